@@ -1,0 +1,37 @@
+//! Where the frontmatter starts and ends. The two programs that read it disagree.
+
+use std::ops::Range;
+
+use crate::model::Flaw;
+
+/// Byte positions in a document's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// From the file's second line up to the closing dashes.
+    pub yaml: Range<usize>,
+    pub body_start: usize,
+}
+
+impl Block {
+    /// The installer's block: exactly `---` on the first line, up to the next line that starts so.
+    pub fn strict(text: &str) -> Result<Block, Flaw> {
+        let opening = ["---\n", "---\r\n"].into_iter().find(|fence| text.starts_with(fence));
+        let start = opening.ok_or(Flaw::NoOpeningFence)?.len();
+        let end = start + text[start - 1..].find("\n---").ok_or(Flaw::NoClosingFence)?;
+        Ok(Block::closed_at(text, start..end))
+    }
+
+    /// Claude Code's block: spaces may follow the opening dashes, and any `---` ends it, even mid-line.
+    pub fn lenient(text: &str) -> Option<Block> {
+        let (rest_of_line, _) = text.strip_prefix("---")?.split_once('\n')?;
+        let start = "---\n".len() + rest_of_line.len();
+        let end = start + text[start..].find("---")?;
+        rest_of_line.trim().is_empty().then(|| Block::closed_at(text, start..end))
+    }
+
+    fn closed_at(text: &str, yaml: Range<usize>) -> Block {
+        let after = text[yaml.end + "---".len()..].trim_start_matches([' ', '\t', '\r']);
+        let body = after.strip_prefix('\n').unwrap_or(after);
+        Block { yaml, body_start: text.len() - body.len() }
+    }
+}

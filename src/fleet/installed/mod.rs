@@ -1,0 +1,1 @@
+//! What is installed for one user and one project.

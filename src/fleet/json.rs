@@ -1,0 +1,33 @@
+//! The one JSON reader. `serde_json` itself refuses nesting past 128 levels.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::error::Category;
+
+use super::limits;
+use super::text_file::{self, Cause, ReadError};
+
+pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, ReadError> {
+    parse(path, text_file::read(path, limits::JSON_BYTES)?.exact(path)?)
+}
+
+/// `None` when there is no such file.
+pub fn read_optional<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, ReadError> {
+    text_file::optional(read(path))
+}
+
+/// Parses `text`, which was read from `path`.
+pub fn parse<'a, T: Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, ReadError> {
+    serde_json::from_str(text).map_err(|error| {
+        let cause = match error.classify() {
+            Category::Data => Cause::Shape(format!("{error}; correct that value")),
+            Category::Eof if text.trim().is_empty() => {
+                Cause::Syntax { format: "JSON", line: 1, cause: "the file is empty".into() }
+            }
+            _ => text_file::syntax_cause(text, "JSON", error.line(), error.to_string()),
+        };
+        ReadError::new(path, cause)
+    })
+}

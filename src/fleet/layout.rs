@@ -1,0 +1,184 @@
+//! Which folders of a repository are plugins, and which files are each one's components.
+//!
+//! This is generous on purpose: it finds what the author meant to ship. What each channel
+//! really delivers is the distribution audit's question.
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+use strum::VariantArray;
+
+use super::ScanError;
+use super::manifest::{self, Declared, Manifest};
+use super::walk::{Found, Node, Walk};
+use crate::model::Kind;
+
+/// How far below `plugins/` a plugin may sit in category folders.
+const CATEGORY_DEPTH: usize = 2;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plugin {
+    /// Its folder under `plugins/`, else its manifest name, else `project` or `repo`.
+    pub name: String,
+    /// From the repository's root.
+    pub folder: PathBuf,
+    pub manifest: Option<Manifest>,
+}
+
+#[derive(Default)]
+pub struct Layout {
+    pub marketplace: Option<Manifest>,
+    pub plugins: Vec<(Plugin, Vec<Found>)>,
+}
+
+impl Layout {
+    pub fn find(walk: &mut Walk) -> Result<Layout, ScanError> {
+        let marketplace = read_manifest(walk, Path::new(manifest::MARKETPLACE));
+        let mut layout = Layout::default();
+        let root = Node { is_folder: true, ..Node::default() };
+
+        if let Some(plugins) = walk.node(Path::new("plugins")).filter(|node| node.is_folder) {
+            layout.add_plugins_below(walk, &plugins, 0)?;
+        }
+        for entry in marketplace.iter().flat_map(Manifest::entries) {
+            let plugin_root = marketplace.as_ref().and_then(Manifest::plugin_root);
+            if let Some(folder) = source_folder(walk, entry, plugin_root) {
+                let index = layout.add(walk, &folder, entry.text("name"), Some(entry))?;
+                layout.add_declared(walk, index, entry, Path::new(manifest::MARKETPLACE))?;
+            }
+        }
+        let index = layout.add(walk, &root, None, None)?;
+        let claimed: FxHashSet<PathBuf> = layout.files().map(|found| found.file.path.clone()).collect();
+        let mut loose = default_components(walk, &root)?;
+        for child in walk.children(&root)?.iter().filter(|child| child.is_folder && child.name() != ".claude")
+        {
+            if walk.root.join(&child.path).join(manifest::PLUGIN).exists() {
+                layout.add(walk, child, None, None)?;
+            } else if !layout.plugins.iter().any(|(plugin, _)| plugin.folder == child.path) {
+                loose.extend(walk.skill_in(child));
+            }
+        }
+        layout.plugins[index].1.extend(loose.into_iter().filter(|found| !claimed.contains(&found.file.path)));
+        if let Some(project) = walk.node(Path::new(".claude")).filter(|node| node.is_folder) {
+            layout.add(walk, &project, Some("project"), None)?;
+        }
+
+        layout.plugins.retain(|(plugin, found)| plugin.manifest.is_some() || !found.is_empty());
+        layout.marketplace = marketplace;
+        Ok(layout)
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Found> {
+        self.plugins.iter().flat_map(|(_, found)| found)
+    }
+
+    fn add_plugins_below(&mut self, walk: &mut Walk, parent: &Node, depth: usize) -> Result<(), ScanError> {
+        for folder in walk.children(parent)?.iter().filter(|child| child.is_folder) {
+            let marks = [manifest::PLUGIN, "skills", "agents", "commands", "SKILL.md"];
+            if marks.iter().any(|mark| walk.root.join(&folder.path).join(mark).symlink_metadata().is_ok()) {
+                self.add(walk, folder, None, None)?;
+            } else if depth < CATEGORY_DEPTH {
+                self.add_plugins_below(walk, folder, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the plugin in `folder` unless it is known, and returns its index.
+    fn add(
+        &mut self,
+        walk: &mut Walk,
+        folder: &Node,
+        fallback_name: Option<&str>,
+        entry: Option<Declared>,
+    ) -> Result<usize, ScanError> {
+        let at_root = folder.path.as_os_str().is_empty();
+        // Several entries may share the root, each with its own list of skills.
+        let shares_root = at_root && entry.is_some_and(|entry| !entry.paths(Kind::Skill).is_empty());
+        let known = self.plugins.iter().position(|(plugin, _)| plugin.folder == folder.path);
+        if let Some(index) = known.filter(|_| !at_root) {
+            return Ok(index);
+        }
+        let manifest_path = folder.path.join(manifest::PLUGIN);
+        let manifest = read_manifest(walk, &manifest_path);
+        let own_name = manifest.as_ref().and_then(|manifest| manifest.declared().text("name"));
+        let name = match own_name.or(fallback_name) {
+            _ if folder.path.starts_with("plugins") => folder.name(),
+            Some(name) => name,
+            None if at_root => "repo",
+            None => folder.name(),
+        };
+        let same = |plugin: &Plugin| plugin.folder == folder.path && plugin.name == name;
+        if let Some(index) = self.plugins.iter().position(|(plugin, _)| same(plugin)) {
+            return Ok(index);
+        }
+        // The root's own folders go to whoever has not claimed them by the end.
+        let takes_defaults = !at_root || (entry.is_some() && !shares_root);
+        let found = if takes_defaults { default_components(walk, folder)? } else { Vec::new() };
+        let plugin =
+            Plugin { name: name.to_owned(), folder: folder.path.clone(), manifest: manifest.clone() };
+        self.plugins.push((plugin, found));
+        let index = self.plugins.len() - 1;
+        if let Some(manifest) = &manifest {
+            self.add_declared(walk, index, manifest.declared(), &manifest_path)?;
+        }
+        Ok(index)
+    }
+
+    fn add_declared(
+        &mut self,
+        walk: &mut Walk,
+        index: usize,
+        declared: Declared,
+        file: &Path,
+    ) -> Result<(), ScanError> {
+        let (plugin, found) = &mut self.plugins[index];
+        for &kind in Kind::VARIANTS {
+            for written in declared.paths(kind) {
+                let Some(path) = manifest::within(&plugin.folder, written) else {
+                    walk.outside(file, None, &format!("names `{written}`, which is outside the repository"));
+                    continue;
+                };
+                // Walking the plugin's whole folder would take fixtures and docs for components.
+                let Some(node) = walk.node(&path) else { continue };
+                if path != plugin.folder {
+                    found.extend(walk.components(&node, kind)?);
+                } else if kind == Kind::Skill {
+                    let folders = walk.children(&node)?.into_iter().filter(|child| child.is_folder);
+                    found.extend(folders.chain([node]).filter_map(|folder| walk.skill_in(&folder)));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read_manifest(walk: &mut Walk, path: &Path) -> Option<Manifest> {
+    walk.node(path)?;
+    Manifest::read(&walk.root.join(path)).map_err(|error| walk.unreadable(path, &error)).ok()?
+}
+
+/// A local source, with `pluginRoot` in front where that leads somewhere.
+fn source_folder(walk: &mut Walk, entry: Declared, plugin_root: Option<&str>) -> Option<Node> {
+    let source = entry.text("source")?;
+    if manifest::within(Path::new(""), source).is_none() {
+        let how = format!("names the source `{source}`, which is outside the repository");
+        walk.outside(Path::new(manifest::MARKETPLACE), None, &how);
+    }
+    let bases = plugin_root.into_iter().chain([""]);
+    bases
+        .filter_map(|base| walk.node(&manifest::within(Path::new(base), source)?))
+        .find(|node| node.is_folder)
+}
+
+fn default_components(walk: &mut Walk, folder: &Node) -> Result<Vec<Found>, ScanError> {
+    let mut found: Vec<Found> = walk.skill_in(folder).into_iter().collect();
+    for &kind in Kind::VARIANTS {
+        if let Some(start) =
+            walk.node(&folder.path.join(manifest::folder_of(kind))).filter(|node| node.is_folder)
+        {
+            found.extend(walk.components(&start, kind)?);
+        }
+    }
+    Ok(found)
+}

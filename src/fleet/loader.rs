@@ -1,0 +1,1 @@
+//! What Claude Code loads from one plugin.

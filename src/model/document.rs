@@ -1,0 +1,150 @@
+//! A Markdown file with frontmatter, as each program that reads it sees it.
+
+use serde_json::Value;
+
+/// How a text file was saved.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Encoding {
+    #[default]
+    Utf8,
+    Utf8Bom,
+    Utf16Le,
+    Utf16Be,
+    /// Not valid in any of the others; the bad bytes were replaced.
+    Invalid,
+}
+
+/// One top-level frontmatter key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub key: String,
+    pub value: Value,
+    /// In the file, from 1.
+    pub line: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fields(pub Vec<Field>);
+
+impl Fields {
+    /// The last one, where a key repeats.
+    pub fn field(&self, key: &str) -> Option<&Field> {
+        self.0.iter().rev().find(|field| field.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.field(key).map(|field| &field.value)
+    }
+
+    /// A scalar as Claude Code shows it: numbers and booleans count, blank text does not.
+    pub fn text(&self, key: &str) -> Option<String> {
+        match self.get(key)? {
+            Value::String(text) if !text.trim().is_empty() => Some(text.trim().to_owned()),
+            scalar @ (Value::Number(_) | Value::Bool(_)) => Some(scalar.to_string()),
+            _ => None,
+        }
+    }
+
+    pub fn flag(&self, key: &str) -> Option<bool> {
+        match self.text(key)?.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" | "1" => Some(true),
+            "false" | "no" | "off" | "0" => Some(false),
+            _ => None,
+        }
+    }
+
+    /// A list, or one string of comma-separated items.
+    pub fn list(&self, key: &str) -> Vec<String> {
+        let items: Vec<&str> = match self.get(key) {
+            Some(Value::Array(items)) => items.iter().filter_map(Value::as_str).collect(),
+            Some(Value::String(text)) => text.split(',').collect(),
+            _ => Vec::new(),
+        };
+        items.into_iter().map(str::trim).filter(|item| !item.is_empty()).map(str::to_owned).collect()
+    }
+}
+
+/// Why a strict reader, such as the `skills` installer, gets no fields from a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Flaw {
+    #[error("the file is saved as UTF-16")]
+    Utf16,
+    #[error("the first line is not exactly `---`")]
+    NoOpeningFence,
+    #[error("the frontmatter has no closing `---`")]
+    NoClosingFence,
+    #[error("the frontmatter is not valid YAML at line {line}, column {column}: {cause}")]
+    Yaml { line: usize, column: usize, cause: String },
+    #[error("the frontmatter is past a limit: {0}")]
+    PastLimit(String),
+}
+
+impl Flaw {
+    pub fn line(&self) -> usize {
+        match self {
+            Flaw::Yaml { line, .. } => *line,
+            _ => 1,
+        }
+    }
+}
+
+/// What Claude Code makes of the frontmatter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reading {
+    Parsed,
+    /// Not valid YAML, but its second try gets the fields.
+    Recovered,
+    /// There is a block, and every field in it is dropped.
+    FieldsLost,
+    NoFrontmatter,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    /// The whole file without its byte-order mark, line ends as saved.
+    pub text: String,
+    pub encoding: Encoding,
+    /// The fields as YAML 1.2 reads them, with no second try.
+    pub strict: Result<Fields, Flaw>,
+    /// The fields as Claude Code reads them. For UTF-16, what it would read from UTF-8.
+    pub fields: Fields,
+    pub reading: Reading,
+    /// The byte of `text` after the line of the closing fence; 0 with no frontmatter.
+    pub body_start: usize,
+}
+
+impl Document {
+    pub fn body(&self) -> &str {
+        &self.text[self.body_start..]
+    }
+
+    /// The line, from 1, that holds this byte of `text`.
+    pub fn line_at(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
+    /// The line of a frontmatter key, or 1 without it.
+    pub fn line_of(&self, key: &str) -> usize {
+        self.fields.field(key).map_or(1, |field| field.line)
+    }
+
+    /// The description that Claude Code uses: the field, else the body's first line.
+    pub fn description(&self) -> String {
+        self.fields.text("description").unwrap_or_else(|| {
+            let first = self.body().lines().map(str::trim).find(|line| !line.is_empty());
+            first.unwrap_or_default().trim_start_matches('#').trim().to_owned()
+        })
+    }
+
+    pub fn when_to_use(&self) -> Option<String> {
+        self.fields.text("when_to_use")
+    }
+
+    pub fn model_invocable(&self) -> bool {
+        self.fields.flag("disable-model-invocation") != Some(true)
+    }
+
+    pub fn user_invocable(&self) -> bool {
+        self.fields.flag("user-invocable") != Some(false)
+    }
+}

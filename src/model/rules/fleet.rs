@@ -1,0 +1,39 @@
+use crate::model::{Rule, Severity};
+
+pub const ALL: &[&Rule] = &[&UNREADABLE_FILE, &OUTSIDE_REPOSITORY, &FILE_ENCODING, &NO_COMPONENTS];
+
+pub const UNREADABLE_FILE: Rule = Rule {
+    id: "unreadable-file",
+    severity: Severity::Warning,
+    summary: "A file or folder could not be read",
+    cause: "It lacks permission, is not a regular file, is past a size limit, has a name that is not UTF-8, or is a manifest that does not parse. What it holds is missing from every count.",
+    fix: "Repair it, or add it to `ignore` in .skillvet.toml.",
+    confirmed_on: None,
+};
+
+pub const OUTSIDE_REPOSITORY: Rule = Rule {
+    id: "outside-repository",
+    severity: Severity::Warning,
+    summary: "A link or manifest path leads out of the repository",
+    cause: "Nobody who clones the repository gets that file, and skillvet never writes through such a path.",
+    fix: "Copy the files into the repository.",
+    confirmed_on: None,
+};
+
+pub const FILE_ENCODING: Rule = Rule {
+    id: "file-encoding",
+    severity: Severity::Warning,
+    summary: "A component is not saved as UTF-8",
+    cause: "Claude Code reads components as UTF-8, so it shows garbage for other text. skillvet reads UTF-16 as the author meant it.",
+    fix: "Save the file as UTF-8.",
+    confirmed_on: Some("Claude Code 2.1.358"),
+};
+
+pub const NO_COMPONENTS: Rule = Rule {
+    id: "no-components",
+    severity: Severity::Warning,
+    summary: "No skill, agent or command was found",
+    cause: "An audit of nothing passes, and proves nothing. Components are looked for in `plugins/`, `skills/`, `agents/`, `commands/`, `.claude/` and wherever the manifests point.",
+    fix: "Check `--repo`, and `ignore` in .skillvet.toml.",
+    confirmed_on: None,
+};

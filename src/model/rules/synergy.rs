@@ -1,0 +1,3 @@
+use crate::model::Rule;
+
+pub const ALL: &[&Rule] = &[];

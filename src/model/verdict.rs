@@ -1,0 +1,92 @@
+//! The five verdicts, and the integrations that each allows.
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumString, VariantArray};
+
+use super::{Class, Marker};
+
+/// In the order of the keys `1` to `5`.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Verdict {
+    PreferNative,
+    PreferOurs,
+    Complementary,
+    Superseded,
+    Defer,
+}
+
+impl Verdict {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Verdict::PreferNative => "theirs is as good; send this job to it",
+            Verdict::PreferOurs => "ours is clearly better at this job",
+            Verdict::Complementary => "alike, but different jobs; keep both",
+            Verdict::Superseded => "theirs covers all of ours; retire ours",
+            Verdict::Defer => "too little evidence to say yet",
+        }
+    }
+}
+
+/// How our component acts on a verdict.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumString,
+    VariantArray,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Integration {
+    Route,
+    Wrap,
+    Suggest,
+}
+
+impl Integration {
+    /// The values that a row may take; never empty.
+    pub fn legal(verdict: Verdict, class: Class, markers: &[Marker]) -> &'static [Integration] {
+        use Integration::{Route, Suggest, Wrap};
+        match class {
+            _ if verdict == Verdict::Defer => &[Route],
+            Class::SessionSkill | Class::BuiltinAgent | Class::BuiltinTool => &[Route],
+            Class::BuiltinCommand | Class::BundledWorkflow => &[Route, Suggest],
+            Class::BundledSkill if markers.contains(&Marker::ModelInvocationDisabled) => &[Suggest],
+            Class::BundledSkill | Class::PluginBackedBuiltin | Class::MarketplacePlugin => &[Route, Wrap],
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Integration::Route => "our text says which job goes where",
+            Integration::Wrap => "ours calls theirs as one of its steps",
+            Integration::Suggest => "ours tells the person to run theirs",
+        }
+    }
+}
