@@ -1,0 +1,1 @@
+//! Surfaces and components as the texts that are ranked.

@@ -1,0 +1,1 @@
+//! Edits to components, planned as data.

@@ -1,0 +1,130 @@
+//! One file a command: arguments in, exit code out. A command's help is the comment on its `Args`.
+
+mod accept;
+mod apply;
+mod budget;
+mod check;
+mod collisions;
+mod completions;
+mod detect;
+mod dismiss;
+mod distribution;
+mod explain;
+mod flags;
+mod generate;
+mod init;
+mod inventory;
+mod man;
+mod merge;
+mod model;
+mod output;
+mod report;
+mod review;
+mod rule;
+mod self_check;
+mod sweep;
+mod synergy;
+mod upstream;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use color_eyre::Result;
+
+use crate::ops::SettingsError;
+
+#[derive(Debug, Parser)]
+#[command(version, about, infer_long_args = true, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Review(review::Args),
+    Report(report::Args),
+    Detect(detect::Args),
+    Inventory(inventory::Args),
+    Init(init::Args),
+    Rule(rule::Args),
+    Dismiss(dismiss::Args),
+    Accept(accept::Args),
+    Generate(generate::Args),
+    SelfCheck(self_check::Args),
+    Check(check::Args),
+    Apply(apply::Args),
+    Budget(budget::Args),
+    Sweep(sweep::Args),
+    Upstream(upstream::Args),
+    Collisions(collisions::Args),
+    Distribution(distribution::Args),
+    Synergy(synergy::Args),
+    Merge(merge::Args),
+    Model(model::Args),
+    Explain(explain::Args),
+    Completions(completions::Args),
+    Man(man::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {
+            Command::Review(args) => review::run(args),
+            Command::Report(args) => report::run(args),
+            Command::Detect(args) => detect::run(args),
+            Command::Inventory(args) => inventory::run(args),
+            Command::Init(args) => init::run(args),
+            Command::Rule(args) => rule::run(args),
+            Command::Dismiss(args) => dismiss::run(args),
+            Command::Accept(args) => accept::run(args),
+            Command::Generate(args) => generate::run(args),
+            Command::SelfCheck(args) => self_check::run(args),
+            Command::Check(args) => check::run(args),
+            Command::Apply(args) => apply::run(args),
+            Command::Budget(args) => budget::run(args),
+            Command::Sweep(args) => sweep::run(args),
+            Command::Upstream(args) => upstream::run(args),
+            Command::Collisions(args) => collisions::run(args),
+            Command::Distribution(args) => distribution::run(args),
+            Command::Synergy(args) => synergy::run(args),
+            Command::Merge(args) => merge::run(args),
+            Command::Model(args) => model::run(args),
+            Command::Explain(args) => explain::run(args),
+            Command::Completions(args) => completions::run(args),
+            Command::Man(args) => man::run(args),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Ok = 0,
+    /// Broken input, or a gate that failed.
+    Broken = 1,
+    WrongCall = 2,
+    /// A pass on knowledge that is stale or partial.
+    Degraded = 3,
+}
+
+impl Exit {
+    pub fn degraded(flag: flags::DegradedFlag) -> Exit {
+        if flag.degraded_ok { Exit::Ok } else { Exit::Degraded }
+    }
+}
+
+/// A mistake in the call that the argument parser cannot see. Exits 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongCall(pub String);
+
+pub fn main() -> ExitCode {
+    let _ = color_eyre::config::HookBuilder::default().display_env_section(false).install();
+    let command = Cli::parse().command.unwrap_or_else(|| Command::Review(review::Args::default()));
+    let exit = command.run().unwrap_or_else(|error| {
+        output::say(format_args!("error: {error:#}"));
+        let no_repository = matches!(error.downcast_ref(), Some(SettingsError::NoRepository { .. }));
+        if no_repository || error.is::<WrongCall>() { Exit::WrongCall } else { Exit::Broken }
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,61 @@
+//! Results go to stdout, and everything else to stderr.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::path::Path;
+
+use color_eyre::Result;
+use color_eyre::eyre::WrapErr;
+
+use super::WrongCall;
+use crate::model::text;
+
+/// Prints a finished report. A reader that has gone away is no error, and the exit code stands.
+pub fn print(report: &str) -> Result<()> {
+    let written = match anstream::AutoStream::choice(&io::stdout()) {
+        // Stripped in one piece, a long report takes one write and not one a line.
+        anstream::ColorChoice::Never => io::stdout().write_all(plain(report).as_bytes()),
+        _ => anstream::stdout().write_all(report.as_bytes()),
+    };
+    match written.and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.wrap_err("could not write to standard output"),
+    }
+}
+
+/// Prints one line of a result that may hold untrusted text.
+pub fn line(line: impl Display) -> Result<()> {
+    print(&format!("{}\n", text::printable(&line.to_string())))
+}
+
+/// Sends a finished report to `--out`, else to stdout.
+pub fn emit(out: Option<&Path>, report: &str) -> Result<()> {
+    let Some(path) = out else { return print(report) };
+    std::fs::write(path, plain(report))
+        .wrap_err_with(|| format!("could not write {}; check --out", path.display()))?;
+    say(format_args!("wrote {}", path.display()));
+    Ok(())
+}
+
+fn plain(report: &str) -> String {
+    anstream::adapter::strip_str(report).to_string()
+}
+
+/// One line on stderr.
+pub fn say(line: impl Display) {
+    let _ = writeln!(io::stderr(), "{}", text::printable(&line.to_string()));
+}
+
+/// Asks a person; only `y` or `yes` agrees. With nobody to ask, the error says to use `flag`.
+pub fn confirm(question: &str, flag: &str) -> Result<bool> {
+    if !io::stdin().is_terminal() {
+        return Err(WrongCall(format!(
+            "nothing was changed, as there is no terminal to ask on; pass {flag} to go ahead"
+        ))
+        .into());
+    }
+    let _ = write!(io::stderr(), "{} [y/N] ", text::printable(question));
+    let mut answer = String::new();
+    io::stdin().lock().read_line(&mut answer)?;
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}

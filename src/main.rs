@@ -1,0 +1,21 @@
+//! skillvet finds where Claude Code skills overlap built-ins, collide or never reach users.
+//!
+//! Modules import one way only: `model`, `fleet`, `native`, `rank`, `store`, `bake`, `audit`,
+//! `ops`, `report`, `tui`, `cli`. `reference/architecture.md` says what each is for.
+#![allow(dead_code, unused_imports)]
+
+mod audit;
+mod bake;
+mod cli;
+mod fleet;
+mod model;
+mod native;
+mod ops;
+mod rank;
+mod report;
+mod store;
+mod tui;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,1 @@
+//! The native inventory: catalogue, capture, imported JSON and the docs page.

@@ -1,0 +1,163 @@
+//! Flags, the repository's config and the user's, merged once and in that order.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use jiff::civil::Date;
+
+use super::Folders;
+use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
+use crate::fleet::{Ignore, ReadError, git, manifest};
+use crate::model::ScorerChoice;
+
+const STORE: &str = "docs/native-surfaces/records.json";
+const VIEW: &str = "docs/native-surfaces.md";
+const THRESHOLD: f64 = 0.30;
+const TOP_K: usize = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub enum SettingsError {
+    #[error("{}: not a folder that can be opened ({cause}); check --repo", path.display())]
+    NoRepository { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{}: `{written}` is outside the repository; give a path from its root", file.display())]
+    Outside { file: PathBuf, written: String },
+    #[error("{}: {cause}; correct that pattern in `ignore`", file.display())]
+    Pattern { file: PathBuf, cause: globset::Error },
+}
+
+/// What was typed. Paths are from the working folder.
+#[derive(Clone, Debug, Default)]
+pub struct Flags {
+    pub repo: Option<PathBuf>,
+    pub store: Option<PathBuf>,
+    pub view: Option<PathBuf>,
+    pub pairs: Option<PathBuf>,
+    pub inventory: Option<PathBuf>,
+    pub claude: Option<PathBuf>,
+    pub no_capture: bool,
+    pub scorer: Option<ScorerChoice>,
+    pub model: Option<PathBuf>,
+    pub threshold: Option<f64>,
+    pub top_k: Option<usize>,
+}
+
+/// How candidates are found and cut.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ranking {
+    pub scorer: ScorerChoice,
+    pub threshold: f64,
+    pub top_k: usize,
+}
+
+/// Every path is absolute.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub repo: PathBuf,
+    pub store: PathBuf,
+    pub view: PathBuf,
+    /// Where the pinned inventory is, or would be.
+    pub pin: PathBuf,
+    pub pairs: PathBuf,
+    /// A pairs file that was asked for by name has to exist.
+    pub pairs_named: bool,
+    pub inventory: Option<PathBuf>,
+    /// As given: a path, or a name to look for on PATH.
+    pub claude: Option<PathBuf>,
+    pub capture: bool,
+    pub model: Option<PathBuf>,
+    pub ranking: Ranking,
+    /// The same on every machine: nothing from the user's config, never `auto`, no top-k cut.
+    pub gate: Ranking,
+    /// The repository's threshold for competing descriptions.
+    pub overlap: Option<f64>,
+    pub ignore: Ignore,
+    pub docs_url: Option<String>,
+    pub keys: toml::Table,
+    pub theme: toml::Table,
+    pub folders: Folders,
+    pub today: Date,
+}
+
+impl Settings {
+    pub fn resolve(flags: Flags) -> Result<Settings, SettingsError> {
+        let repo = repository(flags.repo.as_deref())?;
+        let folders = Folders::find();
+        let file = repo.join(REPOSITORY_FILE);
+        let shared: RepositoryConfig = config::read(&file)?;
+        let user: UserConfig = config::read(&folders.config_file())?;
+
+        let path = |typed: Option<PathBuf>, written: Option<String>| match (typed, written) {
+            (Some(typed), _) => Ok(Some(absolute(&typed))),
+            (None, Some(written)) => match manifest::within(Path::new(""), &written) {
+                Some(inside) => Ok(Some(repo.join(inside))),
+                None => Err(SettingsError::Outside { file: file.clone(), written }),
+            },
+            (None, None) => Ok(None),
+        };
+        let store = path(flags.store, shared.store)?.unwrap_or_else(|| repo.join(STORE));
+        let pairs = path(flags.pairs, shared.pairs)?;
+        let mut definite =
+            [flags.scorer, shared.scorer].into_iter().flatten().filter(|&s| s != ScorerChoice::Auto);
+        Ok(Settings {
+            view: path(flags.view, shared.view)?.unwrap_or_else(|| repo.join(VIEW)),
+            pin: path(None, shared.inventory)?.unwrap_or_else(|| store.with_file_name("inventory.json")),
+            pairs_named: pairs.is_some(),
+            pairs: pairs.unwrap_or_else(|| store.with_file_name("pairs.json")),
+            inventory: flags.inventory.as_deref().map(absolute),
+            claude: flags.claude.or(user.claude),
+            capture: !flags.no_capture && user.capture != Some(false),
+            model: flags
+                .model
+                .as_deref()
+                .map(absolute)
+                .or(user.model.map(|model| folders.config.join(model))),
+            ranking: Ranking {
+                scorer: flags.scorer.or(shared.scorer).or(user.scorer).unwrap_or_default(),
+                threshold: flags.threshold.or(shared.threshold).or(user.threshold).unwrap_or(THRESHOLD),
+                top_k: flags.top_k.or(shared.top_k).or(user.top_k).unwrap_or(TOP_K),
+            },
+            gate: Ranking {
+                scorer: definite.next().unwrap_or(ScorerChoice::Lexical),
+                threshold: flags.threshold.or(shared.threshold).unwrap_or(THRESHOLD),
+                top_k: usize::MAX,
+            },
+            overlap: shared.overlap,
+            ignore: Ignore::new(&shared.ignore)
+                .map_err(|cause| SettingsError::Pattern { file: file.clone(), cause })?,
+            docs_url: user.docs_url,
+            keys: user.keys,
+            theme: user.theme,
+            today: jiff::ZonedDateTime::now().date(),
+            store,
+            repo,
+            folders,
+        })
+    }
+
+    /// `path` as reports show it: from the repository's root where it is inside.
+    pub fn shown<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.repo).unwrap_or(path)
+    }
+}
+
+/// The folder named; else the nearest one in this git work tree that uses skillvet; else this one.
+fn repository(named: Option<&Path>) -> Result<PathBuf, SettingsError> {
+    let path = named.unwrap_or(Path::new("."));
+    let opened = std::fs::read_dir(path).and_then(|_| dunce::canonicalize(path));
+    let here = opened.map_err(|cause| SettingsError::NoRepository { path: path.to_owned(), cause })?;
+    let Some(top) = git::work_tree(&here).filter(|_| named.is_none()) else { return Ok(here) };
+    let mut within_tree = here.ancestors().take_while(|above| above.starts_with(&top));
+    let in_use =
+        within_tree.find(|above| [REPOSITORY_FILE, STORE].iter().any(|file| above.join(file).exists()));
+    Ok(in_use.unwrap_or(&here).to_owned())
+}
+
+/// With the folders that exist resolved, so that a path into the repository starts with its root.
+fn absolute(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved =
+        |above: &Path| Some(dunce::canonicalize(above).ok()?.join(whole.strip_prefix(above).ok()?));
+    whole.ancestors().skip(1).find_map(resolved).unwrap_or_else(|| whole.clone())
+}

@@ -1,0 +1,1 @@
+//! Text in, scored pairs out. Knows nothing of repositories.

@@ -1,0 +1,1 @@
+//! Rulings, their validation, the view and the transaction.

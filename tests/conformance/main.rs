@@ -1,0 +1,15 @@
+//! Checks against real Claude Code, the real installer, the sentence model and third-party data.
+//! `.ci/run` installs them. A test here fails, and never skips, when one is missing.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bake;
+mod collisions;
+mod distribution;
+mod fleets;
+mod native;
+mod outside;
+mod ranking;
+mod store;
+mod synergy;
