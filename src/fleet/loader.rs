@@ -1,1 +1,0 @@
-//! What Claude Code loads from one plugin.
