@@ -1,0 +1,126 @@
+//! Adds words to a frontmatter value and takes them out again, keeping every other byte.
+//!
+//! Each edit is read back before it is returned: the value has to be the one that was meant, every
+//! other field has to be as it was, and YAML that was valid has to be valid still. `None` means that
+//! no such edit was found.
+
+use std::ops::Range;
+
+use serde_json::Value;
+
+use super::body::{line_end, splice, start_of_line};
+use super::scalar::{Scalar, Style, trimmed};
+use crate::fleet::frontmatter::{self, Block};
+use crate::fleet::text_file::TextFile;
+use crate::model::{Document, Reading, text};
+
+pub fn reread(document: &Document, text: String) -> Document {
+    frontmatter::parse(TextFile { text, encoding: document.encoding })
+}
+
+/// The value on one line. A flow list counts as the text that it was typed as.
+pub fn value(document: &Document, key: &str) -> String {
+    let typed = || Scalar::find(document, key).map(|scalar| document.text[scalar.content].to_owned());
+    let value = match document.fields.get(key) {
+        Some(Value::Array(_)) => typed(),
+        _ => document.fields.text(key),
+    };
+    text::collapse(&value.unwrap_or_default())
+}
+
+/// The key and its value as written; empty when there is no such key.
+pub fn entry<'a>(document: &'a Document, key: &str) -> &'a str {
+    Scalar::find(document, key).map_or("", |scalar| &document.text[scalar.entry])
+}
+
+pub fn style(document: &Document, key: &str) -> Option<Style> {
+    Scalar::find(document, key).map(|scalar| scalar.style)
+}
+
+pub fn prepend(document: &Document, key: &str, words: &str) -> Option<Document> {
+    edit(document, key, &format!("{words} {}", value(document, key)), |text, scalar| {
+        let at = trimmed(text, scalar.content.clone()).start;
+        // Where the value starts a line, the words get a line of their own.
+        let indent = &text[start_of_line(text, at)..at];
+        let gap = if indent.trim().is_empty() { [line_end(text), indent].concat() } else { " ".to_owned() };
+        Some(splice(text, at..at, &(scalar.style.escape(words) + &gap)))
+    })
+}
+
+/// Adds the key if there is none.
+pub fn append(document: &Document, key: &str, words: &str) -> Option<Document> {
+    if document.fields.field(key).is_none() {
+        let at = Block::lenient(&document.text)?.yaml.end;
+        let line = format!("{key}: \"{}\"{}", Style::Double.escape(words), line_end(&document.text));
+        return checked(document, key, words, splice(&document.text, at..at, &line));
+    }
+    edit(document, key, &format!("{} {words}", value(document, key)), |text, scalar| {
+        let content = trimmed(text, scalar.content.clone());
+        let gap = if content.is_empty() { "" } else { " " };
+        Some(splice(text, content.end..content.end, &format!("{gap}{}", scalar.style.escape(words))))
+    })
+}
+
+pub fn replace(document: &Document, key: &str, old: &str, new: &str) -> Option<Document> {
+    edit(document, key, &value(document, key).replacen(old, new, 1), |text, scalar| {
+        Some(splice(text, written(text, scalar, old)?, &scalar.style.escape(new)))
+    })
+}
+
+/// Takes out the words and the space after them; at the value's end, the space before.
+pub fn remove(document: &Document, key: &str, words: &str) -> Option<Document> {
+    edit(document, key, &value(document, key).replacen(words, "", 1), |text, scalar| {
+        let (found, content) = (written(text, scalar, words)?, trimmed(text, scalar.content.clone()));
+        let span = match text[found.end..content.end].trim_start().len() {
+            0 => content.start + text[content.start..found.start].trim_end().len()..found.end,
+            rest => found.start..content.end - rest,
+        };
+        Some(splice(text, span, ""))
+    })
+}
+
+/// Takes back the quotes or the key that an edit added, if that gives the entry with this fingerprint.
+pub fn restore(document: &Document, key: &str, original: &str) -> Option<Document> {
+    let (text, scalar) = (&document.text, Scalar::find(document, key)?);
+    let meant = value(document, key);
+    let next_line = scalar.entry.end + text[scalar.entry.end..].find('\n')? + 1;
+    let without_key = meant.is_empty().then(|| splice(text, scalar.entry.start..next_line, ""));
+    let candidates = [scalar.unquoted(text), without_key].into_iter().flatten();
+    let mut faithful = candidates.filter_map(|text| checked(document, key, &meant, text));
+    faithful.find(|restored| text::fingerprint(entry(restored, key)) == original)
+}
+
+/// Tries the change in the value's own style, and then in quotes.
+fn edit(
+    document: &Document,
+    key: &str,
+    meant: &str,
+    change: impl Fn(&str, &Scalar) -> Option<String>,
+) -> Option<Document> {
+    let attempt =
+        |base: &Document| checked(document, key, meant, change(&base.text, &Scalar::find(base, key)?)?);
+    attempt(document)
+        .or_else(|| attempt(&reread(document, Scalar::find(document, key)?.quoted(&document.text)?)))
+}
+
+fn checked(before: &Document, key: &str, meant: &str, text: String) -> Option<Document> {
+    let after = reread(before, text);
+    let others = |document: &'_ Document| -> Vec<(String, Value)> {
+        let fields = document.fields.0.iter().filter(|field| field.key != key);
+        fields.map(|field| (field.key.clone(), field.value.clone())).collect()
+    };
+    let as_valid = (before.strict.is_err() || after.strict.is_ok())
+        && (after.reading == before.reading || after.reading == Reading::Parsed);
+    let faithful = value(&after, key) == text::collapse(meant) && others(&after) == others(before);
+    (as_valid && faithful && after.body() == before.body()).then_some(after)
+}
+
+/// Where these words are in the value, even if a formatter has since wrapped them.
+fn written(text: &str, scalar: &Scalar, words: &str) -> Option<Range<usize>> {
+    let (content, escaped) = (&text[scalar.content.clone()], scalar.style.escape(words));
+    content.match_indices(escaped.split(' ').next()?).find_map(|(at, _)| {
+        let rest =
+            escaped.split(' ').try_fold(&content[at..], |rest, word| rest.trim_start().strip_prefix(word))?;
+        Some(scalar.content.start + at..scalar.content.end - rest.len())
+    })
+}

@@ -1,0 +1,154 @@
+//! The one reader of baked text: gate phrases, Boundary sections, Native steps and suggest sentences.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::body::{Body, Section};
+pub use super::phrase::{Gate, Phrase};
+use super::{phrase, wording};
+use crate::fleet::legacy;
+use crate::model::{Class, Document};
+
+/// What one skill carries. Lines count from 1.
+#[derive(Clone, Debug, Default)]
+pub struct Marks {
+    /// All on the line of `description`.
+    pub phrases: Vec<Phrase>,
+    pub boundaries: Vec<Boundary>,
+    pub steps: Vec<Step>,
+    pub suggestions: Vec<Suggestion>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Boundary {
+    pub line: usize,
+    /// With its heading.
+    pub text: String,
+    pub(super) span: Range<usize>,
+    /// `text` less its code blocks and comments.
+    prose: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub line: usize,
+    pub name: String,
+    /// What the heading has in parentheses.
+    pub label: String,
+    pub(super) span: Range<usize>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Suggestion {
+    pub line: usize,
+    pub name: String,
+    /// The section that we wrote around the sentence, or else the sentence alone.
+    pub(super) span: Range<usize>,
+}
+
+static STEP: LazyLock<Regex> = LazyLock::new(|| pattern(r"^## Native step: (.+) \(([^)]+)\)\s*$"));
+static LITERAL_SUGGESTION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"If /([A-Za-z0-9][A-Za-z0-9-]*) is available in your session \("));
+/// A space may be a line break, in a block quote too.
+static SUGGESTION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(&r"If `?/([^`\n]+?)`? is available in your session \(".replace(' ', r"[ \t\r\n>]+"))
+});
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is fixed")
+}
+
+impl Marks {
+    /// As the model reads the skill: examples and comments do not count, and wrapped lines do.
+    pub fn read(document: &Document) -> Marks {
+        Marks::from(document, &document.description(), Body::prose, &SUGGESTION)
+    }
+
+    /// As the Python tool reads it: exact text anywhere, code fences included.
+    pub fn literal(document: &Document) -> Marks {
+        Marks::from(document, &legacy::description(document), Body::literal, &LITERAL_SUGGESTION)
+    }
+
+    fn from(
+        document: &Document,
+        description: &str,
+        body: fn(&Document) -> Body,
+        suggestion: &Regex,
+    ) -> Marks {
+        let mut marks = Marks { phrases: phrase::find(description), ..Marks::default() };
+        // Few skills have any of these, and the rest need no Markdown parse.
+        if !["## Boundary", "## Native step", "If /", "`/", "If\n", "If\r"]
+            .iter()
+            .any(|start| document.body().contains(start))
+        {
+            return marks;
+        }
+        let body = body(document);
+        let sections = body.sections();
+        for Section { heading, span } in sections.iter().cloned() {
+            let line = || document.line_at(span.start);
+            if heading.starts_with("## Boundary") {
+                let (text, prose) = (document.text[span.clone()].to_owned(), body.visible(span.clone()));
+                marks.boundaries.push(Boundary { line: line(), text, span, prose });
+            } else if let Some((_, [name, label])) = STEP.captures(heading).map(|found| found.extract()) {
+                marks.steps.push(Step { line: line(), name: name.to_owned(), label: label.to_owned(), span });
+            }
+        }
+        for found in suggestion.captures_iter(document.body()) {
+            let (start, name) = (document.body_start + found.get_match().start(), found[1].to_owned());
+            if body.hides(start) {
+                continue;
+            }
+            let ours = format!("{}{name} (", wording::SUGGESTION_HEADING);
+            let section =
+                sections.iter().find(|one| one.span.contains(&start) && one.heading.starts_with(&ours));
+            let span = section.map_or_else(|| body.sentence(start), |section| section.span.clone());
+            marks.suggestions.push(Suggestion { line: document.line_at(start), name, span });
+        }
+        marks
+    }
+
+    pub fn phrase(&self, surface: &str, class: Class) -> Option<&Phrase> {
+        self.phrases.iter().find(|phrase| phrase.gate == Gate::of(class) && phrase.names(surface))
+    }
+
+    pub fn boundary(&self, surface: &str) -> Option<&Boundary> {
+        self.boundaries.iter().find(|boundary| boundary.names(surface))
+    }
+
+    pub fn step(&self, surface: &str) -> Option<&Step> {
+        self.steps.iter().find(|step| step.name == surface)
+    }
+
+    pub fn suggestion(&self, surface: &str) -> Option<&Suggestion> {
+        self.suggestions.iter().find(|suggestion| suggestion.name == surface)
+    }
+}
+
+impl Boundary {
+    /// Whether it has the name as a code span.
+    pub fn names(&self, surface: &str) -> bool {
+        has_code_span(&self.prose, surface)
+    }
+
+    pub(super) fn heading(&self) -> &str {
+        self.text.lines().next().unwrap_or_default().trim_end()
+    }
+
+    pub(super) fn is_titled_for(&self, surface: &str) -> bool {
+        has_code_span(self.heading(), surface)
+    }
+}
+
+fn has_code_span(text: &str, name: &str) -> bool {
+    text.contains(&format!("`{name}`")) || text.contains(&format!("`/{name}`"))
+}
+
+impl Step {
+    /// Whether the label is a way to write this class: `bundled`, `bundled skill` or `bundled-skill`.
+    pub fn fits(&self, class: Class) -> bool {
+        [wording::provenance(class), class.noun(), &class.to_string()].contains(&self.label.as_str())
+    }
+}

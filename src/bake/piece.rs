@@ -1,0 +1,88 @@
+//! The pieces of text that a row can have, and which of them it may.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::model::{Baked, Class, Integration, Kind, Marker, ObservationClass, Place, Row, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub enum Piece {
+    #[strum(serialize = "description phrase")]
+    Phrase,
+    #[strum(serialize = "Boundary section")]
+    Boundary,
+    #[strum(serialize = "Native step")]
+    Step,
+    #[strum(serialize = "suggest sentence")]
+    Suggestion,
+}
+
+impl Piece {
+    pub const ALL: [Piece; 4] = [Piece::Phrase, Piece::Boundary, Piece::Step, Piece::Suggestion];
+    /// Those that only `apply` starts.
+    pub const APPLIED: [Piece; 3] = [Piece::Phrase, Piece::Step, Piece::Suggestion];
+
+    /// Its name in a row's `baked` and `baked_text`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Piece::Phrase => "description_phrase",
+            Piece::Boundary => "boundary_section",
+            Piece::Step => "native_step",
+            Piece::Suggestion => "suggest_sentence",
+        }
+    }
+
+    pub fn is_in(self, mut baked: Baked) -> bool {
+        *self.flag(&mut baked)
+    }
+
+    pub(super) fn flag(self, baked: &mut Baked) -> &mut bool {
+        match self {
+            Piece::Phrase => &mut baked.description_phrase,
+            Piece::Boundary => &mut baked.boundary_section,
+            Piece::Step => &mut baked.native_step,
+            Piece::Suggestion => &mut baked.suggest_sentence,
+        }
+    }
+
+    /// Whether the store's rules let this row carry the piece, whoever wrote it.
+    pub fn suits(self, row: &Row) -> bool {
+        let in_force =
+            row.component.kind == Kind::Skill && row.verdict != Verdict::Defer && row.retired.is_none();
+        let seen_live = row.observation.class == ObservationClass::LiveRoster;
+        let user_only = row.native.markers.contains(&Marker::ModelInvocationDisabled);
+        in_force
+            && match self {
+                Piece::Phrase => !seen_live && !(user_only && row.native.class == Class::BundledSkill),
+                Piece::Boundary => !seen_live,
+                Piece::Step => row.integration == Integration::Wrap && !user_only,
+                Piece::Suggestion => row.integration == Integration::Suggest,
+            }
+    }
+}
+
+/// Text that should follow its row, but holds a person's words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edited {
+    /// From the repository's root.
+    pub place: Place,
+    /// The piece, as in "Boundary section".
+    pub what: String,
+    pub surface: String,
+}
+
+impl Edited {
+    pub(super) fn new(path: PathBuf, line: usize, what: impl fmt::Display, row: &Row) -> Edited {
+        Edited {
+            place: Place { path, line: Some(line) },
+            what: what.to_string(),
+            surface: row.native.name.clone(),
+        }
+    }
+}
+
+impl fmt::Display for Edited {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: the {} for `{}` is not as skillvet wrote it", self.place, self.what, self.surface)
+    }
+}
