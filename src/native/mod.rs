@@ -1,1 +1,35 @@
-//! The native inventory: catalogue, capture, imported JSON and the docs page.
+//! What Claude Code ships, as far as anybody has seen.
+//!
+//! A `Listing` is the schema 1 document. It starts as the shipped `catalogue` or as a file, and a
+//! captured `Roster` or the `docs` page may be laid over it. `pin` joins two listings without loss.
+//! An `Inventory` is a listing folded into surfaces, which is all that the rest of skillvet reads.
+
+pub mod capture;
+mod catalogue;
+mod diff;
+mod entry;
+mod fold;
+pub mod http;
+mod integrity;
+mod inventory;
+mod lane;
+mod listing;
+mod pin;
+mod read;
+mod roster;
+pub mod sandbox;
+
+pub use diff::{Aspect, Changed, Diff, diff};
+pub use integrity::{CountsAre, Integrity, LaneIntegrity, Status};
+pub use inventory::{Inventory, Origin};
+pub use lane::Lane;
+pub use roster::Roster;
+
+use std::time::Duration;
+
+/// How long to wait for a program or a server: `SKILLVET_TIMEOUT` seconds, else `usual`.
+pub fn timeout(usual: Duration) -> Duration {
+    let seconds = std::env::var("SKILLVET_TIMEOUT").ok().and_then(|seconds| seconds.trim().parse().ok());
+    let sane = seconds.filter(|seconds: &f64| *seconds > 0.0);
+    sane.map_or(usual, |seconds| Duration::from_secs_f64(seconds.min(86_400.0)))
+}

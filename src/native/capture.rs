@@ -1,0 +1,140 @@
+//! Asks an installed Claude Code for its roster, once for each executable.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::Roster;
+use super::roster::{NoRoster, QUESTIONS};
+use super::sandbox::{self, Finished, RunError, Sandbox};
+use crate::fleet::json;
+use crate::model::{Version, text};
+
+const TIMEOUT: Duration = Duration::from_secs(15);
+const ARGUMENTS: [&str; 9] = [
+    "-p",
+    "--input-format",
+    "stream-json",
+    "--output-format",
+    "stream-json",
+    "--verbose",
+    "--no-session-persistence",
+    "--setting-sources",
+    "",
+];
+/// A file this small only launches Claude Code, and stays the same when that is updated.
+const LAUNCHER_BYTES: u64 = 1 << 20;
+const LAUNCHER_LIFE: Duration = Duration::from_hours(1);
+
+#[derive(Debug, thiserror::Error)]
+pub enum CaptureError {
+    #[error("{} is not a program that can be run; check --claude", .0.display())]
+    NotFound(PathBuf),
+    #[error("{} {cause}; check that it runs, or pass --no-capture", program.display())]
+    Run { program: PathBuf, cause: RunError },
+    #[error("{} {cause} ({ending}); check that it is Claude Code, or pass --no-capture", program.display())]
+    Answer { program: PathBuf, cause: NoRoster, ending: String },
+}
+
+/// An installed Claude Code.
+pub struct Claude {
+    program: PathBuf,
+    cache_file: PathBuf,
+}
+
+/// What tells one executable from the next at the same path, without reading it.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Stamp {
+    skillvet: String,
+    target: PathBuf,
+    bytes: u64,
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cached {
+    stamp: Stamp,
+    captured: SystemTime,
+    roster: Roster,
+}
+
+impl Claude {
+    /// The one `named`, which has to exist; else the one on PATH, if there is one.
+    pub fn find(named: Option<&Path>, cache: &Path) -> Result<Option<Claude>, CaptureError> {
+        let program = match named {
+            Some(named) => {
+                Some(sandbox::find(named).ok_or_else(|| CaptureError::NotFound(named.to_owned()))?)
+            }
+            None => sandbox::find(Path::new("claude")),
+        };
+        Ok(program.map(|program| {
+            let key = text::digest(program.as_os_str().as_encoded_bytes());
+            Claude { cache_file: cache.join("captures").join(format!("{}.json", &key[..16])), program }
+        }))
+    }
+
+    /// A damaged or outdated cache file is a miss, and the next capture replaces it.
+    pub fn cached_roster(&self) -> Option<Roster> {
+        let cached: Cached = json::read(&self.cache_file).ok()?;
+        let young = || cached.captured.elapsed().is_ok_and(|age| age < LAUNCHER_LIFE);
+        (cached.stamp == self.stamp()? && (cached.stamp.bytes > LAUNCHER_BYTES || young()))
+            .then_some(cached.roster)
+    }
+
+    pub fn roster(&self) -> Result<Roster, CaptureError> {
+        if let Some(roster) = self.cached_roster() {
+            return Ok(roster);
+        }
+        let stamp = self.stamp();
+        let finished = self.run(&ARGUMENTS, QUESTIONS)?;
+        let roster = Roster::parse(&finished.stdout).map_err(|cause| self.no_answer(cause, &finished))?;
+        if let Some(stamp) = stamp {
+            // With no cache the next run is slower, and no less right.
+            let _ = self.remember(&Cached { stamp, captured: SystemTime::now(), roster: roster.clone() });
+        }
+        Ok(roster)
+    }
+
+    /// Its version, with no capture.
+    pub fn version(&self) -> Result<Version, CaptureError> {
+        if let Some(roster) = self.cached_roster() {
+            return Ok(roster.version);
+        }
+        let finished = self.run(&["--version"], "")?;
+        Version::find(&finished.stdout).ok_or_else(|| self.no_answer(NoRoster::Version, &finished))
+    }
+
+    fn run(&self, arguments: &[&str], input: &str) -> Result<Finished, CaptureError> {
+        Sandbox::new()
+            .and_then(|sandbox| {
+                sandbox.run(sandbox.command(&self.program).args(arguments), input, super::timeout(TIMEOUT))
+            })
+            .map_err(|cause| CaptureError::Run { program: self.program.clone(), cause })
+    }
+
+    fn no_answer(&self, cause: NoRoster, finished: &Finished) -> CaptureError {
+        CaptureError::Answer { program: self.program.clone(), cause, ending: finished.ending() }
+    }
+
+    fn stamp(&self) -> Option<Stamp> {
+        let file = fs::metadata(&self.program).ok()?;
+        Some(Stamp {
+            skillvet: env!("CARGO_PKG_VERSION").to_owned(),
+            target: fs::canonicalize(&self.program).ok()?,
+            bytes: file.len(),
+            modified: file.modified().ok(),
+            created: file.created().ok(),
+        })
+    }
+
+    fn remember(&self, cached: &Cached) -> std::io::Result<()> {
+        let folder = self.cache_file.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let file = tempfile::NamedTempFile::new_in(folder)?;
+        fs::write(file.path(), serde_json::to_vec(cached)?)?;
+        Ok(file.persist(&self.cache_file).map(drop)?)
+    }
+}

@@ -1,0 +1,121 @@
+//! Folds a listing's registrations into one surface for each name and class.
+
+use std::collections::BTreeSet;
+
+use super::Lane;
+use super::entry::{Entry, Registration};
+use super::listing::Listing;
+use crate::model::{Class, Marker, Source, Surface, text};
+
+/// In lane order, which is the order of precedence.
+pub fn surfaces(listing: &Listing) -> Vec<Surface> {
+    let mut surfaces = Vec::new();
+    let mut live = BTreeSet::new();
+    let mut backed = BTreeSet::new();
+    for (lane, name, entry) in listing.entries() {
+        let is_backed = listing.plugin_backed.contains_key(name);
+        if (lane == Lane::BuiltinPlugins && live.contains(name)) || (is_backed && !backed.insert(name)) {
+            continue;
+        }
+        let surface =
+            fold(listing, name, if is_backed { Class::PluginBackedBuiltin } else { lane.class() }, entry);
+        if !surface.internal {
+            live.insert(name);
+        }
+        surfaces.push(surface);
+    }
+    let bare = Entry {
+        last_seen: listing.integrity.cli_version,
+        ..Entry::new(Source::Imported, Registration::default())
+    };
+    let textless = listing.plugin_backed.keys().filter(|name| !backed.contains(name.as_str()));
+    surfaces.extend(textless.map(|name| fold(listing, name, Class::PluginBackedBuiltin, &bare)));
+    surfaces
+}
+
+fn fold(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Surface {
+    let texts = |keys: &'static [&str]| {
+        entry.registrations.iter().flat_map(move |each| keys.iter().filter_map(|key| each.text(key)))
+    };
+    let model_invocable = entry.agreed(Registration::model_invocable);
+    let markers = [
+        (Marker::Hidden, entry.any("hidden")),
+        (Marker::Gated, entry.any("gated")),
+        (Marker::ModelInvocationDisabled, model_invocable == Some(false)),
+    ];
+    Surface {
+        name: name.to_owned(),
+        class,
+        aliases: distinct(entry.aliases().filter(|&alias| alias != name)),
+        description: distinct(texts(&["description"])).join(" "),
+        text: texts(&["description", "argument_hint", "search_hint"]).collect::<Vec<_>>().join(" "),
+        source: entry.source,
+        last_seen: entry.last_seen,
+        summary: entry.summary.clone(),
+        argument_hint: entry.agreed(|each| each.text("argument_hint")).map(str::to_owned),
+        markers: markers.into_iter().filter_map(|(marker, holds)| holds.then_some(marker)).collect(),
+        model_invocable,
+        user_invocable: entry.agreed(|each| each.flag("user_invocable")),
+        internal: entry.registrations.is_empty() || entry.any("internal"),
+        evidence: evidence(listing, name, class, entry),
+    }
+}
+
+fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    texts.filter(|&text| seen.insert(text)).map(str::to_owned).collect()
+}
+
+fn evidence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Vec<String> {
+    let mut lines = vec![presence(listing, name, class, entry)];
+    if let [only] = &entry.registrations[..] {
+        lines.extend(facts(only, entry.source));
+    } else if !entry.registrations.is_empty() {
+        lines.push(format!("name collision: {} registrations share this name", entry.registrations.len()));
+        for (index, each) in entry.registrations.iter().enumerate() {
+            lines.extend(facts(each, entry.source).map(|fact| format!("[{}] {fact}", index + 1)));
+        }
+    }
+    lines
+}
+
+/// Where and when it was seen, which is all that anybody knows of whether a user has it.
+fn presence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> String {
+    let build = entry.last_seen.map_or("of an unstated version".into(), String::from);
+    let seen = match entry.witness() {
+        Source::Capture => format!("in the roster captured from Claude Code {build}"),
+        Source::Catalogue => format!("in the skillvet catalogue, last seen in Claude Code {build}"),
+        Source::Imported => format!("in an inventory extracted from Claude Code {build}"),
+        Source::Docs => "on the commands page of the Claude Code docs".to_owned(),
+    };
+    let line = format!("`{}` is listed as a {} {seen}", text::one_line(name), class.noun());
+    match listing.version_of(Source::Capture) {
+        Some(captured) if !entry.in_roster => {
+            format!("{line}; not in the roster of {captured}, which omits interactive and gated surfaces")
+        }
+        _ => line,
+    }
+}
+
+/// The prefixes are the Python tool's, and the store's rules look for some of them.
+fn facts(registration: &Registration, source: Source) -> impl Iterator<Item = String> {
+    let list = |items: Vec<&str>| (!items.is_empty()).then(|| items.join(", "));
+    let either =
+        |flag: Option<bool>, yes: &str, no: &str| flag.map(|flag| if flag { yes } else { no }.to_owned());
+    let markers = ["hidden", "gated"].into_iter().filter(|marker| registration.flag(marker) == Some(true));
+    let words = match source {
+        Source::Capture | Source::Imported => "native description",
+        Source::Catalogue => "catalogue summary",
+        Source::Docs => "docs description",
+    };
+    let facts = [
+        ("markers", list(markers.collect())),
+        ("aliases", list(registration.aliases().collect())),
+        (words, registration.text("description").map(str::to_owned)),
+        ("agent roster", registration.text("roster").map(str::to_owned)),
+        ("tool loading", either(registration.flag("deferred"), "deferred", "up front")),
+        ("model invocation", either(registration.model_invocable(), "enabled", "disabled")),
+        ("set by a feature flag", list(super::entry::strings(registration.0.get("flag_driven")).collect())),
+    ];
+    facts.into_iter().filter_map(|(label, fact)| Some(format!("{label}: {}", text::one_line(&fact?))))
+}

@@ -1,0 +1,181 @@
+//! The native side as the rest of skillvet sees it.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::entry::Entry;
+use super::listing::Listing;
+use super::{Integrity, Lane, Roster, catalogue, fold, pin, read};
+use crate::fleet::text_file::Cause;
+use crate::fleet::{ReadError, json};
+use crate::model::{Class, Source, Surface, Version};
+
+/// Where an inventory was read from. Paths are as a report shows them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// `--inventory`.
+    Named(PathBuf),
+    Pin(PathBuf),
+    Catalogue,
+    /// The catalogue, with the roster of the installed build laid over it.
+    Capture,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Origin::Named(path) => write!(f, "the inventory {}", path.display()),
+            Origin::Pin(path) => write!(f, "the pinned inventory {}", path.display()),
+            Origin::Catalogue => f.write_str("the shipped catalogue"),
+            Origin::Capture => {
+                f.write_str("the shipped catalogue and a capture of the installed Claude Code")
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Inventory {
+    /// In order of precedence, internal ones included. No two share a name and a class.
+    pub surfaces: Vec<Surface>,
+    pub integrity: Integrity,
+    pub origin: Origin,
+    pub(super) listing: Arc<Listing>,
+}
+
+impl Inventory {
+    pub(super) fn new(listing: Listing, origin: Origin) -> Inventory {
+        let (surfaces, integrity) = (fold::surfaces(&listing), listing.integrity.clone());
+        Inventory { surfaces, integrity, origin, listing: Arc::new(listing) }
+    }
+
+    pub fn catalogue() -> Inventory {
+        Inventory::new(catalogue::shipped(), Origin::Catalogue)
+    }
+
+    pub fn captured(roster: &Roster) -> Inventory {
+        Inventory::new(roster.laid_over(catalogue::shipped()), Origin::Capture)
+    }
+
+    /// The catalogue alone, where something better was wanted.
+    pub fn degraded(advisory: String) -> Inventory {
+        let mut listing = catalogue::shipped();
+        listing.integrity.degrade(advisory);
+        Inventory::new(listing, Origin::Catalogue)
+    }
+
+    pub fn read(path: &Path, origin: Origin) -> Result<Inventory, ReadError> {
+        Inventory::from_json(path, json::read(path)?, origin)
+    }
+
+    /// `document` was read from `path`.
+    pub fn from_json(path: &Path, document: Value, origin: Origin) -> Result<Inventory, ReadError> {
+        let mut listing = read::listing(document, Source::Imported)
+            .map_err(|invalid| ReadError::new(path, Cause::Shape(invalid.to_string())))?;
+        catalogue::recognise(&mut listing);
+        Ok(Inventory::new(listing, origin))
+    }
+
+    /// What the pin at `path` should become, given this inventory and what the pin had.
+    pub fn pinned(&self, earlier: Option<&Inventory>, path: &Path) -> Inventory {
+        let listing = pin::join(earlier.map(|pin| &*pin.listing), &self.listing);
+        Inventory::new(listing, Origin::Pin(path.to_owned()))
+    }
+
+    /// Schema 1. A pin leaves its own version off its entries, so that a release changes few lines.
+    pub fn to_json(&self) -> Value {
+        self.listing.to_json(self.version().filter(|_| self.is_pinned()))
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        matches!(self.origin, Origin::Pin(_))
+    }
+
+    /// The Claude Code version that it describes.
+    pub fn version(&self) -> Option<Version> {
+        self.integrity.cli_version
+    }
+
+    /// Each source that went into it, with the version that the source looked at.
+    pub fn sources(&self) -> impl Iterator<Item = (Source, Option<Version>)> {
+        self.listing.seen_by.iter().map(|(&source, &version)| (source, version))
+    }
+
+    /// The surface that a name or an alias stands for, with or without its slash. A name beats an
+    /// alias, then a surface for people beats an internal one, then the earlier lane wins.
+    pub fn resolve(&self, spelling: &str, class: Option<Class>) -> Option<&Surface> {
+        let spelling = spelling.strip_prefix('/').unwrap_or(spelling);
+        self.surfaces
+            .iter()
+            .filter(|surface| class.is_none_or(|class| surface.class == class))
+            .filter(|surface| surface.spellings().any(|own| own == spelling))
+            .min_by_key(|surface| (surface.name != spelling, surface.internal))
+    }
+
+    pub fn lane_of(&self, surface: &Surface) -> Lane {
+        if self.listing.plugin_backed.contains_key(&surface.name) {
+            return Lane::PluginBacked;
+        }
+        Lane::of_class(surface.class).last().unwrap_or(Lane::PluginBacked)
+    }
+
+    /// The lanes that were read or that broke, in order.
+    pub fn lanes(&self) -> Vec<Lane> {
+        let mut lanes: Vec<Lane> = self.listing.lanes_read().chain(self.integrity.broken_lanes()).collect();
+        lanes.sort();
+        lanes.dedup();
+        lanes
+    }
+
+    /// Whether a surface's presence or absence here proves anything: false if a lane that bears on
+    /// it is broken, and `None` if no lane does. `expected` is the class that a seed or a row gives it.
+    pub fn re_derivable(&self, observed: Option<&Surface>, expected: Option<Class>) -> Option<bool> {
+        let elsewhere = expected.filter(|&class| observed.is_none_or(|surface| surface.class != class));
+        let lanes = observed
+            .map(|surface| self.lane_of(surface))
+            .into_iter()
+            .chain(elsewhere.into_iter().flat_map(Lane::of_class));
+        lanes.map(|lane| !self.integrity.is_broken(lane)).reduce(|a, b| a && b)
+    }
+
+    /// Whether this inventory could have seen a surface of `class` that `source` once saw.
+    pub fn knows_absence(&self, class: Class, source: Source) -> bool {
+        self.re_derivable(None, Some(class)) == Some(true)
+            && Lane::of_class(class).any(|lane| self.listing.looked(source, lane))
+    }
+
+    /// Whether a surface that `source` saw in the build `seen_in` is known to be gone, and not
+    /// merely out of sight. It can be gone and still resolve: the catalogue outlives a removal
+    /// that a newer capture shows.
+    pub fn is_removed(&self, name: &str, class: Class, source: Source, seen_in: Option<Version>) -> bool {
+        let looked_at = self.listing.version_of(source);
+        if let Some(surface) = self.resolve(name, Some(class)) {
+            let missed = |entry: &Entry| !entry.in_roster && entry.last_seen < looked_at;
+            return source == Source::Capture
+                && looked_at > seen_in
+                && self.knows_absence(class, source)
+                && self.entry(surface).is_some_and(missed);
+        }
+        let retired = Lane::of_class(class)
+            .chain(self.text_lane(class))
+            .find_map(|lane| self.listing.retirement(lane, name));
+        let older = looked_at.is_some() && looked_at < seen_in;
+        retired.is_some_and(|retired| retired.gone_in.is_some() || retired.last_seen >= seen_in)
+            || (self.knows_absence(class, source) && !older)
+    }
+
+    /// A plugin-backed name is listed, and so retired, among the commands.
+    fn text_lane(&self, class: Class) -> Option<Lane> {
+        (class == Class::PluginBackedBuiltin).then_some(Lane::BuiltinCommands)
+    }
+
+    pub(super) fn entry(&self, surface: &Surface) -> Option<&Entry> {
+        match self.lane_of(surface) {
+            Lane::PluginBacked => self.listing.lanes.values().find_map(|entries| entries.get(&surface.name)),
+            lane => self.listing.get(lane, &surface.name),
+        }
+    }
+}
