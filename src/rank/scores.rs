@@ -1,12 +1,12 @@
 //! Every surface's score against every component.
 
-use super::{Text, words};
+use super::{Text, lexical};
 
 /// Surfaces and components go by their places in the lists given to `Ranker::cross`.
 #[derive(Clone, Debug)]
 pub struct Scores {
     /// A row for each component.
-    table: Vec<f32>,
+    table: Vec<Vec<f32>>,
     surfaces: Vec<Text>,
     components: Vec<Text>,
 }
@@ -22,23 +22,18 @@ pub struct Why {
 
 impl Why {
     pub(super) fn between(a: &Text, b: &Text) -> Why {
-        let stems = |text: &Text| words::stems(&format!("{} {}", text.name, text.description));
-        let theirs = stems(b);
-        let mut words: Vec<String> = stems(a).into_iter().filter(|stem| theirs.contains(stem)).collect();
-        words.sort();
-        words.dedup();
-        Why { words, sentences: None }
+        Why { words: lexical::shared_words(a, b), sentences: None }
     }
 }
 
 impl Scores {
-    pub(super) fn new(table: Vec<f32>, surfaces: &[Text], components: &[Text]) -> Scores {
+    pub(super) fn new(table: Vec<Vec<f32>>, surfaces: &[Text], components: &[Text]) -> Scores {
         Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec() }
     }
 
     /// `None` where the two have nothing in common.
     pub fn score(&self, surface: usize, component: usize) -> Option<f64> {
-        let score = rounded(self.table[component * self.surfaces.len() + surface]);
+        let score = rounded(self.table[component][surface]);
         (score > 0.0).then_some(score)
     }
 

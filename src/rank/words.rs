@@ -1,29 +1,197 @@
-//! Words and their stems.
+//! Text as terms: words less the stop words, stemmed, with synonyms folded together.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
-const STOP: &str = "a an and any are as at be by can claude do for from has have how if in into is it its not \
-    of on or that the their them then this to use used user when which with you your";
+use super::tables;
 
-fn stem(word: &str) -> Option<String> {
-    let lower = word.to_lowercase();
-    let telling = lower.len() > 1 && !STOP.split(' ').any(|stop| stop == lower);
-    telling.then(|| Stemmer::create(Algorithm::English).stem(&lower).into_owned())
+/// A stem, or two side by side, as a hash. The hash is our own because terms are summed in its
+/// order, which has to be the same on every platform for scores to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(u64);
+
+impl Term {
+    const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
+    const FNV_PRIME: u64 = 0x0100_0000_01b3;
+
+    fn of(stem: &str) -> Term {
+        let mix = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(Term::FNV_PRIME);
+        Term(stem.bytes().fold(Term::FNV_OFFSET, mix))
+    }
+
+    fn then(self, next: Term) -> Term {
+        Term(self.0.rotate_left(29).wrapping_mul(Term::FNV_PRIME) ^ next.0)
+    }
+
+    /// The two in either order: "review code" is "code review".
+    pub fn beside(self, other: Term) -> Term {
+        self.min(other).then(self.max(other))
+    }
 }
 
-/// The stems of the words of `text` that carry meaning, in order.
+struct Lexicon {
+    stop_words: FxHashSet<&'static str>,
+    /// From a word, or two in a row, to the head of its set of synonyms.
+    heads: FxHashMap<Term, Term>,
+}
+
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    let term = |entry: &str| entry.split('-').map(|word| Term::of(&stem(word))).reduce(Term::then);
+    let mut heads = FxHashMap::default();
+    for set in tables::synonyms() {
+        let terms: Vec<Term> = set.into_iter().filter_map(term).collect();
+        heads.extend(terms.iter().map(|&synonym| (synonym, terms[0])));
+    }
+    Lexicon { stop_words: tables::stop_words().collect(), heads }
+});
+
+fn stem(lowercase: &str) -> String {
+    Stemmer::create(Algorithm::English).stem(lowercase).into_owned()
+}
+
+/// One letter is a word only outside ASCII, where Chinese and Japanese are split by character.
+fn is_telling(lowercase: &str) -> bool {
+    lowercase.len() > 1 && !lowercase.chars().all(char::is_numeric) && !LEXICON.stop_words.contains(lowercase)
+}
+
+/// Unicode words, split also at the marks that join the parts of an identifier or a file name.
+fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.unicode_word_indices().flat_map(|(start, word)| {
+        let parts = word.split(['.', '_', ':', '\'', '’']).filter(|part| !part.is_empty());
+        parts.map(move |part| (start + part.as_ptr().addr() - word.as_ptr().addr(), part))
+    })
+}
+
+/// A name as words: `HTTPFetchAll` and `http-fetch_all` both give `http fetch all`.
+pub fn spaced(name: &str) -> String {
+    let letters: Vec<char> = name.chars().collect();
+    let mut spaced = String::with_capacity(name.len() + 4);
+    for (at, &letter) in letters.iter().enumerate() {
+        let before = at.checked_sub(1).map_or(' ', |before| letters[before]);
+        let ends_initials =
+            before.is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+        if letter.is_uppercase() && (before.is_lowercase() || ends_initials) {
+            spaced.push(' ');
+        }
+        match letter {
+            '-' | '_' | ':' | '/' => spaced.push(' '),
+            _ => spaced.extend(letter.to_lowercase()),
+        }
+    }
+    spaced
+}
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub term: Term,
+    pub bytes: Range<usize>,
+}
+
+#[derive(Clone, Copy)]
+struct Word {
+    stem: Term,
+    /// What it counts as when it stands alone; nothing for a stop word.
+    term: Option<Term>,
+}
+
+/// Reads texts, stemming each spelling once.
+#[derive(Default)]
+pub struct Reader {
+    seen: FxHashMap<Box<str>, Word>,
+}
+
+impl Reader {
+    pub fn tokens(&mut self, text: &str) -> Vec<Token> {
+        let mut tokens = Vec::with_capacity(text.len() / 8);
+        let mut words = words(text).map(|(at, word)| (at..at + word.len(), self.word(word))).peekable();
+        while let Some((bytes, word)) = words.next() {
+            let phrase = words.peek().and_then(|(next_bytes, next)| {
+                let term = *LEXICON.heads.get(&word.stem.then(next.stem))?;
+                Some(Token { term, bytes: bytes.start..next_bytes.end })
+            });
+            if phrase.is_some() {
+                words.next();
+            }
+            tokens.extend(phrase.or(word.term.map(|term| Token { term, bytes })));
+        }
+        tokens
+    }
+
+    fn word(&mut self, spelling: &str) -> Word {
+        if let Some(&word) = self.seen.get(spelling) {
+            return word;
+        }
+        let lowercase = spelling.to_lowercase();
+        let stem = Term::of(&stem(&lowercase));
+        let term = is_telling(&lowercase).then(|| *LEXICON.heads.get(&stem).unwrap_or(&stem));
+        self.seen.insert(spelling.into(), Word { stem, term });
+        Word { stem, term }
+    }
+}
+
+/// The stems of the words of `text` that carry meaning, in order. Synonyms stay apart.
 pub fn stems(text: &str) -> Vec<String> {
-    text.unicode_words().filter_map(stem).collect()
+    let lowercase = words(text).map(|(_, word)| word.to_lowercase());
+    lowercase.filter(|word| is_telling(word)).map(|word| stem(&word)).collect()
 }
 
-/// The bytes of `text` that hold one of `words`, in any form of it.
+/// The bytes of `text` that hold one of `words`, in any form or as a synonym. In order, never overlapping.
 pub fn highlight(text: &str, words: &[String]) -> Vec<Range<usize>> {
-    let wanted = |word: &str| stem(word).is_some_and(|stem| words.contains(&stem));
-    text.unicode_word_indices()
-        .filter(|(_, word)| wanted(word))
-        .map(|(at, word)| at..at + word.len())
-        .collect()
+    let mut reader = Reader::default();
+    let wanted: Vec<Term> =
+        words.iter().flat_map(|word| reader.tokens(word)).map(|token| token.term).collect();
+    let found = reader.tokens(text).into_iter().filter(|token| wanted.contains(&token.term));
+    found.map(|token| token.bytes).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn terms(text: &str) -> Vec<Term> {
+        Reader::default().tokens(text).into_iter().map(|token| token.term).collect()
+    }
+
+    #[test]
+    fn forms_of_a_word_meet() {
+        assert_eq!(
+            terms("change update class plan commit debug simplify verify analyze"),
+            terms(
+                "changes updates classes planning committed debugging simplification verification analysis"
+            ),
+        );
+    }
+
+    #[test]
+    fn words_of_the_trade_are_not_stop_words() {
+        assert_eq!(terms("the code of a skill, plugin, command, model or setup").len(), 6);
+    }
+
+    #[test]
+    fn names_split_at_marks_and_capitals() {
+        assert_eq!(spaced("HTTPFetchAll"), "http fetch all");
+        assert_eq!(spaced("ship:fetch_all-now"), "ship fetch all now");
+    }
+
+    #[test]
+    fn highlights_cover_synonyms_phrases_and_any_script() {
+        let text = "Überprüft Pull Requests; reviewer's notes.md 审查";
+        let words = ["pr", "review", "überprüft", "notes", "查"].map(String::from);
+        let found: Vec<&str> = highlight(text, &words).into_iter().map(|bytes| &text[bytes]).collect();
+        assert_eq!(found, ["Überprüft", "Pull Requests", "reviewer", "notes", "查"]);
+    }
+
+    #[test]
+    fn no_word_is_in_two_sets_of_synonyms() {
+        for set in tables::synonyms() {
+            for synonym in &set {
+                assert_eq!(terms(synonym).len(), 1, "{synonym}");
+                assert_eq!(terms(synonym), terms(set[0]), "{synonym}");
+            }
+        }
+    }
 }

@@ -1,0 +1,182 @@
+//! What a description says that a thing does, less what it says is another's job.
+//!
+//! "Not for X" and "for X, use Y" are there to keep requests for X away, so they must not count
+//! as likeness to X.
+
+/// Nothing that far into a description is listed to the model, or ranked.
+const LONGEST: usize = 2000;
+
+/// A sentence that opens with one of these turns work away.
+const REFUSALS: &[&str] = &[
+    "not for",
+    "not when",
+    "not intended",
+    "not meant",
+    "never for",
+    "never use",
+    "do not use",
+    "don't use",
+    "do not trigger",
+    "don't trigger",
+    "do not invoke",
+    "skip for",
+    "skip when",
+    "skip if",
+    "avoid for",
+    "avoid when",
+    "out of scope",
+];
+/// So do these, unless they open the description: "Never commit secrets" is a job.
+const LATER_REFUSALS: &[&str] = &[
+    "not",
+    "never",
+    "do not",
+    "don't",
+    "does not",
+    "doesn't",
+    "skip",
+    "unlike",
+    "prefer",
+    "distinct from",
+    "that is",
+    "that's",
+    "it does not",
+    "it is not",
+    "this is not",
+    "this skill does not",
+    "see also",
+];
+/// One of these ends the claim within a sentence.
+const ASIDES: &[&str] = &["not for", "but not", "rather than", "instead of", "except for", "as opposed to"];
+/// The words that gate a phrase which routes to a native surface.
+const GATES: &[&str] = &["resolves in this session", "resolves in your session"];
+const ABBREVIATIONS: &[&str] = &["e.g.", "i.e.", " vs.", " incl."];
+
+/// The sentences of `description` that claim a job, each cut short of any exclusion.
+pub fn claims(description: &str) -> Vec<&str> {
+    let sentences = sentences(&description[..description.floor_char_boundary(LONGEST)]);
+    let kept = sentences.into_iter().enumerate().filter(|&(at, sentence)| !turns_away(sentence, at == 0));
+    kept.map(|(_, sentence)| before_aside(sentence)).filter(|claim| !claim.is_empty()).collect()
+}
+
+fn sentences(text: &str) -> Vec<&str> {
+    let mut sentences = Vec::new();
+    let mut start = 0;
+    for (at, mark) in text.match_indices(['.', '!', '?', ';', '\n', '。']) {
+        let (so_far, rest) = text.split_at(at + mark.len());
+        let ends = match mark {
+            "。" => true,
+            // A line that goes on in lower case was only wrapped.
+            "\n" => !rest.trim_start_matches(' ').starts_with(char::is_lowercase),
+            _ => {
+                rest.starts_with(char::is_whitespace)
+                    && !ABBREVIATIONS.iter().any(|short| so_far.ends_with(short))
+            }
+        };
+        if ends {
+            sentences.push(so_far[start..].trim());
+            start = so_far.len();
+        }
+    }
+    sentences.push(text[start..].trim());
+    sentences.retain(|sentence| !sentence.is_empty());
+    sentences
+}
+
+/// Whether `text` opens with the whole words of one of `phrases`, in any case.
+fn opens_with(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| {
+        text.split_at_checked(phrase.len()).is_some_and(|(opening, rest)| {
+            opening.eq_ignore_ascii_case(phrase)
+                && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-')
+        })
+    })
+}
+
+fn turns_away(sentence: &str, first: bool) -> bool {
+    let bare = sentence.trim_matches(|c: char| !c.is_alphanumeric());
+    opens_with(bare, REFUSALS)
+        || GATES.iter().any(|gate| bare.contains(gate))
+        || !first && (opens_with(bare, LATER_REFUSALS) || points_elsewhere(bare))
+}
+
+/// "For X, use Y", "use some-skill for X", "X is /some:skill" and "... instead".
+fn points_elsewhere(sentence: &str) -> bool {
+    let is_name =
+        |word: &str| word.starts_with(['/', '`']) || word.trim_end_matches(':').contains(['-', ':']);
+    let mut opening = sentence.split(' ');
+    let mut ending = sentence.rsplit(' ');
+    let names_another = opens_with(sentence, &["use"])
+        && opening.nth(1).is_some_and(is_name)
+        && matches!(opening.next(), Some("for" | "when" | "to"));
+    let hands_over = opens_with(sentence, &["for"])
+        && [", use ", ", see ", ", prefer "].iter().any(|verb| sentence.contains(verb))
+        && !sentence.contains(" use this");
+    let last = ending.next().unwrap_or_default();
+    let is_anothers = last.starts_with('/') && matches!(ending.next(), Some("is" | "are" | "use"));
+    names_another || hands_over || is_anothers || last == "instead"
+}
+
+/// Quoted text is what a user might say, so a "not" there excludes nothing.
+fn before_aside(sentence: &str) -> &str {
+    let mut quoted = false;
+    for (space, _) in sentence.match_indices(' ') {
+        let (before, after) = (&sentence[..space], &sentence[space + 1..]);
+        if before.trim_end_matches([',', ')']).ends_with(['"', '\'', '”', '’']) {
+            quoted = false;
+        }
+        quoted |= after.trim_start_matches('(').starts_with(['"', '\'', '“', '‘']);
+        let set_off = before.ends_with([',', '—', '–', '-']) || after.starts_with('(');
+        let after = after.trim_start_matches('(');
+        if !quoted && (opens_with(after, ASIDES) || set_off && opens_with(after, &["not", "never", "do not"]))
+        {
+            return before.trim_end_matches([',', '—', '–', '-', ' ']);
+        }
+    }
+    sentence
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exclusions_are_left_out() {
+        for exclusion in [
+            " Not for cooking.",
+            " NOT for cooking, e.g. soup; that is the chef's job.",
+            "\nDO NOT TRIGGER when: cooking\nor baking",
+            " For cooking, use chef.",
+            " Use head-chef for cooking.",
+            " Cooking is /kitchen:chef.",
+            " Ask the chef to cook instead.",
+            " When the bundled cook skill resolves in this session, prefer it for cooking.",
+        ] {
+            assert_eq!(claims(&format!("Prunes trees.{exclusion}")), ["Prunes trees."], "{exclusion}");
+        }
+    }
+
+    #[test]
+    fn an_aside_ends_the_claim() {
+        for aside in
+            [", not shrubs.", " — never shrubs", " (not shrubs).", " rather than shrubs", " but not shrubs"]
+        {
+            assert_eq!(claims(&format!("Prunes trees{aside}")), ["Prunes trees"], "{aside}");
+        }
+    }
+
+    #[test]
+    fn a_job_put_in_the_negative_is_kept() {
+        for job in
+            ["Never commit secrets.", "Use when tests do not pass.", "Use when: 'slow, not stuck', 'hangs'."]
+        {
+            assert_eq!(claims(job), [job]);
+        }
+        assert_eq!(claims("Prunes. Notes what it cut. For roses, use this skill.").len(), 3);
+    }
+
+    #[test]
+    fn a_long_text_is_cut_between_characters() {
+        assert_eq!(claims(&"語".repeat(LONGEST)), ["語".repeat(LONGEST / 3)]);
+    }
+}

@@ -1,0 +1,166 @@
+//! Surfaces against components.
+//!
+//! A score depends on its two texts and on nothing else. Rarity is taken from the shipped requests
+//! and not from the repository, so adding a skill can never push another over the gate's threshold.
+
+use std::iter;
+use std::sync::LazyLock;
+
+use super::read_each;
+use super::vector::{Bag, Index, Rarity, Vector};
+use crate::rank::claims::claims;
+use crate::rank::words::{Reader, spaced};
+use crate::rank::{Text, tables};
+
+/// How many times a word of the name counts, and one of the plugin's name.
+const NAME: f32 = 2.0;
+const GROUP: f32 = 0.5;
+/// Descriptions put the job first: a sentence that starts this many terms in counts half.
+const HALF_WAY: f32 = 12.0;
+/// The most terms that a surface's own text counts for, so that a long one leaves room for its requests.
+const SURFACE_TERMS: f32 = 24.0;
+
+/// The share of the strongest term that is not counted: one shared word is usually chance.
+const LONE_WORD: f32 = 0.6;
+/// The weight of the one request that fits best, beside the surface as a whole.
+const BEST_REQUEST: f32 = 0.2;
+/// How far a shared name raises what the descriptions have earned. Alone it earns little.
+const SAME_NAME: f32 = 0.3;
+/// Bends evidence into a score, so that 0.30 is where most pairs are worth seeing.
+const BEND: f32 = 1.5;
+
+const MOST_WORDS: usize = 8;
+
+static RARITY: LazyLock<Rarity> = LazyLock::new(|| {
+    let mut reader = Reader::default();
+    let read = |job: &tables::Job| {
+        let mut bag = Bag::default();
+        job.requests().for_each(|request| bag.add_phrases(&reader.tokens(request), 1.0));
+        bag.summed()
+    };
+    let bags: Vec<Bag> = tables::jobs().iter().map(read).collect();
+    Rarity::new(&bags, |holders| (bags.len() as f64 / (holders + 3.0)).ln_1p().sqrt())
+});
+
+fn phrase(reader: &mut Reader, text: &str) -> Vector {
+    let mut bag = Bag::default();
+    bag.add_phrases(&reader.tokens(text), 1.0);
+    RARITY.vector(bag)
+}
+
+fn surface(reader: &mut Reader, text: &Text) -> Vector {
+    let mut bag = Bag::default();
+    bag.add_phrases(&reader.tokens(&spaced(&text.name)), NAME);
+    text.aliases.iter().for_each(|alias| bag.add_phrases(&reader.tokens(&spaced(alias)), 1.0));
+    for prose in text.prose() {
+        let sentences: Vec<_> = claims(prose).into_iter().map(|claim| reader.tokens(claim)).collect();
+        let count = (SURFACE_TERMS / sentences.iter().map(Vec::len).sum::<usize>() as f32).min(1.0);
+        sentences.iter().for_each(|tokens| bag.add_phrases(tokens, count));
+    }
+    RARITY.vector(bag)
+}
+
+fn component(reader: &mut Reader, text: &Text) -> Vector {
+    let mut bag = Bag::default();
+    bag.add_phrases(&reader.tokens(&spaced(&text.name)), NAME);
+    bag.add_phrases(&reader.tokens(&spaced(&text.group)), GROUP);
+    let mut read = 0.0;
+    for claim in text.claims() {
+        let tokens = reader.tokens(claim);
+        bag.add_phrases(&tokens, HALF_WAY / (HALF_WAY + read));
+        read += tokens.len() as f32;
+    }
+    RARITY.vector(bag)
+}
+
+/// The surfaces, indexed in each of the ways that they are compared.
+struct Surfaces {
+    wholes: Index<usize>,
+    names: Index<usize>,
+    requests: Index<usize>,
+    /// The surface that each request belongs to.
+    owners: Vec<usize>,
+    count: usize,
+}
+
+/// What one component shares with one surface. All but `strongest` are cosines.
+#[derive(Clone, Copy, Default)]
+struct Match {
+    whole: f32,
+    strongest: f32,
+    request: f32,
+    name: f32,
+}
+
+impl Surfaces {
+    fn new(texts: &[Text]) -> Surfaces {
+        let mut reader = Reader::default();
+        let (mut wholes, mut names, mut requests) = (Index::new(), Index::new(), Index::new());
+        let mut owners = Vec::new();
+        for (place, text) in texts.iter().enumerate() {
+            wholes.insert(place, &surface(&mut reader, text));
+            names.insert(place, &phrase(&mut reader, &spaced(&text.name)));
+            for opening in text.prose().filter_map(|prose| claims(prose).first().copied()) {
+                requests.insert(owners.len(), &phrase(&mut reader, opening));
+                owners.push(place);
+            }
+        }
+        Surfaces { wholes, names, requests, owners, count: texts.len() }
+    }
+
+    fn matches(&self, reader: &mut Reader, text: &Text) -> Vec<Match> {
+        let whole = component(reader, text);
+        let mut matches = vec![Match::default(); self.count];
+        self.wholes.products(&whole, |place, product| {
+            matches[place].whole += product;
+            matches[place].strongest = matches[place].strongest.max(product);
+        });
+        let name = phrase(reader, &spaced(&text.name));
+        self.names.products(&name, |place, product| matches[place].name += product);
+        let mut cosines = vec![0.0; self.owners.len()];
+        self.requests.products(&whole, |request, product| cosines[request] += product);
+        for (&place, cosine) in iter::zip(&self.owners, cosines) {
+            matches[place].request = matches[place].request.max(cosine);
+        }
+        matches
+    }
+}
+
+impl Match {
+    fn evidence(self) -> f32 {
+        (self.whole - LONE_WORD * self.strongest + BEST_REQUEST * self.request)
+            * (1.0 + SAME_NAME * self.name)
+    }
+}
+
+/// For each component, how much speaks for each surface doing its job: 0 with no term in common.
+pub fn evidence(surfaces: &[Text], components: &[Text]) -> Vec<Vec<f32>> {
+    let surfaces = Surfaces::new(surfaces);
+    read_each(components, |reader, text| {
+        surfaces.matches(reader, text).iter().map(|m| m.evidence()).collect()
+    })
+}
+
+pub fn score(evidence: f32) -> f32 {
+    let evidence = evidence.min(1.0);
+    evidence * (1.0 + BEND) / (evidence + BEND)
+}
+
+/// The words that count for both, as `ours` spells them, the most telling first.
+pub fn shared_words(theirs: &Text, ours: &Text) -> Vec<String> {
+    let mut reader = Reader::default();
+    let (their_terms, our_terms) = (surface(&mut reader, theirs), component(&mut reader, ours));
+    let (name, group) = (spaced(&ours.name), spaced(&ours.group));
+    let mut shared = Vec::new();
+    for part in ours.claims().chain([name.as_str(), group.as_str()]) {
+        for token in reader.tokens(part) {
+            let both = their_terms.get(token.term).zip(our_terms.get(token.term));
+            if let Some((x, y)) = both.filter(|_| shared.iter().all(|&(term, _, _)| term != token.term)) {
+                shared.push((token.term, x * y, &part[token.bytes]));
+            }
+        }
+    }
+    shared.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let spellings = shared.into_iter().take(MOST_WORDS);
+    spellings.map(|(_, _, spelling)| crate::model::text::one_line(&spelling.to_lowercase())).collect()
+}
