@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use strum::VariantArray;
 
+use super::folders::Search;
 use super::hooks::Declaration;
-use super::{Hook, InstalledComponent, InstalledPlugin, Level, Origin, PluginState, Status};
+use super::{Hook, InstalledComponent, InstalledPlugin, Level, Origin, PluginState, Status, Stray};
 use crate::fleet::loader::{self, Loaded, Refusal};
 use crate::fleet::manifest::{self, Declared, Manifest};
 use crate::fleet::{Documents, ReadError, json};
@@ -59,8 +60,8 @@ pub struct Assets {
     pub hooks: Vec<Hook>,
     pub servers: Vec<Server>,
     pub refusal: Option<Refusal>,
-    /// The manifest, where it names the hooks file that loads anyway.
-    pub repeats_hooks_file: Option<PathBuf>,
+    /// Skills in its `skills` folder that it surely meant to load, and does not.
+    pub strays: Vec<Stray>,
     presence: BTreeMap<AssetClass, Presence>,
 }
 
@@ -94,6 +95,7 @@ pub(super) fn load(
     reader.describe();
     reader.hooks(&plugin.namespace);
     reader.servers();
+    reader.strays();
     let displaced = loaded.displaced.iter().map(|displaced| &displaced.loser);
     let files: Vec<&Loaded> = loaded.components.iter().chain(displaced).collect();
     for &kind in Kind::VARIANTS {
@@ -108,6 +110,13 @@ pub(super) fn load(
     // A plugin in the `skills` folder has had its own SKILL.md read as a personal skill.
     let is_personal = |file: &Loaded| plugin.is_in_skills_folder() && file.path.parent() == Some(folder);
     (files.filter(|file| !is_personal(file)).map(|file| component(file, index, plugin)).collect(), unreadable)
+}
+
+/// The MCP servers of the plugin in `folder`, given its manifest and its marketplace entry.
+pub fn servers(folder: &Path, declarers: &[Declared]) -> Vec<Server> {
+    let mut reader = Reader { folder, declarers, assets: Assets::default(), unreadable: Vec::new() };
+    reader.servers();
+    reader.assets.servers
 }
 
 fn component(file: Loaded, index: usize, plugin: &InstalledPlugin) -> InstalledComponent {
@@ -166,10 +175,6 @@ impl Reader<'_> {
                 .hooks
                 .extend(Declaration { source: format!("plugin {namespace}"), file, folders }.hooks(map));
         }
-        let is_usual = |written: &&str| manifest::within(Path::new(""), written) == Some(HOOKS_FILE.into());
-        if self.declarers.first().is_some_and(|by| by.list("hooks").iter().any(is_usual)) {
-            self.assets.repeats_hooks_file = Some(self.folder.join(manifest::PLUGIN));
-        }
         let is_there = !maps.is_empty() || self.folder.join("hooks").is_dir();
         self.record(AssetClass::Hooks, before, is_there.then_some(self.assets.hooks.len()));
     }
@@ -185,6 +190,15 @@ impl Reader<'_> {
             }
         }
         self.record(AssetClass::Mcp, before, (!maps.is_empty()).then_some(self.assets.servers.len()));
+    }
+
+    /// A plugin that lists its skills has chosen which to leave out.
+    fn strays(&mut self) {
+        if self.declarers.iter().all(|by| by.paths(Kind::Skill).is_empty()) {
+            let mut search = Search::default();
+            search.skills(&self.folder.join("skills"), Level::Plugin);
+            self.assets.strays = search.strays;
+        }
     }
 
     fn record(&mut self, class: AssetClass, unreadable_before: usize, found: Option<usize>) {

@@ -122,7 +122,7 @@ pub(super) fn settle(components: &mut [InstalledComponent], settings: &HostSetti
             return Status::SwitchedOff;
         }
         let first = *by_file.entry((agent, loose, one.real.clone())).or_insert(index);
-        if first != index {
+        if first != index && (loose || one.kind == Kind::Skill) {
             return Status::SameFileAs(first);
         }
         if one.kind == Kind::Skill && loose && !one.document.fields.list("paths").is_empty() {

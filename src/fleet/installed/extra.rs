@@ -1,12 +1,14 @@
-//! Folders that are not installed: a checkout, a folder of skills, or one skill.
+//! What is not installed: an extra folder, or the repository under audit.
 
-use rustc_hash::FxHashSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::folders::{Found, Search};
 use super::locations::real;
-use super::{Extra, Level, Origin};
+use super::{Extra, HostSettings, InstalledComponent, Level, Origin, Status, component};
 use crate::fleet::{Fleet, Ignore, ScanError};
-use crate::model::Kind;
+use crate::model::{Component, Kind};
 
 /// Skills go by the names that a copy install would give them; a plugin's other components keep its namespace.
 pub(super) fn find(extra: &Extra) -> Result<Vec<Found>, ScanError> {
@@ -29,4 +31,36 @@ pub(super) fn find(extra: &Extra) -> Result<Vec<Found>, ScanError> {
     }
     found.iter_mut().for_each(|one| one.origin = origin.clone());
     Ok(found)
+}
+
+/// A repository's components as they would load with all of its plugins enabled. Paths are from its root.
+pub fn as_installed(fleet: &Fleet) -> Vec<InstalledComponent> {
+    let plugins: FxHashMap<&str, usize> =
+        fleet.plugins.iter().enumerate().map(|(index, plugin)| (plugin.name.as_str(), index)).collect();
+    let installed = |Component { id, path, document, .. }: &Component| {
+        let is_loose = path.starts_with(".claude");
+        let written = document.fields.text("name");
+        let own = written.as_deref().filter(|_| id.kind == Kind::Agent).unwrap_or(&id.name);
+        let has_spelling = id.kind == Kind::Skill || (id.kind == Kind::Command && !is_loose);
+        InstalledComponent {
+            kind: id.kind,
+            origin: match is_loose {
+                true => Origin::of(Level::Project),
+                false => Origin { level: Level::Plugin, source: id.plugin.clone() },
+            },
+            name: if is_loose { own.to_owned() } else { format!("{}:{own}", id.plugin) },
+            spellings: written
+                .into_iter()
+                .filter(|name| has_spelling && !(is_loose && *name == id.name))
+                .collect(),
+            path: path.clone(),
+            real: path.clone(),
+            document: Arc::clone(document),
+            plugin: plugins.get(id.plugin.as_str()).copied().filter(|_| !is_loose),
+            status: Status::Loaded,
+        }
+    };
+    let mut components: Vec<InstalledComponent> = fleet.components.iter().map(installed).collect();
+    component::settle(&mut components, &HostSettings::default());
+    components
 }

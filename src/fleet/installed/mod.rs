@@ -23,8 +23,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-pub use assets::{AssetClass, Assets, Presence, Server};
+pub use assets::{AssetClass, Assets, Presence, Server, servers};
 pub use component::{InstalledComponent, Level, Origin, Status};
+pub use extra::as_installed;
 pub use folders::{Misplacement, Stray};
 pub use hooks::{Hook, Matcher};
 pub use index::INDEX_FILE;
@@ -146,6 +147,17 @@ impl Installed {
             );
         }
         hooks
+    }
+
+    /// Where the `skills` installer says that it got the skill in this folder from.
+    pub fn provenance(&self, level: Level, folder_name: &str) -> Option<String> {
+        let lock = match level {
+            Level::Personal => self.locations.home.as_ref()?.join(".agents/.skill-lock.json"),
+            Level::Project => self.locations.project.as_ref()?.join("skills-lock.json"),
+            _ => return None,
+        };
+        let lock: serde_json::Value = json::read(&lock).ok()?;
+        lock["skills"][folder_name]["source"].as_str().map(str::to_owned)
     }
 
     /// Use of each skill by its listed name; empty where none is recorded.

@@ -24,7 +24,7 @@ pub enum PluginState {
     Unlisted,
     /// Installed only for other projects.
     OtherProject,
-    /// Enabled, with no install.
+    /// Enabled, with no install for this project.
     NotInstalled,
     /// Enabled, but its folder is gone.
     Missing,
@@ -150,7 +150,7 @@ fn resolve(
         (false, _) if here.is_none() => PluginState::OtherProject,
         (false, _) if switch.is_some() => PluginState::Disabled,
         (false, _) => PluginState::Unlisted,
-        (true, _) if folder.is_none() && here.is_none() => PluginState::NotInstalled,
+        (true, _) if here.is_none() && (folder.is_none() || folder != copy) => PluginState::NotInstalled,
         (true, _) if folder.is_none() => PluginState::Missing,
         (true, None) => PluginState::UnknownMarketplace,
         (true, Some(Marketplace { manifest: Some(_), .. })) if entry.is_none() => PluginState::Delisted,
