@@ -1,10 +1,83 @@
 use color_eyre::Result;
 
-use super::Exit;
+use super::flags::{self, DegradedFlag};
+use super::{Exit, WrongCall, output};
+use crate::model::text;
+use crate::native::docs::DocsError;
+use crate::ops::{self, Settings};
+use crate::report;
 
-#[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+/// Quote a page of the Claude Code docs, as evidence for a ruling
+///
+/// Fetches the page's raw Markdown, and confirms against the docs' index and the page's first heading
+/// that it is the page asked for. Exits 1 if it is not or nothing matches, and 3 when offline.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet upstream commands --find /code-review
+  skillvet upstream skills --find 'disable-model-invocation' --json")]
+pub struct Args {
+    /// The page, as in `skills` or `agent-sdk/overview`
+    slug: String,
+    /// Print only the lines that hold this text, each with its address and date
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    find: Option<String>,
+    #[command(flatten)]
+    site: DocsFlag,
+    /// Print JSON
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+    #[command(flatten)]
+    degraded: DegradedFlag,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+#[derive(Debug, clap::Args)]
+pub struct DocsFlag {
+    /// The address that holds llms.txt [default: https://code.claude.com/docs]
+    #[arg(long, value_name = "URL", env = "SKILLVET_DOCS_URL", hide_env_values = true)]
+    docs_url: Option<String>,
+}
+
+impl DocsFlag {
+    pub fn over(self, settings: Settings) -> Settings {
+        Settings { docs_url: self.docs_url.or(settings.docs_url), ..settings }
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    if args.find.as_ref().is_some_and(|find| find.trim().is_empty()) {
+        return Err(WrongCall("--find is blank; give the words to look for, or leave it out".into()).into());
+    }
+    let settings = args.site.over(flags::settings(&[])?);
+    let claim = match ops::inventory::upstream(&settings, &args.slug, args.find.as_deref()) {
+        Ok(claim) => claim,
+        Err(error) if error.is_outage() => {
+            output::say(format_args!("degraded: nothing was checked: {error}"));
+            return Ok(Exit::degraded(args.degraded));
+        }
+        Err(error @ (DocsError::NotASlug(_) | DocsError::NotAnAddress(_))) => {
+            return Err(WrongCall(error.to_string()).into());
+        }
+        Err(error) => return Err(error.into()),
+    };
+    output::print(&if args.json {
+        report::json::pretty(report::inventory::claim_json(&claim))
+    } else {
+        report::inventory::claim_text(&claim)
+    })?;
+    let page = &claim.page;
+    output::say(format_args!(
+        "confirmed: the index lists `{}` as \"{}\", and so does its first heading",
+        page.slug, page.title
+    ));
+    match &claim.find {
+        Some(find) if claim.quotes.is_empty() => {
+            let read = text::count(page.markdown.lines().count(), "line");
+            output::say(format_args!(
+                "no line holds \"{find}\" in {} ({read}, fetched {})",
+                page.address, claim.fetched
+            ));
+            Ok(Exit::Broken)
+        }
+        _ => Ok(Exit::Ok),
+    }
 }

@@ -60,11 +60,11 @@ impl Inventory {
         Inventory::new(roster.laid_over(catalogue::shipped()), Origin::Capture)
     }
 
-    /// The catalogue alone, where something better was wanted.
-    pub fn degraded(advisory: String) -> Inventory {
-        let mut listing = catalogue::shipped();
+    /// This inventory, where something better was wanted.
+    pub fn degraded(&self, advisory: String) -> Inventory {
+        let mut listing = Listing::clone(&self.listing);
         listing.integrity.degrade(advisory);
-        Inventory::new(listing, Origin::Catalogue)
+        Inventory::new(listing, self.origin.clone())
     }
 
     pub fn read(path: &Path, origin: Origin) -> Result<Inventory, ReadError> {

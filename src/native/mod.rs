@@ -7,6 +7,7 @@
 pub mod capture;
 mod catalogue;
 mod diff;
+pub mod docs;
 mod entry;
 mod fold;
 pub mod http;

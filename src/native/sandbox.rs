@@ -147,6 +147,11 @@ fn wait(child: &mut Child, timeout: Duration, outputs: [&Path; 2]) -> Result<Exi
 
 /// Each step fails harmlessly where there is nothing left to stop.
 fn stop(child: &mut Child) {
+    #[cfg(unix)]
+    let _ = rustix::process::kill_process_group(
+        rustix::process::Pid::from_child(child),
+        rustix::process::Signal::KILL,
+    );
     #[cfg(windows)]
     if matches!(child.try_wait(), Ok(None)) {
         let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();

@@ -1,5 +1,9 @@
 //! Choosing the native inventory for a run, and pinning it.
 
+mod upstream;
+
+pub use upstream::{Claim, upstream, with_docs};
+
 use crate::fleet::{ReadError, text_file};
 use crate::model::Version;
 use crate::native::capture::{CaptureError, Claude};
@@ -47,9 +51,8 @@ pub fn fresh(settings: &Settings, capture: Capture) -> Inventory {
     match roster {
         Ok(Some(roster)) => Inventory::captured(&roster),
         Ok(None) => Inventory::catalogue(),
-        Err(error) => {
-            Inventory::degraded(format!("the capture failed, so this is the catalogue alone: {error}"))
-        }
+        Err(error) => Inventory::catalogue()
+            .degraded(format!("the capture failed, so this is the catalogue alone: {error}")),
     }
 }
 

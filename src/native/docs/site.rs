@@ -1,0 +1,182 @@
+//! Fetches pages. A status of 200 proves little: the site answers a retired slug with another page.
+
+use std::time::Duration;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use ureq::Agent;
+
+use crate::fleet::{limits, text_file};
+use crate::model::text;
+use crate::native::{self, http};
+
+const BASE: &str = "https://code.claude.com/docs";
+const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+const SUGGESTIONS: usize = 3;
+
+#[derive(Debug, thiserror::Error)]
+pub enum DocsError {
+    #[error("`{0}` is not a page's slug; write it as in `skills` or `agent-sdk/overview`")]
+    NotASlug(String),
+    #[error("`{0}` is not an http or https address; correct --docs-url or `docs_url`")]
+    NotAnAddress(String),
+    #[error("could not reach {address} ({cause}); try again when online, or set --docs-url")]
+    Unreachable { address: String, cause: ureq::Error },
+    #[error("{address} answered with status {status}; check --docs-url, or try again later")]
+    Refused { address: String, status: u16 },
+    #[error("{address} is larger than the limit of {} MiB; check --docs-url", limits::TEXT_BYTES >> 20)]
+    TooLarge { address: String },
+    #[error(
+        "{address} lists no pages, so no slug can be confirmed; check --docs-url, or sign in to this network"
+    )]
+    NoIndex { address: String },
+    #[error("`{slug}` is not in {index}, so it is retired or misspelt; {}", suggest(near))]
+    Unlisted { slug: String, index: String, near: Vec<String> },
+    #[error(
+        "{address} opens with {found}, but the index calls it \"{listed}\"; it is another page, so do not quote it"
+    )]
+    OtherPage { address: String, found: String, listed: String },
+}
+
+impl DocsError {
+    /// The docs could not be read, which says nothing about the claim or the call.
+    pub fn is_outage(&self) -> bool {
+        match self {
+            DocsError::Unreachable { .. } | DocsError::NoIndex { .. } => true,
+            DocsError::Refused { status, .. } => !matches!(status, 404 | 410),
+            _ => false,
+        }
+    }
+}
+
+fn suggest(near: &[String]) -> String {
+    if near.is_empty() {
+        "look there for its successor".into()
+    } else {
+        format!("try `{}`", near.join("`, `"))
+    }
+}
+
+/// A page that the index lists, under the title that the index gives it.
+#[derive(Clone, Debug)]
+pub struct Page {
+    pub slug: String,
+    pub address: String,
+    pub title: String,
+    pub markdown: String,
+}
+
+pub struct Site {
+    base: String,
+    agent: Agent,
+}
+
+impl Site {
+    /// `base` is the address that holds `llms.txt`.
+    pub fn new(base: Option<&str>) -> Result<Site, DocsError> {
+        let base = base.unwrap_or(BASE).trim().trim_end_matches('/');
+        let uri = base.parse::<ureq::http::Uri>().ok();
+        if !uri.is_some_and(|uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.query().is_none())
+        {
+            return Err(DocsError::NotAnAddress(base.to_owned()));
+        }
+        Ok(Site { base: base.to_owned(), agent: http::agent(native::timeout(BODY_TIMEOUT)) })
+    }
+
+    /// `typed` is a slug, or a page's address. Either way only `base` is asked.
+    pub fn page(&self, typed: &str) -> Result<Page, DocsError> {
+        let slug = slug(typed).ok_or_else(|| DocsError::NotASlug(typed.to_owned()))?;
+        let listed = self.title_in_index(slug)?;
+        let address = format!("{}/en/{slug}.md", self.base);
+        let markdown = self.get(&address)?;
+        match first_heading(&markdown) {
+            Some(title) if letters(&title) == letters(&listed) => {
+                Ok(Page { slug: slug.to_owned(), address, title, markdown })
+            }
+            other => {
+                let found = other.map_or("no Markdown heading".into(), |title| format!("\"{title}\""));
+                Err(DocsError::OtherPage { address, found, listed })
+            }
+        }
+    }
+
+    fn title_in_index(&self, wanted: &str) -> Result<String, DocsError> {
+        let index = format!("{}/llms.txt", self.base);
+        let pages = pages(&self.get(&index)?);
+        if pages.is_empty() {
+            return Err(DocsError::NoIndex { address: index });
+        }
+        if let Some((_, title)) = pages.iter().find(|(slug, _)| slug == wanted) {
+            return Ok(title.clone());
+        }
+        let slugs: Vec<&str> = pages.iter().map(|(slug, _)| slug.as_str()).collect();
+        let near = similar::get_close_matches(wanted, &slugs, SUGGESTIONS, 0.6)
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
+        Err(DocsError::Unlisted { slug: wanted.to_owned(), index, near })
+    }
+
+    fn get(&self, address: &str) -> Result<String, DocsError> {
+        let response = self.agent.get(address).header("Accept", "text/markdown, text/plain").call();
+        let body = response.and_then(|mut response| {
+            response.body_mut().with_config().limit(limits::TEXT_BYTES).read_to_vec()
+        });
+        let address = address.to_owned();
+        match body {
+            Ok(bytes) => Ok(text_file::decode(bytes).text),
+            Err(ureq::Error::StatusCode(status)) => Err(DocsError::Refused { address, status }),
+            Err(ureq::Error::BodyExceedsLimit(_)) => Err(DocsError::TooLarge { address }),
+            Err(cause) => Err(DocsError::Unreachable { address, cause }),
+        }
+    }
+}
+
+fn slug(typed: &str) -> Option<&str> {
+    let path = typed.trim().split(['#', '?']).next()?;
+    let path = path.split_once("/en/").map_or(path, |(_, after)| after).trim_matches('/');
+    let slug = path.strip_prefix("en/").unwrap_or(path);
+    let slug = slug.strip_suffix(".md").unwrap_or(slug);
+    slug.split('/').all(text::is_segment).then_some(slug)
+}
+
+/// The slug and title of each English page that an index links to.
+fn pages(index: &str) -> Vec<(String, String)> {
+    let mut events = Parser::new(index);
+    let mut pages = Vec::new();
+    while let Some(event) = events.next() {
+        if let Event::Start(Tag::Link { dest_url, .. }) = event {
+            let title = words(events.by_ref().take_while(|event| *event != Event::End(TagEnd::Link)));
+            pages.extend(
+                slug(&dest_url).filter(|_| dest_url.contains("/en/")).map(|slug| (slug.to_owned(), title)),
+            );
+        }
+    }
+    pages
+}
+
+/// Every page opens with a quoted pointer to the index, whose heading is not the page's.
+fn first_heading(markdown: &str) -> Option<String> {
+    let mut events = Parser::new_ext(markdown, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    let mut quotes = 0_usize;
+    loop {
+        match events.next()? {
+            Event::Start(Tag::BlockQuote(_)) => quotes += 1,
+            Event::End(TagEnd::BlockQuote(_)) => quotes = quotes.saturating_sub(1),
+            Event::Start(Tag::Heading { .. }) if quotes == 0 => break,
+            _ => {}
+        }
+    }
+    Some(words(events.take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))))))
+}
+
+fn words<'a>(events: impl Iterator<Item = Event<'a>>) -> String {
+    let parts = events.filter_map(|event| match event {
+        Event::Text(part) | Event::Code(part) => Some(part.into_string()),
+        _ => None,
+    });
+    text::one_line(&parts.collect::<String>())
+}
+
+fn letters(title: &str) -> String {
+    title.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
