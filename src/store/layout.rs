@@ -1,0 +1,257 @@
+//! JSON cut at its commas, so that one value can change while every other byte stays.
+
+use std::fmt;
+
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use serde_json::ser::{PrettyFormatter, Serializer};
+use serde_json::value::RawValue;
+
+/// How a file breaks and indents its lines.
+#[derive(Clone, Debug)]
+pub struct Style {
+    newline: &'static str,
+    indent: String,
+}
+
+impl Style {
+    pub fn of(text: &str) -> Style {
+        let mut lines = text.trim_start().split(['\r', '\n']).skip(1);
+        let member = lines.find(|line| !line.trim().is_empty()).unwrap_or_default();
+        let indent = &member[..member.len() - member.trim_start().len()];
+        Style { newline: newline_of(text), indent: if indent.is_empty() { "  " } else { indent }.to_owned() }
+    }
+
+    fn line(&self, depth: usize) -> String {
+        format!("{}{}", self.newline, self.indent.repeat(depth))
+    }
+
+    /// `value` as it is written `depth` levels in.
+    pub fn write(&self, value: &Value, depth: usize) -> String {
+        let mut bytes = Vec::new();
+        let formatter = PrettyFormatter::with_indent(self.indent.as_bytes());
+        value
+            .serialize(&mut Serializer::with_formatter(&mut bytes, formatter))
+            .expect("memory takes any JSON");
+        String::from_utf8_lossy(&bytes).replace('\n', &self.line(depth))
+    }
+
+    /// `text`, whose known parts read as `old`, made to read as `new`. Unknown keys stay.
+    pub fn patch(&self, text: &str, old: &Value, new: &Value, depth: usize) -> String {
+        let (Value::Object(old), Value::Object(new), Ok(object)) = (old, new, Sequence::object(text)) else {
+            return if old == new { text.to_owned() } else { self.write(new, depth) };
+        };
+        let mut object = object.map(str::to_owned);
+        object.retain(|item| new.contains_key(&item.key) || !old.contains_key(&item.key));
+        for (key, value) in new {
+            match object.get_mut(key) {
+                Some(text) => {
+                    *text = self.patch(text, old.get(key).unwrap_or(&Value::Null), value, depth + 1)
+                }
+                None => object.insert(object.items.len(), key, self.write(value, depth + 1), self, depth),
+            }
+        }
+        object.text()
+    }
+}
+
+/// The line end that `text` uses first.
+pub fn newline_of(text: &str) -> &'static str {
+    match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
+    }
+}
+
+pub fn line_breaks(text: &str) -> usize {
+    text.bytes().filter(|&byte| byte == b'\n').count()
+}
+
+/// How many lines into `text` the value at the dotted `path` is, or the nearest one that exists.
+pub fn lines_to(text: &str, path: &str) -> usize {
+    let member = |value, key| Sequence::object(value).ok()?.get(key).copied();
+    let found = path.split('.').fold(text, |value, key| member(value, key).unwrap_or(value));
+    line_breaks(&text[..offset(text, found)])
+}
+
+/// Where `part`, which is a slice of `whole`, starts in it.
+fn offset(whole: &str, part: &str) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
+}
+
+/// A value that knows its own text.
+pub trait Written {
+    fn write_to(&self, out: &mut String);
+
+    fn text(&self) -> String {
+        let mut out = String::new();
+        self.write_to(&mut out);
+        out
+    }
+}
+
+impl Written for String {
+    fn write_to(&self, out: &mut String) {
+        out.push_str(self);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Item<V> {
+    /// Empty in an array.
+    pub key: String,
+    /// From the comma or bracket before it up to the value, key included.
+    lead: String,
+    pub value: V,
+    /// From the value up to its comma.
+    trail: String,
+}
+
+/// An object or an array.
+#[derive(Clone, Debug)]
+pub struct Sequence<V> {
+    /// Through the opening bracket.
+    open: String,
+    pub items: Vec<Item<V>>,
+    /// From the last value on.
+    close: String,
+}
+
+impl<'a> Sequence<&'a str> {
+    pub fn object(text: &'a str) -> serde_json::Result<Self> {
+        serde_json::from_str(text).map(|members| Sequence::of_members(text, members))
+    }
+
+    /// `members` must have been read from `text`.
+    pub fn of_members(text: &'a str, members: Members<'a>) -> Self {
+        Sequence::cut(text, members.0)
+    }
+
+    pub fn array(text: &'a str) -> serde_json::Result<Self> {
+        let values: Vec<&RawValue> = serde_json::from_str(text)?;
+        Ok(Sequence::cut(text, values.into_iter().map(|value| (String::new(), value)).collect()))
+    }
+
+    fn cut(text: &'a str, values: Vec<(String, &'a RawValue)>) -> Self {
+        let mut end = text.len() - text.trim_start().len() + 1;
+        let open = text[..end].to_owned();
+        let mut items: Vec<Item<&str>> = Vec::with_capacity(values.len());
+        for (key, value) in values {
+            let (value, start) = (value.get(), offset(text, value.get()));
+            let mut lead = &text[end..start];
+            if let (Some(previous), Some((trail, rest))) = (items.last_mut(), lead.split_once(',')) {
+                (previous.trail, lead) = (trail.to_owned(), rest);
+            }
+            items.push(Item { key, lead: lead.to_owned(), value, trail: String::new() });
+            end = start + value.len();
+        }
+        Sequence { open, items, close: text[end..].to_owned() }
+    }
+}
+
+impl<V> Sequence<V> {
+    pub fn empty_array() -> Sequence<V> {
+        Sequence { open: "[".to_owned(), items: Vec::new(), close: "]".to_owned() }
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.items.iter().map(|item| &item.value)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&V> {
+        self.items.iter().find(|item| item.key == key).map(|item| &item.value)
+    }
+
+    pub fn get_mut(&mut self, key: &str) -> Option<&mut V> {
+        self.items.iter_mut().find(|item| item.key == key).map(|item| &mut item.value)
+    }
+
+    pub fn map<W>(self, change: impl FnMut(V) -> W) -> Sequence<W>
+    where
+        V: Copy,
+    {
+        let values: Vec<W> = self.values().copied().map(change).collect();
+        self.with_values(values)
+    }
+
+    /// The same layout around other values, one for each item.
+    pub fn with_values<W>(self, values: Vec<W>) -> Sequence<W> {
+        let item = |(Item { key, lead, trail, .. }, value)| Item { key, lead, value, trail };
+        Sequence {
+            open: self.open,
+            items: self.items.into_iter().zip(values).map(item).collect(),
+            close: self.close,
+        }
+    }
+
+    /// Adds a value on a line of its own to a sequence that is `depth` levels in.
+    pub fn insert(&mut self, index: usize, key: &str, value: V, style: &Style, depth: usize) {
+        let mut lead = style.line(depth + 1);
+        if self.open.ends_with('{') {
+            lead = format!("{lead}{}: ", Value::from(key));
+        }
+        if self.items.is_empty() {
+            self.close = style.line(depth) + self.close.trim_start();
+        }
+        self.items.insert(index, Item { key: key.to_owned(), lead, value, trail: String::new() });
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&Item<V>) -> bool) {
+        let had_items = !self.items.is_empty();
+        self.items.retain(keep);
+        if had_items && self.items.is_empty() {
+            self.close = self.close.trim_start().to_owned();
+        }
+    }
+
+    /// Calls `visit` on each item with the line that its value starts on, counting from `line`.
+    /// `visit` returns the line that the value ends on, and so does this for the whole sequence.
+    pub fn walk<'a>(&'a self, mut line: usize, mut visit: impl FnMut(&'a Item<V>, usize) -> usize) -> usize {
+        line += line_breaks(&self.open);
+        for item in &self.items {
+            line = visit(item, line + line_breaks(&item.lead)) + line_breaks(&item.trail);
+        }
+        line + line_breaks(&self.close)
+    }
+}
+
+impl<V: Written> Written for Sequence<V> {
+    fn write_to(&self, out: &mut String) {
+        out.push_str(&self.open);
+        for (index, item) in self.items.iter().enumerate() {
+            out.push_str(&item.lead);
+            item.value.write_to(out);
+            if index + 1 < self.items.len() {
+                out.push_str(&item.trail);
+                out.push(',');
+            }
+        }
+        out.push_str(&self.close);
+    }
+}
+
+/// An object's members in order, repeated keys included.
+pub struct Members<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Members<'de> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Members(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Members<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object at the top level")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}

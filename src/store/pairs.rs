@@ -1,0 +1,103 @@
+//! Seeded pairs: overlaps that a person has named, whatever they score.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::entry::{beyond_python, subject};
+use super::layout::{self, Sequence, Style, Written};
+use super::plan::current;
+use super::tree::Node;
+use super::{Change, Problem, StoreError, file, shape};
+use crate::fleet::text_file;
+use crate::model::{ComponentId, DismissedSurface, Pair};
+
+const EMPTY: &str = "{\n  \"schema\": 1,\n  \"pairs\": []\n}\n";
+const SHARED: &str = "pairs";
+/// For components that the Python tool cannot name.
+const EXTENDED: &str = "extended_pairs";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seed {
+    pub pair: Pair,
+    pub why: Option<String>,
+    /// The `component` object as it is written, which `detect` echoes.
+    pub written: Value,
+    pub line: usize,
+}
+
+/// `None` when there is no such file.
+pub fn read(path: &Path) -> Result<Option<Vec<Seed>>, StoreError> {
+    current(path)?.map(|bytes| parse(path, text_file::decode(bytes).exact(path)?)).transpose()
+}
+
+/// The seeds of `text` in file order, duplicates included. `path` is for messages.
+pub fn parse(path: &Path, text: &str) -> Result<Vec<Seed>, StoreError> {
+    let root = file::top_level(path, text)?;
+    serde_json::from_str::<Node>(text).map_err(|_| file::unreadable(path, text))?;
+    let mut problems =
+        file::top_level_problems(path, text, &file::top_level_flaws(&root, SHARED, &[EXTENDED]));
+    let mut seeds = Vec::new();
+    for key in [SHARED, EXTENDED] {
+        let Some(Ok(list)) = root.get(key).map(|list| Sequence::array(list)) else { continue };
+        let mut index = 0;
+        list.walk(1 + layout::lines_to(text, key), |item, line| {
+            let node = serde_json::from_str(item.value).unwrap_or(Node::Null);
+            let seed = seed(item.value, line);
+            let mut flaws = shape::SEED.flaws(&node);
+            flaws.extend(
+                seed.iter().filter(|_| key == SHARED).flat_map(|it| beyond_python(&it.pair.component)),
+            );
+            let name = format!("pair {index} ({})", subject(&node));
+            let line_of = |field| line + layout::lines_to(item.value, field);
+            problems.extend(flaws.iter().map(|flaw| Problem::of(flaw, &name, path, line_of(&flaw.field))));
+            seeds.extend(seed);
+            index += 1;
+            line + layout::line_breaks(item.value)
+        });
+    }
+    match file::errors(problems) {
+        problems if problems.is_empty() => Ok(seeds),
+        problems => Err(StoreError::Invalid { path: path.to_owned(), problems }),
+    }
+}
+
+fn seed(text: &str, line: usize) -> Option<Seed> {
+    let value: Value = serde_json::from_str(text).ok()?;
+    let native = DismissedSurface::deserialize(&value["native"]).ok()?;
+    let component = ComponentId::deserialize(&value["component"]).ok()?;
+    Some(Seed {
+        pair: Pair { native: native.name, class: native.class, component },
+        why: value["why"].as_str().map(str::to_owned),
+        written: value["component"].clone(),
+        line,
+    })
+}
+
+/// The change that appends a seed, making the file if need be. It is empty if the seed is there.
+pub fn add(path: &Path, pair: &Pair, why: Option<&str>) -> Result<Change, StoreError> {
+    let before = current(path)?;
+    let decoded = text_file::decode(before.clone().unwrap_or_else(|| EMPTY.into()));
+    let text = decoded.exact(path)?;
+    if parse(path, text)?.iter().any(|seed| seed.pair == *pair) {
+        return Ok(Change { path: path.to_owned(), after: before.clone(), before });
+    }
+    let mut seed =
+        json!({ "native": { "name": pair.native, "class": pair.class }, "component": pair.component });
+    if let Some(why) = why {
+        seed["why"] = why.into();
+    }
+
+    let key = if beyond_python(&pair.component).is_empty() { SHARED } else { EXTENDED };
+    let style = Style::of(text);
+    let mut root = file::top_level(path, text)?.map(str::to_owned);
+    let list = root.get(key).and_then(|list| Sequence::array(list).ok());
+    let mut list = list.map_or_else(Sequence::empty_array, |list| list.map(str::to_owned));
+    list.insert(list.items.len(), "", style.write(&seed, 2), &style, 1);
+    match root.get_mut(key) {
+        Some(text) => *text = list.text(),
+        None => root.insert(root.items.len(), key, list.text(), &style, 0),
+    }
+    Ok(Change { path: path.to_owned(), before, after: Some(file::encode(root.text(), decoded.encoding)) })
+}

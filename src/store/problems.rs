@@ -1,0 +1,164 @@
+//! The store's own rules, with the line of each failure.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::entry::{Entry, Key, List, Record};
+use super::layout::{self, line_breaks};
+use super::rulings::Member;
+use super::shape::Flaw;
+use super::{Store, StoreError, file};
+use crate::model::rules::self_check as rules;
+use crate::model::{Finding, Pair, Row};
+
+/// A finding, and the ruling to open in order to deal with it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub finding: Finding,
+    pub pair: Option<Pair>,
+}
+
+impl Problem {
+    pub(super) fn of(flaw: &Flaw, name: &str, path: &Path, line: usize) -> Problem {
+        Finding::new(flaw.rule, name, &flaw.detail).severity(flaw.severity).at(path, line).into()
+    }
+}
+
+impl From<Finding> for Problem {
+    fn from(finding: Finding) -> Problem {
+        Problem { finding, pair: None }
+    }
+}
+
+/// A row and where it is written.
+#[derive(Clone, Copy, Debug)]
+pub struct PlacedRow<'a> {
+    pub row: &'a Row,
+    placed: Placed<'a>,
+}
+
+impl PlacedRow<'_> {
+    /// `row 3 (prune -> garden:prune-branches)`.
+    pub fn name(&self) -> String {
+        self.placed.name()
+    }
+
+    /// The line of a field such as `baked.native_step`.
+    pub fn line_of(&self, field: &str) -> usize {
+        self.placed.line_of(field)
+    }
+
+    /// Whether it was written before rows had an `integration`, under laxer rules.
+    pub fn is_older(&self) -> bool {
+        self.placed.entry.older
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Placed<'a> {
+    list: List,
+    index: usize,
+    line: usize,
+    entry: &'a Entry,
+}
+
+impl Placed<'_> {
+    fn name(&self) -> String {
+        format!("{} {} ({})", self.list.noun(), self.index, self.entry.subject)
+    }
+
+    fn line_of(&self, field: &str) -> usize {
+        self.line + layout::lines_to(&self.entry.text, field)
+    }
+
+    fn pair(&self) -> Option<Pair> {
+        self.entry.record.as_ref().and_then(Record::pair)
+    }
+
+    fn problem(&self, flaw: &Flaw, path: &Path) -> Problem {
+        Problem { pair: self.pair(), ..Problem::of(flaw, &self.name(), path, self.line_of(&flaw.field)) }
+    }
+
+    /// The flaw in being about the same thing as `first`.
+    fn repeats(&self, first: &Placed) -> Flaw {
+        let (noun, index, line) = (first.list.noun(), first.index, first.line);
+        match self.entry.row().is_some() == first.entry.row().is_some() {
+            true => Flaw::new(
+                &rules::DUPLICATE_RULING,
+                "",
+                format!("It duplicates {noun} {index} at line {line}."),
+            ),
+            false => {
+                let detail = format!(
+                    "The pair has both a verdict and a dismissal; see {noun} {index} at line {line}."
+                );
+                Flaw::new(&rules::RULED_AND_DISMISSED, "", detail)
+            }
+        }
+    }
+}
+
+impl Store {
+    /// Every rule of the store that it breaks. Warnings are for what the Python tool lets pass.
+    pub fn problems(&self) -> Vec<Problem> {
+        self.problems_where(|_| true)
+    }
+
+    /// Fails if any of `problems` is an error.
+    pub fn validate(&self) -> Result<(), StoreError> {
+        match self.errors() {
+            problems if problems.is_empty() => Ok(()),
+            problems => Err(StoreError::Invalid { path: self.path().to_owned(), problems }),
+        }
+    }
+
+    pub fn placed_rows(&self) -> Vec<PlacedRow<'_>> {
+        self.placed()
+            .into_iter()
+            .filter_map(|placed| Some(PlacedRow { row: placed.entry.row()?, placed }))
+            .collect()
+    }
+
+    /// The line on which each row and dismissal starts.
+    pub fn lines(&self) -> FxHashMap<Pair, usize> {
+        self.placed().iter().filter_map(|placed| Some((placed.pair()?, placed.line))).collect()
+    }
+
+    pub(super) fn errors(&self) -> Vec<Problem> {
+        file::errors(self.problems_where(|flaw| flaw.severity == crate::model::Severity::Error))
+    }
+
+    fn problems_where(&self, wanted: impl Fn(&&Flaw) -> bool) -> Vec<Problem> {
+        let mut problems = self.top_level_problems.clone();
+        let mut by_key: FxHashMap<Key, Placed> = FxHashMap::default();
+        let mut by_python_key: FxHashMap<[&str; 4], Placed> = FxHashMap::default();
+        for placed in self.placed() {
+            problems.extend(
+                placed.entry.flaws.iter().filter(&wanted).map(|flaw| placed.problem(flaw, self.path())),
+            );
+            let Some(key) = placed.entry.key() else { continue };
+            let python_key = key.in_python().filter(|_| placed.list.is_shared_with_python());
+            let same_to_python = python_key.and_then(|key| by_python_key.insert(key, placed));
+            if let Some(first) = by_key.insert(key, placed).or(same_to_python) {
+                problems.push(placed.problem(&placed.repeats(&first), self.path()));
+            }
+        }
+        problems
+    }
+
+    fn placed(&self) -> Vec<Placed<'_>> {
+        let mut all = Vec::new();
+        self.root.walk(1, |member, line| match &member.value {
+            Member::Other(text) => line + line_breaks(text),
+            Member::List(list, entries) => {
+                let start = all.len();
+                entries.walk(line, |item, line| {
+                    all.push(Placed { list: *list, index: all.len() - start, line, entry: &item.value });
+                    line + item.value.line_breaks
+                })
+            }
+        });
+        all
+    }
+}

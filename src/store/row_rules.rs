@@ -1,0 +1,133 @@
+//! What the fields of one row have to agree on.
+
+use super::shape::{self, Flaw};
+use super::trigger;
+use crate::model::rules::self_check as rules;
+use crate::model::{Class, Integration, Marker, ObservationClass, Row, Verdict};
+
+const INVOCATION_WORDS: &[&str] = &[
+    "model invoc",
+    "model-invoc",
+    "disablemodelinvocation",
+    "skill tool",
+    "skill-tool",
+    "local-jsx",
+    "invocation mode",
+    "non-prompt",
+    "command type",
+];
+
+/// `older` is for a row that was written before rows had an `integration`.
+pub fn flaws(row: &Row, older: bool) -> Vec<Flaw> {
+    let mut flaws = Vec::new();
+    if !row.native.docs_markers.iter().all(|marker| row.native.markers.contains(marker)) {
+        let detail = "`native.docs_markers` has a marker that `native.markers` lacks.";
+        flaws.push(Flaw::new(&rules::INVALID_ENTRY, "native.docs_markers", detail));
+    }
+    flaws.extend(shape::impossible_date("observation.date", &row.observation.date));
+    flaws.extend(shape::impossible_date("recheck.verified", &row.recheck.verified));
+    flaws.extend(trigger_flaw(&row.recheck.trigger));
+    flaws.extend(observation_flaw(row));
+    flaws.extend(unsettled_flaw(row));
+    if !older {
+        flaws.extend(illegal_integration(row));
+        let lenient = |flaw: Flaw| if row.verdict == Verdict::Defer { flaw.lenient() } else { flaw };
+        flaws.extend(integration_flaws(row).into_iter().map(lenient));
+    }
+    flaws
+}
+
+/// The first word of `detail` that could be a commit: 8 to 40 hex digits, not all of them numbers.
+pub fn commit_in(detail: &str) -> Option<&str> {
+    detail.split(|c: char| !c.is_alphanumeric() && c != '_').find(|word| {
+        (8..=40).contains(&word.len()) && shape::is_hex(word) && word.contains(char::is_alphabetic)
+    })
+}
+
+/// Whether this evidence says who can invoke the surface, as a `wrap` or `suggest` row's must.
+pub fn shows_invocation_mode(evidence: &[String]) -> bool {
+    let mut lines = evidence.iter().map(|line| line.to_ascii_lowercase());
+    lines.any(|line| INVOCATION_WORDS.iter().any(|words| line.contains(words)))
+}
+
+fn trigger_flaw(text: &str) -> Option<Flaw> {
+    let flaw = || {
+        let detail = format!("The trigger {text:?} is only a date, so it cannot tell anyone what changed.");
+        Flaw::new(&rules::DATE_AS_TRIGGER, "recheck.trigger", detail)
+    };
+    trigger::is_bare_date(text).then(flaw).or_else(|| trigger::is_worded_date(text).then(|| flaw().lenient()))
+}
+
+fn observation_flaw(row: &Row) -> Option<Flaw> {
+    match row.observation.class {
+        ObservationClass::UpstreamSource if commit_in(&row.observation.detail).is_none() => {
+            let detail = "An `upstream-source` observation names no commit, so nobody can read what it saw.";
+            Some(Flaw::new(&rules::SOURCE_WITHOUT_COMMIT, "observation.detail", detail))
+        }
+        ObservationClass::LiveRoster if row.baked.any() => {
+            let detail = "A `live-roster` row is baked, though its surface was seen in one session only.";
+            let flaw = Flaw::new(&rules::LIVE_ROSTER_BAKED, "baked", detail);
+            Some(if row.baked.description_phrase || row.baked.boundary_section {
+                flaw
+            } else {
+                flaw.lenient()
+            })
+        }
+        _ => None,
+    }
+}
+
+/// A row that acts on more than is known.
+fn unsettled_flaw(row: &Row) -> Option<Flaw> {
+    if row.verdict == Verdict::Defer {
+        let detail = "A `defer` row is baked, so the component acts on a ruling that was put off.";
+        return row.baked.any().then(|| Flaw::new(&rules::DEFERRED_BAKED, "baked", detail));
+    }
+    (row.native.class == Class::SessionSkill).then(|| {
+        let detail = format!(
+            "A session-provided skill is ruled `{}`, though only some sessions have it.",
+            row.verdict
+        );
+        Flaw::new(&rules::SESSION_SKILL_VERDICT, "verdict", detail)
+    })
+}
+
+fn illegal_integration(row: &Row) -> Option<Flaw> {
+    let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
+    (!legal.contains(&row.integration)).then(|| {
+        let legal: Vec<String> = legal.iter().map(|integration| format!("`{integration}`")).collect();
+        let detail = format!(
+            "The integration is `{}`, but a `{}` row on this {} takes {}.",
+            row.integration,
+            row.verdict,
+            row.native.class.noun(),
+            legal.join(" or ")
+        );
+        Flaw::new(&rules::ILLEGAL_INTEGRATION, "integration", detail)
+    })
+}
+
+fn integration_flaws(row: &Row) -> Vec<Flaw> {
+    let mut flaws = Vec::new();
+    if row.integration != Integration::Route && !shows_invocation_mode(&row.evidence) {
+        let detail =
+            format!("`{}` depends on who can invoke the surface, and no evidence says.", row.integration);
+        flaws.push(Flaw::new(&rules::NO_INVOCATION_EVIDENCE, "evidence", detail));
+    }
+    for (field, set, needed) in [
+        ("baked.native_step", row.baked.native_step, Integration::Wrap),
+        ("baked.suggest_sentence", row.baked.suggest_sentence, Integration::Suggest),
+    ] {
+        if set && row.integration != needed {
+            let detail = format!("`{field}` needs the integration `{needed}`, not `{}`.", row.integration);
+            flaws.push(Flaw::new(&rules::BAKED_AGAINST_INTEGRATION, field, detail));
+        }
+    }
+    let user_only = row.native.class == Class::BundledSkill
+        && row.native.markers.contains(&Marker::ModelInvocationDisabled);
+    if user_only && row.baked.description_phrase {
+        let detail = "The description sends the model to a skill that the model cannot invoke.";
+        flaws.push(Flaw::new(&rules::PHRASE_FOR_USER_ONLY, "baked.description_phrase", detail));
+    }
+    flaws
+}

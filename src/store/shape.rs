@@ -1,0 +1,243 @@
+//! What each kind of entry has to look like, checked so that every flaw is found in one pass.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use strum::VariantArray;
+
+use self::Need::{Optional, Required};
+use self::Shape::{Any, Filled, Flag, List, Object, Text};
+use super::tree::Node;
+use crate::model::rules::self_check as rules;
+use crate::model::{
+    Class, Decision, Integration, Kind, Marker, ObservationClass, Rule, Severity, Verdict, Version,
+};
+
+/// Something wrong with one entry.
+#[derive(Clone, Debug)]
+pub struct Flaw {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// A dotted path into the entry.
+    pub field: String,
+    pub detail: String,
+}
+
+impl Flaw {
+    pub fn new(rule: &'static Rule, field: &str, detail: impl Into<String>) -> Flaw {
+        Flaw { rule, severity: rule.severity, field: field.to_owned(), detail: detail.into() }
+    }
+
+    /// For a case that the Python tool lets pass.
+    pub fn lenient(self) -> Flaw {
+        Flaw { severity: Severity::Warning, ..self }
+    }
+}
+
+pub enum Shape {
+    Any,
+    Flag,
+    /// The function says what the string should have been.
+    Text(fn(&str) -> Result<(), String>),
+    List(&'static Shape),
+    /// A list with at least one item.
+    Filled(&'static Shape),
+    Object(&'static [(&'static str, Need, Shape)]),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Required,
+    Optional,
+}
+
+const NAME: Shape = Text(|text| want(!text.is_empty(), "some text"));
+const PROSE: Shape = Text(|text| want(!text.trim().is_empty(), "some text that is not blank"));
+const DATE: Shape = Text(|text| want(looks_like_date(text), "a date, as in 2026-03-02"));
+const VERSION: Shape = Text(|text| {
+    let bare = text.chars().all(|c| c.is_ascii_digit() || c == '.');
+    want(bare && text.parse::<Version>().is_ok(), "a version with no `v`, as in 2.1.358")
+});
+const FINGERPRINT: Shape = Text(|text| want(text.len() == 32 && is_hex(text), "32 lowercase hex digits"));
+const MARKERS: Shape = List(&Text(one_of::<Marker>));
+const SURFACE: Shape = Object(&[("name", Required, NAME), ("class", Required, Text(one_of::<Class>))]);
+
+macro_rules! component {
+    ($kind:expr) => {
+        Object(&[
+            ("plugin", Required, NAME),
+            ("skill", Required, NAME),
+            ("kind", $kind, Text(one_of::<Kind>)),
+            ("path", Optional, NAME),
+        ])
+    };
+}
+
+/// Older stores have no `kind`, no `integration` and only the first two baked flags.
+pub const ROW: Shape = Object(&[
+    (
+        "native",
+        Required,
+        Object(&[
+            ("name", Required, NAME),
+            ("class", Required, Text(one_of::<Class>)),
+            ("markers", Optional, MARKERS),
+            ("docs_markers", Optional, MARKERS),
+        ]),
+    ),
+    ("component", Required, component!(Optional)),
+    ("verdict", Required, Text(one_of::<Verdict>)),
+    ("reason", Required, PROSE),
+    ("integration", Optional, Text(one_of::<Integration>)),
+    ("evidence", Required, Filled(&PROSE)),
+    (
+        "observation",
+        Required,
+        Object(&[
+            ("class", Required, Text(one_of::<ObservationClass>)),
+            ("detail", Required, NAME),
+            ("date", Required, DATE),
+        ]),
+    ),
+    ("recheck", Required, Object(&[("trigger", Required, PROSE), ("verified", Required, DATE)])),
+    (
+        "baked",
+        Required,
+        Object(&[
+            ("description_phrase", Required, Flag),
+            ("boundary_section", Required, Flag),
+            ("native_step", Optional, Flag),
+            ("suggest_sentence", Optional, Flag),
+        ]),
+    ),
+    ("budget_caveat", Required, Flag),
+    ("routing", Optional, Any),
+    ("ruled_on", Optional, Any),
+    ("baked_text", Optional, Any),
+    ("retired", Optional, Any),
+]);
+
+pub const DISMISSAL: Shape = Object(&[
+    ("native", Required, SURFACE),
+    ("component", Required, component!(Required)),
+    ("reason", Required, PROSE),
+    ("as_of", Required, VERSION),
+    ("date", Required, DATE),
+    (
+        "fingerprint",
+        Required,
+        Object(&[("native", Required, FINGERPRINT), ("component", Required, FINGERPRINT)]),
+    ),
+    ("ruled_on", Optional, Any),
+    ("full_reason", Optional, Any),
+]);
+
+pub const ACCEPTANCE: Shape = Object(&[
+    ("rule", Required, NAME),
+    ("name", Required, NAME),
+    ("decision", Required, Text(one_of::<Decision>)),
+    ("reason", Required, PROSE),
+    ("trigger", Optional, PROSE),
+    ("date", Required, DATE),
+    ("fingerprint", Required, FINGERPRINT),
+]);
+
+pub const BACKLOG_ENTRY: Shape = Object(&[("rule", Required, NAME), ("name", Required, NAME)]);
+
+pub const SEED: Shape =
+    Object(&[("native", Required, SURFACE), ("component", Required, component!(Optional))]);
+
+impl Shape {
+    pub fn flaws(&self, node: &Node) -> Vec<Flaw> {
+        let mut flaws = Vec::new();
+        self.check(node, &mut Vec::new(), &mut flaws);
+        flaws
+    }
+
+    fn check(&self, node: &Node, path: &mut Vec<&'static str>, flaws: &mut Vec<Flaw>) {
+        let (found, wanted) = match (self, node) {
+            (Any, _) | (Flag, Node::Flag) => return,
+            (Text(test), Node::Text(text)) => match test(text) {
+                Ok(()) => return,
+                Err(wanted) => (format!("{text:?}"), wanted),
+            },
+            (Filled(_), Node::List(items)) if items.is_empty() => {
+                ("empty".into(), "at least one item".into())
+            }
+            (List(shape) | Filled(shape), Node::List(items)) => {
+                return items.iter().for_each(|item| shape.check(item, path, flaws));
+            }
+            (Object(fields), Node::Object(_)) => return check_fields(fields, node, path, flaws),
+            (Flag, _) => (node.noun().into(), "true or false".into()),
+            (Text(_), _) => (node.noun().into(), "a string".into()),
+            (List(_) | Filled(_), _) => (node.noun().into(), "an array".into()),
+            (Object(_), _) => (node.noun().into(), "an object".into()),
+        };
+        let field = path.join(".");
+        let subject = if path.is_empty() { "The entry is".to_owned() } else { format!("`{field}` holds") };
+        flaws.push(Flaw::new(
+            &rules::INVALID_ENTRY,
+            &field,
+            format!("{subject} {found}; it needs {wanted}."),
+        ));
+    }
+}
+
+fn check_fields(
+    fields: &'static [(&'static str, Need, Shape)],
+    object: &Node,
+    path: &mut Vec<&'static str>,
+    flaws: &mut Vec<Flaw>,
+) {
+    let Node::Object(members) = object else { return };
+    let is_known = |key: &str| fields.iter().any(|(known, ..)| *known == key);
+    let unknown: Vec<&str> =
+        members.iter().map(|(key, _)| key.as_ref()).filter(|key| !is_known(key)).collect();
+    for (key, need, shape) in fields {
+        path.push(key);
+        match (object.get(key), need) {
+            (Some(value), _) => shape.check(value, path, flaws),
+            (None, Required) => {
+                let field = path.join(".");
+                flaws.push(Flaw::new(&rules::INVALID_ENTRY, &field, format!("`{field}` is missing.")));
+            }
+            (None, Optional) => flaws.extend(misspelling(key, &unknown, &path[..path.len() - 1])),
+        }
+        path.pop();
+    }
+}
+
+/// A flaw if one of the `unknown` keys in the object at `path` looks like a try at the absent `key`.
+pub fn misspelling(key: &str, unknown: &[&str], path: &[&str]) -> Option<Flaw> {
+    if unknown.is_empty() {
+        return None;
+    }
+    let written = *similar::get_close_matches(key, unknown, 1, 0.8).first()?;
+    let field = [path, &[written]].concat().join(".");
+    Some(Flaw::new(&rules::MISSPELT_KEY, &field, format!("`{field}` is ignored; was `{key}` meant?")))
+}
+
+fn want(holds: bool, wanted: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(wanted.to_owned()) }
+}
+
+fn one_of<T: FromStr + VariantArray + Display>(text: &str) -> Result<(), String> {
+    text.parse::<T>().map(drop).map_err(|_| {
+        format!("one of {}", T::VARIANTS.iter().map(T::to_string).collect::<Vec<_>>().join(", "))
+    })
+}
+
+pub fn is_hex(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// Whether `text` has the form of a date. The Python tool asks no more.
+fn looks_like_date(text: &str) -> bool {
+    text.split('-').map(str::len).eq([4, 2, 2]) && text.chars().all(|c| c.is_ascii_digit() || c == '-')
+}
+
+/// A flaw if `text` has the form of a date and is in no calendar.
+pub fn impossible_date(field: &str, text: &str) -> Option<Flaw> {
+    (looks_like_date(text) && text.parse::<jiff::civil::Date>().is_err())
+        .then(|| Flaw::new(&rules::IMPOSSIBLE_DATE, field, format!("`{field}` is {text}, which is no day.")))
+}

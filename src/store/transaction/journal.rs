@@ -1,0 +1,251 @@
+//! How a commit survives a kill.
+//!
+//! 1. A record of the files goes into a folder that ignores itself in git.
+//! 2. For each file, its new bytes are *staged*, and then its old ones are *kept*.
+//! 3. Each staged file is renamed into place. The last rename is the moment of commit.
+//! 4. The kept files, the staged files and the record are removed, in that order.
+//!
+//! So the disk alone says how far a commit got. While any staged file is left it is unfinished, and
+//! a file that is kept but no longer staged has been replaced. Rolling back only renames and
+//! removes, which works on a full disk and can itself be killed and run again.
+//!
+//! A cloned repository could carry a forged journal. That is why a file outside the root is staged
+//! and kept beside itself, where no repository can put anything.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{TransactionError, fault, target};
+use crate::fleet::json;
+use crate::model::text;
+use crate::store::Change;
+use crate::store::plan::current;
+
+pub const FOLDER: &str = ".skillvet-journal";
+const RECORD: &str = "record.json";
+const IGNORE: &str = ".gitignore";
+
+#[derive(Serialize, Deserialize)]
+struct Recorded {
+    /// From the root for a file under it, so that a moved repository still recovers.
+    path: PathBuf,
+    existed: bool,
+    /// The digest of the new bytes; `None` for a removal.
+    after: Option<String>,
+}
+
+/// One file of a commit. Where there are no bytes to stage or keep, an empty file stands in.
+struct Step {
+    recorded: Recorded,
+    target: PathBuf,
+    staged: PathBuf,
+    kept: PathBuf,
+}
+
+pub struct Journal {
+    root: PathBuf,
+    folder: PathBuf,
+    steps: Vec<Step>,
+}
+
+impl Journal {
+    /// `writes` pairs each change with its real path.
+    pub fn commit(root: &Path, writes: &[(PathBuf, &Change)]) -> Result<(), TransactionError> {
+        let record = |(target, change): &(PathBuf, &Change)| Recorded {
+            path: target.strip_prefix(root).unwrap_or(target).to_owned(),
+            existed: change.before.is_some(),
+            after: change.after.as_deref().map(text::digest),
+        };
+        let journal = Journal::new(root, writes.par_iter().map(record).collect())?;
+        match journal.write(&writes.iter().map(|(_, change)| *change).collect::<Vec<_>>()) {
+            Ok(()) => {
+                // The change is made. Whatever is left here, the next writer removes.
+                let _ = journal.clear();
+                Ok(())
+            }
+            Err(error) => journal.settle().and(Err(error)),
+        }
+    }
+
+    /// The journal that an earlier run left under `root`.
+    pub fn find(root: &Path) -> Result<Option<Journal>, TransactionError> {
+        let folder = root.join(FOLDER);
+        let Ok(metadata) = fs::symlink_metadata(&folder) else { return Ok(None) };
+        let damaged = || stuck(&folder, &folder, "is not a journal that this skillvet can read");
+        let listed = fs::read_dir(&folder).ok().filter(|_| metadata.is_dir()).ok_or_else(damaged)?;
+        let mut names = listed.flatten().map(|file| file.file_name());
+        match json::read(&folder.join(RECORD)) {
+            Ok(record) => Journal::new(root, record).map(Some).map_err(|_| damaged()),
+            // Nothing else is written until the record is whole.
+            Err(_) if names.all(|name| name == RECORD || name == IGNORE) => {
+                Journal::new(root, Vec::new()).map(Some)
+            }
+            Err(_) => Err(damaged()),
+        }
+    }
+
+    fn new(root: &Path, record: Vec<Recorded>) -> Result<Journal, TransactionError> {
+        let folder = root.join(FOLDER);
+        let step = |(index, recorded): (usize, Recorded)| {
+            let target = target::resolve(root, &recorded.path)?;
+            let name = target.file_name().unwrap_or_default().to_string_lossy();
+            let [staged, kept] = ["new", "old"].map(|age| match target::shares_disk(root, &target) {
+                true => folder.join(format!("{index}-{age}")),
+                false => target.with_file_name(format!(".{name}.skillvet-{age}")),
+            });
+            Ok(Step { recorded, target, staged, kept })
+        };
+        let steps = record.into_iter().enumerate().map(step).collect::<Result<_, TransactionError>>()?;
+        Ok(Journal { root: root.to_owned(), folder, steps })
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.steps.iter().map(|step| step.recorded.path.clone()).collect()
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        self.steps.iter().any(|step| is_file(&step.staged))
+    }
+
+    /// Rolls the commit back unless it had finished, and removes the journal.
+    pub fn settle(&self) -> Result<(), TransactionError> {
+        if self.is_unfinished() {
+            let mut replaced = Vec::new();
+            for step in self.steps.iter().filter(|step| step.was_replaced()) {
+                let now = current(&step.target)?;
+                let before = if step.recorded.existed { current(&step.kept)? } else { None };
+                if now.as_deref().map(text::digest) == step.recorded.after {
+                    replaced.push(step);
+                } else if now != before {
+                    return Err(stuck(&step.target, &self.folder, "has been edited since"));
+                }
+            }
+            for step in replaced {
+                let failed =
+                    |cause| stuck(&step.target, &self.folder, &format!("cannot be written ({cause})"));
+                step.restore().map_err(failed)?;
+            }
+            self.sync_targets();
+        }
+        self.clear().map_err(TransactionError::writing(&self.folder))
+    }
+
+    fn write(&self, changes: &[&Change]) -> Result<(), TransactionError> {
+        self.open().map_err(TransactionError::writing(&self.folder))?;
+        self.steps.par_iter().zip(changes).try_for_each(|(step, change)| {
+            step.prepare(change).map_err(TransactionError::writing(&step.target))
+        })?;
+        target::sync_folder(&self.folder);
+        // As late as can be, since an editor takes no lock.
+        self.steps.par_iter().zip(changes).try_for_each(|(step, change)| {
+            let unchanged = current(&step.target)? == change.before;
+            if unchanged { Ok(()) } else { Err(TransactionError::Stale(step.target.clone())) }
+        })?;
+        for step in &self.steps {
+            step.replace().map_err(TransactionError::writing(&step.target))?;
+        }
+        self.sync_targets();
+        Ok(())
+    }
+
+    fn open(&self) -> io::Result<()> {
+        let record: Vec<&Recorded> = self.steps.iter().map(|step| &step.recorded).collect();
+        fault::step()?;
+        fs::create_dir(&self.folder)?;
+        create(&self.folder.join(IGNORE), b"*\n")?;
+        create(&self.folder.join(RECORD), &serde_json::to_vec_pretty(&record)?)?.sync_all()
+    }
+
+    fn sync_targets(&self) {
+        let mut folders: Vec<&Path> = self.steps.iter().filter_map(|step| step.target.parent()).collect();
+        folders.sort_unstable();
+        folders.dedup();
+        folders.into_iter().for_each(target::sync_folder);
+    }
+
+    fn clear(&self) -> io::Result<()> {
+        self.steps.iter().try_for_each(|step| remove(&step.kept))?;
+        self.steps.iter().try_for_each(|step| remove(&step.staged))?;
+        for step in &self.steps {
+            let inside = |folder: &&Path| folder.starts_with(&self.root) && *folder != self.root;
+            for folder in step.target.ancestors().skip(1).take_while(inside) {
+                // Only an empty folder goes.
+                let _ = fs::remove_dir(folder);
+            }
+        }
+        remove(&self.folder.join(RECORD))?;
+        fault::step()?;
+        already_gone(fs::remove_dir_all(&self.folder))
+    }
+}
+
+impl Step {
+    fn prepare(&self, change: &Change) -> io::Result<()> {
+        if let Some(folder) = self.target.parent() {
+            fault::step()?;
+            fs::create_dir_all(folder)?;
+        }
+        let replaced = fs::metadata(&self.target).ok();
+        let copy = |path: &Path, bytes: Option<&[u8]>| {
+            let file = create(path, bytes.unwrap_or_default())?;
+            replaced.as_ref().map_or(Ok(()), |replaced| target::inherit(&file, replaced))?;
+            file.sync_all()
+        };
+        copy(&self.staged, change.after.as_deref())?;
+        fault::step()?;
+        fs::hard_link(&self.target, &self.kept).or_else(|_| copy(&self.kept, change.before.as_deref()))
+    }
+
+    fn replace(&self) -> io::Result<()> {
+        fault::step()?;
+        match self.recorded.after {
+            Some(_) => fs::rename(&self.staged, &self.target),
+            None => remove(&self.target).and_then(|()| remove(&self.staged)),
+        }
+    }
+
+    fn was_replaced(&self) -> bool {
+        // A removal takes two steps, and may have been stopped between them.
+        let removed = self.recorded.after.is_none() && !self.target.exists();
+        is_file(&self.kept) && (removed || !is_file(&self.staged))
+    }
+
+    fn restore(&self) -> io::Result<()> {
+        fault::step()?;
+        if self.recorded.existed { fs::rename(&self.kept, &self.target) } else { remove(&self.target) }
+    }
+}
+
+fn stuck(path: &Path, journal: &Path, cause: &str) -> TransactionError {
+    TransactionError::Stuck { path: path.to_owned(), cause: cause.to_owned(), journal: journal.to_owned() }
+}
+
+/// A link does not count.
+fn is_file(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file())
+}
+
+fn create(path: &Path, bytes: &[u8]) -> io::Result<File> {
+    fault::step()?;
+    let mut file = File::create_new(path)?;
+    file.write_all(bytes)?;
+    Ok(file)
+}
+
+fn remove(path: &Path) -> io::Result<()> {
+    fault::step()?;
+    already_gone(fs::remove_file(path))
+}
+
+fn already_gone(removal: io::Result<()>) -> io::Result<()> {
+    match removal {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(())
+        }
+        other => other,
+    }
+}

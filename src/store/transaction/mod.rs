@@ -1,0 +1,135 @@
+//! The one write path: several files change together or not at all, under a lock.
+//!
+//! `begin` takes the lock and rolls back whatever a killed run left. `commit` checks every file
+//! against its plan, then hands over to the `journal`, which says how a change survives a kill.
+
+mod fault;
+mod journal;
+mod lock;
+mod target;
+
+use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
+
+use self::journal::Journal;
+use self::lock::Lock;
+use super::{Change, Plan};
+use crate::fleet::ReadError;
+use crate::model::rules::self_check::INTERRUPTED_CHANGE;
+use crate::model::{Finding, text};
+
+#[derive(Debug, thiserror::Error)]
+pub enum TransactionError {
+    #[error("{}: another skillvet has been writing here for a minute; let it finish, then try again", .0.display())]
+    Busy(PathBuf),
+    #[error("{}: changed since it was read, so nothing was written; try again on the new text", .0.display())]
+    Stale(PathBuf),
+    #[error("{}: read-only, so nothing was written; make it writable, then try again", .0.display())]
+    ReadOnly(PathBuf),
+    #[error("{}: leads out of the repository or into .git, so nothing was written; put a real file there", .0.display())]
+    Outside(PathBuf),
+    #[error("{}: would get two different edits through links to it, so nothing was written; make one of them a copy", .0.display())]
+    Twice(PathBuf),
+    #[error("{}: could not be written: {cause}; nothing was changed, so put that right and try again", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("an interrupted change cannot be rolled back, as {} {cause}; compare the files with the copies in {}, then delete that folder", path.display(), journal.display())]
+    Stuck { path: PathBuf, cause: String, journal: PathBuf },
+    #[error(transparent)]
+    Read(#[from] ReadError),
+}
+
+impl TransactionError {
+    fn writing(path: &Path) -> impl Fn(io::Error) -> TransactionError {
+        move |cause| TransactionError::Write { path: path.to_owned(), cause }
+    }
+}
+
+/// Keeps every other skillvet from writing under one root, until dropped.
+#[derive(Debug)]
+pub struct Transaction {
+    /// As the caller spells it, which is how the caller's plans spell it too.
+    named: PathBuf,
+    root: PathBuf,
+    recovered: Option<Interrupted>,
+    _lock: Lock,
+}
+
+impl Transaction {
+    /// Waits for the lock, then recovers. Makes `root` if it is missing.
+    pub fn begin(root: &Path) -> Result<Transaction, TransactionError> {
+        let made = fs::create_dir_all(root).and_then(|()| dunce::canonicalize(root));
+        let real = made.map_err(TransactionError::writing(root))?;
+        let lock = Lock::wait(&real)?;
+        let mut recovered = None;
+        if let Some(journal) = Journal::find(&real)? {
+            recovered = Interrupted::of(&journal);
+            journal.settle()?;
+        }
+        Ok(Transaction { named: root.to_owned(), root: real, recovered, _lock: lock })
+    }
+
+    /// The interrupted change that `begin` cleared up.
+    pub fn recovered(&self) -> Option<&Interrupted> {
+        self.recovered.as_ref()
+    }
+
+    /// Makes every change, or none. Folders are made as needed, and removed once emptied.
+    ///
+    /// A path under the root has to stay under it when links are followed. An absolute path
+    /// elsewhere is taken as the user's own choice, so never build one from audited text.
+    pub fn commit(&self, plan: &Plan) -> Result<(), TransactionError> {
+        let mut writes: Vec<(PathBuf, &Change)> = Vec::new();
+        for change in plan.changes.iter().filter(|change| change.before != change.after) {
+            let path = change.path.strip_prefix(&self.named).unwrap_or(&change.path);
+            let target = target::resolve(&self.root, path)?;
+            target::check_writable(&target)?;
+            match writes.iter().find(|(earlier, _)| *earlier == target) {
+                Some((_, same)) if (&same.before, &same.after) == (&change.before, &change.after) => {}
+                Some(_) => return Err(TransactionError::Twice(target)),
+                None => writes.push((target, change)),
+            }
+        }
+        if writes.is_empty() { Ok(()) } else { Journal::commit(&self.root, &writes) }
+    }
+}
+
+/// A commit that was cut short.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Interrupted {
+    /// From the root, for files under it.
+    pub files: Vec<PathBuf>,
+}
+
+/// Looks for a commit that was cut short, and never repairs it. One still running does not count.
+pub fn interrupted(root: &Path) -> Option<Interrupted> {
+    fs::symlink_metadata(root.join(journal::FOLDER)).ok()?;
+    let root = dunce::canonicalize(root).ok()?;
+    let _no_writer = Lock::if_free(&root)?;
+    match Journal::find(&root) {
+        Ok(journal) => Interrupted::of(&journal?),
+        Err(_) => Some(Interrupted { files: vec![journal::FOLDER.into()] }),
+    }
+}
+
+impl Interrupted {
+    fn of(journal: &Journal) -> Option<Interrupted> {
+        journal.is_unfinished().then(|| Interrupted { files: journal.files() })
+    }
+
+    /// The files, for a sentence.
+    pub fn names(&self) -> String {
+        self.files.iter().map(|file| text::slashed(file)).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn finding(&self) -> Finding {
+        let detail = format!("A change to {} was interrupted, so they may disagree.", self.names());
+        let finding = Finding::new(&INTERRUPTED_CHANGE, journal::FOLDER, detail);
+        self.files.iter().fold(finding, |finding, file| finding.at(file, None))
+    }
+}
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a change to {} was interrupted; `skillvet generate` rolls it back", self.names())
+    }
+}

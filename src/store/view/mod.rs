@@ -1,0 +1,35 @@
+//! The view: the store as Markdown, between two markers in a file that is otherwise the user's.
+//!
+//! `region` finds the markers, `page` is the layout between them, and `items` words each ruling.
+
+mod items;
+mod page;
+mod region;
+
+use std::path::{Path, PathBuf};
+
+pub(super) use self::page::Page;
+pub(super) use self::region::Region;
+use super::plan::current;
+use super::{Change, Store, file};
+use crate::fleet::{ReadError, text_file};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ViewError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{}: {fault}; it needs `{}` and then `{}`, once each", path.display(), region::START, region::END)]
+    Markers { path: PathBuf, line: usize, fault: &'static str },
+}
+
+/// The change that brings the view at `path` in line with `store`. In sync, its two sides are equal.
+pub fn refresh(store: &Store, path: &Path) -> Result<Change, ViewError> {
+    let before = current(path)?;
+    let decoded = text_file::decode(before.clone().unwrap_or_else(|| region::new_file().into()));
+    let region = Region::find(path, decoded.exact(path)?)?;
+    let old = region.block();
+    let new = items::page(store, &Page::parse(&old), &old).render();
+    let after =
+        if new == old { before.clone() } else { Some(file::encode(region.with(&new), decoded.encoding)) };
+    Ok(Change { path: path.to_owned(), before, after })
+}
