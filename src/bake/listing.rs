@@ -1,19 +1,39 @@
 //! How long a component's entry in the skill listing is. Baking and the budget both measure it.
 
-use crate::model::Document;
+use super::{Piece, Skip, wording};
+use crate::model::{Document, Routing, Row};
 
 /// The default of `skillListingMaxDescChars`.
 pub const ENTRY_CAP: usize = 1536;
+/// Where Claude Code cuts a first line that stands in for a description.
+const FALLBACK_CAP: usize = 100;
 
-/// What follows the name in the listing, before the cap.
-pub fn entry_text(document: &Document) -> String {
-    match document.when_to_use() {
-        Some(when) => format!("{} - {when}", document.description()),
-        None => document.description(),
-    }
+/// The length of what follows the name, before the cap. Confirmed on 2.1.358.
+pub fn entry_length(document: &Document) -> usize {
+    let description = match document.fields.text("description") {
+        Some(description) => length(&description),
+        None => length(&document.description()).min(FALLBACK_CAP),
+    };
+    description + document.when_to_use().map_or(0, |when| " - ".len() + length(&when))
 }
 
-/// In UTF-16 units, as Claude Code counts.
+/// In UTF-16 units, with each run of line breaks and tabs listed as one space.
 pub fn length(text: &str) -> usize {
-    text.encode_utf16().count()
+    let pieces = text.split(char::is_control).filter(|piece| !piece.is_empty());
+    pieces.map(|piece| piece.encode_utf16().count() + 1).sum::<usize>().saturating_sub(1)
+}
+
+/// What `apply` has yet to add to the entry for this row. With no split, the least that it can be.
+pub fn pending(row: &Row) -> Option<usize> {
+    if row.baked.description_phrase || Skip::of(row).is_some() || !Piece::Phrase.suits(row) {
+        return None;
+    }
+    let phrase = wording::phrase(row).or_else(|| {
+        let letter = || Some("x".to_owned());
+        wording::phrase(&Row {
+            routing: Routing { theirs: letter(), ours: letter(), writes: None },
+            ..row.clone()
+        })
+    });
+    phrase.map(|phrase| length(&phrase) + 1)
 }

@@ -15,8 +15,10 @@ mod piece;
 mod reference;
 mod scalar;
 mod skip;
+mod sync;
 mod wording;
 
 pub use phrase::strip;
 pub use piece::{Edited, Piece};
 pub use skip::{Skip, Skipped};
+pub use sync::{BakeError, Baking, Scope, sync};

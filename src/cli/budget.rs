@@ -1,10 +1,114 @@
 use color_eyre::Result;
 
-use super::Exit;
+use super::collisions::LocationFlags;
+use super::flags::{self, OutputFlags, RepoFlags};
+use super::{Exit, WrongCall, output};
+use crate::audit::budget::{Budget, Stated};
+use crate::fleet::Fleet;
+use crate::model::Finding;
+use crate::ops::{self, Settings};
+use crate::report::{self, Format};
+use crate::store::Store;
+
+/// Work out which descriptions fit Claude Code's skill listing
+///
+/// Reads this repository, or with --installed or a location what is installed, with its settings
+/// and recorded use. Says which skills are cut or listed by name only, and what baking would add.
+#[derive(Debug, Default, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet budget
+  skillvet budget --plugin garden --window 1m --bytes-per-token 3
+  skillvet budget --installed --json")]
+pub struct Args {
+    /// Measure what is installed, not this repository
+    #[arg(long)]
+    installed: bool,
+    /// Count only this plugin of the repository; may be repeated
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["installed", "LocationFlags"])]
+    plugin: Vec<String>,
+    /// List every entry, not only the largest
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+    #[command(flatten)]
+    repo: RepoFlags,
+    #[command(flatten)]
+    locations: LocationFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
 
 #[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+#[command(next_help_heading = "Limits (for an install, its settings are the defaults)")]
+struct LimitFlags {
+    /// The context window in tokens, as in 200k or 1m [default: 200k]
+    #[arg(long, value_name = "TOKENS", value_parser = amount)]
+    window: Option<usize>,
+    /// 4 for Claude 3 to 4.6, and 3 for later models [default: 4]
+    #[arg(long, value_name = "N", value_parser = amount)]
+    bytes_per_token: Option<usize>,
+    /// The listing's share of the window, as skillListingBudgetFraction [default: 0.01]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    fraction: Option<f64>,
+    /// A budget in characters, as SLASH_COMMAND_TOOL_CHAR_BUDGET
+    #[arg(long, value_name = "N", value_parser = amount, conflicts_with_all = ["window", "bytes_per_token", "fraction"])]
+    chars: Option<usize>,
+    /// The most characters of one entry, as skillListingMaxDescChars [default: 1536]
+    #[arg(long, value_name = "N", value_parser = amount)]
+    cap: Option<usize>,
+    /// Leave Claude Code's bundled skills out, as disableBundledSkills does
+    #[arg(long)]
+    no_bundled: bool,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+pub fn run(args: Args) -> Result<Exit> {
+    let settings = flags::settings(&[&args.repo])?;
+    let LimitFlags { window, bytes_per_token, fraction, chars: fixed, cap, no_bundled } = args.limits;
+    let stated = Stated { window, bytes_per_token, fraction, fixed, cap, no_bundled };
+    let budget = match args.installed || args.locations.any() {
+        true => ops::budget::of_install(&settings, &args.locations.resolve(&settings)?, stated)?,
+        false => of_repository(&settings, &args.plugin, stated)?,
+    };
+    let mut findings = budget.findings();
+    Finding::sort(&mut findings);
+    let report = match args.output.format_or(Format::Text) {
+        Format::Text => report::budget::full_text(&budget, &findings, args.all),
+        Format::Markdown => report::budget::full_markdown(&budget, &findings),
+        Format::Json => report::budget::full_json(&budget, &findings),
+        Format::Sarif => report::sarif::render(&findings, None),
+        Format::Github => report::github::render(&findings),
+    };
+    output::emit(args.output.out.as_deref(), &report)?;
+    Ok(Exit::Ok)
+}
+
+fn of_repository(settings: &Settings, plugins: &[String], stated: Stated) -> Result<Budget> {
+    let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
+    for name in plugins {
+        fleet.plugin(name).ok_or_else(|| WrongCall(format!("no plugin `{name}`")))?;
+    }
+    let store = Store::load(&settings.store)?;
+    let mut budget = ops::budget::of_repository(&fleet, store.iter().flat_map(Store::rows), plugins, stated);
+    budget.notes.extend(fleet.findings);
+    Ok(budget)
+}
+
+fn amount(typed: &str) -> Result<usize, &'static str> {
+    let typed = typed.to_lowercase().replace([',', '_'], "");
+    let (digits, unit) = match (typed.strip_suffix('k'), typed.strip_suffix('m')) {
+        (Some(digits), _) => (digits, 1_000),
+        (_, Some(digits)) => (digits, 1_000_000),
+        _ => (typed.as_str(), 1),
+    };
+    let amount = digits.parse().ok().and_then(|number: usize| number.checked_mul(unit));
+    amount.filter(|&amount| amount > 0).ok_or("write a whole number above 0, as in 8000 or 200k")
+}
+
+fn share(typed: &str) -> Result<f64, &'static str> {
+    typed
+        .parse()
+        .ok()
+        .filter(|share| *share > 0.0 && *share <= 1.0)
+        .ok_or("write a share above 0 and up to 1, as in 0.02")
 }
