@@ -1,17 +1,25 @@
 //! The dated list of what Claude Code ships, built into the binary.
 
+use serde_json::{Value, json};
+
+use super::entry::Entry;
 use super::listing::Listing;
-use super::{Integrity, read};
+use super::{Integrity, Lane, read};
 use crate::model::Source;
 
 const SHIPPED: &str = include_str!("../../assets/native-catalogue.json");
 
+fn document() -> Value {
+    serde_json::from_str(SHIPPED).expect("the shipped catalogue is JSON")
+}
+
 pub fn shipped() -> Listing {
-    let document = serde_json::from_str(SHIPPED).expect("the shipped catalogue is JSON");
     let mut listing =
-        read::listing(document, Source::Catalogue).expect("the shipped catalogue is an inventory");
+        read::listing(document(), Source::Catalogue).expect("the shipped catalogue is an inventory");
     // The file calls itself degraded, as schema 1 has no other way to say that its counts are floors.
     listing.integrity = Integrity::of_partial_sources(listing.integrity.cli_version, listing.lanes_read());
+    // Its note would be untrue of the entries that a capture rewrites.
+    listing.rest.clear();
     listing
 }
 
@@ -30,4 +38,33 @@ pub fn recognise(listing: &mut Listing) {
             }
         }
     }
+}
+
+/// The next catalogue: this one with the names, flags and dates of `listing`, and no words but ours.
+pub fn next(listing: &Listing) -> Value {
+    let mut document = document();
+    for (lane, entries) in listing.lanes.iter().filter(|&(&lane, _)| lane != Lane::BuiltinPlugins) {
+        let seen_in_a_build = entries.iter().filter(|(_, entry)| entry.source != Source::Docs);
+        document[lane.to_string()] =
+            seen_in_a_build.map(|(name, entry)| (name.as_str(), in_our_words(entry))).collect();
+    }
+    document["retired"] = json!(listing.retired);
+    for key in ["cli_version", "validated_against"] {
+        document["integrity"][key] = json!(listing.integrity.cli_version);
+    }
+    document
+}
+
+/// A new name has an empty description, for a maintainer to write.
+fn in_our_words(entry: &Entry) -> Value {
+    const FACTS: [&str; 8] =
+        ["aliases", "first_seen", "gated", "hidden", "internal", "model_invocable", "type", "user_invocable"];
+    let summary =
+        if entry.source == Source::Catalogue { entry.description() } else { entry.summary.as_deref() };
+    let mut record = json!({ "description": summary.unwrap_or_default(), "first_seen": entry.last_seen, "last_seen": entry.last_seen });
+    let known = entry.registrations.iter().take(1).flat_map(|registration| &registration.0);
+    for (key, value) in known.filter(|(key, _)| FACTS.contains(&key.as_str())) {
+        record[key] = value.clone();
+    }
+    record
 }

@@ -90,6 +90,11 @@ impl Inventory {
         self.listing.to_json(self.version().filter(|_| self.is_pinned()))
     }
 
+    /// What `assets/native-catalogue.json` should become.
+    pub fn to_catalogue(&self) -> Value {
+        catalogue::next(&self.listing)
+    }
+
     pub fn is_pinned(&self) -> bool {
         matches!(self.origin, Origin::Pin(_))
     }

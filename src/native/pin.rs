@@ -1,13 +1,17 @@
 //! Joins what a machine knows to what the pin had. A name leaves the pin only when the source that
 //! saw it has looked at a later build and missed it, and then it is kept as retired.
 
+use serde_json::Map;
+
 use super::entry::Entry;
 use super::listing::{Listing, Retired};
 use super::{Integrity, Lane, Status};
 use crate::model::Source;
 
 pub fn join(pin: Option<&Listing>, fresh: &Listing) -> Listing {
-    let mut joined = pin.map_or_else(|| fresh.clone(), |pin| update(pin, fresh));
+    // Another tool's extra keys describe the machine that it ran on, which is nobody else's business.
+    let first = || Listing { rest: Map::new(), ..fresh.clone() };
+    let mut joined = pin.map_or_else(first, |pin| update(pin, fresh));
     joined.integrity = integrity(&joined, pin, fresh);
     joined
 }

@@ -1,7 +1,9 @@
 //! Choosing the native inventory for a run, and pinning it.
 
+mod pin;
 mod upstream;
 
+pub use pin::{Pinning, pin_change, plan_pin, write_pin};
 pub use upstream::{Claim, upstream, with_docs};
 
 use crate::fleet::{ReadError, text_file};
