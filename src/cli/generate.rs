@@ -1,10 +1,52 @@
 use color_eyre::Result;
 
-use super::Exit;
+use super::flags::{self, RepoFlags};
+use super::{Exit, output};
+use crate::ops::upkeep::{self, Generated};
+use crate::report::style;
+use crate::store::{self, Transaction};
 
+/// Write the store's Markdown view
+///
+/// Only the text between the view's two markers changes. A change that was interrupted is rolled
+/// back first.
 #[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:\n  skillvet generate\n  skillvet generate --check")]
+pub struct Args {
+    /// Write nothing; show the diff and exit 1 if the view is missing or out of sync
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    repo: RepoFlags,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+pub fn run(args: Args) -> Result<Exit> {
+    let settings = flags::settings(&[&args.repo])?;
+    let Generated { store, plan } = if args.check {
+        if let Some(interrupted) = store::interrupted(&settings.repo) {
+            output::say(format_args!("error: {interrupted}"));
+            return Ok(Exit::Broken);
+        }
+        upkeep::view_drift(&settings)?
+    } else {
+        let transaction = Transaction::begin(&settings.repo)?;
+        if let Some(recovered) = transaction.recovered() {
+            output::say(format_args!("rolled back an interrupted change to {}", recovered.names()));
+        }
+        upkeep::generate(&settings, &transaction)?
+    };
+
+    let [view, path] = [&settings.view, &settings.store].map(|path| settings.shown(path).display());
+    let counts = format!("{} row(s), {} dismissal(s)", store.rows().count(), store.dismissals().count());
+    match plan.changes.first() {
+        None => output::line(format_args!("{view} is in sync with {path} ({counts})"))?,
+        Some(_) if !args.check => output::line(format_args!("wrote {view} ({counts})"))?,
+        Some(change) => {
+            output::print(&style::diff(&change.diff(&settings.repo)))?;
+            let state = if change.before.is_some() { format!("out of sync with {path}") } else { "missing".into() };
+            output::say(format_args!("error: {view} is {state}; run `skillvet generate`"));
+            return Ok(Exit::Broken);
+        }
+    }
+    Ok(Exit::Ok)
 }

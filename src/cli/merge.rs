@@ -1,10 +1,60 @@
+use std::path::PathBuf;
+
 use color_eyre::Result;
 
-use super::Exit;
+use super::flags::{self, RepoFlags};
+use super::{Exit, output};
+use crate::ops::upkeep::merge;
+use crate::store::merge::Versions;
 
+/// Merge two branches' stores or views, as a git merge driver
+///
+/// Rulings are joined by pair, so they conflict only where both branches changed the same one.
+/// Run it with --install once in each clone; from then on git calls it.
 #[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Examples:\n  skillvet merge --install\n  skillvet merge base.json ours.json theirs.json"
+)]
+pub struct Args {
+    /// The common ancestor (git's %O)
+    #[arg(required_unless_present = "install")]
+    base: Option<PathBuf>,
+    /// Our version, which gets the result (%A)
+    #[arg(required_unless_present = "install")]
+    ours: Option<PathBuf>,
+    /// Their version (%B)
+    #[arg(required_unless_present = "install")]
+    theirs: Option<PathBuf>,
+    /// What to call the file in messages (%P)
+    name: Option<PathBuf>,
+    /// Set the driver up in this clone's git config and in .gitattributes
+    #[arg(long, conflicts_with = "base")]
+    install: bool,
+    #[command(flatten)]
+    repo: RepoFlags,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+pub fn run(args: Args) -> Result<Exit> {
+    let (Some(base), Some(ours), Some(theirs)) = (&args.base, &args.ours, &args.theirs) else {
+        return install(&args.repo);
+    };
+    let name = args.name.as_ref().unwrap_or(ours);
+    let conflicts = merge::drive(Versions { base, ours, theirs }.map(PathBuf::as_path), name)?;
+    for conflict in &conflicts {
+        output::say(format_args!("conflict: {}: both branches changed {conflict}", name.display()));
+    }
+    if conflicts.is_empty() {
+        return Ok(Exit::Ok);
+    }
+    output::say("keep one side of each conflict, then run `skillvet generate`");
+    Ok(Exit::Broken)
+}
+
+fn install(repo: &RepoFlags) -> Result<Exit> {
+    let plan = merge::install(&flags::settings(&[repo])?)?;
+    output::line("set merge.skillvet.driver in this clone's git config")?;
+    if !plan.is_empty() {
+        output::line("wrote .gitattributes; commit it")?;
+    }
+    Ok(Exit::Ok)
 }

@@ -11,7 +11,7 @@ pub mod ranking;
 mod settings;
 pub mod sweep;
 pub mod synergy;
-pub mod view;
+pub mod upkeep;
 
 pub use folders::Folders;
 pub use settings::{Flags, Ranking, Settings, SettingsError};

@@ -27,6 +27,10 @@ impl Style {
         format!("{}{}", self.newline, self.indent.repeat(depth))
     }
 
+    pub fn with_own_newlines(&self, text: &str) -> String {
+        text.replace(newline_of(text), self.newline)
+    }
+
     /// `value` as it is written `depth` levels in.
     pub fn write(&self, value: &Value, depth: usize) -> String {
         let mut bytes = Vec::new();

@@ -8,6 +8,7 @@ mod entry;
 mod error;
 mod file;
 mod layout;
+pub mod merge;
 pub mod pairs;
 mod plan;
 mod problems;

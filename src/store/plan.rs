@@ -27,6 +27,12 @@ impl Change {
         Ok(Change { path: path.to_owned(), before: current(path)?, after })
     }
 
+    /// The first line that differs, from 1.
+    pub fn first_line(&self) -> usize {
+        let [old, new] = [&self.before, &self.after].map(|bytes| bytes.as_deref().unwrap_or_default());
+        1 + old.iter().zip(new).take_while(|(a, b)| a == b).filter(|&(&byte, _)| byte == b'\n').count()
+    }
+
     /// A unified diff that names the file from `root`. The text in it is untrusted.
     pub fn diff(&self, root: &Path) -> String {
         let shown = text::slashed(self.path.strip_prefix(root).unwrap_or(&self.path));

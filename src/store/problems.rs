@@ -49,6 +49,11 @@ impl PlacedRow<'_> {
         self.placed.line_of(field)
     }
 
+    /// `finding`, with a way back to this row.
+    pub fn problem(&self, finding: Finding) -> Problem {
+        Problem { finding, pair: Some(self.row.pair()) }
+    }
+
     /// Whether it was written before rows had an `integration`, under laxer rules.
     pub fn is_older(&self) -> bool {
         self.placed.entry.older

@@ -261,8 +261,15 @@ impl Store {
         self.place(record, text);
     }
 
+    /// Takes over an entry of another store, with its text as it is but for line ends.
+    pub(super) fn adopt(&mut self, entry: &Entry) {
+        if let Some(record) = &entry.record {
+            self.place(record, self.style.with_own_newlines(&entry.text));
+        }
+    }
+
     /// Makes `text`, which says `record`, the one entry with its key.
-    pub(super) fn place(&mut self, record: &Record, text: String) {
+    fn place(&mut self, record: &Record, text: String) {
         let key = record.key();
         let shared = self.list(List::Rows).chain(self.list(List::Dismissals)).filter_map(|entry| entry.key());
         let home =

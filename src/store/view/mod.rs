@@ -3,6 +3,7 @@
 //! `region` finds the markers, `page` is the layout between them, and `items` words each ruling.
 
 mod items;
+mod merge;
 mod page;
 mod region;
 

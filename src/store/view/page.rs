@@ -28,6 +28,17 @@ pub struct Wording<'a> {
     no_dismissals: Option<&'a str>,
 }
 
+impl<'a> Wording<'a> {
+    pub fn or(self, other: Wording<'a>) -> Wording<'a> {
+        Wording {
+            caveat: self.caveat.or(other.caveat),
+            empty_lane: self.empty_lane.or(other.empty_lane),
+            on_dismissals: self.on_dismissals.or(other.on_dismissals),
+            no_dismissals: self.no_dismissals.or(other.no_dismissals),
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Page<'a> {
     pub wording: Wording<'a>,

@@ -1,0 +1,68 @@
+//! Descriptions that lean on a native surface in words that no row can be matched to.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::SelfCheck;
+use crate::bake::marks::Gate;
+use crate::fleet::{Fleet, manifest};
+use crate::model::rules::self_check as rules;
+use crate::model::{Finding, Kind, text};
+
+const PROVENANCE: [&str; 3] = ["bundled", "built-in", "session-provided"];
+
+/// Such as "when the bundled prune skill is available".
+static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = [
+        r"(?i)\b(?:when|where|if)\b[^.;()]{0,80}?",
+        &format!(r"(?:{})\s+(?:[\w/-]+\s+){{0,3}}?(?:skill|command)s?\b", PROVENANCE.join("|")),
+        r"[^.;()]{0,40}?\b(?:available|present|installed|enabled|resolves?|exists?|ships)\b",
+    ];
+    Regex::new(&pattern.concat()).expect("the pattern is fixed")
+});
+
+pub fn check(fleet: &Fleet, check: &mut SelfCheck) {
+    for skill in fleet.components.iter().filter(|component| component.id.kind == Kind::Skill) {
+        let line = skill.document.line_of("description");
+        read(&skill.description, || skill.id.label(), (&skill.path, Some(line)), check);
+    }
+    for plugin in &fleet.plugins {
+        let Some(file) = &plugin.manifest else { continue };
+        let place = (&*plugin.folder.join(manifest::PLUGIN), file.line_of("description"));
+        read(file.declared().text("description").unwrap_or_default(), || plugin.name.clone(), place, check);
+    }
+}
+
+fn read(description: &str, name: impl Fn() -> String, place: (&Path, Option<usize>), check: &mut SelfCheck) {
+    let lower = description.to_ascii_lowercase();
+    if !PROVENANCE.iter().chain(&["resolves"]).any(|word| lower.contains(word)) {
+        return;
+    }
+    let finding = |rule, detail: String| Finding::new(rule, name(), detail).at(place.0, place.1).into();
+    let ungated = |clause: &str| {
+        finding(&rules::UNGATED_PRESENCE, format!("\"{clause}\" is a presence clause with no gate token, so no row tracks it."))
+    };
+    let (written, retired) = (text::collapse(description), Gate::Retired.token());
+    let (old_style, clauses): (Vec<&str>, Vec<&str>) = ungated_clauses(&written).partition(|it| it.contains(retired));
+    check.advisories.extend(clauses.iter().map(|clause| ungated(clause)));
+
+    let unquoted = written.replace('`', "");
+    let is_new = |clause: &&str| !clause.contains(retired) && !clauses.iter().any(|it| it.replace('`', "") == *clause);
+    check.problems.extend(ungated_clauses(&unquoted).filter(is_new).map(ungated));
+
+    if written.contains(retired) {
+        let detail = format!("The description says `{retired}`, which is no longer the gate token.");
+        let list = if old_style.is_empty() { &mut check.problems } else { &mut check.advisories };
+        list.push(finding(&rules::RETIRED_GATE_TOKEN, detail));
+    }
+}
+
+/// Each runs on to the next `.`, `;` or `)`.
+fn ungated_clauses(description: &str) -> impl Iterator<Item = &str> {
+    CLAUSE
+        .find_iter(description)
+        .filter_map(|found| description[found.start()..].split(['.', ';', ')']).next())
+        .filter(|clause| ![Gate::Session, Gate::Marketplace].iter().any(|gate| clause.contains(gate.token())))
+}

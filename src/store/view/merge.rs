@@ -1,0 +1,64 @@
+//! Joins two pages that grew from one, in the order that their merged store would give.
+
+use std::collections::BTreeMap;
+
+use strum::VariantArray;
+
+use super::page::{Item, Page, field};
+use crate::model::Class;
+use crate::store::merge::{Side, Versions};
+
+/// Surface, plugin, component, kind, class and path; or a rule and a name.
+type Key<'a> = ([&'a str; 4], Option<Class>, &'a str);
+
+impl<'a> Page<'a> {
+    /// Where both changed one item ours stays: the store has that conflict, and settles it.
+    pub fn merged(pages: Versions<&'a Page<'a>>) -> Page<'a> {
+        let lane = |&class| (class, joined(pages.map(|page| page.lane(class)), row_key));
+        Page {
+            wording: pages.ours.wording.or(pages.theirs.wording),
+            lanes: Class::VARIANTS.iter().map(lane).collect(),
+            dismissed: joined(pages.map(|page| &page.dismissed[..]), dismissal_key),
+            accepted: joined(pages.map(|page| &page.accepted[..]), acceptance_key),
+        }
+    }
+}
+
+fn joined<'a>(lists: Versions<&'a [Item<'a>]>, key: fn(&str) -> Key<'_>) -> Vec<Item<'a>> {
+    let by_key = lists.map(|items| items.iter().map(|item| (key(item), &**item)).collect::<BTreeMap<_, _>>());
+    let kept = by_key.joined().filter_map(|(_, item)| item.take(item.winner(PartialEq::eq).unwrap_or(Side::Ours)));
+    kept.map(Item::from).collect()
+}
+
+fn row_key(section: &str) -> Key<'_> {
+    let surface = field(section, "Native surface").rsplit_once(" (").unwrap_or_default().0;
+    pair_key(surface, None, field(section, "Our component"))
+}
+
+fn dismissal_key(line: &str) -> Key<'_> {
+    let [surface, class, component] = cells(line);
+    pair_key(surface, class.parse().ok(), component)
+}
+
+fn acceptance_key(line: &str) -> Key<'_> {
+    let [rule, name] = cells(line).map(bare);
+    ([rule, name, "", ""], None, "")
+}
+
+/// `component` is `plugin:name`, then perhaps `(kind)` or `(kind, path)`, with backticks anywhere.
+fn pair_key<'a>(surface: &'a str, class: Option<Class>, component: &'a str) -> Key<'a> {
+    let detailed = bare(component).strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
+    let (id, details) = detailed.unwrap_or((component, "skill"));
+    let (plugin, name) = bare(id).split_once(':').unwrap_or_default();
+    let (kind, path) = details.split_once(", ").unwrap_or((details, ""));
+    ([bare(surface), plugin, name, kind], class, bare(path))
+}
+
+fn cells<const N: usize>(line: &str) -> [&str; N] {
+    let mut cells = line.trim_start_matches("| ").split(" | ");
+    std::array::from_fn(|_| cells.next().unwrap_or_default())
+}
+
+fn bare(code: &str) -> &str {
+    code.trim_matches(['`', ' '])
+}
