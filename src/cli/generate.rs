@@ -43,7 +43,8 @@ pub fn run(args: Args) -> Result<Exit> {
         Some(_) if !args.check => output::line(format_args!("wrote {view} ({counts})"))?,
         Some(change) => {
             output::print(&style::diff(&change.diff(&settings.repo)))?;
-            let state = if change.before.is_some() { format!("out of sync with {path}") } else { "missing".into() };
+            let state =
+                if change.before.is_some() { format!("out of sync with {path}") } else { "missing".into() };
             output::say(format_args!("error: {view} is {state}; run `skillvet generate`"));
             return Ok(Exit::Broken);
         }

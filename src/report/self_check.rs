@@ -17,7 +17,8 @@ pub fn render(checkup: &Checkup, format: Format) -> String {
         Format::Json => as_json(checkup),
         Format::Sarif => sarif::render(&checkup.check.findings(), scorer(checkup)),
         Format::Github => {
-            github::render(&checkup.check.findings()) + &summary(checkup).map_or_else(String::new, |it| it + "\n")
+            github::render(&checkup.check.findings())
+                + &summary(checkup).map_or_else(String::new, |it| it + "\n")
         }
     }
 }
@@ -52,14 +53,21 @@ fn summary(checkup: &Checkup) -> Option<String> {
     let (store, errors) = (text::one_line(&text::slashed(&checkup.store)), checkup.errors());
     Some(match (checkup.reached, checkup.status()) {
         (Reached::NotJson, _) => return None,
-        (Reached::NoStore, Status::Broken) => format!("SELF-CHECK broken: {errors} problem(s), 0 row(s) checked"),
+        (Reached::NoStore, Status::Broken) => {
+            format!("SELF-CHECK broken: {errors} problem(s), 0 row(s) checked")
+        }
         (Reached::NoStore, _) => format!("degraded: no store at {store}; `skillvet init` creates one"),
         (Reached::Invalid(problems), _) => format!("SELF-CHECK broken: {problems} problem(s) in {store}"),
         (Reached::Rows(rows), Status::Ok) => format!("SELF-CHECK ok: {rows} row(s) checked"),
         (Reached::Rows(rows), Status::Degraded) => {
-            format!("SELF-CHECK degraded: {} advisory(ies), {rows} row(s) checked", checkup.check.advisories.len())
+            format!(
+                "SELF-CHECK degraded: {} advisory(ies), {rows} row(s) checked",
+                checkup.check.advisories.len()
+            )
         }
-        (Reached::Rows(rows), Status::Broken) => format!("SELF-CHECK broken: {errors} problem(s), {rows} row(s) checked"),
+        (Reached::Rows(rows), Status::Broken) => {
+            format!("SELF-CHECK broken: {errors} problem(s), {rows} row(s) checked")
+        }
     })
 }
 

@@ -83,14 +83,21 @@ pub fn merge(path: &Path, files: Versions<Vec<u8>>) -> Result<Merged, StoreError
 
 fn stores(path: &Path, files: Versions<Vec<u8>>) -> Result<(String, Vec<String>), StoreError> {
     let named = |version: &str| format!("{} ({version})", path.display());
-    let valid = |version, bytes| Store::parse(named(version).as_ref(), bytes).and_then(|it| it.validate().map(|()| it));
+    let valid = |version, bytes| {
+        Store::parse(named(version).as_ref(), bytes).and_then(|it| it.validate().map(|()| it))
+    };
     let stores = Versions {
-        base: if files.base.is_empty() { Store::empty(path) } else { Store::parse(named("base").as_ref(), files.base)? },
+        base: if files.base.is_empty() {
+            Store::empty(path)
+        } else {
+            Store::parse(named("base").as_ref(), files.base)?
+        },
         ours: valid("ours", files.ours)?,
         theirs: valid("theirs", files.theirs)?,
     };
     let (ours, conflicts) = resolved(stores.as_ref(), Side::Ours);
-    let text = if conflicts.is_empty() { ours } else { marked(&ours, &resolved(stores.as_ref(), Side::Theirs).0) };
+    let text =
+        if conflicts.is_empty() { ours } else { marked(&ours, &resolved(stores.as_ref(), Side::Theirs).0) };
     Ok((text, conflicts))
 }
 

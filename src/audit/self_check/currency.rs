@@ -19,19 +19,31 @@ pub struct Current {
 
 pub fn advisories(subject: &Subject, rows: &[PlacedRow]) -> Vec<Problem> {
     let observed = |class| {
-        rows.iter().filter(move |placed| placed.row.observation.class == class && placed.row.retired.is_none())
+        rows.iter()
+            .filter(move |placed| placed.row.observation.class == class && placed.row.retired.is_none())
     };
     let extracted: Vec<&PlacedRow> = observed(ObservationClass::Extraction).collect();
     let read_upstream: Vec<&PlacedRow> = observed(ObservationClass::UpstreamSource).collect();
-    version_advisory(subject, &extracted).into_iter().chain(upstream_advisories(subject, &read_upstream)).collect()
+    version_advisory(subject, &extracted)
+        .into_iter()
+        .chain(upstream_advisories(subject, &read_upstream))
+        .collect()
 }
 
 /// One advisory for all of `rows`, which leads to the first.
-fn advisory(subject: &Subject, rule: &'static Rule, name: &str, detail: String, rows: &[&PlacedRow]) -> Problem {
+fn advisory(
+    subject: &Subject,
+    rule: &'static Rule,
+    name: &str,
+    detail: String,
+    rows: &[&PlacedRow],
+) -> Problem {
     let path = subject.store.path();
     let finding = Finding::new(rule, name, detail);
     match rows.first() {
-        Some(first) => first.problem(rows.iter().fold(finding, |it, row| it.at(path, row.line_of("observation.detail")))),
+        Some(first) => {
+            first.problem(rows.iter().fold(finding, |it, row| it.at(path, row.line_of("observation.detail"))))
+        }
         None => finding.at(path, None).into(),
     }
 }
@@ -40,16 +52,27 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
     let advise = |rule, detail, rows| Some(advisory(subject, rule, "version", detail, rows));
     let current = match &subject.current.version {
         Ok(version) => *version,
-        Err(why) => return advise(&rules::VERSION_UNKNOWN, format!("The current Claude Code version is unknown: {why}."), &[]),
+        Err(why) => {
+            return advise(
+                &rules::VERSION_UNKNOWN,
+                format!("The current Claude Code version is unknown: {why}."),
+                &[],
+            );
+        }
     };
     let pin = subject.inventory.filter(|inventory| inventory.version() == Some(current));
     let recorded = |placed: &PlacedRow| Version::find(&placed.row.observation.detail);
     let vouched_for = |placed: &PlacedRow| pin.is_some_and(|pin| is_unchanged(placed.row, pin));
     if !rows.is_empty() && rows.iter().all(|placed| recorded(placed).is_none() && !vouched_for(placed)) {
-        return advise(&rules::VERSION_UNRECORDED, "No row records the version it was observed in.".into(), rows);
+        return advise(
+            &rules::VERSION_UNRECORDED,
+            "No row records the version it was observed in.".into(),
+            rows,
+        );
     }
 
-    let is_stale = |placed: &&PlacedRow| recorded(placed).is_some_and(|then| then != current) && !vouched_for(placed);
+    let is_stale =
+        |placed: &&PlacedRow| recorded(placed).is_some_and(|then| then != current) && !vouched_for(placed);
     let stale: Vec<&PlacedRow> = rows.iter().copied().filter(is_stale).collect();
     if stale.is_empty() {
         return None;
@@ -62,14 +85,18 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
         (None, None) => "no inventory is pinned".to_owned(),
     };
     let count = text::count(stale.len(), "row");
-    let detail = format!("Claude Code is at {current}, with {count} observed in {}, and {because}.", versions.join(", "));
+    let detail = format!(
+        "Claude Code is at {current}, with {count} observed in {}, and {because}.",
+        versions.join(", ")
+    );
     advise(&rules::VERSION_DRIFT, detail, &stale)
 }
 
 fn is_unchanged(row: &Row, pin: &Inventory) -> bool {
     let seen = row.ruled_on.as_ref().and_then(|ruled_on| ruled_on.native.as_ref());
     let surface = pin.resolve(&row.native.name, Some(row.native.class));
-    seen.zip(surface).is_some_and(|(seen, now)| seen.source == now.source && seen.fingerprint == now.fingerprint())
+    seen.zip(surface)
+        .is_some_and(|(seen, now)| seen.source == now.source && seen.fingerprint == now.fingerprint())
 }
 
 fn upstream_advisories(subject: &Subject, rows: &[&PlacedRow]) -> Vec<Problem> {
@@ -79,20 +106,33 @@ fn upstream_advisories(subject: &Subject, rows: &[&PlacedRow]) -> Vec<Problem> {
     }
     let advise = |rule, detail, rows| advisory(subject, rule, "upstream", detail, rows);
     if subject.current.upstream.is_empty() {
-        let detail = format!("With no --upstream-sha, {} went unchecked.", text::count(rows.len(), "`upstream-source` row"));
+        let detail = format!(
+            "With no --upstream-sha, {} went unchecked.",
+            text::count(rows.len(), "`upstream-source` row")
+        );
         return vec![advise(&rules::UPSTREAM_UNCHECKED, detail, rows)];
     }
-    let is_commit = |typed: &String| (8..=40).contains(&typed.len()) && typed.chars().all(|c| c.is_ascii_hexdigit());
+    let is_commit =
+        |typed: &String| (8..=40).contains(&typed.len()) && typed.chars().all(|c| c.is_ascii_hexdigit());
     let (heads, malformed): (Vec<String>, Vec<String>) =
         subject.current.upstream.iter().map(|typed| typed.trim().to_lowercase()).partition(is_commit);
-    let unusable = |typed| advise(&rules::UPSTREAM_UNCHECKED, format!("--upstream-sha `{typed}` is not 8 to 40 hex digits."), &[]);
+    let unusable = |typed| {
+        advise(
+            &rules::UPSTREAM_UNCHECKED,
+            format!("--upstream-sha `{typed}` is not 8 to 40 hex digits."),
+            &[],
+        )
+    };
     let mut advisories: Vec<Problem> = malformed.iter().map(unusable).collect();
 
-    let is_head = |commit: String| heads.iter().any(|head| head.starts_with(&commit) || commit.starts_with(head));
-    let behind: Vec<&PlacedRow> = rows.iter().copied().filter(|placed| !commit(placed).is_none_or(is_head)).collect();
+    let is_head =
+        |commit: String| heads.iter().any(|head| head.starts_with(&commit) || commit.starts_with(head));
+    let behind: Vec<&PlacedRow> =
+        rows.iter().copied().filter(|placed| !commit(placed).is_none_or(is_head)).collect();
     if !heads.is_empty() && !behind.is_empty() {
         let commits: BTreeSet<String> = behind.iter().filter_map(|placed| commit(placed)).collect();
-        let detail = format!("No --upstream-sha matches the recorded {}.", Vec::from_iter(commits).join(", "));
+        let detail =
+            format!("No --upstream-sha matches the recorded {}.", Vec::from_iter(commits).join(", "));
         advisories.push(advise(&rules::UPSTREAM_DRIFT, detail, &behind));
     }
     advisories

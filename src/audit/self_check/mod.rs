@@ -63,7 +63,8 @@ impl SelfCheck {
 
     /// Names files from `root`, and puts the worst first.
     pub fn arranged(mut self, root: &Path) -> SelfCheck {
-        let findings = self.problems.iter_mut().chain(&mut self.advisories).map(|problem| &mut problem.finding);
+        let findings =
+            self.problems.iter_mut().chain(&mut self.advisories).map(|problem| &mut problem.finding);
         for place in findings.flat_map(|finding| &mut finding.places) {
             if let Ok(inside) = place.path.strip_prefix(root) {
                 place.path = inside.to_owned();
@@ -94,7 +95,9 @@ pub fn run(subject: &Subject) -> SelfCheck {
     let rows = store.placed_rows();
     check.problems.extend(parity::problems(store.path(), &rows, fleet));
     if let Some(inventory) = subject.inventory {
-        check.problems.extend(rows.iter().filter_map(|placed| alias_problem(placed, store.path(), inventory)));
+        check
+            .problems
+            .extend(rows.iter().filter_map(|placed| alias_problem(placed, store.path(), inventory)));
     }
     presence::check(fleet, &mut check);
     check.advisories.extend(currency::advisories(subject, &rows));
@@ -109,14 +112,16 @@ fn view_finding(view: &Result<Change, ViewError>) -> Option<Finding> {
             finding(&rules::VIEW_MISSING, "The view does not exist.".into()).at(path, None)
         }
         Ok(change) => {
-            let detail = "The view is out of sync with the store, so readers see other rulings than were made.";
+            let detail =
+                "The view is out of sync with the store, so readers see other rulings than were made.";
             finding(&rules::VIEW_STALE, detail.into()).at(&change.path, change.first_line())
         }
         Err(ViewError::Markers { path, line, fault }) => {
             finding(&rules::VIEW_MARKERS, format!("The view cannot be generated: {fault}.")).at(path, *line)
         }
         Err(ViewError::Read(error)) => {
-            finding(&rules::VIEW_MARKERS, format!("The view is unreadable: {}.", error.cause)).at(&error.path, None)
+            finding(&rules::VIEW_MARKERS, format!("The view is unreadable: {}.", error.cause))
+                .at(&error.path, None)
         }
     })
 }
@@ -124,7 +129,8 @@ fn view_finding(view: &Result<Change, ViewError>) -> Option<Finding> {
 fn alias_problem(placed: &PlacedRow, store: &Path, inventory: &Inventory) -> Option<Problem> {
     let native = &placed.row.native;
     let surface = inventory.resolve(&native.name, Some(native.class)).filter(|it| it.name != native.name)?;
-    let detail = format!("`{}` is an alias of `{}`, which could get a second ruling.", native.name, surface.name);
+    let detail =
+        format!("`{}` is an alias of `{}`, which could get a second ruling.", native.name, surface.name);
     let finding = Finding::new(&rules::ALIAS_RULING, placed.name(), detail);
     Some(placed.problem(finding.at(store, placed.line_of("native.name"))))
 }

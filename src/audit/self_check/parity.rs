@@ -36,16 +36,26 @@ pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem>
 /// What can be said of a row without reading its component.
 fn row_findings(store: &Path, placed: &PlacedRow, present: bool) -> impl Iterator<Item = Finding> {
     let (row, id) = (placed.row, &placed.row.component);
-    let finding = |rule, field, detail: String| Finding::new(rule, placed.name(), detail).at(store, placed.line_of(field));
+    let finding = |rule, field, detail: String| {
+        Finding::new(rule, placed.name(), detail).at(store, placed.line_of(field))
+    };
     let misplaced = (id.kind != Kind::Skill && row.baked.any()).then(|| {
-        finding(&rules::BAKED_NON_SKILL, "baked", format!("The row has a baked flag, but no {} is baked.", id.kind))
+        finding(
+            &rules::BAKED_NON_SKILL,
+            "baked",
+            format!("The row has a baked flag, but no {} is baked.", id.kind),
+        )
     });
     let missing = (!present && row.retired.is_none() && misplaced.is_none()).then(|| {
-        let detail = format!("This repository has no readable {} `{id}`, so the ruling is about nothing.", id.kind);
+        let detail =
+            format!("This repository has no readable {} `{id}`, so the ruling is about nothing.", id.kind);
         warning_unless(row.baked.any(), finding(&rules::COMPONENT_MISSING, "component", detail))
     });
     let unbounded = (needs_boundary(row) && !row.baked.boundary_section).then(|| {
-        let detail = format!("`{id}` has no Boundary section for this `{}` verdict, so the model never learns of it.", row.verdict);
+        let detail = format!(
+            "`{id}` has no Boundary section for this `{}` verdict, so the model never learns of it.",
+            row.verdict
+        );
         let finding = finding(&rules::BOUNDARY_REQUIRED, "baked.boundary_section", detail);
         warning_unless(!placed.is_older(), finding.fix(apply(row)))
     });
@@ -86,7 +96,10 @@ impl Gap {
     /// For a `piece` that the model's reading lacks, given where the literal one found it.
     fn absent(piece: &str, literal: Option<usize>) -> Option<Gap> {
         match literal {
-            Some(line) => Gap::warning(format!("The skill has {piece} only by way of a code fence, a comment or another section."), line),
+            Some(line) => Gap::warning(
+                format!("The skill has {piece} only by way of a code fence, a comment or another section."),
+                line,
+            ),
             None => Gap::error(format!("The row says that the skill has {piece}, and it does not."), None),
         }
     }
@@ -110,10 +123,22 @@ impl Skill<'_> {
     fn claims(&self, placed: &PlacedRow) -> impl Iterator<Item = Problem> {
         let (row, baked) = (placed.row, placed.row.baked);
         let gaps = [
-            ("baked.description_phrase", &rules::PHRASE_MISSING, baked.description_phrase.then(|| self.phrase(placed))),
-            ("baked.boundary_section", &rules::BOUNDARY_MISSING, baked.boundary_section.then(|| self.boundary(placed))),
+            (
+                "baked.description_phrase",
+                &rules::PHRASE_MISSING,
+                baked.description_phrase.then(|| self.phrase(placed)),
+            ),
+            (
+                "baked.boundary_section",
+                &rules::BOUNDARY_MISSING,
+                baked.boundary_section.then(|| self.boundary(placed)),
+            ),
             ("baked.native_step", &rules::NATIVE_STEP_MISSING, baked.native_step.then(|| self.step(row))),
-            ("baked.suggest_sentence", &rules::SUGGESTION_MISSING, baked.suggest_sentence.then(|| self.suggestion(row))),
+            (
+                "baked.suggest_sentence",
+                &rules::SUGGESTION_MISSING,
+                baked.suggest_sentence.then(|| self.suggestion(row)),
+            ),
         ];
         gaps.into_iter().filter_map(move |(flag, rule, gap)| {
             let Gap { detail, line, fails_in_python } = gap??;
@@ -129,7 +154,8 @@ impl Skill<'_> {
         let native = &placed.row.native;
         let (gate, line) = (Gate::of(native.class), self.description_line());
         let has = |gate| self.read.phrases.iter().chain(&self.literal.phrases).any(|it| it.gate == gate);
-        if self.read.phrase(&native.name, native.class).is_some() || (placed.is_older() && has(Gate::Retired)) {
+        if self.read.phrase(&native.name, native.class).is_some() || (placed.is_older() && has(Gate::Retired))
+        {
             None
         } else if has(gate) {
             Gap::warning(format!("No gate phrase in the description names `{}`.", native.name), line)
@@ -158,10 +184,16 @@ impl Skill<'_> {
         match self.read.step(name) {
             Some(step) if step.fits(class) => None,
             Some(step) => {
-                let detail = format!("The Native step calls `{name}` \"{}\", but it is a {}.", step.label, class.noun());
+                let detail = format!(
+                    "The Native step calls `{name}` \"{}\", but it is a {}.",
+                    step.label,
+                    class.noun()
+                );
                 Gap::warning(detail, step.line)
             }
-            None => Gap::absent(&format!("a Native step for `{name}`"), self.literal.step(name).map(|it| it.line)),
+            None => {
+                Gap::absent(&format!("a Native step for `{name}`"), self.literal.step(name).map(|it| it.line))
+            }
         }
     }
 
@@ -170,7 +202,10 @@ impl Skill<'_> {
         if self.read.suggestion(name).is_some() {
             return None;
         }
-        Gap::absent(&format!("a suggest sentence for `/{name}`"), self.literal.suggestion(name).map(|it| it.line))
+        Gap::absent(
+            &format!("a suggest sentence for `/{name}`"),
+            self.literal.suggestion(name).map(|it| it.line),
+        )
     }
 
     fn orphan_phrases(&self) -> Vec<Finding> {
@@ -180,9 +215,11 @@ impl Skill<'_> {
             let claimed: Vec<&Row> = self.rows.iter().map(|placed| placed.row).filter(claims).collect();
             let literal = self.literal.phrases.iter().any(|phrase| phrase.gate == gate);
             let phrases = || self.read.phrases.iter().filter(|phrase| phrase.gate == gate);
-            let unclaimed = phrases().filter(|phrase| !claimed.iter().any(|row| phrase.names(&row.native.name)));
+            let unclaimed =
+                phrases().filter(|phrase| !claimed.iter().any(|row| phrase.names(&row.native.name)));
             // A row that no phrase names has been reported already, and one of these is probably its own.
-            let unnamed = claimed.iter().filter(|row| !phrases().any(|it| it.names(&row.native.name))).count();
+            let unnamed =
+                claimed.iter().filter(|row| !phrases().any(|it| it.names(&row.native.name))).count();
             if unclaimed.count() > unnamed || (literal && claimed.is_empty()) {
                 let detail = format!("The description has a `{}` phrase that no row claims.", gate.token());
                 let fails = literal && claimed.is_empty();
@@ -194,21 +231,31 @@ impl Skill<'_> {
 
     /// One that only the literal reading finds is an example in a code fence, and is left alone.
     fn orphan_suggestions(&self) -> Vec<Finding> {
-        let unclaimed = self.read.suggestions.iter().filter(|it| !self.has_row(&it.name, |row| row.baked.suggest_sentence));
+        let unclaimed = self
+            .read
+            .suggestions
+            .iter()
+            .filter(|it| !self.has_row(&it.name, |row| row.baked.suggest_sentence));
         unclaimed
             .map(|it| {
                 let detail = format!("The skill suggests `/{}`, and no row claims that sentence.", it.name);
-                let literal = self.literal.suggestions.iter().any(|same| (same.line, &same.name) == (it.line, &it.name));
+                let literal = self
+                    .literal
+                    .suggestions
+                    .iter()
+                    .any(|same| (same.line, &same.name) == (it.line, &it.name));
                 self.orphan(&rules::ORPHAN_SUGGESTION, detail, it.line, literal)
             })
             .collect()
     }
 
     fn orphan_steps(&self) -> Vec<Finding> {
-        let unclaimed = self.read.steps.iter().filter(|step| !self.has_row(&step.name, |row| row.baked.native_step));
+        let unclaimed =
+            self.read.steps.iter().filter(|step| !self.has_row(&step.name, |row| row.baked.native_step));
         unclaimed
             .map(|step| {
-                let detail = format!("The skill has a Native step for `{}`, and no row claims it.", step.name);
+                let detail =
+                    format!("The skill has a Native step for `{}`, and no row claims it.", step.name);
                 self.orphan(&rules::ORPHAN_NATIVE_STEP, detail, step.line, false)
             })
             .collect()
@@ -220,7 +267,8 @@ impl Skill<'_> {
 
     fn orphan(&self, rule: &'static Rule, detail: String, line: usize, literal: bool) -> Finding {
         let Component { id, path, document, .. } = self.component;
-        let python_reads_it = *path == Path::new("plugins").join(&id.plugin).join("skills").join(&id.name).join("SKILL.md")
+        let python_reads_it = *path
+            == Path::new("plugins").join(&id.plugin).join("skills").join(&id.name).join("SKILL.md")
             && document.encoding == Encoding::Utf8;
         warning_unless(literal && python_reads_it, Finding::new(rule, id.label(), detail).at(path, line))
     }

@@ -42,14 +42,19 @@ fn read(description: &str, name: impl Fn() -> String, place: (&Path, Option<usiz
     }
     let finding = |rule, detail: String| Finding::new(rule, name(), detail).at(place.0, place.1).into();
     let ungated = |clause: &str| {
-        finding(&rules::UNGATED_PRESENCE, format!("\"{clause}\" is a presence clause with no gate token, so no row tracks it."))
+        finding(
+            &rules::UNGATED_PRESENCE,
+            format!("\"{clause}\" is a presence clause with no gate token, so no row tracks it."),
+        )
     };
     let (written, retired) = (text::collapse(description), Gate::Retired.token());
-    let (old_style, clauses): (Vec<&str>, Vec<&str>) = ungated_clauses(&written).partition(|it| it.contains(retired));
+    let (old_style, clauses): (Vec<&str>, Vec<&str>) =
+        ungated_clauses(&written).partition(|it| it.contains(retired));
     check.advisories.extend(clauses.iter().map(|clause| ungated(clause)));
 
     let unquoted = written.replace('`', "");
-    let is_new = |clause: &&str| !clause.contains(retired) && !clauses.iter().any(|it| it.replace('`', "") == *clause);
+    let is_new =
+        |clause: &&str| !clause.contains(retired) && !clauses.iter().any(|it| it.replace('`', "") == *clause);
     check.problems.extend(ungated_clauses(&unquoted).filter(is_new).map(ungated));
 
     if written.contains(retired) {

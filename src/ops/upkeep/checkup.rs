@@ -29,7 +29,10 @@ pub fn self_check(
 /// The version that a gate goes by, which is the same on every machine: the pin's.
 pub fn pinned_current(inventory: &Inventory) -> Current {
     let version = on_file(inventory).and_then(Inventory::version);
-    Current { version: version.ok_or_else(|| "no pinned inventory gives one".to_owned()), upstream: Vec::new() }
+    Current {
+        version: version.ok_or_else(|| "no pinned inventory gives one".to_owned()),
+        upstream: Vec::new(),
+    }
 }
 
 fn on_file(inventory: &Inventory) -> Option<&Inventory> {
@@ -66,7 +69,13 @@ pub struct Checkup {
 }
 
 impl Checkup {
-    pub fn of(settings: &Settings, fleet: &Fleet, store: &Store, inventory: &Inventory, current: &Current) -> Checkup {
+    pub fn of(
+        settings: &Settings,
+        fleet: &Fleet,
+        store: &Store,
+        inventory: &Inventory,
+        current: &Current,
+    ) -> Checkup {
         let mut check = self_check(settings, fleet, store, inventory, current);
         let unread = Settled::new(fleet.findings.clone(), store.accepted(), store.backlog()).open;
         check.problems.extend(unread.into_iter().map(Problem::from));
@@ -93,13 +102,21 @@ impl Checkup {
             Checkup::stopped(settings, reached, vec![finding.into()])
         };
         match error {
-            StoreError::Invalid { problems, .. } => Checkup::stopped(settings, Reached::Invalid(problems.len()), problems),
-            StoreError::Read(ReadError { cause: Cause::Shape(cause), .. }) => whole(Reached::Invalid(1), None, cause),
+            StoreError::Invalid { problems, .. } => {
+                Checkup::stopped(settings, Reached::Invalid(problems.len()), problems)
+            }
+            StoreError::Read(ReadError { cause: Cause::Shape(cause), .. }) => {
+                whole(Reached::Invalid(1), None, cause)
+            }
             StoreError::Read(error) => whole(Reached::NotJson, error.line(), error.cause.to_string()),
             newer => {
                 let path = format!("{}: ", settings.store.display());
                 let mut checkup = whole(Reached::Invalid(1), None, newer.to_string().replacen(&path, "", 1));
-                checkup.check.problems.iter_mut().for_each(|it| it.finding.fix = "Upgrade skillvet.".to_owned());
+                checkup
+                    .check
+                    .problems
+                    .iter_mut()
+                    .for_each(|it| it.finding.fix = "Upgrade skillvet.".to_owned());
                 checkup
             }
         }

@@ -30,7 +30,9 @@ pub fn attributes(settings: &Settings) -> Result<Change, ReadError> {
     let mut bytes = change.before.clone().unwrap_or_default();
     let had = String::from_utf8_lossy(&bytes).into_owned();
     let newline = if had.contains("\r\n") { "\r\n" } else { "\n" };
-    for file in [&settings.store, &settings.view].into_iter().filter_map(|it| it.strip_prefix(&settings.repo).ok()) {
+    for file in
+        [&settings.store, &settings.view].into_iter().filter_map(|it| it.strip_prefix(&settings.repo).ok())
+    {
         let pattern = pattern(file);
         let is_set = |line: &str| line.starts_with(&format!("{pattern} ")) && line.contains(ATTRIBUTE);
         if !had.lines().any(is_set) {
@@ -45,7 +47,8 @@ pub fn attributes(settings: &Settings) -> Result<Change, ReadError> {
 /// A pattern that matches this path and no other.
 fn pattern(file: &Path) -> String {
     let path = text::slashed(file);
-    let mut pattern = String::from(if path.contains('/') && !path.starts_with(['#', '!', '"']) { "" } else { "/" });
+    let mut pattern =
+        String::from(if path.contains('/') && !path.starts_with(['#', '!', '"']) { "" } else { "/" });
     for c in path.chars() {
         match c {
             c if c.is_ascii_whitespace() => pattern.push_str("[[:space:]]"),

@@ -26,7 +26,8 @@ impl<'a> Page<'a> {
 
 fn joined<'a>(lists: Versions<&'a [Item<'a>]>, key: fn(&str) -> Key<'_>) -> Vec<Item<'a>> {
     let by_key = lists.map(|items| items.iter().map(|item| (key(item), &**item)).collect::<BTreeMap<_, _>>());
-    let kept = by_key.joined().filter_map(|(_, item)| item.take(item.winner(PartialEq::eq).unwrap_or(Side::Ours)));
+    let kept =
+        by_key.joined().filter_map(|(_, item)| item.take(item.winner(PartialEq::eq).unwrap_or(Side::Ours)));
     kept.map(Item::from).collect()
 }
 
