@@ -1,10 +1,21 @@
+use clap::CommandFactory;
 use color_eyre::Result;
 
-use super::Exit;
+use super::{Cli, Exit, output};
 
-#[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+/// Print a completion script for a shell
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet completions bash > ~/.local/share/bash-completion/completions/skillvet
+  skillvet completions fish > ~/.config/fish/completions/skillvet.fish")]
+pub struct Args {
+    /// The shell to complete in
+    shell: clap_complete::Shell,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+pub fn run(args: Args) -> Result<Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "skillvet", &mut script);
+    output::print(&String::from_utf8_lossy(&script))?;
+    Ok(Exit::Ok)
 }

@@ -1,10 +1,37 @@
 use color_eyre::Result;
 
-use super::Exit;
+use super::{Exit, WrongCall, output};
+use crate::model::rules;
+use crate::report;
 
-#[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+/// Say what a rule means and how to fix it
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet explain              List every rule
+  skillvet explain new-overlap")]
+pub struct Args {
+    /// A rule id, as in `error[new-overlap]`; without one, list them all
+    rule: Option<String>,
+    /// Print every rule's page as Markdown
+    #[arg(long, conflicts_with = "rule")]
+    markdown: bool,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+pub fn run(args: Args) -> Result<Exit> {
+    let text = match &args.rule {
+        Some(id) => report::rules::page(rules::find(id).ok_or_else(|| unknown(id))?),
+        None if args.markdown => report::rules::markdown(),
+        None => report::rules::list(),
+    };
+    output::print(&text)?;
+    Ok(Exit::Ok)
+}
+
+fn unknown(id: &str) -> WrongCall {
+    let ids: Vec<&str> = rules::all().map(|rule| rule.id).collect();
+    let hint = match similar::get_close_matches(id, &ids, 1, 0.6).first() {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "`skillvet explain` lists them".to_owned(),
+    };
+    WrongCall(format!("there is no rule `{id}`; {hint}"))
 }

@@ -25,7 +25,7 @@ pub fn run(folder: &Path, args: &[&str]) -> Result<String, GitError> {
     if !output.status.success() {
         let said = if output.stderr.is_empty() { &output.stdout } else { &output.stderr };
         return Err(GitError::Failed {
-            command: args.first().copied().unwrap_or_default().to_owned(),
+            command: args.iter().find(|arg| !arg.starts_with('-')).copied().unwrap_or_default().to_owned(),
             message: String::from_utf8_lossy(said).trim().to_owned(),
         });
     }

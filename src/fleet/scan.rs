@@ -148,6 +148,14 @@ impl Fleet {
         }
     }
 
+    /// Whether the file at this absolute path is a component's.
+    pub fn holds(&self, path: &Path) -> bool {
+        let relative = path.strip_prefix(&self.root).map(Path::as_os_str);
+        relative.is_ok_and(|relative| {
+            self.components.iter().any(|component| component.path.as_os_str() == relative)
+        })
+    }
+
     /// Takes `bytes` as the new content of the file at this absolute path, if it is a component's.
     pub fn replace(&mut self, path: &Path, bytes: &[u8]) {
         let Ok(relative) = path.strip_prefix(&self.root) else { return };

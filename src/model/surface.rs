@@ -88,6 +88,16 @@ pub enum Marker {
     ModelInvocationDisabled,
 }
 
+impl Marker {
+    /// `hidden, gated`, or `none`.
+    pub fn list(markers: &[Marker]) -> String {
+        match markers {
+            [] => "none".to_owned(),
+            _ => markers.iter().map(Marker::to_string).collect::<Vec<_>>().join(", "),
+        }
+    }
+}
+
 /// Who told us about a surface. Texts from different sources are never compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
 #[serde(rename_all = "kebab-case")]

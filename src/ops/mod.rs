@@ -4,14 +4,24 @@ pub mod apply;
 pub mod budget;
 pub mod collisions;
 mod config;
+pub mod demo;
 pub mod distribution;
 mod folders;
 pub mod inventory;
+mod queue;
 pub mod ranking;
+mod ruling;
+mod seeds;
 mod settings;
 pub mod sweep;
 pub mod synergy;
 pub mod upkeep;
+mod workspace;
 
 pub use folders::Folders;
+pub use queue::Queue;
+pub use ruling::{
+    Dismissing, Done, Draft, Edit, EditError, History, Ledger, Prepared, STOCK_REASONS, default_trigger,
+};
 pub use settings::{Flags, Ranking, Settings, SettingsError};
+pub use workspace::{Workspace, WorkspaceError};

@@ -60,7 +60,7 @@ pub struct Settings {
     /// Where the pinned inventory is, or would be.
     pub pin: PathBuf,
     pub pairs: PathBuf,
-    /// A pairs file that was asked for by name has to exist.
+    /// A file given as `--pairs` has to exist.
     pub pairs_named: bool,
     pub inventory: Option<PathBuf>,
     /// As given: a path, or a name to look for on PATH.
@@ -97,13 +97,14 @@ impl Settings {
             (None, None) => Ok(None),
         };
         let store = path(flags.store, shared.store)?.unwrap_or_else(|| repo.join(STORE));
+        let pairs_named = flags.pairs.is_some();
         let pairs = path(flags.pairs, shared.pairs)?;
         let mut definite =
             [flags.scorer, shared.scorer].into_iter().flatten().filter(|&s| s != ScorerChoice::Auto);
         Ok(Settings {
             view: path(flags.view, shared.view)?.unwrap_or_else(|| repo.join(VIEW)),
             pin: path(None, shared.inventory)?.unwrap_or_else(|| store.with_file_name("inventory.json")),
-            pairs_named: pairs.is_some(),
+            pairs_named,
             pairs: pairs.unwrap_or_else(|| store.with_file_name("pairs.json")),
             inventory: flags.inventory.as_deref().map(absolute),
             claude: flags.claude.or(user.claude),

@@ -7,6 +7,7 @@ pub mod findings;
 pub mod github;
 pub mod inventory;
 pub mod json;
+pub mod rules;
 pub mod sarif;
 pub mod self_check;
 pub mod style;

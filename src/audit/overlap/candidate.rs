@@ -1,0 +1,175 @@
+//! One pair that is put before a person.
+
+use serde::Serialize;
+
+use super::recheck::Change;
+use super::{Scored, Side, Sides};
+use crate::model::{Class, Component, Dismissal, Integration, InvocableBy, Pair, Surface, Verdict};
+use crate::rank::Why;
+use crate::store::pairs::Seed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Origin {
+    Seeded,
+    Discovered,
+}
+
+/// A dismissal that no longer holds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Resurfaced {
+    pub dismissal: Dismissal,
+    /// Each is a `Change::Reworded`.
+    pub changes: Vec<Change>,
+}
+
+impl Resurfaced {
+    pub const FLAG: &str = "resurfaced: description changed";
+
+    pub fn sides(&self) -> Vec<Side> {
+        let side = |change: &Change| match change {
+            Change::Reworded { side, .. } => Some(*side),
+            _ => None,
+        };
+        self.changes.iter().filter_map(side).collect()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    /// Under the surface's main name and observed class.
+    pub pair: Pair,
+    /// Into `Inventory::surfaces`; `None` for a seed that the inventory does not have.
+    pub surface: Option<usize>,
+    /// Into `Fleet::components`; `None` for an orphaned seed.
+    pub component: Option<usize>,
+    pub score: Option<f64>,
+    /// Whether the score alone would have put it here.
+    pub in_cut: bool,
+    /// Our component has the surface's name or one of its aliases.
+    pub shared_name: bool,
+    pub seed: Option<Box<Seed>>,
+    /// A seed stays listed when it has a row.
+    pub store_verdict: Option<Verdict>,
+    pub resurfaced: Option<Box<Resurfaced>>,
+}
+
+impl Candidate {
+    /// Any pair, as when a person adds one that detection missed.
+    pub fn of(sides: &Sides, scored: &Scored, pair: &Pair) -> Candidate {
+        let (surface, component) = sides.positions(pair);
+        Candidate {
+            pair: sides.current(pair),
+            surface,
+            component,
+            score: surface.zip(component).and_then(|(surface, component)| scored.score(surface, component)),
+            in_cut: false,
+            shared_name: false,
+            seed: None,
+            store_verdict: None,
+            resurfaced: None,
+        }
+    }
+
+    pub fn origin(&self) -> Origin {
+        if self.seed.is_some() { Origin::Seeded } else { Origin::Discovered }
+    }
+
+    /// Whether there is anything for a person to rule on.
+    pub fn is_open(&self) -> bool {
+        self.store_verdict.is_none() && self.component.is_some()
+    }
+
+    pub fn surface<'a>(&self, sides: &Sides<'a>) -> Option<&'a Surface> {
+        sides.inventory.surfaces.get(self.surface?)
+    }
+
+    pub fn component<'a>(&self, sides: &Sides<'a>) -> Option<&'a Component> {
+        sides.fleet.components.get(self.component?)
+    }
+
+    pub fn why(&self, scored: &Scored) -> Why {
+        self.surface
+            .zip(self.component)
+            .map_or_else(Why::default, |(surface, component)| scored.why(surface, component))
+    }
+
+    /// Whether this run could have seen the surface; `None` where no lane would hold it.
+    pub fn re_derivable(&self, sides: &Sides) -> Option<bool> {
+        let seeded = self.seed.as_ref().map(|seed| seed.pair.class);
+        sides.inventory.re_derivable(self.surface(sides), seeded.or(Some(self.pair.class)))
+    }
+
+    /// A label for whoever writes the row; never a value that the store would refuse.
+    pub fn recommended_integration(&self, sides: &Sides) -> Option<&'static str> {
+        let surface = self.surface(sides)?;
+        let legal = Integration::legal(Verdict::Complementary, surface.class, &surface.markers);
+        match surface.invocable_by() {
+            InvocableBy::Unknown => None,
+            InvocableBy::UserOnly if legal.contains(&Integration::Suggest) => Some("suggest"),
+            InvocableBy::UserOnly => Some("route"),
+            _ if legal.contains(&Integration::Wrap) => Some("route-or-wrap"),
+            _ => Some("route"),
+        }
+    }
+
+    /// What is known of the pair, as lines that can stand in a row.
+    pub fn evidence(&self, sides: &Sides, scored: &Scored, why: &Why) -> Vec<String> {
+        let mut lines = match self.surface(sides) {
+            Some(surface) => surface.evidence.clone(),
+            None if matches!(self.pair.class, Class::SessionSkill | Class::MarketplacePlugin) => {
+                vec![format!(
+                    "`{}` is a {}, which no inventory lists",
+                    self.pair.native,
+                    self.pair.class.noun()
+                )]
+            }
+            None => vec![format!(
+                "`{}` is absent from this inventory, which says nothing of the product",
+                self.pair.native
+            )],
+        };
+        if let Some(score) = self.score {
+            let place = if self.in_cut { "discovered" } else { "below the discovery cut" };
+            let words = if why.words.is_empty() {
+                String::new()
+            } else {
+                format!("; shared words: {}", why.words.join(", "))
+            };
+            lines.push(format!("{place}: score {score:.2} ({}){words}", scored.scorer));
+        }
+        if let Some((theirs, ours)) = &why.sentences {
+            lines.push(format!("closest sentences: \"{theirs}\" and \"{ours}\""));
+        }
+        if self.shared_name {
+            lines.push(format!(
+                "shared name: our {} answers to a name of this surface",
+                self.pair.component.kind
+            ));
+        }
+        lines.extend(
+            self.seed
+                .as_ref()
+                .and_then(|seed| seed.why.as_ref())
+                .map(|why| format!("seeded rationale: {why}")),
+        );
+        if let Some(Resurfaced { dismissal, .. }) = self.resurfaced.as_deref() {
+            lines.push(format!(
+                "{} since it was dismissed on {}: {}",
+                Resurfaced::FLAG,
+                dismissal.date,
+                dismissal.reason
+            ));
+        }
+        if self.re_derivable(sides) == Some(false) {
+            lines.push(
+                "its lane is broken in this inventory, so neither presence nor absence is proved".to_owned(),
+            );
+        }
+        if self.component.is_none() {
+            lines.push(format!("target missing: this repository has no `{}`", self.pair.component.label()));
+        }
+        lines
+    }
+}

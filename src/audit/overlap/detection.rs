@@ -1,0 +1,206 @@
+//! From scores, seeds and rulings to the list of candidates.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Candidate, Resurfaced, Scored, Side, Sides, recheck};
+use crate::model::{Dismissal, Pair, Verdict};
+use crate::store::Store;
+use crate::store::pairs::Seed;
+
+/// Which scored pairs become candidates.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    pub threshold: f64,
+    /// For each surface, counting only pairs with no ruling. 0 turns discovery off.
+    pub top_k: usize,
+}
+
+/// A pair that detection would have proposed, had it no row.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Existing {
+    pub pair: Pair,
+    pub surface: usize,
+    pub score: Option<f64>,
+    pub verdict: Verdict,
+}
+
+/// A dismissal whose surface or component is gone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Orphan {
+    pub dismissal: Dismissal,
+    pub missing: Vec<Side>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Detection {
+    /// Seeds in file order, discovered pairs by surface and score, then other resurfaced dismissals.
+    pub candidates: Vec<Candidate>,
+    pub existing: Vec<Existing>,
+    /// Dismissals that still hold.
+    pub suppressed: Vec<Dismissal>,
+    pub orphaned: Vec<Orphan>,
+    /// Unruled pairs at or over the threshold that only `top_k` left out.
+    pub beyond_top_k: usize,
+}
+
+/// What the store says of each pair, under the name that the pair has today.
+#[derive(Default)]
+struct Ruled {
+    rows: FxHashMap<Pair, Verdict>,
+    dismissed: FxHashSet<Pair>,
+    resurfaced: FxHashMap<Pair, Box<Resurfaced>>,
+}
+
+impl Detection {
+    pub fn find(
+        sides: &Sides,
+        scored: &Scored,
+        store: Option<&Store>,
+        seeds: &[Seed],
+        cut: Cut,
+    ) -> Detection {
+        let mut detection = Detection::default();
+        let seeded: FxHashSet<Pair> = seeds.iter().map(|seed| sides.current(&seed.pair)).collect();
+        let mut ruled = store.map(|store| detection.sort_rulings(sides, store, &seeded)).unwrap_or_default();
+        let mut discovered =
+            if cut.top_k > 0 { detection.discover(sides, scored, &ruled, &seeded, cut) } else { Vec::new() };
+
+        let mut listed = FxHashSet::default();
+        for seed in seeds {
+            let mut candidate = Candidate::of(sides, scored, &seed.pair);
+            if ruled.dismissed.contains(&candidate.pair) || !listed.insert(candidate.pair.clone()) {
+                continue;
+            }
+            if let Some(index) = discovered.iter().position(|found| found.pair == candidate.pair) {
+                candidate = discovered.remove(index);
+            }
+            candidate.store_verdict = ruled.rows.get(&candidate.pair).copied();
+            candidate.seed = Some(Box::new(seed.clone()));
+            detection.candidates.push(candidate);
+        }
+        detection.candidates.append(&mut discovered);
+
+        if !ruled.resurfaced.is_empty() {
+            for candidate in &mut detection.candidates {
+                candidate.resurfaced = ruled.resurfaced.remove(&candidate.pair);
+            }
+        }
+        let mut missed_the_cut: Vec<_> = ruled.resurfaced.into_iter().collect();
+        missed_the_cut.sort_by(|a, b| a.0.cmp(&b.0));
+        for (pair, resurfaced) in missed_the_cut {
+            detection
+                .candidates
+                .push(Candidate { resurfaced: Some(resurfaced), ..Candidate::of(sides, scored, &pair) });
+        }
+        detection
+    }
+
+    /// The candidates that wait for a person.
+    pub fn open(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|candidate| candidate.is_open())
+    }
+
+    fn sort_rulings(&mut self, sides: &Sides, store: &Store, seeded: &FxHashSet<Pair>) -> Ruled {
+        let rows = store.rows().map(|row| (sides.current(&row.pair()), row.verdict)).collect();
+        let mut ruled = Ruled { rows, ..Ruled::default() };
+        for dismissal in store.dismissals() {
+            let pair = sides.current(&dismissal.pair());
+            if ruled.rows.contains_key(&pair) {
+                continue;
+            }
+            let (surface, component) = (sides.surface(&pair), sides.component(&pair));
+            let absent = [(Side::Native, surface.is_none()), (Side::Component, component.is_none())];
+            let missing: Vec<Side> =
+                absent.into_iter().filter_map(|(side, absent)| absent.then_some(side)).collect();
+            let changes = recheck::of_dismissal(dismissal, surface, component);
+            if !missing.is_empty() && !seeded.contains(&pair) {
+                self.orphaned.push(Orphan { dismissal: dismissal.clone(), missing });
+            } else if changes.is_empty() {
+                self.suppressed.push(dismissal.clone());
+                ruled.dismissed.insert(pair);
+            } else {
+                ruled.resurfaced.insert(pair, Box::new(Resurfaced { dismissal: dismissal.clone(), changes }));
+            }
+        }
+        ruled
+    }
+
+    fn discover(
+        &mut self,
+        sides: &Sides,
+        scored: &Scored,
+        ruled: &Ruled,
+        seeded: &FxHashSet<Pair>,
+        cut: Cut,
+    ) -> Vec<Candidate> {
+        let by_name = components_by_name(sides);
+        let mut surfaces: Vec<_> = sides.inventory.surfaces.iter().enumerate().collect();
+        surfaces.sort_by_key(|(_, surface)| &surface.name);
+
+        let mut discovered = Vec::new();
+        for (index, surface) in surfaces {
+            let spellings = surface.spellings().filter_map(|name| by_name.get(&name.to_lowercase()));
+            let mut namesakes: Vec<usize> = spellings.flatten().copied().collect();
+            namesakes.sort_unstable();
+            namesakes.dedup();
+            let above = scored.above(index, cut.threshold);
+            let below = namesakes
+                .iter()
+                .filter(|&&namesake| above.iter().all(|&(component, _)| component != namesake));
+            let mut below: Vec<_> =
+                below.map(|&component| (component, scored.score(index, component))).collect();
+            below.sort_by_key(|(_, score)| Reverse(score.map(f64::to_bits)));
+
+            let mut room = cut.top_k;
+            for (component, score) in
+                above.iter().map(|&(component, score)| (component, Some(score))).chain(below)
+            {
+                let id = sides.fleet.components[component].id.clone();
+                let pair = Pair { native: surface.name.clone(), component: id, class: surface.class };
+                if let Some(&verdict) = ruled.rows.get(&pair) {
+                    if !seeded.contains(&pair) {
+                        self.existing.push(Existing { pair, surface: index, score, verdict });
+                    }
+                    continue;
+                }
+                if ruled.dismissed.contains(&pair) {
+                    continue;
+                }
+                let in_cut = room > 0 && score.is_some_and(|score| score >= cut.threshold);
+                let shared_name = namesakes.contains(&component);
+                room -= usize::from(in_cut);
+                if in_cut || shared_name {
+                    let (surface, component) = (Some(index), Some(component));
+                    let (seed, store_verdict, resurfaced) = (None, None, None);
+                    discovered.push(Candidate {
+                        pair,
+                        surface,
+                        component,
+                        score,
+                        in_cut,
+                        shared_name,
+                        seed,
+                        store_verdict,
+                        resurfaced,
+                    });
+                } else if !seeded.contains(&pair) && !ruled.resurfaced.contains_key(&pair) {
+                    self.beyond_top_k += 1;
+                }
+            }
+        }
+        discovered
+    }
+}
+
+/// Each component under its own name and its frontmatter name, in lower case.
+fn components_by_name(sides: &Sides) -> FxHashMap<String, Vec<usize>> {
+    let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+    for (index, component) in sides.fleet.components.iter().enumerate() {
+        for name in component.document.fields.text("name").iter().chain([&component.id.name]) {
+            by_name.entry(name.to_lowercase()).or_default().push(index);
+        }
+    }
+    by_name
+}

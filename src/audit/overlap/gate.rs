@@ -1,0 +1,89 @@
+//! Whatever waits for a person, as findings. Each is named after its pair.
+
+use std::path::Path;
+
+use super::recheck::Standing;
+use super::{Candidate, Detection, Side, Sides};
+use crate::model::rules::overlap as rules;
+use crate::model::{Finding, Pair, Rule};
+
+/// The files that a finding points to when its component is gone.
+pub struct Files<'a> {
+    pub store: &'a Path,
+    pub pairs: &'a Path,
+}
+
+pub fn findings(sides: &Sides, detection: &Detection, standings: &[Standing], files: &Files) -> Vec<Finding> {
+    let waiting = |rule: &'static Rule, pair: &Pair, detail: String| {
+        let finding = Finding::new(rule, pair.to_string(), detail).fix(format!("Run `{}`.", command(pair)));
+        match sides.component(pair) {
+            Some(component) => finding.at(&component.path, component.document.line_of("description")),
+            None => finding.at(files.store, None),
+        }
+    };
+    let mut findings = Vec::new();
+    for candidate in &detection.candidates {
+        let pair = &candidate.pair;
+        if candidate.component.is_none() && candidate.store_verdict.is_none() {
+            let detail = format!(
+                "This repository has no `{}`, so nobody can rule on the pair.",
+                pair.component.label()
+            );
+            findings
+                .push(Finding::new(&rules::ORPHANED_SEED, pair.to_string(), detail).at(files.pairs, None));
+        } else if let Some(resurfaced) = &candidate.resurfaced {
+            let detail = format!(
+                "It was dismissed on {}, and since then {}.",
+                resurfaced.dismissal.date,
+                listed(&resurfaced.changes)
+            );
+            findings.push(waiting(&rules::RESURFACED_DISMISSAL, pair, detail));
+        } else if candidate.is_open() {
+            findings.push(waiting(&rules::NEW_OVERLAP, pair, unruled(candidate)));
+        }
+    }
+    for standing in standings.iter().filter(|standing| standing.is_due()) {
+        let detail = format!("Since this was ruled, {}.", listed(&standing.changes));
+        findings.push(waiting(&rules::RECHECK_DUE, &standing.pair, detail));
+    }
+    for orphan in &detection.orphaned {
+        let detail = match orphan.missing[..] {
+            [Side::Native] => "Its surface is not in this inventory.",
+            [Side::Component] => "Its component is not in this repository.",
+            _ => "Neither its surface nor its component is here.",
+        };
+        let name = orphan.dismissal.pair().to_string();
+        findings.push(Finding::new(&rules::ORPHANED_DISMISSAL, name, detail).at(files.store, None));
+    }
+    findings
+}
+
+/// The command that opens this pair in the screen.
+fn command(pair: &Pair) -> String {
+    shell_words::join([
+        "skillvet",
+        "review",
+        "--native",
+        &pair.native,
+        "--component",
+        &pair.component.to_string(),
+    ])
+}
+
+fn unruled(candidate: &Candidate) -> String {
+    let ground = match candidate.score {
+        _ if candidate.shared_name => "they share a name".to_owned(),
+        Some(score) if candidate.in_cut => format!("score {score:.2}"),
+        _ => "a seeded pair".to_owned(),
+    };
+    let Pair { native, component, class } = &candidate.pair;
+    format!(
+        "This {} may do the job of the {} `{native}` ({ground}), and nobody has ruled on it.",
+        component.kind,
+        class.noun()
+    )
+}
+
+fn listed(changes: &[impl ToString]) -> String {
+    changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", and ")
+}

@@ -1,0 +1,104 @@
+//! Finds today's surface and component for a stored pair, and records how they look.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::bake;
+use crate::fleet::Fleet;
+use crate::model::{
+    Class, Component, ComponentId, ComponentSeen, Dismissal, Pair, Row, RuledOn, Surface, SurfaceSeen, text,
+};
+use crate::native::Inventory;
+use crate::store::Store;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Side {
+    Native,
+    Component,
+}
+
+pub struct Sides<'a> {
+    pub fleet: &'a Fleet,
+    pub inventory: &'a Inventory,
+    /// Main names before aliases, each in lane order.
+    by_spelling: FxHashMap<&'a str, Vec<usize>>,
+}
+
+impl<'a> Sides<'a> {
+    pub fn new(fleet: &'a Fleet, inventory: &'a Inventory) -> Sides<'a> {
+        let surfaces = || inventory.surfaces.iter().enumerate();
+        let names = surfaces().map(|(index, surface)| (&surface.name, index));
+        let aliases =
+            surfaces().flat_map(|(index, surface)| surface.aliases.iter().map(move |alias| (alias, index)));
+        let mut by_spelling: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        for (spelling, index) in names.chain(aliases) {
+            by_spelling.entry(spelling).or_default().push(index);
+        }
+        Sides { fleet, inventory, by_spelling }
+    }
+
+    /// The index of the surface that answers to `name`, even under another class or as an alias.
+    pub fn surface_position(&self, name: &str, class: Class) -> Option<usize> {
+        // No inventory lists marketplace plugins, so a namesake is something else.
+        let namesakes = self.by_spelling.get(name).filter(|_| class != Class::MarketplacePlugin)?;
+        let same_class = namesakes.iter().find(|&&index| self.inventory.surfaces[index].class == class);
+        same_class.or(namesakes.first()).copied()
+    }
+
+    pub fn surface(&self, pair: &Pair) -> Option<&'a Surface> {
+        self.surface_position(&pair.native, pair.class).map(|index| &self.inventory.surfaces[index])
+    }
+
+    pub fn component(&self, pair: &Pair) -> Option<&'a Component> {
+        self.fleet.component(&pair.component)
+    }
+
+    /// Where both sides are today: the indices of the surface and of the component.
+    pub fn positions(&self, pair: &Pair) -> (Option<usize>, Option<usize>) {
+        (self.surface_position(&pair.native, pair.class), self.fleet.position(&pair.component))
+    }
+
+    /// `pair` as detection would name it today.
+    pub fn current(&self, pair: &Pair) -> Pair {
+        let (native, class) =
+            self.surface(pair).map_or((&pair.native, pair.class), |now| (&now.name, now.class));
+        let component = self.component(pair).map_or(&pair.component, |now| &now.id);
+        Pair { native: native.clone(), component: component.clone(), class }
+    }
+
+    /// The pair under which `store` holds the ruling on `pair`, perhaps by an alias or an older class.
+    pub fn stored_as(&self, store: &Store, pair: &Pair) -> Pair {
+        let current = self.current(pair);
+        let is_ours = |id: &ComponentId| id.name == pair.component.name && id.plugin == pair.component.plugin;
+        let rows = store.rows().filter(|row| is_ours(&row.component)).map(Row::pair);
+        let dismissals = store.dismissals().filter(|one| is_ours(&one.component)).map(Dismissal::pair);
+        rows.chain(dismissals).find(|stored| self.current(stored) == current).unwrap_or(current)
+    }
+
+    /// Both sides as they are now, for a ruling to keep. `None` without the component.
+    pub fn snapshot(&self, pair: &Pair) -> Option<RuledOn> {
+        let component = self.component(pair)?;
+        let own_text = own_text(component);
+        Some(RuledOn {
+            native: self.surface(pair).map(|surface| SurfaceSeen {
+                text: surface.text.clone(),
+                fingerprint: surface.fingerprint(),
+                source: surface.source,
+                invocable_by: surface.invocable_by(),
+            }),
+            component: ComponentSeen {
+                fingerprint: text::fingerprint(&own_text),
+                text: own_text,
+                path: text::slashed(&component.path),
+                invocable_by: component.invocable_by(),
+            },
+        })
+    }
+}
+
+/// The description that Claude Code uses, less what we baked.
+pub fn own_text(component: &Component) -> String {
+    text::collapse(&bake::strip(&component.description))
+}

@@ -1,0 +1,64 @@
+//! An invented fleet to try the screen on, in a folder that goes when the demo ends.
+
+use std::io;
+use std::path::PathBuf;
+
+use include_dir::{Dir, include_dir};
+use tempfile::TempDir;
+
+use super::inventory::Capture;
+use super::{Edit, Flags, Folders, Settings, Workspace, WorkspaceError};
+use crate::fleet::git;
+
+static FLEET: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
+
+#[derive(Debug, thiserror::Error)]
+pub enum DemoError {
+    #[error("could not copy the demo to {}: {cause}; check TMPDIR", folder.display())]
+    Copy { folder: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Settings(#[from] super::SettingsError),
+    #[error(transparent)]
+    Workspace(#[from] WorkspaceError),
+    #[error(transparent)]
+    Edit(#[from] super::EditError),
+}
+
+/// Keep it for as long as its settings are in use.
+pub struct Demo {
+    _folder: TempDir,
+    pub settings: Settings,
+}
+
+impl Demo {
+    /// Only the ranking flags of `flags` count: a demo touches nothing of the user's.
+    pub fn start(flags: Flags) -> Result<Demo, DemoError> {
+        let failed = |cause| DemoError::Copy { folder: std::env::temp_dir(), cause };
+        let folder = TempDir::with_prefix("skillvet-demo-").map_err(failed)?;
+        let repo = folder.path().join("harbour");
+        std::fs::create_dir(&repo).and_then(|()| FLEET.extract(&repo)).map_err(failed)?;
+
+        let Flags { scorer, model, threshold, top_k, .. } = flags;
+        let flags =
+            Flags { repo: Some(repo), no_capture: true, scorer, model, threshold, top_k, ..Flags::default() };
+        let mut settings = Settings::resolve(flags)?;
+        settings.folders = Folders {
+            home: folder.path().join("home"),
+            data: folder.path().join("data"),
+            ..settings.folders
+        };
+        Workspace::open(settings.clone(), Capture::Never)?.apply(Edit::Init { backlog: None }, false)?;
+
+        // Without git, only the key that commits has nothing to do.
+        let steps: [&[&str]; 6] = [
+            &["init", "--quiet"],
+            &["config", "user.name", "skillvet demo"],
+            &["config", "user.email", "demo@example.com"],
+            &["config", "commit.gpgsign", "false"],
+            &["add", "--all"],
+            &["commit", "--quiet", "--no-verify", "--message=Start the demo"],
+        ];
+        let _ = steps.iter().try_for_each(|args| git::run(&settings.repo, args).map(drop));
+        Ok(Demo { _folder: folder, settings })
+    }
+}

@@ -1,0 +1,54 @@
+//! What the screen puts before a person.
+
+use rustc_hash::FxHashSet;
+
+use super::{Ranking, Workspace};
+use crate::audit::overlap::{Candidate, Scored};
+use crate::model::rules::overlap::NEW_OVERLAP;
+
+#[derive(Clone, Debug, Default)]
+pub struct Queue {
+    /// Each has a component and no row.
+    pub candidates: Vec<Candidate>,
+    /// Unruled pairs at or over the threshold that only `top_k` left out.
+    pub beyond_top_k: usize,
+}
+
+impl Queue {
+    /// The candidates by `scored` and `ranking`, and whatever else would fail the gate.
+    /// `gate` holds the scores by the gate's scorer; it may be `scored` itself.
+    pub fn of(workspace: &Workspace, scored: &Scored, ranking: Ranking, gate: &Scored) -> Queue {
+        let mut detection = workspace.detect(scored, ranking);
+        detection.candidates.retain(Candidate::is_open);
+        let mut queue = Queue { candidates: detection.candidates, beyond_top_k: detection.beyond_top_k };
+        let rules = workspace.settings.gate;
+        let same_scores = scored.scorer == gate.scorer;
+        let covers_gate = same_scores
+            && ranking.threshold <= rules.threshold
+            && ranking.top_k > 0
+            && queue.beyond_top_k == 0;
+        let Some(store) = workspace.store.as_ref().filter(|_| !covers_gate) else { return queue };
+
+        let backlog: FxHashSet<&str> = store
+            .backlog()
+            .filter(|entry| entry.rule == NEW_OVERLAP.id)
+            .map(|entry| entry.name.as_str())
+            .collect();
+        let listed: FxHashSet<_> = queue.candidates.iter().map(|one| (one.surface, one.component)).collect();
+        for failing in workspace.detect(gate, rules).candidates.into_iter().filter(Candidate::is_open) {
+            if listed.contains(&(failing.surface, failing.component))
+                || backlog.contains(failing.pair.to_string().as_str())
+            {
+                continue;
+            }
+            let score = failing
+                .surface
+                .zip(failing.component)
+                .and_then(|(surface, component)| scored.score(surface, component));
+            let in_cut = score.is_some_and(|score| score >= ranking.threshold);
+            queue.beyond_top_k = queue.beyond_top_k.saturating_sub(usize::from(in_cut));
+            queue.candidates.push(Candidate { score, in_cut, ..failing });
+        }
+        queue
+    }
+}

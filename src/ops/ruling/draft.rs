@@ -1,0 +1,258 @@
+//! From what a person typed to a whole row or dismissal.
+
+use jiff::civil::Date;
+
+use super::{Dismissing, EditError, refuse};
+use crate::audit::overlap::Sides;
+use crate::fleet::legacy;
+use crate::model::{
+    Baked, BakedText, Class, Dismissal, DismissedSurface, Fingerprints, Integration, Observation,
+    ObservationClass, Pair, Recheck, Routing, Row, RowSurface, RuledOn, Source, Surface, Verdict, text,
+};
+use crate::store;
+
+pub const STOCK_REASONS: [&str; 4] = [
+    "They share words, not a job.",
+    "They share a name, not a job.",
+    "Theirs is about Claude Code itself; ours is about the user's project.",
+    "Theirs is a general tool that ours would use, not compete with.",
+];
+
+/// An event that anyone can observe, for a person to start from.
+pub fn default_trigger(pair: &Pair) -> String {
+    let (name, noun) = (&pair.native, pair.class.noun());
+    match pair.class {
+        Class::SessionSkill => {
+            format!("`{name}` appears in a Claude Code build, or leaves the hosted roster")
+        }
+        Class::MarketplacePlugin => format!("a release of the {noun} `{name}` changes what it does"),
+        _ => format!("a Claude Code release removes, renames or changes the scope of the {noun} `{name}`"),
+    }
+}
+
+/// The ruling form.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub pair: Pair,
+    pub verdict: Verdict,
+    pub reason: String,
+    pub trigger: String,
+    /// Unless given: the row's own if that is still legal, else the first legal one.
+    pub integration: Option<Integration>,
+    pub routing: Routing,
+    /// Added to what the inventory says of the surface.
+    pub evidence: Vec<String>,
+    /// For a marketplace plugin, which no inventory lists: the commit at which it was read.
+    pub upstream_commit: Option<String>,
+    /// Also add the pair to the repository's seeds.
+    pub seed: bool,
+}
+
+impl Draft {
+    pub fn new(pair: Pair, verdict: Verdict) -> Draft {
+        Draft {
+            trigger: default_trigger(&pair),
+            pair,
+            verdict,
+            reason: String::new(),
+            integration: None,
+            routing: Routing::default(),
+            evidence: Vec::new(),
+            upstream_commit: None,
+            seed: false,
+        }
+    }
+
+    /// The form as `row` fills it.
+    pub fn of(row: &Row) -> Draft {
+        Draft {
+            reason: row.reason.clone(),
+            trigger: row.recheck.trigger.clone(),
+            routing: row.routing.clone(),
+            ..Draft::new(row.pair(), row.verdict)
+        }
+    }
+
+    /// `earlier` is the row that this one replaces: its record of baked text and its evidence carry over.
+    pub(super) fn row(&self, sides: &Sides, earlier: Option<&Row>, today: Date) -> Result<Row, EditError> {
+        let pair = sides.current(&self.pair);
+        let surface = sides.surface(&pair);
+        let native = match (surface, earlier) {
+            (Some(surface), _) => row_surface(surface, earlier),
+            (None, Some(earlier)) => earlier.native.clone(),
+            (None, None) => RowSurface {
+                name: pair.native.clone(),
+                class: pair.class,
+                markers: Vec::new(),
+                docs_markers: Vec::new(),
+            },
+        };
+        let observation = match (surface, &self.upstream_commit, earlier) {
+            (Some(surface), ..) => extraction(sides, surface, today),
+            (None, Some(commit), _) => {
+                observed(ObservationClass::UpstreamSource, format!("read at commit {commit}"), today)
+            }
+            (None, None, Some(earlier)) => earlier.observation.clone(),
+            (None, None, None) => {
+                observed(ObservationClass::LiveRoster, "seen in a hosted session's roster".into(), today)
+            }
+        };
+        let legal = Integration::legal(self.verdict, native.class, &native.markers);
+        let kept = earlier.map(|row| row.integration).filter(|integration| legal.contains(integration));
+
+        let mut evidence = match (surface, earlier) {
+            (Some(surface), _) => surface.evidence.clone(),
+            (None, Some(earlier)) => earlier.evidence.clone(),
+            (None, None) => vec![format!("`{}` {}", pair.native, observation.detail)],
+        };
+        for line in earlier.into_iter().flat_map(added_evidence).chain(&self.evidence).map(|line| line.trim())
+        {
+            if !line.is_empty() && !evidence.iter().any(|had| had == line) {
+                evidence.push(line.to_owned());
+            }
+        }
+        tidied(Row {
+            integration: self.integration.or(kept).unwrap_or(legal[0]),
+            native,
+            component: pair.component.clone(),
+            verdict: self.verdict,
+            reason: self.reason.clone(),
+            evidence,
+            observation,
+            recheck: Recheck { trigger: self.trigger.clone(), verified: today.to_string() },
+            baked: earlier.map_or_else(Baked::default, |row| row.baked),
+            budget_caveat: earlier.is_some_and(|row| row.budget_caveat),
+            routing: self.routing.clone(),
+            ruled_on: Some(snapshot(sides, &pair)?),
+            baked_text: earlier.map_or_else(BakedText::new, |row| row.baked_text.clone()),
+            retired: None,
+        })
+    }
+}
+
+/// `row` with its text trimmed, unless the store must not hold it.
+pub(super) fn tidied(mut row: Row) -> Result<Row, EditError> {
+    row.reason = reason(&row.reason)?;
+    row.recheck.trigger = trigger(&row.recheck.trigger)?;
+    for side in [&mut row.routing.theirs, &mut row.routing.ours] {
+        *side = side.as_deref().map(text::one_line).filter(|words| !words.is_empty());
+    }
+    if row.observation.class == ObservationClass::LiveRoster && row.verdict != Verdict::Defer {
+        return refuse(format!(
+            "`{}` was seen only in a session, so it can only be ruled `defer`",
+            row.native.name
+        ));
+    }
+    let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
+    if !legal.contains(&row.integration) {
+        let legal: Vec<String> = legal.iter().map(|one| format!("`{one}`")).collect();
+        let (verdict, noun) = (row.verdict, row.native.class.noun());
+        return refuse(format!(
+            "a `{verdict}` row on this {noun} cannot take the integration `{}`; use {}",
+            row.integration,
+            legal.join(" or ")
+        ));
+    }
+    if row.integration != Integration::Route && !store::shows_invocation_mode(&row.evidence) {
+        row.evidence.push("model invocation: not known from this inventory".to_owned());
+    }
+    if row.verdict != Verdict::Superseded {
+        row.retired = None;
+    }
+    Ok(row)
+}
+
+impl Dismissing {
+    pub(super) fn dismissal(&self, sides: &Sides, pair: &Pair, today: Date) -> Result<Dismissal, EditError> {
+        let Some(as_of) = self.as_of.or(sides.inventory.version()) else {
+            return refuse("the inventory does not say which Claude Code it describes; pass --as-of VERSION");
+        };
+        let pair = sides.current(pair);
+        let ours = sides.component(&pair).map(|component| legacy::description(&component.document));
+        Ok(Dismissal {
+            reason: reason(&self.reason)?,
+            as_of,
+            date: self.date.unwrap_or(today).to_string(),
+            fingerprint: Fingerprints {
+                native: sides.surface(&pair).map_or_else(|| text::fingerprint(""), Surface::fingerprint),
+                component: text::fingerprint(&ours.unwrap_or_default()),
+            },
+            ruled_on: Some(snapshot(sides, &pair)?),
+            native: DismissedSurface { name: pair.native, class: pair.class },
+            component: pair.component,
+        })
+    }
+}
+
+pub(super) fn reason(typed: &str) -> Result<String, EditError> {
+    match typed.trim() {
+        "" => refuse("the reason is blank; say why, for whoever reads this next"),
+        words => Ok(text::printable(words).into_owned()),
+    }
+}
+
+pub(super) fn trigger(typed: &str) -> Result<String, EditError> {
+    store::check_trigger(typed).or_else(|why| refuse(why.to_string()))?;
+    Ok(text::printable(typed.trim()).into_owned())
+}
+
+fn snapshot(sides: &Sides, pair: &Pair) -> Result<RuledOn, EditError> {
+    let gone = || {
+        refuse(format!(
+            "this repository has no `{}`; re-point, retire or delete the ruling",
+            pair.component.label()
+        ))
+    };
+    sides.snapshot(pair).map_or_else(gone, Ok)
+}
+
+/// Markers that a person took from the docs stay: no inventory would have told of them.
+fn row_surface(surface: &Surface, earlier: Option<&Row>) -> RowSurface {
+    let from_docs = earlier.iter().flat_map(|row| &row.native.docs_markers).copied();
+    let docs_markers: Vec<_> = from_docs.filter(|marker| !surface.markers.contains(marker)).collect();
+    let mut markers = [surface.markers.as_slice(), &docs_markers].concat();
+    markers.sort();
+    RowSurface { name: surface.name.clone(), class: surface.class, markers, docs_markers }
+}
+
+fn extraction(sides: &Sides, surface: &Surface, today: Date) -> Observation {
+    let source = match surface.source {
+        Source::Catalogue => "skillvet's catalogue",
+        Source::Capture => "a capture",
+        Source::Imported => "an imported inventory",
+        Source::Docs => "the commands page",
+    };
+    // The first version in a detail is read as the one that the row is current for.
+    let version = sides.inventory.version();
+    let build = version.map_or_else(String::new, |version| format!(" of Claude Code {version}"));
+    let older = surface.last_seen.filter(|&seen| Some(seen) != version);
+    let last_seen = older.map_or_else(String::new, |seen| format!(", last seen in {seen}"));
+    observed(ObservationClass::Extraction, format!("from {source}{build}{last_seen}"), today)
+}
+
+fn observed(class: ObservationClass, detail: String, today: Date) -> Observation {
+    Observation { class, detail, date: today.to_string() }
+}
+
+/// A row's evidence less the lines that we took from an inventory, which today's replaces.
+fn added_evidence(row: &Row) -> impl Iterator<Item = &String> {
+    const FROM_INVENTORY: [&str; 7] = [
+        "markers: ",
+        "aliases: ",
+        "native description: ",
+        "agent roster: ",
+        "tool loading: ",
+        "model invocation: ",
+        "name collision: ",
+    ];
+    let generated = move |(index, line): &(usize, &String)| {
+        let unnumbered = line
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once("] "))
+            .map_or(line.as_str(), |(_, rest)| rest);
+        let presence = *index == 0 && line.starts_with(&format!("`{}` ", row.native.name));
+        row.ruled_on.is_some()
+            && (presence || FROM_INVENTORY.iter().any(|prefix| unnumbered.starts_with(prefix)))
+    };
+    row.evidence.iter().enumerate().filter(move |line| !generated(line)).map(|(_, line)| line)
+}

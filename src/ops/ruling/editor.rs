@@ -1,0 +1,212 @@
+//! Each edit as a change to a copy of the store.
+
+use jiff::civil::Date;
+use rustc_hash::FxHashSet;
+
+use super::{Dismissing, Draft, Edit, EditError, draft, refuse};
+use crate::audit::overlap::Sides;
+use crate::audit::overlap::recheck::{self, Change};
+use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Row, Verdict, rules, text};
+use crate::store::Store;
+
+pub struct Editor<'a> {
+    pub sides: Sides<'a>,
+    pub today: Date,
+    pub store: Store,
+    /// Every pair whose ruling was added, changed or removed.
+    pub touched: Vec<Pair>,
+    pub seed: Option<(Pair, Option<String>)>,
+}
+
+impl Editor<'_> {
+    /// Makes the edit, and returns a line that says what it was.
+    pub fn make(&mut self, edit: &Edit) -> Result<String, EditError> {
+        let summary = match edit {
+            Edit::Init { backlog: Some(entries) } => {
+                self.store.set_backlog(entries.iter().cloned());
+                format!("Put {} in the backlog", text::count(entries.len(), "finding"))
+            }
+            Edit::Init { backlog: None } => "Start a store of rulings".to_owned(),
+            Edit::Regenerate => "Regenerate the view".to_owned(),
+            Edit::Rule(draft) => {
+                self.rule(draft)?;
+                format!("Rule {} {}", draft.pair, draft.verdict)
+            }
+            Edit::Amend(row) => {
+                self.take(&row.pair())?;
+                self.store.put_row(draft::tidied(Row::clone(row))?);
+                format!("Edit the ruling on {}", row.pair())
+            }
+            Edit::Dismiss(dismissing) => {
+                dismissing.pairs.iter().try_for_each(|pair| self.dismiss(dismissing, pair))?;
+                format!("Dismiss {}", several(&dismissing.pairs))
+            }
+            Edit::AmendDismissal(dismissal) => {
+                self.take(&dismissal.pair())?;
+                self.store.put_dismissal(Dismissal {
+                    reason: draft::reason(&dismissal.reason)?,
+                    ..Dismissal::clone(dismissal)
+                });
+                format!("Edit the dismissal of {}", dismissal.pair())
+            }
+            Edit::Reverify(pairs) => {
+                pairs.iter().try_for_each(|pair| self.reverify(pair, &pair.component))?;
+                format!("Re-verify {}", several(pairs))
+            }
+            Edit::Delete(pairs) => {
+                pairs.iter().try_for_each(|pair| self.delete(pair))?;
+                format!("Delete the ruling on {}", several(pairs))
+            }
+            Edit::Reopen(pair) => {
+                self.delete(pair)?;
+                self.seed = Some((self.sides.current(pair), Some(format!("Reopened on {}.", self.today))));
+                format!("Reopen {pair}")
+            }
+            Edit::Repoint { pair, to } => {
+                self.reverify(pair, to)?;
+                format!("Re-point {pair} at {}", to.label())
+            }
+            Edit::Retire(pair) => {
+                self.retire(pair)?;
+                format!("Retire {}", pair.component.label())
+            }
+            Edit::Seed { pair, why } => {
+                self.seed = Some((pair.clone(), why.clone()));
+                format!("Seed {pair}")
+            }
+            Edit::Accept(_, acceptances) => self.accept(acceptances)?,
+            Edit::Unaccept { rule, name, .. } => {
+                self.store.remove_acceptance(rule, name);
+                format!("Reopen {rule} {name}")
+            }
+        };
+        self.clear_backlog();
+        Ok(text::one_line(&summary))
+    }
+
+    fn rule(&mut self, draft: &Draft) -> Result<(), EditError> {
+        let stored = self.sides.stored_as(&self.store, &draft.pair);
+        let row = draft.row(&self.sides, self.store.row(&stored), self.today)?;
+        self.seed = draft.seed.then(|| (row.pair(), None));
+        self.replace(stored, row);
+        Ok(())
+    }
+
+    fn dismiss(&mut self, dismissing: &Dismissing, pair: &Pair) -> Result<(), EditError> {
+        let stored = self.sides.stored_as(&self.store, pair);
+        if let Some(row) = self.store.row(&stored) {
+            return refuse(format!(
+                "{pair} has a row with the verdict `{}`; delete that before dismissing the pair",
+                row.verdict
+            ));
+        }
+        let dismissal = dismissing.dismissal(&self.sides, pair, self.today)?;
+        if dismissal.pair() != stored {
+            self.store.remove_dismissal(&stored);
+        }
+        self.touched.extend([stored, dismissal.pair()]);
+        self.store.put_dismissal(dismissal);
+        Ok(())
+    }
+
+    /// Takes a ruling as true of both sides today, with `component` on ours.
+    fn reverify(&mut self, stored: &Pair, component: &ComponentId) -> Result<(), EditError> {
+        self.take(stored)?;
+        let earlier = self.store.row(stored).cloned();
+        let mut pair = Pair { component: component.clone(), ..stored.clone() };
+        for change in earlier.iter().flat_map(|row| recheck::of_row(&self.sides, row).changes) {
+            if let Change::SurfaceRenamed(name) = change {
+                pair.native = name;
+            }
+        }
+        let pair = self.sides.current(&pair);
+        if pair != *stored && self.is_ruled(&pair) {
+            return refuse(format!("{pair} has a ruling of its own; delete one of the two"));
+        }
+        match (earlier, self.store.dismissal(stored)) {
+            (Some(row), _) if row.retired.is_some() && *component == stored.component => {}
+            (Some(row), _) => {
+                let again = Draft { pair, ..Draft::of(&row) }.row(&self.sides, Some(&row), self.today)?;
+                self.replace(stored.clone(), again);
+            }
+            (None, dismissal) => {
+                let reason = dismissal.map(|dismissal| dismissal.reason.clone()).unwrap_or_default();
+                if pair != *stored {
+                    self.store.remove_dismissal(stored);
+                }
+                self.dismiss(&Dismissing { reason, ..Dismissing::default() }, &pair)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn retire(&mut self, pair: &Pair) -> Result<(), EditError> {
+        self.take(pair)?;
+        let Some(row) = self.store.row(pair).filter(|row| row.verdict == Verdict::Superseded).cloned() else {
+            return refuse(format!(
+                "only a component ruled `superseded` can be retired; change the verdict on {pair} first"
+            ));
+        };
+        self.store.put_row(Row { retired: Some(self.today), ..row });
+        Ok(())
+    }
+
+    fn delete(&mut self, pair: &Pair) -> Result<(), EditError> {
+        self.take(pair)?;
+        self.store.remove_row(pair);
+        self.store.remove_dismissal(pair);
+        Ok(())
+    }
+
+    fn accept(&mut self, acceptances: &[Acceptance]) -> Result<String, EditError> {
+        for acceptance in acceptances {
+            self.store.put_acceptance(Acceptance {
+                reason: draft::reason(&acceptance.reason)?,
+                trigger: acceptance.trigger.as_deref().map(draft::trigger).transpose()?,
+                ..acceptance.clone()
+            });
+        }
+        Ok(match acceptances {
+            [one] => format!("Rule {} {} {}", one.rule, one.name, one.decision),
+            all => format!("Rule on {}", text::count(all.len(), "finding")),
+        })
+    }
+
+    fn is_ruled(&self, pair: &Pair) -> bool {
+        self.store.row(pair).is_some() || self.store.dismissal(pair).is_some()
+    }
+
+    /// Marks an existing ruling as this edit's to change.
+    fn take(&mut self, pair: &Pair) -> Result<(), EditError> {
+        if !self.is_ruled(pair) {
+            return refuse(format!("the store has no ruling on {pair}"));
+        }
+        self.touched.push(pair.clone());
+        Ok(())
+    }
+
+    fn replace(&mut self, stored: Pair, row: Row) {
+        self.touched.push(row.pair());
+        self.store.replace_row(&stored, row);
+        self.touched.push(stored);
+    }
+
+    /// Someone has now looked at the touched pairs, so a later change to them must fail the gate.
+    fn clear_backlog(&mut self) {
+        let names: FxHashSet<String> = self.touched.iter().map(Pair::to_string).collect();
+        let seen_to = |entry: &BacklogEntry| {
+            names.contains(&entry.name) && rules::overlap::ALL.iter().any(|rule| rule.id == entry.rule)
+        };
+        if self.store.backlog().any(seen_to) {
+            let rest: Vec<_> = self.store.backlog().filter(|entry| !seen_to(entry)).cloned().collect();
+            self.store.set_backlog(rest);
+        }
+    }
+}
+
+fn several(pairs: &[Pair]) -> String {
+    match pairs {
+        [one] => one.to_string(),
+        _ => text::count(pairs.len(), "pair"),
+    }
+}

@@ -1,0 +1,145 @@
+//! From an edit to every file that it changes. Nothing here writes.
+
+use std::collections::BTreeSet;
+
+use super::editor::Editor;
+use super::{Edit, EditError, Ledger};
+use crate::bake::{self, Edited, Scope, Skipped};
+use crate::model::{Baked, Pair, Row};
+use crate::ops::{Workspace, inventory};
+use crate::store::{Plan, Store, pairs};
+
+#[derive(Clone, Debug)]
+pub struct Prepared {
+    /// One line in the imperative, fit for a commit message.
+    pub summary: String,
+    pub plan: Plan,
+    pub ledger: Ledger,
+    /// The repository has no store yet, so ask before this is committed.
+    pub creates_store: bool,
+    /// A person's words in baked text that the plan leaves alone, unless it was made by `overwriting`.
+    pub edited: Vec<Edited>,
+    /// Baked text that could not follow.
+    pub skipped: Vec<Skipped>,
+    pub(super) origin: Option<Origin>,
+}
+
+/// What it takes to make the plan again, should the store have moved on.
+#[derive(Clone, Debug)]
+pub(super) struct Origin {
+    pub edit: Edit,
+    pub overwrite: bool,
+    pub touched: Vec<Pair>,
+    pub before: Store,
+    pub after: Store,
+}
+
+impl Prepared {
+    /// A plan for the repository that was made elsewhere, so that it can be committed and undone like any other.
+    pub fn of_plan(summary: impl Into<String>, plan: Plan) -> Prepared {
+        let (edited, skipped) = (Vec::new(), Vec::new());
+        Prepared {
+            summary: summary.into(),
+            plan,
+            ledger: Ledger::Repository,
+            creates_store: false,
+            edited,
+            skipped,
+            origin: None,
+        }
+    }
+}
+
+impl Edit {
+    pub(super) fn ledger(&self) -> Ledger {
+        match self {
+            Edit::Accept(ledger, _) | Edit::Unaccept { ledger, .. } => *ledger,
+            _ => Ledger::Repository,
+        }
+    }
+}
+
+impl Workspace {
+    pub fn prepare(&self, edit: Edit) -> Result<Prepared, EditError> {
+        self.plan(edit, false)
+    }
+
+    /// As `prepare`, but baked text follows even where a person has edited it.
+    pub fn prepare_overwriting(&self, edit: Edit) -> Result<Prepared, EditError> {
+        self.plan(edit, true)
+    }
+
+    pub(super) fn plan(&self, edit: Edit, overwrite: bool) -> Result<Prepared, EditError> {
+        let settings = &self.settings;
+        let ledger = edit.ledger();
+        let (found, path, view) = match ledger {
+            Ledger::Repository => (self.store.clone(), settings.store.clone(), Some(settings.view.as_path())),
+            Ledger::Private => {
+                (Store::load(&settings.folders.private_store())?, settings.folders.private_store(), None)
+            }
+        };
+        let creates_store = found.is_none() && ledger == Ledger::Repository;
+        let before = found.unwrap_or_else(|| Store::empty(&path));
+        let mut editor = Editor {
+            sides: self.sides(),
+            today: settings.today,
+            store: before.clone(),
+            touched: Vec::new(),
+            seed: None,
+        };
+        let summary = editor.make(&edit)?;
+        let Editor { store: mut after, touched, seed, .. } = editor;
+
+        let mut prepared = Prepared { ledger, creates_store, ..Prepared::of_plan(summary, Plan::default()) };
+        self.follow_in_components(&before, &mut after, &touched, overwrite, &mut prepared)?;
+        prepared.plan.extend(after.save(view)?.changes);
+        if let Some((pair, why)) = seed {
+            prepared.plan.push(pairs::add(&settings.pairs, &pair, why.as_deref())?);
+        }
+        if (creates_store || matches!(edit, Edit::Init { .. })) && !settings.pin.exists() {
+            prepared.plan.push(inventory::pin_change(settings, &self.inventory)?);
+        }
+        prepared.origin = Some(Origin { edit, overwrite, touched, before, after });
+        Ok(prepared)
+    }
+
+    /// Makes the text baked into each touched component follow its rows.
+    fn follow_in_components(
+        &self,
+        before: &Store,
+        after: &mut Store,
+        touched: &[Pair],
+        overwrite: bool,
+        prepared: &mut Prepared,
+    ) -> Result<(), EditError> {
+        let mut components = BTreeSet::new();
+        for pair in touched.iter().filter(|pair| before.row(pair) != after.row(pair)).collect::<Vec<_>>() {
+            if let Some(index) = self.fleet.position(&pair.component) {
+                components.insert(index);
+            } else if let Some(row) = after.row(pair).cloned() {
+                after.put_row(Row { baked: Baked::default(), baked_text: Default::default(), ..row });
+            }
+        }
+        for index in components {
+            let component = &self.fleet.components[index];
+            let rows_in = |store: &Store| -> Vec<Row> {
+                let namesakes = store.rows().filter(|row| row.component.name == component.id.name);
+                namesakes.filter(|row| self.fleet.position(&row.component) == Some(index)).cloned().collect()
+            };
+            let mut rows = rows_in(after);
+            let baking = bake::sync(
+                &self.fleet.root,
+                component,
+                &rows_in(before),
+                &mut rows,
+                Scope::Ruling,
+                overwrite,
+            )?;
+            rows.into_iter().for_each(|row| after.put_row(row));
+            prepared.plan.extend(baking.changes);
+            prepared.edited.extend(baking.edited);
+            prepared.skipped.extend(baking.skipped);
+        }
+        Ok(())
+    }
+}
