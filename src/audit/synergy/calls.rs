@@ -1,0 +1,301 @@
+//! Where one component names another, and whether that is a call, an order of work or a mention.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pair::{Basis, Callee, Grade, Link};
+use super::pool::{Member, Pool, Standing};
+use super::prose::{Passage, Token, Zone};
+use super::words::{self, NEGATION, Words};
+use crate::model::rules::synergy as rules;
+use crate::model::{Finding, Kind, Rule, Severity};
+
+/// How many words before a name its verb may stand.
+const CUE_REACH: usize = 7;
+
+static INVOKE: Words = Words::any_form("invoke call dispatch spawn delegate launch trigger subagent_type");
+static USE: Words = Words::any_form("use run ask consult apply load hand handoff pass send route escalate");
+static NAMED_FIRST: Words = Words::exactly("after follows prerequisite prerequisites upstream once");
+static NAMED_NEXT: Words = Words::exactly("before then next feeds precedes downstream");
+static KIND: Words = Words::any_form("skill agent subagent command");
+static CONTRAST: Words = Words::exactly("instead unlike vs versus prefer boundary replaces supersedes");
+static OPTIONAL: Words = Words::exactly("available installed present enabled optional optionally");
+static PERSON: Words = Words::exactly("user users human person yourself manually suggest recommend");
+static EXAMPLE: Words = Words::any_form("example format syntax placeholder");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Intent {
+    Call,
+    /// The named one runs first.
+    After,
+    Before,
+    Mention,
+    /// "Not for X; use that instead", which tells two components apart and does not join them.
+    Boundary,
+}
+
+enum Target {
+    Member(usize),
+    /// Its plugin is here, and it is not.
+    NoSuchComponent,
+    NoSuchPlugin,
+}
+
+/// Every spelling by which a member can be named.
+pub struct Names<'a> {
+    pool: &'a Pool,
+    bare: FxHashMap<&'a str, Vec<usize>>,
+    servers: Vec<usize>,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(pool: &'a Pool) -> Names<'a> {
+        let mut names = Names { pool, bare: FxHashMap::default(), servers: Vec::new() };
+        for (index, member) in
+            pool.members.iter().enumerate().filter(|(_, one)| one.standing != Standing::Listed)
+        {
+            if member.callee == Callee::McpServer {
+                names.servers.push(index);
+            }
+            for spelling in member.spellings() {
+                names.bare.entry(spelling).or_default().push(index);
+            }
+        }
+        names
+    }
+
+    /// The links and broken calls in one member's text.
+    pub fn read(&self, from: usize, passages: &[Passage]) -> (Vec<Link>, Vec<Finding>) {
+        let caller = &self.pool.members[from];
+        let (mut links, mut findings) = (Vec::new(), Vec::new());
+        let mut seen = FxHashSet::default();
+        for token in passages.iter().flat_map(Passage::tokens) {
+            let Some(target) = self.resolve(caller, &token) else { continue };
+            let intent = intent(&token);
+            if intent == Intent::Boundary {
+                continue;
+            }
+            match target {
+                Target::Member(to) if self.can_follow(caller, to, intent) => {
+                    let crosses = self.pool.members[to].plugin != caller.plugin;
+                    if crosses && seen.insert((to, intent as u8)) {
+                        links.push(self.link(from, to, intent, &token));
+                    }
+                }
+                _ if intent == Intent::Call => findings.extend(self.broken(caller, &target, &token)),
+                _ => {}
+            }
+        }
+        (links, findings)
+    }
+
+    fn can_follow(&self, caller: &Member, to: usize, intent: Intent) -> bool {
+        let named = &self.pool.members[to];
+        let second = if intent == Intent::After { caller } else { named };
+        named.standing != Standing::Disabled && second.model_invocable
+    }
+
+    fn resolve(&self, caller: &Member, token: &Token) -> Option<Target> {
+        if let Some(tool) = token.text.strip_prefix("mcp__") {
+            return self.resolve_tool(caller, tool);
+        }
+        let written = token.text.trim_start_matches("@agent-").trim_start_matches(['/', '@']);
+        match written.split_once(':') {
+            Some(("subagent_type" | "skill" | "agent", name)) => self.resolve_bare(caller, name, token),
+            Some((plugin, name)) => self.resolve_qualified(plugin, name.trim_start_matches(':'), token),
+            None => self.resolve_bare(caller, written, token),
+        }
+    }
+
+    /// A server outside plugins may be set up anywhere, so only a plugin's can be known missing.
+    fn resolve_tool(&self, caller: &Member, tool: &str) -> Option<Target> {
+        let namespace = tool.split("__").next()?;
+        let servers = || self.servers.iter().map(|&index| (index, &self.pool.members[index]));
+        if let Some((index, _)) = servers().find(|(_, server)| server.namespace() == namespace) {
+            return Some(Target::Member(index));
+        }
+        let Some(owner) = namespace.strip_prefix("plugin_") else {
+            let named = servers().filter(|(_, server)| server.name == namespace);
+            return named
+                .min_by_key(|(_, one)| one.plugin != caller.plugin)
+                .map(|(at, _)| Target::Member(at));
+        };
+        let here = self.pool.plugins.keys().any(|plugin| owner.starts_with(&format!("{plugin}_")));
+        Some(if here { Target::NoSuchComponent } else { Target::NoSuchPlugin })
+    }
+
+    fn resolve_qualified(&self, plugin: &str, name: &str, token: &Token) -> Option<Target> {
+        let is_name = |part: &str| {
+            part.starts_with(|c: char| c.is_ascii_lowercase())
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
+        };
+        let namesakes = self.bare.get(name).into_iter().flatten();
+        if let Some(&index) = namesakes.clone().find(|&&index| self.pool.members[index].plugin == plugin) {
+            return Some(Target::Member(index));
+        }
+        // A command in a subfolder is spelled the same way.
+        if let Some(nested) = self.bare.get(format!("{plugin}:{name}").as_str()) {
+            return Some(Target::Member(nested[0]));
+        }
+        if !is_name(plugin) || !is_name(name) || is_placeholder(plugin, name) {
+            return None;
+        }
+        let (before, after) = (token.before(), token.after());
+        let verb = before.iter().find(|word| !matches!(word.as_str(), "the" | "to" | "off"));
+        let in_prose = !matches!(token.passage().zone, Zone::Code(_));
+        let plainly_a_call = is_tool_argument(token)
+            || (in_prose && token.text.starts_with('/'))
+            || (in_prose && (KIND.among(before.first()) || KIND.among(after.first())))
+            || (in_prose && (INVOKE.among(verb) || verb.is_some_and(|verb| verb.starts_with("hand"))));
+        if self.pool.plugins.contains_key(plugin) {
+            (plainly_a_call || in_prose).then_some(Target::NoSuchComponent)
+        } else {
+            // `test:unit`, `node:fs` and `mode:agent` have this shape too.
+            let example = EXAMPLE.among(&before) || token.text_before().contains("e.g");
+            (plainly_a_call && !example).then_some(Target::NoSuchPlugin)
+        }
+    }
+
+    fn resolve_bare(&self, caller: &Member, name: &str, token: &Token) -> Option<Target> {
+        let namesakes = self.bare.get(name)?;
+        let member = |index: usize| &self.pool.members[index];
+        let own = namesakes.iter().copied().find(|&index| member(index).plugin == caller.plugin);
+        // A plugin's component never takes a bare name from Claude Code's own.
+        if own.is_none() && self.pool.native_names.contains(name) {
+            return None;
+        }
+        let components = namesakes.iter().copied().filter(|&index| member(index).callee != Callee::McpServer);
+        let best = |&index: &usize| (member(index).standing, !member(index).model_invocable);
+        let index = own.or_else(|| components.min_by_key(best))?;
+        is_used_as_name(name, member(index), token).then_some(Target::Member(index))
+    }
+
+    fn link(&self, from: usize, to: usize, intent: Intent, token: &Token) -> Link {
+        let (caller, named) = (&self.pool.members[from], &self.pool.members[to]);
+        let (basis, grade, verb) = match intent {
+            Intent::Call => (Basis::Call, Grade::Three, "calls"),
+            Intent::After => (Basis::Sequence, Grade::Three, "says that it runs after"),
+            Intent::Before => (Basis::Sequence, Grade::Three, "says that it runs before"),
+            Intent::Mention | Intent::Boundary => (Basis::Mention, Grade::Two, "names"),
+        };
+        let summary = format!("{} {verb} {}", caller.name, named.name);
+        let evidence = vec![caller.cite(basis, summary.clone(), token.line(), token.quote())];
+        let exact = token.text.contains(':') || is_tool_argument(token);
+        let (from, to) = if intent == Intent::After { (to, from) } else { (from, to) };
+        Link { from, to, basis, grade, weight: if exact { 1.0 } else { 0.5 }, summary, evidence }
+    }
+
+    fn broken(&self, caller: &Member, target: &Target, token: &Token) -> Option<Finding> {
+        let written = token.text.trim_start_matches(['/', '@']).to_owned();
+        let (rule, name, why): (&'static Rule, _, _) = match *target {
+            Target::Member(index) => {
+                let named = &self.pool.members[index];
+                if named.standing == Standing::Disabled {
+                    (&rules::DISABLED_CALL, named.label(), "which is installed but disabled")
+                } else if named.label() == caller.label() || is_for_a_person(token) {
+                    return None;
+                } else {
+                    (&rules::USER_ONLY_CALL, named.label(), "which only a person can start")
+                }
+            }
+            Target::NoSuchComponent => (&rules::MISSING_CALL, written, "which is missing from that plugin"),
+            Target::NoSuchPlugin => (&rules::MISSING_CALL, written, self.pool.scope.lacks_plugin()),
+        };
+        let optional = OPTIONAL.among(token.before()) || OPTIONAL.among(token.after());
+        let elsewhere = matches!(target, Target::NoSuchPlugin) && !self.pool.scope.is_complete();
+        let outcome = if optional { "It allows for that" } else { "That step will fail or be skipped" };
+        let detail = format!("`{}` calls `{name}`, {why}. {outcome}: \"{}\"", caller.label(), token.quote());
+        let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), detail)
+            .at(&caller.path, token.line())
+            .resting_on(why);
+        Some(if optional || elsewhere { finding.severity(Severity::Note) } else { finding })
+    }
+}
+
+fn is_placeholder(plugin: &str, name: &str) -> bool {
+    static STAND_IN: Words = Words::exactly("plugin my your name namespace foo bar skill agent command");
+    [plugin, name].iter().any(|part| words::split(part).all(|word| STAND_IN.has(word)))
+}
+
+/// In `subagent_type: x`, `Skill(x)` or a field that loads it.
+fn is_tool_argument(token: &Token) -> bool {
+    let before = token.text_before().trim_end_matches([' ', '"', '\'', '`', ':', '=']);
+    token.text.starts_with("mcp__")
+        || token.text.starts_with("subagent_type:")
+        || ["subagent_type", "Skill(", "Skill(skill", "Task(", "Agent("]
+            .iter()
+            .any(|end| before.ends_with(end))
+        || matches!(token.passage().zone, Zone::Field("skills" | "agent"))
+}
+
+/// Many names are also plain English: `review`, `multi-platform`, `error-handling`.
+fn is_used_as_name(name: &str, named: &Member, token: &Token) -> bool {
+    if is_tool_argument(token) {
+        return true;
+    }
+    if !matches!(
+        token.passage().zone,
+        Zone::Prose | Zone::Heading | Zone::Field("description" | "when_to_use")
+    ) {
+        return false;
+    }
+    let (before, slash) = (token.before(), token.text.starts_with('/'));
+    let with_kind = KIND.among(token.after().first()) || KIND.among(before.first());
+    let with_verb = INVOKE.among(before.first()) || USE.among(before.first());
+    if name.contains(['-', '_', ':']) {
+        let is_agent = named.callee == Callee::Component(Kind::Agent);
+        slash
+            || with_kind
+            || is_agent
+            || token.is_marked() && !token.text_before().ends_with('*')
+            || with_verb
+    } else {
+        (slash && (with_kind || with_verb)) || (with_kind && token.text_before().ends_with('`'))
+    }
+}
+
+fn is_for_a_person(token: &Token) -> bool {
+    token.text.starts_with('/') && !INVOKE.among(token.before().first()) || PERSON.among(token.before())
+}
+
+fn intent(token: &Token) -> Intent {
+    let (before, after) = (token.before(), token.after());
+    let near = &before[..before.len().min(CUE_REACH)];
+    let is_cue = |word: &String| [&INVOKE, &USE, &NAMED_FIRST, &NAMED_NEXT].iter().any(|cues| cues.has(word));
+    let cue = near.iter().position(is_cue);
+    let denied = NEGATION.among(before.iter().skip(cue.unwrap_or(0)).take(3));
+    let sentence = token.text_before().trim_start_matches(|c: char| !c.is_alphabetic()).to_lowercase();
+    let contrasted = CONTRAST.among(near)
+        || near.windows(2).any(|two| two == ["than", "rather"])
+        || after.iter().take(CUE_REACH).any(|word| word == "instead")
+        || ["not for", "not when", "do not use"].iter().any(|start| sentence.starts_with(start))
+        || CONTRAST.among(words::lowered(token.passage().heading));
+    match cue.map(|at| (at, near[at].as_str())) {
+        _ if is_tool_argument(token) => Intent::Call,
+        _ if denied || contrasted => Intent::Boundary,
+        // "Called by X", "run from X".
+        Some((at, _)) if near[..at].iter().any(|word| word == "by" || word == "from") => Intent::After,
+        Some((_, word)) if NAMED_FIRST.has(word) => Intent::After,
+        Some((_, word)) if NAMED_NEXT.has(word) => Intent::Before,
+        Some(_) => Intent::Call,
+        None if near.windows(2).any(|two| two == ["to", "defer"]) => Intent::Call,
+        None => Intent::Mention,
+    }
+}
+
+/// One finding for each caller and callee, at every line that makes the call.
+pub fn once_each(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
+    let mut merged: BTreeMap<String, Finding> = BTreeMap::new();
+    for finding in findings {
+        match merged.get_mut(&finding.name) {
+            Some(first) => {
+                first.severity = first.severity.min(finding.severity);
+                first.places.extend(finding.places);
+                first.places.dedup();
+            }
+            None => drop(merged.insert(finding.name.clone(), finding)),
+        }
+    }
+    merged.into_values().collect()
+}

@@ -1,0 +1,229 @@
+//! The files that each component says it writes or reads, and who meets whom at one.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::pair::{Basis, Evidence, Grade, Link};
+use super::pool::{Member, Pool};
+use super::prose::{Passage, Token, Zone};
+use super::words::{self, NEGATION, Words};
+
+/// How many words before a path its verb may stand.
+const CUE_REACH: usize = 12;
+/// A place that more plugins than this touch is a convention, as `README.md` is.
+const MOST_PLUGINS: usize = 8;
+/// The most writers, and the most readers, that are paired at one place.
+const MOST_AT_A_PLACE: usize = 12;
+
+pub static WRITE: Words = Words::any_form(
+    "write written wrote save create generate emit output produce append store record update overwrite \
+     export persist dump put tee mkdir",
+);
+static READ: Words = Words::any_form(
+    "read load parse consume open check inspect review follow look find take input import execute \
+     validate verify scan consult cat",
+);
+static EXTENSION: Words = Words::exactly(
+    "md mdx txt json jsonl yaml yml toml csv tsv xml html sarif sql log lock pdf png svg patch diff \
+     proto graphql cedar tf tfplan parquet ipynb pptx docx xlsx db sqlite har env out",
+);
+/// Files that every project has, by their name up to the first dot.
+static EVERYDAY_FILE: Words = Words::exactly(
+    "readme claude agents gemini skill changelog contributing license package package-lock tsconfig \
+     cargo pyproject requirements go gemfile makefile dockerfile docker-compose compose pom composer \
+     settings plugin marketplace hooks mcp env gitignore yarn pnpm-lock poetry uv memory",
+);
+/// Names that say nothing without a folder.
+static VAGUE_FILE: Words = Words::exactly(
+    "state metadata config index data output input result results file example manifest response \
+     request values test temp tmp log out",
+);
+static EVERYDAY_FOLDER: Words = Words::exactly(
+    "src lib app apps docs doc test tests spec dist build out target bin tmp temp var etc usr public \
+     static config packages components node_modules vendor .git .github workflows .claude .vscode \
+     skills agents commands hooks plugins ~ api",
+);
+/// Folders that ship inside a skill, so the same path in two skills is two files.
+static BUNDLED: Words = Words::exactly("references reference resources assets scripts templates examples ..");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Write,
+    Read,
+}
+
+#[derive(Clone, Debug)]
+pub struct Touch {
+    /// A file, or with a final slash a folder: the path up to its first placeholder.
+    pub place: String,
+    pub access: Access,
+    pub line: usize,
+    pub quote: String,
+}
+
+/// Two members that write one place.
+pub struct SharedWrite {
+    pub members: (usize, usize),
+    pub place: String,
+    pub evidence: Vec<Evidence>,
+}
+
+/// The first write and the first read of each place.
+pub fn touches(passages: &[Passage]) -> Vec<Touch> {
+    let tokens = passages.iter().filter(|passage| may_name_files(passage)).flat_map(Passage::tokens);
+    let placed: Vec<(Token, String)> =
+        tokens.filter_map(|token| Some((token, place_of(token.text)?))).collect();
+    // A bare name that the text also gives with a folder is that file, not one at the root.
+    let in_folders: FxHashSet<&str> = placed
+        .iter()
+        .filter_map(|(token, _)| token.text.trim_start_matches("./").rsplit_once('/').map(|(_, name)| name))
+        .collect();
+    let mut seen = FxHashSet::default();
+    let mut touches = Vec::new();
+    for (token, place) in placed.iter().filter(|(token, _)| !in_folders.contains(token.text)) {
+        if let Some(access) = access(token).filter(|&access| seen.insert((place, access as u8))) {
+            touches.push(Touch { place: place.clone(), access, line: token.line(), quote: token.quote() });
+        }
+    }
+    touches
+}
+
+fn may_name_files(passage: &Passage) -> bool {
+    match passage.zone {
+        Zone::Field(key) => matches!(key, "description" | "when_to_use"),
+        Zone::Code(language) => matches!(language, "bash" | "sh" | "shell" | "zsh"),
+        Zone::Heading | Zone::Prose => true,
+    }
+}
+
+fn place_of(written: &str) -> Option<String> {
+    if !written.contains(['.', '/']) || written.contains(':') {
+        return None;
+    }
+    let varies =
+        |part: &str| part.contains(['<', '{', '$', '*']) || part.contains("YYYY") || part.contains("NNN");
+    let mut parts: Vec<&str> =
+        written.trim_start_matches(['@', '>']).split('/').filter(|&part| part != ".").collect();
+    let name = *parts.last()?;
+    let is_file = name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSION.has(extension));
+    if !is_file && !name.is_empty() && !varies(name) && !(parts.len() > 1 && parts[0].starts_with('.')) {
+        return None;
+    }
+    // A placeholder in front stands for the project, unless it says that it is the plugin's own folder.
+    if parts.len() > 1 && varies(parts[0]) {
+        let root = parts.remove(0).to_lowercase();
+        if ["plugin", "skill"].iter().any(|own| root.contains(own)) {
+            return None;
+        }
+    }
+    let fixed = parts.iter().take_while(|part| !varies(part)).count();
+    let place = parts[..fixed].join("/");
+    let everyday = |part: &&str| part.is_empty() || EVERYDAY_FOLDER.has(part);
+    let stem = name.trim_start_matches('.').split('.').next().unwrap_or_default().to_lowercase();
+    match &parts[..fixed] {
+        [first, ..] if BUNDLED.has(first) => None,
+        [folders @ .., _] if is_file && fixed == parts.len() => {
+            let common = EVERYDAY_FILE.has(&stem) && folders.iter().all(everyday);
+            let is_document = name == "requirements.md";
+            (is_document || !(common || folders.is_empty() && VAGUE_FILE.has(&stem))).then_some(place)
+        }
+        folders => (!folders.iter().all(everyday)).then(|| format!("{}/", place.trim_end_matches('/'))),
+    }
+}
+
+fn access(token: &Token) -> Option<Access> {
+    let passage = token.passage();
+    let before = token.before();
+    if matches!(passage.zone, Zone::Code(_)) {
+        let lead = token.text_before().trim_end_matches([' ', '"', '\'']);
+        let redirected = token.text.starts_with('>')
+            || [">", " -o", "--output", "tee"].iter().any(|end| lead.ends_with(end));
+        return if redirected { Some(Access::Write) } else { lead.ends_with("cat").then_some(Access::Read) };
+    }
+    let of_verb = |word: &str| {
+        WRITE.has(word).then_some(Access::Write).or_else(|| READ.has(word).then_some(Access::Read))
+    };
+    let nearest = |words: &[String]| {
+        let near = &words[..words.len().min(CUE_REACH)];
+        // "The saved plan" and "the review" are things, not what is done to the file.
+        let is_verb = |at: usize| !words.get(at + 1).is_some_and(|word| DETERMINER.has(word));
+        let (at, access) =
+            (0..near.len()).filter(|&at| is_verb(at)).find_map(|at| Some((at, of_verb(&near[at])?)))?;
+        let from = near[..at].iter().take(2).any(|word| word == "from");
+        Some((!NEGATION.among(words.iter().skip(at).take(4))).then_some(if from {
+            Access::Read
+        } else {
+            access
+        }))
+    };
+    let passive = || match &token.after()[..] {
+        [is, verb, ..] if is == "is" || is == "are" => of_verb(verb),
+        _ => None,
+    };
+    let introduced = || {
+        let lead = if passage.lead_in.is_empty() { return None } else { passage.lead_in };
+        let words: Vec<String> =
+            words::split(lead).rev().take(2 * CUE_REACH).map(str::to_lowercase).collect();
+        nearest(&words).flatten().filter(|_| before.len() <= 1)
+    };
+    nearest(&before).unwrap_or_else(|| passive().or_else(introduced))
+}
+
+static DETERMINER: Words = Words::exactly("the a an its their your each every any this that");
+
+/// Who feeds whom through a file, and who would overwrite whom.
+pub fn meetings(pool: &Pool, touches: &[Vec<Touch>]) -> (Vec<Link>, Vec<SharedWrite>) {
+    let mut places: BTreeMap<&str, Vec<(usize, &Touch)>> = BTreeMap::new();
+    for (index, own) in touches.iter().enumerate() {
+        own.iter().for_each(|touch| places.entry(&touch.place).or_default().push((index, touch)));
+    }
+    let (mut links, mut shared) = (Vec::new(), Vec::new());
+    for (&place, here) in &places {
+        let plugins: FxHashSet<&str> =
+            here.iter().map(|&(index, _)| pool.members[index].plugin.as_str()).collect();
+        if plugins.len() > MOST_PLUGINS {
+            continue;
+        }
+        let folder = place.rfind('/').map(|slash| &place[..=slash]).filter(|&folder| folder != place);
+        let around = folder.and_then(|folder| places.get(folder)).map_or(&[][..], Vec::as_slice);
+        let writers = with(Access::Write, here);
+        let readers = [with(Access::Read, here), with(Access::Read, around)].concat();
+        for (position, &(from, write)) in writers.iter().enumerate() {
+            let writer = &pool.members[from];
+            let is_other = |index: usize| {
+                let other = &pool.members[index];
+                other.plugin != writer.plugin && !other.is_identical_to(writer)
+            };
+            for &(to, also) in writers[position + 1..].iter().filter(|(index, _)| is_other(*index)) {
+                let evidence = [(writer, write), (&pool.members[to], also)];
+                let evidence = evidence.map(|(member, touch)| cite(member, Basis::SharedWrite, touch)).into();
+                shared.push(SharedWrite { members: (from, to), place: place.to_owned(), evidence });
+            }
+            for &(to, read) in readers.iter().filter(|(index, _)| is_other(*index)) {
+                let reader = &pool.members[to];
+                if reader.model_invocable {
+                    links.push(Link {
+                        from,
+                        to,
+                        basis: Basis::File,
+                        grade: Grade::Three,
+                        weight: if read.place == place { 1.0 } else { 0.5 },
+                        summary: format!("{} writes `{place}`, which {} reads", writer.name, reader.name),
+                        evidence: vec![cite(writer, Basis::File, write), cite(reader, Basis::File, read)],
+                    });
+                }
+            }
+        }
+    }
+    (links, shared)
+}
+
+fn with<'a>(access: Access, touches: &[(usize, &'a Touch)]) -> Vec<(usize, &'a Touch)> {
+    touches.iter().copied().filter(|(_, touch)| touch.access == access).take(MOST_AT_A_PLACE).collect()
+}
+
+fn cite(member: &Member, basis: Basis, touch: &Touch) -> Evidence {
+    let verb = if touch.access == Access::Write { "writes" } else { "reads" };
+    member.cite(basis, format!("{} {verb} `{}`", member.name, touch.place), touch.line, touch.quote.clone())
+}

@@ -1,0 +1,182 @@
+//! From the links between two members to one graded pair.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::Analysis;
+use super::files::SharedWrite;
+use super::pair::{self, Basis, Evidence, Grade, Link, Pair};
+use super::pool::{Member, Pool, Standing};
+use super::prose;
+use super::stages::Stage;
+use crate::audit::texts;
+use crate::model::rules::synergy as rules;
+use crate::model::{Finding, Rule};
+use crate::rank::{RankError, Ranker};
+
+/// The most links cited for one pair; more would add length and no certainty.
+const LINKS_CITED: usize = 3;
+
+/// All that joins two members, or copies of them.
+#[derive(Default)]
+struct Case {
+    links: Vec<Link>,
+    shared: Vec<SharedWrite>,
+}
+
+/// Something that lowers a grade, and that a person is asked to acknowledge.
+struct Risk {
+    rule: &'static Rule,
+    detail: String,
+    avoid: String,
+    evidence: Vec<Evidence>,
+}
+
+pub struct Grader<'a> {
+    pool: &'a Pool,
+    /// Members at one stage whose descriptions compete, the lower index first.
+    rivals: FxHashSet<(usize, usize)>,
+}
+
+impl<'a> Grader<'a> {
+    pub fn new(
+        pool: &'a Pool,
+        stages: &[Option<Stage>],
+        ranker: &Ranker,
+        overlap: f64,
+    ) -> Result<Grader<'a>, RankError> {
+        let text = |member: &Member| texts::of_document(&member.plugin, &member.name, &member.document);
+        let similar = ranker.similar(&pool.members.iter().map(text).collect::<Vec<_>>(), overlap)?;
+        // Planning and checking one thing are told in the same words, and are still two jobs.
+        let rivals = similar.iter().filter(|pair| stages[pair.a] == stages[pair.b]);
+        Ok(Grader { pool, rivals: rivals.map(|pair| (pair.a, pair.b)).collect() })
+    }
+
+    pub fn grade(&self, links: Vec<Link>, shared: Vec<SharedWrite>) -> Analysis {
+        let key = |a: usize, b: usize| ordered(self.pool.original(a), self.pool.original(b));
+        let mut cases: BTreeMap<(usize, usize), Case> = BTreeMap::new();
+        for link in links {
+            cases.entry(key(link.from, link.to)).or_default().links.push(link);
+        }
+        for write in shared {
+            cases.entry(key(write.members.0, write.members.1)).or_default().shared.push(write);
+        }
+        let mut findings = Vec::new();
+        let mut ranked: Vec<_> =
+            cases.into_values().filter_map(|case| self.judge(case, &mut findings)).collect();
+        ranked.sort_by(|(x, ours), (y, theirs)| {
+            let rank = |pair: &Pair| (pair.grade, pair.evidence[0].basis);
+            rank(x).cmp(&rank(y)).then(theirs.total_cmp(ours))
+        });
+        // A skill and an agent may share a name, and a decision is filed under names.
+        let mut seen = FxHashSet::default();
+        let pairs = ranked.into_iter().map(|(pair, _)| pair).filter(|pair| seen.insert(pair.name()));
+        Analysis { pairs: pairs.collect(), findings }
+    }
+
+    /// The pair, and its weight among those of its grade and basis.
+    fn judge(&self, mut case: Case, findings: &mut Vec<Finding>) -> Option<(Pair, f64)> {
+        case.links.retain(|link| link.basis <= Basis::Sequence || !self.overlap(link.from, link.to));
+        case.links
+            .sort_by(|x, y| (x.grade, x.basis).cmp(&(y.grade, y.basis)).then(y.weight.total_cmp(&x.weight)));
+        let (from, to, grade, summary, weight) = match (case.links.first(), case.shared.first()) {
+            (Some(best), _) => (best.from, best.to, best.grade, best.summary.clone(), best.weight),
+            (None, Some(SharedWrite { members: (a, b), place, .. })) => {
+                (*a, *b, Grade::Risky, format!("both write `{place}`"), 0.0)
+            }
+            (None, None) => return None,
+        };
+        let same = |link: &&Link| ordered(link.from, link.to) == ordered(from, to);
+        let cited: Vec<&Link> = case.links.iter().filter(same).take(LINKS_CITED).collect();
+        let mut pair = Pair {
+            a: self.pool.side(from),
+            b: self.pool.side(to),
+            grade,
+            summary,
+            evidence: cited.iter().flat_map(|link| link.evidence.clone()).collect(),
+            avoid: Vec::new(),
+        };
+        let (a, b) = (&self.pool.members[from], &self.pool.members[to]);
+        let hands_over = cited.iter().any(|link| link.basis == Basis::File);
+        let collides = a.shares_name_with(b) || (self.overlap(from, to) && !hands_over);
+        let risks = [shared_write(&case.shared), collides.then(|| collision(a, b)), different_folders(a, b)];
+        for risk in risks.into_iter().flatten() {
+            pair.grade =
+                if risk.rule == &rules::WORKING_FOLDER { pair.grade.lowered() } else { Grade::Risky };
+            findings.push(risk.finding(a, b));
+            pair.evidence.extend(risk.evidence);
+            pair.avoid.push(risk.avoid);
+        }
+        if let Some(listed) = [a, b].into_iter().find(|member| member.standing == Standing::Listed) {
+            pair.grade = pair.grade.max(Grade::Two);
+            let claim = format!("{} is in the registry, and not installed here", listed.name);
+            pair.evidence.push(listed.cite_description(Basis::NotInstalled, claim));
+            pair.avoid.push(format!("Install `{}`, or run it in its own project.", listed.label()));
+        }
+        Some((pair, weight + 0.01 * cited.len() as f64))
+    }
+
+    fn overlap(&self, a: usize, b: usize) -> bool {
+        self.rivals.contains(&ordered(a, b)) || self.pool.members[a].shares_name_with(&self.pool.members[b])
+    }
+}
+
+fn ordered(a: usize, b: usize) -> (usize, usize) {
+    (a.min(b), a.max(b))
+}
+
+impl Risk {
+    fn finding(&self, a: &Member, b: &Member) -> Finding {
+        let name = pair::name_of(&a.label(), &b.label());
+        let mut finding = Finding::new(self.rule, name, &self.detail).fix(&self.avoid);
+        finding.places = self.evidence.iter().map(|evidence| evidence.place.clone()).collect();
+        finding
+    }
+}
+
+fn shared_write(shared: &[SharedWrite]) -> Option<Risk> {
+    let first = shared.first()?;
+    let same = shared.iter().filter(|write| write.members == first.members);
+    let places = same.clone().map(|write| format!("`{}`", write.place)).collect::<Vec<_>>().join(", ");
+    Some(Risk {
+        rule: &rules::SHARED_WRITE,
+        detail: format!("Both write {places}, so one may overwrite or remove the other's work."),
+        avoid: format!(
+            "Tell one of them to use another path than {places}, or commit between the two and never run them at once."
+        ),
+        evidence: same.take(LINKS_CITED).flat_map(|write| write.evidence.clone()).collect(),
+    })
+}
+
+fn collision(a: &Member, b: &Member) -> Risk {
+    let how = if a.shares_name_with(b) { "have the same name" } else { "describe the same job" };
+    let cite = |member: &Member| member.cite_description(Basis::Collision, format!("the two {how}"));
+    Risk {
+        rule: &rules::COLLISION,
+        detail: format!("They {how}, so a request meant for one may start the other."),
+        avoid: format!("Always call them by their full names, `{}` and `{}`.", a.label(), b.label()),
+        evidence: vec![cite(a), cite(b)],
+    }
+}
+
+fn different_folders(a: &Member, b: &Member) -> Option<Risk> {
+    let (ours, theirs) = (a.folder.as_ref()?, b.folder.as_ref()?);
+    let evidence = [(a, ours), (b, theirs)].map(|(member, folder)| {
+        let line = member.document.text.lines().nth(folder.line.saturating_sub(1)).unwrap_or(&folder.folder);
+        let claim = format!("{} works in `{}`", member.name, folder.folder);
+        member.cite(Basis::WorkingFolder, claim, folder.line, prose::quote(line))
+    });
+    (ours.folder != theirs.folder).then(|| Risk {
+        rule: &rules::WORKING_FOLDER,
+        detail: format!(
+            "One works in `{}` and the other in `{}`, so neither sees the other's files.",
+            ours.folder, theirs.folder
+        ),
+        avoid: format!(
+            "Change from `{}` to `{}` between the two, and hand files over by absolute path.",
+            ours.folder, theirs.folder
+        ),
+        evidence: evidence.into(),
+    })
+}

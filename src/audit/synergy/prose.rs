@@ -1,0 +1,193 @@
+//! Markdown cut into passages that keep their line numbers, so that all evidence can cite one.
+//!
+//! This goes line by line and not through a CommonMark parser: components are prompts, full of
+//! nested fences and indented prose that a strict reader would take for code.
+
+use std::ops::Range;
+
+use super::words;
+use crate::model::{Document, text};
+
+/// How far a sentence is followed either way from a word, in bytes.
+const REACH: usize = 240;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Zone<'a> {
+    /// The frontmatter field with this key.
+    Field(&'a str),
+    Heading,
+    Prose,
+    /// One line of a fenced block in this language.
+    Code(&'a str),
+}
+
+/// A paragraph, list item, table row, heading, field or line of code.
+#[derive(Clone, Copy, Debug)]
+pub struct Passage<'a> {
+    pub text: &'a str,
+    pub line: usize,
+    pub zone: Zone<'a>,
+    pub heading: &'a str,
+    /// For a list item, the text that introduces the list, if that ends in a colon.
+    pub lead_in: &'a str,
+}
+
+/// A run of characters that may be a name or a path.
+#[derive(Clone, Copy, Debug)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    passage: &'a Passage<'a>,
+    start: usize,
+}
+
+pub fn passages(document: &Document) -> Vec<Passage<'_>> {
+    let source = document.text.as_str();
+    let mut passages: Vec<Passage> = Vec::new();
+    let (mut heading, mut lead_in) = ("", "");
+    let mut fence: Option<(&str, &str)> = None;
+    let mut open: Option<usize> = None;
+    let mut end = 0;
+    for (index, whole) in source.split_inclusive('\n').enumerate() {
+        let start = end;
+        end += whole.len();
+        let line = whole.trim();
+        let zone = if start < document.body_start {
+            let key = line.split_once(':').map(|(key, _)| key);
+            key.filter(|_| whole.starts_with(char::is_alphabetic)).map(Zone::Field)
+        } else if let Some((marks, language)) = fence_of(line) {
+            fence = match fence {
+                None => Some((marks, language)),
+                Some((opening, _)) if marks.starts_with(opening) && language.is_empty() => None,
+                inside => inside,
+            };
+            open = None;
+            continue;
+        } else if let Some((_, language)) = fence {
+            Some(Zone::Code(language))
+        } else if line.starts_with('#') {
+            (heading, lead_in) = (line, "");
+            Some(Zone::Heading)
+        } else {
+            (open.is_none() || is_item(line) || line.starts_with('|')).then_some(Zone::Prose)
+        };
+        match (zone, open, passages.last_mut()) {
+            _ if line.is_empty() || line == "---" => open = None,
+            (None, Some(from), Some(last)) => last.text = source[from..end].trim_end(),
+            (None, ..) => {}
+            (Some(zone), _, last) => {
+                match last {
+                    _ if !is_item(line) => lead_in = "",
+                    Some(last) if last.text.trim_end_matches('*').ends_with(':') => lead_in = last.text,
+                    _ => {}
+                }
+                passages.push(Passage { text: whole.trim_end(), line: index + 1, zone, heading, lead_in });
+                open = matches!(zone, Zone::Prose | Zone::Field(_)).then_some(start);
+            }
+        }
+    }
+    passages
+}
+
+/// The marks of a fence line, and its language.
+fn fence_of(line: &str) -> Option<(&str, &str)> {
+    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let (marks, language) = line.split_at(line.len() - line.trim_start_matches(mark).len());
+    (marks.len() >= 3 && !language.contains(mark)).then_some((marks, language.trim()))
+}
+
+fn is_item(line: &str) -> bool {
+    let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let marks: &[&str] = if after_number.len() < line.len() { &[". ", ") "] } else { &["- ", "* ", "+ "] };
+    marks.iter().any(|mark| after_number.starts_with(mark))
+}
+
+impl<'a> Passage<'a> {
+    /// The tokens, less the punctuation around them.
+    pub fn tokens(&'a self) -> impl Iterator<Item = Token<'a>> {
+        let inside = |c: char| c.is_alphanumeric() || "-_:/.@<>{}$*~".contains(c);
+        let mut next = 0;
+        self.text.split_inclusive(move |c| !inside(c)).filter_map(move |piece| {
+            let start = next;
+            next += piece.len();
+            let from_start = piece.trim_start_matches(['*', ':', '-', '_']);
+            let text = from_start.trim_end_matches(|c| !inside(c) || matches!(c, '.' | ':' | '*' | '-'));
+            let start = start + piece.len() - from_start.len();
+            (text.len() > 1).then_some(Token { text, passage: self, start })
+        })
+    }
+
+    /// Each sentence, with the line that it starts on.
+    pub fn sentences(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        let (text, mut line, mut start) = (self.text, self.line, 0);
+        let ends = (0..text.len()).filter(move |&at| ends_sentence(text, at)).map(|at| at + 1);
+        ends.chain([text.len()]).filter_map(move |end| {
+            let whole = &text[start..end];
+            let blank = &whole[..whole.len() - whole.trim_start().len()];
+            let first_line = line + blank.matches('\n').count();
+            (start, line) = (end, line + whole.matches('\n').count());
+            (!whole.trim().is_empty()).then_some((first_line, whole.trim()))
+        })
+    }
+}
+
+fn ends_sentence(text: &str, at: usize) -> bool {
+    let bytes = text.as_bytes();
+    matches!(bytes[at], b'.' | b'!' | b'?')
+        && bytes.get(at + 1).is_some_and(u8::is_ascii_whitespace)
+        && !["e.g", "i.e", " vs"].iter().any(|short| text[..at].ends_with(short))
+}
+
+impl<'a> Token<'a> {
+    pub fn passage(&self) -> &'a Passage<'a> {
+        self.passage
+    }
+
+    pub fn line(&self) -> usize {
+        self.passage.line + self.passage.text[..self.start].matches('\n').count()
+    }
+
+    /// Its sentence up to it.
+    pub fn text_before(&self) -> &'a str {
+        &self.passage.text[self.sentence().start..self.start]
+    }
+
+    /// The rest of its sentence.
+    pub fn text_after(&self) -> &'a str {
+        &self.passage.text[self.start + self.text.len()..self.sentence().end]
+    }
+
+    /// The words of its clause that come before it, in lower case, nearest first.
+    pub fn before(&self) -> Vec<String> {
+        let clause = self.text_before().rsplit(';').next().unwrap_or_default();
+        words::split(clause).rev().map(str::to_lowercase).collect()
+    }
+
+    pub fn after(&self) -> Vec<String> {
+        words::lowered(self.text_after().split(';').next().unwrap_or_default())
+    }
+
+    /// Whether it is set in code, quotes or bold, as a name is and a phrase is not.
+    pub fn is_marked(&self) -> bool {
+        self.passage.text[..self.start].ends_with(['`', '"', '\'', '*', '['])
+    }
+
+    pub fn quote(&self) -> String {
+        quote(&self.passage.text[self.sentence()])
+    }
+
+    fn sentence(&self) -> Range<usize> {
+        let (text, after) = (self.passage.text, self.start + self.text.len());
+        let from = text.ceil_char_boundary(self.start.saturating_sub(REACH));
+        let to = text.floor_char_boundary(after + REACH);
+        let start = (from..self.start).rfind(|&at| ends_sentence(text, at)).map_or(from, |at| at + 1);
+        start..(after..to).find(|&at| ends_sentence(text, at)).map_or(to, |at| at + 1)
+    }
+}
+
+/// A sentence as a report shows it: on one line, without its list mark, and of bounded length.
+pub fn quote(sentence: &str) -> String {
+    let kept = &sentence[..sentence.floor_char_boundary(3 * REACH)];
+    let line = text::one_line(kept);
+    let line = if is_item(&line) { line.split_once(' ').map_or("", |(_, rest)| rest) } else { &line };
+    format!("{line}{}", if kept.len() < sentence.len() { "…" } else { "" })
+}

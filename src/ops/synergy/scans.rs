@@ -1,0 +1,112 @@
+//! Saved scans. They list what is on a machine, so none goes where git would commit it.
+
+use std::path::{Path, PathBuf};
+
+use super::Scan;
+use super::tracks::{children, name_of};
+use crate::audit::synergy::record::Record;
+use crate::fleet::installed::Locations;
+use crate::fleet::{ReadError, git, limits, text_file};
+use crate::model::text;
+use crate::ops::Settings;
+use crate::store::{Change, Plan, Transaction, TransactionError};
+
+const PREFIX: &str = "synergy_scan_";
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}: refused, as git tracks this path or would, and what is installed here is private; add it to .gitignore, or choose another", .0.display())]
+pub struct Tracked(PathBuf);
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error(transparent)]
+    Tracked(#[from] Tracked),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Write(#[from] TransactionError),
+}
+
+/// Refuses a path in a git work tree that git does not ignore. Returns where the path really leads.
+pub fn ensure_private(path: &Path) -> Result<PathBuf, Tracked> {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let resolved = |above: &Path| {
+        let rest = whole.strip_prefix(above).ok()?;
+        Some(dunce::canonicalize(above).ok()?.iter().chain(rest).collect())
+    };
+    let real: PathBuf = whole.ancestors().find_map(resolved).unwrap_or_else(|| whole.clone());
+    match git::work_tree(&real) {
+        Some(top) if !git::ignores(&top, &real) => Err(Tracked(path.to_owned())),
+        _ => Ok(real),
+    }
+}
+
+/// Where the scans of one home or one repository are kept.
+#[derive(Clone, Debug)]
+pub(super) struct Shelf {
+    private: PathBuf,
+    in_project: PathBuf,
+    todays_name: String,
+}
+
+impl Shelf {
+    pub fn new(settings: &Settings, locations: Option<&Locations>, hub: &Path) -> Shelf {
+        let subject = match locations {
+            Some(locations) => locations.plugins_folder().unwrap_or_else(|| hub.join(".claude")),
+            None => settings.repo.clone(),
+        };
+        let subject = std::path::absolute(&subject).unwrap_or(subject);
+        Shelf {
+            private: settings
+                .folders
+                .data
+                .join("synergy")
+                .join(&text::fingerprint(&text::slashed(&subject))[..12]),
+            in_project: hub.join("tracks/_meta"),
+            todays_name: format!("{PREFIX}{}.md", settings.today),
+        }
+    }
+
+    /// The private scans come last, since only they are sure to be of the same subject.
+    pub fn record(&self) -> Result<Record, ReadError> {
+        let mut record = Record::default();
+        let files = [&self.in_project, &self.private].into_iter().flat_map(|folder| children(folder));
+        for path in files.filter(|path| name_of(path).starts_with(PREFIX) && path.is_file()) {
+            record.read(&text_file::read(&path, limits::JSON_BYTES)?.text);
+        }
+        Ok(record)
+    }
+}
+
+impl Scan {
+    /// Where `save` writes in any case.
+    pub fn private_file(&self) -> PathBuf {
+        self.shelf.private.join(&self.shelf.todays_name)
+    }
+
+    /// Adds `report` to today's scan in the data folder, where `--new` looks, and to `also`: a file,
+    /// or a folder for a dated one. Returns the files written.
+    pub fn save(&self, report: &str, also: Option<&Path>) -> Result<Vec<PathBuf>, SaveError> {
+        let dated = |path: &Path| match path.extension() {
+            Some(_) if !path.is_dir() => path.to_owned(),
+            _ => path.join(&self.shelf.todays_name),
+        };
+        let named = also.map(|path| ensure_private(&dated(path))).transpose()?;
+        let mut files: Vec<PathBuf> = named.into_iter().chain([self.private_file()]).collect();
+        files.dedup();
+        files.iter().try_for_each(|path| append(path, report))?;
+        Ok(files)
+    }
+}
+
+/// People add notes to a scan, so a second one on the same day goes below the first.
+fn append(path: &Path, report: &str) -> Result<(), SaveError> {
+    let before = text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?;
+    let after = match before.clone().map(text_file::decode) {
+        Some(file) => text_file::encode(&format!("{}\n{report}", file.exact(path)?), file.encoding),
+        None => Some(report.as_bytes().to_vec()),
+    };
+    let plan = Plan { changes: vec![Change { path: path.to_owned(), before, after }] };
+    Transaction::begin(path.parent().unwrap_or(path))?.commit(&plan)?;
+    Ok(())
+}

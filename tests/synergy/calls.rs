@@ -1,0 +1,138 @@
+use serde_json::json;
+
+use crate::fixture::{Fixture, NONE, evidence, findings, pairs};
+use crate::support::Tree;
+
+fn report_for(body: &str) -> serde_json::Value {
+    let tree = Tree::new();
+    tree.put("tea:brew", "Steep loose leaves.", body)
+        .put("cups:pour", "Fill mugs.", "")
+        .put("cups:wash-up", "Rinse crockery.", "")
+        .put_with("cups:smash", "Break china.", "disable-model-invocation: true\n", "")
+        .write("plugins/cups/agents/waiter.md", "---\nname: head-waiter\ndescription: Carries trays.\n---\n");
+    tree.scan_repository()
+}
+
+#[test]
+fn a_call_is_cited_at_its_line() {
+    let report = report_for("Boil water.\n\nWhen it has steeped,\ninvoke `cups:pour` at once. Then rest.");
+    assert_eq!(pairs(&report), ["★★★ tea:brew cups:pour"]);
+    assert_eq!(evidence(&report), ["call plugins/tea/skills/brew/SKILL.md:8"]);
+    assert_eq!(
+        report["pairs"][0]["evidence"][0]["quote"],
+        "When it has steeped, invoke `cups:pour` at once."
+    );
+}
+
+#[test]
+fn each_way_of_calling_is_read() {
+    for (body, callee) in [
+        ("Run /cups:pour.", "pour"),
+        ("Use the `pour` skill.", "pour"),
+        ("Hand off to **cups:pour**.", "pour"),
+        ("Afterwards, run `wash-up`.", "wash-up"),
+        ("```\nSkill(\"cups:pour\")\n```", "pour"),
+        ("```yaml\nsubagent_type: head-waiter\n```", "waiter"),
+        ("Ask @agent-cups:head-waiter for a tray.", "waiter"),
+    ] {
+        assert_eq!(pairs(&report_for(body)), [format!("★★★ tea:brew cups:{callee}")], "{body}");
+    }
+}
+
+#[test]
+fn a_mention_is_worth_less_and_an_order_of_work_sets_the_direction() {
+    assert_eq!(pairs(&report_for("See also `cups:pour`.")), ["★★ tea:brew cups:pour"]);
+    assert_eq!(pairs(&report_for("- **After**: cups:wash-up")), ["★★★ cups:wash-up tea:brew"]);
+}
+
+#[test]
+fn plain_words_boundaries_and_lookalikes_are_not_calls() {
+    for body in [
+        "Now pour the water, and do the wash-up later.",
+        "Not for filling mugs; that is `cups:pour`.",
+        "For mugs use `cups:pour` instead.",
+        "Never call `cups:pour`.",
+        "Run `npm run test:unit` with `mode:agent`, and import `node:fs`.",
+        "Invoke `plugin-name:skill-name`.",
+    ] {
+        let report = report_for(body);
+        assert_eq!((pairs(&report), findings(&report)), (vec![], vec![]), "{body}");
+    }
+}
+
+#[test]
+fn a_user_only_skill_is_never_the_second_of_a_pair() {
+    let report = report_for("Invoke `cups:smash`.");
+    assert_eq!(pairs(&report), NONE);
+    assert_eq!(findings(&report), ["warning user-only-call tea:brew -> cups:smash"]);
+    assert_eq!(findings(&report_for("Tell the user to run `/cups:smash`.")), NONE);
+}
+
+#[test]
+fn calls_to_one_missing_component_are_one_finding() {
+    let report = report_for("Use `cups:stack`.\n\nAgain, invoke `cups:stack`.\n\nInvoke `pots:warm`.");
+    assert_eq!(
+        findings(&report),
+        ["warning missing-call tea:brew -> cups:stack", "note missing-call tea:brew -> pots:warm"]
+    );
+    assert_eq!(report["findings"][0]["line"], 5);
+}
+
+#[test]
+fn a_bare_name_means_the_callers_own_plugin_or_the_native_one_first() {
+    let tree = Tree::new();
+    tree.put("tea:brew", "Steep leaves.", "Run `wash-up`, then run `/code-review`.")
+        .put("tea:wash-up", "Scrub the pot.", "")
+        .put("cups:wash-up", "Rinse crockery.", "")
+        .put("cups:code-review", "Read glaze marks.", "");
+    assert_eq!(pairs(&tree.scan_repository()), NONE);
+}
+
+#[test]
+fn an_mcp_tool_pairs_by_namespace_and_a_hook_does_not() {
+    let tree = Tree::new();
+    tree.put_with("tea:brew", "Steep leaves.", "allowed-tools: Read, mcp__plugin_shop_pantry__order\n", "")
+        .write_json("plugins/shop/.claude-plugin/plugin.json", &json!({ "name": "shop" }))
+        .write_json("plugins/shop/.mcp.json", &json!({ "pantry": { "command": "pantry" } }))
+        .write_json(
+            "plugins/shop/hooks/hooks.json",
+            &json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "prompt", "prompt": "Invoke tea:brew" }] }] } }),
+        );
+    let report = tree.scan_repository();
+    assert_eq!(pairs(&report), ["★★★ tea:brew shop:pantry"]);
+    assert_eq!(report["pairs"][0]["b_kind"], "mcp");
+}
+
+#[test]
+fn copies_in_several_plugins_make_one_pair() {
+    let tree = Tree::new();
+    tree.caller_and_callee().put("teb:brew", "Steep loose leaves.", "Then invoke `cups:pour`.");
+    let report = tree.scan_repository();
+    assert_eq!(pairs(&report), ["★★★ tea:brew cups:pour"]);
+    assert_eq!(report["pairs"][0]["a_copies"], json!(["teb:brew"]));
+}
+
+#[test]
+fn a_call_between_namesakes_is_a_risk() {
+    let tree = Tree::new();
+    tree.put("tea:serve", "Steep leaves.", "Invoke `cups:serve`.").put("cups:serve", "Fill mugs.", "");
+    let report = tree.scan_repository();
+    assert_eq!(pairs(&report), ["⚠★ tea:serve cups:serve"]);
+    assert_eq!(findings(&report), ["warning pair-collision cups:serve + tea:serve"]);
+}
+
+#[test]
+fn different_working_folders_lower_the_grade() {
+    for (folder, grade) in [("~/kitchen", "★★★"), ("~/garden", "★★")] {
+        let tree = Tree::new();
+        tree.put_with("tea:brew", "Steep leaves.", "cwd: ~/kitchen\n", "Invoke `cups:pour`.").put(
+            "cups:pour",
+            "Fill mugs.",
+            &format!("First `cd {folder}`."),
+        );
+        let report = tree.scan_repository();
+        assert_eq!(pairs(&report), [format!("{grade} tea:brew cups:pour")]);
+        let cited = evidence(&report).contains(&"working-folder plugins/cups/skills/pour/SKILL.md:5".into());
+        assert_eq!(cited, grade == "★★");
+    }
+}

@@ -1,0 +1,84 @@
+use serde_json::json;
+
+use crate::fixture::{Fixture, NONE, evidence, pairs};
+use crate::support::Tree;
+
+#[test]
+fn successive_stages_pair_only_within_a_domain() {
+    let tree = Tree::new();
+    tree.put("one:helm-builder", "Build Helm charts for Kubernetes services.", "")
+        .put("two:helm-linter", "Validate Helm charts against Kubernetes schemas.", "")
+        .put("three:recipe-tester", "Test cake recipes in a domestic oven.", "");
+    let report = tree.scan_repository();
+    assert_eq!(pairs(&report), ["★★★ one:helm-builder two:helm-linter"]);
+    assert_eq!(
+        evidence(&report),
+        [
+            "stage plugins/one/skills/helm-builder/SKILL.md:3",
+            "stage plugins/two/skills/helm-linter/SKILL.md:3"
+        ]
+    );
+}
+
+#[test]
+fn a_skipped_stage_is_one_star() {
+    let tree = Tree::new();
+    tree.put("one:helm-planner", "Plan Helm charts for Kubernetes.", "").put(
+        "two:helm-publisher",
+        "Publish Helm charts for Kubernetes.",
+        "",
+    );
+    assert_eq!(pairs(&tree.scan_repository()), ["★ one:helm-planner two:helm-publisher"]);
+}
+
+#[test]
+fn manifest_keywords_give_the_domain_where_descriptions_do_not() {
+    let tree = Tree::new();
+    tree.put("one:scaffold", "Scaffold a module.", "").put("two:validate", "Validate the result.", "");
+    assert_eq!(pairs(&tree.scan_repository()), NONE);
+    for name in ["one", "two"] {
+        let manifest = json!({ "name": name, "keywords": ["terraform", "infrastructure"] });
+        tree.write_json(format!("plugins/{name}/.claude-plugin/plugin.json"), &manifest);
+    }
+    assert_eq!(pairs(&tree.scan_repository()), ["★★★ one:scaffold two:validate"]);
+}
+
+#[test]
+fn sounding_alike_is_not_synergy() {
+    let tree = Tree::new();
+    tree.put("one:pr-review", "Review pull requests for bugs and style problems.", "").put(
+        "two:review-pr",
+        "Review a pull request for bugs and style issues.",
+        "",
+    );
+    assert_eq!(pairs(&tree.scan_repository()), NONE);
+}
+
+#[test]
+fn an_artefact_passes_between_general_components_but_not_from_another_subject() {
+    let tree = Tree::new();
+    tree.put("one:think", "Write an implementation plan for a feature.", "")
+        .put("two:act", "Execute a written plan, one task at a time.", "")
+        .put("three:diet", "Create a meal plan.", "")
+        .put("four:trip", "Create a plan for a holiday in Portugal.", "");
+    let report = tree.scan_repository();
+    assert_eq!(pairs(&report), ["★★★ one:think two:act"]);
+    assert_eq!(report["pairs"][0]["summary"], "think makes a plan, which act takes");
+}
+
+#[test]
+fn a_thousand_alike_components_do_not_make_every_pair() {
+    let tree = Tree::new();
+    for n in 0..1000 {
+        let verb = ["Plan", "Build", "Verify", "Deploy"][n % 4];
+        let body = format!("{} `shared/ledger.md`.", ["Write", "Read"][n % 2]);
+        tree.put(
+            &format!("p{}:helm-{n}", n % 50),
+            &format!("{verb} Helm charts for Kubernetes clusters."),
+            &body,
+        );
+    }
+    let found = tree.run(&["synergy", "--repo", ".", "--json"]).exits(0).json();
+    assert!((1..=1500).contains(&pairs(&found).len()));
+    assert!(!found.to_string().contains("ledger"));
+}
