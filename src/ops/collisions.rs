@@ -1,1 +1,116 @@
-//! collisions
+//! The collision audit of a machine or of a repository, each with the store that its rulings go to.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Settings;
+use crate::audit::Settled;
+use crate::audit::collision::{self, Answer, Audit, Basis, Cluster, Natives};
+use crate::fleet::installed::drift::Drift;
+use crate::fleet::installed::{Installed, InstalledError, Locations};
+use crate::fleet::{Fleet, ReadError, limits, text_file};
+use crate::model::{Finding, Scorer};
+use crate::native::Inventory;
+use crate::rank::{RankError, Ranker};
+use crate::store::{Store, StoreError};
+
+#[derive(Debug, thiserror::Error)]
+pub enum CollisionError {
+    #[error(transparent)]
+    Installed(#[from] InstalledError),
+    #[error(transparent)]
+    Rank(#[from] RankError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+#[derive(Clone, Debug)]
+pub enum Subject {
+    Installed(Arc<Installed>),
+    Repository(Arc<Fleet>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Collisions {
+    pub subject: Subject,
+    pub settled: Settled,
+    pub clusters: Vec<Cluster>,
+    /// For each installed plugin.
+    pub drift: Vec<Option<Drift>>,
+    pub scorer: Scorer,
+    pub overlap: f64,
+    /// Where the built-in names came from.
+    pub inventory: String,
+    /// Where one name was asked about.
+    pub answer: Option<Answer>,
+}
+
+impl Collisions {
+    /// Settles the findings by the repository's store or the private one, as fits the subject.
+    pub fn run(settings: &Settings, subject: Subject, basis: Basis) -> Result<Collisions, CollisionError> {
+        let (Audit { findings, clusters, drift }, store) = match &subject {
+            Subject::Installed(installed) => (collision::of_installed(installed, basis)?, settings.folders.private_store()),
+            Subject::Repository(fleet) => {
+                let mut audit = collision::of_repository(fleet, basis)?;
+                audit.findings.extend(fleet.findings.iter().cloned());
+                (audit, settings.store.clone())
+            }
+        };
+        let store = Store::load(&store)?;
+        let settled = Settled::new(findings, store.iter().flat_map(Store::accepted), store.iter().flat_map(Store::backlog));
+        let (scorer, inventory) = (basis.ranker.scorer(), basis.natives.inventory.origin.to_string());
+        Ok(Collisions { subject, settled, clusters, drift, scorer, overlap: basis.overlap, inventory, answer: None })
+    }
+
+    /// Answers for one name, and keeps only the findings on the files that have it.
+    pub fn narrow(&mut self, name: &str, natives: Natives) {
+        let answer = self.subject.answer(name, natives);
+        let files: Vec<&Path> = answer.runs.iter().chain(&answer.others).filter_map(|holder| holder.path.as_deref()).collect();
+        let is_about = |finding: &Finding| finding.places.iter().any(|place| files.contains(&place.path.as_path()));
+        self.settled.open.retain(is_about);
+        self.settled.backlog.retain(is_about);
+        self.settled.accepted.retain(|(finding, _)| is_about(finding));
+        self.answer = Some(answer);
+    }
+}
+
+impl Subject {
+    pub fn installed(locations: &Locations) -> Result<Subject, InstalledError> {
+        Ok(Subject::Installed(Arc::new(Installed::read(locations)?)))
+    }
+
+    pub fn answer(&self, name: &str, natives: Natives) -> Answer {
+        match self {
+            Subject::Installed(installed) => collision::answer_installed(name, installed, natives),
+            Subject::Repository(fleet) => collision::answer_repository(name, fleet, natives),
+        }
+    }
+}
+
+/// The inventory's names, and the repository's threshold or else the usual one.
+pub fn basis<'a>(settings: &Settings, inventory: &'a Inventory, ranker: &'a Ranker) -> Basis<'a> {
+    let natives = Natives { inventory, earlier: None, listed: &[] };
+    Basis { natives, ranker, overlap: settings.overlap.unwrap_or(collision::OVERLAP) }
+}
+
+/// For `check` and `accept`. The fleet's own findings are not among them.
+pub fn repository_findings(
+    settings: &Settings,
+    fleet: &Fleet,
+    inventory: &Inventory,
+    ranker: &Ranker,
+) -> Result<Vec<Finding>, RankError> {
+    Ok(collision::of_repository(fleet, basis(settings, inventory, ranker))?.findings)
+}
+
+/// For `accept`, whose rulings on these go in the private store.
+pub fn installed_findings(locations: &Locations, basis: Basis) -> Result<Vec<Finding>, CollisionError> {
+    Ok(collision::of_installed(&Installed::read(locations)?, basis)?.findings)
+}
+
+/// One name a line, as copied from `/help`: with or without its slash, and whatever follows it.
+pub fn read_names(path: &Path) -> Result<Vec<String>, ReadError> {
+    let file = text_file::read(path, limits::TEXT_BYTES)?;
+    let first_words = file.text.split(['\r', '\n']).filter_map(|line| line.split_whitespace().next());
+    Ok(first_words.map(|name| name.trim_start_matches('/').to_owned()).collect())
+}

@@ -7,7 +7,7 @@ use serde_json::Value;
 use strum::VariantArray;
 
 use super::folders::Search;
-use super::hooks::Declaration;
+use super::hooks::{Declaration, HookSource};
 use super::{Hook, InstalledComponent, InstalledPlugin, Level, Origin, PluginState, Status, Stray};
 use crate::fleet::loader::{self, Loaded, Refusal};
 use crate::fleet::manifest::{self, Declared, Manifest};
@@ -173,7 +173,7 @@ impl Reader<'_> {
             let folders = vec![("CLAUDE_PLUGIN_ROOT", self.folder.to_owned())];
             self.assets
                 .hooks
-                .extend(Declaration { source: format!("plugin {namespace}"), file, folders }.hooks(map));
+                .extend(Declaration { source: HookSource::Plugin(namespace.to_owned()), file, folders }.hooks(map));
         }
         let is_there = !maps.is_empty() || self.folder.join("hooks").is_dir();
         self.record(AssetClass::Hooks, before, is_there.then_some(self.assets.hooks.len()));

@@ -49,16 +49,20 @@ impl fmt::Display for Origin {
 }
 
 /// An index is into `Installed::components`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Status {
     Loaded,
     /// It has `paths`, and loads once a file that matches is touched.
     Conditional,
     /// Another has its name.
+    #[strum(to_string = "hidden")]
     LostTo(usize),
     /// Claude Code keeps its own skill of this name.
+    #[strum(to_string = "hidden")]
     LostToNative,
     /// The file was reached before by another path, and loads once.
+    #[strum(to_string = "same-file")]
     SameFileAs(usize),
     /// By `skillOverrides`, or by managed policy.
     SwitchedOff,

@@ -37,6 +37,8 @@ pub enum Drift {
 }
 
 impl Drift {
+    pub const LABELS: [&str; 3] = ["MATCH", "DRIFTED", "DRIFT-UNKNOWN"];
+
     pub fn of(plugin: &InstalledPlugin) -> Drift {
         let installed = plugin.install.as_ref().and_then(|install| install.install_path.as_deref());
         let Some(installed) = installed.filter(|path| path.is_dir()) else {
@@ -57,10 +59,11 @@ impl Drift {
     }
 
     pub fn label(&self) -> &'static str {
+        let [same, drifted, unknown] = Drift::LABELS;
         match self {
-            Drift::Match => "MATCH",
-            Drift::Unknown(_) => "DRIFT-UNKNOWN",
-            _ => "DRIFTED",
+            Drift::Match => same,
+            Drift::Unknown(_) => unknown,
+            _ => drifted,
         }
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 use serde_json::Value;
 
+use super::Scope;
 use crate::fleet::{limits, text_file};
 
 /// The events whose matcher is tried against a tool's name.
@@ -44,11 +45,20 @@ impl Matcher {
     }
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
+pub enum HookSource {
+    #[strum(to_string = "the {0} settings")]
+    Settings(Scope),
+    #[strum(to_string = "plugin {0}")]
+    Plugin(String),
+    #[strum(to_string = "skill {0}")]
+    Skill(String),
+}
+
 /// One handler.
 #[derive(Clone, Debug)]
 pub struct Hook {
-    /// `user settings`, `plugin NAME` or `skill NAME`.
-    pub source: String,
+    pub source: HookSource,
     pub file: PathBuf,
     pub event: String,
     /// The matcher as written.
@@ -61,7 +71,7 @@ pub struct Hook {
 
 /// Where a set of hooks is declared.
 pub(super) struct Declaration<'a> {
-    pub source: String,
+    pub source: HookSource,
     pub file: &'a Path,
     pub folders: Vec<(&'static str, PathBuf)>,
 }
@@ -91,6 +101,10 @@ impl Declaration<'_> {
 impl Hook {
     pub fn is_on_tools(&self) -> bool {
         TOOL_EVENTS.contains(&self.event.as_str())
+    }
+
+    pub fn is_from_settings(&self) -> bool {
+        matches!(self.source, HookSource::Settings(_))
     }
 
     /// What it runs, for a person to recognise.

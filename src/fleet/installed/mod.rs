@@ -35,7 +35,7 @@ pub use settings::{HostSettings, Scope, Switch};
 pub use working_folder::{WorkingFolder, working_folder};
 
 use self::folders::Search;
-use self::hooks::Declaration;
+use self::hooks::{Declaration, HookSource};
 use super::manifest::{self, Manifest};
 use super::{Documents, ReadError, ScanError, json};
 use crate::model::{Kind, text};
@@ -123,7 +123,7 @@ impl Installed {
             bases.into_iter().filter_map(|(name, folder)| Some((name, folder.clone()?))).collect();
         for file in &self.settings.files {
             let is_allowed = file.scope == Scope::Managed || !self.settings.plugins_only("hooks");
-            let source = format!("{} settings", file.scope);
+            let source = HookSource::Settings(file.scope);
             let declaration = Declaration { source, file: &file.path, folders: bases.clone() };
             hooks.extend(
                 file.values
@@ -142,7 +142,7 @@ impl Installed {
             let root = skill.plugin.and_then(|index| self.plugins[index].folder.clone());
             folders.extend(root.map(|folder| ("CLAUDE_PLUGIN_ROOT", folder)));
             hooks.extend(
-                Declaration { source: format!("skill {}", skill.name), file: &skill.path, folders }
+                Declaration { source: HookSource::Skill(skill.name.clone()), file: &skill.path, folders }
                     .hooks(map),
             );
         }

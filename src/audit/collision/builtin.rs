@@ -1,0 +1,113 @@
+//! Components that have the name or an alias of something that Claude Code ships.
+
+use rustc_hash::FxHashSet;
+
+use super::lookup::{Claim, Natives, Roster};
+use super::sides;
+use crate::fleet::installed::{InstalledComponent, Status};
+use crate::model::rules::collision as rules;
+use crate::model::{Finding, Rule, Version};
+
+pub fn findings(roster: &Roster) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for ((_, spelling), claims) in roster.contested() {
+        let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
+        let clash = Clash { spelling, native, natives: roster.natives };
+        let ours = || claims.iter().filter_map(|claim| claim.component());
+        let in_plugins: Vec<_> = ours().filter(|one| !one.origin.is_loose()).collect();
+        match ours().find(|one| one.origin.is_loose()) {
+            Some(loose) => findings.push(clash.loose(loose, claims[0])),
+            None if in_plugins.is_empty() => {}
+            None => findings.push(clash.in_plugins(&in_plugins)),
+        }
+    }
+    let mut reported: FxHashSet<String> =
+        findings.iter().filter(|one| *one.rule == rules::BUILTIN_NAME).map(|one| one.name.clone()).collect();
+    for one in roster.components.iter().filter(|one| matches!(one.status, Status::NotInstalled | Status::LostToNative)) {
+        let claims = roster.claims((one.is_agent(), &one.name));
+        let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
+        if reported.insert(sides::subject(&one.name, one)) {
+            findings.push(Clash { spelling: &one.name, native, natives: roster.natives }.not_loaded(one));
+        }
+    }
+    findings
+}
+
+struct Clash<'a> {
+    spelling: &'a str,
+    native: Claim<'a>,
+    natives: Natives<'a>,
+}
+
+impl Clash<'_> {
+    fn loose(&self, ours: &InstalledComponent, winner: Claim) -> Finding {
+        let (spelling, named, native) = (self.spelling, sides::opening(&sides::named(ours)), self.native.named());
+        let detail = match (winner, self.native) {
+            (Claim::Native(_) | Claim::Listed, _) => format!(
+                "{named} has the frontmatter name `{spelling}`, but `/{spelling}` runs {native}. Yours answers only to `/{}`.",
+                ours.name
+            ),
+            (_, Claim::NativeAlias(surface)) => format!(
+                "{named} takes `/{spelling}`, an alias of {native}, in the CLI. The built-in still runs as `/{}`. Other hosts may differ.",
+                surface.name
+            ),
+            _ => format!("{named} replaces {native} in the CLI.{} Other hosts may differ.", self.remaining_aliases()),
+        };
+        self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(winner.placed())
+    }
+
+    fn in_plugins(&self, ours: &[&InstalledComponent]) -> Finding {
+        let detail = format!(
+            "{} {} the short name `{spelling}` with {}, so the short form is ambiguous: `/{spelling}` runs the built-in.",
+            sides::quoted(ours.iter().map(|one| one.name.as_str())),
+            if ours.len() == 1 { "shares" } else { "share" },
+            self.native.named(),
+            spelling = self.spelling,
+        );
+        let fix = format!("Type `/{}` in full, or rename it.", ours[0].name);
+        self.finding(&rules::SHORT_NAME, detail, ours).winner(self.native.placed()).fix(fix)
+    }
+
+    fn not_loaded(&self, ours: &InstalledComponent) -> Finding {
+        let (named, native) = (sides::named(ours), self.native.named());
+        let detail = match (ours.status, self.native) {
+            (Status::LostToNative, _) => {
+                format!("Claude Code keeps {native} and drops {named}. Builds up to 2.1.284 ran yours instead.")
+            }
+            (_, Claim::NativeAlias(_)) => {
+                format!("Copied into `.claude`, {named} would take `/{}`, an alias of {native}.", self.spelling)
+            }
+            _ => format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases()),
+        };
+        self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(self.native.placed())
+    }
+
+    fn finding(&self, rule: &'static Rule, detail: String, ours: &[&InstalledComponent]) -> Finding {
+        sides::finding(rule, sides::subject(self.spelling, ours[0]), detail + &self.arrival(), ours)
+    }
+
+    fn remaining_aliases(&self) -> String {
+        let aliases = self.native.surface().map(|surface| surface.aliases.as_slice()).unwrap_or_default();
+        let listed = sides::listed(aliases.iter().map(|alias| format!("`/{alias}`")));
+        match aliases.len() {
+            0 => String::new(),
+            1 => format!(" Its alias {listed} still runs the built-in."),
+            _ => format!(" Its aliases {listed} still run the built-in."),
+        }
+    }
+
+    /// Says so if the name was free in the earlier inventory.
+    fn arrival(&self) -> String {
+        let is_new = |earlier: &&crate::native::Inventory| {
+            self.native.surface().is_some() && earlier.resolve(self.spelling, None).is_none()
+        };
+        let Some(earlier) = self.natives.earlier.filter(is_new) else { return String::new() };
+        let shown = |version: Option<Version>, otherwise: &str| version.map_or(otherwise.to_owned(), |known| known.to_string());
+        format!(
+            " `{}` became a built-in name between {} and {}.",
+            self.spelling,
+            shown(earlier.version(), "the earlier inventory"),
+            shown(self.natives.inventory.version(), "this one"),
+        )
+    }
+}

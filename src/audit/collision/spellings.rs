@@ -1,0 +1,127 @@
+//! Components that all load, and share a spelling that can run only one of them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::lookup::{Claim, Roster};
+use super::sides::{self, Likeness};
+use crate::fleet::installed::{InstalledComponent, Origin, Status};
+use crate::model::rules::collision as rules;
+use crate::model::{Finding, Kind, Severity, text};
+
+/// When the same sources share more copies than this, the cause is one install too many.
+const COPIES_LISTED: usize = 3;
+
+type Side<'a> = &'a InstalledComponent;
+
+pub fn findings(roster: &Roster) -> Vec<Finding> {
+    let mut findings = frontmatter_names(roster);
+    let mut copies: BTreeMap<Vec<&Origin>, Vec<(&str, Vec<Side>)>> = BTreeMap::new();
+    for (name, sides) in short_names(roster) {
+        if sides[1..].iter().all(|side| Likeness::of(sides[0], side) != Likeness::Unrelated) {
+            copies.entry(sides.iter().map(|side| &side.origin).collect()).or_default().push((name, sides));
+        } else {
+            findings.push(shared_short_name(name, &sides, roster));
+        }
+    }
+    for (origins, shared) in copies {
+        if shared.len() > COPIES_LISTED {
+            findings.push(installed_twice(&origins, &shared));
+        } else {
+            findings.extend(shared.iter().map(|(name, sides)| shared_short_name(name, sides, roster)));
+        }
+    }
+    findings
+}
+
+/// Clashes outside plugins, and within one plugin.
+fn frontmatter_names(roster: &Roster) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let mut reported = FxHashSet::default();
+    for ((_, spelling), claims) in roster.contested() {
+        let claimants = || claims.iter().filter_map(|claim| claim.component());
+        let Some(first) = claimants().next() else { continue };
+        let rivals: Vec<Side> = claimants().filter(|side| side.plugin == first.plugin).collect();
+        // Within a plugin, the same two share `name` and `plugin:name`.
+        if rivals.len() < 2 || !reported.insert(rivals.iter().map(|side| &side.path).collect::<Vec<_>>()) {
+            continue;
+        }
+        let is_one_folder = rivals.iter().all(|side| (&side.origin, side.kind) == (&first.origin, first.kind));
+        let rule = if is_one_folder { &rules::DUPLICATE_IN_FOLDER } else { &rules::SPELLING_TAKEN };
+        let others = rivals.iter().filter(|side| claims[0].component().is_none_or(|winner| winner.path != side.path));
+        let detail = format!(
+            "`/{spelling}` runs {}. It is also the frontmatter name of {}, which still loads under its folder's name.",
+            claims[0].named(),
+            sides::listed(others.map(|side| sides::named(side))),
+        );
+        findings.push(sides::finding(rule, spelling, detail, &rivals).winner(claims[0].placed()));
+    }
+    findings
+}
+
+/// Each short name that a plugin shares with another source, and who has it.
+fn short_names<'a>(roster: &Roster<'a>) -> BTreeMap<&'a str, Vec<Side<'a>>> {
+    let mut holders: BTreeMap<&str, Vec<Side>> = BTreeMap::new();
+    for one in roster.components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::NotInstalled)) {
+        // A plugin's agents, and its commands with no `name`, are only ever called by their full names.
+        let by_folder = (one.kind == Kind::Skill || (one.origin.is_loose() && !one.is_agent())).then(|| one.short_name());
+        let bare = one.spellings.iter().map(String::as_str).filter(|name| !name.contains(':') && Some(*name) != by_folder);
+        by_folder.into_iter().chain(bare).for_each(|name| holders.entry(name).or_default().push(one));
+    }
+    let mut reported = FxHashSet::default();
+    holders.retain(|_, sides| {
+        sides.iter().any(|side| side.plugin.is_some())
+            && sides.iter().any(|side| side.origin != sides[0].origin)
+            && reported.insert(sides.iter().map(|&side| &side.path).collect::<Vec<_>>())
+    });
+    holders
+}
+
+fn shared_short_name(name: &str, sides: &[Side], roster: &Roster) -> Finding {
+    let likenesses: Vec<Likeness> = sides[1..].iter().map(|side| Likeness::of(sides[0], side)).collect();
+    let is_copy = !likenesses.contains(&Likeness::Unrelated);
+    let copies = match is_copy {
+        true if likenesses.iter().all(|likeness| likeness.is_same()) => " They are identical copies, and the model is offered each.",
+        true => " They are diverged copies, and the model is offered each.",
+        false => "",
+    };
+    let runs = roster.claims((false, name)).first().copied().map(Claim::named);
+    let runs = runs.map_or_else(|| "runs none of them".to_owned(), |runs| format!("runs {runs}"));
+    let would = if sides.iter().any(|side| side.status == Status::NotInstalled) { "would " } else { "" };
+    let detail = format!(
+        "{} {would}{} load under their own names. `/{name}` is ambiguous, and {runs}.{copies}",
+        sides::opening(&sides::listed(sides.iter().map(|side| sides::named(side)))),
+        if sides.len() == 2 { "both" } else { "all" },
+    );
+    let finding = sides::finding(&rules::PLUGIN_DUPLICATE, name, detail, sides).winner("both load");
+    match is_copy {
+        true => finding.severity(copy_severity(sides)).fix("Keep one install of it: remove the copy, or disable a plugin."),
+        false => finding.fix("Type the full name, with the plugin's in front."),
+    }
+}
+
+fn installed_twice(origins: &[&Origin], shared: &[(&str, Vec<Side>)]) -> Finding {
+    let files: Vec<Side> = shared.iter().flat_map(|(_, sides)| sides.iter().copied()).collect();
+    let differs = |sides: &[Side]| sides[1..].iter().any(|side| !Likeness::of(sides[0], side).is_same());
+    let copies = match shared.iter().filter(|(_, sides)| differs(sides)).count() {
+        0 => "The copies are identical".to_owned(),
+        diverged => format!("{diverged} of them have diverged"),
+    };
+    let detail = format!(
+        "{} come from each of {}: {}. {copies}, and the model is offered every copy.",
+        text::count(shared.len(), "skill"),
+        sides::listed(origins.iter().map(ToString::to_string)),
+        sides::quoted(shared.iter().map(|(name, _)| *name)),
+    );
+    let name = origins.iter().map(|origin| origin.source.as_str()).collect::<Vec<_>>().join(" / ");
+    sides::finding(&rules::PLUGIN_DUPLICATE, name, detail, &files)
+        .severity(copy_severity(&files))
+        .winner("both load")
+        .fix("Keep one install of them: remove the copies, or disable a plugin.")
+}
+
+/// A loose copy takes the short spelling, and stays behind when the plugin is updated.
+fn copy_severity(sides: &[Side]) -> Severity {
+    if sides.iter().any(|side| side.origin.is_loose()) { Severity::Warning } else { Severity::Note }
+}
