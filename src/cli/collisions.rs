@@ -141,9 +141,11 @@ pub fn run(args: Args) -> Result<Exit> {
 fn audit(args: &Args) -> Result<Exit> {
     let mut settings = flags::settings(&[&args.repo, &args.native, &args.scorer])?;
     let listed = args.comparison.apply(&mut settings)?;
-    let (subject, inventory) = rayon::join(|| subject(args, &settings), || inventory::load(&settings, Capture::Run));
+    let (subject, inventory) =
+        rayon::join(|| subject(args, &settings), || inventory::load(&settings, Capture::Run));
     let (subject, inventory) = (subject?, inventory?);
-    let earlier = args.since.as_ref().map(|path| Inventory::read(path, Origin::Named(path.clone()))).transpose()?;
+    let earlier =
+        args.since.as_ref().map(|path| Inventory::read(path, Origin::Named(path.clone()))).transpose()?;
     let (ranker, hint) = ranking::ranker(&settings, settings.ranking.scorer)?;
     hint.into_iter().chain(inventory.integrity.explanation()).for_each(output::say);
 
@@ -154,7 +156,11 @@ fn audit(args: &Args) -> Result<Exit> {
         found.narrow(name, natives);
     }
     let out = args.output.out.as_deref();
-    let format = args.output.format_or(if out.is_none() && stdout().is_terminal() { Format::Text } else { Format::Markdown });
+    let format = args.output.format_or(if out.is_none() && stdout().is_terminal() {
+        Format::Text
+    } else {
+        Format::Markdown
+    });
     if format != Format::Text {
         report::collisions::emptiness(&found).into_iter().for_each(output::say);
     }

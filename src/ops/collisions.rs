@@ -49,7 +49,9 @@ impl Collisions {
     /// Settles the findings by the repository's store or the private one, as fits the subject.
     pub fn run(settings: &Settings, subject: Subject, basis: Basis) -> Result<Collisions, CollisionError> {
         let (Audit { findings, clusters, drift }, store) = match &subject {
-            Subject::Installed(installed) => (collision::of_installed(installed, basis)?, settings.folders.private_store()),
+            Subject::Installed(installed) => {
+                (collision::of_installed(installed, basis)?, settings.folders.private_store())
+            }
             Subject::Repository(fleet) => {
                 let mut audit = collision::of_repository(fleet, basis)?;
                 audit.findings.extend(fleet.findings.iter().cloned());
@@ -57,16 +59,31 @@ impl Collisions {
             }
         };
         let store = Store::load(&store)?;
-        let settled = Settled::new(findings, store.iter().flat_map(Store::accepted), store.iter().flat_map(Store::backlog));
+        let settled = Settled::new(
+            findings,
+            store.iter().flat_map(Store::accepted),
+            store.iter().flat_map(Store::backlog),
+        );
         let (scorer, inventory) = (basis.ranker.scorer(), basis.natives.inventory.origin.to_string());
-        Ok(Collisions { subject, settled, clusters, drift, scorer, overlap: basis.overlap, inventory, answer: None })
+        Ok(Collisions {
+            subject,
+            settled,
+            clusters,
+            drift,
+            scorer,
+            overlap: basis.overlap,
+            inventory,
+            answer: None,
+        })
     }
 
     /// Answers for one name, and keeps only the findings on the files that have it.
     pub fn narrow(&mut self, name: &str, natives: Natives) {
         let answer = self.subject.answer(name, natives);
-        let files: Vec<&Path> = answer.runs.iter().chain(&answer.others).filter_map(|holder| holder.path.as_deref()).collect();
-        let is_about = |finding: &Finding| finding.places.iter().any(|place| files.contains(&place.path.as_path()));
+        let files: Vec<&Path> =
+            answer.runs.iter().chain(&answer.others).filter_map(|holder| holder.path.as_deref()).collect();
+        let is_about =
+            |finding: &Finding| finding.places.iter().any(|place| files.contains(&place.path.as_path()));
         self.settled.open.retain(is_about);
         self.settled.backlog.retain(is_about);
         self.settled.accepted.retain(|(finding, _)| is_about(finding));

@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 use crate::rank::{self, Text};
 
 /// A sentence that draws a line has one of these.
-const CUES: [&str; 12] =
-    ["not", "never", "instead", "rather", "prefer", "use", "see", "unlike", "except", "don't", "belongs", "→"];
+const CUES: [&str; 12] = [
+    "not", "never", "instead", "rather", "prefer", "use", "see", "unlike", "except", "don't", "belongs", "→",
+];
 /// A name of one plain word counts only after one of these; "use when tests fail" does not name `tests`.
 const POINTERS: [&str; 6] = ["use", "see", "prefer", "unlike", "try", "→"];
 const LONGEST_TOPIC: usize = 4;
@@ -16,10 +17,19 @@ pub fn names(description: &str, name: &str) -> bool {
     let is_plain_word = name.chars().all(char::is_alphanumeric);
     description.contains(name)
         && description.split('\n').flat_map(|line| line.split(". ")).any(|sentence| {
-            let words: Vec<&str> = sentence.split(|c: char| c.is_whitespace() || c == ',').filter(|word| !word.is_empty()).collect();
-            let is_one_of = |list: &[&str], word: &str| list.iter().any(|known| bare(word).eq_ignore_ascii_case(known));
+            let words: Vec<&str> = sentence
+                .split(|c: char| c.is_whitespace() || c == ',')
+                .filter(|word| !word.is_empty())
+                .collect();
+            let is_one_of =
+                |list: &[&str], word: &str| list.iter().any(|known| bare(word).eq_ignore_ascii_case(known));
             let is_pointed_at = |at: usize| {
-                words[at].contains(['`', '/']) || words[..at].iter().rev().find(|&&word| word != "the").is_some_and(|word| is_one_of(&POINTERS, word))
+                words[at].contains(['`', '/'])
+                    || words[..at]
+                        .iter()
+                        .rev()
+                        .find(|&&word| word != "the")
+                        .is_some_and(|word| is_one_of(&POINTERS, word))
             };
             words.iter().any(|word| is_one_of(&CUES, word))
                 && (0..words.len()).any(|at| bare(words[at]) == name && (!is_plain_word || is_pointed_at(at)))
@@ -32,7 +42,8 @@ fn bare(word: &str) -> &str {
 
 /// `Not for X (use a) or Y (use b).`, from what each rival says and `ours` does not.
 pub fn sentence(ours: &Text, rivals: &[(&str, &Text)]) -> Option<String> {
-    let known: FxHashSet<String> = rank::stems(&format!("{} {}", ours.name, ours.description)).into_iter().collect();
+    let known: FxHashSet<String> =
+        rank::stems(&format!("{} {}", ours.name, ours.description)).into_iter().collect();
     let clause = |(name, theirs): &(&str, &Text)| {
         let topic = topic(theirs, &known).unwrap_or_else(|| format!("<what only {name} does>"));
         format!("{topic} (use {name})")
@@ -43,7 +54,8 @@ pub fn sentence(ours: &Text, rivals: &[(&str, &Text)]) -> Option<String> {
 
 /// The run of words that best tells `theirs` apart: one that echoes its name, else a proper noun, else a long one.
 fn topic(theirs: &Text, known: &FxHashSet<String>) -> Option<String> {
-    let own_name: Vec<String> = rank::stems(&theirs.name).into_iter().filter(|stem| !known.contains(stem)).collect();
+    let own_name: Vec<String> =
+        rank::stems(&theirs.name).into_iter().filter(|stem| !known.contains(stem)).collect();
     let weight = |run: &[&str]| {
         let stems = rank::stems(&run.join(" "));
         let new = stems.iter().filter(|stem| !known.contains(*stem)).count();
@@ -52,7 +64,8 @@ fn topic(theirs: &Text, known: &FxHashSet<String>) -> Option<String> {
         (new > 0).then_some((echoes, is_proper, new))
     };
     let runs = phrases(&theirs.description);
-    let best = runs.iter().rev().filter_map(|run| Some((weight(run)?, run))).max_by_key(|(weight, _)| *weight);
+    let best =
+        runs.iter().rev().filter_map(|run| Some((weight(run)?, run))).max_by_key(|(weight, _)| *weight);
     best.map(|(_, run)| run.join(" "))
 }
 

@@ -23,7 +23,11 @@ pub fn findings(roster: &Roster) -> Vec<Finding> {
     }
     let mut reported: FxHashSet<String> =
         findings.iter().filter(|one| *one.rule == rules::BUILTIN_NAME).map(|one| one.name.clone()).collect();
-    for one in roster.components.iter().filter(|one| matches!(one.status, Status::NotInstalled | Status::LostToNative)) {
+    for one in roster
+        .components
+        .iter()
+        .filter(|one| matches!(one.status, Status::NotInstalled | Status::LostToNative))
+    {
         let claims = roster.claims((one.is_agent(), &one.name));
         let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
         if reported.insert(sides::subject(&one.name, one)) {
@@ -41,7 +45,8 @@ struct Clash<'a> {
 
 impl Clash<'_> {
     fn loose(&self, ours: &InstalledComponent, winner: Claim) -> Finding {
-        let (spelling, named, native) = (self.spelling, sides::opening(&sides::named(ours)), self.native.named());
+        let (spelling, named, native) =
+            (self.spelling, sides::opening(&sides::named(ours)), self.native.named());
         let detail = match (winner, self.native) {
             (Claim::Native(_) | Claim::Listed, _) => format!(
                 "{named} has the frontmatter name `{spelling}`, but `/{spelling}` runs {native}. Yours answers only to `/{}`.",
@@ -51,7 +56,10 @@ impl Clash<'_> {
                 "{named} takes `/{spelling}`, an alias of {native}, in the CLI. The built-in still runs as `/{}`. Other hosts may differ.",
                 surface.name
             ),
-            _ => format!("{named} replaces {native} in the CLI.{} Other hosts may differ.", self.remaining_aliases()),
+            _ => format!(
+                "{named} replaces {native} in the CLI.{} Other hosts may differ.",
+                self.remaining_aliases()
+            ),
         };
         self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(winner.placed())
     }
@@ -72,12 +80,19 @@ impl Clash<'_> {
         let (named, native) = (sides::named(ours), self.native.named());
         let detail = match (ours.status, self.native) {
             (Status::LostToNative, _) => {
-                format!("Claude Code keeps {native} and drops {named}. Builds up to 2.1.284 ran yours instead.")
+                format!(
+                    "Claude Code keeps {native} and drops {named}. Builds up to 2.1.284 ran yours instead."
+                )
             }
             (_, Claim::NativeAlias(_)) => {
-                format!("Copied into `.claude`, {named} would take `/{}`, an alias of {native}.", self.spelling)
+                format!(
+                    "Copied into `.claude`, {named} would take `/{}`, an alias of {native}.",
+                    self.spelling
+                )
             }
-            _ => format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases()),
+            _ => {
+                format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases())
+            }
         };
         self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(self.native.placed())
     }
@@ -102,7 +117,9 @@ impl Clash<'_> {
             self.native.surface().is_some() && earlier.resolve(self.spelling, None).is_none()
         };
         let Some(earlier) = self.natives.earlier.filter(is_new) else { return String::new() };
-        let shown = |version: Option<Version>, otherwise: &str| version.map_or(otherwise.to_owned(), |known| known.to_string());
+        let shown = |version: Option<Version>, otherwise: &str| {
+            version.map_or(otherwise.to_owned(), |known| known.to_string())
+        };
         format!(
             " `{}` became a built-in name between {} and {}.",
             self.spelling,

@@ -33,8 +33,14 @@ pub fn findings(installed: &Installed) -> Vec<Finding> {
     for (key @ (_, name), candidates) in by_name {
         let differs = |one: &&Side, other: Side| !Likeness::of(one, other).is_same();
         findings.extend(match present.get(&key) {
-            Some(&there) => candidates.iter().find(|one| differs(one, there)).map(|one| clash(name, one, there, installed)),
-            None => candidates.iter().find(|one| differs(one, candidates[0])).map(|one| rivals(name, candidates[0], one)),
+            Some(&there) => candidates
+                .iter()
+                .find(|one| differs(one, there))
+                .map(|one| clash(name, one, there, installed)),
+            None => candidates
+                .iter()
+                .find(|one| differs(one, candidates[0]))
+                .map(|one| rivals(name, candidates[0], one)),
         });
     }
     findings
@@ -70,12 +76,14 @@ fn clash(name: &str, candidate: Side, there: Side, installed: &Installed) -> Fin
         _ => "The two have little in common but the name.",
     };
     let detail = format!("Installed by copy, {} {outcome}. {likeness}", sides::named(candidate));
-    sides::finding(&rules::INSTALL_CLASH, sides::subject(name, there), detail, &[there, candidate]).winner(sides::placed(there))
+    sides::finding(&rules::INSTALL_CLASH, sides::subject(name, there), detail, &[there, candidate])
+        .winner(sides::placed(there))
 }
 
 /// Two that are both yet to be installed.
 fn rivals(name: &str, first: Side, second: Side) -> Finding {
-    let rule = if first.origin == second.origin { &rules::DUPLICATE_IN_FOLDER } else { &rules::INSTALL_CLASH };
+    let rule =
+        if first.origin == second.origin { &rules::DUPLICATE_IN_FOLDER } else { &rules::INSTALL_CLASH };
     let detail = format!(
         "{} and {} differ, and both install as `{name}`. Only one of them would survive.",
         sides::opening(&sides::named(first)),

@@ -40,7 +40,10 @@ pub struct Member {
 }
 
 /// Agents compete with agents; skills and commands with each other, where the model may invoke them.
-pub fn find<'a>(components: impl Iterator<Item = Side<'a>>, basis: Basis) -> Result<(Vec<Cluster>, Vec<Finding>), RankError> {
+pub fn find<'a>(
+    components: impl Iterator<Item = Side<'a>>,
+    basis: Basis,
+) -> Result<(Vec<Cluster>, Vec<Finding>), RankError> {
     let offered = components.filter(|one| one.is_agent() || one.document.model_invocable());
     let (agents, skills): (Vec<Side>, Vec<Side>) = offered.partition(|one| one.is_agent());
     let mut found = Pool::new(skills).clusters(basis)?;
@@ -68,14 +71,16 @@ impl<'a> Pool<'a> {
     fn clusters(&self, basis: Basis) -> Result<Vec<(Cluster, Finding)>, RankError> {
         let mut pairs = basis.ranker.similar(&self.texts, basis.overlap)?;
         pairs.retain(|pair| {
-            own_name(self.sides[pair.a]) != own_name(self.sides[pair.b]) && !(self.defers(pair.a, pair.b) && self.defers(pair.b, pair.a))
+            own_name(self.sides[pair.a]) != own_name(self.sides[pair.b])
+                && !(self.defers(pair.a, pair.b) && self.defers(pair.b, pair.a))
         });
         Ok(group(&pairs, self.sides.len()).par_iter().map(|pairs| self.cluster(pairs, basis)).collect())
     }
 
     fn defers(&self, from: usize, to: usize) -> bool {
         let other = self.sides[to];
-        let mut names = other.spellings.iter().map(String::as_str).chain([other.name.as_str(), other.short_name()]);
+        let mut names =
+            other.spellings.iter().map(String::as_str).chain([other.name.as_str(), other.short_name()]);
         names.any(|name| boundary::names(&self.texts[from].description, name))
     }
 
@@ -94,18 +99,22 @@ impl<'a> Pool<'a> {
         let members: Vec<Member> = rivals.iter().enumerate().map(member).collect();
         let sides: Vec<Side> = rivals.keys().map(|&index| self.sides[index]).collect();
         let name = match &members[..] {
-            [first, second, rest @ ..] if members.len() > NAMED_IN_FULL => format!("{} / {} / +{}", first.name, second.name, rest.len()),
+            [first, second, rest @ ..] if members.len() > NAMED_IN_FULL => {
+                format!("{} / {} / +{}", first.name, second.name, rest.len())
+            }
             all => all.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join(" / "),
         };
         let words = self.shared_words(pairs, basis);
-        let cluster = Cluster { name: sides::subject(&name, sides[0]), score: pairs[0].score, words, members };
+        let cluster =
+            Cluster { name: sides::subject(&name, sides[0]), score: pairs[0].score, words, members };
         let finding = finding(&cluster, &sides);
         (cluster, finding)
     }
 
     fn boundary(&self, index: usize, rivals: &[usize]) -> Option<String> {
         let open = rivals.iter().filter(|&&rival| !self.defers(index, rival)).take(RIVALS_IN_A_SENTENCE);
-        let open: Vec<(&str, &Text)> = open.map(|&rival| (self.sides[rival].name.as_str(), &self.texts[rival])).collect();
+        let open: Vec<(&str, &Text)> =
+            open.map(|&rival| (self.sides[rival].name.as_str(), &self.texts[rival])).collect();
         boundary::sentence(&self.texts[index], &open)
     }
 
@@ -174,7 +183,10 @@ fn finding(cluster: &Cluster, sides: &[Side]) -> Finding {
         if sides.len() > 2 { "up to " } else { "" },
         cluster.score,
     );
-    let advice = cluster.members.iter().filter_map(|member| Some(format!("to `{}`: \"{}\"", member.name, member.boundary.as_ref()?)));
+    let advice = cluster
+        .members
+        .iter()
+        .filter_map(|member| Some(format!("to `{}`: \"{}\"", member.name, member.boundary.as_ref()?)));
     let advice: Vec<String> = advice.take(NAMED_IN_FULL).collect();
     let rest = if sides.len() > NAMED_IN_FULL { "; and likewise to the others" } else { "" };
     let fix = format!("Add a boundary sentence {}{rest}", advice.join("; "));

@@ -9,36 +9,49 @@ use crate::model::rules::{collision as rules, fleet};
 use crate::model::{Finding, Severity, text};
 
 pub fn findings(installed: &Installed, drifts: &[Option<Drift>]) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = installed.plugins.iter().filter_map(|plugin| state(plugin, installed)).collect();
+    let mut findings: Vec<Finding> =
+        installed.plugins.iter().filter_map(|plugin| state(plugin, installed)).collect();
     let enabled = installed.plugins.iter().zip(drifts).filter(|(plugin, _)| plugin.is_enabled());
     findings.extend(enabled.filter_map(|(plugin, drift)| drifted(plugin, drift.as_ref()?)));
     findings.extend(working_folders(installed));
     findings.extend(installed.unreadable.iter().map(|error| {
-        let detail = format!("{}. Whatever it holds is missing from this run.", sides::opening(&error.cause.to_string()));
-        Finding::new(&fleet::UNREADABLE_FILE, text::slashed(&error.path), detail).at(&error.path, error.line()).fix("Repair it or remove it.")
+        let detail = format!(
+            "{}. Whatever it holds is missing from this run.",
+            sides::opening(&error.cause.to_string())
+        );
+        Finding::new(&fleet::UNREADABLE_FILE, text::slashed(&error.path), detail)
+            .at(&error.path, error.line())
+            .fix("Repair it or remove it.")
     }));
     findings
 }
 
 /// Why a plugin loads or does not, as words that follow its id.
 pub fn explain_state(plugin: &InstalledPlugin) -> String {
-    let scope = plugin.switch.as_ref().map(|switch| format!(" in the {} settings", switch.scope)).unwrap_or_default();
+    let scope =
+        plugin.switch.as_ref().map(|switch| format!(" in the {} settings", switch.scope)).unwrap_or_default();
     let install = plugin.install.as_ref();
     let project = install.and_then(|install| install.project_path.as_deref()).map(text::slashed);
     match plugin.state {
         PluginState::Enabled => format!("is enabled{scope}"),
         PluginState::Disabled => format!("is disabled{scope}"),
         PluginState::Unlisted => "is installed, but no settings file has it in `enabledPlugins`".to_owned(),
-        PluginState::OtherProject => format!("is installed only for {}", project.as_deref().unwrap_or("another project")),
+        PluginState::OtherProject => {
+            format!("is installed only for {}", project.as_deref().unwrap_or("another project"))
+        }
         PluginState::NotInstalled => match project {
             Some(project) => format!("is enabled{scope}, but installed only for {project}"),
             None => format!("is enabled{scope}, but not installed"),
         },
         PluginState::Missing => match install.and_then(|install| install.install_path.as_deref()) {
-            Some(path) => format!("is enabled{scope}, but its install path {} is missing", text::slashed(path)),
+            Some(path) => {
+                format!("is enabled{scope}, but its install path {} is missing", text::slashed(path))
+            }
             None => format!("is enabled{scope}, but the index gives it no install path"),
         },
-        PluginState::UnknownMarketplace => format!("is enabled{scope}, but Claude Code no longer knows its marketplace"),
+        PluginState::UnknownMarketplace => {
+            format!("is enabled{scope}, but Claude Code no longer knows its marketplace")
+        }
         PluginState::Delisted => format!("is enabled{scope}, but its marketplace no longer lists it"),
         PluginState::Refused => {
             let cause = plugin.assets.refusal.as_ref().map(ToString::to_string).unwrap_or_default();
@@ -56,8 +69,12 @@ pub fn explain_drift(drift: &Drift) -> String {
             "installed files differ from the marketplace copy at the same version: {}",
             sides::listed(files.iter().map(|file| text::slashed(file)))
         ),
-        Drift::CacheBehind => "only the cached copy is behind, and Claude Code reads the marketplace's own folder".to_owned(),
-        Drift::OtherCommit { pinned } => format!("its marketplace pins commit {pinned}, not the recorded one, which may itself be stale"),
+        Drift::CacheBehind => {
+            "only the cached copy is behind, and Claude Code reads the marketplace's own folder".to_owned()
+        }
+        Drift::OtherCommit { pinned } => {
+            format!("its marketplace pins commit {pinned}, not the recorded one, which may itself be stale")
+        }
         Drift::Unknown(why) => (*why).to_owned(),
     }
 }
@@ -69,26 +86,46 @@ fn state(plugin: &InstalledPlugin, installed: &Installed) -> Option<Finding> {
     let settings = plugin.switch.as_ref().map(|switch| switch.file.clone());
     let (rule, place, fix) = match plugin.state {
         PluginState::Disabled | PluginState::Unlisted if plugin.folder.is_none() => {
-            let detail = format!("`{}` is off, and its install path is missing, so enabling it would load nothing.", plugin.id);
+            let detail = format!(
+                "`{}` is off, and its install path is missing, so enabling it would load nothing.",
+                plugin.id
+            );
             let finding = Finding::new(&rules::PLUGIN_MISSING, &plugin.id, detail).severity(Severity::Note);
             return Some(finding.at(index?, None).fix(format!("Run `claude plugin uninstall {id}`.")));
         }
         PluginState::Enabled | PluginState::Disabled | PluginState::OtherProject => return None,
-        PluginState::Unlisted => (&rules::PLUGIN_NOT_ENABLED, index, format!("Run `claude plugin enable {id}`, or uninstall it.")),
-        PluginState::NotInstalled => {
-            (&rules::PLUGIN_NOT_INSTALLED, settings, format!("Run `claude plugin install {id}`, or take it out of `enabledPlugins`."))
+        PluginState::Unlisted => {
+            (&rules::PLUGIN_NOT_ENABLED, index, format!("Run `claude plugin enable {id}`, or uninstall it."))
         }
+        PluginState::NotInstalled => (
+            &rules::PLUGIN_NOT_INSTALLED,
+            settings,
+            format!("Run `claude plugin install {id}`, or take it out of `enabledPlugins`."),
+        ),
         PluginState::Missing => (&rules::PLUGIN_MISSING, index, reinstall),
-        PluginState::UnknownMarketplace => {
-            (&rules::PLUGIN_NOT_LOADING, settings, "Add the marketplace again, or uninstall the plugin.".to_owned())
+        PluginState::UnknownMarketplace => (
+            &rules::PLUGIN_NOT_LOADING,
+            settings,
+            "Add the marketplace again, or uninstall the plugin.".to_owned(),
+        ),
+        PluginState::Delisted => (
+            &rules::PLUGIN_NOT_LOADING,
+            settings,
+            format!("Run `claude plugin uninstall {id}`, and look for it under a new name."),
+        ),
+        PluginState::Refused => (
+            &rules::PLUGIN_NOT_LOADING,
+            plugin.folder.clone(),
+            "Update the plugin, or tell its author.".to_owned(),
+        ),
+        PluginState::Replaced => {
+            (&rules::PLUGIN_NOT_LOADING, plugin.folder.clone(), "Rename it, or disable the other.".to_owned())
         }
-        PluginState::Delisted => (&rules::PLUGIN_NOT_LOADING, settings, format!("Run `claude plugin uninstall {id}`, and look for it under a new name.")),
-        PluginState::Refused => (&rules::PLUGIN_NOT_LOADING, plugin.folder.clone(), "Update the plugin, or tell its author.".to_owned()),
-        PluginState::Replaced => (&rules::PLUGIN_NOT_LOADING, plugin.folder.clone(), "Rename it, or disable the other.".to_owned()),
     };
     let detail = format!("`{}` {}. Nothing of it loads.", plugin.id, explain_state(plugin));
     let version = plugin.install.as_ref().and_then(|install| install.version.as_deref()).unwrap_or_default();
-    let finding = Finding::new(rule, &plugin.id, detail).fix(fix).resting_on(&format!("{} {version}", plugin.state));
+    let finding =
+        Finding::new(rule, &plugin.id, detail).fix(fix).resting_on(&format!("{} {version}", plugin.state));
     Some(place.into_iter().fold(finding, |finding, place| finding.at(place, None)))
 }
 
@@ -120,8 +157,13 @@ fn working_folders(installed: &Installed) -> Option<Finding> {
     if tied.len() < 2 {
         return None;
     }
-    let each = tied.iter().map(|(folder, users)| format!("{} in {folder}", sides::quoted(users.iter().map(|(one, _)| one.name.as_str()))));
-    let detail = format!("These work in different folders, so one will not find what another leaves: {}.", each.collect::<Vec<_>>().join("; "));
+    let each = tied.iter().map(|(folder, users)| {
+        format!("{} in {folder}", sides::quoted(users.iter().map(|(one, _)| one.name.as_str())))
+    });
+    let detail = format!(
+        "These work in different folders, so one will not find what another leaves: {}.",
+        each.collect::<Vec<_>>().join("; ")
+    );
     let finding = Finding::new(&rules::WORKING_FOLDERS, "installed", detail);
     Some(tied.values().flatten().fold(finding, |finding, (one, line)| finding.at(&one.path, *line)))
 }

@@ -4,15 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::sides;
 use crate::fleet::installed::{Hook, Matcher};
-use crate::model::rules::collision as rules;
 use crate::model::Finding;
+use crate::model::rules::collision as rules;
 
 /// Stands for the tools that only a match-all matcher catches.
 const ANY_TOOL: &str = "*";
 
 pub fn findings(hooks: &[Hook]) -> Vec<Finding> {
     let mut by_event: BTreeMap<&str, Vec<&Hook>> = BTreeMap::new();
-    hooks.iter().filter(|hook| hook.is_on_tools()).for_each(|hook| by_event.entry(&hook.event).or_default().push(hook));
+    hooks
+        .iter()
+        .filter(|hook| hook.is_on_tools())
+        .for_each(|hook| by_event.entry(&hook.event).or_default().push(hook));
     by_event.iter().flat_map(|(event, hooks)| on_event(event, hooks)).collect()
 }
 
@@ -23,8 +26,10 @@ fn on_event(event: &str, hooks: &[&Hook]) -> Vec<Finding> {
     let mut meetings: BTreeMap<(bool, Vec<usize>), Vec<&str>> = BTreeMap::new();
     for tool in &tools {
         let firing = firing_on(tool, hooks);
-        let rewriters: Vec<usize> = firing.iter().copied().filter(|&index| rewriting[index].is_some()).collect();
-        let is_mixed = |group: &[usize]| group.iter().any(|&index| hooks[index].source != hooks[group[0]].source);
+        let rewriters: Vec<usize> =
+            firing.iter().copied().filter(|&index| rewriting[index].is_some()).collect();
+        let is_mixed =
+            |group: &[usize]| group.iter().any(|&index| hooks[index].source != hooks[group[0]].source);
         if is_mixed(&rewriters) {
             meetings.entry((true, rewriters)).or_default().push(tool);
         } else if is_mixed(&firing) {
@@ -33,7 +38,13 @@ fn on_event(event: &str, hooks: &[&Hook]) -> Vec<Finding> {
     }
     let finding = |((rewrites, group), tools): (&(bool, Vec<usize>), &Vec<&str>)| {
         let scripts: String = group.iter().filter_map(|&index| rewriting[index].as_deref()).collect();
-        meeting(event, tools, &group.iter().map(|&index| hooks[index]).collect::<Vec<_>>(), *rewrites, &scripts)
+        meeting(
+            event,
+            tools,
+            &group.iter().map(|&index| hooks[index]).collect::<Vec<_>>(),
+            *rewrites,
+            &scripts,
+        )
     };
     meetings.iter().map(finding).collect()
 }
@@ -44,7 +55,8 @@ fn examples(hook: &Hook) -> Vec<String> {
         Matcher::Everything => vec![ANY_TOOL.to_owned()],
         Matcher::Names(names) => names.clone(),
         Matcher::Pattern(_) => {
-            let plain = hook.written.replace(".+", "*").replace(".*", "*").replace("?:", "").replace(['^', '$'], "");
+            let plain =
+                hook.written.replace(".+", "*").replace(".*", "*").replace("?:", "").replace(['^', '$'], "");
             let (before, rest) = plain.split_once('(').unwrap_or(("", &plain));
             let (branches, after) = rest.split_once(')').unwrap_or((rest, ""));
             let names = branches.split('|').map(|branch| format!("{before}{branch}{after}"));
@@ -57,7 +69,8 @@ fn examples(hook: &Hook) -> Vec<String> {
 fn firing_on(tool: &str, hooks: &[&Hook]) -> Vec<usize> {
     let mut firing: Vec<usize> = Vec::new();
     for (index, hook) in hooks.iter().enumerate().filter(|(_, hook)| hook.matcher.matches(tool)) {
-        let repeats = |&earlier: &usize| hooks[earlier].is_from_settings() && hooks[earlier].handler == hook.handler;
+        let repeats =
+            |&earlier: &usize| hooks[earlier].is_from_settings() && hooks[earlier].handler == hook.handler;
         if !hook.is_from_settings() || !firing.iter().any(repeats) {
             firing.push(index);
         }
@@ -67,18 +80,30 @@ fn firing_on(tool: &str, hooks: &[&Hook]) -> Vec<usize> {
 
 fn meeting(event: &str, tools: &[&str], hooks: &[&Hook], rewrites: bool, scripts: &str) -> Finding {
     let tools = if tools.contains(&ANY_TOOL) { &[ANY_TOOL] } else { tools };
-    let on = if tools == [ANY_TOOL] { "every tool".to_owned() } else { sides::listed(tools.iter().map(|&tool| tool.to_owned())) };
+    let on = if tools == [ANY_TOOL] {
+        "every tool".to_owned()
+    } else {
+        sides::listed(tools.iter().map(|&tool| tool.to_owned()))
+    };
     let mut sources: Vec<String> = hooks.iter().map(|hook| hook.source.to_string()).collect();
     sources.dedup();
     let (rule, detail) = if rewrites {
-        let each = sides::listed(hooks.iter().map(|hook| format!("`{}` from {}", hook.action(), hook.source)));
+        let each =
+            sides::listed(hooks.iter().map(|hook| format!("`{}` from {}", hook.action(), hook.source)));
         let all = if hooks.len() == 2 { "Both" } else { "All these" };
-        (&rules::HOOK_REWRITE, format!("{all} hooks may rewrite the input of {on}, and the result depends on timing: {each}."))
+        (
+            &rules::HOOK_REWRITE,
+            format!("{all} hooks may rewrite the input of {on}, and the result depends on timing: {each}."),
+        )
     } else {
-        (&rules::HOOK_OVERLAP, format!("{event} hooks from {} fire on {on}, in no fixed order.", sides::listed(sources)))
+        (
+            &rules::HOOK_OVERLAP,
+            format!("{event} hooks from {} fire on {on}, in no fixed order.", sides::listed(sources)),
+        )
     };
     let handlers: String = hooks.iter().map(|hook| format!("{} {}\n", hook.source, hook.handler)).collect();
-    let mut finding = Finding::new(rule, format!("{event} {}", tools.join(",")), detail).resting_on(&(handlers + scripts));
+    let mut finding =
+        Finding::new(rule, format!("{event} {}", tools.join(",")), detail).resting_on(&(handlers + scripts));
     finding = hooks.iter().fold(finding, |finding, hook| finding.at(&hook.file, None));
     finding.places.dedup();
     finding

@@ -95,7 +95,11 @@ pub struct Roster<'a> {
 }
 
 impl<'a> Roster<'a> {
-    pub fn new(components: &'a [InstalledComponent], natives: Natives<'a>, settings: &HostSettings) -> Roster<'a> {
+    pub fn new(
+        components: &'a [InstalledComponent],
+        natives: Natives<'a>,
+        settings: &HostSettings,
+    ) -> Roster<'a> {
         let mut claims: FxHashMap<Key, Vec<Claim>> = FxHashMap::default();
         let mut add = |key, claim| claims.entry(key).or_default().push(claim);
         for one in components.iter().filter(|one| one.status == Status::Loaded) {
@@ -132,13 +136,17 @@ impl<'a> Roster<'a> {
             path: claim.component().map(|one| one.path.clone()),
             fate: match claim {
                 Claim::NativeAlias(_) => format!("{fate}; `{name}` is an alias of it"),
-                _ if claim.component().is_some_and(|one| !one.is_agent() && !one.document.user_invocable()) => {
+                _ if claim
+                    .component()
+                    .is_some_and(|one| !one.is_agent() && !one.document.user_invocable()) =>
+                {
                     format!("{fate}; only the model may invoke it")
                 }
                 _ => fate.to_owned(),
             },
         };
-        let mut others: Vec<Holder> = typed.iter().skip(1).map(|&claim| holder(claim, "loses this spelling")).collect();
+        let mut others: Vec<Holder> =
+            typed.iter().skip(1).map(|&claim| holder(claim, "loses this spelling")).collect();
         others.extend(agents.first().map(|&claim| holder(claim, "is called by this name, but never typed")));
         others.extend(agents.iter().skip(1).map(|&claim| holder(claim, "is replaced")));
         others.extend(self.components.iter().filter_map(|one| self.bystander(one, name)));
@@ -156,14 +164,23 @@ impl<'a> Roster<'a> {
         let spellings = || one.spellings.iter().chain([&one.name]).map(String::as_str);
         let is_exact = spellings().any(|spelling| spelling == name);
         let fate = match one.status {
-            _ if !spellings().chain([one.short_name()]).any(|spelling| spelling.eq_ignore_ascii_case(name)) => return None,
+            _ if !spellings()
+                .chain([one.short_name()])
+                .any(|spelling| spelling.eq_ignore_ascii_case(name)) =>
+            {
+                return None;
+            }
             Status::Loaded if is_exact => return None,
             Status::Loaded if one.short_name() == name => "answers only to its full name".to_owned(),
             Status::Loaded => "differs in letter case, which counts".to_owned(),
             Status::Conditional => "loads once a file in its `paths` is touched".to_owned(),
-            Status::LostTo(winner) => format!("is hidden by {}", text::slashed(&self.components[winner].path)),
+            Status::LostTo(winner) => {
+                format!("is hidden by {}", text::slashed(&self.components[winner].path))
+            }
             Status::LostToNative => "is hidden by the built-in".to_owned(),
-            Status::SameFileAs(first) => format!("is the same file as {}", text::slashed(&self.components[first].path)),
+            Status::SameFileAs(first) => {
+                format!("is the same file as {}", text::slashed(&self.components[first].path))
+            }
             Status::SwitchedOff => "is switched off in the settings".to_owned(),
             Status::PluginOff => "is in a plugin that does not load here".to_owned(),
             Status::NotInstalled => "is not installed".to_owned(),

@@ -54,7 +54,8 @@ pub struct Audit {
 
 pub fn of_installed(installed: &Installed, basis: Basis) -> Result<Audit, RankError> {
     let roster = Roster::new(&installed.components, basis.natives, &installed.settings);
-    let is_listed = |name: &str| installed.settings.member("skillOverrides", name).is_none_or(|mode| mode == "on");
+    let is_listed =
+        |name: &str| installed.settings.member("skillOverrides", name).is_none_or(|mode| mode == "on");
     let competing = installed.components.iter().filter(|one| {
         matches!(one.status, Status::Loaded | Status::Conditional | Status::NotInstalled)
             && (!one.origin.is_loose() || one.is_agent() || is_listed(&one.name))
@@ -80,7 +81,8 @@ pub fn of_installed(installed: &Installed, basis: Basis) -> Result<Audit, RankEr
 /// What a repository's components would do to each other and to the built-ins, once installed.
 pub fn of_repository(fleet: &Fleet, basis: Basis) -> Result<Audit, RankError> {
     let components = installed::as_installed(fleet);
-    let competing = components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::Conditional));
+    let competing =
+        components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::Conditional));
     let (clusters, mut findings) = clusters::find(competing, basis)?;
     findings.extend(builtin::findings(&Roster::new(&components, basis.natives, &Default::default())));
     // One name on two skills is the distribution audit's: there the installer picks the winner.
@@ -91,7 +93,8 @@ pub fn of_repository(fleet: &Fleet, basis: Basis) -> Result<Audit, RankError> {
 
 /// Whether `name` is free on this machine, and what runs when it is typed.
 pub fn answer_installed(name: &str, installed: &Installed, natives: Natives) -> Answer {
-    Roster::new(&installed.components, natives, &installed.settings).answer(name, &strays::unreached(installed))
+    Roster::new(&installed.components, natives, &installed.settings)
+        .answer(name, &strays::unreached(installed))
 }
 
 pub fn answer_repository(name: &str, fleet: &Fleet, natives: Natives) -> Answer {

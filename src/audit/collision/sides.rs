@@ -25,14 +25,22 @@ impl Likeness {
         if ours.text.lines().eq(theirs.text.lines()) {
             // A skill is its whole folder, scripts and references too.
             let folders = one.real.parent().zip(other.real.parent()).filter(|_| one.kind == Kind::Skill);
-            let files = folders.and_then(|(one, other)| drift::differing_files(one, other)).unwrap_or_default();
+            let files =
+                folders.and_then(|(one, other)| drift::differing_files(one, other)).unwrap_or_default();
             let is_same = files.iter().all(|file| Some(file.as_os_str()) == one.real.file_name());
             return if is_same { Likeness::Identical } else { Likeness::Diverged };
         }
-        let lines = |text| -> rustc_hash::FxHashSet<&str> { str::lines(text).filter(|line| line.len() > 20).collect() };
+        let lines = |text| -> rustc_hash::FxHashSet<&str> {
+            str::lines(text).filter(|line| line.len() > 20).collect()
+        };
         let (our_lines, their_lines) = (lines(&ours.text), lines(&theirs.text));
-        let is_mostly_shared = 2 * our_lines.intersection(&their_lines).count() > our_lines.len().max(their_lines.len());
-        if is_mostly_shared || ours.description() == theirs.description() { Likeness::Diverged } else { Likeness::Unrelated }
+        let is_mostly_shared =
+            2 * our_lines.intersection(&their_lines).count() > our_lines.len().max(their_lines.len());
+        if is_mostly_shared || ours.description() == theirs.description() {
+            Likeness::Diverged
+        } else {
+            Likeness::Unrelated
+        }
     }
 
     pub fn is_same(self) -> bool {
@@ -41,9 +49,15 @@ impl Likeness {
 }
 
 /// A finding at these components' files, whose rulings hold until one of the files changes.
-pub fn finding(rule: &'static Rule, name: impl Into<String>, detail: String, sides: &[&InstalledComponent]) -> Finding {
+pub fn finding(
+    rule: &'static Rule,
+    name: impl Into<String>,
+    detail: String,
+    sides: &[&InstalledComponent],
+) -> Finding {
     let key = if *rule == DESCRIPTION_OVERLAP { "description" } else { "name" };
-    let mut facts: Vec<String> = sides.iter().map(|side| text::digest(side.document.text.as_bytes())).collect();
+    let mut facts: Vec<String> =
+        sides.iter().map(|side| text::digest(side.document.text.as_bytes())).collect();
     facts.sort();
     let finding = Finding::new(rule, name, detail).resting_on(&facts.join(" "));
     sides.iter().fold(finding, |finding, side| finding.at(&side.path, side.document.line_of(key)))
@@ -62,7 +76,9 @@ pub fn placed(side: &InstalledComponent) -> String {
 /// ``the project skill `x` ``.
 pub fn named(side: &InstalledComponent) -> String {
     match side.plugin {
-        None if !side.origin.is_loose() => format!("the {} `{}` in `{}`", side.kind, side.name, side.origin.source),
+        None if !side.origin.is_loose() => {
+            format!("the {} `{}` in `{}`", side.kind, side.name, side.origin.source)
+        }
         _ => format!("the {} {} `{}`", side.origin.level, side.kind, side.name),
     }
 }

@@ -47,9 +47,11 @@ fn frontmatter_names(roster: &Roster) -> Vec<Finding> {
         if rivals.len() < 2 || !reported.insert(rivals.iter().map(|side| &side.path).collect::<Vec<_>>()) {
             continue;
         }
-        let is_one_folder = rivals.iter().all(|side| (&side.origin, side.kind) == (&first.origin, first.kind));
+        let is_one_folder =
+            rivals.iter().all(|side| (&side.origin, side.kind) == (&first.origin, first.kind));
         let rule = if is_one_folder { &rules::DUPLICATE_IN_FOLDER } else { &rules::SPELLING_TAKEN };
-        let others = rivals.iter().filter(|side| claims[0].component().is_none_or(|winner| winner.path != side.path));
+        let others =
+            rivals.iter().filter(|side| claims[0].component().is_none_or(|winner| winner.path != side.path));
         let detail = format!(
             "`/{spelling}` runs {}. It is also the frontmatter name of {}, which still loads under its folder's name.",
             claims[0].named(),
@@ -63,10 +65,17 @@ fn frontmatter_names(roster: &Roster) -> Vec<Finding> {
 /// Each short name that a plugin shares with another source, and who has it.
 fn short_names<'a>(roster: &Roster<'a>) -> BTreeMap<&'a str, Vec<Side<'a>>> {
     let mut holders: BTreeMap<&str, Vec<Side>> = BTreeMap::new();
-    for one in roster.components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::NotInstalled)) {
+    for one in
+        roster.components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::NotInstalled))
+    {
         // A plugin's agents, and its commands with no `name`, are only ever called by their full names.
-        let by_folder = (one.kind == Kind::Skill || (one.origin.is_loose() && !one.is_agent())).then(|| one.short_name());
-        let bare = one.spellings.iter().map(String::as_str).filter(|name| !name.contains(':') && Some(*name) != by_folder);
+        let by_folder =
+            (one.kind == Kind::Skill || (one.origin.is_loose() && !one.is_agent())).then(|| one.short_name());
+        let bare = one
+            .spellings
+            .iter()
+            .map(String::as_str)
+            .filter(|name| !name.contains(':') && Some(*name) != by_folder);
         by_folder.into_iter().chain(bare).for_each(|name| holders.entry(name).or_default().push(one));
     }
     let mut reported = FxHashSet::default();
@@ -82,7 +91,9 @@ fn shared_short_name(name: &str, sides: &[Side], roster: &Roster) -> Finding {
     let likenesses: Vec<Likeness> = sides[1..].iter().map(|side| Likeness::of(sides[0], side)).collect();
     let is_copy = !likenesses.contains(&Likeness::Unrelated);
     let copies = match is_copy {
-        true if likenesses.iter().all(|likeness| likeness.is_same()) => " They are identical copies, and the model is offered each.",
+        true if likenesses.iter().all(|likeness| likeness.is_same()) => {
+            " They are identical copies, and the model is offered each."
+        }
         true => " They are diverged copies, and the model is offered each.",
         false => "",
     };
@@ -96,7 +107,9 @@ fn shared_short_name(name: &str, sides: &[Side], roster: &Roster) -> Finding {
     );
     let finding = sides::finding(&rules::PLUGIN_DUPLICATE, name, detail, sides).winner("both load");
     match is_copy {
-        true => finding.severity(copy_severity(sides)).fix("Keep one install of it: remove the copy, or disable a plugin."),
+        true => finding
+            .severity(copy_severity(sides))
+            .fix("Keep one install of it: remove the copy, or disable a plugin."),
         false => finding.fix("Type the full name, with the plugin's in front."),
     }
 }

@@ -14,7 +14,8 @@ use crate::model::{Finding, Severity, text};
 pub fn unreached(installed: &Installed) -> Vec<&Stray> {
     let in_reach = || installed.components.iter().filter(|one| one.origin.level != Level::Extra);
     let files: FxHashSet<&Path> = in_reach().map(|one| one.real.as_path()).collect();
-    let names: FxHashSet<&str> = in_reach().filter(|one| !one.is_agent()).map(|one| one.name.as_str()).collect();
+    let names: FxHashSet<&str> =
+        in_reach().filter(|one| !one.is_agent()).map(|one| one.name.as_str()).collect();
     let plugins = installed.plugins.iter().filter(|plugin| plugin.is_enabled());
     let strays = installed.strays.iter().chain(plugins.flat_map(|plugin| &plugin.assets.strays));
     let is_reached = |stray: &&Stray| {
@@ -63,7 +64,9 @@ fn finding(strays: &[&Stray]) -> Finding {
     let finding = Finding::new(&rules::NOT_LOADED, name, detail).resting_on(&facts.join("\n"));
     let finding = strays.iter().fold(finding, |finding, stray| finding.at(&stray.path, None));
     match first.level {
-        Level::Plugin => finding.severity(Severity::Note).fix("Tell the plugin's author, who can move it or list it under `skills` in plugin.json."),
+        Level::Plugin => finding
+            .severity(Severity::Note)
+            .fix("Tell the plugin's author, who can move it or list it under `skills` in plugin.json."),
         _ if strays.len() == 1 => finding.fix(format!("Run `{}`.", repair(first))),
         _ => finding.fix(format!("Run `{}`, and likewise for the others.", repair(first))),
     }
@@ -79,8 +82,13 @@ fn repair(stray: &Stray) -> String {
     let (from, to) = (word(&stray.path), word(&folder.join("SKILL.md")));
     match stray.why {
         Misplacement::Nested | Misplacement::AgentsFolder => {
-            let link = format!("ln -s {} {}", word(stray.path.parent().unwrap_or(&stray.path)), word(&folder));
-            if stray.skills_folder.is_dir() { link } else { format!("mkdir -p {} && {link}", word(&stray.skills_folder)) }
+            let link =
+                format!("ln -s {} {}", word(stray.path.parent().unwrap_or(&stray.path)), word(&folder));
+            if stray.skills_folder.is_dir() {
+                link
+            } else {
+                format!("mkdir -p {} && {link}", word(&stray.skills_folder))
+            }
         }
         Misplacement::LooseFile => format!("mkdir {} && mv {from} {to}", word(&folder)),
         Misplacement::FileName => format!("mv {from} {to}"),

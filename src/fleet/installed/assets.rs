@@ -171,9 +171,9 @@ impl Reader<'_> {
         let maps = self.maps(HOOKS_FILE, "hooks");
         for (file, map) in &maps {
             let folders = vec![("CLAUDE_PLUGIN_ROOT", self.folder.to_owned())];
-            self.assets
-                .hooks
-                .extend(Declaration { source: HookSource::Plugin(namespace.to_owned()), file, folders }.hooks(map));
+            self.assets.hooks.extend(
+                Declaration { source: HookSource::Plugin(namespace.to_owned()), file, folders }.hooks(map),
+            );
         }
         let is_there = !maps.is_empty() || self.folder.join("hooks").is_dir();
         self.record(AssetClass::Hooks, before, is_there.then_some(self.assets.hooks.len()));

@@ -11,7 +11,8 @@ use crate::ops::collisions::{Collisions, Subject};
 use crate::report::{self, findings};
 
 pub fn render(report: &Collisions) -> String {
-    let clusters: FxHashMap<&str, &Cluster> = report.clusters.iter().map(|cluster| (cluster.name.as_str(), cluster)).collect();
+    let clusters: FxHashMap<&str, &Cluster> =
+        report.clusters.iter().map(|cluster| (cluster.name.as_str(), cluster)).collect();
     let mut json = Value::Object(findings::members(&report.settled));
     json["findings"] = super::by_rule(report).into_iter().map(|one| finding(one, &clusters)).collect();
     json["schema"] = json!(1);
@@ -38,17 +39,25 @@ pub fn render(report: &Collisions) -> String {
 fn finding(finding: &Finding, clusters: &FxHashMap<&str, &Cluster>) -> Value {
     let mut object = findings::object(finding);
     object["winner"] = json!(super::winner(finding));
-    if let Some(cluster) = clusters.get(finding.name.as_str()).filter(|_| *finding.rule == DESCRIPTION_OVERLAP) {
+    if let Some(cluster) =
+        clusters.get(finding.name.as_str()).filter(|_| *finding.rule == DESCRIPTION_OVERLAP)
+    {
         object["score"] = json!(cluster.score);
         object["words"] = json!(cluster.words);
-        object["members"] = cluster.members.iter().map(|member| json!({ "name": member.name, "boundary": member.boundary })).collect();
+        object["members"] = cluster
+            .members
+            .iter()
+            .map(|member| json!({ "name": member.name, "boundary": member.boundary }))
+            .collect();
     }
     object
 }
 
 fn component(one: &InstalledComponent, installed: &Installed) -> Value {
     let instead = match one.status {
-        Status::LostTo(index) | Status::SameFileAs(index) => Some(text::slashed(&installed.components[index].path)),
+        Status::LostTo(index) | Status::SameFileAs(index) => {
+            Some(text::slashed(&installed.components[index].path))
+        }
         _ => None,
     };
     json!({
@@ -101,9 +110,11 @@ fn assets(row: &Row, class: AssetClass) -> Value {
     };
     match class {
         AssetClass::Mcp => assets.servers.iter().map(|server| json!({ "name": server.name })).collect(),
-        AssetClass::Hooks => {
-            assets.hooks.iter().map(|hook| json!({ "name": hook.event, "matcher": hook.written, "runs": hook.action() })).collect()
-        }
+        AssetClass::Hooks => assets
+            .hooks
+            .iter()
+            .map(|hook| json!({ "name": hook.event, "matcher": hook.written, "runs": hook.action() }))
+            .collect(),
         _ => row.components.iter().filter(|one| AssetClass::of(one.kind) == class).map(described).collect(),
     }
 }

@@ -16,7 +16,14 @@ pub fn render(report: &Collisions, assets: bool) -> String {
     out += &head(&["Rule", "Name", "Wins", "Detail"]);
     for finding in &open {
         let detail = format!("{}: {}", finding.severity, finding.detail);
-        let _ = writeln!(out, "| {} | {} | {} | {} |", finding.rule.id, cell(&finding.name), cell(super::winner(finding)), sentence(&detail));
+        let _ = writeln!(
+            out,
+            "| {} | {} | {} | {} |",
+            finding.rule.id,
+            cell(&finding.name),
+            cell(super::winner(finding)),
+            sentence(&detail)
+        );
     }
     if open.is_empty() {
         out += "| none | | | |\n";
@@ -37,7 +44,8 @@ pub fn render(report: &Collisions, assets: bool) -> String {
 }
 
 fn counts(report: &Collisions) -> String {
-    let [skills, commands, agents] = [Kind::Skill, Kind::Command, Kind::Agent].map(|kind| super::count(report, kind));
+    let [skills, commands, agents] =
+        [Kind::Skill, Kind::Command, Kind::Agent].map(|kind| super::count(report, kind));
     let locations = Vec::from_iter(super::locations(report)).join(", ");
     prose(&format!(
         "{}{skills} skill(s) and {commands} command(s) read from: {}. {} finding(s). {agents} agent(s) read. {}. {}",
@@ -52,7 +60,8 @@ fn counts(report: &Collisions) -> String {
 fn answer(answer: &Answer) -> String {
     let mut out = prose(&super::verdict(answer)) + "\n\n";
     for holder in answer.runs.iter().chain(&answer.others) {
-        let path = holder.path.as_ref().map(|path| format!(": {}", code(&text::slashed(path)))).unwrap_or_default();
+        let path =
+            holder.path.as_ref().map(|path| format!(": {}", code(&text::slashed(path)))).unwrap_or_default();
         let _ = writeln!(out, "- {}{path}", prose(&format!("{} {}", holder.what, holder.fate)));
     }
     out.trim_end().to_owned() + "\n\n"
@@ -60,7 +69,13 @@ fn answer(answer: &Answer) -> String {
 
 fn paths(finding: &Finding) -> String {
     let paths: Vec<String> = finding.places.iter().map(|place| code(&text::slashed(&place.path))).collect();
-    format!("- {} {}: {}\n  - Fix: {}\n", finding.rule.id, code(&finding.name), paths.join(", "), prose(&finding.fix))
+    format!(
+        "- {} {}: {}\n  - Fix: {}\n",
+        finding.rule.id,
+        code(&finding.name),
+        paths.join(", "),
+        prose(&finding.fix)
+    )
 }
 
 fn plugin(row: &Row) -> String {
@@ -69,7 +84,9 @@ fn plugin(row: &Row) -> String {
         let _ = writeln!(out, "Keywords: {}\n", prose(&row.plugin.assets.keywords.join(", ")));
     }
     out += &head(&["Kind", "Name", "Description"]);
-    out.extend(row.assets().iter().map(|(kind, name, about)| line([kind, name, about].map(|text| cell(text)))));
+    out.extend(
+        row.assets().iter().map(|(kind, name, about)| line([kind, name, about].map(|text| cell(text)))),
+    );
     out
 }
 

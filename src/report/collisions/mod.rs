@@ -54,7 +54,10 @@ fn is_partial(report: &Collisions) -> bool {
 }
 
 fn method(report: &Collisions) -> String {
-    format!("Scorer: {}, competing from {}. Built-in names: {}.", report.scorer, report.overlap, report.inventory)
+    format!(
+        "Scorer: {}, competing from {}. Built-in names: {}.",
+        report.scorer, report.overlap, report.inventory
+    )
 }
 
 fn count(report: &Collisions, kind: Kind) -> usize {
@@ -72,7 +75,9 @@ fn locations(report: &Collisions) -> BTreeSet<String> {
             let origins: BTreeSet<_> = read.map(|one| &one.origin).collect();
             origins.iter().map(|origin| format!("{}:{}", origin.level, origin.source)).collect()
         }
-        Subject::Repository(fleet) => fleet.plugins.iter().map(|plugin| format!("repository:{}", plugin.name)).collect(),
+        Subject::Repository(fleet) => {
+            fleet.plugins.iter().map(|plugin| format!("repository:{}", plugin.name)).collect()
+        }
     }
 }
 

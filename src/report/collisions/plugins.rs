@@ -7,7 +7,8 @@ use crate::fleet::installed::{AssetClass, Installed, InstalledComponent, Install
 use crate::model::Kind;
 use crate::ops::collisions::{Collisions, Subject};
 
-pub const COLUMNS: [&str; 9] = ["Plugin", "Version", "State", "Skills", "Agents", "Commands", "MCP", "Hooks", "Drift"];
+pub const COLUMNS: [&str; 9] =
+    ["Plugin", "Version", "State", "Skills", "Agents", "Commands", "MCP", "Hooks", "Drift"];
 
 pub struct Row<'a> {
     pub plugin: &'a InstalledPlugin,
@@ -35,7 +36,8 @@ impl Row<'_> {
 
     /// One for each of `COLUMNS`.
     pub fn cells(&self) -> Vec<String> {
-        let head = [self.plugin.id.clone(), self.version().unwrap_or("-").to_owned(), self.plugin.state.to_string()];
+        let head =
+            [self.plugin.id.clone(), self.version().unwrap_or("-").to_owned(), self.plugin.state.to_string()];
         let counts = AssetClass::VARIANTS.iter().map(|&class| match self.plugin.assets.presence(class) {
             Presence::Absent => "ABSENT".to_owned(),
             Presence::Present(count) => count.to_string(),
@@ -49,13 +51,19 @@ impl Row<'_> {
         let components = self.components.iter().map(|one| {
             let tools = Some(allowed_tools(one).join(", ")).filter(|tools| !tools.is_empty());
             let facts = [("allowed-tools", tools), ("model", one.document.fields.text("model"))];
-            let facts: String = facts.into_iter().filter_map(|(key, value)| Some(format!(" ({key}: {})", value?))).collect();
+            let facts: String =
+                facts.into_iter().filter_map(|(key, value)| Some(format!(" ({key}: {})", value?))).collect();
             (one.kind.to_string(), one.name.clone(), one.document.description() + &facts)
         });
         let assets = &self.plugin.assets;
-        let servers = assets.servers.iter().map(|server| ("MCP server".to_owned(), server.name.clone(), String::new()));
+        let servers =
+            assets.servers.iter().map(|server| ("MCP server".to_owned(), server.name.clone(), String::new()));
         let hooks = assets.hooks.iter().map(|hook| {
-            ("hook".to_owned(), format!("{} {}", hook.event, hook.written).trim_end().to_owned(), hook.action().to_owned())
+            (
+                "hook".to_owned(),
+                format!("{} {}", hook.event, hook.written).trim_end().to_owned(),
+                hook.action().to_owned(),
+            )
         });
         components.chain(servers).chain(hooks).collect()
     }
@@ -64,12 +72,17 @@ impl Row<'_> {
 /// An agent's key for the same thing is `tools`.
 pub(super) fn allowed_tools(component: &InstalledComponent) -> Vec<String> {
     let fields = &component.document.fields;
-    fields.list(if component.kind == Kind::Agent && fields.get("tools").is_some() { "tools" } else { "allowed-tools" })
+    fields.list(if component.kind == Kind::Agent && fields.get("tools").is_some() {
+        "tools"
+    } else {
+        "allowed-tools"
+    })
 }
 
 /// How many installs are `MATCH`, `DRIFTED` and `DRIFT-UNKNOWN`.
 pub(super) fn drift_counts(report: &Collisions) -> [(&'static str, usize); 3] {
-    Drift::LABELS.map(|label| (label, report.drift.iter().flatten().filter(|drift| drift.label() == label).count()))
+    Drift::LABELS
+        .map(|label| (label, report.drift.iter().flatten().filter(|drift| drift.label() == label).count()))
 }
 
 pub fn drift_tally(report: &Collisions) -> String {

@@ -15,7 +15,13 @@ pub fn render(report: &Collisions, assets: bool) -> String {
     out += &findings::text(&report.settled.open);
     let rows = plugins::rows(report);
     if report.answer.is_none() && !rows.is_empty() {
-        let _ = writeln!(out, "{}\n{}{}\n", paint(HEADING, "Plugins"), table(&rows), plugins::drift_tally(report));
+        let _ = writeln!(
+            out,
+            "{}\n{}{}\n",
+            paint(HEADING, "Plugins"),
+            table(&rows),
+            plugins::drift_tally(report)
+        );
         out.extend(rows.iter().filter(|_| assets).map(plugin));
     }
     out += &style::paragraph(0, &format!("Read {}. {}", super::summary(report), super::method(report)));
@@ -27,17 +33,28 @@ fn answer(answer: &Answer) -> String {
     let mut out = paint(STRONG, super::verdict(answer)) + "\n";
     for holder in answer.runs.iter().chain(&answer.others) {
         out += &style::paragraph(2, &format!("{} {}", holder.what, holder.fate));
-        out.extend(holder.path.iter().map(|path| format!("    {}\n", paint(DIM, format!("--> {}", text::slashed(path))))));
+        out.extend(
+            holder
+                .path
+                .iter()
+                .map(|path| format!("    {}\n", paint(DIM, format!("--> {}", text::slashed(path))))),
+        );
     }
     out + "\n"
 }
 
 fn table(rows: &[Row]) -> String {
     let printable = |row: &Row| row.cells().iter().map(|cell| text::one_line(cell)).collect();
-    let lines: Vec<Vec<String>> = [COLUMNS.map(str::to_owned).to_vec()].into_iter().chain(rows.iter().map(printable)).collect();
-    let widths: Vec<usize> = (0..COLUMNS.len()).map(|at| lines.iter().map(|cells| cells[at].width()).max().unwrap_or(0)).collect();
+    let lines: Vec<Vec<String>> =
+        [COLUMNS.map(str::to_owned).to_vec()].into_iter().chain(rows.iter().map(printable)).collect();
+    let widths: Vec<usize> =
+        (0..COLUMNS.len()).map(|at| lines.iter().map(|cells| cells[at].width()).max().unwrap_or(0)).collect();
     let line = |(number, cells): (usize, &Vec<String>)| {
-        let padded: String = cells.iter().zip(&widths).map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.width()))).collect();
+        let padded: String = cells
+            .iter()
+            .zip(&widths)
+            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.width())))
+            .collect();
         paint(if number == 0 { DIM } else { Style::new() }, padded.trim_end()) + "\n"
     };
     lines.iter().enumerate().map(line).collect()
