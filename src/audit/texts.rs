@@ -51,7 +51,7 @@ fn opening(body: &str) -> Option<String> {
             Event::Text(text) | Event::Code(text) => block.push_str(&text),
             Event::SoftBreak | Event::HardBreak => block.push(' '),
             Event::End(TagEnd::Heading(_))
-                if ["Boundary", "Native step"].iter().any(|h| block.starts_with(h)) =>
+                if ["Boundary", "Native step", "Native suggestion"].iter().any(|h| block.starts_with(h)) =>
             {
                 break;
             }

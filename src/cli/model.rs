@@ -1,10 +1,80 @@
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
 use color_eyre::Result;
 
-use super::Exit;
+use super::{Exit, output};
+use crate::ops::ranking::{self, Progress, megabytes};
+use crate::ops::{Flags, Settings};
+use crate::rank::Published;
 
-#[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+/// Fetch or check the sentence model that ranks by meaning
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet model fetch
+  skillvet model fetch --model ./minilm    # to carry to a machine with no network
+  skillvet model status")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Option<Action>,
+    /// The model's folder [default: in the cache folder]
+    #[arg(long, value_name = "DIR", global = true)]
+    model: Option<PathBuf>,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+#[derive(Debug, clap::Subcommand)]
+enum Action {
+    /// Download it from Hugging Face, or from HF_ENDPOINT; resumes, and mends a damaged copy
+    Fetch,
+    /// Say where it is and check it; exits 1 if it cannot be used [default]
+    Status,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let settings = Settings::resolve(Flags { model: args.model, ..Flags::default() })?;
+    if let Some(Action::Fetch) = args.action {
+        let mut meter = Meter { in_place: io::stderr().is_terminal(), shown: None };
+        ranking::fetch(&settings, |progress| meter.show(progress))?;
+    }
+    let folder = ranking::model(&settings)?.folder;
+    let verified = Published { folder: folder.clone() }.verify();
+    let shown = folder.display();
+    match verified {
+        Ok(()) => {
+            output::line(format_args!("{} is in {shown}, and its checksums are right", Published::NAME))?
+        }
+        Err(_) if settings.model.is_some() => output::line(format_args!(
+            "{shown} holds a model other than {}, for which the thresholds were set",
+            Published::NAME
+        ))?,
+        Err(damage) => return Err(damage.into()),
+    }
+    Ok(Exit::Ok)
+}
+
+/// Progress on stderr: one line redrawn on a terminal, and a line for each quarter in a log.
+struct Meter {
+    in_place: bool,
+    shown: Option<u64>,
+}
+
+impl Meter {
+    fn show(&mut self, Progress { done, total }: Progress) {
+        let percent = 100 * done / total;
+        let step = if self.in_place { percent } else { percent / 25 };
+        if self.shown.replace(step) == Some(step) {
+            return;
+        }
+        let line = format!("fetching {}: {percent}% of {} MB", Published::NAME, megabytes(total));
+        let _ =
+            if self.in_place { write!(io::stderr(), "\r{line}  ") } else { writeln!(io::stderr(), "{line}") };
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        if self.in_place && self.shown.is_some() {
+            output::say("");
+        }
+    }
 }

@@ -2,35 +2,59 @@
 
 use super::Settings;
 use crate::model::ScorerChoice;
-use crate::rank::{RankError, Ranker};
+pub use crate::rank::Progress;
+use crate::rank::{Model, Published, RankError, Ranker};
 
-/// How far a download has got, in bytes over all the model's files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
-    pub done: u64,
-    pub total: u64,
-}
+const HUB: &str = "https://huggingface.co";
 
 /// The ranker for `choice`, and a line for stderr where `auto` had to do without the model.
 /// Quick: the model is not loaded until a text needs it.
-pub fn ranker(_settings: &Settings, choice: ScorerChoice) -> Result<(Ranker, Option<String>), RankError> {
-    match choice {
-        ScorerChoice::Lexical | ScorerChoice::Auto => Ok((Ranker::lexical(), None)),
-        ScorerChoice::Semantic => Err(RankError::NoModel),
+pub fn ranker(settings: &Settings, choice: ScorerChoice) -> Result<(Ranker, Option<String>), RankError> {
+    if choice == ScorerChoice::Lexical {
+        return Ok((Ranker::lexical(), None));
+    }
+    let hint = match model(settings) {
+        Ok(model) => return Ok((Ranker::semantic(model, &settings.folders.cache), None)),
+        // A folder that was named is meant to be used, whatever the choice.
+        Err(error) if choice == ScorerChoice::Semantic || settings.model.is_some() => return Err(error),
+        Err(RankError::NotBuilt) => None,
+        Err(RankError::NoModel) => Some(format!(
+            "ranked by shared words; to rank by meaning, run `skillvet model fetch` once ({} MB)",
+            megabytes(Published::BYTES)
+        )),
+        Err(error) => Some(format!("ranked by shared words; {error}")),
+    };
+    Ok((Ranker::lexical(), hint))
+}
+
+/// The model in the folder that was named, else the one that was fetched.
+pub fn model(settings: &Settings) -> Result<Model, RankError> {
+    match &settings.model {
+        Some(folder) => Model::in_folder(folder),
+        None => Published::under(&settings.folders.cache).open(),
     }
 }
 
 /// Whether `auto` would rank by meaning.
-pub fn model_present(_settings: &Settings) -> bool {
-    false
+pub fn model_present(settings: &Settings) -> bool {
+    model(settings).is_ok()
 }
 
 /// Whether to offer `fetch`: this build can run the model, and it is not there yet.
 pub fn model_fetchable(settings: &Settings) -> bool {
-    cfg!(feature = "semantic") && !model_present(settings)
+    Model::SUPPORTED && !model_present(settings)
 }
 
-/// Downloads the model into the cache folder. Blocks, so the screen calls it on a thread.
-pub fn fetch(_settings: &Settings, _progress: impl FnMut(Progress)) -> Result<(), RankError> {
-    Err(RankError::NoModel)
+/// Downloads the model to where `model` looks for it. Blocks, so the screen calls it on a thread.
+pub fn fetch(settings: &Settings, progress: impl FnMut(Progress)) -> Result<(), RankError> {
+    let mirror = std::env::var("HF_ENDPOINT").ok().filter(|endpoint| !endpoint.is_empty());
+    let endpoint = mirror.as_deref().unwrap_or(HUB);
+    match &settings.model {
+        Some(folder) => Published::fetch_into(folder, endpoint, progress),
+        None => Published::under(&settings.folders.cache).fetch(endpoint, progress),
+    }
+}
+
+pub fn megabytes(bytes: u64) -> u64 {
+    (bytes + 500_000) / 1_000_000
 }

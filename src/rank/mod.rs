@@ -1,16 +1,28 @@
 //! Text in, scored pairs out. Knows nothing of repositories.
+//!
+//! `claims` keeps the sentences of a description that state its job. `lexical` compares their
+//! words, and `semantic` adds what a sentence model makes of them. `reference/ranking.md` has the
+//! formulas and the measurements.
 
 mod claims;
+mod error;
 mod lexical;
 mod scores;
+mod semantic;
 mod tables;
 mod words;
 
-pub use scores::{Scores, Why};
+use std::path::Path;
+use std::sync::Arc;
+
+pub use error::RankError;
+pub use scores::{Scores, Similar, Why};
+pub use semantic::{Model, Progress, Published};
 pub use tables::requests;
 pub use words::{highlight, stems};
 
 use crate::model::Scorer;
+use semantic::Semantic;
 
 /// One thing to rank. Build it with `audit::texts`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -35,71 +47,60 @@ impl Text {
     }
 }
 
-/// Two texts that are alike, by their places in the list; `a` is before `b`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Similar {
-    pub a: usize,
-    pub b: usize,
-    pub score: f64,
-}
-
-impl Similar {
-    /// Keeps a thousand copies of one text from making half a million pairs. They stay one cluster.
-    const MOST_PARTNERS: usize = 50;
-
-    /// The pairs of `b` with the best of these earlier texts.
-    fn closest(b: usize, earlier: impl IntoIterator<Item = (usize, f32)>, threshold: f64) -> Vec<Similar> {
-        let pairs = earlier.into_iter().map(|(a, score)| Similar { a, b, score: scores::rounded(score) });
-        let mut pairs: Vec<_> = pairs.filter(|pair| pair.score > 0.0 && pair.score >= threshold).collect();
-        if pairs.len() > Similar::MOST_PARTNERS {
-            pairs.select_nth_unstable_by(Similar::MOST_PARTNERS, Similar::best_first);
-            pairs.truncate(Similar::MOST_PARTNERS);
-            pairs.shrink_to_fit();
-        }
-        pairs
-    }
-
-    fn best_first(&self, other: &Similar) -> std::cmp::Ordering {
-        other.score.total_cmp(&self.score).then((self.a, self.b).cmp(&(other.a, other.b)))
-    }
-}
-
-/// The sentence model could not do its work. The lexical scorer never fails.
-#[derive(Debug, thiserror::Error)]
-pub enum RankError {
-    #[error("the sentence model is not on this machine; run `skillvet model fetch`, or pass --model DIR")]
-    NoModel,
-}
-
 /// Scores texts from 0 to 1, to four decimals. Cheap to make and to clone.
-#[derive(Clone, Debug)]
-pub struct Ranker {}
+#[derive(Clone)]
+pub struct Ranker {
+    semantic: Option<Arc<Semantic>>,
+}
 
 impl Ranker {
     pub fn lexical() -> Ranker {
-        Ranker {}
+        Ranker { semantic: None }
+    }
+
+    /// Keeps its vectors under `cache`, and loads `model` only for a text that has none there.
+    pub fn semantic(model: Model, cache: &Path) -> Ranker {
+        Ranker { semantic: Some(Arc::new(Semantic::new(model, cache))) }
     }
 
     pub fn scorer(&self) -> Scorer {
-        Scorer::Lexical
+        if self.semantic.is_some() { Scorer::Semantic } else { Scorer::Lexical }
     }
 
-    /// Scores every surface against every component.
+    /// Scores every surface against every component. No score depends on a third text.
     pub fn cross(&self, surfaces: &[Text], components: &[Text]) -> Result<Scores, RankError> {
         let mut table = lexical::evidence(surfaces, components);
-        table.iter_mut().flatten().for_each(|cell| *cell = lexical::score(*cell));
-        Ok(Scores::new(table, surfaces, components))
+        let meanings = match &self.semantic {
+            Some(semantic) => Some(semantic.score(surfaces, components, &mut table)?),
+            None => {
+                table.iter_mut().flatten().for_each(|cell| *cell = lexical::score(*cell));
+                None
+            }
+        };
+        Ok(Scores::new(table, surfaces, components, meanings))
     }
 
-    /// The pairs among `texts` that score `threshold` or more, best first.
+    /// The pairs among `texts` that score `threshold` or more, best first. From 0.5 up, two
+    /// descriptions usually compete for the same requests.
     pub fn similar(&self, texts: &[Text], threshold: f64) -> Result<Vec<Similar>, RankError> {
-        let mut pairs = lexical::Peers::new(texts).pairs(threshold);
+        let peers = lexical::Peers::new(texts);
+        let mut pairs = match &self.semantic {
+            Some(semantic) => semantic.pairs(texts, &peers, threshold)?,
+            None => peers.pairs(threshold),
+        };
         pairs.sort_unstable_by(Similar::best_first);
         Ok(pairs)
     }
 
-    /// What two texts have in common, as for a pair from `similar`.
+    /// What the two texts of a pair from `similar` have in common.
     pub fn why(&self, a: &Text, b: &Text) -> Why {
-        Why::between(a, b)
+        let sentences = self.semantic.as_ref().and_then(|semantic| semantic.closest_sentences(a, b));
+        Why { words: lexical::shared_words(a, b), sentences }
+    }
+}
+
+impl std::fmt::Debug for Ranker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Ranker").field(&self.scorer()).finish()
     }
 }

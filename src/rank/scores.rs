@@ -1,14 +1,18 @@
-//! Every surface's score against every component.
+//! What a ranker answers with.
 
+use std::cmp::Ordering;
+
+use super::semantic::Meanings;
 use super::{Text, lexical};
 
-/// Surfaces and components go by their places in the lists given to `Ranker::cross`.
+/// Every surface's score against every component, by their places in the lists given to `Ranker::cross`.
 #[derive(Clone, Debug)]
 pub struct Scores {
     /// A row for each component.
     table: Vec<Vec<f32>>,
     surfaces: Vec<Text>,
     components: Vec<Text>,
+    meanings: Option<Meanings>,
 }
 
 /// Why a pair is a candidate.
@@ -20,15 +24,14 @@ pub struct Why {
     pub sentences: Option<(String, String)>,
 }
 
-impl Why {
-    pub(super) fn between(a: &Text, b: &Text) -> Why {
-        Why { words: lexical::shared_words(a, b), sentences: None }
-    }
-}
-
 impl Scores {
-    pub(super) fn new(table: Vec<Vec<f32>>, surfaces: &[Text], components: &[Text]) -> Scores {
-        Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec() }
+    pub(super) fn new(
+        table: Vec<Vec<f32>>,
+        surfaces: &[Text],
+        components: &[Text],
+        meanings: Option<Meanings>,
+    ) -> Scores {
+        Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec(), meanings }
     }
 
     /// `None` where the two have nothing in common.
@@ -39,18 +42,61 @@ impl Scores {
 
     /// The components that score `threshold` or more against `surface`: best first, ties in list order.
     pub fn above(&self, surface: usize, threshold: f64) -> Vec<(usize, f64)> {
-        let scored = (0..self.components.len()).filter_map(|c| Some((c, self.score(surface, c)?)));
+        let near =
+            (0..self.components.len()).filter(|&c| self.table[c][surface] >= threshold as f32 - ROUNDING);
+        let scored = near.filter_map(|component| Some((component, self.score(surface, component)?)));
         let mut kept: Vec<_> = scored.filter(|&(_, score)| score >= threshold).collect();
         kept.sort_by(|x, y| y.1.total_cmp(&x.1));
         kept
     }
 
-    /// Worked out on each call, so ask only for the pairs that are shown.
+    /// Worked out on each call, without the model, so ask only for the pairs that are shown.
     pub fn why(&self, surface: usize, component: usize) -> Why {
-        Why::between(&self.surfaces[surface], &self.components[component])
+        let (theirs, ours) = (&self.surfaces[surface], &self.components[component]);
+        let meanings = self.meanings.as_ref();
+        Why {
+            words: lexical::shared_words(theirs, ours),
+            sentences: meanings.and_then(|all| all.closest_sentences((surface, theirs), (component, ours))),
+        }
     }
 }
 
-pub(super) fn rounded(score: f32) -> f64 {
+/// Two texts that are alike, by their places in the list; `a` is before `b`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Similar {
+    pub a: usize,
+    pub b: usize,
+    pub score: f64,
+}
+
+impl Similar {
+    /// Keeps a thousand copies of one text from making half a million pairs. They stay one cluster.
+    pub(super) const MOST_PARTNERS: usize = 50;
+
+    /// The pairs of `b` with the best of these earlier texts.
+    pub(super) fn closest(
+        b: usize,
+        earlier: impl IntoIterator<Item = (usize, f32)>,
+        threshold: f64,
+    ) -> Vec<Similar> {
+        let pairs = earlier.into_iter().map(|(a, score)| Similar { a, b, score: rounded(score) });
+        let mut pairs: Vec<_> = pairs.filter(|pair| pair.score > 0.0 && pair.score >= threshold).collect();
+        if pairs.len() > Similar::MOST_PARTNERS {
+            pairs.select_nth_unstable_by(Similar::MOST_PARTNERS, Similar::best_first);
+            pairs.truncate(Similar::MOST_PARTNERS);
+        }
+        pairs.shrink_to_fit();
+        pairs
+    }
+
+    pub(super) fn best_first(&self, other: &Similar) -> Ordering {
+        other.score.total_cmp(&self.score).then((self.a, self.b).cmp(&(other.a, other.b)))
+    }
+}
+
+/// More than rounding can add to a score.
+pub(super) const ROUNDING: f32 = 1e-4;
+
+fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1e4).round() / 1e4
 }

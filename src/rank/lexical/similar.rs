@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::read_each;
 use super::vector::{Bag, Rarity};
+use crate::rank::scores::ROUNDING;
 use crate::rank::words::{Term, spaced};
 use crate::rank::{Similar, Text, claims::claims};
 
@@ -19,8 +20,6 @@ use crate::rank::{Similar, Text, claims::claims};
 const PADDING: f64 = 30.0;
 /// A sentence that this many different descriptions hold is boilerplate.
 const BOILERPLATE: usize = 3;
-/// Covers the rounding of a score to four decimals.
-const SLACK: f32 = 1e-4;
 
 /// A vector whose terms are numbered from the commonest, in that order.
 type Numbered = Vec<(u32, f32)>;
@@ -68,7 +67,7 @@ impl Peers {
 
     /// The pairs whose cosine is `threshold` or more.
     pub fn pairs(&self, threshold: f64) -> Vec<Similar> {
-        let search = Search::new(self, threshold as f32 - SLACK);
+        let search = Search::new(self, threshold as f32 - ROUNDING);
         let scratch = || (vec![0.0; self.terms], vec![0.0; self.vectors.len()]);
         let found = (0..self.vectors.len()).into_par_iter().map_init(scratch, |(spread, sums), b| {
             Similar::closest(b, search.earlier(b, spread, sums), threshold)
@@ -76,7 +75,6 @@ impl Peers {
         found.flatten_iter().collect()
     }
 
-    #[cfg(any(test, feature = "semantic"))]
     pub fn cosine(&self, a: usize, b: usize) -> f32 {
         let other = &self.vectors[b];
         let find = |number| other.binary_search_by_key(number, |&(number, _)| number).ok();

@@ -1,0 +1,119 @@
+//! Downloads that carry on where they stopped. A file gets its name only once its checksum is right.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use ureq::Agent;
+use ureq::http::StatusCode;
+
+use super::model::Part;
+use crate::native::{self, http};
+use crate::rank::RankError;
+
+/// How long one request may run. A slow line just takes several, and a stalled one is noticed.
+const ONE_REQUEST: Duration = Duration::from_secs(120);
+
+/// How far a download has got, in bytes over all the model's files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub done: u64,
+    pub total: u64,
+}
+
+/// Makes `folder` hold `parts`. A second fetch waits for the first and finds nothing left to do.
+pub fn all(
+    parts: &[Part],
+    base: &str,
+    folder: &Path,
+    mut progress: impl FnMut(Progress),
+) -> Result<(), RankError> {
+    let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
+    let _held = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(unwritable(folder))?;
+    let agent = http::agent(native::timeout(ONE_REQUEST));
+    let (mut before, total) = (0, parts.iter().map(|part| part.bytes).sum());
+    for part in parts {
+        let path = folder.join(part.name);
+        if !part.is_at(&path) {
+            let url = format!("{base}/{}", part.name);
+            let download = Download { agent: &agent, part, url, partial: path.with_added_extension("part") };
+            download.finish(&mut |done| progress(Progress { done: before + done, total }))?;
+            fs::rename(&download.partial, &path).map_err(unwritable(&path))?;
+        }
+        before += part.bytes;
+    }
+    Ok(())
+}
+
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> RankError {
+    move |cause| RankError::Write { path: path.to_owned(), cause }
+}
+
+struct Download<'a> {
+    agent: &'a Agent,
+    part: &'a Part,
+    url: String,
+    partial: PathBuf,
+}
+
+impl Download<'_> {
+    fn finish(&self, progress: &mut dyn FnMut(u64)) -> Result<(), RankError> {
+        // What an earlier run left may itself be the damage, so it earns a second try from nothing.
+        let tries = if self.held() > 0 { 2 } else { 1 };
+        for _ in 0..tries {
+            self.fill(progress)?;
+            if self.part.is_at(&self.partial) {
+                return Ok(());
+            }
+            fs::remove_file(&self.partial).map_err(unwritable(&self.partial))?;
+        }
+        Err(RankError::Checksum { url: self.url.clone() })
+    }
+
+    fn held(&self) -> u64 {
+        fs::metadata(&self.partial).map_or(0, |file| file.len())
+    }
+
+    /// Asks again after a broken connection, for as long as each request gets further.
+    fn fill(&self, progress: &mut dyn FnMut(u64)) -> Result<(), RankError> {
+        loop {
+            let from = self.held();
+            if from >= self.part.bytes {
+                return Ok(());
+            }
+            match self.request(from, progress) {
+                Err(RankError::Download { .. }) if self.held() > from => {}
+                ended => return ended,
+            }
+        }
+    }
+
+    fn request(&self, from: u64, progress: &mut dyn FnMut(u64)) -> Result<(), RankError> {
+        let failed = |cause: String| RankError::Download { url: self.url.clone(), cause };
+        let mut request = self.agent.get(&self.url);
+        if from > 0 {
+            request = request.header("Range", format!("bytes={from}-"));
+        }
+        let response = request.call().map_err(|error| failed(error.to_string()))?;
+        let mut done = if response.status() == StatusCode::PARTIAL_CONTENT { from } else { 0 };
+        let mut body = response.into_body().into_reader().take(self.part.bytes - done);
+
+        let unwritable = unwritable(&self.partial);
+        let opened = if done == 0 {
+            File::create(&self.partial)
+        } else {
+            File::options().append(true).open(&self.partial)
+        };
+        let (mut file, mut buffer) = (opened.map_err(&unwritable)?, vec![0; 1 << 16]);
+        loop {
+            let read = body.read(&mut buffer).map_err(|error| failed(error.to_string()))?;
+            if read == 0 {
+                return file.sync_all().map_err(&unwritable);
+            }
+            file.write_all(&buffer[..read]).map_err(&unwritable)?;
+            done += read as u64;
+            progress(done);
+        }
+    }
+}

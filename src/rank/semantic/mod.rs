@@ -1,0 +1,152 @@
+//! The semantic scorer: a sentence model's cosine, with the lexical evidence added.
+//!
+//! Every text about coding agents is somewhat close to every other, so vectors are measured from
+//! the mean of the shipped requests. That mean is fixed, which keeps a score free of third texts.
+
+#[cfg(feature = "semantic")]
+mod bert;
+mod cache;
+mod download;
+#[cfg_attr(not(feature = "semantic"), path = "no_encoder.rs")]
+mod encoder;
+mod model;
+mod passage;
+
+use std::iter;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+pub use download::Progress;
+pub use model::{Model, Published};
+
+use super::lexical::Peers;
+use super::scores::ROUNDING;
+use super::{RankError, Similar, Text, tables};
+use cache::Cache;
+use passage::{Encoding, Passage, dot, mean, unit};
+
+/// How much of the requests' mean is taken from each vector.
+const CENTRING: f32 = 0.7;
+/// The weight of the lexical evidence beside the cosine.
+const WORDS: f32 = 0.8;
+/// The sums that score 0.30 and 1.
+const NORMAL: f32 = 0.65;
+const CERTAIN: f32 = 1.6;
+/// Between two components, the share of the score that comes from shared words.
+const PEER_WORDS: f32 = 0.4;
+
+pub struct Semantic {
+    model: Model,
+    cache: Mutex<Cache>,
+}
+
+/// What is kept of a ranking, to find a pair's closest sentences later.
+#[derive(Clone, Debug)]
+pub struct Meanings {
+    surfaces: Vec<Arc<Encoding>>,
+    components: Vec<Arc<Encoding>>,
+}
+
+impl Meanings {
+    pub fn closest_sentences(
+        &self,
+        surface: (usize, &Text),
+        component: (usize, &Text),
+    ) -> Option<(String, String)> {
+        passage::closest_sentences(
+            (surface.1, &self.surfaces[surface.0]),
+            (component.1, &self.components[component.0]),
+        )
+    }
+}
+
+/// Where each of some texts lies, and the encoding of its own description.
+struct Placed {
+    directions: Vec<Vec<f32>>,
+    encodings: Vec<Arc<Encoding>>,
+}
+
+impl Semantic {
+    pub fn new(model: Model, cache: &Path) -> Semantic {
+        let cache = Cache::new(cache.join("vectors").join(&model.identity));
+        Semantic { model, cache: Mutex::new(cache) }
+    }
+
+    /// Turns a table of lexical evidence, a row for each component, into scores.
+    pub fn score(
+        &self,
+        surfaces: &[Text],
+        components: &[Text],
+        table: &mut [Vec<f32>],
+    ) -> Result<Meanings, RankError> {
+        let Placed { directions, mut encodings } = self.place(surfaces.iter().chain(components))?;
+        let (theirs, ours) = directions.split_at(surfaces.len());
+        table.par_iter_mut().zip(ours).for_each(|(row, component)| {
+            for (cell, surface) in iter::zip(row, theirs) {
+                *cell = calibrated(dot(surface, component) + WORDS * *cell);
+            }
+        });
+        let components = encodings.split_off(surfaces.len());
+        Ok(Meanings { surfaces: encodings, components })
+    }
+
+    pub fn pairs(&self, texts: &[Text], peers: &Peers, threshold: f64) -> Result<Vec<Similar>, RankError> {
+        let directions = self.place(texts)?.directions;
+        let found = (0..texts.len()).into_par_iter().flat_map_iter(|b| {
+            let meanings = (0..b).map(|a| (a, (1.0 - PEER_WORDS) * dot(&directions[a], &directions[b])));
+            let in_reach =
+                meanings.filter(|(_, meaning)| meaning + PEER_WORDS >= threshold as f32 - ROUNDING);
+            let scored = in_reach.map(|(a, meaning)| (a, meaning + PEER_WORDS * peers.cosine(a, b)));
+            Similar::closest(b, scored, threshold)
+        });
+        Ok(found.collect())
+    }
+
+    /// For two texts that were ranked before, so that the model is not needed.
+    pub fn closest_sentences(&self, a: &Text, b: &Text) -> Option<(String, String)> {
+        let encodings = self.encodings(&[Passage::of(a), Passage::of(b)]).ok()?;
+        passage::closest_sentences((a, &encodings[0]), (b, &encodings[1]))
+    }
+
+    /// A text lies at the mean of its description and its other wordings.
+    fn place<'a>(&self, texts: impl IntoIterator<Item = &'a Text>) -> Result<Placed, RankError> {
+        let texts: Vec<&Text> = texts.into_iter().collect();
+        let requests = tables::jobs().iter().flat_map(tables::Job::requests);
+        let mut passages: Vec<Passage> = requests.map(Passage::unnamed).collect();
+        let request_count = passages.len();
+        for text in &texts {
+            passages.push(Passage::of(text));
+            passages.extend(text.wordings.iter().map(|wording| Passage::unnamed(wording)));
+        }
+        let encodings = self.encodings(&passages)?;
+        let (requests, mut rest) = encodings.split_at(request_count);
+        let centre = mean(requests.iter().map(|request| &request.whole));
+        let centred = |encoding: &Arc<Encoding>| {
+            unit(iter::zip(&encoding.whole, &centre).map(|(x, centre)| x - CENTRING * centre).collect())
+        };
+        let mut placed = Placed { directions: Vec::new(), encodings: Vec::new() };
+        for text in texts {
+            let own;
+            (own, rest) = rest.split_at(1 + text.wordings.len());
+            placed.directions.push(unit(mean(own.iter().map(centred))));
+            placed.encodings.push(Arc::clone(&own[0]));
+        }
+        Ok(placed)
+    }
+
+    fn encodings(&self, passages: &[Passage]) -> Result<Vec<Arc<Encoding>>, RankError> {
+        let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
+        cache.get_or_encode(passages, &self.model.folder)
+    }
+}
+
+/// Rises slowly over the long tail of faint likeness, and evenly from the normal threshold up.
+fn calibrated(sum: f32) -> f32 {
+    match sum / NORMAL {
+        ..0.0 => 0.0,
+        share @ ..1.0 => 0.3 * share * share.sqrt(),
+        _ => (0.3 + 0.7 * (sum - NORMAL) / (CERTAIN - NORMAL)).min(1.0),
+    }
+}

@@ -1,0 +1,18 @@
+//! Takes the place of `encoder.rs` in a build without the `semantic` feature.
+
+use std::path::Path;
+
+use super::passage::{Encoding, Passage};
+use crate::rank::RankError;
+
+pub enum Encoder {}
+
+impl Encoder {
+    pub fn load(_folder: &Path) -> Result<Encoder, RankError> {
+        Err(RankError::NotBuilt)
+    }
+
+    pub fn encode(&self, _passages: &[&Passage]) -> Result<Vec<Encoding>, RankError> {
+        match *self {}
+    }
+}

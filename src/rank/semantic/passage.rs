@@ -1,0 +1,80 @@
+//! What the model is given and what it gives back.
+
+use std::iter;
+
+use sha2::{Digest, Sha256};
+
+use crate::model::text;
+use crate::rank::claims::claims;
+use crate::rank::{Text, words};
+
+/// Read by the model in one piece, as `name: sentence sentence`.
+pub struct Passage<'a> {
+    pub name: String,
+    pub sentences: Vec<&'a str>,
+}
+
+/// Identifies a passage by its content.
+pub type Key = [u8; 32];
+
+impl<'a> Passage<'a> {
+    pub fn of(text: &'a Text) -> Passage<'a> {
+        Passage { name: words::spaced(&text.name), sentences: claims(&text.description) }
+    }
+
+    pub fn unnamed(prose: &'a str) -> Passage<'a> {
+        Passage { name: String::new(), sentences: claims(prose) }
+    }
+
+    pub fn key(&self) -> Key {
+        let mut hasher = Sha256::new();
+        for part in iter::once(self.name.as_str()).chain(self.sentences.iter().copied()) {
+            hasher.update(part);
+            // No UTF-8 text holds this byte.
+            hasher.update([0xff]);
+        }
+        hasher.finalize().into()
+    }
+}
+
+/// Vectors of length one. A sentence's is pooled from its own tokens in the reading of the whole,
+/// so it costs no second run. Sentences past the model's limit have none.
+#[derive(Debug, PartialEq)]
+pub struct Encoding {
+    pub whole: Vec<f32>,
+    pub sentences: Vec<Vec<f32>>,
+}
+
+/// Of two descriptions, each with its encoding.
+pub fn closest_sentences(a: (&Text, &Encoding), b: (&Text, &Encoding)) -> Option<(String, String)> {
+    let ours: Vec<_> = iter::zip(claims(&b.0.description), &b.1.sentences).collect();
+    let pairs = iter::zip(claims(&a.0.description), &a.1.sentences)
+        .flat_map(|(first, x)| ours.iter().map(move |&(second, y)| (dot(x, y), first, second)));
+    let (_, first, second) = pairs.max_by(|x, y| x.0.total_cmp(&y.0))?;
+    Some((text::one_line(first), text::one_line(second)))
+}
+
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    // Separate sums let the compiler use vector instructions.
+    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (x, y) in iter::zip(a_lanes, b_lanes) {
+        sums = std::array::from_fn(|lane| sums[lane] + x[lane] * y[lane]);
+    }
+    sums.iter().sum::<f32>() + iter::zip(a_rest, b_rest).map(|(x, y)| x * y).sum::<f32>()
+}
+
+pub fn mean(vectors: impl ExactSizeIterator<Item = impl AsRef<[f32]>>) -> Vec<f32> {
+    let share = 1.0 / vectors.len() as f32;
+    vectors.fold(Vec::new(), |mut mean, vector| {
+        mean.resize(vector.as_ref().len(), 0.0);
+        iter::zip(&mut mean, vector.as_ref()).for_each(|(sum, x)| *sum += share * x);
+        mean
+    })
+}
+
+pub fn unit(mut vector: Vec<f32>) -> Vec<f32> {
+    let length = dot(&vector, &vector).sqrt().max(f32::EPSILON);
+    vector.iter_mut().for_each(|x| *x /= length);
+    vector
+}
