@@ -3,7 +3,9 @@
 use serde::Serialize;
 use strum::Display;
 
-use super::Inventory;
+use rustc_hash::FxHashSet;
+
+use super::{Inventory, pin};
 use crate::model::{Class, Marker, Source, Surface};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
@@ -46,7 +48,7 @@ impl Diff {
 
 pub fn diff(old: &Inventory, new: &Inventory) -> Diff {
     let mut diff = Diff::default();
-    let mut matched = Vec::new();
+    let mut matched = FxHashSet::default();
     for before in &old.surfaces {
         let after = successor(old, new, before);
         matched.extend(after.map(|after| (&after.name, after.class)));
@@ -75,7 +77,12 @@ pub fn diff(old: &Inventory, new: &Inventory) -> Diff {
         }
     }
     let unmatched = new.surfaces.iter().filter(|surface| !matched.contains(&(&surface.name, surface.class)));
-    diff.added.extend(unmatched.filter(|surface| !surface.internal).cloned());
+    // The catalogue goes on listing what a pin has seen go.
+    let is_news = |surface: &Surface| {
+        new.entry(surface)
+            .is_none_or(|entry| pin::is_news(&old.listing, new.text_lane(surface), &surface.name, entry))
+    };
+    diff.added.extend(unmatched.filter(|surface| !surface.internal && is_news(surface)).cloned());
     diff.added.sort_by(|a, b| (a.class, &a.name).cmp(&(b.class, &b.name)));
     diff
 }

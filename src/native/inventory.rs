@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::entry::Entry;
@@ -43,13 +44,29 @@ pub struct Inventory {
     pub surfaces: Vec<Surface>,
     pub integrity: Integrity,
     pub origin: Origin,
+    by_spelling: FxHashMap<String, Vec<usize>>,
     pub(super) listing: Arc<Listing>,
 }
 
 impl Inventory {
     pub(super) fn new(listing: Listing, origin: Origin) -> Inventory {
-        let (surfaces, integrity) = (fold::surfaces(&listing), listing.integrity.clone());
-        Inventory { surfaces, integrity, origin, listing: Arc::new(listing) }
+        let surfaces = fold::surfaces(&listing);
+        let mut by_spelling: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (index, surface) in surfaces.iter().enumerate() {
+            surface
+                .spellings()
+                .for_each(|spelling| by_spelling.entry(spelling.to_owned()).or_default().push(index));
+        }
+        for (spelling, namesakes) in &mut by_spelling {
+            namesakes.sort_by_key(|&index| (surfaces[index].name != *spelling, surfaces[index].internal));
+        }
+        Inventory {
+            surfaces,
+            by_spelling,
+            integrity: listing.integrity.clone(),
+            origin,
+            listing: Arc::new(listing),
+        }
     }
 
     pub fn catalogue() -> Inventory {
@@ -112,12 +129,13 @@ impl Inventory {
     /// The surface that a name or an alias stands for, with or without its slash. A name beats an
     /// alias, then a surface for people beats an internal one, then the earlier lane wins.
     pub fn resolve(&self, spelling: &str, class: Option<Class>) -> Option<&Surface> {
-        let spelling = spelling.strip_prefix('/').unwrap_or(spelling);
-        self.surfaces
-            .iter()
-            .filter(|surface| class.is_none_or(|class| surface.class == class))
-            .filter(|surface| surface.spellings().any(|own| own == spelling))
-            .min_by_key(|surface| (surface.name != spelling, surface.internal))
+        self.position(spelling, class).map(|index| &self.surfaces[index])
+    }
+
+    /// Where in `surfaces` the surface that `resolve` gives is.
+    pub fn position(&self, spelling: &str, class: Option<Class>) -> Option<usize> {
+        let namesakes = self.by_spelling.get(spelling.strip_prefix('/').unwrap_or(spelling))?;
+        namesakes.iter().copied().find(|&index| class.is_none_or(|class| self.surfaces[index].class == class))
     }
 
     pub fn lane_of(&self, surface: &Surface) -> Lane {
@@ -164,23 +182,27 @@ impl Inventory {
                 && self.knows_absence(class, source)
                 && self.entry(surface).is_some_and(missed);
         }
-        let retired = Lane::of_class(class)
-            .chain(self.text_lane(class))
-            .find_map(|lane| self.listing.retirement(lane, name));
+        // A plugin-backed name is listed, and so retired, among the commands.
+        let commands = (class == Class::PluginBackedBuiltin).then_some(Lane::BuiltinCommands);
+        let retired =
+            Lane::of_class(class).chain(commands).find_map(|lane| self.listing.retirement(lane, name));
         let older = looked_at.is_some() && looked_at < seen_in;
         retired.is_some_and(|retired| retired.gone_in.is_some() || retired.last_seen >= seen_in)
             || (self.knows_absence(class, source) && !older)
     }
 
-    /// A plugin-backed name is listed, and so retired, among the commands.
-    fn text_lane(&self, class: Class) -> Option<Lane> {
-        (class == Class::PluginBackedBuiltin).then_some(Lane::BuiltinCommands)
+    /// The lane that holds a surface's entry, which for a plugin-backed name is not its own.
+    pub(super) fn text_lane(&self, surface: &Surface) -> Lane {
+        let holds = |lane: &Lane| self.listing.get(*lane, &surface.name).is_some();
+        match self.lane_of(surface) {
+            Lane::PluginBacked => {
+                self.listing.lanes.keys().copied().find(holds).unwrap_or(Lane::PluginBacked)
+            }
+            lane => lane,
+        }
     }
 
     pub(super) fn entry(&self, surface: &Surface) -> Option<&Entry> {
-        match self.lane_of(surface) {
-            Lane::PluginBacked => self.listing.lanes.values().find_map(|entries| entries.get(&surface.name)),
-            lane => self.listing.get(lane, &surface.name),
-        }
+        self.listing.get(self.text_lane(surface), &surface.name)
     }
 }

@@ -78,7 +78,7 @@ fn replaces(entry: &Entry, earlier: &Entry, pin: &Listing, fresh: &Listing) -> b
 }
 
 /// Whether a name that the pin lacks is new to it, and not one that it knows to be gone or renamed.
-fn is_news(pin: &Listing, lane: Lane, name: &str, entry: &Entry) -> bool {
+pub fn is_news(pin: &Listing, lane: Lane, name: &str, entry: &Entry) -> bool {
     match pin.retirement(lane, name) {
         Some(Retired { gone_in: Some(gone_in), .. }) => entry.last_seen >= Some(*gone_in),
         Some(retired) => {

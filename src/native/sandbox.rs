@@ -87,7 +87,7 @@ impl Sandbox {
     /// `program`, as `find` gave it, with a cleared environment and telemetry off. Add its arguments, then `run` it.
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.work()).env_clear().env("PATH", search_path());
+        command.current_dir(self.work()).env_clear().envs(search_path().map(|path| ("PATH", path)));
         command.envs(HOME_VARIABLES.map(|name| (name, self.home())));
         command.envs(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
         command.envs(QUIET.map(|name| (name, "1")));
@@ -120,14 +120,16 @@ impl Sandbox {
 
 /// The absolute path of a program given by path, or by a name on PATH.
 pub fn find(program: &Path) -> Option<PathBuf> {
-    let found = which::which_in(program, Some(search_path()), env::current_dir().ok()?).ok()?;
+    let found = which::which_in(program, search_path(), env::current_dir().ok()?).ok()?;
     std::path::absolute(found).ok()
 }
 
 /// PATH without its relative entries, through which an audited repository could supply the program.
-fn search_path() -> OsString {
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute())).unwrap_or_default()
+/// `None` where that leaves nothing, since an empty PATH means the working folder too.
+fn search_path() -> Option<OsString> {
+    let path = env::var_os("PATH")?;
+    let absolute = env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute())).ok()?;
+    (!absolute.is_empty()).then_some(absolute)
 }
 
 fn wait(child: &mut Child, timeout: Duration, outputs: [&Path; 2]) -> Result<ExitStatus, RunError> {

@@ -70,8 +70,11 @@ struct Table {
 
 fn tables(markdown: &str) -> Vec<Table> {
     // A tag such as `</Note>` opens an HTML block, which would swallow a table right below it.
-    let lines =
-        markdown.split(['\n']).map(str::trim).map(|line| if line.starts_with('<') { "" } else { line });
+    let lines = markdown
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .map(str::trim)
+        .map(|line| if line.starts_with('<') { "" } else { line });
     let markdown = lines.collect::<Vec<_>>().join("\n");
     let mut tables: Vec<Table> = Vec::new();
     let (mut words, mut cells, mut under_all_commands) = (String::new(), Vec::new(), false);

@@ -1,9 +1,11 @@
 //! Choosing the native inventory for a run, and pinning it.
 
 mod pin;
+mod release;
 mod upstream;
 
 pub use pin::{Pinning, pin_change, plan_pin, write_pin};
+pub use release::{Release, Tie, Touch};
 pub use upstream::{Claim, upstream, with_docs};
 
 use crate::fleet::{ReadError, text_file};
