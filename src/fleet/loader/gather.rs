@@ -156,12 +156,15 @@ impl Gatherer<'_> {
         }
     }
 
-    fn claim(&mut self, loaded: Loaded) {
+    fn claim(&mut self, mut loaded: Loaded) {
         let next = self.plugin.components.len();
         let winner = *self.names.entry((loaded.kind == Kind::Agent, loaded.name.clone())).or_insert(next);
         if winner == next {
             self.plugin.components.push(loaded);
         } else {
+            if loaded.kind == Kind::Agent {
+                std::mem::swap(&mut loaded, &mut self.plugin.components[winner]);
+            }
             self.plugin.displaced.push(Displaced { loser: loaded, winner });
         }
     }

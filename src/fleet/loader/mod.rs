@@ -12,11 +12,14 @@ mod source;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use schema::{disarmed, marketplace_fault};
 pub use source::{Source, source};
 
 use super::manifest::{self, Declared, Manifest};
 use super::{Documents, ReadError};
 use crate::model::{Document, Kind};
+
+pub const VERSION: &str = "2.1.358";
 
 /// One skill, agent or command, as Claude Code knows it.
 #[derive(Clone, Debug)]
@@ -52,7 +55,7 @@ impl Loaded {
 #[derive(Clone, Debug)]
 pub struct Displaced {
     pub loser: Loaded,
-    /// An index into `LoadedPlugin::components`. A command beats a skill; otherwise the first wins.
+    /// An index into `LoadedPlugin::components`. A command beats a skill; the last agent wins, else the first file.
     pub winner: usize,
 }
 
@@ -74,6 +77,8 @@ pub enum Refusal {
     Field { origin: Origin, key: &'static str, expected: &'static str },
     #[error("its marketplace entry has `strict: false` and lists components, although it has a plugin.json")]
     Conflict,
+    #[error("it depends on `{0}`, which the marketplace does not list")]
+    Dependency(String),
 }
 
 /// A declared path from which nothing can load. The rest of the plugin still does.

@@ -2,10 +2,10 @@
 //!
 //! A `plugin.json` may get its descriptive fields wrong and still load; a marketplace entry may not.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Origin, Refusal};
-use crate::fleet::manifest::Declared;
+use crate::fleet::manifest::{Declared, Manifest};
 
 struct Shape {
     expected: &'static str,
@@ -88,6 +88,34 @@ pub fn check(declared: Declared, origin: Origin) -> Result<(), Refusal> {
     let mut checked = EVERYWHERE.iter().chain(IN_AN_ENTRY.iter().filter(|_| origin == Origin::Entry));
     let wrong = checked.find(|(key, shape)| declared.0.get(key).is_some_and(|value| !(shape.fits)(value)));
     wrong.map_or(Ok(()), |(key, shape)| refuse(key, shape))
+}
+
+/// Why Claude Code would not add this marketplace. A bad entry costs only itself.
+pub fn marketplace_fault(marketplace: &Manifest) -> Option<&'static str> {
+    let needs = [
+        ("name", NAME, "it needs a `name` with no spaces"),
+        ("owner", PERSON, "it needs an `owner`, an object with a `name`"),
+        ("plugins", LIST, "it needs a list of `plugins`"),
+    ];
+    needs.into_iter().find(|(key, shape, _)| !(shape.fits)(&marketplace.value[key])).map(|(.., fault)| fault)
+}
+
+/// A manifest or entry that loads the same components, and can start nothing.
+///
+/// `source` and unknown keys go. A key that could name a program is emptied, and stays as valid or invalid as it was.
+pub fn disarmed(declared: Declared) -> Value {
+    const MAY_RUN: [&str; 5] = ["hooks", "mcpServers", "lspServers", "userConfig", "settings"];
+    let mut kept = Map::new();
+    for (key, shape) in EVERYWHERE.iter().chain(&IN_AN_ENTRY).chain(&[("name", NAME)]) {
+        let harmless = match declared.0.get(key) {
+            None => continue,
+            Some(value) if !MAY_RUN.contains(key) => value.clone(),
+            Some(value) if (shape.fits)(value) => Value::Object(Map::new()),
+            Some(_) => Value::Bool(false),
+        };
+        kept.insert((*key).to_owned(), harmless);
+    }
+    Value::Object(kept)
 }
 
 /// Whether an entry says that it alone defines the plugin, which a `plugin.json` would contradict.

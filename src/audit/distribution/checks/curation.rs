@@ -1,0 +1,55 @@
+//! What one channel ships and the other does not, where no defect is the reason.
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use super::{about, group, names_of};
+use crate::audit::distribution::gap::PluginGap;
+use crate::audit::distribution::{Marketplace, Skill};
+use crate::model::rules::distribution as rules;
+use crate::model::{Finding, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Only {
+    Installer,
+    Plugins,
+}
+
+pub fn check(marketplace: &Marketplace, skills: &[&Skill], leaked: &[&Skill]) -> Vec<Finding> {
+    if marketplace.local().next().is_none() {
+        return Vec::new();
+    }
+    let in_plugins = skills.iter().filter(|skill| !skill.loads.is_empty());
+    let explained: FxHashSet<&str> = in_plugins.chain(leaked).map(|skill| skill.name.as_str()).collect();
+    let only = |skill: &Skill| match &skill.plugin_gap {
+        None => skill.withheld().then_some(Only::Plugins),
+        Some(PluginGap::Outside | PluginGap::Unlisted(_)) if skill.offered() && !skill.untracked => {
+            (!explained.contains(skill.name.as_str())).then_some(Only::Installer)
+        }
+        Some(_) => None,
+    };
+    // By folder, since `skills/deprecated` and `skills/lab` are separate decisions.
+    let groups = group(skills.iter().copied(), |&skill| Some((only(skill)?, folder(skill))));
+    groups.into_iter().map(|((only, folder), skills)| finding(only, folder, &skills)).collect()
+}
+
+fn folder(skill: &Skill) -> &Path {
+    let named = [skill.folder().parent(), Some(skill.folder())].into_iter().flatten();
+    named.into_iter().find(|folder| !folder.as_os_str().is_empty()).unwrap_or(&skill.path)
+}
+
+fn finding(only: Only, folder: &Path, skills: &[&Skill]) -> Finding {
+    let (folder, count, names) =
+        (text::slashed(folder), text::count(skills.len(), "skill"), names_of(skills));
+    let (name, detail) = match only {
+        Only::Installer => {
+            (folder, format!("`npx skills add` offers {count} that no plugin lists: {names}."))
+        }
+        Only::Plugins => (
+            format!("{folder} (internal)"),
+            format!("Plugins load {count} that `npx skills add` is told to leave out: {names}."),
+        ),
+    };
+    about(Finding::new(&rules::CURATION, name, detail), skills, "name")
+}

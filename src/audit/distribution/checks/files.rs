@@ -1,0 +1,104 @@
+//! Files that are not what they seem: dangling, misspelled, or missing from every clone.
+
+use std::path::{Path, PathBuf};
+
+use super::{about, group, listed, names_of};
+use crate::audit::distribution::gap::{PluginGap, shown};
+use crate::audit::distribution::tree::{SKILL_FILE, Tree};
+use crate::audit::distribution::{Aside, Skill};
+use crate::model::rules::{distribution as rules, fleet as reading};
+use crate::model::{Finding, Severity, text};
+
+const COMPONENT_FOLDERS: [&str; 3] = ["skills", "agents", "commands"];
+
+pub fn check(tree: &Tree, skills: &[&Skill]) -> Vec<Finding> {
+    let mut findings = dangling(tree);
+    findings.extend(misnamed(tree));
+    findings.extend(untracked(skills));
+    findings.extend(skills.iter().filter_map(|skill| too_large(skill)));
+    findings
+}
+
+/// The outermost `skills`, `agents` or `commands` folder that `path` is, or is in.
+fn component_folder(path: &Path) -> Option<&Path> {
+    path.ancestors().filter(|part| COMPONENT_FOLDERS.iter().any(|name| part.ends_with(name))).last()
+}
+
+fn dangling(tree: &Tree) -> Vec<Finding> {
+    let links = tree.links.iter().filter(|link| link.target.is_none()).map(|link| link.path.as_path());
+    let folders =
+        group(links, |&link| component_folder(link).or(link.parent().filter(|_| link.ends_with(SKILL_FILE))));
+    let finding = |(folder, links): (&Path, Vec<&Path>)| {
+        let severity = match Aside::of_folder(&folder.join(SKILL_FILE)) {
+            None => Severity::Error,
+            Some(Aside::AgentFolder) => Severity::Note,
+            Some(_) => return None,
+        };
+        let paths: Vec<String> = links.iter().map(|link| text::slashed(link)).collect();
+        let detail = format!(
+            "Nobody who installs gets what {} in {} once led to: {}.",
+            text::count(links.len(), "dangling link"),
+            shown(folder),
+            listed(&paths)
+        );
+        let name = if let [only] = paths.as_slice() { only.clone() } else { text::slashed(folder) };
+        let finding = Finding::new(&rules::DANGLING_LINK, name, detail).severity(severity);
+        Some(
+            links
+                .into_iter()
+                .fold(finding, |finding, link| finding.at(link, None))
+                .resting_on(&paths.join("\n")),
+        )
+    };
+    folders.into_iter().filter_map(finding).collect()
+}
+
+/// `skill.md` where a skill would be. Inside another skill, or among the docs, it is just a page.
+fn misnamed(tree: &Tree) -> Option<Finding> {
+    let is_meant = |file: &&PathBuf| {
+        let Some(folder) = file.parent() else { return false };
+        let mut above = folder.ancestors().skip(1).take_while(|above| !above.ends_with("skills"));
+        folder.parent().is_some_and(|parent| parent.iter().any(|name| name == "skills"))
+            && Aside::of_folder(folder).is_none()
+            && !above.any(|above| tree.listing(above).is_skill)
+    };
+    let files: Vec<&PathBuf> = tree.misnamed.iter().filter(is_meant).collect();
+    let paths = listed(files.iter().map(|file| text::slashed(file)));
+    let detail = format!(
+        "On Linux neither `npx skills add` nor Claude Code finds {paths}, as the letter case is wrong."
+    );
+    let finding = Finding::new(&rules::MISNAMED_FILE, text::slashed(files.first()?), detail);
+    Some(files.into_iter().fold(finding, |finding, file| finding.at(file, None)))
+}
+
+/// Not tracking a skill in an agent folder is how people keep it to themselves.
+fn untracked(skills: &[&Skill]) -> Option<Finding> {
+    let is_missed =
+        |skill: &&Skill| skill.untracked && skill.ships() && Aside::of_folder(skill.folder()).is_none();
+    let missed: Vec<&Skill> = skills.iter().copied().filter(is_missed).collect();
+    let name = match missed[..] {
+        [] => return None,
+        [only] => only.name.clone(),
+        _ => "untracked skills".to_owned(),
+    };
+    let detail = format!(
+        "Git does not track {}, which only an install from this working copy can find: {}.",
+        text::count(missed.len(), "skill"),
+        names_of(&missed)
+    );
+    Some(about(Finding::new(&rules::UNTRACKED_SKILL, name, detail), &missed, "name"))
+}
+
+fn too_large(skill: &Skill) -> Option<Finding> {
+    let (Some(PluginGap::Unreadable(cause)), Some(_)) = (&skill.plugin_gap, &skill.document) else {
+        return None;
+    };
+    let detail = format!("Claude Code leaves `{}` out of its plugin, as the file is {cause}.", skill.name);
+    let finding = Finding::new(&reading::UNREADABLE_FILE, text::slashed(&skill.path), detail);
+    Some(
+        finding
+            .severity(Severity::Error)
+            .at(&skill.path, None)
+            .fix("Move most of it into reference files beside it."),
+    )
+}

@@ -1,0 +1,136 @@
+//! Frontmatter that costs a skill its place on the installer's list, or a component its fields.
+
+use std::path::Path;
+
+use super::{about, group, listed, names_of};
+use crate::audit::distribution::installer::{Outcome, Refusal};
+use crate::audit::distribution::skill::Fate;
+use crate::audit::distribution::{Skill, story};
+use crate::fleet::Fleet;
+use crate::fleet::frontmatter::Block;
+use crate::model::rules::{distribution as rules, fleet as reading};
+use crate::model::{Document, Finding, Flaw, Kind, Reading, Severity, text};
+
+/// More skills than this that lack one field show a habit, which is one finding.
+const MOST_OMISSIONS: usize = 3;
+
+pub fn check(fleet: &Fleet, skills: &[&Skill]) -> Vec<Finding> {
+    let refused = skills.iter().filter_map(|&skill| Some((skill, refusal(skill)?)));
+    let omitted = |refusal: &Refusal| if let Refusal::Missing(key) = refusal { Some(*key) } else { None };
+    let mut findings = Vec::new();
+    for (key, refused) in
+        group(refused, |(skill, refusal)| Some(omitted(refusal).filter(|_| !skill.in_agent_folder())))
+    {
+        match key.filter(|_| refused.len() > MOST_OMISSIONS) {
+            Some(key) => {
+                findings.push(habit(key, &refused.iter().map(|(skill, _)| *skill).collect::<Vec<_>>()))
+            }
+            None => findings.extend(refused.iter().map(|(skill, refusal)| rejected(skill, refusal))),
+        }
+    }
+    for skill in skills.iter().filter(|skill| refusal(skill).is_none()) {
+        findings.extend(
+            skill.document.as_ref().and_then(|document| lost_fields(&skill.name, &skill.path, document)),
+        );
+    }
+    // Claude Code also reads what the installer has no use for: agents, commands and the project's own skills.
+    let is_audited = |path: &Path| skills.binary_search_by(|skill| skill.path.as_path().cmp(path)).is_ok();
+    for component in &fleet.components {
+        if component.id.kind != Kind::Skill || component.path.starts_with(".claude") {
+            let finding = lost_fields(&component.id.label(), &component.path, &component.document);
+            findings.extend(finding.filter(|_| !is_audited(&component.path)));
+        }
+    }
+    findings
+}
+
+fn refusal(skill: &Skill) -> Option<&Refusal> {
+    match &skill.fate {
+        Fate::Reached(_, Outcome::Refused(refusal)) if *refusal != Refusal::Internal => Some(refusal),
+        _ => None,
+    }
+}
+
+fn habit(key: &str, skills: &[&Skill]) -> Finding {
+    let count = text::count(skills.len(), "skill");
+    let detail =
+        format!("`npx skills add` skips {count} whose frontmatter has no `{key}`: {}.", names_of(skills));
+    let finding = Finding::new(&rules::REJECTED_FRONTMATTER, format!("no {key}"), detail);
+    about(finding.fix(format!("Add `{key}` to each.")), skills, key)
+}
+
+fn rejected(skill: &Skill, refusal: &Refusal) -> Finding {
+    let name = text::slashed(&skill.path);
+    let Some(document) = &skill.document else {
+        let detail = format!("{refusal}. Whatever it holds is missing from this run.");
+        return Finding::new(&reading::UNREADABLE_FILE, name, detail)
+            .severity(Severity::Error)
+            .at(&skill.path, None);
+    };
+    let (line, fix) = match refusal {
+        Refusal::Missing(key) => (1, format!("Add `{key}` to the frontmatter.")),
+        Refusal::NotText(key) => (document.line_of(key), format!("Put the value of `{key}` in quotes.")),
+        Refusal::Flawed(flaw) => (flaw.line(), fix(flaw).to_owned()),
+        Refusal::Unreadable(_) | Refusal::Internal => (1, rules::REJECTED_FRONTMATTER.fix.to_owned()),
+    };
+    let in_claude = match refusal {
+        Refusal::Flawed(Flaw::Utf16) => "Claude Code loads it as garbage.",
+        Refusal::Flawed(_) => story::reading(document),
+        _ => "Claude Code loads it all the same.",
+    };
+    let detail = format!("`npx skills add` skips `{}`: {refusal}. {in_claude}", skill.name);
+    // A project's own skill needs to work in Claude Code alone.
+    let is_harmless = skill.in_agent_folder() && document.reading != Reading::FieldsLost;
+    let severity = if is_harmless { Severity::Note } else { Severity::Error };
+    let finding = Finding::new(&rules::REJECTED_FRONTMATTER, name, detail);
+    finding.at(&skill.path, line).fix(fix).severity(severity).resting_on(&fix_class(refusal))
+}
+
+/// A ruling outlasts edits that only move the fault to another line.
+fn fix_class(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::Flawed(Flaw::Yaml { cause, .. }) => cause.clone(),
+        other => other.to_string(),
+    }
+}
+
+fn fix(flaw: &Flaw) -> &'static str {
+    match flaw {
+        Flaw::Utf16 => "Save the file as UTF-8.",
+        Flaw::NoOpeningFence => "Start the file with a line of exactly `---`, then `name` and `description`.",
+        Flaw::NoClosingFence => "End the frontmatter with a line of `---`.",
+        Flaw::PastLimit(_) => "Move that data out of the frontmatter.",
+        Flaw::Yaml { .. } => rules::REJECTED_FRONTMATTER.fix,
+    }
+}
+
+fn lost_fields(name: &str, path: &Path, document: &Document) -> Option<Finding> {
+    let (line, what, fix) = match (document.reading, &document.strict) {
+        // The scan reports a file past its limits.
+        (_, Err(Flaw::PastLimit(_))) => return None,
+        (Reading::FieldsLost, Err(flaw)) => {
+            (flaw.line(), format!("with every field lost, as {flaw}"), fix(flaw))
+        }
+        (Reading::NoFrontmatter, Err(flaw)) if document.text.trim_start().starts_with("---") => {
+            (1, format!("with its frontmatter taken for text, as {flaw}"), fix(flaw))
+        }
+        (_, Ok(fields)) => {
+            let end = Block::lenient(&document.text)?.yaml.end;
+            let is_lost =
+                |field: &&crate::model::Field| document.fields.get(&field.key) != Some(&field.value);
+            let lost: Vec<&str> = fields.0.iter().filter(is_lost).map(|field| field.key.as_str()).collect();
+            if lost.is_empty() || document.text[..end].ends_with('\n') {
+                return None;
+            }
+            let what = format!(
+                "with {} lost or cut short, as a `---` inside a line ends its frontmatter",
+                listed(lost)
+            );
+            (document.line_at(end), what, "Write that `---` another way.")
+        }
+        _ => return None,
+    };
+    let detail = format!("Claude Code loads `{name}` {what}.");
+    let finding = Finding::new(&rules::LOST_FIELDS, text::slashed(path), detail);
+    Some(finding.at(path, line).fix(fix).resting_on(fix))
+}

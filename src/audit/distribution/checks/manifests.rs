@@ -1,0 +1,236 @@
+//! Manifests that Claude Code refuses, that the installer misreads, or whose paths go wrong.
+
+use std::path::{Path, PathBuf};
+
+use super::{about, group, listed, names_of, reach};
+use crate::audit::distribution::gap::{Gap, PluginGap};
+use crate::audit::distribution::installer::{Miss, Outcome, Search, Step};
+use crate::audit::distribution::skill::Fate;
+use crate::audit::distribution::{Marketplace, Plugin, Skill};
+use crate::fleet::Fleet;
+use crate::fleet::loader::{BadPath, Origin, Refusal};
+use crate::fleet::manifest::{self, MARKETPLACE};
+use crate::model::rules::distribution as rules;
+use crate::model::{Finding, Kind, Place, Severity, text};
+
+/// More plugins than this with one fault in the marketplace are one finding.
+const MOST_PLUGINS: usize = 3;
+
+pub fn check(fleet: &Fleet, marketplace: &Marketplace, search: &Search, skills: &[&Skill]) -> Vec<Finding> {
+    let is_ignored = |plugin: &Plugin| plugin.folder().is_some_and(|folder| fleet.ignore.covers(folder));
+    let plugins: Vec<&Plugin> = marketplace.plugins.iter().filter(|plugin| !is_ignored(plugin)).collect();
+    let mut findings = refused(fleet, marketplace, &plugins);
+    findings.extend(marketplace.refusal.iter().map(|(cause, line)| {
+        let detail =
+            format!("`claude plugin marketplace add` fails, so nobody can install its plugins: {cause}.");
+        Finding::new(&rules::MARKETPLACE_REFUSED, MARKETPLACE, detail).at(MARKETPLACE, *line)
+    }));
+    findings.extend(plugins.iter().filter_map(|plugin| bad_paths(marketplace, plugin)));
+    findings.extend(missed(marketplace, &plugins, search, skills));
+    findings.extend(twice_in_a_plugin(marketplace, skills));
+    findings.extend(in_several_plugins(marketplace, skills));
+    findings.retain(|finding| finding.places.first().is_none_or(|place| !fleet.ignore.covers(&place.path)));
+    findings
+}
+
+/// Where a plugin's manifest or entry says `written`.
+fn place(marketplace: &Marketplace, plugin: &Plugin, origin: Origin, written: &str) -> Place {
+    match (origin, plugin.folder()) {
+        (Origin::Manifest, Some(folder)) => Place {
+            path: folder.join(manifest::PLUGIN),
+            line: plugin.loaded.manifest.as_ref().and_then(|own| own.line_of(written)),
+        },
+        _ => Place { path: MARKETPLACE.into(), line: marketplace.line_of(written) },
+    }
+}
+
+fn refused(fleet: &Fleet, marketplace: &Marketplace, plugins: &[&Plugin]) -> Vec<Finding> {
+    let causes = group(plugins.iter().copied(), |plugin| Some(plugin.loaded.refusal.as_ref()?.to_string()));
+    let mut findings = Vec::new();
+    for (cause, plugins) in causes {
+        let each = plugins.iter().filter_map(|plugin| one_refused(fleet, marketplace, plugin));
+        let mut each: Vec<Finding> = each.collect();
+        if each.len() > MOST_PLUGINS {
+            let names = listed(plugins.iter().map(|plugin| &plugin.name));
+            let detail = format!(
+                "Claude Code loads nothing from {} plugins, as for each {cause}: {names}.",
+                each.len()
+            );
+            let mut all = Finding::new(each[0].rule, &each[0].name, detail).fix(&each[0].fix);
+            all.places = each.drain(..).flat_map(|finding| finding.places).collect();
+            findings.push(all);
+        }
+        findings.extend(each);
+    }
+    findings
+}
+
+fn one_refused(fleet: &Fleet, marketplace: &Marketplace, plugin: &Plugin) -> Option<Finding> {
+    let (name, refusal) = (&plugin.name, plugin.loaded.refusal.as_ref()?);
+    let source = marketplace.entry(plugin).and_then(|entry| entry.text("source")).unwrap_or(name);
+    let detail = format!("Claude Code loads nothing from the plugin `{name}`, as {refusal}.");
+    let finding = Finding::new(&rules::PLUGIN_REFUSED, name, detail);
+    let (finding, at) = match refusal {
+        Refusal::NoFolder => {
+            (no_folder(fleet, marketplace, name, source), place(marketplace, plugin, Origin::Entry, source))
+        }
+        Refusal::Unreadable { line, .. } => {
+            (finding, Place { line: *line, ..place(marketplace, plugin, Origin::Manifest, "") })
+        }
+        Refusal::Field { origin: Origin::Manifest, key, .. } => {
+            (finding, place(marketplace, plugin, Origin::Manifest, key))
+        }
+        Refusal::Conflict => {
+            let fix = "Remove `strict: false` from the entry, or move its lists into plugin.json.";
+            (finding.fix(fix), place(marketplace, plugin, Origin::Entry, name))
+        }
+        Refusal::Field { .. } | Refusal::Dependency(_) => {
+            (finding, place(marketplace, plugin, Origin::Entry, name))
+        }
+    };
+    Some(finding.at(at.path, at.line))
+}
+
+fn no_folder(fleet: &Fleet, marketplace: &Marketplace, name: &str, source: &str) -> Finding {
+    let detail = format!(
+        "The plugin `{name}` cannot be installed: its source `{source}` is no folder of this repository."
+    );
+    let finding = Finding::new(&rules::MANIFEST_PATH, name, detail);
+    let prefix = marketplace.manifest.as_ref().and_then(|manifest| manifest.plugin_root());
+    match prefix.and_then(|prefix| manifest::within(Path::new(prefix), source)) {
+        Some(meant) if fleet.root.join(&meant).is_dir() => finding.fix(format!(
+            "Claude Code ignores `pluginRoot` for a `./` source: remove it, and write the whole path, as in `./{}`.",
+            text::slashed(&meant)
+        )),
+        _ => finding,
+    }
+}
+
+fn bad_paths(marketplace: &Marketplace, plugin: &Plugin) -> Option<Finding> {
+    let paths = &plugin.loaded.bad_paths;
+    let faults = group(paths, |path| Some(path.fault.to_string()));
+    let clause = |(fault, paths): (&String, &Vec<&BadPath>)| {
+        let each = if paths.len() > 1 { "each of " } else { "" };
+        format!("{each}{} {fault}", listed(paths.iter().map(|path| &path.written)))
+    };
+    let detail = format!(
+        "The plugin `{}` installs without what {} should add: {}.",
+        plugin.name,
+        text::count(paths.len(), "listed path"),
+        faults.iter().map(clause).collect::<Vec<_>>().join("; ")
+    );
+    let mut finding = Finding::new(&rules::MANIFEST_PATH, &plugin.name, detail);
+    finding.places =
+        paths.iter().map(|path| place(marketplace, plugin, path.origin, &path.written)).collect();
+    (!paths.is_empty()).then_some(finding)
+}
+
+/// Entries that work in Claude Code, and send the installer nowhere.
+fn missed(
+    marketplace: &Marketplace,
+    plugins: &[&Plugin],
+    search: &Search,
+    skills: &[&Skill],
+) -> Vec<Finding> {
+    let works = |plugin: &Plugin| {
+        plugin.folder().is_some_and(|folder| !folder.as_os_str().is_empty())
+            && plugin.loaded.refusal != Some(Refusal::NoFolder)
+    };
+    let misses =
+        group(plugins.iter().filter(|plugin| works(plugin)), |plugin| *search.misses.get(plugin.entry?)?);
+    let finding = |(miss, plugins): (Miss, Vec<&&Plugin>)| {
+        let is_lost = |skill: &&Skill| reach::gap(skill) == Some(&Gap::Entry(miss));
+        let lost: Vec<&Skill> = skills.iter().copied().filter(is_lost).collect();
+        let at_risk = search.last_step == Some(Step::WholeTree)
+            && plugins.iter().any(|plugin| !plugin.names(Kind::Skill).is_empty());
+        let (severity, consequence) = match lost.len() {
+            0 if at_risk => (
+                Severity::Warning,
+                "Their skills are offered only by its fallback: one skill added to skills/ or an agent folder would hide them all.".to_owned(),
+            ),
+            0 => (Severity::Note, "That costs no skill today.".to_owned()),
+            n => (Severity::Error, format!("`npx skills add` never offers {}: {}.", text::count(n, "skill"), names_of(&lost))),
+        };
+        let (rule, name, key) = match miss {
+            Miss::Prefixed => (&rules::DOUBLED_PLUGIN_ROOT, "pluginRoot", "pluginRoot"),
+            Miss::PluginRootForm => (&rules::MARKETPLACE_UNSEARCHED, "pluginRoot", "pluginRoot"),
+            Miss::Encoding => (&rules::MARKETPLACE_UNSEARCHED, "encoding", "name"),
+            Miss::SourceForm => (&rules::MARKETPLACE_UNSEARCHED, "source", plugins[0].name.as_str()),
+            Miss::CutShort => (&rules::MARKETPLACE_UNSEARCHED, "entries", plugins[0].name.as_str()),
+        };
+        let count = text::count(plugins.len(), "plugin");
+        let detail = format!(
+            "The installer misses {count}, as {miss}{}. {consequence}",
+            example(marketplace, miss, plugins[0])
+        );
+        let finding =
+            Finding::new(rule, name, detail).at(MARKETPLACE, marketplace.line_of(key)).severity(severity);
+        about(finding, &lost, "name")
+    };
+    misses.into_iter().map(finding).collect()
+}
+
+fn example(marketplace: &Marketplace, miss: Miss, plugin: &Plugin) -> String {
+    let prefix = marketplace.manifest.as_ref().and_then(|manifest| manifest.plugin_root());
+    let doubled = || manifest::within(Path::new(prefix?), &text::slashed(plugin.folder()?));
+    let shown = doubled().filter(|_| miss == Miss::Prefixed);
+    shown.map(|folder| format!(", and looks in {}", text::slashed(&folder))).unwrap_or_default()
+}
+
+/// Two files of one plugin with one folder name, or one `name`.
+fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Finding> {
+    let beaten = group(skills.iter().copied(), |skill| match &skill.plugin_gap {
+        Some(PluginGap::Beaten(Kind::Skill, winner)) => Some(winner.clone()),
+        _ => None,
+    });
+    let beaten = beaten.into_iter().map(|(winner, losers): (PathBuf, Vec<&Skill>)| {
+        let (shown, paths) =
+            (text::slashed(&winner), listed(losers.iter().map(|skill| text::slashed(&skill.path))));
+        let detail = format!(
+            "One plugin ships `{}` from several places. Claude Code loads {shown}, and never {paths}.",
+            losers[0].name
+        );
+        let finding = Finding::new(&rules::SHIPPED_TWICE, &shown, detail).at(&winner, 1).winner(&shown);
+        about(finding.fix("Keep one copy, or rename its folder."), &losers, "name")
+    });
+    // Where the installer meets both, they are reported as one name twice.
+    let unreported = skills
+        .iter()
+        .copied()
+        .filter(|skill| skill.mirrored || !matches!(skill.fate, Fate::Reached(_, Outcome::NameTaken(_))));
+    let namesakes = group(unreported, |skill| Some((skill.loads.first()?.plugin, &skill.name)));
+    let namesakes =
+        namesakes.into_iter().filter(|(_, skills)| skills.len() > 1).map(|((plugin, name), skills)| {
+            let plugin = &marketplace.plugins[plugin].name;
+            let detail = format!(
+                "The plugin `{plugin}` loads {} files named `{name}`, and that name runs only the first.",
+                skills.len()
+            );
+            let finding = Finding::new(&rules::SHIPPED_TWICE, format!("{plugin}:{name}"), detail);
+            about(finding.fix("Keep one copy, or give each its own `name`."), &skills, "name")
+        });
+    beaten.chain(namesakes).collect()
+}
+
+fn in_several_plugins(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Finding> {
+    let sets = group(skills.iter().copied(), |skill| {
+        (skill.loads.len() > 1).then(|| skill.loads.iter().map(|load| load.plugin).collect::<Vec<_>>())
+    });
+    let finding = |(set, skills): (Vec<usize>, Vec<&Skill>)| {
+        let plugins: Vec<&Plugin> = set.iter().map(|&index| &marketplace.plugins[index]).collect();
+        let names: Vec<&str> = plugins.iter().map(|plugin| plugin.name.as_str()).collect();
+        let detail = format!(
+            "{} {} in {} plugins, {}. Whoever installs several gets each skill once, under the first.",
+            names_of(&skills),
+            if skills.len() == 1 { "ships" } else { "ship" },
+            names.len(),
+            listed(&names)
+        );
+        // Plugins with folders of their own can share a file only through a link, which is deliberate.
+        let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder());
+        let finding = Finding::new(&rules::SHIPPED_TWICE, names.join(", "), detail);
+        let finding = finding.at(MARKETPLACE, marketplace.line_of(names[1]));
+        about(finding.severity(if overlap { Severity::Error } else { Severity::Note }), &skills, "name")
+    };
+    sets.into_iter().map(finding).collect()
+}

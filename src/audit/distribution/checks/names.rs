@@ -1,0 +1,120 @@
+//! Names that two skills share, that install to one folder, or that differ from their folder's.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::{about, group, listed, names_of};
+use crate::audit::distribution::Skill;
+use crate::audit::distribution::gap::{PluginGap, shown};
+use crate::audit::distribution::installer::{Outcome, install_folder};
+use crate::audit::distribution::skill::Fate;
+use crate::model::rules::distribution as rules;
+use crate::model::{Finding, Kind, text};
+
+/// More clashes than this between the same two folders are one copied folder.
+const MOST_CLASHES: usize = 3;
+
+pub fn check(skills: &[&Skill]) -> Vec<Finding> {
+    let mut findings = duplicates(skills);
+    findings.extend(same_install_folder(skills));
+    findings.extend(unlike_folder(skills));
+    findings
+}
+
+/// A skill that the installer drops, and the one that has its name.
+#[derive(Clone, Copy)]
+struct Clash<'a> {
+    winner: &'a Skill,
+    loser: &'a Skill,
+}
+
+fn duplicates(skills: &[&Skill]) -> Vec<Finding> {
+    let offered: FxHashMap<&Path, &Skill> =
+        skills.iter().filter(|skill| skill.offered()).map(|&skill| (skill.path.as_path(), skill)).collect();
+    let shipped_twice = |skill: &Skill| matches!(skill.plugin_gap, Some(PluginGap::Beaten(Kind::Skill, _)));
+    let clashes = skills.iter().filter_map(|&loser| match &loser.fate {
+        Fate::Reached(_, Outcome::NameTaken(file)) if !loser.mirrored => {
+            Some(Clash { winner: offered.get(file.as_path())?, loser })
+        }
+        _ => None,
+    });
+    let clashes = clashes.filter(|clash| !shipped_twice(clash.winner) && !shipped_twice(clash.loser));
+    let by_homes = group(clashes, |clash| Some((clash.winner.home(), clash.loser.home())));
+    let (wholesale, single): (Vec<_>, Vec<_>) = by_homes
+        .into_iter()
+        .partition(|((kept, lost), clashes)| kept != lost && clashes.len() > MOST_CLASHES);
+    let by_name =
+        group(single.into_iter().flat_map(|(_, clashes)| clashes), |clash| Some(&clash.winner.name));
+
+    let wholesale = wholesale.iter().map(|((kept, lost), clashes)| copied_folder(kept, lost, clashes));
+    wholesale.chain(by_name.values().map(|clashes| one_name(clashes))).collect()
+}
+
+fn one_name(clashes: &[Clash]) -> Finding {
+    let winner = clashes[0].winner;
+    let losers: Vec<&Skill> = clashes.iter().map(|clash| clash.loser).collect();
+    let identical = losers.iter().all(|loser| loser.same_text(winner));
+    let detail = format!(
+        "{} files are named `{}`. `npx skills add` offers {}, and silently drops {}.{}",
+        losers.len() + 1,
+        winner.name,
+        text::slashed(&winner.path),
+        listed(losers.iter().map(|loser| text::slashed(&loser.path))),
+        if identical {
+            " They are identical today, so an edit to the wrong one would reach nobody."
+        } else {
+            ""
+        },
+    );
+    let finding =
+        Finding::new(&rules::DUPLICATE_NAME, &winner.name, detail).winner(text::slashed(&winner.path));
+    about(finding, &[&[winner], losers.as_slice()].concat(), "name")
+}
+
+fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
+    let losers: Vec<&Skill> = clashes.iter().map(|clash| clash.loser).collect();
+    let detail = format!(
+        "{} in {} differ from their namesakes in {}, which `npx skills add` offers in their place: {}.",
+        text::count(losers.len(), "skill"),
+        shown(lost),
+        shown(kept),
+        names_of(&losers)
+    );
+    let name = format!("{} and {}", text::slashed(kept), text::slashed(lost));
+    about(Finding::new(&rules::DUPLICATE_NAME, name, detail).winner(text::slashed(kept)), &losers, "name")
+}
+
+fn same_install_folder(skills: &[&Skill]) -> Vec<Finding> {
+    let folders = group(skills.iter().copied(), |skill| skill.offered().then(|| install_folder(&skill.name)));
+    let finding = |(folder, skills): (String, Vec<&Skill>)| {
+        let detail = format!(
+            "{} are offered as different skills, and each installs into `{folder}`: whoever takes more than one keeps only the last.",
+            names_of(&skills)
+        );
+        about(Finding::new(&rules::SAME_INSTALL_FOLDER, folder, detail), &skills, "name")
+    };
+    folders.into_iter().filter(|(_, skills)| skills.len() > 1).map(finding).collect()
+}
+
+/// One note for them all: it is a habit of the repository, and rarely a slip.
+fn unlike_folder(skills: &[&Skill]) -> Option<Finding> {
+    let differs = |skill: &&Skill| {
+        skill.ships() && skill.folder().file_name().is_some_and(|folder| folder != skill.name.as_str())
+    };
+    let unlike: Vec<&Skill> = skills.iter().copied().filter(differs).collect();
+    let first = unlike.first()?;
+    let (name, others) = match unlike.len() {
+        1 => (first.name.clone(), String::new()),
+        n => (
+            "skill names".to_owned(),
+            format!(" The same goes for {}: {}.", text::count(n - 1, "other"), names_of(&unlike[1..])),
+        ),
+    };
+    let detail = format!(
+        "`{}` is in the folder {}, so the installer and Claude Code know it by different names.{others}",
+        first.name,
+        shown(first.folder())
+    );
+    Some(about(Finding::new(&rules::NAME_UNLIKE_FOLDER, name, detail), &unlike, "name"))
+}

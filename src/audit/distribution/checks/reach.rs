@@ -1,0 +1,201 @@
+//! Skills that a channel never gets as far as.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::{about, names_of};
+use crate::audit::distribution::Skill;
+use crate::audit::distribution::gap::{Gap, PluginGap, shown};
+use crate::audit::distribution::installer::{self, Step};
+use crate::audit::distribution::skill::Fate;
+use crate::audit::distribution::tree::SKILL_FILE;
+use crate::model::rules::distribution as rules;
+use crate::model::{Finding, Severity, text};
+
+/// More skills than this in the usual places are the repository's real ones.
+const MOST_STRAYS: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    Root,
+    Parent(PathBuf),
+    TooDeep(PathBuf),
+    Skipped(PathBuf),
+    /// Links in this folder.
+    Linked(PathBuf),
+    FallbackOff,
+    /// Plugins load them, by paths that the installer does not read.
+    PluginPaths,
+    /// In this folder of the root.
+    Unsearched(PathBuf),
+}
+
+/// The skills that one cause keeps from each channel.
+#[derive(Default)]
+struct Loss<'a> {
+    installer: Vec<&'a Skill>,
+    plugins: Vec<&'a Skill>,
+}
+
+/// Why the installer misses a skill that it should have offered.
+pub fn gap(skill: &Skill) -> Option<&Gap> {
+    match &skill.fate {
+        Fate::Unreached(gap) if !skill.mirrored && !skill.withheld() => Some(gap),
+        _ => None,
+    }
+}
+
+/// The few skills on offer, where all that they do is keep the fallback from finding the rest.
+pub fn strays<'a>(skills: &[&'a Skill]) -> Vec<&'a Skill> {
+    let lost = skills.iter().filter(|skill| gap(skill) == Some(&Gap::Unsearched)).count();
+    let offered: Vec<&Skill> = skills.iter().copied().filter(|skill| skill.offered()).collect();
+    let by_manifest = offered.iter().any(|skill| matches!(skill.fate, Fate::Reached(Step::Manifests, _)));
+    let are_few = offered.len() <= lost.min(MOST_STRAYS) && !by_manifest;
+    let are_strays = lost > 0 && (are_few || offered.iter().all(|skill| skill.in_agent_folder()));
+    if are_strays { offered } else { Vec::new() }
+}
+
+pub fn check(skills: &[&Skill], strays: &[&Skill]) -> Vec<Finding> {
+    let mut losses: BTreeMap<Cause, Loss> = BTreeMap::new();
+    for &skill in skills {
+        if let Some(cause) = gap(skill).and_then(|gap| cause(skill, gap, !strays.is_empty())) {
+            losses.entry(cause).or_default().installer.push(skill);
+        }
+        let cause = match &skill.plugin_gap {
+            Some(PluginGap::Parent(file)) => Cause::Parent(file.clone()),
+            Some(PluginGap::TooDeep(place)) => Cause::TooDeep(place.clone()),
+            _ => continue,
+        };
+        losses.entry(cause).or_default().plugins.push(skill);
+    }
+    losses.iter().map(|(cause, loss)| about(finding(cause, loss, strays), &loss.skills(), "name")).collect()
+}
+
+fn cause(skill: &Skill, gap: &Gap, has_strays: bool) -> Option<Cause> {
+    Some(match gap {
+        Gap::RootSkill => Cause::Root,
+        Gap::Parent(file) => Cause::Parent(file.clone()),
+        Gap::TooDeep { place, .. } => Cause::TooDeep(place.clone()),
+        Gap::Skipped(folder) => Cause::Skipped(folder.clone()),
+        Gap::Linked(link) => Cause::Linked(link.parent()?.to_owned()),
+        // The marketplace's own finding counts these.
+        Gap::Entry(_) => return None,
+        Gap::Unsearched if has_strays => Cause::FallbackOff,
+        Gap::Unsearched if skill.ships() => Cause::PluginPaths,
+        Gap::Unsearched => Cause::Unsearched(skill.path.iter().take(1).collect()),
+    })
+}
+
+fn finding(cause: &Cause, loss: &Loss, strays: &[&Skill]) -> Finding {
+    let lost = loss.consequence();
+    let name =
+        |folder: &Path| if folder.as_os_str().is_empty() { ".".to_owned() } else { text::slashed(folder) };
+    match cause {
+        Cause::Root => {
+            let (count, names) = (text::count(loss.installer.len(), "skill"), names_of(&loss.installer));
+            let detail = format!(
+                "The root SKILL.md hides {count} from `npx skills add`, which offers it alone: {names}."
+            );
+            Finding::new(&rules::HIDDEN_BY_ROOT, SKILL_FILE, detail).at(SKILL_FILE, 1)
+        }
+        Cause::Parent(file) => {
+            let folder = file.parent().unwrap_or(file);
+            let detail = format!(
+                "{} has a SKILL.md of its own, so nothing below it is searched. {lost}",
+                shown(folder)
+            );
+            Finding::new(&rules::HIDDEN_BY_PARENT, name(folder), detail).at(file, 1)
+        }
+        Cause::TooDeep(place) => {
+            Finding::new(&rules::TOO_DEEP, name(place), format!("{}{lost}", depths(place, loss)))
+        }
+        Cause::Skipped(folder) => {
+            let detail = format!("The installer never enters a folder named like {}. {lost}", shown(folder));
+            Finding::new(&rules::UNSEARCHED_FOLDER, name(folder), detail).fix("Rename that folder.")
+        }
+        Cause::Linked(folder) => linked(folder, loss),
+        Cause::FallbackOff => fallback_off(strays, &lost),
+        Cause::PluginPaths => {
+            let detail = format!(
+                "Plugins load these from outside their skills/ folders, where the installer does not look. {lost}"
+            );
+            let fix = "Move each into its plugin's skills/, or list its folder under `skills` in the marketplace entry.";
+            Finding::new(&rules::UNSEARCHED_FOLDER, "plugin paths", detail).fix(fix)
+        }
+        Cause::Unsearched(top) => {
+            let detail = format!(
+                "No manifest at the root points at these folders in {}, and the installer's fallback is off because it finds skills elsewhere. {lost}",
+                shown(top)
+            );
+            Finding::new(&rules::UNSEARCHED_FOLDER, name(top), detail)
+        }
+    }
+}
+
+fn depths(place: &Path, loss: &Loss) -> String {
+    let depths = loss.installer.iter().filter_map(|skill| match gap(skill)? {
+        Gap::TooDeep { depth, limit, .. } => Some((depth, limit)),
+        _ => None,
+    });
+    let place = shown(place);
+    let installer = depths.max().map(|(depth, limit)| {
+        format!(
+            "Below {place}, depth {depth} exceeds the limit of {limit} in skills {}. ",
+            installer::VERSION
+        )
+    });
+    let plugins =
+        (!loss.plugins.is_empty()).then(|| format!("Claude Code loads only one level of {place}. "));
+    installer.into_iter().chain(plugins).collect()
+}
+
+fn linked(folder: &Path, loss: &Loss) -> Finding {
+    let detail = format!(
+        "The installer does not follow the linked folders in {}. {}",
+        shown(folder),
+        loss.consequence()
+    );
+    let finding = Finding::new(&rules::LINKED_FOLDER, text::slashed(folder), detail);
+    match loss.installer.first().and_then(|skill| gap(skill)) {
+        Some(Gap::Linked(link)) => finding.at(link, None),
+        _ => finding,
+    }
+}
+
+fn fallback_off(strays: &[&Skill], lost: &str) -> Finding {
+    let mut detail = format!(
+        "The installer finds {} in its usual places, so it offers nothing else and skips its fallback, the search of the whole tree. {lost}",
+        names_of(strays)
+    );
+    let only_here = strays.iter().all(|skill| skill.untracked);
+    if only_here {
+        detail.push_str(" Git tracks no such stray, so this holds only for installs from this working copy.");
+    }
+    let name = strays.first().map_or_else(String::new, |stray| text::slashed(stray.folder()));
+    let finding = about(Finding::new(&rules::FALLBACK_OFF, name, detail), strays, "name");
+    if only_here { finding.severity(Severity::Note) } else { finding }
+}
+
+impl<'a> Loss<'a> {
+    fn skills(&self) -> Vec<&'a Skill> {
+        let mut skills = [self.installer.as_slice(), &self.plugins].concat();
+        skills.sort_by(|a, b| a.path.cmp(&b.path));
+        skills.dedup_by(|a, b| a.path == b.path);
+        skills
+    }
+
+    fn consequence(&self) -> String {
+        let sentence = |verb: &str, skills: &[&Skill]| {
+            format!("{verb} {}: {}.", text::count(skills.len(), "skill"), names_of(skills))
+        };
+        let in_both =
+            [&self.installer, &self.plugins].iter().all(|skills| skills.len() == self.skills().len());
+        if in_both {
+            return sentence("`npx skills add` never offers, and no plugin loads,", &self.installer);
+        }
+        let channels =
+            [("`npx skills add` never offers", &self.installer), ("No plugin loads", &self.plugins)];
+        let sentences = channels.iter().filter(|(_, skills)| !skills.is_empty());
+        sentences.map(|(verb, skills)| sentence(verb, skills)).collect::<Vec<_>>().join(" ")
+    }
+}

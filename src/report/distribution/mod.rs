@@ -1,0 +1,33 @@
+//! The distribution report: both channels, defects first, curation apart, and a verdict.
+
+mod data;
+mod explain;
+mod prose;
+
+pub use explain::explain;
+
+use super::{Format, github, sarif};
+use crate::ops::distribution::Audited;
+
+pub fn render(audited: &Audited, format: Format) -> String {
+    match format {
+        Format::Text => prose::text(audited),
+        Format::Markdown => prose::markdown(audited),
+        Format::Json => data::json(audited),
+        Format::Sarif => sarif::render(&audited.settled.open, None),
+        Format::Github => github::render(&audited.settled.open) + &prose::last_line(audited) + "\n",
+    }
+}
+
+/// `ships as intended`, or `2 defects`.
+fn verdict(audited: &Audited) -> String {
+    match audited.defects() {
+        0 if audited.is_empty() => "nothing to audit".to_owned(),
+        0 => "ships as intended".to_owned(),
+        n => crate::model::text::count(n, "defect"),
+    }
+}
+
+fn basis(audited: &Audited) -> &'static str {
+    if audited.is_verified() { "verified" } else { "predicted" }
+}
