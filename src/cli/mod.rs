@@ -120,8 +120,8 @@ pub struct WrongCall(pub String);
 
 pub fn main() -> ExitCode {
     let _ = color_eyre::config::HookBuilder::default().display_env_section(false).install();
-    let command = Cli::parse().command.unwrap_or_else(|| Command::Review(review::Args::default()));
-    let exit = command.run().unwrap_or_else(|error| {
+    let ran = Cli::parse().command.map_or_else(review::bare, Command::run);
+    let exit = ran.unwrap_or_else(|error| {
         output::say(format_args!("error: {error:#}"));
         let no_repository = matches!(error.downcast_ref(), Some(SettingsError::NoRepository { .. }));
         if no_repository || error.is::<WrongCall>() { Exit::WrongCall } else { Exit::Broken }

@@ -1,10 +1,75 @@
+use std::io::{IsTerminal, stdin, stdout};
+
 use color_eyre::Result;
 
-use super::Exit;
+use super::flags::{CandidateFlags, Group, NativeFlags, RepoFlags, ScorerFlags, TopKFlag};
+use super::{Exit, WrongCall, output, report};
+use crate::ops::demo::Demo;
+use crate::ops::inventory::Capture;
+use crate::ops::{Flags, Settings, Workspace, ranking};
+use crate::tui::{self, Wanted};
 
+const NO_TERMINAL: &str = "`review` is a screen, and needs a terminal. From a script, `skillvet report` lists \
+    what waits, and `skillvet rule` and `skillvet dismiss` record rulings";
+
+/// Go through the candidates and findings in a terminal screen, and rule on them
 #[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+#[command(after_help = "Examples:
+  skillvet review
+  skillvet review --demo
+  skillvet review --native code-review --component tools:review")]
+pub struct Args {
+    /// Try it on an invented fleet, in a temporary folder
+    #[arg(long, conflicts_with_all = ["repo", "store", "view", "pairs", "inventory", "claude"])]
+    demo: bool,
+    /// Open on the pairs of this native surface
+    #[arg(long, value_name = "NAME")]
+    native: Option<String>,
+    /// Open on the pairs of this component
+    #[arg(long, value_name = "PLUGIN:NAME")]
+    component: Option<String>,
+    #[command(flatten)]
+    repository: RepoFlags,
+    #[command(flatten)]
+    native_side: NativeFlags,
+    #[command(flatten)]
+    scorer: ScorerFlags,
+    #[command(flatten)]
+    candidates: CandidateFlags,
+    #[command(flatten)]
+    top_k: TopKFlag,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+/// `skillvet` with no command.
+pub fn bare() -> Result<Exit> {
+    if has_terminal() { run(Args::default()) } else { report::run(report::Args::default()) }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    if !has_terminal() {
+        return Err(WrongCall(NO_TERMINAL.to_owned()).into());
+    }
+    let mut flags = Flags::default();
+    let groups: [&dyn Group; 5] = [&args.repository, &args.native_side, &args.scorer, &args.candidates, &args.top_k];
+    groups.iter().for_each(|group| group.fill(&mut flags));
+    let demo = args.demo.then(|| Demo::start(flags.clone())).transpose()?;
+    let settings = match &demo {
+        Some(demo) => demo.settings.clone(),
+        None => Settings::resolve(flags)?,
+    };
+
+    // `--scorer semantic` without the model is an error, and better told before the screen opens.
+    ranking::ranker(&settings, settings.ranking.scorer)?;
+    // The screen runs a capture itself, once it is up.
+    let workspace = Workspace::open(settings, Capture::CachedOnly)?;
+    let summary = tui::run(workspace, &Wanted { native: args.native, component: args.component })?;
+    summary.iter().try_for_each(output::line)?;
+    if demo.is_some() {
+        output::say("That was the demo, and its folder is gone. Run `skillvet` in a repository of your own.");
+    }
+    Ok(Exit::Ok)
+}
+
+fn has_terminal() -> bool {
+    stdin().is_terminal() && stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }

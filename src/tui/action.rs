@@ -1,0 +1,218 @@
+//! Everything that a key can mean. An action's comment is its line in the help and in the manual.
+
+use strum::{Display, EnumMessage, EnumString, VariantArray};
+
+use crate::model::Verdict;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, EnumMessage, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Action {
+    /// Show the keys that work here
+    Help,
+    /// Quit, with a summary of this sitting
+    Quit,
+    /// Go to the next tab
+    NextTab,
+    /// Go to the previous tab
+    PreviousTab,
+    /// Undo the last change, in every file that it touched
+    Undo,
+    /// Redo what was undone
+    Redo,
+    /// Make a git commit of the files that this sitting changed
+    GitCommit,
+    /// Pin the installed Claude Code, after seeing what changed
+    Pin,
+    /// Read every file again
+    Reload,
+    /// Suspend to the shell
+    Suspend,
+    /// Draw the screen again
+    Redraw,
+
+    /// Move down
+    Down,
+    /// Move up
+    Up,
+    /// Move down a page
+    PageDown,
+    /// Move up a page
+    PageUp,
+    /// Go to the top
+    Top,
+    /// Go to the bottom
+    Bottom,
+    /// Scroll the detail down
+    ScrollDown,
+    /// Scroll the detail up
+    ScrollUp,
+    /// Filter the list as you type
+    Filter,
+    /// Open the detail at full size, or jump to what it is about
+    Open,
+    /// Go back; in a list, clear the marks and then the filter
+    Back,
+    /// Read the whole file
+    #[strum(message = "read")]
+    ReadFile,
+    /// Open the file in $EDITOR
+    EditFile,
+
+    /// Rule that the job should go to theirs
+    PreferNative,
+    /// Rule that ours is clearly better
+    PreferOurs,
+    /// Rule that they do different jobs
+    Complementary,
+    /// Rule that theirs covers all of ours
+    Superseded,
+    /// Rule that it is too early to say
+    Defer,
+    /// Dismiss it, or all that are marked, as no overlap
+    Dismiss,
+    /// Skip it for now; nothing is recorded
+    Skip,
+    /// Mark or unmark it
+    Mark,
+    /// Mark or unmark all that are listed
+    MarkAll,
+    /// Sort and group another way
+    Sort,
+    /// Show or hide the long tail of weaker candidates
+    #[strum(message = "tail")]
+    LongTail,
+    /// Add a pair that detection missed
+    #[strum(message = "add")]
+    AddPair,
+    /// Rank by meaning, fetching the sentence model if need be
+    Model,
+
+    /// Edit its fields
+    Edit,
+    /// Mark it, or all that are marked, as verified today
+    #[strum(message = "re-verify")]
+    Reverify,
+    /// Re-verify every listed row whose two sides are unchanged
+    #[strum(message = "all unchanged")]
+    ReverifyUnchanged,
+    /// Take the ruling back and decide again
+    Reopen,
+    /// Delete it, or all that are marked
+    Delete,
+    /// Point the row at another component
+    #[strum(message = "re-point")]
+    Repoint,
+    /// Retire a superseded component; the ruling stays
+    Retire,
+    /// Write the view again from the store
+    Regenerate,
+
+    /// Record that the finding is intended
+    Accept,
+    /// Switch between this repository and what is installed
+    #[strum(message = "repo/installed")]
+    Source,
+    /// Switch to the tab's next view
+    View,
+    /// Bake the plugin's verdicts into its skills
+    #[strum(message = "bake")]
+    Apply,
+    /// Bump the versions of the plugins that changed
+    Bump,
+    /// Take the next step of a sweep over all plugins
+    Sweep,
+    /// Check the row's claim against the docs
+    Upstream,
+    /// Choose the context window that the budget is for
+    Window,
+    /// Ask whether a name is free, and what runs when it is typed
+    #[strum(message = "name?")]
+    AskName,
+    /// Run the real installers and compare
+    Verify,
+    /// Keep the pair
+    Keep,
+    /// Reject the pair, with a reason
+    Reject,
+    /// Save the scan
+    Save,
+
+    /// Check the form and show what would change
+    #[strum(message = "review")]
+    Submit,
+    /// Go to the next field
+    #[strum(message = "next")]
+    NextField,
+    /// Go to the previous field
+    PreviousField,
+    /// Recall an earlier text for this field
+    Recall,
+    /// Edit this field in $EDITOR
+    #[strum(message = "$EDITOR")]
+    EditText,
+    /// Go ahead
+    Yes,
+    /// Do not go ahead
+    No,
+}
+
+impl Action {
+    pub const EVERYWHERE: &[Action] = &[
+        Action::Help,
+        Action::Quit,
+        Action::NextTab,
+        Action::PreviousTab,
+        Action::Undo,
+        Action::Redo,
+        Action::GitCommit,
+        Action::Pin,
+        Action::Reload,
+    ];
+
+    /// These work in a text field too.
+    pub const TERMINAL: &[Action] = &[Action::Suspend, Action::Redraw];
+
+    pub const MOVES: &[Action] =
+        &[Action::Down, Action::Up, Action::PageDown, Action::PageUp, Action::Top, Action::Bottom];
+
+    pub const BROWSING: &[Action] = &[
+        Action::Filter,
+        Action::Open,
+        Action::Back,
+        Action::ScrollDown,
+        Action::ScrollUp,
+        Action::ReadFile,
+        Action::EditFile,
+    ];
+
+    /// In the order of `Verdict`.
+    pub const VERDICTS: [Action; 5] =
+        [Action::PreferNative, Action::PreferOurs, Action::Complementary, Action::Superseded, Action::Defer];
+
+    pub fn verdict(self) -> Option<Verdict> {
+        Action::VERDICTS.iter().position(|&action| action == self).map(|index| Verdict::VARIANTS[index])
+    }
+
+    pub fn description(self) -> &'static str {
+        self.get_documentation().unwrap_or_default()
+    }
+
+    /// What stands beside its key at the foot of the screen.
+    pub fn hint(self) -> String {
+        self.get_message().map_or_else(|| self.to_string().replace('-', " "), str::to_owned)
+    }
+
+    /// Where a move takes `position` in `0..=last`; `None` for any other action.
+    pub fn moved(self, position: usize, last: usize, page: usize) -> Option<usize> {
+        let target = match self {
+            Action::Down => position + 1,
+            Action::Up => position.saturating_sub(1),
+            Action::PageDown => position + page.max(1),
+            Action::PageUp => position.saturating_sub(page.max(1)),
+            Action::Top => 0,
+            Action::Bottom => last,
+            _ => return None,
+        };
+        Some(target.min(last))
+    }
+}

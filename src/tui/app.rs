@@ -1,0 +1,199 @@
+//! The state of the screen, and who gets each input.
+
+use std::cell::RefCell;
+
+use color_eyre::Result;
+use ratatui::layout::Position;
+
+use super::dialogs::{Dialog, Flow, Pager, help};
+use super::events::Input;
+use super::keymap::Key;
+use super::screen::Areas;
+use super::tabs::{self, Tab, Wanted};
+use super::widgets::{Editor, Page};
+use super::{Action, Context, Request, external, pinning, ranking, sitting};
+use crate::model::text;
+
+const WHEEL_LINES: isize = 3;
+
+pub struct App {
+    pub cx: Context,
+    pub tabs: Vec<Box<dyn Tab>>,
+    pub current: usize,
+    /// The last one takes the keys.
+    pub dialogs: Vec<Box<dyn Dialog>>,
+    /// Present while the filter is being typed.
+    pub filter: Option<Editor>,
+    pub detail: Page,
+    /// Where things were at the last frame, for the mouse.
+    pub areas: RefCell<Areas>,
+    /// The tab and item that `detail` is scrolled for.
+    detail_of: (usize, Option<String>),
+}
+
+impl App {
+    pub fn new(mut cx: Context, wanted: &Wanted) -> App {
+        pinning::begin(&mut cx);
+        let mut tabs = tabs::all();
+        match tabs::find(wanted, &cx) {
+            Some(pair) => cx.add_to_queue(pair),
+            None => tabs[0].list_mut().filter(&wanted.query()),
+        }
+        App {
+            tabs,
+            current: 0,
+            dialogs: Vec::new(),
+            filter: None,
+            detail: Page::default(),
+            areas: RefCell::default(),
+            detail_of: (0, None),
+            cx,
+        }
+    }
+
+    pub fn tab(&self) -> &dyn Tab {
+        self.tabs[self.current].as_ref()
+    }
+
+    /// Every action that a key can mean on this tab.
+    pub fn offered(&self) -> Vec<Action> {
+        [&self.tab().actions(), Action::MOVES, Action::BROWSING, Action::EVERYWHERE, Action::TERMINAL].concat()
+    }
+
+    /// Takes in what jobs and the last input have changed.
+    pub fn refresh(&mut self) {
+        ranking::refresh(&mut self.cx);
+        if self.dialogs.is_empty() && self.filter.is_none() {
+            self.cx.run_sequels();
+        }
+        // A sequel may have brought a new inventory to rank.
+        ranking::refresh(&mut self.cx);
+        for (index, tab) in self.tabs.iter_mut().enumerate() {
+            if index == self.current { tab.refresh(&mut self.cx) } else { tab.refresh_hidden(&mut self.cx) }
+        }
+        if let Some(pair) = self.cx.jump.take_if(|_| self.cx.ranking.scored().is_some()) {
+            match self.tabs.iter_mut().position(|tab| tab.reveal(&pair, &mut self.cx)) {
+                Some(holder) => self.current = holder,
+                None => self.cx.say(format!("No tab lists {pair}.")),
+            }
+        }
+        self.dialogs.append(&mut self.cx.opened);
+        let shown = (self.current, self.tab().list().selected_key().map(str::to_owned));
+        if shown != self.detail_of {
+            (self.detail_of, self.detail) = (shown, Page::default());
+        }
+    }
+
+    pub fn handle(&mut self, input: Input) {
+        if let Input::Key(key) = input {
+            self.cx.message = None;
+            match self.cx.keymap.action_while_typing(key, Action::TERMINAL) {
+                _ if key == Key::INTERRUPT => return self.cx.request(Request::Quit),
+                Some(Action::Suspend) => return self.cx.request(Request::Suspend),
+                Some(_) => return self.cx.request(Request::Redraw),
+                None => {}
+            }
+        }
+        let handled = if self.dialogs.is_empty() { self.browse(input) } else { self.answer(&input) };
+        self.report(handled);
+    }
+
+    pub fn edited_text(&mut self, edited: Result<String>) {
+        match (edited, self.dialogs.last_mut()) {
+            (Ok(text), Some(dialog)) => dialog.edited(&text, &mut self.cx),
+            (edited, _) => self.report(edited.map(drop)),
+        }
+    }
+
+    fn report(&mut self, result: Result<()>) {
+        if let Err(error) = result {
+            self.cx.fail(&error);
+        }
+    }
+
+    fn answer(&mut self, input: &Input) -> Result<()> {
+        let Some(mut dialog) = self.dialogs.pop() else { return Ok(()) };
+        match dialog.handle(input, &mut self.cx)? {
+            Flow::Stay => self.dialogs.push(dialog),
+            Flow::Back => {}
+            Flow::Done => self.dialogs.drain(..).chain([dialog]).for_each(|mut done| done.finish(&mut self.cx)),
+        }
+        Ok(())
+    }
+
+    fn browse(&mut self, input: Input) -> Result<()> {
+        match input {
+            Input::Key(key) if self.filter.is_some() => self.type_filter(key),
+            Input::Key(key) => return self.cx.keymap.action(key, &self.offered()).map_or(Ok(()), |action| self.act(action)),
+            Input::Paste(pasted) => self.edit_filter(|editor| editor.insert(&text::one_line(&pasted))),
+            Input::Click(at) => self.click(at),
+            Input::Wheel(at, lines) if self.areas.borrow().detail.contains(at) => self.detail.scroll(lines * WHEEL_LINES),
+            Input::Wheel(_, rows) => self.tabs[self.current].list_mut().scroll(rows),
+            Input::Resize => {}
+        }
+        Ok(())
+    }
+
+    fn click(&mut self, at: Position) {
+        let title = self.areas.borrow().titles.iter().position(|title| title.contains(at));
+        self.filter = None;
+        match title {
+            Some(index) => self.current = index,
+            None => self.tabs[self.current].list_mut().click(at),
+        }
+    }
+
+    fn type_filter(&mut self, key: Key) {
+        match self.cx.keymap.action_while_typing(key, &[Action::Open, Action::Back, Action::Down, Action::Up]) {
+            Some(Action::Open) => self.filter = None,
+            Some(Action::Back) => {
+                self.filter = None;
+                self.tabs[self.current].list_mut().filter("");
+            }
+            Some(action) => self.tabs[self.current].list_mut().act(action),
+            None => self.edit_filter(|editor| _ = editor.press(key)),
+        }
+    }
+
+    fn edit_filter(&mut self, edit: impl FnOnce(&mut Editor)) {
+        if let Some(editor) = &mut self.filter {
+            edit(editor);
+            self.tabs[self.current].list_mut().filter(&editor.text());
+        }
+    }
+
+    fn act(&mut self, action: Action) -> Result<()> {
+        let (count, offered) = (self.tabs.len(), self.offered());
+        let (tab, cx) = (&mut self.tabs[self.current], &mut self.cx);
+        match action {
+            Action::Mark | Action::MarkAll => tab.list_mut().act(action),
+            Action::Skip => tab.act(action, cx).map(|()| tab.list_mut().act(Action::Down))?,
+            _ if tab.actions().contains(&action) => tab.act(action, cx)?,
+            Action::Help => cx.open(help(tab.as_ref(), &offered, &cx.keymap)),
+            Action::Quit => cx.request(Request::Quit),
+            Action::Suspend => cx.request(Request::Suspend),
+            Action::Redraw => cx.request(Request::Redraw),
+            Action::NextTab => self.current = (self.current + 1) % count,
+            Action::PreviousTab => self.current = (self.current + count - 1) % count,
+            Action::Undo => cx.undo()?,
+            Action::Redo => cx.redo()?,
+            Action::GitCommit => sitting::offer_commit(cx)?,
+            Action::Pin => pinning::offer(cx)?,
+            Action::Reload => cx.reload().map(|()| cx.say("Read again."))?,
+            Action::Filter => self.filter = Some(Editor::new(tab.list().query())),
+            Action::Back => tab.list_mut().back(),
+            Action::ScrollDown => self.detail.scroll(WHEEL_LINES),
+            Action::ScrollUp => self.detail.scroll(-WHEEL_LINES),
+            Action::Open => cx.open(Pager::new(tab.list().selected_key().unwrap_or(tab.title()), tab.detail(cx))),
+            Action::ReadFile | Action::EditFile => match tab.place(cx) {
+                Some(place) if action == Action::ReadFile => cx.open(Pager::file(&place, cx)?),
+                Some(place) => cx.request(Request::Outside(Box::new(move |cx| {
+                    external::edit_file(&cx.locate(&place), place.line).and(cx.reload())
+                }))),
+                None => cx.say("There is no file here to open."),
+            },
+            _ => tab.list_mut().act(action),
+        }
+        Ok(())
+    }
+}

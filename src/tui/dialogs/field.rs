@@ -1,0 +1,169 @@
+//! One field of a form.
+
+use std::str::FromStr;
+
+use color_eyre::Result;
+use color_eyre::eyre::eyre;
+use crossterm::event::KeyCode;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use crate::tui::keymap::Key;
+use crate::tui::widgets::{Editor, Phrase};
+use crate::tui::{Theme, Tone};
+
+type Check = Box<dyn Fn(&str) -> Result<(), String>>;
+
+pub(super) enum Control {
+    Text(Box<Editor>),
+    /// Each option with its meaning, and which one is chosen.
+    Options(Vec<(String, String)>, usize),
+}
+
+pub struct Field {
+    pub(super) label: &'static str,
+    pub(super) control: Control,
+    pub(super) initial: String,
+    /// Earlier texts, the likeliest first.
+    pub(super) earlier: Vec<String>,
+    /// Takes the room that the others leave.
+    pub(super) tall: bool,
+    /// Enter starts a new line, and does not move on.
+    pub(super) multiline: bool,
+    hint: String,
+    checks: Vec<Check>,
+}
+
+impl Field {
+    /// `label` is also the name that `Values` knows it by.
+    pub fn text(label: &'static str, initial: &str) -> Field {
+        Field::new(label, Control::Text(Box::new(Editor::new(initial))))
+    }
+
+    /// One of `options`, each with its meaning. Starts on `initial`, else on the first.
+    pub fn options(label: &'static str, options: Vec<(String, String)>, initial: &str) -> Field {
+        let chosen = options.iter().position(|(name, _)| name == initial).unwrap_or(0);
+        Field::new(label, Control::Options(options, chosen))
+    }
+
+    fn new(label: &'static str, control: Control) -> Field {
+        let (initial, earlier, hint, checks) = Default::default();
+        let field = Field { label, control, initial, earlier, tall: false, multiline: false, hint, checks };
+        Field { initial: field.value(), ..field }
+    }
+
+    /// Shown while the field is empty.
+    pub fn hint(self, hint: impl Into<String>) -> Field {
+        Field { hint: hint.into(), ..self }
+    }
+
+    pub fn tall(self) -> Field {
+        Field { tall: true, ..self }
+    }
+
+    pub fn multiline(self) -> Field {
+        Field { multiline: true, ..self }
+    }
+
+    pub fn recall(self, earlier: Vec<String>) -> Field {
+        Field { earlier, ..self }
+    }
+
+    /// Refuses the form, in place, while `check` gives an objection.
+    pub fn check(mut self, check: impl Fn(&str) -> Result<(), String> + 'static) -> Field {
+        self.checks.push(Box::new(check));
+        self
+    }
+
+    pub fn required(self) -> Field {
+        let objection = format!("{} cannot be blank.", self.label);
+        self.check(move |text| if text.is_empty() { Err(objection.clone()) } else { Ok(()) })
+    }
+
+    pub(super) fn value(&self) -> String {
+        match &self.control {
+            Control::Text(editor) => editor.text(),
+            Control::Options(options, chosen) => options.get(*chosen).map(|(name, _)| name.clone()).unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn set(&mut self, value: &str) {
+        match &mut self.control {
+            Control::Text(editor) => editor.replace(value),
+            Control::Options(options, chosen) => {
+                *chosen = options.iter().position(|(name, _)| name == value).unwrap_or(*chosen);
+            }
+        }
+    }
+
+    pub(super) fn insert(&mut self, text: &str) {
+        if let Control::Text(editor) = &mut self.control {
+            editor.insert(text);
+        }
+    }
+
+    pub(super) fn objection(&self) -> Option<String> {
+        self.checks.iter().find_map(|check| check(self.value().trim()).err())
+    }
+
+    /// False for a move up or down that leaves the field.
+    pub(super) fn press(&mut self, key: Key) -> bool {
+        let (options, chosen) = match &mut self.control {
+            Control::Text(editor) => return editor.press(key),
+            Control::Options(options, chosen) => (options, chosen),
+        };
+        let count = options.len().max(1);
+        *chosen = match key.code {
+            KeyCode::Up | KeyCode::Down => return false,
+            KeyCode::Right | KeyCode::Char(' ' | 'l') => (*chosen + 1) % count,
+            KeyCode::Left | KeyCode::Char('h') => (*chosen + count - 1) % count,
+            KeyCode::Char(letter) => options.iter().position(|(name, _)| name.starts_with(letter)).unwrap_or(*chosen),
+            _ => *chosen,
+        };
+        true
+    }
+
+    pub(super) fn height(&self, width: u16) -> usize {
+        match &self.control {
+            Control::Text(editor) => editor.height(width),
+            Control::Options(..) => 1,
+        }
+    }
+
+    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, focused: bool, theme: &Theme) {
+        match &self.control {
+            Control::Text(editor) => {
+                if editor.text().is_empty() {
+                    Tone::Dim.of(&self.hint).draw(frame, area, theme);
+                }
+                editor.draw(frame, area, focused, theme);
+            }
+            Control::Options(options, chosen) => {
+                let tone = if focused { Tone::Selected } else { Tone::Strong };
+                let names = options.iter().enumerate().map(|(index, (name, _))| {
+                    if index == *chosen { tone.of(format_args!("(•) {name}")) } else { format!("( ) {name}").into() }
+                });
+                let meaning = options.get(*chosen).map(|(_, meaning)| Tone::Dim.of(meaning));
+                Phrase::join(names.chain(meaning), "  ").draw(frame, area, theme);
+            }
+        }
+    }
+}
+
+/// What a form holds, by label, trimmed.
+pub struct Values(pub(super) Vec<(&'static str, String)>);
+
+impl Values {
+    /// Empty for a field that the form does not have.
+    pub fn text(&self, label: &str) -> &str {
+        self.0.iter().find(|(name, _)| *name == label).map_or("", |(_, value)| value.trim())
+    }
+
+    pub fn optional(&self, label: &str) -> Option<String> {
+        Some(self.text(label).to_owned()).filter(|text| !text.is_empty())
+    }
+
+    pub fn parsed<T: FromStr>(&self, label: &str) -> Result<T> {
+        self.text(label).parse().map_err(|_| eyre!("`{}` is not a value for {label}", self.text(label)))
+    }
+}

@@ -1,0 +1,90 @@
+//! A few options, each on one key.
+
+use color_eyre::Result;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::{Dialog, Flow};
+use crate::model::text;
+use crate::tui::events::Input;
+use crate::tui::widgets::{Browse, Doc, Item, List, Page, Panel, Phrase, Row};
+use crate::tui::{Action, Context, Tone};
+
+const ACTIONS: &[Action] = &[Action::Back, Action::Open, Action::Down, Action::Up, Action::PageDown, Action::PageUp];
+
+pub struct Shortcut<T> {
+    pub key: char,
+    pub label: String,
+    pub note: &'static str,
+    pub value: T,
+}
+
+impl<T> Item for Shortcut<T> {
+    fn key(&self) -> String {
+        self.key.to_string()
+    }
+
+    fn row(&self) -> Row {
+        Row { left: Tone::Key.of(self.key) + "  " + text::one_line(&self.label), right: Tone::Dim.of(self.note) }
+    }
+}
+
+type Picked<T> = Box<dyn FnMut(&T, &mut Context) -> Result<()>>;
+
+pub struct Menu<T> {
+    title: Phrase,
+    subject: Doc,
+    page: Page,
+    options: List<Shortcut<T>>,
+    picked: Picked<T>,
+}
+
+impl<T> Menu<T> {
+    /// Enter picks too, so `picked` must decide nothing: it opens the next dialog.
+    pub fn new(
+        title: Phrase,
+        subject: Doc,
+        shortcuts: Vec<Shortcut<T>>,
+        picked: impl FnMut(&T, &mut Context) -> Result<()> + 'static,
+    ) -> Menu<T> {
+        let mut options = List::default();
+        options.fill(shortcuts);
+        Menu { title, subject, page: Page::default(), options, picked: Box::new(picked) }
+    }
+}
+
+impl<T> Dialog for Menu<T> {
+    fn handle(&mut self, input: &Input, cx: &mut Context) -> Result<Flow> {
+        let action = match input {
+            Input::Key(key) if self.options.select(|option| key.character() == Some(option.key)) => Some(Action::Open),
+            Input::Key(key) => cx.keymap.action(*key, ACTIONS),
+            _ => None,
+        };
+        match (action, input, self.options.selected()) {
+            (Some(Action::Back), ..) => return Ok(Flow::Back),
+            (Some(Action::Open), _, Some(option)) => return (self.picked)(&option.value, cx).map(|()| Flow::after_callback(cx)),
+            (Some(action @ (Action::PageDown | Action::PageUp)), ..) => self.page.act(action),
+            (Some(action), ..) => self.options.act(action),
+            (None, Input::Click(at), _) => self.options.click(*at),
+            (None, Input::Wheel(_, lines), _) => self.page.scroll(*lines),
+            _ => {}
+        }
+        Ok(Flow::Stay)
+    }
+
+    fn draw(&self, frame: &mut Frame, area: Rect, cx: &Context) {
+        let height = (self.options.height() as u16 + 2).min(area.height * 2 / 3);
+        let [above, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
+        let subject = self.subject.lines(Panel::inside(above).width.into());
+        self.page.draw(frame, above, Panel::default(), &subject, &cx.theme);
+        self.options.draw(frame, below, Panel::focused(self.title.clone()), &cx.theme);
+    }
+
+    fn hints(&self) -> Vec<(Action, String)> {
+        vec![(Action::Open, "or its key picks one".into()), (Action::Back, "back".into()), (Action::PageDown, "scroll".into())]
+    }
+
+    fn covers(&self) -> bool {
+        true
+    }
+}

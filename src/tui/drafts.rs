@@ -1,0 +1,65 @@
+//! Half-written forms. They are saved at every key, since a kill gives no warning.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use rustc_hash::FxHashSet;
+
+use crate::fleet::{limits, text_file};
+use crate::model::text;
+
+/// Field label to text.
+pub type Draft = BTreeMap<String, String>;
+
+/// One file a draft, so that two screens on one repository keep out of each other's way.
+pub struct Drafts {
+    folder: PathBuf,
+    files: FxHashSet<String>,
+}
+
+impl Drafts {
+    pub fn open(data: &Path, repo: &Path) -> Drafts {
+        let folder = data.join("drafts").join(text::fingerprint(&repo.to_string_lossy()));
+        let names = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let files = names.filter_map(|name| name.into_string().ok()).filter(|name| name.ends_with(".json"));
+        Drafts { files: files.collect(), folder }
+    }
+
+    pub fn count(&self) -> usize {
+        self.files.len()
+    }
+
+    /// A draft that cannot be removed only comes back as text to delete, so this cannot fail.
+    pub fn discard(&mut self, subject: &str) {
+        let _ = self.put(subject, &Draft::new());
+    }
+
+    pub fn has(&self, subject: &str) -> bool {
+        self.files.contains(&file_name(subject))
+    }
+
+    pub fn get(&self, subject: &str) -> Draft {
+        let file = text_file::read(&self.folder.join(file_name(subject)), limits::TEXT_BYTES);
+        file.ok().and_then(|file| serde_json::from_str(&file.text).ok()).unwrap_or_default()
+    }
+
+    /// An empty draft is no draft.
+    pub fn put(&mut self, subject: &str, draft: &Draft) -> io::Result<()> {
+        let name = file_name(subject);
+        let path = self.folder.join(&name);
+        if draft.is_empty() {
+            return if self.files.remove(&name) { fs::remove_file(path) } else { Ok(()) };
+        }
+        fs::create_dir_all(&self.folder)?;
+        let mut next = tempfile::NamedTempFile::new_in(&self.folder)?;
+        io::Write::write_all(&mut next, &serde_json::to_vec(draft)?)?;
+        next.persist(path)?;
+        self.files.insert(name);
+        Ok(())
+    }
+}
+
+fn file_name(subject: &str) -> String {
+    text::fingerprint(subject) + ".json"
+}

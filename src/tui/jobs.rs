@@ -1,0 +1,71 @@
+//! Slow work, off the drawing thread.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread;
+
+use color_eyre::Result;
+use color_eyre::eyre::eyre;
+
+use super::events::Event;
+
+/// What a job says of itself while it runs.
+pub struct Progress(Mutex<String>);
+
+impl Progress {
+    pub fn say(&self, doing: impl Into<String>) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = doing.into();
+    }
+}
+
+/// The result of a job, once it has one. Dropping this abandons the result.
+pub struct Task<T>(Receiver<Result<T>>);
+
+impl<T> Task<T> {
+    /// `Some` exactly once. The screen refreshes when a job ends, so ask then.
+    pub fn take(&self) -> Option<Result<T>> {
+        self.0.try_recv().ok()
+    }
+}
+
+pub struct Jobs {
+    wake: Sender<Event>,
+    running: Vec<Weak<Progress>>,
+}
+
+impl Jobs {
+    pub fn new(wake: Sender<Event>) -> Jobs {
+        Jobs { wake, running: Vec::new() }
+    }
+
+    /// Runs `work` on its own thread, and shows `doing` meanwhile.
+    pub fn spawn<T: Send + 'static>(
+        &mut self,
+        doing: &str,
+        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+    ) -> Task<T> {
+        let progress = Arc::new(Progress(Mutex::new(doing.to_owned())));
+        self.running.retain(|job| job.strong_count() > 0);
+        self.running.push(Arc::downgrade(&progress));
+        let (done, result) = mpsc::channel();
+        let (wake, doing) = (self.wake.clone(), doing.to_owned());
+        thread::spawn(move || {
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&progress))).unwrap_or_else(|panic| {
+                let message = panic.downcast_ref::<String>().map(String::as_str);
+                let message = message.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+                Err(eyre!("{doing} hit a bug in skillvet ({message}); please report it"))
+            });
+            drop(progress);
+            let _ = done.send(outcome);
+            let _ = wake.send(Event::Wake);
+        });
+        Task(result)
+    }
+
+    /// What the newest of the running jobs is doing.
+    pub fn doing(&self) -> Option<String> {
+        let newest = self.running.iter().rev().find_map(Weak::upgrade)?;
+        Some(newest.0.lock().unwrap_or_else(PoisonError::into_inner).clone())
+    }
+}

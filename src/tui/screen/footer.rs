@@ -1,0 +1,82 @@
+//! The bottom lines: the decisions on offer, and the other keys.
+
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use crate::tui::tabs::Offer;
+use crate::tui::widgets::Phrase;
+use crate::tui::{Action, App, Tone};
+
+const GAP: &str = "  ";
+
+/// Below this height, decisions get their brief meanings.
+const ROOMY: u16 = 30;
+
+/// Each decision with its key and meaning: in columns where there is room, else run together.
+pub fn legend(app: &App, area: Rect) -> Vec<Phrase> {
+    let (decisions, cells) = (app.tab().offers(), usize::from(area.width));
+    let name_cells = decisions.iter().map(|decision| decision.name.len()).max().unwrap_or(0);
+    let full = |decision: &Offer| {
+        app.cx.key(decision.action) + format!(" {:name_cells$}  ", decision.name) + Tone::Dim.of(decision.meaning)
+    };
+    let full: Vec<Phrase> = decisions.iter().map(full).collect();
+    let column = full.iter().map(Phrase::width).max().unwrap_or(0) + 2 * GAP.len();
+    if area.height >= ROOMY && column <= cells {
+        let rows = full.len().div_ceil(cells / column);
+        let row = |row| full.iter().skip(row).step_by(rows).fold(Phrase::default(), |line, cell| line + cell.clone().padded(column));
+        return (0..rows).map(row).collect();
+    }
+
+    let mut lines: Vec<Phrase> = Vec::new();
+    for decision in decisions {
+        let brief = app.cx.key(decision.action) + format!(" {} ", decision.name) + Tone::Dim.of(decision.brief);
+        match lines.last_mut() {
+            Some(line) if line.width() + GAP.len() + brief.width() <= cells => *line += Phrase::from(GAP) + brief,
+            _ => lines.push(brief),
+        }
+    }
+    lines
+}
+
+pub fn draw(frame: &mut Frame, area: Rect, app: &App) {
+    let theme = &app.cx.theme;
+    let hint = |action: Action, label: &str| app.cx.key(action) + " " + Tone::Dim.of(label);
+    if let Some(dialog) = app.dialogs.last() {
+        let hints = dialog.hints().into_iter().map(|(action, label)| hint(action, &label));
+        return as_many_as_fit(hints, area.width.into()).draw(frame, area, theme);
+    }
+    if let Some(editor) = &app.filter {
+        let hints = hint(Action::Open, "keep") + GAP + hint(Action::Back, "clear");
+        let [slash, field, right] =
+            Layout::horizontal([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(hints.width() as u16)])
+                .areas(area);
+        Tone::Key.of('/').draw(frame, slash, theme);
+        hints.draw(frame, right, theme);
+        return editor.draw(frame, field, true, theme);
+    }
+
+    let (offered, decisions) = (app.offered(), app.tab().offers());
+    let mut actions = app.tab().actions();
+    actions.retain(|&action| action != Action::MarkAll && decisions.iter().all(|shown| shown.action != action));
+    actions.insert(0, Action::Filter);
+    actions.extend([Action::ReadFile, Action::NextTab]);
+    if app.cx.has_changes() {
+        actions.splice(1..1, [Action::Undo, Action::GitCommit]);
+    }
+    let live = |action: &Action| {
+        let key = app.cx.keymap.keys(*action, &offered).next()?;
+        Some(Tone::Key.of(key) + " " + Tone::Dim.of(action.hint()))
+    };
+    let always = Phrase::join([Action::Help, Action::Quit].iter().filter_map(live), GAP);
+    let room = usize::from(area.width).saturating_sub(always.width() + GAP.len());
+    as_many_as_fit(actions.iter().filter_map(live), room).spread(always, area.width.into()).draw(frame, area, theme);
+}
+
+fn as_many_as_fit(hints: impl Iterator<Item = Phrase>, cells: usize) -> Phrase {
+    let mut used = 0;
+    let fitting = hints.take_while(|hint| {
+        used += hint.width() + GAP.len();
+        used <= cells + GAP.len()
+    });
+    Phrase::join(fitting, GAP)
+}

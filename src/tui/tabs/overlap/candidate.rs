@@ -1,0 +1,57 @@
+//! A candidate in full: both sides, why it is there, and how far the evidence can be trusted.
+
+use super::compare;
+use crate::audit::overlap::{Candidate, Recommendation};
+use crate::native::Status;
+use crate::rank::Why;
+use crate::tui::widgets::{Doc, Phrase};
+use crate::tui::{Context, Tone};
+
+pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
+    let (sides, pair) = (cx.workspace.sides(), &listed.pair);
+    let why = cx.ranking.scored().map(|scored| listed.why(scored)).unwrap_or_default();
+    let mut doc = compare::both_sides(&sides, pair, &why.words);
+    doc.gap();
+    if let Some(resurfaced) = &listed.resurfaced {
+        doc.field("Dismissed", format!("{}: {}", resurfaced.dismissal.date, resurfaced.dismissal.reason));
+        doc.append(compare::changes(&resurfaced.changes)).gap();
+    }
+    if let Some(advice) = Recommendation::of(&sides, cx.workspace.store.as_ref(), pair) {
+        doc.field("Recommendation", Tone::Strong.of(advice.label()) + ", " + advice.grounds);
+    }
+    grounds(&mut doc, listed, &why, cx);
+    doc.field("Integration", listed.recommended_integration(&sides).map(|fit| format!("{fit} would fit")).unwrap_or_default());
+    doc.fields("Evidence", sides.surface(pair).into_iter().flat_map(|surface| &surface.evidence));
+    if listed.re_derivable(&sides) == Some(false) {
+        doc.field("Lane", Tone::Bad.of("broken in this inventory, so neither presence nor absence is proved"));
+    }
+    doc.gap().append(sources(cx));
+    doc
+}
+
+fn grounds(doc: &mut Doc, candidate: &Candidate, why: &Why, cx: &Context) {
+    doc.field("Shared words", Phrase::join(why.words.iter().map(|word| Tone::Shared.of(word)), ", "));
+    if let Some((theirs, ours)) = &why.sentences {
+        let quoted = |sentence: &str| Phrase::from("“") + compare::marked(sentence, &why.words) + "”";
+        doc.fields("Closest", [quoted(theirs), quoted(ours)]);
+    }
+    let score = candidate.score.zip(cx.ranking.scored()).map(|(score, by)| format!("score {score:.2} ({})", by.scorer));
+    let seed = candidate.seed.as_ref().map(|seed| seed.why.as_ref().map_or("seeded".to_owned(), |why| format!("seeded: {why}")));
+    let added = cx.sitting.added.contains(&candidate.pair).then(|| "added by you".to_owned());
+    let name = candidate.shared_name.then(|| "it has a name of theirs".to_owned());
+    doc.field("Listed for", [score, name, added, seed].into_iter().flatten().collect::<Vec<_>>().join("; "));
+}
+
+/// What was read, and its integrity.
+pub fn sources(cx: &Context) -> Doc {
+    let (inventory, fleet) = (&cx.workspace.inventory, &cx.workspace.fleet);
+    let tone = if inventory.integrity.status == Status::Ok { Tone::Good } else { Tone::Caution };
+    let explanation = inventory.integrity.explanation().map(|why| format!(": {why}")).unwrap_or_default();
+    let counts = Tone::Dim.of(format_args!("; counts are {}", inventory.integrity.counts_are()));
+    let version = inventory.version().map(|version| format!(", as of {version}")).unwrap_or_default();
+    let mut doc = Doc::new();
+    doc.field("Integrity", tone.of(inventory.integrity.status) + explanation + counts);
+    doc.field("Native side", format!("{}{version}", inventory.origin));
+    doc.field("Our side", fleet.summary());
+    doc
+}

@@ -1,0 +1,139 @@
+//! How a pair is shown: its two sides, and what has changed in them.
+
+use similar::{ChangeTag, TextDiff};
+
+use crate::audit::overlap::recheck::Change;
+use crate::audit::overlap::{Side, Sides};
+use crate::model::{Class, Component, Kind, Pair, Place, Source, Surface, text};
+use crate::rank;
+use crate::tui::widgets::{Doc, Phrase};
+use crate::tui::{Context, Tone};
+
+/// Most native names fit, so the arrows of a list line up.
+const NATIVE_CELLS: usize = 15;
+
+/// A pair in a list. The plugin comes last, since a narrow pane cuts from the right.
+pub fn label(pair: &Pair) -> Phrase {
+    let native = Tone::Native.of(&pair.native);
+    let cells = native.width().max(NATIVE_CELLS);
+    let id = &pair.component;
+    let kind = if id.kind == Kind::Skill { String::new() } else { format!(" ({})", id.kind) };
+    native.padded(cells) + Tone::Dim.of(" → ") + &id.name + Tone::Dim.of(format_args!("{kind} {}", id.plugin))
+}
+
+pub fn title(pair: &Pair) -> Phrase {
+    Tone::Native.of(&pair.native) + " → " + Tone::Ours.of(pair.component.label())
+}
+
+/// A class in a word, for a list that is not grouped by it.
+pub fn lane(class: Class) -> &'static str {
+    match class {
+        Class::BuiltinCommand => "command",
+        Class::BundledSkill => "bundled",
+        Class::BundledWorkflow => "workflow",
+        Class::PluginBackedBuiltin => "plugin",
+        Class::BuiltinAgent => "subagent",
+        Class::BuiltinTool => "tool",
+        Class::SessionSkill => "session",
+        Class::MarketplacePlugin => "market",
+    }
+}
+
+pub fn place(pair: &Pair, cx: &Context) -> Option<Place> {
+    Some(Place { path: cx.workspace.fleet.component(&pair.component)?.path.clone(), line: None })
+}
+
+/// Both descriptions side by side, with `shared` words marked.
+pub fn both_sides(sides: &Sides, pair: &Pair, shared: &[String]) -> Doc {
+    let mut theirs = Doc::from(Tone::Native.of(&pair.native));
+    match sides.surface(pair) {
+        Some(surface) => describe_surface(&mut theirs, surface, shared),
+        None => _ = theirs.text(Tone::Dim.of(pair.class.noun())).text(Tone::Caution.of("Not in this inventory.")),
+    }
+    let mut ours = Doc::from(Tone::Ours.of(&pair.component));
+    match sides.component(pair) {
+        Some(component) => describe_component(&mut ours, component, shared),
+        None => _ = ours.text(Tone::Dim.of(pair.component.kind)).text(Tone::Caution.of("Not in this repository.")),
+    }
+    let mut doc = Doc::new();
+    doc.columns(theirs, ours);
+    doc
+}
+
+/// `both_sides` for any pair, with whatever scores there are.
+pub fn of(pair: &Pair, cx: &Context) -> Doc {
+    let sides = cx.workspace.sides();
+    let why = match (cx.ranking.scored(), sides.positions(pair)) {
+        (Some(scored), (Some(surface), Some(component))) => scored.why(surface, component),
+        _ => rank::Why::default(),
+    };
+    both_sides(&sides, pair, &why.words)
+}
+
+pub fn marked(prose: &str, shared: &[String]) -> Phrase {
+    let prose = text::one_line(prose);
+    Phrase::marked(&prose, &rank::highlight(&prose, shared), Tone::Shared)
+}
+
+fn describe_surface(doc: &mut Doc, surface: &Surface, shared: &[String]) {
+    let facts = [Tone::Dim.of(surface.class.noun()), Tone::Dim.of(surface.invocable_by())];
+    let markers = surface.markers.iter().map(|marker| Tone::Caution.of(marker));
+    doc.text(Phrase::join(facts.into_iter().chain(markers), " · ")).text(marked(&surface.description, shared));
+    if surface.source == Source::Catalogue {
+        doc.text(Tone::Dim.of("(the catalogue's summary)"));
+    }
+    if !surface.aliases.is_empty() {
+        doc.text(Tone::Dim.of(format_args!("Also called {}", surface.aliases.join(", "))));
+    }
+}
+
+fn describe_component(doc: &mut Doc, component: &Component, shared: &[String]) {
+    doc.text(Tone::Dim.of(format_args!("our {} · {}", component.id.kind, component.invocable_by())));
+    doc.text(marked(&component.description, shared));
+    if let Some(when) = component.document.when_to_use() {
+        doc.text(Tone::Dim.of("When: ") + marked(&when, shared));
+    }
+}
+
+/// Each change in a sentence, and for a rewording the old text against the new.
+pub fn changes(changes: &[Change]) -> Doc {
+    let mut doc = Doc::new();
+    for change in changes {
+        doc.hanging(Tone::Caution.of("! "), Tone::Caution.of(change));
+    }
+    for change in changes {
+        let Change::Reworded { side, old, new } = change else { continue };
+        let whose = if *side == Side::Native { "Theirs" } else { "Ours" };
+        let (then, now) = match old {
+            Some(old) => reworded(old, new),
+            None => (Tone::Dim.of("Only a fingerprint of it was kept."), text::one_line(new).into()),
+        };
+        let column = |when: &str, words: Phrase| Doc::from(Tone::Heading.of(format_args!("{whose} {when}\n")) + words);
+        doc.gap().columns(column("then", then), column("now", now));
+    }
+    doc
+}
+
+/// Two texts with the words that differ in brackets, as `git diff --word-diff` has them.
+pub fn reworded(old: &str, new: &str) -> (Phrase, Phrase) {
+    let (old, new) = (text::one_line(old), text::one_line(new));
+    let (old, new): (Vec<&str>, Vec<&str>) = (old.split(' ').collect(), new.split(' ').collect());
+    let diff = TextDiff::from_slices(&old, &new);
+    let words: Vec<(ChangeTag, &str)> = diff.iter_all_changes().map(|word| (word.tag(), word.value())).collect();
+    let (mut then, mut now) = (Vec::new(), Vec::new());
+    for run in words.chunk_by(|a, b| a.0 == b.0) {
+        let joined = run.iter().map(|&(_, word)| word).collect::<Vec<_>>().join(" ");
+        match run[0].0 {
+            ChangeTag::Delete => then.push(Tone::Removed.of(format_args!("[-{joined}-]"))),
+            ChangeTag::Insert => now.push(Tone::Added.of(format_args!("{{+{joined}+}}"))),
+            ChangeTag::Equal => [&mut then, &mut now].into_iter().for_each(|side| side.push((&joined).into())),
+        }
+    }
+    (Phrase::join(then, " "), Phrase::join(now, " "))
+}
+
+pub fn listed(pairs: &[Pair]) -> Doc {
+    let mut doc = Doc::new();
+    pairs.iter().for_each(|pair| _ = doc.bullet(title(pair)));
+    doc
+}

@@ -1,0 +1,257 @@
+//! The candidates that wait for a ruling.
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use color_eyre::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+use strum::VariantArray;
+
+use super::order::{Order, Paired, SharedOrder};
+use super::{add_pair, candidate, compare, dismissing, ruling_form};
+use crate::audit::overlap::{Candidate, Scored};
+use crate::model::{Class, Pair, Place, Scorer, text};
+use crate::ops::ranking::model_fetchable;
+use crate::ops::{Queue, Ranking};
+use crate::tui::tabs::{Offer, Tab};
+use crate::tui::widgets::{Browse, Doc, Item, List, Phrase, Row};
+use crate::tui::{Action, Context, Tone, pinning, ranking};
+
+/// The long tail goes down to this share of the threshold, with no cut for each surface.
+const TAIL: f64 = 2.0 / 3.0;
+const PROGRESS_CELLS: usize = 10;
+
+struct Entry {
+    candidate: Candidate,
+    lane_heading: Rc<str>,
+    order: SharedOrder,
+    /// What this sitting has done with it short of a ruling.
+    note: Cell<Option<&'static str>>,
+}
+
+impl Entry {
+    fn tag(&self) -> Option<&'static str> {
+        let Candidate { resurfaced, seed, shared_name, .. } = &self.candidate;
+        [(resurfaced.is_some(), "resurfaced"), (seed.is_some(), "seeded"), (*shared_name, "name")]
+            .into_iter()
+            .find_map(|(holds, tag)| holds.then_some(tag))
+    }
+}
+
+impl Item for Entry {
+    fn key(&self) -> String {
+        format!("{} {} {}", self.candidate.pair, compare::lane(self.candidate.pair.class), self.tag().unwrap_or_default())
+    }
+
+    fn row(&self) -> Row {
+        let Candidate { pair, score, .. } = &self.candidate;
+        let notes = [
+            self.note.get().or(self.tag()).map(|note| Tone::Caution.of(note)),
+            (self.order.get() != Order::Lane).then(|| Tone::Dim.of(compare::lane(pair.class))),
+            Some(score.map_or_else(|| Tone::Dim.of("   -"), |score| format!("{score:.2}").into())),
+        ];
+        Row { left: compare::label(pair), right: Phrase::join(notes.into_iter().flatten(), " ") }
+    }
+}
+
+impl Paired for Entry {
+    const ORDERS: &[Order] = &[Order::Lane, Order::Score, Order::Surface, Order::Plugin];
+
+    fn pair(&self) -> &Pair {
+        &self.candidate.pair
+    }
+
+    fn lane_heading(&self) -> &str {
+        &self.lane_heading
+    }
+
+    fn rank(&self, other: &Entry) -> Ordering {
+        let score = |entry: &Entry| entry.candidate.score.unwrap_or(0.0);
+        score(other).total_cmp(&score(self)).then_with(|| self.pair().cmp(other.pair()))
+    }
+}
+
+#[derive(Default)]
+pub struct QueueTab {
+    list: List<Entry>,
+    order: SharedOrder,
+    long_tail: bool,
+    ruled: usize,
+    beyond_top_k: usize,
+    /// The revision, scorers and number of added pairs that the list was made from.
+    made_from: Option<(u64, Scorer, Scorer, usize)>,
+}
+
+impl QueueTab {
+    fn ranking(&self, cx: &Context) -> Ranking {
+        let usual = cx.workspace.settings.ranking;
+        if self.long_tail { Ranking { threshold: usual.threshold * TAIL, top_k: usize::MAX, ..usual } } else { usual }
+    }
+
+    fn fill(&mut self, scored: &Scored, gate: &Scored, cx: &Context) {
+        let Queue { mut candidates, beyond_top_k } = Queue::of(&cx.workspace, scored, self.ranking(cx), gate);
+        let (sides, store) = (cx.workspace.sides(), cx.workspace.store.as_ref());
+        for pair in &cx.sitting.added {
+            let ruled = store.is_some_and(|store| store.row(pair).is_some() || store.dismissal(pair).is_some());
+            let added = Candidate::of(&sides, scored, pair);
+            if !ruled && added.is_open() && candidates.iter().all(|listed| listed.pair != added.pair) {
+                candidates.push(added);
+            }
+        }
+
+        let reopened: FxHashSet<&Pair> = candidates.iter().filter(|one| one.resurfaced.is_some()).map(|one| &one.pair).collect();
+        let rows = store.iter().flat_map(|store| store.rows()).map(|row| row.native.class);
+        let dismissals = store.iter().flat_map(|store| store.dismissals());
+        let holding = dismissals.filter(|one| reopened.is_empty() || !reopened.contains(&one.pair()));
+        let mut ruled: FxHashMap<Class, usize> = FxHashMap::default();
+        rows.chain(holding.map(|one| one.native.class)).for_each(|class| *ruled.entry(class).or_default() += 1);
+        let heading = |class: &Class| match ruled.get(class) {
+            Some(count) => format!("{} ({count} ruled)", class.heading()).into(),
+            None => class.heading().into(),
+        };
+        let headings: Vec<Rc<str>> = Class::VARIANTS.iter().map(heading).collect();
+
+        let entry = |candidate: Candidate| Entry {
+            lane_heading: Rc::clone(&headings[candidate.pair.class as usize]),
+            order: Rc::clone(&self.order),
+            note: Cell::new(note(&candidate.pair, cx)),
+            candidate,
+        };
+        let first = self.list.items().is_empty();
+        self.list.fill(candidates.into_iter().map(entry).collect());
+        self.order.get().apply(&mut self.list);
+        if first {
+            self.list.act(Action::Top);
+        }
+        (self.ruled, self.beyond_top_k) = (ruled.values().sum(), beyond_top_k);
+    }
+
+    fn why_empty(&self, cx: &Context) -> Doc {
+        let (workspace, mut doc) = (&cx.workspace, Doc::new());
+        if workspace.fleet.components.is_empty() {
+            doc.text(Tone::Bad.of(format_args!("No skill, agent or command was found in {}.", workspace.settings.repo.display())));
+            doc.gap().text("Run skillvet in a repository of skills, or name one with --repo. `skillvet review --demo` shows it at work.");
+        } else if cx.ranking.has_failed() {
+            doc.text(Tone::Bad.of("Ranking failed, so the queue is unknown. ") + cx.key(Action::Reload) + " tries again.");
+        } else if self.made_from.is_none() {
+            doc.text("Ranking…");
+        } else {
+            doc.text(Tone::Good.of("✓ Nothing waits for a ruling.")).gap();
+            if !self.long_tail {
+                doc.text(cx.key(Action::LongTail) + " shows the long tail of weaker candidates.");
+            }
+            doc.text(cx.key(Action::AddPair) + " adds a pair that detection missed.");
+            if cx.has_changes() {
+                doc.text(cx.key(Action::GitCommit) + " makes a git commit of this sitting.");
+            }
+        }
+        doc.gap().append(candidate::sources(cx));
+        doc
+    }
+}
+
+fn note(pair: &Pair, cx: &Context) -> Option<&'static str> {
+    let drafted = cx.drafts.count() > 0 && [ruling_form::draft_name, dismissing::draft_name].iter().any(|name| cx.drafts.has(&name(pair)));
+    if drafted { Some("draft") } else { cx.sitting.skipped.contains(pair).then_some("skipped") }
+}
+
+impl Tab for QueueTab {
+    fn title(&self) -> &'static str {
+        "Queue"
+    }
+
+    fn list(&self) -> &dyn Browse {
+        &self.list
+    }
+
+    fn list_mut(&mut self) -> &mut dyn Browse {
+        &mut self.list
+    }
+
+    fn refresh(&mut self, cx: &mut Context) {
+        if let Some((scored, gate)) = cx.ranking.scored().zip(cx.ranking.gate()) {
+            let now = (cx.revision, scored.scorer, gate.scorer, cx.sitting.added.len());
+            if self.made_from.replace(now) != Some(now) {
+                self.fill(scored, gate, cx);
+            }
+        }
+        self.list.selected().into_iter().for_each(|entry| entry.note.set(note(entry.pair(), cx)));
+    }
+
+    fn refresh_hidden(&mut self, cx: &mut Context) {
+        self.refresh(cx);
+    }
+
+    fn detail(&self, cx: &Context) -> Doc {
+        self.list.selected().map_or_else(|| self.why_empty(cx), |entry| candidate::detail(&entry.candidate, cx))
+    }
+
+    fn summary(&self, cx: &Context) -> Phrase {
+        let open = self.list.items().len();
+        let progress = self.made_from.map(|_| {
+            let bar = Phrase::bar(self.ruled as f64 / (self.ruled + open).max(1) as f64, PROGRESS_CELLS, Tone::Good);
+            bar + format!(" {} ruled, {open} to go", self.ruled)
+        });
+        let scorer = cx.ranking.scored().map(|scored| {
+            let offer = scored.scorer == Scorer::Lexical && model_fetchable(&cx.workspace.settings);
+            Tone::Dim.of(scored.scorer) + if offer { Tone::Dim.of(", ") + cx.key(Action::Model) + Tone::Dim.of(" for semantic") } else { Phrase::default() }
+        });
+        let parts = [
+            progress,
+            Some(pinning::status(cx)),
+            scorer,
+            cx.workspace.store.is_none().then(|| Tone::Caution.of("no store yet")),
+            Some(Tone::Dim.of(text::count(cx.workspace.fleet.components.len(), "component"))),
+        ];
+        Phrase::join(parts.into_iter().flatten(), " · ")
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        use Action::{AddPair, Dismiss, LongTail, Mark, MarkAll, Model, Skip, Sort};
+        [&Action::VERDICTS[..], &[Dismiss, Skip, Mark, MarkAll, LongTail, Sort, AddPair, Model]].concat()
+    }
+
+    fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
+        let selected = self.list.selected().map(|entry| &entry.candidate);
+        match (action, action.verdict(), selected) {
+            (_, Some(verdict), Some(candidate)) => ruling_form::rule(&candidate.pair, verdict, self.detail(cx), cx),
+            (Action::Dismiss, _, Some(_)) => dismissing::ask(self.list.chosen().into_iter().map(|entry| entry.pair().clone()).collect(), cx),
+            (Action::Skip, _, Some(candidate)) => {
+                cx.sitting.skipped.insert(candidate.pair.clone());
+                self.refresh(cx);
+            }
+            (Action::Sort, ..) => Order::advance(&self.order, &mut self.list),
+            (Action::LongTail, ..) => (self.long_tail, self.made_from) = (!self.long_tail, None),
+            (Action::AddPair, ..) => add_pair::ask(cx),
+            (Action::Model, ..) => ranking::switch(cx),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        if self.list.selected().is_some() { super::offers() } else { Vec::new() }
+    }
+
+    fn place(&self, cx: &Context) -> Option<Place> {
+        compare::place(self.list.selected()?.pair(), cx)
+    }
+
+    fn caption(&self) -> Phrase {
+        let tail = match self.beyond_top_k {
+            _ if self.long_tail => Tone::Caution.of("with the long tail"),
+            0 => Phrase::default(),
+            more => Tone::Dim.of(format_args!("{more}+ in the tail")),
+        };
+        Phrase::join([Tone::Dim.of(format_args!("by {}", self.order.get())), tail], " · ")
+    }
+
+    fn badge(&self, _cx: &Context) -> Option<usize> {
+        self.made_from.map(|_| self.list.items().len())
+    }
+
+    fn reveal(&mut self, pair: &Pair, _cx: &mut Context) -> bool {
+        self.list.select(|entry| entry.pair() == pair)
+    }
+}

@@ -1,0 +1,148 @@
+//! The form for a verdict, and the one that edits every field of a row.
+
+use color_eyre::Result;
+use jiff::civil::Date;
+
+use super::compare;
+use crate::model::{Class, Integration, Marker, Pair, Routing, Row, Verdict, text};
+use crate::ops::{Draft, Edit};
+use crate::store::check_trigger;
+use crate::tui::dialogs::{Field, Form, Values};
+use crate::tui::tabs::recent;
+use crate::tui::widgets::Doc;
+use crate::tui::{Context, Tone};
+
+const REASON: &str = "Reason";
+const TRIGGER: &str = "Trigger";
+const INTEGRATION: &str = "Integration";
+const THEIRS: &str = "Theirs is for";
+const OURS: &str = "Ours is for";
+const WRITES: &str = "Theirs writes";
+const COMMIT: &str = "Read at commit";
+const EVIDENCE: &str = "Evidence";
+const MARKERS: &str = "Markers";
+const OBSERVED: &str = "Observed";
+const OBSERVED_ON: &str = "Observed on";
+const VERIFIED_ON: &str = "Verified on";
+const CAVEAT: &str = "Budget caveat";
+
+pub fn draft_name(pair: &Pair) -> String {
+    format!("rule {pair} {}", pair.class)
+}
+
+/// A verdict on both sides as they are today, starting from the pair's row if it has one.
+pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
+    if pair.class == Class::SessionSkill && verdict != Verdict::Defer {
+        return cx.say(Tone::Caution.of("A session-provided skill can only be ruled defer: no build shows it."));
+    }
+    let row = cx.workspace.store.as_ref().and_then(|store| store.row(pair));
+    let start = Draft { verdict, integration: row.map(|row| row.integration), ..row.map_or_else(|| Draft::new(pair.clone(), verdict), Draft::of) };
+    let legal = match (cx.workspace.sides().surface(pair), row) {
+        (Some(surface), _) => Integration::legal(verdict, surface.class, &surface.markers),
+        (None, row) => Integration::legal(verdict, pair.class, row.map_or(&[], |row| &row.native.markers)),
+    };
+    let mut fields = verdict_fields(&start, legal, cx);
+    if pair.class == Class::MarketplacePlugin && row.is_none() {
+        fields.push(Field::text(COMMIT, "").hint("The commit of the plugin that you read").required());
+    }
+    let title = Tone::Heading.of(verdict) + Tone::Dim.of(format_args!(": {}", verdict.meaning()));
+    let form = Form::new(title, fields, move |values, cx| {
+        cx.propose(Edit::Rule(Box::new(Draft {
+            reason: values.text(REASON).to_owned(),
+            trigger: values.text(TRIGGER).to_owned(),
+            integration: Some(values.parsed(INTEGRATION)?),
+            routing: routing(values),
+            upstream_commit: values.optional(COMMIT),
+            ..start.clone()
+        })))
+    });
+    cx.open(form.about(subject).drafted(draft_name(pair), cx));
+}
+
+/// Corrects a row without vouching for it anew.
+pub fn amend(row: Row, cx: &mut Context) {
+    let pair = row.pair();
+    let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
+    let mut fields = verdict_fields(&Draft { integration: Some(row.integration), ..Draft::of(&row) }, legal, cx);
+    let markers: Vec<String> = row.native.markers.iter().map(ToString::to_string).collect();
+    let caveats = options(&[("no", ""), ("yes", "the listing budget may cut our baked text")]);
+    fields.extend([
+        Field::text(EVIDENCE, &evidence_text(&row)).multiline().required(),
+        Field::text(MARKERS, &markers.join(" ")).hint("None").check(|text| parse_markers(text).map(drop)),
+        Field::text(OBSERVED, &row.observation.detail).required(),
+        date_field(OBSERVED_ON, &row.observation.date),
+        date_field(VERIFIED_ON, &row.recheck.verified),
+        Field::options(CAVEAT, caveats, if row.budget_caveat { "yes" } else { "no" }),
+    ]);
+    let title = Tone::Heading.of("Edit ") + compare::title(&pair) + Tone::Dim.of(format_args!(" · {}", row.verdict));
+    let form = Form::new(title, fields, move |values, cx| cx.propose(Edit::Amend(Box::new(amended(row.clone(), values)?))));
+    cx.open(form.about(compare::of(&pair, cx)).drafted(format!("amend {pair} {}", pair.class), cx));
+}
+
+fn amended(mut row: Row, values: &Values) -> Result<Row> {
+    if values.text(EVIDENCE) != evidence_text(&row) {
+        row.evidence = values.text(EVIDENCE).lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
+    }
+    row.native.markers = parse_markers(values.text(MARKERS)).map_err(color_eyre::Report::msg)?;
+    row.native.docs_markers.retain(|marker| row.native.markers.contains(marker));
+    (row.integration, row.routing) = (values.parsed(INTEGRATION)?, routing(values));
+    row.budget_caveat = values.text(CAVEAT) == "yes";
+    for (label, field) in [
+        (REASON, &mut row.reason),
+        (TRIGGER, &mut row.recheck.trigger),
+        (OBSERVED, &mut row.observation.detail),
+        (OBSERVED_ON, &mut row.observation.date),
+        (VERIFIED_ON, &mut row.recheck.verified),
+    ] {
+        values.text(label).clone_into(field);
+    }
+    Ok(row)
+}
+
+fn evidence_text(row: &Row) -> String {
+    row.evidence.iter().map(|line| text::one_line(line)).collect::<Vec<_>>().join("\n")
+}
+
+fn verdict_fields(start: &Draft, legal: &[Integration], cx: &Context) -> Vec<Field> {
+    // What was said of the same surface comes first, then the newest.
+    let recall = |field: fn(&Row) -> Option<&String>| {
+        let rows = cx.workspace.store.iter().flat_map(|store| store.rows());
+        recent(rows.filter_map(|row| Some(((row.native.name == start.pair.native, &row.recheck.verified), field(row)?))))
+    };
+    let Routing { theirs, ours, writes } = start.routing.clone();
+    let integrations = legal.iter().map(|one| (one.to_string(), one.meaning().to_owned())).collect();
+    let answers = options(&[("unknown", ""), ("yes", "it changes files"), ("no", "it only reads")]);
+    vec![
+        Field::text(REASON, &start.reason).tall().required().hint("Why, for whoever reads this next").recall(recall(|row| Some(&row.reason))),
+        Field::text(TRIGGER, &start.trigger)
+            .hint("An event that anyone can observe, which reopens this")
+            .check(|text| check_trigger(text).map_err(|why| why.to_string()))
+            .recall(recall(|row| Some(&row.recheck.trigger))),
+        Field::options(INTEGRATION, integrations, &start.integration.map(|one| one.to_string()).unwrap_or_default()),
+        Field::text(THEIRS, &theirs.unwrap_or_default()).hint("Optional, as in: a quick look at the open diff").recall(recall(|row| row.routing.theirs.as_ref())),
+        Field::text(OURS, &ours.unwrap_or_default()).hint("Optional, as in: a review against our house rules").recall(recall(|row| row.routing.ours.as_ref())),
+        Field::options(WRITES, answers, writes.map_or("unknown", |writes| if writes { "yes" } else { "no" })),
+    ]
+}
+
+fn routing(values: &Values) -> Routing {
+    let writes = Some(values.text(WRITES)).filter(|&answer| answer != "unknown").map(|answer| answer == "yes");
+    Routing { theirs: values.optional(THEIRS), ours: values.optional(OURS), writes }
+}
+
+fn options(named: &[(&str, &str)]) -> Vec<(String, String)> {
+    named.iter().map(|&(name, meaning)| (name.to_owned(), meaning.to_owned())).collect()
+}
+
+fn date_field(label: &'static str, stored: &str) -> Field {
+    let kept = stored.to_owned();
+    Field::text(label, stored).check(move |text| {
+        let fine = text == kept || text.parse::<Date>().is_ok_and(|date| date.to_string() == text);
+        if fine { Ok(()) } else { Err("Write the date as YYYY-MM-DD.".to_owned()) }
+    })
+}
+
+fn parse_markers(text: &str) -> Result<Vec<Marker>, String> {
+    let unknown = |word: &str| format!("`{word}` is no marker; use hidden, gated or model-invocation-disabled.");
+    text.split([' ', ',']).filter(|word| !word.is_empty()).map(|word| word.parse().map_err(|_| unknown(word))).collect()
+}

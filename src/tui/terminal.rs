@@ -1,0 +1,95 @@
+//! Takes the terminal over, and gives it back however the program ends.
+
+use std::io::{self, BufWriter, Stdout};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{panic, thread};
+
+use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::Frame;
+use ratatui::backend::CrosstermBackend;
+
+/// Large enough that a frame is one write, which a terminal shows without tearing.
+const FRAME_BYTES: usize = 1 << 16;
+
+/// Static, because the panic hook has to know too.
+static TAKEN: AtomicBool = AtomicBool::new(false);
+
+pub struct Terminal(ratatui::Terminal<CrosstermBackend<BufWriter<Output>>>);
+
+impl Terminal {
+    pub fn take() -> io::Result<Terminal> {
+        let report = panic::take_hook();
+        let drawing = thread::current().id();
+        panic::set_hook(Box::new(move |panic| {
+            // A job's panic reaches the drawing thread as an error, and the screen goes on.
+            if thread::current().id() == drawing {
+                leave();
+                report(panic);
+            }
+        }));
+        let output = BufWriter::with_capacity(FRAME_BYTES, Output(io::stdout()));
+        let mut terminal = Terminal(ratatui::Terminal::new(CrosstermBackend::new(output))?);
+        terminal.enter()?;
+        Ok(terminal)
+    }
+
+    /// Sets the terminal up afresh, whatever another program left it as.
+    pub fn enter(&mut self) -> io::Result<()> {
+        TAKEN.store(true, Ordering::SeqCst);
+        terminal::disable_raw_mode()?;
+        terminal::enable_raw_mode()?;
+        execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+        // The legacy Windows console has no bracketed paste; text then arrives as keys.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
+        self.0.clear()
+    }
+
+    pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<()> {
+        self.0.draw(render).map(drop)
+    }
+
+    /// Hands the terminal to `work`, which runs another program on it.
+    pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
+        leave();
+        let result = work();
+        self.enter().map(|()| result)
+    }
+
+    /// Returns when the shell brings the program back.
+    pub fn suspend(&mut self) -> io::Result<()> {
+        #[cfg(unix)]
+        self.lend(|| signal_hook::low_level::raise(signal_hook::consts::SIGTSTP))??;
+        Ok(())
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        leave();
+    }
+}
+
+/// Each step is tried whatever became of the last: the terminal may be gone.
+fn leave() {
+    if TAKEN.swap(false, Ordering::SeqCst) {
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), DisableMouseCapture, LeaveAlternateScreen, cursor::Show);
+        let _ = terminal::disable_raw_mode();
+    }
+}
+
+/// Standard output while the terminal is ours. Afterwards it takes writes and drops them: ratatui
+/// writes once more as it goes, and panics if a closed terminal refuses that.
+struct Output(Stdout);
+
+impl io::Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if TAKEN.load(Ordering::SeqCst) { self.0.write(bytes) } else { Ok(bytes.len()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if TAKEN.load(Ordering::SeqCst) { self.0.flush() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,115 @@
+//! What each kind of text looks like. Panes name a `Tone`, never a colour.
+
+use std::env;
+
+use ratatui::style::{Color, Modifier, Style};
+use strum::{Display, EnumString, VariantArray};
+
+use crate::model::Severity;
+
+const DEFAULTS: &str = include_str!("../../assets/theme.toml");
+const BACKGROUND: &str = "background";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Tone {
+    Plain,
+    Strong,
+    Dim,
+    Heading,
+    Border,
+    /// The border of whatever takes the keys.
+    Focus,
+    Selected,
+    Key,
+    /// The name of something that Claude Code ships.
+    Native,
+    /// The name of a component.
+    Ours,
+    /// Words that both sides use.
+    Shared,
+    Good,
+    Caution,
+    Bad,
+    Added,
+    Removed,
+}
+
+impl From<Severity> for Tone {
+    fn from(severity: Severity) -> Tone {
+        match severity {
+            Severity::Error => Tone::Bad,
+            Severity::Warning => Tone::Caution,
+            Severity::Note => Tone::Dim,
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ThemeError {
+    #[error("[theme] has `{0}`, which is no style; reference/keys.md lists them")]
+    Tone(String),
+    #[error("[theme] sets `{name}` to {written}; write it as in \"bold red\" or \"black on #ffcc00\"")]
+    Style { name: String, written: String },
+    #[error("[theme] sets `background` to {0}; write \"dark\" or \"light\"")]
+    Background(String),
+    #[error(transparent)]
+    Defaults(#[from] toml::de::Error),
+}
+
+#[derive(Debug)]
+pub struct Theme([Style; Tone::VARIANTS.len()]);
+
+impl Theme {
+    pub fn new(user: &toml::Table) -> Result<Theme, ThemeError> {
+        let mut defaults: toml::Table = DEFAULTS.parse()?;
+        let light = defaults.remove("light");
+        let on_light = is_light(user)?;
+        let light = light.iter().filter(|_| on_light).filter_map(toml::Value::as_table).flatten();
+        let own = user.iter().filter(|(name, _)| *name != BACKGROUND);
+
+        let mut styles = [Style::new(); Tone::VARIANTS.len()];
+        for (name, written) in defaults.iter().chain(light).chain(own) {
+            let tone: Tone = name.parse().map_err(|_| ThemeError::Tone(name.clone()))?;
+            styles[tone as usize] = (written.as_str().and_then(parse))
+                .ok_or_else(|| ThemeError::Style { name: name.clone(), written: written.to_string() })?;
+        }
+        let colourless = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        Ok(Theme(if colourless { styles.map(without_colour) } else { styles }))
+    }
+
+    pub fn style(&self, tone: Tone) -> Style {
+        self.0[tone as usize]
+    }
+}
+
+/// As configured, else as the terminal says in `COLORFGBG`.
+fn is_light(user: &toml::Table) -> Result<bool, ThemeError> {
+    let Some(written) = user.get(BACKGROUND) else {
+        return Ok(env::var("COLORFGBG").is_ok_and(|both| matches!(both.rsplit(';').next(), Some("7" | "15"))));
+    };
+    match written.as_str() {
+        Some("light") => Ok(true),
+        Some("dark") => Ok(false),
+        _ => Err(ThemeError::Background(written.to_string())),
+    }
+}
+
+fn parse(written: &str) -> Option<Style> {
+    let mut style = Style::new();
+    let mut words = written.split_whitespace();
+    while let Some(word) = words.next() {
+        style = match Modifier::from_name(&word.to_ascii_uppercase()) {
+            Some(modifier) => style.add_modifier(modifier),
+            None if word == "on" => style.bg(words.next()?.parse::<Color>().ok()?),
+            None => style.fg(word.parse::<Color>().ok()?),
+        };
+    }
+    Some(style)
+}
+
+/// What stood out by its background still has to stand out.
+fn without_colour(style: Style) -> Style {
+    let reversed = if style.bg.is_some() { Modifier::REVERSED } else { Modifier::empty() };
+    Style::new().add_modifier(style.add_modifier | reversed)
+}

@@ -1,0 +1,18 @@
+//! The parts that tabs and dialogs are made of. All text passes through `Phrase`, which disarms it.
+
+mod chooser;
+mod doc;
+mod editor;
+mod list;
+mod page;
+mod panel;
+mod phrase;
+mod wrap;
+
+pub use chooser::{Choice, Chooser};
+pub use doc::Doc;
+pub use editor::Editor;
+pub use list::{Browse, Item, List, Row};
+pub use page::Page;
+pub use panel::{Panel, centred};
+pub use phrase::Phrase;

@@ -1,0 +1,75 @@
+//! The border round a pane.
+
+use ratatui::Frame;
+use ratatui::layout::{Margin, Rect};
+use ratatui::widgets::{Block, BorderType, Clear};
+
+use super::Phrase;
+use crate::tui::{Theme, Tone};
+
+#[derive(Default)]
+pub struct Panel {
+    pub title: Phrase,
+    /// At the right of the top border.
+    pub note: Phrase,
+    /// At the left of the bottom border.
+    pub footer: Phrase,
+    pub focused: bool,
+}
+
+impl Panel {
+    pub fn new(title: impl Into<Phrase>) -> Panel {
+        Panel { title: title.into(), ..Panel::default() }
+    }
+
+    pub fn focused(title: impl Into<Phrase>) -> Panel {
+        Panel { focused: true, ..Panel::new(title) }
+    }
+
+    /// Where the text of a panel at `area` goes.
+    pub fn inside(area: Rect) -> Rect {
+        area.inner(Margin::new(2, 1))
+    }
+
+    /// Clears `area`, draws the border, and returns the inside.
+    pub fn draw(self, frame: &mut Frame, area: Rect, theme: &Theme) -> Rect {
+        let room = usize::from(area.width).saturating_sub(4);
+        let label = |text: Phrase, room: usize| {
+            if text.is_empty() || room == 0 { Phrase::default() } else { Phrase::from(" ") + text.clipped(room) + " " }
+        };
+        let note = label(self.note, room / 2);
+        let title = label(self.title, room.saturating_sub(note.width()));
+        let footer = label(self.footer, room);
+        let border = theme.style(if self.focused { Tone::Focus } else { Tone::Border });
+        frame.render_widget(Clear, area);
+        frame.render_widget(Block::bordered().border_type(BorderType::Rounded).border_style(border), area);
+
+        let edge = area.inner(Margin::new(1, 0));
+        let note_x = edge.right().saturating_sub(note.width() as u16);
+        for (label, x, y) in [(title, edge.x, area.y), (note, note_x, area.y), (footer, edge.x, area.bottom().saturating_sub(1))] {
+            let place = Rect::new(x, y, label.width() as u16, 1).intersection(edge);
+            frame.render_widget(Clear, place);
+            label.draw(frame, place, theme);
+        }
+        Panel::inside(area)
+    }
+
+    /// Shows on the right border of the panel at `area` which of `total` lines are in view.
+    pub fn scrollbar(frame: &mut Frame, area: Rect, first: usize, total: usize, theme: &Theme) {
+        let track = usize::from(area.height.saturating_sub(2));
+        if total <= track || track == 0 {
+            return;
+        }
+        let thumb = (track * track / total).max(1);
+        let top = ((track - thumb) * first).div_ceil(total - track).min(track - thumb);
+        let place = Rect::new(area.right().saturating_sub(1), area.y + 1 + top as u16, 1, thumb as u16);
+        frame.render_widget(Clear, place);
+        Phrase::draw_all(&vec![Tone::Focus.of('┃'); thumb], frame, place, theme);
+    }
+}
+
+/// A box of at most this size in the middle of `area`.
+pub fn centred(area: Rect, width: u16, height: usize) -> Rect {
+    let (width, height) = (width.min(area.width), height.min(area.height.into()) as u16);
+    Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
+}

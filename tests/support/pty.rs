@@ -1,0 +1,187 @@
+//! The real binary in a real pseudo-terminal, and the screen that a person would see.
+//!
+//! Include it beside `support` with `#[path = "../support/pty.rs"] mod pty;`.
+// Each test binary uses its own part of this.
+#![allow(dead_code)]
+
+use std::io::{Read, Write};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
+
+use crate::support::{BINARY, Tree};
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Escape as its own sequence, so that a key sent straight after it is not read as Alt and that key.
+pub const ESC: &str = "\x1b[27u";
+pub const ENTER: &str = "\r";
+pub const TAB: &str = "\t";
+pub const SHIFT_TAB: &str = "\x1b[Z";
+pub const BACKSPACE: &str = "\x7f";
+pub const UP: &str = "\x1b[A";
+pub const DOWN: &str = "\x1b[B";
+pub const RIGHT: &str = "\x1b[C";
+pub const LEFT: &str = "\x1b[D";
+pub const CTRL_C: &str = "\x03";
+pub const CTRL_O: &str = "\x0f";
+pub const CTRL_R: &str = "\x12";
+pub const CTRL_S: &str = "\x13";
+pub const CTRL_U: &str = "\x15";
+
+pub struct Screen {
+    child: Box<dyn Child + Send + Sync>,
+    master: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+}
+
+impl Screen {
+    /// Runs skillvet with `args` at 140x40, and waits for its first frame.
+    #[track_caller]
+    pub fn open(tree: &Tree, args: &[&str]) -> Screen {
+        let mut screen = Screen::start(Screen::command(tree, args), 140, 40);
+        screen.sees("Queue");
+        screen
+    }
+
+    /// The command that `open` runs, to add to before `start`.
+    pub fn command(tree: &Tree, args: &[&str]) -> CommandBuilder {
+        let mut command = CommandBuilder::new(BINARY);
+        command.args(args);
+        command.cwd(&tree.repo);
+        command.env_clear();
+        command.env("TERM", "xterm-256color");
+        tree.environment().into_iter().for_each(|(name, value)| command.env(name, value));
+        command
+    }
+
+    pub fn start(command: CommandBuilder, cols: u16, rows: u16) -> Screen {
+        let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        let child = pair.slave.spawn_command(command).unwrap();
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let (sender, output) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut buffer = vec![0; 1 << 16];
+            while let Ok(length @ 1..) = reader.read(&mut buffer) {
+                let _ = sender.send(buffer[..length].to_vec());
+            }
+        });
+        let keyboard = pair.master.take_writer().unwrap();
+        Screen { child, master: pair.master, keyboard, output, parser: vt100::Parser::new(rows, cols, 0) }
+    }
+
+    /// Types `keys`: text, or the constants above.
+    pub fn press(&mut self, keys: &str) -> &mut Screen {
+        self.keyboard.write_all(keys.as_bytes()).and_then(|()| self.keyboard.flush()).unwrap();
+        self
+    }
+
+    pub fn paste(&mut self, text: &str) -> &mut Screen {
+        self.press(&format!("\x1b[200~{text}\x1b[201~"))
+    }
+
+    /// Clicks the first place where `text` shows.
+    #[track_caller]
+    pub fn click(&mut self, text: &str) -> &mut Screen {
+        let (row, column) = self.sees(text).find(text).unwrap();
+        self.press(&format!("\x1b[<0;{0};{1}M\x1b[<0;{0};{1}m", column + 1, row + 1))
+    }
+
+    /// Goes to the tab with this title.
+    #[track_caller]
+    pub fn tab(&mut self, title: &str) -> &mut Screen {
+        self.click(title)
+    }
+
+    pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Screen {
+        self.parser.set_size(rows, cols);
+        self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
+        self
+    }
+
+    /// Waits until one line of the screen holds `text`.
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> &mut Screen {
+        self.until(&format!("{text:?} to show"), |screen| screen.text().contains(text))
+    }
+
+    /// Waits until no line holds `text`. Wait for something new first, or this may pass too soon.
+    #[track_caller]
+    pub fn lacks(&mut self, text: &str) -> &mut Screen {
+        self.until(&format!("{text:?} to go"), |screen| !screen.text().contains(text))
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, what: &str, holds: impl Fn(&Screen) -> bool) -> &mut Screen {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(self) {
+            match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(bytes) => self.parser.process(&bytes),
+                Err(cause) => panic!("waited for {what} ({cause}); the screen:\n{}", self.text()),
+            }
+        }
+        self
+    }
+
+    pub fn text(&self) -> String {
+        self.cells().rows(0, self.cells().size().1).collect::<Vec<_>>().join("\n")
+    }
+
+    pub fn cells(&self) -> &vt100::Screen {
+        self.parser.screen()
+    }
+
+    /// The row and column of the first place where `text` shows.
+    pub fn find(&self, text: &str) -> Option<(u16, u16)> {
+        let column = |line: &str| Some(unicode_width::UnicodeWidthStr::width(&line[..line.find(text)?]) as u16);
+        self.text().lines().zip(0..).find_map(|(line, row)| Some((row, column(line)?)))
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.child.process_id().unwrap()
+    }
+
+    /// Whether the terminal is as a shell expects it.
+    pub fn is_restored(&self) -> bool {
+        let cells = self.cells();
+        #[cfg(unix)]
+        if !format!("{:?}", self.master.get_termios().unwrap().local_flags).contains("ICANON") {
+            return false;
+        }
+        let mouse = cells.mouse_protocol_mode() != vt100::MouseProtocolMode::None;
+        !(cells.alternate_screen() || cells.hide_cursor() || cells.bracketed_paste() || mouse)
+    }
+
+    /// Waits for the program to end, and takes in all that it wrote.
+    #[track_caller]
+    pub fn ends(&mut self) -> ExitStatus {
+        loop {
+            match self.output.recv_timeout(PATIENCE) {
+                Ok(bytes) => self.parser.process(&bytes),
+                Err(mpsc::RecvTimeoutError::Disconnected) => return self.child.wait().unwrap(),
+                Err(cause) => panic!("waited for the end ({cause}); the screen:\n{}", self.text()),
+            }
+        }
+    }
+
+    /// Presses `q`, and returns what is left on the terminal after a clean exit.
+    #[track_caller]
+    pub fn quit(&mut self) -> String {
+        let status = self.press("q").ends();
+        assert!(status.success() && self.is_restored(), "{status}\n{}", self.text());
+        self.text()
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+}
