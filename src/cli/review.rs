@@ -50,7 +50,8 @@ pub fn run(args: Args) -> Result<Exit> {
         return Err(WrongCall(NO_TERMINAL.to_owned()).into());
     }
     let mut flags = Flags::default();
-    let groups: [&dyn Group; 5] = [&args.repository, &args.native_side, &args.scorer, &args.candidates, &args.top_k];
+    let groups: [&dyn Group; 5] =
+        [&args.repository, &args.native_side, &args.scorer, &args.candidates, &args.top_k];
     groups.iter().for_each(|group| group.fill(&mut flags));
     let demo = args.demo.then(|| Demo::start(flags.clone())).transpose()?;
     let settings = match &demo {
@@ -71,5 +72,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn has_terminal() -> bool {
-    stdin().is_terminal() && stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    stdin().is_terminal()
+        && stdout().is_terminal()
+        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }

@@ -57,7 +57,8 @@ impl App {
 
     /// Every action that a key can mean on this tab.
     pub fn offered(&self) -> Vec<Action> {
-        [&self.tab().actions(), Action::MOVES, Action::BROWSING, Action::EVERYWHERE, Action::TERMINAL].concat()
+        [&self.tab().actions(), Action::MOVES, Action::BROWSING, Action::EVERYWHERE, Action::TERMINAL]
+            .concat()
     }
 
     /// Takes in what jobs and the last input have changed.
@@ -116,7 +117,9 @@ impl App {
         match dialog.handle(input, &mut self.cx)? {
             Flow::Stay => self.dialogs.push(dialog),
             Flow::Back => {}
-            Flow::Done => self.dialogs.drain(..).chain([dialog]).for_each(|mut done| done.finish(&mut self.cx)),
+            Flow::Done => {
+                self.dialogs.drain(..).chain([dialog]).for_each(|mut done| done.finish(&mut self.cx))
+            }
         }
         Ok(())
     }
@@ -124,10 +127,14 @@ impl App {
     fn browse(&mut self, input: Input) -> Result<()> {
         match input {
             Input::Key(key) if self.filter.is_some() => self.type_filter(key),
-            Input::Key(key) => return self.cx.keymap.action(key, &self.offered()).map_or(Ok(()), |action| self.act(action)),
+            Input::Key(key) => {
+                return self.cx.keymap.action(key, &self.offered()).map_or(Ok(()), |action| self.act(action));
+            }
             Input::Paste(pasted) => self.edit_filter(|editor| editor.insert(&text::one_line(&pasted))),
             Input::Click(at) => self.click(at),
-            Input::Wheel(at, lines) if self.areas.borrow().detail.contains(at) => self.detail.scroll(lines * WHEEL_LINES),
+            Input::Wheel(at, lines) if self.areas.borrow().detail.contains(at) => {
+                self.detail.scroll(lines * WHEEL_LINES)
+            }
             Input::Wheel(_, rows) => self.tabs[self.current].list_mut().scroll(rows),
             Input::Resize => {}
         }
@@ -144,7 +151,8 @@ impl App {
     }
 
     fn type_filter(&mut self, key: Key) {
-        match self.cx.keymap.action_while_typing(key, &[Action::Open, Action::Back, Action::Down, Action::Up]) {
+        match self.cx.keymap.action_while_typing(key, &[Action::Open, Action::Back, Action::Down, Action::Up])
+        {
             Some(Action::Open) => self.filter = None,
             Some(Action::Back) => {
                 self.filter = None;
@@ -184,7 +192,9 @@ impl App {
             Action::Back => tab.list_mut().back(),
             Action::ScrollDown => self.detail.scroll(WHEEL_LINES),
             Action::ScrollUp => self.detail.scroll(-WHEEL_LINES),
-            Action::Open => cx.open(Pager::new(tab.list().selected_key().unwrap_or(tab.title()), tab.detail(cx))),
+            Action::Open => {
+                cx.open(Pager::new(tab.list().selected_key().unwrap_or(tab.title()), tab.detail(cx)))
+            }
             Action::ReadFile | Action::EditFile => match tab.place(cx) {
                 Some(place) if action == Action::ReadFile => cx.open(Pager::file(&place, cx)?),
                 Some(place) => cx.request(Request::Outside(Box::new(move |cx| {

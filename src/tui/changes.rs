@@ -19,7 +19,12 @@ impl Context {
     }
 
     /// The same with `preface` above the diff, and something to do once it is committed.
-    pub fn propose_then(&mut self, edit: Edit, preface: Doc, then: impl Fn(&mut Context) -> Result<()> + Clone + 'static) -> Result<()> {
+    pub fn propose_then(
+        &mut self,
+        edit: Edit,
+        preface: Doc,
+        then: impl Fn(&mut Context) -> Result<()> + Clone + 'static,
+    ) -> Result<()> {
         let prepared = self.workspace.prepare(edit.clone())?;
         if prepared.edited.is_empty() {
             self.review(prepared, preface, then);
@@ -30,16 +35,26 @@ impl Context {
             Choice::new("Leave their words as they are", false).about(&places),
             Choice::new("Replace their words", true).about(&places),
         ];
-        self.open(Picker::new("Someone has edited text that was baked for this ruling", choices, move |&replace, cx| {
-            let prepared = if replace { cx.workspace.prepare_overwriting(edit.clone())? } else { prepared.clone() };
-            cx.review(prepared, preface.clone(), then.clone());
-            Ok(())
-        }));
+        self.open(Picker::new(
+            "Someone has edited text that was baked for this ruling",
+            choices,
+            move |&replace, cx| {
+                let prepared =
+                    if replace { cx.workspace.prepare_overwriting(edit.clone())? } else { prepared.clone() };
+                cx.review(prepared, preface.clone(), then.clone());
+                Ok(())
+            },
+        ));
         Ok(())
     }
 
     /// Shows any plan, commits it on `y`, and then runs `then`. It can be undone like a ruling.
-    pub fn review(&mut self, prepared: Prepared, preface: Doc, then: impl FnOnce(&mut Context) -> Result<()> + 'static) {
+    pub fn review(
+        &mut self,
+        prepared: Prepared,
+        preface: Doc,
+        then: impl FnOnce(&mut Context) -> Result<()> + 'static,
+    ) {
         if prepared.plan.is_empty() {
             return self.say("That changes nothing.");
         }
@@ -84,8 +99,12 @@ impl Context {
         self.revision += 1;
         let done = self.workspace.commit(prepared)?;
         let files = text::count(done.plan.changes.len(), "file");
-        let undo = Tone::Dim.of(format_args!(" · {files} · ")) + self.key(Action::Undo) + Tone::Dim.of(" undoes it");
-        let recovered = done.recovered.as_ref().map(|_| Tone::Caution.of(" · an interrupted change was cleared up first"));
+        let undo =
+            Tone::Dim.of(format_args!(" · {files} · ")) + self.key(Action::Undo) + Tone::Dim.of(" undoes it");
+        let recovered = done
+            .recovered
+            .as_ref()
+            .map(|_| Tone::Caution.of(" · an interrupted change was cleared up first"));
         self.say(Tone::Good.of("✓ ") + &done.summary + recovered.unwrap_or(undo));
         let pinned = done.plan.changes.iter().any(|change| change.path == self.workspace.settings.pin);
         self.history.record(&self.workspace, done);
@@ -94,7 +113,13 @@ impl Context {
 
     fn stepped(&mut self, step: Result<String, EditError>, what: &str, back: Action) -> Result<()> {
         match step {
-            Ok(summary) => self.say(Tone::Good.of(format_args!("{what}: ")) + summary + Tone::Dim.of(" · ") + self.key(back) + Tone::Dim.of(format_args!(" to {back}"))),
+            Ok(summary) => self.say(
+                Tone::Good.of(format_args!("{what}: "))
+                    + summary
+                    + Tone::Dim.of(" · ")
+                    + self.key(back)
+                    + Tone::Dim.of(format_args!(" to {back}")),
+            ),
             Err(EditError::Refused(why)) => self.say(Tone::Caution.of(why)),
             Err(error) => return Err(error.into()),
         }
@@ -110,19 +135,27 @@ impl Context {
         let (settings, mut doc) = (&self.workspace.settings, Doc::new());
         if prepared.creates_store {
             let store = settings.shown(&settings.store).display();
-            doc.text(Tone::Caution.of(format_args!("This repository has no store yet. Going ahead creates {store}."))).gap();
+            doc.text(
+                Tone::Caution
+                    .of(format_args!("This repository has no store yet. Going ahead creates {store}.")),
+            )
+            .gap();
         }
         if prepared.ledger == Ledger::Private {
-            doc.text(Tone::Dim.of("This is about your own machine, so it is kept outside the repository.")).gap();
+            doc.text(Tone::Dim.of("This is about your own machine, so it is kept outside the repository."))
+                .gap();
         }
         doc.append(preface).gap();
         for skipped in &prepared.skipped {
             doc.hanging(Tone::Caution.of("! "), format!("Not baked: {skipped}"));
         }
-        let diffs: Vec<String> = prepared.plan.changes.iter().map(|change| change.diff(&settings.repo)).collect();
+        let diffs: Vec<String> =
+            prepared.plan.changes.iter().map(|change| change.diff(&settings.repo)).collect();
         for (change, diff) in prepared.plan.changes.iter().zip(&diffs) {
             let count = |sign: char| diff.lines().skip(2).filter(|line| line.starts_with(sign)).count();
-            let counts = Tone::Added.of(format_args!("+{}", count('+'))) + " " + Tone::Removed.of(format_args!("-{}", count('-')));
+            let counts = Tone::Added.of(format_args!("+{}", count('+')))
+                + " "
+                + Tone::Removed.of(format_args!("-{}", count('-')));
             doc.hanging(counts.padded(11), Phrase::from(text::slashed(settings.shown(&change.path))));
         }
         diffs.iter().for_each(|diff| _ = doc.diff(diff));

@@ -110,7 +110,10 @@ impl Context {
     /// The file that a report names, from the repository's root or from `~`.
     pub fn locate(&self, place: &Place) -> PathBuf {
         let settings = &self.workspace.settings;
-        place.path.strip_prefix("~").map_or_else(|_| settings.repo.join(&place.path), |rest| settings.folders.home.join(rest))
+        place
+            .path
+            .strip_prefix("~")
+            .map_or_else(|_| settings.repo.join(&place.path), |rest| settings.folders.home.join(rest))
     }
 
     /// The key of `action`, to put in a sentence.

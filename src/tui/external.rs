@@ -17,7 +17,8 @@ const TAKE_A_LINE: &[&str] = &["vi", "vim", "nvim", "nano", "emacs", "emacsclien
 pub fn edit_file(path: &Path, line: Option<usize>) -> Result<()> {
     let set = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
     let editor = set("VISUAL").or_else(|| set("EDITOR")).unwrap_or_else(|| FALLBACK.to_owned());
-    let words = if Path::new(&editor).is_file() { Ok(vec![editor.clone()]) } else { shell_words::split(&editor) };
+    let words =
+        if Path::new(&editor).is_file() { Ok(vec![editor.clone()]) } else { shell_words::split(&editor) };
     let words = words.unwrap_or_default();
     let (program, arguments) =
         words.split_first().ok_or_else(|| eyre!("`{editor}` is not a command; check $EDITOR"))?;

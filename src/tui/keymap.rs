@@ -57,9 +57,10 @@ impl Key {
     fn new(code: KeyCode, modifiers: KeyModifiers) -> Key {
         let shifted = modifiers.contains(KeyModifiers::SHIFT);
         match code {
-            KeyCode::Char(c) if shifted => {
-                Key { code: KeyCode::Char(c.to_ascii_uppercase()), modifiers: modifiers - KeyModifiers::SHIFT }
-            }
+            KeyCode::Char(c) if shifted => Key {
+                code: KeyCode::Char(c.to_ascii_uppercase()),
+                modifiers: modifiers - KeyModifiers::SHIFT,
+            },
             KeyCode::BackTab => Key { code: KeyCode::Tab, modifiers: modifiers | KeyModifiers::SHIFT },
             code => Key { code, modifiers },
         }
@@ -125,7 +126,8 @@ impl Keymap {
         for (name, keys) in user.iter().chain(defaults.iter().filter(|(name, _)| !user.contains_key(*name))) {
             let action: Action = name.parse().map_err(|_| KeymapError::Action(name.clone()))?;
             for written in keys.as_array().map_or(std::slice::from_ref(keys), Vec::as_slice) {
-                let key: Key = written.as_str().ok_or_else(|| KeymapError::Key(written.to_string()))?.parse()?;
+                let key: Key =
+                    written.as_str().ok_or_else(|| KeymapError::Key(written.to_string()))?.parse()?;
                 if key == Key::INTERRUPT {
                     return Err(KeymapError::Reserved);
                 }
@@ -140,7 +142,10 @@ impl Keymap {
 
     /// What `key` means where only `offered` make sense.
     pub fn action(&self, key: Key, offered: &[Action]) -> Option<Action> {
-        self.0.iter().find(|(bound, action)| *bound == key && offered.contains(action)).map(|&(_, action)| action)
+        self.0
+            .iter()
+            .find(|(bound, action)| *bound == key && offered.contains(action))
+            .map(|&(_, action)| action)
     }
 
     /// The same in a text field, where letters only type.
@@ -174,7 +179,8 @@ mod tests {
             assert!(!keys.is_empty(), "{action} has no key");
             format!("| {} | {} | `{action}` |", keys.join(" "), action.description())
         };
-        let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/reference/keys.md")).unwrap();
+        let manual =
+            std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/reference/keys.md")).unwrap();
         let actions = manual.split("\n## Text fields").next().unwrap();
         let listed: Vec<&str> = actions.lines().filter(|line| line.starts_with("| `")).collect();
         assert_eq!(listed, Action::VARIANTS.iter().map(row).collect::<Vec<_>>());
@@ -186,6 +192,9 @@ mod tests {
         let offered = [Action::Down, Action::Dismiss];
         assert_eq!(keymap.action("j".parse().unwrap(), &offered), Some(Action::Dismiss));
         assert_eq!(keymap.action("d".parse().unwrap(), &offered), None);
-        assert_eq!(keymap.keys(Action::Down, &offered).map(|key| key.to_string()).collect::<Vec<_>>(), ["down"]);
+        assert_eq!(
+            keymap.keys(Action::Down, &offered).map(|key| key.to_string()).collect::<Vec<_>>(),
+            ["down"]
+        );
     }
 }

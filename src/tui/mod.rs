@@ -46,7 +46,8 @@ const TICK: Duration = Duration::from_millis(100);
 /// Runs the screen until the person leaves it, and returns the summary of their sitting.
 pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
     let settings = &workspace.settings;
-    let in_config = |cause: &dyn std::error::Error| eyre!("{}: {cause}", settings.folders.config_file().display());
+    let in_config =
+        |cause: &dyn std::error::Error| eyre!("{}: {cause}", settings.folders.config_file().display());
     let keymap = Keymap::new(&settings.keys).map_err(|cause| in_config(&cause))?;
     let theme = Theme::new(&settings.theme).map_err(|cause| in_config(&cause))?;
 
@@ -76,8 +77,12 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Res
                 Some(Request::Quit) => return Ok(()),
                 Some(Request::Suspend) => terminal.suspend()?,
                 Some(Request::Redraw) => terminal.enter()?,
-                Some(Request::Outside(work)) => terminal.lend(|| work(&mut app.cx))?.unwrap_or_else(|error| app.cx.fail(&error)),
-                Some(Request::EditText(text)) => app.edited_text(terminal.lend(|| external::edit_text(&text))?),
+                Some(Request::Outside(work)) => {
+                    terminal.lend(|| work(&mut app.cx))?.unwrap_or_else(|error| app.cx.fail(&error))
+                }
+                Some(Request::EditText(text)) => {
+                    app.edited_text(terminal.lend(|| external::edit_text(&text))?)
+                }
                 None => {}
             }
             app.refresh();

@@ -59,8 +59,14 @@ pub fn status(cx: &Context) -> Phrase {
     if inventory.integrity.status != Status::Ok {
         status += Tone::Caution.of(format_args!(" (integrity {})", inventory.integrity.status));
     }
-    if let Some(newer) = cx.sitting.installed.filter(|&installed| inventory.is_pinned() && Some(installed) > inventory.version()) {
-        status += Tone::Caution.of(format_args!(", {newer} is installed: ")) + cx.key(Action::Pin) + Tone::Caution.of(" pins it");
+    if let Some(newer) = cx
+        .sitting
+        .installed
+        .filter(|&installed| inventory.is_pinned() && Some(installed) > inventory.version())
+    {
+        status += Tone::Caution.of(format_args!(", {newer} is installed: "))
+            + cx.key(Action::Pin)
+            + Tone::Caution.of(" pins it");
     }
     status
 }
@@ -68,11 +74,17 @@ pub fn status(cx: &Context) -> Phrase {
 pub fn offer(cx: &mut Context) -> Result<()> {
     ensure!(cx.workspace.store.is_some(), "there is no store to pin beside yet; the first ruling makes both");
     let settings = Arc::clone(&cx.workspace.settings);
-    let fresh = move |_: &_| Ok(inventory::named(&settings)?.unwrap_or_else(|| inventory::fresh(&settings, Capture::Run)));
+    let fresh = move |_: &_| {
+        Ok(inventory::named(&settings)?.unwrap_or_else(|| inventory::fresh(&settings, Capture::Run)))
+    };
     cx.spawn_then(ASKING, fresh, |fresh: Inventory, cx| {
         let pinning = inventory::plan_pin(&cx.workspace.settings, &fresh)?;
         let mut preface = Doc::new();
-        fresh.integrity.explanation().into_iter().for_each(|why| _ = preface.text(Tone::Caution.of(why)).gap());
+        fresh
+            .integrity
+            .explanation()
+            .into_iter()
+            .for_each(|why| _ = preface.text(Tone::Caution.of(why)).gap());
         preface.append(pinning.earlier.map(|earlier| release(&earlier, &pinning.pinned)).unwrap_or_default());
         let version = pinning.pinned.version().map(|version| format!(" {version}")).unwrap_or_default();
         let plan = Plan::from_iter([pinning.change]);
@@ -85,17 +97,28 @@ pub fn offer(cx: &mut Context) -> Result<()> {
 fn release(old: &Inventory, new: &Inventory) -> Doc {
     let diff = native::diff(old, new);
     let (added, removed, changed) = (diff.added.len(), diff.removed.len(), diff.changed.len());
-    let mut doc = Doc::from(format!("{added} added, {removed} removed, {changed} changed, {} unchecked.", diff.unchecked.len()));
-    let named = |surface: &Surface| Tone::Native.of(&surface.name) + Tone::Dim.of(format_args!(" {}  ", surface.class.noun()));
+    let mut doc = Doc::from(format!(
+        "{added} added, {removed} removed, {changed} changed, {} unchecked.",
+        diff.unchecked.len()
+    ));
+    let named = |surface: &Surface| {
+        Tone::Native.of(&surface.name) + Tone::Dim.of(format_args!(" {}  ", surface.class.noun()))
+    };
     doc.gap();
-    for (sign, surfaces) in [(Tone::Added.of("added    "), &diff.added), (Tone::Removed.of("removed  "), &diff.removed)] {
-        surfaces.iter().for_each(|surface| _ = doc.hanging(sign.clone(), named(surface) + text::one_line(&surface.description)));
+    for (sign, surfaces) in
+        [(Tone::Added.of("added    "), &diff.added), (Tone::Removed.of("removed  "), &diff.removed)]
+    {
+        surfaces.iter().for_each(|surface| {
+            _ = doc.hanging(sign.clone(), named(surface) + text::one_line(&surface.description))
+        });
     }
     for Changed { old, new, aspects } in &diff.changed {
         let what = aspects.iter().map(|aspect| match aspect {
             Aspect::Name => format!("was called {}", old.name),
             Aspect::Class => format!("was a {}", old.class.noun()),
-            Aspect::Markers => format!("markers {} to {}", Marker::list(&old.markers), Marker::list(&new.markers)),
+            Aspect::Markers => {
+                format!("markers {} to {}", Marker::list(&old.markers), Marker::list(&new.markers))
+            }
             Aspect::Invocability => format!("{} to {}", old.invocable_by(), new.invocable_by()),
             Aspect::Text | Aspect::Aliases | Aspect::Roster => aspect.to_string(),
         });

@@ -10,8 +10,8 @@ use super::widgets::Doc;
 use super::{Context, Tone};
 use crate::audit::overlap::Scored;
 use crate::model::{Scorer, ScorerChoice};
-use crate::ops::ranking::{fetch, model_fetchable, model_present};
 use crate::ops::Settings;
+use crate::ops::ranking::{fetch, model_fetchable, model_present};
 
 const MEGABYTE: u64 = 1_000_000;
 
@@ -45,7 +45,12 @@ impl Ranking {
             _ => Scorer::Lexical,
         };
         let (lexical, semantic) = Default::default();
-        Ranking { wanted: scorer(settings.ranking.scorer), gate: scorer(settings.gate.scorer), lexical, semantic }
+        Ranking {
+            wanted: scorer(settings.ranking.scorer),
+            gate: scorer(settings.gate.scorer),
+            lexical,
+            semantic,
+        }
     }
 
     /// The best scores so far; `None` until the first are in.
@@ -108,7 +113,9 @@ pub fn switch(cx: &mut Context) {
     } else if model_present(settings) {
         by_meaning(cx);
     } else if model_fetchable(settings) {
-        let mut doc = Doc::from("A sentence model finds pairs that share a job but no words, and drops many that share only a word.");
+        let mut doc = Doc::from(
+            "A sentence model finds pairs that share a job but no words, and drops many that share only a word.",
+        );
         doc.gap().text("It is downloaded once from Hugging Face, checked, and run on this machine. No text of yours is sent anywhere.");
         doc.gap().field("Goes to", settings.folders.cache.display().to_string());
         doc.gap().text(Tone::Dim.of("You can go on ruling meanwhile."));
@@ -129,7 +136,11 @@ fn download(cx: &mut Context) -> Result<()> {
     let settings = Arc::clone(&cx.workspace.settings);
     cx.spawn_then(
         "Fetching the model",
-        move |job| Ok(fetch(&settings, |at| job.say(format!("Fetching the model: {} of {} MB", at.done / MEGABYTE, at.total / MEGABYTE)))?),
+        move |job| {
+            Ok(fetch(&settings, |at| {
+                job.say(format!("Fetching the model: {} of {} MB", at.done / MEGABYTE, at.total / MEGABYTE))
+            })?)
+        },
         |(), cx| {
             by_meaning(cx);
             Ok(())

@@ -30,13 +30,19 @@ pub struct Sitting {
 
 pub fn offer_commit(cx: &mut Context) -> Result<()> {
     let repo = &cx.workspace.settings.repo;
-    ensure!(git::work_tree(repo).is_some(), "{} is not in a git repository; the rulings are saved all the same", repo.display());
+    ensure!(
+        git::work_tree(repo).is_some(),
+        "{} is not in a git repository; the rulings are saved all the same",
+        repo.display()
+    );
     let files = cx.history.uncommitted(&cx.workspace)?;
     if files.is_empty() {
         cx.say("This sitting has changed nothing that is left to commit.");
         return Ok(());
     }
-    let mut doc = Doc::from(Tone::Heading.of(format_args!("{} of this sitting, and no other", text::count(files.len(), "file"))));
+    let mut doc = Doc::from(
+        Tone::Heading.of(format_args!("{} of this sitting, and no other", text::count(files.len(), "file"))),
+    );
     files.iter().for_each(|file| _ = doc.bullet(file));
     let message = cx.sitting.refused_message.clone().unwrap_or_else(|| cx.history.message());
     let field = Field::text(MESSAGE, &message).multiline().required();
@@ -67,7 +73,8 @@ pub fn summary(cx: &Context) -> Vec<String> {
     lines.extend((steps.len() > STEPS_LISTED).then(|| format!("  and {} more", steps.len() - STEPS_LISTED)));
 
     let store = cx.workspace.store.as_ref();
-    let unruled = |pair: &&Pair| store.is_none_or(|store| store.row(pair).is_none() && store.dismissal(pair).is_none());
+    let unruled =
+        |pair: &&Pair| store.is_none_or(|store| store.row(pair).is_none() && store.dismissal(pair).is_none());
     let left = [
         (cx.sitting.skipped.iter().filter(unruled).count(), "pair", "skipped, with nothing recorded"),
         (cx.drafts.count(), "draft", "kept for next time"),

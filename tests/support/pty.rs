@@ -137,7 +137,8 @@ impl Screen {
 
     /// The row and column of the first place where `text` shows.
     pub fn find(&self, text: &str) -> Option<(u16, u16)> {
-        let column = |line: &str| Some(unicode_width::UnicodeWidthStr::width(&line[..line.find(text)?]) as u16);
+        let column =
+            |line: &str| Some(unicode_width::UnicodeWidthStr::width(&line[..line.find(text)?]) as u16);
         self.text().lines().zip(0..).find_map(|(line, row)| Some((row, column(line)?)))
     }
 

@@ -18,13 +18,31 @@ pub struct Confirm {
 
 impl Confirm {
     /// A short question in a box. `verb` says what agreeing does, as in "fetch it".
-    pub fn ask(title: &str, doc: Doc, verb: &str, agreed: impl FnOnce(&mut Context) -> Result<()> + 'static) -> Confirm {
-        Confirm { pager: Pager::notice(Tone::Heading.of(title), doc), verb: verb.to_owned(), agreed: Some(Box::new(agreed)) }
+    pub fn ask(
+        title: &str,
+        doc: Doc,
+        verb: &str,
+        agreed: impl FnOnce(&mut Context) -> Result<()> + 'static,
+    ) -> Confirm {
+        Confirm {
+            pager: Pager::notice(Tone::Heading.of(title), doc),
+            verb: verb.to_owned(),
+            agreed: Some(Box::new(agreed)),
+        }
     }
 
     /// The same on the whole screen, for a diff.
-    pub fn review(title: &str, doc: Doc, verb: &str, agreed: impl FnOnce(&mut Context) -> Result<()> + 'static) -> Confirm {
-        Confirm { pager: Pager::new(Tone::Heading.of(title), doc), verb: verb.to_owned(), agreed: Some(Box::new(agreed)) }
+    pub fn review(
+        title: &str,
+        doc: Doc,
+        verb: &str,
+        agreed: impl FnOnce(&mut Context) -> Result<()> + 'static,
+    ) -> Confirm {
+        Confirm {
+            pager: Pager::new(Tone::Heading.of(title), doc),
+            verb: verb.to_owned(),
+            agreed: Some(Box::new(agreed)),
+        }
     }
 }
 

@@ -83,7 +83,9 @@ impl Field {
     pub(super) fn value(&self) -> String {
         match &self.control {
             Control::Text(editor) => editor.text(),
-            Control::Options(options, chosen) => options.get(*chosen).map(|(name, _)| name.clone()).unwrap_or_default(),
+            Control::Options(options, chosen) => {
+                options.get(*chosen).map(|(name, _)| name.clone()).unwrap_or_default()
+            }
         }
     }
 
@@ -117,7 +119,9 @@ impl Field {
             KeyCode::Up | KeyCode::Down => return false,
             KeyCode::Right | KeyCode::Char(' ' | 'l') => (*chosen + 1) % count,
             KeyCode::Left | KeyCode::Char('h') => (*chosen + count - 1) % count,
-            KeyCode::Char(letter) => options.iter().position(|(name, _)| name.starts_with(letter)).unwrap_or(*chosen),
+            KeyCode::Char(letter) => {
+                options.iter().position(|(name, _)| name.starts_with(letter)).unwrap_or(*chosen)
+            }
             _ => *chosen,
         };
         true
@@ -141,7 +145,11 @@ impl Field {
             Control::Options(options, chosen) => {
                 let tone = if focused { Tone::Selected } else { Tone::Strong };
                 let names = options.iter().enumerate().map(|(index, (name, _))| {
-                    if index == *chosen { tone.of(format_args!("(•) {name}")) } else { format!("( ) {name}").into() }
+                    if index == *chosen {
+                        tone.of(format_args!("(•) {name}"))
+                    } else {
+                        format!("( ) {name}").into()
+                    }
                 });
                 let meaning = options.get(*chosen).map(|(_, meaning)| Tone::Dim.of(meaning));
                 Phrase::join(names.chain(meaning), "  ").draw(frame, area, theme);

@@ -114,12 +114,16 @@ impl Form {
             Some(Action::Submit) => return self.submit(cx),
             Some(Action::NextField) => self.focus = (self.focus + 1) % count,
             Some(Action::PreviousField) => self.focus = (self.focus + count - 1) % count,
-            Some(Action::Recall) if field.earlier.is_empty() => cx.say("There is nothing to recall for this field yet."),
+            Some(Action::Recall) if field.earlier.is_empty() => {
+                cx.say("There is nothing to recall for this field yet.")
+            }
             Some(Action::Recall) => {
                 let choices = field.earlier.iter().map(|text| Choice::new(text, text.clone()).about(text));
                 self.recall = Some(Chooser::new(format!("Recall: {}", field.label), choices.collect()));
             }
-            Some(_) if matches!(field.control, Control::Text(_)) => cx.request(Request::EditText(field.value())),
+            Some(_) if matches!(field.control, Control::Text(_)) => {
+                cx.request(Request::EditText(field.value()))
+            }
             Some(_) => {}
             None => match key.code {
                 KeyCode::PageDown => self.page.act(Action::PageDown),
@@ -133,7 +137,8 @@ impl Form {
     }
 
     fn submit(&mut self, cx: &mut Context) -> Flow {
-        let refused = self.fields.iter().enumerate().find_map(|(index, field)| Some((index, field.objection()?)));
+        let refused =
+            self.fields.iter().enumerate().find_map(|(index, field)| Some((index, field.objection()?)));
         if let Some((index, objection)) = refused {
             (self.focus, self.objection) = (index, Some(objection));
             return Flow::Stay;
@@ -150,7 +155,9 @@ impl Form {
         heights.iter_mut().for_each(|height| *height = (*height).min(room.max(1)));
         while heights.iter().sum::<usize>() > room {
             let spare = (0..heights.len()).filter(|&index| heights[index] > 1);
-            let Some(index) = spare.max_by_key(|&index| (index != self.focus && heights[index] > 2, heights[index])) else {
+            let Some(index) =
+                spare.max_by_key(|&index| (index != self.focus && heights[index] > 2, heights[index]))
+            else {
                 break;
             };
             heights[index] -= 1;
@@ -165,9 +172,14 @@ impl Form {
         let mut y = inside.y;
         for (index, (field, &height)) in self.fields.iter().zip(heights).enumerate().skip(first) {
             let row = Rect { y, height: height as u16, ..inside }.intersection(inside);
-            let [label, control] = Layout::horizontal([Constraint::Length(self.label_cells()), Constraint::Fill(1)]).areas(row);
+            let [label, control] =
+                Layout::horizontal([Constraint::Length(self.label_cells()), Constraint::Fill(1)]).areas(row);
             let focused = index == self.focus;
-            let name = if focused { Tone::Key.of(format_args!("› {}", field.label)) } else { format!("  {}", field.label).into() };
+            let name = if focused {
+                Tone::Key.of(format_args!("› {}", field.label))
+            } else {
+                format!("  {}", field.label).into()
+            };
             name.draw(frame, label, &cx.theme);
             field.draw(frame, control, focused && self.recall.is_none(), &cx.theme);
             places.push(row);
@@ -198,7 +210,8 @@ impl Dialog for Form {
                 self.objection = None;
             }
             (None, Input::Click(at)) => {
-                self.focus = self.places.borrow().iter().position(|place| place.contains(*at)).unwrap_or(self.focus);
+                self.focus =
+                    self.places.borrow().iter().position(|place| place.contains(*at)).unwrap_or(self.focus);
                 if let Control::Text(editor) = &mut self.fields[self.focus].control {
                     editor.click(*at);
                 }
@@ -219,7 +232,8 @@ impl Dialog for Form {
         let subject = self.subject.lines(inside.width.into());
 
         let room = usize::from(inside.height).saturating_sub(objection.len());
-        let kept = if self.covers() && room >= self.fields.len() + 2 * SUBJECT_LINES { SUBJECT_LINES } else { 0 };
+        let kept =
+            if self.covers() && room >= self.fields.len() + 2 * SUBJECT_LINES { SUBJECT_LINES } else { 0 };
         let heights = self.heights(inside.width.saturating_sub(self.label_cells()), room - kept);
         let tight = heights.iter().sum::<usize>() + objection.len() + 2;
         let gaps = self.fields.len() - 1;
@@ -235,9 +249,11 @@ impl Dialog for Form {
             self.page.draw(frame, above, Panel::default(), &subject, &cx.theme);
         }
         let typed = self.fields[self.focus].value().chars().count();
-        let note = if self.fields[self.focus].tall && typed > 0 { Tone::Dim.of(typed) } else { Phrase::default() };
+        let note =
+            if self.fields[self.focus].tall && typed > 0 { Tone::Dim.of(typed) } else { Phrase::default() };
         let inside = Panel { note, ..Panel::focused(self.title.clone()) }.draw(frame, below, &cx.theme);
-        let [fields, last] = Layout::vertical([Constraint::Fill(1), Constraint::Length(objection.len() as u16)]).areas(inside);
+        let [fields, last] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(objection.len() as u16)]).areas(inside);
         self.draw_fields(frame, fields, &heights, airy.into(), cx);
         Phrase::draw_all(&objection, frame, last, &cx.theme);
         if let Some(recall) = &self.recall {
@@ -257,8 +273,12 @@ impl Dialog for Form {
             (Action::Recall, !field.earlier.is_empty()),
             (Action::EditText, matches!(field.control, Control::Text(_))),
         ];
-        let others = others.into_iter().filter(|&(_, applies)| applies).map(|(action, _)| (action, action.hint()));
-        [(if self.prompt { Action::Open } else { Action::Submit }, self.verb.clone())].into_iter().chain(others).collect()
+        let others =
+            others.into_iter().filter(|&(_, applies)| applies).map(|(action, _)| (action, action.hint()));
+        [(if self.prompt { Action::Open } else { Action::Submit }, self.verb.clone())]
+            .into_iter()
+            .chain(others)
+            .collect()
     }
 
     fn covers(&self) -> bool {

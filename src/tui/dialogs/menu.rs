@@ -10,7 +10,8 @@ use crate::tui::events::Input;
 use crate::tui::widgets::{Browse, Doc, Item, List, Page, Panel, Phrase, Row};
 use crate::tui::{Action, Context, Tone};
 
-const ACTIONS: &[Action] = &[Action::Back, Action::Open, Action::Down, Action::Up, Action::PageDown, Action::PageUp];
+const ACTIONS: &[Action] =
+    &[Action::Back, Action::Open, Action::Down, Action::Up, Action::PageDown, Action::PageUp];
 
 pub struct Shortcut<T> {
     pub key: char,
@@ -25,7 +26,10 @@ impl<T> Item for Shortcut<T> {
     }
 
     fn row(&self) -> Row {
-        Row { left: Tone::Key.of(self.key) + "  " + text::one_line(&self.label), right: Tone::Dim.of(self.note) }
+        Row {
+            left: Tone::Key.of(self.key) + "  " + text::one_line(&self.label),
+            right: Tone::Dim.of(self.note),
+        }
     }
 }
 
@@ -56,13 +60,17 @@ impl<T> Menu<T> {
 impl<T> Dialog for Menu<T> {
     fn handle(&mut self, input: &Input, cx: &mut Context) -> Result<Flow> {
         let action = match input {
-            Input::Key(key) if self.options.select(|option| key.character() == Some(option.key)) => Some(Action::Open),
+            Input::Key(key) if self.options.select(|option| key.character() == Some(option.key)) => {
+                Some(Action::Open)
+            }
             Input::Key(key) => cx.keymap.action(*key, ACTIONS),
             _ => None,
         };
         match (action, input, self.options.selected()) {
             (Some(Action::Back), ..) => return Ok(Flow::Back),
-            (Some(Action::Open), _, Some(option)) => return (self.picked)(&option.value, cx).map(|()| Flow::after_callback(cx)),
+            (Some(Action::Open), _, Some(option)) => {
+                return (self.picked)(&option.value, cx).map(|()| Flow::after_callback(cx));
+            }
             (Some(action @ (Action::PageDown | Action::PageUp)), ..) => self.page.act(action),
             (Some(action), ..) => self.options.act(action),
             (None, Input::Click(at), _) => self.options.click(*at),
@@ -81,7 +89,11 @@ impl<T> Dialog for Menu<T> {
     }
 
     fn hints(&self) -> Vec<(Action, String)> {
-        vec![(Action::Open, "or its key picks one".into()), (Action::Back, "back".into()), (Action::PageDown, "scroll".into())]
+        vec![
+            (Action::Open, "or its key picks one".into()),
+            (Action::Back, "back".into()),
+            (Action::PageDown, "scroll".into()),
+        ]
     }
 
     fn covers(&self) -> bool {

@@ -50,9 +50,13 @@ impl Pager {
             if place.line == Some(number + LEAD_IN) {
                 skipped = Some(doc.clone());
             }
-            let (pointer, margin) = if place.line == Some(number) { ('›', Tone::Key) } else { (' ', Tone::Dim) };
+            let (pointer, margin) =
+                if place.line == Some(number) { ('›', Tone::Key) } else { (' ', Tone::Dim) };
             let tone = if line.starts_with('#') { Tone::Heading } else { Tone::Plain };
-            doc.hanging(margin.of(format_args!("{number:>digits$}{pointer} ")), tone.of(line.replace('\t', "    ")));
+            doc.hanging(
+                margin.of(format_args!("{number:>digits$}{pointer} ")),
+                tone.of(line.replace('\t', "    ")),
+            );
         }
         Ok(Pager { skipped, ..Pager::new(Tone::Heading.of(place), doc) })
     }
@@ -97,7 +101,9 @@ impl Dialog for Pager {
     }
 
     fn hints(&self) -> Vec<(Action, String)> {
-        [Action::Back, Action::Down, Action::Up, Action::PageDown, Action::Bottom].map(|a| (a, a.hint())).into()
+        [Action::Back, Action::Down, Action::Up, Action::PageDown, Action::Bottom]
+            .map(|a| (a, a.hint()))
+            .into()
     }
 
     fn covers(&self) -> bool {

@@ -17,21 +17,31 @@ pub fn legend(app: &App, area: Rect) -> Vec<Phrase> {
     let (decisions, cells) = (app.tab().offers(), usize::from(area.width));
     let name_cells = decisions.iter().map(|decision| decision.name.len()).max().unwrap_or(0);
     let full = |decision: &Offer| {
-        app.cx.key(decision.action) + format!(" {:name_cells$}  ", decision.name) + Tone::Dim.of(decision.meaning)
+        app.cx.key(decision.action)
+            + format!(" {:name_cells$}  ", decision.name)
+            + Tone::Dim.of(decision.meaning)
     };
     let full: Vec<Phrase> = decisions.iter().map(full).collect();
     let column = full.iter().map(Phrase::width).max().unwrap_or(0) + 2 * GAP.len();
     if area.height >= ROOMY && column <= cells {
         let rows = full.len().div_ceil(cells / column);
-        let row = |row| full.iter().skip(row).step_by(rows).fold(Phrase::default(), |line, cell| line + cell.clone().padded(column));
+        let row = |row| {
+            full.iter()
+                .skip(row)
+                .step_by(rows)
+                .fold(Phrase::default(), |line, cell| line + cell.clone().padded(column))
+        };
         return (0..rows).map(row).collect();
     }
 
     let mut lines: Vec<Phrase> = Vec::new();
     for decision in decisions {
-        let brief = app.cx.key(decision.action) + format!(" {} ", decision.name) + Tone::Dim.of(decision.brief);
+        let brief =
+            app.cx.key(decision.action) + format!(" {} ", decision.name) + Tone::Dim.of(decision.brief);
         match lines.last_mut() {
-            Some(line) if line.width() + GAP.len() + brief.width() <= cells => *line += Phrase::from(GAP) + brief,
+            Some(line) if line.width() + GAP.len() + brief.width() <= cells => {
+                *line += Phrase::from(GAP) + brief
+            }
             _ => lines.push(brief),
         }
     }
@@ -47,9 +57,12 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &App) {
     }
     if let Some(editor) = &app.filter {
         let hints = hint(Action::Open, "keep") + GAP + hint(Action::Back, "clear");
-        let [slash, field, right] =
-            Layout::horizontal([Constraint::Length(1), Constraint::Fill(1), Constraint::Length(hints.width() as u16)])
-                .areas(area);
+        let [slash, field, right] = Layout::horizontal([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(hints.width() as u16),
+        ])
+        .areas(area);
         Tone::Key.of('/').draw(frame, slash, theme);
         hints.draw(frame, right, theme);
         return editor.draw(frame, field, true, theme);
@@ -57,7 +70,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &App) {
 
     let (offered, decisions) = (app.offered(), app.tab().offers());
     let mut actions = app.tab().actions();
-    actions.retain(|&action| action != Action::MarkAll && decisions.iter().all(|shown| shown.action != action));
+    actions
+        .retain(|&action| action != Action::MarkAll && decisions.iter().all(|shown| shown.action != action));
     actions.insert(0, Action::Filter);
     actions.extend([Action::ReadFile, Action::NextTab]);
     if app.cx.has_changes() {
@@ -69,7 +83,9 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &App) {
     };
     let always = Phrase::join([Action::Help, Action::Quit].iter().filter_map(live), GAP);
     let room = usize::from(area.width).saturating_sub(always.width() + GAP.len());
-    as_many_as_fit(actions.iter().filter_map(live), room).spread(always, area.width.into()).draw(frame, area, theme);
+    as_many_as_fit(actions.iter().filter_map(live), room)
+        .spread(always, area.width.into())
+        .draw(frame, area, theme);
 }
 
 fn as_many_as_fit(hints: impl Iterator<Item = Phrase>, cells: usize) -> Phrase {

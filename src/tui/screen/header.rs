@@ -14,7 +14,8 @@ const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '�
 pub fn titles(frame: &mut Frame, area: Rect, app: &App) -> Vec<Rect> {
     let labels = |cells: usize| -> Vec<Phrase> {
         let label = |(index, tab): (usize, &dyn crate::tui::tabs::Tab)| {
-            let badge = tab.badge(&app.cx).map(|count| Tone::Dim.of(format_args!(" {count}"))).unwrap_or_default();
+            let badge =
+                tab.badge(&app.cx).map(|count| Tone::Dim.of(format_args!(" {count}"))).unwrap_or_default();
             if index == app.current {
                 (Phrase::from(" ") + tab.title() + badge + " ").toned(Tone::Selected)
             } else {
@@ -41,7 +42,8 @@ pub fn titles(frame: &mut Frame, area: Rect, app: &App) -> Vec<Rect> {
 pub fn status(frame: &mut Frame, area: Rect, app: &App) {
     let left = app.cx.message.clone().unwrap_or_else(|| app.tab().summary(&app.cx));
     let job = app.cx.doing().map(|doing| {
-        let turn = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() / TICK.as_millis();
+        let turn =
+            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() / TICK.as_millis();
         Tone::Focus.of(SPINNER[turn as usize % SPINNER.len()]) + " " + doing
     });
     left.spread(job.unwrap_or_default(), area.width.into()).draw(frame, area, &app.cx.theme);

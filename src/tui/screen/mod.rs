@@ -25,9 +25,13 @@ pub fn draw(frame: &mut Frame, app: &App) {
         let plea = Phrase::from(format!("skillvet needs {}x{} or more", SMALLEST.0, SMALLEST.1));
         return Phrase::draw_all(&plea.wrapped(whole.width.into()), frame, whole, theme);
     }
-    let [titles, status, body, hints] =
-        Layout::vertical([Constraint::Length(1), Constraint::Length(1), Constraint::Fill(1), Constraint::Length(1)])
-            .areas(whole);
+    let [titles, status, body, hints] = Layout::vertical([
+        Constraint::Length(1),
+        Constraint::Length(1),
+        Constraint::Fill(1),
+        Constraint::Length(1),
+    ])
+    .areas(whole);
     let margin = Margin::new(1, 0);
     app.areas.borrow_mut().titles = header::titles(frame, titles, app);
     header::status(frame, status.inner(margin), app);
@@ -45,21 +49,25 @@ pub fn draw(frame: &mut Frame, app: &App) {
 
 fn draw_tab(frame: &mut Frame, area: Rect, app: &App) {
     let (tab, theme) = (app.tab(), &app.cx.theme);
-    let legend = if app.dialogs.is_empty() { footer::legend(app, area.inner(Margin::new(1, 0))) } else { Vec::new() };
-    let [panes, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(legend.len() as u16)]).areas(area);
+    let legend =
+        if app.dialogs.is_empty() { footer::legend(app, area.inner(Margin::new(1, 0))) } else { Vec::new() };
+    let [panes, below] =
+        Layout::vertical([Constraint::Fill(1), Constraint::Length(legend.len() as u16)]).areas(area);
     Phrase::draw_all(&legend, frame, below.inner(Margin::new(1, 0)), theme);
 
     let list = tab.list();
     let [list_area, detail_area] = if list.height() == 0 && list.query().is_empty() {
         [Rect::default(), panes]
     } else if panes.width >= WIDE {
-        Layout::horizontal([Constraint::Length((panes.width * 2 / 5).min(80)), Constraint::Fill(1)]).areas(panes)
+        Layout::horizontal([Constraint::Length((panes.width * 2 / 5).min(80)), Constraint::Fill(1)])
+            .areas(panes)
     } else {
         Layout::vertical([Constraint::Length(panes.height * 3 / 7), Constraint::Fill(1)]).areas(panes)
     };
     if !list_area.is_empty() {
         let query = (!list.query().is_empty()).then(|| Tone::Caution.of(format_args!("/{}", list.query())));
-        let title = Phrase::join([Tone::Heading.of(tab.title()), tab.caption(), query.unwrap_or_default()], " · ");
+        let title =
+            Phrase::join([Tone::Heading.of(tab.title()), tab.caption(), query.unwrap_or_default()], " · ");
         list.draw(frame, list_area, Panel::focused(title), theme);
     }
 

@@ -39,7 +39,13 @@ pub trait Audit: Clone + PartialEq + Send + 'static {
     /// Adds to the detail of a finding.
     fn describe(&self, _finding: &Finding, _extra: &Self::Extra, _doc: &mut Doc) {}
 
-    fn act(&mut self, _action: Action, _selected: Option<&Finding>, _extra: Option<&Self::Extra>, _cx: &mut Context) -> Result<()> {
+    fn act(
+        &mut self,
+        _action: Action,
+        _selected: Option<&Finding>,
+        _extra: Option<&Self::Extra>,
+        _cx: &mut Context,
+    ) -> Result<()> {
         Ok(())
     }
 }
@@ -81,7 +87,9 @@ impl Entry {
         let mut doc = detail(&self.finding);
         match &self.state {
             State::Open => &mut doc,
-            State::Backlog => doc.field("State", "in the backlog: nobody has looked at it, and it fails no gate"),
+            State::Backlog => {
+                doc.field("State", "in the backlog: nobody has looked at it, and it fails no gate")
+            }
             State::Ruled(ruling) => doc
                 .field("Ruled", Tone::Good.of(ruling.decision) + format!(" on {}", ruling.date))
                 .field(REASON, &ruling.reason)
@@ -94,7 +102,12 @@ impl Entry {
 impl Item for Entry {
     /// Ruling on it changes its key, so the cursor moves on to the next.
     fn key(&self) -> String {
-        format!("{} {}{}", self.finding.name, self.finding.rule.id, if self.is_ruled() { " ruled" } else { "" })
+        format!(
+            "{} {}{}",
+            self.finding.name,
+            self.finding.rule.id,
+            if self.is_ruled() { " ruled" } else { "" }
+        )
     }
 
     fn row(&self) -> Row {
@@ -143,7 +156,9 @@ pub fn offer(decision: Decision) -> Offer {
         Decision::Intended => (Action::Accept, "it is meant", "it is meant to be so"),
         Decision::Dismissed => (Action::Dismiss, "no contest", "the components do not compete"),
         Decision::PreferOther => (Action::PreferNative, "first yields", "the first one named should yield"),
-        Decision::PreferThis => (Action::PreferOurs, "first wins", "the first one named should get the request"),
+        Decision::PreferThis => {
+            (Action::PreferOurs, "first wins", "the first one named should get the request")
+        }
         Decision::Complementary => (Action::Complementary, "keep all", "alike, but different jobs"),
         Decision::Superseded => (Action::Superseded, "retire first", "the others cover all of the first"),
         Decision::Defer => (Action::Defer, "not sure yet", "too little evidence to say yet"),
@@ -157,11 +172,26 @@ pub fn offer(decision: Decision) -> Offer {
 pub fn rule(findings: Vec<Finding>, decision: Decision, ledger: Ledger, subject: Doc, cx: &mut Context) {
     let Some(first) = findings.first() else { return };
     let draft = format!("finding {} {} {}", first.rule.id, first.name, findings.len());
-    let earlier = cx.workspace.store.iter().flat_map(|store| store.accepted()).map(|ruling| (ruling.date.to_string(), &ruling.reason));
-    let mut fields = vec![Field::text(REASON, "").tall().required().hint("Why, for whoever reads this next").recall(super::recent(earlier))];
+    let earlier = cx
+        .workspace
+        .store
+        .iter()
+        .flat_map(|store| store.accepted())
+        .map(|ruling| (ruling.date.to_string(), &ruling.reason));
+    let mut fields = vec![
+        Field::text(REASON, "")
+            .tall()
+            .required()
+            .hint("Why, for whoever reads this next")
+            .recall(super::recent(earlier)),
+    ];
     if Decision::VERDICTS.contains(&decision) {
-        let check = |text: &str| if text.is_empty() { Ok(()) } else { check_trigger(text).map_err(|why| why.to_string()) };
-        fields.push(Field::text(TRIGGER, "").hint("Optional: the event that should bring this back").check(check));
+        let check = |text: &str| {
+            if text.is_empty() { Ok(()) } else { check_trigger(text).map_err(|why| why.to_string()) }
+        };
+        fields.push(
+            Field::text(TRIGGER, "").hint("Optional: the event that should bring this back").check(check),
+        );
     }
     let title = Tone::Heading.of(decision) + Tone::Dim.of(format_args!(": {}", offer(decision).meaning));
     let form = Form::new(title, fields, move |values, cx| {
@@ -213,11 +243,14 @@ impl<A: Audit> Findings<A> {
 
     fn rule(&self, decision: Decision, ledger: Ledger, cx: &mut Context) {
         let chosen = self.list.chosen().into_iter().map(|entry| entry.finding.clone());
-        let findings: Vec<Finding> = chosen.filter(|finding| self.audit.decisions(finding).contains(&decision)).collect();
+        let findings: Vec<Finding> =
+            chosen.filter(|finding| self.audit.decisions(finding).contains(&decision)).collect();
         let mut subject = Doc::new();
         match &findings[..] {
             [one] => _ = subject.append(detail(one)),
-            all => all.iter().for_each(|one| _ = subject.bullet(Phrase::from(&one.name) + " " + Tone::Dim.of(one.rule.id))),
+            all => all.iter().for_each(|one| {
+                _ = subject.bullet(Phrase::from(&one.name) + " " + Tone::Dim.of(one.rule.id))
+            }),
         }
         rule(findings, decision, ledger, subject, cx);
     }
@@ -238,7 +271,9 @@ impl<A: Audit> Tab for Findings<A> {
 
     fn refresh(&mut self, cx: &mut Context) {
         let audit = self.audit.clone();
-        if let Some(Audited { read, settled, ledger, extra }) = self.live.poll(cx, "Auditing", move |workspace| audit.run(workspace)) {
+        if let Some(Audited { read, settled, ledger, extra }) =
+            self.live.poll(cx, "Auditing", move |workspace| audit.run(workspace))
+        {
             self.run = Some(Run { read, tally: tally(&settled), ledger, extra });
             self.list.fill(Entry::all(settled));
         } else if self.live.has_failed() && self.run.take().is_some() {
@@ -247,21 +282,32 @@ impl<A: Audit> Tab for Findings<A> {
     }
 
     fn detail(&self, cx: &Context) -> Doc {
-        let Some(run) = &self.run else { return self.live.failure(cx).unwrap_or_else(|| "Reading…".into()) };
-        let Some(entry) = self.list.selected() else { return (Tone::Good.of("✓ No findings.\n\n") + &run.read).into() };
+        let Some(run) = &self.run else {
+            return self.live.failure(cx).unwrap_or_else(|| "Reading…".into());
+        };
+        let Some(entry) = self.list.selected() else {
+            return (Tone::Good.of("✓ No findings.\n\n") + &run.read).into();
+        };
         let mut doc = entry.detail();
         self.audit.describe(&entry.finding, &run.extra, &mut doc);
         doc
     }
 
     fn summary(&self, _cx: &Context) -> Phrase {
-        self.run.as_ref().map(|run| Phrase::from(&run.tally) + Tone::Dim.of(format_args!(" · {}", run.read))).unwrap_or_default()
+        self.run
+            .as_ref()
+            .map(|run| Phrase::from(&run.tally) + Tone::Dim.of(format_args!(" · {}", run.read)))
+            .unwrap_or_default()
     }
 
     fn actions(&self) -> Vec<Action> {
         let decisions = self.decisions().iter().map(|&decision| offer(decision).action);
         let reopen = self.list.selected().is_some_and(Entry::is_ruled).then_some(Action::Reopen);
-        decisions.chain(reopen).chain(A::ACTIONS.iter().copied()).chain([Action::Mark, Action::MarkAll]).collect()
+        decisions
+            .chain(reopen)
+            .chain(A::ACTIONS.iter().copied())
+            .chain([Action::Mark, Action::MarkAll])
+            .collect()
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
@@ -292,7 +338,8 @@ impl<A: Audit> Tab for Findings<A> {
     }
 
     fn badge(&self, _cx: &Context) -> Option<usize> {
-        let waits = |entry: &&Entry| matches!(entry.state, State::Open) && entry.finding.severity != Severity::Note;
+        let waits =
+            |entry: &&Entry| matches!(entry.state, State::Open) && entry.finding.severity != Severity::Note;
         self.run.as_ref().map(|_| self.list.items().iter().filter(waits).count())
     }
 }

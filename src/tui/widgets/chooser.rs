@@ -91,9 +91,14 @@ impl<T> Chooser<T> {
     pub fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
         let previews = self.list.items().iter().any(|choice| !choice.about.is_empty());
         let preview_height = if previews { PREVIEW_LINES + 2 } else { 0 };
-        let area = centred(area, WIDTH, 5 + self.list.items().len().clamp(1, ROWS) + usize::from(preview_height));
-        let [query, list, preview] =
-            Layout::vertical([Constraint::Length(3), Constraint::Fill(1), Constraint::Length(preview_height)]).areas(area);
+        let area =
+            centred(area, WIDTH, 5 + self.list.items().len().clamp(1, ROWS) + usize::from(preview_height));
+        let [query, list, preview] = Layout::vertical([
+            Constraint::Length(3),
+            Constraint::Fill(1),
+            Constraint::Length(preview_height),
+        ])
+        .areas(area);
 
         let inside = Panel::focused(Tone::Heading.of(&self.title)).draw(frame, query, theme);
         self.query.draw(frame, inside, true, theme);

@@ -93,10 +93,14 @@ impl Editor {
         let kept = self.seen.get().1.min(lines.len().saturating_sub(height));
         let first = if focused { kept.clamp((row + 1).saturating_sub(height), row) } else { 0 };
         self.seen.set((area, first));
-        let shown: Vec<Phrase> = lines[first..].iter().take(height).map(|line| text[line.clone()].into()).collect();
+        let shown: Vec<Phrase> =
+            lines[first..].iter().take(height).map(|line| text[line.clone()].into()).collect();
         Phrase::draw_all(&shown, frame, area, theme);
         if focused && !area.is_empty() {
-            frame.set_cursor_position((area.x + (column as u16).min(area.width - 1), area.y + (row - first) as u16));
+            frame.set_cursor_position((
+                area.x + (column as u16).min(area.width - 1),
+                area.y + (row - first) as u16,
+            ));
         }
     }
 

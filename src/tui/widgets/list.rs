@@ -103,7 +103,8 @@ impl<T: Item> List<T> {
 
         (self.order, self.items, self.keys) = ((0..items.len()).collect(), items, keys);
         self.lay_out();
-        self.cursor = target.and_then(|target| self.stop_where(|index| self.keys[index] == target)).unwrap_or(0);
+        self.cursor =
+            target.and_then(|target| self.stop_where(|index| self.keys[index] == target)).unwrap_or(0);
     }
 
     /// Sorts and groups the items, keeping the cursor on its own.
@@ -142,7 +143,11 @@ impl<T: Item> List<T> {
         if self.marks.is_empty() {
             return self.selected().into_iter().collect();
         }
-        self.order.iter().filter(|index| self.marks.contains(index)).map(|&index| &self.items[index]).collect()
+        self.order
+            .iter()
+            .filter(|index| self.marks.contains(index))
+            .map(|&index| &self.items[index])
+            .collect()
     }
 
     fn indices(&self) -> impl Iterator<Item = usize> {
@@ -217,10 +222,13 @@ impl<T: Item> Browse for List<T> {
                 }
                 self.scroll(1);
             }
-            (Action::MarkAll, _) if self.indices().all(|index| self.marks.contains(&index)) => self.marks.clear(),
+            (Action::MarkAll, _) if self.indices().all(|index| self.marks.contains(&index)) => {
+                self.marks.clear()
+            }
             (Action::MarkAll, _) => self.marks.extend(self.indices().collect::<Vec<_>>()),
             _ => {
-                let (last, page) = (self.stops.len().saturating_sub(1), self.seen.get().0.height.saturating_sub(1));
+                let (last, page) =
+                    (self.stops.len().saturating_sub(1), self.seen.get().0.height.saturating_sub(1));
                 self.cursor = action.moved(self.cursor, last, page.into()).unwrap_or(self.cursor);
             }
         }
@@ -233,7 +241,8 @@ impl<T: Item> Browse for List<T> {
     fn click(&mut self, at: Position) {
         let (area, first) = self.seen.get();
         if area.contains(at) {
-            self.cursor = self.stops.binary_search(&(first + usize::from(at.y - area.y))).unwrap_or(self.cursor);
+            self.cursor =
+                self.stops.binary_search(&(first + usize::from(at.y - area.y))).unwrap_or(self.cursor);
         }
     }
 
@@ -267,7 +276,8 @@ impl<T: Item> Browse for List<T> {
         let notes = [
             (!self.marks.is_empty()).then(|| Tone::Caution.of(format_args!("{} marked", self.marks.len()))),
             (shown > 0).then(|| Tone::Dim.of(format_args!("{}/{shown}", self.cursor + 1))),
-            (shown < self.items.len()).then(|| Tone::Dim.of(format_args!("{} hidden", self.items.len() - shown))),
+            (shown < self.items.len())
+                .then(|| Tone::Dim.of(format_args!("{} hidden", self.items.len() - shown))),
         ];
         panel.note = Phrase::join(notes.into_iter().flatten(), " · ");
         panel.draw(frame, area, theme);
@@ -276,7 +286,8 @@ impl<T: Item> Browse for List<T> {
         let height = usize::from(inside.height).max(1);
         let at = self.stops.get(self.cursor).copied().unwrap_or(0);
         let margin = LOOK_AHEAD.min((height - 1) / 2);
-        let first = self.seen.get().1.clamp((at + margin + 1).saturating_sub(height), at.saturating_sub(margin));
+        let first =
+            self.seen.get().1.clamp((at + margin + 1).saturating_sub(height), at.saturating_sub(margin));
         let first = first.min(self.lines.len().saturating_sub(height));
         self.seen.set((inside, first));
         let lines = self.lines[first..].iter().take(height).map(|&line| self.line(line, inside.width.into()));

@@ -35,7 +35,11 @@ impl Panel {
     pub fn draw(self, frame: &mut Frame, area: Rect, theme: &Theme) -> Rect {
         let room = usize::from(area.width).saturating_sub(4);
         let label = |text: Phrase, room: usize| {
-            if text.is_empty() || room == 0 { Phrase::default() } else { Phrase::from(" ") + text.clipped(room) + " " }
+            if text.is_empty() || room == 0 {
+                Phrase::default()
+            } else {
+                Phrase::from(" ") + text.clipped(room) + " "
+            }
         };
         let note = label(self.note, room / 2);
         let title = label(self.title, room.saturating_sub(note.width()));
@@ -46,7 +50,11 @@ impl Panel {
 
         let edge = area.inner(Margin::new(1, 0));
         let note_x = edge.right().saturating_sub(note.width() as u16);
-        for (label, x, y) in [(title, edge.x, area.y), (note, note_x, area.y), (footer, edge.x, area.bottom().saturating_sub(1))] {
+        for (label, x, y) in [
+            (title, edge.x, area.y),
+            (note, note_x, area.y),
+            (footer, edge.x, area.bottom().saturating_sub(1)),
+        ] {
             let place = Rect::new(x, y, label.width() as u16, 1).intersection(edge);
             frame.render_widget(Clear, place);
             label.draw(frame, place, theme);

@@ -90,7 +90,8 @@ impl Phrase {
     }
 
     pub fn wrapped(&self, cells: usize) -> Vec<Phrase> {
-        let trimmed = |line: Range<usize>| line.start..line.start + self.text[line].trim_end_matches(' ').len();
+        let trimmed =
+            |line: Range<usize>| line.start..line.start + self.text[line].trim_end_matches(' ').len();
         wrap::lines(&self.text, cells).into_iter().map(|line| self.slice(trimmed(line))).collect()
     }
 
@@ -99,7 +100,12 @@ impl Phrase {
     }
 
     /// Draws `lines` down from the top of `area`, as many as fit.
-    pub fn draw_all<'a>(lines: impl IntoIterator<Item = &'a Phrase>, frame: &mut Frame, area: Rect, theme: &Theme) {
+    pub fn draw_all<'a>(
+        lines: impl IntoIterator<Item = &'a Phrase>,
+        frame: &mut Frame,
+        area: Rect,
+        theme: &Theme,
+    ) {
         let area = area.intersection(frame.area());
         for (line, row) in lines.into_iter().zip(area.rows()) {
             frame.buffer_mut().set_line(row.x, row.y, &line.line(theme), row.width);

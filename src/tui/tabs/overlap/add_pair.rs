@@ -10,57 +10,77 @@ use crate::tui::{Context, Tone};
 const NAME: &str = "Name";
 
 pub fn ask(cx: &mut Context) {
-    let mut surfaces: Vec<_> = cx.workspace.inventory.surfaces.iter().filter(|surface| !surface.internal).collect();
+    let mut surfaces: Vec<_> =
+        cx.workspace.inventory.surfaces.iter().filter(|surface| !surface.internal).collect();
     surfaces.sort_by_key(|surface| (surface.class, &surface.name));
     let known = surfaces.into_iter().map(|surface| {
         let label = surface.spellings().collect::<Vec<_>>().join(", ");
-        Choice::new(label, Some((surface.name.clone(), surface.class))).note(surface.class.noun()).about(&surface.description)
+        Choice::new(label, Some((surface.name.clone(), surface.class)))
+            .note(surface.class.noun())
+            .about(&surface.description)
     });
-    let typed = Choice::new("Type a session-provided name…", None)
-        .about("A name that you saw in a hosted session, and that no build lists. It can only be ruled defer.");
-    let picker = Picker::new("Add a pair: theirs", [typed].into_iter().chain(known).collect(), |surface, cx| {
-        match surface {
-            Some((name, class)) => ask_ours(name.clone(), *class, cx),
-            None => ask_name(cx),
-        }
-        Ok(())
-    });
+    let typed = Choice::new("Type a session-provided name…", None).about(
+        "A name that you saw in a hosted session, and that no build lists. It can only be ruled defer.",
+    );
+    let picker =
+        Picker::new("Add a pair: theirs", [typed].into_iter().chain(known).collect(), |surface, cx| {
+            match surface {
+                Some((name, class)) => ask_ours(name.clone(), *class, cx),
+                None => ask_name(cx),
+            }
+            Ok(())
+        });
     cx.open(picker);
 }
 
 /// Every component, to pick one of.
 pub fn components(cx: &Context) -> Vec<Choice<ComponentId>> {
     let all = cx.workspace.fleet.components.iter();
-    all.map(|component| Choice::new(component.id.label(), component.id.clone()).about(&component.description)).collect()
+    all.map(|component| Choice::new(component.id.label(), component.id.clone()).about(&component.description))
+        .collect()
 }
 
 fn ask_name(cx: &mut Context) {
     let check = |typed: &str| {
         let fits = typed.trim_start_matches('/').split(':').all(text::is_segment);
-        if fits { Ok(()) } else { Err("Write the name as it is typed: letters, digits and hyphens.".to_owned()) }
+        if fits {
+            Ok(())
+        } else {
+            Err("Write the name as it is typed: letters, digits and hyphens.".to_owned())
+        }
     };
     let field = Field::text(NAME, "").hint("As the session lists it").check(check);
-    let form = Form::new(Tone::Heading.of("Add a pair: a session-provided name"), vec![field], |values, cx| {
-        let name = values.text(NAME).trim_start_matches('/');
-        let known = cx.workspace.inventory.resolve(name, None).map(|surface| (surface.name.clone(), surface.class));
-        let (name, class) = known.unwrap_or((name.to_owned(), Class::SessionSkill));
-        ask_ours(name, class, cx);
-        Ok(())
-    });
+    let form =
+        Form::new(Tone::Heading.of("Add a pair: a session-provided name"), vec![field], |values, cx| {
+            let name = values.text(NAME).trim_start_matches('/');
+            let known = cx
+                .workspace
+                .inventory
+                .resolve(name, None)
+                .map(|surface| (surface.name.clone(), surface.class));
+            let (name, class) = known.unwrap_or((name.to_owned(), Class::SessionSkill));
+            ask_ours(name, class, cx);
+            Ok(())
+        });
     cx.open(form.prompt());
 }
 
 fn ask_ours(native: String, class: Class, cx: &mut Context) {
-    let picker = Picker::new(format!("Add a pair: {native} and ours"), components(cx), move |component, cx| {
-        ask_whether_to_seed(Pair { native: native.clone(), component: component.clone(), class }, cx);
-        Ok(())
-    });
+    let picker =
+        Picker::new(format!("Add a pair: {native} and ours"), components(cx), move |component, cx| {
+            ask_whether_to_seed(Pair { native: native.clone(), component: component.clone(), class }, cx);
+            Ok(())
+        });
     cx.open(picker);
 }
 
 fn ask_whether_to_seed(pair: Pair, cx: &mut Context) {
-    let options = [('1', "Put it in the queue for this sitting", false), ('2', "Save it as a seeded pair too, so that it is always listed", true)];
-    let options = options.map(|(key, label, value)| Shortcut { key, label: label.to_owned(), note: "", value });
+    let options = [
+        ('1', "Put it in the queue for this sitting", false),
+        ('2', "Save it as a seeded pair too, so that it is always listed", true),
+    ];
+    let options =
+        options.map(|(key, label, value)| Shortcut { key, label: label.to_owned(), note: "", value });
     let menu = Menu::new(compare::title(&pair), compare::of(&pair, cx), options.into(), move |&seed, cx| {
         let (edit, pair) = (Edit::Seed { pair: pair.clone(), why: None }, pair.clone());
         let show = move |cx: &mut Context| {

@@ -20,10 +20,16 @@ pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
         doc.field("Recommendation", Tone::Strong.of(advice.label()) + ", " + advice.grounds);
     }
     grounds(&mut doc, listed, &why, cx);
-    doc.field("Integration", listed.recommended_integration(&sides).map(|fit| format!("{fit} would fit")).unwrap_or_default());
+    doc.field(
+        "Integration",
+        listed.recommended_integration(&sides).map(|fit| format!("{fit} would fit")).unwrap_or_default(),
+    );
     doc.fields("Evidence", sides.surface(pair).into_iter().flat_map(|surface| &surface.evidence));
     if listed.re_derivable(&sides) == Some(false) {
-        doc.field("Lane", Tone::Bad.of("broken in this inventory, so neither presence nor absence is proved"));
+        doc.field(
+            "Lane",
+            Tone::Bad.of("broken in this inventory, so neither presence nor absence is proved"),
+        );
     }
     doc.gap().append(sources(cx));
     doc
@@ -35,8 +41,14 @@ fn grounds(doc: &mut Doc, candidate: &Candidate, why: &Why, cx: &Context) {
         let quoted = |sentence: &str| Phrase::from("“") + compare::marked(sentence, &why.words) + "”";
         doc.fields("Closest", [quoted(theirs), quoted(ours)]);
     }
-    let score = candidate.score.zip(cx.ranking.scored()).map(|(score, by)| format!("score {score:.2} ({})", by.scorer));
-    let seed = candidate.seed.as_ref().map(|seed| seed.why.as_ref().map_or("seeded".to_owned(), |why| format!("seeded: {why}")));
+    let score = candidate
+        .score
+        .zip(cx.ranking.scored())
+        .map(|(score, by)| format!("score {score:.2} ({})", by.scorer));
+    let seed = candidate
+        .seed
+        .as_ref()
+        .map(|seed| seed.why.as_ref().map_or("seeded".to_owned(), |why| format!("seeded: {why}")));
     let added = cx.sitting.added.contains(&candidate.pair).then(|| "added by you".to_owned());
     let name = candidate.shared_name.then(|| "it has a name of theirs".to_owned());
     doc.field("Listed for", [score, name, added, seed].into_iter().flatten().collect::<Vec<_>>().join("; "));

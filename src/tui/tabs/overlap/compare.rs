@@ -48,12 +48,16 @@ pub fn both_sides(sides: &Sides, pair: &Pair, shared: &[String]) -> Doc {
     let mut theirs = Doc::from(Tone::Native.of(&pair.native));
     match sides.surface(pair) {
         Some(surface) => describe_surface(&mut theirs, surface, shared),
-        None => _ = theirs.text(Tone::Dim.of(pair.class.noun())).text(Tone::Caution.of("Not in this inventory.")),
+        None => {
+            _ = theirs.text(Tone::Dim.of(pair.class.noun())).text(Tone::Caution.of("Not in this inventory."))
+        }
     }
     let mut ours = Doc::from(Tone::Ours.of(&pair.component));
     match sides.component(pair) {
         Some(component) => describe_component(&mut ours, component, shared),
-        None => _ = ours.text(Tone::Dim.of(pair.component.kind)).text(Tone::Caution.of("Not in this repository.")),
+        None => {
+            _ = ours.text(Tone::Dim.of(pair.component.kind)).text(Tone::Caution.of("Not in this repository."))
+        }
     }
     let mut doc = Doc::new();
     doc.columns(theirs, ours);
@@ -78,7 +82,8 @@ pub fn marked(prose: &str, shared: &[String]) -> Phrase {
 fn describe_surface(doc: &mut Doc, surface: &Surface, shared: &[String]) {
     let facts = [Tone::Dim.of(surface.class.noun()), Tone::Dim.of(surface.invocable_by())];
     let markers = surface.markers.iter().map(|marker| Tone::Caution.of(marker));
-    doc.text(Phrase::join(facts.into_iter().chain(markers), " · ")).text(marked(&surface.description, shared));
+    doc.text(Phrase::join(facts.into_iter().chain(markers), " · "))
+        .text(marked(&surface.description, shared));
     if surface.source == Source::Catalogue {
         doc.text(Tone::Dim.of("(the catalogue's summary)"));
     }
@@ -108,7 +113,8 @@ pub fn changes(changes: &[Change]) -> Doc {
             Some(old) => reworded(old, new),
             None => (Tone::Dim.of("Only a fingerprint of it was kept."), text::one_line(new).into()),
         };
-        let column = |when: &str, words: Phrase| Doc::from(Tone::Heading.of(format_args!("{whose} {when}\n")) + words);
+        let column =
+            |when: &str, words: Phrase| Doc::from(Tone::Heading.of(format_args!("{whose} {when}\n")) + words);
         doc.gap().columns(column("then", then), column("now", now));
     }
     doc
@@ -119,14 +125,17 @@ pub fn reworded(old: &str, new: &str) -> (Phrase, Phrase) {
     let (old, new) = (text::one_line(old), text::one_line(new));
     let (old, new): (Vec<&str>, Vec<&str>) = (old.split(' ').collect(), new.split(' ').collect());
     let diff = TextDiff::from_slices(&old, &new);
-    let words: Vec<(ChangeTag, &str)> = diff.iter_all_changes().map(|word| (word.tag(), word.value())).collect();
+    let words: Vec<(ChangeTag, &str)> =
+        diff.iter_all_changes().map(|word| (word.tag(), word.value())).collect();
     let (mut then, mut now) = (Vec::new(), Vec::new());
     for run in words.chunk_by(|a, b| a.0 == b.0) {
         let joined = run.iter().map(|&(_, word)| word).collect::<Vec<_>>().join(" ");
         match run[0].0 {
             ChangeTag::Delete => then.push(Tone::Removed.of(format_args!("[-{joined}-]"))),
             ChangeTag::Insert => now.push(Tone::Added.of(format_args!("{{+{joined}+}}"))),
-            ChangeTag::Equal => [&mut then, &mut now].into_iter().for_each(|side| side.push((&joined).into())),
+            ChangeTag::Equal => {
+                [&mut then, &mut now].into_iter().for_each(|side| side.push((&joined).into()))
+            }
         }
     }
     (Phrase::join(then, " "), Phrase::join(now, " "))

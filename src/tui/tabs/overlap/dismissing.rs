@@ -20,18 +20,30 @@ pub fn ask(pairs: Vec<Pair>, cx: &mut Context) {
     // The stock reasons come first, so that their digits never move.
     let stock = STOCK_REASONS.iter().map(|&reason| (reason.to_owned(), ""));
     let reasons = stock.chain(own_reasons(cx).into_iter().map(|reason| (reason, "recent")));
-    let numbered = ('1'..='9').zip(reasons).map(|(key, (reason, note))| Shortcut { key, label: reason.clone(), note, value: Some(reason) });
+    let numbered = ('1'..='9').zip(reasons).map(|(key, (reason, note))| Shortcut {
+        key,
+        label: reason.clone(),
+        note,
+        value: Some(reason),
+    });
     let note = if pairs.first().is_some_and(|pair| cx.drafts.has(&draft_name(pair))) { "draft" } else { "" };
     let own = Shortcut { key: 'e', label: "Write another reason".to_owned(), note, value: None };
 
-    let title = Tone::Heading.of(format_args!("Dismiss {}", text::count(pairs.len(), "pair"))) + Tone::Dim.of(": why is it no overlap?");
-    let menu = Menu::new(title, subject(&pairs, cx), numbered.chain([own]).collect(), move |reason, cx| match reason {
-        Some(reason) => propose(&pairs, reason, cx),
-        None => {
-            write_reason(pairs.clone(), cx);
-            Ok(())
-        }
-    });
+    let title = Tone::Heading.of(format_args!("Dismiss {}", text::count(pairs.len(), "pair")))
+        + Tone::Dim.of(": why is it no overlap?");
+    let menu =
+        Menu::new(
+            title,
+            subject(&pairs, cx),
+            numbered.chain([own]).collect(),
+            move |reason, cx| match reason {
+                Some(reason) => propose(&pairs, reason, cx),
+                None => {
+                    write_reason(pairs.clone(), cx);
+                    Ok(())
+                }
+            },
+        );
     cx.open(menu);
 }
 
@@ -39,7 +51,10 @@ pub fn amend(dismissal: Dismissal, cx: &mut Context) {
     let pair = dismissal.pair();
     let title = Tone::Heading.of("Edit the dismissal of ") + compare::title(&pair);
     let form = Form::new(title, vec![reason_field(&dismissal.reason, cx)], move |values, cx| {
-        cx.propose(Edit::AmendDismissal(Box::new(Dismissal { reason: values.text(REASON).to_owned(), ..dismissal.clone() })))
+        cx.propose(Edit::AmendDismissal(Box::new(Dismissal {
+            reason: values.text(REASON).to_owned(),
+            ..dismissal.clone()
+        })))
     });
     cx.open(form.about(compare::of(&pair, cx)).drafted(format!("amend {pair} {}", pair.class), cx));
 }
@@ -47,7 +62,9 @@ pub fn amend(dismissal: Dismissal, cx: &mut Context) {
 fn write_reason(pairs: Vec<Pair>, cx: &mut Context) {
     let (about, draft) = (subject(&pairs, cx), pairs.first().map(draft_name).unwrap_or_default());
     let title = Tone::Heading.of("dismiss") + Tone::Dim.of(": no overlap");
-    let form = Form::new(title, vec![reason_field("", cx)], move |values, cx| propose(&pairs, values.text(REASON), cx));
+    let form = Form::new(title, vec![reason_field("", cx)], move |values, cx| {
+        propose(&pairs, values.text(REASON), cx)
+    });
     cx.open(form.about(about).drafted(draft, cx));
 }
 
@@ -55,7 +72,8 @@ fn propose(pairs: &[Pair], reason: &str, cx: &mut Context) -> Result<()> {
     let mut preface = if pairs.len() > 1 { compare::listed(pairs) } else { Doc::new() };
     preface.gap().field(REASON, reason);
     let (pairs, reason) = (pairs.to_vec(), reason.to_owned());
-    let edit = Edit::Dismiss(Dismissing { pairs: pairs.clone(), reason: reason.clone(), ..Dismissing::default() });
+    let edit =
+        Edit::Dismiss(Dismissing { pairs: pairs.clone(), reason: reason.clone(), ..Dismissing::default() });
     cx.propose_then(edit, preface, move |cx| {
         cx.sitting.reasons.push(reason.clone());
         // Whatever was half-written about these pairs has been overtaken.
@@ -72,7 +90,12 @@ fn reason_field(initial: &str, cx: &Context) -> Field {
 
 /// This sitting's first, since the store dates a dismissal only to the day.
 fn own_reasons(cx: &Context) -> Vec<String> {
-    let stored = cx.workspace.store.iter().flat_map(|store| store.dismissals()).map(|one| ((0, one.date.as_str()), &one.reason));
+    let stored = cx
+        .workspace
+        .store
+        .iter()
+        .flat_map(|store| store.dismissals())
+        .map(|one| ((0, one.date.as_str()), &one.reason));
     let just_used = cx.sitting.reasons.iter().zip(1..).map(|(reason, turn)| ((turn, ""), reason));
     recent(stored.chain(just_used).filter(|(_, reason)| !STOCK_REASONS.contains(&reason.as_str())))
 }

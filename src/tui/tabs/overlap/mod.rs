@@ -32,8 +32,13 @@ pub fn find(wanted: &Wanted, cx: &Context) -> Option<Pair> {
     let workspace = &cx.workspace;
     let rows = workspace.store.iter().flat_map(|store| store.rows()).map(|row| row.pair());
     let seeds = workspace.seeds.iter().map(|seed| seed.pair.clone());
-    let detected = workspace.inventory.resolve(native, None).zip(workspace.fleet.lookup(component, None).ok());
-    let detected = detected.map(|(surface, ours)| Pair { native: surface.name.clone(), component: ours.id.clone(), class: surface.class });
+    let detected =
+        workspace.inventory.resolve(native, None).zip(workspace.fleet.lookup(component, None).ok());
+    let detected = detected.map(|(surface, ours)| Pair {
+        native: surface.name.clone(),
+        component: ours.id.clone(),
+        class: surface.class,
+    });
     let named = |pair: &Pair| pair.native == native && pair.component.label() == component;
     rows.chain(seeds).find(named).or(detected)
 }
@@ -50,6 +55,11 @@ fn offers() -> Vec<Offer> {
         };
         Some(Offer { action, name: verdict.to_string(), brief, meaning: verdict.meaning() })
     };
-    let dismiss = Offer { action: Action::Dismiss, name: "dismiss".into(), brief: "no overlap", meaning: "no overlap; they only sound alike" };
+    let dismiss = Offer {
+        action: Action::Dismiss,
+        name: "dismiss".into(),
+        brief: "no overlap",
+        meaning: "no overlap; they only sound alike",
+    };
     Action::VERDICTS.into_iter().filter_map(verdict).chain([dismiss]).collect()
 }

@@ -45,7 +45,9 @@ pub trait Paired: Item + Sized {
 impl Order {
     /// Puts `list` in its next order, and goes to its top.
     pub fn advance<T: Paired>(shared: &SharedOrder, list: &mut List<T>) {
-        shared.set(T::ORDERS.iter().copied().skip_while(|&order| order != shared.get()).nth(1).unwrap_or_default());
+        shared.set(
+            T::ORDERS.iter().copied().skip_while(|&order| order != shared.get()).nth(1).unwrap_or_default(),
+        );
         shared.get().apply(list);
         list.act(Action::Top);
     }
@@ -58,7 +60,9 @@ impl Order {
             Order::Plugin => |item| Some(&item.pair().component.plugin),
             Order::Verdict => |item| Some(item.verdict()),
         };
-        let groups = |a: &T, b: &T| if self == Order::Lane { a.pair().class.cmp(&b.pair().class) } else { group(a).cmp(&group(b)) };
+        let groups = |a: &T, b: &T| {
+            if self == Order::Lane { a.pair().class.cmp(&b.pair().class) } else { group(a).cmp(&group(b)) }
+        };
         list.arrange(|a, b| groups(a, b).then_with(|| a.rank(b)), group);
     }
 }

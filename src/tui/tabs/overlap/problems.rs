@@ -39,7 +39,10 @@ fn check(workspace: &Workspace) -> Result<SelfCheck> {
     let Workspace { settings, fleet, inventory, store, .. } = workspace;
     Ok(match store {
         Some(store) => Checkup::of(settings, fleet, store, inventory, &pinned_current(inventory)).check,
-        None => SelfCheck { problems: fleet.findings.iter().cloned().map(Problem::from).collect(), ..SelfCheck::default() },
+        None => SelfCheck {
+            problems: fleet.findings.iter().cloned().map(Problem::from).collect(),
+            ..SelfCheck::default()
+        },
     })
 }
 

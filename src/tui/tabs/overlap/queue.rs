@@ -41,7 +41,12 @@ impl Entry {
 
 impl Item for Entry {
     fn key(&self) -> String {
-        format!("{} {} {}", self.candidate.pair, compare::lane(self.candidate.pair.class), self.tag().unwrap_or_default())
+        format!(
+            "{} {} {}",
+            self.candidate.pair,
+            compare::lane(self.candidate.pair.class),
+            self.tag().unwrap_or_default()
+        )
     }
 
     fn row(&self) -> Row {
@@ -86,26 +91,33 @@ pub struct QueueTab {
 impl QueueTab {
     fn ranking(&self, cx: &Context) -> Ranking {
         let usual = cx.workspace.settings.ranking;
-        if self.long_tail { Ranking { threshold: usual.threshold * TAIL, top_k: usize::MAX, ..usual } } else { usual }
+        if self.long_tail {
+            Ranking { threshold: usual.threshold * TAIL, top_k: usize::MAX, ..usual }
+        } else {
+            usual
+        }
     }
 
     fn fill(&mut self, scored: &Scored, gate: &Scored, cx: &Context) {
         let Queue { mut candidates, beyond_top_k } = Queue::of(&cx.workspace, scored, self.ranking(cx), gate);
         let (sides, store) = (cx.workspace.sides(), cx.workspace.store.as_ref());
         for pair in &cx.sitting.added {
-            let ruled = store.is_some_and(|store| store.row(pair).is_some() || store.dismissal(pair).is_some());
+            let ruled =
+                store.is_some_and(|store| store.row(pair).is_some() || store.dismissal(pair).is_some());
             let added = Candidate::of(&sides, scored, pair);
             if !ruled && added.is_open() && candidates.iter().all(|listed| listed.pair != added.pair) {
                 candidates.push(added);
             }
         }
 
-        let reopened: FxHashSet<&Pair> = candidates.iter().filter(|one| one.resurfaced.is_some()).map(|one| &one.pair).collect();
+        let reopened: FxHashSet<&Pair> =
+            candidates.iter().filter(|one| one.resurfaced.is_some()).map(|one| &one.pair).collect();
         let rows = store.iter().flat_map(|store| store.rows()).map(|row| row.native.class);
         let dismissals = store.iter().flat_map(|store| store.dismissals());
         let holding = dismissals.filter(|one| reopened.is_empty() || !reopened.contains(&one.pair()));
         let mut ruled: FxHashMap<Class, usize> = FxHashMap::default();
-        rows.chain(holding.map(|one| one.native.class)).for_each(|class| *ruled.entry(class).or_default() += 1);
+        rows.chain(holding.map(|one| one.native.class))
+            .for_each(|class| *ruled.entry(class).or_default() += 1);
         let heading = |class: &Class| match ruled.get(class) {
             Some(count) => format!("{} ({count} ruled)", class.heading()).into(),
             None => class.heading().into(),
@@ -130,10 +142,17 @@ impl QueueTab {
     fn why_empty(&self, cx: &Context) -> Doc {
         let (workspace, mut doc) = (&cx.workspace, Doc::new());
         if workspace.fleet.components.is_empty() {
-            doc.text(Tone::Bad.of(format_args!("No skill, agent or command was found in {}.", workspace.settings.repo.display())));
+            doc.text(Tone::Bad.of(format_args!(
+                "No skill, agent or command was found in {}.",
+                workspace.settings.repo.display()
+            )));
             doc.gap().text("Run skillvet in a repository of skills, or name one with --repo. `skillvet review --demo` shows it at work.");
         } else if cx.ranking.has_failed() {
-            doc.text(Tone::Bad.of("Ranking failed, so the queue is unknown. ") + cx.key(Action::Reload) + " tries again.");
+            doc.text(
+                Tone::Bad.of("Ranking failed, so the queue is unknown. ")
+                    + cx.key(Action::Reload)
+                    + " tries again.",
+            );
         } else if self.made_from.is_none() {
             doc.text("Ranking…");
         } else {
@@ -152,7 +171,8 @@ impl QueueTab {
 }
 
 fn note(pair: &Pair, cx: &Context) -> Option<&'static str> {
-    let drafted = cx.drafts.count() > 0 && [ruling_form::draft_name, dismissing::draft_name].iter().any(|name| cx.drafts.has(&name(pair)));
+    let drafted = cx.drafts.count() > 0
+        && [ruling_form::draft_name, dismissing::draft_name].iter().any(|name| cx.drafts.has(&name(pair)));
     if drafted { Some("draft") } else { cx.sitting.skipped.contains(pair).then_some("skipped") }
 }
 
@@ -184,18 +204,29 @@ impl Tab for QueueTab {
     }
 
     fn detail(&self, cx: &Context) -> Doc {
-        self.list.selected().map_or_else(|| self.why_empty(cx), |entry| candidate::detail(&entry.candidate, cx))
+        self.list
+            .selected()
+            .map_or_else(|| self.why_empty(cx), |entry| candidate::detail(&entry.candidate, cx))
     }
 
     fn summary(&self, cx: &Context) -> Phrase {
         let open = self.list.items().len();
         let progress = self.made_from.map(|_| {
-            let bar = Phrase::bar(self.ruled as f64 / (self.ruled + open).max(1) as f64, PROGRESS_CELLS, Tone::Good);
+            let bar = Phrase::bar(
+                self.ruled as f64 / (self.ruled + open).max(1) as f64,
+                PROGRESS_CELLS,
+                Tone::Good,
+            );
             bar + format!(" {} ruled, {open} to go", self.ruled)
         });
         let scorer = cx.ranking.scored().map(|scored| {
             let offer = scored.scorer == Scorer::Lexical && model_fetchable(&cx.workspace.settings);
-            Tone::Dim.of(scored.scorer) + if offer { Tone::Dim.of(", ") + cx.key(Action::Model) + Tone::Dim.of(" for semantic") } else { Phrase::default() }
+            Tone::Dim.of(scored.scorer)
+                + if offer {
+                    Tone::Dim.of(", ") + cx.key(Action::Model) + Tone::Dim.of(" for semantic")
+                } else {
+                    Phrase::default()
+                }
         });
         let parts = [
             progress,
@@ -215,8 +246,13 @@ impl Tab for QueueTab {
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         let selected = self.list.selected().map(|entry| &entry.candidate);
         match (action, action.verdict(), selected) {
-            (_, Some(verdict), Some(candidate)) => ruling_form::rule(&candidate.pair, verdict, self.detail(cx), cx),
-            (Action::Dismiss, _, Some(_)) => dismissing::ask(self.list.chosen().into_iter().map(|entry| entry.pair().clone()).collect(), cx),
+            (_, Some(verdict), Some(candidate)) => {
+                ruling_form::rule(&candidate.pair, verdict, self.detail(cx), cx)
+            }
+            (Action::Dismiss, _, Some(_)) => dismissing::ask(
+                self.list.chosen().into_iter().map(|entry| entry.pair().clone()).collect(),
+                cx,
+            ),
             (Action::Skip, _, Some(candidate)) => {
                 cx.sitting.skipped.insert(candidate.pair.clone());
                 self.refresh(cx);

@@ -15,21 +15,34 @@ pub fn of_row(row: &Row, changes: &[Change], unchecked: &[Side], cx: &Context) -
         doc.field("Trigger", Tone::Strong.of(&row.recheck.trigger)).append(compare::changes(changes));
         doc.gap().text(Tone::Dim.of("Whether the trigger fired is your call.")).heading("The ruling");
     }
-    doc.field("Verdict", Tone::Strong.of(row.verdict) + Tone::Dim.of(format_args!(": {}", row.verdict.meaning())));
-    doc.field("Retired", row.retired.map(|date| format!("on {date}; the component may be deleted")).unwrap_or_default());
+    doc.field(
+        "Verdict",
+        Tone::Strong.of(row.verdict) + Tone::Dim.of(format_args!(": {}", row.verdict.meaning())),
+    );
+    doc.field(
+        "Retired",
+        row.retired.map(|date| format!("on {date}; the component may be deleted")).unwrap_or_default(),
+    );
     doc.field("Reason", &row.reason);
     if changes.is_empty() {
         doc.field("Trigger", &row.recheck.trigger);
     }
     doc.field("Verified", Phrase::from(&row.recheck.verified) + standing(unchecked));
-    doc.field("Integration", Phrase::from(row.integration.to_string()) + Tone::Dim.of(format_args!(": {}", row.integration.meaning())));
+    doc.field(
+        "Integration",
+        Phrase::from(row.integration.to_string())
+            + Tone::Dim.of(format_args!(": {}", row.integration.meaning())),
+    );
     doc.field("Theirs is for", row.routing.theirs.clone().unwrap_or_default());
     doc.field("Ours is for", row.routing.ours.clone().unwrap_or_default());
     doc.field("Theirs writes", row.routing.writes.map_or("", |writes| if writes { "yes" } else { "no" }));
     doc.field("Baked", baked(row));
     doc.field("Caveat", if row.budget_caveat { "the listing budget may cut the baked text" } else { "" });
     doc.heading("Both sides today").append(compare::of(&pair, cx)).gap();
-    doc.field("Observed", format!("{}, {}: {}", row.observation.date, row.observation.class, row.observation.detail));
+    doc.field(
+        "Observed",
+        format!("{}, {}: {}", row.observation.date, row.observation.class, row.observation.detail),
+    );
     doc.fields("Evidence", &row.evidence);
     doc
 }

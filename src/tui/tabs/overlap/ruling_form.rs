@@ -33,10 +33,15 @@ pub fn draft_name(pair: &Pair) -> String {
 /// A verdict on both sides as they are today, starting from the pair's row if it has one.
 pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
     if pair.class == Class::SessionSkill && verdict != Verdict::Defer {
-        return cx.say(Tone::Caution.of("A session-provided skill can only be ruled defer: no build shows it."));
+        return cx
+            .say(Tone::Caution.of("A session-provided skill can only be ruled defer: no build shows it."));
     }
     let row = cx.workspace.store.as_ref().and_then(|store| store.row(pair));
-    let start = Draft { verdict, integration: row.map(|row| row.integration), ..row.map_or_else(|| Draft::new(pair.clone(), verdict), Draft::of) };
+    let start = Draft {
+        verdict,
+        integration: row.map(|row| row.integration),
+        ..row.map_or_else(|| Draft::new(pair.clone(), verdict), Draft::of)
+    };
     let legal = match (cx.workspace.sides().surface(pair), row) {
         (Some(surface), _) => Integration::legal(verdict, surface.class, &surface.markers),
         (None, row) => Integration::legal(verdict, pair.class, row.map_or(&[], |row| &row.native.markers)),
@@ -63,7 +68,8 @@ pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
 pub fn amend(row: Row, cx: &mut Context) {
     let pair = row.pair();
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
-    let mut fields = verdict_fields(&Draft { integration: Some(row.integration), ..Draft::of(&row) }, legal, cx);
+    let mut fields =
+        verdict_fields(&Draft { integration: Some(row.integration), ..Draft::of(&row) }, legal, cx);
     let markers: Vec<String> = row.native.markers.iter().map(ToString::to_string).collect();
     let caveats = options(&[("no", ""), ("yes", "the listing budget may cut our baked text")]);
     fields.extend([
@@ -74,14 +80,23 @@ pub fn amend(row: Row, cx: &mut Context) {
         date_field(VERIFIED_ON, &row.recheck.verified),
         Field::options(CAVEAT, caveats, if row.budget_caveat { "yes" } else { "no" }),
     ]);
-    let title = Tone::Heading.of("Edit ") + compare::title(&pair) + Tone::Dim.of(format_args!(" · {}", row.verdict));
-    let form = Form::new(title, fields, move |values, cx| cx.propose(Edit::Amend(Box::new(amended(row.clone(), values)?))));
+    let title =
+        Tone::Heading.of("Edit ") + compare::title(&pair) + Tone::Dim.of(format_args!(" · {}", row.verdict));
+    let form = Form::new(title, fields, move |values, cx| {
+        cx.propose(Edit::Amend(Box::new(amended(row.clone(), values)?)))
+    });
     cx.open(form.about(compare::of(&pair, cx)).drafted(format!("amend {pair} {}", pair.class), cx));
 }
 
 fn amended(mut row: Row, values: &Values) -> Result<Row> {
     if values.text(EVIDENCE) != evidence_text(&row) {
-        row.evidence = values.text(EVIDENCE).lines().map(str::trim).filter(|line| !line.is_empty()).map(str::to_owned).collect();
+        row.evidence = values
+            .text(EVIDENCE)
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .map(str::to_owned)
+            .collect();
     }
     row.native.markers = parse_markers(values.text(MARKERS)).map_err(color_eyre::Report::msg)?;
     row.native.docs_markers.retain(|marker| row.native.markers.contains(marker));
@@ -107,26 +122,41 @@ fn verdict_fields(start: &Draft, legal: &[Integration], cx: &Context) -> Vec<Fie
     // What was said of the same surface comes first, then the newest.
     let recall = |field: fn(&Row) -> Option<&String>| {
         let rows = cx.workspace.store.iter().flat_map(|store| store.rows());
-        recent(rows.filter_map(|row| Some(((row.native.name == start.pair.native, &row.recheck.verified), field(row)?))))
+        recent(rows.filter_map(|row| {
+            Some(((row.native.name == start.pair.native, &row.recheck.verified), field(row)?))
+        }))
     };
     let Routing { theirs, ours, writes } = start.routing.clone();
     let integrations = legal.iter().map(|one| (one.to_string(), one.meaning().to_owned())).collect();
     let answers = options(&[("unknown", ""), ("yes", "it changes files"), ("no", "it only reads")]);
     vec![
-        Field::text(REASON, &start.reason).tall().required().hint("Why, for whoever reads this next").recall(recall(|row| Some(&row.reason))),
+        Field::text(REASON, &start.reason)
+            .tall()
+            .required()
+            .hint("Why, for whoever reads this next")
+            .recall(recall(|row| Some(&row.reason))),
         Field::text(TRIGGER, &start.trigger)
             .hint("An event that anyone can observe, which reopens this")
             .check(|text| check_trigger(text).map_err(|why| why.to_string()))
             .recall(recall(|row| Some(&row.recheck.trigger))),
-        Field::options(INTEGRATION, integrations, &start.integration.map(|one| one.to_string()).unwrap_or_default()),
-        Field::text(THEIRS, &theirs.unwrap_or_default()).hint("Optional, as in: a quick look at the open diff").recall(recall(|row| row.routing.theirs.as_ref())),
-        Field::text(OURS, &ours.unwrap_or_default()).hint("Optional, as in: a review against our house rules").recall(recall(|row| row.routing.ours.as_ref())),
+        Field::options(
+            INTEGRATION,
+            integrations,
+            &start.integration.map(|one| one.to_string()).unwrap_or_default(),
+        ),
+        Field::text(THEIRS, &theirs.unwrap_or_default())
+            .hint("Optional, as in: a quick look at the open diff")
+            .recall(recall(|row| row.routing.theirs.as_ref())),
+        Field::text(OURS, &ours.unwrap_or_default())
+            .hint("Optional, as in: a review against our house rules")
+            .recall(recall(|row| row.routing.ours.as_ref())),
         Field::options(WRITES, answers, writes.map_or("unknown", |writes| if writes { "yes" } else { "no" })),
     ]
 }
 
 fn routing(values: &Values) -> Routing {
-    let writes = Some(values.text(WRITES)).filter(|&answer| answer != "unknown").map(|answer| answer == "yes");
+    let writes =
+        Some(values.text(WRITES)).filter(|&answer| answer != "unknown").map(|answer| answer == "yes");
     Routing { theirs: values.optional(THEIRS), ours: values.optional(OURS), writes }
 }
 
@@ -143,6 +173,10 @@ fn date_field(label: &'static str, stored: &str) -> Field {
 }
 
 fn parse_markers(text: &str) -> Result<Vec<Marker>, String> {
-    let unknown = |word: &str| format!("`{word}` is no marker; use hidden, gated or model-invocation-disabled.");
-    text.split([' ', ',']).filter(|word| !word.is_empty()).map(|word| word.parse().map_err(|_| unknown(word))).collect()
+    let unknown =
+        |word: &str| format!("`{word}` is no marker; use hidden, gated or model-invocation-disabled.");
+    text.split([' ', ','])
+        .filter(|word| !word.is_empty())
+        .map(|word| word.parse().map_err(|_| unknown(word)))
+        .collect()
 }

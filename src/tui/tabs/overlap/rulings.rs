@@ -7,8 +7,8 @@ use color_eyre::Result;
 
 use super::order::{Order, Paired, SharedOrder};
 use super::{add_pair, compare, dismissing, ruling, ruling_form};
-use crate::audit::overlap::{Candidate, Side};
 use crate::audit::overlap::recheck::{self, Change, Standing};
+use crate::audit::overlap::{Candidate, Side};
 use crate::model::{Pair, Place, Verdict, text};
 use crate::ops::{Edit, Workspace};
 use crate::tui::dialogs::Picker;
@@ -35,14 +35,21 @@ impl Entry {
 
 impl Item for Entry {
     fn key(&self) -> String {
-        format!("{} {} {} {}", self.pair(), self.verdict(), compare::lane(self.pair().class), self.tag().unwrap_or_default())
+        format!(
+            "{} {} {} {}",
+            self.pair(),
+            self.verdict(),
+            compare::lane(self.pair().class),
+            self.tag().unwrap_or_default()
+        )
     }
 
     fn row(&self) -> Row {
         let notes = [
             self.tag().map(|tag| Tone::Caution.of(tag)),
             (self.order.get() != Order::Lane).then(|| Tone::Dim.of(compare::lane(self.pair().class))),
-            (self.order.get() != Order::Verdict).then(|| self.verdict.map_or(Tone::Dim, |_| Tone::Plain).of(self.verdict())),
+            (self.order.get() != Order::Verdict)
+                .then(|| self.verdict.map_or(Tone::Dim, |_| Tone::Plain).of(self.verdict())),
         ];
         Row { left: compare::label(self.pair()), right: Phrase::join(notes.into_iter().flatten(), " ") }
     }
@@ -88,8 +95,16 @@ impl RulingsTab {
     fn entries(&self, workspace: &Workspace) -> Vec<Entry> {
         let Some(store) = &workspace.store else { return Vec::new() };
         let sides = workspace.sides();
-        let entry = |standing, verdict: Option<Verdict>, retired| Entry { outcome: verdict.map_or_else(|| "dismissed".to_owned(), |verdict| verdict.to_string()), standing, verdict, retired, order: Rc::clone(&self.order) };
-        let rows = store.rows().map(|row| entry(recheck::of_row(&sides, row), Some(row.verdict), row.retired.is_some()));
+        let entry = |standing, verdict: Option<Verdict>, retired| Entry {
+            outcome: verdict.map_or_else(|| "dismissed".to_owned(), |verdict| verdict.to_string()),
+            standing,
+            verdict,
+            retired,
+            order: Rc::clone(&self.order),
+        };
+        let rows = store
+            .rows()
+            .map(|row| entry(recheck::of_row(&sides, row), Some(row.verdict), row.retired.is_some()));
         if self.only_due {
             return rows.filter(|entry| entry.standing.is_due()).collect();
         }
@@ -109,8 +124,11 @@ impl RulingsTab {
     }
 
     fn reverify_unchanged(&self, cx: &mut Context) -> Result<()> {
-        let unchanged = |entry: &&Entry| entry.verdict.is_some() && entry.tag().is_none() && entry.standing.unchecked.is_empty();
-        let pairs: Vec<Pair> = self.list.shown().filter(unchanged).map(|entry| entry.pair().clone()).collect();
+        let unchanged = |entry: &&Entry| {
+            entry.verdict.is_some() && entry.tag().is_none() && entry.standing.unchecked.is_empty()
+        };
+        let pairs: Vec<Pair> =
+            self.list.shown().filter(unchanged).map(|entry| entry.pair().clone()).collect();
         if pairs.is_empty() {
             cx.say("No listed row is known to be unchanged. Mark those that you have checked, and re-verify them.");
             return Ok(());
@@ -144,13 +162,17 @@ fn reopen(pair: &Pair, cx: &mut Context) -> Result<()> {
 
 fn repoint(entry: &Entry, cx: &mut Context) {
     let mut choices = add_pair::components(cx);
-    let is_successor = |id: &_| entry.standing.changes.iter().any(|change| matches!(change, Change::ComponentRenamed(to) if to == id));
+    let is_successor = |id: &_| {
+        entry.standing.changes.iter().any(|change| matches!(change, Change::ComponentRenamed(to) if to == id))
+    };
     if let Some(index) = choices.iter().position(|choice| is_successor(&choice.value)) {
         let likely = choices.remove(index).note("looks like its new name");
         choices.insert(0, likely);
     }
     let pair = entry.pair().clone();
-    cx.open(Picker::new(format!("Re-point {pair} at"), choices, move |to, cx| cx.propose(Edit::Repoint { pair: pair.clone(), to: to.clone() })));
+    cx.open(Picker::new(format!("Re-point {pair} at"), choices, move |to, cx| {
+        cx.propose(Edit::Repoint { pair: pair.clone(), to: to.clone() })
+    }));
 }
 
 impl Tab for RulingsTab {
@@ -170,13 +192,17 @@ impl Tab for RulingsTab {
         if self.revision.replace(cx.revision) == Some(cx.revision) {
             return;
         }
-        let (selected, entries) = (self.list.selected().map(|entry| entry.pair().clone()), self.entries(&cx.workspace));
+        let (selected, entries) =
+            (self.list.selected().map(|entry| entry.pair().clone()), self.entries(&cx.workspace));
         self.rows = entries.iter().filter(|entry| entry.verdict.is_some()).count();
-        self.due = Some(entries.iter().filter(|entry| entry.verdict.is_some() && entry.standing.is_due()).count());
+        self.due =
+            Some(entries.iter().filter(|entry| entry.verdict.is_some() && entry.standing.is_due()).count());
         self.list.fill(entries);
         self.order.get().apply(&mut self.list);
         match selected {
-            Some(pair) if self.list.shown().any(|entry| *entry.pair() == pair) => _ = self.list.select(|entry| *entry.pair() == pair),
+            Some(pair) if self.list.shown().any(|entry| *entry.pair() == pair) => {
+                _ = self.list.select(|entry| *entry.pair() == pair)
+            }
             Some(_) => {}
             None => self.list.act(Action::Top),
         }
@@ -184,7 +210,8 @@ impl Tab for RulingsTab {
 
     fn refresh_hidden(&mut self, cx: &mut Context) {
         if self.only_due {
-            let count = |workspace: &Workspace| Ok(workspace.standings().iter().filter(|row| row.is_due()).count());
+            let count =
+                |workspace: &Workspace| Ok(workspace.standings().iter().filter(|row| row.is_due()).count());
             self.due = self.counting.poll(cx, "Rechecking", count).or(self.due);
         }
     }
@@ -216,11 +243,20 @@ impl Tab for RulingsTab {
             format!("{}, {}, {due} due", text::count(self.rows, "row"), text::count(dismissals, "dismissal"))
         };
         let settings = &cx.workspace.settings;
-        Phrase::join([counts.into(), pinning::status(cx), Tone::Dim.of(text::slashed(settings.shown(&settings.store)))], " · ")
+        Phrase::join(
+            [
+                counts.into(),
+                pinning::status(cx),
+                Tone::Dim.of(text::slashed(settings.shown(&settings.store))),
+            ],
+            " · ",
+        )
     }
 
     fn actions(&self) -> Vec<Action> {
-        use Action::{Delete, Edit, Mark, MarkAll, Reopen, Repoint, Retire, Reverify, ReverifyUnchanged, Skip, Sort};
+        use Action::{
+            Delete, Edit, Mark, MarkAll, Reopen, Repoint, Retire, Reverify, ReverifyUnchanged, Skip, Sort,
+        };
         let own: &[Action] = if self.only_due {
             &[Reverify, Skip, Repoint, Edit, Reopen, Delete, Retire, Mark, MarkAll, Sort]
         } else {
@@ -249,7 +285,12 @@ impl Tab for RulingsTab {
 
     fn offers(&self) -> Vec<Offer> {
         let verdicts = super::offers().into_iter().filter(|offer| offer.action.verdict().is_some());
-        let holds = Offer { action: Action::Reverify, name: "re-verify".into(), brief: "it still holds", meaning: "the ruling holds for both sides today" };
+        let holds = Offer {
+            action: Action::Reverify,
+            name: "re-verify".into(),
+            brief: "it still holds",
+            meaning: "the ruling holds for both sides today",
+        };
         verdicts.chain([holds]).filter(|_| self.list.selected().is_some()).collect()
     }
 
@@ -263,7 +304,11 @@ impl Tab for RulingsTab {
 
     fn badge(&self, cx: &Context) -> Option<usize> {
         let store = cx.workspace.store.as_ref()?;
-        if self.only_due { self.due.filter(|&due| due > 0) } else { Some(store.rows().count() + store.dismissals().count()) }
+        if self.only_due {
+            self.due.filter(|&due| due > 0)
+        } else {
+            Some(store.rows().count() + store.dismissals().count())
+        }
     }
 
     fn reveal(&mut self, pair: &Pair, cx: &mut Context) -> bool {
