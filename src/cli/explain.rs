@@ -1,7 +1,7 @@
 use color_eyre::Result;
 
 use super::{Exit, WrongCall, output};
-use crate::model::rules;
+use crate::model::{Rule, rules};
 use crate::report;
 
 /// Say what a rule means and how to fix it
@@ -19,12 +19,16 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let text = match &args.rule {
-        Some(id) => report::rules::page(rules::find(id).ok_or_else(|| unknown(id))?),
+        Some(id) => report::rules::page(find(id)?),
         None if args.markdown => report::rules::markdown(),
         None => report::rules::list(),
     };
     output::print(&text)?;
     Ok(Exit::Ok)
+}
+
+pub fn find(id: &str) -> Result<&'static Rule, WrongCall> {
+    rules::find(id).ok_or_else(|| unknown(id))
 }
 
 fn unknown(id: &str) -> WrongCall {

@@ -1,10 +1,61 @@
 use color_eyre::Result;
 
-use super::Exit;
+use super::flags::{self, CandidateFlags, NativeFlags, RepoFlags};
+use super::{Exit, output, ruling};
+use crate::model::text;
+use crate::ops::check::Check;
+use crate::ops::inventory::Capture;
+use crate::ops::{Edit, Workspace};
+use crate::store::Store;
 
-#[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+/// Create the store, the view and the pinned inventory
+///
+/// Whatever of them exists is kept, so it is safe to run again.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet init
+  skillvet init --backlog       Start green: only new findings fail `check`")]
+pub struct Args {
+    /// List today's candidates and findings as a backlog, which fails no gate and is no verdict
+    #[arg(long)]
+    backlog: bool,
+    #[command(flatten)]
+    repo: RepoFlags,
+    #[command(flatten)]
+    native: NativeFlags,
+    #[command(flatten)]
+    scorer: flags::ScorerFlags,
+    #[command(flatten)]
+    candidates: CandidateFlags,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+pub fn run(args: Args) -> Result<Exit> {
+    let settings = flags::settings(&[&args.repo, &args.native, &args.scorer, &args.candidates])?;
+    let mut workspace = Workspace::open(settings, Capture::Run)?;
+    if !output::advise(&workspace.inventory.integrity) {
+        return Ok(Exit::Broken);
+    }
+    workspace.fleet.findings.iter().for_each(output::warn);
+    let backlog = args.backlog.then(|| {
+        let store = workspace.store.clone().unwrap_or_else(|| Store::empty(&workspace.settings.store));
+        Check::run(&Workspace { store: Some(store), ..workspace.clone() }).map(|check| check.backlog())
+    });
+    let backlog = backlog.transpose()?;
+    let waiting = backlog
+        .as_ref()
+        .map(|entries| format!(", with {} in the backlog", text::count(entries.len(), "finding")));
+    let verb = if workspace.store.is_some() { "kept" } else { "created" };
+
+    let done = workspace.apply(Edit::Init { backlog }, false)?;
+    ruling::account_for(&workspace, &done);
+    let store = text::slashed(workspace.settings.shown(&workspace.settings.store));
+    output::line(format_args!(
+        "{verb} the store {store} for {}{}",
+        workspace.fleet.summary(),
+        waiting.unwrap_or_default()
+    ))?;
+    output::say(
+        "next: rule on the candidates with `skillvet`, commit these files, and run `skillvet check` in CI",
+    );
+    Ok(Exit::Ok)
 }

@@ -21,6 +21,7 @@ mod output;
 mod report;
 mod review;
 mod rule;
+mod ruling;
 mod self_check;
 mod sweep;
 mod synergy;

@@ -8,7 +8,8 @@ use color_eyre::Result;
 use color_eyre::eyre::WrapErr;
 
 use super::WrongCall;
-use crate::model::text;
+use crate::model::{Finding, text};
+use crate::native::{Integrity, Status};
 
 /// Prints a finished report. A reader that has gone away is no error, and the exit code stands.
 pub fn print(report: &str) -> Result<()> {
@@ -44,6 +45,20 @@ fn plain(report: &str) -> String {
 /// One line on stderr.
 pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", text::printable(&line.to_string()));
+}
+
+/// A finding in one line on stderr, for a command whose result is something else.
+pub fn warn(finding: &Finding) {
+    say(text::one_line(&format!("warning: {}: {} {}", finding.name, finding.detail, finding.fix)));
+}
+
+/// Says on stderr what is wrong with an inventory, if anything. False if it is broken.
+pub fn advise(integrity: &Integrity) -> bool {
+    let broken = integrity.status == Status::Broken;
+    if let Some(why) = integrity.explanation() {
+        say(format_args!("{}: {why}", if broken { "error" } else { "degraded" }));
+    }
+    !broken
 }
 
 /// Asks a person; only `y` or `yes` agrees. With nobody to ask, the error says to use `flag`.

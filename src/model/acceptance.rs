@@ -4,6 +4,8 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
+use super::{Finding, Rule, rules};
+
 /// What a person decided about a finding.
 #[derive(
     Clone,
@@ -42,6 +44,24 @@ pub enum Decision {
 }
 
 impl Decision {
+    /// What a finding of this rule may be ruled, the usual one first. Empty where it has to be put right.
+    pub fn allowed_for(rule: &Rule) -> &'static [Decision] {
+        use Decision::*;
+        match rule {
+            _ if [rules::overlap::ALL, rules::self_check::ALL, rules::budget::ALL]
+                .iter()
+                .any(|group| group.contains(&rule)) =>
+            {
+                &[]
+            }
+            _ if *rule == rules::synergy::PAIR => &[Kept, Rejected],
+            _ if rules::collision::ALL.contains(&rule) => {
+                &[Intended, Dismissed, PreferOther, PreferThis, Complementary, Superseded, Defer]
+            }
+            _ => &[Intended],
+        }
+    }
+
     /// The five verdicts as worded for components, in the order of the keys `1` to `5`.
     pub const VERDICTS: [Decision; 5] = [
         Decision::PreferOther,
@@ -63,6 +83,26 @@ pub struct Acceptance {
     pub trigger: Option<String>,
     pub date: Date,
     pub fingerprint: String,
+}
+
+impl Acceptance {
+    pub fn of(
+        finding: &Finding,
+        decision: Decision,
+        reason: &str,
+        trigger: Option<String>,
+        date: Date,
+    ) -> Acceptance {
+        Acceptance {
+            rule: finding.rule.id.to_owned(),
+            name: finding.name.clone(),
+            fingerprint: finding.fingerprint.clone(),
+            reason: reason.to_owned(),
+            decision,
+            trigger,
+            date,
+        }
+    }
 }
 
 /// A finding that was there before the gate, and that nobody has looked at yet.

@@ -2,12 +2,14 @@
 
 pub mod apply;
 pub mod budget;
+pub mod check;
 pub mod collisions;
 mod config;
 pub mod demo;
 pub mod distribution;
 mod folders;
 pub mod inventory;
+mod overview;
 mod queue;
 pub mod ranking;
 mod ruling;
@@ -19,6 +21,7 @@ pub mod upkeep;
 mod workspace;
 
 pub use folders::Folders;
+pub use overview::Overview;
 pub use queue::Queue;
 pub use ruling::{
     Dismissing, Done, Draft, Edit, EditError, History, Ledger, Prepared, STOCK_REASONS, default_trigger,

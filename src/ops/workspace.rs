@@ -51,7 +51,7 @@ impl Workspace {
     }
 
     pub fn sides(&self) -> Sides<'_> {
-        Sides::new(&self.fleet, &self.inventory)
+        Sides { fleet: &self.fleet, inventory: &self.inventory }
     }
 
     /// The scores, and a line for the user where `auto` had to do without the model.
@@ -71,10 +71,15 @@ impl Workspace {
 
     /// Unruled candidates, resurfaced dismissals and rows due for recheck. `scored` is by `settings.gate`.
     pub fn gate(&self, scored: &Scored) -> Vec<Finding> {
+        self.waiting(&self.detect(scored, self.settings.gate))
+    }
+
+    /// What waits for a person in `detection` and in the store, as findings.
+    pub fn waiting(&self, detection: &Detection) -> Vec<Finding> {
         let settings = &self.settings;
         let files =
             gate::Files { store: settings.shown(&settings.store), pairs: settings.shown(&settings.pairs) };
-        gate::findings(&self.sides(), &self.detect(scored, settings.gate), &self.standings(), &files)
+        gate::findings(&self.sides(), detection, &self.standings(), &files)
     }
 
     /// Sorts findings by this repository's acceptances and backlog.

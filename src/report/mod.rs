@@ -1,12 +1,14 @@
 //! Results as text, Markdown, JSON, SARIF and GitHub annotations. Each function returns a string.
 
 pub mod budget;
+pub mod check;
 pub mod collisions;
 pub mod distribution;
 pub mod findings;
 pub mod github;
 pub mod inventory;
 pub mod json;
+pub mod overlap;
 pub mod rules;
 pub mod sarif;
 pub mod self_check;

@@ -56,6 +56,9 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    pub const BROKEN_LANE: &str =
+        "its lane is broken in this inventory, so neither presence nor absence is proved";
+
     /// Any pair, as when a person adds one that detection missed.
     pub fn of(sides: &Sides, scored: &Scored, pair: &Pair) -> Candidate {
         let (surface, component) = sides.positions(pair);
@@ -116,8 +119,14 @@ impl Candidate {
 
     /// What is known of the pair, as lines that can stand in a row.
     pub fn evidence(&self, sides: &Sides, scored: &Scored, why: &Why) -> Vec<String> {
+        let native = self.surface(sides).map(|surface| surface.evidence.clone());
+        [native.unwrap_or_default(), self.grounds(sides, scored, why)].concat()
+    }
+
+    /// Why it is a candidate, and what to doubt about it.
+    pub fn grounds(&self, sides: &Sides, scored: &Scored, why: &Why) -> Vec<String> {
         let mut lines = match self.surface(sides) {
-            Some(surface) => surface.evidence.clone(),
+            Some(_) => Vec::new(),
             None if matches!(self.pair.class, Class::SessionSkill | Class::MarketplacePlugin) => {
                 vec![format!(
                     "`{}` is a {}, which no inventory lists",
@@ -163,9 +172,7 @@ impl Candidate {
             ));
         }
         if self.re_derivable(sides) == Some(false) {
-            lines.push(
-                "its lane is broken in this inventory, so neither presence nor absence is proved".to_owned(),
-            );
+            lines.push(Candidate::BROKEN_LANE.to_owned());
         }
         if self.component.is_none() {
             lines.push(format!("target missing: this repository has no `{}`", self.pair.component.label()));

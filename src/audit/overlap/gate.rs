@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::recheck::Standing;
+use super::recheck::{self, Standing};
 use super::{Candidate, Detection, Side, Sides};
 use crate::model::rules::overlap as rules;
 use crate::model::{Finding, Pair, Rule};
@@ -35,7 +35,7 @@ pub fn findings(sides: &Sides, detection: &Detection, standings: &[Standing], fi
             let detail = format!(
                 "It was dismissed on {}, and since then {}.",
                 resurfaced.dismissal.date,
-                listed(&resurfaced.changes)
+                recheck::said(&resurfaced.changes)
             );
             findings.push(waiting(&rules::RESURFACED_DISMISSAL, pair, detail));
         } else if candidate.is_open() {
@@ -43,7 +43,7 @@ pub fn findings(sides: &Sides, detection: &Detection, standings: &[Standing], fi
         }
     }
     for standing in standings.iter().filter(|standing| standing.is_due()) {
-        let detail = format!("Since this was ruled, {}.", listed(&standing.changes));
+        let detail = format!("Since this was ruled, {}.", standing.said());
         findings.push(waiting(&rules::RECHECK_DUE, &standing.pair, detail));
     }
     for orphan in &detection.orphaned {
@@ -82,8 +82,4 @@ fn unruled(candidate: &Candidate) -> String {
         component.kind,
         class.noun()
     )
-}
-
-fn listed(changes: &[impl ToString]) -> String {
-    changes.iter().map(ToString::to_string).collect::<Vec<_>>().join(", and ")
 }

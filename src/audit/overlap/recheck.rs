@@ -72,6 +72,15 @@ impl Standing {
     pub fn is_due(&self) -> bool {
         !self.changes.is_empty()
     }
+
+    pub fn said(&self) -> String {
+        said(&self.changes)
+    }
+}
+
+/// The changes as one clause.
+pub fn said(changes: &[Change]) -> String {
+    changes.iter().map(Change::to_string).collect::<Vec<_>>().join(", and ")
 }
 
 /// The standing of every row, in store order.

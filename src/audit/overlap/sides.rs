@@ -1,6 +1,5 @@
 //! Finds today's surface and component for a stored pair, and records how they look.
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::bake;
@@ -19,36 +18,22 @@ pub enum Side {
     Component,
 }
 
+#[derive(Clone, Copy)]
 pub struct Sides<'a> {
     pub fleet: &'a Fleet,
     pub inventory: &'a Inventory,
-    /// Main names before aliases, each in lane order.
-    by_spelling: FxHashMap<&'a str, Vec<usize>>,
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(fleet: &'a Fleet, inventory: &'a Inventory) -> Sides<'a> {
-        let surfaces = || inventory.surfaces.iter().enumerate();
-        let names = surfaces().map(|(index, surface)| (&surface.name, index));
-        let aliases =
-            surfaces().flat_map(|(index, surface)| surface.aliases.iter().map(move |alias| (alias, index)));
-        let mut by_spelling: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-        for (spelling, index) in names.chain(aliases) {
-            by_spelling.entry(spelling).or_default().push(index);
-        }
-        Sides { fleet, inventory, by_spelling }
-    }
-
-    /// The index of the surface that answers to `name`, even under another class or as an alias.
-    pub fn surface_position(&self, name: &str, class: Class) -> Option<usize> {
+    /// The index of the surface that answers to the pair's name, even under another class or as an alias.
+    fn surface_position(&self, pair: &Pair) -> Option<usize> {
         // No inventory lists marketplace plugins, so a namesake is something else.
-        let namesakes = self.by_spelling.get(name).filter(|_| class != Class::MarketplacePlugin)?;
-        let same_class = namesakes.iter().find(|&&index| self.inventory.surfaces[index].class == class);
-        same_class.or(namesakes.first()).copied()
+        let any_class = || self.inventory.position(&pair.native, None).filter(|_| pair.class != Class::MarketplacePlugin);
+        self.inventory.position(&pair.native, Some(pair.class)).or_else(any_class)
     }
 
     pub fn surface(&self, pair: &Pair) -> Option<&'a Surface> {
-        self.surface_position(&pair.native, pair.class).map(|index| &self.inventory.surfaces[index])
+        self.surface_position(pair).map(|index| &self.inventory.surfaces[index])
     }
 
     pub fn component(&self, pair: &Pair) -> Option<&'a Component> {
@@ -57,7 +42,7 @@ impl<'a> Sides<'a> {
 
     /// Where both sides are today: the indices of the surface and of the component.
     pub fn positions(&self, pair: &Pair) -> (Option<usize>, Option<usize>) {
-        (self.surface_position(&pair.native, pair.class), self.fleet.position(&pair.component))
+        (self.surface_position(pair), self.fleet.position(&pair.component))
     }
 
     /// `pair` as detection would name it today.
