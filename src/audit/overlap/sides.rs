@@ -28,7 +28,8 @@ impl<'a> Sides<'a> {
     /// The index of the surface that answers to the pair's name, even under another class or as an alias.
     fn surface_position(&self, pair: &Pair) -> Option<usize> {
         // No inventory lists marketplace plugins, so a namesake is something else.
-        let any_class = || self.inventory.position(&pair.native, None).filter(|_| pair.class != Class::MarketplacePlugin);
+        let any_class =
+            || self.inventory.position(&pair.native, None).filter(|_| pair.class != Class::MarketplacePlugin);
         self.inventory.position(&pair.native, Some(pair.class)).or_else(any_class)
     }
 
