@@ -1,4 +1,4 @@
-//! Components against each other.
+//! Components against each other, by their descriptions alone.
 //!
 //! Here rarity does come from the texts themselves, because what a whole plugin repeats is no sign
 //! that two of its skills compete. Pairs are found through an index that leaves out each text's
@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::read_each;
 use super::vector::{Bag, Rarity};
 use crate::rank::scores::ROUNDING;
-use crate::rank::words::{Term, spaced};
+use crate::rank::words::Term;
 use crate::rank::{Similar, Text, claims::claims};
 
 /// Rarity is worked out as if there were this many more texts, which keeps a small set steady.
@@ -40,8 +40,7 @@ impl Peers {
         let repeats = repeats(texts);
         let bags = read_each(texts, |reader, text| {
             let mut bag = Bag::default();
-            bag.add_words(&reader.tokens(&spaced(&text.name)), 1.0);
-            for claim in text.claims() {
+            for claim in claims(&text.description) {
                 let count = repeats.get(claim).map_or(1.0, |&holders| 1.0 / holders as f32);
                 bag.add_words(&reader.tokens(claim), count);
             }

@@ -4,8 +4,10 @@
 //! the dense layers see one long matrix with no padding, and only attention is run for each sequence.
 
 use candle_core::{Device, Module, Result, Tensor};
-use candle_nn::{Embedding, LayerNorm, Linear, VarBuilder, embedding, layer_norm, linear, ops};
+use candle_nn::{Embedding, LayerNorm, VarBuilder, embedding, layer_norm, ops};
 use serde::Deserialize;
+
+use super::kernels::{add, add_gelu};
 
 /// The part of `config.json` that gives the model's shape.
 #[derive(Deserialize)]
@@ -48,40 +50,41 @@ impl Bert {
         let lengths: Vec<usize> = sequences.iter().map(|ids| ids.len()).collect();
         let ids = Tensor::new(sequences.concat(), &Device::Cpu)?;
         let places = Tensor::from_iter(lengths.iter().flat_map(|&length| 0..length as u32), &Device::Cpu)?;
-        let embedded = (self.words.forward(&ids)? + self.positions.forward(&places)?)?;
-        let first = self.norm.forward(&embedded.broadcast_add(&self.segment)?)?;
+        let embedded = add(self.words.forward(&ids)?, &self.positions.forward(&places)?)?;
+        let first = self.norm.forward(&add(embedded, &self.segment)?)?;
         self.layers.iter().try_fold(first, |states, layer| layer.forward(&states, &lengths))?.to_vec2()
     }
 }
 
 struct Layer {
     heads: usize,
-    query: Linear,
-    key: Linear,
-    value: Linear,
+    query: Dense,
+    key: Dense,
+    value: Dense,
     attended: Output,
-    widen: Linear,
+    widen: Dense,
     output: Output,
 }
 
 impl Layer {
     fn load(config: &Config, weights: &VarBuilder) -> Result<Layer> {
         let (width, wide) = (config.hidden_size, config.intermediate_size);
-        let projection = |name| linear(width, width, weights.pp("attention.self").pp(name));
+        let projection = |name| Dense::load(width, width, &weights.pp("attention.self").pp(name));
         Ok(Layer {
             heads: config.num_attention_heads.get(),
             query: projection("query")?,
             key: projection("key")?,
             value: projection("value")?,
             attended: Output::load(config, width, &weights.pp("attention.output"))?,
-            widen: linear(width, wide, weights.pp("intermediate.dense"))?,
+            widen: Dense::load(width, wide, &weights.pp("intermediate.dense"))?,
             output: Output::load(config, wide, &weights.pp("output"))?,
         })
     }
 
     fn forward(&self, states: &Tensor, lengths: &[usize]) -> Result<Tensor> {
         let states = self.attended.forward(&self.attend(states, lengths)?, states)?;
-        self.output.forward(&self.widen.forward(&states)?.gelu_erf()?, &states)
+        let wide = add_gelu(states.matmul(&self.widen.weights)?, &self.widen.bias)?;
+        self.output.forward(&wide, &states)
     }
 
     fn attend(&self, states: &Tensor, lengths: &[usize]) -> Result<Tensor> {
@@ -104,19 +107,36 @@ impl Layer {
 
 /// The step that closes each half of a layer: project, add the half's input, normalise.
 struct Output {
-    dense: Linear,
+    dense: Dense,
     norm: LayerNorm,
 }
 
 impl Output {
     fn load(config: &Config, from_width: usize, weights: &VarBuilder) -> Result<Output> {
         Ok(Output {
-            dense: linear(from_width, config.hidden_size, weights.pp("dense"))?,
+            dense: Dense::load(from_width, config.hidden_size, &weights.pp("dense"))?,
             norm: layer_norm(config.hidden_size, config.layer_norm_eps, weights.pp("LayerNorm"))?,
         })
     }
 
     fn forward(&self, states: &Tensor, input: &Tensor) -> Result<Tensor> {
-        self.norm.forward(&(self.dense.forward(states)? + input)?)
+        self.norm.forward(&add(self.dense.forward(states)?, input)?)
+    }
+}
+
+struct Dense {
+    /// A row for each input, which is the order that the matrix kernels read fastest.
+    weights: Tensor,
+    bias: Tensor,
+}
+
+impl Dense {
+    fn load(inputs: usize, outputs: usize, weights: &VarBuilder) -> Result<Dense> {
+        let bias = weights.get(outputs, "bias")?;
+        Ok(Dense { weights: weights.get((outputs, inputs), "weight")?.t()?.contiguous()?, bias })
+    }
+
+    fn forward(&self, states: &Tensor) -> Result<Tensor> {
+        add(states.matmul(&self.weights)?, &self.bias)
     }
 }

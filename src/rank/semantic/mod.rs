@@ -9,6 +9,8 @@ mod cache;
 mod download;
 #[cfg_attr(not(feature = "semantic"), path = "no_encoder.rs")]
 mod encoder;
+#[cfg(feature = "semantic")]
+mod kernels;
 mod model;
 mod passage;
 
@@ -32,8 +34,8 @@ const CENTRING: f32 = 0.7;
 /// The weight of the lexical evidence beside the cosine.
 const WORDS: f32 = 0.8;
 /// The sums that score 0.30 and 1.
-const NORMAL: f32 = 0.65;
-const CERTAIN: f32 = 1.6;
+const NORMAL: f32 = 0.58;
+const CERTAIN: f32 = 1.4;
 /// Between two components, the share of the score that comes from shared words.
 const PEER_WORDS: f32 = 0.4;
 
@@ -95,10 +97,14 @@ impl Semantic {
     pub fn pairs(&self, texts: &[Text], peers: &Peers, threshold: f64) -> Result<Vec<Similar>, RankError> {
         let directions = self.place(texts)?.directions;
         let found = (0..texts.len()).into_par_iter().flat_map_iter(|b| {
-            let meanings = (0..b).map(|a| (a, (1.0 - PEER_WORDS) * dot(&directions[a], &directions[b])));
-            let in_reach =
-                meanings.filter(|(_, meaning)| meaning + PEER_WORDS >= threshold as f32 - ROUNDING);
-            let scored = in_reach.map(|(a, meaning)| (a, meaning + PEER_WORDS * peers.cosine(a, b)));
+            let scored = (0..b).filter_map(|a| {
+                let (one, other) = (&texts[a].description, &texts[b].description);
+                // The model reads names too, which would keep two copies of a description under 1.
+                let meaning =
+                    if one == other && !one.is_empty() { 1.0 } else { dot(&directions[a], &directions[b]) };
+                let in_reach = peer_score(meaning, 1.0) >= threshold as f32 - ROUNDING;
+                in_reach.then(|| (a, peer_score(meaning, peers.cosine(a, b))))
+            });
             Similar::closest(b, scored, threshold)
         });
         Ok(found.collect())
@@ -140,6 +146,12 @@ impl Semantic {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         cache.get_or_encode(passages, &self.model.folder)
     }
+}
+
+/// Bent so that one threshold means the same with either scorer.
+fn peer_score(meaning: f32, words: f32) -> f32 {
+    let blend = ((1.0 - PEER_WORDS) * meaning + PEER_WORDS * words).max(0.0);
+    blend * blend.sqrt()
 }
 
 /// Rises slowly over the long tail of faint likeness, and evenly from the normal threshold up.

@@ -1,0 +1,15 @@
+//! Ranking: both scorers, the choice between them, and fetching the model.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod choice;
+#[cfg(feature = "semantic")]
+mod fetch;
+#[cfg(feature = "semantic")]
+mod hub;
+mod lexical;
+mod peers;
+mod queue;
+#[cfg(feature = "semantic")]
+mod semantic;
