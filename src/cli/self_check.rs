@@ -2,16 +2,11 @@ use std::io::Write;
 
 use color_eyre::Result;
 
-use super::flags::{self, DegradedFlag, NativeFlags, OutputFlags, RepoFlags};
+use super::flags::{self, CandidateFlags, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
 use super::{Exit, output};
-use crate::audit::self_check::{Current, Status};
-use crate::fleet::Fleet;
-use crate::model::Version;
-use crate::ops::Settings;
-use crate::ops::inventory::{self, Capture};
-use crate::ops::upkeep::Checkup;
+use crate::audit::self_check::Status;
+use crate::ops::upkeep::{Checkup, Request};
 use crate::report::{self, Format};
-use crate::store::Store;
 
 /// Check that the store, its view and the baked text agree, and that the rulings are current
 ///
@@ -28,10 +23,17 @@ pub struct Args {
     /// The head commit of a repository that `upstream-source` rows were read from; may be repeated
     #[arg(long, value_name = "SHA")]
     upstream_sha: Vec<String>,
+    /// Also fail on an unruled candidate, a resurfaced dismissal or a row due for recheck
+    #[arg(long)]
+    deny_new: bool,
     #[command(flatten)]
     repo: RepoFlags,
     #[command(flatten)]
     native: NativeFlags,
+    #[command(flatten)]
+    scorer: ScorerFlags,
+    #[command(flatten)]
+    candidates: CandidateFlags,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
@@ -39,32 +41,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = flags::settings(&[&args.repo, &args.native])?;
-    let checkup = match Store::load(&settings.store) {
-        Ok(Some(store)) => {
-            let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
-            let inventory = inventory::load(&settings, Capture::Never)?;
-            let current = Current { version: version(&args, &settings), upstream: args.upstream_sha.clone() };
-            Checkup::of(&settings, &fleet, &store, &inventory, &current)
-        }
-        Ok(None) => Checkup::without_store(&settings),
-        Err(error) => Checkup::unreadable(&settings, error),
-    };
+    let settings = flags::settings(&[&args.repo, &args.native, &args.scorer, &args.candidates])?;
+    let request =
+        Request { cli_version: args.cli_version, upstream: args.upstream_sha, deny_new: args.deny_new };
+    let checkup = Checkup::run(settings, request)?;
     show(&checkup, &args.output)?;
     Ok(match checkup.status() {
         Status::Ok => Exit::Ok,
         Status::Degraded => Exit::degraded(args.degraded),
         Status::Broken => Exit::Broken,
     })
-}
-
-fn version(args: &Args, settings: &Settings) -> Result<Version, String> {
-    match args.cli_version.as_deref().filter(|typed| !typed.is_empty()) {
-        Some(typed) => Version::find(typed).ok_or_else(|| format!("--cli-version `{typed}` is not one")),
-        None => inventory::installed_version(settings)
-            .map_err(|error| error.to_string())?
-            .ok_or_else(|| "there is no `claude` to ask".to_owned()),
-    }
 }
 
 fn show(checkup: &Checkup, flags: &OutputFlags) -> Result<()> {

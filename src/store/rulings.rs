@@ -65,7 +65,8 @@ impl Store {
         Store { bytes: None, ..Store::parse(path, EMPTY.into()).expect("the empty store is valid") }
     }
 
-    pub(super) fn parse(path: &Path, bytes: Vec<u8>) -> Result<Store, StoreError> {
+    /// The store that a file at `path` with these bytes would load as.
+    pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Store, StoreError> {
         let decoded = text_file::decode(bytes.clone());
         let text = decoded.exact(path)?;
         let root = file::top_level(path, text)?;

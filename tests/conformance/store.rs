@@ -6,7 +6,7 @@ use crate::support::{STORE, Tree, VIEW, assert_fits_schema};
 
 fn with_sample() -> Tree {
     let tree = Tree::new();
-    tree.write(STORE, std::fs::read(crate::outside::data().join("public-store-sample.json")).unwrap());
+    tree.write(STORE, std::fs::read(crate::outside::data("public-store-sample.json")).unwrap());
     tree
 }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Subject;
+use crate::audit::overlap::recheck::{self, Change};
+use crate::audit::overlap::{Side, Sides};
 use crate::model::rules::self_check as rules;
 use crate::model::{Finding, ObservationClass, Row, Rule, Version, text};
 use crate::native::Inventory;
@@ -61,8 +63,9 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
         }
     };
     let pin = subject.inventory.filter(|inventory| inventory.version() == Some(current));
+    let pin = pin.map(|pin| Sides::new(subject.fleet, pin));
     let recorded = |placed: &PlacedRow| Version::find(&placed.row.observation.detail);
-    let vouched_for = |placed: &PlacedRow| pin.is_some_and(|pin| is_unchanged(placed.row, pin));
+    let vouched_for = |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| is_unchanged(placed.row, pin));
     if !rows.is_empty() && rows.iter().all(|placed| recorded(placed).is_none() && !vouched_for(placed)) {
         return advise(
             &rules::VERSION_UNRECORDED,
@@ -79,7 +82,7 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
     }
     let versions: BTreeSet<Version> = stale.iter().filter_map(|placed| recorded(placed)).collect();
     let versions: Vec<String> = versions.iter().map(Version::to_string).collect();
-    let because = match (pin, subject.inventory.and_then(Inventory::version)) {
+    let because = match (&pin, subject.inventory.and_then(Inventory::version)) {
         (Some(_), _) => "the inventory does not show their surfaces unchanged".to_owned(),
         (None, Some(pinned)) => format!("the inventory is of {pinned}"),
         (None, None) => "no inventory is pinned".to_owned(),
@@ -92,11 +95,19 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
     advise(&rules::VERSION_DRIFT, detail, &stale)
 }
 
-fn is_unchanged(row: &Row, pin: &Inventory) -> bool {
-    let seen = row.ruled_on.as_ref().and_then(|ruled_on| ruled_on.native.as_ref());
-    let surface = pin.resolve(&row.native.name, Some(row.native.class));
-    seen.zip(surface)
-        .is_some_and(|(seen, now)| seen.source == now.source && seen.fingerprint == now.fingerprint())
+fn is_unchanged(row: &Row, pin: &Sides) -> bool {
+    let standing = recheck::of_row(pin, row);
+    let is_ours = |change: &Change| {
+        use Side::Component;
+        matches!(
+            change,
+            Change::Removed(Component)
+                | Change::ComponentRenamed(_)
+                | Change::Reworded { side: Component, .. }
+                | Change::Invocability { side: Component, .. }
+        )
+    };
+    !standing.unchecked.contains(&Side::Native) && standing.changes.iter().all(is_ours)
 }
 
 fn upstream_advisories(subject: &Subject, rows: &[&PlacedRow]) -> Vec<Problem> {

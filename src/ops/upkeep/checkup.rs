@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::UpkeepError;
 use crate::audit::Settled;
 use crate::audit::self_check::{self, Current, SelfCheck, Status, Subject};
 use crate::fleet::text_file::Cause;
@@ -9,7 +10,8 @@ use crate::fleet::{Fleet, ReadError};
 use crate::model::rules::self_check::INVALID_STORE;
 use crate::model::{Finding, Scorer, Severity, Version};
 use crate::native::{Inventory, Origin};
-use crate::ops::Settings;
+use crate::ops::inventory::{self, Capture};
+use crate::ops::{Settings, Workspace, seeds};
 use crate::store::{self, Problem, Store, StoreError, view};
 
 /// The self-check of a store in memory, against the view on disk.
@@ -68,31 +70,79 @@ pub struct Checkup {
     pub gate: Option<(Settled, Scorer)>,
 }
 
+/// What the `self-check` command was asked.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// As typed.
+    pub cli_version: Option<String>,
+    pub upstream: Vec<String>,
+    pub deny_new: bool,
+}
+
+impl Request {
+    fn current(self, settings: &Settings, inventory: &Inventory) -> Current {
+        let version = match self.cli_version.filter(|typed| !typed.is_empty()) {
+            Some(typed) => Version::find(&typed).ok_or_else(|| format!("--cli-version `{typed}` is not one")),
+            None if self.deny_new => pinned_current(inventory).version,
+            None => inventory::installed_version(settings)
+                .map_err(|error| error.to_string())
+                .and_then(|found| found.ok_or_else(|| "there is no `claude` to ask".to_owned())),
+        };
+        Current { version, upstream: self.upstream }
+    }
+}
+
 impl Checkup {
-    pub fn of(
+    pub fn run(settings: Settings, request: Request) -> Result<Checkup, UpkeepError> {
+        let deny_new = request.deny_new;
+        let store = match Store::load(&settings.store) {
+            Ok(None) if !deny_new => return Ok(Checkup::stopped(&settings, Reached::NoStore, Vec::new())),
+            Ok(store) => store,
+            Err(error) => return Ok(Checkup::unreadable(&settings, error)),
+        };
+        let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
+        let inventory = inventory::load(&settings, Capture::Never)?;
+        let mut checkup = match &store {
+            Some(store) => {
+                Checkup::of(&settings, &fleet, store, &inventory, &request.current(&settings, &inventory))
+            }
+            None => Checkup::stopped(&settings, Reached::NoStore, Vec::new()),
+        };
+        let inventory_counts = deny_new || on_file(&inventory).is_some();
+        let against = if inventory_counts { format!(", and {}", inventory.origin) } else { String::new() };
+        checkup.read = Some(format!("{}{against}", fleet.summary()));
+
+        let seeds = if deny_new { seeds::load(&settings, &fleet)? } else { Vec::new() }.into();
+        let workspace = Workspace {
+            settings: settings.into(),
+            fleet: fleet.into(),
+            inventory: inventory.into(),
+            store,
+            seeds,
+        };
+        checkup.add(workspace.settle(workspace.fleet.findings.clone()).open);
+        if deny_new {
+            let (scored, _) = workspace.score(workspace.settings.gate.scorer)?;
+            let mut gate = workspace.settle(workspace.gate(&scored));
+            checkup.add(std::mem::take(&mut gate.open));
+            checkup.gate = Some((gate, scored.scorer));
+        }
+        Ok(checkup)
+    }
+
+    fn of(
         settings: &Settings,
         fleet: &Fleet,
         store: &Store,
         inventory: &Inventory,
         current: &Current,
     ) -> Checkup {
-        let mut check = self_check(settings, fleet, store, inventory, current);
-        let unread = Settled::new(fleet.findings.clone(), store.accepted(), store.backlog()).open;
-        check.problems.extend(unread.into_iter().map(Problem::from));
         let reached = match store.validate() {
             Err(StoreError::Invalid { problems, .. }) => Reached::Invalid(problems.len()),
             _ => Reached::Rows(store.rows().count()),
         };
-        let against = on_file(inventory).map_or_else(String::new, |it| format!(", and {}", it.origin));
-        Checkup {
-            read: Some(format!("{}{against}", fleet.summary())),
-            version: current.version.as_ref().ok().copied(),
-            ..Checkup::new(settings, reached, check)
-        }
-    }
-
-    pub fn without_store(settings: &Settings) -> Checkup {
-        Checkup::stopped(settings, Reached::NoStore, Vec::new())
+        let check = self_check(settings, fleet, store, inventory, current);
+        Checkup { version: current.version.as_ref().ok().copied(), ..Checkup::new(settings, reached, check) }
     }
 
     /// For a store that did not load.
@@ -132,10 +182,9 @@ impl Checkup {
         Checkup { store, reached, check, read: None, version: None, gate: None }
     }
 
-    pub fn add_gate(&mut self, mut gate: Settled, scorer: Scorer) {
-        self.check.problems.extend(gate.open.drain(..).map(Problem::from));
+    fn add(&mut self, findings: Vec<Finding>) {
+        self.check.problems.extend(findings.into_iter().map(Problem::from));
         self.check.problems.sort_by_key(|problem| problem.finding.severity);
-        self.gate = Some((gate, scorer));
     }
 
     pub fn status(&self) -> Status {

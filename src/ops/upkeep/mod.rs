@@ -4,13 +4,14 @@ mod checkup;
 mod generate;
 pub mod merge;
 
-pub use checkup::{Checkup, Reached, pinned_current, self_check};
+pub use checkup::{Checkup, Reached, Request, pinned_current, self_check};
 pub use generate::{Generated, generate, view_drift};
 
 use std::path::PathBuf;
 
-use crate::fleet::ReadError;
 use crate::fleet::git::GitError;
+use crate::fleet::{ReadError, ScanError};
+use crate::rank::RankError;
 use crate::store::{StoreError, TransactionError};
 
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +20,10 @@ pub enum UpkeepError {
     NoStore(PathBuf),
     #[error(transparent)]
     Read(#[from] ReadError),
+    #[error(transparent)]
+    Scan(#[from] ScanError),
+    #[error(transparent)]
+    Rank(#[from] RankError),
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
