@@ -1,5 +1,7 @@
 //! Changes to files, as data.
 
+use std::fmt::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -52,9 +54,30 @@ pub(super) fn current(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
     text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))
 }
 
+/// Only the part between the shared start and end is compared: a store can have 200,000 lines.
 fn hunks(old: &str, new: &str) -> String {
-    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(old, new);
-    diff.unified_diff().context_radius(CONTEXT_LINES).to_string()
+    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let (skipped, dropped) = (start.saturating_sub(CONTEXT_LINES), end.saturating_sub(CONTEXT_LINES));
+    let [old, new] = [&old, &new].map(|lines| &lines[skipped..lines.len() - dropped]);
+
+    let range = |lines: Range<usize>| match lines.len() {
+        0 => format!("{},0", skipped + lines.start),
+        count => format!("{},{count}", skipped + lines.start + 1),
+    };
+    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_slices(old, new);
+    let mut out = String::new();
+    for group in diff.grouped_ops(CONTEXT_LINES) {
+        let (Some(first), Some(last)) = (group.first(), group.last()) else { continue };
+        let before = range(first.old_range().start..last.old_range().end);
+        let _ = writeln!(out, "@@ -{before} +{} @@", range(first.new_range().start..last.new_range().end));
+        for line in group.iter().flat_map(|op| diff.iter_changes(op)) {
+            let ending = if line.value().ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
+            let _ = write!(out, "{}{}{ending}", line.tag(), line.value());
+        }
+    }
+    out
 }
 
 /// Changes that land together or not at all.

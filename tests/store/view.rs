@@ -60,6 +60,20 @@ fn drift_is_shown_as_a_diff_and_placed_at_its_line() {
 }
 
 #[test]
+fn git_can_apply_the_diff() {
+    let tree = generated(&[row("a", "shears"), row("z", "shears")]);
+    tree.write(
+        VIEW,
+        tree.read(VIEW)
+            .replace("### `a`", "A stray line.\n\n### `a`")
+            .replace("Nothing has been dismissed.\n", ""),
+    );
+    tree.write("../view.diff", tree.run(&["generate", "--check"]).exits(1).stdout);
+    tree.git(&["apply", "../view.diff"]);
+    tree.run(&["generate", "--check"]).exits(0);
+}
+
+#[test]
 fn the_users_text_line_ends_and_long_markers_are_kept() {
     let head = "# Ours\r\n\r\n<!-- BEGIN GENERATED: native-surfaces. Edit the store, then run some/script.py generate -->";
     let tail = "<!-- END GENERATED: native-surfaces -->\r\nMore.";

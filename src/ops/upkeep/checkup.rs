@@ -96,7 +96,7 @@ impl Checkup {
     pub fn run(settings: Settings, request: Request) -> Result<Checkup, UpkeepError> {
         let deny_new = request.deny_new;
         let store = match Store::load(&settings.store) {
-            Ok(None) if !deny_new => return Ok(Checkup::stopped(&settings, Reached::NoStore, Vec::new())),
+            Ok(None) if !deny_new => return Ok(Checkup::without_store(&settings)),
             Ok(store) => store,
             Err(error) => return Ok(Checkup::unreadable(&settings, error)),
         };
@@ -106,7 +106,7 @@ impl Checkup {
             Some(store) => {
                 Checkup::of(&settings, &fleet, store, &inventory, &request.current(&settings, &inventory))
             }
-            None => Checkup::stopped(&settings, Reached::NoStore, Vec::new()),
+            None => Checkup::without_store(&settings),
         };
         let inventory_counts = deny_new || on_file(&inventory).is_some();
         let against = if inventory_counts { format!(", and {}", inventory.origin) } else { String::new() };
@@ -120,7 +120,9 @@ impl Checkup {
             store,
             seeds,
         };
-        checkup.add(workspace.settle(workspace.fleet.findings.clone()).open);
+        if workspace.store.is_none() {
+            checkup.add(workspace.fleet.findings.clone());
+        }
         if deny_new {
             let (scored, _) = workspace.score(workspace.settings.gate.scorer)?;
             let mut gate = workspace.settle(workspace.gate(&scored));
@@ -130,7 +132,8 @@ impl Checkup {
         Ok(checkup)
     }
 
-    fn of(
+    /// The self-check, and whatever in the fleet could not be read.
+    pub fn of(
         settings: &Settings,
         fleet: &Fleet,
         store: &Store,
@@ -141,8 +144,14 @@ impl Checkup {
             Err(StoreError::Invalid { problems, .. }) => Reached::Invalid(problems.len()),
             _ => Reached::Rows(store.rows().count()),
         };
-        let check = self_check(settings, fleet, store, inventory, current);
-        Checkup { version: current.version.as_ref().ok().copied(), ..Checkup::new(settings, reached, check) }
+        let mut checkup =
+            Checkup::new(settings, reached, self_check(settings, fleet, store, inventory, current));
+        checkup.add(Settled::new(fleet.findings.clone(), store.accepted(), store.backlog()).open);
+        Checkup { version: current.version.as_ref().ok().copied(), ..checkup }
+    }
+
+    pub fn without_store(settings: &Settings) -> Checkup {
+        Checkup::stopped(settings, Reached::NoStore, Vec::new())
     }
 
     /// For a store that did not load.

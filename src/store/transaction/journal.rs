@@ -34,6 +34,9 @@ struct Recorded {
     /// From the root for a file under it, so that a moved repository still recovers.
     path: PathBuf,
     existed: bool,
+    /// Tells apart the files that two runs put beside one target.
+    #[serde(default)]
+    process: u32,
     /// The digest of the new bytes; `None` for a removal.
     after: Option<String>,
 }
@@ -58,6 +61,7 @@ impl Journal {
         let record = |(target, change): &(PathBuf, &Change)| Recorded {
             path: target.strip_prefix(root).unwrap_or(target).to_owned(),
             existed: change.before.is_some(),
+            process: std::process::id(),
             after: change.after.as_deref().map(text::digest),
         };
         let journal = Journal::new(root, writes.par_iter().map(record).collect())?;
@@ -95,7 +99,7 @@ impl Journal {
             let name = target.file_name().unwrap_or_default().to_string_lossy();
             let [staged, kept] = ["new", "old"].map(|age| match target::shares_disk(root, &target) {
                 true => folder.join(format!("{index}-{age}")),
-                false => target.with_file_name(format!(".{name}.skillvet-{age}")),
+                false => target.with_file_name(format!(".{name}.skillvet-{}-{age}", recorded.process)),
             });
             Ok(Step { recorded, target, staged, kept })
         };
@@ -142,7 +146,7 @@ impl Journal {
         target::sync_folder(&self.folder);
         // As late as can be, since an editor takes no lock.
         self.steps.par_iter().zip(changes).try_for_each(|(step, change)| {
-            let unchanged = current(&step.target)? == change.before;
+            let unchanged = is_file(&step.staged) && current(&step.target)? == change.before;
             if unchanged { Ok(()) } else { Err(TransactionError::Stale(step.target.clone())) }
         })?;
         for step in &self.steps {
@@ -190,6 +194,10 @@ impl Step {
             fs::create_dir_all(folder)?;
         }
         let replaced = fs::metadata(&self.target).ok();
+        if replaced.is_some() != self.recorded.existed {
+            // The commit is about to be refused, and a rollback must not bring a deleted file back.
+            return Ok(());
+        }
         let copy = |path: &Path, bytes: Option<&[u8]>| {
             let file = create(path, bytes.unwrap_or_default())?;
             replaced.as_ref().map_or(Ok(()), |replaced| target::inherit(&file, replaced))?;

@@ -8,6 +8,7 @@ mod journal;
 mod lock;
 mod target;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
@@ -89,6 +90,11 @@ impl Transaction {
                 None => writes.push((target, change)),
             }
         }
+        // Two repositories may name one store, and each has only its own lock so far.
+        let outside = writes.iter().map(|(target, _)| target).filter(|it| !it.starts_with(&self.root));
+        let folders: BTreeSet<&Path> =
+            outside.filter_map(|it| it.parent()).filter(|it| it.is_dir()).collect();
+        let _locks = folders.into_iter().map(Lock::wait).collect::<Result<Vec<_>, _>>()?;
         if writes.is_empty() { Ok(()) } else { Journal::commit(&self.root, &writes) }
     }
 }
@@ -131,5 +137,57 @@ impl Interrupted {
 impl fmt::Display for Interrupted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a change to {} was interrupted; `skillvet generate` rolls it back", self.names())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn change(path: &str, before: Option<&str>, after: Option<&str>) -> Change {
+        Change { path: path.into(), before: before.map(Into::into), after: after.map(Into::into) }
+    }
+
+    fn names(folder: &Path) -> Vec<PathBuf> {
+        fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name().into()).collect()
+    }
+
+    #[test]
+    fn an_undo_takes_away_the_folders_that_were_made() {
+        let root = tempfile::tempdir().unwrap();
+        let transaction = Transaction::begin(root.path()).unwrap();
+        let plan = Plan::from_iter([change("a/b/new", None, Some("text"))]);
+        transaction.commit(&plan).unwrap();
+        assert_eq!(fs::read(root.path().join("a/b/new")).unwrap(), b"text");
+        transaction.commit(&plan.inverse()).unwrap();
+        assert!(names(root.path()).is_empty());
+    }
+
+    #[test]
+    fn one_file_that_is_not_as_it_was_read_stops_the_commit() {
+        let root = tempfile::tempdir().unwrap();
+        fs::write(root.path().join("there"), "edited").unwrap();
+        let transaction = Transaction::begin(root.path()).unwrap();
+        for stale in [
+            change("there", Some("read"), Some("new")),
+            change("there", None, Some("new")),
+            change("gone", Some("read"), None),
+        ] {
+            let refusal = transaction.commit(&Plan::from_iter([change("a/new", None, Some("")), stale]));
+            assert!(matches!(refusal, Err(TransactionError::Stale(_))), "{refusal:?}");
+            assert_eq!(names(root.path()), [Path::new("there")]);
+            assert_eq!(fs::read(root.path().join("there")).unwrap(), b"edited");
+        }
+    }
+
+    #[test]
+    fn a_path_cannot_climb_out_of_the_root() {
+        let top = tempfile::tempdir().unwrap();
+        let transaction = Transaction::begin(&top.path().join("root")).unwrap();
+        for path in ["../x", "new/../../x", ".git/hooks/x"] {
+            let refusal = transaction.commit(&Plan::from_iter([change(path, None, Some(""))]));
+            assert!(matches!(refusal, Err(TransactionError::Outside(_))), "{path}: {refusal:?}");
+        }
+        assert_eq!(names(top.path()), [Path::new("root")]);
     }
 }
