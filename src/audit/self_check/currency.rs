@@ -63,7 +63,7 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
         }
     };
     let pin = subject.inventory.filter(|inventory| inventory.version() == Some(current));
-    let pin = pin.map(|pin| Sides::new(subject.fleet, pin));
+    let pin = pin.map(|inventory| Sides { fleet: subject.fleet, inventory });
     let recorded = |placed: &PlacedRow| Version::find(&placed.row.observation.detail);
     let vouched_for = |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| is_unchanged(placed.row, pin));
     if !rows.is_empty() && rows.iter().all(|placed| recorded(placed).is_none() && !vouched_for(placed)) {
