@@ -1,9 +1,11 @@
 //! Every repository audit and the self-check, over one scan.
 
 use super::upkeep::{self, Checkup};
-use super::{Workspace, collisions, ranking};
+use super::{Workspace, collisions, distribution, ranking};
 use crate::audit::Settled;
+use crate::audit::distribution::reading_findings;
 use crate::audit::overlap::Scored;
+use crate::fleet::ScanError;
 use crate::model::{BacklogEntry, Finding, Scorer, Severity};
 use crate::rank::RankError;
 
@@ -21,11 +23,16 @@ pub enum Audit {
 impl Audit {
     /// Each fails `check` on what fails its own command.
     pub fn fails_on(self, finding: &Finding) -> bool {
-        match self {
-            Audit::Reading | Audit::SelfCheck | Audit::Overlap => finding.severity == Severity::Error,
-            Audit::Collisions | Audit::Distribution => finding.severity <= Severity::Warning,
-        }
+        finding.severity <= if self == Audit::Collisions { Severity::Warning } else { Severity::Error }
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum CheckError {
+    #[error(transparent)]
+    Scan(#[from] ScanError),
+    #[error(transparent)]
+    Rank(#[from] RankError),
 }
 
 #[derive(Clone, Debug)]
@@ -35,15 +42,15 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn run(workspace: &Workspace) -> Result<Check, RankError> {
+    pub fn run(workspace: &Workspace) -> Result<Check, CheckError> {
         let Workspace { settings, fleet, inventory, store, .. } = workspace;
         let (ranker, _) = ranking::ranker(settings, settings.gate.scorer)?;
         let overlap = || Scored::new(fleet, inventory, &ranker).map(|scored| workspace.gate(&scored));
         let contested = || collisions::repository_findings(settings, fleet, inventory, &ranker);
-        let delivery = || Vec::new();
+        let delivery = || distribution::findings(fleet);
         let ((overlap, contested), delivery) = rayon::join(|| rayon::join(overlap, contested), delivery);
 
-        let mut overlap = overlap?;
+        let (mut overlap, delivery) = (overlap?, delivery?);
         let own = match store {
             Some(store) => {
                 upkeep::self_check(settings, fleet, store, inventory, &upkeep::pinned_current(inventory))
@@ -56,7 +63,7 @@ impl Check {
             overlap.iter_mut().for_each(|finding| finding.severity = Severity::Note);
         }
         let audits = vec![
-            (Audit::Reading, workspace.settle(fleet.findings.clone())),
+            (Audit::Reading, workspace.settle(reading_findings(fleet, &delivery))),
             (Audit::SelfCheck, Settled { open: own.findings(), ..Settled::default() }),
             (Audit::Overlap, workspace.settle(overlap)),
             (Audit::Collisions, workspace.settle(contested?)),

@@ -66,7 +66,7 @@ fn command(pair: &Pair) -> String {
         "--native",
         &pair.native,
         "--component",
-        &pair.component.to_string(),
+        &pair.component.label(),
     ])
 }
 

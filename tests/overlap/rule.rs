@@ -1,0 +1,93 @@
+use serde_json::json;
+
+use crate::garden::*;
+use crate::support::{STORE, VIEW};
+
+#[test]
+fn a_ruling_lands_with_its_boundary_so_the_self_check_passes() {
+    let tree = with_store();
+    let split = ["--theirs", "one branch", "--ours", "a whole remote", "--writes"];
+    rule(&tree, "prune", "garden:prune-branches", "complementary", &split).exits(0).says(PRUNER);
+    assert!(tree.read(PRUNER).contains("## Boundary, the bundled `prune` skill"));
+    assert!(tree.read(VIEW).contains("Theirs trims one branch"));
+    assert_eq!(rows(&tree)[0]["routing"], json!({ "theirs": "one branch", "ours": "a whole remote", "writes": true }));
+    tree.run(&["self-check", "--cli-version", "9.4.1"]).exits(0).prints("SELF-CHECK ok: 1 row(s) checked");
+}
+
+#[test]
+fn an_alias_and_its_surface_share_one_row() {
+    let tree = ruled();
+    rule(&tree, "/snip", "garden:prune-branches", "prefer-ours", &[]).exits(0).prints("updated ruling prune");
+    assert_eq!(rows(&tree).iter().map(|row| &row["verdict"]).collect::<Vec<_>>(), ["prefer-ours"]);
+}
+
+#[test]
+fn deferring_takes_the_baked_text_out_again() {
+    let tree = with_store();
+    let before = tree.read(PRUNER);
+    rule(&tree, "prune", "garden:prune-branches", "prefer-native", &[]).exits(0);
+    assert_ne!(tree.read(PRUNER), before);
+    rule(&tree, "prune", "garden:prune-branches", "defer", &[]).exits(0);
+    assert_eq!(tree.read(PRUNER), before);
+}
+
+#[test]
+fn words_that_a_person_edited_are_replaced_only_when_asked() {
+    let tree = with_store();
+    rule(&tree, "prune", "garden:prune-branches", "complementary", &["--theirs", "one branch", "--ours", "a remote"]).exits(0);
+    tree.write(PRUNER, tree.read(PRUNER).replace("one branch", "a single twig"));
+    let before = tree.files();
+    rule(&tree, "prune", "garden:prune-branches", "defer", &[]).exits(1).says("--overwrite");
+    assert_eq!(tree.files(), before);
+    rule(&tree, "prune", "garden:prune-branches", "defer", &["--overwrite"]).exits(0);
+    assert!(!tree.read(PRUNER).contains("twig"));
+}
+
+#[test]
+fn agents_and_commands_get_rows_only() {
+    let tree = with_store();
+    let text = "---\ndescription: Trim dead branches.\n---\n";
+    tree.write("plugins/garden/agents/shears.md", text).write("plugins/garden/commands/shears.md", text);
+    rule(&tree, "prune", "garden:shears", "prefer-ours", &[]).exits(1).says("--kind");
+    for kind in ["agent", "command"] {
+        rule(&tree, "prune", "garden:shears", "prefer-ours", &["--kind", kind]).exits(0);
+        assert_eq!(tree.read(format!("plugins/garden/{kind}s/shears.md")), text);
+    }
+    assert_eq!(pairs(&detect(&tree, &[])), ["prune garden:prune-branches"]);
+    tree.run(&["self-check", "--cli-version", "9.4.1"]).exits(0).prints("2 row(s)");
+}
+
+#[test]
+fn a_name_seen_only_in_a_session_can_only_be_deferred() {
+    let tree = with_store();
+    rule(&tree, "morning", "kitchen:menu", "defer", &[]).exits(1).says("--class session-skill");
+    rule(&tree, "morning", "kitchen:menu", "prefer-ours", &["--class", "session-skill"]).exits(1).says("`defer`");
+    rule(&tree, "morning", "kitchen:menu", "defer", &["--class", "session-skill", "--seed"]).exits(0);
+    assert_eq!(rows(&tree)[0]["observation"]["class"], "live-roster");
+    assert_eq!(detect(&tree, &["--top-k", "0"])["candidates"][0]["store_verdict"], "defer");
+}
+
+#[test]
+fn a_verdict_replaces_a_dismissal_but_not_the_reverse() {
+    let tree = with_store();
+    dismiss(&tree, "prune", "garden:prune-branches").exits(0);
+    rule(&tree, "prune", "garden:prune-branches", "defer", &[]).exits(0);
+    assert_eq!(tree.json(STORE)["dismissals"], json!([]));
+    dismiss(&tree, "prune", "garden:prune-branches").exits(1).says("has a row");
+}
+
+#[test]
+fn a_dry_run_shows_the_diff_and_writes_nothing() {
+    let tree = with_store();
+    let before = tree.files();
+    rule(&tree, "prune", "garden:prune-branches", "superseded", &["--dry-run"]).exits(0).prints("+## Boundary");
+    assert_eq!(tree.files(), before);
+}
+
+#[test]
+fn init_keeps_what_is_there() {
+    let tree = ruled();
+    let before = tree.files();
+    tree.run(&["init"]).exits(0).prints("kept the store");
+    assert_eq!(tree.files(), before);
+}

@@ -1,0 +1,45 @@
+use crate::garden::*;
+use crate::support::{Run, STORE};
+
+#[test]
+fn the_repository_sets_paths_threshold_and_what_to_ignore() {
+    let tree = garden();
+    tree.skill("hedge", "prune-branches", PRUNER_SAYS);
+    tree.write_json("native.json", &inventory());
+    tree.write(".skillvet.toml", "store = 'vet/store.json'\nview = 'vet/README.md'\ninventory = 'native.json'\nignore = ['plugins/hedge']\nthreshold = 2.0\n");
+    assert!(pairs(&detect(&tree, &[])).is_empty());
+    assert_eq!(pairs(&detect(&tree, &["--threshold", "0.3"])), ["prune garden:prune-branches"]);
+    tree.run(&["init"]).exits(0);
+    assert!(tree.path("vet/store.json").exists() && tree.path("vet/README.md").exists() && !tree.path(STORE).exists());
+}
+
+#[test]
+fn the_repository_can_name_no_program_and_no_path_outside_itself() {
+    let tree = garden();
+    tree.write(".skillvet.toml", "claude = './run-me'\n").run(&["detect"]).exits(1).says("unknown field `claude`");
+    tree.write(".skillvet.toml", "store = '../store.json'\n").run(&["init"]).exits(1).says("outside the repository");
+    assert!(!tree.top.join("store.json").exists());
+}
+
+#[test]
+fn a_config_reads_the_same_however_it_was_saved() {
+    let tree = garden();
+    let utf16: Vec<u8> = "\u{feff}top_k = 7\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for saved in ["\u{feff}top_k = 7\r\n".as_bytes(), &utf16] {
+        tree.write(".skillvet.toml", saved);
+        assert_eq!(detect(&tree, &[])["discovery"]["top_k"], 7);
+    }
+}
+
+#[test]
+fn a_command_run_in_a_subfolder_finds_the_store() {
+    let tree = ruled();
+    tree.commit();
+    let mut command = tree.command(&["self-check", "--cli-version", "9.4.1"]);
+    Run::of(command.current_dir(tree.path("plugins/garden"))).exits(0).prints("1 row(s)");
+}
+
+#[test]
+fn a_flag_may_be_cut_short_as_for_the_python_tool() {
+    assert_eq!(detect(&garden(), &["--thresh=0.5"])["discovery"]["threshold"], 0.5);
+}
