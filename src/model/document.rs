@@ -132,7 +132,7 @@ impl Document {
     pub fn description(&self) -> String {
         self.fields.text("description").unwrap_or_else(|| {
             let first = self.body().lines().map(str::trim).find(|line| !line.is_empty());
-            first.unwrap_or_default().trim_start_matches('#').trim().to_owned()
+            as_description(first.unwrap_or_default())
         })
     }
 
@@ -146,5 +146,18 @@ impl Document {
 
     pub fn user_invocable(&self) -> bool {
         self.fields.flag("user-invocable") != Some(false)
+    }
+}
+
+/// A body line without its heading marks, cut as Claude Code 2.1.358 cuts it.
+fn as_description(line: &str) -> String {
+    const LONGEST: usize = 100;
+    let title = Some(line.trim_start_matches('#')).filter(|rest| rest.starts_with(char::is_whitespace));
+    let text = title.map_or(line, str::trim_start);
+    let units: Vec<u16> = text.encode_utf16().take(LONGEST + 1).collect();
+    if units.len() <= LONGEST {
+        text.to_owned()
+    } else {
+        String::from_utf16_lossy(&units[..LONGEST - 3]) + "..."
     }
 }

@@ -86,7 +86,10 @@ fn a_link_out_of_the_repository() {
 #[test]
 fn links_that_loop() {
     let tree = with_one_good_skill();
-    tree.link("skills/up", "..").link("skills/a/to-b", "../b").link("skills/b/to-a", "../a").link("skills/bad", "bad");
+    tree.link("skills/up", "..")
+        .link("skills/a/to-b", "../b")
+        .link("skills/b/to-a", "../a")
+        .link("skills/bad", "bad");
     assert_reported(&tree, "unreadable-file", "symbolic links");
 }
 

@@ -27,14 +27,20 @@ fn a_folder_of_plugins() {
 #[test]
 fn one_plugin_at_the_root_with_manifest_paths() {
     let tree = holding(&["skills/a/SKILL.md", "lib/b/SKILL.md", "one/off/SKILL.md", "crew/c.md"]);
-    let manifest = json!({ "name": "solo", "skills": ["./lib", "./one/off", "./skills"], "agents": "./crew/c.md" });
+    let manifest =
+        json!({ "name": "solo", "skills": ["./lib", "./one/off", "./skills"], "agents": "./crew/c.md" });
     tree.write_json(".claude-plugin/plugin.json", &manifest);
     assert_eq!(found(&tree), ["solo:a skill", "solo:b skill", "solo:c agent", "solo:off skill"]);
 }
 
 #[test]
 fn marketplace_sources_and_entries_that_share_the_root() {
-    let tree = holding(&["packs/x/skills/a/SKILL.md", "skills/b/SKILL.md", "skills/c/SKILL.md", "skills/unlisted/SKILL.md"]);
+    let tree = holding(&[
+        "packs/x/skills/a/SKILL.md",
+        "skills/b/SKILL.md",
+        "skills/c/SKILL.md",
+        "skills/unlisted/SKILL.md",
+    ]);
     let entries = json!([
         { "name": "pack", "source": "./packs/x" },
         { "name": "first", "source": "./", "skills": ["./skills/b"] },

@@ -21,7 +21,16 @@ fn scan(tree: &Tree) -> Value {
     let native = json!({ "prune": { "description": SAYS } });
     let integrity = json!({ "status": "ok" });
     tree.write_json(&inventory, &json!({ "schema": 1, "builtin_commands": {}, "bundled_skills": native, "plugin_backed": {}, "integrity": integrity }));
-    let flags = ["--inventory", inventory.to_str().unwrap(), "--scorer", "lexical", "--threshold", "0", "--top-k", "99"];
+    let flags = [
+        "--inventory",
+        inventory.to_str().unwrap(),
+        "--scorer",
+        "lexical",
+        "--threshold",
+        "0",
+        "--top-k",
+        "99",
+    ];
     tree.run(&[&["detect"], &flags[..]].concat()).exits(0).json()
 }
 

@@ -33,7 +33,11 @@ fn one_run_covers_every_audit_and_so_does_the_backlog() {
 #[test]
 fn an_accepted_finding_is_quiet_until_its_files_change() {
     let tree = troubled();
-    let accept = |more: &[&str]| tree.run(&[&["accept", "--rule", "description-overlap", "--reason", "One is for rye."], more].concat());
+    let accept = |more: &[&str]| {
+        tree.run(
+            &[&["accept", "--rule", "description-overlap", "--reason", "One is for rye."], more].concat(),
+        )
+    };
     accept(&["--repo", ".", "--name", "nobody"]).exits(1).says("bake-bread");
     accept(&["--all", "--verdict", "kept"]).exits(2).says("complementary");
     accept(&["--all", "--verdict", "complementary"]).exits(0);
@@ -45,7 +49,10 @@ fn an_accepted_finding_is_quiet_until_its_files_change() {
 
 #[test]
 fn an_overlap_needs_a_ruling_and_cannot_be_accepted() {
-    troubled().run(&["accept", "--rule", "new-overlap", "--all", "--reason", "Later."]).exits(2).says("skillvet review");
+    troubled()
+        .run(&["accept", "--rule", "new-overlap", "--all", "--reason", "Later."])
+        .exits(2)
+        .says("skillvet review");
 }
 
 #[test]
@@ -56,8 +63,13 @@ fn with_no_store_candidates_are_counted_and_fail_nothing() {
 #[test]
 fn annotations_and_sarif_point_at_the_line() {
     let tree = with_store();
-    tree.run(&["check", "--format", "github"]).exits(1).prints(&format!("::error file={PRUNER},line=3,title=new-overlap%3A "));
+    tree.run(&["check", "--format", "github"])
+        .exits(1)
+        .prints(&format!("::error file={PRUNER},line=3,title=new-overlap%3A "));
     let sarif = tree.run(&["check", "--format", "sarif"]).exits(1).json();
     let place = &sarif["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
-    assert_eq!((place["artifactLocation"]["uri"].as_str(), place["region"]["startLine"].as_u64()), (Some(PRUNER), Some(3)));
+    assert_eq!(
+        (place["artifactLocation"]["uri"].as_str(), place["region"]["startLine"].as_u64()),
+        (Some(PRUNER), Some(3))
+    );
 }

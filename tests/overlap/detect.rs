@@ -25,7 +25,11 @@ fn a_candidate_comes_with_its_grounds_and_no_verdict() {
 #[test]
 fn it_needs_no_set_up() {
     let tree = Tree::new();
-    tree.skill("work", "tidy", "Clean up recently changed code, removing duplication without changing behavior.");
+    tree.skill(
+        "work",
+        "tidy",
+        "Clean up recently changed code, removing duplication without changing behavior.",
+    );
     assert!(pairs(&detect(&tree, &[])).contains(&"simplify work:tidy".to_owned()));
 }
 
@@ -46,7 +50,11 @@ fn ruled_pairs_leave_before_the_top_k_cut() {
     let best = || detect(&tree, &["--top-k", "1"]);
     for (plugin, verdict) in [("garden", true), ("hedge", false)] {
         let component = format!("{plugin}:prune-branches");
-        let done = if verdict { rule(&tree, "prune", &component, "defer", &[]) } else { dismiss(&tree, "prune", &component) };
+        let done = if verdict {
+            rule(&tree, "prune", &component, "defer", &[])
+        } else {
+            dismiss(&tree, "prune", &component)
+        };
         done.exits(0);
     }
     let report = best();
@@ -59,7 +67,10 @@ fn ruled_pairs_leave_before_the_top_k_cut() {
 #[test]
 fn seeds_are_always_emitted_and_orphans_named() {
     let tree = garden();
-    tree.write_json(PAIRS, &seeds(&[("snip", "kitchen", "menu"), ("prune", "gone", "away"), ("ghost", "kitchen", "menu")]));
+    tree.write_json(
+        PAIRS,
+        &seeds(&[("snip", "kitchen", "menu"), ("prune", "gone", "away"), ("ghost", "kitchen", "menu")]),
+    );
     let report = detect(&tree, &["--top-k", "0"]);
     assert_eq!(pairs(&report), ["prune kitchen:menu", "prune gone:away", "ghost kitchen:menu"]);
     assert_eq!(report["candidates"][1]["component_present"], false);
@@ -131,7 +142,9 @@ fn a_dismissal_of_something_gone_is_listed_as_orphaned() {
 fn the_exit_code_follows_the_inventorys_integrity() {
     let tree = garden();
     let lanes = json!({ "bundled_skills": { "status": "broken", "problems": ["no registrar"] } });
-    edit(&tree, PIN, |pin| pin["integrity"] = json!({ "status": "degraded", "cli_version": "9.4.1", "lanes": lanes }));
+    edit(&tree, PIN, |pin| {
+        pin["integrity"] = json!({ "status": "degraded", "cli_version": "9.4.1", "lanes": lanes })
+    });
     let report = tree.run(&["detect"]).exits(3).says("degraded: ").json();
     assert_eq!(report["integrity"]["lanes"]["bundled_skills"]["counts_are"], "not reportable");
     assert_eq!(report["candidates"][0]["re_derivable"], false);

@@ -39,7 +39,8 @@ pub fn with_store() -> Tree {
 
 pub fn rule(tree: &Tree, native: &str, component: &str, verdict: &str, more: &[&str]) -> Run {
     let pair = ["rule", "--native", native, "--component", component, "--verdict", verdict];
-    let words = ["--reason", "Theirs trims one branch; ours sweeps a remote.", "--trigger", "prune learns to sweep"];
+    let words =
+        ["--reason", "Theirs trims one branch; ours sweeps a remote.", "--trigger", "prune learns to sweep"];
     tree.run(&[&pair, &words[..], more].concat())
 }
 
@@ -71,13 +72,18 @@ pub fn detect(tree: &Tree, more: &[&str]) -> Value {
 /// Each candidate as `native plugin:name`.
 pub fn pairs(report: &Value) -> Vec<String> {
     let word = |value: &Value| value.as_str().unwrap().to_owned();
-    let named = |one: &Value| format!("{} {}:{}", word(&one["native"]["name"]), word(&one["component"]["plugin"]), word(&one["component"]["skill"]));
+    let named = |one: &Value| {
+        format!(
+            "{} {}:{}",
+            word(&one["native"]["name"]),
+            word(&one["component"]["plugin"]),
+            word(&one["component"]["skill"])
+        )
+    };
     report["candidates"].as_array().unwrap().iter().map(named).collect()
 }
 
 pub fn seeds(pairs: &[(&str, &str, &str)]) -> Value {
-    let seed = |&(native, plugin, skill): &(&str, &str, &str)| {
-        json!({ "native": { "name": native, "class": "bundled-skill" }, "component": { "plugin": plugin, "skill": skill }, "why": "Someone said so." })
-    };
+    let seed = |&(native, plugin, skill): &(&str, &str, &str)| json!({ "native": { "name": native, "class": "bundled-skill" }, "component": { "plugin": plugin, "skill": skill }, "why": "Someone said so." });
     json!({ "schema": 1, "pairs": pairs.iter().map(seed).collect::<Value>() })
 }

@@ -16,8 +16,11 @@ fn refused(tree: &Tree, cause: &str, run: impl FnOnce() -> Run) {
 fn a_bad_ruling() {
     let tree = with_store();
     let with = |reason, trigger, integration| {
-        let pair = ["rule", "--native", "prune", "--component", "garden:prune-branches", "--verdict", "prefer-ours"];
-        tree.run(&[&pair[..], &["--reason", reason, "--trigger", trigger, "--integration", integration]].concat())
+        let pair =
+            ["rule", "--native", "prune", "--component", "garden:prune-branches", "--verdict", "prefer-ours"];
+        tree.run(
+            &[&pair[..], &["--reason", reason, "--trigger", trigger, "--integration", integration]].concat(),
+        )
     };
     refused(&tree, "blank", || with("  ", "prune changes", "route"));
     refused(&tree, "date", || with("Why.", "by 2027-01-01", "route"));
@@ -29,7 +32,9 @@ fn a_bad_ruling() {
 #[test]
 fn a_bad_dismissal() {
     let tree = with_store();
-    let with = |more: &[&str]| tree.run(&[&["dismiss", "--native", "prune", "--component", "kitchen:menu"], more].concat());
+    let with = |more: &[&str]| {
+        tree.run(&[&["dismiss", "--native", "prune", "--component", "kitchen:menu"], more].concat())
+    };
     refused(&tree, "300", || with(&["--reason", &"x".repeat(301)]));
     refused(&tree, "--date", || with(&["--reason", "No.", "--date", "2026-13-45"]));
     refused(&tree, "--as-of", || with(&["--reason", "No.", "--as-of", "latest"]));

@@ -3,7 +3,8 @@ use std::process::Stdio;
 use crate::garden::*;
 use crate::support::{Run, assert_fits_schema};
 
-const SECTIONS: [&str; 5] = ["Detection integrity", "Overlap candidates", "Registry state", "Budget exposure", "Provenance"];
+const SECTIONS: [&str; 5] =
+    ["Detection integrity", "Overlap candidates", "Registry state", "Budget exposure", "Provenance"];
 
 #[test]
 fn it_has_five_sections_in_every_format() {
@@ -11,7 +12,8 @@ fn it_has_five_sections_in_every_format() {
     tree.skill("kitchen", "count", "Weigh flour.");
     let markdown = tree.run(&["report", "--format", "markdown"]).exits(0).stdout;
     assert_eq!(markdown.lines().filter_map(|line| line.strip_prefix("## ")).collect::<Vec<_>>(), SECTIONS);
-    let text = tree.run(&["report"]).exits(0).prints("Built-in CLI commands").prints("no description phrase").stdout;
+    let text =
+        tree.run(&["report"]).exits(0).prints("Built-in CLI commands").prints("no description phrase").stdout;
     assert!(SECTIONS.iter().all(|section| text.contains(section)));
     assert_fits_schema("detect", &tree.run(&["report", "--json"]).exits(0).json());
 }
@@ -32,12 +34,27 @@ fn colour_is_for_terminals() {
 #[test]
 fn audited_text_stays_text() {
     let tree = garden();
-    tree.skill("garden", "prune", "Trim \u{1b}]0;owned\u{7}\u{9b}2J <script> [x](http://example.com)\n::error::forged");
+    tree.skill(
+        "garden",
+        "prune",
+        "Trim \u{1b}]0;owned\u{7}\u{9b}2J <script> [x](http://example.com)\n::error::forged",
+    );
     tree.run(&["init"]).exits(0);
-    for (command, format) in [("report", "text"), ("report", "markdown"), ("report", "json"), ("check", "github"), ("check", "sarif")] {
+    for (command, format) in [
+        ("report", "text"),
+        ("report", "markdown"),
+        ("report", "json"),
+        ("check", "github"),
+        ("check", "sarif"),
+    ] {
         let out = Run::of(tree.command(&[command, "--format", format]).env("CLICOLOR_FORCE", "1")).stdout;
         assert!(out.contains("garden:prune"), "{out}");
-        assert!(!out.contains("\u{1b}]") && !out.contains(['\u{7}', '\u{9b}']) && !out.contains("\n::error::forged"), "{out}");
+        assert!(
+            !out.contains("\u{1b}]")
+                && !out.contains(['\u{7}', '\u{9b}'])
+                && !out.contains("\n::error::forged"),
+            "{out}"
+        );
         assert!(format != "markdown" || out.contains(r"\<script\> \[x\]"), "{out}");
     }
 }

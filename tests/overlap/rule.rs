@@ -10,7 +10,10 @@ fn a_ruling_lands_with_its_boundary_so_the_self_check_passes() {
     rule(&tree, "prune", "garden:prune-branches", "complementary", &split).exits(0).says(PRUNER);
     assert!(tree.read(PRUNER).contains("## Boundary, the bundled `prune` skill"));
     assert!(tree.read(VIEW).contains("Theirs trims one branch"));
-    assert_eq!(rows(&tree)[0]["routing"], json!({ "theirs": "one branch", "ours": "a whole remote", "writes": true }));
+    assert_eq!(
+        rows(&tree)[0]["routing"],
+        json!({ "theirs": "one branch", "ours": "a whole remote", "writes": true })
+    );
     tree.run(&["self-check", "--cli-version", "9.4.1"]).exits(0).prints("SELF-CHECK ok: 1 row(s) checked");
 }
 
@@ -34,7 +37,14 @@ fn deferring_takes_the_baked_text_out_again() {
 #[test]
 fn words_that_a_person_edited_are_replaced_only_when_asked() {
     let tree = with_store();
-    rule(&tree, "prune", "garden:prune-branches", "complementary", &["--theirs", "one branch", "--ours", "a remote"]).exits(0);
+    rule(
+        &tree,
+        "prune",
+        "garden:prune-branches",
+        "complementary",
+        &["--theirs", "one branch", "--ours", "a remote"],
+    )
+    .exits(0);
     tree.write(PRUNER, tree.read(PRUNER).replace("one branch", "a single twig"));
     let before = tree.files();
     rule(&tree, "prune", "garden:prune-branches", "defer", &[]).exits(1).says("--overwrite");
@@ -61,7 +71,9 @@ fn agents_and_commands_get_rows_only() {
 fn a_name_seen_only_in_a_session_can_only_be_deferred() {
     let tree = with_store();
     rule(&tree, "morning", "kitchen:menu", "defer", &[]).exits(1).says("--class session-skill");
-    rule(&tree, "morning", "kitchen:menu", "prefer-ours", &["--class", "session-skill"]).exits(1).says("`defer`");
+    rule(&tree, "morning", "kitchen:menu", "prefer-ours", &["--class", "session-skill"])
+        .exits(1)
+        .says("`defer`");
     rule(&tree, "morning", "kitchen:menu", "defer", &["--class", "session-skill", "--seed"]).exits(0);
     assert_eq!(rows(&tree)[0]["observation"]["class"], "live-roster");
     assert_eq!(detect(&tree, &["--top-k", "0"])["candidates"][0]["store_verdict"], "defer");
@@ -80,7 +92,9 @@ fn a_verdict_replaces_a_dismissal_but_not_the_reverse() {
 fn a_dry_run_shows_the_diff_and_writes_nothing() {
     let tree = with_store();
     let before = tree.files();
-    rule(&tree, "prune", "garden:prune-branches", "superseded", &["--dry-run"]).exits(0).prints("+## Boundary");
+    rule(&tree, "prune", "garden:prune-branches", "superseded", &["--dry-run"])
+        .exits(0)
+        .prints("+## Boundary");
     assert_eq!(tree.files(), before);
 }
 

@@ -10,14 +10,24 @@ fn the_repository_sets_paths_threshold_and_what_to_ignore() {
     assert!(pairs(&detect(&tree, &[])).is_empty());
     assert_eq!(pairs(&detect(&tree, &["--threshold", "0.3"])), ["prune garden:prune-branches"]);
     tree.run(&["init"]).exits(0);
-    assert!(tree.path("vet/store.json").exists() && tree.path("vet/README.md").exists() && !tree.path(STORE).exists());
+    assert!(
+        tree.path("vet/store.json").exists()
+            && tree.path("vet/README.md").exists()
+            && !tree.path(STORE).exists()
+    );
 }
 
 #[test]
 fn the_repository_can_name_no_program_and_no_path_outside_itself() {
     let tree = garden();
-    tree.write(".skillvet.toml", "claude = './run-me'\n").run(&["detect"]).exits(1).says("unknown field `claude`");
-    tree.write(".skillvet.toml", "store = '../store.json'\n").run(&["init"]).exits(1).says("outside the repository");
+    tree.write(".skillvet.toml", "claude = './run-me'\n")
+        .run(&["detect"])
+        .exits(1)
+        .says("unknown field `claude`");
+    tree.write(".skillvet.toml", "store = '../store.json'\n")
+        .run(&["init"])
+        .exits(1)
+        .says("outside the repository");
     assert!(!tree.top.join("store.json").exists());
 }
 

@@ -24,9 +24,15 @@ fn each_change_to_the_surface_brings_the_row_back() {
         pin["bundled_skills"].as_object_mut().unwrap().remove("prune").unwrap()
     }
     let releases: [(Release, &str); 6] = [
-        (|pin| pin["bundled_skills"]["prune"]["description"] = json!("Sweep a remote"), "the surface was reworded"),
+        (
+            |pin| pin["bundled_skills"]["prune"]["description"] = json!("Sweep a remote"),
+            "the surface was reworded",
+        ),
         (|pin| pin["bundled_skills"]["prune"]["gated"] = json!(true), "its markers went from none to gated"),
-        (|pin| pin["bundled_skills"]["prune"]["model_invocable"] = json!(false), "the surface went from model+user to user-only"),
+        (
+            |pin| pin["bundled_skills"]["prune"]["model_invocable"] = json!(false),
+            "the surface went from model+user to user-only",
+        ),
         (|pin| pin["builtin_commands"]["prune"] = take(pin), "the bundled skill is now a built-in command"),
         (|pin| pin["bundled_skills"]["lop"] = take(pin), "the surface is now called `lop`"),
         (|pin| drop(take(pin)), "the surface was removed"),
@@ -47,7 +53,11 @@ fn each_change_to_our_component_brings_the_row_back() {
     assert_eq!(due(&tree), ["our component was reworded"]);
     tree.write(PRUNER, ruled_text.replacen("name:", "disable-model-invocation: true\nname:", 1));
     assert_eq!(due(&tree), ["our component went from model+user to user-only"]);
-    std::fs::rename(tree.path("plugins/garden/skills/prune-branches"), tree.path("plugins/garden/skills/lop")).unwrap();
+    std::fs::rename(
+        tree.path("plugins/garden/skills/prune-branches"),
+        tree.path("plugins/garden/skills/lop"),
+    )
+    .unwrap();
     assert_eq!(due(&tree), ["our component seems to be `garden:lop` now"]);
     std::fs::remove_dir_all(tree.path("plugins/garden")).unwrap();
     assert_eq!(due(&tree), ["our component was removed"]);
@@ -67,7 +77,14 @@ fn ruling_again_makes_a_row_current() {
 fn baking_is_no_change() {
     let tree = with_store();
     dismiss(&tree, "tally", "garden:prune-branches").exits(0);
-    rule(&tree, "prune", "garden:prune-branches", "complementary", &["--theirs", "one branch", "--ours", "a remote"]).exits(0);
+    rule(
+        &tree,
+        "prune",
+        "garden:prune-branches",
+        "complementary",
+        &["--theirs", "one branch", "--ours", "a remote"],
+    )
+    .exits(0);
     tree.run(&["apply", "garden", "--yes"]).exits(0);
     assert!(tree.read(PRUNER).contains("resolves in this session, prefer"));
     tree.run(&["self-check", "--deny-new"]).exits(0);
@@ -79,7 +96,8 @@ fn text_from_another_source_is_unchecked_and_not_changed() {
     tree.skill("work", "tidy", "Clean up changed code.").run(&["init"]).exits(0);
     rule(&tree, "simplify", "work:tidy", "defer", &[]).exits(0);
     let mut other = inventory();
-    other["bundled_skills"]["simplify"] = json!({ "description": "Other words", "user_invocable": true, "model_invocable": true });
+    other["bundled_skills"]["simplify"] =
+        json!({ "description": "Other words", "user_invocable": true, "model_invocable": true });
     tree.write_json("other.json", &other);
     let registry = &tree.run(&["report", "--json", "--inventory", "other.json"]).exits(0).json()["registry"];
     assert_eq!((&registry["recheck"], &registry["unchecked"]), (&json!([]), &json!(1)));
