@@ -104,6 +104,8 @@ pub enum Action {
     Repoint,
     /// Retire a superseded component; the ruling stays
     Retire,
+    /// Add a line of the Claude Code docs to the row's evidence
+    Cite,
     /// Write the view again from the store
     Regenerate,
 
@@ -121,8 +123,6 @@ pub enum Action {
     Bump,
     /// Take the next step of a sweep over all plugins
     Sweep,
-    /// Check the row's claim against the docs
-    Upstream,
     /// Choose the context window that the budget is for
     Window,
     /// Ask whether a name is free, and what runs when it is typed

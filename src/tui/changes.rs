@@ -7,10 +7,14 @@ use color_eyre::Result;
 use super::dialogs::{Confirm, Picker};
 use super::widgets::{Choice, Doc, Phrase};
 use super::{Action, Context, Tone};
+use crate::bake::Skip;
 use crate::model::text;
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
 use crate::ops::{Edit, EditError, Ledger, Prepared};
+
+const GATE_NOTE: &str = "With a store, the queue also lists every pair that would fail the gate in CI, however many \
+    one surface has. `skillvet init --backlog` puts today's in a backlog instead.";
 
 impl Context {
     /// Shows what `edit` would change, and commits it on `y`.
@@ -59,8 +63,10 @@ impl Context {
             return self.say("That changes nothing.");
         }
         let verb = if prepared.creates_store { "create the store and write this" } else { "write this" };
-        let (title, doc) = (format!("{}?", prepared.summary), self.describe(&prepared, preface));
-        self.open(Confirm::review(&title, doc, verb, move |cx| cx.commit(prepared).and_then(|()| then(cx))));
+        let doc = self.describe(&prepared, preface);
+        self.open(Confirm::review("Write this?", doc, verb, move |cx| {
+            cx.commit(prepared).and_then(|()| then(cx))
+        }));
     }
 
     pub fn undo(&mut self) -> Result<()> {
@@ -132,13 +138,15 @@ impl Context {
     }
 
     fn describe(&self, prepared: &Prepared, preface: Doc) -> Doc {
-        let (settings, mut doc) = (&self.workspace.settings, Doc::new());
+        let (settings, mut doc) = (&self.workspace.settings, Doc::from(Tone::Strong.of(&prepared.summary)));
+        doc.gap();
         if prepared.creates_store {
             let store = settings.shown(&settings.store).display();
             doc.text(
                 Tone::Caution
                     .of(format_args!("This repository has no store yet. Going ahead creates {store}.")),
             )
+            .text(Tone::Dim.of(GATE_NOTE))
             .gap();
         }
         if prepared.ledger == Ledger::Private {
@@ -147,7 +155,8 @@ impl Context {
         }
         doc.append(preface).gap();
         for skipped in &prepared.skipped {
-            doc.hanging(Tone::Caution.of("! "), format!("Not baked: {skipped}"));
+            let lead = if matches!(skipped.why, Skip::NotOurs(_)) { "Note: " } else { "Not baked: " };
+            doc.hanging(Tone::Caution.of(lead), skipped.to_string());
         }
         let diffs: Vec<String> =
             prepared.plan.changes.iter().map(|change| change.diff(&settings.repo)).collect();

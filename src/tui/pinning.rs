@@ -9,9 +9,9 @@ use super::tabs::reworded;
 use super::widgets::{Doc, Phrase};
 use super::{Action, Context, Tone};
 use crate::model::{Marker, Surface, text};
-use crate::native::{self, Aspect, Changed, Inventory, Origin, Status};
-use crate::ops::Prepared;
-use crate::ops::inventory::{self, Capture};
+use crate::native::{Aspect, Changed, Diff, Origin, Status};
+use crate::ops::inventory::{self, Capture, Pinning, Release};
+use crate::ops::{Prepared, Workspace};
 use crate::store::Plan;
 
 const ASKING: &str = "Asking Claude Code";
@@ -73,60 +73,76 @@ pub fn status(cx: &Context) -> Phrase {
 
 pub fn offer(cx: &mut Context) -> Result<()> {
     ensure!(cx.workspace.store.is_some(), "there is no store to pin beside yet; the first ruling makes both");
-    let settings = Arc::clone(&cx.workspace.settings);
-    let fresh = move |_: &_| {
-        Ok(inventory::named(&settings)?.unwrap_or_else(|| inventory::fresh(&settings, Capture::Run)))
-    };
-    cx.spawn_then(ASKING, fresh, |fresh: Inventory, cx| {
-        let pinning = inventory::plan_pin(&cx.workspace.settings, &fresh)?;
-        let mut preface = Doc::new();
-        fresh
-            .integrity
-            .explanation()
-            .into_iter()
-            .for_each(|why| _ = preface.text(Tone::Caution.of(why)).gap());
-        preface.append(pinning.earlier.map(|earlier| release(&earlier, &pinning.pinned)).unwrap_or_default());
-        let version = pinning.pinned.version().map(|version| format!(" {version}")).unwrap_or_default();
-        let plan = Plan::from_iter([pinning.change]);
-        cx.review(Prepared::of_plan(format!("Pin Claude Code{version}"), plan), preface, |_| Ok(()));
-        Ok(())
-    });
+    let workspace = cx.workspace.clone();
+    cx.spawn_then(
+        ASKING,
+        move |_| plan(&workspace),
+        |(prepared, preface), cx| {
+            cx.review(prepared, preface, |_| Ok(()));
+            Ok(())
+        },
+    );
     Ok(())
 }
 
-fn release(old: &Inventory, new: &Inventory) -> Doc {
-    let diff = native::diff(old, new);
-    let (added, removed, changed) = (diff.added.len(), diff.removed.len(), diff.changed.len());
+/// The change to the pin, and what it means in words.
+fn plan(workspace: &Workspace) -> Result<(Prepared, Doc)> {
+    let settings = &workspace.settings;
+    let fresh = inventory::named(settings)?.unwrap_or_else(|| inventory::fresh(settings, Capture::Run));
+    let Pinning { earlier, pinned, change } = inventory::plan_pin(settings, &fresh)?;
+    let version = pinned.version().map(|version| format!(" {version}")).unwrap_or_default();
+    let mut preface = Doc::new();
+    if let Some(why) = fresh.integrity.explanation() {
+        preface.text(Tone::Caution.of(why)).gap();
+    }
+    if let Some(earlier) = earlier {
+        preface.append(describe(&Release::between(workspace, earlier, pinned)?));
+    }
+    Ok((Prepared::of_plan(format!("Pin Claude Code{version}"), Plan::from_iter([change])), preface))
+}
+
+fn describe(release: &Release) -> Doc {
+    let Diff { added, removed, changed, unchecked } = &release.diff;
+    let [added_n, removed_n, changed_n, unchecked_n] =
+        [added.len(), removed.len(), changed.len(), unchecked.len()];
     let mut doc = Doc::from(format!(
-        "{added} added, {removed} removed, {changed} changed, {} unchecked.",
-        diff.unchecked.len()
+        "{added_n} added, {removed_n} removed, {changed_n} changed, {unchecked_n} unchecked."
     ));
     let named = |surface: &Surface| {
         Tone::Native.of(&surface.name) + Tone::Dim.of(format_args!(" {}  ", surface.class.noun()))
     };
+    let ours = |old, new| {
+        Phrase::join(release.touches(old, new).map(|touch| Tone::Ours.of(touch.pair.component.label())), ", ")
+    };
     doc.gap();
-    for (sign, surfaces) in
-        [(Tone::Added.of("added    "), &diff.added), (Tone::Removed.of("removed  "), &diff.removed)]
-    {
-        surfaces.iter().for_each(|surface| {
-            _ = doc.hanging(sign.clone(), named(surface) + text::one_line(&surface.description))
-        });
+    for new in added {
+        doc.field("added", named(new) + text::one_line(&new.description))
+            .field("  touches", ours(None, Some(new)));
     }
-    for Changed { old, new, aspects } in &diff.changed {
-        let what = aspects.iter().map(|aspect| match aspect {
-            Aspect::Name => format!("was called {}", old.name),
-            Aspect::Class => format!("was a {}", old.class.noun()),
-            Aspect::Markers => {
-                format!("markers {} to {}", Marker::list(&old.markers), Marker::list(&new.markers))
-            }
-            Aspect::Invocability => format!("{} to {}", old.invocable_by(), new.invocable_by()),
-            Aspect::Text | Aspect::Aliases | Aspect::Roster => aspect.to_string(),
-        });
-        doc.hanging(Tone::Caution.of("changed  "), named(new) + what.collect::<Vec<_>>().join(", "));
+    for old in removed {
+        doc.field("removed", named(old) + text::one_line(&old.description))
+            .field("  touches", ours(Some(old), None));
+    }
+    for Changed { old, new, aspects } in changed {
+        let what: Vec<String> = aspects.iter().map(|&aspect| in_words(aspect, old, new)).collect();
+        doc.field("changed", named(new) + what.join(", "));
         if aspects.contains(&Aspect::Text) {
             let (then, now) = reworded(&old.text, &new.text);
-            doc.hanging(Tone::Dim.of("   then  "), then).hanging(Tone::Dim.of("    now  "), now);
+            doc.field("  then", then).field("  now", now);
         }
+        doc.field("  touches", ours(Some(old), Some(new)));
     }
     doc
+}
+
+fn in_words(aspect: Aspect, old: &Surface, new: &Surface) -> String {
+    match aspect {
+        Aspect::Name => format!("was called {}", old.name),
+        Aspect::Class => format!("was a {}", old.class.noun()),
+        Aspect::Markers => {
+            format!("markers {} to {}", Marker::list(&old.markers), Marker::list(&new.markers))
+        }
+        Aspect::Invocability => format!("{} to {}", old.invocable_by(), new.invocable_by()),
+        Aspect::Text | Aspect::Aliases | Aspect::Roster => aspect.to_string(),
+    }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::dialogs::{Field, Form};
 use super::widgets::Doc;
-use super::{Context, Request, Tone};
+use super::{Action, Context, Request, Tone};
 use crate::fleet::git;
 use crate::model::{Pair, Version, text};
 
@@ -24,6 +24,8 @@ pub struct Sitting {
     pub reasons: Vec<String>,
     /// The version of the installed Claude Code, once it has answered.
     pub installed: Option<Version>,
+    /// Plugins whose baked text has changed, and whose version has not.
+    pub unreleased: Vec<String>,
     /// The message of a commit that git refused.
     refused_message: Option<String>,
 }
@@ -44,6 +46,12 @@ pub fn offer_commit(cx: &mut Context) -> Result<()> {
         Tone::Heading.of(format_args!("{} of this sitting, and no other", text::count(files.len(), "file"))),
     );
     files.iter().for_each(|file| _ = doc.bullet(file));
+    if !cx.sitting.unreleased.is_empty() {
+        let plugins = cx.sitting.unreleased.join(", ");
+        let warning =
+            Tone::Caution.of(format_args!("Users get no edit until the version is bumped: {plugins}. "));
+        doc.gap().text(warning + cx.key(Action::Bump) + " on the Bake tab does that.");
+    }
     let message = cx.sitting.refused_message.clone().unwrap_or_else(|| cx.history.message());
     let field = Field::text(MESSAGE, &message).multiline().required();
     let form = Form::new(Tone::Heading.of("Git commit"), vec![field], |values, cx| {
@@ -82,5 +90,9 @@ pub fn summary(cx: &Context) -> Vec<String> {
     ];
     let left = left.into_iter().filter(|&(count, ..)| count > 0);
     lines.extend(left.map(|(count, noun, state)| format!("{} {state}.", text::count(count, noun))));
+    let bump = |plugin| {
+        format!("Users of {plugin} get this once its version is bumped: skillvet apply {plugin} --bump")
+    };
+    lines.extend(cx.sitting.unreleased.iter().map(bump));
     lines
 }

@@ -95,3 +95,38 @@ impl io::Write for Output {
         if TAKEN.load(Ordering::SeqCst) { self.0.flush() } else { Ok(()) }
     }
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+
+    use super::*;
+
+    const IN_TERMINAL: &str = "SKILLVET_TEST_IN_TERMINAL";
+
+    /// No input makes the program panic, so this test runs itself again in a terminal and panics there.
+    #[test]
+    fn the_terminal_is_given_back_before_a_panic_is_reported() {
+        if std::env::var_os(IN_TERMINAL).is_some() {
+            let mut terminal = Terminal::take().unwrap();
+            terminal.draw(|_| panic!("a bug in drawing")).unwrap();
+        }
+        let mut again = CommandBuilder::new(std::env::current_exe().unwrap());
+        again.args(["--nocapture", "--exact", thread::current().name().unwrap()]);
+        again.env(IN_TERMINAL, "1");
+        again.env("RUST_BACKTRACE", "0");
+        let pty = native_pty_system().openpty(PtySize::default()).unwrap();
+        let mut child = pty.slave.spawn_command(again).unwrap();
+        drop(pty.slave);
+        let mut written = Vec::new();
+        let _ = pty.master.try_clone_reader().unwrap().read_to_end(&mut written);
+        assert!(!child.wait().unwrap().success());
+
+        let mut shown = vt100::Parser::default();
+        shown.process(&written);
+        assert!(!shown.screen().alternate_screen() && shown.screen().contents().contains("a bug in drawing"));
+        assert!(format!("{:?}", pty.master.get_termios().unwrap().local_flags).contains("ICANON"));
+    }
+}

@@ -52,6 +52,11 @@ impl Screen {
     pub fn command(tree: &Tree, args: &[&str]) -> CommandBuilder {
         let mut command = CommandBuilder::new(BINARY);
         command.args(args);
+        Screen::within(tree, command)
+    }
+
+    /// Any command, in the folder and environment of `tree`.
+    pub fn within(tree: &Tree, mut command: CommandBuilder) -> CommandBuilder {
         command.cwd(&tree.repo);
         command.env_clear();
         command.env("TERM", "xterm-256color");
@@ -144,6 +149,21 @@ impl Screen {
 
     pub fn process_id(&self) -> u32 {
         self.child.process_id().unwrap()
+    }
+
+    /// Sends a signal by its name, as in `TERM`.
+    #[cfg(unix)]
+    pub fn signal(&mut self, name: &str) -> &mut Screen {
+        let kill = format!("kill -s {name} {}", self.process_id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self
+    }
+
+    /// Waits until no job is running.
+    #[track_caller]
+    pub fn is_idle(&mut self) -> &mut Screen {
+        let spinner = |c: char| ('\u{2800}'..='\u{28ff}').contains(&c);
+        self.until("the jobs to end", |screen| !screen.text().contains(spinner))
     }
 
     /// Whether the terminal is as a shell expects it.

@@ -150,7 +150,8 @@ impl Form {
 
     /// The lines of each field within `room`. The tallest gives way first, and the focused one last.
     fn heights(&self, width: u16, room: usize) -> Vec<usize> {
-        let wanted = |field: &Field| field.height(width).max(if field.tall { TALL_LINES } else { 1 });
+        let wanted =
+            |field: &Field| field.height(width).max(if field.tall { (room / 5).max(TALL_LINES) } else { 1 });
         let mut heights: Vec<usize> = self.fields.iter().map(wanted).collect();
         heights.iter_mut().for_each(|height| *height = (*height).min(room.max(1)));
         while heights.iter().sum::<usize>() > room {

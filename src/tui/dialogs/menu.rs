@@ -90,7 +90,7 @@ impl<T> Dialog for Menu<T> {
 
     fn hints(&self) -> Vec<(Action, String)> {
         vec![
-            (Action::Open, "or its key picks one".into()),
+            (Action::Open, "pick (or press its key)".into()),
             (Action::Back, "back".into()),
             (Action::PageDown, "scroll".into()),
         ]

@@ -5,6 +5,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use crate::tui::tabs::Tab;
 use crate::tui::widgets::Phrase;
 use crate::tui::{App, TICK, Tone};
 
@@ -13,7 +14,7 @@ const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '�
 /// Returns where each tab's title went.
 pub fn titles(frame: &mut Frame, area: Rect, app: &App) -> Vec<Rect> {
     let labels = |cells: usize| -> Vec<Phrase> {
-        let label = |(index, tab): (usize, &dyn crate::tui::tabs::Tab)| {
+        let label = |(index, tab): (usize, &dyn Tab)| {
             let badge =
                 tab.badge(&app.cx).map(|count| Tone::Dim.of(format_args!(" {count}"))).unwrap_or_default();
             if index == app.current {
@@ -46,5 +47,8 @@ pub fn status(frame: &mut Frame, area: Rect, app: &App) {
             SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() / TICK.as_millis();
         Tone::Focus.of(SPINNER[turn as usize % SPINNER.len()]) + " " + doing
     });
-    left.spread(job.unwrap_or_default(), area.width.into()).draw(frame, area, &app.cx.theme);
+    let (job, cells) = (job.unwrap_or_default(), usize::from(area.width));
+    left.shortened(" · ", cells.saturating_sub(job.width() + usize::from(!job.is_empty())))
+        .spread(job, cells)
+        .draw(frame, area, &app.cx.theme);
 }

@@ -59,7 +59,7 @@ fn draw_tab(frame: &mut Frame, area: Rect, app: &App) {
     let [list_area, detail_area] = if list.height() == 0 && list.query().is_empty() {
         [Rect::default(), panes]
     } else if panes.width >= WIDE {
-        Layout::horizontal([Constraint::Length((panes.width * 2 / 5).min(80)), Constraint::Fill(1)])
+        Layout::horizontal([Constraint::Length((panes.width / 20 * 9).min(80)), Constraint::Fill(1)])
             .areas(panes)
     } else {
         Layout::vertical([Constraint::Length(panes.height * 3 / 7), Constraint::Fill(1)]).areas(panes)
@@ -75,6 +75,8 @@ fn draw_tab(frame: &mut Frame, area: Rect, app: &App) {
     let detail = if filtered_out { "Nothing matches the filter.".into() } else { tab.detail(&app.cx) };
     let lines = detail.lines(Panel::inside(detail_area).width.into());
     let title = Tone::Dim.of(tab.place(&app.cx).map(|place| place.to_string()).unwrap_or_default());
-    app.detail.draw(frame, detail_area, Panel::new(title), &lines, theme);
+    let overflows = lines.len() > Panel::inside(detail_area).height.into();
+    let footer = if overflows { tab.gist(&app.cx) } else { Phrase::default() };
+    app.detail.draw(frame, detail_area, Panel { footer, ..Panel::new(title) }, &lines, theme);
     app.areas.borrow_mut().detail = detail_area;
 }

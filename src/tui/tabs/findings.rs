@@ -32,8 +32,8 @@ pub trait Audit: Clone + PartialEq + Send + 'static {
     fn run(&self, workspace: &Workspace) -> Result<Audited<Self::Extra>>;
 
     /// How a person may rule on this finding.
-    fn decisions(&self, _finding: &Finding) -> &'static [Decision] {
-        &[Decision::Intended]
+    fn decisions(&self, finding: &Finding) -> &'static [Decision] {
+        Decision::allowed_for(finding.rule)
     }
 
     /// Adds to the detail of a finding.
@@ -195,15 +195,8 @@ pub fn rule(findings: Vec<Finding>, decision: Decision, ledger: Ledger, subject:
     }
     let title = Tone::Heading.of(decision) + Tone::Dim.of(format_args!(": {}", offer(decision).meaning));
     let form = Form::new(title, fields, move |values, cx| {
-        let acceptance = |finding: &Finding| Acceptance {
-            rule: finding.rule.id.to_owned(),
-            name: finding.name.clone(),
-            decision,
-            reason: values.text(REASON).to_owned(),
-            trigger: values.optional(TRIGGER),
-            date: cx.workspace.settings.today,
-            fingerprint: finding.fingerprint.clone(),
-        };
+        let (reason, today) = (values.text(REASON), cx.workspace.settings.today);
+        let acceptance = |finding| Acceptance::of(finding, decision, reason, values.optional(TRIGGER), today);
         let acceptances = findings.iter().map(acceptance).collect();
         cx.propose(Edit::Accept(ledger, acceptances))
     });

@@ -71,6 +71,11 @@ pub trait Tab {
         None
     }
 
+    /// On the border of the detail when not all of it fits: what should never be out of view.
+    fn gist(&self, _cx: &Context) -> Phrase {
+        Phrase::default()
+    }
+
     /// Beside the title of the list: its order or view.
     fn caption(&self) -> Phrase {
         Phrase::default()

@@ -76,6 +76,16 @@ impl Phrase {
         }
     }
 
+    /// Leaves out whole parts of a line joined by `separator`, from its end, until it fits.
+    pub fn shortened(self, separator: &str, cells: usize) -> Phrase {
+        let fits = wrap::fitting(&self.text, cells);
+        let breaks = self.text.match_indices(separator).map(|(at, _)| at);
+        match breaks.take_while(|&at| at <= fits).last().filter(|_| fits < self.text.len()) {
+            Some(end) => self.slice(0..end),
+            None => self,
+        }
+    }
+
     /// One line of exactly `cells`.
     pub fn padded(self, cells: usize) -> Phrase {
         let clipped = self.clipped(cells);

@@ -2,10 +2,13 @@
 
 use super::compare;
 use crate::audit::overlap::{Candidate, Recommendation};
+use crate::model::text;
 use crate::native::Status;
 use crate::rank::Why;
 use crate::tui::widgets::{Doc, Phrase};
 use crate::tui::{Context, Tone};
+
+const GIST_WORDS: usize = 3;
 
 pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
     let (sides, pair) = (cx.workspace.sides(), &listed.pair);
@@ -24,7 +27,13 @@ pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
         "Integration",
         listed.recommended_integration(&sides).map(|fit| format!("{fit} would fit")).unwrap_or_default(),
     );
-    doc.fields("Evidence", sides.surface(pair).into_iter().flat_map(|surface| &surface.evidence));
+    if let Some(surface) = sides.surface(pair) {
+        let description = text::collapse(&surface.description);
+        doc.fields(
+            "Evidence",
+            surface.evidence.iter().filter(|line| description.is_empty() || !line.ends_with(&description)),
+        );
+    }
     if listed.re_derivable(&sides) == Some(false) {
         doc.field(
             "Lane",
@@ -33,6 +42,19 @@ pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
     }
     doc.gap().append(sources(cx));
     doc
+}
+
+/// The evidence in one line, for a pane too small to show it.
+pub fn gist(listed: &Candidate, cx: &Context) -> Phrase {
+    let words = cx.ranking.scored().map(|scored| listed.why(scored).words).unwrap_or_default();
+    let words = Phrase::join(words.iter().take(GIST_WORDS).map(|word| Tone::Shared.of(word)), ", ");
+    let shared = if words.is_empty() { words } else { Tone::Dim.of("shared: ") + words };
+    let seen = listed.surface(&cx.workspace.sides()).and_then(|surface| surface.last_seen);
+    let seen = seen.map(|version| Tone::Dim.of(format_args!("seen in {version}"))).unwrap_or_default();
+    Phrase::join(
+        [shared, seen, Tone::Dim.of(format_args!("integrity {}", cx.workspace.inventory.integrity.status))],
+        " · ",
+    )
 }
 
 fn grounds(doc: &mut Doc, candidate: &Candidate, why: &Why, cx: &Context) {
@@ -49,9 +71,16 @@ fn grounds(doc: &mut Doc, candidate: &Candidate, why: &Why, cx: &Context) {
         .seed
         .as_ref()
         .map(|seed| seed.why.as_ref().map_or("seeded".to_owned(), |why| format!("seeded: {why}")));
-    let added = cx.sitting.added.contains(&candidate.pair).then(|| "added by you".to_owned());
     let name = candidate.shared_name.then(|| "it has a name of theirs".to_owned());
-    doc.field("Listed for", [score, name, added, seed].into_iter().flatten().collect::<Vec<_>>().join("; "));
+    let explained = candidate.in_cut || candidate.resurfaced.is_some() || name.is_some() || seed.is_some();
+    let other = cx.ranking.gate().filter(|_| !explained).map(|gate| {
+        if cx.sitting.added.contains(&candidate.pair) {
+            "you asked for it".to_owned()
+        } else {
+            format!("it would fail the gate, which goes by the {} score", gate.scorer)
+        }
+    });
+    doc.field("Listed for", [score, name, seed, other].into_iter().flatten().collect::<Vec<_>>().join("; "));
 }
 
 /// What was read, and its integrity.

@@ -4,7 +4,7 @@ use similar::{ChangeTag, TextDiff};
 
 use crate::audit::overlap::recheck::Change;
 use crate::audit::overlap::{Side, Sides};
-use crate::model::{Class, Component, Kind, Pair, Place, Source, Surface, text};
+use crate::model::{Class, Component, Kind, Marker, Pair, Place, Source, Surface, text};
 use crate::rank;
 use crate::tui::widgets::{Doc, Phrase};
 use crate::tui::{Context, Tone};
@@ -45,8 +45,11 @@ pub fn place(pair: &Pair, cx: &Context) -> Option<Place> {
 
 /// Both descriptions side by side, with `shared` words marked.
 pub fn both_sides(sides: &Sides, pair: &Pair, shared: &[String]) -> Doc {
-    let mut theirs = Doc::from(Tone::Native.of(&pair.native));
-    match sides.surface(pair) {
+    let surface = sides.surface(pair);
+    let aliases = surface.iter().flat_map(|surface| &surface.aliases).map(|alias| Tone::Dim.of(alias));
+    let mut theirs =
+        Doc::from(Phrase::join([Tone::Native.of(&pair.native)].into_iter().chain(aliases), ", "));
+    match surface {
         Some(surface) => describe_surface(&mut theirs, surface, shared),
         None => {
             _ = theirs.text(Tone::Dim.of(pair.class.noun())).text(Tone::Caution.of("Not in this inventory."))
@@ -81,15 +84,15 @@ pub fn marked(prose: &str, shared: &[String]) -> Phrase {
 
 fn describe_surface(doc: &mut Doc, surface: &Surface, shared: &[String]) {
     let facts = [Tone::Dim.of(surface.class.noun()), Tone::Dim.of(surface.invocable_by())];
-    let markers = surface.markers.iter().map(|marker| Tone::Caution.of(marker));
+    // Who can invoke it has been said already.
+    let markers = surface
+        .markers
+        .iter()
+        .filter(|&&marker| marker != Marker::ModelInvocationDisabled)
+        .map(|marker| Tone::Caution.of(marker));
+    let source = Tone::Dim.of(if surface.source == Source::Catalogue { " (summary)" } else { "" });
     doc.text(Phrase::join(facts.into_iter().chain(markers), " · "))
-        .text(marked(&surface.description, shared));
-    if surface.source == Source::Catalogue {
-        doc.text(Tone::Dim.of("(the catalogue's summary)"));
-    }
-    if !surface.aliases.is_empty() {
-        doc.text(Tone::Dim.of(format_args!("Also called {}", surface.aliases.join(", "))));
-    }
+        .text(marked(&surface.description, shared) + source);
 }
 
 fn describe_component(doc: &mut Doc, component: &Component, shared: &[String]) {

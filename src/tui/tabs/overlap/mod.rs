@@ -2,6 +2,7 @@
 
 mod add_pair;
 mod candidate;
+mod citing;
 mod compare;
 mod dismissing;
 mod order;
@@ -32,8 +33,9 @@ pub fn find(wanted: &Wanted, cx: &Context) -> Option<Pair> {
     let workspace = &cx.workspace;
     let rows = workspace.store.iter().flat_map(|store| store.rows()).map(|row| row.pair());
     let seeds = workspace.seeds.iter().map(|seed| seed.pair.clone());
-    let detected =
-        workspace.inventory.resolve(native, None).zip(workspace.fleet.lookup(component, None).ok());
+    let labelled = workspace.fleet.components.iter().find(|one| one.id.label() == component);
+    let ours = labelled.or_else(|| workspace.fleet.lookup(component, None).ok());
+    let detected = workspace.inventory.resolve(native, None).zip(ours);
     let detected = detected.map(|(surface, ours)| Pair {
         native: surface.name.clone(),
         component: ours.id.clone(),

@@ -209,6 +209,10 @@ impl Tab for QueueTab {
             .map_or_else(|| self.why_empty(cx), |entry| candidate::detail(&entry.candidate, cx))
     }
 
+    fn gist(&self, cx: &Context) -> Phrase {
+        self.list.selected().map(|entry| candidate::gist(&entry.candidate, cx)).unwrap_or_default()
+    }
+
     fn summary(&self, cx: &Context) -> Phrase {
         let open = self.list.items().len();
         let progress = self.made_from.map(|_| {

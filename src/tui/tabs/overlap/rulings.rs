@@ -6,9 +6,9 @@ use std::rc::Rc;
 use color_eyre::Result;
 
 use super::order::{Order, Paired, SharedOrder};
-use super::{add_pair, compare, dismissing, ruling, ruling_form};
+use super::{add_pair, citing, compare, dismissing, ruling, ruling_form};
+use crate::audit::overlap::Side;
 use crate::audit::overlap::recheck::{self, Change, Standing};
-use crate::audit::overlap::{Candidate, Side};
 use crate::model::{Pair, Place, Verdict, text};
 use crate::ops::{Edit, Workspace};
 use crate::tui::dialogs::Picker;
@@ -146,13 +146,16 @@ fn edit(pair: &Pair, cx: &mut Context) {
     }
 }
 
-/// A pair that would not come back by its score is seeded, so that it is not forgotten.
+/// A pair that would not come back by itself is seeded, so that it is not forgotten.
 fn reopen(pair: &Pair, cx: &mut Context) -> Result<()> {
-    let (workspace, sides) = (&cx.workspace, cx.workspace.sides());
-    let today = sides.current(pair);
-    let score = cx.ranking.gate().and_then(|scored| Candidate::of(&sides, scored, pair).score);
-    let returns = score.is_some_and(|score| score >= workspace.settings.gate.threshold)
-        || workspace.seeds.iter().any(|seed| sides.current(&seed.pair) == today);
+    let today = cx.workspace.sides().current(pair);
+    let mut without = cx.workspace.clone();
+    if let Some(store) = &mut without.store {
+        store.remove_row(pair);
+        store.remove_dismissal(pair);
+    }
+    let detection = cx.ranking.gate().map(|scored| without.detect(scored, without.settings.gate));
+    let returns = detection.is_some_and(|found| found.open().any(|candidate| candidate.pair == today));
     let edit = if returns { Edit::Delete(vec![pair.clone()]) } else { Edit::Reopen(pair.clone()) };
     cx.propose_then(edit, Doc::new(), move |cx| {
         cx.add_to_queue(today.clone());
@@ -255,12 +258,13 @@ impl Tab for RulingsTab {
 
     fn actions(&self) -> Vec<Action> {
         use Action::{
-            Delete, Edit, Mark, MarkAll, Reopen, Repoint, Retire, Reverify, ReverifyUnchanged, Skip, Sort,
+            Cite, Delete, Edit, Mark, MarkAll, Reopen, Repoint, Retire, Reverify, ReverifyUnchanged, Skip,
+            Sort,
         };
         let own: &[Action] = if self.only_due {
             &[Reverify, Skip, Repoint, Edit, Reopen, Delete, Retire, Mark, MarkAll, Sort]
         } else {
-            &[Edit, Reverify, Reopen, Delete, Repoint, Retire, ReverifyUnchanged, Mark, MarkAll, Sort]
+            &[Edit, Reverify, Reopen, Delete, Repoint, Retire, ReverifyUnchanged, Cite, Mark, MarkAll, Sort]
         };
         [&Action::VERDICTS, own].concat()
     }
@@ -277,6 +281,8 @@ impl Tab for RulingsTab {
             (Action::Reopen, _) => reopen(entry.pair(), cx)?,
             (Action::Repoint, _) => repoint(entry, cx),
             (Action::Retire, _) => cx.propose(Edit::Retire(entry.pair().clone()))?,
+            (Action::Cite, _) if entry.verdict.is_none() => cx.say("A dismissal has no evidence to add to."),
+            (Action::Cite, _) => citing::ask(entry.pair().clone(), cx),
             (Action::Sort, _) => Order::advance(&self.order, &mut self.list),
             _ => {}
         }

@@ -1,0 +1,61 @@
+//! Looks a claim up in the Claude Code docs, and adds the line found to a row's evidence.
+
+use std::sync::Arc;
+
+use color_eyre::Result;
+use color_eyre::eyre::{OptionExt, ensure};
+
+use super::compare;
+use crate::model::Pair;
+use crate::ops::Edit;
+use crate::ops::inventory::{Claim, upstream};
+use crate::tui::dialogs::{Field, Form, Picker};
+use crate::tui::widgets::Choice;
+use crate::tui::{Context, Tone};
+
+const PAGE: &str = "Docs page";
+const WORDS: &str = "Words to find";
+
+pub fn ask(pair: Pair, cx: &mut Context) {
+    let fields = vec![
+        Field::text(PAGE, "commands").required(),
+        Field::text(WORDS, &format!("/{}", pair.native)).required(),
+    ];
+    let title = Tone::Heading.of("Cite the docs for ") + compare::title(&pair);
+    let form = Form::new(title, fields, move |values, cx| {
+        let (settings, pair) = (Arc::clone(&cx.workspace.settings), pair.clone());
+        let [page, words] = [PAGE, WORDS].map(|label| values.text(label).to_owned());
+        let fetch = move |_: &_| {
+            let claim = upstream(&settings, &page, Some(&words))?;
+            ensure!(
+                !claim.quotes.is_empty(),
+                "no line of {} holds `{words}`; try fewer words",
+                claim.page.address
+            );
+            Ok(claim)
+        };
+        cx.spawn_then("Fetching the docs", fetch, move |claim, cx| {
+            pick(pair, claim, cx);
+            Ok(())
+        });
+        Ok(())
+    });
+    cx.open(form.verb("fetch the page"));
+}
+
+fn pick(pair: Pair, claim: Claim, cx: &mut Context) {
+    let lines =
+        claim.quotes.into_iter().map(|quote| Choice::new(&quote.text, quote.evidence).about(quote.text));
+    cx.open(Picker::new(
+        format!("Cite a line of {}", claim.page.address),
+        lines.collect(),
+        move |line, cx| cite(&pair, line, cx),
+    ));
+}
+
+fn cite(pair: &Pair, line: &str, cx: &mut Context) -> Result<()> {
+    let row = cx.workspace.store.as_ref().and_then(|store| store.row(pair));
+    let mut row = row.ok_or_eyre("the row has gone meanwhile")?.clone();
+    row.evidence.push(line.to_owned());
+    cx.propose(Edit::Amend(Box::new(row)))
+}

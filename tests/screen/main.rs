@@ -1,0 +1,32 @@
+//! Journeys through the review screen, by keyboard and mouse, in a real pseudo-terminal.
+
+// The stand-ins for Claude Code and for $EDITOR are shell scripts.
+#[cfg(unix)]
+#[path = "../native/build.rs"]
+#[expect(dead_code, reason = "the native tests use the rest of it")]
+mod build;
+#[path = "../support/pty.rs"]
+mod pty;
+#[path = "../native/server.rs"]
+#[expect(dead_code, reason = "the native tests use the rest of it")]
+mod server;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod dismissing;
+mod drafts;
+mod fixture;
+mod habits;
+mod history;
+#[cfg(unix)]
+mod native_side;
+mod opening;
+mod picture;
+#[cfg(unix)]
+mod programs;
+mod ruling;
+mod staleness;
+mod store_editing;
+#[cfg(unix)]
+mod terminal;
+mod triage;

@@ -1,0 +1,58 @@
+use crate::build::Build;
+use crate::fixture;
+use crate::support::PIN;
+
+#[test]
+fn the_screen_works_while_claude_code_has_not_answered() {
+    let tree = fixture::bare();
+    // It answers only when the test lets it, by opening the pipe that it waits on.
+    let build = Build::new("2.1.400").skill("prune", "Trim dead branches").install(&tree);
+    let gate = tree.top.join("gate");
+    assert!(std::process::Command::new("mkfifo").arg(&gate).status().unwrap().success());
+    std::fs::rename(build, tree.bin.join("real")).unwrap();
+    tree.program(
+        "claude",
+        &format!("cat '{}'; exec '{}' \"$@\"", gate.display(), tree.bin.join("real").display()),
+    );
+
+    let mut screen = fixture::open(&tree);
+    screen.sees("catalogue").sees("Asking Claude Code").press("j").selects("code-review");
+    std::fs::write(gate, "").unwrap();
+    screen.sees("captured 2.1.400").sees("→ prune").selects("code-review");
+}
+
+#[test]
+fn a_capture_that_fails_is_named_beside_the_catalogue() {
+    let tree = fixture::bare();
+    tree.program("claude", "exit 7");
+    fixture::open(&tree).sees("integrity degraded").sees("the capture failed");
+}
+
+#[test]
+fn a_newer_build_is_offered_for_pinning_with_what_changed() {
+    let tree = fixture::bare();
+    Build::new("2.1.400").skill("code-review", "Find bugs in a diff").install(&tree);
+    tree.run(&["init"]).exits(0);
+    fixture::rule(&tree, "code-review", "tools:code-review", "complementary");
+    Build::new("2.1.401")
+        .skill("code-review", "Find and fix bugs in a diff")
+        .skill("prune", "Trim dead branches")
+        .install(&tree);
+
+    let mut screen = fixture::open(&tree);
+    screen
+        .sees("2.1.401 is installed: P pins it")
+        .press("P")
+        .sees("1 added")
+        .sees("{+and fix+}")
+        .sees("garden:prune");
+    assert!(!tree.read(PIN).contains("2.1.401"));
+    screen
+        .agree()
+        .sees("Recheck 1")
+        .sees("→ prune")
+        .press("u")
+        .sees("Undone")
+        .lacks("→ prune")
+        .lacks("Recheck 1");
+}

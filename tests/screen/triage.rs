@@ -1,0 +1,108 @@
+use crate::fixture::{self, assert_self_check_passes, list};
+use crate::pty::{ENTER, ESC, Screen};
+
+const PAIRS: &str = "docs/native-surfaces/pairs.json";
+
+#[test]
+fn the_filter_is_fuzzy_and_escape_clears_it() {
+    let tree = fixture::bare();
+    let mut screen = fixture::open(&tree);
+    screen.filter("smplfy").selects("simplify").sees("2 hidden").lacks("compact");
+    screen.press(ESC).sees("compact").selects("simplify");
+    screen.filter("zzz").sees("Nothing matches");
+}
+
+#[test]
+fn the_queue_groups_by_lane_score_surface_and_plugin() {
+    let tree = fixture::bare();
+    let mut screen = fixture::open(&tree);
+    screen.sees("by lane").selects("compact");
+    screen.press("S").sees("by score").selects("code-review").lacks("Bundled skills").selects("bundled");
+    screen.press("S").sees("by surface").sees("│ simplify ");
+    screen.press("S").sees("by plugin").sees("│ garden ").selects("compact");
+    screen.press("S").sees("Bundled skills");
+}
+
+#[test]
+fn the_whole_file_opens_in_a_pane() {
+    let tree = fixture::bare();
+    fixture::open(&tree)
+        .press("o")
+        .sees("2  name: compact")
+        .sees("Do the work.")
+        .press(ESC)
+        .sees("Bundled skills");
+}
+
+#[test]
+fn the_long_tail_is_one_key_away() {
+    let tree = fixture::bare();
+    tree.skill("tools", "inspect", "Inspect a diff or pull request for logic errors before merging.");
+    let detected =
+        tree.run(&["detect", "--scorer", "lexical", "--threshold", "0.01", "--degraded-ok"]).exits(0).json();
+    let candidates = detected["candidates"].as_array().unwrap().iter();
+    let scores = candidates
+        .filter(|one| one["component"]["skill"] == "inspect")
+        .filter_map(|one| one["score"].as_f64());
+    let just_over = format!("{}", scores.fold(0.0, f64::max) + 0.01);
+
+    let mut screen = Screen::open(&tree, &["review", "--threshold", &just_over]);
+    screen.sees(" to go").sees("q quit").lacks("→ inspect");
+    screen.press("t").sees("→ inspect").press("t").lacks("→ inspect");
+}
+
+#[test]
+fn whatever_fails_the_gate_is_listed_whatever_the_top_k() {
+    let tree = fixture::initialised();
+    tree.write(".skillvet.toml", "top_k = 1\n");
+    for name in ["alpha", "beta", "gamma"] {
+        tree.skill(
+            "tools",
+            name,
+            "Review the code in a diff or pull request for logic errors before merging.",
+        );
+    }
+    tree.run(&["self-check", "--deny-new"]).exits(1).says("tools:gamma");
+    fixture::open(&tree).filter("^code-review").sees("→ alpha").sees("→ beta").sees("→ gamma");
+}
+
+#[test]
+fn a_missed_pair_is_added_by_picking_both_sides_and_can_be_seeded() {
+    let tree = fixture::initialised();
+    let mut screen = fixture::open(&tree);
+    screen.press("a").sees("Add a pair: theirs").press("^clear").press(ENTER).sees("clear and ours");
+    screen
+        .press("prune")
+        .press(ENTER)
+        .sees("Save it as a seeded pair")
+        .press("2")
+        .agree()
+        .selects("prune")
+        .quit();
+    assert!(tree.read(PAIRS).contains("prune"));
+    fixture::open(&tree).sees("4 to go").sees("seeded");
+}
+
+#[test]
+fn a_session_provided_name_can_only_be_deferred() {
+    let tree = fixture::initialised();
+    let mut screen = fixture::open(&tree);
+    screen.press("a").press(ENTER).press("hedge-trimmer").press(ENTER).press("prune").press(ENTER).press("1");
+    screen.selects("hedge-trimmer").press("1").sees("can only be ruled defer").press("5Seen once.").submit();
+    let row = &list(&tree, "rows")[0];
+    assert_eq!(
+        (&row["native"]["class"], &row["observation"]["class"]),
+        (&"session-skill".into(), &"live-roster".into())
+    );
+    assert!(!tree.path(PAIRS).exists());
+    assert_self_check_passes(&tree);
+}
+
+#[test]
+fn the_model_is_one_key_away_and_is_never_fetched_unasked() {
+    let tree = fixture::bare();
+    let offer =
+        if cfg!(feature = "semantic") { "y fetch the model" } else { "without the `semantic` feature" };
+    fixture::open(&tree).sees("lexical").press("M").sees(offer).press(ESC).sees("3 to go").quit();
+    assert!(walkdir::WalkDir::new(&tree.home).into_iter().flatten().all(|entry| entry.file_type().is_dir()));
+}
