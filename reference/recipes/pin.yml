@@ -1,8 +1,8 @@
 # Pins the newest Claude Code each weekday, and keeps one pull request open that says what changed.
 # Copy to .github/workflows/skillvet-pin.yml and fill in the two REPLACE_WITH values.
 #
-# A pull request opened with the workflow's own token starts no other workflow. For the check to run
-# on it, add a secret SKILLVET_PIN_TOKEN that may write contents and pull requests.
+# Add a secret SKILLVET_PIN_TOKEN that may write contents and pull requests. Without it the workflow's
+# own token is used, which has to be allowed to open pull requests, and starts no check on them.
 name: skillvet-pin
 
 on:
@@ -53,18 +53,19 @@ jobs:
         run: |
           git diff --quiet -- "$PIN" && exit
           gh auth setup-git
-          # Somebody's rulings on the open pull request must not be pushed over.
-          if git fetch --quiet --depth 1 origin "$BRANCH" &&
-            [[ $(git log -1 --format=%an FETCH_HEAD) != 'github-actions[bot]' ]] &&
-            [[ -n $(gh pr list --head "$BRANCH" --json number --jq '.[].number') ]]; then
-            echo "::notice::$BRANCH has a person's commits, so it was left alone"
-            exit
+          open=$(gh pr list --head "$BRANCH" --json number --jq '.[0].number // empty')
+          if [[ -n $open ]]; then
+            git fetch --quiet --depth 1 origin "$BRANCH"
+            git diff --quiet FETCH_HEAD -- "$PIN" && exit
+            if [[ $(git log -1 --format=%an FETCH_HEAD) != 'github-actions[bot]' ]]; then
+              echo "::notice::Pull request $open has a person's commits, so it was left alone"
+              exit
+            fi
           fi
-          title="Pin Claude Code $(jq -r .integrity.cli_version "$PIN")"
+          title="Pin Claude Code $(node -p 'require(process.argv[1]).integrity.cli_version' "$PWD/$PIN")"
           git -c 'user.name=github-actions[bot]' -c 'user.email=41898282+github-actions[bot]@users.noreply.github.com' \
             commit --message "$title" -- "$PIN"
           git push --force origin "HEAD:refs/heads/$BRANCH"
-          open=$(gh pr list --head "$BRANCH" --json number --jq '.[0].number // empty')
           if [[ -n $open ]]; then
             gh pr edit "$open" --title "$title" --body-file "$RUNNER_TEMP/changes.md"
           else

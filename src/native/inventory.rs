@@ -165,7 +165,7 @@ impl Inventory {
     }
 
     /// Whether this inventory could have seen a surface of `class` that `source` once saw.
-    pub fn knows_absence(&self, class: Class, source: Source) -> bool {
+    fn knows_absence(&self, class: Class, source: Source) -> bool {
         self.re_derivable(None, Some(class)) == Some(true)
             && Lane::of_class(class).any(|lane| self.listing.looked(source, lane))
     }

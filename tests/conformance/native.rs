@@ -20,6 +20,8 @@ const KINDS: [(&str, &str); 6] = [
 ];
 /// The rosters were recorded with non-essential traffic allowed, and a capture turns it off.
 const NEED_TRAFFIC: [&str; 2] = ["design-sync", "cc-plugin-telemetry"];
+const NEED_TRAFFIC_IN_OLD: [&str; 6] =
+    ["design-sync", "design", "design-consent", "design-revoke", "DesignSync", "telemetry"];
 
 fn inventory(tree: &Tree, build: &str, args: &[&str]) -> Run {
     let claude = outside::path(build);
@@ -36,7 +38,7 @@ fn facts(kind: &str, entry: &Value) -> Value {
     }
 }
 
-fn assert_capture_matches_roster(build: &str, version: &str) {
+fn assert_capture_matches_roster(build: &str, version: &str, hidden: &[&str]) {
     let captured = inventory(&Tree::new(), build, &[]).json();
     assert_fits_schema("inventory", &captured);
     assert_eq!(captured["integrity"]["cli_version"], version);
@@ -53,7 +55,7 @@ fn assert_capture_matches_roster(build: &str, version: &str) {
     let roster = outside::data_json(&format!("rosters/roster-{version}.json"));
     for entry in roster["entries"].as_array().unwrap() {
         let (kind, name) = (entry["kind"].as_str().unwrap(), entry["name"].as_str().unwrap());
-        let expected = (!NEED_TRAFFIC.contains(&name)).then(|| facts(kind, entry));
+        let expected = (!hidden.contains(&name)).then(|| facts(kind, entry));
         assert_eq!(seen.remove(&(kind, name)), expected, "the {kind} {name}");
     }
     assert_eq!(seen, BTreeMap::new(), "captured, and not in the roster");
@@ -61,12 +63,12 @@ fn assert_capture_matches_roster(build: &str, version: &str) {
 
 #[test]
 fn the_capture_matches_the_roster_of_the_current_build() {
-    assert_capture_matches_roster("CLAUDE", CLAUDE_VERSION);
+    assert_capture_matches_roster("CLAUDE", CLAUDE_VERSION, &NEED_TRAFFIC);
 }
 
 #[test]
 fn the_capture_matches_the_roster_of_the_older_build() {
-    assert_capture_matches_roster("CLAUDE_OLD", CLAUDE_OLD_VERSION);
+    assert_capture_matches_roster("CLAUDE_OLD", CLAUDE_OLD_VERSION, &NEED_TRAFFIC_IN_OLD);
 }
 
 #[test]
@@ -99,18 +101,16 @@ fn a_pin_follows_a_real_release_and_an_older_build_cannot_undo_it() {
     let tree = Tree::new();
     inventory(&tree, "CLAUDE_OLD", &["--pin"]);
     let release = inventory(&tree, "CLAUDE", &["--pin", "--diff", PIN, "--json"]).json();
-    let typed = |version: &str| {
-        let roster = outside::data_json(&format!("rosters/roster-{version}.json"));
-        let entries =
-            roster["entries"].as_array().unwrap().iter().filter(|entry| entry["user_invocable"] == true);
-        entries.map(|entry| entry["name"].clone()).collect::<Vec<_>>()
+    let with = |aspect: &str| {
+        let changed = release["changed"].as_array().unwrap().iter();
+        changed
+            .filter(|item| item["aspects"] == json!([aspect]))
+            .map(|item| &item["name"])
+            .collect::<Vec<_>>()
     };
-    let (before, after) = (typed(CLAUDE_OLD_VERSION), typed(CLAUDE_VERSION));
-    let lost: Vec<_> = before.iter().filter(|name| !after.contains(name)).collect();
-    let removed =
-        release["removed"].as_array().unwrap().iter().filter(|item| item["class"] != "builtin-tool");
-    assert!(!lost.is_empty());
-    assert_eq!(removed.map(|item| &item["name"]).collect::<Vec<_>>(), lost);
+    assert_eq!(with("roster"), ["plugin-authoring", "Monitor"]);
+    assert!(with("text").contains(&&json!("code-review")));
+    assert_eq!(release["removed"], json!([]));
 
     let pinned = tree.read(PIN);
     inventory(&tree, "CLAUDE_OLD", &["--pin"]);
@@ -131,4 +131,47 @@ fn every_workflow_passes_actionlint() {
     let tools = outside::path("NODE");
     // With shellcheck beside it, actionlint checks each step's script too.
     Run::of(Command::new(tools.join("actionlint")).args(workflows).env("PATH", &tools)).exits(0);
+}
+
+/// The script of the step with this name in the pin recipe.
+#[cfg(unix)]
+fn recipe_step(name: &str) -> String {
+    let recipe = include_str!("../../reference/recipes/pin.yml");
+    let (_, step) = recipe.split_once(&format!("- name: {name}\n")).unwrap();
+    let script = step.lines().skip_while(|line| line.trim() != "run: |").skip(1);
+    script.map_while(|line| line.strip_prefix("          ")).collect::<Vec<_>>().join("\n")
+}
+
+#[cfg(unix)]
+#[test]
+fn the_pin_recipe_opens_one_pull_request_for_a_release() {
+    let tree = Tree::new();
+    tree.skill("garden", "weed", "Pull up plants");
+    inventory(&tree, "CLAUDE_OLD", &["--pin"]);
+    tree.commit().git(&["init", "--quiet", "--bare", "../origin"]);
+    tree.git(&["remote", "add", "origin", "../origin"]);
+    tree.link(tree.top.join("package/claude"), outside::path("CLAUDE"))
+        .link(tree.bin.join("skillvet"), crate::support::BINARY);
+    tree.program("gh", r#"case $2 in list) cut -c1 ../opened 2>/dev/null || true ;; create|edit) echo "7 $*" >> ../opened ;; esac"#);
+
+    let script = recipe_step("Pin it") + "\n" + &recipe_step("Open or update the pull request");
+    let run_recipe = || {
+        let mut job = outside::offline(&tree, Path::new("bash"), &["-e", "-c", &script]);
+        job.env("RUNNER_TEMP", &tree.top)
+            .env("PIN", PIN)
+            .env("BRANCH", "skillvet/pin")
+            .env("SKILLVET_TIMEOUT", "120");
+        Run::of(&mut job).exits(0);
+    };
+    run_recipe();
+    assert_eq!(tree.git(&["diff", "--name-only", "HEAD~", "origin/skillvet/pin"]), format!("{PIN}\n"));
+    assert!(tree.read("../changes.md").contains("## Changed"));
+    // The next day's job starts from main again, and finds its own pull request.
+    tree.git(&["reset", "--quiet", "--hard", "HEAD~"]);
+    run_recipe();
+    let opened = tree.read("../opened");
+    assert!(
+        opened.lines().count() == 1 && opened.contains(&format!("--title Pin Claude Code {CLAUDE_VERSION}")),
+        "{opened}"
+    );
 }

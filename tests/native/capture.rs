@@ -150,22 +150,18 @@ fn a_named_claude_that_is_missing_is_named() {
 
 #[test]
 fn a_hanging_claude_is_stopped_with_all_that_it_started() {
-    use std::io::Read;
-
     let tree = Tree::new();
     let held = tree.top.join("held");
     Run::of(std::process::Command::new("mkfifo").arg(&held)).exits(0);
     // The pipe ends only when the grandchild that holds it is gone, and is empty only if it was killed.
     tree.program("claude", &format!("(sleep 60; echo survived) > '{}' &\nwait", held.display()));
-    let reader = std::thread::spawn(move || {
-        let mut said = String::new();
-        std::fs::File::open(held).unwrap().read_to_string(&mut said).unwrap();
-        said
-    });
-    Run::of(tree.command(&["inventory"]).env("SKILLVET_TIMEOUT", "2"))
+    let writer = std::fs::File::options().read(true).write(true).open(&held).unwrap();
+    let reader = std::fs::File::open(&held).unwrap();
+    Run::of(tree.command(&["inventory"]).env("SKILLVET_TIMEOUT", "1"))
         .exits(3)
         .says("timed out")
         .says("--no-capture");
-    assert_eq!(reader.join().unwrap(), "");
+    drop(writer);
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "");
     assert!(tree.files().is_empty());
 }

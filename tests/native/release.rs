@@ -127,3 +127,17 @@ fn a_missing_older_inventory_stops_the_pin_too() {
     tree.run(&["inventory", "--pin", "--diff", "old.json"]).exits(1).says("old.json: no such file");
     assert!(tree.files().is_empty());
 }
+
+#[test]
+fn a_long_text_shows_where_it_changed_and_a_long_list_its_head() {
+    let tree = Tree::new();
+    for plugin in ["a", "b", "c", "d", "e", "f", "g"] {
+        tree.skill(plugin, "water", "Wet the beds");
+    }
+    let saying =
+        |verb: &str| json!({ "water": { "description": format!("1 2 3 4 5 6 7 8 {verb} 1 2 3 4 5 6 7 8") } });
+    let (old, new) = (extracted("9.4.1", saying("pour")), extracted("9.4.2", saying("drip")));
+    diff(&tree, &old, &new, "text")
+        .prints("now: ... 3 4 5 6 7 8 drip 1 2 3 4 5 6 ...\n")
+        .prints("and 2 more with no ruling");
+}

@@ -31,7 +31,7 @@ pub struct Release {
     pub diff: Diff,
     pub fleet: Arc<Fleet>,
     pub scorer: Scorer,
-    /// Every ruling, and every candidate under the new inventory.
+    /// Every ruling, then every candidate under the new inventory.
     ties: Vec<Touch>,
 }
 

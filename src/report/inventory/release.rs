@@ -8,6 +8,9 @@ use crate::native::{Aspect, Changed};
 use crate::ops::inventory::{Release, Tie, Touch};
 use crate::report::style::{self, CAUTION, DIM, HEADING, NAME, paint};
 
+const CONTEXT_WORDS: usize = 6;
+const CANDIDATES_SHOWN: usize = 5;
+
 /// One surface of the report, whichever list it is in.
 struct Item<'a> {
     surface: &'a Surface,
@@ -53,7 +56,7 @@ fn details(Changed { old, new, .. }: &Changed, aspect: Aspect) -> Vec<String> {
     match aspect {
         Aspect::Name => vec![format!("renamed from `{}`", old.name)],
         Aspect::Class => vec![format!("was a {}", old.class.noun())],
-        Aspect::Text => vec![format!("was: {}", old.text), format!("now: {}", new.text)],
+        Aspect::Text => rewording(&old.text, &new.text).into(),
         Aspect::Aliases => both("aliases", &|surface| list(surface.aliases.clone())),
         Aspect::Markers => {
             both("markers", &|surface| list(surface.markers.iter().map(ToString::to_string).collect()))
@@ -61,6 +64,26 @@ fn details(Changed { old, new, .. }: &Changed, aspect: Aspect) -> Vec<String> {
         Aspect::Invocability => both("invocable by", &|surface| surface.invocable_by().to_string()),
         Aspect::Roster => vec!["now in the captured roster, where before it was known from elsewhere".into()],
     }
+}
+
+/// Both texts, less most of what they open and close with in common: some run to 200 words.
+fn rewording(old: &str, new: &str) -> [String; 2] {
+    let [old, new] = [old, new].map(|text| text.split_whitespace().collect::<Vec<_>>());
+    let opening = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
+    let closing =
+        old[opening..].iter().rev().zip(new[opening..].iter().rev()).take_while(|(a, b)| a == b).count();
+    let [before, after] = [opening, closing].map(|common| common.saturating_sub(CONTEXT_WORDS));
+    [("was", old), ("now", new)].map(|(label, words)| {
+        let (lead, trail) = (if before > 0 { "... " } else { "" }, if after > 0 { " ..." } else { "" });
+        format!("{label}: {lead}{}{trail}", words[before..words.len() - after].join(" "))
+    })
+}
+
+/// Every ruling and the best candidates, with a line for the rest.
+fn shown<'a>(touches: &[&'a Touch]) -> (Vec<&'a Touch>, Option<String>) {
+    let rulings = touches.iter().filter(|touch| !matches!(touch.tie, Tie::Candidate(_))).count();
+    let (shown, rest) = touches.split_at(touches.len().min(rulings + CANDIDATES_SHOWN));
+    (shown.to_vec(), (!rest.is_empty()).then(|| format!("and {} more with no ruling", rest.len())))
 }
 
 fn tie(touch: &Touch) -> String {
@@ -126,12 +149,14 @@ pub fn release_text(release: &Release) -> String {
                 paint(DIM, format_args!("({})", surface.class.noun()))
             );
             out.extend(details.iter().map(|detail| style::paragraph(4, detail)));
+            let (touches, rest) = shown(&touches);
             for touch in touches {
                 out += &format!(
                     "    {}\n",
                     paint(CAUTION, format_args!("touches {}: {}", touch.pair.component.label(), tie(touch)))
                 );
             }
+            out.extend(rest.map(|rest| style::paragraph(4, &rest)));
         }
     }
     out + "\n" + &closing(release).iter().map(|line| style::paragraph(0, line)).collect::<String>()
@@ -145,9 +170,11 @@ pub fn release_markdown(release: &Release) -> String {
         for Item { surface, details, touches } in items {
             out += &format!("- {} ({})\n", markdown::code(&surface.name), surface.class.noun());
             out.extend(details.iter().map(|detail| format!("  - {}\n", markdown::prose(detail))));
+            let (touches, rest) = shown(&touches);
             out.extend(touches.iter().map(|touch| {
                 format!("  - **touches** {}: {}\n", markdown::code(&touch.pair.component.label()), tie(touch))
             }));
+            out.extend(rest.map(|rest| format!("  - {rest}\n")));
         }
     }
     out
