@@ -187,7 +187,7 @@ fn eight_writers_at_once_lose_no_ruling() {
     }
     let start = |(index, name): (usize, &String)| {
         let args = if index % 2 == 0 { rule(name, "Ours digs.") } else { dismiss(name, "It digs.").to_vec() };
-        tree.command(&args).stdout(Stdio::null()).spawn().unwrap()
+        tree.command(&args).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     };
     let writers: Vec<_> = names.iter().enumerate().map(start).collect();
     assert!(writers.into_iter().all(|mut writer| writer.wait().unwrap().success()));

@@ -17,7 +17,7 @@ fn an_unruled_overlap_fails_until_someone_rules() {
     tree.run(&["self-check", "--deny-new"])
         .exits(1)
         .says("[new-overlap]")
-        .says("skillvet review --pair")
+        .says("skillvet review --native simplify")
         .says("lexical");
     tree.run(&dismiss("garden:simplify", "Only the name is shared.")).exits(0);
     tree.run(&["self-check", "--deny-new"]).exits(0);

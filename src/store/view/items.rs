@@ -26,12 +26,11 @@ pub fn page<'a>(store: &Store, old: &Page<'a>, old_block: &str) -> Page<'a> {
     let item = |entry: &&Entry| match &entry.record {
         Some(Record::Row(row)) => {
             let safe = section(row, caveat, as_text);
-            if headings.get(heading(&safe)).is_none_or(|&had| had == safe) {
-                return safe;
-            }
-            // The Python tool escapes nothing. A section that it wrote is left as it is.
+            let Some(&had) = headings.get(heading(&safe)).filter(|&&had| had != safe) else { return safe };
+            // The Python tool escapes nothing. A section that it wrote is left as it is, even
+            // where a heading in its text cut `had` short.
             let raw = section(row, caveat, unix_lines);
-            if raw != safe && old_block.contains(&raw) { raw } else { safe }
+            if had == raw || (raw.starts_with(had) && old_block.contains(&raw)) { raw } else { safe }
         }
         Some(Record::Dismissal(dismissal)) => dismissal_line(dismissal),
         Some(Record::Acceptance(acceptance)) => acceptance_line(acceptance),
