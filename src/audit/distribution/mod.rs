@@ -103,7 +103,7 @@ impl Distribution {
 
 /// Whether a finding of this audit stands between the repository and "ships as intended".
 pub fn is_defect(finding: &Finding) -> bool {
-    finding.severity == Severity::Error
+    finding.severity != Severity::Note && finding.rule.id != reading::NO_COMPONENTS.id
 }
 
 pub fn is_curation(finding: &Finding) -> bool {

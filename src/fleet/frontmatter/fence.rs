@@ -17,7 +17,7 @@ impl Block {
     pub fn strict(text: &str) -> Result<Block, Flaw> {
         let opening = ["---\n", "---\r\n"].into_iter().find(|fence| text.starts_with(fence));
         let start = opening.ok_or(Flaw::NoOpeningFence)?.len();
-        let end = start + text[start - 1..].find("\n---").ok_or(Flaw::NoClosingFence)?;
+        let end = start + text[start..].find("\n---").ok_or(Flaw::NoClosingFence)? + 1;
         Ok(Block::closed_at(text, start..end))
     }
 

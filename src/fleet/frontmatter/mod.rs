@@ -1,7 +1,9 @@
 //! Frontmatter, read twice: strictly as the `skills` installer does, then as Claude Code does.
 
+mod dialect;
 mod fence;
 mod recover;
+mod scalar;
 mod yaml;
 
 use std::path::Path;
@@ -11,6 +13,7 @@ pub use fence::Block;
 use super::limits;
 use super::text_file::{self, ReadError, TextFile};
 use crate::model::{Document, Encoding, Fields, Flaw, Reading};
+use yaml::Reader;
 
 pub fn read(path: &Path) -> Result<Document, ReadError> {
     text_file::read(path, limits::TEXT_BYTES).map(parse)
@@ -18,33 +21,35 @@ pub fn read(path: &Path) -> Result<Document, ReadError> {
 
 pub fn parse(TextFile { text, encoding }: TextFile) -> Document {
     let strict_block = Block::strict(&text);
-    let strict_yaml = strict_block.clone().map(|block| yaml::parse(&text[block.yaml]));
+    let strict_yaml = strict_block.clone().and_then(|block| yaml::parse(&text[block.yaml], Reader::Installer));
     let block = Block::lenient(&text);
 
-    let (fields, reading) = match &block {
-        None => (Fields::default(), Reading::NoFrontmatter),
-        Some(block) => {
-            let source = &text[block.yaml.clone()];
-            // Nearly always both readers see the same block, and it is parsed once.
-            let first_try = match (&strict_block, &strict_yaml) {
-                (Ok(strict), Ok(parsed)) if strict.yaml == block.yaml => parsed.clone(),
-                _ => yaml::parse(source),
-            };
-            match first_try {
-                Ok(mapping) => (mapping.fields, Reading::Parsed),
-                Err(_) => match yaml::parse(&recover::requote(source)) {
-                    Ok(mapping) => (mapping.fields, Reading::Recovered),
-                    Err(_) => (Fields::default(), Reading::FieldsLost),
-                },
-            }
+    let (fields, reading) = match (&block, &strict_yaml) {
+        (None, _) => (Fields::default(), Reading::NoFrontmatter),
+        // Nearly always both readers see the same block in the same way, and it is parsed once.
+        (Some(block), Ok(mapping))
+            if strict_block.as_ref() == Ok(block) && !dialect::has_stray_controls(&text[block.yaml.clone()]) =>
+        {
+            (mapping.fields.clone(), Reading::Parsed)
         }
+        (Some(block), _) => as_claude_reads(&text[block.yaml.clone()]),
     };
     let strict = match encoding {
         Encoding::Utf16Le | Encoding::Utf16Be => Err(Flaw::Utf16),
-        _ => strict_yaml.flatten().and_then(|mapping| mapping.repeated_key.map_or(Ok(mapping.fields), Err)),
+        _ => strict_yaml.and_then(|mapping| mapping.objection.map_or(Ok(mapping.fields), Err)),
     };
     let body_start = block.map_or(0, |block| block.body_start);
     Document { text, encoding, strict, fields, reading, body_start }
+}
+
+fn as_claude_reads(source: &str) -> (Fields, Reading) {
+    let fields = |source: &str| {
+        let parsed = yaml::parse(source, Reader::Claude).ok();
+        Some(parsed.or_else(|| yaml::parse(&dialect::indent_closers(source)?, Reader::Claude).ok())?.fields)
+    };
+    (fields(source).map(|fields| (fields, Reading::Parsed)))
+        .or_else(|| Some((fields(&recover::requote(source))?, Reading::Recovered)))
+        .unwrap_or((Fields::default(), Reading::FieldsLost))
 }
 
 #[cfg(test)]

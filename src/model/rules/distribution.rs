@@ -87,7 +87,7 @@ pub const LINKED_FOLDER: Rule = Rule {
 
 pub const MISNAMED_FILE: Rule = Rule {
     id: "misnamed-file",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "A skill's file is not spelled SKILL.md",
     cause: "Both channels ask for that exact name, so `skill.md` works on macOS and Windows and is missing on Linux.",
     fix: "Rename it to SKILL.md with `git mv`.",
@@ -123,7 +123,7 @@ pub const SAME_INSTALL_FOLDER: Rule = Rule {
 
 pub const ALIKE_DESCRIPTIONS: Rule = Rule {
     id: "alike-descriptions",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "Shipped skills have the same description, or nearly",
     cause: "The description is all that the model, or a person at the installer's list, has to choose by.",
     fix: "Merge the skills, or say in each description what sets it apart.",
@@ -159,7 +159,7 @@ pub const LOST_FIELDS: Rule = Rule {
 
 pub const DANGLING_LINK: Rule = Rule {
     id: "dangling-link",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "A link among the skills leads nowhere",
     cause: "Both channels pass over it without a word, so whatever it stood for is missing.",
     fix: "Point the link at the right place, or delete it.",
@@ -213,7 +213,7 @@ pub const DOUBLED_PLUGIN_ROOT: Rule = Rule {
 
 pub const SHIPPED_TWICE: Rule = Rule {
     id: "shipped-twice",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "One skill is shipped twice",
     cause: "Within a plugin the second copy is dead weight, and drifts from the first. A file that several plugins reach loads once, under whichever comes first.",
     fix: "Keep one copy, and give each marketplace entry a `skills` list of its own.",
@@ -222,7 +222,7 @@ pub const SHIPPED_TWICE: Rule = Rule {
 
 pub const UNTRACKED_SKILL: Rule = Rule {
     id: "untracked-skill",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     summary: "A skill is on disk but not in git",
     cause: "A local install finds it, so it seems to ship. Everyone else installs from a clone, which lacks it.",
     fix: "Add it with `git add`, and check .gitignore.",
@@ -234,7 +234,7 @@ pub const CURATION: Rule = Rule {
     severity: Severity::Note,
     summary: "The two channels ship different skills",
     cause: "Plugins ship what their manifests name; the installer offers whatever it finds, whatever the folder is called. The difference is often meant.",
-    fix: "Record that it is meant with `skillvet accept`; otherwise change the plugin's `skills` list or `metadata.internal`.",
+    fix: "If it is meant, run `skillvet accept --rule curation --name NAME --reason TEXT`; otherwise change the plugin's `skills` list or `metadata.internal`.",
     confirmed_on: BOTH,
 };
 

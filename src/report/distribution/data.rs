@@ -55,6 +55,7 @@ pub fn skill(skill: &Skill) -> Value {
     json!({
         "name": skill.name,
         "path": text::slashed(&skill.path),
+        "description": skill.description(),
         "offered": skill.offered(),
         "offered_full_depth": skill.offered_at_full_depth,
         "cli_gap": (!skill.offered()).then(|| skill.fate.to_string()),

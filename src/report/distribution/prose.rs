@@ -108,7 +108,7 @@ fn sections(audited: &Audited) -> impl Iterator<Item = (&'static str, Vec<Findin
     };
     let sections: [(&str, Vec<Finding>); 3] = [
         ("Defects", those(is_defect)),
-        ("Warnings and notes", those(|finding| !is_defect(finding) && !is_curation(finding))),
+        ("Notes", those(|finding| !is_defect(finding) && !is_curation(finding))),
         ("Curation: where the two channels differ", those(distribution::is_curation)),
     ];
     sections.into_iter().filter(|(_, findings)| !findings.is_empty())

@@ -10,7 +10,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::{about, names_of};
 use crate::audit::distribution::Skill;
 use crate::model::rules::distribution as rules;
-use crate::model::{Finding, Severity};
+use crate::model::Finding;
 
 /// The share of their words that two descriptions have in common, from which they are near-identical.
 const NEAR: f64 = 0.85;
@@ -48,7 +48,7 @@ impl<'a> Wording<'a> {
     fn resembles(&self, other: &Wording) -> bool {
         let shared = self.vocabulary.iter().filter(|word| other.has(word)).count();
         let share = 2.0 * shared as f64 / (self.vocabulary.len() + other.vocabulary.len()) as f64;
-        share >= NEAR && !(self.names_its_subject(other) && other.names_its_subject(self))
+        share >= NEAR && !self.names_its_subject(other) && !other.names_its_subject(self)
     }
 
     /// Whether a word that sets it apart is in its name, as in `jira-export` and `asana-export`.
@@ -111,14 +111,13 @@ fn cluster<'a>(wordings: &'a [Wording<'a>]) -> Vec<Vec<&'a Wording<'a>>> {
 fn finding(group: &[&Wording]) -> Finding {
     let skills: Vec<&Skill> = group.iter().map(|wording| wording.skill).collect();
     let identical = group.iter().all(|wording| wording.words == group[0].words);
-    let (how, severity) =
-        if identical { ("identical", Severity::Error) } else { ("near-identical", Severity::Warning) };
+    let how = if identical { "identical" } else { "near-identical" };
     let detail = format!(
         "{} have {how} descriptions, so neither the model nor a person installing can choose between them.",
         names_of(&skills)
     );
     about(
-        Finding::new(&rules::ALIKE_DESCRIPTIONS, &skills[0].name, detail).severity(severity),
+        Finding::new(&rules::ALIKE_DESCRIPTIONS, &skills[0].name, detail),
         &skills,
         "description",
     )

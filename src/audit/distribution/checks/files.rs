@@ -30,7 +30,7 @@ fn dangling(tree: &Tree) -> Vec<Finding> {
         group(links, |&link| component_folder(link).or(link.parent().filter(|_| link.ends_with(SKILL_FILE))));
     let finding = |(folder, links): (&Path, Vec<&Path>)| {
         let severity = match Aside::of_folder(&folder.join(SKILL_FILE)) {
-            None => Severity::Error,
+            None => Severity::Warning,
             Some(Aside::AgentFolder) => Severity::Note,
             Some(_) => return None,
         };

@@ -174,7 +174,7 @@ fn example(marketplace: &Marketplace, miss: Miss, plugin: &Plugin) -> String {
     let prefix = marketplace.manifest.as_ref().and_then(|manifest| manifest.plugin_root());
     let doubled = || manifest::within(Path::new(prefix?), &text::slashed(plugin.folder()?));
     let shown = doubled().filter(|_| miss == Miss::Prefixed);
-    shown.map(|folder| format!(", and looks in {}", text::slashed(&folder))).unwrap_or_default()
+    shown.map(|folder| format!(", which gives {}", text::slashed(&folder))).unwrap_or_default()
 }
 
 /// Two files of one plugin with one folder name, or one `name`.
@@ -230,7 +230,7 @@ fn in_several_plugins(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Findi
         let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder());
         let finding = Finding::new(&rules::SHIPPED_TWICE, names.join(", "), detail);
         let finding = finding.at(MARKETPLACE, marketplace.line_of(names[1]));
-        about(finding.severity(if overlap { Severity::Error } else { Severity::Note }), &skills, "name")
+        about(finding.severity(if overlap { Severity::Warning } else { Severity::Note }), &skills, "name")
     };
     sets.into_iter().map(finding).collect()
 }

@@ -17,10 +17,10 @@ pub enum Miss {
     #[error("`source` does not start with `./`")]
     SourceForm,
     #[error(
-        "the installer stops reading marketplace.json at a `null` entry or a `skills` item that is no string"
+        "its reading of marketplace.json stops at a `null` entry or a `skills` item that is no string"
     )]
     CutShort,
-    #[error("the installer puts `pluginRoot` in front of a `source` that needs none")]
+    #[error("`pluginRoot` is put in front of a `source` that needs none")]
     Prefixed,
 }
 
