@@ -127,6 +127,19 @@ impl PluginGap {
             _ => PluginGap::Unlisted(owner.name.clone()),
         }
     }
+
+    /// A word or two for a table.
+    pub fn brief(&self) -> &'static str {
+        match self {
+            PluginGap::Outside => "no plugin",
+            PluginGap::Refused(_) => "plugin refused",
+            PluginGap::Unlisted(_) => "not listed",
+            PluginGap::Parent(_) => "hidden by parent",
+            PluginGap::TooDeep(_) => "too deep",
+            PluginGap::Beaten(..) => "name taken",
+            PluginGap::Unreadable(_) => "unreadable",
+        }
+    }
 }
 
 impl fmt::Display for PluginGap {

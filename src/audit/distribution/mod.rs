@@ -23,9 +23,9 @@ use rustc_hash::FxHashSet;
 
 pub use aside::Aside;
 pub use checks::listed;
+pub use gap::PluginGap;
 pub use plugins::{Marketplace, Plugin};
 pub use skill::Skill;
-pub use story::Story;
 
 use crate::fleet::{Fleet, ScanError, git};
 use crate::model::rules::{distribution as rules, fleet as reading};
@@ -93,7 +93,7 @@ impl Distribution {
         let path = Path::new(typed.trim_start_matches("./"));
         let fits = |skill: &&Skill| {
             skill.name == typed
-                || skill.folder().ends_with(path)
+                || (path.file_name().is_some() && skill.folder().ends_with(path))
                 || skill.path == path
                 || skill.loads.iter().any(|load| load.spelling == typed)
         };

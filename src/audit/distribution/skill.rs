@@ -20,6 +20,26 @@ pub enum Fate {
     Unreached(Gap),
 }
 
+impl Fate {
+    /// A word or two for a table. `None` where there is no gap.
+    pub fn brief(&self) -> Option<&'static str> {
+        Some(match self {
+            Fate::Reached(_, Outcome::Offered(_)) => return None,
+            Fate::Reached(_, Outcome::Refused(Refusal::Internal)) => "internal",
+            Fate::Reached(_, Outcome::Refused(Refusal::Unreadable(_))) => "unreadable",
+            Fate::Reached(_, Outcome::Refused(_)) => "bad frontmatter",
+            Fate::Reached(_, Outcome::Locked) => "locked",
+            Fate::Reached(_, Outcome::NameTaken(_)) => "name taken",
+            Fate::Unreached(Gap::RootSkill) => "hidden by root",
+            Fate::Unreached(Gap::Parent(_)) => "hidden by parent",
+            Fate::Unreached(Gap::TooDeep { .. }) => "too deep",
+            Fate::Unreached(Gap::Linked(_)) => "linked",
+            Fate::Unreached(Gap::Entry(_)) => "entry missed",
+            Fate::Unreached(Gap::Skipped(_) | Gap::Unsearched) => "not searched",
+        })
+    }
+}
+
 impl fmt::Display for Fate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

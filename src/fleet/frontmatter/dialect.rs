@@ -25,7 +25,10 @@ pub fn respell(source: &str, reader: Reader) -> Cow<'_, str> {
 
 /// To the installer a NUL, or a CR on its own, is one more character of a value.
 pub fn has_stray_controls(source: &str) -> bool {
-    source.contains('\0') || source.match_indices('\r').any(|(at, _)| !matches!(source.as_bytes().get(at + 1), None | Some(b'\n')))
+    source.contains('\0')
+        || source
+            .match_indices('\r')
+            .any(|(at, _)| !matches!(source.as_bytes().get(at + 1), None | Some(b'\n')))
 }
 
 /// JSON writers escape an emoji as two halves, and JavaScript puts them together again.
@@ -33,7 +36,8 @@ fn join_surrogates(source: &str) -> String {
     static ESCAPES: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+").ok());
     let join = |found: &Captures| {
-        let halves: Vec<u16> = found[0].split("\\u").filter_map(|hex| u16::from_str_radix(hex, 16).ok()).collect();
+        let halves: Vec<u16> =
+            found[0].split("\\u").filter_map(|hex| u16::from_str_radix(hex, 16).ok()).collect();
         if halves.is_empty() { found[0].to_owned() } else { String::from_utf16_lossy(&halves) }
     };
     ESCAPES.as_ref().map_or(Cow::Borrowed(source), |escapes| escapes.replace_all(source, join)).into_owned()
@@ -43,13 +47,18 @@ fn join_surrogates(source: &str) -> String {
 pub fn indent_closers(source: &str) -> Option<String> {
     let closes = |line: &str| line.trim_start().starts_with([']', '}']);
     let margin = " ".repeat(2 * crate::fleet::limits::YAML_DEPTH);
-    let indented = source.split_inclusive('\n').flat_map(|line| [if closes(line) { margin.as_str() } else { "" }, line]);
+    let indented =
+        source.split_inclusive('\n').flat_map(|line| [if closes(line) { margin.as_str() } else { "" }, line]);
     source.lines().any(closes).then(|| indented.collect())
 }
 
 /// The line, from 1, of anything but comments after a `...` line: a second document, even if the first is empty.
 pub fn after_document_end(source: &str) -> Option<usize> {
-    let is_end = |line: &str| line.strip_prefix("...").is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']));
+    let is_end = |line: &str| {
+        line.strip_prefix("...").is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
+    };
     let mut after = (1..).zip(source.lines()).skip_while(|(_, line)| !is_end(line)).skip(1);
-    after.find(|(_, line)| !matches!(line.trim_start().chars().next(), None | Some('#'))).map(|(number, _)| number)
+    after
+        .find(|(_, line)| !matches!(line.trim_start().chars().next(), None | Some('#')))
+        .map(|(number, _)| number)
 }

@@ -21,14 +21,16 @@ pub fn read(path: &Path) -> Result<Document, ReadError> {
 
 pub fn parse(TextFile { text, encoding }: TextFile) -> Document {
     let strict_block = Block::strict(&text);
-    let strict_yaml = strict_block.clone().and_then(|block| yaml::parse(&text[block.yaml], Reader::Installer));
+    let strict_yaml =
+        strict_block.clone().and_then(|block| yaml::parse(&text[block.yaml], Reader::Installer));
     let block = Block::lenient(&text);
 
     let (fields, reading) = match (&block, &strict_yaml) {
         (None, _) => (Fields::default(), Reading::NoFrontmatter),
         // Nearly always both readers see the same block in the same way, and it is parsed once.
         (Some(block), Ok(mapping))
-            if strict_block.as_ref() == Ok(block) && !dialect::has_stray_controls(&text[block.yaml.clone()]) =>
+            if strict_block.as_ref() == Ok(block)
+                && !dialect::has_stray_controls(&text[block.yaml.clone()]) =>
         {
             (mapping.fields.clone(), Reading::Parsed)
         }

@@ -9,11 +9,14 @@ use super::yaml::{self, Reader};
 /// With CRLF line ends it is more careful, and quotes nothing if one such value could be YAML syntax.
 pub fn requote(source: &str) -> String {
     let suspect = |line| key_and_value(line).filter(|(_, value)| needs_quotes(value));
-    let holds_back = source.contains("\r\n") && source.lines().filter_map(suspect).any(|(_, value)| looks_like_syntax(value));
+    let holds_back = source.contains("\r\n")
+        && source.lines().filter_map(suspect).any(|(_, value)| looks_like_syntax(value));
     let mut mended = String::with_capacity(source.len() + 16);
     for line in source.lines() {
         let _ = match suspect(line).filter(|_| !holds_back) {
-            Some((key, value)) => writeln!(mended, "{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\"")),
+            Some((key, value)) => {
+                writeln!(mended, "{key}: \"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""))
+            }
             None => {
                 let rest = line.trim_start_matches('\t');
                 writeln!(mended, "{}{rest}", "  ".repeat(line.len() - rest.len()))
@@ -32,9 +35,13 @@ fn key_and_value(line: &str) -> Option<(&str, &str)> {
 fn needs_quotes(value: &str) -> bool {
     let between = |open, close| value.starts_with(open) && value.ends_with(close);
     let is_quoted_then_comment = value.starts_with(['"', '\'']) && value.contains(" #");
-    let is_sound = || (between('[', ']') || is_quoted_then_comment) && yaml::parse(value, Reader::Claude).is_ok();
+    let is_sound =
+        || (between('[', ']') || is_quoted_then_comment) && yaml::parse(value, Reader::Claude).is_ok();
     let punctuation = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'];
-    !between('"', '"') && !between('\'', '\'') && (value.contains(punctuation) || value.contains(": ")) && !is_sound()
+    !between('"', '"')
+        && !between('\'', '\'')
+        && (value.contains(punctuation) || value.contains(": "))
+        && !is_sound()
 }
 
 fn looks_like_syntax(value: &str) -> bool {

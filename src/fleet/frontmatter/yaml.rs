@@ -42,10 +42,14 @@ pub fn parse(source: &str, reader: Reader) -> Result<Mapping, Flaw> {
         documents += usize::from(matches!(event, Event::DocumentStart(..)));
         match event {
             _ if documents > 1 => return Err(flaw(span.start, "a second document starts here")),
-            Event::Scalar(text, style, anchor, tag) => builder.scalar(&text, style, tag.as_deref(), anchor, span)?,
+            Event::Scalar(text, style, anchor, tag) => {
+                builder.scalar(&text, style, tag.as_deref(), anchor, span)?
+            }
             Event::Alias(anchor) => builder.alias(anchor, span.start)?,
             Event::SequenceStart(anchor, _) => builder.open(Collection::List(Vec::new()), anchor, span)?,
-            Event::MappingStart(anchor, _) => builder.open(Collection::Map(Members::default()), anchor, span)?,
+            Event::MappingStart(anchor, _) => {
+                builder.open(Collection::Map(Members::default()), anchor, span)?
+            }
             Event::SequenceEnd | Event::MappingEnd => builder.close(span.start)?,
             _ => {}
         }
@@ -110,9 +114,17 @@ impl Builder<'_> {
         self.lines.get(number.wrapping_sub(1)).copied().unwrap_or_default()
     }
 
-    fn scalar(&mut self, text: &str, style: ScalarStyle, tag: Option<&Tag>, anchor: usize, span: Span) -> Result<(), Flaw> {
+    fn scalar(
+        &mut self,
+        text: &str,
+        style: ScalarStyle,
+        tag: Option<&Tag>,
+        anchor: usize,
+        span: Span,
+    ) -> Result<(), Flaw> {
         if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) {
-            let tabbed = (span.start.line()..=span.end.line()).find(|&number| self.line(number).starts_with('\t'));
+            let tabbed =
+                (span.start.line()..=span.end.line()).find(|&number| self.line(number).starts_with('\t'));
             self.object(tabbed.map(|number| flaw(Marker::new(0, number, 0), "a tab indents this line")));
         }
         let is_block_key = matches!(
@@ -149,9 +161,11 @@ impl Builder<'_> {
         let margin = self.open.last().filter(|outer| !outer.in_brackets)?.at.col();
         (start.line() + 1..=end.line()).find_map(|number| {
             let line = self.line(number);
-            let indent = line.find(|c: char| !c.is_whitespace()).filter(|&at| !line[at..].starts_with('#'))?;
+            let indent =
+                line.find(|c: char| !c.is_whitespace()).filter(|&at| !line[at..].starts_with('#'))?;
             let is_closer = (number, indent) == (end.line(), end.col());
-            (indent <= margin && !is_closer).then(|| flaw(Marker::new(0, number, indent), "this line needs indenting"))
+            (indent <= margin && !is_closer)
+                .then(|| flaw(Marker::new(0, number, indent), "this line needs indenting"))
         })
     }
 

@@ -28,12 +28,17 @@ pub fn findings(fleet: &Fleet) -> Result<Vec<Finding>, ScanError> {
     Distribution::findings(fleet)
 }
 
-/// The audit's findings, and those of the scan that add something to them.
-pub fn all_findings(fleet: &Fleet, distribution: &Distribution) -> Vec<Finding> {
+/// The audit's findings, those of the scan that add something to them, and the real programs' objections.
+pub fn all_findings(
+    fleet: &Fleet,
+    distribution: &Distribution,
+    verification: Option<&Verification>,
+) -> Vec<Finding> {
     let mut reading = distribution::reading_findings(fleet, &distribution.findings);
     // The installer looks in more places than the scan does.
     reading.retain(|finding| finding.rule.id != NO_COMPONENTS.id || distribution.skills.is_empty());
-    [distribution.findings.as_slice(), &reading].concat()
+    let differences = verification.into_iter().flat_map(Verification::findings);
+    distribution.findings.iter().cloned().chain(reading).chain(differences).collect()
 }
 
 pub struct Audited {
@@ -51,8 +56,7 @@ impl Audited {
         let distribution = Distribution::predict(&fleet)?;
         let verification =
             verify_with.map(|programs| Verification::run(programs, &fleet.root, &distribution));
-        let mut findings = all_findings(&fleet, &distribution);
-        findings.extend(verification.iter().flat_map(Verification::findings));
+        let findings = all_findings(&fleet, &distribution, verification.as_ref());
         let settled = Settled::new(findings, store.iter().flat_map(Store::accepted), []);
         Ok(Audited { fleet, distribution, settled, verification })
     }

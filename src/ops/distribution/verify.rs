@@ -57,7 +57,7 @@ pub struct Verification {
 
 impl Verification {
     /// Claude Code is asked only about a repository that has a plugin or a marketplace.
-    pub(super) fn run(programs: &Programs, root: &Path, predicted: &Distribution) -> Verification {
+    pub fn run(programs: &Programs, root: &Path, predicted: &Distribution) -> Verification {
         let mut trials = vec![trial(Program::Skills, programs.skills.as_deref(), |tool| {
             installer::compare(tool, root, predicted)
         })];

@@ -5,6 +5,7 @@ mod explain;
 mod prose;
 
 pub use explain::explain;
+pub use prose::outcome;
 
 use super::{Format, github, sarif};
 use crate::ops::distribution::Audited;
@@ -19,10 +20,14 @@ pub fn render(audited: &Audited, format: Format) -> String {
     }
 }
 
-/// `ships as intended`, or `2 defects`.
 fn verdict(audited: &Audited) -> String {
-    match audited.defects() {
-        0 if audited.is_empty() => "nothing to audit".to_owned(),
+    verdict_of(audited.defects(), audited.is_empty())
+}
+
+/// `ships as intended`, or `2 defects`.
+pub fn verdict_of(defects: usize, is_empty: bool) -> String {
+    match defects {
+        0 if is_empty => "nothing to audit".to_owned(),
         0 => "ships as intended".to_owned(),
         n => crate::model::text::count(n, "defect"),
     }

@@ -91,7 +91,8 @@ fn plugins(found: &Distribution) -> String {
     if remote == 0 { own } else { format!("{own}; {} not read", text::count(remote, "remote plugin")) }
 }
 
-fn outcome(trial: &Trial) -> String {
+/// What came of running one real program, in a line.
+pub fn outcome(trial: &Trial) -> String {
     let program = [Some(trial.program.to_string()), trial.version.clone()].into_iter().flatten();
     let program = program.collect::<Vec<_>>().join(" ");
     match &trial.differences {

@@ -9,8 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{about, names_of};
 use crate::audit::distribution::Skill;
-use crate::model::rules::distribution as rules;
 use crate::model::Finding;
+use crate::model::rules::distribution as rules;
 
 /// The share of their words that two descriptions have in common, from which they are near-identical.
 const NEAR: f64 = 0.85;
@@ -116,9 +116,5 @@ fn finding(group: &[&Wording]) -> Finding {
         "{} have {how} descriptions, so neither the model nor a person installing can choose between them.",
         names_of(&skills)
     );
-    about(
-        Finding::new(&rules::ALIKE_DESCRIPTIONS, &skills[0].name, detail),
-        &skills,
-        "description",
-    )
+    about(Finding::new(&rules::ALIKE_DESCRIPTIONS, &skills[0].name, detail), &skills, "description")
 }

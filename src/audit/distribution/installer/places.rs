@@ -16,9 +16,7 @@ pub enum Miss {
     PluginRootForm,
     #[error("`source` does not start with `./`")]
     SourceForm,
-    #[error(
-        "its reading of marketplace.json stops at a `null` entry or a `skills` item that is no string"
-    )]
+    #[error("its reading of marketplace.json stops at a `null` entry or a `skills` item that is no string")]
     CutShort,
     #[error("`pluginRoot` is put in front of a `source` that needs none")]
     Prefixed,

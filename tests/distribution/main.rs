@@ -1,0 +1,21 @@
+//! `skillvet distribution`, through the binary.
+
+#[path = "../support/pty.rs"]
+mod pty;
+#[path = "../support/mod.rs"]
+mod support;
+
+mod curation;
+mod fixture;
+mod frontmatter;
+mod hostile;
+mod installer;
+mod manifests;
+mod names;
+mod output;
+mod plugins;
+mod quiet;
+mod reach;
+mod screen;
+#[cfg(unix)]
+mod verify;

@@ -1,0 +1,42 @@
+//! The tab, in a real terminal.
+
+use crate::curation::curated;
+use crate::fixture::{audit, skill};
+use crate::pty::{CTRL_S, ENTER, Screen};
+
+#[test]
+fn each_skill_stands_against_both_channels_with_the_cause_of_its_gap() {
+    let tree = curated();
+    skill(&tree, "skills/a/b/c/abyss", "abyss", "Lies deep.");
+    let mut screen = Screen::open(&tree, &["review", "--no-capture"]);
+    screen.tab("Distribution").sees("1 defect (predicted)").sees("✓ ✓ brew").sees("✓ ✗ froth");
+    screen.until("the causes beside the skill", |screen| {
+        screen.text().lines().any(|line| line.contains("✗ ✗ abyss") && line.contains("too deep, not listed"))
+    });
+    screen.press("/abyss").press(ENTER).sees("Not offered: too deep").quit();
+}
+
+#[test]
+fn curation_is_accepted_with_a_reason() {
+    let tree = curated();
+    tree.run(&["init", "--no-capture"]).exits(0);
+    let mut screen = Screen::open(&tree, &["review", "--no-capture"]);
+    screen.tab("Distribution").sees("no plugin lists").press("a").sees("Reason");
+    screen
+        .press("Still an experiment.")
+        .press(CTRL_S)
+        .sees("records.json")
+        .press("y")
+        .sees("Ruled on")
+        .quit();
+    assert_eq!(audit(&tree).json()["accepted"][0]["ruling"]["reason"], "Still an experiment.");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_key_runs_the_real_installer() {
+    let tree = crate::fixture::repository(&["skills/brew"]);
+    crate::verify::installer(&tree, &["brew"]);
+    let mut screen = Screen::open(&tree, &["review", "--no-capture"]);
+    screen.tab("Distribution").sees("(predicted)").press("v").sees("ships as intended (verified)").quit();
+}
