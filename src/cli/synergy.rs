@@ -9,7 +9,6 @@ use crate::ops::synergy::{self, Propose, Request, Scan, SynergyError, Transplant
 use crate::ops::{self, Settings};
 use crate::report::synergy::{self as render, Pairing, Report};
 use crate::report::{github, sarif};
-use crate::store::Store;
 
 /// How many pairs a report for people shows unless told otherwise.
 const TOP: usize = 20;
@@ -127,8 +126,7 @@ impl Args {
     }
 
     fn report(&self, settings: &Settings, scan: &Scan, transplants: &Transplants) -> Result<()> {
-        let private = Store::load(&settings.folders.private_store())?;
-        let rulings: Vec<_> = private.iter().flat_map(Store::accepted).cloned().collect();
+        let rulings = synergy::rulings(settings)?;
         if let Some(also) = &self.save {
             let record = render::record(scan, scan.sort(&rulings), transplants, settings.today);
             for path in scan.save(&record, also.as_deref())? {

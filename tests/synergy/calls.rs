@@ -136,3 +136,27 @@ fn different_working_folders_lower_the_grade() {
         assert_eq!(cited, grade == "★★");
     }
 }
+
+#[test]
+fn a_call_between_alike_descriptions_is_a_risk_unless_one_names_the_other() {
+    let job = "Review pull requests for bugs and style problems";
+    for (ending, grade) in [(".", "⚠★"), (", through nitpick.", "★★★")] {
+        let tree = Tree::new();
+        tree.put("one:critique", &format!("{job}{ending}"), "Invoke `two:nitpick`.").put(
+            "two:nitpick",
+            job,
+            "",
+        );
+        assert_eq!(pairs(&tree.scan_repository()), [format!("{grade} one:critique two:nitpick")]);
+    }
+}
+
+#[test]
+fn writing_in_the_prompt_for_an_agent_is_not_a_second_writer() {
+    let tree = Tree::new();
+    tree.put("tea:brew", "Steep.", "subagent_type: waiter\nprompt: Write `order.md` for table two.").write(
+        "plugins/cups/agents/waiter.md",
+        "---\ndescription: Carries trays.\n---\nSave to `order.md`.\n",
+    );
+    assert_eq!(pairs(&tree.scan_repository()), ["★★★ tea:brew cups:waiter"]);
+}

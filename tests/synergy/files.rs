@@ -31,7 +31,15 @@ fn the_same_place_is_known_however_it_is_written() {
 
 #[test]
 fn files_that_every_project_or_skill_has_are_no_evidence() {
-    for path in ["README.md", "package.json", "CLAUDE.md", "src/", "references/guide.md", "state.json"] {
+    for path in [
+        "README.md",
+        "package.json",
+        "CLAUDE.md",
+        "src/",
+        "references/guide.md",
+        "SKILL_more.md",
+        "state.json",
+    ] {
         for second in ["Read", "Update"] {
             let report = report_for(&format!("Write `{path}` now."), &format!("{second} `{path}`."));
             assert_eq!(pairs(&report), NONE, "{second} {path}");

@@ -1,5 +1,7 @@
 //! `skillvet synergy`, through the binary.
 
+#[path = "../support/pty.rs"]
+mod pty;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -10,5 +12,6 @@ mod fixture;
 mod formats;
 mod installed;
 mod news;
+mod screen;
 mod stages;
 mod tracks;

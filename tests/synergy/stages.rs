@@ -82,3 +82,16 @@ fn a_thousand_alike_components_do_not_make_every_pair() {
     assert!((1..=1500).contains(&pairs(&found).len()));
     assert!(!found.to_string().contains("ledger"));
 }
+
+#[test]
+fn one_that_forbids_other_skills_does_not_hand_over_unaided() {
+    let tree = Tree::new();
+    tree.put("one:think", "Write a plan.", "Never invoke any other skill afterwards.").put(
+        "two:act",
+        "Execute a plan.",
+        "",
+    );
+    let report = tree.scan_repository();
+    assert_eq!(pairs(&report), ["★★ one:think two:act"]);
+    assert_eq!(evidence(&report)[2], "exclusive plugins/one/skills/think/SKILL.md:5");
+}

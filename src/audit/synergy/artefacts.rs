@@ -59,6 +59,7 @@ const NOUNS: &[(&str, Artefact)] = &[
     ("pull request", Artefact::PullRequest),
     ("pr", Artefact::PullRequest),
     ("git commit", Artefact::Commit),
+    ("committing", Artefact::Commit),
     ("code change", Artefact::Change),
     ("implementation", Artefact::Change),
     ("code", Artefact::Change),
@@ -67,7 +68,7 @@ const NOUNS: &[(&str, Artefact)] = &[
     ("work", Artefact::Change),
 ];
 
-static MAKES: Words = Words::any_form("create write generate produce draft emit save open into explore");
+static MAKES: Words = Words::any_form("create write generate produce draft emit save open into");
 static TAKES: Words = Words::exactly(
     "read reads reading execute executes executing implement implements implementing review reviews \
      reviewing from have given receive receives receiving address addresses addressing resolve resolves \
@@ -106,7 +107,7 @@ struct Claim {
 
 pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains, touches: &[Vec<Touch>]) -> Vec<Link> {
     let mut by_artefact: BTreeMap<Artefact, Vec<(usize, Claim)>> = BTreeMap::new();
-    for index in pool.originals() {
+    for index in pool.originals().filter(|&index| !stages::runs_every_stage(&pool.members[index])) {
         for claim in claims(&pool.members[index], stages[index], &touches[index]) {
             by_artefact.entry(claim.artefact).or_default().push((index, claim));
         }
@@ -125,7 +126,10 @@ pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains, touches: 
                 let fits = |other: &&&(usize, Claim)| {
                     let same_subject =
                         (general[one.0] && general[other.0]) || domains.shared(one.0, other.0).is_some();
-                    same_subject && pool.may_infer(one.0, other.0)
+                    // A way of building, such as writing tests first, does not come before another builder.
+                    let in_order =
+                        first == Role::Makes || stages[one.0].is_none() || stages[one.0] < stages[other.0];
+                    same_subject && in_order && pool.may_infer(one.0, other.0)
                 };
                 found.extend(seconds.iter().filter(fits).map(|other| link(pool, artefact, one, other)));
             }
@@ -211,7 +215,7 @@ fn claims(member: &Member, stage: Option<Stage>, touches: &[Touch]) -> Vec<Claim
 
 fn said_in(description: &str) -> Vec<(Artefact, Role)> {
     let mut said = Vec::new();
-    for clause in description.split(['.', ';', '—']) {
+    for clause in description.split(['.', ';', '—']).flat_map(|part| part.split(" - ")) {
         // A comma ends a noun, so it stays as a word.
         let words = words::lowered(&clause.replace([',', ':', ')'], " or "));
         let affirmed = words.iter().position(|word| NEGATION.has(word)).unwrap_or(words.len());
@@ -246,12 +250,14 @@ fn role_of(artefact: Artefact, before: &[String], after: &[String]) -> Option<Ro
     if matches!(after, [is, state, ..] if is == "is" && DONE.has(state)) {
         return Some(Role::Takes);
     }
-    let is_filler = |word: &String| {
-        (PLAIN.has(word) && !(word == "open" && before.last().is_some_and(|last| last == "a")))
-            || noun_at(std::slice::from_ref(word)).is_some()
-    };
     let near = &before[before.len().saturating_sub(CUE_REACH)..];
-    let at = near.iter().rposition(|word| !is_filler(word))?;
+    let is_filler = |at: usize| {
+        let next = near.get(at + 1).map(String::as_str);
+        // In "review specs or plans" another noun is a sibling; in "PR feedback" it narrows.
+        let sibling = matches!(next, Some("or" | "and")) && noun_at(&near[at..=at]).is_some();
+        sibling || (PLAIN.has(&near[at]) && (near[at] != "open" || next != Some("a")))
+    };
+    let at = (0..near.len()).rfind(|&at| !is_filler(at))?;
     let ahead = near[..at].iter().any(|word| word == "before");
     match near[at].as_str() {
         "before" => Some(Role::Precedes),
@@ -266,7 +272,7 @@ fn role_of(artefact: Artefact, before: &[String], after: &[String]) -> Option<Ro
 /// Whether nothing ties it to a subject: no word of its plugin's own, and no name of a product.
 fn is_general(pool: &Pool, member: &Member) -> bool {
     let plugin = words::lowered(&format!("{} {}", member.plugin, pool.keywords(member).join(" ")));
-    let own = words::lowered(&format!("{} {}", member.name, member.description));
+    let own = words::lowered(&format!("{} {}", member.name, member.affirmed()));
     let names_subject = plugin.iter().any(|word| stages::is_subject(word) && own.contains(word));
     let mut inner = words::split(member.opening()).skip(1);
     let names_product =

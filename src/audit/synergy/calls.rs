@@ -1,12 +1,13 @@
 //! Where one component names another, and whether that is a call, an order of work or a mention.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pair::{Basis, Callee, Grade, Link};
+use super::pair::{Basis, Callee, Evidence, Grade, Link};
 use super::pool::{Member, Pool, Standing};
-use super::prose::{Passage, Token, Zone};
+use super::prose::{self, Passage, Token, Zone};
 use super::words::{self, NEGATION, Words};
 use crate::model::rules::synergy as rules;
 use crate::model::{Finding, Kind, Rule, Severity};
@@ -166,7 +167,10 @@ impl<'a> Names<'a> {
             return None;
         }
         let components = namesakes.iter().copied().filter(|&index| member(index).callee != Callee::McpServer);
-        let best = |&index: &usize| (member(index).standing, !member(index).model_invocable);
+        // Of several with the name, the one that most plugins ship is the likeliest to be meant.
+        let best = |&index: &usize| {
+            (member(index).standing, !member(index).model_invocable, Reverse(self.pool.copies_of(index)))
+        };
         let index = own.or_else(|| components.min_by_key(best))?;
         is_used_as_name(name, member(index), token).then_some(Target::Member(index))
     }
@@ -204,7 +208,11 @@ impl<'a> Names<'a> {
         };
         let optional = OPTIONAL.among(token.before()) || OPTIONAL.among(token.after());
         let elsewhere = matches!(target, Target::NoSuchPlugin) && !self.pool.scope.is_complete();
-        let outcome = if optional { "It allows for that" } else { "That step will fail or be skipped" };
+        let outcome = match (optional, elsewhere) {
+            (true, _) => "It allows for that",
+            (_, true) => "Its users need that plugin too",
+            _ => "That step will fail or be skipped",
+        };
         let detail = format!("`{}` calls `{name}`, {why}. {outcome}: \"{}\"", caller.label(), token.quote());
         let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), detail)
             .at(&caller.path, token.line())
@@ -282,6 +290,25 @@ fn intent(token: &Token) -> Intent {
         None if near.windows(2).any(|two| two == ["to", "defer"]) => Intent::Call,
         None => Intent::Mention,
     }
+}
+
+/// Where a member forbids the model to go on to any skill but those that it names.
+pub fn exclusion(member: &Member) -> Option<Evidence> {
+    let forbids = |(_, sentence): &(usize, &str)| {
+        let words = words::lowered(sentence);
+        let order = words.windows(2).any(|two| NEGATION.has(&two[0]) && INVOKE.has(&two[1]));
+        let others = words.windows(2).position(|two| two == ["any", "other"]);
+        order && others.is_some_and(|at| KIND.among(words[at..].iter().take(4)))
+    };
+    let passages = member.passages();
+    let likely = passages.iter().filter(|passage| passage.zone == Zone::Prose);
+    let (line, sentence) = likely.flat_map(Passage::sentences).find(forbids)?;
+    Some(member.cite(
+        Basis::Exclusive,
+        format!("{} forbids other skills", member.name),
+        line,
+        prose::quote(sentence),
+    ))
 }
 
 /// One finding for each caller and callee, at every line that makes the call.

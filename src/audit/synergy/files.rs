@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pair::{Basis, Evidence, Grade, Link};
 use super::pool::{Member, Pool};
@@ -10,20 +10,22 @@ use super::prose::{Passage, Token, Zone};
 use super::words::{self, NEGATION, Words};
 
 /// How many words before a path its verb may stand.
-const CUE_REACH: usize = 12;
+const CUE_REACH: usize = 16;
 /// A place that more plugins than this touch is a convention, as `README.md` is.
 const MOST_PLUGINS: usize = 8;
 /// The most writers, and the most readers, that are paired at one place.
 const MOST_AT_A_PLACE: usize = 12;
 
-pub static WRITE: Words = Words::any_form(
+static WRITE: Words = Words::any_form(
     "write written wrote save create generate emit output produce append store record update overwrite \
-     export persist dump put tee mkdir",
+     export persist dump put add tee mkdir",
 );
 static READ: Words = Words::any_form(
     "read load parse consume open check inspect review follow look find take input import execute \
      validate verify scan consult cat",
 );
+static REMOVE: Words = Words::any_form("remove delete clean prune wipe");
+static DETERMINER: Words = Words::exactly("the a an its their your each every any");
 static EXTENSION: Words = Words::exactly(
     "md mdx txt json jsonl yaml yml toml csv tsv xml html sarif sql log lock pdf png svg patch diff \
      proto graphql cedar tf tfplan parquet ipynb pptx docx xlsx db sqlite har env out",
@@ -44,13 +46,17 @@ static EVERYDAY_FOLDER: Words = Words::exactly(
      static config packages components node_modules vendor .git .github workflows .claude .vscode \
      skills agents commands hooks plugins ~ api",
 );
-/// Folders that ship inside a skill, so the same path in two skills is two files.
+/// Folders and files that ship inside a skill, so the same path in two skills is two files.
 static BUNDLED: Words = Words::exactly("references reference resources assets scripts templates examples ..");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Access {
+    #[strum(to_string = "writes")]
     Write,
+    #[strum(to_string = "reads")]
     Read,
+    #[strum(to_string = "removes")]
+    Remove,
 }
 
 #[derive(Clone, Debug)]
@@ -62,7 +68,7 @@ pub struct Touch {
     pub quote: String,
 }
 
-/// Two members that write one place.
+/// Two members that change one place: the first writes it, and the second writes or removes it.
 pub struct SharedWrite {
     pub members: (usize, usize),
     pub place: String,
@@ -75,13 +81,14 @@ pub fn touches(passages: &[Passage]) -> Vec<Touch> {
     let placed: Vec<(Token, String)> =
         tokens.filter_map(|token| Some((token, place_of(token.text)?))).collect();
     // A bare name that the text also gives with a folder is that file, not one at the root.
-    let in_folders: FxHashSet<&str> = placed
+    let in_folders: FxHashMap<&str, &String> = placed
         .iter()
-        .filter_map(|(token, _)| token.text.trim_start_matches("./").rsplit_once('/').map(|(_, name)| name))
+        .filter_map(|(token, place)| Some((token.text.trim_start_matches("./").rsplit_once('/')?.1, place)))
         .collect();
     let mut seen = FxHashSet::default();
     let mut touches = Vec::new();
-    for (token, place) in placed.iter().filter(|(token, _)| !in_folders.contains(token.text)) {
+    for (token, place) in &placed {
+        let place = in_folders.get(token.text).copied().unwrap_or(place);
         if let Some(access) = access(token).filter(|&access| seen.insert((place, access as u8))) {
             touches.push(Touch { place: place.clone(), access, line: token.line(), quote: token.quote() });
         }
@@ -123,6 +130,7 @@ fn place_of(written: &str) -> Option<String> {
     let stem = name.trim_start_matches('.').split('.').next().unwrap_or_default().to_lowercase();
     match &parts[..fixed] {
         [first, ..] if BUNDLED.has(first) => None,
+        [_] if is_file && (BUNDLED.has(&stem) || name.starts_with("SKILL")) => None,
         [folders @ .., _] if is_file && fixed == parts.len() => {
             let common = EVERYDAY_FILE.has(&stem) && folders.iter().all(everyday);
             let is_document = name == "requirements.md";
@@ -134,43 +142,41 @@ fn place_of(written: &str) -> Option<String> {
 
 fn access(token: &Token) -> Option<Access> {
     let passage = token.passage();
-    let before = token.before();
     if matches!(passage.zone, Zone::Code(_)) {
         let lead = token.text_before().trim_end_matches([' ', '"', '\'']);
         let redirected = token.text.starts_with('>')
             || [">", " -o", "--output", "tee"].iter().any(|end| lead.ends_with(end));
         return if redirected { Some(Access::Write) } else { lead.ends_with("cat").then_some(Access::Read) };
     }
-    let of_verb = |word: &str| {
-        WRITE.has(word).then_some(Access::Write).or_else(|| READ.has(word).then_some(Access::Read))
-    };
-    let nearest = |words: &[String]| {
-        let near = &words[..words.len().min(CUE_REACH)];
-        // "The saved plan" and "the review" are things, not what is done to the file.
-        let is_verb = |at: usize| !words.get(at + 1).is_some_and(|word| DETERMINER.has(word));
-        let (at, access) =
-            (0..near.len()).filter(|&at| is_verb(at)).find_map(|at| Some((at, of_verb(&near[at])?)))?;
-        let from = near[..at].iter().take(2).any(|word| word == "from");
-        Some((!NEGATION.among(words.iter().skip(at).take(4))).then_some(if from {
-            Access::Read
-        } else {
-            access
-        }))
-    };
     let passive = || match &token.after()[..] {
         [is, verb, ..] if is == "is" || is == "are" => of_verb(verb),
         _ => None,
     };
-    let introduced = || {
-        let lead = if passage.lead_in.is_empty() { return None } else { passage.lead_in };
-        let words: Vec<String> =
-            words::split(lead).rev().take(2 * CUE_REACH).map(str::to_lowercase).collect();
-        nearest(&words).flatten().filter(|_| before.len() <= 1)
-    };
-    nearest(&before).unwrap_or_else(|| passive().or_else(introduced))
+    let introduced = || governing(passage.lead_in).flatten().filter(|_| token.before().len() <= 1);
+    governing(token.text_before()).unwrap_or_else(|| passive().or_else(introduced))
 }
 
-static DETERMINER: Words = Words::exactly("the a an its their your each every any this that");
+fn of_verb(word: &str) -> Option<Access> {
+    let verbs = [(&WRITE, Access::Write), (&READ, Access::Read), (&REMOVE, Access::Remove)];
+    verbs.into_iter().find(|(verbs, _)| verbs.has(word)).map(|(_, access)| access)
+}
+
+/// What `lead` says to do with the path that follows it. `Some(None)` where it says not to.
+fn governing(lead: &str) -> Option<Option<Access>> {
+    let step = lead.rsplit([';', '|', '—']).next()?.rsplit(" then ").next()?;
+    let words = words::lowered(&step.replace(',', " and "));
+    let words = &words[words.len().saturating_sub(CUE_REACH)..];
+    let (clause, at, access) = words.rsplit(|word| word == "and").find_map(|clause| {
+        // "The saved plan" and "the review" are things, not what is done to the file.
+        let is_verb = |&at: &usize| at == 0 || !DETERMINER.has(&clause[at - 1]);
+        // An order opens with its verb: "load generated reports". Elsewhere the nearest one counts.
+        let mut places = (0..clause.len().min(2)).chain((0..clause.len()).rev()).filter(is_verb);
+        places.find_map(|at| Some((clause, at, of_verb(&clause[at])?)))
+    })?;
+    let from = words.iter().rev().take(2).any(|word| word == "from");
+    let excluded = words.iter().rev().take(2).any(|word| NEGATION.has(word) || word == "outside");
+    (!excluded && !NEGATION.among(&clause[..at])).then_some(if from { Access::Read } else { access }).into()
+}
 
 /// Who feeds whom through a file, and who would overwrite whom.
 pub fn meetings(pool: &Pool, touches: &[Vec<Touch>]) -> (Vec<Link>, Vec<SharedWrite>) {
@@ -187,7 +193,7 @@ pub fn meetings(pool: &Pool, touches: &[Vec<Touch>]) -> (Vec<Link>, Vec<SharedWr
         }
         let folder = place.rfind('/').map(|slash| &place[..=slash]).filter(|&folder| folder != place);
         let around = folder.and_then(|folder| places.get(folder)).map_or(&[][..], Vec::as_slice);
-        let writers = with(Access::Write, here);
+        let (writers, removers) = (with(Access::Write, here), with(Access::Remove, here));
         let readers = [with(Access::Read, here), with(Access::Read, around)].concat();
         for (position, &(from, write)) in writers.iter().enumerate() {
             let writer = &pool.members[from];
@@ -195,7 +201,8 @@ pub fn meetings(pool: &Pool, touches: &[Vec<Touch>]) -> (Vec<Link>, Vec<SharedWr
                 let other = &pool.members[index];
                 other.plugin != writer.plugin && !other.is_identical_to(writer)
             };
-            for &(to, also) in writers[position + 1..].iter().filter(|(index, _)| is_other(*index)) {
+            let rivals = writers[position + 1..].iter().chain(&removers);
+            for &(to, also) in rivals.filter(|(index, _)| is_other(*index)) {
                 let evidence = [(writer, write), (&pool.members[to], also)];
                 let evidence = evidence.map(|(member, touch)| cite(member, Basis::SharedWrite, touch)).into();
                 shared.push(SharedWrite { members: (from, to), place: place.to_owned(), evidence });
@@ -224,6 +231,10 @@ fn with<'a>(access: Access, touches: &[(usize, &'a Touch)]) -> Vec<(usize, &'a T
 }
 
 fn cite(member: &Member, basis: Basis, touch: &Touch) -> Evidence {
-    let verb = if touch.access == Access::Write { "writes" } else { "reads" };
-    member.cite(basis, format!("{} {verb} `{}`", member.name, touch.place), touch.line, touch.quote.clone())
+    member.cite(
+        basis,
+        format!("{} {} `{}`", member.name, touch.access, touch.place),
+        touch.line,
+        touch.quote.clone(),
+    )
 }

@@ -6,17 +6,20 @@ use rustc_hash::FxHashSet;
 
 use super::Analysis;
 use super::files::SharedWrite;
-use super::pair::{self, Basis, Evidence, Grade, Link, Pair};
+use super::pair::{self, Basis, Callee, Evidence, Grade, Link, Pair};
 use super::pool::{Member, Pool, Standing};
-use super::prose;
 use super::stages::Stage;
+use super::{calls, prose};
 use crate::audit::texts;
 use crate::model::rules::synergy as rules;
-use crate::model::{Finding, Rule};
+use crate::model::{Finding, Kind, Rule};
 use crate::rank::{RankError, Ranker};
 
 /// The most links cited for one pair; more would add length and no certainty.
 const LINKS_CITED: usize = 3;
+
+/// How far below a call to an agent its prompt is taken to run.
+const PROMPT_LINES: usize = 15;
 
 /// All that joins two members, or copies of them.
 #[derive(Default)]
@@ -77,13 +80,15 @@ impl<'a> Grader<'a> {
 
     /// The pair, and its weight among those of its grade and basis.
     fn judge(&self, mut case: Case, findings: &mut Vec<Finding>) -> Option<(Pair, f64)> {
-        case.links.retain(|link| link.basis <= Basis::Sequence || !self.overlap(link.from, link.to));
+        // Between rivals, a mention or a shared subject is overlap and no more.
+        case.links.retain(|link| link.basis <= Basis::Artefact || !self.overlap(link.from, link.to));
+        case.shared.retain(|write| !case.links.iter().any(|link| self.delegates(link, write)));
         case.links
             .sort_by(|x, y| (x.grade, x.basis).cmp(&(y.grade, y.basis)).then(y.weight.total_cmp(&x.weight)));
         let (from, to, grade, summary, weight) = match (case.links.first(), case.shared.first()) {
             (Some(best), _) => (best.from, best.to, best.grade, best.summary.clone(), best.weight),
             (None, Some(SharedWrite { members: (a, b), place, .. })) => {
-                (*a, *b, Grade::Risky, format!("both write `{place}`"), 0.0)
+                (*a, *b, Grade::Risky, format!("both change `{place}`"), 0.0)
             }
             (None, None) => return None,
         };
@@ -98,8 +103,10 @@ impl<'a> Grader<'a> {
             avoid: Vec::new(),
         };
         let (a, b) = (&self.pool.members[from], &self.pool.members[to]);
-        let hands_over = cited.iter().any(|link| link.basis == Basis::File);
-        let collides = a.shares_name_with(b) || (self.overlap(from, to) && !hands_over);
+        let hands_over = cited.iter().any(|link| matches!(link.basis, Basis::File | Basis::Artefact));
+        // Descriptions that name each other sound alike because they are meant to be used together.
+        let acquainted = a.description.contains(&b.name) || b.description.contains(&a.name);
+        let collides = a.shares_name_with(b) || (self.overlap(from, to) && !hands_over && !acquainted);
         let risks = [shared_write(&case.shared), collides.then(|| collision(a, b)), different_folders(a, b)];
         for risk in risks.into_iter().flatten() {
             pair.grade =
@@ -108,13 +115,24 @@ impl<'a> Grader<'a> {
             pair.evidence.extend(risk.evidence);
             pair.avoid.push(risk.avoid);
         }
-        if let Some(listed) = [a, b].into_iter().find(|member| member.standing == Standing::Listed) {
+        for (evidence, avoid) in obstacles(a, b, pair.evidence[0].basis) {
             pair.grade = pair.grade.max(Grade::Two);
-            let claim = format!("{} is in the registry, and not installed here", listed.name);
-            pair.evidence.push(listed.cite_description(Basis::NotInstalled, claim));
-            pair.avoid.push(format!("Install `{}`, or run it in its own project.", listed.label()));
+            pair.evidence.push(evidence);
+            pair.avoid.push(avoid);
         }
         Some((pair, weight + 0.01 * cited.len() as f64))
+    }
+
+    /// Whether the caller's "write" is only the prompt that it gives the agent which does the writing.
+    fn delegates(&self, link: &Link, write: &SharedWrite) -> bool {
+        let call = &link.evidence[0].place;
+        let in_prompt = |cited: &Evidence| {
+            let below = cited.place.line.zip(call.line).and_then(|(line, called)| line.checked_sub(called));
+            cited.place.path == call.path && below.is_some_and(|lines| lines <= PROMPT_LINES)
+        };
+        link.basis == Basis::Call
+            && self.pool.members[link.to].callee == Callee::Component(Kind::Agent)
+            && write.evidence.iter().any(in_prompt)
     }
 
     fn overlap(&self, a: usize, b: usize) -> bool {
@@ -135,13 +153,27 @@ impl Risk {
     }
 }
 
+/// What keeps a pair from chaining unaided, and so from ★★★, with the way round each.
+fn obstacles(a: &Member, b: &Member, basis: Basis) -> impl Iterator<Item = (Evidence, String)> {
+    let listed = [a, b].into_iter().find(|member| member.standing == Standing::Listed).map(|listed| {
+        let claim = format!("{} is in the registry, and not installed here", listed.name);
+        let avoid = format!("Install `{}`, or run it in its own project.", listed.label());
+        (listed.cite_description(Basis::NotInstalled, claim), avoid)
+    });
+    let inferred = matches!(basis, Basis::Artefact | Basis::Stage) && a.document.text.contains("any other");
+    let exclusive = inferred.then(|| calls::exclusion(a)).flatten().map(|evidence| {
+        (evidence, format!("`{}` will not hand over by itself; start `{}` yourself.", a.label(), b.label()))
+    });
+    listed.into_iter().chain(exclusive)
+}
+
 fn shared_write(shared: &[SharedWrite]) -> Option<Risk> {
     let first = shared.first()?;
     let same = shared.iter().filter(|write| write.members == first.members);
     let places = same.clone().map(|write| format!("`{}`", write.place)).collect::<Vec<_>>().join(", ");
     Some(Risk {
         rule: &rules::SHARED_WRITE,
-        detail: format!("Both write {places}, so one may overwrite or remove the other's work."),
+        detail: format!("Both change {places}, so one may overwrite or remove the other's work."),
         avoid: format!(
             "Tell one of them to use another path than {places}, or commit between the two and never run them at once."
         ),

@@ -41,11 +41,12 @@ pub enum Basis {
     File,
     Sequence,
     Artefact,
-    Stage,
     Mention,
+    Stage,
     SharedWrite,
     Collision,
     WorkingFolder,
+    Exclusive,
     NotInstalled,
 }
 

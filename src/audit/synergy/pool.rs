@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::pair::{Basis, Callee, Evidence, Side};
 use super::prose::{self, Passage, Zone};
 use super::registry::Entry;
+use super::words::{self, NEGATION};
 use crate::fleet::installed::{self, Installed, Server, Status, WorkingFolder};
 use crate::fleet::manifest::{Declared, Manifest};
 use crate::fleet::text_file::TextFile;
@@ -125,6 +126,13 @@ impl Member {
     /// The first sentence of its description.
     pub fn opening(&self) -> &str {
         self.described().sentences().next().map_or("", |(_, sentence)| sentence)
+    }
+
+    /// Its description, less the sentences that say what it is not for.
+    pub fn affirmed(&self) -> String {
+        let denies = |sentence: &&str| NEGATION.among(words::lowered(sentence).iter().take(2));
+        let sentences = self.described().sentences().map(|(_, sentence)| sentence);
+        sentences.filter(|sentence| !denies(sentence)).collect::<Vec<_>>().join(" ")
     }
 
     pub fn passages(&self) -> Vec<Passage<'_>> {
@@ -283,6 +291,10 @@ impl Pool {
     /// The first of a member's copies, which stands for them all.
     pub(super) fn original(&self, index: usize) -> usize {
         self.copies[index][0]
+    }
+
+    pub(super) fn copies_of(&self, index: usize) -> usize {
+        self.copies[index].len()
     }
 
     pub(super) fn originals(&self) -> impl Iterator<Item = usize> {

@@ -28,7 +28,7 @@ pub struct Passage<'a> {
     pub line: usize,
     pub zone: Zone<'a>,
     pub heading: &'a str,
-    /// For a list item, the text that introduces the list, if that ends in a colon.
+    /// For a list item or a heading, the text that ends in a colon and introduces it and its siblings.
     pub lead_in: &'a str,
 }
 
@@ -43,7 +43,7 @@ pub struct Token<'a> {
 pub fn passages(document: &Document) -> Vec<Passage<'_>> {
     let source = document.text.as_str();
     let mut passages: Vec<Passage> = Vec::new();
-    let (mut heading, mut lead_in) = ("", "");
+    let (mut heading, mut leads) = ("", Leads::default());
     let mut fence: Option<(&str, &str)> = None;
     let mut open: Option<usize> = None;
     let mut end = 0;
@@ -65,7 +65,7 @@ pub fn passages(document: &Document) -> Vec<Passage<'_>> {
         } else if let Some((_, language)) = fence {
             Some(Zone::Code(language))
         } else if line.starts_with('#') {
-            (heading, lead_in) = (line, "");
+            heading = line;
             Some(Zone::Heading)
         } else {
             (open.is_none() || is_item(line) || line.starts_with('|')).then_some(Zone::Prose)
@@ -75,17 +75,36 @@ pub fn passages(document: &Document) -> Vec<Passage<'_>> {
             (None, Some(from), Some(last)) => last.text = source[from..end].trim_end(),
             (None, ..) => {}
             (Some(zone), _, last) => {
-                match last {
-                    _ if !is_item(line) => lead_in = "",
-                    Some(last) if last.text.trim_end_matches('*').ends_with(':') => lead_in = last.text,
-                    _ => {}
-                }
+                let lead_in = leads.advance(zone, line, last.map(|last| last.text));
                 passages.push(Passage { text: whole.trim_end(), line: index + 1, zone, heading, lead_in });
                 open = matches!(zone, Zone::Prose | Zone::Field(_)).then_some(start);
             }
         }
     }
     passages
+}
+
+/// The text that introduces the current list, and that which introduces the headings of one depth.
+#[derive(Default)]
+struct Leads<'a> {
+    list: &'a str,
+    headings: (&'a str, usize),
+}
+
+impl<'a> Leads<'a> {
+    /// Moves on to the passage that starts with `line`, and returns what introduces it.
+    fn advance(&mut self, zone: Zone, line: &str, previous: Option<&'a str>) -> &'a str {
+        let colon = previous.filter(|text| text.trim_end_matches('*').ends_with(':'));
+        self.list = if is_item(line) { colon.unwrap_or(self.list) } else { "" };
+        if zone != Zone::Heading {
+            return self.list;
+        }
+        let depth = line.len() - line.trim_start_matches('#').len();
+        if depth != self.headings.1 {
+            self.headings = (colon.unwrap_or_default(), depth);
+        }
+        self.headings.0
+    }
 }
 
 /// The marks of a fence line, and its language.
@@ -117,7 +136,7 @@ impl<'a> Passage<'a> {
     }
 
     /// Each sentence, with the line that it starts on.
-    pub fn sentences(&self) -> impl Iterator<Item = (usize, &'a str)> {
+    pub fn sentences(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
         let (text, mut line, mut start) = (self.text, self.line, 0);
         let ends = (0..text.len()).filter(move |&at| ends_sentence(text, at)).map(|at| at + 1);
         ends.chain([text.len()]).filter_map(move |end| {

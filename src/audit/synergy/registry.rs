@@ -54,9 +54,9 @@ pub fn entries(document: &Document) -> Vec<Entry> {
         for (number, line) in (passage.line..).zip(passage.text.lines().map(str::trim)) {
             match passage.zone {
                 Zone::Field(_) => {}
-                Zone::Heading => reader.heading(line, number),
+                Zone::Heading => reader.heading(&text::collapse(line), number),
                 _ if line.starts_with('|') => reader.row(line, number),
-                _ => reader.line(line, number),
+                _ => reader.line(&text::collapse(line), number),
             }
         }
     }

@@ -35,7 +35,7 @@ static PLAN: Words = Words::any_form(
 );
 static BUILD: Words = Words::any_form(
     "implement implementation implementer execute develop developer development scaffold coder builder \
-     generator writer refactor simplify fix debug",
+     generator writer refactor simplify fix",
 );
 /// These build, unless what they make belongs to another stage, as in "write tests".
 static MAKE: Words = Words::any_form("create write generate build draft produce author");
@@ -43,11 +43,12 @@ static VERIFY: Words = Words::any_form(
     "verify verification verifier test tester review reviewer audit auditor validate validation \
      validator check checker lint linter scan scanner qa evaluate inspect",
 );
+static EXAMINE: Words = Words::exactly("analyze analyzes audit audits review reviews verify verifies");
 static SHIP: Words = Words::any_form(
     "ship deploy deployment deployer release publish publisher commit merge push rollout finish",
 );
 /// Words that would fit a component of any subject.
-pub static NO_SUBJECT: Words = Words::any_form(
+static NO_SUBJECT: Words = Words::any_form(
     "a an the and or of for to in on at by with from into as is are be it its this that these those when \
      you your use user ask any all each new before after not no via across per than then their they \
      has have will can should must also only such like more other over up out if while through including \
@@ -57,7 +58,7 @@ pub static NO_SUBJECT: Words = Words::any_form(
      application app feature change file run make set setup add get provide support manage management \
      strategy guide template framework base based complete full multi step end quality analysis analyze \
      optimize optimization performance ai claude developer dev essential core general helper utility \
-     collaboration productivity git github pr ci tdd ideation",
+     collaboration productivity git github pr ci tdd debug ideation",
 );
 
 fn stage_of_word(word: &str) -> Option<Stage> {
@@ -85,6 +86,15 @@ pub fn is_subject(word: &str) -> bool {
         && stage_of_word(word).is_none()
 }
 
+/// An orchestrator plans, builds and checks by itself, so nothing is to be inferred before or after it.
+pub fn runs_every_stage(member: &Member) -> bool {
+    let opening = words::lowered(member.opening());
+    let whole = opening.windows(3).any(|three| three == ["end", "to", "end"]);
+    opening.first().is_some_and(|verb| verb.starts_with("orchestrat"))
+        || (whole
+            && opening.iter().any(|word| matches!(word.as_str(), "pipeline" | "workflow" | "lifecycle")))
+}
+
 /// A name that opens with a verb is a phrase (`executing-plans`); any other ends in its head.
 pub fn stage(member: &Member) -> Option<Stage> {
     let name = words::lowered(&member.name);
@@ -95,7 +105,12 @@ pub fn stage(member: &Member) -> Option<Stage> {
     let opening = words::lowered(member.opening());
     // "Use when you have a spec" tells what comes before it, not what it does.
     let told = !opening.iter().take(6).any(|word| matches!(word.as_str(), "have" | "before" | "after"));
-    by_name.or_else(|| stage_of_phrase(&opening).filter(|_| told))
+    match opening.first().map(String::as_str) {
+        _ if runs_every_stage(member) => None,
+        // What it says that it does counts for more than a fanciful name.
+        Some(verb) if EXAMINE.has(verb) => Some(Stage::Verify),
+        _ => by_name.or_else(|| stage_of_phrase(&opening).filter(|_| told)),
+    }
 }
 
 /// The words of each member's subject, weighted so that the dot product of two is their cosine.
@@ -114,11 +129,11 @@ impl Domains {
         let mut domains: Vec<BTreeMap<String, Term>> = Vec::with_capacity(pool.members.len());
         let mut members_with: FxHashMap<String, f64> = FxHashMap::default();
         for member in &pool.members {
-            let keywords = pool.keywords(member).join(" ");
+            let (description, keywords) = (member.affirmed(), pool.keywords(member).join(" "));
             let parts = [
                 (member.name.as_str(), NAME_WEIGHT, true),
                 (member.opening(), OPENING_WEIGHT, false),
-                (&member.description, 1.0, false),
+                (&description, 1.0, false),
                 (&keywords, OPENING_WEIGHT, true),
             ];
             let mut terms: BTreeMap<String, Term> = BTreeMap::new();

@@ -20,6 +20,7 @@ use crate::model::rules::fleet::UNREADABLE_FILE;
 use crate::model::{Acceptance, Finding, Scorer, text};
 use crate::native::Inventory;
 use crate::rank::{RankError, Ranker};
+use crate::store::{Store, StoreError};
 
 const REGISTRY: &str = "LOCAL_SKILL_REGISTRY.md";
 /// Where a project or a plugin keeps its registry.
@@ -151,6 +152,12 @@ pub fn findings(
 ) -> Result<Vec<Finding>, SynergyError> {
     let scan = scan(settings, &Request { locations, ..Request::default() }, ranker)?;
     Ok(scan.pairs.iter().map(Pair::finding).chain(scan.findings).collect())
+}
+
+/// The private rulings. They hold the decisions on a repository's pairs too, which are a matter of taste.
+pub fn rulings(settings: &Settings) -> Result<Vec<Acceptance>, StoreError> {
+    let private = Store::load(&settings.folders.private_store())?;
+    Ok(private.iter().flat_map(Store::accepted).cloned().collect())
 }
 
 pub fn transplants(settings: &Settings, request: &Request) -> Transplants {
