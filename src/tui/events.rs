@@ -111,10 +111,17 @@ fn meaning(event: TerminalEvent) -> Option<Input> {
 fn forward_signals(events: Sender<Event>) -> io::Result<()> {
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
+    const GRACE: Duration = Duration::from_secs(10);
+
     let mut signals = signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     thread::Builder::new().name("signals".into()).spawn(move || {
         for signal in signals.forever() {
             let _ = events.send(if signal == SIGCONT { Event::Resumed } else { Event::Ended });
+            if signal == SIGHUP {
+                // crossterm reads a closed terminal for ever, and the loop may be inside that read.
+                thread::sleep(GRACE);
+                let _ = signal_hook::low_level::emulate_default_handler(SIGHUP);
+            }
         }
     })?;
     Ok(())

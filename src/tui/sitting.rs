@@ -53,7 +53,7 @@ pub fn offer_commit(cx: &mut Context) -> Result<()> {
         doc.gap().text(warning + cx.key(Action::Bump) + " on the Bake tab does that.");
     }
     let message = cx.sitting.refused_message.clone().unwrap_or_else(|| cx.history.message());
-    let field = Field::text(MESSAGE, &message).multiline().required();
+    let field = Field::text(MESSAGE, &message).multiline().starting_on_first_line().required();
     let form = Form::new(Tone::Heading.of("Git commit"), vec![field], |values, cx| {
         let message = values.text(MESSAGE).to_owned();
         // A hook or a signing key may want the terminal.

@@ -13,6 +13,21 @@ fn the_filter_is_fuzzy_and_escape_clears_it() {
 }
 
 #[test]
+fn a_literal_fit_hides_the_fuzzy_ones() {
+    let tree = fixture::bare();
+    // `compact` and `code-review` both hold these letters in order.
+    fixture::open(&tree).filter("cod").selects("code-review").sees("2 hidden");
+}
+
+#[test]
+fn a_lanes_heading_stays_in_view_while_its_pairs_scroll() {
+    let tree = fixture::bare();
+    (0..20).for_each(|plugin| _ = tree.skill(&format!("copy{plugin}"), "simplify", "Reduce fractions."));
+    let mut screen = Screen::start(Screen::command(&tree, &["review"]), 80, 24);
+    screen.sees("23 to go").press("G").sees("23/23").lacks("Built-in CLI").sees("│ Bundled skills 22");
+}
+
+#[test]
 fn the_queue_groups_by_lane_score_surface_and_plugin() {
     let tree = fixture::bare();
     let mut screen = fixture::open(&tree);

@@ -136,6 +136,11 @@ impl Screen {
         self.cells().rows(0, self.cells().size().1).collect::<Vec<_>>().join("\n")
     }
 
+    /// The top three lines, which are quicker to get than the whole screen.
+    pub fn head(&self) -> String {
+        self.cells().rows(0, self.cells().size().1).take(3).collect::<Vec<_>>().join("\n")
+    }
+
     pub fn cells(&self) -> &vt100::Screen {
         self.parser.screen()
     }

@@ -65,6 +65,13 @@ impl Field {
         Field { multiline: true, ..self }
     }
 
+    pub fn starting_on_first_line(mut self) -> Field {
+        if let Control::Text(editor) = &mut self.control {
+            editor.go_to_end_of_first_line();
+        }
+        self
+    }
+
     pub fn recall(self, earlier: Vec<String>) -> Field {
         Field { earlier, ..self }
     }

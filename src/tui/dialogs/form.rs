@@ -27,7 +27,7 @@ const BOX_WIDTH: u16 = 100;
 const TALL_LINES: usize = 3;
 
 /// The fewest lines, with its border, in which the subject is worth showing.
-const SUBJECT_LINES: usize = 5;
+const SUBJECT_LINES: usize = 4;
 
 type Submitted = Box<dyn FnMut(&Values, &mut Context) -> Result<()>>;
 
@@ -233,8 +233,8 @@ impl Dialog for Form {
         let subject = self.subject.lines(inside.width.into());
 
         let room = usize::from(inside.height).saturating_sub(objection.len());
-        let kept =
-            if self.covers() && room >= self.fields.len() + 2 * SUBJECT_LINES { SUBJECT_LINES } else { 0 };
+        let for_subject = (subject.len() + 2).min(room.saturating_sub(self.fields.len()) / 2);
+        let kept = if self.covers() && for_subject >= SUBJECT_LINES { for_subject } else { 0 };
         let heights = self.heights(inside.width.saturating_sub(self.label_cells()), room - kept);
         let tight = heights.iter().sum::<usize>() + objection.len() + 2;
         let gaps = self.fields.len() - 1;

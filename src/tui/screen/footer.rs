@@ -9,6 +9,9 @@ use crate::tui::{Action, App, Tone};
 
 const GAP: &str = "  ";
 
+/// The hints that come even before undo.
+const FIRST_HINTS: usize = 3;
+
 /// Below this height, decisions get their brief meanings.
 const ROOMY: u16 = 30;
 
@@ -75,7 +78,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &App) {
     actions.insert(0, Action::Filter);
     actions.extend([Action::ReadFile, Action::NextTab]);
     if app.cx.has_changes() {
-        actions.splice(1..1, [Action::Undo, Action::GitCommit]);
+        let after = actions.len().min(FIRST_HINTS);
+        actions.splice(after..after, [Action::Undo, Action::GitCommit]);
     }
     let live = |action: &Action| {
         let key = app.cx.keymap.keys(*action, &offered).next()?;

@@ -62,7 +62,10 @@ fn draw_tab(frame: &mut Frame, area: Rect, app: &App) {
         Layout::horizontal([Constraint::Length((panes.width / 20 * 9).min(80)), Constraint::Fill(1)])
             .areas(panes)
     } else {
-        Layout::vertical([Constraint::Length(panes.height * 3 / 7), Constraint::Fill(1)]).areas(panes)
+        // A short list leaves its room to the detail, but not at each letter of a filter.
+        let needed = if app.filter.is_some() { usize::MAX } else { list.height().max(1) + 2 };
+        let height = needed.min(usize::from(panes.height) * 3 / 7) as u16;
+        Layout::vertical([Constraint::Length(height), Constraint::Fill(1)]).areas(panes)
     };
     if !list_area.is_empty() {
         let query = (!list.query().is_empty()).then(|| Tone::Caution.of(format_args!("/{}", list.query())));

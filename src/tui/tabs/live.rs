@@ -49,10 +49,6 @@ impl<T: Send + 'static> Live<T> {
         self.started = None;
     }
 
-    pub fn is_running(&self) -> bool {
-        self.task.is_some()
-    }
-
     pub fn has_failed(&self) -> bool {
         self.failure.is_some()
     }

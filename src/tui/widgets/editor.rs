@@ -38,6 +38,10 @@ impl Editor {
         self.area.insert_str(text::printable(&text.replace("\r\n", "\n").replace('\r', "\n")));
     }
 
+    pub fn go_to_end_of_first_line(&mut self) {
+        self.area.move_cursor(CursorMove::Jump(0, u16::MAX));
+    }
+
     pub fn replace(&mut self, text: &str) {
         self.area.select_all();
         self.area.cut();

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 
-use frizbee::{Config, Matcher};
+use frizbee::{Config, Matcher, Matching};
 use ratatui::Frame;
 use ratatui::layout::{Margin, Position, Rect};
 use rustc_hash::FxHashSet;
@@ -49,7 +49,7 @@ pub trait Browse {
     fn draw(&self, frame: &mut Frame, area: Rect, panel: Panel, theme: &Theme);
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Line {
     /// With the group's first item and its size.
     Heading(usize, usize),
@@ -171,10 +171,12 @@ impl<T: Item> List<T> {
             return vec![Some(0); self.items.len()];
         }
         let mut fits = vec![None; self.items.len()];
-        let matches = Matcher::from_query(&self.query, &Config::default()).match_list(&self.keys);
-        // Long keys hold almost any few letters in order, so beside a close fit the loose ones go.
-        let floor = matches.iter().map(|found| found.score).max().map_or(0, |best| best - best / 4);
-        for found in matches.iter().filter(|found| found.score >= floor) {
+        let matches = |matching| {
+            Matcher::from_query(&self.query, &Config::default().matching(matching)).match_list(&self.keys)
+        };
+        // Long keys hold almost any few letters in order, so fuzzy fits count only where there is no literal one.
+        let literal = Some(matches(Matching::Substring)).filter(|found| !found.is_empty());
+        for found in literal.unwrap_or_else(|| matches(Matching::Fuzzy)) {
             fits[found.index as usize] = Some(found.score);
         }
         fits
@@ -290,8 +292,15 @@ impl<T: Item> Browse for List<T> {
             self.seen.get().1.clamp((at + margin + 1).saturating_sub(height), at.saturating_sub(margin));
         let first = first.min(self.lines.len().saturating_sub(height));
         self.seen.set((inside, first));
-        let lines = self.lines[first..].iter().take(height).map(|&line| self.line(line, inside.width.into()));
-        Phrase::draw_all(&lines.collect::<Vec<_>>(), frame, inside, theme);
+        let mut lines: Vec<Line> = self.lines[first..].iter().take(height).copied().collect();
+        // A group's heading stays in view for as long as its items do.
+        let heading = self.lines.iter().take(first + 1).rev().find(|line| matches!(line, Line::Heading(..)));
+        if let (Some(&heading), [top, Line::Item(_), ..]) = (heading.filter(|_| first != at), &mut lines[..])
+        {
+            *top = heading;
+        }
+        let lines: Vec<Phrase> = lines.into_iter().map(|line| self.line(line, inside.width.into())).collect();
+        Phrase::draw_all(&lines, frame, inside, theme);
         Panel::scrollbar(frame, area, first, self.lines.len(), theme);
     }
 }
