@@ -13,6 +13,8 @@ pub struct Body<'a> {
     document: &'a Document,
     /// Code blocks and comments, in order.
     hidden: Vec<Range<usize>>,
+    /// The end of the text, or the start of a code fence or comment that is never closed.
+    end: usize,
     /// The starts of the lines that end a section.
     breaks: &'static [&'static str],
 }
@@ -26,20 +28,22 @@ pub struct Section<'a> {
 
 impl<'a> Body<'a> {
     pub fn prose(document: &Document) -> Body<'_> {
-        let body = document.body();
-        let hidden = Parser::new(body).into_offset_iter().filter(|(event, span)| match event {
+        // Only a block that is never closed takes in the extra heading.
+        let probe = format!("{}\n\n#", document.body());
+        let hidden = Parser::new(&probe).into_offset_iter().filter(|(event, span)| match event {
             Event::Start(Tag::CodeBlock(_)) => true,
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
-                body[span.clone()].trim_start().starts_with("<!--")
-            }
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => probe[span.clone()].trim_start().starts_with("<!--"),
             _ => false,
         });
-        let hidden = hidden.map(|(_, span)| document.body_start + span.start..document.body_start + span.end);
-        Body { document, hidden: hidden.collect(), breaks: &["## ", "# "] }
+        let (text, start) = (&document.text, document.body_start);
+        let hidden: Vec<_> = hidden.map(|(_, span)| start + span.start..start + span.end).collect();
+        let unclosed = hidden.last().filter(|span| span.end == start + probe.len());
+        let end = unclosed.map_or(text.len(), |span| start_of_line(text, span.start));
+        Body { document, hidden, end, breaks: &["## ", "# "] }
     }
 
     pub fn literal(document: &Document) -> Body<'_> {
-        Body { document, hidden: Vec::new(), breaks: &["## "] }
+        Body { document, hidden: Vec::new(), end: document.text.len(), breaks: &["## "] }
     }
 
     pub fn hides(&self, offset: usize) -> bool {
@@ -48,8 +52,12 @@ impl<'a> Body<'a> {
     }
 
     pub fn visible(&self, span: Range<usize>) -> String {
-        let chars = self.document.text[span.clone()].char_indices();
-        chars.filter(|(at, _)| !self.hides(span.start + at)).map(|(_, c)| c).collect()
+        let (mut visible, mut at) = (String::new(), span.start);
+        for hidden in self.hidden.iter().filter(|hidden| span.contains(&hidden.start)) {
+            visible += &self.document.text[at..hidden.start];
+            at = hidden.end.min(span.end);
+        }
+        visible + &self.document.text[at..span.end]
     }
 
     pub fn sections(&self) -> Vec<Section<'a>> {
@@ -62,7 +70,7 @@ impl<'a> Body<'a> {
             }
             start += line.len();
         }
-        let ends = headings.iter().skip(1).map(|&(next, _)| next).chain([text.len()]);
+        let ends = headings.iter().skip(1).map(|&(next, _)| next).chain([self.end]);
         let section =
             |(&(start, heading), end)| Section { heading, span: start..end_of_text_before(text, end) };
         headings.iter().zip(ends).map(section).collect()
@@ -91,20 +99,18 @@ impl<'a> Body<'a> {
 
     /// After the introduction, where the model reads it before it starts on the work.
     pub fn opening(&self) -> usize {
+        let text = &self.document.text;
         let first = self.sections().into_iter().find(|section| section.heading.starts_with("## "));
-        let at = first.map(|section| end_of_text_before(&self.document.text, section.span.start));
+        let at = first.map(|section| end_of_text_before(text, section.span.start));
         // With no description, the body's first line stands in for one and has to stay first.
         let described = self.document.fields.text("description").is_some();
-        at.filter(|&at| described || at > self.document.body_start).unwrap_or_else(|| self.closing())
+        at.filter(|&at| described || at > self.document.body_start).unwrap_or_else(|| end_of_text_before(text, self.end))
     }
 
-    /// After everything but a code fence or comment that is never closed, which would swallow it.
+    /// After everything, unless a fence that is never closed would swallow it there.
     pub fn closing(&self) -> usize {
         let text = &self.document.text;
-        let probe = Document { text: format!("{text}\n\n#"), ..self.document.clone() };
-        let unclosed = Body::prose(&probe).hidden.pop().filter(|span| span.end == probe.text.len());
-        let end = unclosed.map_or(text.len(), |span| start_of_line(text, span.start));
-        end_of_text_before(text, end)
+        if self.end < text.len() { self.opening() } else { end_of_text_before(text, self.end) }
     }
 }
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use super::body::{self, Body};
 use super::marks::{Gate, Marks};
-use super::{Edited, Piece, Skip, frontmatter, wording};
+use super::{Edited, Piece, Skip, frontmatter, phrase, wording};
+use crate::fleet::legacy;
 use crate::model::{BakedText, Document, Row, text};
 
 const DESCRIPTION: &str = "description";
@@ -58,47 +59,40 @@ impl Draft {
     }
 
     pub fn find(&self, piece: Piece, row: &Row) -> Option<Found> {
-        let (marks, name) = (Marks::read(&self.document), &row.native.name);
-        let record = row.baked_text.get(piece.key());
-        let in_body = |span: &Range<usize>, ours| Found {
-            text: self.document.text[span.clone()].to_owned(),
-            line: self.document.line_at(span.start),
-            span: Some(span.clone()),
-            ours,
-        };
+        let (name, ours) = (&row.native.name, row.baked_text.contains_key(piece.key()));
         match piece {
-            Piece::Phrase => {
-                let intact =
-                    marks.phrases.iter().find(|phrase| record == Some(&text::fingerprint(&phrase.text)));
-                let mut named = marks
-                    .phrases
-                    .iter()
-                    .filter(|one| one.gate == Gate::of(row.native.class) && one.names(name));
-                let phrase =
-                    intact.or_else(|| named.find(|one| !wording::is_of_another_class(&one.text, row)))?;
-                let line = self.document.line_of(DESCRIPTION);
-                Some(Found { text: phrase.text.clone(), line, span: None, ours: record.is_some() })
-            }
-            Piece::Boundary => {
-                let heading = wording::boundary_heading(row);
-                let mut named = marks
-                    .boundaries
-                    .iter()
-                    .filter(|one| one.names(name) && !wording::is_of_another_class(one.heading(), row));
-                let intact = named.clone().find(|one| record == Some(&text::fingerprint(&one.text)));
-                match intact.or_else(|| named.clone().find(|one| one.heading() == heading)) {
-                    Some(section) => Some(in_body(&section.span, record.is_some())),
-                    // A passing mention does not carry the split that the person has just given.
-                    None => named
-                        .find(|one| {
-                            one.is_titled_for(name) || row.routing.is_empty() || row.baked.boundary_section
-                        })
-                        .map(|section| in_body(&section.span, false)),
-                }
-            }
-            Piece::Step => marks.step(name).map(|step| in_body(&step.span, record.is_some())),
-            Piece::Suggestion => marks.suggestion(name).map(|one| in_body(&one.span, record.is_some())),
+            Piece::Phrase => self.find_phrase(row),
+            Piece::Boundary => self.find_boundary(row),
+            Piece::Step => Marks::read(&self.document).step(name).map(|step| self.found(&step.span, ours)),
+            Piece::Suggestion => Marks::read(&self.document).suggestion(name).map(|one| self.found(&one.span, ours)),
         }
+    }
+
+    fn find_phrase(&self, row: &Row) -> Option<Found> {
+        let record = row.baked_text.get(Piece::Phrase.key());
+        let phrases = phrase::find(&self.document.description());
+        let intact = phrases.iter().find(|one| record == Some(&text::fingerprint(&one.text)));
+        let mut named = phrases.iter().filter(|one| one.gate == Gate::of(row.native.class) && one.names(&row.native.name));
+        let text = intact.or_else(|| named.find(|one| !wording::is_of_another_class(&one.text, row)))?.text.clone();
+        Some(Found { text, line: self.document.line_of(DESCRIPTION), span: None, ours: record.is_some() })
+    }
+
+    fn find_boundary(&self, row: &Row) -> Option<Found> {
+        let (record, name) = (row.baked_text.get(Piece::Boundary.key()), &row.native.name);
+        let (marks, heading) = (Marks::read(&self.document), wording::boundary_heading(row));
+        let mut named = marks.boundaries.iter().filter(|one| one.names(name) && !wording::is_of_another_class(one.heading(), row));
+        let intact = named.clone().find(|one| record == Some(&text::fingerprint(&one.text)));
+        if let Some(section) = intact.or_else(|| named.clone().find(|one| one.heading() == heading)) {
+            return Some(self.found(&section.span, record.is_some()));
+        }
+        // A passing mention does not carry the split that the person has just given.
+        let will_do = row.routing.is_empty() || row.baked.boundary_section;
+        named.find(|one| will_do || one.is_titled_for(name)).map(|section| self.found(&section.span, false))
+    }
+
+    fn found(&self, span: &Range<usize>, ours: bool) -> Found {
+        let text = self.document.text[span.clone()].to_owned();
+        Found { text, line: self.document.line_at(span.start), span: Some(span.clone()), ours }
     }
 
     /// Makes one piece read `wanted`, or go. `old` is the row as it was baked; `new` is `None` once it is deleted.
@@ -148,13 +142,11 @@ impl Draft {
     }
 
     fn add(&mut self, piece: Piece, row: &Row, words: &str) -> Result<(), Skip> {
-        let body = Body::prose(&self.document);
-        let marks = Marks::read(&self.document);
-        let after_boundary = marks.boundaries.last().map(|section| section.span.end.min(body.closing()));
+        let body = || Body::prose(&self.document);
         let at = match piece {
             Piece::Phrase => return self.add_phrase(words),
-            Piece::Suggestion if !wording::covers_all(row) => body.closing(),
-            _ => after_boundary.unwrap_or_else(|| body.opening()),
+            Piece::Suggestion if !wording::covers_all(row) => body().closing(),
+            _ => Marks::read(&self.document).boundaries.last().map_or_else(|| body().opening(), |last| last.span.end),
         };
         self.set_text(body::insert(&self.document.text, at, words));
         Ok(())
@@ -164,10 +156,8 @@ impl Draft {
         self.document.fields.text(DESCRIPTION).ok_or(Skip::NoDescription)?;
         let edited = frontmatter::prepend(&self.document, DESCRIPTION, words);
         // The Python tool has a reader of its own, which has to find the phrase too.
-        let legible = |edited: &Document| {
-            Marks::literal(edited).phrases.len() > Marks::literal(&self.document).phrases.len()
-        };
-        self.set_description(edited.filter(legible))
+        let legible = |document: &Document| phrase::find(&legacy::description(document)).len();
+        self.set_description(edited.filter(|edited| legible(edited) > legible(&self.document)))
     }
 
     fn rewrite(&mut self, found: &Found, wanted: Option<&str>) -> Result<(), Skip> {
@@ -191,7 +181,7 @@ impl Draft {
         let edited = edited.ok_or(Skip::Uneditable(DESCRIPTION))?;
         if frontmatter::style(&edited, DESCRIPTION) != frontmatter::style(&self.document, DESCRIPTION) {
             let unbaked =
-                Marks::read(&self.document).phrases.iter().fold(self.document.clone(), |document, phrase| {
+                phrase::find(&self.document.description()).iter().fold(self.document.clone(), |document, phrase| {
                     frontmatter::remove(&document, DESCRIPTION, &phrase.text).unwrap_or(document)
                 });
             self.original_description = Some(text::fingerprint(frontmatter::entry(&unbaked, DESCRIPTION)));

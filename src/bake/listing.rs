@@ -1,6 +1,6 @@
 //! How long a component's entry in the skill listing is. Baking and the budget both measure it.
 
-use super::{Piece, Skip, wording};
+use super::{Piece, wording};
 use crate::model::{Document, Routing, Row};
 
 /// The default of `skillListingMaxDescChars`.
@@ -25,7 +25,7 @@ pub fn length(text: &str) -> usize {
 
 /// What `apply` has yet to add to the entry for this row. With no split, the least that it can be.
 pub fn pending(row: &Row) -> Option<usize> {
-    if row.baked.description_phrase || Skip::of(row).is_some() || !Piece::Phrase.suits(row) {
+    if Piece::missing(row).all(|piece| piece != Piece::Phrase) {
         return None;
     }
     let phrase = wording::phrase(row).or_else(|| {

@@ -8,11 +8,14 @@
 mod body;
 mod draft;
 mod frontmatter;
+#[cfg(test)]
+mod fuzz;
 pub mod listing;
 pub mod marks;
 mod phrase;
 mod piece;
 mod reference;
+pub mod release;
 mod scalar;
 mod skip;
 mod sync;
@@ -20,5 +23,6 @@ mod wording;
 
 pub use phrase::strip;
 pub use piece::{Edited, Piece};
+pub use reference::reference_file;
 pub use skip::{Skip, Skipped};
 pub use sync::{BakeError, Baking, Scope, sync};

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use super::Skip;
 use crate::model::{Baked, Class, Integration, Kind, Marker, ObservationClass, Place, Row, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -43,6 +44,17 @@ impl Piece {
             Piece::Step => &mut baked.native_step,
             Piece::Suggestion => &mut baked.suggest_sentence,
         }
+    }
+
+    /// Those that `apply` has yet to write for this row.
+    pub fn missing(row: &Row) -> impl Iterator<Item = Piece> {
+        Piece::ALL.into_iter().filter(|piece| Skip::of(row).is_none() && piece.suits(row) && !piece.is_in(row.baked))
+    }
+
+    /// Those that this row has, for a sentence.
+    pub fn listed(row: &Row) -> String {
+        let baked: Vec<String> = Piece::ALL.iter().filter(|piece| piece.is_in(row.baked)).map(Piece::to_string).collect();
+        baked.join(", ")
     }
 
     /// Whether the store's rules let this row carry the piece, whoever wrote it.

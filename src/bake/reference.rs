@@ -28,6 +28,11 @@ pub fn recorded(row: &Row) -> Option<(&String, &String)> {
     })
 }
 
+/// The row's reference file, from its skill's folder.
+pub fn reference_file(row: &Row) -> Option<&str> {
+    recorded(row).map(|(path, _)| path.as_str())
+}
+
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
     text_file::optional(text_file::read_bytes(path, limits::TEXT_BYTES))
 }

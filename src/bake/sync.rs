@@ -7,15 +7,21 @@ use super::draft::{Draft, Outcome};
 use super::reference::{self, References};
 use super::{Edited, Piece, Skip, Skipped, listing, wording};
 use crate::fleet::{ReadError, frontmatter, limits, text_file};
-use crate::model::{Baked, BakedText, Component, Kind, Row, text};
+use crate::model::{Baked, BakedText, Component, Kind, Pair, Row, text};
 use crate::store::Change;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope {
+pub enum Scope<'a> {
     /// Rows that changed get their Boundary section, and whatever else they had baked follows.
     Ruling,
-    /// Every row gets all the text that it may have.
-    Apply,
+    /// The rows of these pairs also get all the text that they may have.
+    Apply(&'a [Pair]),
+}
+
+impl Scope<'_> {
+    fn applies(self, row: &Row) -> bool {
+        matches!(self, Scope::Apply(pairs) if pairs.contains(&row.pair()))
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,7 +57,7 @@ pub fn sync(
     overwrite: bool,
 ) -> Result<Baking, BakeError> {
     let skip_of = |row: &Row| Some(Skipped { pair: row.pair(), why: Skip::of(row)? });
-    let skipped = after.iter().filter(|_| scope == Scope::Apply).filter_map(skip_of).collect();
+    let skipped = after.iter().filter(|row| scope.applies(row)).filter_map(skip_of).collect();
     let has_text = |row: &Row| row.baked.any() || Skip::of(row).is_none();
     if component.id.kind != Kind::Skill || !before.iter().chain(&*after).any(has_text) {
         after.iter_mut().for_each(unbake);
@@ -72,11 +78,11 @@ pub fn sync(
     }
     for new in after.iter_mut() {
         let old = before.iter().find(|old| same_surface(old, new));
-        if scope == Scope::Apply || old != Some(new) {
+        if scope.applies(new) || old != Some(new) {
             let was = old.unwrap_or(new);
             let old = Row { routing: new.routing.clone(), ..was.clone() };
             let changed = (was.verdict, &was.routing) != (new.verdict, &new.routing);
-            let applied = scope == Scope::Apply || was_applied(was);
+            let applied = scope.applies(new) || was_applied(was);
             skill.follow(&old, Some(new), applied)?;
             skill.note_foreign_text(new, changed);
         }

@@ -1,10 +1,203 @@
 use color_eyre::Result;
 
-use super::Exit;
+use super::flags::{self, RepoFlags};
+use super::{Exit, WrongCall, output};
+use crate::bake::{Piece, Skip};
+use crate::model::{Class, Pair, Routing, Row, text};
+use crate::ops::apply::{self, Application, Baseline, Request};
+use crate::ops::inventory::Capture;
+use crate::ops::{EditError, Workspace};
+use crate::report::{findings, style};
+
+/// Bake one plugin's verdicts into its skills
+///
+/// Puts each row's routing phrase at the front of its skill's description, and for `wrap` or
+/// `suggest` adds the Native step or the suggest sentence. The flags and the view follow in the
+/// same transaction. Shows the diff and asks first; a second run changes nothing.
+#[derive(Debug, Default, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet apply garden --dry-run
+  skillvet apply garden --yes --bump
+  skillvet apply garden --native simplify --component tidy \\
+      --theirs 'the change in hand' --ours 'a whole branch'")]
+pub struct Args {
+    /// The plugin, as `skillvet report` names it
+    plugin: String,
+    /// Also raise the plugin's version and add its changelog entry
+    #[arg(long)]
+    bump: bool,
+    #[command(flatten)]
+    consent: ConsentFlags,
+    /// Replace baked text even where a person has edited it
+    #[arg(long)]
+    overwrite: bool,
+    #[command(flatten)]
+    row: RowFlags,
+    #[command(flatten)]
+    repo: RepoFlags,
+}
+
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct ConsentFlags {
+    /// Show the diff and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Write without asking
+    #[arg(long, short)]
+    yes: bool,
+}
 
 #[derive(Debug, Default, clap::Args)]
-pub struct Args {}
+#[command(next_help_heading = "One row")]
+struct RowFlags {
+    /// Only the rows of this native surface
+    #[arg(long, value_name = "NAME")]
+    native: Option<String>,
+    /// Only the rows of this skill
+    #[arg(long, value_name = "[PLUGIN:]NAME")]
+    component: Option<String>,
+    /// What the native surface is for, to follow "prefer it for"
+    #[arg(long, value_name = "JOB", value_parser = job)]
+    theirs: Option<String>,
+    /// What the skill is for, to follow "this skill for"
+    #[arg(long, value_name = "JOB", value_parser = job)]
+    ours: Option<String>,
+}
 
-pub fn run(_args: Args) -> Result<Exit> {
-    color_eyre::eyre::bail!("not built yet")
+fn job(typed: &str) -> Result<String, &'static str> {
+    Some(text::one_line(typed)).filter(|job| job.contains(char::is_alphanumeric)).ok_or("say it in a few words")
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let mut workspace = Workspace::open(flags::settings(&[&args.repo])?, Capture::Never)?;
+    let mut request = args.row.request(&workspace, &args.plugin)?;
+    request.overwrite = args.overwrite;
+    let mut application = apply::prepare(&workspace, &request)?;
+    if args.consent.wants_overwrite(&application, args.overwrite)? {
+        application = apply::prepare(&workspace, &Request { overwrite: true, ..request })?;
+    }
+    let baseline = Baseline::committed(&workspace, apply::plugin(&workspace.fleet, &args.plugin)?);
+    let unreleased = !args.bump && baseline.is_behind(&application.after);
+    if args.bump {
+        baseline.release(&application.after, &mut application.prepared.plan)?;
+    }
+
+    show(&workspace, &application, &args.plugin)?;
+    let Application { prepared, baked, broken, .. } = application;
+    let files = text::count(prepared.plan.changes.len(), "file");
+    if prepared.plan.is_empty() {
+        output::line(format_args!("nothing to change in {}", args.plugin))?;
+    } else if args.consent.is_given(&files)? {
+        workspace.commit(prepared)?.recovered.iter().for_each(output::say);
+        baked.iter().try_for_each(report_baked)?;
+        output::line(format_args!("wrote {files}; the self-check {}", if broken.is_empty() { "passes" } else { "fails" }))?;
+    } else {
+        return Ok(Exit::Ok);
+    }
+    if unreleased {
+        output::say(format_args!("users receive this once the version changes: skillvet apply {} --bump", args.plugin));
+    }
+    if broken.is_empty() {
+        return Ok(Exit::Ok);
+    }
+    output::print(&format!("\nThe self-check already failed on these:\n\n{}", findings::text(&broken)))?;
+    Ok(Exit::Broken)
+}
+
+/// The diff, then each row that gets less than it might.
+pub fn show(workspace: &Workspace, application: &Application, plugin: &str) -> Result<()> {
+    let prepared = &application.prepared;
+    output::print(&style::diff(&prepared.plan.diff(&workspace.settings.repo)))?;
+    for skipped in &prepared.skipped {
+        let word = if matches!(skipped.why, Skip::NotOurs(_)) { "note:" } else { "skipped" };
+        output::line(format_args!("{word} {skipped}"))?;
+    }
+    match apply::unruled(workspace, plugin) {
+        0 => Ok(()),
+        n => output::line(format_args!("skipped {} of {plugin} with no row", text::count(n, "skill"))),
+    }
+}
+
+fn report_baked(row: &Row) -> Result<()> {
+    let caveat = if row.budget_caveat { " (the listing is over budget, so the model may not see the phrase)" } else { "" };
+    match row.baked.any() {
+        false => output::line(format_args!("unbaked {}", row.pair())),
+        true => output::line(format_args!("baked {}: {}{caveat}", row.pair(), Piece::listed(row))),
+    }
+}
+
+impl ConsentFlags {
+    /// Whether to write the files that were just shown. Says so when not.
+    pub fn is_given(self, files: &str) -> Result<bool> {
+        if self.dry_run {
+            output::line(format_args!("dry run: {files} would change"))?;
+            return Ok(false);
+        }
+        let agreed = self.yes || output::confirm(&format!("Write {files}?"), "--yes")?;
+        if !agreed {
+            output::say("nothing was changed");
+        }
+        Ok(agreed)
+    }
+
+    /// Asks about a person's edits that are in the way. `--yes` does not answer this.
+    pub fn wants_overwrite(self, application: &Application, overwriting: bool) -> Result<bool> {
+        let edited = &application.prepared.edited;
+        if overwriting || edited.is_empty() {
+            return Ok(false);
+        }
+        if self.yes && !self.dry_run {
+            return Err(EditError::WouldOverwrite(edited.clone()).into());
+        }
+        edited.iter().for_each(output::say);
+        Ok(!self.dry_run && output::confirm("Replace that text?", "--overwrite")?)
+    }
+}
+
+impl RowFlags {
+    fn request(&self, workspace: &Workspace, plugin: &str) -> Result<Request> {
+        let mut request = Request { plugin: plugin.to_owned(), ..Request::default() };
+        apply::store(workspace)?;
+        apply::plugin(&workspace.fleet, plugin)?;
+        if self.native.is_some() || self.component.is_some() {
+            request.only = Some(self.pairs(workspace, plugin)?);
+        }
+        if self.theirs.is_none() && self.ours.is_none() {
+            return Ok(request);
+        }
+        // A split is about one pair: the one that was named, or else the only one that lacks it.
+        let unsplit = apply::prepare(workspace, &request)?.unsplit();
+        let bakeable = || apply::rows_of(workspace, plugin).filter(|row| Skip::of(row).is_none()).map(Row::pair).collect();
+        let pairs = request.only.clone().or((!unsplit.is_empty()).then_some(unsplit)).unwrap_or_else(bakeable);
+        if pairs.len() > 1 {
+            let fits: Vec<String> = pairs.iter().map(Pair::to_string).collect();
+            return Err(WrongCall(format!("--theirs and --ours are for one row; pick it with --native and --component from {}", fits.join(", "))).into());
+        }
+        let split = Routing { theirs: self.theirs.clone(), ours: self.ours.clone(), writes: None };
+        request.splits.extend(pairs.into_iter().map(|pair| (pair, split.clone())));
+        Ok(request)
+    }
+
+    fn pairs(&self, workspace: &Workspace, plugin: &str) -> Result<Vec<Pair>> {
+        let qualified = |name: &String| if name.contains([':', '/']) { name.clone() } else { format!("{plugin}:{name}") };
+        let component = self.component.as_ref().map(|name| workspace.fleet.lookup(&qualified(name), None)).transpose()?;
+        if let Some(other) = component.filter(|component| component.id.plugin != plugin) {
+            return Err(WrongCall(format!("{} is not in the plugin `{plugin}`; apply takes one plugin at a time", other.id)).into());
+        }
+        let typed = self.native.as_deref().map(|name| name.trim_start_matches('/'));
+        let surface = typed.and_then(|name| workspace.inventory.resolve(name, None));
+        let fits = |row: &&Row| {
+            let is_named = |name| row.native.name == name || surface.is_some_and(|surface| surface.name == row.native.name);
+            typed.is_none_or(is_named) && component.is_none_or(|one| workspace.fleet.component(&row.component).is_some_and(|own| own.id == one.id))
+        };
+        let pairs: Vec<Pair> = apply::rows_of(workspace, plugin).filter(fits).map(Row::pair).collect();
+        match (typed, component) {
+            _ if !pairs.is_empty() => Ok(pairs),
+            (Some(name), Some(component)) => {
+                let class = surface.map_or(Class::SessionSkill, |surface| surface.class);
+                Ok(vec![Pair { native: name.to_owned(), component: component.id.clone(), class }])
+            }
+            _ => Err(WrongCall(format!("`{plugin}` has no row for that; rule on the pair first")).into()),
+        }
+    }
 }

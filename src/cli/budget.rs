@@ -2,7 +2,7 @@ use color_eyre::Result;
 
 use super::collisions::LocationFlags;
 use super::flags::{self, OutputFlags, RepoFlags};
-use super::{Exit, WrongCall, output};
+use super::{Exit, output};
 use crate::audit::budget::{Budget, Stated};
 use crate::fleet::Fleet;
 use crate::model::Finding;
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Result<Exit> {
 fn of_repository(settings: &Settings, plugins: &[String], stated: Stated) -> Result<Budget> {
     let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
     for name in plugins {
-        fleet.plugin(name).ok_or_else(|| WrongCall(format!("no plugin `{name}`")))?;
+        ops::apply::plugin(&fleet, name)?;
     }
     let store = Store::load(&settings.store)?;
     let mut budget = ops::budget::of_repository(&fleet, store.iter().flat_map(Store::rows), plugins, stated);

@@ -1,0 +1,99 @@
+//! A plugin's version bump and changelog entry. Users receive an edit only when the version changes.
+
+mod changelog;
+mod version;
+
+use std::path::{Path, PathBuf};
+
+use jiff::civil::Date;
+
+pub use changelog::path as changelog_path;
+pub use version::{in_manifest, manifests};
+
+use super::{Piece, wording};
+use crate::fleet::text_file::{self, Cause};
+use crate::fleet::{Fleet, Plugin, ReadError, limits};
+use crate::model::{Row, markdown};
+use crate::store::{Change, Plan};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReleaseError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{}: the version `{version}` has no number to raise; change it by hand first", path.display())]
+    Unnumbered { path: PathBuf, version: String },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Release {
+    /// `None` for a plugin with no version, whose users follow its commits.
+    pub version: Option<String>,
+    /// One line for each piece of text that changed.
+    pub notes: Vec<String>,
+}
+
+/// What changed in the text that skillvet bakes, between two states of one plugin's rows.
+pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
+    let twin = |rows: &[&'_ Row], row: &Row| rows.iter().position(|other| other.pair() == row.pair());
+    let kept = after.iter().map(|&new| (new, twin(before, new).map(|index| before[index]), Some(new)));
+    let gone = before.iter().filter(|old| twin(after, old).is_none()).map(|&old| (old, Some(old), None));
+    let mut notes = Vec::new();
+    for (row, old, new) in kept.chain(gone) {
+        for piece in Piece::ALL {
+            let verb = match [old, new].map(|row| row.and_then(|row| row.baked_text.get(piece.key()))) {
+                [old, new] if old == new => continue,
+                [None, _] => "add a",
+                [_, None] => "remove the",
+                _ => "update the",
+            };
+            notes.push(format!("{}: {verb} {piece} for {}.", markdown::code(&row.component.name), wording::title(row)));
+        }
+    }
+    notes
+}
+
+/// The version that Claude Code goes by: the manifest's, else the marketplace entry's.
+pub fn version_of(fleet: &Fleet, plugin: &Plugin) -> Option<String> {
+    [&plugin.manifest, &fleet.marketplace].into_iter().flatten().find_map(|manifest| in_manifest(&manifest.file.text, plugin))
+}
+
+/// Raises the version unless it has moved on from `released`, and logs the notes that its entry lacks.
+pub fn plan(
+    fleet: &Fleet,
+    plugin: &Plugin,
+    released: Option<&str>,
+    notes: Vec<String>,
+    today: Date,
+    plan: &mut Plan,
+) -> Result<Release, ReleaseError> {
+    let sites = version::sites(fleet, plugin)?;
+    // Skills in `.claude/` or loose in a repository are not installed by version.
+    let is_published = plugin.manifest.is_some() || !sites.is_empty();
+    if notes.is_empty() || !is_published {
+        return Ok(Release { version: None, notes });
+    }
+    let version = match sites.first() {
+        Some(site) if released == Some(&site.version) => Some(version::raised(&site.version).ok_or_else(|| {
+            ReleaseError::Unnumbered { path: site.path.clone(), version: site.version.clone() }
+        })?),
+        site => site.map(|site| site.version.clone()),
+    };
+    for (site, version) in sites.iter().filter_map(|site| Some((site, version.as_ref()?))) {
+        edit(plan, &site.path, |text| version::set(text, plugin, version))?;
+    }
+    let entry = changelog::Entry { version: version.as_deref(), today, notes: &notes };
+    edit(plan, &changelog::path(&fleet.root.join(&plugin.folder)), |text| entry.add_to(text))?;
+    Ok(Release { version, notes })
+}
+
+/// Changes a file's text as `plan` leaves it, since plugins share the marketplace. A missing file counts as empty.
+fn edit(plan: &mut Plan, path: &Path, change: impl FnOnce(&str) -> String) -> Result<(), ReadError> {
+    let before = match plan.changes.iter().find(|planned| planned.path == path) {
+        Some(planned) => planned.after.clone(),
+        None => text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?,
+    };
+    let file = text_file::decode(before.clone().unwrap_or_default());
+    let after = text_file::encode(&change(&file.text), file.encoding).ok_or_else(|| ReadError::new(path, Cause::Undecodable))?;
+    plan.push(Change { path: path.to_owned(), before, after: Some(after) });
+    Ok(())
+}

@@ -1,0 +1,181 @@
+//! Bakes one plugin's rulings into its skills: the text, the flags, the view and the self-check as one plan.
+
+mod release;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use release::{Baseline, unreleased};
+
+use super::{Prepared, Workspace, budget};
+use crate::audit::self_check::{self, Current, Subject};
+use crate::bake::release::ReleaseError;
+use crate::bake::{self, BakeError, Scope, Skip, Skipped};
+use crate::fleet::{Fleet, Plugin};
+use crate::model::{Finding, Kind, Pair, Routing, Row, Severity};
+use crate::store::{Plan, Store, StoreError, view};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ApplyError {
+    #[error("{}: there is no store, so there is nothing to apply; run `skillvet init` and rule on a pair first", .0.display())]
+    NoStore(PathBuf),
+    #[error("this repository has no plugin `{name}`; {hint}")]
+    UnknownPlugin { name: String, hint: String },
+    #[error("nothing was written, as the self-check would fail:{}", listed(.0))]
+    SelfCheck(Vec<Finding>),
+    #[error(transparent)]
+    Bake(#[from] BakeError),
+    #[error(transparent)]
+    Release(#[from] ReleaseError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+}
+
+fn listed(findings: &[Finding]) -> String {
+    findings.iter().map(|finding| format!("\n  {}: {} {}", finding.name, finding.detail, finding.fix)).collect()
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub plugin: String,
+    /// Only these rows; with `None`, all of the plugin's.
+    pub only: Option<Vec<Pair>>,
+    /// What the person has just said. A field that is `None` stays as the row has it.
+    pub splits: BTreeMap<Pair, Routing>,
+    /// Whether baked text is replaced even where a person has edited it.
+    pub overwrite: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Application {
+    pub prepared: Prepared,
+    /// The rows whose baked text changes.
+    pub baked: Vec<Row>,
+    /// Self-check errors that were there before, and still are.
+    pub broken: Vec<Finding>,
+    /// The repository once the plan is committed.
+    pub after: Workspace,
+}
+
+pub fn plugin<'a>(fleet: &'a Fleet, name: &str) -> Result<&'a Plugin, ApplyError> {
+    const NAMED: usize = 8;
+    fleet.plugin(name).ok_or_else(|| {
+        let all = || fleet.plugins.iter().map(|plugin| plugin.name.as_str());
+        let near: Vec<&str> = all().filter(|known| known.contains(name) || name.contains(known)).take(NAMED).collect();
+        let hint = match fleet.plugins.len() {
+            _ if !near.is_empty() => format!("did you mean {}?", near.join(" or ")),
+            1..=NAMED => format!("it has {}", all().collect::<Vec<_>>().join(", ")),
+            _ => "`skillvet budget --all` lists those that it has".to_owned(),
+        };
+        ApplyError::UnknownPlugin { name: name.to_owned(), hint }
+    })
+}
+
+pub fn store(workspace: &Workspace) -> Result<&Store, ApplyError> {
+    workspace.store.as_ref().ok_or_else(|| ApplyError::NoStore(workspace.settings.store.clone()))
+}
+
+pub fn rows_of<'a>(workspace: &'a Workspace, plugin: &'a str) -> impl Iterator<Item = &'a Row> {
+    workspace.store.iter().flat_map(Store::rows).filter(move |row| row.component.plugin == plugin)
+}
+
+/// How many of the plugin's skills have no row, and so are left alone.
+pub fn unruled(workspace: &Workspace, plugin: &str) -> usize {
+    let ruled: Vec<usize> = rows_of(workspace, plugin).filter_map(|row| workspace.fleet.position(&row.component)).collect();
+    let skills = workspace.fleet.components.iter().enumerate();
+    skills.filter(|(index, one)| one.id.plugin == plugin && one.id.kind == Kind::Skill && !ruled.contains(index)).count()
+}
+
+/// Plans the whole change and checks its result. Nothing is written.
+pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, ApplyError> {
+    let (mut store, settings) = (store(workspace)?.clone(), &workspace.settings);
+    plugin(&workspace.fleet, &request.plugin)?;
+    store.validate()?;
+
+    let mut prepared = Prepared::of_plan(format!("Bake the rulings on {}", request.plugin), Plan::default());
+    let rows = bake_rows(workspace, request, &mut prepared)?;
+    let mut fleet = Fleet::clone(&workspace.fleet);
+    for change in &prepared.plan.changes {
+        fleet.replace(&change.path, change.after.as_deref().unwrap_or_default());
+    }
+    let exposed = budget::is_exposed(&fleet);
+    let mut baked = Vec::new();
+    for (old, mut row) in rows {
+        if row.baked.description_phrase {
+            row.budget_caveat = exposed;
+        }
+        if (row.baked, &row.baked_text) != (old.baked, &old.baked_text) {
+            baked.push(row.clone());
+        }
+        if row != old {
+            store.put_row(row);
+        }
+    }
+    prepared.plan.extend(store.save(Some(&settings.view))?.changes);
+
+    let after = Workspace { fleet: Arc::new(fleet), store: Some(store), ..workspace.clone() };
+    let (broken, known) = (errors(&after), errors(workspace));
+    let is_new = |error: &&Finding| !known.iter().any(|old| (old.rule.id, &old.name) == (error.rule.id, &error.name));
+    match broken.iter().filter(is_new).cloned().collect::<Vec<_>>() {
+        new if new.is_empty() => Ok(Application { prepared, baked, broken, after }),
+        new => Err(ApplyError::SelfCheck(new)),
+    }
+}
+
+/// Each of the plugin's rows as it was, and as baking leaves it.
+fn bake_rows(workspace: &Workspace, request: &Request, prepared: &mut Prepared) -> Result<Vec<(Row, Row)>, ApplyError> {
+    let fleet = &workspace.fleet;
+    let rows = || rows_of(workspace, &request.plugin);
+    let pairs = request.only.clone().unwrap_or_else(|| rows().map(Row::pair).collect());
+    let mut by_component: BTreeMap<usize, Vec<Row>> = BTreeMap::new();
+    for row in rows() {
+        match fleet.position(&row.component) {
+            Some(index) => by_component.entry(index).or_default().push(row.clone()),
+            None if pairs.contains(&row.pair()) => {
+                prepared.skipped.push(Skipped { pair: row.pair(), why: Skip::of(row).unwrap_or(Skip::NoComponent) });
+            }
+            None => {}
+        }
+    }
+    let unruled = pairs.iter().filter(|&pair| rows().all(|row| row.pair() != *pair));
+    prepared.skipped.extend(unruled.map(|pair| Skipped { pair: pair.clone(), why: Skip::NoRow }));
+
+    let mut baked = Vec::new();
+    for (index, before) in by_component {
+        let mut after: Vec<Row> = before.iter().map(|row| with_split(row, request)).collect();
+        let baking = bake::sync(&fleet.root, &fleet.components[index], &before, &mut after, Scope::Apply(&pairs), request.overwrite)?;
+        prepared.plan.extend(baking.changes);
+        prepared.edited.extend(baking.edited);
+        prepared.skipped.extend(baking.skipped);
+        baked.extend(before.into_iter().zip(after));
+    }
+    Ok(baked)
+}
+
+fn with_split(row: &Row, request: &Request) -> Row {
+    let said = request.splits.get(&row.pair()).filter(|_| Skip::of(row).is_none());
+    let (said, known) = (said.cloned().unwrap_or_default(), row.routing.clone());
+    let routing = Routing { theirs: said.theirs.or(known.theirs), ours: said.ours.or(known.ours), writes: said.writes.or(known.writes) };
+    Row { routing, ..row.clone() }
+}
+
+/// What the self-check fails on. The view is left out, as the plan renders it afresh.
+fn errors(workspace: &Workspace) -> Vec<Finding> {
+    let Some(store) = &workspace.store else { return Vec::new() };
+    let view = view::refresh(store, &workspace.settings.view).map(|mut change| {
+        change.before.clone_from(&change.after);
+        change
+    });
+    let current = Current { version: Err("it was not asked for".to_owned()), upstream: Vec::new() };
+    let check = self_check::run(&Subject { store, fleet: &workspace.fleet, view: &view, inventory: None, current: &current });
+    check.findings().into_iter().filter(|finding| finding.severity == Severity::Error).collect()
+}
+
+impl Application {
+    /// The rows that were skipped for want of a routing split.
+    pub fn unsplit(&self) -> Vec<Pair> {
+        let skipped = self.prepared.skipped.iter().filter(|skipped| skipped.why == Skip::NoSplit);
+        skipped.map(|skipped| skipped.pair.clone()).collect()
+    }
+}

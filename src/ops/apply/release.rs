@@ -1,0 +1,77 @@
+//! Which baked changes a plugin's users have yet to receive.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{ApplyError, rows_of};
+use crate::bake::release::{self, Release};
+use crate::fleet::{Plugin, git, json};
+use crate::model::{Row, text};
+use crate::ops::Workspace;
+use crate::store::{Plan, Store};
+
+/// One plugin as its users have it.
+#[derive(Clone, Debug)]
+pub struct Baseline {
+    plugin: Plugin,
+    rows: Vec<Row>,
+    version: Option<String>,
+}
+
+impl Baseline {
+    /// The plugin as it is in this workspace.
+    pub fn of(workspace: &Workspace, plugin: &Plugin) -> Baseline {
+        let rows = rows_of(workspace, &plugin.name).cloned().collect();
+        Baseline { plugin: plugin.clone(), rows, version: release::version_of(&workspace.fleet, plugin) }
+    }
+
+    /// The plugin in git's last commit, so that rulings made since count too. With no commit, as it is.
+    pub fn committed(workspace: &Workspace, plugin: &Plugin) -> Baseline {
+        let (now, repo) = (Baseline::of(workspace, plugin), &workspace.settings.repo);
+        let store = workspace.settings.shown(&workspace.settings.store);
+        if store.is_absolute() || git::run(repo, &["rev-parse", "--verify", "HEAD"]).is_err() {
+            return now;
+        }
+        let show = |path: &Path| git::run(repo, &["cat-file", "blob", &format!("HEAD:./{}", text::slashed(path))]).ok();
+        let version = release::manifests(plugin).iter().find_map(|path| release::in_manifest(&show(path)?, plugin));
+        let stored = show(store).and_then(|text| json::parse::<Value>(store, text.trim_start_matches('\u{feff}')).ok()).unwrap_or_default();
+        // A row that is too old to read this way has no text of ours.
+        let rows = stored.as_object().into_iter().flat_map(|lists| lists.values()).filter_map(Value::as_array).flatten();
+        let rows = rows.filter(|row| row["component"]["plugin"] == *plugin.name).filter_map(|row| serde_json::from_value(row.clone()).ok());
+        Baseline { rows: rows.collect(), version: version.or(now.version), ..now }
+    }
+
+    pub fn version(&self) -> Option<&str> {
+        self.version.as_deref()
+    }
+
+    /// Adds to `plan` the bump and the changelog entry that `now` still lacks.
+    pub fn release(&self, now: &Workspace, plan: &mut Plan) -> Result<Release, ApplyError> {
+        let [before, after]: [Vec<&Row>; 2] = [self.rows.iter().collect(), rows_of(now, &self.plugin.name).collect()];
+        let notes = release::notes(&before, &after);
+        if notes.is_empty() {
+            return Ok(Release::default());
+        }
+        Ok(release::plan(&now.fleet, &self.plugin, self.version(), notes, now.settings.today, plan)?)
+    }
+
+    /// Whether there is anything to release. A release that cannot be planned counts, so that it is not hidden.
+    pub fn is_behind(&self, now: &Workspace) -> bool {
+        let mut plan = Plan::default();
+        self.release(now, &mut plan).is_err() || !plan.is_empty()
+    }
+}
+
+/// The plugins whose baked text differs between two states of the repository, with no release for it.
+pub fn unreleased(earlier: &Workspace, now: &Workspace) -> Vec<String> {
+    let differing = |one: &Workspace, other: &Workspace| -> Vec<String> {
+        let twin = |row: &Row| other.store.as_ref()?.row(&row.pair());
+        let baked = one.store.iter().flat_map(Store::rows).filter(|row| !row.baked_text.is_empty());
+        baked.filter(|row| twin(row).is_none_or(|twin| twin.baked_text != row.baked_text)).map(|row| row.component.plugin.clone()).collect()
+    };
+    let changed: BTreeSet<String> = differing(earlier, now).into_iter().chain(differing(now, earlier)).collect();
+    let is_behind = |name: &String| earlier.fleet.plugin(name).is_some_and(|plugin| Baseline::of(earlier, plugin).is_behind(now));
+    changed.into_iter().filter(is_behind).collect()
+}
