@@ -1,21 +1,191 @@
+//! The listing budget as bars, and from there `apply`, version bumps and the sweep.
+
+mod applying;
+mod bars;
+mod bumps;
+mod detail;
+mod sweeping;
+
+use std::cell::Cell;
+use std::rc::Rc;
+
 use color_eyre::Result;
 
-use crate::ops::Workspace;
-use crate::tui::tabs::Tab;
-use crate::tui::tabs::findings::{Audit, Audited, Findings};
+use self::bars::{Bar, Subject};
+use self::bumps::Bumps;
+use super::live::Live;
+use super::{Offer, Tab};
+use crate::audit::budget::{Budget, Stated, thousands};
+use crate::fleet::installed::Locations;
+use crate::model::Place;
+use crate::ops::{Workspace, budget};
+use crate::store::Store;
+use crate::tui::dialogs::Picker;
+use crate::tui::widgets::{Browse, Choice, Doc, List, Phrase};
+use crate::tui::{Action, Context, Tone};
 
-#[derive(Clone, Default, PartialEq)]
-struct Bake;
+/// Context windows in tokens, each with the characters that a token counts for.
+const WINDOWS: [(usize, usize, &str); 4] = [
+    (200_000, 4, "200k tokens, Claude 3 to 4.6"),
+    (200_000, 3, "200k tokens, later models"),
+    (1_000_000, 4, "1M tokens, Claude 3 to 4.6"),
+    (1_000_000, 3, "1M tokens, later models"),
+];
 
-impl Audit for Bake {
-    const TITLE: &str = "Bake";
-    type Extra = ();
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Options {
+    installed: bool,
+    stated: Stated,
+}
 
-    fn run(&self, _workspace: &Workspace) -> Result<Audited<()>> {
-        color_eyre::eyre::bail!("not built yet")
-    }
+#[derive(Default)]
+struct Bake {
+    /// Shared with the dialog that picks a window.
+    options: Rc<Cell<Options>>,
+    measured_with: Options,
+    by_entry: bool,
+    live: Live<Budget>,
+    budget: Option<Budget>,
+    list: List<Bar>,
+    bumps: Bumps,
 }
 
 pub fn tab() -> Box<dyn Tab> {
-    Box::new(Findings::<Bake>::default())
+    Box::new(Bake::default())
+}
+
+fn measure(workspace: &Workspace, Options { installed, stated }: Options) -> Result<Budget> {
+    let settings = &workspace.settings;
+    Ok(match installed {
+        true => budget::of_install(settings, &Locations::of_user(&settings.folders.home, &settings.repo), stated)?,
+        false => budget::of_repository(&workspace.fleet, workspace.store.iter().flat_map(Store::rows), &[], stated),
+    })
+}
+
+impl Bake {
+    fn fill(&mut self, cx: &Context) {
+        let repository = (!self.measured_with.installed).then_some(&cx.workspace);
+        self.list.fill(match &self.budget {
+            Some(budget) if self.by_entry => bars::entries(budget),
+            Some(budget) => bars::plugins(budget, repository, &cx.sitting.unreleased),
+            None => Vec::new(),
+        });
+    }
+
+    /// The plugin of the selected bar, if it is one of this repository.
+    fn plugin(&self) -> Option<&str> {
+        let plugin = match &self.list.selected()?.subject {
+            Subject::Listing => None,
+            Subject::Plugin(name) => Some(name.as_str()),
+            Subject::Entry(entry, _) => Some(entry.origin.as_str()),
+        };
+        plugin.filter(|_| !self.measured_with.installed)
+    }
+
+    fn pick_window(&self, cx: &mut Context) {
+        let stated = |(window, bytes, label)| {
+            Choice::new(label, Stated { window: Some(window), bytes_per_token: Some(bytes), ..Stated::default() })
+        };
+        let choices = WINDOWS.map(stated).into_iter().chain([Choice::new("The default, or as the install's settings say", Stated::default())]);
+        let options = Rc::clone(&self.options);
+        cx.open(Picker::new("The context window", choices.collect(), move |&stated, _| {
+            options.set(Options { stated, ..options.get() });
+            Ok(())
+        }));
+    }
+}
+
+impl Tab for Bake {
+    fn title(&self) -> &'static str {
+        "Bake"
+    }
+
+    fn list(&self) -> &dyn Browse {
+        &self.list
+    }
+
+    fn list_mut(&mut self) -> &mut dyn Browse {
+        &mut self.list
+    }
+
+    fn refresh(&mut self, cx: &mut Context) {
+        let options = self.options.get();
+        if std::mem::replace(&mut self.measured_with, options) != options {
+            self.live.expire();
+            self.budget = None;
+            self.fill(cx);
+        }
+        let bumps_changed = self.bumps.refresh(cx);
+        let measured = self.live.poll(cx, "Measuring the listing", move |workspace| measure(workspace, options));
+        if measured.is_some() || bumps_changed {
+            self.budget = measured.or(self.budget.take());
+            self.fill(cx);
+        }
+    }
+
+    fn refresh_hidden(&mut self, cx: &mut Context) {
+        self.bumps.refresh(cx);
+    }
+
+    fn detail(&self, cx: &Context) -> Doc {
+        match (&self.budget, self.list.selected().map(|bar| &bar.subject)) {
+            (None, _) => self.live.failure(cx).unwrap_or_else(|| "Reading…".into()),
+            (Some(budget), Some(Subject::Entry(entry, fate))) => detail::entry(budget, entry, *fate),
+            (Some(budget), Some(Subject::Plugin(name))) => detail::plugin(budget, name, self.plugin().is_some(), cx),
+            (Some(budget), _) => detail::listing(budget, cx),
+        }
+    }
+
+    fn summary(&self, _cx: &Context) -> Phrase {
+        let Some(budget) = &self.budget else { return Phrase::default() };
+        let tone = if budget.overflow() > 0 { Tone::Bad } else { Tone::Good };
+        let size = format!("{} of {} characters", thousands(budget.demand()), thousands(budget.limits.budget()));
+        tone.of(size) + Tone::Dim.of(format_args!(" · {}", budget.subject))
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        vec![Action::Apply, Action::Bump, Action::Sweep, Action::View, Action::Window, Action::Source]
+    }
+
+    fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
+        let options = self.options.get();
+        match (action, self.plugin()) {
+            (Action::Apply, Some(plugin)) => applying::begin(plugin, self.bumps.offer(cx), cx)?,
+            (Action::Apply, None) => cx.say("Select a plugin of this repository first: one is baked at a time."),
+            (Action::Bump, _) => self.bumps.offer(cx)(cx)?,
+            (Action::Sweep, plugin) => sweeping::offer(plugin, cx)?,
+            (Action::Window, _) => self.pick_window(cx),
+            (Action::Source, _) => self.options.set(Options { installed: !options.installed, ..options }),
+            (Action::View, _) => {
+                self.by_entry = !self.by_entry;
+                self.fill(cx);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        let offer = |action: Action, brief, meaning| Offer { action, name: action.hint(), brief, meaning };
+        vec![
+            offer(Action::Apply, "one plugin", "write this plugin's verdicts into its skills"),
+            offer(Action::Bump, "versions", "raise versions and add changelog entries"),
+            offer(Action::Sweep, "all plugins", "bake every plugin, one pull request at a time"),
+        ]
+    }
+
+    fn place(&self, _cx: &Context) -> Option<Place> {
+        match &self.list.selected()?.subject {
+            Subject::Entry(entry, _) => entry.place.clone(),
+            _ => None,
+        }
+    }
+
+    fn caption(&self) -> Phrase {
+        Tone::Dim.of(if self.measured_with.installed { "installed" } else { "this repository" })
+    }
+
+    fn badge(&self, cx: &Context) -> Option<usize> {
+        Some(cx.sitting.unreleased.len()).filter(|&waiting| waiting > 0)
+    }
 }

@@ -1,0 +1,63 @@
+//! Keeps track of the plugins whose baked text has changed in this sitting, and offers their bumps.
+
+use color_eyre::Result;
+
+use crate::ops::{Prepared, Workspace, apply};
+use crate::model::text;
+use crate::store::Plan;
+use crate::tui::tabs::live::Live;
+use crate::tui::widgets::Doc;
+use crate::tui::{Action, Context, Tone};
+
+#[derive(Default)]
+pub struct Bumps {
+    /// The repository as the screen found it.
+    opening: Option<Workspace>,
+    live: Live<Vec<String>>,
+}
+
+impl Bumps {
+    fn opening(&mut self, cx: &Context) -> Workspace {
+        self.opening.get_or_insert_with(|| cx.workspace.clone()).clone()
+    }
+
+    /// Updates `Sitting::unreleased`, and says whether it changed.
+    pub fn refresh(&mut self, cx: &mut Context) -> bool {
+        let opening = self.opening(cx);
+        if cx.history.summaries().next().is_none() && cx.sitting.unreleased.is_empty() {
+            return false;
+        }
+        let names = move |now: &Workspace| Ok(apply::unreleased(&opening, now));
+        let Some(names) = self.live.poll(cx, "Checking versions", names) else { return false };
+        if names.len() > cx.sitting.unreleased.len() {
+            let hint = Tone::Dim.of(" · ") + cx.key(Action::Bump) + Tone::Dim.of(" on Bake bumps");
+            cx.message = cx.message.take().map(|message| message + hint);
+        }
+        std::mem::replace(&mut cx.sitting.unreleased, names) != cx.sitting.unreleased
+    }
+
+    /// Shows the bumps and changelog entries that are due when it is called.
+    pub fn offer(&mut self, cx: &Context) -> impl Fn(&mut Context) -> Result<()> + Clone + use<> {
+        let opening = self.opening(cx);
+        move |cx| {
+            let names = apply::unreleased(&opening, &cx.workspace);
+            let (mut plan, mut preface) = (Plan::default(), Doc::from("Users receive an edit only when its plugin's version changes."));
+            for plugin in names.iter().filter_map(|name| opening.fleet.plugin(name)) {
+                let baseline = apply::Baseline::of(&opening, plugin);
+                let version = baseline.release(&cx.workspace, &mut plan)?.version;
+                let step = baseline.version().zip(version).map(|(old, new)| format!(" {old} → {new}"));
+                preface.bullet(Tone::Ours.of(&plugin.name) + step.unwrap_or(" has no version; its users follow its commits".to_owned()));
+            }
+            let summary = match &names[..] {
+                [] => {
+                    cx.message.get_or_insert("No baked text has changed in this sitting without a new version.".into());
+                    return Ok(());
+                }
+                [one] => format!("Release {one}"),
+                many => format!("Release {}", text::count(many.len(), "plugin")),
+            };
+            cx.review(Prepared::of_plan(summary, plan), preface, |_| Ok(()));
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! What stands beside each bar.
+
+use super::bars::drawn;
+use crate::audit::budget::{Budget, Entry, Fate, thousands};
+use crate::bake::{Piece, Skip};
+use crate::model::Row;
+use crate::ops::{apply, sweep};
+use crate::report::budget::{outcome, sentences};
+use crate::tui::widgets::{Doc, Phrase};
+use crate::tui::{Action, Context, Tone};
+
+const WIDE: usize = 40;
+const NARROW: usize = 14;
+
+fn measured(size: usize, pending: usize, limit: usize) -> Phrase {
+    let added = if pending > 0 { format!(" + {} to bake", thousands(pending)) } else { String::new() };
+    drawn(size, pending, limit, WIDE) + format!(" {}{added} of {}", thousands(size), thousands(limit))
+}
+
+pub fn listing(budget: &Budget, cx: &Context) -> Doc {
+    let mut doc = Doc::from(measured(budget.demand(), budget.pending(), budget.limits.budget()));
+    doc.gap();
+    for sentence in sentences(budget) {
+        doc.bullet(sentence);
+    }
+    for note in &budget.notes {
+        doc.hanging(Tone::Caution.of("! "), format!("{}: {}", note.name, note.detail));
+    }
+    if let Ok(Some(sweep)) = sweep::current(&cx.workspace) {
+        doc.gap().heading(format!("Sweep: {}", sweep.tally()));
+        for unit in &sweep.units {
+            let note = Tone::Dim.of(unit.note.as_deref().unwrap_or_default());
+            doc.hanging(Phrase::from(unit.state.to_string()).padded(8), Tone::Ours.of(&unit.plugin) + " " + note);
+        }
+    }
+    doc
+}
+
+pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) -> Doc {
+    let share = budget.shares().into_iter().find(|share| share.origin == name).unwrap_or_default();
+    let mut doc = Doc::from(Tone::Ours.of(name));
+    doc.text(measured(share.size, share.pending, budget.limits.budget()));
+    if in_repository {
+        doc.gap().heading("Rulings");
+        let mut rows = apply::rows_of(&cx.workspace, name).peekable();
+        if rows.peek().is_none() {
+            doc.text(Tone::Dim.of("No row yet, so there is nothing to bake."));
+        }
+        for row in rows {
+            doc.bullet(Tone::Native.of(&row.native.name) + " → " + Tone::Ours.of(&row.component.name) + ": " + standing(row));
+        }
+        if cx.sitting.unreleased.iter().any(|plugin| plugin == name) {
+            doc.gap().text(Phrase::from("Its users get this sitting's edits only with a new version: ") + cx.key(Action::Bump));
+        }
+    }
+    doc.gap().heading("Each entry against the cap");
+    for (entry, fate) in budget.ours().into_iter().filter(|(entry, _)| entry.origin == name) {
+        let size = format!(" {:>5} {} ", thousands(entry.length), entry.name);
+        doc.line(drawn(entry.length, entry.pending, budget.limits.cap, NARROW) + size + fate_of(entry, fate));
+    }
+    doc
+}
+
+fn standing(row: &Row) -> Phrase {
+    let missing: Vec<String> = Piece::missing(row).map(|piece| piece.to_string()).collect();
+    match Skip::of(row) {
+        Some(why) => Tone::Dim.of(why),
+        None if missing.is_empty() => Tone::Good.of("baked"),
+        None => Tone::Caution.of(format_args!("waits for its {}", missing.join(" and "))),
+    }
+}
+
+fn fate_of(entry: &Entry, fate: Fate) -> Phrase {
+    if matches!(fate, Fate::Cut | Fate::NameOnly) { Tone::Caution } else { Tone::Dim }.of(outcome(entry, fate))
+}
+
+pub fn entry(budget: &Budget, entry: &Entry, fate: Fate) -> Doc {
+    let characters = |number: usize| if number > 0 { format!("{} characters", thousands(number)) } else { String::new() };
+    let guess = if fate == Fate::NameOnly && budget.is_estimate() { " (an estimate: there is no usage data)" } else { "" };
+    let mut doc = Doc::from(Tone::Ours.of(&entry.name));
+    doc.text(measured(entry.length, entry.pending, budget.limits.cap)).gap();
+    doc.field("Listed", fate_of(entry, fate) + guess).field("Asks for", characters(budget.cost(entry)));
+    doc.field("Baked", characters(entry.baked));
+    doc.field("Recent use", if entry.priority > 0.0 { format!("{:.1}", entry.priority) } else { String::new() });
+    doc.fields("File", entry.place.iter().map(ToString::to_string));
+    doc
+}

@@ -1,0 +1,94 @@
+//! The steps of a sweep that can be taken now. Each shows what it will do, and waits for `y`.
+
+use std::rc::Rc;
+
+use color_eyre::Result;
+
+use super::applying;
+use crate::ops::apply::Request;
+use crate::ops::sweep::{self, Proof, State, Sweep, Unit};
+use crate::ops::{Prepared, Workspace};
+use crate::tui::dialogs::{Confirm, Picker};
+use crate::tui::widgets::{Choice, Doc};
+use crate::tui::{self, Context, Tone};
+
+#[derive(Clone, Copy)]
+enum Step {
+    Next,
+    PullRequest,
+    Close,
+    CloseOnWord,
+    Abort,
+}
+
+/// `selected` is the unit to take next, if it is pending.
+pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
+    let Some(sweep) = sweep::current(&cx.workspace)?.filter(|sweep| !sweep.is_finished()) else {
+        let preface = "Each plugin with rows to bake becomes one unit and one pull request. No skill is edited yet.";
+        return review(sweep::start(&cx.workspace)?, preface, cx);
+    };
+    let chosen = sweep.units.iter().find(|unit| unit.state == State::Pending && Some(unit.plugin.as_str()) == selected);
+    let Some(unit) = sweep.first(State::Open).or(chosen).or(sweep.first(State::Pending)).cloned() else { return Ok(()) };
+    let steps: &[(&str, Step)] = match unit.state {
+        State::Open => &[
+            ("Open its pull request", Step::PullRequest),
+            ("Close it, if gh says that it is merged and green", Step::Close),
+            ("Close it on my word that it is merged and green", Step::CloseOnWord),
+            ("Give it up", Step::Abort),
+        ],
+        _ => &[("Bake it, bump it and open its unit", Step::Next), ("Pass it over", Step::Abort)],
+    };
+    let choices = steps.iter().map(|&(label, step)| Choice::new(label, step)).collect();
+    let title = format!("Sweep: {} is {} ({})", unit.plugin, unit.state, sweep.tally());
+    cx.open(Picker::new(title, choices, move |&step, cx| take(step, &sweep, &unit, cx)));
+    Ok(())
+}
+
+fn take(step: Step, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result<()> {
+    match step {
+        Step::Next => next(unit, cx),
+        Step::PullRequest => {
+            let what = format!("This commits the unit on the branch {}, pushes it, and runs `gh pr create`.", unit.branch(sweep));
+            let mut doc = Doc::from(what);
+            doc.gap().field("Body", sweep::body_path(&cx.workspace.settings, unit).display().to_string());
+            cx.open(Confirm::ask("Open the pull request?", doc, "push it and open it", |cx| {
+                // A hook, a signing key or the remote may want the terminal.
+                cx.request(tui::Request::Outside(Box::new(open_pull_request)));
+                Ok(())
+            }));
+            Ok(())
+        }
+        Step::Close => {
+            let workspace: Workspace = cx.workspace.clone();
+            let ask_gh = move |_: &_| Ok(sweep::close(&workspace, &Proof::Gh(None))?);
+            cx.spawn_then("Asking gh", ask_gh, |prepared, cx| review(prepared, "gh says that it is merged and green.", cx));
+            Ok(())
+        }
+        Step::CloseOnWord => {
+            review(sweep::close(&cx.workspace, &Proof::Word)?, "Going ahead is your word that it is merged and green.", cx)
+        }
+        Step::Abort => review(sweep::abort(&cx.workspace, Some(&unit.plugin))?, "The sweep goes on without it.", cx),
+    }
+}
+
+fn next(unit: &Unit, cx: &mut Context) -> Result<()> {
+    let plugin = sweep::next_unit(&cx.workspace, Some(&unit.plugin))?.plugin;
+    let open = |request: &Request, _, cx: &mut Context| {
+        let opening = sweep::next(&cx.workspace, request)?;
+        let preface = Doc::from(Tone::Good.of("✓ ") + "Verified: the self-check, each frontmatter and the listing cap.");
+        cx.review(opening.application.prepared.clone(), preface, move |_| Ok(opening.keep()?));
+        Ok(())
+    };
+    applying::ask(Request { plugin, ..Request::default() }, Rc::new(open), cx)
+}
+
+fn open_pull_request(cx: &mut Context) -> Result<()> {
+    let address = sweep::open_pull_request(&cx.workspace)?;
+    cx.say(Tone::Good.of("✓ ") + format!("Opened {address}"));
+    Ok(())
+}
+
+fn review(prepared: Prepared, preface: &str, cx: &mut Context) -> Result<()> {
+    cx.review(prepared, preface.into(), |_| Ok(()));
+    Ok(())
+}
