@@ -1,8 +1,8 @@
 //! Adds words to a frontmatter value and takes them out again, keeping every other byte.
 //!
 //! Each edit is read back before it is returned: the value has to be the one that was meant, every
-//! other field has to be as it was, and YAML that was valid has to be valid still. `None` means that
-//! no such edit was found.
+//! other field has to be as it was, and YAML that was valid has to be valid still. Words are only
+//! added where they can be taken out again. `None` means that no such edit was found.
 
 use std::ops::Range;
 
@@ -38,26 +38,36 @@ pub fn style(document: &Document, key: &str) -> Option<Style> {
 }
 
 pub fn prepend(document: &Document, key: &str, words: &str) -> Option<Document> {
-    edit(document, key, &format!("{words} {}", value(document, key)), |text, scalar| {
+    let edited = edit(document, key, &format!("{words} {}", value(document, key)), |text, scalar| {
         let at = trimmed(text, scalar.content.clone()).start;
         // Where the value starts a line, the words get a line of their own.
         let indent = &text[start_of_line(text, at)..at];
         let gap = if indent.trim().is_empty() { [line_end(text), indent].concat() } else { " ".to_owned() };
         Some(splice(text, at..at, &(scalar.style.escape(words) + &gap)))
-    })
+    });
+    edited.filter(|edited| is_reversible(document, edited, key, words))
 }
 
 /// Adds the key if there is none.
 pub fn append(document: &Document, key: &str, words: &str) -> Option<Document> {
-    if document.fields.field(key).is_none() {
+    let edited = if document.fields.field(key).is_none() {
         let at = Block::lenient(&document.text)?.yaml.end;
         let line = format!("{key}: \"{}\"{}", Style::Double.escape(words), line_end(&document.text));
-        return checked(document, key, words, splice(&document.text, at..at, &line));
-    }
-    edit(document, key, &format!("{} {words}", value(document, key)), |text, scalar| {
-        let content = trimmed(text, scalar.content.clone());
-        let gap = if content.is_empty() { "" } else { " " };
-        Some(splice(text, content.end..content.end, &format!("{gap}{}", scalar.style.escape(words))))
+        checked(document, key, words, splice(&document.text, at..at, &line))
+    } else {
+        edit(document, key, &format!("{} {words}", value(document, key)), |text, scalar| {
+            let content = trimmed(text, scalar.content.clone());
+            let gap = if content.is_empty() { "" } else { " " };
+            Some(splice(text, content.end..content.end, &format!("{gap}{}", scalar.style.escape(words))))
+        })
+    };
+    edited.filter(|edited| is_reversible(document, edited, key, words))
+}
+
+/// Whether taking the words out again gives back the bytes of `before`.
+fn is_reversible(before: &Document, after: &Document, key: &str, words: &str) -> bool {
+    remove(after, key, words).is_some_and(|removed| {
+        restore(&removed, key, &text::fingerprint(entry(before, key))).unwrap_or(removed).text == before.text
     })
 }
 

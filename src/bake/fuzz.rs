@@ -18,7 +18,11 @@ use crate::model::{Document, Reading, Row, text};
 const CASES: u64 = 150;
 
 /// Files on which an earlier editor went wrong.
-const KEPT: &[&str] = &["---\ndescription: a\n---\n\nIntro.\n\n```\nnever closed\n"];
+const KEPT: &[&str] = &[
+    "---\ndescription: a\n---\n\nIntro.\n\n```\nnever closed\n",
+    // YAML counts a lone carriage return as a line.
+    "---\r\ndescription:\r\n    a\r b\r c\r\n---\r\n\r\nText\r\n",
+];
 
 const WORDS: &[&str] = &["trim", "Notes.", "é", "日本語", "😀", "a,b", "it's", "x\"y", "c:\\d", "50%", "a#b", "[x]", "e.g."];
 /// What a person may type into a routing split.
@@ -114,9 +118,13 @@ fn row(name: &str, rng: &mut Rng) -> Row {
     .unwrap()
 }
 
-fn bake(draft: &mut Draft, row: &mut Row) -> Result<(), Skip> {
-    let boundary = Some(wording::boundary(row, "references/native-x.md"));
-    for (piece, words) in [(Piece::Boundary, boundary), (Piece::Phrase, wording::phrase(row)), (Piece::Step, wording::step(row))] {
+fn bake(draft: &mut Draft, row: &mut Row, pieces: &[Piece]) -> Result<(), Skip> {
+    for &piece in pieces {
+        let words = match piece {
+            Piece::Phrase => wording::phrase(row),
+            Piece::Boundary => Some(wording::boundary(row, "references/native-x.md")),
+            _ => wording::step(row),
+        };
         if let Outcome::Ours(fingerprint) = draft.settle(piece, row, Some(row), words.as_deref())? {
             *piece.flag(&mut row.baked) = true;
             row.baked_text.insert(piece.key().to_owned(), fingerprint);
@@ -130,7 +138,9 @@ fn round_trip(bytes: &[u8], rng: &mut Rng) -> Result<(), Skip> {
     let original = read(bytes);
     let mut draft = Draft::new("SKILL.md".into(), original.clone(), false, [].into_iter());
     let mut rows = [row("prune", rng), row("tidy", rng)];
-    rows.iter_mut().try_for_each(|row| bake(&mut draft, row))?;
+    // The body is slow to parse, and the frontmatter is where the risk is.
+    let pieces = if rng.u8(..8) == 0 { &Piece::ALL[..3] } else { &[Piece::Phrase] };
+    rows.iter_mut().try_for_each(|row| bake(&mut draft, row, pieces))?;
 
     let baked = read(draft.document.text.as_bytes());
     let phrases = [&rows[1], &rows[0]].map(|row| wording::phrase(row).unwrap()).join(" ");
@@ -141,11 +151,11 @@ fn round_trip(bytes: &[u8], rng: &mut Rng) -> Result<(), Skip> {
     assert_eq!(baked.fields.get("name"), original.fields.get("name"));
     for marks in [Marks::read(&baked), Marks::literal(&baked)] {
         assert!(marks.phrase("tidy", rows[1].native.class).is_some());
-        assert!(marks.boundary("prune").is_some() && marks.step("tidy").is_some());
+        assert_eq!(marks.boundary("prune").is_some() && marks.step("tidy").is_some(), pieces.len() > 1);
     }
 
     rng.shuffle(&mut rows);
-    for (row, piece) in rows.iter().flat_map(|row| Piece::ALL.map(|piece| (row, piece))) {
+    for (row, piece) in rows.iter().flat_map(|row| pieces.iter().map(move |&piece| (row, piece))) {
         draft.settle(piece, row, None, None).unwrap();
     }
     draft.finish(&mut []);

@@ -149,7 +149,8 @@ impl Tab for Bake {
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         let options = self.options.get();
-        match (action, self.plugin()) {
+        let plugin = self.plugin().map(str::to_owned);
+        match (action, plugin.as_deref()) {
             (Action::Apply, Some(plugin)) => applying::begin(plugin, self.bumps.offer(cx), cx)?,
             (Action::Apply, None) => cx.say("Select a plugin of this repository first: one is baked at a time."),
             (Action::Bump, _) => self.bumps.offer(cx)(cx)?,
