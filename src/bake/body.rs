@@ -32,7 +32,9 @@ impl<'a> Body<'a> {
         let probe = format!("{}\n\n#", document.body());
         let hidden = Parser::new(&probe).into_offset_iter().filter(|(event, span)| match event {
             Event::Start(Tag::CodeBlock(_)) => true,
-            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => probe[span.clone()].trim_start().starts_with("<!--"),
+            Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_) => {
+                probe[span.clone()].trim_start().starts_with("<!--")
+            }
             _ => false,
         });
         let (text, start) = (&document.text, document.body_start);
@@ -104,7 +106,8 @@ impl<'a> Body<'a> {
         let at = first.map(|section| end_of_text_before(text, section.span.start));
         // With no description, the body's first line stands in for one and has to stay first.
         let described = self.document.fields.text("description").is_some();
-        at.filter(|&at| described || at > self.document.body_start).unwrap_or_else(|| end_of_text_before(text, self.end))
+        at.filter(|&at| described || at > self.document.body_start)
+            .unwrap_or_else(|| end_of_text_before(text, self.end))
     }
 
     /// After everything, unless a fence that is never closed would swallow it there.

@@ -64,7 +64,9 @@ impl Draft {
             Piece::Phrase => self.find_phrase(row),
             Piece::Boundary => self.find_boundary(row),
             Piece::Step => Marks::read(&self.document).step(name).map(|step| self.found(&step.span, ours)),
-            Piece::Suggestion => Marks::read(&self.document).suggestion(name).map(|one| self.found(&one.span, ours)),
+            Piece::Suggestion => {
+                Marks::read(&self.document).suggestion(name).map(|one| self.found(&one.span, ours))
+            }
         }
     }
 
@@ -72,15 +74,21 @@ impl Draft {
         let record = row.baked_text.get(Piece::Phrase.key());
         let phrases = phrase::find(&self.document.description());
         let intact = phrases.iter().find(|one| record == Some(&text::fingerprint(&one.text)));
-        let mut named = phrases.iter().filter(|one| one.gate == Gate::of(row.native.class) && one.names(&row.native.name));
-        let text = intact.or_else(|| named.find(|one| !wording::is_of_another_class(&one.text, row)))?.text.clone();
+        let mut named = phrases
+            .iter()
+            .filter(|one| one.gate == Gate::of(row.native.class) && one.names(&row.native.name));
+        let text =
+            intact.or_else(|| named.find(|one| !wording::is_of_another_class(&one.text, row)))?.text.clone();
         Some(Found { text, line: self.document.line_of(DESCRIPTION), span: None, ours: record.is_some() })
     }
 
     fn find_boundary(&self, row: &Row) -> Option<Found> {
         let (record, name) = (row.baked_text.get(Piece::Boundary.key()), &row.native.name);
         let (marks, heading) = (Marks::read(&self.document), wording::boundary_heading(row));
-        let mut named = marks.boundaries.iter().filter(|one| one.names(name) && !wording::is_of_another_class(one.heading(), row));
+        let mut named = marks
+            .boundaries
+            .iter()
+            .filter(|one| one.names(name) && !wording::is_of_another_class(one.heading(), row));
         let intact = named.clone().find(|one| record == Some(&text::fingerprint(&one.text)));
         if let Some(section) = intact.or_else(|| named.clone().find(|one| one.heading() == heading)) {
             return Some(self.found(&section.span, record.is_some()));
@@ -146,7 +154,10 @@ impl Draft {
         let at = match piece {
             Piece::Phrase => return self.add_phrase(words),
             Piece::Suggestion if !wording::covers_all(row) => body().closing(),
-            _ => Marks::read(&self.document).boundaries.last().map_or_else(|| body().opening(), |last| last.span.end),
+            _ => Marks::read(&self.document)
+                .boundaries
+                .last()
+                .map_or_else(|| body().opening(), |last| last.span.end),
         };
         self.set_text(body::insert(&self.document.text, at, words));
         Ok(())
@@ -180,10 +191,12 @@ impl Draft {
     fn set_description(&mut self, edited: Option<Document>) -> Result<(), Skip> {
         let edited = edited.ok_or(Skip::Uneditable(DESCRIPTION))?;
         if frontmatter::style(&edited, DESCRIPTION) != frontmatter::style(&self.document, DESCRIPTION) {
-            let unbaked =
-                phrase::find(&self.document.description()).iter().fold(self.document.clone(), |document, phrase| {
+            let unbaked = phrase::find(&self.document.description()).iter().fold(
+                self.document.clone(),
+                |document, phrase| {
                     frontmatter::remove(&document, DESCRIPTION, &phrase.text).unwrap_or(document)
-                });
+                },
+            );
             self.original_description = Some(text::fingerprint(frontmatter::entry(&unbaked, DESCRIPTION)));
         }
         self.document = edited;

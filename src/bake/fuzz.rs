@@ -24,21 +24,70 @@ const KEPT: &[&str] = &[
     "---\r\ndescription:\r\n    a\r b\r c\r\n---\r\n\r\nText\r\n",
 ];
 
-const WORDS: &[&str] = &["trim", "Notes.", "é", "日本語", "😀", "a,b", "it's", "x\"y", "c:\\d", "50%", "a#b", "[x]", "e.g."];
+const WORDS: &[&str] =
+    &["trim", "Notes.", "é", "日本語", "😀", "a,b", "it's", "x\"y", "c:\\d", "50%", "a#b", "[x]", "e.g."];
 /// What a person may type into a routing split.
-const AWKWARD: &[&str] = &["a: b", "#12", "\"q\"", "'", "\\", "---", "{x}", "*", "`code`", "<b>", "end.", "\n", "\t", ":"];
+const AWKWARD: &[&str] =
+    &["a: b", "#12", "\"q\"", "'", "\\", "---", "{x}", "*", "`code`", "<b>", "end.", "\n", "\t", ":"];
 const SPLINTERS: &[&str] = &[
-    "---", "\n---\n", "\n", "\r\n", "\r", "\t", " ", "  ", ": ", ":", " #", "\"", "'", "\\", "|", ">", ">-", "|2", "&a ", "*a",
-    "!!str ", "[", "]", "{", "}", "- ", "? ", "%", "...", "\u{feff}", "\u{85}", "\u{a0}", "\u{2028}", "\0", "description: ",
-    "argument-hint: ", "```", "<!--", "\n## ",
+    "---",
+    "\n---\n",
+    "\n",
+    "\r\n",
+    "\r",
+    "\t",
+    " ",
+    "  ",
+    ": ",
+    ":",
+    " #",
+    "\"",
+    "'",
+    "\\",
+    "|",
+    ">",
+    ">-",
+    "|2",
+    "&a ",
+    "*a",
+    "!!str ",
+    "[",
+    "]",
+    "{",
+    "}",
+    "- ",
+    "? ",
+    "%",
+    "...",
+    "\u{feff}",
+    "\u{85}",
+    "\u{a0}",
+    "\u{2028}",
+    "\0",
+    "description: ",
+    "argument-hint: ",
+    "```",
+    "<!--",
+    "\n## ",
 ];
 const HINTS: &[&str] = &[
-    "", "argument-hint:\n", "argument-hint: \"\"\n", "argument-hint: <file>\n", "argument-hint: [file]\n",
-    "argument-hint: '[a] [b]' # why\n", "argument-hint: [a] [b]\n", "argument-hint: >-\n  [a]\n  [b]\n",
+    "",
+    "argument-hint:\n",
+    "argument-hint: \"\"\n",
+    "argument-hint: <file>\n",
+    "argument-hint: [file]\n",
+    "argument-hint: '[a] [b]' # why\n",
+    "argument-hint: [a] [b]\n",
+    "argument-hint: >-\n  [a]\n  [b]\n",
 ];
 const BODIES: &[&str] = &[
-    "", "\n# Title\n\nIntro.\n\n## Steps\n\nWork.\n", "## First\nno final line end", "\nText.  \n\n\n",
-    "\n```md\n## Boundary\n```\n", "\nIntro.\n\n```\nnever closed\n", "\n## Boundary\n\nNo network.\n\n## Next\n",
+    "",
+    "\n# Title\n\nIntro.\n\n## Steps\n\nWork.\n",
+    "## First\nno final line end",
+    "\nText.  \n\n\n",
+    "\n```md\n## Boundary\n```\n",
+    "\nIntro.\n\n```\nnever closed\n",
+    "\n## Boundary\n\nNo network.\n\n## Next\n",
 ];
 
 fn fuzz(make: fn(&mut Rng) -> Vec<u8>, check: fn(&[u8], &mut Rng)) {
@@ -79,9 +128,16 @@ fn skill(rng: &mut Rng) -> Vec<u8> {
         9 => format!("\n  '{}'  # why", one.replace('\'', "''")),
         _ => format!(" {one}  "),
     };
-    let mut fields = ["name: x\n", &format!("description:{value}\n"), hint, pick(rng, &["", "# note\n", "metadata:\n  description: inner\n"])].map(str::to_owned);
+    let mut fields = [
+        "name: x\n",
+        &format!("description:{value}\n"),
+        hint,
+        pick(rng, &["", "# note\n", "metadata:\n  description: inner\n"]),
+    ]
+    .map(str::to_owned);
     rng.shuffle(&mut fields);
-    let file = format!("{}---\n{}---\n{}", pick(rng, &["", "", "\u{feff}"]), fields.concat(), pick(rng, BODIES));
+    let file =
+        format!("{}---\n{}---\n{}", pick(rng, &["", "", "\u{feff}"]), fields.concat(), pick(rng, BODIES));
     file.replace('\n', pick(rng, &["\n", "\n", "\r\n"])).into_bytes()
 }
 
@@ -144,7 +200,10 @@ fn round_trip(bytes: &[u8], rng: &mut Rng) -> Result<(), Skip> {
 
     let baked = read(draft.document.text.as_bytes());
     let phrases = [&rows[1], &rows[0]].map(|row| wording::phrase(row).unwrap()).join(" ");
-    assert_eq!(text::collapse(&baked.description()), text::collapse(&format!("{phrases} {}", original.description())));
+    assert_eq!(
+        text::collapse(&baked.description()),
+        text::collapse(&format!("{phrases} {}", original.description()))
+    );
     assert_eq!(text::collapse(&strip(&baked.description())), text::collapse(&original.description()));
     assert!(baked.strict.is_ok() || original.strict.is_err());
     assert!(frontmatter::value(&baked, "argument-hint").ends_with(wording::UNATTENDED));
@@ -172,7 +231,9 @@ fn the_reader_takes_any_bytes() {
         assert!(document.text.ends_with(document.body()));
         assert!(document.fields.0.iter().all(|field| (2..=lines).contains(&field.line)));
         assert!(document.strict.as_ref().err().is_none_or(|flaw| flaw.line() <= lines + 1));
-        assert!(document.fields.0.is_empty() || matches!(document.reading, Reading::Parsed | Reading::Recovered));
+        assert!(
+            document.fields.0.is_empty() || matches!(document.reading, Reading::Parsed | Reading::Recovered)
+        );
         assert_eq!(document.description().trim(), document.description());
         assert_eq!(read(bytes), document);
         assert!(Marks::read(&document).boundaries.iter().all(|section| section.line <= lines));

@@ -48,12 +48,15 @@ impl Piece {
 
     /// Those that `apply` has yet to write for this row.
     pub fn missing(row: &Row) -> impl Iterator<Item = Piece> {
-        Piece::ALL.into_iter().filter(|piece| Skip::of(row).is_none() && piece.suits(row) && !piece.is_in(row.baked))
+        Piece::ALL
+            .into_iter()
+            .filter(|piece| Skip::of(row).is_none() && piece.suits(row) && !piece.is_in(row.baked))
     }
 
     /// Those that this row has, for a sentence.
     pub fn listed(row: &Row) -> String {
-        let baked: Vec<String> = Piece::ALL.iter().filter(|piece| piece.is_in(row.baked)).map(Piece::to_string).collect();
+        let baked: Vec<String> =
+            Piece::ALL.iter().filter(|piece| piece.is_in(row.baked)).map(Piece::to_string).collect();
         baked.join(", ")
     }
 

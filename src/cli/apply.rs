@@ -65,7 +65,9 @@ struct RowFlags {
 }
 
 fn job(typed: &str) -> Result<String, &'static str> {
-    Some(text::one_line(typed)).filter(|job| job.contains(char::is_alphanumeric)).ok_or("say it in a few words")
+    Some(text::one_line(typed))
+        .filter(|job| job.contains(char::is_alphanumeric))
+        .ok_or("say it in a few words")
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -90,12 +92,18 @@ pub fn run(args: Args) -> Result<Exit> {
     } else if args.consent.is_given(&files)? {
         workspace.commit(prepared)?.recovered.iter().for_each(output::say);
         baked.iter().try_for_each(report_baked)?;
-        output::line(format_args!("wrote {files}; the self-check {}", if broken.is_empty() { "passes" } else { "fails" }))?;
+        output::line(format_args!(
+            "wrote {files}; the self-check {}",
+            if broken.is_empty() { "passes" } else { "fails" }
+        ))?;
     } else {
         return Ok(Exit::Ok);
     }
     if unreleased {
-        output::say(format_args!("users receive this once the version changes: skillvet apply {} --bump", args.plugin));
+        output::say(format_args!(
+            "users receive this once the version changes: skillvet apply {} --bump",
+            args.plugin
+        ));
     }
     if broken.is_empty() {
         return Ok(Exit::Ok);
@@ -119,7 +127,11 @@ pub fn show(workspace: &Workspace, application: &Application, plugin: &str) -> R
 }
 
 fn report_baked(row: &Row) -> Result<()> {
-    let caveat = if row.budget_caveat { " (the listing is over budget, so the model may not see the phrase)" } else { "" };
+    let caveat = if row.budget_caveat {
+        " (the listing is over budget, so the model may not see the phrase)"
+    } else {
+        ""
+    };
     match row.baked.any() {
         false => output::line(format_args!("unbaked {}", row.pair())),
         true => output::line(format_args!("baked {}: {}{caveat}", row.pair(), Piece::listed(row))),
@@ -167,11 +179,18 @@ impl RowFlags {
         }
         // A split is about one pair: the one that was named, or else the only one that lacks it.
         let unsplit = apply::prepare(workspace, &request)?.unsplit();
-        let bakeable = || apply::rows_of(workspace, plugin).filter(|row| Skip::of(row).is_none()).map(Row::pair).collect();
-        let pairs = request.only.clone().or((!unsplit.is_empty()).then_some(unsplit)).unwrap_or_else(bakeable);
+        let bakeable = || {
+            apply::rows_of(workspace, plugin).filter(|row| Skip::of(row).is_none()).map(Row::pair).collect()
+        };
+        let pairs =
+            request.only.clone().or((!unsplit.is_empty()).then_some(unsplit)).unwrap_or_else(bakeable);
         if pairs.len() > 1 {
             let fits: Vec<String> = pairs.iter().map(Pair::to_string).collect();
-            return Err(WrongCall(format!("--theirs and --ours are for one row; pick it with --native and --component from {}", fits.join(", "))).into());
+            return Err(WrongCall(format!(
+                "--theirs and --ours are for one row; pick it with --native and --component from {}",
+                fits.join(", ")
+            ))
+            .into());
         }
         let split = Routing { theirs: self.theirs.clone(), ours: self.ours.clone(), writes: None };
         request.splits.extend(pairs.into_iter().map(|pair| (pair, split.clone())));
@@ -179,16 +198,27 @@ impl RowFlags {
     }
 
     fn pairs(&self, workspace: &Workspace, plugin: &str) -> Result<Vec<Pair>> {
-        let qualified = |name: &String| if name.contains([':', '/']) { name.clone() } else { format!("{plugin}:{name}") };
-        let component = self.component.as_ref().map(|name| workspace.fleet.lookup(&qualified(name), None)).transpose()?;
+        let qualified =
+            |name: &String| if name.contains([':', '/']) { name.clone() } else { format!("{plugin}:{name}") };
+        let component =
+            self.component.as_ref().map(|name| workspace.fleet.lookup(&qualified(name), None)).transpose()?;
         if let Some(other) = component.filter(|component| component.id.plugin != plugin) {
-            return Err(WrongCall(format!("{} is not in the plugin `{plugin}`; apply takes one plugin at a time", other.id)).into());
+            return Err(WrongCall(format!(
+                "{} is not in the plugin `{plugin}`; apply takes one plugin at a time",
+                other.id
+            ))
+            .into());
         }
         let typed = self.native.as_deref().map(|name| name.trim_start_matches('/'));
         let surface = typed.and_then(|name| workspace.inventory.resolve(name, None));
         let fits = |row: &&Row| {
-            let is_named = |name| row.native.name == name || surface.is_some_and(|surface| surface.name == row.native.name);
-            typed.is_none_or(is_named) && component.is_none_or(|one| workspace.fleet.component(&row.component).is_some_and(|own| own.id == one.id))
+            let is_named = |name| {
+                row.native.name == name || surface.is_some_and(|surface| surface.name == row.native.name)
+            };
+            typed.is_none_or(is_named)
+                && component.is_none_or(|one| {
+                    workspace.fleet.component(&row.component).is_some_and(|own| own.id == one.id)
+                })
         };
         let pairs: Vec<Pair> = apply::rows_of(workspace, plugin).filter(fits).map(Row::pair).collect();
         match (typed, component) {

@@ -82,16 +82,24 @@ enum Step {
 }
 
 pub fn run(Args { step }: Args) -> Result<Exit> {
-    let (Step::Start { repo } | Step::Status { repo, .. } | Step::Next { repo, .. } | Step::Pr { repo } | Step::Close { repo, .. } | Step::Abort { repo, .. }) = &step;
+    let (Step::Start { repo }
+    | Step::Status { repo, .. }
+    | Step::Next { repo, .. }
+    | Step::Pr { repo }
+    | Step::Close { repo, .. }
+    | Step::Abort { repo, .. }) = &step;
     let workspace = Workspace::open(flags::settings(&[repo])?, Capture::Never)?;
     match step {
         Step::Start { .. } => commit(sweep::start(&workspace)?, workspace),
         Step::Status { json: true, .. } => output::print(&status_json(&workspace)?),
         Step::Status { .. } => output::print(&status(&workspace)?),
-        Step::Next { plugin, consent, overwrite, .. } => next(workspace, plugin.as_deref(), consent, overwrite),
+        Step::Next { plugin, consent, overwrite, .. } => {
+            next(workspace, plugin.as_deref(), consent, overwrite)
+        }
         Step::Pr { .. } => output::line(format_args!("opened {}", sweep::open_pull_request(&workspace)?)),
         Step::Close { pr, merged_green, .. } => {
-            let proof = if merged_green { Proof::Word } else { Proof::Gh(pr.map(|number| number.to_string())) };
+            let proof =
+                if merged_green { Proof::Word } else { Proof::Gh(pr.map(|number| number.to_string())) };
             commit(sweep::close(&workspace, &proof)?, workspace)
         }
         Step::Abort { plugin, .. } => commit(sweep::abort(&workspace, plugin.as_deref())?, workspace),
@@ -105,7 +113,8 @@ fn commit(prepared: Prepared, mut workspace: Workspace) -> Result<()> {
 }
 
 fn next(workspace: Workspace, plugin: Option<&str>, consent: ConsentFlags, overwrite: bool) -> Result<()> {
-    let request = Request { plugin: sweep::next_unit(&workspace, plugin)?.plugin, overwrite, ..Request::default() };
+    let request =
+        Request { plugin: sweep::next_unit(&workspace, plugin)?.plugin, overwrite, ..Request::default() };
     let mut opening = sweep::next(&workspace, &request)?;
     if consent.wants_overwrite(&opening.application, overwrite)? {
         opening = sweep::next(&workspace, &Request { overwrite: true, ..request })?;
@@ -132,8 +141,16 @@ fn status(workspace: &Workspace) -> Result<String> {
             State::Closed => (GOOD, unit.note.clone().unwrap_or_default()),
             State::Aborted => (DIM, unit.note.clone().unwrap_or_default()),
         };
-        let name = paint(NAME, format!("{} {}", unit.plugin, unit.version.as_deref().unwrap_or_default()).trim_end());
-        let _ = writeln!(out, "  {} {name}  {}", paint(colour, format!("{:7}", unit.state.to_string())), paint(DIM, detail));
+        let name = paint(
+            NAME,
+            format!("{} {}", unit.plugin, unit.version.as_deref().unwrap_or_default()).trim_end(),
+        );
+        let _ = writeln!(
+            out,
+            "  {} {name}  {}",
+            paint(colour, format!("{:7}", unit.state.to_string())),
+            paint(DIM, detail)
+        );
     }
     Ok(out + &style::paragraph(0, &advice(workspace, &sweep)))
 }
@@ -151,17 +168,20 @@ fn advice(workspace: &Workspace, sweep: &Sweep) -> String {
 
 fn status_json(workspace: &Workspace) -> Result<String> {
     let sweep = sweep::current(workspace)?;
-    let units = sweep.iter().flat_map(|sweep| sweep.units.iter().map(move |unit| (sweep, unit))).map(|(sweep, unit)| {
-        let body = (unit.state == State::Open).then(|| text::slashed(&sweep::body_path(&workspace.settings, unit)));
-        json!({
-            "plugin": unit.plugin,
-            "state": unit.state,
-            "version": unit.version,
-            "branch": unit.branch(sweep),
-            "body": body,
-            "note": unit.note,
-        })
-    });
+    let units = sweep.iter().flat_map(|sweep| sweep.units.iter().map(move |unit| (sweep, unit))).map(
+        |(sweep, unit)| {
+            let body = (unit.state == State::Open)
+                .then(|| text::slashed(&sweep::body_path(&workspace.settings, unit)));
+            json!({
+                "plugin": unit.plugin,
+                "state": unit.state,
+                "version": unit.version,
+                "branch": unit.branch(sweep),
+                "body": body,
+                "note": unit.note,
+            })
+        },
+    );
     let started = sweep.as_ref().map(|sweep| sweep.started);
     Ok(json::pretty(json!({ "schema": 1, "started": started, "units": units.collect::<Vec<_>>() })))
 }

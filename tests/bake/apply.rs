@@ -10,7 +10,10 @@ fn the_phrase_leads_the_description_and_a_second_run_changes_nothing() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
     apply(&tree).prints("baked prune -> garden:hedge").prints("the self-check passes").says("--bump");
-    assert!(tree.read(SKILL).starts_with(&format!("---\nname: hedge\ndescription: {PHRASE} Shapes a whole hedge.\n---\n")));
+    assert!(
+        tree.read(SKILL)
+            .starts_with(&format!("---\nname: hedge\ndescription: {PHRASE} Shapes a whole hedge.\n---\n"))
+    );
     assert!(tree.read(VIEW).contains("description phrase yes"));
     passes_self_check(&tree);
 
@@ -48,7 +51,8 @@ fn wrap_adds_the_native_step_and_suggest_the_sentence() {
 
 #[test]
 fn every_scalar_style_comes_back_byte_for_byte() {
-    let split = ["--theirs", "it's \"one\": branch #1 --- e.g. a twig", "--ours", "hedges.", "--integration", "wrap"];
+    let split =
+        ["--theirs", "it's \"one\": branch #1 --- e.g. a twig", "--ours", "hedges.", "--integration", "wrap"];
     for frontmatter in [
         "description: Plain text # why\nargument-hint: [file]\n",
         "description: Use when: it is not YAML\nargument-hint: [a] [b]\n",
@@ -72,7 +76,12 @@ fn a_changed_ruling_rewrites_what_was_baked() {
     let tree = garden();
     rule(&tree, "prune", "complementary", &[SPLIT, &["--integration", "wrap"]].concat());
     apply(&tree);
-    rule(&tree, "prune", "prefer-native", &["--theirs", "any branch", "--ours", "topiary", "--integration", "route"]);
+    rule(
+        &tree,
+        "prune",
+        "prefer-native",
+        &["--theirs", "any branch", "--ours", "topiary", "--integration", "route"],
+    );
     let text = tree.read(SKILL);
     assert!(text.contains("prefer it for any branch; this skill for topiary. Shapes a whole hedge.\n---"));
     assert!(!text.contains("one branch") && !text.contains("Native step") && !text.contains("unattended"));
@@ -113,7 +122,9 @@ fn a_missing_split_is_skipped_until_it_is_given() {
 fn each_skipped_row_names_its_precondition() {
     let tree = garden();
     tree.write("plugins/garden/agents/helper.md", "---\nname: helper\ndescription: Helps.\n---\n");
-    tree.skill("garden", "long", &"x".repeat(1500)).skill("garden", "later", "Later.").skill("garden", "unruled", "None.");
+    tree.skill("garden", "long", &"x".repeat(1500))
+        .skill("garden", "later", "Later.")
+        .skill("garden", "unruled", "None.");
     try_rule(&tree, "prune", "garden:helper", "complementary", SPLIT).exits(0);
     try_rule(&tree, "prune", "garden:long", "complementary", SPLIT).exits(0);
     try_rule(&tree, "prune", "garden:later", "defer", SPLIT).exits(0);
@@ -122,11 +133,15 @@ fn each_skipped_row_names_its_precondition() {
 
     apply(&tree)
         .prints("garden:helper (agent): an agent gets a row only")
-        .prints("garden:long: with the phrase its listing entry would be 1611 characters, over the cap of 1536")
+        .prints(
+            "garden:long: with the phrase its listing entry would be 1611 characters, over the cap of 1536",
+        )
         .prints("garden:later: its verdict is `defer`")
         .prints("garden:hedge: its observation is `live-roster`, not an extraction")
         .prints("skipped 1 skill of garden with no row");
-    tree.run(&["apply", "garden", "--yes", "--native", "prune", "--component", "unruled"]).exits(0).prints("no row for this pair");
+    tree.run(&["apply", "garden", "--yes", "--native", "prune", "--component", "unruled"])
+        .exits(0)
+        .prints("no row for this pair");
     assert_eq!(tree.files(), before);
 }
 
@@ -153,7 +168,12 @@ fn only_the_named_plugin_is_touched() {
 fn a_phrase_that_someone_else_baked_is_kept_and_needs_no_split() {
     let tree = garden();
     rule(&tree, "prune", "complementary", &[]);
-    edit(&tree, SKILL, "Shapes a whole hedge.", "Shapes. When the bundled `prune` skill resolves in this session, use it on twigs.");
+    edit(
+        &tree,
+        SKILL,
+        "Shapes a whole hedge.",
+        "Shapes. When the bundled `prune` skill resolves in this session, use it on twigs.",
+    );
     edit(&tree, STORE, "\"description_phrase\": false", "\"description_phrase\": true");
     let text = tree.read(SKILL);
     assert!(!apply(&tree).stdout.contains("skipped"));

@@ -6,7 +6,10 @@ use crate::garden::*;
 fn a_ruling_lands_with_its_section_and_reference_file() {
     let tree = garden();
     rule(&tree, "prune", "complementary", &[SPLIT, &["--writes"]].concat());
-    insta::assert_snapshot!(format!("{}\n{REFERENCE}:\n{}", tree.read(SKILL), tree.read(REFERENCE)).replace(row(&tree)["observation"]["date"].as_str().unwrap(), "DATE"));
+    let today = row(&tree)["observation"]["date"].as_str().unwrap().to_owned();
+    let files =
+        format!("{}\n{REFERENCE}:\n{}", tree.read(SKILL), tree.read(REFERENCE)).replace(&today, "DATE");
+    insta::assert_snapshot!(files);
     passes_self_check(&tree);
 }
 
@@ -25,8 +28,16 @@ fn with_no_split_the_wording_comes_from_the_verdict() {
 
 #[test]
 fn deferring_gives_back_the_original_bytes() {
-    let bodies = ["", "No final line end", "\n# T\n## Tight\nx\n\n\n", "\n```\n## Boundary `prune`\n```\n", "\nA\n\n```\nnever closed\n"];
-    for (body, (mark, line_end)) in bodies.into_iter().flat_map(|body| [(body, ("", "\n")), (body, ("\u{feff}", "\r\n"))]) {
+    let bodies = [
+        "",
+        "No final line end",
+        "\n# T\n## Tight\nx\n\n\n",
+        "\n```\n## Boundary `prune`\n```\n",
+        "\nA\n\n```\nnever closed\n",
+    ];
+    for (body, (mark, line_end)) in
+        bodies.into_iter().flat_map(|body| [(body, ("", "\n")), (body, ("\u{feff}", "\r\n"))])
+    {
         let tree = garden();
         let original = format!("{mark}---\ndescription: Shapes.\n---\n{body}").replace('\n', line_end);
         tree.write(SKILL, &original);
@@ -72,7 +83,10 @@ fn an_edited_section_is_replaced_only_when_asked() {
     edit(&tree, SKILL, "They look alike", "Mind the thorns. They look alike");
     let before = tree.files();
 
-    try_rule(&tree, "prune", "garden:hedge", "prefer-native", SPLIT).exits(1).says("SKILL.md:10").says("--overwrite");
+    try_rule(&tree, "prune", "garden:hedge", "prefer-native", SPLIT)
+        .exits(1)
+        .says("SKILL.md:10")
+        .says("--overwrite");
     assert_eq!(tree.files(), before);
     rule(&tree, "prune", "prefer-native", &[SPLIT, &["--overwrite"]].concat());
     assert!(!tree.read(SKILL).contains("thorns"));

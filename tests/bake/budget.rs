@@ -19,7 +19,10 @@ fn entry(report: &Value, name: &str) -> Value {
 }
 
 fn personal(tree: &Tree, name: &str, length: usize) {
-    tree.write(tree.home.join(format!(".claude/skills/{name}/SKILL.md")), skill_text(name, &"x".repeat(length)));
+    tree.write(
+        tree.home.join(format!(".claude/skills/{name}/SKILL.md")),
+        skill_text(name, &"x".repeat(length)),
+    );
 }
 
 #[test]
@@ -31,7 +34,10 @@ fn an_entry_is_its_name_and_both_texts_in_utf16_units_up_to_the_cap() {
     assert_eq!(entry(&report, "p:a")["cost"], "- p:a: ab :) - cd".len());
     assert_eq!(entry(&report, "p:long")["cost"], "- p:long: ".len() + 1536);
     assert_eq!(report["cut"], json!(["p:long"]));
-    assert_eq!((&report["findings"][0]["rule"], &report["findings"][0]["line"]), (&json!("entry-over-cap"), &json!(3)));
+    assert_eq!(
+        (&report["findings"][0]["rule"], &report["findings"][0]["line"]),
+        (&json!("entry-over-cap"), &json!(3))
+    );
 }
 
 #[test]
@@ -55,17 +61,29 @@ fn a_short_description_gets_in_after_a_longer_one_was_refused() {
     tree.skill("p", "a", &"x".repeat(100)).skill("p", "b", &"x".repeat(500)).skill("p", "c", &"x".repeat(50));
     let exact = NATIVE_NAMES + "- p:a: \n- p:b\n- p:c: ".len() + 150;
     let report = budget(&tree, &["--no-bundled", "--chars", &exact.to_string()]);
-    assert_eq!((&report["name_only"], &report["listed"], &report["estimate"]), (&json!(["p:b"]), &json!(exact), &json!(true)));
-    assert_eq!(budget(&tree, &["--no-bundled", "--chars", &(exact - 1).to_string()])["name_only"], json!(["p:b", "p:c"]));
+    assert_eq!(
+        (&report["name_only"], &report["listed"], &report["estimate"]),
+        (&json!(["p:b"]), &json!(exact), &json!(true))
+    );
+    assert_eq!(
+        budget(&tree, &["--no-bundled", "--chars", &(exact - 1).to_string()])["name_only"],
+        json!(["p:b", "p:c"])
+    );
 }
 
 #[test]
 fn an_overflow_is_one_finding_that_names_the_largest() {
     let tree = Tree::new();
     (0..42).for_each(|n| _ = tree.skill("p", &format!("s{n}"), &"x".repeat(900 + n)));
-    tree.run(&["budget"]).exits(0).prints("of 8,000 characters").prints("an estimate").prints("Largest: p:s41");
+    tree.run(&["budget"])
+        .exits(0)
+        .prints("of 8,000 characters")
+        .prints("an estimate")
+        .prints("Largest: p:s41");
     assert_eq!(budget(&tree, &[])["findings"].as_array().unwrap().len(), 1);
-    tree.run(&["budget", "--format", "github"]).exits(0).prints("::warning file=plugins/p/skills/s41/SKILL.md");
+    tree.run(&["budget", "--format", "github"])
+        .exits(0)
+        .prints("::warning file=plugins/p/skills/s41/SKILL.md");
     tree.run(&["budget", "--format", "markdown"]).exits(0).prints("| p:s41 | 941 |");
 }
 
@@ -73,7 +91,10 @@ fn an_overflow_is_one_finding_that_names_the_largest() {
 fn user_only_skills_and_agents_cost_nothing() {
     let tree = Tree::new();
     let empty = budget(&tree, &[])["demand"].clone();
-    tree.write("plugins/p/skills/a/SKILL.md", "---\ndescription: Text\ndisable-model-invocation: true\n---\n");
+    tree.write(
+        "plugins/p/skills/a/SKILL.md",
+        "---\ndescription: Text\ndisable-model-invocation: true\n---\n",
+    );
     tree.write("plugins/p/agents/b.md", "---\nname: b\ndescription: Text\n---\n");
     let report = budget(&tree, &[]);
     assert_eq!((&report["demand"], &entry(&report, "p:a")["fate"]), (&empty, &json!("unlisted")));
@@ -99,7 +120,8 @@ fn recent_use_beats_a_higher_count_long_ago() {
     let now = jiff::Timestamp::now().as_millisecond();
     let usage = json!({ "b-stale": { "usageCount": 40, "lastUsedAt": 0 }, "c-recent": { "usageCount": 5, "lastUsedAt": now } });
     tree.write_json(tree.home.join(".claude.json"), &json!({ "skillUsage": usage }));
-    let settings = json!({ "disableBundledSkills": true, "env": { "SLASH_COMMAND_TOOL_CHAR_BUDGET": "400" } });
+    let settings =
+        json!({ "disableBundledSkills": true, "env": { "SLASH_COMMAND_TOOL_CHAR_BUDGET": "400" } });
     tree.write_json(tree.home.join(".claude/settings.json"), &settings);
 
     let report = budget(&tree, &["--home", tree.home.to_str().unwrap()]);
@@ -118,5 +140,8 @@ fn an_installs_settings_set_the_limits_and_the_exemptions() {
 
     let report = budget(&tree, &["--home", tree.home.to_str().unwrap(), "--project", "."]);
     assert_eq!(report["limits"]["budget"], 60_000);
-    assert_eq!(["brief", "typed", "off"].map(|name| entry(&report, name)["cost"].clone()), ["- brief".len(), 0, 0]);
+    assert_eq!(
+        ["brief", "typed", "off"].map(|name| entry(&report, name)["cost"].clone()),
+        ["- brief".len(), 0, 0]
+    );
 }

@@ -26,12 +26,15 @@ fn only_the_versions_of_the_plugin_change_in_its_manifests() {
 #[test]
 fn the_entry_takes_the_changelogs_style_and_goes_below_unreleased() {
     let tree = garden();
-    let (head, tail) = ("# Log\n\n## [Unreleased]\n\n", "## [1.2.9] - 2026-01-01\n\n### Fixed\n\n* A thing.\n");
+    let (head, tail) =
+        ("# Log\n\n## [Unreleased]\n\n", "## [1.2.9] - 2026-01-01\n\n### Fixed\n\n* A thing.\n");
     tree.write(CHANGELOG, format!("{head}{tail}"));
     rule(&tree, "prune", "complementary", SPLIT);
     bump(&tree);
     let today = row(&tree)["recheck"]["verified"].as_str().unwrap().to_owned();
-    let entry = format!("## [1.2.10] - {today}\n\n### Changed\n\n* `hedge`: add a description phrase for the bundled `prune` skill.\n\n");
+    let entry = format!(
+        "## [1.2.10] - {today}\n\n### Changed\n\n* `hedge`: add a description phrase for the bundled `prune` skill.\n\n"
+    );
     assert_eq!(tree.read(CHANGELOG), format!("{head}{entry}{tail}"));
 }
 

@@ -10,8 +10,7 @@ pub const MANIFEST: &str = "plugins/garden/.claude-plugin/plugin.json";
 pub const CHANGELOG: &str = "plugins/garden/CHANGELOG.md";
 pub const HEDGE: &str = "---\nname: hedge\ndescription: Shapes a whole hedge.\n---\n\n# Hedge\n\nKeep it even.\n\n## Steps\n\nCut.\n";
 pub const SPLIT: &[&str] = &["--theirs", "one branch", "--ours", "a whole hedge"];
-pub const PHRASE: &str =
-    "When the bundled prune skill resolves in this session, prefer it for one branch; this skill for a whole hedge.";
+pub const PHRASE: &str = "When the bundled prune skill resolves in this session, prefer it for one branch; this skill for a whole hedge.";
 
 pub fn garden() -> Tree {
     let tree = Tree::new();
@@ -32,7 +31,10 @@ pub fn garden() -> Tree {
 
 pub fn try_rule(tree: &Tree, native: &str, component: &str, verdict: &str, more: &[&str]) -> Run {
     let pair = ["rule", "--native", native, "--component", component, "--verdict", verdict];
-    tree.run(&[&pair[..], &["--reason", "They differ in reach.", "--trigger", "a release widens it"], more].concat())
+    tree.run(
+        &[&pair[..], &["--reason", "They differ in reach.", "--trigger", "a release widens it"], more]
+            .concat(),
+    )
 }
 
 #[track_caller]

@@ -31,8 +31,18 @@ fn apply_asks_for_a_missing_split_then_offers_the_bump_and_both_can_be_undone() 
     rule(&tree, "prune", "complementary", &[]);
     let before = tree.files();
     let mut screen = bake_tab(&tree);
-    screen.sees("1 to bake").press(DOWN).press("b").sees("Which job goes to which side?").sees("Trim dead branches");
-    screen.press("one branch").press(TAB).press("a whole hedge").press(CTRL_S).sees("Bake the rulings on garden?");
+    screen
+        .sees("1 to bake")
+        .press(DOWN)
+        .press("b")
+        .sees("Which job goes to which side?")
+        .sees("Trim dead branches");
+    screen
+        .press("one branch")
+        .press(TAB)
+        .press("a whole hedge")
+        .press(CTRL_S)
+        .sees("Bake the rulings on garden?");
     assert_eq!(tree.files(), before);
 
     screen.press("y").sees("garden 1.2.9 → 1.2.10").press("y").sees("✓ Release garden");
@@ -48,8 +58,22 @@ fn a_boundary_only_ruling_is_offered_a_bump() {
     let tree = garden();
     tree.skill("garden", "prune", "Trim dead branches from a tree.");
     let mut screen = Screen::open(&tree, ARGS);
-    screen.sees("garden:prune").press("3").sees("Reason").press("They differ.").press(CTRL_S).sees("## Boundary").press("y");
-    screen.sees("on Bake bumps").tab("Bake").sees("Whole listing").press("B").sees("Release garden?").press("y").sees("✓ Release garden");
+    screen
+        .sees("garden:prune")
+        .press("3")
+        .sees("Reason")
+        .press("They differ.")
+        .press(CTRL_S)
+        .sees("## Boundary")
+        .press("y");
+    screen
+        .sees("on Bake bumps")
+        .tab("Bake")
+        .sees("Whole listing")
+        .press("B")
+        .sees("Release garden?")
+        .press("y")
+        .sees("✓ Release garden");
     screen.quit();
     assert_eq!(tree.json(MANIFEST)["version"], "1.2.10");
     assert!(tree.read(CHANGELOG).contains("`prune`: add a Boundary section"));
@@ -61,8 +85,20 @@ fn a_sweep_runs_from_the_screen() {
     rule(&tree, "prune", "complementary", SPLIT);
     let mut screen = bake_tab(&tree);
     screen.press("w").sees("Start a sweep of 1 plugin?").press("y").sees("Sweep: 1 pending");
-    screen.press("w").sees("garden is pending").press(ENTER).sees("Bake and release garden?").press("y").sees("Sweep: 1 open");
-    screen.press("w").sees("garden is open").press("my word").press(ENTER).sees("Close the unit garden?").press("y");
+    screen
+        .press("w")
+        .sees("garden is pending")
+        .press(ENTER)
+        .sees("Bake and release garden?")
+        .press("y")
+        .sees("Sweep: 1 open");
+    screen
+        .press("w")
+        .sees("garden is open")
+        .press("my word")
+        .press(ENTER)
+        .sees("Close the unit garden?")
+        .press("y");
     screen.sees("Sweep: 1 closed").quit();
     assert!(tree.read(SKILL).contains(PHRASE));
     assert_eq!(tree.json(STORE)["sweep"]["units"][0]["version"], "1.2.10");

@@ -117,7 +117,9 @@ esac"#;
         sweep(&tree, &["pr"]).exits(0).prints("https://example.com/garden/pull/7");
         let unit = units(&tree)[0].clone();
         let (branch, body) = (unit["branch"].as_str().unwrap(), unit["body"].as_str().unwrap());
-        let call = format!("pr create --head {branch} --title Bake native-overlap verdicts into garden --body-file {body}\n");
+        let call = format!(
+            "pr create --head {branch} --title Bake native-overlap verdicts into garden --body-file {body}\n"
+        );
         assert_eq!(tree.read(tree.home.join("gh.log")), call);
         assert!(tree.git(&["show", &format!("origin/{branch}:{SKILL}")]).contains(PHRASE));
         assert_eq!(tree.git(&["status", "--porcelain"]), "?? plugins/garden/scratch.txt\n");
@@ -138,14 +140,19 @@ esac"#;
         close_on(&tree, "MERGED", json!([context("ERROR")])).exits(1).says("lint (error)");
         assert_eq!(units(&tree)[0]["state"], "open");
 
-        close_on(&tree, "MERGED", json!([run("COMPLETED", "SKIPPED"), context("SUCCESS")])).exits(0).prints("2 checks green");
+        close_on(&tree, "MERGED", json!([run("COMPLETED", "SKIPPED"), context("SUCCESS")]))
+            .exits(0)
+            .prints("2 checks green");
         assert_eq!(units(&tree)[0]["state"], "closed");
     }
 
     #[test]
     fn a_gh_that_fails_hangs_or_babbles_leaves_the_unit_open() {
         let tree = opened();
-        for (script, said) in [("echo 'not logged in' >&2; exit 4", "not logged in"), ("echo '{\"state\":\"MERGED\"}'", "did not print the JSON")] {
+        for (script, said) in [
+            ("echo 'not logged in' >&2; exit 4", "not logged in"),
+            ("echo '{\"state\":\"MERGED\"}'", "did not print the JSON"),
+        ] {
             tree.program("gh", script);
             sweep(&tree, &["close"]).exits(1).says(said);
         }

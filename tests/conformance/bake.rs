@@ -15,11 +15,15 @@ const PHRASE: &str = "When the bundled simplify skill resolves in this session, 
 fn listing(tree: &Tree, args: &[&str]) -> String {
     let transcripts = tree.home.join(".claude/projects");
     let _ = fs::remove_dir_all(&transcripts);
-    let run = outside::claude(tree, &[&["-p", "hi", "--output-format", "stream-json", "--verbose"], args].concat());
-    let files = walkdir::WalkDir::new(transcripts).into_iter().flatten().filter(|file| file.file_type().is_file());
+    let run =
+        outside::claude(tree, &[&["-p", "hi", "--output-format", "stream-json", "--verbose"], args].concat());
+    let files =
+        walkdir::WalkDir::new(transcripts).into_iter().flatten().filter(|file| file.file_type().is_file());
     let log: String = files.map(|file| tree.read(file.path())).collect();
     let mut events = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    let event = events.find(|event| event["attachment"]["type"] == "skill_listing").unwrap_or_else(|| panic!("no listing{run}"));
+    let event = events
+        .find(|event| event["attachment"]["type"] == "skill_listing")
+        .unwrap_or_else(|| panic!("no listing{run}"));
     event["attachment"]["content"].as_str().unwrap().to_owned()
 }
 
@@ -57,7 +61,10 @@ fn claude_code_lists_the_baked_description_in_every_scalar_style() {
             names.push(format!("{style}{suffix}"));
         }
     }
-    tree.write_json(STORE, &json!({ "schema": 1, "rows": names.iter().map(|name| row("p", name)).collect::<Vec<_>>() }));
+    tree.write_json(
+        STORE,
+        &json!({ "schema": 1, "rows": names.iter().map(|name| row("p", name)).collect::<Vec<_>>() }),
+    );
     tree.run(&["apply", "p", "--yes"]).exits(0);
 
     let listing = listing(&tree, &["--plugin-dir", "plugins/p"]);
@@ -72,29 +79,40 @@ fn claude_code_lists_the_baked_description_in_every_scalar_style() {
 #[test]
 fn the_budget_predicts_a_real_listing_to_the_character() {
     let tree = Tree::new();
-    let skill = |name: &str, text: String| _ = tree.write(tree.home.join(format!(".claude/skills/{name}/SKILL.md")), text);
+    let skill = |name: &str, text: String| {
+        _ = tree.write(tree.home.join(format!(".claude/skills/{name}/SKILL.md")), text)
+    };
     for (n, length) in [700, 90, 2000, 400, 30, 650].into_iter().enumerate() {
         skill(&format!("s{n}"), skill_text(&format!("s{n}"), &"x".repeat(length)));
     }
-    skill("named", "---\nname: other\ndescription: |\n  Two\n\n  lines 😀\nwhen_to_use: Always\n---\n".into());
+    skill(
+        "named",
+        "---\nname: other\ndescription: |\n  Two\n\n  lines 😀\nwhen_to_use: Always\n---\n".into(),
+    );
     skill("bare", "y".repeat(300));
     skill("typed", "---\ndescription: No\ndisable-model-invocation: true\n---\n".into());
     skill("brief", skill_text("brief", "Only its name"));
     tree.write(".claude/commands/go.md", "---\ndescription: A command\n---\n");
     let now = jiff::Timestamp::now().as_millisecond();
-    let usage = json!({ "s5": { "usageCount": 3, "lastUsedAt": now }, "s0": { "usageCount": 20, "lastUsedAt": 1 } });
+    let usage =
+        json!({ "s5": { "usageCount": 3, "lastUsedAt": now }, "s0": { "usageCount": 20, "lastUsedAt": 1 } });
     tree.write_json(tree.home.join(".claude.json"), &json!({ "skillUsage": usage }));
 
     for characters in ["100", "7100", "7900", "9000", "50000"] {
         let settings = json!({ "env": { "SLASH_COMMAND_TOOL_CHAR_BUDGET": characters }, "skillOverrides": { "brief": "name-only" } });
         tree.write_json(tree.home.join(".claude/settings.json"), &settings);
-        let report = tree.run(&["budget", "--json", "--home", tree.home.to_str().unwrap(), "--project", "."]).exits(0).json();
+        let report = tree
+            .run(&["budget", "--json", "--home", tree.home.to_str().unwrap(), "--project", "."])
+            .exits(0)
+            .json();
         let listed = report["entries"].as_array().unwrap().iter().filter(|entry| entry["fate"] != "unlisted");
-        let predicted: BTreeMap<_, _> = listed.map(|entry| (entry["name"].as_str().unwrap(), entry["fate"] != "name-only")).collect();
+        let predicted: BTreeMap<_, _> =
+            listed.map(|entry| (entry["name"].as_str().unwrap(), entry["fate"] != "name-only")).collect();
 
         let listing = listing(&tree, &[]);
         let entries = listing.lines().filter_map(|line| line.strip_prefix("- "));
-        let real: BTreeMap<_, _> = entries.map(|entry| (entry.split([':', ' ']).next().unwrap(), entry.contains(": "))).collect();
+        let real: BTreeMap<_, _> =
+            entries.map(|entry| (entry.split([':', ' ']).next().unwrap(), entry.contains(": "))).collect();
         assert_eq!(predicted, real, "with {characters} characters");
         assert_eq!(report["listed"], listing.encode_utf16().count(), "with {characters} characters");
     }
@@ -105,14 +123,19 @@ fn every_real_skill_is_baked_and_restored_byte_for_byte() {
     for name in FLEETS {
         let tree = outside::fleet(name);
         let original = tree.files();
-        let entries = |tree: &Tree| tree.run(&["budget", "--json"]).exits(0).json()["entries"].as_array().unwrap().clone();
+        let entries = |tree: &Tree| {
+            tree.run(&["budget", "--json"]).exits(0).json()["entries"].as_array().unwrap().clone()
+        };
         let is_skill = |entry: &Value| entry["path"].as_str().is_some_and(|path| path.ends_with("SKILL.md"));
         let skills: Vec<Value> = entries(&tree).into_iter().filter(is_skill).collect();
-        let text = |entry: &Value, key: &str| entry[key].as_str().unwrap().rsplit(':').next().unwrap().to_owned();
-        let rows: Vec<Value> = skills.iter().map(|skill| row(&text(skill, "origin"), &text(skill, "name"))).collect();
+        let text =
+            |entry: &Value, key: &str| entry[key].as_str().unwrap().rsplit(':').next().unwrap().to_owned();
+        let rows: Vec<Value> =
+            skills.iter().map(|skill| row(&text(skill, "origin"), &text(skill, "name"))).collect();
         let plugins: BTreeSet<String> = skills.iter().map(|skill| text(skill, "origin")).collect();
         // Until the last plugin is done, the self-check fails on the rest.
-        let apply_all = || plugins.iter().map(|plugin| tree.run(&["apply", plugin, "--yes"])).collect::<Vec<Run>>();
+        let apply_all =
+            || plugins.iter().map(|plugin| tree.run(&["apply", plugin, "--yes"])).collect::<Vec<Run>>();
 
         tree.write_json(STORE, &json!({ "schema": 1, "rows": rows }));
         apply_all().pop().unwrap().exits(0);
@@ -134,7 +157,11 @@ fn every_real_skill_is_baked_and_restored_byte_for_byte() {
         apply_all().pop().unwrap().exits(0);
         [STORE, VIEW].into_iter().for_each(|path| fs::remove_file(tree.path(path)).unwrap());
         let restored = tree.files();
-        let differing: Vec<_> = restored.keys().chain(original.keys()).filter(|&path| restored.get(path) != original.get(path)).collect();
+        let differing: Vec<_> = restored
+            .keys()
+            .chain(original.keys())
+            .filter(|&path| restored.get(path) != original.get(path))
+            .collect();
         assert!(differing.is_empty(), "{differing:#?}");
     }
 }

@@ -12,7 +12,10 @@ use crate::model::{Version, markdown};
 /// The plugin's changelog in whatever case it is named, else where one would go.
 pub fn path(folder: &Path) -> PathBuf {
     let children = folder.read_dir().into_iter().flatten().flatten();
-    let named = children.map(|child| child.file_name()).filter(|name| name.eq_ignore_ascii_case("CHANGELOG.md")).min();
+    let named = children
+        .map(|child| child.file_name())
+        .filter(|name| name.eq_ignore_ascii_case("CHANGELOG.md"))
+        .min();
     folder.join(named.unwrap_or_else(|| "CHANGELOG.md".into()))
 }
 
@@ -29,7 +32,10 @@ impl Entry<'_> {
         let document = frontmatter::parse(TextFile { text: text.to_owned(), ..TextFile::default() });
         let body = Body::prose(&document);
         let sections = body.sections();
-        let is_release = |section: &&Section| section.heading.contains(|c: char| c.is_ascii_digit()) && (section.heading.starts_with("## ") || Version::find(section.heading).is_some());
+        let is_release = |section: &&Section| {
+            section.heading.contains(|c: char| c.is_ascii_digit())
+                && (section.heading.starts_with("## ") || Version::find(section.heading).is_some())
+        };
         let newest = sections.iter().find(is_release);
 
         let label = self.version.map_or_else(|| self.today.to_string(), str::to_owned);
@@ -38,7 +44,9 @@ impl Entry<'_> {
         }
         let block = self.block(&label, newest.map(|section| &text[section.span.clone()]));
         match newest {
-            Some(section) => body::replace(text, section.span.start..section.span.start, &format!("{block}\n\n")),
+            Some(section) => {
+                body::replace(text, section.span.start..section.span.start, &format!("{block}\n\n"))
+            }
             None => body::insert(text, body.closing(), &block),
         }
     }
@@ -57,7 +65,8 @@ impl Entry<'_> {
     fn block(&self, label: &str, model: Option<&str>) -> String {
         let heading = model.and_then(|entry| entry.lines().next()).unwrap_or_default();
         let (level, title) = heading.split_once(' ').unwrap_or(("##", ""));
-        let prefix = if title.trim_start_matches('[').starts_with('v') && !label.starts_with('v') { "v" } else { "" };
+        let prefix =
+            if title.trim_start_matches('[').starts_with('v') && !label.starts_with('v') { "v" } else { "" };
         let name = format!("{prefix}{}", markdown::prose(label));
         let name = if title.starts_with('[') { format!("[{name}]") } else { name };
         let date = match self.version {

@@ -46,7 +46,11 @@ pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
                 [_, None] => "remove the",
                 _ => "update the",
             };
-            notes.push(format!("{}: {verb} {piece} for {}.", markdown::code(&row.component.name), wording::title(row)));
+            notes.push(format!(
+                "{}: {verb} {piece} for {}.",
+                markdown::code(&row.component.name),
+                wording::title(row)
+            ));
         }
     }
     notes
@@ -54,7 +58,10 @@ pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
 
 /// The version that Claude Code goes by: the manifest's, else the marketplace entry's.
 pub fn version_of(fleet: &Fleet, plugin: &Plugin) -> Option<String> {
-    [&plugin.manifest, &fleet.marketplace].into_iter().flatten().find_map(|manifest| in_manifest(&manifest.file.text, plugin))
+    [&plugin.manifest, &fleet.marketplace]
+        .into_iter()
+        .flatten()
+        .find_map(|manifest| in_manifest(&manifest.file.text, plugin))
 }
 
 /// Raises the version unless it has moved on from `released`, and logs the notes that its entry lacks.
@@ -73,9 +80,12 @@ pub fn plan(
         return Ok(Release { version: None, notes });
     }
     let version = match sites.first() {
-        Some(site) if released == Some(&site.version) => Some(version::raised(&site.version).ok_or_else(|| {
-            ReleaseError::Unnumbered { path: site.path.clone(), version: site.version.clone() }
-        })?),
+        Some(site) if released == Some(&site.version) => {
+            Some(version::raised(&site.version).ok_or_else(|| ReleaseError::Unnumbered {
+                path: site.path.clone(),
+                version: site.version.clone(),
+            })?)
+        }
         site => site.map(|site| site.version.clone()),
     };
     for (site, version) in sites.iter().filter_map(|site| Some((site, version.as_ref()?))) {
@@ -93,7 +103,8 @@ fn edit(plan: &mut Plan, path: &Path, change: impl FnOnce(&str) -> String) -> Re
         None => text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?,
     };
     let file = text_file::decode(before.clone().unwrap_or_default());
-    let after = text_file::encode(&change(&file.text), file.encoding).ok_or_else(|| ReadError::new(path, Cause::Undecodable))?;
+    let after = text_file::encode(&change(&file.text), file.encoding)
+        .ok_or_else(|| ReadError::new(path, Cause::Undecodable))?;
     plan.push(Change { path: path.to_owned(), before, after: Some(after) });
     Ok(())
 }

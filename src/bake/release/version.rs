@@ -49,7 +49,9 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
 fn span(text: &str, plugin: &Plugin) -> Option<Range<usize>> {
     let mut object: Written = parse(text)?;
     if let Some(entries) = object.plugins {
-        let is_own = |entry: &&RawValue| parse(entry.get()).is_some_and(|value: Value| lists(Declared(&value), plugin));
+        let is_own = |entry: &&RawValue| {
+            parse(entry.get()).is_some_and(|value: Value| lists(Declared(&value), plugin))
+        };
         object = parse(entries.into_iter().find(is_own)?.get())?;
     }
     let written = object.version?.get();
@@ -59,10 +61,14 @@ fn span(text: &str, plugin: &Plugin) -> Option<Range<usize>> {
 
 /// Whether a marketplace entry is this plugin's.
 fn lists(entry: Declared, plugin: &Plugin) -> bool {
-    let Some(source) = entry.text("source").and_then(|source| manifest::within(Path::new(""), source)) else { return false };
+    let Some(source) = entry.text("source").and_then(|source| manifest::within(Path::new(""), source)) else {
+        return false;
+    };
     match source.as_os_str().is_empty() {
         // Several entries may share the root.
-        true => plugin.folder == source && (plugin.manifest.is_some() || entry.text("name") == Some(&plugin.name)),
+        true => {
+            plugin.folder == source && (plugin.manifest.is_some() || entry.text("name") == Some(&plugin.name))
+        }
         false => plugin.folder.ends_with(&source),
     }
 }
@@ -72,7 +78,8 @@ pub fn in_manifest(text: &str, plugin: &Plugin) -> Option<String> {
 }
 
 pub fn set(text: &str, plugin: &Plugin, version: &str) -> String {
-    span(text, plugin).map_or_else(|| text.to_owned(), |span| splice(text, span, &Value::from(version).to_string()))
+    span(text, plugin)
+        .map_or_else(|| text.to_owned(), |span| splice(text, span, &Value::from(version).to_string()))
 }
 
 /// The version with its last number one higher, build metadata aside: `1.2.9` gives `1.2.10`.

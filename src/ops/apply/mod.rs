@@ -33,7 +33,10 @@ pub enum ApplyError {
 }
 
 fn listed(findings: &[Finding]) -> String {
-    findings.iter().map(|finding| format!("\n  {}: {} {}", finding.name, finding.detail, finding.fix)).collect()
+    findings
+        .iter()
+        .map(|finding| format!("\n  {}: {} {}", finding.name, finding.detail, finding.fix))
+        .collect()
 }
 
 #[derive(Clone, Debug, Default)]
@@ -62,7 +65,8 @@ pub fn plugin<'a>(fleet: &'a Fleet, name: &str) -> Result<&'a Plugin, ApplyError
     const NAMED: usize = 8;
     fleet.plugin(name).ok_or_else(|| {
         let all = || fleet.plugins.iter().map(|plugin| plugin.name.as_str());
-        let near: Vec<&str> = all().filter(|known| known.contains(name) || name.contains(known)).take(NAMED).collect();
+        let near: Vec<&str> =
+            all().filter(|known| known.contains(name) || name.contains(known)).take(NAMED).collect();
         let hint = match fleet.plugins.len() {
             _ if !near.is_empty() => format!("did you mean {}?", near.join(" or ")),
             1..=NAMED => format!("it has {}", all().collect::<Vec<_>>().join(", ")),
@@ -82,9 +86,14 @@ pub fn rows_of<'a>(workspace: &'a Workspace, plugin: &'a str) -> impl Iterator<I
 
 /// How many of the plugin's skills have no row, and so are left alone.
 pub fn unruled(workspace: &Workspace, plugin: &str) -> usize {
-    let ruled: Vec<usize> = rows_of(workspace, plugin).filter_map(|row| workspace.fleet.position(&row.component)).collect();
+    let ruled: Vec<usize> =
+        rows_of(workspace, plugin).filter_map(|row| workspace.fleet.position(&row.component)).collect();
     let skills = workspace.fleet.components.iter().enumerate();
-    skills.filter(|(index, one)| one.id.plugin == plugin && one.id.kind == Kind::Skill && !ruled.contains(index)).count()
+    skills
+        .filter(|(index, one)| {
+            one.id.plugin == plugin && one.id.kind == Kind::Skill && !ruled.contains(index)
+        })
+        .count()
 }
 
 /// Plans the whole change and checks its result. Nothing is written.
@@ -116,7 +125,8 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
 
     let after = Workspace { fleet: Arc::new(fleet), store: Some(store), ..workspace.clone() };
     let (broken, known) = (errors(&after), errors(workspace));
-    let is_new = |error: &&Finding| !known.iter().any(|old| (old.rule.id, &old.name) == (error.rule.id, &error.name));
+    let is_new =
+        |error: &&Finding| !known.iter().any(|old| (old.rule.id, &old.name) == (error.rule.id, &error.name));
     match broken.iter().filter(is_new).cloned().collect::<Vec<_>>() {
         new if new.is_empty() => Ok(Application { prepared, baked, broken, after }),
         new => Err(ApplyError::SelfCheck(new)),
@@ -124,7 +134,11 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
 }
 
 /// Each of the plugin's rows as it was, and as baking leaves it.
-fn bake_rows(workspace: &Workspace, request: &Request, prepared: &mut Prepared) -> Result<Vec<(Row, Row)>, ApplyError> {
+fn bake_rows(
+    workspace: &Workspace,
+    request: &Request,
+    prepared: &mut Prepared,
+) -> Result<Vec<(Row, Row)>, ApplyError> {
     let fleet = &workspace.fleet;
     let rows = || rows_of(workspace, &request.plugin);
     let pairs = request.only.clone().unwrap_or_else(|| rows().map(Row::pair).collect());
@@ -133,7 +147,9 @@ fn bake_rows(workspace: &Workspace, request: &Request, prepared: &mut Prepared) 
         match fleet.position(&row.component) {
             Some(index) => by_component.entry(index).or_default().push(row.clone()),
             None if pairs.contains(&row.pair()) => {
-                prepared.skipped.push(Skipped { pair: row.pair(), why: Skip::of(row).unwrap_or(Skip::NoComponent) });
+                prepared
+                    .skipped
+                    .push(Skipped { pair: row.pair(), why: Skip::of(row).unwrap_or(Skip::NoComponent) });
             }
             None => {}
         }
@@ -144,7 +160,14 @@ fn bake_rows(workspace: &Workspace, request: &Request, prepared: &mut Prepared) 
     let mut baked = Vec::new();
     for (index, before) in by_component {
         let mut after: Vec<Row> = before.iter().map(|row| with_split(row, request)).collect();
-        let baking = bake::sync(&fleet.root, &fleet.components[index], &before, &mut after, Scope::Apply(&pairs), request.overwrite)?;
+        let baking = bake::sync(
+            &fleet.root,
+            &fleet.components[index],
+            &before,
+            &mut after,
+            Scope::Apply(&pairs),
+            request.overwrite,
+        )?;
         prepared.plan.extend(baking.changes);
         prepared.edited.extend(baking.edited);
         prepared.skipped.extend(baking.skipped);
@@ -156,7 +179,11 @@ fn bake_rows(workspace: &Workspace, request: &Request, prepared: &mut Prepared) 
 fn with_split(row: &Row, request: &Request) -> Row {
     let said = request.splits.get(&row.pair()).filter(|_| Skip::of(row).is_none());
     let (said, known) = (said.cloned().unwrap_or_default(), row.routing.clone());
-    let routing = Routing { theirs: said.theirs.or(known.theirs), ours: said.ours.or(known.ours), writes: said.writes.or(known.writes) };
+    let routing = Routing {
+        theirs: said.theirs.or(known.theirs),
+        ours: said.ours.or(known.ours),
+        writes: said.writes.or(known.writes),
+    };
     Row { routing, ..row.clone() }
 }
 
@@ -168,7 +195,13 @@ fn errors(workspace: &Workspace) -> Vec<Finding> {
         change
     });
     let current = Current { version: Err("it was not asked for".to_owned()), upstream: Vec::new() };
-    let check = self_check::run(&Subject { store, fleet: &workspace.fleet, view: &view, inventory: None, current: &current });
+    let check = self_check::run(&Subject {
+        store,
+        fleet: &workspace.fleet,
+        view: &view,
+        inventory: None,
+        current: &current,
+    });
     check.findings().into_iter().filter(|finding| finding.severity == Severity::Error).collect()
 }
 

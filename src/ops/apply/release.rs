@@ -34,12 +34,24 @@ impl Baseline {
         if store.is_absolute() || git::run(repo, &["rev-parse", "--verify", "HEAD"]).is_err() {
             return now;
         }
-        let show = |path: &Path| git::run(repo, &["cat-file", "blob", &format!("HEAD:./{}", text::slashed(path))]).ok();
-        let version = release::manifests(plugin).iter().find_map(|path| release::in_manifest(&show(path)?, plugin));
-        let stored = show(store).and_then(|text| json::parse::<Value>(store, text.trim_start_matches('\u{feff}')).ok()).unwrap_or_default();
+        let show = |path: &Path| {
+            git::run(repo, &["cat-file", "blob", &format!("HEAD:./{}", text::slashed(path))]).ok()
+        };
+        let version =
+            release::manifests(plugin).iter().find_map(|path| release::in_manifest(&show(path)?, plugin));
+        let stored = show(store)
+            .and_then(|text| json::parse::<Value>(store, text.trim_start_matches('\u{feff}')).ok())
+            .unwrap_or_default();
         // A row that is too old to read this way has no text of ours.
-        let rows = stored.as_object().into_iter().flat_map(|lists| lists.values()).filter_map(Value::as_array).flatten();
-        let rows = rows.filter(|row| row["component"]["plugin"] == *plugin.name).filter_map(|row| serde_json::from_value(row.clone()).ok());
+        let rows = stored
+            .as_object()
+            .into_iter()
+            .flat_map(|lists| lists.values())
+            .filter_map(Value::as_array)
+            .flatten();
+        let rows = rows
+            .filter(|row| row["component"]["plugin"] == *plugin.name)
+            .filter_map(|row| serde_json::from_value(row.clone()).ok());
         Baseline { rows: rows.collect(), version: version.or(now.version), ..now }
     }
 
@@ -49,7 +61,8 @@ impl Baseline {
 
     /// Adds to `plan` the bump and the changelog entry that `now` still lacks.
     pub fn release(&self, now: &Workspace, plan: &mut Plan) -> Result<Release, ApplyError> {
-        let [before, after]: [Vec<&Row>; 2] = [self.rows.iter().collect(), rows_of(now, &self.plugin.name).collect()];
+        let [before, after]: [Vec<&Row>; 2] =
+            [self.rows.iter().collect(), rows_of(now, &self.plugin.name).collect()];
         let notes = release::notes(&before, &after);
         if notes.is_empty() {
             return Ok(Release::default());
@@ -69,9 +82,15 @@ pub fn unreleased(earlier: &Workspace, now: &Workspace) -> Vec<String> {
     let differing = |one: &Workspace, other: &Workspace| -> Vec<String> {
         let twin = |row: &Row| other.store.as_ref()?.row(&row.pair());
         let baked = one.store.iter().flat_map(Store::rows).filter(|row| !row.baked_text.is_empty());
-        baked.filter(|row| twin(row).is_none_or(|twin| twin.baked_text != row.baked_text)).map(|row| row.component.plugin.clone()).collect()
+        baked
+            .filter(|row| twin(row).is_none_or(|twin| twin.baked_text != row.baked_text))
+            .map(|row| row.component.plugin.clone())
+            .collect()
     };
-    let changed: BTreeSet<String> = differing(earlier, now).into_iter().chain(differing(now, earlier)).collect();
-    let is_behind = |name: &String| earlier.fleet.plugin(name).is_some_and(|plugin| Baseline::of(earlier, plugin).is_behind(now));
+    let changed: BTreeSet<String> =
+        differing(earlier, now).into_iter().chain(differing(now, earlier)).collect();
+    let is_behind = |name: &String| {
+        earlier.fleet.plugin(name).is_some_and(|plugin| Baseline::of(earlier, plugin).is_behind(now))
+    };
     changed.into_iter().filter(is_behind).collect()
 }

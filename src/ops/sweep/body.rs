@@ -12,23 +12,45 @@ pub fn title(unit: &Unit) -> String {
 }
 
 pub fn render<'a>(unit: &Unit, rows: impl Iterator<Item = &'a Row>) -> String {
-    let version = unit.version.as_ref().map_or(String::new(), |version| format!(", released as {}", code(version)));
+    let version =
+        unit.version.as_ref().map_or(String::new(), |version| format!(", released as {}", code(version)));
     let mut out = format!(
         "Bakes the rulings below into the skills of {}{version}. Descriptions decide which skill the model picks, so review each against its row.\n\n\
          Checked before it was written: the self-check passes, the frontmatter reads back as meant, and each entry fits the listing cap.\n",
         code(&unit.plugin)
     );
     for row in rows.filter(|row| row.baked.any()) {
-        let _ = writeln!(out, "\n### {} ({}) and {}\n", code(&row.native.name), row.native.class.noun(), code(&row.component.label()));
+        let _ = writeln!(
+            out,
+            "\n### {} ({}) and {}\n",
+            code(&row.native.name),
+            row.native.class.noun(),
+            code(&row.component.label())
+        );
         let facts = [
             ("Verdict", Some(format!("`{}`, by `{}`", row.verdict, row.integration))),
             ("Reason", Some(prose(&row.reason))),
             ("Theirs is for", row.routing.theirs.as_deref().map(prose)),
             ("Ours is for", row.routing.ours.as_deref().map(prose)),
-            ("Observation", Some(format!("{}: {} ({})", row.observation.class, prose(&row.observation.detail), prose(&row.observation.date)))),
-            ("Recheck trigger", Some(format!("{} (verified {})", prose(&row.recheck.trigger), prose(&row.recheck.verified)))),
+            (
+                "Observation",
+                Some(format!(
+                    "{}: {} ({})",
+                    row.observation.class,
+                    prose(&row.observation.detail),
+                    prose(&row.observation.date)
+                )),
+            ),
+            (
+                "Recheck trigger",
+                Some(format!("{} (verified {})", prose(&row.recheck.trigger), prose(&row.recheck.verified))),
+            ),
             ("Baked", Some(Piece::listed(row))),
-            ("Budget caveat", row.budget_caveat.then(|| "the listing is over budget, so the model may not see the phrase".to_owned())),
+            (
+                "Budget caveat",
+                row.budget_caveat
+                    .then(|| "the listing is over budget, so the model may not see the phrase".to_owned()),
+            ),
         ];
         for (label, fact) in facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))) {
             let _ = writeln!(out, "> - **{label}:** {fact}");

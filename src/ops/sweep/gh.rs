@@ -15,13 +15,17 @@ const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Debug, thiserror::Error)]
 pub enum GhError {
-    #[error("`gh` is not on PATH; install the GitHub CLI, or do this step by hand and close the unit with --merged-green")]
+    #[error(
+        "`gh` is not on PATH; install the GitHub CLI, or do this step by hand and close the unit with --merged-green"
+    )]
     Missing,
     #[error("`gh` {0}")]
     Run(RunError),
     #[error("`gh pr {verb}` failed ({ending})")]
     Failed { verb: &'static str, ending: String },
-    #[error("`gh pr view` did not print the JSON that was asked for; update gh, or close the unit with --merged-green")]
+    #[error(
+        "`gh pr view` did not print the JSON that was asked for; update gh, or close the unit with --merged-green"
+    )]
     Unintelligible,
 }
 
@@ -55,9 +59,15 @@ impl PullRequest {
     /// Each check that has not passed, with its result.
     pub fn not_green(&self) -> Vec<String> {
         let unpassed = self.status_check_rollup.iter().flatten().filter_map(|check| {
-            let result = check.conclusion.as_deref().filter(|result| !result.is_empty()).or(check.state.as_deref()).unwrap_or("PENDING");
+            let result = check
+                .conclusion
+                .as_deref()
+                .filter(|result| !result.is_empty())
+                .or(check.state.as_deref())
+                .unwrap_or("PENDING");
             let name = check.name.as_deref().or(check.context.as_deref()).unwrap_or("a check");
-            (!["SUCCESS", "NEUTRAL", "SKIPPED"].contains(&result)).then(|| format!("{name} ({})", result.to_lowercase()))
+            (!["SUCCESS", "NEUTRAL", "SKIPPED"].contains(&result))
+                .then(|| format!("{name} ({})", result.to_lowercase()))
         });
         unpassed.collect()
     }
@@ -89,10 +99,16 @@ impl<'a> Gh<'a> {
     fn run(&self, verb: &'static str, args: &[&OsStr]) -> Result<String, GhError> {
         let mut command = Command::new(&self.program);
         command.args(["pr", verb]).args(args).current_dir(self.repo);
-        command.env("GH_PROMPT_DISABLED", "1").env("NO_COLOR", "1").env_remove("CLICOLOR_FORCE").env_remove("GH_FORCE_TTY");
+        command
+            .env("GH_PROMPT_DISABLED", "1")
+            .env("NO_COLOR", "1")
+            .env_remove("CLICOLOR_FORCE")
+            .env_remove("GH_FORCE_TTY");
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let finished = Sandbox::new().and_then(|scratch| scratch.run(&mut command, "", timeout(PATIENCE))).map_err(GhError::Run)?;
+        let finished = Sandbox::new()
+            .and_then(|scratch| scratch.run(&mut command, "", timeout(PATIENCE)))
+            .map_err(GhError::Run)?;
         match finished.status.success() {
             true => Ok(finished.stdout),
             false => Err(GhError::Failed { verb, ending: finished.ending() }),

@@ -29,7 +29,8 @@ pub fn write_body(workspace: &Workspace, unit: &Unit) -> Result<PathBuf, SweepEr
 }
 
 pub fn keep_plan(workspace: &Workspace, unit: &Unit, plan: &Plan) -> Result<(), SweepError> {
-    let kept: Vec<Kept> = plan.changes.iter().cloned().map(|change| (change.path, change.before, change.after)).collect();
+    let kept: Vec<Kept> =
+        plan.changes.iter().cloned().map(|change| (change.path, change.before, change.after)).collect();
     write(&path(&workspace.settings, unit, "json"), &serde_json::json!(kept).to_string())
 }
 
@@ -37,7 +38,8 @@ pub fn keep_plan(workspace: &Workspace, unit: &Unit, plan: &Plan) -> Result<(), 
 pub fn undoing(workspace: &Workspace, unit: &Unit) -> Option<(Plan, Workspace)> {
     let settings = &workspace.settings;
     let kept: Vec<Kept> = json::read(&path(settings, unit, "json")).ok()?;
-    let undo = |(path, before, after): Kept| Change::to(&path, before).ok().filter(|change| change.before == after);
+    let undo =
+        |(path, before, after): Kept| Change::to(&path, before).ok().filter(|change| change.before == after);
     let plan: Plan = kept.into_iter().map(undo).collect::<Option<_>>()?;
     let store = plan.changes.iter().find(|change| change.path == settings.store)?.after.clone()?;
     let store = Store::parse(&settings.store, store).ok()?;

@@ -33,9 +33,13 @@ pub enum SweepError {
     UnderWay(String),
     #[error("no plugin has a row that is waiting to be baked, so there is nothing to sweep")]
     NothingToSweep,
-    #[error("the unit `{0}` is still open, and only one may be; finish it with `skillvet sweep close`, or give it up with `skillvet sweep abort`")]
+    #[error(
+        "the unit `{0}` is still open, and only one may be; finish it with `skillvet sweep close`, or give it up with `skillvet sweep abort`"
+    )]
     UnitOpen(String),
-    #[error("the unit `{plugin}` is still open on the branch {branch}; pull once it is merged, or give it up with `skillvet sweep abort {plugin}`")]
+    #[error(
+        "the unit `{plugin}` is still open on the branch {branch}; pull once it is merged, or give it up with `skillvet sweep abort {plugin}`"
+    )]
     OpenElsewhere { plugin: String, branch: String },
     #[error("no unit is open; `skillvet sweep next` starts one")]
     NoOpenUnit,
@@ -86,9 +90,12 @@ pub fn start(workspace: &Workspace) -> Result<Prepared, SweepError> {
     if let Some(sweep) = current(workspace)?.filter(|sweep| !sweep.is_finished()) {
         return Err(SweepError::UnderWay(sweep.tally()));
     }
-    let waiting = apply::store(workspace)?.rows().filter(|row| is_waiting(row) && workspace.fleet.component(&row.component).is_some());
+    let waiting = apply::store(workspace)?
+        .rows()
+        .filter(|row| is_waiting(row) && workspace.fleet.component(&row.component).is_some());
     let plugins: BTreeSet<&String> = waiting.map(|row| &row.component.plugin).collect();
-    let units: Vec<Unit> = plugins.into_iter().map(|plugin| Unit { plugin: plugin.clone(), ..Unit::default() }).collect();
+    let units: Vec<Unit> =
+        plugins.into_iter().map(|plugin| Unit { plugin: plugin.clone(), ..Unit::default() }).collect();
     if units.is_empty() {
         return Err(SweepError::NothingToSweep);
     }
@@ -110,7 +117,9 @@ pub fn next_unit(workspace: &Workspace, plugin: Option<&str>) -> Result<Unit, Sw
         return Err(SweepError::OpenElsewhere { plugin: unit.plugin.clone(), branch: unit.branch(&sweep) });
     }
     let unit = pending.find(|unit| plugin.is_none_or(|plugin| plugin == unit.plugin)).cloned();
-    unit.ok_or_else(|| plugin.map_or(SweepError::Finished, |plugin| SweepError::NoSuchUnit(plugin.to_owned())))
+    unit.ok_or_else(|| {
+        plugin.map_or(SweepError::Finished, |plugin| SweepError::NoSuchUnit(plugin.to_owned()))
+    })
 }
 
 /// A unit that is applied, verified and released, but not yet written.
@@ -124,8 +133,9 @@ pub fn next(workspace: &Workspace, request: &Request) -> Result<Opening, SweepEr
     let (mut sweep, unit) = (started(workspace)?, next_unit(workspace, Some(&request.plugin))?);
     let mut application = apply::prepare(workspace, request)?;
     let baseline = Baseline::committed(workspace, apply::plugin(&workspace.fleet, &unit.plugin)?);
- let release = baseline.release(&application.after, &mut application.prepared.plan)?;
-    if application.baked.is_empty() && (release.notes.is_empty() || !application.prepared.skipped.is_empty()) {
+    let release = baseline.release(&application.after, &mut application.prepared.plan)?;
+    if application.baked.is_empty() && (release.notes.is_empty() || !application.prepared.skipped.is_empty())
+    {
         return Err(SweepError::NothingBaked { plugin: unit.plugin, skipped: application.prepared.skipped });
     }
     verify(&application)?;
@@ -141,9 +151,12 @@ fn verify(application: &Application) -> Result<(), SweepError> {
     if !application.broken.is_empty() {
         return Err(ApplyError::SelfCheck(application.broken.clone()).into());
     }
-    for skill in application.baked.iter().filter_map(|row| application.after.fleet.component(&row.component)) {
+    for skill in application.baked.iter().filter_map(|row| application.after.fleet.component(&row.component))
+    {
         let length = listing::entry_length(&skill.document);
-        let over_cap = (length > listing::ENTRY_CAP).then(|| format!("its listing entry is {length} characters, over the cap of {}", listing::ENTRY_CAP));
+        let over_cap = (length > listing::ENTRY_CAP).then(|| {
+            format!("its listing entry is {length} characters, over the cap of {}", listing::ENTRY_CAP)
+        });
         if let Some(fault) = skill.document.strict.as_ref().err().map(ToString::to_string).or(over_cap) {
             return Err(SweepError::Unsound { path: skill.path.clone(), fault });
         }
@@ -174,9 +187,12 @@ pub fn close(workspace: &Workspace, proof: &Proof) -> Result<Prepared, SweepErro
     let how = match proof {
         Proof::Word => "merged and green, on the word of the person who closed it".to_owned(),
         Proof::Gh(which) => {
-            let pull = Gh::find(&workspace.settings.repo)?.view(which.as_ref().unwrap_or(&unit.branch(&sweep)))?;
+            let pull =
+                Gh::find(&workspace.settings.repo)?.view(which.as_ref().unwrap_or(&unit.branch(&sweep)))?;
             match pull.not_green() {
-                _ if pull.state != "MERGED" => return Err(SweepError::NotMerged { url: pull.url, state: pull.state.to_lowercase() }),
+                _ if pull.state != "MERGED" => {
+                    return Err(SweepError::NotMerged { url: pull.url, state: pull.state.to_lowercase() });
+                }
                 checks if !checks.is_empty() => return Err(SweepError::NotGreen { url: pull.url, checks }),
                 _ if pull.checks() == 0 => format!("{} merged, with no checks to pass", pull.url),
                 _ => format!("{} merged, with {} green", pull.url, text::count(pull.checks(), "check")),

@@ -31,7 +31,14 @@ pub fn open_pull_request(workspace: &Workspace) -> Result<String, SweepError> {
     let files = changed_files(workspace, unit)?;
     let on_files = |command: &[&str]| {
         let paths = files.iter().map(String::as_str);
-        git::run(repo, &["--literal-pathspecs"].into_iter().chain(command.iter().copied()).chain(paths).collect::<Vec<_>>())
+        git::run(
+            repo,
+            &["--literal-pathspecs"]
+                .into_iter()
+                .chain(command.iter().copied())
+                .chain(paths)
+                .collect::<Vec<_>>(),
+        )
     };
     if !files.is_empty() {
         on_files(&["add", "--all", "--"])?;
@@ -49,17 +56,28 @@ pub fn open_pull_request(workspace: &Workspace) -> Result<String, SweepError> {
 fn changed_files(workspace: &Workspace, unit: &Unit) -> Result<Vec<String>, SweepError> {
     let (settings, fleet) = (&workspace.settings, &workspace.fleet);
     let plugin = apply::plugin(fleet, &unit.plugin)?;
-    let mut ours: Vec<PathBuf> = [&settings.store, &settings.view, &settings.pin].map(|path| settings.shown(path).to_owned()).into();
+    let mut ours: Vec<PathBuf> =
+        [&settings.store, &settings.view, &settings.pin].map(|path| settings.shown(path).to_owned()).into();
     ours.extend(release::manifests(plugin));
     ours.push(settings.shown(&release::changelog_path(&fleet.root.join(&plugin.folder))).to_owned());
     for row in apply::store(workspace)?.rows().filter(|row| !row.baked_text.is_empty()) {
-        for skill in fleet.component(&row.component).into_iter().flat_map(|skill| skill.copies.iter().chain([&skill.path])) {
+        for skill in fleet
+            .component(&row.component)
+            .into_iter()
+            .flat_map(|skill| skill.copies.iter().chain([&skill.path]))
+        {
             ours.push(skill.clone());
             ours.extend(bake::reference_file(row).map(|name| skill.with_file_name(name)));
         }
     }
     let untracked = git::run(&settings.repo, &["ls-files", "-z", "--others", "--exclude-standard"])?;
-    let modified = git::run(&settings.repo, &["diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD"])?;
+    let modified =
+        git::run(&settings.repo, &["diff", "-z", "--name-only", "--no-renames", "--relative", "HEAD"])?;
     let ours: Vec<String> = ours.iter().map(|path| text::slashed(path)).collect();
-    Ok(untracked.split('\0').chain(modified.split('\0')).map(str::to_owned).filter(|path| ours.contains(path)).collect())
+    Ok(untracked
+        .split('\0')
+        .chain(modified.split('\0'))
+        .map(str::to_owned)
+        .filter(|path| ours.contains(path))
+        .collect())
 }

@@ -72,7 +72,8 @@ impl Sweep {
     pub fn tally(&self) -> String {
         let counts = [State::Closed, State::Aborted, State::Open, State::Pending]
             .map(|state| (self.units.iter().filter(|unit| unit.state == state).count(), state));
-        let parts: Vec<String> = counts.iter().filter(|(n, _)| *n > 0).map(|(n, state)| format!("{n} {state}")).collect();
+        let parts: Vec<String> =
+            counts.iter().filter(|(n, _)| *n > 0).map(|(n, state)| format!("{n} {state}")).collect();
         parts.join(", ")
     }
 }

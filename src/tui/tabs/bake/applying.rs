@@ -17,15 +17,26 @@ const OURS: &str = "Ours is for";
 pub type Answered = Rc<dyn Fn(&Request, Application, &mut Context) -> Result<()>>;
 
 /// `then` runs once the plugin is baked.
-pub fn begin(plugin: &str, then: impl Fn(&mut Context) -> Result<()> + Clone + 'static, cx: &mut Context) -> Result<()> {
+pub fn begin(
+    plugin: &str,
+    then: impl Fn(&mut Context) -> Result<()> + Clone + 'static,
+    cx: &mut Context,
+) -> Result<()> {
     let review = move |request: &Request, application: Application, cx: &mut Context| {
         let mut preface = Doc::new();
         for finding in &application.broken {
-            preface.hanging(Tone::Bad.of("✗ "), format!("The self-check already fails on {}: {}", finding.name, finding.detail));
+            preface.hanging(
+                Tone::Bad.of("✗ "),
+                format!("The self-check already fails on {}: {}", finding.name, finding.detail),
+            );
         }
         match &application.prepared.skipped[..] {
-            [] if application.prepared.plan.is_empty() => cx.say(format!("Nothing is left to bake in {}.", request.plugin)),
-            [first, ..] if application.prepared.plan.is_empty() => cx.say(Tone::Caution.of("Nothing to bake. ") + first.to_string()),
+            [] if application.prepared.plan.is_empty() => {
+                cx.say(format!("Nothing is left to bake in {}.", request.plugin))
+            }
+            [first, ..] if application.prepared.plan.is_empty() => {
+                cx.say(Tone::Caution.of("Nothing to bake. ") + first.to_string())
+            }
             _ => cx.review(application.prepared, preface, then.clone()),
         }
         Ok(())
@@ -45,10 +56,14 @@ pub fn ask(request: Request, answered: Answered, cx: &mut Context) -> Result<()>
     let places = application.prepared.edited.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
     let choices = [("Leave their words as they are", false), ("Replace their words", true)];
     let choices = choices.map(|(label, overwrite)| Choice::new(label, overwrite).about(&places));
-    cx.open(Picker::new("Someone has edited text that was baked here", choices.into(), move |&overwrite, cx| {
-        let request = Request { overwrite, ..request.clone() };
-        answered(&request, apply::prepare(&cx.workspace, &request)?, cx)
-    }));
+    cx.open(Picker::new(
+        "Someone has edited text that was baked here",
+        choices.into(),
+        move |&overwrite, cx| {
+            let request = Request { overwrite, ..request.clone() };
+            answered(&request, apply::prepare(&cx.workspace, &request)?, cx)
+        },
+    ));
     Ok(())
 }
 
@@ -60,13 +75,16 @@ fn ask_for_split(pair: Pair, request: Request, answered: Answered, cx: &mut Cont
         doc.text(description.cloned().unwrap_or_default());
         doc
     };
-    let theirs = workspace.inventory.resolve(&pair.native, Some(pair.class)).map(|surface| &surface.description);
+    let theirs =
+        workspace.inventory.resolve(&pair.native, Some(pair.class)).map(|surface| &surface.description);
     let ours = workspace.fleet.component(&pair.component).map(|component| &component.description);
     let mut about = Doc::new();
     about.columns(side(Tone::Native.of(&pair.native), theirs), side(Tone::Ours.of(&pair.component), ours));
     about.gap().field("Ruled", format!("{}: {}", row.verdict, row.reason));
 
-    let field = |label, known: &Option<String>, hint| Field::text(label, known.as_deref().unwrap_or_default()).hint(hint);
+    let field = |label, known: &Option<String>, hint| {
+        Field::text(label, known.as_deref().unwrap_or_default()).hint(hint)
+    };
     let fields = vec![
         field(THEIRS, &row.routing.theirs, "Follows \"prefer it for\""),
         field(OURS, &row.routing.ours, "Follows \"this skill for\"; left blank, the row is skipped"),

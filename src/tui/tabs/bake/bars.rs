@@ -30,7 +30,10 @@ pub struct Bar {
 pub fn drawn(size: usize, pending: usize, limit: usize, width: usize) -> Phrase {
     let [used, added, free] = cells(size, pending, limit, width);
     let (tone, end) = if size > limit { (Tone::Bad, ">") } else { (Tone::Good, "|") };
-    tone.of("█".repeat(used)) + Tone::Caution.of("▒".repeat(added)) + Tone::Dim.of("·".repeat(free)) + tone.of(end)
+    tone.of("█".repeat(used))
+        + Tone::Caution.of("▒".repeat(added))
+        + Tone::Dim.of("·".repeat(free))
+        + tone.of(end)
 }
 
 impl Item for Bar {
@@ -57,37 +60,69 @@ pub fn plugins(budget: &Budget, repository: Option<&Workspace>, unreleased: &[St
     let limit = budget.limits.budget();
     let mut waiting: BTreeMap<&str, usize> = BTreeMap::new();
     let rows = repository.iter().flat_map(|workspace| &workspace.store).flat_map(Store::rows);
-    rows.filter(|row| sweep::is_waiting(row)).for_each(|row| *waiting.entry(&row.component.plugin).or_default() += 1);
+    rows.filter(|row| sweep::is_waiting(row))
+        .for_each(|row| *waiting.entry(&row.component.plugin).or_default() += 1);
 
     let mut shares = budget.shares();
-    let all = repository.iter().flat_map(|workspace| &workspace.fleet.plugins).map(|plugin| plugin.name.as_str());
+    let all =
+        repository.iter().flat_map(|workspace| &workspace.fleet.plugins).map(|plugin| plugin.name.as_str());
     let unlisted: Vec<&str> = all.filter(|&name| shares.iter().all(|share| share.origin != name)).collect();
     shares.extend(unlisted.into_iter().map(|origin| Share { origin, ..Share::default() }));
 
     let bar = |share: Share| {
         let note = match waiting.get(share.origin) {
             Some(rows) => Tone::Caution.of(format_args!("{rows} to bake")),
-            None if repository.is_some() && unreleased.iter().any(|name| name == share.origin) => Tone::Caution.of("to bump"),
+            None if repository.is_some() && unreleased.iter().any(|name| name == share.origin) => {
+                Tone::Caution.of("to bump")
+            }
             None => Phrase::default(),
         };
         let group = if note.is_empty() { "Plugins" } else { "Waiting" };
-        Bar { subject: Subject::Plugin(share.origin.to_owned()), group, note, size: share.size, pending: share.pending, limit }
+        Bar {
+            subject: Subject::Plugin(share.origin.to_owned()),
+            group,
+            note,
+            size: share.size,
+            pending: share.pending,
+            limit,
+        }
     };
     let mut bars: Vec<Bar> = shares.into_iter().map(bar).collect();
     bars.sort_by_key(|bar| bar.note.is_empty());
     let (size, pending) = (budget.demand(), budget.pending());
-    bars.insert(0, Bar { subject: Subject::Listing, group: "Against the budget", note: Phrase::default(), size, pending, limit });
+    bars.insert(
+        0,
+        Bar {
+            subject: Subject::Listing,
+            group: "Against the budget",
+            note: Phrase::default(),
+            size,
+            pending,
+            limit,
+        },
+    );
     bars
 }
 
 pub fn entries(budget: &Budget) -> Vec<Bar> {
-    const GROUPS: [(Fate, &str); 4] =
-        [(Fate::Cut, "Cut at the cap"), (Fate::NameOnly, "Name only"), (Fate::Full, "In full"), (Fate::Unlisted, "Not listed")];
+    const GROUPS: [(Fate, &str); 4] = [
+        (Fate::Cut, "Cut at the cap"),
+        (Fate::NameOnly, "Name only"),
+        (Fate::Full, "In full"),
+        (Fate::Unlisted, "Not listed"),
+    ];
     let (ours, limit) = (budget.ours(), budget.limits.cap);
     let of_fate = |(wanted, group)| {
         ours.iter().filter(move |(_, fate)| *fate == wanted).map(move |&(entry, fate)| {
             let (size, pending) = (entry.length, entry.pending);
-            Bar { subject: Subject::Entry(entry.clone(), fate), group, note: Phrase::default(), size, pending, limit }
+            Bar {
+                subject: Subject::Entry(entry.clone(), fate),
+                group,
+                note: Phrase::default(),
+                size,
+                pending,
+                limit,
+            }
         })
     };
     GROUPS.into_iter().flat_map(of_fate).collect()

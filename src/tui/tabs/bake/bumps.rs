@@ -2,8 +2,8 @@
 
 use color_eyre::Result;
 
-use crate::ops::{Prepared, Workspace, apply};
 use crate::model::text;
+use crate::ops::{Prepared, Workspace, apply};
 use crate::store::Plan;
 use crate::tui::tabs::live::Live;
 use crate::tui::widgets::Doc;
@@ -41,16 +41,22 @@ impl Bumps {
         let opening = self.opening(cx);
         move |cx| {
             let names = apply::unreleased(&opening, &cx.workspace);
-            let (mut plan, mut preface) = (Plan::default(), Doc::from("Users receive an edit only when its plugin's version changes."));
+            let (mut plan, mut preface) =
+                (Plan::default(), Doc::from("Users receive an edit only when its plugin's version changes."));
             for plugin in names.iter().filter_map(|name| opening.fleet.plugin(name)) {
                 let baseline = apply::Baseline::of(&opening, plugin);
                 let version = baseline.release(&cx.workspace, &mut plan)?.version;
                 let step = baseline.version().zip(version).map(|(old, new)| format!(" {old} → {new}"));
-                preface.bullet(Tone::Ours.of(&plugin.name) + step.unwrap_or(" has no version; its users follow its commits".to_owned()));
+                preface.bullet(
+                    Tone::Ours.of(&plugin.name)
+                        + step.unwrap_or(" has no version; its users follow its commits".to_owned()),
+                );
             }
             let summary = match &names[..] {
                 [] => {
-                    cx.message.get_or_insert("No baked text has changed in this sitting without a new version.".into());
+                    cx.message.get_or_insert(
+                        "No baked text has changed in this sitting without a new version.".into(),
+                    );
                     return Ok(());
                 }
                 [one] => format!("Release {one}"),

@@ -30,7 +30,10 @@ pub fn listing(budget: &Budget, cx: &Context) -> Doc {
         doc.gap().heading(format!("Sweep: {}", sweep.tally()));
         for unit in &sweep.units {
             let note = Tone::Dim.of(unit.note.as_deref().unwrap_or_default());
-            doc.hanging(Phrase::from(unit.state.to_string()).padded(8), Tone::Ours.of(&unit.plugin) + " " + note);
+            doc.hanging(
+                Phrase::from(unit.state.to_string()).padded(8),
+                Tone::Ours.of(&unit.plugin) + " " + note,
+            );
         }
     }
     doc
@@ -47,10 +50,19 @@ pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) ->
             doc.text(Tone::Dim.of("No row yet, so there is nothing to bake."));
         }
         for row in rows {
-            doc.bullet(Tone::Native.of(&row.native.name) + " → " + Tone::Ours.of(&row.component.name) + ": " + standing(row));
+            doc.bullet(
+                Tone::Native.of(&row.native.name)
+                    + " → "
+                    + Tone::Ours.of(&row.component.name)
+                    + ": "
+                    + standing(row),
+            );
         }
         if cx.sitting.unreleased.iter().any(|plugin| plugin == name) {
-            doc.gap().text(Phrase::from("Its users get this sitting's edits only with a new version: ") + cx.key(Action::Bump));
+            doc.gap().text(
+                Phrase::from("Its users get this sitting's edits only with a new version: ")
+                    + cx.key(Action::Bump),
+            );
         }
     }
     doc.gap().heading("Each entry against the cap");
@@ -71,17 +83,26 @@ fn standing(row: &Row) -> Phrase {
 }
 
 fn fate_of(entry: &Entry, fate: Fate) -> Phrase {
-    if matches!(fate, Fate::Cut | Fate::NameOnly) { Tone::Caution } else { Tone::Dim }.of(outcome(entry, fate))
+    if matches!(fate, Fate::Cut | Fate::NameOnly) { Tone::Caution } else { Tone::Dim }
+        .of(outcome(entry, fate))
 }
 
 pub fn entry(budget: &Budget, entry: &Entry, fate: Fate) -> Doc {
-    let characters = |number: usize| if number > 0 { format!("{} characters", thousands(number)) } else { String::new() };
-    let guess = if fate == Fate::NameOnly && budget.is_estimate() { " (an estimate: there is no usage data)" } else { "" };
+    let characters =
+        |number: usize| if number > 0 { format!("{} characters", thousands(number)) } else { String::new() };
+    let guess = if fate == Fate::NameOnly && budget.is_estimate() {
+        " (an estimate: there is no usage data)"
+    } else {
+        ""
+    };
     let mut doc = Doc::from(Tone::Ours.of(&entry.name));
     doc.text(measured(entry.length, entry.pending, budget.limits.cap)).gap();
     doc.field("Listed", fate_of(entry, fate) + guess).field("Asks for", characters(budget.cost(entry)));
     doc.field("Baked", characters(entry.baked));
-    doc.field("Recent use", if entry.priority > 0.0 { format!("{:.1}", entry.priority) } else { String::new() });
+    doc.field(
+        "Recent use",
+        if entry.priority > 0.0 { format!("{:.1}", entry.priority) } else { String::new() },
+    );
     doc.fields("File", entry.place.iter().map(ToString::to_string));
     doc
 }

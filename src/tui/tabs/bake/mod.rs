@@ -57,8 +57,12 @@ pub fn tab() -> Box<dyn Tab> {
 fn measure(workspace: &Workspace, Options { installed, stated }: Options) -> Result<Budget> {
     let settings = &workspace.settings;
     Ok(match installed {
-        true => budget::of_install(settings, &Locations::of_user(&settings.folders.home, &settings.repo), stated)?,
-        false => budget::of_repository(&workspace.fleet, workspace.store.iter().flat_map(Store::rows), &[], stated),
+        true => {
+            budget::of_install(settings, &Locations::of_user(&settings.folders.home, &settings.repo), stated)?
+        }
+        false => {
+            budget::of_repository(&workspace.fleet, workspace.store.iter().flat_map(Store::rows), &[], stated)
+        }
     })
 }
 
@@ -84,9 +88,15 @@ impl Bake {
 
     fn pick_window(&self, cx: &mut Context) {
         let stated = |(window, bytes, label)| {
-            Choice::new(label, Stated { window: Some(window), bytes_per_token: Some(bytes), ..Stated::default() })
+            Choice::new(
+                label,
+                Stated { window: Some(window), bytes_per_token: Some(bytes), ..Stated::default() },
+            )
         };
-        let choices = WINDOWS.map(stated).into_iter().chain([Choice::new("The default, or as the install's settings say", Stated::default())]);
+        let choices = WINDOWS
+            .map(stated)
+            .into_iter()
+            .chain([Choice::new("The default, or as the install's settings say", Stated::default())]);
         let options = Rc::clone(&self.options);
         cx.open(Picker::new("The context window", choices.collect(), move |&stated, _| {
             options.set(Options { stated, ..options.get() });
@@ -116,7 +126,8 @@ impl Tab for Bake {
             self.fill(cx);
         }
         let bumps_changed = self.bumps.refresh(cx);
-        let measured = self.live.poll(cx, "Measuring the listing", move |workspace| measure(workspace, options));
+        let measured =
+            self.live.poll(cx, "Measuring the listing", move |workspace| measure(workspace, options));
         if measured.is_some() || bumps_changed {
             self.budget = measured.or(self.budget.take());
             self.fill(cx);
@@ -131,7 +142,9 @@ impl Tab for Bake {
         match (&self.budget, self.list.selected().map(|bar| &bar.subject)) {
             (None, _) => self.live.failure(cx).unwrap_or_else(|| "Reading…".into()),
             (Some(budget), Some(Subject::Entry(entry, fate))) => detail::entry(budget, entry, *fate),
-            (Some(budget), Some(Subject::Plugin(name))) => detail::plugin(budget, name, self.plugin().is_some(), cx),
+            (Some(budget), Some(Subject::Plugin(name))) => {
+                detail::plugin(budget, name, self.plugin().is_some(), cx)
+            }
             (Some(budget), _) => detail::listing(budget, cx),
         }
     }
@@ -139,7 +152,8 @@ impl Tab for Bake {
     fn summary(&self, _cx: &Context) -> Phrase {
         let Some(budget) = &self.budget else { return Phrase::default() };
         let tone = if budget.overflow() > 0 { Tone::Bad } else { Tone::Good };
-        let size = format!("{} of {} characters", thousands(budget.demand()), thousands(budget.limits.budget()));
+        let size =
+            format!("{} of {} characters", thousands(budget.demand()), thousands(budget.limits.budget()));
         tone.of(size) + Tone::Dim.of(format_args!(" · {}", budget.subject))
     }
 
@@ -152,7 +166,9 @@ impl Tab for Bake {
         let plugin = self.plugin().map(str::to_owned);
         match (action, plugin.as_deref()) {
             (Action::Apply, Some(plugin)) => applying::begin(plugin, self.bumps.offer(cx), cx)?,
-            (Action::Apply, None) => cx.say("Select a plugin of this repository first: one is baked at a time."),
+            (Action::Apply, None) => {
+                cx.say("Select a plugin of this repository first: one is baked at a time.")
+            }
             (Action::Bump, _) => self.bumps.offer(cx)(cx)?,
             (Action::Sweep, plugin) => sweeping::offer(plugin, cx)?,
             (Action::Window, _) => self.pick_window(cx),

@@ -24,11 +24,17 @@ enum Step {
 /// `selected` is the unit to take next, if it is pending.
 pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
     let Some(sweep) = sweep::current(&cx.workspace)?.filter(|sweep| !sweep.is_finished()) else {
-        let preface = "Each plugin with rows to bake becomes one unit and one pull request. No skill is edited yet.";
+        let preface =
+            "Each plugin with rows to bake becomes one unit and one pull request. No skill is edited yet.";
         return review(sweep::start(&cx.workspace)?, preface, cx);
     };
-    let chosen = sweep.units.iter().find(|unit| unit.state == State::Pending && Some(unit.plugin.as_str()) == selected);
-    let Some(unit) = sweep.first(State::Open).or(chosen).or(sweep.first(State::Pending)).cloned() else { return Ok(()) };
+    let chosen = sweep
+        .units
+        .iter()
+        .find(|unit| unit.state == State::Pending && Some(unit.plugin.as_str()) == selected);
+    let Some(unit) = sweep.first(State::Open).or(chosen).or(sweep.first(State::Pending)).cloned() else {
+        return Ok(());
+    };
     let steps: &[(&str, Step)] = match unit.state {
         State::Open => &[
             ("Open its pull request", Step::PullRequest),
@@ -48,7 +54,10 @@ fn take(step: Step, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result<()> 
     match step {
         Step::Next => next(unit, cx),
         Step::PullRequest => {
-            let what = format!("This commits the unit on the branch {}, pushes it, and runs `gh pr create`.", unit.branch(sweep));
+            let what = format!(
+                "This commits the unit on the branch {}, pushes it, and runs `gh pr create`.",
+                unit.branch(sweep)
+            );
             let mut doc = Doc::from(what);
             doc.gap().field("Body", sweep::body_path(&cx.workspace.settings, unit).display().to_string());
             cx.open(Confirm::ask("Open the pull request?", doc, "push it and open it", |cx| {
@@ -61,13 +70,19 @@ fn take(step: Step, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result<()> 
         Step::Close => {
             let workspace: Workspace = cx.workspace.clone();
             let ask_gh = move |_: &_| Ok(sweep::close(&workspace, &Proof::Gh(None))?);
-            cx.spawn_then("Asking gh", ask_gh, |prepared, cx| review(prepared, "gh says that it is merged and green.", cx));
+            cx.spawn_then("Asking gh", ask_gh, |prepared, cx| {
+                review(prepared, "gh says that it is merged and green.", cx)
+            });
             Ok(())
         }
-        Step::CloseOnWord => {
-            review(sweep::close(&cx.workspace, &Proof::Word)?, "Going ahead is your word that it is merged and green.", cx)
+        Step::CloseOnWord => review(
+            sweep::close(&cx.workspace, &Proof::Word)?,
+            "Going ahead is your word that it is merged and green.",
+            cx,
+        ),
+        Step::Abort => {
+            review(sweep::abort(&cx.workspace, Some(&unit.plugin))?, "The sweep goes on without it.", cx)
         }
-        Step::Abort => review(sweep::abort(&cx.workspace, Some(&unit.plugin))?, "The sweep goes on without it.", cx),
     }
 }
 
@@ -75,7 +90,9 @@ fn next(unit: &Unit, cx: &mut Context) -> Result<()> {
     let plugin = sweep::next_unit(&cx.workspace, Some(&unit.plugin))?.plugin;
     let open = |request: &Request, _, cx: &mut Context| {
         let opening = sweep::next(&cx.workspace, request)?;
-        let preface = Doc::from(Tone::Good.of("✓ ") + "Verified: the self-check, each frontmatter and the listing cap.");
+        let preface = Doc::from(
+            Tone::Good.of("✓ ") + "Verified: the self-check, each frontmatter and the listing cap.",
+        );
         cx.review(opening.application.prepared.clone(), preface, move |_| Ok(opening.keep()?));
         Ok(())
     };
