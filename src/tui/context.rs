@@ -51,7 +51,6 @@ pub struct Context {
     jobs: Jobs,
     sequels: Vec<Sequel>,
     request: Option<Request>,
-    novelty: bool,
 }
 
 impl Context {
@@ -68,7 +67,6 @@ impl Context {
             opened: Vec::new(),
             sequels: Vec::new(),
             request: None,
-            novelty: false,
             workspace,
             keymap,
             theme,
@@ -78,7 +76,6 @@ impl Context {
     /// Shows `dialog` above whatever is open.
     pub fn open(&mut self, dialog: impl Dialog + 'static) {
         self.opened.push(Box::new(dialog));
-        self.novelty = true;
     }
 
     /// One line, until the next key.
@@ -154,11 +151,6 @@ impl Context {
 
     pub(super) fn take_request(&mut self) -> Option<Request> {
         self.request.take()
-    }
-
-    /// Whether a dialog has opened since this was last asked.
-    pub(super) fn take_novelty(&mut self) -> bool {
-        std::mem::take(&mut self.novelty)
     }
 
     pub(super) fn run_sequels(&mut self) {

@@ -57,30 +57,25 @@ impl Events {
         self.sender.clone()
     }
 
-    /// Sleeps until something happens, or until `patience` is over.
-    pub fn next(&mut self, patience: Option<Duration>) -> Event {
+    /// Lets one more input be read.
+    pub fn listen(&mut self) {
         if std::mem::take(&mut self.reader_waits) {
             let _ = self.read_on.send(());
         }
+    }
+
+    /// Sleeps until something happens, or until `patience` is over.
+    pub fn next(&mut self, patience: Option<Duration>) -> Event {
         let event = match patience {
             Some(patience) => self.queue.recv_timeout(patience).unwrap_or(Event::Wake),
             None => self.queue.recv().unwrap_or(Event::Ended),
         };
-        self.reader_waits = matches!(event, Event::Input(_));
+        self.reader_waits |= matches!(event, Event::Input(_));
         event
-    }
-
-    /// An input that is already waiting behind the last one: there is no need to draw between them.
-    pub fn typed_ahead(&self) -> Option<Input> {
-        while self.reader_waits && event::poll(Duration::ZERO).ok()? {
-            if let Some(input) = meaning(event::read().ok()?) {
-                return Some(input);
-            }
-        }
-        None
     }
 }
 
+/// Never call this on the drawing thread: once the terminal is closed, crossterm does not return.
 fn read() -> io::Result<Input> {
     loop {
         if let Some(input) = meaning(event::read()?) {
@@ -111,17 +106,10 @@ fn meaning(event: TerminalEvent) -> Option<Input> {
 fn forward_signals(events: Sender<Event>) -> io::Result<()> {
     use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-    const GRACE: Duration = Duration::from_secs(10);
-
     let mut signals = signal_hook::iterator::Signals::new([SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
     thread::Builder::new().name("signals".into()).spawn(move || {
         for signal in signals.forever() {
             let _ = events.send(if signal == SIGCONT { Event::Resumed } else { Event::Ended });
-            if signal == SIGHUP {
-                // crossterm reads a closed terminal for ever, and the loop may be inside that read.
-                thread::sleep(GRACE);
-                let _ = signal_hook::low_level::emulate_default_handler(SIGHUP);
-            }
         }
     })?;
     Ok(())

@@ -24,7 +24,7 @@ mod theme;
 mod widgets;
 
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use color_eyre::Result;
 use color_eyre::eyre::{WrapErr, eyre};
@@ -42,6 +42,9 @@ use crate::ops::Workspace;
 
 /// How often the spinner turns. With no job running, nothing wakes the loop.
 const TICK: Duration = Duration::from_millis(100);
+
+/// Keys typed before the queue is there are meant for it, so they wait for it this long.
+const FIRST_RANKING: Duration = Duration::from_secs(1);
 
 /// Runs the screen until the person leaves it, and returns the summary of their sitting.
 pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
@@ -61,33 +64,30 @@ pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
 }
 
 fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<()> {
-    app.refresh();
+    let (started, mut listening) = (Instant::now(), false);
     loop {
-        terminal.draw(|frame| screen::draw(frame, app))?;
-        let mut input = match events.next(app.cx.doing().map(|_| TICK)) {
-            Event::Input(input) => Some(input),
-            Event::Wake => None,
-            Event::Resumed => terminal.enter().map(|()| None)?,
-            Event::Ended => return Ok(()),
-        };
         app.refresh();
-        while let Some(next) = input {
-            app.handle(next);
-            match app.cx.take_request() {
-                Some(Request::Quit) => return Ok(()),
-                Some(Request::Suspend) => terminal.suspend()?,
-                Some(Request::Redraw) => terminal.enter()?,
-                Some(Request::Outside(work)) => {
-                    terminal.lend(|| work(&mut app.cx))?.unwrap_or_else(|error| app.cx.fail(&error))
-                }
-                Some(Request::EditText(text)) => {
-                    app.edited_text(terminal.lend(|| external::edit_text(&text))?)
-                }
-                None => {}
+        terminal.draw(|frame| screen::draw(frame, app))?;
+        let busy = app.cx.doing().is_some();
+        listening |= app.cx.ranking.scored().is_some() || started.elapsed() > FIRST_RANKING;
+        if listening {
+            events.listen();
+        }
+        match events.next((busy || !listening).then_some(TICK)) {
+            Event::Input(input) => app.handle(input),
+            Event::Wake => {}
+            Event::Resumed => terminal.enter()?,
+            Event::Ended => return Ok(()),
+        }
+        match app.cx.take_request() {
+            Some(Request::Quit) => return Ok(()),
+            Some(Request::Suspend) => terminal.suspend()?,
+            Some(Request::Redraw) => terminal.enter()?,
+            Some(Request::Outside(work)) => {
+                terminal.lend(|| work(&mut app.cx))?.unwrap_or_else(|error| app.cx.fail(&error))
             }
-            app.refresh();
-            // A question is drawn before the key that answers it is read.
-            input = if app.cx.take_novelty() { None } else { events.typed_ahead() };
+            Some(Request::EditText(text)) => app.edited_text(terminal.lend(|| external::edit_text(&text))?),
+            None => {}
         }
     }
 }

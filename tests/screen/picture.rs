@@ -97,7 +97,9 @@ fn demo_picture() -> String {
         Screen::start(Screen::command(&tree, &["review", "--demo", "--scorer", "lexical"]), 136, 33);
     screen.sees("Shared words").press("/code-review review-diff\r").press(crate::pty::ESC);
     screen.sees("review-diff/SKILL.md").lacks("hidden").lacks("keep  esc").sees("q quit").is_idle();
-    svg(screen.cells())
+    let picture = svg(screen.cells());
+    screen.quit();
+    picture
 }
 
 #[test]

@@ -19,6 +19,8 @@ fn rows_and_dismissals_share_one_tab_and_any_field_can_be_edited() {
         .submit();
     screen
         .press("je Really.")
+        .sees("rules. Really.")
+        .sees("ctrl-s review")
         .click("Evidence ")
         .press(&TAB.repeat(4))
         .press(CTRL_U)
