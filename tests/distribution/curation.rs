@@ -38,7 +38,7 @@ fn accepted_curation_stays_quiet_until_it_grows() {
 #[test]
 fn the_backlog_lets_check_pass_and_only_a_ruling_clears_a_defect() {
     let tree = repository(&["skills/brew", ".claude/skills/release"]);
-    tree.run(&["init", "--no-capture"]).exits(0);
+    tree.run(&["init", "--no-capture", "--backlog"]).exits(0);
     tree.run(&["check"]).exits(0);
     audit(&tree).exits(1);
     accept(&tree, "leaked-skill", ".claude/skills");

@@ -88,6 +88,7 @@ fn a_marketplace_that_cannot_be_added_is_one_finding() {
     let tree = repository(&["skills/brew"]);
     tree.write(MARKETPLACE, "{\n\"name\": \"shop\",\n}");
     assert_eq!(only_defect(&tree, "marketplace-refused", &["not valid JSON"])["line"], 3);
+    tree.run(&["distribution"]).prints("unknown, as the marketplace is unusable");
     tree.write_json(MARKETPLACE, &json!({ "name": "shop", "plugins": [] }));
     only_defect(&tree, "marketplace-refused", &["`owner`"]);
 }

@@ -18,6 +18,7 @@ fn an_entrys_list_replaces_the_default_only_at_the_root() {
     assert_eq!(loaded(&tree, json!({ "source": "./", "skills": ["./lib/b"] }))["skills"], json!(["b"]));
     assert_eq!(loaded(&tree, json!({ "source": "./", "skills": ["./gone"] }))["skills"], json!(["a"]));
     assert_eq!(loaded(&tree, json!({ "source": "./p", "skills": ["./lib"] }))["skills"], json!(["c", "d"]));
+    assert_eq!(loaded(&tree, json!({ "source": "./", "skills": ["./"] }))["skills"], json!(["a"]));
 }
 
 #[test]

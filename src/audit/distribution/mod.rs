@@ -12,6 +12,7 @@ mod checks;
 mod gap;
 pub mod installer;
 mod plugins;
+mod sightings;
 mod skill;
 mod story;
 mod tree;

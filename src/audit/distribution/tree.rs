@@ -24,7 +24,7 @@ pub struct Listing {
     /// Whether `SKILL.md` is a regular file, or a link to one.
     pub is_skill: bool,
     links: Vec<String>,
-    /// A `SKILL.md` in other letter case.
+    /// A `SKILL.md` in other letter case, with no real one beside it.
     misnamed: Option<String>,
     is_cache: bool,
     entries: usize,
@@ -53,6 +53,7 @@ impl Listing {
                 listing.links.push(name);
             }
         }
+        listing.misnamed.take_if(|_| listing.is_skill);
         listing.is_skill |= ask && folder.join(SKILL_FILE).is_file();
         listing.folders.sort_unstable();
         listing
@@ -104,9 +105,7 @@ impl Tree {
         if listing.is_skill {
             self.skill_files.extend(kept(SKILL_FILE));
         }
-        if !listing.is_skill || !cfg!(target_os = "linux") {
-            self.misnamed.extend(listing.misnamed.as_deref().and_then(kept));
-        }
+        self.misnamed.extend(listing.misnamed.as_deref().and_then(kept));
         for path in listing.links.iter().filter_map(|name| kept(name)) {
             self.links.push(Link { target: self.real(&path), path });
         }

@@ -47,7 +47,9 @@ impl Routes {
             let usual = folder.join(key);
 
             if kind == Kind::Skill && !from_entry.is_empty() && entry.is_some_and(shares_the_root) {
-                found.curated = true;
+                // Listing the root itself keeps its `skills/`.
+                found.curated = from_entry.iter().all(|route| route.path != folder);
+                found.routes.extend((!found.curated).then(|| default(usual)));
                 found.routes.extend(from_entry);
                 continue;
             }

@@ -82,6 +82,7 @@ fn plugins(found: &Distribution) -> String {
         text::count(each.sum(), &kind.to_string())
     };
     let own = match local {
+        0 if found.marketplace.refusal.is_some() => "unknown, as the marketplace is unusable".to_owned(),
         0 => "none in this repository".to_owned(),
         n => {
             let [skills, agents, commands] = [Kind::Skill, Kind::Agent, Kind::Command].map(loaded);

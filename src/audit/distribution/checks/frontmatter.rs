@@ -9,7 +9,7 @@ use crate::audit::distribution::{Skill, story};
 use crate::fleet::Fleet;
 use crate::fleet::frontmatter::Block;
 use crate::model::rules::{distribution as rules, fleet as reading};
-use crate::model::{Document, Finding, Flaw, Kind, Reading, Severity, text};
+use crate::model::{Document, Field, Finding, Flaw, Kind, Reading, Severity, text};
 
 /// More skills than this that lack one field show a habit, which is one finding.
 const MOST_OMISSIONS: usize = 3;
@@ -83,11 +83,11 @@ fn rejected(skill: &Skill, refusal: &Refusal) -> Finding {
     let is_harmless = skill.in_agent_folder() && document.reading != Reading::FieldsLost;
     let severity = if is_harmless { Severity::Note } else { Severity::Error };
     let finding = Finding::new(&rules::REJECTED_FRONTMATTER, name, detail);
-    finding.at(&skill.path, line).fix(fix).severity(severity).resting_on(&fix_class(refusal))
+    finding.at(&skill.path, line).fix(fix).severity(severity).resting_on(&lasting_facts(refusal))
 }
 
 /// A ruling outlasts edits that only move the fault to another line.
-fn fix_class(refusal: &Refusal) -> String {
+fn lasting_facts(refusal: &Refusal) -> String {
     match refusal {
         Refusal::Flawed(Flaw::Yaml { cause, .. }) => cause.clone(),
         other => other.to_string(),
@@ -116,8 +116,7 @@ fn lost_fields(name: &str, path: &Path, document: &Document) -> Option<Finding> 
         }
         (_, Ok(fields)) => {
             let end = Block::lenient(&document.text)?.yaml.end;
-            let is_lost =
-                |field: &&crate::model::Field| document.fields.get(&field.key) != Some(&field.value);
+            let is_lost = |field: &&Field| document.fields.get(&field.key) != Some(&field.value);
             let lost: Vec<&str> = fields.0.iter().filter(is_lost).map(|field| field.key.as_str()).collect();
             if lost.is_empty() || document.text[..end].ends_with('\n') {
                 return None;

@@ -16,8 +16,8 @@ use crate::model::{Finding, Severity, text};
 fn private_folder(skill: &Skill) -> Option<PathBuf> {
     installer::agent_folder(&skill.path).or_else(|| {
         let by_fallback = matches!(skill.fate, Fate::Reached(Step::WholeTree, _));
-        let private = matches!(Aside::of_folder(skill.folder()), Some(Aside::Fixture | Aside::Backup));
-        (by_fallback && private).then(|| skill.path.iter().take(1).collect())
+        let is_private = || matches!(Aside::of_folder(skill.folder()), Some(Aside::Fixture | Aside::Backup));
+        (by_fallback && is_private()).then(|| skill.path.iter().take(1).collect())
     })
 }
 

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use super::tree::Tree;
 use super::{Distribution, Skill};
 use crate::fleet::Fleet;
-use crate::model::Finding;
+use crate::model::{Finding, text};
 
 /// Past this, a sentence gives a count; the finding's places have them all.
 const NAMES_SHOWN: usize = 8;
@@ -70,7 +70,7 @@ fn names_of(skills: &[&Skill]) -> String {
 
 /// Adds the files of `skills` to a finding, and makes a ruling on it last while they stay the same.
 fn about(finding: Finding, skills: &[&Skill], key: &str) -> Finding {
-    let facts: Vec<String> = skills.iter().map(|skill| crate::model::text::slashed(&skill.path)).collect();
+    let facts: Vec<String> = skills.iter().map(|skill| text::slashed(&skill.path)).collect();
     let placed = skills.iter().fold(finding, |finding, skill| finding.at(&skill.path, skill.line_of(key)));
     placed.resting_on(&facts.join("\n"))
 }
