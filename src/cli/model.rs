@@ -36,19 +36,16 @@ pub fn run(args: Args) -> Result<Exit> {
         let mut meter = Meter { in_place: io::stderr().is_terminal(), shown: None };
         ranking::fetch(&settings, |progress| meter.show(progress))?;
     }
-    let folder = ranking::model(&settings)?.folder;
-    let verified = Published { folder: folder.clone() }.verify();
-    let shown = folder.display();
-    match verified {
-        Ok(()) => {
-            output::line(format_args!("{} is in {shown}, and its checksums are right", Published::NAME))?
+    let model = ranking::model(&settings)?;
+    let (folder, name) = (model.folder.display(), Published::NAME);
+    output::line(match (Published { folder: model.folder.clone() }).verify() {
+        Ok(()) => format!("{name} is in {folder}, and its checksums are right"),
+        Err(damage) if settings.model.is_none() => return Err(damage.into()),
+        Err(_) => {
+            model.check()?;
+            format!("{folder} holds a model that loads, but the thresholds were set for {name}")
         }
-        Err(_) if settings.model.is_some() => output::line(format_args!(
-            "{shown} holds a model other than {}, for which the thresholds were set",
-            Published::NAME
-        ))?,
-        Err(damage) => return Err(damage.into()),
-    }
+    })?;
     Ok(Exit::Ok)
 }
 

@@ -50,7 +50,7 @@ const LATER_REFUSALS: &[&str] = &[
 const ASIDES: &[&str] = &["not for", "but not", "rather than", "instead of", "except for", "as opposed to"];
 /// The words that gate a phrase which routes to a native surface.
 const GATES: &[&str] = &["resolves in this session", "resolves in your session"];
-const ABBREVIATIONS: &[&str] = &["e.g.", "i.e.", " vs.", " incl."];
+const ABBREVIATIONS: &[&str] = &["e.g.", "i.e.", " vs.", "incl."];
 
 /// The sentences of `description` that claim a job, each cut short of any exclusion.
 pub fn claims(description: &str) -> Vec<&str> {
@@ -144,7 +144,7 @@ mod tests {
     fn exclusions_are_left_out() {
         for exclusion in [
             " Not for cooking.",
-            " NOT for cooking, e.g. soup; that is the chef's job.",
+            " NOT for cooking, e.g. soup (incl. stew); that is the chef's job.",
             "\nDO NOT TRIGGER when: cooking\nor baking",
             " For cooking, use chef.",
             " Use head-chef for cooking.",

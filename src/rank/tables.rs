@@ -1,5 +1,7 @@
 //! The word lists in `assets/ranking`.
 
+use std::sync::LazyLock;
+
 const REQUESTS: &str = include_str!("../../assets/ranking/requests.txt");
 const STOP_WORDS: &str = include_str!("../../assets/ranking/stop-words.txt");
 const THESAURUS: &str = include_str!("../../assets/ranking/thesaurus.txt");
@@ -30,7 +32,7 @@ impl Job {
 }
 
 pub(super) fn jobs() -> &'static [Job] {
-    static JOBS: std::sync::LazyLock<Vec<Job>> = std::sync::LazyLock::new(|| {
+    static JOBS: LazyLock<Vec<Job>> = LazyLock::new(|| {
         let lines = entries(REQUESTS).filter_map(|line| line.split_once(':'));
         lines.map(|(surfaces, requests)| Job { surfaces, requests }).collect()
     });

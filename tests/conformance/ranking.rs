@@ -33,7 +33,8 @@ impl Ranked {
             };
             tree.write(format!("{set}/plugins/{plugin}/{file}"), skill_text(&name, &description));
         }
-        let args = ["detect", "--repo", set, "--degraded-ok", "--threshold", "0", "--top-k", "20"];
+        // Well under the hundredth pair. The long tail would only take time.
+        let args = ["detect", "--repo", set, "--degraded-ok", "--threshold", "0.2", "--top-k", "20"];
         let found = outside::skillvet(tree, &[&args, flags].concat()).exits(0).json();
         let mut candidates = found["candidates"].as_array().unwrap().clone();
         let score = |candidate: &Value| candidate["score"].as_f64().unwrap_or_default();
@@ -93,7 +94,7 @@ fn lexical_ranks_the_labelled_pairs() {
 #[test]
 fn lexical_ranks_as_well_from_captured_text() {
     let claude = outside::path("CLAUDE");
-    let least = Quality { recall: 0.72, precision: 0.75, rows: 22, dismissals: 16 };
+    let least = Quality { recall: 0.72, precision: 0.75, rows: 24, dismissals: 16 };
     assert_ranks_at_least(&["--scorer", "lexical", "--claude", claude.to_str().unwrap()], least);
 }
 

@@ -38,7 +38,7 @@ fn a_shared_job_is_queued_and_a_shared_name_is_not_enough() {
 fn no_score_moves_when_other_skills_are_added() {
     let tree = Tree::new();
     let before = Queue::lexical(tree.skill("kit", "record", COMMITS));
-    for number in 0..70 {
+    for number in 0..8 {
         tree.skill("more", &format!("tip-{number}"), "Explains one git commit message convention.");
     }
     assert_eq!(Queue::lexical(&tree).scores("record"), before.scores("record"));

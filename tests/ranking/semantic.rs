@@ -147,3 +147,10 @@ fn copies_of_a_description_score_one_whatever_their_names() {
     tree.skill("kit", "deck", "Hums softly at dawn. Zorp zorp zorp!");
     assert_eq!(competing(&tree, &["--model", "model", "--scorer", "semantic", "--overlap", "1"]).len(), 1);
 }
+
+#[test]
+fn status_tells_another_model_from_a_broken_one() {
+    let (tree, status) = (tree(), ["model", "status", "--model", "model"]);
+    tree.run(&status).exits(0).prints("holds a model that loads");
+    tree.write(WEIGHTS, "broken").run(&status).exits(1).says("not a sentence model that can be run");
+}

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use super::read_each;
 use super::vector::{Bag, Index, Rarity, Vector};
+use crate::model::text::one_line;
 use crate::rank::claims::claims;
 use crate::rank::words::{Reader, spaced};
 use crate::rank::{Text, tables};
@@ -162,5 +163,5 @@ pub fn shared_words(theirs: &Text, ours: &Text) -> Vec<String> {
     }
     shared.sort_by(|a, b| b.1.total_cmp(&a.1));
     let spellings = shared.into_iter().take(MOST_WORDS);
-    spellings.map(|(_, _, spelling)| crate::model::text::one_line(&spelling.to_lowercase())).collect()
+    spellings.map(|(_, _, spelling)| one_line(&spelling.to_lowercase())).collect()
 }

@@ -8,6 +8,7 @@ use std::time::UNIX_EPOCH;
 use sha2::{Digest, Sha256};
 
 use super::download::{self, Progress};
+use super::encoder::Encoder;
 use crate::model::text;
 use crate::rank::RankError;
 
@@ -78,6 +79,11 @@ impl Model {
         let identity = text::fingerprint(&format!("{} {}", place.display(), stamp(folder)?));
         Ok(Model { folder: folder.to_owned(), identity })
     }
+
+    /// Loads it, to learn whether it can be run.
+    pub fn check(&self) -> Result<(), RankError> {
+        Encoder::load(&self.folder).map(|_| ())
+    }
 }
 
 fn supported() -> Result<(), RankError> {
@@ -142,8 +148,8 @@ impl Published {
         endpoint: &str,
         progress: impl FnMut(Progress),
     ) -> Result<(), RankError> {
-        let places = PARTS.iter().map(|part| (part, folder.join(part.name)));
-        match places.into_iter().find(|(part, path)| path.exists() && !part.is_at(path)) {
+        let mut places = PARTS.iter().map(|part| (part, folder.join(part.name)));
+        match places.find(|(part, path)| path.exists() && !part.is_at(path)) {
             Some((_, path)) => Err(RankError::Occupied { path }),
             None => Published::download(endpoint, folder, progress),
         }
