@@ -36,6 +36,13 @@ use crate::ops::SettingsError;
 
 #[derive(Debug, Parser)]
 #[command(version, about, infer_long_args = true, max_term_width = 100)]
+#[command(after_help = "With no command it opens the screen, or prints the report when there is no terminal.
+
+Examples:
+  skillvet review --demo      Try the screen on an invented fleet
+  skillvet                    Rule on this repository's overlaps
+  skillvet check              Run every repository audit, for CI
+  skillvet collisions         Why did the wrong skill run?")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

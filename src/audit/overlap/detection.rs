@@ -67,18 +67,18 @@ impl Detection {
         let mut discovered =
             if cut.top_k > 0 { detection.discover(sides, scored, &ruled, &seeded, cut) } else { Vec::new() };
 
+        let mut also_found: FxHashMap<Pair, Candidate> =
+            discovered.extract_if(.., |found| seeded.contains(&found.pair)).map(|found| (found.pair.clone(), found)).collect();
         let mut listed = FxHashSet::default();
         for seed in seeds {
-            let mut candidate = Candidate::of(sides, scored, &seed.pair);
-            if ruled.dismissed.contains(&candidate.pair) || !listed.insert(candidate.pair.clone()) {
-                continue;
+            let named = Candidate::of(sides, scored, &seed.pair);
+            if !ruled.dismissed.contains(&named.pair) && listed.insert(named.pair.clone()) {
+                detection.candidates.push(Candidate {
+                    store_verdict: ruled.rows.get(&named.pair).copied(),
+                    seed: Some(Box::new(seed.clone())),
+                    ..also_found.remove(&named.pair).unwrap_or(named)
+                });
             }
-            if let Some(index) = discovered.iter().position(|found| found.pair == candidate.pair) {
-                candidate = discovered.remove(index);
-            }
-            candidate.store_verdict = ruled.rows.get(&candidate.pair).copied();
-            candidate.seed = Some(Box::new(seed.clone()));
-            detection.candidates.push(candidate);
         }
         detection.candidates.append(&mut discovered);
 

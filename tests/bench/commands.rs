@@ -1,0 +1,73 @@
+//! Whole commands: the median wall time of several runs, and peak memory.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use crate::support::{BINARY, Run, Tree};
+use crate::{milliseconds, outside, percentile, row};
+
+const ROUNDS: usize = 11;
+
+struct Job<'a>(&'a Tree, &'a Path, &'a [&'a str]);
+
+impl Job<'_> {
+    /// Each program runs the same way: offline, in the tree's home.
+    fn command(&self) -> Command {
+        outside::offline(self.0, self.1, self.2)
+    }
+
+    fn megabytes(&self) -> f64 {
+        let Job(tree, program, args) = self;
+        let timed = [&["--format=%M", program.to_str().unwrap()], *args].concat();
+        let run = Run::of(&mut Job(tree, Path::new("/usr/bin/time"), &timed).command());
+        run.stderr.lines().last().unwrap().parse::<f64>().unwrap() / 1024.0
+    }
+}
+
+/// The jobs take turns, so that a busy moment falls on all of them.
+fn medians<const N: usize>(jobs: [&Job; N]) -> [f64; N] {
+    let mut samples = [const { Vec::new() }; N];
+    for _ in 0..ROUNDS {
+        for (job, samples) in jobs.iter().zip(&mut samples) {
+            let mut command = job.command();
+            command.stdout(Stdio::null()).stderr(Stdio::null());
+            samples.push(milliseconds(|| assert!(matches!(command.status().unwrap().code(), Some(0 | 1)))));
+        }
+    }
+    samples.map(|samples| percentile(samples, 0.5))
+}
+
+fn skillvet<'a>(tree: &'a Tree, args: &'a [&'a str]) -> Job<'a> {
+    Job(tree, Path::new(BINARY), args)
+}
+
+pub fn against_peers(tree: &Tree) {
+    let (agnix, skills) = (outside::path("AGNIX"), outside::path("SKILLS"));
+    tree.run(&["check"]).exits(0);
+    let (check, lint) = (skillvet(tree, &["check"]), Job(tree, &agnix, &["."]));
+    let [ours, theirs] = medians([&check, &lint]);
+    let measured = format!("{ours:.0} ms, agnix {theirs:.0} ms: {:.2} of it", ours / theirs);
+    row("`check` on `wshobson-agents`", &measured, "at most a third", ours * 3.0 <= theirs);
+    let (ours, theirs) = (check.megabytes(), lint.megabytes());
+    row("Its memory", &format!("{ours:.0} MB, agnix {theirs:.0} MB"), "less", ours < theirs);
+
+    let [ours, theirs] = medians([&skillvet(tree, &["distribution"]), &Job(tree, &skills, &["add", ".", "--list"])]);
+    let measured = format!("{ours:.0} ms, `skills add --list` {theirs:.0} ms: {:.1} times as fast", theirs / ours);
+    row("`distribution` on `wshobson-agents`", &measured, "10 times", theirs >= ours * 10.0);
+}
+
+pub fn at_scale(small: &Tree, large: &Tree) {
+    let check = skillvet(large, &["check"]);
+    let synergy = skillvet(small, &["synergy", "--repo", ".", "--scorer", "lexical"]);
+    let [few, many, paired] = medians([&skillvet(small, &["check"]), &check, &synergy]);
+    let memory = check.megabytes();
+    row("`check` on 10,000 components", &format!("{many:.0} ms, {memory:.0} MB"), "under 1.5 s and 200 MB", many < 1500.0 && memory < 200.0);
+    row("The same against 1,000", &format!("{:.1} times {few:.0} ms", many / few), "at most 12 times", many <= few * 12.0);
+    row("`synergy` on 1,000 components", &format!("{paired:.0} ms"), "under 1 s", paired < 1000.0);
+}
+
+pub fn installed(tree: &Tree) {
+    let args = ["collisions", "--home", tree.home.to_str().unwrap(), "--scorer", "lexical"];
+    let [time] = medians([&skillvet(tree, &args)]);
+    row("`collisions` on 5,000 installed skills", &format!("{time:.0} ms"), "under 1 s", time < 1000.0);
+}

@@ -1,0 +1,49 @@
+//! Measures skillvet beside its peers in one run, and prints the table of `reference/performance.md`.
+//!
+//! `.ci/run install bench` sets up the peers and runs this. It needs Linux and GNU time.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+// The benchmarks use the conformance suite's programs and data, and only some of its helpers.
+#[allow(dead_code)]
+#[path = "../conformance/outside.rs"]
+mod outside;
+#[path = "../support/pty.rs"]
+mod pty;
+
+mod commands;
+mod generated;
+mod screen;
+
+/// One line of the table.
+fn row(work: &str, measured: &str, target: &str, met: bool) {
+    println!("| {work} | {measured} | {target} | {} |", if met { "met" } else { "**missed**" });
+}
+
+/// The value that this share of `samples` does not exceed.
+fn percentile(mut samples: Vec<f64>, share: f64) -> f64 {
+    samples.sort_by(f64::total_cmp);
+    samples[((samples.len() - 1) as f64 * share).round() as usize]
+}
+
+fn milliseconds(work: impl FnOnce()) -> f64 {
+    let start = std::time::Instant::now();
+    work();
+    start.elapsed().as_secs_f64() * 1000.0
+}
+
+fn main() {
+    let real = outside::fleet("wshobson-agents");
+    real.run(&["init", "--backlog"]).exits(0);
+    real.commit();
+    let writer = generated::Writer::from_fleets();
+    let [small, large] = [1_000, 10_000].map(|components| writer.fleet(components));
+
+    println!("| Work | Measured | Target | |\n|---|---|---|---|");
+    commands::against_peers(&real);
+    commands::at_scale(&small, &large);
+    commands::installed(&writer.home(5_000));
+    screen::first_frame(&real);
+    screen::under_load(&large);
+}
