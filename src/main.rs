@@ -2,7 +2,6 @@
 //!
 //! Modules import one way only: `model`, `fleet`, `native`, `rank`, `store`, `bake`, `audit`,
 //! `ops`, `report`, `tui`, `cli`. `reference/architecture.md` says what each is for.
-#![allow(dead_code, unused_imports)]
 
 mod audit;
 mod bake;

@@ -25,4 +25,4 @@ pub use phrase::strip;
 pub use piece::{Edited, Piece};
 pub use reference::reference_file;
 pub use skip::{Skip, Skipped};
-pub use sync::{BakeError, Baking, Scope, sync};
+pub use sync::{BakeError, Scope, sync};

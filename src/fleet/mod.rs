@@ -21,5 +21,5 @@ mod walk;
 pub use documents::Documents;
 pub use ignore::Ignore;
 pub use layout::Plugin;
-pub use scan::{Fleet, LookupError, ScanError};
+pub use scan::{Fleet, ScanError};
 pub use text_file::ReadError;

@@ -3,7 +3,7 @@
 use super::upkeep::{self, Checkup};
 use super::{Workspace, collisions, distribution, ranking};
 use crate::audit::Settled;
-use crate::audit::distribution::reading_findings;
+use crate::audit::distribution::{is_defect, reading_findings};
 use crate::audit::overlap::Scored;
 use crate::fleet::ScanError;
 use crate::model::{BacklogEntry, Finding, Scorer, Severity};
@@ -23,7 +23,11 @@ pub enum Audit {
 impl Audit {
     /// Each fails `check` on what fails its own command.
     pub fn fails_on(self, finding: &Finding) -> bool {
-        finding.severity <= if self == Audit::Collisions { Severity::Warning } else { Severity::Error }
+        match self {
+            Audit::SelfCheck | Audit::Overlap => finding.severity == Severity::Error,
+            Audit::Collisions => finding.severity <= Severity::Warning,
+            Audit::Reading | Audit::Distribution => is_defect(finding),
+        }
     }
 }
 

@@ -23,8 +23,6 @@ mod workspace;
 pub use folders::Folders;
 pub use overview::Overview;
 pub use queue::Queue;
-pub use ruling::{
-    Dismissing, Done, Draft, Edit, EditError, History, Ledger, Prepared, STOCK_REASONS, default_trigger,
-};
+pub use ruling::{Dismissing, Done, Draft, Edit, EditError, History, Ledger, Prepared, STOCK_REASONS};
 pub use settings::{Flags, Ranking, Settings, SettingsError};
 pub use workspace::{Workspace, WorkspaceError};

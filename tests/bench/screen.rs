@@ -15,7 +15,7 @@ const KEYS: usize = 1_000;
 pub fn first_frame(tree: &Tree) {
     let open = |_| {
         let mut screen = None;
-        milliseconds(|| drop(screen.insert(Screen::open(tree, &["review", "--scorer", "lexical"])).sees(" 1/").text()))
+        milliseconds(|| screen.insert(Screen::open(tree, &["review", "--scorer", "lexical"])).sees(" 1/").process_id())
     };
     let time = percentile((0..11).map(open).collect(), 0.5);
     row("First frame with the queue in it, on `wshobson-agents`", &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
@@ -27,7 +27,7 @@ pub fn under_load(tree: &Tree) {
     let waiting = queue_length(screen.sees(" 1/").is_idle());
     assert!(waiting >= CANDIDATES, "only {waiting} candidates");
 
-    let move_to = |at| milliseconds(|| drop(screen.press("j").until("the cursor", |screen| screen.head().contains(&format!(" {at}/")))));
+    let move_to = |at| milliseconds(|| screen.press("j").until("the cursor", |screen| screen.head().contains(&format!(" {at}/"))));
     let time = percentile((2..2 + KEYS).map(move_to).collect(), 0.99);
     let work = "Key to frame, 99th percentile, with over 10,000 candidates and 5,000 rulings";
     row(work, &format!("{time:.1} ms"), "under 5 ms", time < 5.0);
@@ -39,7 +39,7 @@ pub fn under_load(tree: &Tree) {
 
     let rule = |done| {
         screen.is_idle().press("3A reason.").press(CTRL_S).sees("nothing is done yet");
-        milliseconds(|| drop(screen.press("y").until("the ruling", |screen| queue_length(screen) < waiting - done)))
+        milliseconds(|| screen.press("y").until("the ruling", |screen| queue_length(screen) < waiting - done))
     };
     let time = percentile((0..11).map(rule).collect(), 0.5);
     row("Committing one ruling to that store", &format!("{time:.0} ms"), "under 100 ms", time < 100.0);

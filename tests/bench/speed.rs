@@ -27,7 +27,7 @@ fn percentile(mut samples: Vec<f64>, share: f64) -> f64 {
     samples[((samples.len() - 1) as f64 * share).round() as usize]
 }
 
-fn milliseconds(work: impl FnOnce()) -> f64 {
+fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
     let start = std::time::Instant::now();
     work();
     start.elapsed().as_secs_f64() * 1000.0

@@ -1,9 +1,12 @@
 //! What the facts point to, where they point anywhere. It is shown, and never chosen for anyone.
 
-use super::Sides;
+use super::{Candidate, Sides};
 use super::sides::own_text;
 use crate::model::{Component, InvocableBy, Marker, Pair, Surface, Verdict};
 use crate::store::Store;
+
+/// Below this score too many pairs are no overlap at all for invocability to mean anything.
+const CLEARLY_ALIKE: f64 = 0.6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Recommendation {
@@ -13,13 +16,14 @@ pub struct Recommendation {
 }
 
 impl Recommendation {
-    pub fn of(sides: &Sides, store: Option<&Store>, pair: &Pair) -> Option<Recommendation> {
+    pub fn of(sides: &Sides, store: Option<&Store>, candidate: &Candidate) -> Option<Recommendation> {
+        let pair = &candidate.pair;
         let component = sides.component(pair)?;
         let Some(surface) = sides.surface(pair) else {
             return Some(Recommendation::to(Verdict::Defer, "this inventory does not have the surface"));
         };
         (store.and_then(|store| Recommendation::from_twin(sides, store, pair, component)))
-            .or_else(|| Recommendation::from_both_sides(surface, component))
+            .or_else(|| Recommendation::from_both_sides(surface, component, candidate.score))
     }
 
     /// `defer` or `dismiss`: what to do, in a word.
@@ -50,7 +54,7 @@ impl Recommendation {
         })
     }
 
-    fn from_both_sides(surface: &Surface, component: &Component) -> Option<Recommendation> {
+    fn from_both_sides(surface: &Surface, component: &Component, score: Option<f64>) -> Option<Recommendation> {
         let text = own_text(component);
         let mentions = |name: &str| {
             let typed = format!("/{name}");
@@ -64,9 +68,9 @@ impl Recommendation {
             ))
         } else if surface.markers.contains(&Marker::Hidden) {
             Some(Recommendation::to(Verdict::Defer, "theirs is hidden, so few people will meet it"))
-        } else if surface.invocable_by() == InvocableBy::UserOnly && component.document.model_invocable() {
+        } else if score >= Some(CLEARLY_ALIKE) && surface.invocable_by() == InvocableBy::UserOnly && component.document.model_invocable() {
             let grounds =
-                "if they do overlap: only a person can run theirs, so the model cannot choose it over ours";
+                "the two are much alike, but only a person can run theirs, so the model cannot choose it over ours";
             Some(Recommendation::to(Verdict::Complementary, grounds))
         } else {
             None

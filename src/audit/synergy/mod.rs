@@ -25,7 +25,7 @@ mod words;
 
 use rayon::prelude::*;
 
-pub use pair::{Evidence, Grade, Pair, Side};
+pub use pair::{Evidence, Grade, Pair};
 pub use pool::{Pool, Scope};
 
 use crate::model::Finding;

@@ -333,7 +333,7 @@ pub const VERSION_UNKNOWN: Rule = Rule {
     severity: Severity::Warning,
     summary: "The current Claude Code version is unknown",
     cause: "Without it nothing says whether the rows are current. An advisory.",
-    fix: "Pass `--cli-version`, or pin an inventory with `skillvet inventory --pin`.",
+    fix: "Pass `--cli-version`, or put `claude` on PATH. `--deny-new` and `check` go by the pin, which `skillvet inventory --pin` writes.",
     confirmed_on: None,
 };
 

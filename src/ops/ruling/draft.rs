@@ -19,7 +19,7 @@ pub const STOCK_REASONS: [&str; 4] = [
 ];
 
 /// An event that anyone can observe, for a person to start from.
-pub fn default_trigger(pair: &Pair) -> String {
+fn default_trigger(pair: &Pair) -> String {
     let (name, noun) = (&pair.native, pair.class.noun());
     match pair.class {
         Class::SessionSkill => {

@@ -12,7 +12,7 @@ mod prepare;
 use std::path::PathBuf;
 
 pub use commit::Done;
-pub use draft::{Draft, STOCK_REASONS, default_trigger};
+pub use draft::{Draft, STOCK_REASONS};
 pub use history::History;
 pub use prepare::Prepared;
 

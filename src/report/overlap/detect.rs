@@ -54,7 +54,7 @@ pub fn document(overview: &Overview) -> Value {
 fn candidate(overview: &Overview, sides: &Sides, candidate: &Candidate) -> Value {
     let (surface, component) = (candidate.surface(sides), candidate.component(sides));
     let why = candidate.why(&overview.scored);
-    let recommendation = Recommendation::of(sides, overview.workspace.store.as_ref(), &candidate.pair);
+    let recommendation = Recommendation::of(sides, overview.workspace.store.as_ref(), candidate);
     let mut object = json!({
         "origin": candidate.origin(),
         "native": {

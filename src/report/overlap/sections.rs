@@ -94,7 +94,7 @@ fn candidate(overview: &Overview, sides: &Sides, candidate: &Candidate) -> Block
         surface.map(|surface| format!("theirs: {}", surface.description)).into_iter().collect();
     lines.extend(candidate.component(sides).map(|component| format!("ours: {}", component.description)));
     lines.extend(candidate.grounds(sides, &overview.scored, &candidate.why(&overview.scored)));
-    let recommendation = Recommendation::of(sides, overview.workspace.store.as_ref(), &candidate.pair);
+    let recommendation = Recommendation::of(sides, overview.workspace.store.as_ref(), candidate);
     lines.extend(
         recommendation.map(|one| format!("recommendation, not a verdict: {} ({})", one.label(), one.grounds)),
     );

@@ -19,7 +19,7 @@ pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
         doc.field("Dismissed", format!("{}: {}", resurfaced.dismissal.date, resurfaced.dismissal.reason));
         doc.append(compare::changes(&resurfaced.changes)).gap();
     }
-    if let Some(advice) = Recommendation::of(&sides, cx.workspace.store.as_ref(), pair) {
+    if let Some(advice) = Recommendation::of(&sides, cx.workspace.store.as_ref(), listed) {
         doc.field("Recommendation", Tone::Strong.of(advice.label()) + ", " + advice.grounds);
     }
     grounds(&mut doc, listed, &why, cx);
