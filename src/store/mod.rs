@@ -26,4 +26,4 @@ pub use problems::{PlacedRow, Problem};
 pub use row_rules::{commit_in, shows_invocation_mode};
 pub use rulings::Store;
 pub use transaction::{Interrupted, Transaction, TransactionError, interrupted};
-pub use trigger::{check_trigger};
+pub use trigger::check_trigger;

@@ -125,11 +125,6 @@ impl Store {
             .collect()
     }
 
-    /// The line on which each row and dismissal starts.
-    pub fn lines(&self) -> FxHashMap<Pair, usize> {
-        self.placed().iter().filter_map(|placed| Some((placed.pair()?, placed.line))).collect()
-    }
-
     pub(super) fn errors(&self) -> Vec<Problem> {
         file::errors(self.problems_where(|flaw| flaw.severity == crate::model::Severity::Error))
     }

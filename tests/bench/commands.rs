@@ -51,8 +51,10 @@ pub fn against_peers(tree: &Tree) {
     let (ours, theirs) = (check.megabytes(), lint.megabytes());
     row("Its memory", &format!("{ours:.0} MB, agnix {theirs:.0} MB"), "less", ours < theirs);
 
-    let [ours, theirs] = medians([&skillvet(tree, &["distribution"]), &Job(tree, &skills, &["add", ".", "--list"])]);
-    let measured = format!("{ours:.0} ms, `skills add --list` {theirs:.0} ms: {:.1} times as fast", theirs / ours);
+    let [ours, theirs] =
+        medians([&skillvet(tree, &["distribution"]), &Job(tree, &skills, &["add", ".", "--list"])]);
+    let measured =
+        format!("{ours:.0} ms, `skills add --list` {theirs:.0} ms: {:.1} times as fast", theirs / ours);
     row("`distribution` on `wshobson-agents`", &measured, "10 times", theirs >= ours * 10.0);
 }
 
@@ -61,8 +63,18 @@ pub fn at_scale(small: &Tree, large: &Tree) {
     let synergy = skillvet(small, &["synergy", "--repo", ".", "--scorer", "lexical"]);
     let [few, many, paired] = medians([&skillvet(small, &["check"]), &check, &synergy]);
     let memory = check.megabytes();
-    row("`check` on 10,000 components", &format!("{many:.0} ms, {memory:.0} MB"), "under 1.5 s and 200 MB", many < 1500.0 && memory < 200.0);
-    row("The same against 1,000", &format!("{:.1} times {few:.0} ms", many / few), "at most 12 times", many <= few * 12.0);
+    row(
+        "`check` on 10,000 components",
+        &format!("{many:.0} ms, {memory:.0} MB"),
+        "under 1.5 s and 200 MB",
+        many < 1500.0 && memory < 200.0,
+    );
+    row(
+        "The same against 1,000",
+        &format!("{:.1} times {few:.0} ms", many / few),
+        "at most 12 times",
+        many <= few * 12.0,
+    );
     row("`synergy` on 1,000 components", &format!("{paired:.0} ms"), "under 1 s", paired < 1000.0);
 }
 

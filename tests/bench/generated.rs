@@ -22,13 +22,21 @@ impl Writer {
         let mut writer = Writer { next: HashMap::new(), name_parts: Vec::new(), bodies: Vec::new() };
         for bytes in outside::FLEETS.into_iter().flat_map(|name| outside::fleet(name).files().into_values()) {
             let text = String::from_utf8_lossy(&bytes);
-            let Some((head, body)) = text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n")) else { continue };
-            let field = |key| head.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default().trim_matches('"');
-            let words: Vec<&str> = std::iter::once("").chain(field("description: ").split_whitespace()).collect();
+            let Some((head, body)) = text.strip_prefix("---\n").and_then(|rest| rest.split_once("\n---\n"))
+            else {
+                continue;
+            };
+            let field = |key| {
+                head.lines().find_map(|line| line.strip_prefix(key)).unwrap_or_default().trim_matches('"')
+            };
+            let words: Vec<&str> =
+                std::iter::once("").chain(field("description: ").split_whitespace()).collect();
             for pair in words.windows(2).filter(|_| words.len() > 5) {
                 writer.next.entry(pair[0].to_owned()).or_default().push(pair[1].to_owned());
             }
-            let parts = field("name: ").split('-').filter(|part| part.len() > 2 && part.chars().all(|c| c.is_ascii_lowercase()));
+            let parts = field("name: ")
+                .split('-')
+                .filter(|part| part.len() > 2 && part.chars().all(|c| c.is_ascii_lowercase()));
             writer.name_parts.extend(parts.map(str::to_owned));
             writer.bodies.push(body[..body.floor_char_boundary(BODY_BYTES)].to_owned());
         }
@@ -40,12 +48,16 @@ impl Writer {
         let (tree, mut random) = (Tree::new(), fastrand::Rng::with_seed(1));
         for index in 0..components {
             let (name, text) = self.component(&mut random, index);
-            let place = if index % 4 == 0 { format!("agents/{name}.md") } else { format!("skills/{name}/SKILL.md") };
+            let place =
+                if index % 4 == 0 { format!("agents/{name}.md") } else { format!("skills/{name}/SKILL.md") };
             tree.write(format!("plugins/pack{}/{place}", index / PER_PLUGIN), text);
         }
         let entries = (0..components / PER_PLUGIN).map(|index| {
             let name = format!("pack{index}");
-            tree.write_json(format!("plugins/{name}/.claude-plugin/plugin.json"), &json!({ "name": name, "version": "1.0.0" }));
+            tree.write_json(
+                format!("plugins/{name}/.claude-plugin/plugin.json"),
+                &json!({ "name": name, "version": "1.0.0" }),
+            );
             json!({ "name": name, "source": format!("./plugins/{name}") })
         });
         let marketplace = json!({ "name": "generated", "owner": { "name": "benchmark" }, "plugins": entries.collect::<Vec<_>>() });

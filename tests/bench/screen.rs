@@ -15,19 +15,31 @@ const KEYS: usize = 1_000;
 pub fn first_frame(tree: &Tree) {
     let open = |_| {
         let mut screen = None;
-        milliseconds(|| screen.insert(Screen::open(tree, &["review", "--scorer", "lexical"])).sees(" 1/").process_id())
+        milliseconds(|| {
+            screen.insert(Screen::open(tree, &["review", "--scorer", "lexical"])).sees(" 1/").process_id()
+        })
     };
     let time = percentile((0..11).map(open).collect(), 0.5);
-    row("First frame with the queue in it, on `wshobson-agents`", &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
+    row(
+        "First frame with the queue in it, on `wshobson-agents`",
+        &format!("{time:.0} ms"),
+        "under 100 ms",
+        time < 100.0,
+    );
 }
 
 pub fn under_load(tree: &Tree) {
     fill_store(tree);
-    let mut screen = Screen::open(tree, &["review", "--scorer", "lexical", "--threshold", "0", "--top-k", "40"]);
+    let mut screen =
+        Screen::open(tree, &["review", "--scorer", "lexical", "--threshold", "0", "--top-k", "40"]);
     let waiting = queue_length(screen.sees(" 1/").is_idle());
     assert!(waiting >= CANDIDATES, "only {waiting} candidates");
 
-    let move_to = |at| milliseconds(|| screen.press("j").until("the cursor", |screen| screen.head().contains(&format!(" {at}/"))));
+    let move_to = |at| {
+        milliseconds(|| {
+            screen.press("j").until("the cursor", |screen| screen.head().contains(&format!(" {at}/")))
+        })
+    };
     let time = percentile((2..2 + KEYS).map(move_to).collect(), 0.99);
     let work = "Key to frame, 99th percentile, with over 10,000 candidates and 5,000 rulings";
     row(work, &format!("{time:.1} ms"), "under 5 ms", time < 5.0);
@@ -58,12 +70,16 @@ fn cpu_ticks(screen: &Screen) -> u64 {
 
 /// One real row and one real dismissal, then copies of them for other components.
 fn fill_store(tree: &Tree) {
-    let found = tree.run(&["detect", "--scorer", "lexical", "--threshold", "0", "--top-k", "25"]).exits(0).json();
+    let found =
+        tree.run(&["detect", "--scorer", "lexical", "--threshold", "0", "--top-k", "25"]).exits(0).json();
     let candidates = &found["candidates"].as_array().unwrap()[..RULINGS];
     let reason = "The two look alike, and each has a job that the other does not do. ".repeat(4);
     let [first, second] = [0, 1].map(|index| candidates[index]["path"].as_str().unwrap());
     let pair = |path| ["--native", "simplify", "--component", path, "--reason", reason.trim()];
-    tree.run(&[&["rule", "--verdict", "defer", "--trigger", "a release changes it"], &pair(first)[..]].concat()).exits(0);
+    tree.run(
+        &[&["rule", "--verdict", "defer", "--trigger", "a release changes it"], &pair(first)[..]].concat(),
+    )
+    .exits(0);
     tree.run(&[&["dismiss"], &pair(second)[..]].concat()).exits(0);
 
     let mut store = tree.json(STORE);
@@ -79,7 +95,8 @@ fn fill_store(tree: &Tree) {
         };
         // The Python tool's lists cannot hold a name that two classes share.
         let mut seen = std::collections::HashSet::new();
-        let fits = |one: &&Value| seen.insert((one["native"]["name"].to_string(), one["component"].to_string()));
+        let fits =
+            |one: &&Value| seen.insert((one["native"]["name"].to_string(), one["component"].to_string()));
         store[list] = json!(candidates.iter().filter(fits).map(copy).collect::<Vec<_>>());
     }
     tree.write_json(STORE, &store).run(&["generate"]).exits(0);

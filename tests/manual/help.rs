@@ -9,23 +9,33 @@ This page is each command's `-h`; `--help` says more. Results go to stdout and t
 
 /// The names under `Commands:` in a help text.
 fn commands(help: &str) -> Vec<&str> {
-    let list = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    list.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !["", "help"].contains(name)).collect()
+    let list =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    list.filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect()
 }
 
 /// Each command's words and short help, sub-commands included.
 fn helps(tree: &Tree, words: &[&str]) -> Vec<(String, String)> {
     let help = tree.run(&[words, &["-h"]].concat()).exits(0).stdout.replace("skillvet.exe", "skillvet");
-    let below: Vec<_> = commands(&help).into_iter().flat_map(|name| helps(tree, &[words, &[name]].concat())).collect();
+    let below: Vec<_> =
+        commands(&help).into_iter().flat_map(|name| helps(tree, &[words, &[name]].concat())).collect();
     std::iter::once((words.join(" "), help)).chain(below).collect()
 }
 
 #[test]
 fn the_command_page_is_the_help() {
-    let sections = helps(&Tree::new(), &[]).into_iter().filter(|(words, _)| !words.contains(' ')).map(|(words, help)| {
-        let lines: Vec<&str> = help.lines().map(str::trim_end).collect();
-        format!("\n## {}\n\n```text\n{}\n```\n", if words.is_empty() { "skillvet" } else { &words }, lines.join("\n"))
-    });
+    let sections = helps(&Tree::new(), &[]).into_iter().filter(|(words, _)| !words.contains(' ')).map(
+        |(words, help)| {
+            let lines: Vec<&str> = help.lines().map(str::trim_end).collect();
+            format!(
+                "\n## {}\n\n```text\n{}\n```\n",
+                if words.is_empty() { "skillvet" } else { &words },
+                lines.join("\n")
+            )
+        },
+    );
     assert_generated("reference/commands.md", &(INTRODUCTION.to_owned() + &sections.collect::<String>()));
 }
 
@@ -33,11 +43,15 @@ fn the_command_page_is_the_help() {
 fn every_command_has_examples_whose_flags_exist() {
     let helps = helps(&Tree::new(), &[]);
     for (words, help) in helps.iter().filter(|(words, _)| !words.contains(' ')) {
-        let (_, examples) = help.split_once("Examples:").unwrap_or_else(|| panic!("`{words}` has no examples"));
+        let (_, examples) =
+            help.split_once("Examples:").unwrap_or_else(|| panic!("`{words}` has no examples"));
         let own = helps.iter().filter(|(other, _)| other.starts_with(words.as_str()));
         let known: String = own.map(|(_, help)| help.split("Examples:").next().unwrap()).collect();
-        for line in examples.lines().filter(|line| line.trim_start().starts_with(&format!("skillvet {words}"))) {
-            let flags = line.split(['|', ' ']).take_while(|word| *word != "&&").filter(|word| word.starts_with("--"));
+        for line in
+            examples.lines().filter(|line| line.trim_start().starts_with(&format!("skillvet {words}")))
+        {
+            let flags =
+                line.split(['|', ' ']).take_while(|word| *word != "&&").filter(|word| word.starts_with("--"));
             flags.for_each(|flag| assert!(known.contains(flag), "`{words}` has no {flag}"));
         }
     }

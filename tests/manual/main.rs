@@ -19,7 +19,10 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let all = walkdir::WalkDir::new(project(folder)).sort_by_file_name().into_iter().map(|entry| entry.unwrap().into_path());
+    let all = walkdir::WalkDir::new(project(folder))
+        .sort_by_file_name()
+        .into_iter()
+        .map(|entry| entry.unwrap().into_path());
     all.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
 }
 
@@ -28,5 +31,8 @@ fn assert_generated(page: &str, fresh: &str) {
     if std::env::var_os("SKILLVET_UPDATE").is_some() {
         std::fs::write(project(page), fresh).unwrap();
     }
-    assert!(read(project(page)) == fresh, "{page} is out of date; run `SKILLVET_UPDATE=1 cargo test --test manual`");
+    assert!(
+        read(project(page)) == fresh,
+        "{page} is out of date; run `SKILLVET_UPDATE=1 cargo test --test manual`"
+    );
 }

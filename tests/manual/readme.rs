@@ -3,7 +3,8 @@ use crate::{project, read};
 
 /// Each `$ skillvet` line of a `console` block, with the lines that follow it.
 fn examples(page: &str) -> Vec<(Vec<String>, Vec<String>)> {
-    let blocks = page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap().replace("\\\n", ""));
+    let blocks =
+        page.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap().replace("\\\n", ""));
     let example = |text: &str| {
         let mut lines = text.lines();
         (shell_words::split(lines.next().unwrap()).unwrap(), lines.map(str::to_owned).collect())
@@ -15,7 +16,11 @@ fn examples(page: &str) -> Vec<(Vec<String>, Vec<String>)> {
 fn the_examples_run_on_the_demo_fleet_and_print_what_is_shown() {
     let tree = Tree::new();
     let demo = project("assets/demo");
-    for file in walkdir::WalkDir::new(&demo).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+    for file in walkdir::WalkDir::new(&demo)
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_type().is_file())
+    {
         tree.write(file.path().strip_prefix(&demo).unwrap(), read(file.path()));
     }
     let examples = examples(&read(project("README.md")));

@@ -3,8 +3,12 @@ use crate::{files, project, read};
 #[test]
 fn modules_import_in_the_order_of_the_architecture_page() {
     let page = read(project("reference/architecture.md"));
-    let order: Vec<&str> = page.lines().filter_map(|line| line.strip_prefix("| `")?.split_once("/` |").map(|(name, _)| name)).collect();
-    let folders = std::fs::read_dir(project("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir());
+    let order: Vec<&str> = page
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once("/` |").map(|(name, _)| name))
+        .collect();
+    let folders =
+        std::fs::read_dir(project("src")).unwrap().filter(|entry| entry.as_ref().unwrap().path().is_dir());
     assert_eq!(order.len(), folders.count());
 
     for (rank, module) in order.iter().enumerate() {

@@ -67,8 +67,10 @@ impl Detection {
         let mut discovered =
             if cut.top_k > 0 { detection.discover(sides, scored, &ruled, &seeded, cut) } else { Vec::new() };
 
-        let mut also_found: FxHashMap<Pair, Candidate> =
-            discovered.extract_if(.., |found| seeded.contains(&found.pair)).map(|found| (found.pair.clone(), found)).collect();
+        let mut also_found: FxHashMap<Pair, Candidate> = discovered
+            .extract_if(.., |found| seeded.contains(&found.pair))
+            .map(|found| (found.pair.clone(), found))
+            .collect();
         let mut listed = FxHashSet::default();
         for seed in seeds {
             let named = Candidate::of(sides, scored, &seed.pair);

@@ -1,7 +1,7 @@
 //! What the facts point to, where they point anywhere. It is shown, and never chosen for anyone.
 
-use super::{Candidate, Sides};
 use super::sides::own_text;
+use super::{Candidate, Sides};
 use crate::model::{Component, InvocableBy, Marker, Pair, Surface, Verdict};
 use crate::store::Store;
 
@@ -54,7 +54,11 @@ impl Recommendation {
         })
     }
 
-    fn from_both_sides(surface: &Surface, component: &Component, score: Option<f64>) -> Option<Recommendation> {
+    fn from_both_sides(
+        surface: &Surface,
+        component: &Component,
+        score: Option<f64>,
+    ) -> Option<Recommendation> {
         let text = own_text(component);
         let mentions = |name: &str| {
             let typed = format!("/{name}");
@@ -68,9 +72,11 @@ impl Recommendation {
             ))
         } else if surface.markers.contains(&Marker::Hidden) {
             Some(Recommendation::to(Verdict::Defer, "theirs is hidden, so few people will meet it"))
-        } else if score >= Some(CLEARLY_ALIKE) && surface.invocable_by() == InvocableBy::UserOnly && component.document.model_invocable() {
-            let grounds =
-                "the two are much alike, but only a person can run theirs, so the model cannot choose it over ours";
+        } else if score >= Some(CLEARLY_ALIKE)
+            && surface.invocable_by() == InvocableBy::UserOnly
+            && component.document.model_invocable()
+        {
+            let grounds = "the two are much alike, but only a person can run theirs, so the model cannot choose it over ours";
             Some(Recommendation::to(Verdict::Complementary, grounds))
         } else {
             None

@@ -114,7 +114,8 @@ fn place_of(written: &str) -> Option<String> {
         written.trim_start_matches(['@', '>']).split('/').filter(|&part| part != ".").collect();
     let name = *parts.last()?;
     let is_file = name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSION.has(extension));
-    if !is_file && !name.is_empty() && !varies(name) && !(parts.len() > 1 && parts[0].starts_with('.')) {
+    let in_dot_folder = parts.len() > 1 && parts[0].starts_with('.');
+    if !(is_file || name.is_empty() || varies(name) || in_dot_folder) {
         return None;
     }
     // A placeholder in front stands for the project, unless it says that it is the plugin's own folder.

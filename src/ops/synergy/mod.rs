@@ -6,7 +6,7 @@ mod tracks;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use scans::{ensure_private};
+pub use scans::ensure_private;
 pub use tracks::Transplants;
 
 use super::Settings;
