@@ -13,7 +13,7 @@ use crate::model::Severity;
 use crate::native::{Inventory, Origin};
 use crate::ops::collisions::{self, Collisions, Subject};
 use crate::ops::inventory::{self, Capture};
-use crate::ops::{Settings, ranking};
+use crate::ops::{Settings, ranking, synergy};
 use crate::report::{self, Format};
 
 /// Say which skill runs and why: contested names, competing descriptions, install health
@@ -174,7 +174,7 @@ fn subject(args: &Args, settings: &Settings) -> Result<Subject> {
     if args.repo.repo.is_some() && !args.locations.any() {
         return Ok(Subject::Repository(Arc::new(Fleet::scan(&settings.repo, &settings.ignore)?)));
     }
-    //GUARD
+    args.output.out.as_deref().map(synergy::ensure_private).transpose()?;
     let mut locations = args.locations.resolve(settings)?;
     locations.extra.extend(args.repo.repo.clone().map(|folder| Extra { label: "repo".to_owned(), folder }));
     Ok(Subject::installed(&locations)?)

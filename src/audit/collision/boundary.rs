@@ -66,7 +66,12 @@ fn topic(theirs: &Text, known: &FxHashSet<String>) -> Option<String> {
     let runs = phrases(&theirs.description);
     let best =
         runs.iter().rev().filter_map(|run| Some((weight(run)?, run))).max_by_key(|(weight, _)| *weight);
-    best.map(|(_, run)| run.join(" "))
+    let from_name = || {
+        let is_new = |word: &&str| rank::stems(word).iter().any(|stem| own_name.contains(stem));
+        let said = theirs.description.split_whitespace().map(bare).find(is_new);
+        said.map(str::to_owned)
+    };
+    best.map(|(_, run)| run.join(" ")).or_else(from_name)
 }
 
 /// The runs of telling words between punctuation and filler, less the verb that opens each sentence.
@@ -74,7 +79,7 @@ fn phrases(description: &str) -> Vec<Vec<&str>> {
     let mut runs = vec![Vec::new()];
     let mut opens_sentence = true;
     for word in description.split_whitespace() {
-        let is_telling = !opens_sentence && !rank::stems(word).is_empty();
+        let is_telling = (!opens_sentence || word.chars().skip(1).any(char::is_uppercase)) && !rank::stems(word).is_empty();
         if !is_telling || word.starts_with(|c: char| c.is_ascii_punctuation()) {
             runs.push(Vec::new());
         }

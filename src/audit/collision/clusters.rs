@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Basis, boundary, sides};
+use super::{Basis, boundary, grouping, sides};
 use crate::audit::texts;
 use crate::fleet::installed::InstalledComponent;
 use crate::model::rules::collision as rules;
@@ -69,12 +69,29 @@ impl<'a> Pool<'a> {
     }
 
     fn clusters(&self, basis: Basis) -> Result<Vec<(Cluster, Finding)>, RankError> {
-        let mut pairs = basis.ranker.similar(&self.texts, basis.overlap)?;
-        pairs.retain(|pair| {
-            own_name(self.sides[pair.a]) != own_name(self.sides[pair.b])
-                && !(self.defers(pair.a, pair.b) && self.defers(pair.b, pair.a))
-        });
-        Ok(group(&pairs, self.sides.len()).par_iter().map(|pairs| self.cluster(pairs, basis)).collect())
+        let mut pairs = self.word_for_word(basis.overlap);
+        let scored = basis.ranker.similar(&self.texts, basis.overlap * grouping::NEAR_MISS)?;
+        let known: FxHashSet<(usize, usize)> = pairs.iter().map(|pair| (pair.a, pair.b)).collect();
+        pairs.extend(scored.into_iter().filter(|pair| !known.contains(&(pair.a, pair.b))));
+        pairs.retain(|pair| self.compete(pair.a, pair.b));
+        let groups = grouping::group(&pairs, self.sides.len(), basis.overlap);
+        Ok(groups.par_iter().map(|pairs| self.cluster(pairs, basis)).collect())
+    }
+
+    /// One description on two components scores 1, however much their names differ.
+    fn word_for_word(&self, threshold: f64) -> Vec<Similar> {
+        let mut firsts = FxHashMap::default();
+        let written = (0..self.sides.len()).filter(|&b| self.sides[b].document.fields.get("description").is_some());
+        let pairs = written.map(|b| Similar { a: *firsts.entry(&self.texts[b].description).or_insert(b), b, score: 1.0 });
+        pairs.filter(|pair| pair.a != pair.b && pair.score >= threshold).collect()
+    }
+
+    fn compete(&self, a: usize, b: usize) -> bool {
+        let (one, other) = (self.sides[a], self.sides[b]);
+        // A plugin's command is the way in to its skill on the same subject: either serves the request.
+        let is_one_feature = one.kind != other.kind && one.plugin.is_some() && one.plugin == other.plugin;
+        let is_settled = || self.defers(a, b) && self.defers(b, a);
+        own_name(one) != own_name(other) && !is_one_feature && !is_settled()
     }
 
     fn defers(&self, from: usize, to: usize) -> bool {
@@ -138,32 +155,6 @@ fn own_name(side: &InstalledComponent) -> &str {
     let short = side.short_name();
     let rest = short.strip_prefix(&side.origin.source).and_then(|rest| rest.strip_prefix('-'));
     rest.filter(|_| side.is_agent() && side.plugin.is_some()).unwrap_or(short)
-}
-
-/// Splits pairs into the groups that they connect, keeping their order.
-fn group(pairs: &[Similar], count: usize) -> Vec<Vec<Similar>> {
-    fn root(parents: &mut [usize], mut index: usize) -> usize {
-        while parents[index] != index {
-            parents[index] = parents[parents[index]];
-            index = parents[index];
-        }
-        index
-    }
-    let mut parents: Vec<usize> = (0..count).collect();
-    for pair in pairs {
-        let (a, b) = (root(&mut parents, pair.a), root(&mut parents, pair.b));
-        parents[a.max(b)] = a.min(b);
-    }
-    let mut places = FxHashMap::default();
-    let mut groups: Vec<Vec<Similar>> = Vec::new();
-    for &pair in pairs {
-        let place = *places.entry(root(&mut parents, pair.a)).or_insert_with(|| {
-            groups.push(Vec::new());
-            groups.len() - 1
-        });
-        groups[place].push(pair);
-    }
-    groups
 }
 
 fn finding(cluster: &Cluster, sides: &[Side]) -> Finding {

@@ -10,6 +10,7 @@ mod boundary;
 mod builtin;
 mod candidates;
 mod clusters;
+mod grouping;
 mod health;
 mod hooks;
 mod lookup;

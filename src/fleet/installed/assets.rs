@@ -44,6 +44,8 @@ pub enum Presence {
     /// Looked into; it may hold nothing.
     Present(usize),
     Unreadable,
+    /// The plugin has no folder, or its manifest is refused.
+    NotRead,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,7 +69,7 @@ pub struct Assets {
 
 impl Assets {
     pub fn presence(&self, class: AssetClass) -> Presence {
-        self.presence.get(&class).copied().unwrap_or(Presence::Unreadable)
+        self.presence.get(&class).copied().unwrap_or(Presence::NotRead)
     }
 }
 

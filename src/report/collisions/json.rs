@@ -77,6 +77,7 @@ fn plugin(row: &Row) -> Value {
     let class = |&class: &AssetClass| {
         let assets = match plugin.assets.presence(class) {
             Presence::Absent => json!("ABSENT"),
+            Presence::NotRead => Value::Null,
             Presence::Unreadable => json!("UNREADABLE"),
             Presence::Present(_) => assets(row, class),
         };

@@ -40,6 +40,7 @@ impl Row<'_> {
             [self.plugin.id.clone(), self.version().unwrap_or("-").to_owned(), self.plugin.state.to_string()];
         let counts = AssetClass::VARIANTS.iter().map(|&class| match self.plugin.assets.presence(class) {
             Presence::Absent => "ABSENT".to_owned(),
+            Presence::NotRead => "-".to_owned(),
             Presence::Present(count) => count.to_string(),
             Presence::Unreadable => "UNREADABLE".to_owned(),
         });

@@ -1,0 +1,98 @@
+//! Descriptions that compete.
+
+use serde_json::json;
+
+use crate::machine::{Findings, Machine, described, holds};
+use crate::support::Tree;
+
+pub const JEST: &str = "Run the project's tests with Jest and summarise failing tests.";
+pub const PYTEST: &str = "Run the project's tests with pytest and summarise failing tests.";
+
+#[test]
+fn six_test_runners_are_one_cluster() {
+    let tree = Tree::new();
+    tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
+    tree.personal("test-run", "Run the test suite and report failures. Use when the user asks to run tests.");
+    tree.personal("test-quick", "Run fast unit tests only. Use when the user wants to run the tests quickly.");
+    tree.project("test-full", "Run the complete test suite, including integration tests, and report the results.");
+    tree.project("run-tests", "Execute tests and report which tests fail.");
+    tree.project("issues", "Process GitHub issues end to end with a TDD workflow, then open a pull request.");
+    let finding = tree.audit().exits(1).only("description-overlap");
+    assert_eq!(finding["name"], "jest-runner / pytest-runner / +4");
+    holds(&finding["detail"], "These 6 skills compete for one request");
+    holds(&finding["detail"], "shared words: ");
+    assert!(finding["words"].as_array().unwrap().iter().any(|word| word.as_str().unwrap().starts_with("test")));
+}
+
+#[test]
+fn the_offered_sentences_settle_a_pair_once_both_sides_have_theirs() {
+    let tree = Tree::new();
+    tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
+    let members = tree.audit().only("description-overlap")["members"].clone();
+    let [ours, theirs] = [0, 1].map(|side| members[side]["boundary"].as_str().unwrap());
+    assert_eq!([ours, theirs], ["Not for pytest (use pytest-runner).", "Not for Jest (use jest-runner)."]);
+
+    tree.personal("jest-runner", &format!("{JEST} {ours}"));
+    assert_eq!(tree.audit().only("description-overlap")["members"][0]["boundary"], json!(null));
+    tree.personal("pytest-runner", &format!("{PYTEST} {theirs}")).audit().is_clean();
+}
+
+#[test]
+fn the_threshold_is_inclusive_and_the_score_is_a_number() {
+    let tree = Tree::new();
+    tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
+    let score = tree.audit().only("description-overlap")["score"].as_f64().unwrap();
+    tree.collisions(&["--json", "--overlap", &score.to_string()]).only("description-overlap");
+    tree.collisions(&["--json", "--overlap", &(score + 0.001).to_string()]).is_clean();
+}
+
+#[test]
+fn one_description_under_two_names_always_competes() {
+    let tree = Tree::new();
+    tree.personal("amber-owl-lantern", "Lint.").personal("quiet-river-stone", "Lint.");
+    assert_eq!(tree.audit().only("description-overlap")["score"], 1.0);
+}
+
+#[test]
+fn shared_boilerplate_is_no_likeness() {
+    let tree = Tree::new();
+    let boilerplate = "Part of the Acme platform toolkit, maintained by the developer productivity group for internal staff.";
+    for (name, job) in [
+        ("menu", "Plan weekly dinners"),
+        ("wine", "Pair bottles with cheese"),
+        ("tea", "Steep green leaves"),
+        ("bike", "Adjust derailleur gears"),
+        ("tax", "File quarterly returns"),
+        ("knit", "Count scarf stitches"),
+        ("bees", "Inspect hive frames"),
+        ("sail", "Trim the jib"),
+    ] {
+        tree.personal(name, &format!("{job}. {boilerplate}"));
+    }
+    tree.audit().is_clean();
+}
+
+#[test]
+fn only_what_the_model_chooses_between_competes() {
+    let tree = Tree::new();
+    tree.personal("jest-runner", JEST).write(".claude/agents/pytest.md", described("pytest-runner", PYTEST));
+    let by_hand = format!("---\ndescription: {PYTEST}\ndisable-model-invocation: true\n---\n");
+    tree.write(".claude/skills/by-hand/SKILL.md", by_hand).audit().is_clean();
+
+    tree.write(".claude/agents/jest.md", described("jest-agent", JEST));
+    assert_eq!(tree.audit().only("description-overlap")["name"], "jest-agent / pytest-runner (agent)");
+}
+
+#[test]
+fn a_repository_is_compared_with_itself_and_not_with_what_is_installed() {
+    let tree = Tree::new();
+    tree.skill("js", "jest-runner", JEST).personal("pytest-runner", PYTEST);
+    tree.write("plugins/js/commands/jest.md", described("jest", JEST));
+    tree.run(&["collisions", "--json", "--repo", "."]).is_clean();
+
+    std::fs::remove_file(tree.path("plugins/js/commands/jest.md")).unwrap();
+    tree.skill("py", "pytest-runner", PYTEST);
+    let finding = tree.run(&["collisions", "--json", "--repo", "."]).exits(1).only("description-overlap");
+    assert_eq!(finding["name"], "js:jest-runner / py:pytest-runner");
+    assert_eq!((&finding["paths"][0], &finding["line"]), (&json!("plugins/js/skills/jest-runner/SKILL.md"), &json!(3)));
+}
