@@ -13,7 +13,7 @@ fn six_test_runners_are_one_cluster() {
     let tree = Tree::new();
     tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
     tree.personal("test-run", "Run the test suite and report failures. Use when the user asks to run tests.");
-    tree.personal("test-quick", "Run fast unit tests only. Use when the user wants to run the tests quickly.");
+    tree.personal("test-quick", "Run the fast tests and report failures. Use when the user wants to run tests quickly.");
     tree.project("test-full", "Run the complete test suite, including integration tests, and report the results.");
     tree.project("run-tests", "Execute tests and report which tests fail.");
     tree.project("issues", "Process GitHub issues end to end with a TDD workflow, then open a pull request.");

@@ -192,8 +192,8 @@ fn a_plugin_of_a_directory_marketplace_is_read_where_it_is() {
 #[test]
 fn components_tied_to_different_folders_are_a_note() {
     let tree = Tree::new();
-    tree.write(".claude/skills/ship/SKILL.md", "---\ndescription: Ship it.\n---\n\n```sh\ncd ~/work/api && make\n```\n");
+    tree.write(".claude/skills/serve/SKILL.md", "---\ndescription: Ship it.\n---\n\n```sh\ncd ~/work/api && make\n```\n");
     tree.write(".claude/skills/howto/SKILL.md", "---\ndescription: Teach.\n---\n\ncd /path/to/project\n").audit().is_clean();
     tree.write(".claude/skills/draw/SKILL.md", "---\ndescription: Draw it.\ncwd: /srv/site\n---\n");
-    holds(&tree.audit().exits(0).only("working-folders")["detail"], "`draw` in /srv/site; `ship` in ~/work/api");
+    holds(&tree.audit().exits(0).only("working-folders")["detail"], "`draw` in /srv/site; `serve` in ~/work/api");
 }

@@ -1,10 +1,11 @@
 //! The asset matrix: a row for each installed plugin, worded once for every format and the screen.
 
 use strum::VariantArray;
+use unicode_width::UnicodeWidthStr;
 
 use crate::fleet::installed::drift::Drift;
 use crate::fleet::installed::{AssetClass, Installed, InstalledComponent, InstalledPlugin, Presence};
-use crate::model::Kind;
+use crate::model::{Kind, text};
 use crate::ops::collisions::{Collisions, Subject};
 
 pub const COLUMNS: [&str; 9] =
@@ -68,6 +69,17 @@ impl Row<'_> {
         });
         components.chain(servers).chain(hooks).collect()
     }
+}
+
+/// The column heads, then each row, lined up.
+pub fn table(rows: &[Row]) -> Vec<String> {
+    let printable = |row: &Row| row.cells().iter().map(|cell| text::one_line(cell)).collect();
+    let mut lines: Vec<Vec<String>> = vec![COLUMNS.map(str::to_owned).to_vec()];
+    lines.extend(rows.iter().map(printable));
+    let widest = |column: usize| lines.iter().map(|cells| cells[column].width()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..COLUMNS.len()).map(widest).collect();
+    let padded = |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - cell.width()));
+    lines.iter().map(|cells| cells.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned()).collect()
 }
 
 /// An agent's key for the same thing is `tools`.

@@ -1,9 +1,8 @@
 use std::fmt::Write;
 
 use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
 
-use super::plugins::{self, COLUMNS, Row};
+use super::plugins::{self, Row};
 use crate::audit::collision::Answer;
 use crate::model::text;
 use crate::ops::collisions::Collisions;
@@ -44,20 +43,8 @@ fn answer(answer: &Answer) -> String {
 }
 
 fn table(rows: &[Row]) -> String {
-    let printable = |row: &Row| row.cells().iter().map(|cell| text::one_line(cell)).collect();
-    let lines: Vec<Vec<String>> =
-        [COLUMNS.map(str::to_owned).to_vec()].into_iter().chain(rows.iter().map(printable)).collect();
-    let widths: Vec<usize> =
-        (0..COLUMNS.len()).map(|at| lines.iter().map(|cells| cells[at].width()).max().unwrap_or(0)).collect();
-    let line = |(number, cells): (usize, &Vec<String>)| {
-        let padded: String = cells
-            .iter()
-            .zip(&widths)
-            .map(|(cell, width)| format!("{cell}{}", " ".repeat(width + 2 - cell.width())))
-            .collect();
-        paint(if number == 0 { DIM } else { Style::new() }, padded.trim_end()) + "\n"
-    };
-    lines.iter().enumerate().map(line).collect()
+    let styles = [DIM].into_iter().chain(std::iter::repeat(Style::new()));
+    styles.zip(plugins::table(rows)).map(|(style, line)| paint(style, line) + "\n").collect()
 }
 
 fn plugin(row: &Row) -> String {
