@@ -1,5 +1,8 @@
 //! `skillvet collisions` and its tab, on homes and projects built here.
 
+#[cfg(unix)]
+#[path = "../support/pty.rs"]
+mod pty;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -12,3 +15,6 @@ mod installs;
 mod machine;
 mod misplaced;
 mod names;
+mod rulings;
+#[cfg(unix)]
+mod screen;

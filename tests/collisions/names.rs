@@ -16,7 +16,7 @@ fn managed_beats_personal_beats_project() {
     let finding = tree.audit().exits(1).only("shadowed");
     let personal = tree.at_home(".claude/skills/menu/SKILL.md");
     assert_eq!(finding["winner"], format!("personal ({})", personal.display()));
-    assert_eq!(finding["paths"], json!([personal, "./.claude/skills/menu/SKILL.md"]));
+    assert_eq!(finding["paths"], json!([personal, ".claude/skills/menu/SKILL.md"]));
 
     for layout in ["flat/menu", "whole/.claude/skills/menu"] {
         tree.skill_at(layout, TEA);
@@ -70,7 +70,7 @@ fn a_project_agent_beats_a_personal_one_whatever_their_files_are_called() {
     tree.write(".claude/agents/b.md", described("cook", WINE)).personal("cook", TEA);
     let finding = tree.audit().only("shadowed");
     assert_eq!(finding["name"], "cook (agent)");
-    assert_eq!(finding["winner"], "project (./.claude/agents/b.md)");
+    assert_eq!(finding["winner"], "project (.claude/agents/b.md)");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn nested_commands_are_compared_with_each_other() {
 fn the_strongest_skill_is_what_beats_a_command() {
     let tree = Tree::new();
     tree.write(tree.at_home(".claude/commands/menu.md"), TEA).project("menu", WINE);
-    assert_eq!(tree.audit().only("command-vs-skill")["winner"], "skill (./.claude/skills/menu/SKILL.md)");
+    assert_eq!(tree.audit().only("command-vs-skill")["winner"], "skill (.claude/skills/menu/SKILL.md)");
     tree.personal("menu", MENU);
     holds(&tree.audit().findings("command-vs-skill")[0]["winner"], "home/.claude/skills/menu");
 }
@@ -109,7 +109,7 @@ fn a_skill_is_its_folder_and_its_frontmatter_name_only_a_second_spelling() {
     tree.write(tree.at_home(".claude/skills/dinner/SKILL.md"), skill_text("menu", MENU));
     tree.audit().is_clean();
     tree.project("menu", WINE);
-    assert_eq!(tree.audit().only("spelling-taken")["winner"], "project (./.claude/skills/menu/SKILL.md)");
+    assert_eq!(tree.audit().only("spelling-taken")["winner"], "project (.claude/skills/menu/SKILL.md)");
 }
 
 #[test]
@@ -117,7 +117,15 @@ fn two_folders_with_one_frontmatter_name_run_the_first_in_the_alphabet() {
     let tree = Tree::new();
     tree.write(".claude/skills/b/SKILL.md", skill_text("menu", MENU));
     tree.write(".claude/skills/a/SKILL.md", skill_text("menu", WINE));
-    assert_eq!(tree.audit().only("duplicate-in-folder")["winner"], "project (./.claude/skills/a/SKILL.md)");
+    assert_eq!(tree.audit().only("duplicate-in-folder")["winner"], "project (.claude/skills/a/SKILL.md)");
+}
+
+#[test]
+fn a_hidden_skill_still_answers_to_a_frontmatter_name_of_its_own() {
+    let tree = Tree::new();
+    tree.personal("menu", MENU).write(".claude/skills/menu/SKILL.md", skill_text("dinner", WINE));
+    let run = tree.collisions(&["--json", "--name", "dinner"]);
+    assert_eq!(run.json()["answer"]["runs"]["path"], ".claude/skills/menu/SKILL.md");
 }
 
 #[test]

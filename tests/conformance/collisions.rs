@@ -113,7 +113,8 @@ fn assert_same_files_load(tree: &Tree, case: &str) {
     let report = audit(tree, &[]);
     let ours: BTreeSet<String> = loaded(&report).filter_map(|one| mark_in(&tree.read(one["path"].as_str()?))).collect();
     let roster = outside::roster(tree, &[]);
-    let listed = roster.commands.iter().chain(&roster.skills).chain(&roster.agents);
+    // Its list of model-invocable skills is from before names are settled, and has the losers too.
+    let listed = roster.commands.iter().chain(&roster.agents);
     let theirs: BTreeSet<String> = listed.filter_map(|one| mark_in(one["description"].as_str()?)).collect();
     assert!(!theirs.is_empty(), "{case}");
     assert_eq!(ours, theirs, "{case}: {:#}", report["components"]);

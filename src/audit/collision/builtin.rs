@@ -13,7 +13,7 @@ pub fn findings(roster: &Roster) -> Vec<Finding> {
     for ((_, spelling), claims) in roster.contested() {
         let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
         let clash = Clash { spelling, native, natives: roster.natives };
-        let ours = || claims.iter().filter_map(|claim| claim.component());
+        let ours = || claims.iter().filter_map(|claim| claim.loaded());
         let in_plugins: Vec<_> = ours().filter(|one| !one.origin.is_loose()).collect();
         match ours().find(|one| one.origin.is_loose()) {
             Some(loose) => findings.push(clash.loose(loose, claims[0])),
@@ -28,10 +28,15 @@ pub fn findings(roster: &Roster) -> Vec<Finding> {
         .iter()
         .filter(|one| matches!(one.status, Status::NotInstalled | Status::LostToNative))
     {
-        let claims = roster.claims((one.is_agent(), &one.name));
-        let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
-        if reported.insert(sides::subject(&one.name, one)) {
-            findings.push(Clash { spelling: &one.name, native, natives: roster.natives }.not_loaded(one));
+        let claimed = |spelling| {
+            let claims = roster.claims((one.is_agent(), spelling));
+            let native = *claims.iter().find(|claim| claim.component().is_none())?;
+            Some(Clash { spelling, native, natives: roster.natives })
+        };
+        if let Some(clash) = one.names().find_map(claimed)
+            && reported.insert(sides::subject(clash.spelling, one))
+        {
+            findings.push(clash.not_loaded(one));
         }
     }
     findings

@@ -16,7 +16,7 @@ pub fn findings(installed: &Installed) -> Vec<Finding> {
     let mut by_name: BTreeMap<(bool, &str), Vec<Side>> = BTreeMap::new();
     for one in candidates {
         // The `skills` installer names the folder after the frontmatter; `cp` keeps the folder's name.
-        for name in one.spellings.iter().chain([&one.name]) {
+        for name in one.names() {
             by_name.entry((one.is_agent(), name)).or_default().push(one);
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Basis, boundary, grouping, sides};
 use crate::audit::texts;
@@ -69,21 +69,10 @@ impl<'a> Pool<'a> {
     }
 
     fn clusters(&self, basis: Basis) -> Result<Vec<(Cluster, Finding)>, RankError> {
-        let mut pairs = self.word_for_word(basis.overlap);
-        let scored = basis.ranker.similar(&self.texts, basis.overlap * grouping::NEAR_MISS)?;
-        let known: FxHashSet<(usize, usize)> = pairs.iter().map(|pair| (pair.a, pair.b)).collect();
-        pairs.extend(scored.into_iter().filter(|pair| !known.contains(&(pair.a, pair.b))));
+        let mut pairs = basis.ranker.similar(&self.texts, basis.overlap * grouping::NEAR_MISS)?;
         pairs.retain(|pair| self.compete(pair.a, pair.b));
         let groups = grouping::group(&pairs, self.sides.len(), basis.overlap);
         Ok(groups.par_iter().map(|pairs| self.cluster(pairs, basis)).collect())
-    }
-
-    /// One description on two components scores 1, however much their names differ.
-    fn word_for_word(&self, threshold: f64) -> Vec<Similar> {
-        let mut firsts = FxHashMap::default();
-        let written = (0..self.sides.len()).filter(|&b| self.sides[b].document.fields.get("description").is_some());
-        let pairs = written.map(|b| Similar { a: *firsts.entry(&self.texts[b].description).or_insert(b), b, score: 1.0 });
-        pairs.filter(|pair| pair.a != pair.b && pair.score >= threshold).collect()
     }
 
     fn compete(&self, a: usize, b: usize) -> bool {
@@ -97,7 +86,7 @@ impl<'a> Pool<'a> {
     fn defers(&self, from: usize, to: usize) -> bool {
         let other = self.sides[to];
         let mut names =
-            other.spellings.iter().map(String::as_str).chain([other.name.as_str(), other.short_name()]);
+            other.names().chain([other.short_name()]);
         names.any(|name| boundary::names(&self.texts[from].description, name))
     }
 

@@ -51,6 +51,11 @@ impl<'a> Claim<'a> {
         }
     }
 
+    /// Its component, unless that is hidden and so has a finding already.
+    pub fn loaded(self) -> Option<&'a InstalledComponent> {
+        self.component().filter(|one| one.status == Status::Loaded)
+    }
+
     pub fn surface(self) -> Option<&'a Surface> {
         match self {
             Claim::Native(surface) | Claim::NativeAlias(surface) => Some(surface),
@@ -102,8 +107,11 @@ impl<'a> Roster<'a> {
     ) -> Roster<'a> {
         let mut claims: FxHashMap<Key, Vec<Claim>> = FxHashMap::default();
         let mut add = |key, claim| claims.entry(key).or_default().push(claim);
-        for one in components.iter().filter(|one| one.status == Status::Loaded) {
-            add((one.is_agent(), one.name.as_str()), Claim::Name(one));
+        // A skill that has lost its name is not listed, and still answers to a spelling of its own.
+        for one in components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::LostTo(_))) {
+            if one.status == Status::Loaded {
+                add((one.is_agent(), one.name.as_str()), Claim::Name(one));
+            }
             let claim = if one.origin.is_loose() { Claim::Spelling(one) } else { Claim::PluginSpelling(one) };
             one.spellings.iter().for_each(|spelling| add((false, spelling), claim));
         }
@@ -161,16 +169,15 @@ impl<'a> Roster<'a> {
 
     /// A component that has the name in some way, and no claim on it.
     fn bystander(&self, one: &InstalledComponent, name: &str) -> Option<Holder> {
-        let spellings = || one.spellings.iter().chain([&one.name]).map(String::as_str);
-        let is_exact = spellings().any(|spelling| spelling == name);
+        let is_exact = one.names().any(|spelling| spelling == name);
         let fate = match one.status {
-            _ if !spellings()
-                .chain([one.short_name()])
+            _ if !one.names().chain([one.short_name()])
                 .any(|spelling| spelling.eq_ignore_ascii_case(name)) =>
             {
                 return None;
             }
             Status::Loaded if is_exact => return None,
+            Status::LostTo(_) if is_exact && one.name != name => return None,
             Status::Loaded if one.short_name() == name => "answers only to its full name".to_owned(),
             Status::Loaded => "differs in letter case, which counts".to_owned(),
             Status::Conditional => "loads once a file in its `paths` is touched".to_owned(),

@@ -40,7 +40,7 @@ fn frontmatter_names(roster: &Roster) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut reported = FxHashSet::default();
     for ((_, spelling), claims) in roster.contested() {
-        let claimants = || claims.iter().filter_map(|claim| claim.component());
+        let claimants = || claims.iter().filter_map(|claim| claim.loaded());
         let Some(first) = claimants().next() else { continue };
         let rivals: Vec<Side> = claimants().filter(|side| side.plugin == first.plugin).collect();
         // Within a plugin, the same two share `name` and `plugin:name`.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::HostSettings;
 use crate::model::{Document, Kind};
 
-/// The one native skill that a project's skill does not replace (2.1.358; earlier builds let it).
+/// The one native skill that a project's skill or command does not replace (2.1.358; earlier builds let it).
 const KEPT_NATIVE: &str = "claude-api";
 
 /// In the order in which skills of one name win.
@@ -90,6 +90,11 @@ pub struct InstalledComponent {
 }
 
 impl InstalledComponent {
+    /// Its name, then its other spellings.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name).chain(&self.spellings).map(String::as_str)
+    }
+
     /// Its name without its plugin's.
     pub fn short_name(&self) -> &str {
         let rest = self.plugin.and_then(|_| self.name.strip_prefix(&self.origin.source)?.strip_prefix(':'));
@@ -132,12 +137,12 @@ pub(super) fn settle(components: &mut [InstalledComponent], settings: &HostSetti
         if one.kind == Kind::Skill && loose && !one.document.fields.list("paths").is_empty() {
             return Status::Conditional;
         }
+        if !agent && one.origin.level == Level::Project && one.names().any(|name| name == KEPT_NATIVE) {
+            return Status::LostToNative;
+        }
         let key = (agent, one.name.clone());
         if let Some(&winner) = by_name.get(&key) {
             return Status::LostTo(winner);
-        }
-        if (one.kind, one.origin.level) == (Kind::Skill, Level::Project) && one.name == KEPT_NATIVE {
-            return Status::LostToNative;
         }
         by_name.insert(key, index);
         Status::Loaded

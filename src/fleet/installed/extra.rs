@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::folders::{Found, Search};
-use super::locations::real;
+use super::locations::{plain, real};
 use super::{Extra, HostSettings, InstalledComponent, Level, Origin, Status, component};
 use crate::fleet::{Fleet, Ignore, ScanError};
 use crate::model::{Component, Kind};
@@ -21,7 +21,7 @@ pub(super) fn find(extra: &Extra) -> Result<Vec<Found>, ScanError> {
     let fleet = Fleet::scan(&real(&extra.folder), &Ignore::default())?;
     let origin = Origin { level: Level::Extra, source: extra.label.clone() };
     for component in &fleet.components {
-        let (id, path) = (&component.id, extra.folder.join(&component.path));
+        let (id, path) = (&component.id, plain(extra.folder.join(&component.path)));
         let in_plugin = fleet.plugin(&id.plugin).is_some_and(|plugin| plugin.manifest.is_some());
         let name = if in_plugin && id.kind != Kind::Skill { id.to_string() } else { id.name.clone() };
         // A checkout's own `.claude` serves its contributors, and only its skills are ever installed.

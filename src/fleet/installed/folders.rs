@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::locations::real;
+use super::locations::{plain, real};
 use super::{InstalledComponent, Level, Origin, Status};
-use crate::fleet::{Documents, ReadError, limits, manifest, text_file};
+use crate::fleet::{Documents, ReadError, frontmatter, limits, manifest, text_file};
 use crate::model::Kind;
 
 const SKILL_FILE: &str = "SKILL.md";
@@ -203,7 +203,7 @@ pub(super) fn children(folder: &Path, unreadable: &mut Vec<ReadError>) -> Vec<(S
         listing.map_err(|error| unreadable.push(error)).ok().flatten().into_iter().flatten().flatten();
     let mut children: Vec<_> = entries
         .take(limits::ENTRIES)
-        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
+        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), plain(entry.path())))
         .collect();
     children.sort();
     children
@@ -211,5 +211,5 @@ pub(super) fn children(folder: &Path, unreadable: &mut Vec<ReadError>) -> Vec<(S
 
 /// Tells a skill saved as a bare file from a README.
 fn is_described(path: &Path) -> bool {
-    crate::fleet::frontmatter::read(path).is_ok_and(|document| document.fields.text("description").is_some())
+    frontmatter::read(path).is_ok_and(|document| document.fields.text("description").is_some())
 }

@@ -84,6 +84,11 @@ impl Locations {
     }
 }
 
+/// `path` without the `./` that `--project .` would put before it.
+pub(super) fn plain(path: PathBuf) -> PathBuf {
+    path.strip_prefix(".").map_or_else(|_| path.clone(), Path::to_owned)
+}
+
 /// `path` with its links resolved, or as it is where it leads nowhere.
 pub(super) fn real(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::locations::real;
+use super::locations::{plain, real};
 use super::{Locations, folders};
 use crate::fleet::{ReadError, git, json};
 
@@ -47,7 +47,7 @@ impl HostSettings {
                 continue;
             }
             match json::read_optional(&path) {
-                Ok(values) => files.extend(values.map(|values| SettingsFile { scope, path, values })),
+                Ok(values) => files.extend(values.map(|values| SettingsFile { scope, path: plain(path), values })),
                 Err(error) => unreadable.push(error),
             }
         }

@@ -90,7 +90,7 @@ impl Audit for Options {
 fn members(cluster: &Cluster, doc: &mut Doc) {
     for member in cluster.members.iter().take(MEMBERS_SHOWN) {
         let shared = rank::highlight(&member.description, &cluster.words);
-        doc.heading(&member.name).text(Phrase::marked(&member.description, &shared, Tone::Match));
+        doc.heading(&member.name).text(Phrase::marked(&member.description, &shared, Tone::Shared));
         if let Some(sentence) = &member.boundary {
             doc.hanging(Tone::Added.of("+ "), Tone::Added.of(sentence));
         }
