@@ -49,14 +49,17 @@ impl Collisions {
     /// Settles the findings by the repository's store or the private one, as fits the subject.
     pub fn run(settings: &Settings, subject: Subject, basis: Basis) -> Result<Collisions, CollisionError> {
         let (Audit { findings, clusters, drift }, store) = match &subject {
-            Subject::Installed(installed) => (collision::of_installed(installed, basis)?, settings.folders.private_store()),
+            Subject::Installed(installed) => {
+                (collision::of_installed(installed, basis)?, settings.folders.private_store())
+            }
             Subject::Repository(fleet) => {
                 let mut audit = collision::of_repository(fleet, basis)?;
                 audit.findings.extend(fleet.findings.iter().cloned());
                 (audit, settings.store.clone())
             }
         };
-        let shared = if store == settings.store { Vec::new() } else { repository_rulings(settings, &findings) };
+        let shared =
+            if store == settings.store { Vec::new() } else { repository_rulings(settings, &findings) };
         let store = Store::load(&store)?;
         let accepted = store.iter().flat_map(Store::accepted).chain(&shared);
         let settled = Settled::new(findings, accepted, store.iter().flat_map(Store::backlog));
@@ -104,9 +107,12 @@ impl Subject {
 /// A store that cannot be read settles nothing; reporting it is the self-check's job.
 fn repository_rulings(settings: &Settings, findings: &[Finding]) -> Vec<Acceptance> {
     let Ok(Some(store)) = Store::load(&settings.store) else { return Vec::new() };
-    let in_repository = |place: &Place| dunce::canonicalize(&place.path).is_ok_and(|real| real.starts_with(&settings.repo));
+    let in_repository =
+        |place: &Place| dunce::canonicalize(&place.path).is_ok_and(|real| real.starts_with(&settings.repo));
     let holds = |ruling: &&Acceptance| {
-        findings.iter().any(|finding| finding.fingerprint == ruling.fingerprint && finding.places.iter().all(in_repository))
+        findings.iter().any(|finding| {
+            finding.fingerprint == ruling.fingerprint && finding.places.iter().all(in_repository)
+        })
     };
     store.accepted().filter(holds).cloned().collect()
 }

@@ -11,7 +11,11 @@ const OURS: &str = "Plan the week's dinners.";
 fn a_personal_skill_replaces_a_bundled_one_whose_alias_survives() {
     let tree = Tree::new();
     let finding = tree.personal("code-review", OURS).audit().exits(1).only("builtin-name");
-    for said in ["replaces the bundled skill `/code-review`", "`/review` still runs the built-in", "Other hosts may differ"] {
+    for said in [
+        "replaces the bundled skill `/code-review`",
+        "`/review` still runs the built-in",
+        "Other hosts may differ",
+    ] {
         holds(&finding["detail"], said);
     }
     holds(&finding["winner"], "personal (");
@@ -35,7 +39,8 @@ fn a_hidden_command_counts() {
 #[test]
 fn a_frontmatter_name_loses_to_the_built_in() {
     let tree = Tree::new();
-    let finding = tree.write(".claude/skills/mine/SKILL.md", skill_text("status", OURS)).audit().only("builtin-name");
+    let finding =
+        tree.write(".claude/skills/mine/SKILL.md", skill_text("status", OURS)).audit().only("builtin-name");
     assert_eq!(finding["winner"], "built-in (status)");
     holds(&finding["detail"], "Yours answers only to `/mine`");
 }
@@ -52,13 +57,17 @@ fn a_plugin_skill_never_replaces_a_built_in_and_only_loses_its_short_name() {
 #[test]
 fn a_project_skill_cannot_replace_the_api_skill() {
     let tree = Tree::new();
-    assert_eq!(tree.project("claude-api", OURS).audit().only("builtin-name")["winner"], "built-in (claude-api)");
+    assert_eq!(
+        tree.project("claude-api", OURS).audit().only("builtin-name")["winner"],
+        "built-in (claude-api)"
+    );
 }
 
 #[test]
 fn an_agent_replaces_a_built_in_agent_but_not_a_command() {
     let tree = Tree::new();
-    tree.write(".claude/agents/a.md", described("Explore", OURS)).write(".claude/agents/b.md", described("status", "Tea."));
+    tree.write(".claude/agents/a.md", described("Explore", OURS))
+        .write(".claude/agents/b.md", described("status", "Tea."));
     assert_eq!(tree.audit().only("builtin-name")["name"], "Explore (agent)");
 }
 

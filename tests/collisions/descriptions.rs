@@ -13,15 +13,23 @@ fn six_test_runners_are_one_cluster() {
     let tree = Tree::new();
     tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
     tree.personal("test-run", "Run the test suite and report failures. Use when the user asks to run tests.");
-    tree.personal("test-quick", "Run the fast tests and report failures. Use when the user wants to run tests quickly.");
-    tree.project("test-full", "Run the complete test suite, including integration tests, and report the results.");
+    tree.personal(
+        "test-quick",
+        "Run the fast tests and report failures. Use when the user wants to run tests quickly.",
+    );
+    tree.project(
+        "test-full",
+        "Run the complete test suite, including integration tests, and report the results.",
+    );
     tree.project("run-tests", "Execute tests and report which tests fail.");
     tree.project("issues", "Process GitHub issues end to end with a TDD workflow, then open a pull request.");
     let finding = tree.audit().exits(1).only("description-overlap");
     assert_eq!(finding["name"], "jest-runner / pytest-runner / +4");
     holds(&finding["detail"], "These 6 skills compete for one request");
     holds(&finding["detail"], "shared words: ");
-    assert!(finding["words"].as_array().unwrap().iter().any(|word| word.as_str().unwrap().starts_with("test")));
+    assert!(
+        finding["words"].as_array().unwrap().iter().any(|word| word.as_str().unwrap().starts_with("test"))
+    );
 }
 
 #[test]
@@ -94,5 +102,8 @@ fn a_repository_is_compared_with_itself_and_not_with_what_is_installed() {
     tree.skill("py", "pytest-runner", PYTEST);
     let finding = tree.run(&["collisions", "--json", "--repo", "."]).exits(1).only("description-overlap");
     assert_eq!(finding["name"], "js:jest-runner / py:pytest-runner");
-    assert_eq!((&finding["paths"][0], &finding["line"]), (&json!("plugins/js/skills/jest-runner/SKILL.md"), &json!(3)));
+    assert_eq!(
+        (&finding["paths"][0], &finding["line"]),
+        (&json!("plugins/js/skills/jest-runner/SKILL.md"), &json!(3))
+    );
 }

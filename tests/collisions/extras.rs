@@ -37,7 +37,11 @@ fn a_folder_that_is_not_installed_hides_no_command_yet() {
 #[test]
 fn its_descriptions_and_the_built_in_names_are_checked_as_well() {
     let tree = Tree::new();
-    tree.personal("jest-runner", JEST).skill("kit", "pytest-runner", PYTEST).skill("kit", "debug", "Steep tea.");
+    tree.personal("jest-runner", JEST).skill("kit", "pytest-runner", PYTEST).skill(
+        "kit",
+        "debug",
+        "Steep tea.",
+    );
     for flag in ["--extra", "--repo"] {
         let run = tree.collisions(&["--json", flag, "."]);
         assert_eq!(run.findings("description-overlap")[0]["name"], "jest-runner / pytest-runner");

@@ -8,7 +8,8 @@ use crate::support::{Tree, assert_fits_schema, skill_text};
 
 fn troubled() -> Tree {
     let tree = Tree::new();
-    tree.skill_at("h/.claude/skills/menu", "Plan the week's dinners.").skill_at("p/.claude/skills/menu", "Draw a dropdown.");
+    tree.skill_at("h/.claude/skills/menu", "Plan the week's dinners.")
+        .skill_at("p/.claude/skills/menu", "Draw a dropdown.");
     tree.skill_at("p/.claude/skills/jest-runner", JEST).skill_at("p/.claude/skills/pytest-runner", PYTEST);
     tree
 }
@@ -26,9 +27,15 @@ fn markdown_and_json_keep_the_shape_of_the_python_script() {
     tree.run(&call[..3]).exits(0).prints("| none | | | |");
 
     let report = tree.run(&[&call[..], &["--json"]].concat()).json();
-    assert_eq!([&report["skills"], &report["commands"], &report["overlap_threshold"]], [&json!(4), &json!(0), &json!(0.5)]);
+    assert_eq!(
+        [&report["skills"], &report["commands"], &report["overlap_threshold"]],
+        [&json!(4), &json!(0), &json!(0.5)]
+    );
     assert_eq!(report["locations"], json!(["personal:personal", "project:project"]));
-    assert_eq!(report["findings"][1]["paths"], json!(["h/.claude/skills/menu/SKILL.md", "p/.claude/skills/menu/SKILL.md"]));
+    assert_eq!(
+        report["findings"][1]["paths"],
+        json!(["h/.claude/skills/menu/SKILL.md", "p/.claude/skills/menu/SKILL.md"])
+    );
 }
 
 #[test]
@@ -75,7 +82,13 @@ fn finding_nothing_is_said_loudly() {
 #[test]
 fn any_bad_input_exits_2() {
     let tree = troubled();
-    for (flag, value) in [("--managed", "gone"), ("--extra", "x=gone"), ("--builtin-names", "gone"), ("--out", "gone/report.md"), ("--inventory", "gone")] {
+    for (flag, value) in [
+        ("--managed", "gone"),
+        ("--extra", "x=gone"),
+        ("--builtin-names", "gone"),
+        ("--out", "gone/report.md"),
+        ("--inventory", "gone"),
+    ] {
         tree.collisions(&[flag, value]).exits(2).says("gone");
     }
     tree.collisions(&["--overlap", "NaN"]).exits(2);

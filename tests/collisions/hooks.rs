@@ -15,8 +15,12 @@ fn hooks(event: &str, matcher: &str, command: &str) -> Value {
 fn two_hooks(event: &str, [ours, theirs]: [&str; 2], scripts: [&str; 2]) -> Tree {
     let tree = Tree::new();
     let plugin = tree.personal("tea", "Steep it.").install("p@shop");
-    tree.write_json(SETTINGS, &hooks(event, ours, r#""$CLAUDE_PROJECT_DIR"/guard.sh"#)).write("guard.sh", scripts[0]);
-    tree.write_json(plugin.join("hooks/hooks.json"), &hooks(event, theirs, "sh ${CLAUDE_PLUGIN_ROOT}/wrap.sh"));
+    tree.write_json(SETTINGS, &hooks(event, ours, r#""$CLAUDE_PROJECT_DIR"/guard.sh"#))
+        .write("guard.sh", scripts[0]);
+    tree.write_json(
+        plugin.join("hooks/hooks.json"),
+        &hooks(event, theirs, "sh ${CLAUDE_PLUGIN_ROOT}/wrap.sh"),
+    );
     tree.write(plugin.join("wrap.sh"), scripts[1]);
     tree
 }
@@ -58,7 +62,11 @@ fn matchers_meet_as_claude_code_reads_them() {
 fn one_handler_in_two_settings_files_runs_once() {
     let tree = Tree::new();
     let same = hooks("PreToolUse", "Bash", REWRITE);
-    tree.personal("tea", "Steep it.").write_json(SETTINGS, &same).write_json(tree.at_home(SETTINGS), &same).audit().is_clean();
+    tree.personal("tea", "Steep it.")
+        .write_json(SETTINGS, &same)
+        .write_json(tree.at_home(SETTINGS), &same)
+        .audit()
+        .is_clean();
 }
 
 #[test]
@@ -74,8 +82,12 @@ fn hooks_in_a_manifest_and_in_frontmatter_count_and_a_file_named_twice_counts_on
     let tree = Tree::new();
     let (plugin, rewriting) = (tree.install("p@shop"), hooks("PreToolUse", "Bash", REWRITE));
     tree.write_json(plugin.join("hooks/hooks.json"), &hooks("Stop", "", "true"));
-    tree.edit(plugin.join(".claude-plugin/plugin.json"), |own| own["hooks"] = json!(["./hooks/hooks.json", rewriting["hooks"]]));
-    let run = tree.write(".claude/skills/x/SKILL.md", format!("---\nhooks: {}\n---\nGo.\n", rewriting["hooks"])).audit();
+    tree.edit(plugin.join(".claude-plugin/plugin.json"), |own| {
+        own["hooks"] = json!(["./hooks/hooks.json", rewriting["hooks"]])
+    });
+    let run = tree
+        .write(".claude/skills/x/SKILL.md", format!("---\nhooks: {}\n---\nGo.\n", rewriting["hooks"]))
+        .audit();
     holds(&run.only("hook-rewrite")["detail"], "from skill x");
     assert_eq!(run.plugin("p@shop")["assets"]["hooks"].as_array().unwrap().len(), 2);
 }

@@ -39,7 +39,11 @@ fn every_shape_of_the_index_gives_the_same_plugin() {
     ] {
         let run = tree.write(tree.at_home(INDEX), format!("\u{feff}{index:#}").replace('\n', "\r\n")).audit();
         run.is_clean();
-        assert_eq!((&run.plugin("p@shop")["state"], &run.json()["skills"]), (&json!("enabled"), &json!(1)), "{index}");
+        assert_eq!(
+            (&run.plugin("p@shop")["state"], &run.json()["skills"]),
+            (&json!("enabled"), &json!(1)),
+            "{index}"
+        );
     }
 }
 
@@ -50,7 +54,12 @@ fn with_no_index_only_the_newest_cached_version_is_read() {
     for version in ["1.9.0", "1.10.0"] {
         tree.skill_at(plugin.with_file_name(version).join("skills/menu"), MENU);
     }
-    let run = tree.run(&["collisions", "--json", "--plugins-root", tree.at_home(".claude/plugins").to_str().unwrap()]);
+    let run = tree.run(&[
+        "collisions",
+        "--json",
+        "--plugins-root",
+        tree.at_home(".claude/plugins").to_str().unwrap(),
+    ]);
     run.is_clean();
     assert_eq!((&run.plugin("p@shop")["version"], &run.json()["skills"]), (&json!("1.10.0"), &json!(1)));
 }
@@ -75,10 +84,18 @@ fn an_unreadable_settings_file_is_a_finding_and_the_counts_become_floors() {
 #[test]
 fn the_strongest_settings_file_decides_each_plugin() {
     let (tree, _) = with_plugin();
-    let levels = [(SETTINGS, "project"), (".claude/settings.local.json", "local"), ("policy/managed-settings.json", "managed")];
+    let levels = [
+        (SETTINGS, "project"),
+        (".claude/settings.local.json", "local"),
+        ("policy/managed-settings.json", "managed"),
+    ];
     fs::create_dir(tree.path("policy")).unwrap();
     for ((file, scope), on) in levels.into_iter().zip([false, true, false]) {
-        let run = tree.write_json(file, &json!({ "enabledPlugins": { "p@shop": on } })).collisions(&["--json", "--managed", "policy"]);
+        let run = tree.write_json(file, &json!({ "enabledPlugins": { "p@shop": on } })).collisions(&[
+            "--json",
+            "--managed",
+            "policy",
+        ]);
         let state = if on { "enabled" } else { "disabled" };
         assert_eq!(run.plugin("p@shop")["state_detail"], format!("is {state} in the {scope} settings"));
         assert_eq!(run.json()["skills"], i32::from(on));
@@ -90,10 +107,15 @@ fn an_install_counts_only_in_its_own_project() {
     let (tree, plugin) = with_plugin();
     let install_for = |project: PathBuf| {
         let install = json!([{ "scope": "project", "projectPath": project, "installPath": plugin }]);
-        tree.edit(tree.at_home(INDEX), |index| index["plugins"]["p@shop"] = install).personal("tea", "Steep it.").audit()
+        tree.edit(tree.at_home(INDEX), |index| index["plugins"]["p@shop"] = install)
+            .personal("tea", "Steep it.")
+            .audit()
     };
     assert_eq!(install_for(tree.repo.clone()).plugin("p@shop")["state"], "enabled");
-    holds(&install_for(tree.top.join("other")).exits(1).only("plugin-not-installed")["detail"], "installed only for");
+    holds(
+        &install_for(tree.top.join("other")).exits(1).only("plugin-not-installed")["detail"],
+        "installed only for",
+    );
 
     fs::remove_file(tree.at_home(SETTINGS)).unwrap();
     let run = tree.audit();
@@ -123,7 +145,8 @@ fn a_missing_install_path_is_an_error() {
 #[test]
 fn an_enabled_plugin_that_cannot_load_says_why() {
     let (tree, plugin) = with_plugin();
-    let why = || tree.personal("tea", "Steep it.").audit().exits(1).only("plugin-not-loading")["detail"].clone();
+    let why =
+        || tree.personal("tea", "Steep it.").audit().exits(1).only("plugin-not-loading")["detail"].clone();
     tree.edit(plugin.join(".claude-plugin/plugin.json"), |own| own["agents"] = json!("./agents"));
     holds(&why(), "`agents` in its plugin.json");
     tree.write_json(tree.at_home(CLONE).join(".claude-plugin/marketplace.json"), &json!({ "plugins": [] }));
@@ -155,7 +178,9 @@ fn the_matrix_keeps_absent_empty_and_unreadable_apart() {
 fn a_stale_commit_is_no_drift_when_the_files_match() {
     let (tree, plugin) = with_plugin();
     offer(&tree, "1.0.0", MENU);
-    tree.edit(tree.at_home(INDEX), |index| index["plugins"]["p@shop"][0]["gitCommitSha"] = json!("0".repeat(40)));
+    tree.edit(tree.at_home(INDEX), |index| {
+        index["plugins"]["p@shop"][0]["gitCommitSha"] = json!("0".repeat(40))
+    });
     let run = tree.write(plugin.join(".in_use/4242"), "").audit();
     run.is_clean();
     assert_eq!(run.json()["drift"], json!({ "MATCH": 1, "DRIFTED": 0, "DRIFT-UNKNOWN": 0 }));
@@ -183,7 +208,8 @@ fn with_nothing_to_compare_drift_is_unknown_and_counted_apart() {
 fn a_plugin_of_a_directory_marketplace_is_read_where_it_is() {
     let (tree, _) = with_plugin();
     offer(&tree, "1.0.0", "Plan the week's lunches.");
-    let known = json!({ "shop": { "source": { "source": "directory" }, "installLocation": tree.at_home(CLONE) } });
+    let known =
+        json!({ "shop": { "source": { "source": "directory" }, "installLocation": tree.at_home(CLONE) } });
     let run = tree.write_json(tree.at_home(".claude/plugins/known_marketplaces.json"), &known).audit();
     run.is_clean();
     assert_eq!(run.plugin("p@shop")["assets"]["skills"][0]["description"], "Plan the week's lunches.");
@@ -192,8 +218,16 @@ fn a_plugin_of_a_directory_marketplace_is_read_where_it_is() {
 #[test]
 fn components_tied_to_different_folders_are_a_note() {
     let tree = Tree::new();
-    tree.write(".claude/skills/serve/SKILL.md", "---\ndescription: Ship it.\n---\n\n```sh\ncd ~/work/api && make\n```\n");
-    tree.write(".claude/skills/howto/SKILL.md", "---\ndescription: Teach.\n---\n\ncd /path/to/project\n").audit().is_clean();
+    tree.write(
+        ".claude/skills/serve/SKILL.md",
+        "---\ndescription: Ship it.\n---\n\n```sh\ncd ~/work/api && make\n```\n",
+    );
+    tree.write(".claude/skills/howto/SKILL.md", "---\ndescription: Teach.\n---\n\ncd /path/to/project\n")
+        .audit()
+        .is_clean();
     tree.write(".claude/skills/draw/SKILL.md", "---\ndescription: Draw it.\ncwd: /srv/site\n---\n");
-    holds(&tree.audit().exits(0).only("working-folders")["detail"], "`draw` in /srv/site; `serve` in ~/work/api");
+    holds(
+        &tree.audit().exits(0).only("working-folders")["detail"],
+        "`draw` in /srv/site; `serve` in ~/work/api",
+    );
 }

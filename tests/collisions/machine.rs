@@ -53,7 +53,10 @@ impl Machine for Tree {
     fn install(&self, id: &str) -> PathBuf {
         let (name, marketplace) = id.split_once('@').unwrap();
         let folder = self.at_home(&format!(".claude/plugins/cache/{marketplace}/{name}/1.0.0"));
-        self.write_json(folder.join(".claude-plugin/plugin.json"), &json!({ "name": name, "version": "1.0.0" }));
+        self.write_json(
+            folder.join(".claude-plugin/plugin.json"),
+            &json!({ "name": name, "version": "1.0.0" }),
+        );
         self.edit(self.at_home(INDEX), |index| {
             index["version"] = json!(2);
             index["plugins"][id] = json!([{ "scope": "user", "installPath": folder, "version": "1.0.0" }]);

@@ -12,7 +12,12 @@ fn the_offered_command_brings_each_misplaced_skill_into_reach() {
     let by_case = cfg!(target_os = "linux").then_some(".claude/skills/x/skill.md");
     for layout in layouts.into_iter().chain(by_case) {
         let tree = Tree::new();
-        let finding = tree.write(tree.at_home(layout), skill_text("x", MENU)).audit().exits(1).findings("not-loaded").remove(0);
+        let finding = tree
+            .write(tree.at_home(layout), skill_text("x", MENU))
+            .audit()
+            .exits(1)
+            .findings("not-loaded")
+            .remove(0);
         holds(&finding["detail"], "`x` is on disk, but Claude Code does not load it from there");
 
         let command = finding["fix"].as_str().unwrap().split('`').nth(1).unwrap();

@@ -76,7 +76,8 @@ fn a_project_agent_beats_a_personal_one_whatever_their_files_are_called() {
 #[test]
 fn nested_commands_are_compared_with_each_other() {
     let tree = Tree::new();
-    tree.write(tree.at_home(".claude/commands/food/menu.md"), MENU).write(".claude/commands/food/menu.md", WINE);
+    tree.write(tree.at_home(".claude/commands/food/menu.md"), MENU)
+        .write(".claude/commands/food/menu.md", WINE);
     tree.write(".claude/commands/menu.md", TEA);
     let finding = tree.audit().only("shadowed");
     assert_eq!(finding["name"], "food:menu");
@@ -154,7 +155,10 @@ fn a_pack_installed_both_by_copy_and_as_a_plugin_is_one_warning() {
     for (name, description) in [("menu", MENU), ("wine", WINE), ("tea", TEA), ("oven", "Preheat it.")] {
         tree.personal(name, description).skill_at(plugin.join("skills").join(name), description);
     }
-    holds(&tree.audit().exits(1).only("plugin-duplicate")["detail"], "4 skills come from each of personal and plugin pack");
+    holds(
+        &tree.audit().exits(1).only("plugin-duplicate")["detail"],
+        "4 skills come from each of personal and plugin pack",
+    );
 }
 
 #[test]
@@ -171,8 +175,11 @@ fn plugins_of_one_name_from_two_marketplaces_are_not_one_folder() {
 fn a_manifest_may_list_the_default_folder_and_a_single_skill() {
     let tree = Tree::new();
     let plugin = tree.install("p@shop");
-    tree.edit(plugin.join(".claude-plugin/plugin.json"), |own| own["skills"] = json!(["./skills", "./more/wine"]));
-    let run = tree.skill_at(plugin.join("skills/menu"), MENU).skill_at(plugin.join("more/wine"), WINE).audit();
+    tree.edit(plugin.join(".claude-plugin/plugin.json"), |own| {
+        own["skills"] = json!(["./skills", "./more/wine"])
+    });
+    let run =
+        tree.skill_at(plugin.join("skills/menu"), MENU).skill_at(plugin.join("more/wine"), WINE).audit();
     run.is_clean();
     assert_eq!(run.json()["skills"], 2);
 }
@@ -181,7 +188,8 @@ fn a_manifest_may_list_the_default_folder_and_a_single_skill() {
 fn plugins_that_share_a_root_are_reported_only_where_their_lists_overlap() {
     let tree = Tree::new();
     let listing = |second: &str| {
-        let entry = |name, skill| json!({ "name": name, "source": "./", "skills": [format!("./skills/{skill}")] });
+        let entry =
+            |name, skill| json!({ "name": name, "source": "./", "skills": [format!("./skills/{skill}")] });
         json!({ "name": "shop", "plugins": [entry("a", "menu"), entry("b", second)] })
     };
     for id in ["a@shop", "b@shop"] {
@@ -199,7 +207,10 @@ fn plugins_that_share_a_root_are_reported_only_where_their_lists_overlap() {
 fn policy_and_overrides_take_skills_out_of_the_contest() {
     let tree = Tree::new();
     tree.personal("menu", MENU).project("menu", WINE);
-    tree.write_json("policy/managed-settings.d/10.json", &json!({ "strictPluginOnlyCustomization": ["skills"] }));
+    tree.write_json(
+        "policy/managed-settings.d/10.json",
+        &json!({ "strictPluginOnlyCustomization": ["skills"] }),
+    );
     tree.collisions(&["--json", "--managed", "policy"]).is_clean();
     tree.write_json(SETTINGS, &json!({ "skillOverrides": { "menu": "off" } })).audit().is_clean();
 }
@@ -211,7 +222,10 @@ fn name_says_what_runs_and_what_does_not() {
     let run = tree.collisions(&["--json", "--name", "/menu"]).exits(1);
     assert_eq!(run.only("shadowed")["name"], "menu");
     let answer = &run.json()["answer"];
-    assert_eq!((&answer["free"], &answer["runs"]["what"]), (&json!(false), &json!("the personal skill `menu`")));
+    assert_eq!(
+        (&answer["free"], &answer["runs"]["what"]),
+        (&json!(false), &json!("the personal skill `menu`"))
+    );
     holds(&answer["others"][0]["fate"], "is hidden by");
 
     tree.collisions(&["--name", "soup"]).exits(0).prints("`soup` is free");

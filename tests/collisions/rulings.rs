@@ -27,7 +27,10 @@ fn a_verdict_on_a_repositorys_pair_goes_in_its_store_and_lets_check_pass() {
     let open = || tree.run(&["check", "--json"]).findings("description-overlap").len();
     assert_eq!(open(), 1);
     let finding = ["--rule", "description-overlap", "--name", "js:jest-runner / py:pytest-runner"];
-    tree.run(&[&["accept", "--verdict", "complementary", "--reason", "One a language."], &finding[..]].concat()).exits(0);
+    tree.run(
+        &[&["accept", "--verdict", "complementary", "--reason", "One a language."], &finding[..]].concat(),
+    )
+    .exits(0);
 
     assert!(tree.read(STORE).contains("One a language."));
     assert_eq!(open(), 0);
@@ -41,7 +44,8 @@ fn a_ruling_on_a_projects_own_skill_holds_for_everyone_who_works_there() {
     let tree = Tree::new();
     tree.run(&["init"]);
     tree.project("debug", "Plan dinners.");
-    tree.run(&["accept", "--repo", ".", "--rule", "builtin-name", "--name", "debug", "--reason", "Ours."]).exits(0);
+    tree.run(&["accept", "--repo", ".", "--rule", "builtin-name", "--name", "debug", "--reason", "Ours."])
+        .exits(0);
     tree.audit().is_clean();
 
     std::fs::remove_dir_all(tree.path(".claude")).unwrap();

@@ -11,8 +11,18 @@ fn a_cluster_shows_both_boundary_sentences_and_takes_a_verdict() {
     tree.run(&["init"]);
     tree.skill("js", "jest-runner", JEST).skill("py", "pytest-runner", PYTEST);
     let mut screen = Screen::open(&tree, &["review"]);
-    screen.tab("Collisions").sees("+ Not for pytest (use py:pytest-runner).").sees("+ Not for Jest (use js:jest-runner).");
-    screen.press("3").sees("Reason").press("One a language.").press(CTRL_S).sees("records.json").press("y").sees("Ruled on");
+    screen
+        .tab("Collisions")
+        .sees("+ Not for pytest (use py:pytest-runner).")
+        .sees("+ Not for Jest (use js:jest-runner).");
+    screen
+        .press("3")
+        .sees("Reason")
+        .press("One a language.")
+        .press(CTRL_S)
+        .sees("records.json")
+        .press("y")
+        .sees("Ruled on");
     screen.quit();
     assert!(tree.read(STORE).contains("One a language."));
     tree.run(&["collisions", "--json", "--repo", "."]).is_clean();
@@ -21,11 +31,20 @@ fn a_cluster_shows_both_boundary_sentences_and_takes_a_verdict() {
 #[test]
 fn what_is_installed_is_a_key_away_and_its_rulings_stay_out_of_the_repository() {
     let tree = Tree::new();
-    tree.skill("js", "jest-runner", JEST).personal("menu", "Plan dinners.").project("menu", "Draw a dropdown.");
+    tree.skill("js", "jest-runner", JEST)
+        .personal("menu", "Plan dinners.")
+        .project("menu", "Draw a dropdown.");
     let before = tree.files();
     let mut screen = Screen::open(&tree, &["review"]);
     screen.tab("Collisions").sees("No findings").press("i").sees("warning[shadowed] menu");
-    screen.press("a").sees("Reason").press("Mine is better.").press(CTRL_S).sees("rulings.json").press("y").sees("Ruled on");
+    screen
+        .press("a")
+        .sees("Reason")
+        .press("Mine is better.")
+        .press(CTRL_S)
+        .sees("rulings.json")
+        .press("y")
+        .sees("Ruled on");
     screen.quit();
     assert_eq!(tree.files(), before);
     tree.audit().is_clean();
@@ -37,6 +56,17 @@ fn with_nothing_to_ship_it_opens_on_the_machine_with_names_and_plugins_to_ask_ab
     tree.skill_at(tree.install("p@shop").join("skills/menu"), "Plan dinners.");
     let mut screen = Screen::open(&tree, &["review"]);
     screen.tab("Collisions").sees("1 of 1 plugin enabled");
-    screen.press("m").sees("ABSENT").sees("DRIFT-UNKNOWN(n=1)").sees("p:menu Plan dinners.").press(ESC).lacks("ABSENT");
-    screen.press("n").sees("Is this name free?").press("menu").press(ENTER).sees("runs the plugin skill `p:menu`");
+    screen
+        .press("m")
+        .sees("ABSENT")
+        .sees("DRIFT-UNKNOWN(n=1)")
+        .sees("p:menu Plan dinners.")
+        .press(ESC)
+        .lacks("ABSENT");
+    screen
+        .press("n")
+        .sees("Is this name free?")
+        .press("menu")
+        .press(ENTER)
+        .sees("runs the plugin skill `p:menu`");
 }

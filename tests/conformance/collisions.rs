@@ -69,7 +69,10 @@ impl Generated {
     fn install_plugins(&mut self) {
         let (shop, other) = (self.tree.top.join("shop"), self.tree.top.join("other"));
         for name in PLUGINS {
-            self.tree.write_json(shop.join(name).join(".claude-plugin/plugin.json"), &json!({ "name": name, "version": "1.0.0" }));
+            self.tree.write_json(
+                shop.join(name).join(".claude-plugin/plugin.json"),
+                &json!({ "name": name, "version": "1.0.0" }),
+            );
             self.fill(&shop.join(name));
         }
         add_marketplace(&self.tree, &shop, &PLUGINS);
@@ -79,7 +82,11 @@ impl Generated {
         for (id, scope) in ids.iter().zip(["user", "project", "user", "user"]) {
             outside::claude(&self.tree, &["plugin", "install", id, "--scope", scope]).exits(0);
         }
-        let mut elsewhere = outside::offline(&self.tree, &outside::path("CLAUDE"), &["plugin", "install", &ids[4], "--scope", "project"]);
+        let mut elsewhere = outside::offline(
+            &self.tree,
+            &outside::path("CLAUDE"),
+            &["plugin", "install", &ids[4], "--scope", "project"],
+        );
         assert!(elsewhere.current_dir(other).output().unwrap().status.success());
         outside::claude(&self.tree, &["plugin", "disable", &ids[2]]).exits(0);
         let local = json!({ "enabledPlugins": { &ids[2]: self.rng.bool(), &ids[3]: self.rng.bool() } });
@@ -88,7 +95,8 @@ impl Generated {
 }
 
 fn add_marketplace(tree: &Tree, folder: &Path, plugins: &[&str]) {
-    let entries: Vec<Value> = plugins.iter().map(|name| json!({ "name": name, "source": format!("./{name}") })).collect();
+    let entries: Vec<Value> =
+        plugins.iter().map(|name| json!({ "name": name, "source": format!("./{name}") })).collect();
     let listing = json!({ "name": folder.file_name().unwrap().to_str(), "owner": { "name": "Test" }, "plugins": entries });
     tree.write_json(folder.join(".claude-plugin/marketplace.json"), &listing);
     outside::claude(tree, &["plugin", "marketplace", "add", folder.to_str().unwrap()]).exits(0);
@@ -111,7 +119,8 @@ fn loaded(report: &Value) -> impl Iterator<Item = &Value> {
 #[track_caller]
 fn assert_same_files_load(tree: &Tree, case: &str) {
     let report = audit(tree, &[]);
-    let ours: BTreeSet<String> = loaded(&report).filter_map(|one| mark_in(&tree.read(one["path"].as_str()?))).collect();
+    let ours: BTreeSet<String> =
+        loaded(&report).filter_map(|one| mark_in(&tree.read(one["path"].as_str()?))).collect();
     let roster = outside::roster(tree, &[]);
     // Its list of model-invocable skills is from before names are settled, and has the losers too.
     let listed = roster.commands.iter().chain(&roster.agents);
@@ -125,7 +134,8 @@ fn typed(tree: &Tree, name: &str) -> Option<String> {
     let transcripts = tree.home.join(".claude/projects");
     let _ = fs::remove_dir_all(&transcripts);
     outside::claude(tree, &["-p", &format!("/{name}")]);
-    let files = walkdir::WalkDir::new(transcripts).into_iter().flatten().filter(|entry| entry.file_type().is_file());
+    let files =
+        walkdir::WalkDir::new(transcripts).into_iter().flatten().filter(|entry| entry.file_type().is_file());
     let text: String = files.map(|file| fs::read_to_string(file.path()).unwrap()).collect();
     mark_in(&text[text.find(&format!("body-{MARK}"))?..])
 }
@@ -187,12 +197,24 @@ fn a_fresh_install_matches_and_a_broken_one_loads_nothing() {
     let mut listing = tree.json(clone.join(".claude-plugin/marketplace.json"));
     listing["plugins"].as_array_mut().unwrap().retain(|entry| entry["name"] != "gamma");
     let mut settings = tree.json(tree.home.join(".claude/settings.json"));
-    settings["enabledPlugins"] = json!({ "alpha@shop": true, "beta@shop": true, "gamma@shop": true, "omega@shop": true });
-    tree.write_json(clone.join(".claude-plugin/marketplace.json"), &listing).write_json(tree.home.join(".claude/settings.json"), &settings);
+    settings["enabledPlugins"] =
+        json!({ "alpha@shop": true, "beta@shop": true, "gamma@shop": true, "omega@shop": true });
+    tree.write_json(clone.join(".claude-plugin/marketplace.json"), &listing)
+        .write_json(tree.home.join(".claude/settings.json"), &settings);
 
     let report = audit(tree, &[]);
-    let rules: Vec<&str> = report["findings"].as_array().unwrap().iter().filter_map(|one| one["rule"].as_str()).collect();
-    assert_eq!(rules, ["plugin-drift", "plugin-missing", "plugin-not-enabled", "plugin-not-installed", "plugin-not-loading"]);
+    let rules: Vec<&str> =
+        report["findings"].as_array().unwrap().iter().filter_map(|one| one["rule"].as_str()).collect();
+    assert_eq!(
+        rules,
+        [
+            "plugin-drift",
+            "plugin-missing",
+            "plugin-not-enabled",
+            "plugin-not-installed",
+            "plugin-not-loading"
+        ]
+    );
     assert_same_files_load(tree, "broken");
 }
 
@@ -222,7 +244,9 @@ fn the_public_fleets_load_under_the_names_that_we_give_them() {
         outside::claude(&tree, &["plugin", "marketplace", "add", source.repo.to_str().unwrap()]).exits(0);
         // A directory marketplace's plugins load once enabled. Their hooks are a stranger's, so they stay off.
         let local = listing["plugins"].as_array().unwrap().iter().filter(|entry| entry["source"].is_string());
-        let ids = local.map(|entry| format!("{}@{}", entry["name"].as_str().unwrap(), listing["name"].as_str().unwrap()));
+        let ids = local.map(|entry| {
+            format!("{}@{}", entry["name"].as_str().unwrap(), listing["name"].as_str().unwrap())
+        });
         let mut settings = tree.json(tree.home.join(".claude/settings.json"));
         settings["enabledPlugins"] = ids.map(|id| (id, true)).collect();
         settings["disableAllHooks"] = json!(true);
@@ -231,8 +255,11 @@ fn the_public_fleets_load_under_the_names_that_we_give_them() {
         let report = audit(&tree, &[]);
         let init = outside::roster(&tree, &["--strict-mcp-config"]).init;
         for (is_agent, key) in [(false, "slash_commands"), (true, "agents")] {
-            let is_typed = |one: &&Value| !tree.read(one["path"].as_str().unwrap()).contains("\nuser-invocable: false");
-            let ours = loaded(&report).filter(|one| (one["kind"] == "agent") == is_agent).filter(|one| is_agent || is_typed(one));
+            let is_typed =
+                |one: &&Value| !tree.read(one["path"].as_str().unwrap()).contains("\nuser-invocable: false");
+            let ours = loaded(&report)
+                .filter(|one| (one["kind"] == "agent") == is_agent)
+                .filter(|one| is_agent || is_typed(one));
             let ours: BTreeSet<&str> = ours.filter_map(|one| one["name"].as_str()).collect();
             let theirs = init[key].as_array().unwrap().iter().filter_map(Value::as_str);
             assert_eq!(ours, theirs.filter(|name| name.contains(':')).collect(), "{fleet}: {key}");

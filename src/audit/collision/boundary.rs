@@ -79,7 +79,8 @@ fn phrases(description: &str) -> Vec<Vec<&str>> {
     let mut runs = vec![Vec::new()];
     let mut opens_sentence = true;
     for word in description.split_whitespace() {
-        let is_telling = (!opens_sentence || word.chars().skip(1).any(char::is_uppercase)) && !rank::stems(word).is_empty();
+        let is_telling = (!opens_sentence || word.chars().skip(1).any(char::is_uppercase))
+            && !rank::stems(word).is_empty();
         if !is_telling || word.starts_with(|c: char| c.is_ascii_punctuation()) {
             runs.push(Vec::new());
         }

@@ -85,8 +85,7 @@ impl<'a> Pool<'a> {
 
     fn defers(&self, from: usize, to: usize) -> bool {
         let other = self.sides[to];
-        let mut names =
-            other.names().chain([other.short_name()]);
+        let mut names = other.names().chain([other.short_name()]);
         names.any(|name| boundary::names(&self.texts[from].description, name))
     }
 

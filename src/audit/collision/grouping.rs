@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::rank::Similar;
 
 /// A pair that scores this share of the threshold is a near miss.
-pub const NEAR_MISS: f64 = 0.8;
+pub const NEAR_MISS: f64 = 0.7;
 /// Each round joins groups to their neighbours. Few, so that a group cannot creep across a whole fleet.
 const ROUNDS: usize = 2;
 

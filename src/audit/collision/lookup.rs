@@ -171,7 +171,9 @@ impl<'a> Roster<'a> {
     fn bystander(&self, one: &InstalledComponent, name: &str) -> Option<Holder> {
         let is_exact = one.names().any(|spelling| spelling == name);
         let fate = match one.status {
-            _ if !one.names().chain([one.short_name()])
+            _ if !one
+                .names()
+                .chain([one.short_name()])
                 .any(|spelling| spelling.eq_ignore_ascii_case(name)) =>
             {
                 return None;

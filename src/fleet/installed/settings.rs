@@ -47,7 +47,9 @@ impl HostSettings {
                 continue;
             }
             match json::read_optional(&path) {
-                Ok(values) => files.extend(values.map(|values| SettingsFile { scope, path: plain(path), values })),
+                Ok(values) => {
+                    files.extend(values.map(|values| SettingsFile { scope, path: plain(path), values }))
+                }
                 Err(error) => unreadable.push(error),
             }
         }

@@ -79,7 +79,10 @@ pub fn table(rows: &[Row]) -> Vec<String> {
     let widest = |column: usize| lines.iter().map(|cells| cells[column].width()).max().unwrap_or(0);
     let widths: Vec<usize> = (0..COLUMNS.len()).map(widest).collect();
     let padded = |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - cell.width()));
-    lines.iter().map(|cells| cells.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned()).collect()
+    lines
+        .iter()
+        .map(|cells| cells.iter().zip(&widths).map(padded).collect::<String>().trim_end().to_owned())
+        .collect()
 }
 
 /// An agent's key for the same thing is `tools`.

@@ -67,20 +67,29 @@ impl Audit for Options {
     }
 
     fn describe(&self, finding: &Finding, found: &Collisions, doc: &mut Doc) {
-        let is_its = |cluster: &&Cluster| *finding.rule == rules::DESCRIPTION_OVERLAP && cluster.name == finding.name;
+        let is_its =
+            |cluster: &&Cluster| *finding.rule == rules::DESCRIPTION_OVERLAP && cluster.name == finding.name;
         if let Some(cluster) = found.clusters.iter().find(is_its) {
             members(cluster, doc);
         }
     }
 
-    fn act(&mut self, action: Action, _: Option<&Finding>, found: Option<&Collisions>, cx: &mut Context) -> Result<()> {
+    fn act(
+        &mut self,
+        action: Action,
+        _: Option<&Finding>,
+        found: Option<&Collisions>,
+        cx: &mut Context,
+    ) -> Result<()> {
         match (action, found) {
             (Action::Source, _) => self.switched = !self.switched,
             (Action::AskName, Some(found)) => cx.open(ask_name(found.subject.clone())),
             (Action::View, Some(found @ Collisions { subject: Subject::Installed(_), .. })) => {
                 cx.open(Pager::new(Tone::Heading.of("Installed plugins"), matrix(found)));
             }
-            (Action::View, Some(_)) => cx.say(cx.key(Action::Source) + " switches to what is installed, plugins included."),
+            (Action::View, Some(_)) => {
+                cx.say(cx.key(Action::Source) + " switches to what is installed, plugins included.")
+            }
             _ => {}
         }
         Ok(())
@@ -135,7 +144,8 @@ fn matrix(found: &Collisions) -> Doc {
     for row in &rows {
         doc.heading(&row.plugin.id).field("State", collision::explain_state(row.plugin));
         let drift = row.drift.map(|drift| format!("{}: {}", drift.label(), collision::explain_drift(drift)));
-        doc.field("Drift", drift.unwrap_or_default()).field("Keywords", row.plugin.assets.keywords.join(", "));
+        doc.field("Drift", drift.unwrap_or_default())
+            .field("Keywords", row.plugin.assets.keywords.join(", "));
         for (kind, name, about) in row.assets() {
             doc.field(&kind, Tone::Strong.of(name) + " " + about);
         }
