@@ -67,7 +67,8 @@ impl<'a> Body<'a> {
         let mut headings = Vec::new();
         let mut start = self.document.body_start;
         for line in self.document.body().split_inclusive('\n') {
-            if self.breaks.iter().any(|mark| line.starts_with(mark)) && !self.hides(start) {
+            if self.breaks.iter().any(|mark| line.starts_with(mark)) && start < self.end && !self.hides(start)
+            {
                 headings.push((start, line.trim_end()));
             }
             start += line.len();

@@ -98,6 +98,21 @@ impl Draft {
         named.find(|one| will_do || one.is_titled_for(name)).map(|section| self.found(&section.span, false))
     }
 
+    /// Whether someone else's piece is there only by the Python tool's reading, in which a phrase need
+    /// not name its surface and a code block counts. Its flag has to stay, or the self-check would fail.
+    fn is_loosely_present(&self, piece: Piece, row: &Row) -> bool {
+        if !piece.is_in(row.baked) || row.baked_text.contains_key(piece.key()) {
+            return false;
+        }
+        let (marks, name) = (Marks::literal(&self.document), &row.native.name);
+        match piece {
+            Piece::Phrase => !marks.phrases.is_empty(),
+            Piece::Boundary => marks.boundary(name).is_some(),
+            Piece::Step => marks.step(name).is_some(),
+            Piece::Suggestion => marks.suggestion(name).is_some(),
+        }
+    }
+
     fn found(&self, span: &Range<usize>, ours: bool) -> Found {
         let text = self.document.text[span.clone()].to_owned();
         Found { text, line: self.document.line_at(span.start), span: Some(span.clone()), ours }
@@ -116,7 +131,8 @@ impl Draft {
             if let Some((words, row)) = wanted.zip(new) {
                 self.add(piece, row, words)?;
             }
-            return Ok(written.map_or(Outcome::Absent, Outcome::Ours));
+            let stands = new.is_some_and(|row| piece.suits(row)) && self.is_loosely_present(piece, old);
+            return Ok(written.map_or(if stands { Outcome::Theirs } else { Outcome::Absent }, Outcome::Ours));
         };
         let (present, record) =
             (Some(text::fingerprint(&found.text)), old.baked_text.get(piece.key()).cloned());

@@ -77,16 +77,16 @@ pub fn replace(document: &Document, key: &str, old: &str, new: &str) -> Option<D
     })
 }
 
-/// Takes out the words and the space after them; at the value's end, the space before.
+/// Takes out the words and the space after them; at the value's end, the space before. What is left
+/// is the author's own, so it need be no more valid than they wrote it.
 pub fn remove(document: &Document, key: &str, words: &str) -> Option<Document> {
-    edit(document, key, &value(document, key).replacen(words, "", 1), |text, scalar| {
-        let (found, content) = (written(text, scalar, words)?, trimmed(text, scalar.content.clone()));
-        let span = match text[found.end..content.end].trim_start().len() {
-            0 => content.start + text[content.start..found.start].trim_end().len()..found.end,
-            rest => found.start..content.end - rest,
-        };
-        Some(splice(text, span, ""))
-    })
+    let (text, scalar) = (&document.text, Scalar::find(document, key)?);
+    let (found, content) = (written(text, &scalar, words)?, trimmed(text, scalar.content));
+    let span = match text[found.end..content.end].trim_start().len() {
+        0 => content.start + text[content.start..found.start].trim_end().len()..found.end,
+        rest => found.start..content.end - rest,
+    };
+    reading(document, key, &value(document, key).replacen(words, "", 1), splice(text, span, ""))
 }
 
 /// Takes back the quotes or the key that an edit added, if that gives the entry with this fingerprint.
@@ -96,7 +96,7 @@ pub fn restore(document: &Document, key: &str, original: &str) -> Option<Documen
     let next_line = scalar.entry.end + text[scalar.entry.end..].find('\n')? + 1;
     let without_key = meant.is_empty().then(|| splice(text, scalar.entry.start..next_line, ""));
     let candidates = [scalar.unquoted(text), without_key].into_iter().flatten();
-    let mut faithful = candidates.filter_map(|text| checked(document, key, &meant, text));
+    let mut faithful = candidates.filter_map(|text| reading(document, key, &meant, text));
     faithful.find(|restored| text::fingerprint(entry(restored, key)) == original)
 }
 
@@ -109,20 +109,31 @@ fn edit(
 ) -> Option<Document> {
     let attempt =
         |base: &Document| checked(document, key, meant, change(&base.text, &Scalar::find(base, key)?)?);
-    attempt(document)
-        .or_else(|| attempt(&reread(document, Scalar::find(document, key)?.quoted(&document.text)?)))
+    // Claude Code's second try misreads a quoted value that has anything after it on its line.
+    let is_quotable =
+        |scalar: &Scalar| document.reading == Reading::Parsed || scalar.content.end == scalar.entry.end;
+    attempt(document).or_else(|| {
+        let quoted = Scalar::find(document, key).filter(is_quotable)?.quoted(&document.text)?;
+        attempt(&reread(document, quoted))
+    })
 }
 
-fn checked(before: &Document, key: &str, meant: &str, text: String) -> Option<Document> {
+/// `text` as a document, if it has the value that was meant and the body that it had.
+fn reading(before: &Document, key: &str, meant: &str, text: String) -> Option<Document> {
     let after = reread(before, text);
+    (value(&after, key) == text::collapse(meant) && after.body() == before.body()).then_some(after)
+}
+
+/// The same, if it also has its other fields and is as valid as it was.
+fn checked(before: &Document, key: &str, meant: &str, text: String) -> Option<Document> {
+    let after = reading(before, key, meant, text)?;
     let others = |document: &'_ Document| -> Vec<(String, Value)> {
         let fields = document.fields.0.iter().filter(|field| field.key != key);
         fields.map(|field| (field.key.clone(), field.value.clone())).collect()
     };
     let as_valid = (before.strict.is_err() || after.strict.is_ok())
         && (after.reading == before.reading || after.reading == Reading::Parsed);
-    let faithful = value(&after, key) == text::collapse(meant) && others(&after) == others(before);
-    (as_valid && faithful && after.body() == before.body()).then_some(after)
+    (as_valid && others(&after) == others(before)).then_some(after)
 }
 
 /// Where these words are in the value, even if a formatter has since wrapped them.

@@ -20,6 +20,10 @@ const CASES: u64 = 150;
 /// Files on which an earlier editor went wrong.
 const KEPT: &[&str] = &[
     "---\ndescription: a\n---\n\nIntro.\n\n```\nnever closed\n",
+    // Not YAML until a phrase is put in front.
+    "---\ndescription: `a` \"b\"\n---\n",
+    "---\r\ndescription: do c:\\d trim  \r\nnam: e: x\r\n---\r\n",
+    "---\ndescription: a\n---\n\n## Boundary\r```\n\nText\n",
     // YAML counts a lone carriage return as a line.
     "---\r\ndescription:\r\n    a\r b\r c\r\n---\r\n\r\nText\r\n",
 ];

@@ -5,16 +5,10 @@ use crate::model::{Document, Routing, Row};
 
 /// The default of `skillListingMaxDescChars`.
 pub const ENTRY_CAP: usize = 1536;
-/// Where Claude Code cuts a first line that stands in for a description.
-const FALLBACK_CAP: usize = 100;
 
 /// The length of what follows the name, before the cap. Confirmed on 2.1.358.
 pub fn entry_length(document: &Document) -> usize {
-    let description = match document.fields.text("description") {
-        Some(description) => length(&description),
-        None => length(&document.description()).min(FALLBACK_CAP),
-    };
-    description + document.when_to_use().map_or(0, |when| " - ".len() + length(&when))
+    length(&document.description()) + document.when_to_use().map_or(0, |when| " - ".len() + length(&when))
 }
 
 /// In UTF-16 units, with each run of line breaks and tabs listed as one space.

@@ -68,8 +68,8 @@ impl Piece {
         let user_only = row.native.markers.contains(&Marker::ModelInvocationDisabled);
         in_force
             && match self {
-                Piece::Phrase => !seen_live && !(user_only && row.native.class == Class::BundledSkill),
-                Piece::Boundary => !seen_live,
+                Piece::Phrase if user_only && row.native.class == Class::BundledSkill => false,
+                Piece::Phrase | Piece::Boundary => !seen_live,
                 Piece::Step => row.integration == Integration::Wrap && !user_only,
                 Piece::Suggestion => row.integration == Integration::Suggest,
             }

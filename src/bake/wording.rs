@@ -283,6 +283,7 @@ fn travels(evidence: &str) -> bool {
         "seeded rationale: ",
         "resurfaced: ",
         "native description: ",
+        "catalogue summary: ",
         "native-surfaces",
     ];
     !stays.iter().any(|sign| evidence.contains(sign))

@@ -185,6 +185,16 @@ fn a_phrase_that_someone_else_baked_is_kept_and_needs_no_split() {
 }
 
 #[test]
+fn a_claimed_phrase_that_names_no_surface_keeps_its_flag() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", &[]);
+    edit(&tree, SKILL, "Shapes a whole hedge.", "Shapes, unless a built-in one resolves in this session.");
+    edit(&tree, STORE, "\"description_phrase\": false", "\"description_phrase\": true");
+    rule(&tree, "prune", "prefer-ours", &[]);
+    assert_eq!(row(&tree)["baked"]["description_phrase"], true);
+}
+
+#[test]
 fn the_budget_caveat_follows_the_listing() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);

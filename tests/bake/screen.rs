@@ -42,7 +42,8 @@ fn apply_asks_for_a_missing_split_then_offers_the_bump_and_both_can_be_undone() 
         .press(TAB)
         .press("a whole hedge")
         .press(CTRL_S)
-        .sees("Bake the rulings on garden?");
+        .sees("Bake the rulings on garden")
+        .sees("Write this?");
     assert_eq!(tree.files(), before);
 
     screen.press("y").sees("garden 1.2.9 → 1.2.10").press("y").sees("✓ Release garden");
@@ -71,7 +72,8 @@ fn a_boundary_only_ruling_is_offered_a_bump() {
         .tab("Bake")
         .sees("Whole listing")
         .press("B")
-        .sees("Release garden?")
+        .sees("Release garden")
+        .sees("Write this?")
         .press("y")
         .sees("✓ Release garden");
     screen.quit();
@@ -84,12 +86,18 @@ fn a_sweep_runs_from_the_screen() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
     let mut screen = bake_tab(&tree);
-    screen.press("w").sees("Start a sweep of 1 plugin?").press("y").sees("Sweep: 1 pending");
+    screen
+        .press("w")
+        .sees("Start a sweep of 1 plugin")
+        .sees("Write this?")
+        .press("y")
+        .sees("Sweep: 1 pending");
     screen
         .press("w")
         .sees("garden is pending")
         .press(ENTER)
-        .sees("Bake and release garden?")
+        .sees("Bake and release garden")
+        .sees("Write this?")
         .press("y")
         .sees("Sweep: 1 open");
     screen
@@ -97,7 +105,8 @@ fn a_sweep_runs_from_the_screen() {
         .sees("garden is open")
         .press("my word")
         .press(ENTER)
-        .sees("Close the unit garden?")
+        .sees("Close the unit garden")
+        .sees("Write this?")
         .press("y");
     screen.sees("Sweep: 1 closed").quit();
     assert!(tree.read(SKILL).contains(PHRASE));
