@@ -36,5 +36,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let report = report::check::render(&workspace, &check, args.output.format_or(Format::Text));
     output::emit(args.output.out.as_deref(), &report)?;
     let sound = output::advise(&workspace.inventory.integrity);
-    Ok(if sound && check.failures() == 0 { Exit::Ok } else { Exit::Broken })
+    let exit = if sound && check.failures() == 0 { Exit::Ok } else { Exit::Broken };
+    // The process is about to end, which frees a whole fleet sooner than dropping it does.
+    std::mem::forget(workspace);
+    Ok(exit)
 }

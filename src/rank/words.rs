@@ -1,5 +1,6 @@
 //! Text as terms: words less the stop words, stemmed, with synonyms folded together.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -98,39 +99,40 @@ struct Word {
     term: Option<Term>,
 }
 
-/// Reads texts, stemming each spelling once.
-#[derive(Default)]
-pub struct Reader {
-    seen: FxHashMap<Box<str>, Word>,
+thread_local! {
+    /// Stemming is most of the cost of reading a text, so each spelling is stemmed once.
+    static SEEN: RefCell<FxHashMap<Box<str>, Word>> = RefCell::default();
 }
 
-impl Reader {
-    pub fn tokens(&mut self, text: &str) -> Vec<Token> {
-        let mut tokens = Vec::with_capacity(text.len() / 8);
-        let mut words = words(text).map(|(at, word)| (at..at + word.len(), self.word(word))).peekable();
-        while let Some((bytes, word)) = words.next() {
-            let phrase = words.peek().and_then(|(next_bytes, next)| {
-                let term = *LEXICON.heads.get(&word.stem.then(next.stem))?;
-                Some(Token { term, bytes: bytes.start..next_bytes.end })
-            });
-            if phrase.is_some() {
-                words.next();
+impl Word {
+    fn of(spelling: &str) -> Word {
+        SEEN.with_borrow_mut(|seen| {
+            if let Some(&word) = seen.get(spelling) {
+                return word;
             }
-            tokens.extend(phrase.or(word.term.map(|term| Token { term, bytes })));
-        }
-        tokens
+            let lowercase = spelling.to_lowercase();
+            let stem = Term::of(&stem(&lowercase));
+            let term = is_telling(&lowercase).then(|| *LEXICON.heads.get(&stem).unwrap_or(&stem));
+            seen.insert(spelling.into(), Word { stem, term });
+            Word { stem, term }
+        })
     }
+}
 
-    fn word(&mut self, spelling: &str) -> Word {
-        if let Some(&word) = self.seen.get(spelling) {
-            return word;
+pub fn tokens(text: &str) -> Vec<Token> {
+    let mut tokens = Vec::with_capacity(text.len() / 8);
+    let mut words = words(text).map(|(at, word)| (at..at + word.len(), Word::of(word))).peekable();
+    while let Some((bytes, word)) = words.next() {
+        let phrase = words.peek().and_then(|(next_bytes, next)| {
+            let term = *LEXICON.heads.get(&word.stem.then(next.stem))?;
+            Some(Token { term, bytes: bytes.start..next_bytes.end })
+        });
+        if phrase.is_some() {
+            words.next();
         }
-        let lowercase = spelling.to_lowercase();
-        let stem = Term::of(&stem(&lowercase));
-        let term = is_telling(&lowercase).then(|| *LEXICON.heads.get(&stem).unwrap_or(&stem));
-        self.seen.insert(spelling.into(), Word { stem, term });
-        Word { stem, term }
+        tokens.extend(phrase.or(word.term.map(|term| Token { term, bytes })));
     }
+    tokens
 }
 
 /// The stems of the words of `text` that carry meaning, in order. Synonyms stay apart.
@@ -141,10 +143,8 @@ pub fn stems(text: &str) -> Vec<String> {
 
 /// The bytes of `text` that hold one of `words`, in any form or as a synonym. In order, never overlapping.
 pub fn highlight(text: &str, words: &[String]) -> Vec<Range<usize>> {
-    let mut reader = Reader::default();
-    let wanted: Vec<Term> =
-        words.iter().flat_map(|word| reader.tokens(word)).map(|token| token.term).collect();
-    let found = reader.tokens(text).into_iter().filter(|token| wanted.contains(&token.term));
+    let wanted: Vec<Term> = words.iter().flat_map(|word| tokens(word)).map(|token| token.term).collect();
+    let found = tokens(text).into_iter().filter(|token| wanted.contains(&token.term));
     found.map(|token| token.bytes).collect()
 }
 
@@ -153,7 +153,7 @@ mod tests {
     use super::*;
 
     fn terms(text: &str) -> Vec<Term> {
-        Reader::default().tokens(text).into_iter().map(|token| token.term).collect()
+        tokens(text).into_iter().map(|token| token.term).collect()
     }
 
     #[test]

@@ -11,9 +11,14 @@ const ROUNDS: usize = 11;
 struct Job<'a>(&'a Tree, &'a Path, &'a [&'a str]);
 
 impl Job<'_> {
-    /// Each program runs the same way: offline, in the tree's home.
     fn command(&self) -> Command {
-        outside::offline(self.0, self.1, self.2)
+        let Job(tree, program, args) = *self;
+        // Only the installer reaches for the network, so only it pays for a namespace.
+        if program.ends_with("skills") {
+            outside::offline(tree, program, args)
+        } else {
+            tree.start(program, args)
+        }
     }
 
     fn megabytes(&self) -> f64 {

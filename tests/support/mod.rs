@@ -131,7 +131,8 @@ impl Tree {
             .collect()
     }
 
-    fn start(&self, program: impl AsRef<Path>, args: &[&str]) -> Command {
+    /// Any program, in this tree's folder and environment.
+    pub fn start(&self, program: impl AsRef<Path>, args: &[&str]) -> Command {
         let mut command = Command::new(program.as_ref());
         command.args(args).current_dir(&self.repo).env_clear().envs(self.environment()).stdin(Stdio::null());
         command

@@ -99,7 +99,11 @@ impl Screen {
     /// Goes to the tab with this title.
     #[track_caller]
     pub fn tab(&mut self, title: &str) -> &mut Screen {
-        self.click(title)
+        // The counts move the titles as they come in.
+        let counted = |screen: &Screen| {
+            screen.head().split("Queue ").nth(1).is_some_and(|rest| rest.starts_with(char::is_numeric))
+        };
+        self.until("the queue's count", counted).is_idle().click(title)
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Screen {

@@ -51,6 +51,8 @@ struct Ruled {
     rows: FxHashMap<Pair, Verdict>,
     dismissed: FxHashSet<Pair>,
     resurfaced: FxHashMap<Pair, Box<Resurfaced>>,
+    /// The surface and component of every ruled or seeded pair. A long tail is passed over without naming its pairs.
+    known: FxHashSet<(usize, usize)>,
 }
 
 impl Detection {
@@ -64,6 +66,11 @@ impl Detection {
         let mut detection = Detection::default();
         let seeded: FxHashSet<Pair> = seeds.iter().map(|seed| sides.current(&seed.pair)).collect();
         let mut ruled = store.map(|store| detection.sort_rulings(sides, store, &seeded)).unwrap_or_default();
+        let named = ruled.rows.keys().chain(&ruled.dismissed).chain(ruled.resurfaced.keys()).chain(&seeded);
+        ruled.known = named
+            .map(|pair| sides.positions(pair))
+            .filter_map(|(surface, component)| surface.zip(component))
+            .collect();
         let mut discovered =
             if cut.top_k > 0 { detection.discover(sides, scored, &ruled, &seeded, cut) } else { Vec::new() };
 
@@ -159,6 +166,11 @@ impl Detection {
             for (component, score) in
                 above.iter().map(|&(component, score)| (component, Some(score))).chain(below)
             {
+                let shared_name = namesakes.contains(&component);
+                if room == 0 && !shared_name && !ruled.known.contains(&(index, component)) {
+                    self.beyond_top_k += 1;
+                    continue;
+                }
                 let id = sides.fleet.components[component].id.clone();
                 let pair = Pair { native: surface.name.clone(), component: id, class: surface.class };
                 if let Some(&verdict) = ruled.rows.get(&pair) {
@@ -171,7 +183,6 @@ impl Detection {
                     continue;
                 }
                 let in_cut = room > 0 && score.is_some_and(|score| score >= cut.threshold);
-                let shared_name = namesakes.contains(&component);
                 room -= usize::from(in_cut);
                 if in_cut || shared_name {
                     let (surface, component) = (Some(index), Some(component));
@@ -187,8 +198,6 @@ impl Detection {
                         store_verdict,
                         resurfaced,
                     });
-                } else if !seeded.contains(&pair) && !ruled.resurfaced.contains_key(&pair) {
-                    self.beyond_top_k += 1;
                 }
             }
         }

@@ -6,11 +6,12 @@
 use std::iter;
 use std::sync::LazyLock;
 
-use super::read_each;
+use rayon::prelude::*;
+
 use super::vector::{Bag, Index, Rarity, Vector};
 use crate::model::text::one_line;
 use crate::rank::claims::claims;
-use crate::rank::words::{Reader, spaced};
+use crate::rank::words::{spaced, tokens};
 use crate::rank::{Text, tables};
 
 /// How many times a word of the name counts, and one of the plugin's name.
@@ -33,43 +34,42 @@ const BEND: f32 = 1.5;
 const MOST_WORDS: usize = 8;
 
 static RARITY: LazyLock<Rarity> = LazyLock::new(|| {
-    let mut reader = Reader::default();
     let read = |job: &tables::Job| {
         let mut bag = Bag::default();
-        job.requests().for_each(|request| bag.add_phrases(&reader.tokens(request), 1.0));
+        job.requests().for_each(|request| bag.add_phrases(&tokens(request), 1.0));
         bag.summed()
     };
     let bags: Vec<Bag> = tables::jobs().iter().map(read).collect();
     Rarity::new(&bags, |holders| (bags.len() as f64 / (holders + 3.0)).ln_1p().sqrt())
 });
 
-fn phrase(reader: &mut Reader, text: &str) -> Vector {
+fn phrase(text: &str) -> Vector {
     let mut bag = Bag::default();
-    bag.add_phrases(&reader.tokens(text), 1.0);
+    bag.add_phrases(&tokens(text), 1.0);
     RARITY.vector(bag)
 }
 
-fn surface(reader: &mut Reader, text: &Text) -> Vector {
+fn surface(text: &Text) -> Vector {
     let mut bag = Bag::default();
-    bag.add_phrases(&reader.tokens(&spaced(&text.name)), NAME);
-    text.aliases.iter().for_each(|alias| bag.add_phrases(&reader.tokens(&spaced(alias)), 1.0));
+    bag.add_phrases(&tokens(&spaced(&text.name)), NAME);
+    text.aliases.iter().for_each(|alias| bag.add_phrases(&tokens(&spaced(alias)), 1.0));
     for prose in text.prose() {
-        let sentences: Vec<_> = claims(prose).into_iter().map(|claim| reader.tokens(claim)).collect();
+        let sentences: Vec<_> = claims(prose).into_iter().map(tokens).collect();
         let count = (SURFACE_TERMS / sentences.iter().map(Vec::len).sum::<usize>() as f32).min(1.0);
         sentences.iter().for_each(|tokens| bag.add_phrases(tokens, count));
     }
     RARITY.vector(bag)
 }
 
-fn component(reader: &mut Reader, text: &Text) -> Vector {
+fn component(text: &Text) -> Vector {
     let mut bag = Bag::default();
-    bag.add_phrases(&reader.tokens(&spaced(&text.name)), NAME);
-    bag.add_phrases(&reader.tokens(&spaced(&text.group)), GROUP);
+    bag.add_phrases(&tokens(&spaced(&text.name)), NAME);
+    bag.add_phrases(&tokens(&spaced(&text.group)), GROUP);
     let mut read = 0.0;
     for claim in text.claims() {
-        let tokens = reader.tokens(claim);
-        bag.add_phrases(&tokens, HALF_WAY / (HALF_WAY + read));
-        read += tokens.len() as f32;
+        let terms = tokens(claim);
+        bag.add_phrases(&terms, HALF_WAY / (HALF_WAY + read));
+        read += terms.len() as f32;
     }
     RARITY.vector(bag)
 }
@@ -95,28 +95,35 @@ struct Match {
 
 impl Surfaces {
     fn new(texts: &[Text]) -> Surfaces {
-        let mut reader = Reader::default();
         let (mut wholes, mut names, mut requests) = (Index::new(), Index::new(), Index::new());
         let mut owners = Vec::new();
-        for (place, text) in texts.iter().enumerate() {
-            wholes.insert(place, &surface(&mut reader, text));
-            names.insert(place, &phrase(&mut reader, &spaced(&text.name)));
-            for opening in text.prose().filter_map(|prose| claims(prose).first().copied()) {
-                requests.insert(owners.len(), &phrase(&mut reader, opening));
+        let read = |text: &Text| {
+            let openings = text.prose().filter_map(|prose| claims(prose).first().copied());
+            (surface(text), phrase(&spaced(&text.name)), openings.map(phrase).collect::<Vec<_>>())
+        };
+        // Made before the work is shared out, or the other threads would only wait for it.
+        LazyLock::force(&RARITY);
+        for (place, (whole, name, openings)) in
+            texts.par_iter().map(read).collect::<Vec<_>>().iter().enumerate()
+        {
+            wholes.insert(place, whole);
+            names.insert(place, name);
+            for opening in openings {
+                requests.insert(owners.len(), opening);
                 owners.push(place);
             }
         }
         Surfaces { wholes, names, requests, owners, count: texts.len() }
     }
 
-    fn matches(&self, reader: &mut Reader, text: &Text) -> Vec<Match> {
-        let whole = component(reader, text);
+    fn matches(&self, text: &Text) -> Vec<Match> {
+        let whole = component(text);
         let mut matches = vec![Match::default(); self.count];
         self.wholes.products(&whole, |place, product| {
             matches[place].whole += product;
             matches[place].strongest = matches[place].strongest.max(product);
         });
-        let name = phrase(reader, &spaced(&text.name));
+        let name = phrase(&spaced(&text.name));
         self.names.products(&name, |place, product| matches[place].name += product);
         let mut cosines = vec![0.0; self.owners.len()];
         self.requests.products(&whole, |request, product| cosines[request] += product);
@@ -137,9 +144,7 @@ impl Match {
 /// For each component, how much speaks for each surface doing its job: 0 with no term in common.
 pub fn evidence(surfaces: &[Text], components: &[Text]) -> Vec<Vec<f32>> {
     let surfaces = Surfaces::new(surfaces);
-    read_each(components, |reader, text| {
-        surfaces.matches(reader, text).iter().map(|m| m.evidence()).collect()
-    })
+    components.par_iter().map(|text| surfaces.matches(text).iter().map(|m| m.evidence()).collect()).collect()
 }
 
 pub fn score(evidence: f32) -> f32 {
@@ -149,12 +154,11 @@ pub fn score(evidence: f32) -> f32 {
 
 /// The words that count for both, as `ours` spells them, the most telling first.
 pub fn shared_words(theirs: &Text, ours: &Text) -> Vec<String> {
-    let mut reader = Reader::default();
-    let (their_terms, our_terms) = (surface(&mut reader, theirs), component(&mut reader, ours));
+    let (their_terms, our_terms) = (surface(theirs), component(ours));
     let (name, group) = (spaced(&ours.name), spaced(&ours.group));
     let mut shared = Vec::new();
     for part in ours.claims().chain([name.as_str(), group.as_str()]) {
-        for token in reader.tokens(part) {
+        for token in tokens(part) {
             let both = their_terms.get(token.term).zip(our_terms.get(token.term));
             if let Some((x, y)) = both.filter(|_| shared.iter().all(|&(term, _, _)| term != token.term)) {
                 shared.push((token.term, x * y, &part[token.bytes]));

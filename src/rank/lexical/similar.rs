@@ -10,10 +10,9 @@ use std::iter;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::read_each;
 use super::vector::{Bag, Rarity};
 use crate::rank::scores::ROUNDING;
-use crate::rank::words::Term;
+use crate::rank::words::{Term, tokens};
 use crate::rank::{Similar, Text, claims::claims};
 
 /// Rarity is worked out as if there were this many more texts, which keeps a small set steady.
@@ -38,14 +37,15 @@ struct Prefix {
 impl Peers {
     pub fn new(texts: &[Text]) -> Peers {
         let repeats = repeats(texts);
-        let bags = read_each(texts, |reader, text| {
+        let bags = texts.par_iter().map(|text| {
             let mut bag = Bag::default();
             for claim in claims(&text.description) {
                 let count = repeats.get(claim).map_or(1.0, |&holders| 1.0 / holders as f32);
-                bag.add_words(&reader.tokens(claim), count);
+                bag.add_words(&tokens(claim), count);
             }
             bag.summed()
         });
+        let bags: Vec<Bag> = bags.collect();
         let all = texts.len() as f64 + PADDING;
         let rarity = Rarity::new(&bags, |holders| (all / (holders + 2.0)).ln_1p());
         let vectors: Vec<_> = bags.into_par_iter().map(|bag| rarity.vector(bag)).collect();

@@ -107,6 +107,16 @@ impl<T: Item> List<T> {
             target.and_then(|target| self.stop_where(|index| self.keys[index] == target)).unwrap_or(0);
     }
 
+    /// Drops the other items, and says whether there were any. Arrange the list again afterwards.
+    pub fn retain(&mut self, keep: impl Fn(&T) -> bool) -> bool {
+        let any_goes = !self.items.iter().all(&keep);
+        if any_goes {
+            let kept = std::mem::take(&mut self.items).into_iter().filter(keep).collect();
+            self.fill(kept);
+        }
+        any_goes
+    }
+
     /// Sorts and groups the items, keeping the cursor on its own.
     pub fn arrange(&mut self, compare: impl Fn(&T, &T) -> Ordering, group: fn(&T) -> Option<&str>) {
         let selected = self.index_at(self.cursor);

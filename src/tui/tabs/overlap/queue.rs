@@ -13,13 +13,16 @@ use super::{add_pair, candidate, compare, dismissing, ruling_form};
 use crate::audit::overlap::{Candidate, Scored};
 use crate::model::{Class, Pair, Place, Scorer, text};
 use crate::ops::ranking::model_fetchable;
-use crate::ops::{Queue, Ranking};
+use crate::ops::{Queue, Ranking, Workspace};
+use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
 use crate::tui::widgets::{Browse, Doc, Item, List, Phrase, Row};
 use crate::tui::{Action, Context, Tone, pinning, ranking};
 
 /// The long tail goes down to this share of the threshold, with no cut for each surface.
 const TAIL: f64 = 2.0 / 3.0;
+/// A longer list takes too long to work out between two frames.
+const LONG: usize = 500;
 const PROGRESS_CELLS: usize = 10;
 
 struct Entry {
@@ -82,6 +85,7 @@ pub struct QueueTab {
     list: List<Entry>,
     order: SharedOrder,
     long_tail: bool,
+    refill: Option<Live<Queue>>,
     ruled: usize,
     beyond_top_k: usize,
     /// The revision, scorers and number of added pairs that the list was made from.
@@ -98,8 +102,22 @@ impl QueueTab {
         }
     }
 
-    fn fill(&mut self, scored: &Scored, gate: &Scored, cx: &Context) {
-        let Queue { mut candidates, beyond_top_k } = Queue::of(&cx.workspace, scored, self.ranking(cx), gate);
+    /// Takes what was just ruled off a long list, so that the next pair shows before the rest is worked out.
+    fn drop_ruled(&mut self, cx: &Context) -> bool {
+        let Some(store) = cx.workspace.store.as_ref().filter(|_| self.list.items().len() > LONG) else {
+            return false;
+        };
+        let waits = |Entry { candidate, .. }: &Entry| {
+            let resurfaced = candidate.resurfaced.as_ref().map(|resurfaced| &resurfaced.dismissal);
+            store.row(&candidate.pair).is_none()
+                && store.dismissal(&candidate.pair).is_none_or(|now| Some(now) == resurfaced)
+        };
+        let dropped = self.list.retain(waits);
+        self.order.get().apply(&mut self.list);
+        dropped
+    }
+
+    fn fill(&mut self, Queue { mut candidates, beyond_top_k }: Queue, scored: &Scored, cx: &Context) {
         let (sides, store) = (cx.workspace.sides(), cx.workspace.store.as_ref());
         for pair in &cx.sitting.added {
             let ruled =
@@ -190,10 +208,31 @@ impl Tab for QueueTab {
     }
 
     fn refresh(&mut self, cx: &mut Context) {
-        if let Some((scored, gate)) = cx.ranking.scored().zip(cx.ranking.gate()) {
-            let now = (cx.revision, scored.scorer, gate.scorer, cx.sitting.added.len());
-            if self.made_from.replace(now) != Some(now) {
-                self.fill(scored, gate, cx);
+        if let Some((scored, gate)) = cx.ranking.scored().cloned().zip(cx.ranking.gate().cloned()) {
+            let (now, ranking) =
+                ((cx.revision, scored.scorer, gate.scorer, cx.sitting.added.len()), self.ranking(cx));
+            let work = {
+                let scored = scored.clone();
+                move |workspace: &Workspace| Queue::of(workspace, &scored, ranking, &gate)
+            };
+            let before = self.made_from.replace(now);
+            if before != Some(now) {
+                let one_step_on =
+                    before.is_some_and(|(revision, a, b, added)| (revision + 1, a, b, added) == now);
+                if one_step_on && self.drop_ruled(cx) {
+                    self.refill.get_or_insert_default();
+                } else {
+                    self.refill = None;
+                    self.fill(work(&cx.workspace), &scored, cx);
+                }
+            }
+            let refilled = self
+                .refill
+                .as_mut()
+                .and_then(|live| live.poll(cx, "Updating the queue", move |workspace| Ok(work(workspace))));
+            if let Some(queue) = refilled {
+                self.refill = None;
+                self.fill(queue, &scored, cx);
             }
         }
         self.list.selected().into_iter().for_each(|entry| entry.note.set(note(entry.pair(), cx)));
