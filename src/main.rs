@@ -15,6 +15,10 @@ mod report;
 mod store;
 mod tui;
 
+/// Audits make many small strings on several threads, which the system allocators do slowly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> std::process::ExitCode {
     cli::main()
 }

@@ -10,6 +10,8 @@ pub const FRONTMATTER_BYTES: usize = 256 * 1024;
 pub const YAML_DEPTH: usize = 64;
 /// What one frontmatter block may grow to when its aliases are expanded.
 pub const YAML_EXPANDED_BYTES: usize = 1024 * 1024;
+/// No system has a file by a longer path.
+pub const PATH_BYTES: usize = 4096;
 /// Files and folders listed in one scan.
 pub const ENTRIES: usize = 500_000;
 /// All the components of one scan together.

@@ -1,7 +1,10 @@
 //! Finds component files below a folder, following links only inside the repository.
 
-use std::fs;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text_file::{self, Cause};
 use super::{Ignore, ReadError, ScanError, limits};
@@ -37,28 +40,48 @@ pub struct Walk<'a> {
     pub root: &'a Path,
     ignore: &'a Ignore,
     listed: usize,
+    /// The real path of each folder resolved so far.
+    folders: FxHashMap<OsString, PathBuf>,
     pub findings: Vec<Finding>,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(root: &'a Path, ignore: &'a Ignore) -> Walk<'a> {
-        Walk { root, ignore, listed: 0, findings: Vec::new() }
+        Walk { root, ignore, listed: 0, folders: FxHashMap::default(), findings: Vec::new() }
     }
 
     /// What is at `path`, unless it is missing, ignored or outside the repository.
     pub fn node(&mut self, path: &Path) -> Option<Node> {
-        if self.ignore.covers(path) {
+        if path.as_os_str().len() > limits::PATH_BYTES || self.ignore.covers(path) {
             return None;
         }
-        let absolute = self.root.join(path);
-        let real =
-            text_file::optional(dunce::canonicalize(&absolute).map_err(|e| ReadError::io(&absolute, e)));
-        let real = real.map_err(|error| self.unreadable(path, &error)).ok()??;
+        let found = text_file::optional(self.resolve(path).map_err(|error| ReadError::io(path, error)));
+        let (real, is_folder) = found.map_err(|error| self.unreadable(path, &error)).ok()??;
         let Ok(inside) = real.strip_prefix(self.root) else {
             self.outside(path, None, "is a link that leads out of the repository");
             return None;
         };
-        Some(Node { path: path.to_owned(), real: inside.to_owned(), is_folder: real.is_dir() })
+        Some(Node { path: path.to_owned(), real: inside.to_owned(), is_folder })
+    }
+
+    /// The absolute path with no links in it, and whether it is a folder. Each folder is looked at once.
+    fn resolve(&mut self, path: &Path) -> io::Result<(PathBuf, bool)> {
+        let Some((parent, name)) = path.parent().zip(path.file_name()) else {
+            return Ok((self.root.to_owned(), true));
+        };
+        if let Some(real) = self.folders.get(path.as_os_str()) {
+            return Ok((real.clone(), true));
+        }
+        let mut real = self.resolve(parent)?.0.join(name);
+        let mut metadata = fs::symlink_metadata(&real)?;
+        if metadata.is_symlink() {
+            real = dunce::canonicalize(&real)?;
+            metadata = fs::metadata(&real)?;
+        }
+        if metadata.is_dir() {
+            self.folders.insert(path.into(), real.clone());
+        }
+        Ok((real, metadata.is_dir()))
     }
 
     /// The entries of a folder in byte order.
@@ -110,7 +133,7 @@ impl<'a> Walk<'a> {
     /// Every component of one kind at or below `start`.
     pub fn components(&mut self, start: &Node, kind: Kind) -> Result<Vec<Found>, ScanError> {
         let mut found = Vec::new();
-        let mut entered = rustc_hash::FxHashSet::default();
+        let mut entered = FxHashSet::default();
         let mut pending = vec![(start.clone(), 0)];
         while let Some((node, depth)) = pending.pop() {
             let below = node.path.strip_prefix(&start.path).ok().filter(|_| depth > 0);

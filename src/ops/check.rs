@@ -52,16 +52,17 @@ impl Check {
         let overlap = || Scored::new(fleet, inventory, &ranker).map(|scored| workspace.gate(&scored));
         let contested = || collisions::repository_findings(settings, fleet, inventory, &ranker);
         let delivery = || distribution::findings(fleet);
-        let ((overlap, contested), delivery) = rayon::join(|| rayon::join(overlap, contested), delivery);
-
-        let (mut overlap, delivery) = (overlap?, delivery?);
-        let own = match store {
+        let own = || match store {
             Some(store) => {
                 upkeep::self_check(settings, fleet, store, inventory, &upkeep::pinned_current(inventory))
                     .arranged(&settings.repo)
             }
             None => Checkup::without_store(settings).check,
         };
+        let ((overlap, own), (delivery, contested)) =
+            rayon::join(|| rayon::join(overlap, own), || rayon::join(delivery, contested));
+
+        let (mut overlap, delivery) = (overlap?, delivery?);
         if store.is_none() {
             // With nowhere to record a ruling, candidates are news and not a failure.
             overlap.iter_mut().for_each(|finding| finding.severity = Severity::Note);

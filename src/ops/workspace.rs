@@ -9,7 +9,7 @@ use crate::audit::overlap::{Cut, Detection, Scored, Sides, gate, recheck};
 use crate::fleet::{Fleet, ReadError, ScanError};
 use crate::model::{Finding, ScorerChoice};
 use crate::native::Inventory;
-use crate::rank::RankError;
+use crate::rank::{self, RankError};
 use crate::store::pairs::Seed;
 use crate::store::{Store, StoreError};
 
@@ -39,7 +39,11 @@ impl Workspace {
         let settings = settings.into();
         let (fleet, (inventory, store)) = rayon::join(
             || Fleet::scan(&settings.repo, &settings.ignore),
-            || (inventory::load(&settings, capture), Store::load(&settings.store)),
+            || {
+                // Finding the files keeps only one core busy.
+                rank::warm_up();
+                (inventory::load(&settings, capture), Store::load(&settings.store))
+            },
         );
         let (store, inventory, fleet) = (store?, Arc::new(inventory?), Arc::new(fleet?));
         Ok(Workspace { seeds: seeds::load(&settings, &fleet)?.into(), settings, fleet, inventory, store })

@@ -16,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use error::RankError;
+pub use lexical::warm_up;
 pub use scores::{Scores, Similar, Why};
 pub use semantic::{Model, Progress, Published};
 pub use tables::requests;

@@ -30,10 +30,11 @@ pub fn first_frame(tree: &Tree) {
 
 pub fn under_load(tree: &Tree) {
     fill_store(tree);
-    let mut screen =
-        Screen::open(tree, &["review", "--scorer", "lexical", "--threshold", "0", "--top-k", "40"]);
+    // As a flag, the threshold would also be the gate's, whose every pair joins the queue.
+    tree.write(tree.home.join(".config/skillvet/config.toml"), "threshold = 0.1\ntop_k = 55\n");
+    let mut screen = Screen::open(tree, &["review", "--scorer", "lexical"]);
     let waiting = queue_length(screen.sees(" 1/").is_idle());
-    assert!(waiting >= CANDIDATES, "only {waiting} candidates");
+    assert!((CANDIDATES..2 * CANDIDATES).contains(&waiting), "{waiting} candidates");
 
     let move_to = |at| {
         milliseconds(|| {
@@ -49,12 +50,18 @@ pub fn under_load(tree: &Tree) {
     let ticks = cpu_ticks(&screen) - before;
     row("CPU in two idle seconds", &format!("{} ms", ticks * 10), "none", ticks == 0);
 
-    let rule = |done| {
+    let rule = |_| {
         screen.is_idle().press("3A reason.").press(CTRL_S).sees("nothing is done yet");
-        milliseconds(|| screen.press("y").until("the ruling", |screen| queue_length(screen) < waiting - done))
+        milliseconds(|| screen.press("y").until("the queue", |screen| screen.head().contains("╭ Queue")))
     };
     let time = percentile((0..11).map(rule).collect(), 0.5);
-    row("Committing one ruling to that store", &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
+    screen.is_idle().sees("undoes it");
+    row(
+        "Committing one ruling to that store, from `y` to the next frame",
+        &format!("{time:.0} ms"),
+        "under 100 ms",
+        time < 100.0,
+    );
 }
 
 fn queue_length(screen: &Screen) -> usize {

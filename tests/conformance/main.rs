@@ -11,5 +11,6 @@ mod fleets;
 mod native;
 mod outside;
 mod ranking;
+mod sarif;
 mod store;
 mod synergy;

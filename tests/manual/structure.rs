@@ -5,6 +5,7 @@ fn modules_import_in_the_order_of_the_architecture_page() {
     let page = read(project("reference/architecture.md"));
     let order: Vec<&str> = page
         .lines()
+        .take_while(|line| !line.starts_with("## "))
         .filter_map(|line| line.strip_prefix("| `")?.split_once("/` |").map(|(name, _)| name))
         .collect();
     let folders =

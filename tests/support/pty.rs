@@ -99,11 +99,13 @@ impl Screen {
     /// Goes to the tab with this title.
     #[track_caller]
     pub fn tab(&mut self, title: &str) -> &mut Screen {
-        // The counts move the titles as they come in.
-        let counted = |screen: &Screen| {
-            screen.head().split("Queue ").nth(1).is_some_and(|rest| rest.starts_with(char::is_numeric))
-        };
-        self.until("the queue's count", counted).is_idle().click(title)
+        // Counts move the titles as they come in, so only the first can be clicked safely.
+        let bar = self.sees(title).head();
+        let steps = bar
+            .split_whitespace()
+            .filter(|word| word.starts_with(char::is_alphabetic))
+            .position(|word| title.starts_with(word));
+        self.click("Queue").press(&TAB.repeat(steps.unwrap()))
     }
 
     pub fn resize(&mut self, cols: u16, rows: u16) -> &mut Screen {

@@ -43,6 +43,11 @@ static RARITY: LazyLock<Rarity> = LazyLock::new(|| {
     Rarity::new(&bags, |holders| (bags.len() as f64 / (holders + 3.0)).ln_1p().sqrt())
 });
 
+/// Builds the tables that the first score would otherwise wait for.
+pub fn warm_up() {
+    LazyLock::force(&RARITY);
+}
+
 fn phrase(text: &str) -> Vector {
     let mut bag = Bag::default();
     bag.add_phrases(&tokens(text), 1.0);
@@ -101,8 +106,6 @@ impl Surfaces {
             let openings = text.prose().filter_map(|prose| claims(prose).first().copied());
             (surface(text), phrase(&spaced(&text.name)), openings.map(phrase).collect::<Vec<_>>())
         };
-        // Made before the work is shared out, or the other threads would only wait for it.
-        LazyLock::force(&RARITY);
         for (place, (whole, name, openings)) in
             texts.par_iter().map(read).collect::<Vec<_>>().iter().enumerate()
         {

@@ -4,5 +4,5 @@ mod cross;
 mod similar;
 mod vector;
 
-pub use cross::{evidence, score, shared_words};
+pub use cross::{evidence, score, shared_words, warm_up};
 pub use similar::Peers;
