@@ -233,6 +233,10 @@ fn reading_finding(component: &Component) -> Option<Finding> {
             &rules::FILE_ENCODING,
             "It holds bytes that are not UTF-8, which reach the model as replacement marks.".to_owned(),
         ),
+        _ if component.document.text.starts_with("---\r") && !component.document.text.starts_with("---\r\n") => (
+            &rules::FILE_ENCODING,
+            "Its lines end in a bare carriage return, so neither Claude Code nor the installer finds its frontmatter.".to_owned(),
+        ),
         (_, Err(flaw @ Flaw::PastLimit(_))) => {
             (&rules::UNREADABLE_FILE, format!("Its fields were not read, as {flaw}."))
         }

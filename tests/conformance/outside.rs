@@ -69,17 +69,11 @@ pub fn claude(tree: &Tree, args: &[&str]) -> Run {
     Run::of(&mut offline(tree, &path("CLAUDE"), args))
 }
 
-pub fn skills(tree: &Tree, args: &[&str]) -> Run {
-    Run::of(&mut offline(tree, &path("SKILLS"), args))
-}
-
 /// What Claude Code says that it loaded.
 #[derive(Debug)]
 pub struct Roster {
     /// What a user can type: `name`, `description`, `argumentHint`, `aliases`, `builtin`.
     pub commands: Vec<Value>,
-    /// What the model can invoke.
-    pub skills: Vec<Value>,
     pub agents: Vec<Value>,
     /// The `system`/`init` line.
     pub init: Value,
@@ -90,7 +84,6 @@ pub struct Roster {
 pub fn roster(tree: &Tree, extra: &[&str]) -> Roster {
     let questions = [
         r#"{"type":"control_request","request_id":"1","request":{"subtype":"initialize"}}"#,
-        r#"{"type":"control_request","request_id":"2","request":{"subtype":"reload_skills"}}"#,
         r#"{"type":"user","message":{"role":"user","content":"/usage"}}"#,
     ];
     let input = tree.top.join("questions.jsonl");
@@ -107,8 +100,8 @@ pub fn roster(tree: &Tree, extra: &[&str]) -> Roster {
     let run =
         Run::of(offline(tree, &path("CLAUDE"), &protocol).args(extra).stdin(File::open(input).unwrap()));
     let lines: Vec<Value> = run.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    let list = |id: &str, key: &str| {
-        let reply = lines.iter().find(|line| line["response"]["request_id"] == id);
+    let list = |key: &str| {
+        let reply = lines.iter().find(|line| line["response"]["request_id"] == "1");
         reply
             .and_then(|reply| reply["response"]["response"][key].as_array())
             .unwrap_or_else(|| panic!("no {key}{run}"))
@@ -116,12 +109,7 @@ pub fn roster(tree: &Tree, extra: &[&str]) -> Roster {
     };
     let init =
         lines.iter().find(|line| line["subtype"] == "init").unwrap_or_else(|| panic!("no init line{run}"));
-    Roster {
-        commands: list("1", "commands"),
-        skills: list("2", "skills"),
-        agents: list("1", "agents"),
-        init: init.clone(),
-    }
+    Roster { commands: list("commands"), agents: list("agents"), init: init.clone() }
 }
 
 /// Only root may make a network namespace without a user namespace around it.

@@ -43,6 +43,13 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn bare_carriage_returns() {
+    let tree = with_one_good_skill();
+    tree.write(BAD, "---\rname: bad\rdescription: Old line ends.\r---\rBody\r");
+    assert_reported(&tree, "file-encoding", "bare carriage return");
+}
+
+#[test]
 fn a_huge_file() {
     let tree = with_one_good_skill();
     tree.write(BAD, "");

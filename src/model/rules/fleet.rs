@@ -23,9 +23,9 @@ pub const OUTSIDE_REPOSITORY: Rule = Rule {
 pub const FILE_ENCODING: Rule = Rule {
     id: "file-encoding",
     severity: Severity::Warning,
-    summary: "A component is not saved as UTF-8",
+    summary: "A component is not saved as UTF-8 with LF or CRLF line ends",
     cause: "Claude Code reads components as UTF-8, so it shows garbage for other text. skillvet reads UTF-16 as the author meant it.",
-    fix: "Save the file as UTF-8.",
+    fix: "Save the file as UTF-8, with LF or CRLF line ends.",
     confirmed_on: Some("Claude Code 2.1.358"),
 };
 
