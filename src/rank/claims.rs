@@ -83,9 +83,10 @@ fn sentences(text: &str) -> Vec<&str> {
     sentences
 }
 
-/// Whether `text` opens with the whole words of one of `phrases`, in any case.
+/// Whether `text` opens with the whole words of one of the lower-case `phrases`, in any case.
 fn opens_with(text: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| {
+    let initial = text.bytes().next().map(|byte| byte.to_ascii_lowercase());
+    phrases.iter().filter(|phrase| phrase.bytes().next() == initial).any(|phrase| {
         text.split_at_checked(phrase.len()).is_some_and(|(opening, rest)| {
             opening.eq_ignore_ascii_case(phrase)
                 && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-')

@@ -37,13 +37,14 @@ fn main() {
     let real = outside::fleet("wshobson-agents");
     real.run(&["init", "--backlog"]).exits(0);
     real.commit();
-    let writer = generated::Writer::from_fleets();
-    let [small, large] = [1_000, 10_000].map(|components| writer.fleet(components));
 
     println!("| Work | Measured | Target | |\n|---|---|---|---|");
     commands::against_peers(&real);
+    screen::first_frame(&real);
+
+    let writer = generated::Writer::from_fleets();
+    let [small, large] = [1_000, 10_000].map(|components| writer.fleet(components));
     commands::at_scale(&small, &large);
     commands::installed(&writer.home(5_000));
-    screen::first_frame(&real);
     screen::under_load(&large);
 }

@@ -7,7 +7,9 @@ use crate::support::{Tree, skill_text};
 
 #[test]
 fn each_commands_sarif_fits_the_schema() {
-    let schema: Value = serde_json::from_slice(&std::fs::read(outside::path("SARIF")).unwrap()).unwrap();
+    // The published pattern for language tags has a stray bracket, which is no valid regex.
+    let published = std::fs::read_to_string(outside::path("SARIF")).unwrap().replace("{2}]?$", "{2}$");
+    let schema: Value = serde_json::from_str(&published).unwrap();
     let validator = jsonschema::options().should_validate_formats(true).build(&schema).unwrap();
 
     let tree = Tree::new();
