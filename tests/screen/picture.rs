@@ -74,18 +74,23 @@ fn draw_run(out: &mut String, run: &[&Cell], x: f32, y: f32) {
         let path: String = (0..run.len()).map(|index| format!("M{:.1} {y}{stroke}", left(index))).collect();
         return writeln!(out, r#"<path d="{path}" fill="none" stroke="{ink}"/>"#).unwrap();
     }
-    // Every letter has its own place, so the picture lines up in any font.
-    let letters =
-        || run.iter().map(|cell| cell.contents()).enumerate().filter(|(_, letter)| !letter.trim().is_empty());
-    let places: Vec<String> = letters().map(|(index, _)| format!("{:.1}", left(index))).collect();
-    let text =
-        letters().map(|(_, letter)| letter).collect::<String>().replace('&', "&amp;").replace('<', "&lt;");
     let weight = if bold { r#" font-weight="bold""# } else { "" };
     let line = if underlined { r#" text-decoration="underline""# } else { "" };
-    if !text.is_empty() {
-        let (places, baseline) = (places.join(" "), y + 13.5);
-        writeln!(out, r#"<text x="{places}" y="{baseline}" fill="{ink}"{weight}{line}>{text}</text>"#)
-            .unwrap();
+    // Every word has its own place and length, so the picture lines up in any font.
+    let blank = |cell: &Cell| cell.contents().trim().is_empty();
+    let mut start = 0;
+    for word in run.chunk_by(|a, b| blank(a) == blank(b)) {
+        if !blank(word[0]) {
+            let text = word
+                .iter()
+                .map(|cell| cell.contents())
+                .collect::<String>()
+                .replace('&', "&amp;")
+                .replace('<', "&lt;");
+            let (x, y, length) = (left(start), y + 13.5, word.len() as f32 * CELL.0);
+            writeln!(out, r#"<text x="{x:.1}" y="{y}" textLength="{length:.1}" fill="{ink}"{weight}{line}>{text}</text>"#).unwrap();
+        }
+        start += word.len();
     }
 }
 
@@ -94,9 +99,11 @@ fn demo_picture() -> String {
     // The terminal emulator here has no faint attribute, so grey stands in for it.
     tree.configure("[theme]\ndim = 'darkgray'\nborder = 'darkgray'\n");
     let mut screen =
-        Screen::start(Screen::command(&tree, &["review", "--demo", "--scorer", "lexical"]), 136, 33);
+        Screen::start(Screen::command(&tree, &["review", "--demo", "--scorer", "lexical"]), 136, 34);
     screen.sees("Shared words").press("/code-review review-diff\r").press(crate::pty::ESC);
     screen.sees("review-diff/SKILL.md").lacks("hidden").lacks("keep  esc").sees("q quit").is_idle();
+    // A resize cuts off the last line, which is also the last to be drawn again.
+    screen.resize(136, 33).sees("q quit");
     let picture = svg(screen.cells());
     screen.quit();
     picture
