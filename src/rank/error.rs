@@ -16,6 +16,7 @@ pub enum RankError {
         path.display()
     )]
     Incomplete { path: PathBuf, cause: io::Error },
+    #[cfg(feature = "semantic")]
     #[error(
         "{}: not a sentence model that can be run ({cause}); get one with `skillvet model fetch`",
         folder.display()
