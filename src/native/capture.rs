@@ -13,7 +13,8 @@ use crate::fleet::json;
 use crate::model::{Version, text};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
-const ARGUMENTS: [&str; 9] = [
+/// A session that answers questions as lines of JSON, and keeps no transcript.
+pub const SESSION: [&str; 7] = [
     "-p",
     "--input-format",
     "stream-json",
@@ -21,8 +22,6 @@ const ARGUMENTS: [&str; 9] = [
     "stream-json",
     "--verbose",
     "--no-session-persistence",
-    "--setting-sources",
-    "",
 ];
 /// A file this small only launches Claude Code, and stays the same when that is updated.
 const LAUNCHER_BYTES: u64 = 1 << 20;
@@ -89,7 +88,7 @@ impl Claude {
             return Ok(roster);
         }
         let stamp = self.stamp();
-        let finished = self.run(&ARGUMENTS, QUESTIONS)?;
+        let finished = self.run(&[&SESSION[..], &["--setting-sources", ""]].concat(), QUESTIONS)?;
         let roster = Roster::parse(&finished.stdout).map_err(|cause| self.no_answer(cause, &finished))?;
         if let Some(stamp) = stamp {
             // With no cache the next run is slower, and no less right.

@@ -13,6 +13,7 @@ use crate::audit::distribution::{Distribution, Marketplace, listed};
 use crate::fleet::loader::Loaded;
 use crate::model::rules::distribution as rules;
 use crate::model::{Kind, Rule};
+use crate::native::capture::SESSION;
 
 /// No user message follows, so no skill is expanded and no model is called.
 const QUESTIONS: &str = concat!(
@@ -21,11 +22,6 @@ const QUESTIONS: &str = concat!(
     r#"{"type":"control_request","request_id":"2","request":{"subtype":"reload_skills"}}"#,
     "\n",
 );
-#[rustfmt::skip]
-const SESSION: [&str; 8] = [
-    "-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose",
-    "--no-session-persistence", "--strict-mcp-config",
-];
 /// The findings that foretell a failed validation.
 const FORETOLD: [&Rule; 5] = [
     &rules::MARKETPLACE_REFUSED,
@@ -54,7 +50,7 @@ pub fn compare(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<V
     if !added.status.success() {
         return Err(NoAnswer::Unreadable(added.ending()));
     }
-    let session = claude.run(&SESSION, QUESTIONS)?;
+    let session = claude.run(&[&SESSION[..], &["--strict-mcp-config"]].concat(), QUESTIONS)?;
     let real = names(&session.stdout).ok_or_else(|| NoAnswer::Unreadable(session.ending()))?;
     found.extend(compare_names(&real, &predicted.marketplace));
     Ok(found)
