@@ -133,7 +133,7 @@ pub fn end_of_line(text: &str, offset: usize) -> usize {
     offset + line.strip_suffix('\r').unwrap_or(line).len()
 }
 
-fn end_of_text_before(text: &str, offset: usize) -> usize {
+pub fn end_of_text_before(text: &str, offset: usize) -> usize {
     match text[..offset].trim_end().len() {
         0 => 0,
         last => end_of_line(text, last),

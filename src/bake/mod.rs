@@ -19,6 +19,7 @@ pub mod release;
 mod scalar;
 mod skip;
 mod sync;
+mod unbaked;
 mod wording;
 
 pub use phrase::strip;
@@ -26,3 +27,4 @@ pub use piece::{Edited, Piece};
 pub use reference::reference_file;
 pub use skip::{Skip, Skipped};
 pub use sync::{BakeError, Scope, sync};
+pub use unbaked::{comparable, unbaked};

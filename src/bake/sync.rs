@@ -39,6 +39,8 @@ pub enum BakeError {
     Read(#[from] ReadError),
     #[error("{}: a link that leads out of the repository, where skillvet never writes; copy the skill in", .0.display())]
     Outside(PathBuf),
+    #[error("{}: would grow past the limit of {} MiB and could not be read again; move some of it into other files", .0.display(), limits::TEXT_BYTES >> 20)]
+    TooLarge(PathBuf),
     #[error("{}: its baked text cannot follow the ruling, as {why}", path.display())]
     Stuck { path: PathBuf, why: Skip },
 }
@@ -95,6 +97,9 @@ pub fn sync(
         if draft.document.text != original.text {
             let encoded = text_file::encode(&draft.document.text, original.encoding);
             let encoded = encoded.ok_or_else(|| ReadError::new(&copy, text_file::Cause::Undecodable))?;
+            if encoded.len() as u64 > limits::TEXT_BYTES {
+                return Err(BakeError::TooLarge(component.path.clone()));
+            }
             changes.push(Change { path: copy.clone(), before: Some(bytes.clone()), after: Some(encoded) });
         }
         for (name, after) in &references.planned {

@@ -265,26 +265,11 @@ pub fn reference(row: &Row) -> String {
         format!("- **As of:** {}", prose(&row.observation.date)),
         format!("- **Recheck when:** {}", prose(&row.recheck.trigger)),
     ];
-    let evidence: Vec<String> =
-        row.evidence.iter().filter(|item| travels(item)).map(|item| format!("  - {}", prose(item))).collect();
+    let shipped = row.evidence_lines().into_iter().filter(|line| !line.withheld);
+    let evidence: Vec<String> = shipped.map(|line| format!("  - {}", prose(&line.text))).collect();
     if !evidence.is_empty() {
         lines.push("- **Evidence:**".to_owned());
         lines.extend(evidence);
     }
     lines.join("\n")
-}
-
-/// Whether a line of evidence belongs in a shipped plugin. Notes on how the pair was found mean
-/// nothing there, the store is out of reach, and Claude Code's own text is not the plugin's to ship.
-fn travels(evidence: &str) -> bool {
-    let stays = [
-        "discovered: ",
-        "discovery cut",
-        "seeded rationale: ",
-        "resurfaced: ",
-        "native description: ",
-        "catalogue summary: ",
-        "native-surfaces",
-    ];
-    !stays.iter().any(|sign| evidence.contains(sign))
 }

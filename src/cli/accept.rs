@@ -6,7 +6,8 @@ use super::flags::{self, NativeFlags, RepoFlags, ScorerFlags};
 use super::{Exit, WrongCall, explain, output, ruling};
 use crate::audit::collision::{Basis, Natives};
 use crate::model::{Acceptance, Decision, Finding, Rule, rules};
-use crate::ops::check::Check;
+use crate::ops::check::{Audit, Check};
+use crate::ops::collisions::{Collisions, Subject};
 use crate::ops::inventory::Capture;
 use crate::ops::{Edit, Ledger, Workspace, collisions, ranking, synergy};
 
@@ -74,9 +75,9 @@ pub fn run(args: Args) -> Result<Exit> {
 
     let done = workspace.apply(Edit::Accept(ledger, acceptances.collect()), false)?;
     ruling::account_for(&workspace, &done);
-    chosen.iter().try_for_each(|finding| {
-        output::line(format_args!("recorded {} {}: {decision}", rule.id, finding.name))
-    })?;
+    for finding in chosen {
+        output::acknowledge(format_args!("recorded {} {}: {decision}", rule.id, finding.name));
+    }
     Ok(Exit::Ok)
 }
 
@@ -96,29 +97,31 @@ fn look(
 
     if rules::synergy::ALL.contains(&rule) {
         let locations = (!repository_only).then(|| args.locations.resolve(settings)).transpose()?;
-        return Ok((Ledger::Private, of_rule(synergy::findings(settings, locations, &ranker()?)?)));
+        let (ledger, findings) = synergy::findings(settings, locations, &ranker()?)?;
+        return Ok((ledger, of_rule(findings)));
     }
     let mut own = Vec::new();
     if !args.locations.any() {
-        let all = Check::run(workspace)?.all();
-        own = of_rule(
-            all.accepted.into_iter().map(|(finding, _)| finding).chain(all.open).chain(all.backlog).collect(),
-        );
-        // `collisions --repo` may rank with the model where the gate does not.
+        // Nothing that the self-check finds can be accepted, whatever its rule.
+        let audits =
+            Check::run(workspace)?.audits.into_iter().filter(|(audit, _)| *audit != Audit::SelfCheck);
+        own = of_rule(audits.flat_map(|(_, settled)| settled.into_findings()).collect());
+        // `collisions --repo` may rank with the model where the gate does not, and it shows the
+        // reading findings that `check` leaves to the distribution audit.
+        let mut seen = workspace.fleet.findings.clone();
         if rules::collision::ALL.contains(&rule) {
-            let seen = of_rule(collisions::repository_findings(
+            seen = collisions::repository_findings(
                 settings,
                 &workspace.fleet,
                 &workspace.inventory,
                 &ranker()?,
-            )?);
-            own.extend(
-                seen.into_iter()
-                    .filter(|finding| own.iter().all(|had| had.name != finding.name))
-                    .collect::<Vec<_>>(),
-            );
+            )?;
         }
-        let has_named = own.iter().any(|finding| args.all || args.name.contains(&finding.name));
+        let mut seen = of_rule(workspace.settle(seen).into_findings());
+        seen.retain(|finding| own.iter().all(|had| had.name != finding.name));
+        own.extend(seen);
+        let has_named =
+            args.all && !own.is_empty() || args.name.iter().any(|name| !named(name, &own).is_empty());
         if repository_only
             || !rules::collision::ALL.contains(&rule)
             || (has_named && workspace.store.is_some())
@@ -129,11 +132,12 @@ fn look(
     let ranker = ranker()?;
     let basis = collisions::basis(settings, &workspace.inventory, &ranker);
     let basis = Basis { natives: Natives { listed, ..basis.natives }, ..basis };
-    let installed = of_rule(collisions::installed_findings(&args.locations.resolve(settings)?, basis)?);
+    let found = Collisions::run(settings, Subject::installed(&args.locations.resolve(settings)?)?, basis)?;
+    let installed = of_rule(found.settled.into_findings());
     Ok(if installed.is_empty() && !own.is_empty() {
         (Ledger::Repository, own)
     } else {
-        (Ledger::Private, installed)
+        (found.ledger, installed)
     })
 }
 
@@ -144,11 +148,22 @@ fn choose<'a>(args: &Args, rule: &Rule, findings: &'a [Finding]) -> Result<Vec<&
             rule.id
         );
     }
-    if let Some(unknown) = args.name.iter().find(|name| findings.iter().all(|finding| finding.name != **name))
-    {
+    if let Some(unknown) = args.name.iter().find(|name| named(name, findings).is_empty()) {
         let names: Vec<String> =
             findings.iter().take(10).map(|finding| format!("`{}`", finding.name)).collect();
         bail!("no `{}` finding is named `{unknown}`; there are {}", rule.id, names.join(", "));
     }
-    Ok(findings.iter().filter(|finding| args.all || args.name.contains(&finding.name)).collect())
+    let wanted: Vec<&Finding> = args.name.iter().flat_map(|name| named(name, findings)).collect();
+    Ok(findings
+        .iter()
+        .filter(|finding| args.all || wanted.iter().any(|one| one.name == finding.name))
+        .collect())
+}
+
+/// The finding of that name, or else all that have it as their subject.
+fn named<'a>(name: &str, findings: &'a [Finding]) -> Vec<&'a Finding> {
+    match findings.iter().find(|finding| finding.name == name) {
+        Some(finding) => vec![finding],
+        None => findings.iter().filter(|finding| finding.subject == name).collect(),
+    }
 }

@@ -1,9 +1,9 @@
 use color_eyre::Result;
 
 use super::flags::{self, RepoFlags};
-use super::{Exit, WrongCall, output};
+use super::{Exit, WrongCall, output, ruling};
 use crate::bake::{Piece, Skip};
-use crate::model::{Class, Pair, Routing, Row, text};
+use crate::model::{Class, Pair, Routing, Row, shell, text};
 use crate::ops::apply::{self, Application, Baseline, Request};
 use crate::ops::inventory::Capture;
 use crate::ops::{EditError, Workspace};
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.consent.wants_overwrite(&application, args.overwrite)? {
         application = apply::prepare(&workspace, &Request { overwrite: true, ..request })?;
     }
-    let baseline = Baseline::committed(&workspace, apply::plugin(&workspace.fleet, &args.plugin)?);
+    let baseline = Baseline::committed(&workspace, apply::plugin(&workspace.fleet, &args.plugin)?)?;
     let unreleased = !args.bump && baseline.is_behind(&application.after);
     if args.bump {
         baseline.release(&application.after, &mut application.prepared.plan)?;
@@ -90,19 +90,17 @@ pub fn run(args: Args) -> Result<Exit> {
     if prepared.plan.is_empty() {
         output::line(format_args!("nothing to change in {}", args.plugin))?;
     } else if args.consent.is_given(&files)? {
-        workspace.commit(prepared)?.recovered.iter().for_each(output::say);
-        baked.iter().try_for_each(report_baked)?;
-        output::line(format_args!(
-            "wrote {files}; the self-check {}",
-            if broken.is_empty() { "passes" } else { "fails" }
-        ))?;
+        ruling::warn_about(&workspace.commit(prepared)?);
+        baked.iter().for_each(report_baked);
+        let outcome = if broken.is_empty() { "passes" } else { "fails" };
+        output::acknowledge(format_args!("wrote {files}; the self-check {outcome}"));
     } else {
         return Ok(Exit::Ok);
     }
     if unreleased {
         output::say(format_args!(
-            "users receive this once the version changes: skillvet apply {} --bump",
-            args.plugin
+            "users receive this once the version changes: {}",
+            shell::command("skillvet apply", &args.plugin, &["--bump"])
         ));
     }
     if broken.is_empty() {
@@ -126,15 +124,15 @@ pub fn show(workspace: &Workspace, application: &Application, plugin: &str) -> R
     }
 }
 
-fn report_baked(row: &Row) -> Result<()> {
+fn report_baked(row: &Row) {
     let caveat = if row.budget_caveat {
         " (the listing is over budget, so the model may not see the phrase)"
     } else {
         ""
     };
     match row.baked.any() {
-        false => output::line(format_args!("unbaked {}", row.pair())),
-        true => output::line(format_args!("baked {}: {}{caveat}", row.pair(), Piece::listed(row))),
+        false => output::acknowledge(format_args!("unbaked {}", row.pair())),
+        true => output::acknowledge(format_args!("baked {}: {}{caveat}", row.pair(), Piece::listed(row))),
     }
 }
 

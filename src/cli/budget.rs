@@ -6,9 +6,9 @@ use super::{Exit, output};
 use crate::audit::budget::{Budget, Stated};
 use crate::fleet::Fleet;
 use crate::model::Finding;
-use crate::ops::{self, Settings};
+use crate::ops::{self, Audience, Settings};
 use crate::report::{self, Format};
-use crate::store::Store;
+use crate::store::{Lock, Store};
 
 /// Work out which descriptions fit Claude Code's skill listing
 ///
@@ -66,9 +66,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let settings = flags::settings(&[&args.repo])?;
     let LimitFlags { window, bytes_per_token, fraction, chars: fixed, cap, no_bundled } = args.limits;
     let stated = Stated { window, bytes_per_token, fraction, fixed, cap, no_bundled };
-    let budget = match args.installed || args.locations.any() {
-        true => ops::budget::of_install(&settings, &args.locations.resolve(&settings)?, stated)?,
-        false => of_repository(&settings, &args.plugin, stated)?,
+    let (budget, audience) = match args.installed || args.locations.any() {
+        true => (
+            ops::budget::of_install(&settings, &args.locations.resolve(&settings)?, stated)?,
+            Audience::Owner,
+        ),
+        false => (of_repository(&settings, &args.plugin, stated)?, Audience::Anyone),
     };
     let mut findings = budget.findings();
     Finding::sort(&mut findings);
@@ -79,11 +82,12 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Sarif => report::sarif::render(&findings, None),
         Format::Github => report::github::render(&findings),
     };
-    output::emit(args.output.out.as_deref(), &report)?;
+    output::emit(args.output.out.as_deref(), audience, &report)?;
     Ok(Exit::Ok)
 }
 
 fn of_repository(settings: &Settings, plugins: &[String], stated: Stated) -> Result<Budget> {
+    let _no_writer = Lock::for_reading(&settings.repo)?;
     let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
     for name in plugins {
         ops::apply::plugin(&fleet, name)?;

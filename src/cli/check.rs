@@ -1,16 +1,21 @@
+use std::path::PathBuf;
+
+use clap::ValueEnum;
 use color_eyre::Result;
 
 use super::flags::{self, CandidateFlags, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
 use super::{Exit, output};
-use crate::ops::Workspace;
+use crate::model::shell;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
+use crate::ops::{Audience, Workspace};
 use crate::report::{self, Format};
 
 /// Run the self-check, the overlap gate, collisions and distribution, for CI
 ///
 /// Exits 1 on any finding that fails its audit, unless it is accepted or in the backlog. It never
-/// starts Claude Code and writes nothing, so it gives the same answer on every machine.
+/// starts Claude Code and writes nothing, so it gives the same answer on every machine. In a commit
+/// hook, a file that git does not track fails nothing.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet check
@@ -32,12 +37,41 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let settings = flags::settings(&[&args.repo, &args.native, &args.scorer, &args.candidates])?;
     let workspace = Workspace::open(settings, Capture::Never)?;
-    let check = Check::run(&workspace)?;
-    let report = report::check::render(&workspace, &check, args.output.format_or(Format::Text));
-    output::emit(args.output.out.as_deref(), &report)?;
+    let mut check = Check::run(&workspace)?;
+    check.excuse_drafts(&workspace.settings.repo)?;
+    let (format, to_backlog) = (args.output.format_or(Format::Text), args.backlog_command());
+    let report = report::check::render(&workspace, &check, &to_backlog, format);
+    // Neither SARIF nor a file is where a person looks for the next step.
+    if let Some(upgrade) =
+        check.upgrade(&workspace).filter(|_| format == Format::Sarif || args.output.out.is_some())
+    {
+        output::say_styled(&report::check::upgrade_advice(upgrade, &to_backlog));
+    }
+    output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
     let sound = output::advise(&workspace.inventory.integrity);
     let exit = if sound && check.failures() == 0 { Exit::Ok } else { Exit::Broken };
     // The process is about to end, which frees a whole fleet sooner than dropping it does.
     std::mem::forget(workspace);
     Ok(exit)
+}
+
+impl Args {
+    /// `init --backlog`, with each flag of this call that bears on what is found.
+    fn backlog_command(&self) -> String {
+        let Args { repo, native, scorer, candidates, .. } = self;
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
+        let choice = scorer.scorer.and_then(|choice| choice.to_possible_value());
+        let flags = [
+            ("--repo", path(&repo.repo)),
+            ("--store", path(&repo.store)),
+            ("--view", path(&repo.view)),
+            ("--inventory", path(&native.inventory)),
+            ("--scorer", choice.map(|choice| choice.get_name().to_owned())),
+            ("--model", path(&scorer.model)),
+            ("--threshold", candidates.threshold.map(|threshold| threshold.get().to_string())),
+            ("--pairs", path(&candidates.pairs)),
+        ];
+        let given = flags.into_iter().filter_map(|(flag, value)| Some(shell::option(flag, &value?)));
+        ["skillvet init --backlog".to_owned()].into_iter().chain(given).collect::<Vec<_>>().join(" ")
+    }
 }

@@ -9,11 +9,11 @@ use super::{Exit, WrongCall, output};
 use crate::audit::collision::{Basis, Natives};
 use crate::fleet::Fleet;
 use crate::fleet::installed::{Extra, Locations};
-use crate::model::Severity;
+use crate::model::{Severity, Threshold};
 use crate::native::{Inventory, Origin};
 use crate::ops::collisions::{self, Collisions, Subject};
 use crate::ops::inventory::{self, Capture};
-use crate::ops::{Settings, ranking, synergy};
+use crate::ops::{Settings, ranking};
 use crate::report::{self, Format};
 
 /// Say which skill runs and why: contested names, competing descriptions, install health
@@ -59,14 +59,14 @@ pub struct ComparisonFlags {
     #[arg(long, value_name = "FILE")]
     builtin_names: Option<PathBuf>,
     /// The score from which descriptions compete [default: 0.5]
-    #[arg(long, value_name = "SCORE", value_parser = flags::finite)]
-    overlap: Option<f64>,
+    #[arg(long, value_name = "SCORE")]
+    overlap: Option<Threshold>,
 }
 
 impl ComparisonFlags {
     /// Puts `--overlap` into the settings, and returns the names of `--builtin-names`.
     pub fn apply(&self, settings: &mut Settings) -> Result<Vec<String>> {
-        settings.overlap = self.overlap.or(settings.overlap);
+        settings.overlap = self.overlap.map(Threshold::get).or(settings.overlap);
         Ok(self.builtin_names.as_deref().map(collisions::read_names).transpose()?.unwrap_or_default())
     }
 }
@@ -164,7 +164,7 @@ fn audit(args: &Args) -> Result<Exit> {
     if format != Format::Text {
         report::collisions::emptiness(&found).into_iter().for_each(output::say);
     }
-    output::emit(out, &report::collisions::render(&found, format, args.assets))?;
+    output::emit(out, found.subject.audience(), &report::collisions::render(&found, format, args.assets))?;
     let fails = found.settled.open.iter().any(|finding| finding.severity != Severity::Note);
     Ok(if fails { Exit::Broken } else { Exit::Ok })
 }
@@ -174,7 +174,6 @@ fn subject(args: &Args, settings: &Settings) -> Result<Subject> {
     if args.repo.repo.is_some() && !args.locations.any() {
         return Ok(Subject::Repository(Arc::new(Fleet::scan(&settings.repo, &settings.ignore)?)));
     }
-    args.output.out.as_deref().map(synergy::ensure_private).transpose()?;
     let mut locations = args.locations.resolve(settings)?;
     locations.extra.extend(args.repo.repo.clone().map(|folder| Extra { label: "repo".to_owned(), folder }));
     Ok(Subject::installed(&locations)?)

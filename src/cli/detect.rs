@@ -6,7 +6,7 @@ use super::flags::{
 use super::{Exit, output};
 use crate::native::Status;
 use crate::ops::inventory::Capture;
-use crate::ops::{Overview, Workspace};
+use crate::ops::{Audience, Overview, Workspace};
 use crate::report::{self, Format};
 use crate::store;
 
@@ -61,7 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
         Format::Json => report::overlap::detection(&overview),
         format => report::overlap::render(&overview, format),
     };
-    output::emit(args.output.out.as_deref(), &report)?;
+    output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
     let integrity = &overview.workspace.inventory.integrity;
     Ok(match output::advise(integrity) {
         false => Exit::Broken,

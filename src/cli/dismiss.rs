@@ -54,6 +54,6 @@ pub fn run(args: Args) -> Result<Exit> {
     let dismissing = Dismissing { pairs: vec![pair.clone()], reason: args.reason, as_of, date };
     let done = workspace.apply(Edit::Dismiss(dismissing), false)?;
     ruling::account_for(&workspace, &done);
-    output::line(format_args!("{verb} dismissal {pair}"))?;
+    output::acknowledge(format_args!("{verb} dismissal {pair}"));
     Ok(Exit::Ok)
 }

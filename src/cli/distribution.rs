@@ -5,6 +5,7 @@ use color_eyre::Result;
 use super::flags::{self, DegradedFlag, OutputFlags, RepoFlags};
 use super::{Exit, WrongCall, output};
 use crate::audit::distribution::listed;
+use crate::ops::Audience;
 use crate::ops::distribution::{Audited, Programs};
 use crate::report::{self, Format};
 
@@ -51,10 +52,14 @@ pub fn run(args: Args) -> Result<Exit> {
         if skills.is_empty() {
             return Err(unknown(name, &audited).into());
         }
-        return output::emit(out, &report::distribution::explain(&audited, &skills, format))
-            .map(|()| Exit::Ok);
+        return output::emit(
+            out,
+            Audience::Anyone,
+            &report::distribution::explain(&audited, &skills, format),
+        )
+        .map(|()| Exit::Ok);
     }
-    output::emit(out, &report::distribution::render(&audited, format))?;
+    output::emit(out, Audience::Anyone, &report::distribution::render(&audited, format))?;
     for trial in audited.verification.iter().flat_map(|verification| &verification.trials) {
         if let Err(cause) = &trial.differences {
             output::say(format_args!("degraded: {} {cause}", trial.program));

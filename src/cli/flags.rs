@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::model::ScorerChoice;
+use crate::model::{ScorerChoice, Threshold};
 use crate::ops::{Flags, Settings, SettingsError};
 use crate::report::Format;
 
@@ -49,8 +49,8 @@ pub struct ScorerFlags {
 #[command(next_help_heading = "Ranking")]
 pub struct CandidateFlags {
     /// The lowest score kept; 0.25 puts recall first [default: 0.30]
-    #[arg(long, value_name = "SCORE", value_parser = finite, allow_negative_numbers = true)]
-    pub threshold: Option<f64>,
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
+    pub threshold: Option<Threshold>,
     /// Seeded pairs [default: pairs.json beside the store]
     #[arg(long, value_name = "FILE")]
     pub pairs: Option<PathBuf>,
@@ -90,10 +90,6 @@ pub struct DegradedFlag {
     /// Exit 0 in place of 3 on a degraded pass
     #[arg(long)]
     pub degraded_ok: bool,
-}
-
-pub fn finite(typed: &str) -> Result<f64, &'static str> {
-    typed.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("write a number, as in 0.25")
 }
 
 /// A group that bears on the settings.

@@ -9,7 +9,7 @@ use crate::store::{self, Transaction};
 /// Write the store's Markdown view
 ///
 /// Only the text between the view's two markers changes. A change that was interrupted is rolled
-/// back first.
+/// back first, or finished if git already has part of it.
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:\n  skillvet generate\n  skillvet generate --check")]
 pub struct Args {
@@ -30,9 +30,7 @@ pub fn run(args: Args) -> Result<Exit> {
         upkeep::view_drift(&settings)?
     } else {
         let transaction = Transaction::begin(&settings.repo)?;
-        if let Some(recovered) = transaction.recovered() {
-            output::say(format_args!("rolled back an interrupted change to {}", recovered.names()));
-        }
+        transaction.recovered().iter().for_each(output::say);
         upkeep::generate(&settings, &transaction)?
     };
 
@@ -40,7 +38,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let counts = format!("{} row(s), {} dismissal(s)", store.rows().count(), store.dismissals().count());
     match plan.changes.first() {
         None => output::line(format_args!("{view} is in sync with {path} ({counts})"))?,
-        Some(_) if !args.check => output::line(format_args!("wrote {view} ({counts})"))?,
+        Some(_) if !args.check => output::acknowledge(format_args!("wrote {view} ({counts})")),
         Some(change) => {
             output::print(&style::diff(&change.diff(&settings.repo)))?;
             let state =

@@ -10,7 +10,8 @@ use crate::store::Store;
 
 /// Create the store, the view and the pinned inventory
 ///
-/// Whatever of them exists is kept, so it is safe to run again.
+/// Whatever of them exists is kept, so it is safe to run again. With --backlog it also settles a store
+/// after an upgrade of skillvet.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet init
@@ -49,11 +50,11 @@ pub fn run(args: Args) -> Result<Exit> {
     let done = workspace.apply(Edit::Init { backlog }, false)?;
     ruling::account_for(&workspace, &done);
     let store = text::slashed(workspace.settings.shown(&workspace.settings.store));
-    output::line(format_args!(
+    output::acknowledge(format_args!(
         "{verb} the store {store} for {}{}",
         workspace.fleet.summary(),
         waiting.unwrap_or_default()
-    ))?;
+    ));
     output::say(
         "next: rule on the candidates with `skillvet`, commit these files, and run `skillvet check` in CI",
     );

@@ -10,7 +10,7 @@ use super::{Exit, WrongCall, output};
 use crate::native::docs::Crosscheck;
 use crate::native::{self, Inventory, Origin, Status};
 use crate::ops::inventory::{self, Capture, Release};
-use crate::ops::{Settings, Workspace};
+use crate::ops::{Audience, Settings, Workspace};
 use crate::report::{self, Format};
 
 /// List what Claude Code ships, pin that list, or compare it with an older one
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Exit> {
         (!args.pin || args.output.out.is_some()).then(|| list(&found, crosscheck, format))
     };
     if let Some(report) = report {
-        output::emit(args.output.out.as_deref(), &report)?;
+        output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
     }
     if args.pin {
         pin(&settings, &found)?;
@@ -129,7 +129,8 @@ fn pin(settings: &Settings, found: &Inventory) -> Result<()> {
         output::say("nothing was pinned");
         return Ok(());
     }
-    let pinning = inventory::write_pin(settings, found)?;
+    let (pinning, recovered) = inventory::write_pin(settings, found)?;
+    recovered.iter().for_each(|recovered| output::say(format_args!("first {recovered}")));
     let described = report::inventory::described(&pinning.pinned);
     match pinning.earlier.map(|earlier| native::diff(&earlier, &pinning.pinned)) {
         _ if pinning.change.before == pinning.change.after => {

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use color_eyre::Result;
 
 use super::flags::{self, RepoFlags};
-use super::{Exit, output};
-use crate::ops::upkeep::merge;
-use crate::store::merge::Versions;
+use super::{Exit, WrongCall, output};
+use crate::ops::upkeep::{UpkeepError, merge};
+use crate::store::merge::{Outcome, Versions};
 
 /// Merge two branches' stores or views, as a git merge driver
 ///
@@ -39,7 +39,27 @@ pub fn run(args: Args) -> Result<Exit> {
         return install(&args.repo);
     };
     let name = args.name.as_ref().unwrap_or(ours);
-    let conflicts = merge::drive(Versions { base, ours, theirs }.map(PathBuf::as_path), name)?;
+    let outcome = match merge::drive(Versions { base, ours, theirs }.map(PathBuf::as_path), name) {
+        // Exit 2 makes the driver's command line fall back on git.
+        Err(error @ UpkeepError::NotMerged { .. }) => return Err(WrongCall(error.to_string()).into()),
+        outcome => outcome?,
+    };
+    if merge::has_first_driver() {
+        output::say(
+            "run `skillvet merge --install` again: this clone's driver drops the other branch's rulings where git cannot find skillvet",
+        );
+    }
+    let conflicts = match outcome {
+        Outcome::Joined { conflicts } => conflicts,
+        Outcome::AsText(cause) => {
+            output::say(format_args!("error: {cause}"));
+            output::say(format_args!(
+                "{} was merged as plain text, with the changes of both branches; put it right, then run `skillvet generate`",
+                name.display()
+            ));
+            return Ok(Exit::Broken);
+        }
+    };
     for conflict in &conflicts {
         output::say(format_args!("conflict: {}: both branches changed {conflict}", name.display()));
     }
@@ -51,10 +71,11 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn install(repo: &RepoFlags) -> Result<Exit> {
-    let plan = merge::install(&flags::settings(&[repo])?)?;
-    output::line("set merge.skillvet.driver in this clone's git config")?;
-    if !plan.is_empty() {
-        output::line("wrote .gitattributes; commit it")?;
+    let installed = merge::install(&flags::settings(&[repo])?)?;
+    installed.recovered.iter().for_each(output::say);
+    output::acknowledge("set merge.skillvet.driver in this clone's git config");
+    if installed.wrote_attributes {
+        output::acknowledge("wrote .gitattributes; commit it");
     }
     Ok(Exit::Ok)
 }

@@ -10,6 +10,7 @@ use color_eyre::eyre::WrapErr;
 use super::WrongCall;
 use crate::model::{Finding, text};
 use crate::native::{Integrity, Status};
+use crate::ops::Audience;
 
 /// Prints a finished report. A reader that has gone away is no error, and the exit code stands.
 pub fn print(report: &str) -> Result<()> {
@@ -29,10 +30,22 @@ pub fn line(line: impl Display) -> Result<()> {
     print(&format!("{}\n", text::printable(&line.to_string())))
 }
 
+/// Prints a report on a change that has landed. Failing to print it must not pass for a failed change.
+pub fn print_after_writing(report: &str) {
+    if let Err(error) = print(report) {
+        say(format_args!("warning: {error:#}; the change was made all the same"));
+    }
+}
+
+/// The same for one line that may hold untrusted text.
+pub fn acknowledge(line: impl Display) {
+    print_after_writing(&format!("{}\n", text::printable(&line.to_string())));
+}
+
 /// Sends a finished report to `--out`, else to stdout.
-pub fn emit(out: Option<&Path>, report: &str) -> Result<()> {
+pub fn emit(out: Option<&Path>, audience: Audience, report: &str) -> Result<()> {
     let Some(path) = out else { return print(report) };
-    std::fs::write(path, plain(report))
+    std::fs::write(audience.admit(path)?, plain(report))
         .wrap_err_with(|| format!("could not write {}; check --out", path.display()))?;
     say(format_args!("wrote {}", path.display()));
     Ok(())
@@ -45,6 +58,11 @@ fn plain(report: &str) -> String {
 /// One line on stderr.
 pub fn say(line: impl Display) {
     let _ = writeln!(io::stderr(), "{}", text::printable(&line.to_string()));
+}
+
+/// Finished text on stderr, in colour where a terminal wants it.
+pub fn say_styled(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 /// A finding in one line on stderr, for a command whose result is something else.

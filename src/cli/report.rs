@@ -3,6 +3,7 @@ use color_eyre::Result;
 use super::detect::SearchFlags;
 use super::flags::OutputFlags;
 use super::{Exit, output};
+use crate::ops::Audience;
 use crate::report::{self, Format};
 
 /// Print the overlap report: integrity, candidates, registry, budget, provenance
@@ -20,6 +21,6 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let overview = args.search.overview()?;
     let report = report::overlap::render(&overview, args.output.format_or(Format::Text));
-    output::emit(args.output.out.as_deref(), &report)?;
+    output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
     Ok(if output::advise(&overview.workspace.inventory.integrity) { Exit::Ok } else { Exit::Broken })
 }

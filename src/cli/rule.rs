@@ -84,15 +84,14 @@ pub fn run(args: Args) -> Result<Exit> {
         upstream_commit: args.upstream_sha,
         seed: args.seed,
     }));
+    let verb = if earlier.is_some() { "updated" } else { "recorded" };
     if args.dry_run {
-        let prepared =
-            if args.overwrite { workspace.prepare_overwriting(edit)? } else { workspace.prepare(edit)? };
+        let prepared = workspace.prepare(&edit, args.overwrite)?;
         output::print(&style::diff(&prepared.plan.diff(&workspace.settings.repo)))?;
         return Ok(Exit::Ok);
     }
-    let verb = if earlier.is_some() { "updated" } else { "recorded" };
     let done = workspace.apply(edit, args.overwrite)?;
     ruling::account_for(&workspace, &done);
-    output::line(format_args!("{verb} ruling {pair}: {}", args.verdict))?;
+    output::acknowledge(format_args!("{verb} ruling {pair}: {}", args.verdict));
     Ok(Exit::Ok)
 }

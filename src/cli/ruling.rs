@@ -69,12 +69,18 @@ pub fn open(repo: &RepoFlags, native: &NativeFlags) -> Result<Workspace> {
 
 /// Says on stderr which files a change wrote, and anything else that happened on the way.
 pub fn account_for(workspace: &Workspace, done: &Done) {
-    if let Some(interrupted) = &done.recovered {
-        output::say(format_args!("first cleared up an interrupted change to {}", interrupted.names()));
-    }
+    warn_about(done);
     for change in &done.plan.changes {
         let verb = if change.after.is_some() { "wrote" } else { "removed" };
         output::say(format_args!("{verb} {}", text::slashed(workspace.settings.shown(&change.path))));
     }
     done.skipped.iter().for_each(|skipped| output::say(format_args!("note: {skipped}")));
+}
+
+/// Says on stderr what else happened before and after a change landed.
+pub fn warn_about(done: &Done) {
+    done.recovered.iter().for_each(|recovered| output::say(format_args!("first {recovered}")));
+    done.unread
+        .iter()
+        .for_each(|error| output::say(format_args!("warning: written, but since then: {error}")));
 }

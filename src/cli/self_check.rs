@@ -1,10 +1,9 @@
-use std::io::Write;
-
 use color_eyre::Result;
 
 use super::flags::{self, CandidateFlags, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
 use super::{Exit, output};
 use crate::audit::self_check::Status;
+use crate::ops::Audience;
 use crate::ops::upkeep::{Checkup, Request};
 use crate::report::{self, Format};
 
@@ -58,10 +57,10 @@ fn show(checkup: &Checkup, flags: &OutputFlags) -> Result<()> {
     let mut report = report::self_check::render(checkup, format);
     if format == Format::Text {
         let diagnostics = report::self_check::diagnostics(checkup);
-        let _ = anstream::stderr().write_all(diagnostics.as_bytes());
+        output::say_styled(&diagnostics);
         if flags.out.is_some() {
             report.insert_str(0, &diagnostics);
         }
     }
-    output::emit(flags.out.as_deref(), &report)
+    output::emit(flags.out.as_deref(), Audience::Anyone, &report)
 }

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::apply::{ConsentFlags, show};
 use super::flags::{self, RepoFlags};
-use super::{Exit, output};
+use super::{Exit, output, ruling};
 use crate::model::text;
 use crate::ops::apply::{self, Request};
 use crate::ops::inventory::Capture;
@@ -96,7 +96,10 @@ pub fn run(Args { step }: Args) -> Result<Exit> {
         Step::Next { plugin, consent, overwrite, .. } => {
             next(workspace, plugin.as_deref(), consent, overwrite)
         }
-        Step::Pr { .. } => output::line(format_args!("opened {}", sweep::open_pull_request(&workspace)?)),
+        Step::Pr { .. } => {
+            output::acknowledge(format_args!("opened {}", sweep::open_pull_request(&workspace)?));
+            Ok(())
+        }
         Step::Close { pr, merged_green, .. } => {
             let proof =
                 if merged_green { Proof::Word } else { Proof::Gh(pr.map(|number| number.to_string())) };
@@ -108,8 +111,12 @@ pub fn run(Args { step }: Args) -> Result<Exit> {
 }
 
 fn commit(prepared: Prepared, mut workspace: Workspace) -> Result<()> {
-    workspace.commit(prepared)?.recovered.iter().for_each(output::say);
-    output::print(&status(&workspace)?)
+    ruling::warn_about(&workspace.commit(prepared)?);
+    match status(&workspace) {
+        Ok(status) => output::print_after_writing(&status),
+        Err(error) => output::say(format_args!("warning: written, but since then: {error:#}")),
+    }
+    Ok(())
 }
 
 fn next(workspace: Workspace, plugin: Option<&str>, consent: ConsentFlags, overwrite: bool) -> Result<()> {
@@ -123,7 +130,6 @@ fn next(workspace: Workspace, plugin: Option<&str>, consent: ConsentFlags, overw
     if !consent.is_given(&text::count(opening.application.prepared.plan.changes.len(), "file"))? {
         return Ok(());
     }
-    opening.keep()?;
     output::line("verified: the self-check, each frontmatter and the listing cap")?;
     commit(opening.application.prepared, workspace)
 }

@@ -6,7 +6,7 @@ use super::collisions::LocationFlags;
 use super::flags::{self, RepoFlags, ScorerFlags};
 use super::{Exit, WrongCall, output};
 use crate::ops::synergy::{self, Propose, Request, Scan, SynergyError, Transplants};
-use crate::ops::{self, Settings};
+use crate::ops::{self, Audience, Settings};
 use crate::report::synergy::{self as render, Pairing, Report};
 use crate::report::{github, sarif};
 
@@ -82,9 +82,6 @@ pub fn run(args: Args) -> Result<Exit> {
     let settings =
         flags::settings(&[&RepoFlags { repo: args.repo.clone(), ..RepoFlags::default() }, &args.scorer])?;
     let request = args.request(&settings)?;
-    if let Some(out) = args.out.as_deref().filter(|_| request.locations.is_some() && !args.tracks_only) {
-        synergy::ensure_private(out)?;
-    }
     let transplants = synergy::transplants(&settings, &request);
     if args.tracks_only {
         args.print(Pairing::NotAsked, &transplants)?;
@@ -157,6 +154,8 @@ impl Args {
         if matches!(format, Format::Sarif | Format::Github) {
             report.states().into_iter().for_each(output::say);
         }
-        output::emit(self.out.as_deref(), &rendered)
+        let audience =
+            if self.repo.is_some() || self.tracks_only { Audience::Anyone } else { Audience::Owner };
+        output::emit(self.out.as_deref(), audience, &rendered)
     }
 }

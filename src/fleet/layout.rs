@@ -10,7 +10,7 @@ use strum::VariantArray;
 
 use super::ScanError;
 use super::manifest::{self, Declared, Manifest};
-use super::walk::{Found, Node, Walk};
+use super::walk::{Found, Node, Walk, WayOut};
 use crate::model::Kind;
 
 /// How far below `plugins/` a plugin may sit in category folders.
@@ -136,7 +136,7 @@ impl Layout {
         for &kind in Kind::VARIANTS {
             for written in declared.paths(kind) {
                 let Some(path) = manifest::within(&plugin.folder, written) else {
-                    walk.outside(file, None, &format!("names `{written}`, which is outside the repository"));
+                    walk.outside(file, WayOut::Path(written));
                     continue;
                 };
                 // Walking the plugin's whole folder would take fixtures and docs for components.
@@ -162,8 +162,7 @@ fn read_manifest(walk: &mut Walk, path: &Path) -> Option<Manifest> {
 fn source_folder(walk: &mut Walk, entry: Declared, plugin_root: Option<&str>) -> Option<Node> {
     let source = entry.text("source")?;
     if manifest::within(Path::new(""), source).is_none() {
-        let how = format!("names the source `{source}`, which is outside the repository");
-        walk.outside(Path::new(manifest::MARKETPLACE), None, &how);
+        walk.outside(Path::new(manifest::MARKETPLACE), WayOut::Source(source));
     }
     let bases = plugin_root.into_iter().chain([""]);
     bases

@@ -3,6 +3,7 @@
 //! Each file format has one reader: `text_file` for bytes, `json` and `frontmatter` above it.
 //! `Fleet::scan` finds what a repository holds; `loader` and `installed` say what Claude Code loads.
 
+pub mod conflict;
 mod documents;
 pub mod frontmatter;
 pub mod git;
@@ -14,6 +15,7 @@ pub mod legacy;
 pub mod limits;
 pub mod loader;
 pub mod manifest;
+pub mod process;
 mod scan;
 pub mod text_file;
 mod walk;

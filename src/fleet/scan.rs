@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::git::GitError;
 use super::layout::Layout;
 use super::manifest::Manifest;
 use super::walk::{Found, Walk};
-use super::{Documents, Ignore, Plugin, frontmatter, limits, text_file};
+use super::{Documents, Ignore, Plugin, conflict, frontmatter, limits, text_file};
 use crate::model::rules::fleet as rules;
-use crate::model::{Component, ComponentId, Document, Encoding, Finding, Flaw, Kind, text};
+use crate::model::{Component, ComponentId, Document, Encoding, Facts, Finding, Flaw, Kind, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ScanError {
@@ -20,6 +21,8 @@ pub enum ScanError {
     TooManyFiles(PathBuf),
     #[error("{}: its components are past the limit of {} MiB together; add folders to `ignore` in .skillvet.toml", .0.display(), limits::FLEET_BYTES >> 20)]
     TooMuchText(PathBuf),
+    #[error(transparent)]
+    Git(#[from] GitError),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -82,12 +85,15 @@ impl Fleet {
         let components = merge(readable);
         let mut findings = walk.findings;
         findings.extend(components.iter().filter_map(reading_finding));
+        findings.extend(components.iter().filter_map(|component| {
+            Some(conflict::find(&component.document.text)?.finding(component.id.label(), &component.path))
+        }));
         if components.is_empty() {
             let detail = format!(
                 "No skill, agent or command was found in {}, so nothing was audited.",
                 root.display()
             );
-            findings.push(Finding::new(&rules::NO_COMPONENTS, "repository", detail).resting_on(""));
+            findings.push(Finding::new(&rules::NO_COMPONENTS, "repository", Facts::none(), detail));
         }
         Ok(Fleet {
             root: root.to_owned(),
@@ -224,23 +230,26 @@ fn merge(mut files: Vec<(&Plugin, &Found, Arc<Document>)>) -> Vec<Component> {
 }
 
 fn reading_finding(component: &Component) -> Option<Finding> {
-    let (rule, detail) = match (component.document.encoding, &component.document.strict) {
+    let (rule, code, detail) = match (component.document.encoding, &component.document.strict) {
         (Encoding::Utf16Le | Encoding::Utf16Be, _) => (
             &rules::FILE_ENCODING,
+            "utf-16",
             "It is saved as UTF-16: Claude Code loads it as garbage, and the installer skips it.".to_owned(),
         ),
         (Encoding::Invalid, _) => (
             &rules::FILE_ENCODING,
+            "not-utf-8",
             "It holds bytes that are not UTF-8, which reach the model as replacement marks.".to_owned(),
         ),
         _ if component.document.text.starts_with("---\r") && !component.document.text.starts_with("---\r\n") => (
             &rules::FILE_ENCODING,
+            "bare-cr",
             "Its lines end in a bare carriage return, so neither Claude Code nor the installer finds its frontmatter.".to_owned(),
         ),
         (_, Err(flaw @ Flaw::PastLimit(_))) => {
-            (&rules::UNREADABLE_FILE, format!("Its fields were not read, as {flaw}."))
+            (&rules::UNREADABLE_FILE, "past-limit", format!("Its fields were not read, as {flaw}."))
         }
         _ => return None,
     };
-    Some(Finding::new(rule, component.id.label(), detail).at(&component.path, 1))
+    Some(Finding::new(rule, component.id.label(), Facts::of([code]), detail).at(&component.path, 1))
 }

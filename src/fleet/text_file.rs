@@ -1,10 +1,10 @@
 //! Text as people really save it: with a byte-order mark, as UTF-16, or not quite UTF-8.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::model::Encoding;
+use crate::model::{Encoding, Explained, Facts};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -31,6 +31,26 @@ pub enum Cause {
     Syntax { format: &'static str, line: usize, cause: String },
     #[error("{0}")]
     Shape(String),
+}
+
+impl Cause {
+    /// Only the kind of fault: a system's or a parser's words for it differ between machines and releases.
+    pub fn facts(&self) -> Facts {
+        match self {
+            Cause::Missing => Facts::of(["missing"]),
+            Cause::NotAFile => Facts::of(["not-a-file"]),
+            Cause::TooLarge(_) => Facts::of(["too-large"]),
+            Cause::Io(error) => Facts::of(["io"]).beside(error),
+            Cause::Undecodable => Facts::of(["undecodable"]),
+            Cause::ConflictMarkers { line } => Facts::of(["conflict"]).beside(line),
+            Cause::Syntax { format, cause, .. } => Facts::of(["syntax", format]).beside(cause),
+            Cause::Shape(cause) => Facts::of(["shape"]).beside(cause),
+        }
+    }
+
+    pub fn explained(&self) -> Explained {
+        Explained { words: self.to_string(), facts: self.facts() }
+    }
 }
 
 impl ReadError {
@@ -90,6 +110,16 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
 
 pub fn read(path: &Path, limit: u64) -> Result<TextFile, ReadError> {
     read_bytes(path, limit).map(decode)
+}
+
+/// Puts `bytes` at `path` in one step, so that a kill leaves the old file or the new. For a file of
+/// our own; a user's goes through a `Transaction`.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<File> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let mut next = tempfile::NamedTempFile::new_in(folder)?;
+    next.write_all(bytes)?;
+    Ok(next.persist(path)?)
 }
 
 pub fn decode(mut bytes: Vec<u8>) -> TextFile {

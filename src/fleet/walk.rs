@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::text_file::{self, Cause};
 use super::{Ignore, ReadError, ScanError, limits};
-use crate::model::{Finding, Kind, rules::fleet as rules, text};
+use crate::model::{Facts, Finding, Kind, rules::fleet as rules, text};
 
 const SKILL_FILE: &str = "SKILL.md";
 const NEVER_ENTERED: [&str; 3] = [".git", "node_modules", "__pycache__"];
@@ -36,6 +36,16 @@ pub struct Found {
     pub file: Node,
 }
 
+/// How a file leads out of the repository.
+#[derive(Clone, Copy)]
+pub enum WayOut<'a> {
+    Link,
+    /// A manifest's path to components, as written.
+    Path(&'a str),
+    /// A marketplace entry's source, as written.
+    Source(&'a str),
+}
+
 pub struct Walk<'a> {
     pub root: &'a Path,
     ignore: &'a Ignore,
@@ -58,7 +68,7 @@ impl<'a> Walk<'a> {
         let found = text_file::optional(self.resolve(path).map_err(|error| ReadError::io(path, error)));
         let (real, is_folder) = found.map_err(|error| self.unreadable(path, &error)).ok()??;
         let Ok(inside) = real.strip_prefix(self.root) else {
-            self.outside(path, None, "is a link that leads out of the repository");
+            self.outside(path, WayOut::Link);
             return None;
         };
         Some(Node { path: path.to_owned(), real: inside.to_owned(), is_folder })
@@ -178,14 +188,27 @@ impl<'a> Walk<'a> {
     pub fn unreadable(&mut self, path: &Path, error: &ReadError) {
         let detail = format!("{}. Whatever it holds is missing from this run.", error.cause);
         self.report(
-            Finding::new(&rules::UNREADABLE_FILE, text::slashed(path), detail).at(path, error.line()),
+            Finding::new(&rules::UNREADABLE_FILE, text::slashed(path), error.cause.facts(), detail)
+                .at(path, error.line()),
         );
     }
 
-    pub fn outside(&mut self, path: &Path, line: Option<usize>, how: &str) {
-        let name = text::slashed(path);
+    pub fn outside(&mut self, path: &Path, way: WayOut) {
+        let (how, code, written) = match way {
+            WayOut::Link => ("is a link that leads out of the repository".to_owned(), "link", None),
+            WayOut::Path(written) => {
+                (format!("names `{written}`, which is outside the repository"), "path", Some(written))
+            }
+            WayOut::Source(written) => (
+                format!("names the source `{written}`, which is outside the repository"),
+                "source",
+                Some(written),
+            ),
+        };
+        let (name, facts) = (text::slashed(path), Facts::of([code].into_iter().chain(written)));
         let detail = format!("{name} {how}, so it was not read and a clone will not have it.");
-        self.report(Finding::new(&rules::OUTSIDE_REPOSITORY, name, detail).at(path, line));
+        let finding = Finding::new(&rules::OUTSIDE_REPOSITORY, name, facts, detail).at(path, None);
+        self.report(finding.told_apart_by(written.unwrap_or(code)));
     }
 
     fn report(&mut self, finding: Finding) {

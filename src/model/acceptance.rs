@@ -4,7 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Finding, Rule, rules};
+use super::{Finding, Rule, released, rules, text};
 
 /// What a person decided about a finding.
 #[derive(
@@ -77,6 +77,9 @@ impl Decision {
 pub struct Acceptance {
     pub rule: String,
     pub name: String,
+    /// Only in the private store, where each project has rulings of its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub project: Option<Project>,
     pub decision: Decision,
     pub reason: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -96,14 +99,27 @@ impl Acceptance {
         Acceptance {
             rule: finding.rule.id.to_owned(),
             name: finding.name.clone(),
-            fingerprint: finding.fingerprint.clone(),
+            project: None,
+            fingerprint: finding.facts.fingerprint(),
             reason: reason.to_owned(),
             decision,
             trigger,
             date,
         }
     }
+
+    /// Whether this was ruled on the facts that `finding` has today.
+    pub fn covers(&self, finding: &Finding) -> bool {
+        self.fingerprint == finding.facts.fingerprint()
+            || released::hashed_texts(finding)
+                .iter()
+                .any(|hashed| text::fingerprint(hashed) == self.fingerprint)
+    }
 }
+
+/// The real path of the folder for which a private ruling was made.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Project(pub String);
 
 /// A finding that was there before the gate, and that nobody has looked at yet.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

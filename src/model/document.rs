@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use super::Facts;
+
 /// How a text file was saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Encoding {
@@ -80,6 +82,17 @@ pub enum Flaw {
 }
 
 impl Flaw {
+    /// Only the kind of flaw, so that a ruling outlasts an edit that moves it to another line.
+    pub fn facts(&self) -> Facts {
+        match self {
+            Flaw::Utf16 => Facts::of(["utf-16"]),
+            Flaw::NoOpeningFence => Facts::of(["no-opening-fence"]),
+            Flaw::NoClosingFence => Facts::of(["no-closing-fence"]),
+            Flaw::Yaml { cause, .. } => Facts::of(["yaml"]).beside(cause),
+            Flaw::PastLimit(_) => Facts::of(["past-limit"]),
+        }
+    }
+
     pub fn line(&self) -> usize {
         match self {
             Flaw::Yaml { line, .. } => *line,

@@ -1,11 +1,13 @@
 //! The one type in which every audit reports.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::PathBuf;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::text;
+use super::{Facts, text};
 
 /// Worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
@@ -49,8 +51,12 @@ impl fmt::Display for Place {
 pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
-    /// What it is about. With the rule, this is what a ruling refers to.
+    /// What it is about.
+    pub subject: String,
+    /// With the rule, what a ruling refers to: the subject, and more where two findings have one subject.
     pub name: String,
+    /// What tells it from a namesake, unless its first place does.
+    distinction: Option<String>,
     /// The place to fix, or the winner, first.
     pub places: Vec<Place>,
     /// What is wrong, and its consequence in the user's terms.
@@ -58,21 +64,27 @@ pub struct Finding {
     pub fix: String,
     /// For a collision, which side runs.
     pub winner: Option<String>,
-    /// Changes when the facts behind the finding do, which ends a ruling on it.
-    pub fingerprint: String,
+    pub facts: Facts,
 }
 
 impl Finding {
-    /// A finding with its rule's severity and fix, whose rulings hold until `detail` changes.
-    pub fn new(rule: &'static Rule, name: impl Into<String>, detail: impl Into<String>) -> Finding {
-        let detail = detail.into();
+    /// A finding with its rule's severity and fix.
+    pub fn new(
+        rule: &'static Rule,
+        subject: impl Into<String>,
+        facts: Facts,
+        detail: impl Into<String>,
+    ) -> Finding {
+        let subject = subject.into();
         Finding {
             rule,
             severity: rule.severity,
-            name: name.into(),
+            name: subject.clone(),
+            subject,
+            distinction: None,
             places: Vec::new(),
-            fingerprint: text::fingerprint(&detail),
-            detail,
+            facts,
+            detail: detail.into(),
             fix: rule.fix.to_owned(),
             winner: None,
         }
@@ -98,10 +110,51 @@ impl Finding {
         self
     }
 
-    /// Makes rulings hold until `facts` change, so that rewording `detail` reopens nothing.
-    pub fn resting_on(mut self, facts: &str) -> Finding {
-        self.fingerprint = text::fingerprint(facts);
+    /// `distinction` can become part of a stored name, so it is a fact and no wording.
+    pub fn told_apart_by(mut self, distinction: impl ToString) -> Finding {
+        self.distinction = Some(distinction.to_string());
         self
+    }
+
+    /// Its name, then each that it would have among fewer or more namesakes. A ruling under any of
+    /// them counts, so that a namesake which comes or goes reopens nothing.
+    pub fn names(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let others = Naming::ALL.into_iter().map(|naming| self.named(naming));
+        std::iter::once(self.name.as_str().into()).chain(others.filter(|name| *name != self.name))
+    }
+
+    fn named(&self, naming: Naming) -> Cow<'_, str> {
+        let place = || self.places.first().map(|place| text::slashed(&place.path));
+        let distinction = || self.distinction.clone().or_else(place).filter(|it| *it != self.subject);
+        let added: Vec<String> = match naming {
+            Naming::Subject => Vec::new(),
+            Naming::Distinction => distinction().into_iter().collect(),
+            Naming::Fingerprint => distinction()
+                .into_iter()
+                .chain([self.facts.fingerprint()[..SHORT_FINGERPRINT].to_owned()])
+                .collect(),
+        };
+        if added.is_empty() {
+            self.subject.as_str().into()
+        } else {
+            qualified(&self.subject, &added.join(", ")).into()
+        }
+    }
+
+    /// Gives findings that share a rule and a name longer ones, until no two do.
+    pub fn name_apart<'a>(findings: impl IntoIterator<Item = &'a mut Finding>) {
+        let mut findings: Vec<&mut Finding> = findings.into_iter().collect();
+        for naming in [Naming::Distinction, Naming::Fingerprint] {
+            for index in namesakes(&findings).into_iter().flatten() {
+                findings[index].name = findings[index].named(naming).into_owned();
+            }
+        }
+        // These have the same facts too, so nothing but their order tells them apart.
+        for group in namesakes(&findings) {
+            for (index, number) in group.into_iter().zip(1..).skip(1) {
+                findings[index].name += &format!(" #{number}");
+            }
+        }
     }
 
     /// Worst first, then by rule and name.
@@ -110,4 +163,32 @@ impl Finding {
             (a.severity, a.rule.id, &a.name, &a.places).cmp(&(b.severity, b.rule.id, &b.name, &b.places))
         });
     }
+}
+
+/// The name of a finding that shares its subject with another of its rule.
+pub fn qualified(subject: &str, distinction: &str) -> String {
+    format!("{subject} ({distinction})")
+}
+
+const SHORT_FINGERPRINT: usize = 8;
+
+/// The last thing that a name holds.
+#[derive(Clone, Copy)]
+enum Naming {
+    Subject,
+    Distinction,
+    Fingerprint,
+}
+
+impl Naming {
+    const ALL: [Naming; 3] = [Naming::Subject, Naming::Distinction, Naming::Fingerprint];
+}
+
+/// The indices of each group of findings with one rule and one name.
+fn namesakes(findings: &[&mut Finding]) -> Vec<Vec<usize>> {
+    let mut groups: FxHashMap<(&str, &str), Vec<usize>> = FxHashMap::default();
+    for (index, finding) in findings.iter().enumerate() {
+        groups.entry((finding.rule.id, &finding.name)).or_default().push(index);
+    }
+    groups.into_values().filter(|group| group.len() > 1).collect()
 }

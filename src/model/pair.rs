@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Class, ComponentId};
+use super::{Class, ComponentId, qualified};
 
 /// A native surface and one of our components: what a ruling is about. Sorts as the store does.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -8,6 +8,13 @@ pub struct Pair {
     pub native: String,
     pub component: ComponentId,
     pub class: Class,
+}
+
+impl Pair {
+    /// What a finding on it is called: alone, and beside one on a surface of that name in another class.
+    pub fn finding_names(&self) -> [String; 2] {
+        [self.to_string(), qualified(&self.to_string(), &self.class.to_string())]
+    }
 }
 
 impl fmt::Display for Pair {

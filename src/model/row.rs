@@ -4,7 +4,9 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Class, ComponentId, Integration, InvocableBy, Marker, Pair, Source, Verdict, Version};
+use super::{
+    Class, ComponentId, EvidenceRecord, Integration, InvocableBy, Marker, Pair, Source, Verdict, Version,
+};
 
 /// A verdict on a pair.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,6 +17,9 @@ pub struct Row {
     pub reason: String,
     pub integration: Integration,
     pub evidence: Vec<String>,
+    /// Absent from a row by 0.1.0 or the Python tool.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence_record: Option<EvidenceRecord>,
     pub observation: Observation,
     pub recheck: Recheck,
     pub baked: Baked,

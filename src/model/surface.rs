@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{Version, text};
+use super::{EvidenceLine, Version, text};
 
 /// Where a surface comes from. Each class has its own switches, so lists never mix them.
 #[derive(
@@ -159,7 +159,7 @@ pub struct Surface {
     /// Plumbing that nobody calls on purpose; left out of discovery.
     pub internal: bool,
     /// What the inventory says of it, as lines for a row's evidence, the presence line first.
-    pub evidence: Vec<String>,
+    pub evidence: Vec<EvidenceLine>,
 }
 
 impl Surface {

@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// A Claude Code version such as `2.1.358`.
+/// A version of Claude Code or of skillvet, such as `2.1.358`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Version([u64; 3]);
@@ -13,6 +13,10 @@ pub struct Version([u64; 3]);
 pub struct NotAVersion(String);
 
 impl Version {
+    pub fn of_skillvet() -> Version {
+        Version::find(env!("CARGO_PKG_VERSION")).expect("Cargo demands three numbers")
+    }
+
     /// The first version written anywhere in `text`.
     pub fn find(text: &str) -> Option<Version> {
         text.split(|c: char| !c.is_ascii_digit() && c != '.').find_map(|run| {

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Roster;
 use super::roster::{NoRoster, QUESTIONS};
-use super::sandbox::{self, Finished, RunError, Sandbox};
-use crate::fleet::json;
+use super::sandbox::{Finished, RunError, Sandbox};
+use crate::fleet::{json, process, text_file};
 use crate::model::{Version, text};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
@@ -65,9 +65,9 @@ impl Claude {
     pub fn find(named: Option<&Path>, cache: &Path) -> Result<Option<Claude>, CaptureError> {
         let program = match named {
             Some(named) => {
-                Some(sandbox::find(named).ok_or_else(|| CaptureError::NotFound(named.to_owned()))?)
+                Some(process::find(named).ok_or_else(|| CaptureError::NotFound(named.to_owned()))?)
             }
-            None => sandbox::find(Path::new("claude")),
+            None => process::find(Path::new("claude")),
         };
         Ok(program.map(|program| {
             let key = text::digest(program.as_os_str().as_encoded_bytes());
@@ -130,10 +130,6 @@ impl Claude {
     }
 
     fn remember(&self, cached: &Cached) -> std::io::Result<()> {
-        let folder = self.cache_file.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let file = tempfile::NamedTempFile::new_in(folder)?;
-        fs::write(file.path(), serde_json::to_vec(cached)?)?;
-        Ok(file.persist(&self.cache_file).map(drop)?)
+        text_file::replace(&self.cache_file, &serde_json::to_vec(cached)?).map(drop)
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::Lane;
 use super::entry::{Entry, Registration};
 use super::listing::Listing;
-use crate::model::{Class, Marker, Source, Surface, text};
+use crate::model::{Class, EvidenceLine, Marker, Source, Surface, text};
 
 /// In lane order, which is the order of precedence.
 pub fn surfaces(listing: &Listing) -> Vec<Surface> {
@@ -66,14 +66,17 @@ fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     texts.filter(|&text| seen.insert(text)).map(str::to_owned).collect()
 }
 
-fn evidence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Vec<String> {
-    let mut lines = vec![presence(listing, name, class, entry)];
+fn evidence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Vec<EvidenceLine> {
+    let mut lines = vec![EvidenceLine::generated(presence(listing, name, class, entry))];
     if let [only] = &entry.registrations[..] {
         lines.extend(facts(only, entry.source));
     } else if !entry.registrations.is_empty() {
-        lines.push(format!("name collision: {} registrations share this name", entry.registrations.len()));
-        for (index, each) in entry.registrations.iter().enumerate() {
-            lines.extend(facts(each, entry.source).map(|fact| format!("[{}] {fact}", index + 1)));
+        let count = entry.registrations.len();
+        lines.push(EvidenceLine::generated(format!("name collision: {count} registrations share this name")));
+        for (each, number) in entry.registrations.iter().zip(1..) {
+            let numbered =
+                |line: EvidenceLine| EvidenceLine { text: format!("[{number}] {}", line.text), ..line };
+            lines.extend(facts(each, entry.source).map(numbered));
         }
     }
     lines
@@ -98,7 +101,7 @@ fn presence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Strin
 }
 
 /// The prefixes are the Python tool's, and the store's rules look for some of them.
-fn facts(registration: &Registration, source: Source) -> impl Iterator<Item = String> {
+fn facts(registration: &Registration, source: Source) -> impl Iterator<Item = EvidenceLine> {
     let list = |items: Vec<&str>| (!items.is_empty()).then(|| items.join(", "));
     let either =
         |flag: Option<bool>, yes: &str, no: &str| flag.map(|flag| if flag { yes } else { no }.to_owned());
@@ -117,5 +120,8 @@ fn facts(registration: &Registration, source: Source) -> impl Iterator<Item = St
         ("model invocation", either(registration.model_invocable(), "enabled", "disabled")),
         ("set by a feature flag", list(super::entry::strings(registration.0.get("flag_driven")).collect())),
     ];
-    facts.into_iter().filter_map(|(label, fact)| Some(format!("{label}: {}", text::one_line(&fact?))))
+    facts.into_iter().filter_map(move |(label, fact)| {
+        let line = EvidenceLine::generated(format!("{label}: {}", text::one_line(&fact?)));
+        Some(EvidenceLine { withheld: label == words, ..line })
+    })
 }

@@ -3,7 +3,6 @@
 //! This keeps a well-meaning program from loading hooks, servers and accounts. It is no defence
 //! against a hostile one: the file system and the network are as open to it as to us.
 
-use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus};
@@ -13,6 +12,7 @@ use std::{env, io};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
+use crate::fleet::process::{self, Group};
 use crate::model::text;
 
 const OUTPUT_BYTES: u64 = 32 << 20;
@@ -84,15 +84,13 @@ impl Sandbox {
         self.home().join("work")
     }
 
-    /// `program`, as `find` gave it, with a cleared environment and telemetry off. Add its arguments, then `run` it.
+    /// `program`, as `process::find` gave it, with a cleared environment and telemetry off. Add its arguments, then `run` it.
     pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.work()).env_clear().envs(search_path().map(|path| ("PATH", path)));
+        command.current_dir(self.work()).env_clear().envs(process::search_path().map(|path| ("PATH", path)));
         command.envs(HOME_VARIABLES.map(|name| (name, self.home())));
         command.envs(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
         command.envs(QUIET.map(|name| (name, "1")));
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         command
     }
 
@@ -106,7 +104,7 @@ impl Sandbox {
             Ok(())
         };
         connect().map_err(RunError::Scratch)?;
-        let mut child = command.spawn().map_err(RunError::Start)?;
+        let (mut child, _watched) = process::start(command, Group::Own).map_err(RunError::Start)?;
         let status = wait(&mut child, timeout, [&stdout, &stderr]);
         stop(&mut child);
         let read = |path| {
@@ -116,20 +114,6 @@ impl Sandbox {
         };
         Ok(Finished { status: status?, stdout: read(stdout)?, stderr: read(stderr)? })
     }
-}
-
-/// The absolute path of a program given by path, or by a name on PATH.
-pub fn find(program: &Path) -> Option<PathBuf> {
-    let found = which::which_in(program, search_path(), env::current_dir().ok()?).ok()?;
-    std::path::absolute(found).ok()
-}
-
-/// PATH without its relative entries, through which an audited repository could supply the program.
-/// `None` where that leaves nothing, since an empty PATH means the working folder too.
-fn search_path() -> Option<OsString> {
-    let path = env::var_os("PATH")?;
-    let absolute = env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute())).ok()?;
-    (!absolute.is_empty()).then_some(absolute)
 }
 
 fn wait(child: &mut Child, timeout: Duration, outputs: [&Path; 2]) -> Result<ExitStatus, RunError> {
@@ -149,14 +133,9 @@ fn wait(child: &mut Child, timeout: Duration, outputs: [&Path; 2]) -> Result<Exi
 
 /// Each step fails harmlessly where there is nothing left to stop.
 fn stop(child: &mut Child) {
-    #[cfg(unix)]
-    let _ = rustix::process::kill_process_group(
-        rustix::process::Pid::from_child(child),
-        rustix::process::Signal::KILL,
-    );
-    #[cfg(windows)]
-    if matches!(child.try_wait(), Ok(None)) {
-        let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
+    // On Unix a program's group outlives it. On Windows its id may by then be another's.
+    if cfg!(unix) || matches!(child.try_wait(), Ok(None)) {
+        process::stop(child.id(), Group::Own);
     }
     let _ = child.kill();
     let _ = child.wait();

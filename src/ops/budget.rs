@@ -57,7 +57,7 @@ pub fn of_install(
     let unreadable = installed.unreadable.iter().map(|error| &**error).chain(usage.as_ref().err());
     budget.notes.extend(unreadable.map(|error| {
         let detail = format!("It is left out of the budget: {}.", error.cause);
-        Finding::new(&UNREADABLE_FILE, text::slashed(&error.path), detail)
+        Finding::new(&UNREADABLE_FILE, text::slashed(&error.path), error.cause.facts(), detail)
             .at(&error.path, error.line())
             .fix("Repair it.")
     }));

@@ -1,12 +1,17 @@
 //! Every repository audit and the self-check, over one scan.
 
-use super::upkeep::{self, Checkup};
-use super::{Workspace, collisions, distribution, ranking};
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use super::{Workspace, WorkspaceError, collisions, distribution, ranking, upkeep};
 use crate::audit::Settled;
 use crate::audit::distribution::{is_defect, reading_findings};
 use crate::audit::overlap::Scored;
 use crate::fleet::ScanError;
-use crate::model::{BacklogEntry, Finding, Scorer, Severity};
+use crate::fleet::git::{self, Git, GitError};
+use crate::model::rules::distribution::UNTRACKED_SKILL;
+use crate::model::{BacklogEntry, Finding, Scorer, Severity, Version};
 use crate::rank::RankError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display)]
@@ -21,14 +26,27 @@ pub enum Audit {
 }
 
 impl Audit {
-    /// Each fails `check` on what fails its own command.
+    /// Each fails `check` on what fails its own command, but for an untracked skill: no clone has
+    /// that, so the gate would answer differently in CI.
     pub fn fails_on(self, finding: &Finding) -> bool {
         match self {
             Audit::SelfCheck | Audit::Overlap => finding.severity == Severity::Error,
             Audit::Collisions => finding.severity <= Severity::Warning,
-            Audit::Reading | Audit::Distribution => is_defect(finding),
+            Audit::Reading | Audit::Distribution => is_defect(finding) && *finding.rule != UNTRACKED_SKILL,
         }
     }
+
+    pub fn failures(self, settled: &Settled) -> usize {
+        settled.open.iter().filter(|finding| self.fails_on(finding)).count()
+    }
+}
+
+/// Failures that may come from a newer skillvet, and not from any change to the repository.
+#[derive(Clone, Copy, Debug)]
+pub struct Upgrade {
+    /// `None` for 0.1.0 and the Python tool, which recorded no version.
+    pub settled_by: Option<Version>,
+    pub findings: usize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +55,8 @@ pub enum CheckError {
     Scan(#[from] ScanError),
     #[error(transparent)]
     Rank(#[from] RankError),
+    #[error(transparent)]
+    Workspace(#[from] WorkspaceError),
 }
 
 #[derive(Clone, Debug)]
@@ -52,13 +72,7 @@ impl Check {
         let overlap = || Scored::new(fleet, inventory, &ranker).map(|scored| workspace.gate(&scored));
         let contested = || collisions::repository_findings(settings, fleet, inventory, &ranker);
         let delivery = || distribution::findings(fleet);
-        let own = || match store {
-            Some(store) => {
-                upkeep::self_check(settings, fleet, store, inventory, &upkeep::pinned_current(inventory))
-                    .arranged(&settings.repo)
-            }
-            None => Checkup::without_store(settings).check,
-        };
+        let own = || upkeep::self_check(workspace, &upkeep::pinned_current(inventory));
         let ((overlap, own), (delivery, contested)) =
             rayon::join(|| rayon::join(overlap, own), || rayon::join(delivery, contested));
 
@@ -69,7 +83,7 @@ impl Check {
         }
         let audits = vec![
             (Audit::Reading, workspace.settle(reading_findings(fleet, &delivery))),
-            (Audit::SelfCheck, Settled { open: own.findings(), ..Settled::default() }),
+            (Audit::SelfCheck, Settled { open: own?.findings(), ..Settled::default() }),
             (Audit::Overlap, workspace.settle(overlap)),
             (Audit::Collisions, workspace.settle(contested?)),
             (Audit::Distribution, workspace.settle(delivery)),
@@ -77,11 +91,38 @@ impl Check {
         Ok(Check { scorer: ranker.scorer(), audits })
     }
 
+    /// In a commit hook, turns each failure that involves an untracked file into a note. Such a draft is
+    /// no part of the commit.
+    pub fn excuse_drafts(&mut self, repo: &Path) -> Result<(), GitError> {
+        let Some(git) = Git::of_work_tree(repo).filter(|_| git::is_committing() && self.failures() > 0)
+        else {
+            return Ok(());
+        };
+        let untracked: FxHashSet<PathBuf> =
+            git.paths(&["ls-files", "-z", "--others", "--directory"])?.into_iter().collect();
+        let is_draft = |path: &Path| path.ancestors().any(|above| untracked.contains(above));
+        for (audit, settled) in &mut self.audits {
+            let failing = settled.open.iter_mut().filter(|finding| audit.fails_on(finding));
+            for finding in failing.filter(|finding| finding.places.iter().any(|place| is_draft(&place.path)))
+            {
+                finding.severity = Severity::Note;
+                finding.detail += " Git does not track a file of this yet, so it does not stop this commit.";
+            }
+        }
+        Ok(())
+    }
+
+    /// Set where the store was last settled by an older skillvet, and findings that can wait now fail.
+    pub fn upgrade(&self, workspace: &Workspace) -> Option<Upgrade> {
+        let settled_by = workspace.store.as_ref()?.settled_by();
+        let can_wait = self.audits.iter().filter(|(audit, _)| *audit != Audit::SelfCheck);
+        let findings = can_wait.map(|(audit, settled)| audit.failures(settled)).sum();
+        (settled_by < Some(Version::of_skillvet()) && findings > 0)
+            .then_some(Upgrade { settled_by, findings })
+    }
+
     pub fn failures(&self) -> usize {
-        self.audits
-            .iter()
-            .map(|(audit, settled)| settled.open.iter().filter(|finding| audit.fails_on(finding)).count())
-            .sum()
+        self.audits.iter().map(|(audit, settled)| audit.failures(settled)).sum()
     }
 
     /// The findings of every audit together.

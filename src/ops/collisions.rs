@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Settings;
+use super::{Audience, Ledger, Settings, privacy};
 use crate::audit::Settled;
 use crate::audit::collision::{self, Answer, Audit, Basis, Cluster, Natives};
 use crate::fleet::installed::drift::Drift;
@@ -34,6 +34,8 @@ pub enum Subject {
 pub struct Collisions {
     pub subject: Subject,
     pub settled: Settled,
+    /// Where rulings on these findings go.
+    pub ledger: Ledger,
     pub clusters: Vec<Cluster>,
     /// For each installed plugin.
     pub drift: Vec<Option<Drift>>,
@@ -48,25 +50,41 @@ pub struct Collisions {
 impl Collisions {
     /// Settles the findings by the repository's store or the private one, as fits the subject.
     pub fn run(settings: &Settings, subject: Subject, basis: Basis) -> Result<Collisions, CollisionError> {
-        let (Audit { findings, clusters, drift }, store) = match &subject {
+        let (Audit { findings, clusters, drift }, ledger) = match &subject {
             Subject::Installed(installed) => {
-                (collision::of_installed(installed, basis)?, settings.folders.private_store())
+                let project = privacy::project_of(settings, Some(&installed.locations));
+                (collision::of_installed(installed, basis)?, Ledger::Private(project))
             }
             Subject::Repository(fleet) => {
                 let mut audit = collision::of_repository(fleet, basis)?;
                 audit.findings.extend(fleet.findings.iter().cloned());
-                (audit, settings.store.clone())
+                (audit, Ledger::Repository)
             }
         };
-        let shared =
-            if store == settings.store { Vec::new() } else { repository_rulings(settings, &findings) };
-        let store = Store::load(&store)?;
-        let accepted = store.iter().flat_map(Store::accepted).chain(&shared);
-        let settled = Settled::new(findings, accepted, store.iter().flat_map(Store::backlog));
+        let settled = match &ledger {
+            Ledger::Private(project) => {
+                let private = Store::load(&settings.folders.private_store())?;
+                let shared = repository_rulings(settings, &findings);
+                Settled::in_project(
+                    findings,
+                    private.iter().flat_map(Store::accepted).chain(&shared),
+                    project,
+                )
+            }
+            Ledger::Repository => {
+                let store = Store::load(&settings.store)?;
+                Settled::new(
+                    findings,
+                    store.iter().flat_map(Store::accepted),
+                    store.iter().flat_map(Store::backlog),
+                )
+            }
+        };
         let (scorer, inventory) = (basis.ranker.scorer(), basis.natives.inventory.origin.to_string());
         Ok(Collisions {
             subject,
             settled,
+            ledger,
             clusters,
             drift,
             scorer,
@@ -95,6 +113,13 @@ impl Subject {
         Ok(Subject::Installed(Arc::new(Installed::read(locations)?)))
     }
 
+    pub fn audience(&self) -> Audience {
+        match self {
+            Subject::Installed(_) => Audience::Owner,
+            Subject::Repository(_) => Audience::Anyone,
+        }
+    }
+
     pub fn answer(&self, name: &str, natives: Natives) -> Answer {
         match self {
             Subject::Installed(installed) => collision::answer_installed(name, installed, natives),
@@ -111,7 +136,9 @@ fn repository_rulings(settings: &Settings, findings: &[Finding]) -> Vec<Acceptan
         |place: &Place| dunce::canonicalize(&place.path).is_ok_and(|real| real.starts_with(&settings.repo));
     let holds = |ruling: &&Acceptance| {
         findings.iter().any(|finding| {
-            finding.fingerprint == ruling.fingerprint && finding.places.iter().all(in_repository)
+            finding.rule.id == ruling.rule
+                && ruling.covers(finding)
+                && finding.places.iter().all(in_repository)
         })
     };
     store.accepted().filter(holds).cloned().collect()
@@ -131,11 +158,6 @@ pub fn repository_findings(
     ranker: &Ranker,
 ) -> Result<Vec<Finding>, RankError> {
     Ok(collision::of_repository(fleet, basis(settings, inventory, ranker))?.findings)
-}
-
-/// For `accept`, whose rulings on these go in the private store.
-pub fn installed_findings(locations: &Locations, basis: Basis) -> Result<Vec<Finding>, CollisionError> {
-    Ok(collision::of_installed(&Installed::read(locations)?, basis)?.findings)
 }
 
 /// One name a line, as copied from `/help`: with or without its slash, and whatever follows it.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::fleet::{ReadError, limits, text_file};
-use crate::model::ScorerChoice;
+use crate::model::{ScorerChoice, Threshold};
 
 pub const REPOSITORY_FILE: &str = ".skillvet.toml";
 
@@ -18,10 +18,10 @@ pub struct RepositoryConfig {
     pub pairs: Option<String>,
     pub inventory: Option<String>,
     pub scorer: Option<ScorerChoice>,
-    pub threshold: Option<f64>,
+    pub threshold: Option<Threshold>,
     #[serde(alias = "top-k")]
     pub top_k: Option<usize>,
-    pub overlap: Option<f64>,
+    pub overlap: Option<Threshold>,
     pub ignore: Vec<String>,
 }
 
@@ -29,7 +29,7 @@ pub struct RepositoryConfig {
 #[serde(default, deny_unknown_fields)]
 pub struct UserConfig {
     pub scorer: Option<ScorerChoice>,
-    pub threshold: Option<f64>,
+    pub threshold: Option<Threshold>,
     #[serde(alias = "top-k")]
     pub top_k: Option<usize>,
     pub claude: Option<PathBuf>,
@@ -50,7 +50,8 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T, ReadError> 
     toml::from_str(text).map_err(|error| {
         let before = error.span().map_or(0, |span| span.start);
         let line = 1 + text.bytes().take(before).filter(|&byte| byte == b'\n').count();
-        let cause = format!("{} at line {line}", error.message().trim_end());
+        let written = text.lines().nth(line - 1).unwrap_or_default().trim();
+        let cause = format!("{} at line {line} (`{written:.80}`)", error.message().trim_end());
         ReadError::new(path, text_file::syntax_cause(text, "TOML settings", line, cause))
     })
 }

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::inventory::Capture;
 use super::{Edit, Flags, Folders, Settings, Workspace, WorkspaceError};
-use crate::fleet::git;
+use crate::fleet::git::Git;
 
 static FLEET: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
 
@@ -58,7 +58,8 @@ impl Demo {
             &["add", "--all"],
             &["commit", "--quiet", "--no-verify", "--message=Start the demo"],
         ];
-        let _ = steps.iter().try_for_each(|args| git::run(&settings.repo, args).map(drop));
+        let _ =
+            Git::at(&settings.repo).and_then(|git| steps.iter().try_for_each(|args| git.run(args).map(drop)));
         Ok(Demo { _folder: folder, settings })
     }
 }

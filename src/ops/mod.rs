@@ -10,6 +10,7 @@ pub mod distribution;
 mod folders;
 pub mod inventory;
 mod overview;
+mod privacy;
 mod queue;
 pub mod ranking;
 mod ruling;
@@ -22,6 +23,7 @@ mod workspace;
 
 pub use folders::Folders;
 pub use overview::Overview;
+pub use privacy::Audience;
 pub use queue::Queue;
 pub use ruling::{Dismissing, Done, Draft, Edit, EditError, History, Ledger, Prepared, STOCK_REASONS};
 pub use settings::{Flags, Ranking, Settings, SettingsError};

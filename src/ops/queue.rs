@@ -37,7 +37,7 @@ impl Queue {
         let listed: FxHashSet<_> = queue.candidates.iter().map(|one| (one.surface, one.component)).collect();
         for failing in workspace.detect(gate, rules).candidates.into_iter().filter(Candidate::is_open) {
             if listed.contains(&(failing.surface, failing.component))
-                || backlog.contains(failing.pair.to_string().as_str())
+                || failing.pair.finding_names().iter().any(|name| backlog.contains(name.as_str()))
             {
                 continue;
             }

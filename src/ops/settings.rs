@@ -8,7 +8,7 @@ use jiff::civil::Date;
 use super::Folders;
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
 use crate::fleet::{Ignore, ReadError, git, manifest};
-use crate::model::ScorerChoice;
+use crate::model::{ScorerChoice, Threshold};
 
 const STORE: &str = "docs/native-surfaces/records.json";
 const VIEW: &str = "docs/native-surfaces.md";
@@ -39,7 +39,7 @@ pub struct Flags {
     pub no_capture: bool,
     pub scorer: Option<ScorerChoice>,
     pub model: Option<PathBuf>,
-    pub threshold: Option<f64>,
+    pub threshold: Option<Threshold>,
     pub top_k: Option<usize>,
 }
 
@@ -116,15 +116,19 @@ impl Settings {
                 .or(user.model.map(|model| folders.config.join(model))),
             ranking: Ranking {
                 scorer: flags.scorer.or(shared.scorer).or(user.scorer).unwrap_or_default(),
-                threshold: flags.threshold.or(shared.threshold).or(user.threshold).unwrap_or(THRESHOLD),
+                threshold: flags
+                    .threshold
+                    .or(shared.threshold)
+                    .or(user.threshold)
+                    .map_or(THRESHOLD, Threshold::get),
                 top_k: flags.top_k.or(shared.top_k).or(user.top_k).unwrap_or(TOP_K),
             },
             gate: Ranking {
                 scorer: definite.next().unwrap_or(ScorerChoice::Lexical),
-                threshold: flags.threshold.or(shared.threshold).unwrap_or(THRESHOLD),
+                threshold: flags.threshold.or(shared.threshold).map_or(THRESHOLD, Threshold::get),
                 top_k: usize::MAX,
             },
-            overlap: shared.overlap,
+            overlap: shared.overlap.map(Threshold::get),
             ignore: Ignore::new(&shared.ignore)
                 .map_err(|cause| SettingsError::Pattern { file: file.clone(), cause })?,
             docs_url: user.docs_url,

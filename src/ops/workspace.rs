@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::inventory::{self, Capture};
-use super::{Ranking, Settings, ranking, seeds};
+use super::{Ledger, Ranking, Settings, ranking, seeds};
 use crate::audit::Settled;
 use crate::audit::overlap::{Cut, Detection, Scored, Sides, gate, recheck};
 use crate::fleet::{Fleet, ReadError, ScanError};
 use crate::model::{Finding, ScorerChoice};
-use crate::native::Inventory;
+use crate::native::{Inventory, Origin};
 use crate::rank::{self, RankError};
 use crate::store::pairs::Seed;
-use crate::store::{Store, StoreError};
+use crate::store::{Lock, Store, StoreError, TransactionError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum WorkspaceError {
@@ -21,6 +21,8 @@ pub enum WorkspaceError {
     Read(#[from] ReadError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Busy(#[from] TransactionError),
 }
 
 /// Cheap to clone, so that slow work can take a copy to another thread.
@@ -32,21 +34,47 @@ pub struct Workspace {
     /// `None` where the repository has none: everything then works report-only.
     pub store: Option<Store>,
     pub seeds: Arc<[Seed]>,
+    /// Read only by `read_private_store` and by an edit to it, since no gate may depend on it.
+    pub private_store: Option<Store>,
 }
 
 impl Workspace {
     pub fn open(settings: impl Into<Arc<Settings>>, capture: Capture) -> Result<Workspace, WorkspaceError> {
         let settings = settings.into();
+        let no_writer = Lock::for_reading(&settings.repo)?;
+        let at_once = if capture == Capture::Run { Capture::CachedOnly } else { capture };
         let (fleet, (inventory, store)) = rayon::join(
             || Fleet::scan(&settings.repo, &settings.ignore),
             || {
                 // Finding the files keeps only one core busy.
                 rank::warm_up();
-                (inventory::load(&settings, capture), Store::load(&settings.store))
+                (inventory::load(&settings, at_once), Store::load(&settings.store))
             },
         );
-        let (store, inventory, fleet) = (store?, Arc::new(inventory?), Arc::new(fleet?));
-        Ok(Workspace { seeds: seeds::load(&settings, &fleet)?.into(), settings, fleet, inventory, store })
+        let (store, mut inventory, fleet) = (store?, inventory?, Arc::new(fleet?));
+        let seeds = seeds::load(&settings, &fleet)?.into();
+        // No writer should have to wait for Claude Code.
+        drop(no_writer);
+        if capture == Capture::Run && inventory.origin == Origin::Catalogue {
+            inventory = inventory::fresh(&settings, capture);
+        }
+        Ok(Workspace { settings, fleet, inventory: Arc::new(inventory), store, seeds, private_store: None })
+    }
+
+    /// Notes the private rulings as they are now, so that `prepare` can tell one that is made elsewhere
+    /// later. A store that cannot be read is reported by whatever needs it.
+    pub fn read_private_store(&mut self) {
+        self.private_store = Store::load(&self.settings.folders.private_store()).ok().flatten();
+    }
+
+    /// Runs `look`, which reads more of the repository, on a workspace that matches the disk and with no
+    /// writer at work.
+    pub fn beside_the_disk<T>(&self, look: impl FnOnce(&Workspace) -> T) -> Result<T, WorkspaceError> {
+        let _no_writer = Lock::for_reading(&self.settings.repo)?;
+        if self.is_current(&Ledger::Repository) {
+            return Ok(look(self));
+        }
+        Ok(look(&self.reopened(Capture::Never)?))
     }
 
     /// Everything read again. Scores from before no longer fit it.

@@ -4,18 +4,30 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::style::{self, BAD, DIM, GOOD, HEADING, paint};
+use super::style::{self, BAD, DIM, GOOD, HEADING, STRONG, paint};
 use super::{Format, findings, github, inventory, json, sarif};
 use crate::audit::Settled;
-use crate::model::{Finding, Kind, markdown, text};
+use crate::model::{Finding, Kind, Version, markdown, text};
 use crate::ops::Workspace;
-use crate::ops::check::{Audit, Check};
+use crate::ops::check::{Audit, Check, Upgrade};
 
-pub fn render(workspace: &Workspace, check: &Check, format: Format) -> String {
+/// `to_backlog` is the command that moves this run's findings to the backlog.
+pub fn render(workspace: &Workspace, check: &Check, to_backlog: &str, format: Format) -> String {
+    let upgrade = check.upgrade(workspace);
+    let advice = upgrade.map(|upgrade| upgrade_advice(upgrade, to_backlog)).unwrap_or_default();
     match format {
-        Format::Text => as_text(workspace, check),
-        Format::Markdown => as_markdown(workspace, check),
-        Format::Json => as_json(workspace, check),
+        Format::Text => as_text(workspace, check, &advice),
+        Format::Markdown => {
+            let advice =
+                upgrade.map(|upgrade| format!("\n{} {}\n", upgraded(upgrade), markdown::code(to_backlog)));
+            as_markdown(workspace, check, &advice.unwrap_or_default())
+        }
+        Format::Json => {
+            let upgrade = upgrade.map(|Upgrade { settled_by, findings }| {
+                json!({ "settled_by": settled_by, "version": Version::of_skillvet(), "findings": findings, "command": to_backlog })
+            });
+            as_json(workspace, check, upgrade.into())
+        }
         Format::Sarif => sarif::render(&check.all().open, Some(check.scorer)),
         Format::Github => {
             let annotations: String = check
@@ -23,9 +35,27 @@ pub fn render(workspace: &Workspace, check: &Check, format: Format) -> String {
                 .iter()
                 .map(|(audit, settled)| github::render(listed(workspace, *audit, settled)))
                 .collect();
-            format!("{annotations}{}\n{}\n", text::one_line(&what_was_read(workspace, check)), verdict(check))
+            format!(
+                "{annotations}{}\n{advice}{}\n",
+                text::one_line(&what_was_read(workspace, check)),
+                verdict(check)
+            )
         }
     }
+}
+
+/// The command has a line to itself, for pasting.
+pub fn upgrade_advice(upgrade: Upgrade, to_backlog: &str) -> String {
+    format!("{}  {}\n", style::paragraph(0, &upgraded(upgrade)), paint(STRONG, to_backlog))
+}
+
+fn upgraded(Upgrade { settled_by, findings }: Upgrade) -> String {
+    format!(
+        "This store was last settled by {}, and {} may find more. To move {} to the backlog and rule later, run:",
+        settled_by.map_or("an older skillvet".to_owned(), |older| format!("an older skillvet ({older})")),
+        Version::of_skillvet(),
+        text::count(findings, "finding"),
+    )
 }
 
 /// With no store the candidates are only counted: `report` is the place to read them.
@@ -33,7 +63,7 @@ fn listed<'a>(workspace: &Workspace, audit: Audit, settled: &'a Settled) -> &'a 
     if audit == Audit::Overlap && workspace.store.is_none() { &[] } else { &settled.open }
 }
 
-fn as_text(workspace: &Workspace, check: &Check) -> String {
+fn as_text(workspace: &Workspace, check: &Check, advice: &str) -> String {
     let mut out = String::new();
     for (audit, settled) in &check.audits {
         let listed = listed(workspace, *audit, settled);
@@ -45,12 +75,12 @@ fn as_text(workspace: &Workspace, check: &Check) -> String {
     for (audit, settled) in &check.audits {
         let _ = writeln!(out, "  {:14}{}", audit.to_string(), paint(DIM, tally(workspace, *audit, settled)));
     }
-    out + &paint(if check.failures() == 0 { GOOD } else { BAD }, verdict(check)) + "\n"
+    out + advice + &paint(if check.failures() == 0 { GOOD } else { BAD }, verdict(check)) + "\n"
 }
 
-fn as_markdown(workspace: &Workspace, check: &Check) -> String {
+fn as_markdown(workspace: &Workspace, check: &Check, advice: &str) -> String {
     let mut out = format!(
-        "# skillvet check\n\n**{}**\n\n{}\n",
+        "# skillvet check\n\n**{}**\n\n{}\n{advice}",
         verdict(check),
         markdown::prose(&what_was_read(workspace, check))
     );
@@ -62,11 +92,10 @@ fn as_markdown(workspace: &Workspace, check: &Check) -> String {
     out
 }
 
-fn as_json(workspace: &Workspace, check: &Check) -> String {
+fn as_json(workspace: &Workspace, check: &Check, upgrade: Value) -> String {
     let fleet = &workspace.fleet;
     let audits = check.audits.iter().map(|(audit, settled)| {
-        let failing = settled.open.iter().filter(|finding| audit.fails_on(finding)).count();
-        json!({ "audit": audit, "open": settled.open.len(), "failing": failing })
+        json!({ "audit": audit, "open": settled.open.len(), "failing": audit.failures(settled) })
     });
     let mut document = json!({
         "schema": 1,
@@ -77,6 +106,7 @@ fn as_json(workspace: &Workspace, check: &Check) -> String {
         "inventory": inventory::described(&workspace.inventory),
         "store_present": workspace.store.is_some(),
         "read": { "skills": fleet.count(Kind::Skill), "agents": fleet.count(Kind::Agent), "commands": fleet.count(Kind::Command), "plugins": fleet.plugins.len() },
+        "upgrade": upgrade,
         "audits": audits.collect::<Value>(),
     });
     for (key, value) in findings::members(&check.all()) {

@@ -5,6 +5,7 @@ use std::io::{IsTerminal, stdout};
 use std::sync::LazyLock;
 
 use anstyle::{AnsiColor, Style};
+use textwrap::core::Word;
 
 use crate::model::{Severity, text};
 
@@ -43,9 +44,19 @@ pub fn paragraph(indent: usize, prose: &str) -> String {
         .subsequent_indent(&margin)
         .break_words(false)
         .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit)
-        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_separator(textwrap::WordSeparator::Custom(words))
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(&text::one_line(prose), options) + "\n"
+}
+
+/// A code span counts as one word: a command with a line break in it would not survive pasting.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let mut in_code = false;
+    let is_gap = move |c| {
+        in_code ^= c == '`';
+        c == ' ' && !in_code
+    };
+    Box::new(line.split_inclusive(is_gap).map(Word::from))
 }
 
 /// A unified diff with its added and removed lines coloured.

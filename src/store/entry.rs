@@ -26,6 +26,8 @@ pub enum List {
     ExtendedRows,
     ExtendedDismissals,
     Accepted,
+    /// A second project's ruling under a rule and name, which 0.1.0 would take for a duplicate.
+    ExtendedAccepted,
     Backlog,
 }
 
@@ -46,6 +48,7 @@ impl List {
             List::ExtendedRows => "extended row",
             List::ExtendedDismissals => "extended dismissal",
             List::Accepted => "acceptance",
+            List::ExtendedAccepted => "extended acceptance",
             List::Backlog => "backlog entry",
         }
     }
@@ -56,7 +59,8 @@ impl List {
 pub enum Key<'a> {
     /// The Python tool's pair key, and then what it leaves out.
     Pair([&'a str; 4], Class, Option<&'a str>),
-    Accepted(&'a str, &'a str),
+    /// The rule, the name, and for a private ruling the project.
+    Accepted(&'a str, &'a str, Option<&'a str>),
     Backlog(&'a str, &'a str),
 }
 
@@ -72,6 +76,22 @@ impl<'a> Key<'a> {
 
     pub fn of_pair(pair: &'a Pair) -> Key<'a> {
         Key::of(&pair.native, pair.class, &pair.component)
+    }
+
+    pub fn of_acceptance(acceptance: &'a Acceptance) -> Key<'a> {
+        let project = acceptance.project.as_ref().map(|project| project.0.as_str());
+        Key::Accepted(&acceptance.rule, &acceptance.name, project)
+    }
+
+    /// Whether the Python tool or 0.1.0, which know less of a key, would take the two for one.
+    pub fn looks_like(self, other: Key) -> bool {
+        match (self, other) {
+            (Key::Pair(ours, ..), Key::Pair(theirs, ..)) => ours == theirs,
+            (Key::Accepted(rule, name, _), Key::Accepted(their_rule, their_name, _)) => {
+                (rule, name) == (their_rule, their_name)
+            }
+            _ => false,
+        }
     }
 
     pub fn in_python(self) -> Option<[&'a str; 4]> {
@@ -92,7 +112,7 @@ impl Record {
         match self {
             Record::Row(row) => Key::of(&row.native.name, row.native.class, &row.component),
             Record::Dismissal(it) => Key::of(&it.native.name, it.native.class, &it.component),
-            Record::Acceptance(it) => Key::Accepted(&it.rule, &it.name),
+            Record::Acceptance(it) => Key::of_acceptance(it),
             Record::Backlog(it) => Key::Backlog(&it.rule, &it.name),
         }
     }
@@ -105,7 +125,7 @@ impl Record {
         }
     }
 
-    /// The list it goes in, given whether the Python tool's lists have its pair key already.
+    /// The list it goes in, given whether its usual list has an entry that `looks_like` it.
     pub fn home(&self, key_taken: bool) -> List {
         let extended = key_taken || !self.beyond_python().is_empty();
         match self {
@@ -114,6 +134,7 @@ impl Record {
             Record::Row(_) => List::Rows,
             Record::Dismissal(_) if extended => List::ExtendedDismissals,
             Record::Dismissal(_) => List::Dismissals,
+            Record::Acceptance(_) if extended => List::ExtendedAccepted,
             Record::Acceptance(_) => List::Accepted,
             Record::Backlog(_) => List::Backlog,
         }
@@ -193,7 +214,9 @@ impl Entry {
         let (shape, record) = match list {
             List::Rows | List::ExtendedRows => (&shape::ROW, read_row(&text, older)),
             List::Dismissals | List::ExtendedDismissals => (&shape::DISMISSAL, read_dismissal(&text, &node)),
-            List::Accepted => (&shape::ACCEPTANCE, serde_json::from_str(&text).map(Record::Acceptance)),
+            List::Accepted | List::ExtendedAccepted => {
+                (&shape::ACCEPTANCE, serde_json::from_str(&text).map(Record::Acceptance))
+            }
             List::Backlog => (&shape::BACKLOG_ENTRY, serde_json::from_str(&text).map(Record::Backlog)),
         };
         let mut flaws = shape.flaws(&node);

@@ -25,5 +25,5 @@ pub use plan::{Change, Plan};
 pub use problems::{PlacedRow, Problem};
 pub use row_rules::{commit_in, shows_invocation_mode};
 pub use rulings::Store;
-pub use transaction::{Interrupted, Transaction, TransactionError, interrupted};
+pub use transaction::{Lock, Recovered, Transaction, TransactionError, interrupted};
 pub use trigger::check_trigger;

@@ -10,7 +10,7 @@ use super::rulings::Member;
 use super::shape::Flaw;
 use super::{Store, StoreError, file};
 use crate::model::rules::self_check as rules;
-use crate::model::{Finding, Pair, Row};
+use crate::model::{Facts, Finding, Pair, Row};
 
 /// A finding, and the ruling to open in order to deal with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,7 +21,8 @@ pub struct Problem {
 
 impl Problem {
     pub(super) fn of(flaw: &Flaw, name: &str, path: &Path, line: usize) -> Problem {
-        Finding::new(flaw.rule, name, &flaw.detail).severity(flaw.severity).at(path, line).into()
+        let finding = Finding::new(flaw.rule, name, Facts::of([&flaw.field]), &flaw.detail);
+        finding.told_apart_by(&flaw.field).severity(flaw.severity).at(path, line).into()
     }
 }
 

@@ -14,9 +14,22 @@ use super::plan::current;
 use super::tree::Node;
 use super::{Change, Plan, Problem, StoreError, file, shape, view};
 use crate::fleet::text_file;
-use crate::model::{Acceptance, BacklogEntry, Dismissal, Encoding, Pair, Row, Severity};
+use crate::model::{Acceptance, BacklogEntry, Dismissal, Encoding, Pair, Row, Severity, Version};
 
-const EMPTY: &str = "{\n  \"schema\": 1,\n  \"rows\": [],\n  \"dismissals\": []\n}\n";
+/// Each list is left open, so that one branch's first row and another's first dismissal change no
+/// neighbouring lines, which git would take for a conflict.
+const EMPTY: &str = "{\n  \"schema\": 1,\n  \"rows\": [\n  ],\n  \"dismissals\": [\n  ]\n}\n";
+/// For the same reason, each list is started in a gap of its own. Any other key goes last.
+const KEY_ORDER: [&str; 7] = [
+    "accepted",
+    "extended_accepted",
+    SETTLED_BY,
+    "extended_rows",
+    "rows",
+    "extended_dismissals",
+    "dismissals",
+];
+pub(super) const SETTLED_BY: &str = "settled_by";
 /// An entry is inside a list, inside the top level.
 const ENTRY_DEPTH: usize = 2;
 
@@ -122,9 +135,11 @@ impl Store {
     }
 
     pub fn accepted(&self) -> impl Iterator<Item = &Acceptance> + Clone {
-        self.list(List::Accepted).filter_map(|entry| match &entry.record {
-            Some(Record::Acceptance(acceptance)) => Some(acceptance),
-            _ => None,
+        self.list(List::Accepted).chain(self.list(List::ExtendedAccepted)).filter_map(|entry| {
+            match &entry.record {
+                Some(Record::Acceptance(acceptance)) => Some(acceptance),
+                _ => None,
+            }
         })
     }
 
@@ -165,9 +180,17 @@ impl Store {
         self.put(record.key(), &record);
     }
 
-    pub fn remove_acceptance(&mut self, rule: &str, name: &str) -> Option<Acceptance> {
-        let found = self.accepted().find(|it| it.rule == rule && it.name == name).cloned();
-        found.inspect(|_| self.remove(Key::Accepted(rule, name)))
+    pub fn remove_acceptance(&mut self, acceptance: &Acceptance) {
+        self.remove(Key::of_acceptance(acceptance));
+    }
+
+    /// The release of skillvet that started this store, or last filled its backlog. 0.1.0 recorded none.
+    pub fn settled_by(&self) -> Option<Version> {
+        serde_json::from_value(self.section(SETTLED_BY)?).ok()
+    }
+
+    pub fn set_settled_by(&mut self, version: Version) {
+        self.set_section(SETTLED_BY, version.to_string().into());
     }
 
     /// Makes the backlog hold exactly these. Entries that it had keep their text.
@@ -202,7 +225,7 @@ impl Store {
         match self.root.get_mut(key) {
             _ if value.is_null() => self.root.retain(|item| item.key != key),
             Some(member) => *member = Member::Other(self.style.patch(&member.text(), &old, &value, 1)),
-            None => self.append(key, Member::Other(self.style.write(&value, 1))),
+            None => self.add_member(key, Member::Other(self.style.write(&value, 1))),
         }
     }
 
@@ -272,9 +295,10 @@ impl Store {
     /// Makes `text`, which says `record`, the one entry with its key.
     fn place(&mut self, record: &Record, text: String) {
         let key = record.key();
-        let shared = self.list(List::Rows).chain(self.list(List::Dismissals)).filter_map(|entry| entry.key());
-        let home =
-            record.home(shared.filter(|&other| other != key).any(|it| it.in_python() == key.in_python()));
+        let usual =
+            [List::Rows, List::Dismissals, List::Accepted].into_iter().flat_map(|list| self.list(list));
+        let home = record
+            .home(usual.filter_map(|entry| entry.key()).any(|other| other != key && other.looks_like(key)));
         let entry = written(home, text);
         self.edit_list(home, |entries, style| {
             match entries.items.iter_mut().find(|item| item.value.key() == Some(key)) {
@@ -308,7 +332,7 @@ impl Store {
     /// A list that only skillvet knows is in the file only while it has entries.
     fn edit_list(&mut self, list: List, edit: impl FnOnce(&mut Entries, &Style)) {
         if self.root.get(list.key()).is_none() {
-            self.append(list.key(), Member::List(list, Arc::new(Entries::empty_array())));
+            self.add_member(list.key(), Member::List(list, Arc::new(Entries::empty_array())));
         }
         if let Some(Member::List(_, entries)) = self.root.get_mut(list.key()) {
             edit(Arc::make_mut(entries), &self.style);
@@ -318,8 +342,10 @@ impl Store {
         }
     }
 
-    fn append(&mut self, key: &str, member: Member) {
-        self.root.insert(self.root.items.len(), key, member, &self.style, 0);
+    fn add_member(&mut self, key: &str, member: Member) {
+        let mut later = KEY_ORDER.iter().skip_while(|&&known| known != key);
+        let next = later.find_map(|later| self.root.items.iter().position(|item| item.key == *later));
+        self.root.insert(next.unwrap_or(self.root.items.len()), key, member, &self.style, 0);
     }
 }
 

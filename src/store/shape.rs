@@ -111,6 +111,7 @@ pub const ROW: Shape = Object(&[
         ]),
     ),
     ("budget_caveat", Required, Flag),
+    ("evidence_record", Optional, Any),
     ("routing", Optional, Any),
     ("ruled_on", Optional, Any),
     ("baked_text", Optional, Any),
@@ -135,6 +136,7 @@ pub const DISMISSAL: Shape = Object(&[
 pub const ACCEPTANCE: Shape = Object(&[
     ("rule", Required, NAME),
     ("name", Required, NAME),
+    ("project", Optional, NAME),
     ("decision", Required, Text(one_of::<Decision>)),
     ("reason", Required, PROSE),
     ("trigger", Optional, PROSE),

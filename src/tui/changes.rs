@@ -1,17 +1,18 @@
 //! The one way from the screen to the disk: show every file's diff, ask, commit, remember for undo.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use color_eyre::Result;
 
-use super::dialogs::{Confirm, Picker};
+use super::dialogs::{Confirm, Pager, Picker};
 use super::widgets::{Choice, Doc, Phrase};
 use super::{Action, Context, Tone};
 use crate::bake::Skip;
 use crate::model::text;
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
-use crate::ops::{Edit, EditError, Ledger, Prepared};
+use crate::ops::{Done, Edit, EditError, Ledger, Prepared, Workspace};
 
 const GATE_NOTE: &str = "With a store, the queue also lists every pair that would fail the gate in CI, however many \
     one surface has. `skillvet init --backlog` puts today's in a backlog instead.";
@@ -29,7 +30,7 @@ impl Context {
         preface: Doc,
         then: impl Fn(&mut Context) -> Result<()> + Clone + 'static,
     ) -> Result<()> {
-        let prepared = self.workspace.prepare(edit.clone())?;
+        let prepared = self.prepare(&edit, false)?;
         if prepared.edited.is_empty() {
             self.review(prepared, preface, then);
             return Ok(());
@@ -43,8 +44,7 @@ impl Context {
             "Someone has edited text that was baked for this ruling",
             choices,
             move |&replace, cx| {
-                let prepared =
-                    if replace { cx.workspace.prepare_overwriting(edit.clone())? } else { prepared.clone() };
+                let prepared = cx.prepare(&edit, replace)?;
                 cx.review(prepared, preface.clone(), then.clone());
                 Ok(())
             },
@@ -65,7 +65,9 @@ impl Context {
         let verb = if prepared.creates_store { "create the store and write this" } else { "write this" };
         let doc = self.describe(&prepared, preface);
         self.open(Confirm::review("Write this?", doc, verb, move |cx| {
-            cx.commit(prepared).and_then(|()| then(cx))
+            cx.commit(prepared)?;
+            then(cx).unwrap_or_else(|error| cx.warn_after_writing(&error));
+            Ok(())
         }));
     }
 
@@ -81,7 +83,8 @@ impl Context {
 
     /// Reads every file again, and ranks again if either side has changed.
     pub fn reload(&mut self) -> Result<()> {
-        let reopened = self.workspace.reopened(Capture::CachedOnly)?;
+        let mut reopened = self.workspace.reopened(Capture::CachedOnly)?;
+        reopened.read_private_store();
         let earlier = std::mem::replace(&mut self.workspace, reopened);
         let same = earlier.fleet.components == self.workspace.fleet.components
             && earlier.inventory.surfaces == self.workspace.inventory.surfaces;
@@ -100,41 +103,76 @@ impl Context {
         self.revision += 1;
     }
 
+    fn prepare(&mut self, edit: &Edit, overwrite: bool) -> Result<Prepared> {
+        self.catching_up(&edit.ledger(), |workspace| workspace.prepare(edit, overwrite))
+    }
+
+    /// Runs `attempt`. If it finds that someone else has changed the store, the rest is read again too:
+    /// their ruling may have baked text, or the branch may be another.
+    fn catching_up<T>(
+        &mut self,
+        ledger: &Ledger,
+        attempt: impl FnOnce(&mut Workspace) -> Result<T, EditError>,
+    ) -> Result<T> {
+        let was_current = self.workspace.is_current(ledger);
+        let result = attempt(&mut self.workspace);
+        // Whatever stops the reload is in `result` too, or stops the commit.
+        if !was_current && self.reload().is_err() {
+            self.revision += 1;
+        }
+        Ok(result?)
+    }
+
     fn commit(&mut self, prepared: Prepared) -> Result<()> {
-        // Even a refused commit may have read someone else's rulings.
+        let done = self.catching_up(&prepared.ledger.clone(), |workspace| workspace.commit(prepared))?;
         self.revision += 1;
-        let done = self.workspace.commit(prepared)?;
         let files = text::count(done.plan.changes.len(), "file");
         let undo =
             Tone::Dim.of(format_args!(" · {files} · ")) + self.key(Action::Undo) + Tone::Dim.of(" undoes it");
-        let recovered = done
-            .recovered
-            .as_ref()
-            .map(|_| Tone::Caution.of(" · an interrupted change was cleared up first"));
-        self.say(Tone::Good.of("✓ ") + &done.summary + recovered.unwrap_or(undo));
-        let pinned = done.plan.changes.iter().any(|change| change.path == self.workspace.settings.pin);
+        self.say(Tone::Good.of("✓ ") + &done.summary + undo);
+        self.take_in(&done);
         self.history.record(&self.workspace, done);
-        if pinned { self.follow_pin() } else { Ok(()) }
+        Ok(())
     }
 
-    fn stepped(&mut self, step: Result<String, EditError>, what: &str, back: Action) -> Result<()> {
+    fn stepped(&mut self, step: Result<Done, EditError>, what: &str, back: Action) -> Result<()> {
         match step {
-            Ok(summary) => self.say(
-                Tone::Good.of(format_args!("{what}: "))
-                    + summary
-                    + Tone::Dim.of(" · ")
-                    + self.key(back)
-                    + Tone::Dim.of(format_args!(" to {back}")),
-            ),
+            Ok(done) => {
+                self.revision += 1;
+                self.say(
+                    Tone::Good.of(format_args!("{what}: "))
+                        + &done.summary
+                        + Tone::Dim.of(" · ")
+                        + self.key(back)
+                        + Tone::Dim.of(format_args!(" to {back}")),
+                );
+                self.take_in(&done);
+            }
             Err(EditError::Refused(why)) => self.say(Tone::Caution.of(why)),
             Err(error) => return Err(error.into()),
         }
-        self.follow_pin()
+        Ok(())
     }
 
-    fn follow_pin(&mut self) -> Result<()> {
-        self.set_inventory(inventory::load(&self.workspace.settings, Capture::CachedOnly)?);
-        Ok(())
+    /// Follows a change that has landed, and tells of whatever else happened around it.
+    fn take_in(&mut self, done: &Done) {
+        if let Some(recovered) = &done.recovered {
+            let said = Doc::from(format!("Before it wrote this, skillvet {recovered}."));
+            self.open(Pager::notice(Tone::Caution.of("An earlier change was interrupted"), said));
+            self.reload().unwrap_or_else(|error| self.warn_after_writing(&error));
+        }
+        done.unread.iter().for_each(|error| self.warn_after_writing(error));
+        if done.plan.changes.iter().any(|change| change.path == self.workspace.settings.pin) {
+            match inventory::load(&self.workspace.settings, Capture::CachedOnly) {
+                Ok(inventory) => self.set_inventory(inventory),
+                Err(error) => self.warn_after_writing(&error),
+            }
+        }
+    }
+
+    fn warn_after_writing(&mut self, error: &dyn Display) {
+        let title = Tone::Caution.of("That is written, but the step after it did not work");
+        self.open(Pager::notice(title, Doc::from(format!("{error:#}"))));
     }
 
     fn describe(&self, prepared: &Prepared, preface: Doc) -> Doc {
@@ -149,7 +187,7 @@ impl Context {
             .text(Tone::Dim.of(GATE_NOTE))
             .gap();
         }
-        if prepared.ledger == Ledger::Private {
+        if matches!(prepared.ledger, Ledger::Private(_)) {
             doc.text(Tone::Dim.of("This is about your own machine, so it is kept outside the repository."))
                 .gap();
         }

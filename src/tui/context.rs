@@ -7,7 +7,7 @@ use color_eyre::Result;
 
 use super::dialogs::{Dialog, Pager};
 use super::drafts::Drafts;
-use super::events::Event;
+use super::events::Message;
 use super::jobs::{Jobs, Progress, Task};
 use super::keymap::Keymap;
 use super::ranking::Ranking;
@@ -54,7 +54,8 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(workspace: Workspace, keymap: Keymap, theme: Theme, wake: Sender<Event>) -> Context {
+    pub fn new(mut workspace: Workspace, keymap: Keymap, theme: Theme, wake: Sender<Message>) -> Context {
+        workspace.read_private_store();
         Context {
             drafts: Drafts::open(&workspace.settings.folders.data, &workspace.settings.repo),
             history: History::default(),

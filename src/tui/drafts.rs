@@ -51,10 +51,7 @@ impl Drafts {
         if draft.is_empty() {
             return if self.files.remove(&name) { fs::remove_file(path) } else { Ok(()) };
         }
-        fs::create_dir_all(&self.folder)?;
-        let mut next = tempfile::NamedTempFile::new_in(&self.folder)?;
-        io::Write::write_all(&mut next, &serde_json::to_vec(draft)?)?;
-        next.persist(path)?;
+        text_file::replace(&path, &serde_json::to_vec(draft)?)?;
         self.files.insert(name);
         Ok(())
     }

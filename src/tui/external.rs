@@ -1,15 +1,20 @@
 //! The user's own editor.
 
+use std::fmt::Display;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
 use color_eyre::Result;
-use color_eyre::eyre::{WrapErr, ensure, eyre};
+use color_eyre::eyre::{WrapErr, eyre};
 
+use crate::fleet::process::{self, Group};
 use crate::fleet::{limits, text_file};
 
 const FALLBACK: &str = if cfg!(windows) { "notepad" } else { "vi" };
+
+/// The exit code of a shell that finds no such command.
+const NOT_FOUND: i32 = 127;
 
 /// Editors that are known to take `+LINE` before the file.
 const TAKE_A_LINE: &[&str] = &["vi", "vim", "nvim", "nano", "emacs", "emacsclient", "micro", "kak", "hx"];
@@ -17,18 +22,33 @@ const TAKE_A_LINE: &[&str] = &["vi", "vim", "nvim", "nano", "emacs", "emacsclien
 pub fn edit_file(path: &Path, line: Option<usize>) -> Result<()> {
     let set = |name| env::var(name).ok().filter(|value| !value.trim().is_empty());
     let editor = set("VISUAL").or_else(|| set("EDITOR")).unwrap_or_else(|| FALLBACK.to_owned());
-    let words =
-        if Path::new(&editor).is_file() { Ok(vec![editor.clone()]) } else { shell_words::split(&editor) };
-    let words = words.unwrap_or_default();
-    let (program, arguments) =
-        words.split_first().ok_or_else(|| eyre!("`{editor}` is not a command; check $EDITOR"))?;
+    let is_a_file = Path::new(&editor).is_file();
+    let words = if is_a_file { vec![editor.clone()] } else { shlex::split(&editor).unwrap_or_default() };
+    let program = words.first().ok_or_else(|| eyre!("`{editor}` is not a command; check $EDITOR"))?;
+    let unstartable =
+        |cause: &dyn Display| eyre!("could not start `{program}` ({cause}); set $EDITOR to your editor");
 
+    // As in git, the value is a shell command, so `~` and variables work in it.
+    let mut command = if cfg!(unix) && !is_a_file {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &format!("{editor} \"$@\""), program]);
+        shell
+    } else {
+        let found = process::find(Path::new(program)).ok_or_else(|| unstartable(&"it is not on PATH"))?;
+        let mut direct = Command::new(found);
+        direct.args(&words[1..]);
+        direct
+    };
     let takes_a_line = TAKE_A_LINE.iter().any(|known| Path::new(program).ends_with(known));
     let jump = line.filter(|_| takes_a_line).map(|line| format!("+{line}"));
-    let status = (Command::new(program).args(arguments).args(jump).arg(path).status())
-        .map_err(|cause| eyre!("could not start `{program}` ({cause}); set $EDITOR to your editor"))?;
-    ensure!(status.success(), "`{program}` ended with {status}");
-    Ok(())
+    command.args(jump).arg(path).envs(process::search_path().map(|path| ("PATH", path)));
+    let (mut child, _watched) =
+        process::start(&mut command, Group::Ours).map_err(|cause| unstartable(&cause))?;
+    match child.wait()? {
+        status if status.success() => Ok(()),
+        status if status.code() == Some(NOT_FOUND) => Err(unstartable(&"the shell did not find it")),
+        status => Err(eyre!("`{program}` ended with {status}")),
+    }
 }
 
 pub fn edit_text(text: &str) -> Result<String> {

@@ -8,7 +8,7 @@ use std::thread;
 use color_eyre::Result;
 use color_eyre::eyre::eyre;
 
-use super::events::Event;
+use super::events::{Event, Message};
 
 /// What a job says of itself while it runs.
 pub struct Progress(Mutex<String>);
@@ -30,12 +30,12 @@ impl<T> Task<T> {
 }
 
 pub struct Jobs {
-    wake: Sender<Event>,
+    wake: Sender<Message>,
     running: Vec<Weak<Progress>>,
 }
 
 impl Jobs {
-    pub fn new(wake: Sender<Event>) -> Jobs {
+    pub fn new(wake: Sender<Message>) -> Jobs {
         Jobs { wake, running: Vec::new() }
     }
 
@@ -58,7 +58,7 @@ impl Jobs {
             });
             drop(progress);
             let _ = done.send(outcome);
-            let _ = wake.send(Event::Wake);
+            let _ = wake.send(Message::Event(Event::Wake));
         });
         Task(result)
     }

@@ -32,19 +32,24 @@ use color_eyre::eyre::{WrapErr, eyre};
 use action::Action;
 use app::App;
 use context::{Context, Request};
-use events::{Event, Events};
+use events::{Event, Events, Waited};
 use keymap::Keymap;
 pub use tabs::Wanted;
 use terminal::Terminal;
 use theme::{Theme, Tone};
 
+use crate::fleet::process;
 use crate::ops::Workspace;
+use crate::store::Lock;
 
 /// How often the spinner turns. With no job running, nothing wakes the loop.
 const TICK: Duration = Duration::from_millis(100);
 
 /// Keys typed before the queue is there are meant for it, so they wait for it this long.
 const FIRST_RANKING: Duration = Duration::from_secs(1);
+
+/// Another skillvet usually has the lock for less than this, which is not worth a message.
+const BRIEF_LOCK: Duration = Duration::from_millis(300);
 
 /// Runs the screen until the person leaves it, and returns the summary of their sitting.
 pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
@@ -56,11 +61,13 @@ pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
 
     let mut events = Events::start().wrap_err("could not listen to the terminal")?;
     let mut app = App::new(Context::new(workspace, keymap, theme, events.sender()), wanted);
-    let mut terminal = Terminal::take().wrap_err("could not set the terminal up")?;
-    let ended = serve(&mut app, &mut terminal, &mut events);
-    drop(terminal);
-    ended.wrap_err("lost the terminal; every ruling made so far is saved")?;
-    Ok(sitting::summary(&app.cx))
+    let ended = Terminal::take().wrap_err("could not set the terminal up").and_then(|mut terminal| {
+        serve(&mut app, &mut terminal, &mut events)
+            .wrap_err("lost the terminal; every ruling made so far is saved")
+    });
+    let summary = ended.map(|()| sitting::summary(&app.cx));
+    process::stop_all();
+    summary
 }
 
 fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<()> {
@@ -74,7 +81,12 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Res
             events.listen();
         }
         match events.next((busy || !listening).then_some(TICK)) {
-            Event::Input(input) => app.handle(input),
+            Event::Input(input) => {
+                if app.needs_lock(&input) && wait_for_lock(app, terminal, events)? == Waited::Quit {
+                    return Ok(());
+                }
+                app.handle(input);
+            }
             Event::Wake => {}
             Event::Resumed => terminal.enter()?,
             Event::Ended => return Ok(()),
@@ -84,10 +96,29 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Res
             Some(Request::Suspend) => terminal.suspend()?,
             Some(Request::Redraw) => terminal.enter()?,
             Some(Request::Outside(work)) => {
-                terminal.lend(|| work(&mut app.cx))?.unwrap_or_else(|error| app.cx.fail(&error))
+                let done = terminal.lend(|| events.lend(|| work(&mut app.cx)))?;
+                done.unwrap_or_else(|error| app.cx.fail(&error));
             }
-            Some(Request::EditText(text)) => app.edited_text(terminal.lend(|| external::edit_text(&text))?),
+            Some(Request::EditText(text)) => {
+                app.edited_text(terminal.lend(|| events.lend(|| external::edit_text(&text)))?);
+            }
             None => {}
         }
     }
+}
+
+fn wait_for_lock(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<Waited> {
+    let (repo, started) = (app.cx.workspace.settings.repo.clone(), Instant::now());
+    while Lock::is_taken(&repo) {
+        if started.elapsed() > BRIEF_LOCK {
+            app.cx.say(
+                Tone::Caution
+                    .of("Waiting for another skillvet to finish here. Ctrl-C quits, with this not done."),
+            );
+            terminal.draw(|frame| screen::draw(frame, app))?;
+            return Ok(events.wait_while(|| Lock::is_taken(&repo)));
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Ok(Waited::Over)
 }

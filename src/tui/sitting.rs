@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use super::dialogs::{Field, Form};
 use super::widgets::Doc;
 use super::{Action, Context, Request, Tone};
-use crate::fleet::git;
-use crate::model::{Pair, Version, text};
+use crate::fleet::git::{self, Git};
+use crate::model::{Pair, Version, shell, text};
 
 const MESSAGE: &str = "Message";
 
@@ -37,7 +37,9 @@ pub fn offer_commit(cx: &mut Context) -> Result<()> {
         "{} is not in a git repository; the rulings are saved all the same",
         repo.display()
     );
-    let files = cx.history.uncommitted(&cx.workspace)?;
+    let (git, uncommitted) = (Git::at(repo)?, cx.history.uncommitted(&cx.workspace)?);
+    git.check_ready(&uncommitted)?;
+    let files = uncommitted.files;
     if files.is_empty() {
         cx.say("This sitting has changed nothing that is left to commit.");
         return Ok(());
@@ -67,7 +69,8 @@ pub fn offer_commit(cx: &mut Context) -> Result<()> {
 fn commit(message: String, cx: &mut Context) -> Result<()> {
     let committed = cx.history.git_commit(&cx.workspace, &message);
     cx.sitting.refused_message = committed.is_err().then_some(message);
-    cx.say(Tone::Good.of("✓ ") + format!("Committed as {}", committed?));
+    let id = committed?.map(|id| format!(" as {id}")).unwrap_or_default();
+    cx.say(Tone::Good.of("✓ ") + format!("Committed{id}"));
     Ok(())
 }
 
@@ -83,15 +86,19 @@ pub fn summary(cx: &Context) -> Vec<String> {
     let store = cx.workspace.store.as_ref();
     let unruled =
         |pair: &&Pair| store.is_none_or(|store| store.row(pair).is_none() && store.dismissal(pair).is_none());
+    let uncommitted = cx.history.uncommitted(&cx.workspace);
+    let files = uncommitted.as_ref().map_or(0, |left| left.files.len() + left.in_submodules.len());
     let left = [
         (cx.sitting.skipped.iter().filter(unruled).count(), "pair", "skipped, with nothing recorded"),
         (cx.drafts.count(), "draft", "kept for next time"),
-        (cx.history.uncommitted(&cx.workspace).map_or(0, |files| files.len()), "file", "left to commit"),
+        (files, "file", "left to commit"),
     ];
     let left = left.into_iter().filter(|&(count, ..)| count > 0);
     lines.extend(left.map(|(count, noun, state)| format!("{} {state}.", text::count(count, noun))));
-    let bump = |plugin| {
-        format!("Users of {plugin} get this once its version is bumped: skillvet apply {plugin} --bump")
+    lines.extend(uncommitted.err().map(|error| format!("What is left to commit is not known: {error}")));
+    let bump = |plugin: &String| {
+        let command = shell::command("skillvet apply", plugin, &["--bump"]);
+        format!("Users of {plugin} get this once its version is bumped: {command}")
     };
     lines.extend(cx.sitting.unreleased.iter().map(bump));
     lines

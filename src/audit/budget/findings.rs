@@ -1,7 +1,7 @@
 use super::{Budget, Fate, thousands};
 use crate::model::rules::budget as rules;
 use crate::model::text::count;
-use crate::model::{Finding, Row};
+use crate::model::{Facts, Finding, Row, shell};
 
 const LARGEST_NAMED: usize = 3;
 
@@ -17,9 +17,13 @@ impl Budget {
                 thousands(entry.length),
                 thousands(entry.length - self.limits.cap)
             );
-            Some(Finding::new(&rules::ENTRY_OVER_CAP, &entry.name, detail).at(&place.path, place.line))
+            let facts = Facts::of([entry.length, self.limits.cap]);
+            Some(Finding::new(&rules::ENTRY_OVER_CAP, &entry.name, facts, detail).at(&place.path, place.line))
         });
-        self.over_budget().into_iter().chain(cut).chain(self.notes.iter().cloned()).collect()
+        let mut findings: Vec<Finding> =
+            self.over_budget().into_iter().chain(cut).chain(self.notes.iter().cloned()).collect();
+        Finding::name_apart(&mut findings);
+        findings
     }
 
     fn over_budget(&self) -> Option<Finding> {
@@ -38,8 +42,10 @@ impl Budget {
             count(self.dropped().len(), "entry"),
             sizes.join(", "),
         );
-        let places = largest.iter().filter_map(|entry| entry.place.clone()).collect();
-        Some(Finding { places, ..Finding::new(&rules::LISTING_OVER_BUDGET, "skill listing", detail) })
+        let facts = Facts::of([self.demand(), self.limits.budget()]);
+        let mut finding = Finding::new(&rules::LISTING_OVER_BUDGET, "skill listing", facts, detail);
+        finding.places = largest.iter().filter_map(|entry| entry.place.clone()).collect();
+        Some(finding)
     }
 }
 
@@ -56,8 +62,10 @@ pub fn stale_caveats<'a>(
     };
     rows.into_iter().filter(move |row| row.baked.description_phrase && row.budget_caveat != exposed).map(
         move |row| {
-            let fix = format!("Run `skillvet apply {}`.", row.component.plugin);
-            Finding::new(&rules::STALE_BUDGET_CAVEAT, row.pair().to_string(), detail).fix(fix)
+            let fix = format!("Run `{}`.", shell::command("skillvet apply", &row.component.plugin, &[]));
+            Finding::new(&rules::STALE_BUDGET_CAVEAT, row.pair().to_string(), Facts::of([exposed]), detail)
+                .told_apart_by(row.native.class)
+                .fix(fix)
         },
     )
 }

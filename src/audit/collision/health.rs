@@ -6,7 +6,7 @@ use super::sides;
 use crate::fleet::installed::drift::{self, Drift};
 use crate::fleet::installed::{INDEX_FILE, Installed, InstalledPlugin, PluginState, working_folder};
 use crate::model::rules::{collision as rules, fleet};
-use crate::model::{Finding, Severity, text};
+use crate::model::{Facts, Finding, Severity, shell, text};
 
 pub fn findings(installed: &Installed, drifts: &[Option<Drift>]) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
@@ -19,7 +19,7 @@ pub fn findings(installed: &Installed, drifts: &[Option<Drift>]) -> Vec<Finding>
             "{}. Whatever it holds is missing from this run.",
             sides::opening(&error.cause.to_string())
         );
-        Finding::new(&fleet::UNREADABLE_FILE, text::slashed(&error.path), detail)
+        Finding::new(&fleet::UNREADABLE_FILE, text::slashed(&error.path), error.cause.facts(), detail)
             .at(&error.path, error.line())
             .fix("Repair it or remove it.")
     }));
@@ -79,9 +79,16 @@ pub fn explain_drift(drift: &Drift) -> String {
     }
 }
 
+pub fn plugin_command(verb: &str, id: &str) -> String {
+    shell::command(&format!("claude plugin {verb}"), id, &[])
+}
+
+fn reinstall(id: &str) -> String {
+    format!("Run `{}`, then `{}`.", plugin_command("uninstall", id), plugin_command("install", id))
+}
+
 fn state(plugin: &InstalledPlugin, installed: &Installed) -> Option<Finding> {
-    let id = shell_words::quote(&plugin.id);
-    let reinstall = format!("Run `claude plugin uninstall {id}`, then `claude plugin install {id}`.");
+    let run = |verb| plugin_command(verb, &plugin.id);
     let index = installed.locations.plugins_folder().map(|root| root.join(INDEX_FILE));
     let settings = plugin.switch.as_ref().map(|switch| switch.file.clone());
     let (rule, place, fix) = match plugin.state {
@@ -90,19 +97,20 @@ fn state(plugin: &InstalledPlugin, installed: &Installed) -> Option<Finding> {
                 "`{}` is off, and its install path is missing, so enabling it would load nothing.",
                 plugin.id
             );
-            let finding = Finding::new(&rules::PLUGIN_MISSING, &plugin.id, detail).severity(Severity::Note);
-            return Some(finding.at(index?, None).fix(format!("Run `claude plugin uninstall {id}`.")));
+            let finding = Finding::new(&rules::PLUGIN_MISSING, &plugin.id, Facts::of(["off"]), detail)
+                .severity(Severity::Note);
+            return Some(finding.at(index?, None).fix(format!("Run `{}`.", run("uninstall"))));
         }
         PluginState::Enabled | PluginState::Disabled | PluginState::OtherProject => return None,
         PluginState::Unlisted => {
-            (&rules::PLUGIN_NOT_ENABLED, index, format!("Run `claude plugin enable {id}`, or uninstall it."))
+            (&rules::PLUGIN_NOT_ENABLED, index, format!("Run `{}`, or uninstall it.", run("enable")))
         }
         PluginState::NotInstalled => (
             &rules::PLUGIN_NOT_INSTALLED,
             settings,
-            format!("Run `claude plugin install {id}`, or take it out of `enabledPlugins`."),
+            format!("Run `{}`, or take it out of `enabledPlugins`.", run("install")),
         ),
-        PluginState::Missing => (&rules::PLUGIN_MISSING, index, reinstall),
+        PluginState::Missing => (&rules::PLUGIN_MISSING, index, reinstall(&plugin.id)),
         PluginState::UnknownMarketplace => (
             &rules::PLUGIN_NOT_LOADING,
             settings,
@@ -111,7 +119,7 @@ fn state(plugin: &InstalledPlugin, installed: &Installed) -> Option<Finding> {
         PluginState::Delisted => (
             &rules::PLUGIN_NOT_LOADING,
             settings,
-            format!("Run `claude plugin uninstall {id}`, and look for it under a new name."),
+            format!("Run `{}`, and look for it under a new name.", run("uninstall")),
         ),
         PluginState::Refused => (
             &rules::PLUGIN_NOT_LOADING,
@@ -125,24 +133,26 @@ fn state(plugin: &InstalledPlugin, installed: &Installed) -> Option<Finding> {
     let detail = format!("`{}` {}. Nothing of it loads.", plugin.id, explain_state(plugin));
     let version = plugin.install.as_ref().and_then(|install| install.version.as_deref()).unwrap_or_default();
     let finding =
-        Finding::new(rule, &plugin.id, detail).fix(fix).resting_on(&format!("{} {version}", plugin.state));
+        Finding::new(rule, &plugin.id, Facts::of([&plugin.state.to_string(), version]), detail).fix(fix);
     Some(place.into_iter().fold(finding, |finding, place| finding.at(place, None)))
 }
 
 fn drifted(plugin: &InstalledPlugin, drift: &Drift) -> Option<Finding> {
-    let (id, folder) = (shell_words::quote(&plugin.id), plugin.folder.as_ref()?);
+    let folder = plugin.folder.as_ref()?;
     let detail = format!("DRIFTED: {}.", explain_drift(drift));
-    let finding = Finding::new(&rules::PLUGIN_DRIFT, &plugin.id, detail).at(folder, None);
+    let finding = |facts| Finding::new(&rules::PLUGIN_DRIFT, &plugin.id, facts, &detail).at(folder, None);
+    let waiting = |facts| {
+        finding(facts)
+            .severity(Severity::Note)
+            .fix(format!("Run `{}`.", plugin_command("update", &plugin.id)))
+    };
     match (drift, &plugin.copy) {
-        (Drift::Diverged { files }, Some(copy)) => Some(
-            finding
-                .at(copy, None)
-                .resting_on(&[folder, copy].map(|side| drift::digest_of(side, files)).concat())
-                .fix(format!("No update will bring them. Run `claude plugin uninstall {id}`, then `claude plugin install {id}`.")),
-        ),
-        (Drift::Outdated { .. } | Drift::OtherCommit { .. }, _) => {
-            Some(finding.severity(Severity::Note).fix(format!("Run `claude plugin update {id}`.")))
+        (Drift::Diverged { files }, Some(copy)) => {
+            let fix = format!("No update will bring them. {}", reinstall(&plugin.id));
+            Some(finding(drift::facts([folder, copy], files)).at(copy, None).fix(fix))
         }
+        (Drift::Outdated { offered }, _) => Some(waiting(Facts::of(["outdated", offered]))),
+        (Drift::OtherCommit { pinned }, _) => Some(waiting(Facts::of(["other-commit", pinned]))),
         _ => None,
     }
 }
@@ -164,6 +174,10 @@ fn working_folders(installed: &Installed) -> Option<Finding> {
         "These work in different folders, so one will not find what another leaves: {}.",
         each.collect::<Vec<_>>().join("; ")
     );
-    let finding = Finding::new(&rules::WORKING_FOLDERS, "installed", detail);
+    let facts = tied.iter().map(|(folder, users)| {
+        let names: Vec<&str> = users.iter().map(|(one, _)| one.name.as_str()).collect();
+        Facts::of([folder, &names.join("\n")])
+    });
+    let finding = Finding::new(&rules::WORKING_FOLDERS, "installed", facts.collect(), detail);
     Some(tied.values().flatten().fold(finding, |finding, (one, line)| finding.at(&one.path, *line)))
 }

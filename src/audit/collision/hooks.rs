@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::sides;
 use crate::fleet::installed::{Hook, Matcher};
-use crate::model::Finding;
 use crate::model::rules::collision as rules;
+use crate::model::{Facts, Finding};
 
 /// Stands for the tools that only a match-all matcher catches.
 const ANY_TOOL: &str = "*";
@@ -101,9 +101,8 @@ fn meeting(event: &str, tools: &[&str], hooks: &[&Hook], rewrites: bool, scripts
             format!("{event} hooks from {} fire on {on}, in no fixed order.", sides::listed(sources)),
         )
     };
-    let handlers: String = hooks.iter().map(|hook| format!("{} {}\n", hook.source, hook.handler)).collect();
-    let mut finding =
-        Finding::new(rule, format!("{event} {}", tools.join(",")), detail).resting_on(&(handlers + scripts));
+    let facts = hooks.iter().map(|hook| hook.facts()).collect::<Facts>().and(Facts::of([scripts]));
+    let mut finding = Finding::new(rule, format!("{event} {}", tools.join(",")), facts, detail);
     finding = hooks.iter().fold(finding, |finding, hook| finding.at(&hook.file, None));
     finding.places.dedup();
     finding

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::health::plugin_command;
 use super::sides::{self, Likeness};
 use crate::fleet::installed::{InstalledComponent, InstalledPlugin, Status};
 use crate::model::rules::collision as rules;
@@ -170,7 +171,7 @@ fn one_plugin_name(namespace: &str, pairs: &[(Side, Side)], plugins: &[Installed
     sides::finding(&rules::PLUGIN_DUPLICATE, format!("{namespace}:*"), detail, &files)
         .severity(Severity::Warning)
         .winner(sides::placed(winner))
-        .fix(format!("Keep one of them, as with `claude plugin disable {}`.", id(loser)))
+        .fix(format!("Keep one of them, as with `{}`.", plugin_command("disable", id(loser))))
 }
 
 fn one_file(pairs: &[(Side, Side)]) -> Finding {

@@ -1,8 +1,9 @@
 //! How findings speak of the components on each side of a collision.
 
+use crate::bake;
 use crate::fleet::installed::{InstalledComponent, drift};
 use crate::model::rules::collision::DESCRIPTION_OVERLAP;
-use crate::model::{Finding, Kind, Rule, text};
+use crate::model::{Facts, Finding, Kind, Rule, text};
 
 /// Past this many, a list ends in a count.
 const LISTED: usize = 8;
@@ -48,7 +49,7 @@ impl Likeness {
     }
 }
 
-/// A finding at these components' files, whose rulings hold until one of the files changes.
+/// A finding at these components' files, whose rulings hold until an author changes one of the files.
 pub fn finding(
     rule: &'static Rule,
     name: impl Into<String>,
@@ -56,11 +57,27 @@ pub fn finding(
     sides: &[&InstalledComponent],
 ) -> Finding {
     let key = if *rule == DESCRIPTION_OVERLAP { "description" } else { "name" };
-    let mut facts: Vec<String> =
-        sides.iter().map(|side| text::digest(side.document.text.as_bytes())).collect();
-    facts.sort();
-    let finding = Finding::new(rule, name, detail).resting_on(&facts.join(" "));
+    let sources: Vec<&str> = sides.iter().take(LISTED).map(|side| side.origin.source.as_str()).collect();
+    let finding = Finding::new(rule, name, facts(sides), detail).told_apart_by(sources.join(", "));
     sides.iter().fold(finding, |finding, side| finding.at(&side.path, side.document.line_of(key)))
+}
+
+/// What each file says, whatever its line ends and whatever has been baked into it.
+fn facts(sides: &[&InstalledComponent]) -> Facts {
+    let unbaked: Vec<_> = sides.iter().map(|side| bake::unbaked(&side.document)).collect();
+    let digests = |texts: &mut dyn Iterator<Item = String>| {
+        let mut digests: Vec<String> = texts.map(|text| text::digest(text.as_bytes())).collect();
+        digests.sort();
+        digests
+    };
+    // 0.1.0 hashed each file as it was saved, in whichever clone the ruling was made.
+    let as_saved = || sides.iter().map(|side| side.document.text.clone());
+    let with_lf = || as_saved().map(|text| text.replace("\r\n", "\n"));
+    Facts::of(digests(&mut unbaked.iter().map(|document| bake::comparable(document))))
+        .beside(digests(&mut as_saved()).join(" "))
+        .beside(digests(&mut with_lf()).join(" "))
+        .beside(digests(&mut with_lf().map(|text| text.replace('\n', "\r\n"))).join(" "))
+        .beside(digests(&mut unbaked.iter().map(|document| document.text.clone())).join(" "))
 }
 
 /// `name` as a finding's name. An agent may have a skill's name, and the two never meet.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::sides;
 use crate::fleet::installed::{Installed, Level, Misplacement, Stray};
 use crate::model::rules::collision as rules;
-use crate::model::{Finding, Severity, text};
+use crate::model::{Facts, Finding, Severity, shell, text};
 
 /// The misplaced skills that no link or copy brings into reach.
 pub fn unreached(installed: &Installed) -> Vec<&Stray> {
@@ -35,10 +35,11 @@ pub fn findings(installed: &Installed) -> Vec<Finding> {
     }
     let mut taken = FxHashSet::default();
     let mut findings: Vec<Finding> = groups.values().map(|strays| finding(strays)).collect();
-    // Rulings go by name, so a second finding about one name needs its place as well.
+    // A second finding about one name goes by its place, and stored rulings refer to it so.
     for finding in &mut findings {
         if !taken.insert(finding.name.clone()) {
             finding.name = text::slashed(&finding.places[0].path);
+            finding.subject = finding.name.clone();
         }
     }
     findings
@@ -46,12 +47,12 @@ pub fn findings(installed: &Installed) -> Vec<Finding> {
 
 fn finding(strays: &[&Stray]) -> Finding {
     let first = strays[0];
-    let cause = match first.why {
-        Misplacement::Nested => "it reads only one folder below `skills/`",
-        Misplacement::LooseFile => "a skill has to be a folder that holds a SKILL.md",
-        Misplacement::FileName => "the file has to be named SKILL.md, in capitals",
-        Misplacement::DanglingLink => "the link leads nowhere",
-        Misplacement::AgentsFolder => "it never reads `.agents/skills`",
+    let (code, cause) = match first.why {
+        Misplacement::Nested => ("nested", "it reads only one folder below `skills/`"),
+        Misplacement::LooseFile => ("loose-file", "a skill has to be a folder that holds a SKILL.md"),
+        Misplacement::FileName => ("file-name", "the file has to be named SKILL.md, in capitals"),
+        Misplacement::DanglingLink => ("dangling-link", "the link leads nowhere"),
+        Misplacement::AgentsFolder => ("agents-folder", "it never reads `.agents/skills`"),
     };
     let names = sides::quoted(strays.iter().map(|stray| stray.name.as_str()));
     let (is, it) = if strays.len() == 1 { ("is", "it") } else { ("are", "them") };
@@ -60,8 +61,8 @@ fn finding(strays: &[&Stray]) -> Finding {
         1 => first.name.clone(),
         all => format!("{} +{}", first.name, all - 1),
     };
-    let facts: Vec<&str> = strays.iter().map(|stray| stray.name.as_str()).chain([cause]).collect();
-    let finding = Finding::new(&rules::NOT_LOADED, name, detail).resting_on(&facts.join("\n"));
+    let facts = Facts::of([code]).and(Facts::of(strays.iter().map(|stray| &stray.name)));
+    let finding = Finding::new(&rules::NOT_LOADED, name, facts, detail);
     let finding = strays.iter().fold(finding, |finding, stray| finding.at(&stray.path, None));
     match first.level {
         Level::Plugin => finding
@@ -76,7 +77,7 @@ fn finding(strays: &[&Stray]) -> Finding {
 fn repair(stray: &Stray) -> String {
     let word = |path: &Path| {
         let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        shell_words::quote(&text::slashed(&whole)).into_owned()
+        shell::word(&text::slashed(&whole))
     };
     let folder = stray.skills_folder.join(&stray.name);
     let (from, to) = (word(&stray.path), word(&folder.join("SKILL.md")));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::installer::{self, CONTAINER_DEPTH, FALLBACK_DEPTH, Miss, SKIPPED, Search, Step};
 use super::plugins::Plugin;
 use super::tree::{SKILL_FILE, Tree};
-use crate::model::{Kind, text};
+use crate::model::{Explained, Kind, text};
 
 /// Why the installer never reaches a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,7 +107,7 @@ pub enum PluginGap {
     TooDeep(PathBuf),
     /// Its name went to this file of the same plugin.
     Beaten(Kind, PathBuf),
-    Unreadable(String),
+    Unreadable(Explained),
 }
 
 impl PluginGap {

@@ -28,7 +28,8 @@ pub use gap::PluginGap;
 pub use plugins::{Marketplace, Plugin};
 pub use skill::Skill;
 
-use crate::fleet::{Fleet, ScanError, git};
+use crate::fleet::git::{self, Git, GitError};
+use crate::fleet::{Fleet, ScanError};
 use crate::model::rules::{distribution as rules, fleet as reading};
 use crate::model::{Finding, Severity};
 use installer::{Installer, Mode, Search};
@@ -62,9 +63,9 @@ impl Distribution {
         let (tree, marketplace, tracked) = std::thread::scope(|scope| {
             let tracked = scope.spawn(|| tracked_skills(&fleet.root));
             let (tree, marketplace) = rayon::join(|| Tree::walk(fleet), || Marketplace::load(fleet));
-            (tree, marketplace, tracked.join().ok().flatten())
+            (tree, marketplace, tracked.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
-        let tree = tree?;
+        let (tree, tracked) = (tree?, tracked?);
         let installer = Installer::new(fleet, &tree, marketplace.manifest.as_ref());
         let search = installer.search(Mode::Default);
         let mut distribution = Distribution {
@@ -117,17 +118,17 @@ pub fn reading_findings(fleet: &Fleet, found: &[Finding]) -> Vec<Finding> {
     let explained: FxHashSet<&Path> =
         defects.filter_map(|finding| Some(finding.places.first()?.path.as_path())).collect();
     let is_new = |finding: &&Finding| {
-        finding.rule.id == reading::OUTSIDE_REPOSITORY.id
+        [reading::OUTSIDE_REPOSITORY.id, reading::CONFLICT_MARKERS.id].contains(&finding.rule.id)
             || finding.places.first().is_none_or(|place| !explained.contains(place.path.as_path()))
     };
     fleet.findings.iter().filter(is_new).cloned().collect()
 }
 
-/// Every `SKILL.md` in git's index. `None` outside git, or in a folder that an outer repository leaves alone.
-fn tracked_skills(root: &Path) -> Option<FxHashSet<PathBuf>> {
-    let top = git::work_tree(root)?;
-    let listed = git::run(root, &["ls-files", "-z", "--", ":(icase)*SKILL.md"]).ok()?;
-    let files: FxHashSet<PathBuf> =
-        listed.split_terminator('\0').map(|file| Path::new(file).with_file_name(tree::SKILL_FILE)).collect();
-    (top == root || !files.is_empty()).then_some(files)
+/// Every `SKILL.md` in git's index or a submodule's. `None` outside git, or in a folder that an outer
+/// repository leaves alone.
+fn tracked_skills(root: &Path) -> Result<Option<FxHashSet<PathBuf>>, GitError> {
+    let Some(git) = Git::of_work_tree(root) else { return Ok(None) };
+    let listed = git.paths(&["ls-files", "-z", "--recurse-submodules", "--", ":(icase)*SKILL.md"])?;
+    let files: FxHashSet<PathBuf> = listed.iter().map(|file| file.with_file_name(tree::SKILL_FILE)).collect();
+    Ok((git::work_tree(root).as_deref() == Some(root) || !files.is_empty()).then_some(files))
 }

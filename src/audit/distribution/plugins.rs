@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::fleet::Fleet;
 use crate::fleet::loader::{self, LoadedPlugin, Origin, Refusal, Source};
 use crate::fleet::manifest::{self, Declared, Manifest};
-use crate::model::Kind;
+use crate::model::{Explained, Kind};
 
 #[derive(Clone, Debug)]
 pub struct Plugin {
@@ -44,7 +44,7 @@ impl Plugin {
 pub struct Marketplace {
     pub manifest: Option<Manifest>,
     /// Why Claude Code would not add it, with the line.
-    pub refusal: Option<(String, Option<usize>)>,
+    pub refusal: Option<(Explained, Option<usize>)>,
     /// What each would load, even while the marketplace is refused.
     pub plugins: Vec<Plugin>,
 }
@@ -55,12 +55,12 @@ impl Marketplace {
         let mut marketplace = match fleet.marketplace.clone().map_or_else(read, |known| Ok(Some(known))) {
             Ok(None) => Marketplace::default(),
             Ok(Some(manifest)) => Marketplace {
-                refusal: loader::marketplace_fault(&manifest).map(|fault| (fault.to_owned(), None)),
+                refusal: loader::marketplace_fault(&manifest).map(|fault| (fault, None)),
                 plugins: listed(fleet, &manifest),
                 manifest: Some(manifest),
             },
             Err(error) => Marketplace {
-                refusal: Some((error.cause.to_string(), error.line())),
+                refusal: Some((error.cause.explained(), error.line())),
                 ..Marketplace::default()
             },
         };

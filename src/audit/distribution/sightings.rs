@@ -68,7 +68,7 @@ pub fn sightings<'a>(
         let unreadable = plugin
             .unreadable
             .iter()
-            .map(|error| (real(inside(&error.path)), PluginGap::Unreadable(error.cause.to_string())));
+            .map(|error| (real(inside(&error.path)), PluginGap::Unreadable(error.cause.explained())));
         for (file, gap) in beaten.chain(unreadable) {
             files.entry(file).and_modify(|seen| seen.loss = Some(gap));
         }

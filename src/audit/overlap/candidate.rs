@@ -119,8 +119,8 @@ impl Candidate {
 
     /// What is known of the pair, as lines that can stand in a row.
     pub fn evidence(&self, sides: &Sides, scored: &Scored, why: &Why) -> Vec<String> {
-        let native = self.surface(sides).map(|surface| surface.evidence.clone());
-        [native.unwrap_or_default(), self.grounds(sides, scored, why)].concat()
+        let native = self.surface(sides).into_iter().flat_map(|surface| &surface.evidence);
+        native.map(|line| line.text.clone()).chain(self.grounds(sides, scored, why)).collect()
     }
 
     /// Why it is a candidate, and what to doubt about it.

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::recheck::{self, Standing};
 use super::{Candidate, Detection, Side, Sides};
 use crate::model::rules::overlap as rules;
-use crate::model::{Finding, Pair, Rule};
+use crate::model::{Facts, Finding, Pair, Rule, shell};
 
 /// The files that a finding points to when its component is gone.
 pub struct Files<'a> {
@@ -15,7 +15,7 @@ pub struct Files<'a> {
 
 pub fn findings(sides: &Sides, detection: &Detection, standings: &[Standing], files: &Files) -> Vec<Finding> {
     let waiting = |rule: &'static Rule, pair: &Pair, detail: String| {
-        let finding = Finding::new(rule, pair.to_string(), detail).fix(format!("Run `{}`.", command(pair)));
+        let finding = of_pair(rule, pair, detail).fix(format!("Run `{}`.", command(pair)));
         match sides.component(pair) {
             Some(component) => finding.at(&component.path, component.document.line_of("description")),
             None => finding.at(files.store, None),
@@ -29,8 +29,7 @@ pub fn findings(sides: &Sides, detection: &Detection, standings: &[Standing], fi
                 "This repository has no `{}`, so nobody can rule on the pair.",
                 pair.component.label()
             );
-            findings
-                .push(Finding::new(&rules::ORPHANED_SEED, pair.to_string(), detail).at(files.pairs, None));
+            findings.push(of_pair(&rules::ORPHANED_SEED, pair, detail).at(files.pairs, None));
         } else if let Some(resurfaced) = &candidate.resurfaced {
             let detail = format!(
                 "It was dismissed on {}, and since then {}.",
@@ -52,22 +51,22 @@ pub fn findings(sides: &Sides, detection: &Detection, standings: &[Standing], fi
             [Side::Component] => "Its component is not in this repository.",
             _ => "Neither its surface nor its component is here.",
         };
-        let name = orphan.dismissal.pair().to_string();
-        findings.push(Finding::new(&rules::ORPHANED_DISMISSAL, name, detail).at(files.store, None));
+        findings.push(
+            of_pair(&rules::ORPHANED_DISMISSAL, &orphan.dismissal.pair(), detail).at(files.store, None),
+        );
     }
     findings
 }
 
+/// A command and a subagent may have one name, and then only the class tells two pairs apart.
+fn of_pair(rule: &'static Rule, pair: &Pair, detail: impl Into<String>) -> Finding {
+    Finding::new(rule, pair.to_string(), Facts::of([pair.class]), detail).told_apart_by(pair.class)
+}
+
 /// The command that opens this pair in the screen.
 fn command(pair: &Pair) -> String {
-    shell_words::join([
-        "skillvet",
-        "review",
-        "--native",
-        &pair.native,
-        "--component",
-        &pair.component.label(),
-    ])
+    let native = shell::option("--native", &pair.native);
+    format!("skillvet review {native} {}", shell::option("--component", &pair.component.label()))
 }
 
 fn unruled(candidate: &Candidate) -> String {

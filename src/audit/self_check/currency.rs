@@ -6,7 +6,7 @@ use super::Subject;
 use crate::audit::overlap::recheck::{self, Change};
 use crate::audit::overlap::{Side, Sides};
 use crate::model::rules::self_check as rules;
-use crate::model::{Finding, ObservationClass, Row, Rule, Version, text};
+use crate::model::{Facts, Finding, ObservationClass, Row, Rule, Version, text};
 use crate::native::Inventory;
 use crate::store::{PlacedRow, Problem, commit_in};
 
@@ -41,7 +41,7 @@ fn advisory(
     rows: &[&PlacedRow],
 ) -> Problem {
     let path = subject.store.path();
-    let finding = Finding::new(rule, name, detail);
+    let finding = Finding::new(rule, name, Facts::of(rows.iter().map(|placed| placed.row.pair())), detail);
     match rows.first() {
         Some(first) => {
             first.problem(rows.iter().fold(finding, |it, row| it.at(path, row.line_of("observation.detail"))))

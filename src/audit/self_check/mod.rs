@@ -18,9 +18,9 @@ use std::path::Path;
 use serde::Serialize;
 
 pub use self::currency::Current;
-use crate::fleet::Fleet;
+use crate::fleet::{Fleet, conflict, text_file};
 use crate::model::rules::self_check as rules;
-use crate::model::{Finding, Severity};
+use crate::model::{Facts, Finding, Severity};
 use crate::native::Inventory;
 use crate::store::view::ViewError;
 use crate::store::{Change, PlacedRow, Problem, Store};
@@ -61,7 +61,7 @@ impl SelfCheck {
         self.all().map(|problem| problem.finding.clone()).collect()
     }
 
-    /// Names files from `root`, and puts the worst first.
+    /// Names files from `root`, tells namesakes apart, and puts the worst first.
     pub fn arranged(mut self, root: &Path) -> SelfCheck {
         let findings =
             self.problems.iter_mut().chain(&mut self.advisories).map(|problem| &mut problem.finding);
@@ -70,6 +70,8 @@ impl SelfCheck {
                 place.path = inside.to_owned();
             }
         }
+        let all = self.problems.iter_mut().chain(&mut self.advisories);
+        Finding::name_apart(all.map(|problem| &mut problem.finding));
         self.problems.sort_by_key(|problem| problem.finding.severity);
         self
     }
@@ -92,6 +94,7 @@ pub fn run(subject: &Subject) -> SelfCheck {
     if check.status() != Status::Broken {
         check.problems.extend(view_finding(subject.view).map(Problem::from));
     }
+    check.problems.extend(view_conflict(subject.view).map(Problem::from));
     let rows = store.placed_rows();
     check.problems.extend(parity::problems(store.path(), &rows, fleet));
     if let Some(inventory) = subject.inventory {
@@ -105,7 +108,7 @@ pub fn run(subject: &Subject) -> SelfCheck {
 }
 
 fn view_finding(view: &Result<Change, ViewError>) -> Option<Finding> {
-    let finding = |rule, detail: String| Finding::new(rule, "view", detail);
+    let finding = |rule, detail: String| Finding::new(rule, "view", Facts::none(), detail);
     Some(match view {
         Ok(change) if change.before == change.after => return None,
         Ok(Change { path, before: None, .. }) => {
@@ -126,11 +129,17 @@ fn view_finding(view: &Result<Change, ViewError>) -> Option<Finding> {
     })
 }
 
+/// Outside the generated part, the markers would leave the view in sync.
+fn view_conflict(view: &Result<Change, ViewError>) -> Option<Finding> {
+    let Change { path, before, .. } = view.as_ref().ok()?;
+    Some(conflict::find(&text_file::decode(before.clone()?).text)?.finding("view", path))
+}
+
 fn alias_problem(placed: &PlacedRow, store: &Path, inventory: &Inventory) -> Option<Problem> {
     let native = &placed.row.native;
     let surface = inventory.resolve(&native.name, Some(native.class)).filter(|it| it.name != native.name)?;
     let detail =
         format!("`{}` is an alias of `{}`, which could get a second ruling.", native.name, surface.name);
-    let finding = Finding::new(&rules::ALIAS_RULING, placed.name(), detail);
+    let finding = Finding::new(&rules::ALIAS_RULING, placed.name(), Facts::of([&surface.name]), detail);
     Some(placed.problem(finding.at(store, placed.line_of("native.name"))))
 }

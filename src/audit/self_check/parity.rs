@@ -11,7 +11,9 @@ use rustc_hash::FxHashMap;
 use crate::bake::marks::{Gate, Marks};
 use crate::fleet::Fleet;
 use crate::model::rules::self_check as rules;
-use crate::model::{Component, Encoding, Finding, Kind, ObservationClass, Row, Rule, Severity, Verdict};
+use crate::model::{
+    Component, Encoding, Facts, Finding, Kind, ObservationClass, Row, Rule, Severity, Verdict, shell,
+};
 use crate::store::{PlacedRow, Problem};
 
 pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem> {
@@ -37,7 +39,7 @@ pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem>
 fn row_findings(store: &Path, placed: &PlacedRow, present: bool) -> impl Iterator<Item = Finding> {
     let (row, id) = (placed.row, &placed.row.component);
     let finding = |rule, field, detail: String| {
-        Finding::new(rule, placed.name(), detail).at(store, placed.line_of(field))
+        Finding::new(rule, placed.name(), Facts::of([field]), detail).at(store, placed.line_of(field))
     };
     let misplaced = (id.kind != Kind::Skill && row.baked.any()).then(|| {
         finding(
@@ -57,7 +59,7 @@ fn row_findings(store: &Path, placed: &PlacedRow, present: bool) -> impl Iterato
             row.verdict
         );
         let finding = finding(&rules::BOUNDARY_REQUIRED, "baked.boundary_section", detail);
-        warning_unless(!placed.is_older(), finding.fix(apply(row)))
+        warning_unless(!placed.is_older(), finding.fix(fix_for(&rules::BOUNDARY_REQUIRED, row)))
     });
     [misplaced, missing, unbounded].into_iter().flatten()
 }
@@ -73,8 +75,9 @@ fn warning_unless(fails_in_python: bool, finding: Finding) -> Finding {
     if fails_in_python { finding } else { finding.severity(Severity::Warning) }
 }
 
-fn apply(row: &Row) -> String {
-    format!("Run `{}`.", shell_words::join(["skillvet", "apply", &row.component.plugin]))
+/// The rule's fix, for this row's plugin.
+fn fix_for(rule: &Rule, row: &Row) -> String {
+    rule.fix.replace("skillvet apply PLUGIN", &shell::command("skillvet apply", &row.component.plugin, &[]))
 }
 
 /// A claim that a skill does not bear out.
@@ -142,10 +145,10 @@ impl Skill<'_> {
         ];
         gaps.into_iter().filter_map(move |(flag, rule, gap)| {
             let Gap { detail, line, fails_in_python } = gap??;
-            let finding = Finding::new(rule, placed.name(), detail)
+            let finding = Finding::new(rule, placed.name(), Facts::of([flag]), detail)
                 .at(&self.component.path, line.unwrap_or_else(|| self.body_line()))
                 .at(self.store, placed.line_of(flag))
-                .fix(rule.fix.replace("PLUGIN", &shell_words::quote(&row.component.plugin)));
+                .fix(fix_for(rule, row));
             Some(placed.problem(warning_unless(fails_in_python, finding)))
         })
     }
@@ -270,7 +273,11 @@ impl Skill<'_> {
         let python_reads_it = *path
             == Path::new("plugins").join(&id.plugin).join("skills").join(&id.name).join("SKILL.md")
             && document.encoding == Encoding::Utf8;
-        warning_unless(literal && python_reads_it, Finding::new(rule, id.label(), detail).at(path, line))
+        let facts = Facts::of(document.text.lines().nth(line - 1));
+        warning_unless(
+            literal && python_reads_it,
+            Finding::new(rule, id.label(), facts, detail).at(path, line),
+        )
     }
 
     fn description_line(&self) -> usize {

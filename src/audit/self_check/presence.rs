@@ -9,7 +9,7 @@ use super::SelfCheck;
 use crate::bake::marks::Gate;
 use crate::fleet::{Fleet, manifest};
 use crate::model::rules::self_check as rules;
-use crate::model::{Finding, Kind, text};
+use crate::model::{Facts, Finding, Kind, text};
 
 const PROVENANCE: [&str; 3] = ["bundled", "built-in", "session-provided"];
 
@@ -40,10 +40,13 @@ fn read(description: &str, name: impl Fn() -> String, place: (&Path, Option<usiz
     if !PROVENANCE.iter().chain(&["resolves"]).any(|word| lower.contains(word)) {
         return;
     }
-    let finding = |rule, detail: String| Finding::new(rule, name(), detail).at(place.0, place.1).into();
+    let finding = |rule, words: &str, detail: String| {
+        Finding::new(rule, name(), Facts::of([words]), detail).at(place.0, place.1).into()
+    };
     let ungated = |clause: &str| {
         finding(
             &rules::UNGATED_PRESENCE,
+            clause,
             format!("\"{clause}\" is a presence clause with no gate token, so no row tracks it."),
         )
     };
@@ -60,7 +63,7 @@ fn read(description: &str, name: impl Fn() -> String, place: (&Path, Option<usiz
     if written.contains(retired) {
         let detail = format!("The description says `{retired}`, which is no longer the gate token.");
         let list = if old_style.is_empty() { &mut check.problems } else { &mut check.advisories };
-        list.push(finding(&rules::RETIRED_GATE_TOKEN, detail));
+        list.push(finding(&rules::RETIRED_GATE_TOKEN, retired, detail));
     }
 }
 

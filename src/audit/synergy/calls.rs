@@ -10,7 +10,7 @@ use super::pool::{Member, Pool, Standing};
 use super::prose::{self, Passage, Token, Zone};
 use super::words::{self, NEGATION, Words};
 use crate::model::rules::synergy as rules;
-use crate::model::{Finding, Kind, Rule, Severity};
+use crate::model::{Facts, Finding, Kind, Rule, Severity};
 
 /// How many words before a name its verb may stand.
 const CUE_REACH: usize = 7;
@@ -214,9 +214,13 @@ impl<'a> Names<'a> {
             _ => "That step will fail or be skipped",
         };
         let detail = format!("`{}` calls `{name}`, {why}. {outcome}: \"{}\"", caller.label(), token.quote());
-        let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), detail)
-            .at(&caller.path, token.line())
-            .resting_on(why);
+        let facts = match target {
+            Target::Member(_) => Facts::none(),
+            Target::NoSuchComponent => Facts::of(["no-component"]),
+            Target::NoSuchPlugin => Facts::of(["no-plugin"]),
+        };
+        let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), facts, detail)
+            .at(&caller.path, token.line());
         Some(if optional || elsewhere { finding.severity(Severity::Note) } else { finding })
     }
 }

@@ -1,6 +1,6 @@
 //! From the links between two members to one graded pair.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -12,7 +12,7 @@ use super::stages::Stage;
 use super::{calls, prose};
 use crate::audit::texts;
 use crate::model::rules::synergy as rules;
-use crate::model::{Finding, Kind, Rule};
+use crate::model::{Facts, Finding, Kind, Rule};
 use crate::rank::{RankError, Ranker};
 
 /// The most links cited for one pair; more would add length and no certainty.
@@ -31,6 +31,7 @@ struct Case {
 /// Something that lowers a grade, and that a person is asked to acknowledge.
 struct Risk {
     rule: &'static Rule,
+    facts: Facts,
     detail: String,
     avoid: String,
     evidence: Vec<Evidence>,
@@ -147,7 +148,7 @@ fn ordered(a: usize, b: usize) -> (usize, usize) {
 impl Risk {
     fn finding(&self, a: &Member, b: &Member) -> Finding {
         let name = pair::name_of(&a.label(), &b.label());
-        let mut finding = Finding::new(self.rule, name, &self.detail).fix(&self.avoid);
+        let mut finding = Finding::new(self.rule, name, self.facts.clone(), &self.detail).fix(&self.avoid);
         finding.places = self.evidence.iter().map(|evidence| evidence.place.clone()).collect();
         finding
     }
@@ -173,6 +174,7 @@ fn shared_write(shared: &[SharedWrite]) -> Option<Risk> {
     let places = same.clone().map(|write| format!("`{}`", write.place)).collect::<Vec<_>>().join(", ");
     Some(Risk {
         rule: &rules::SHARED_WRITE,
+        facts: Facts::of(same.clone().map(|write| &write.place)),
         detail: format!("Both change {places}, so one may overwrite or remove the other's work."),
         avoid: format!(
             "Tell one of them to use another path than {places}, or commit between the two and never run them at once."
@@ -182,10 +184,12 @@ fn shared_write(shared: &[SharedWrite]) -> Option<Risk> {
 }
 
 fn collision(a: &Member, b: &Member) -> Risk {
-    let how = if a.shares_name_with(b) { "have the same name" } else { "describe the same job" };
+    let (shared, how) =
+        if a.shares_name_with(b) { ("name", "have the same name") } else { ("job", "describe the same job") };
     let cite = |member: &Member| member.cite_description(Basis::Collision, format!("the two {how}"));
     Risk {
         rule: &rules::COLLISION,
+        facts: Facts::of([shared]),
         detail: format!("They {how}, so a request meant for one may start the other."),
         avoid: format!("Always call them by their full names, `{}` and `{}`.", a.label(), b.label()),
         evidence: vec![cite(a), cite(b)],
@@ -201,6 +205,7 @@ fn different_folders(a: &Member, b: &Member) -> Option<Risk> {
     });
     (ours.folder != theirs.folder).then(|| Risk {
         rule: &rules::WORKING_FOLDER,
+        facts: Facts::of(BTreeSet::from([&ours.folder, &theirs.folder])),
         detail: format!(
             "One works in `{}` and the other in `{}`, so neither sees the other's files.",
             ours.folder, theirs.folder

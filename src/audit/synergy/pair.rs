@@ -6,7 +6,7 @@ use serde::Serialize;
 use strum::Display;
 
 use crate::model::rules::synergy as rules;
-use crate::model::{Finding, Kind, Place};
+use crate::model::{Facts, Finding, Kind, Place};
 
 /// Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
@@ -111,7 +111,7 @@ impl Pair {
     /// The pair as something to rule on. The ruling outlasts edits, so no pair is proposed twice.
     pub fn finding(&self) -> Finding {
         let detail = format!("{} {} then {}: {}.", self.grade, self.a.name, self.b.name, self.summary);
-        let mut finding = Finding::new(&rules::PAIR, self.name(), detail).resting_on("");
+        let mut finding = Finding::new(&rules::PAIR, self.name(), Facts::none(), detail);
         finding.places = self.evidence.iter().map(|evidence| evidence.place.clone()).collect();
         finding.places.dedup();
         finding

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::InstalledPlugin;
 use crate::fleet::manifest::{self, Manifest};
 use crate::fleet::{limits, text_file};
-use crate::model::text;
+use crate::model::{Facts, text};
 
 /// What git, Claude Code and a plugin's own tools leave in a folder.
 const LITTER: [&str; 7] =
@@ -100,13 +100,16 @@ pub fn differing_files(one: &Path, other: &Path) -> Option<Vec<PathBuf>> {
     Some(differing)
 }
 
-/// Identifies the content of these files in `folder`.
-pub fn digest_of(folder: &Path, files: &[PathBuf]) -> String {
-    let one = |file: &PathBuf| {
-        let bytes = text_file::read_bytes(&folder.join(file), limits::JSON_BYTES).unwrap_or_default();
-        format!("{} {}\n", text::slashed(file), text::digest(&bytes))
-    };
-    files.iter().map(one).collect()
+/// The content of these files in both folders, whatever their line ends.
+pub fn facts(folders: [&Path; 2], files: &[PathBuf]) -> Facts {
+    let (mut contents, mut as_saved) = (Vec::new(), String::new());
+    for (folder, file) in folders.iter().flat_map(|folder| files.iter().map(move |file| (folder, file))) {
+        let mut bytes = text_file::read_bytes(&folder.join(file), limits::JSON_BYTES).unwrap_or_default();
+        as_saved += &format!("{} {}\n", text::slashed(file), text::digest(&bytes));
+        bytes.retain(|&byte| byte != b'\r');
+        contents.extend([text::slashed(file), text::digest(&bytes)]);
+    }
+    Facts::of(contents).beside(as_saved)
 }
 
 /// Each file's size, and `None` for a link.

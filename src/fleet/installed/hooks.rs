@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::Scope;
 use crate::fleet::{limits, text_file};
+use crate::model::Facts;
 
 /// The events whose matcher is tried against a tool's name.
 const TOOL_EVENTS: [&str; 5] =
@@ -99,6 +100,16 @@ impl Declaration<'_> {
 }
 
 impl Hook {
+    /// Who declares it, and what it does.
+    pub fn facts(&self) -> Facts {
+        let (kind, source) = match &self.source {
+            HookSource::Settings(scope) => ("settings", scope.to_string()),
+            HookSource::Plugin(name) => ("plugin", name.clone()),
+            HookSource::Skill(name) => ("skill", name.clone()),
+        };
+        Facts::of([kind, &source, &self.handler.to_string()])
+    }
+
     pub fn is_on_tools(&self) -> bool {
         TOOL_EVENTS.contains(&self.event.as_str())
     }
@@ -126,7 +137,7 @@ impl Hook {
 
     fn named_files(&self) -> Vec<PathBuf> {
         let command = self.handler["command"].as_str().unwrap_or_default();
-        let mut words = shell_words::split(command).unwrap_or_default();
+        let mut words = shlex::split(command).unwrap_or_default();
         let arguments = self.handler["args"].as_array().into_iter().flatten();
         words.extend(arguments.filter_map(Value::as_str).map(str::to_owned));
         let mut paths = Vec::new();

@@ -17,7 +17,7 @@ pub use source::{Source, source};
 
 use super::manifest::{self, Declared, Manifest};
 use super::{Documents, ReadError};
-use crate::model::{Document, Kind};
+use crate::model::{Document, Explained, Facts, Kind};
 
 pub const VERSION: &str = "2.1.358";
 
@@ -72,13 +72,26 @@ pub enum Refusal {
     #[error("its folder does not exist")]
     NoFolder,
     #[error("its plugin.json is unusable: {cause}")]
-    Unreadable { line: Option<usize>, cause: String },
+    Unreadable { line: Option<usize>, cause: Explained },
     #[error("`{key}` in its {} must be {expected}", if *.origin == Origin::Entry { "marketplace entry" } else { "plugin.json" })]
     Field { origin: Origin, key: &'static str, expected: &'static str },
     #[error("its marketplace entry has `strict: false` and lists components, although it has a plugin.json")]
     Conflict,
     #[error("it depends on `{0}`, which the marketplace does not list")]
     Dependency(String),
+}
+
+impl Refusal {
+    pub fn facts(&self) -> Facts {
+        match self {
+            Refusal::NoFolder => Facts::of(["no-folder"]),
+            Refusal::Unreadable { cause, .. } => Facts::of(["unreadable"]).and(cause.facts.clone()),
+            Refusal::Field { origin: Origin::Entry, key, .. } => Facts::of(["field", "entry", key]),
+            Refusal::Field { origin: Origin::Manifest, key, .. } => Facts::of(["field", "manifest", key]),
+            Refusal::Conflict => Facts::of(["strict"]),
+            Refusal::Dependency(name) => Facts::of(["dependency", name]),
+        }
+    }
 }
 
 /// A declared path from which nothing can load. The rest of the plugin still does.
@@ -88,6 +101,18 @@ pub struct BadPath {
     pub kind: Kind,
     pub written: String,
     pub fault: PathFault,
+}
+
+impl BadPath {
+    pub fn facts(&self) -> Facts {
+        let fault = match self.fault {
+            PathFault::Missing => "missing",
+            PathFault::Escapes => "escapes",
+            PathFault::NotAFolder => "not-a-folder",
+            PathFault::Empty => "empty",
+        };
+        Facts::of([fault, &self.written])
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -163,7 +188,7 @@ fn admit(
         return Err(Refusal::NoFolder);
     }
     plugin.manifest = Manifest::read(&folder.join(manifest::PLUGIN))
-        .map_err(|error| Refusal::Unreadable { line: error.line(), cause: error.cause.to_string() })?;
+        .map_err(|error| Refusal::Unreadable { line: error.line(), cause: error.cause.explained() })?;
     let Some(own) = plugin.manifest.as_ref().map(Manifest::declared) else { return Ok(()) };
     schema::check(own, Origin::Manifest)?;
     own.text("name").unwrap_or_default().clone_into(&mut plugin.namespace);

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Origin, Refusal};
 use crate::fleet::manifest::{Declared, Manifest};
+use crate::model::{Explained, Facts};
 
 struct Shape {
     expected: &'static str,
@@ -91,13 +92,14 @@ pub fn check(declared: Declared, origin: Origin) -> Result<(), Refusal> {
 }
 
 /// Why Claude Code would not add this marketplace. A bad entry costs only itself.
-pub fn marketplace_fault(marketplace: &Manifest) -> Option<&'static str> {
+pub fn marketplace_fault(marketplace: &Manifest) -> Option<Explained> {
     let needs = [
         ("name", NAME, "it needs a `name` with no spaces"),
         ("owner", PERSON, "it needs an `owner`, an object with a `name`"),
         ("plugins", LIST, "it needs a list of `plugins`"),
     ];
-    needs.into_iter().find(|(key, shape, _)| !(shape.fits)(&marketplace.value[key])).map(|(.., fault)| fault)
+    let (key, _, words) = needs.into_iter().find(|(key, shape, _)| !(shape.fits)(&marketplace.value[key]))?;
+    Some(Explained { words: words.to_owned(), facts: Facts::of(["needs", key]) })
 }
 
 /// A manifest or entry that loads the same components, and can start nothing.

@@ -1,6 +1,7 @@
 use crate::model::{Rule, Severity};
 
-pub const ALL: &[&Rule] = &[&UNREADABLE_FILE, &OUTSIDE_REPOSITORY, &FILE_ENCODING, &NO_COMPONENTS];
+pub const ALL: &[&Rule] =
+    &[&UNREADABLE_FILE, &OUTSIDE_REPOSITORY, &FILE_ENCODING, &CONFLICT_MARKERS, &NO_COMPONENTS];
 
 pub const UNREADABLE_FILE: Rule = Rule {
     id: "unreadable-file",
@@ -27,6 +28,15 @@ pub const FILE_ENCODING: Rule = Rule {
     cause: "Claude Code reads components as UTF-8, so it shows garbage for other text. skillvet reads UTF-16 as the author meant it.",
     fix: "Save the file as UTF-8, with LF or CRLF line ends.",
     confirmed_on: Some("Claude Code 2.1.358"),
+};
+
+pub const CONFLICT_MARKERS: Rule = Rule {
+    id: "conflict-markers",
+    severity: Severity::Error,
+    summary: "A component or the view holds merge-conflict markers",
+    cause: "A merge, rebase or stash was committed unfinished. Markers in a code block are taken for an example where the file speaks of conflicts.",
+    fix: "Keep the side that you mean, and delete the marker lines.",
+    confirmed_on: None,
 };
 
 pub const NO_COMPONENTS: Rule = Rule {

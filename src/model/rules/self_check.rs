@@ -180,7 +180,7 @@ pub const INTERRUPTED_CHANGE: Rule = Rule {
     severity: Severity::Error,
     summary: "A change to several files was cut short",
     cause: "skillvet was killed while writing. Commands that only read report this and repair nothing.",
-    fix: "Run `skillvet generate`; like every command that writes, it first rolls the change back.",
+    fix: "Run `skillvet generate`; like every command that writes, it first rolls the change back, or finishes it if git already has part of it.",
     confirmed_on: None,
 };
 

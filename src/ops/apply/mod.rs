@@ -125,8 +125,9 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
 
     let after = Workspace { fleet: Arc::new(fleet), store: Some(store), ..workspace.clone() };
     let (broken, known) = (errors(&after), errors(workspace));
-    let is_new =
-        |error: &&Finding| !known.iter().any(|old| (old.rule.id, &old.name) == (error.rule.id, &error.name));
+    let is_new = |error: &&Finding| {
+        !known.iter().any(|old| (old.rule.id, &old.subject) == (error.rule.id, &error.subject))
+    };
     match broken.iter().filter(is_new).cloned().collect::<Vec<_>>() {
         new if new.is_empty() => Ok(Application { prepared, baked, broken, after }),
         new => Err(ApplyError::SelfCheck(new)),

@@ -7,8 +7,9 @@ use serde_json::Value;
 
 use super::{ApplyError, rows_of};
 use crate::bake::release::{self, Release};
-use crate::fleet::{Plugin, git, json};
-use crate::model::{Row, text};
+use crate::fleet::git::{Git, GitError};
+use crate::fleet::{Plugin, json, text_file};
+use crate::model::Row;
 use crate::ops::Workspace;
 use crate::store::{Plan, Store};
 
@@ -28,20 +29,21 @@ impl Baseline {
     }
 
     /// The plugin in git's last commit, so that rulings made since count too. With no commit, as it is.
-    pub fn committed(workspace: &Workspace, plugin: &Plugin) -> Baseline {
-        let (now, repo) = (Baseline::of(workspace, plugin), &workspace.settings.repo);
+    pub fn committed(workspace: &Workspace, plugin: &Plugin) -> Result<Baseline, GitError> {
+        let now = Baseline::of(workspace, plugin);
         let store = workspace.settings.shown(&workspace.settings.store);
-        if store.is_absolute() || git::run(repo, &["rev-parse", "--verify", "HEAD"]).is_err() {
-            return now;
-        }
-        let show = |path: &Path| {
-            git::run(repo, &["cat-file", "blob", &format!("HEAD:./{}", text::slashed(path))]).ok()
+        let Some(git) = Git::of_work_tree(&workspace.settings.repo).filter(|_| store.is_relative()) else {
+            return Ok(now);
         };
-        let version =
-            release::manifests(plugin).iter().find_map(|path| release::in_manifest(&show(path)?, plugin));
-        let stored = show(store)
-            .and_then(|text| json::parse::<Value>(store, text.trim_start_matches('\u{feff}')).ok())
-            .unwrap_or_default();
+        if git.ask(&["rev-parse", "--verify", "--quiet", "HEAD"])?.is_none() {
+            return Ok(now);
+        }
+        let show = |path: &Path| Ok(git.committed(path)?.map(|bytes| text_file::decode(bytes).text));
+        let manifests: Vec<Option<String>> =
+            release::manifests(plugin).iter().map(|path| show(path)).collect::<Result<_, GitError>>()?;
+        let version = manifests.iter().flatten().find_map(|text| release::in_manifest(text, plugin));
+        let stored =
+            show(store)?.and_then(|text| json::parse::<Value>(store, &text).ok()).unwrap_or_default();
         // A row that is too old to read this way has no text of ours.
         let rows = stored
             .as_object()
@@ -52,7 +54,7 @@ impl Baseline {
         let rows = rows
             .filter(|row| row["component"]["plugin"] == *plugin.name)
             .filter_map(|row| serde_json::from_value(row.clone()).ok());
-        Baseline { rows: rows.collect(), version: version.or(now.version), ..now }
+        Ok(Baseline { rows: rows.collect(), version: version.or(now.version), ..now })
     }
 
     pub fn version(&self) -> Option<&str> {

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use super::verify::{NoAnswer, Tool, differences};
 use crate::audit::distribution::Distribution;
+use crate::model::Explained;
 
-pub fn compare(skills: &Tool, root: &Path, predicted: &Distribution) -> Result<Vec<String>, NoAnswer> {
+pub fn compare(skills: &Tool, root: &Path, predicted: &Distribution) -> Result<Vec<Explained>, NoAnswer> {
     let root = root.to_string_lossy();
     let mut found = Vec::new();
     for (flags, search) in
@@ -17,7 +18,7 @@ pub fn compare(skills: &Tool, root: &Path, predicted: &Distribution) -> Result<V
         let real = offered(&said).ok_or_else(|| NoAnswer::Unreadable(finished.ending()))?;
         let expected: BTreeSet<&str> = search.offered().into_iter().collect();
         let does = format!("`skills add {}` offers", flags.join(" "));
-        found.extend(differences(&does, &real - &expected, &expected - &real));
+        found.extend(differences(&flags.join(" "), &does, &real - &expected, &expected - &real));
     }
     Ok(found)
 }

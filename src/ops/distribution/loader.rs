@@ -12,7 +12,7 @@ use super::verify::{NoAnswer, Tool, differences};
 use crate::audit::distribution::{Distribution, Marketplace, listed};
 use crate::fleet::loader::Loaded;
 use crate::model::rules::distribution as rules;
-use crate::model::{Kind, Rule};
+use crate::model::{Explained, Facts, Kind, Rule};
 use crate::native::capture::SESSION;
 
 /// No user message follows, so no skill is expanded and no model is called.
@@ -31,8 +31,8 @@ const FORETOLD: [&Rule; 5] = [
     &rules::LOST_FIELDS,
 ];
 
-pub fn compare(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<Vec<String>, NoAnswer> {
-    let mut found: Vec<String> = validate(claude, root, predicted)?.into_iter().collect();
+pub fn compare(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<Vec<Explained>, NoAnswer> {
+    let mut found: Vec<Explained> = validate(claude, root, predicted)?.into_iter().collect();
     // The copy has a marketplace that can be added, so that its plugins are tried in any case.
     let copy = claude.sandbox.home().join("marketplace");
     let ids = stage::disarmed_copy(root, &copy, &predicted.marketplace)?;
@@ -57,7 +57,7 @@ pub fn compare(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<V
 }
 
 /// `claude plugin validate` only reads, so it is given the repository itself.
-fn validate(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<Option<String>, NoAnswer> {
+fn validate(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<Option<Explained>, NoAnswer> {
     let finished = claude.run(&["plugin", "validate", &root.to_string_lossy(), "--json"], "")?;
     let report: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
     let Some(passed) = report["success"].as_bool() else {
@@ -66,18 +66,23 @@ fn validate(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<Opti
     let foretold = |rule: &Rule| predicted.findings.iter().any(|finding| finding.rule.id == rule.id);
     if passed || FORETOLD.into_iter().any(foretold) {
         let wrongly_refused = passed && predicted.marketplace.refusal.is_some();
-        return Ok(wrongly_refused
-            .then(|| "`claude plugin validate` passes a marketplace predicted to fail.".to_owned()));
+        return Ok(wrongly_refused.then(|| Explained {
+            words: "`claude plugin validate` passes a marketplace predicted to fail.".to_owned(),
+            facts: Facts::of(["validate", "passes", ""]),
+        }));
     }
     let files = [&report["manifest"]].into_iter().chain(items(&report["contents"]));
-    let errors = files.flat_map(|file| items(&file["errors"])).map(|error| {
-        format!(
-            "{}: {}",
-            error["path"].as_str().unwrap_or_default(),
-            error["message"].as_str().unwrap_or_default()
-        )
-    });
-    Ok(Some(format!("`claude plugin validate` fails, which was not predicted: {}.", listed(errors))))
+    let errors = files.flat_map(|file| items(&file["errors"]));
+    let (fields, said): (Vec<&str>, Vec<String>) = errors
+        .map(|error| {
+            let [field, message] = ["path", "message"].map(|key| error[key].as_str().unwrap_or_default());
+            (field, format!("{field}: {message}"))
+        })
+        .unzip();
+    Ok(Some(Explained {
+        words: format!("`claude plugin validate` fails, which was not predicted: {}.", listed(&said)),
+        facts: said.iter().fold(Facts::of(["validate", "fails", &fields.join("\n")]), Facts::beside),
+    }))
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
@@ -107,7 +112,7 @@ fn marked(kind: Kind, name: &str) -> String {
 }
 
 /// A component counts as loaded under any of its spellings, as a build may show either.
-fn compare_names(real: &BTreeSet<String>, marketplace: &Marketplace) -> Vec<String> {
+fn compare_names(real: &BTreeSet<String>, marketplace: &Marketplace) -> Vec<Explained> {
     let mut skill_files = FxHashSet::default();
     let mut expected: Vec<(&Loaded, Vec<String>)> = Vec::new();
     for plugin in marketplace.local().map(|plugin| &plugin.loaded) {
@@ -141,6 +146,7 @@ fn compare_names(real: &BTreeSet<String>, marketplace: &Marketplace) -> Vec<Stri
         .iter()
         .filter(|(loaded, spellings)| is_shown(loaded) && !spellings.iter().any(|name| real.contains(name)));
     differences(
+        "load",
         "Claude Code loads",
         unexpected,
         missing.map(|(_, spellings)| spellings[0].as_str()).collect(),

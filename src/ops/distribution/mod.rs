@@ -13,7 +13,7 @@ use crate::audit::distribution::{self, Distribution};
 use crate::fleet::{Fleet, ScanError};
 use crate::model::Finding;
 use crate::model::rules::fleet::NO_COMPONENTS;
-use crate::store::{Store, StoreError};
+use crate::store::{Lock, Store, StoreError, TransactionError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum DistributionError {
@@ -21,6 +21,8 @@ pub enum DistributionError {
     Scan(#[from] ScanError),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Busy(#[from] TransactionError),
 }
 
 /// The audit's findings, for a caller that reports `fleet.findings` and applies rulings itself.
@@ -51,9 +53,11 @@ pub struct Audited {
 
 impl Audited {
     pub fn run(settings: &Settings, verify_with: Option<&Programs>) -> Result<Audited, DistributionError> {
+        let no_writer = Lock::for_reading(&settings.repo)?;
         let store = Store::load(&settings.store)?;
         let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
         let distribution = Distribution::predict(&fleet)?;
+        drop(no_writer);
         let verification =
             verify_with.map(|programs| Verification::run(programs, &fleet.root, &distribution));
         let findings = all_findings(&fleet, &distribution, verification.as_ref());

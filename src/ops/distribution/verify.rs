@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use super::{installer, loader};
 use crate::audit::distribution::{Distribution, listed};
+use crate::fleet::process;
 use crate::model::rules::distribution::PREDICTION_DIFFERS;
-use crate::model::{Finding, text};
-use crate::native::sandbox::{self, Finished, RunError, Sandbox};
+use crate::model::{Explained, Facts, Finding, text};
+use crate::native::sandbox::{Finished, RunError, Sandbox};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -47,7 +48,7 @@ pub struct Trial {
     pub program: Program,
     pub version: Option<String>,
     /// One sentence for each way in which it differs from the prediction.
-    pub differences: Result<Vec<String>, NoAnswer>,
+    pub differences: Result<Vec<Explained>, NoAnswer>,
 }
 
 #[derive(Debug)]
@@ -79,7 +80,10 @@ impl Verification {
         self.trials.iter().filter_map(|trial| {
             let differences =
                 trial.differences.as_ref().ok().filter(|differences| !differences.is_empty())?;
-            Some(Finding::new(&PREDICTION_DIFFERS, trial.program.to_string(), differences.join(" ")))
+            let facts = differences.iter().map(|difference| difference.facts.clone()).collect();
+            let sentences: Vec<&str> =
+                differences.iter().map(|difference| difference.words.as_str()).collect();
+            Some(Finding::new(&PREDICTION_DIFFERS, trial.program.to_string(), facts, sentences.join(" ")))
         })
     }
 }
@@ -93,8 +97,8 @@ pub(super) struct Tool {
 impl Tool {
     fn find(program: Program, named: Option<&Path>) -> Result<Tool, NoAnswer> {
         let path = match named {
-            Some(named) => sandbox::find(named).ok_or_else(|| NoAnswer::NotThere(named.to_owned()))?,
-            None => sandbox::find(Path::new(&program.to_string())).ok_or(NoAnswer::Absent(program))?,
+            Some(named) => process::find(named).ok_or_else(|| NoAnswer::NotThere(named.to_owned()))?,
+            None => process::find(Path::new(&program.to_string())).ok_or(NoAnswer::Absent(program))?,
         };
         Ok(Tool { sandbox: Sandbox::new()?, path })
     }
@@ -116,7 +120,7 @@ impl Tool {
 fn trial(
     program: Program,
     named: Option<&Path>,
-    compare: impl Fn(&Tool) -> Result<Vec<String>, NoAnswer>,
+    compare: impl Fn(&Tool) -> Result<Vec<Explained>, NoAnswer>,
 ) -> Trial {
     match Tool::find(program, named) {
         Ok(tool) => {
@@ -127,12 +131,21 @@ fn trial(
     }
 }
 
-/// The sentences for names that only one side has. `does` is as in "`skills add` offers".
-pub(super) fn differences(does: &str, unexpected: BTreeSet<&str>, missing: BTreeSet<&str>) -> Vec<String> {
+/// The names that only one side has. `question` is a code for what was asked, and `does` words it, as
+/// in "`skills add` offers".
+pub(super) fn differences(
+    question: &str,
+    does: &str,
+    unexpected: BTreeSet<&str>,
+    missing: BTreeSet<&str>,
+) -> Vec<Explained> {
     let count = |names: &BTreeSet<&str>| text::count(names.len(), "name");
-    let more = (!unexpected.is_empty())
-        .then(|| format!("{does} {} not predicted: {}.", count(&unexpected), listed(&unexpected)));
-    let fewer = (!missing.is_empty())
-        .then(|| format!("{does} none of {} predicted: {}.", count(&missing), listed(&missing)));
-    more.into_iter().chain(fewer).collect()
+    let more = format!("{does} {} not predicted: {}.", count(&unexpected), listed(&unexpected));
+    let fewer = format!("{does} none of {} predicted: {}.", count(&missing), listed(&missing));
+    let sides = [("unexpected", unexpected, more), ("missing", missing, fewer)];
+    let difference = |(how, names, words): (&str, BTreeSet<&str>, String)| Explained {
+        words,
+        facts: Facts::of([question, how, &Vec::from_iter(names).join("\n")]),
+    };
+    sides.into_iter().filter(|(_, names, _)| !names.is_empty()).map(difference).collect()
 }

@@ -6,7 +6,7 @@ use crate::fleet::{ReadError, json, limits, text_file};
 use crate::model::Encoding;
 use crate::native::{Inventory, Origin};
 use crate::ops::Settings;
-use crate::store::{Change, Plan, Transaction, TransactionError};
+use crate::store::{Change, Plan, Recovered, Transaction, TransactionError};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PinError {
@@ -57,9 +57,12 @@ pub fn plan_pin(settings: &Settings, inventory: &Inventory) -> Result<Pinning, R
 }
 
 /// Reads, joins and writes the pin under the repository's lock.
-pub fn write_pin(settings: &Settings, inventory: &Inventory) -> Result<Pinning, PinError> {
+pub fn write_pin(
+    settings: &Settings,
+    inventory: &Inventory,
+) -> Result<(Pinning, Option<Recovered>), PinError> {
     let transaction = Transaction::begin(&settings.repo)?;
     let pinning = plan_pin(settings, inventory)?;
     transaction.commit(&Plan::from_iter([pinning.change.clone()]))?;
-    Ok(pinning)
+    Ok((pinning, transaction.recovered().cloned()))
 }

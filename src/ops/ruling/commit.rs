@@ -1,93 +1,156 @@
 //! Lands a plan under the lock, and keeps the workspace in step with the disk.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::editor::Touched;
 use super::{Edit, EditError, Ledger, Prepared};
 use crate::bake::Skipped;
+use crate::fleet::text_file;
 use crate::ops::{Workspace, seeds};
-use crate::store::{Interrupted, Plan, Store, Transaction};
+use crate::store::{Plan, Recovered, Store, Transaction};
 
 /// A change that is on disk.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Done {
     pub summary: String,
     pub plan: Plan,
     pub ledger: Ledger,
     pub skipped: Vec<Skipped>,
-    /// An earlier, interrupted change that was cleared up first.
-    pub recovered: Option<Interrupted>,
+    /// An earlier, interrupted change that was dealt with first.
+    pub recovered: Option<Recovered>,
+    /// Why the workspace could not be read again afterwards. The change has landed all the same.
+    pub unread: Option<EditError>,
 }
 
 impl Workspace {
-    /// Commits what a person has confirmed. If someone else has changed other rulings meanwhile, theirs
-    /// are kept; if they changed the same ones, or another file of the plan, nothing is written.
-    pub fn commit(&mut self, mut prepared: Prepared) -> Result<Done, EditError> {
-        let transaction = Transaction::begin(self.root(prepared.ledger))?;
-        if let Some(origin) = prepared.origin.take_if(|origin| !origin.before.is_current()) {
-            self.refresh_store()?;
-            let now = self.store.as_ref().unwrap_or(&origin.before);
-            let differs = |pair: &&_| {
-                (now.row(pair), now.dismissal(pair))
-                    != (origin.before.row(pair), origin.before.dismissal(pair))
-            };
-            if let Some(pair) = origin.touched.iter().find(differs) {
-                return Err(EditError::ChangedMeanwhile {
-                    store: self.settings.store.clone(),
-                    pair: pair.to_string(),
-                });
+    /// Commits exactly the plan that a person has confirmed. If the store or a file of the plan has
+    /// changed since, nothing is written.
+    pub fn commit(&mut self, prepared: Prepared) -> Result<Done, EditError> {
+        self.under_lock(&prepared.ledger.clone(), |workspace| {
+            let known = workspace.store_of(&prepared.ledger).cloned();
+            if !workspace.refresh(&prepared.ledger)? {
+                return Ok(prepared);
             }
-            prepared = self.plan(origin.edit, origin.overwrite)?;
-        }
-        self.land(&transaction, prepared)
+            workspace.check_no_rival(&prepared.ledger, known.as_ref(), &prepared.touched)?;
+            Err(EditError::StoreChanged(workspace.store_path(&prepared.ledger)))
+        })
     }
 
     /// Reads, plans and commits with no other writer in between. Only `Edit::Init` makes a store.
     pub fn apply(&mut self, edit: Edit, overwrite: bool) -> Result<Done, EditError> {
-        let transaction = Transaction::begin(self.root(edit.ledger()))?;
-        self.refresh_store()?;
-        let may_create = matches!(edit, Edit::Init { .. });
-        let prepared = self.plan(edit, overwrite)?;
-        if prepared.creates_store && !may_create {
-            return Err(EditError::NoStore(self.settings.store.clone()));
-        }
-        if !prepared.edited.is_empty() && !overwrite {
-            return Err(EditError::WouldOverwrite(prepared.edited));
-        }
-        self.land(&transaction, prepared)
+        self.under_lock(&edit.ledger(), |workspace| {
+            workspace.refresh(&edit.ledger())?;
+            let prepared = workspace.plan(&edit, overwrite)?;
+            if prepared.creates_store && !matches!(edit, Edit::Init { .. }) {
+                return Err(EditError::NoStore(workspace.settings.store.clone()));
+            }
+            if !prepared.edited.is_empty() && !overwrite {
+                return Err(EditError::WouldOverwrite(prepared.edited));
+            }
+            Ok(prepared)
+        })
+    }
+
+    /// Whether the store's file still is what this workspace read.
+    pub fn is_current(&self, ledger: &Ledger) -> bool {
+        self.store_of(ledger).map_or_else(|| !self.store_path(ledger).exists(), Store::is_current)
     }
 
     /// Reads the store again if its file has changed, and says whether it had.
-    pub fn refresh_store(&mut self) -> Result<bool, EditError> {
-        let current = self.store.as_ref().map_or_else(|| !self.settings.store.exists(), Store::is_current);
-        if !current {
-            self.store = Store::load(&self.settings.store)?;
+    pub(super) fn refresh(&mut self, ledger: &Ledger) -> Result<bool, EditError> {
+        let has_changed = !self.is_current(ledger);
+        if has_changed {
+            *self.store_mut(ledger) = Store::load(&self.store_path(ledger))?;
         }
-        Ok(!current)
+        Ok(has_changed)
     }
 
-    fn root(&self, ledger: Ledger) -> &Path {
-        match ledger {
-            Ledger::Repository => &self.settings.repo,
-            Ledger::Private => &self.settings.folders.data,
+    /// Fails if the store has gone, or says something else about the touched rulings, since it was `known`.
+    pub(super) fn check_no_rival(
+        &self,
+        ledger: &Ledger,
+        known: Option<&Store>,
+        touched: &Touched,
+    ) -> Result<(), EditError> {
+        let store = self.store_path(ledger);
+        match (known, self.store_of(ledger)) {
+            (Some(_), None) => Err(EditError::StoreGone(store)),
+            (known, Some(now)) => {
+                match touched.changed_between(known.unwrap_or(&Store::empty(&store)), now) {
+                    Some(subject) => Err(EditError::RivalRuling { store, subject }),
+                    None => Ok(()),
+                }
+            }
+            (None, None) => Ok(()),
         }
+    }
+
+    pub(super) fn store_of(&self, ledger: &Ledger) -> Option<&Store> {
+        match ledger {
+            Ledger::Repository => self.store.as_ref(),
+            Ledger::Private(_) => self.private_store.as_ref(),
+        }
+    }
+
+    fn store_mut(&mut self, ledger: &Ledger) -> &mut Option<Store> {
+        match ledger {
+            Ledger::Repository => &mut self.store,
+            Ledger::Private(_) => &mut self.private_store,
+        }
+    }
+
+    pub(super) fn store_path(&self, ledger: &Ledger) -> PathBuf {
+        match ledger {
+            Ledger::Repository => self.settings.store.clone(),
+            Ledger::Private(_) => self.settings.folders.private_store(),
+        }
+    }
+
+    /// Takes the lock, and lands what `prepare` returns. An error always means that nothing of it landed.
+    pub(super) fn under_lock(
+        &mut self,
+        ledger: &Ledger,
+        prepare: impl FnOnce(&mut Workspace) -> Result<Prepared, EditError>,
+    ) -> Result<Done, EditError> {
+        let root: &Path = match ledger {
+            Ledger::Repository => &self.settings.repo,
+            Ledger::Private(_) => &self.settings.folders.data,
+        };
+        let transaction = Transaction::begin(root)?;
+        let landed = prepare(self).and_then(|prepared| self.land(&transaction, prepared));
+        landed.map_err(|error| match transaction.recovered() {
+            Some(recovered) => EditError::AfterRecovery { recovered: recovered.clone(), error: error.into() },
+            None => error,
+        })
     }
 
     fn land(&mut self, transaction: &Transaction, prepared: Prepared) -> Result<Done, EditError> {
-        let Prepared { summary, plan, ledger, skipped, origin, .. } = prepared;
-        transaction.commit(&plan)?;
-        match origin.filter(|_| ledger == Ledger::Repository) {
-            Some(origin) => self.store = Some(origin.after),
-            None => drop(self.refresh_store()?),
+        let Prepared { summary, plan, ledger, skipped, store, kept_first, .. } = prepared;
+        for (path, bytes) in kept_first {
+            let written = text_file::replace(&path, &bytes).and_then(|file| file.sync_all());
+            written.map_err(|cause| EditError::NotKept { path, cause })?;
         }
+        transaction.commit(&plan)?;
+        let unread = self.follow(&plan, &ledger, store).err();
+        Ok(Done { summary, plan, ledger, skipped, recovered: transaction.recovered().cloned(), unread })
+    }
+
+    /// Takes in a plan that has landed. `store` is what it wrote, where that is at hand.
+    fn follow(&mut self, plan: &Plan, ledger: &Ledger, store: Option<Store>) -> Result<(), EditError> {
         for change in &plan.changes {
             let path = self.settings.repo.join(&change.path);
-            if path == self.settings.pairs {
-                self.seeds = seeds::load(&self.settings, &self.fleet)?.into();
-            } else if let Some(bytes) = change.after.as_ref().filter(|_| self.fleet.holds(&path)) {
+            if let Some(bytes) = change.after.as_ref().filter(|_| self.fleet.holds(&path)) {
                 Arc::make_mut(&mut self.fleet).replace(&path, bytes);
             }
         }
-        Ok(Done { summary, plan, ledger, skipped, recovered: transaction.recovered().cloned() })
+        match store {
+            Some(store) => *self.store_mut(ledger) = Some(store),
+            None => drop(self.refresh(ledger)?),
+        }
+        if plan.changes.iter().any(|change| change.path == self.settings.pairs) {
+            self.seeds = seeds::load(&self.settings, &self.fleet)?.into();
+        }
+        Ok(())
     }
 }

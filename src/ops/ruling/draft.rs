@@ -6,8 +6,9 @@ use super::{Dismissing, EditError, refuse};
 use crate::audit::overlap::Sides;
 use crate::fleet::legacy;
 use crate::model::{
-    Baked, BakedText, Class, Dismissal, DismissedSurface, Fingerprints, Integration, Observation,
-    ObservationClass, Pair, Recheck, Routing, Row, RowSurface, RuledOn, Source, Surface, Verdict, text,
+    Baked, BakedText, Class, Dismissal, DismissedSurface, EvidenceLine, Fingerprints, Integration,
+    Observation, ObservationClass, Pair, Recheck, Routing, Row, RowSurface, RuledOn, Source, Surface,
+    Verdict, text,
 };
 use crate::store;
 
@@ -100,24 +101,21 @@ impl Draft {
         let legal = Integration::legal(self.verdict, native.class, &native.markers);
         let kept = earlier.map(|row| row.integration).filter(|integration| legal.contains(integration));
 
-        let mut evidence = match (surface, earlier) {
-            (Some(surface), _) => surface.evidence.clone(),
-            (None, Some(earlier)) => earlier.evidence.clone(),
-            (None, None) => vec![format!("`{}` {}", pair.native, observation.detail)],
-        };
-        for line in earlier.into_iter().flat_map(added_evidence).chain(&self.evidence).map(|line| line.trim())
-        {
-            if !line.is_empty() && !evidence.iter().any(|had| had == line) {
-                evidence.push(line.to_owned());
+        let first = match (surface, earlier) {
+            (Some(surface), _) => Some(surface.evidence.clone()),
+            (None, Some(_)) => None,
+            (None, None) => {
+                Some(vec![EvidenceLine::generated(format!("`{}` {}", pair.native, observation.detail))])
             }
-        }
-        tidied(Row {
+        };
+        let mut row = Row {
             integration: self.integration.or(kept).unwrap_or(legal[0]),
             native,
             component: pair.component.clone(),
             verdict: self.verdict,
             reason: self.reason.clone(),
-            evidence,
+            evidence: Vec::new(),
+            evidence_record: None,
             observation,
             recheck: Recheck { trigger: self.trigger.clone(), verified: today.to_string() },
             baked: earlier.map_or_else(Baked::default, |row| row.baked),
@@ -126,12 +124,48 @@ impl Draft {
             ruled_on: Some(snapshot(sides, &pair)?),
             baked_text: earlier.map_or_else(BakedText::new, |row| row.baked_text.clone()),
             retired: None,
-        })
+        };
+        row.set_evidence(self.evidence(first, earlier));
+        tidied(row)
+    }
+
+    /// Today's `generated` lines, if there are any, in place of the earlier ones; then every line of a person's.
+    fn evidence(&self, generated: Option<Vec<EvidenceLine>>, earlier: Option<&Row>) -> Vec<EvidenceLine> {
+        let mut kept = earlier.map(Row::evidence_lines).unwrap_or_default();
+        kept.retain(|line| !line.generated || generated.is_none());
+        let mut lines = generated.unwrap_or_default();
+        if earlier.is_some_and(|row| row.evidence_record.is_none()) {
+            kept.retain(|line| lines.iter().all(|today| today.text != line.text));
+        }
+        let typed = self.evidence.iter().map(|line| EvidenceLine::by_a_person(line));
+        for line in kept.into_iter().chain(typed).filter(|line| !line.text.is_empty()) {
+            match lines.iter_mut().find(|had| had.text == line.text) {
+                Some(had) => had.generated &= line.generated,
+                None => lines.push(line),
+            }
+        }
+        lines
     }
 }
 
+/// `row`, whose evidence a person has edited since it was `earlier`, with the new lines on record as theirs.
+pub(super) fn amended(mut row: Row, earlier: &Row) -> Result<Row, EditError> {
+    if row.evidence != earlier.evidence {
+        let known = earlier.evidence_lines();
+        let line = |text: &String| {
+            known
+                .iter()
+                .find(|line| line.text == *text)
+                .cloned()
+                .unwrap_or_else(|| EvidenceLine::by_a_person(text))
+        };
+        row.set_evidence(row.evidence.iter().map(line).collect());
+    }
+    tidied(row)
+}
+
 /// `row` with its text trimmed, unless the store must not hold it.
-pub(super) fn tidied(mut row: Row) -> Result<Row, EditError> {
+fn tidied(mut row: Row) -> Result<Row, EditError> {
     row.reason = reason(&row.reason)?;
     row.recheck.trigger = trigger(&row.recheck.trigger)?;
     for side in [&mut row.routing.theirs, &mut row.routing.ours] {
@@ -154,7 +188,8 @@ pub(super) fn tidied(mut row: Row) -> Result<Row, EditError> {
         ));
     }
     if row.integration != Integration::Route && !store::shows_invocation_mode(&row.evidence) {
-        row.evidence.push("model invocation: not known from this inventory".to_owned());
+        let unknown = EvidenceLine::generated("model invocation: not known from this inventory".to_owned());
+        row.set_evidence(row.evidence_lines().into_iter().chain([unknown]).collect());
     }
     if row.verdict != Verdict::Superseded {
         row.retired = None;
@@ -232,27 +267,4 @@ fn extraction(sides: &Sides, surface: &Surface, today: Date) -> Observation {
 
 fn observed(class: ObservationClass, detail: String, today: Date) -> Observation {
     Observation { class, detail, date: today.to_string() }
-}
-
-/// A row's evidence less the lines that we took from an inventory, which today's replaces.
-fn added_evidence(row: &Row) -> impl Iterator<Item = &String> {
-    const FROM_INVENTORY: [&str; 7] = [
-        "markers: ",
-        "aliases: ",
-        "native description: ",
-        "agent roster: ",
-        "tool loading: ",
-        "model invocation: ",
-        "name collision: ",
-    ];
-    let generated = move |(index, line): &(usize, &String)| {
-        let unnumbered = line
-            .strip_prefix('[')
-            .and_then(|rest| rest.split_once("] "))
-            .map_or(line.as_str(), |(_, rest)| rest);
-        let presence = *index == 0 && line.starts_with(&format!("`{}` ", row.native.name));
-        row.ruled_on.is_some()
-            && (presence || FROM_INVENTORY.iter().any(|prefix| unnumbered.starts_with(prefix)))
-    };
-    row.evidence.iter().enumerate().filter(move |line| !generated(line)).map(|(_, line)| line)
 }

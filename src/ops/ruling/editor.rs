@@ -1,9 +1,9 @@
 //! Each edit as a change to a copy of the store.
 
 use jiff::civil::Date;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::{Dismissing, Draft, Edit, EditError, draft, refuse};
+use super::{Dismissing, Draft, Edit, EditError, Ledger, draft, refuse};
 use crate::audit::overlap::Sides;
 use crate::audit::overlap::recheck::{self, Change};
 use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Row, Verdict, rules, text};
@@ -13,9 +13,35 @@ pub struct Editor<'a> {
     pub sides: Sides<'a>,
     pub today: Date,
     pub store: Store,
-    /// Every pair whose ruling was added, changed or removed.
-    pub touched: Vec<Pair>,
+    pub touched: Touched,
     pub seed: Option<(Pair, Option<String>)>,
+}
+
+/// The rulings that an edit adds, changes or removes.
+#[derive(Clone, Debug, Default)]
+pub struct Touched {
+    pub pairs: Vec<Pair>,
+    acceptances: Vec<Acceptance>,
+}
+
+impl Touched {
+    /// The first on which two stores differ, for a message.
+    pub fn changed_between(&self, known: &Store, now: &Store) -> Option<String> {
+        let pair = self
+            .pairs
+            .iter()
+            .find(|&pair| (known.row(pair), known.dismissal(pair)) != (now.row(pair), now.dismissal(pair)));
+        let [known, now] = [known, now].map(|store| {
+            store
+                .accepted()
+                .map(|ruling| ((&ruling.rule, &ruling.name, &ruling.project), ruling))
+                .collect::<FxHashMap<_, _>>()
+        });
+        let finding = self.acceptances.iter().find(|Acceptance { rule, name, project, .. }| {
+            known.get(&(rule, name, project)) != now.get(&(rule, name, project))
+        });
+        pair.map(Pair::to_string).or(finding.map(|ruling| format!("{} {}", ruling.rule, ruling.name)))
+    }
 }
 
 impl Editor<'_> {
@@ -34,7 +60,8 @@ impl Editor<'_> {
             }
             Edit::Amend(row) => {
                 self.take(&row.pair())?;
-                self.store.put_row(draft::tidied(Row::clone(row))?);
+                let earlier = self.store.row(&row.pair()).unwrap_or(row);
+                self.store.put_row(draft::amended(Row::clone(row), earlier)?);
                 format!("Edit the ruling on {}", row.pair())
             }
             Edit::Dismiss(dismissing) => {
@@ -74,11 +101,8 @@ impl Editor<'_> {
                 self.seed = Some((pair.clone(), why.clone()));
                 format!("Seed {pair}")
             }
-            Edit::Accept(_, acceptances) => self.accept(acceptances)?,
-            Edit::Unaccept { rule, name, .. } => {
-                self.store.remove_acceptance(rule, name);
-                format!("Reopen {rule} {name}")
-            }
+            Edit::Accept(ledger, acceptances) => self.accept(ledger, acceptances)?,
+            Edit::Unaccept(_, acceptance) => self.unaccept(acceptance)?,
         };
         self.clear_backlog();
         Ok(text::one_line(&summary))
@@ -104,7 +128,7 @@ impl Editor<'_> {
         if dismissal.pair() != stored {
             self.store.remove_dismissal(&stored);
         }
-        self.touched.extend([stored, dismissal.pair()]);
+        self.touched.pairs.extend([stored, dismissal.pair()]);
         self.store.put_dismissal(dismissal);
         Ok(())
     }
@@ -158,18 +182,27 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn accept(&mut self, acceptances: &[Acceptance]) -> Result<String, EditError> {
+    fn accept(&mut self, ledger: &Ledger, acceptances: &[Acceptance]) -> Result<String, EditError> {
         for acceptance in acceptances {
-            self.store.put_acceptance(Acceptance {
+            let acceptance = Acceptance {
+                project: if let Ledger::Private(project) = ledger { Some(project.clone()) } else { None },
                 reason: draft::reason(&acceptance.reason)?,
                 trigger: acceptance.trigger.as_deref().map(draft::trigger).transpose()?,
                 ..acceptance.clone()
-            });
+            };
+            self.touched.acceptances.push(acceptance.clone());
+            self.store.put_acceptance(acceptance);
         }
         Ok(match acceptances {
             [one] => format!("Rule {} {} {}", one.rule, one.name, one.decision),
             all => format!("Rule on {}", text::count(all.len(), "finding")),
         })
+    }
+
+    fn unaccept(&mut self, acceptance: &Acceptance) -> Result<String, EditError> {
+        self.touched.acceptances.push(acceptance.clone());
+        self.store.remove_acceptance(acceptance);
+        Ok(format!("Reopen {} {}", acceptance.rule, acceptance.name))
     }
 
     fn is_ruled(&self, pair: &Pair) -> bool {
@@ -181,26 +214,52 @@ impl Editor<'_> {
         if !self.is_ruled(pair) {
             return refuse(format!("the store has no ruling on {pair}"));
         }
-        self.touched.push(pair.clone());
+        self.touched.pairs.push(pair.clone());
         Ok(())
     }
 
     fn replace(&mut self, stored: Pair, row: Row) {
-        self.touched.push(row.pair());
+        self.touched.pairs.push(row.pair());
         self.store.replace_row(&stored, row);
-        self.touched.push(stored);
+        self.touched.pairs.push(stored);
     }
 
     /// Someone has now looked at the touched pairs, so a later change to them must fail the gate.
     fn clear_backlog(&mut self) {
-        let names: FxHashSet<String> = self.touched.iter().map(Pair::to_string).collect();
+        let touched: FxHashMap<String, &Pair> = self
+            .touched
+            .pairs
+            .iter()
+            .flat_map(|pair| pair.finding_names().map(|name| (name, pair)))
+            .collect();
         let seen_to = |entry: &BacklogEntry| {
-            names.contains(&entry.name) && rules::overlap::ALL.iter().any(|rule| rule.id == entry.rule)
+            touched.get(&entry.name).filter(|_| rules::overlap::ALL.iter().any(|rule| rule.id == entry.rule))
         };
-        if self.store.backlog().any(seen_to) {
-            let rest: Vec<_> = self.store.backlog().filter(|entry| !seen_to(entry)).cloned().collect();
-            self.store.set_backlog(rest);
+        if self.store.backlog().all(|entry| seen_to(entry).is_none()) {
+            return;
         }
+        let mut rest = Vec::new();
+        for entry in self.store.backlog() {
+            match seen_to(entry) {
+                None => rest.push(entry.clone()),
+                Some(pair) if entry.name == pair.to_string() => {
+                    rest.extend(self.namesakes(pair).map(|name| BacklogEntry { name, ..entry.clone() }));
+                }
+                Some(_) => {}
+            }
+        }
+        self.store.set_backlog(rest);
+    }
+
+    /// The findings on surfaces of another class with the name of this pair's. A backlog entry that
+    /// names no class stands for those too.
+    fn namesakes(&self, pair: &Pair) -> impl Iterator<Item = String> {
+        let surfaces = self.sides.inventory.surfaces.iter().filter(|surface| surface.name == pair.native);
+        let pairs = surfaces.map(|surface| Pair { class: surface.class, ..pair.clone() });
+        pairs.filter(|other| !self.touched.pairs.contains(other)).map(|other| {
+            let [_, with_class] = other.finding_names();
+            with_class
+        })
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::{Done, EditError, Ledger, Prepared, refuse};
-use crate::fleet::git;
+use crate::fleet::git::{Git, Uncommitted};
 use crate::model::text;
 use crate::ops::Workspace;
 use crate::store::Plan;
@@ -19,6 +19,14 @@ struct Step {
     /// `None` once it has been let go.
     plan: Option<Plan>,
     in_git: bool,
+}
+
+impl Step {
+    /// The plan holds each file as it has to be, so a change to any of them stops it.
+    fn replay(&self, plan: Plan, workspace: &mut Workspace) -> Result<Done, EditError> {
+        let prepared = Prepared { ledger: self.ledger.clone(), ..Prepared::of_plan(&self.summary, plan) };
+        workspace.under_lock(&self.ledger, |_| Ok(prepared))
+    }
 }
 
 #[derive(Debug, Default)]
@@ -54,27 +62,25 @@ impl History {
         }
     }
 
-    /// Takes back the last step, unless one of its files has changed since. Returns its summary.
-    pub fn undo(&mut self, workspace: &mut Workspace) -> Result<String, EditError> {
+    /// Takes back the last step, unless one of its files has changed since.
+    pub fn undo(&mut self, workspace: &mut Workspace) -> Result<Done, EditError> {
         let Some((step, plan)) = self.done.last().and_then(|step| Some((step, step.plan.as_ref()?))) else {
             return refuse("there is nothing to undo");
         };
-        let done = workspace
-            .commit(Prepared { ledger: step.ledger, ..Prepared::of_plan(&step.summary, plan.inverse()) })?;
+        let done = step.replay(plan.inverse(), workspace)?;
         self.note_files(workspace, &done);
         self.undone.extend(self.done.pop());
-        Ok(done.summary)
+        Ok(done)
     }
 
-    pub fn redo(&mut self, workspace: &mut Workspace) -> Result<String, EditError> {
+    pub fn redo(&mut self, workspace: &mut Workspace) -> Result<Done, EditError> {
         let Some((step, plan)) = self.undone.last().and_then(|step| Some((step, step.plan.clone()?))) else {
             return refuse("there is nothing to redo");
         };
-        let done =
-            workspace.commit(Prepared { ledger: step.ledger, ..Prepared::of_plan(&step.summary, plan) })?;
+        let done = step.replay(plan, workspace)?;
         self.note_files(workspace, &done);
         self.done.extend(self.undone.pop());
-        Ok(done.summary)
+        Ok(done)
     }
 
     /// What stands of this sitting, oldest first.
@@ -83,26 +89,11 @@ impl History {
     }
 
     /// The files that this sitting wrote and that differ from git's last commit, from the repository's root.
-    pub fn uncommitted(&self, workspace: &Workspace) -> Result<Vec<String>, EditError> {
-        let written: Vec<String> = self.written.iter().map(|path| text::slashed(path)).collect();
-        if written.is_empty() {
-            return Ok(written);
+    pub fn uncommitted(&self, workspace: &Workspace) -> Result<Uncommitted, EditError> {
+        match Git::of_work_tree(&workspace.settings.repo).filter(|_| !self.written.is_empty()) {
+            Some(git) => Ok(git.uncommitted(&self.written)?),
+            None => Ok(Uncommitted::default()),
         }
-        let status = [
-            "--literal-pathspecs",
-            "status",
-            "--porcelain",
-            "-z",
-            "--no-renames",
-            "--untracked-files=all",
-            "--",
-        ];
-        let listed = git::run(&workspace.settings.repo, &arguments(&status, &written))?;
-        // Git names files from the top of its work tree, which may be above the repository.
-        let prefix = git::run(&workspace.settings.repo, &["rev-parse", "--show-prefix"])?;
-        let from_root =
-            |entry: &str| Some(entry.get(3..)?.strip_prefix(prefix.trim_end_matches('\n'))?.to_owned());
-        Ok(listed.split('\0').filter_map(from_root).collect())
     }
 
     /// A message for a person to start from.
@@ -123,27 +114,21 @@ impl History {
         }
     }
 
-    /// Commits this sitting's files and no others, whatever else is staged. Returns the short commit id.
-    pub fn git_commit(&mut self, workspace: &Workspace, message: &str) -> Result<String, EditError> {
-        let (repo, files) = (&workspace.settings.repo, self.uncommitted(workspace)?);
-        if files.is_empty() {
+    /// Commits this sitting's files and no others, whatever else is staged. Returns the short commit
+    /// id, if git then says it.
+    pub fn git_commit(&mut self, workspace: &Workspace, message: &str) -> Result<Option<String>, EditError> {
+        let (git, uncommitted) = (Git::at(&workspace.settings.repo)?, self.uncommitted(workspace)?);
+        if uncommitted.files.is_empty() {
             return refuse("nothing that this sitting changed is left to commit");
         }
         if message.trim().is_empty() {
             return refuse("the commit message is blank");
         }
-        git::run(repo, &arguments(&["--literal-pathspecs", "add", "--all", "--"], &files))?;
-        git::run(
-            repo,
-            &arguments(
-                &["--literal-pathspecs", "commit", "--quiet", "--only", "--message", message, "--"],
-                &files,
-            ),
-        )?;
+        git.commit_only(&uncommitted, message)?;
         self.written.clear();
         self.done.iter_mut().for_each(|step| step.in_git = true);
         self.undone.iter_mut().for_each(|step| step.in_git = false);
-        Ok(git::run(repo, &["rev-parse", "--short", "HEAD"])?.trim().to_owned())
+        Ok(git.ask(&["rev-parse", "--short", "HEAD"]).ok().flatten())
     }
 
     fn note_files(&mut self, workspace: &Workspace, done: &Done) {
@@ -152,8 +137,4 @@ impl History {
             paths.filter(|path| done.ledger == Ledger::Repository && path.is_relative()).map(PathBuf::from),
         );
     }
-}
-
-fn arguments<'a>(command: &[&'a str], files: &'a [String]) -> Vec<&'a str> {
-    command.iter().copied().chain(files.iter().map(String::as_str)).collect()
 }

@@ -19,8 +19,8 @@ pub use prepare::Prepared;
 use crate::bake::{BakeError, Edited};
 use crate::fleet::ReadError;
 use crate::fleet::git::GitError;
-use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Row, Version};
-use crate::store::{StoreError, TransactionError};
+use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Project, Row, Version};
+use crate::store::{Recovered, StoreError, TransactionError};
 
 /// The pair of an existing ruling is given as the store has it.
 #[derive(Clone, Debug)]
@@ -53,21 +53,18 @@ pub enum Edit {
         why: Option<String>,
     },
     Accept(Ledger, Vec<Acceptance>),
-    Unaccept {
-        ledger: Ledger,
-        rule: String,
-        name: String,
-    },
+    /// Removes this acceptance, as the store has it.
+    Unaccept(Ledger, Box<Acceptance>),
     /// Renders the view again.
     Regenerate,
 }
 
 /// Which store a ruling on a finding goes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ledger {
     Repository,
-    /// For what is installed on this machine.
-    Private,
+    /// For what is installed on this machine, as seen from one project.
+    Private(Project),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -87,8 +84,16 @@ pub enum EditError {
     Refused(String),
     #[error("{}: there is no store; run `skillvet init` first", .0.display())]
     NoStore(PathBuf),
-    #[error("{}: someone else changed the ruling on {pair} meanwhile, so nothing was written; look at theirs first", store.display())]
-    ChangedMeanwhile { store: PathBuf, pair: String },
+    #[error("{}: someone else changed the ruling on {subject} meanwhile, so nothing was written; look at theirs first", store.display())]
+    RivalRuling { store: PathBuf, subject: String },
+    #[error("{}: changed since that diff was made, so nothing was written; go ahead again for a new diff", .0.display())]
+    StoreChanged(PathBuf),
+    #[error("{}: the store has gone, as after a switch of branch, so nothing was written; bring it back, or go ahead again to start a new one", .0.display())]
+    StoreGone(PathBuf),
+    #[error("{}: could not be written, so nothing was changed: {cause}; put that right and try again", path.display())]
+    NotKept { path: PathBuf, cause: std::io::Error },
+    #[error("{error}\nBefore that, skillvet {recovered}.")]
+    AfterRecovery { recovered: Recovered, error: Box<EditError> },
     #[error("nothing was written, as this would replace words that a person has edited; pass --overwrite to do so:{}", .0.iter().map(|edited| format!("\n  {edited}")).collect::<String>())]
     WouldOverwrite(Vec<Edited>),
     #[error(transparent)]

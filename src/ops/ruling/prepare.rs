@@ -1,11 +1,12 @@
 //! From an edit to every file that it changes. Nothing here writes.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use super::editor::Editor;
+use super::editor::{Editor, Touched};
 use super::{Edit, EditError, Ledger};
 use crate::bake::{self, Edited, Scope, Skipped};
-use crate::model::{Baked, Pair, Row};
+use crate::model::{Baked, Pair, Row, Version};
 use crate::ops::{Workspace, inventory};
 use crate::store::{Plan, Store, pairs};
 
@@ -21,17 +22,11 @@ pub struct Prepared {
     pub edited: Vec<Edited>,
     /// Baked text that could not follow.
     pub skipped: Vec<Skipped>,
-    pub(super) origin: Option<Origin>,
-}
-
-/// What it takes to make the plan again, should the store have moved on.
-#[derive(Clone, Debug)]
-pub(super) struct Origin {
-    pub edit: Edit,
-    pub overwrite: bool,
-    pub touched: Vec<Pair>,
-    pub before: Store,
-    pub after: Store,
+    /// Files in the user's data folder that have to be safe on disk before the plan lands.
+    pub kept_first: Vec<(PathBuf, Vec<u8>)>,
+    pub(super) touched: Touched,
+    /// The store that the plan writes, where it was made from an `Edit`.
+    pub(super) store: Option<Store>,
 }
 
 impl Prepared {
@@ -45,53 +40,60 @@ impl Prepared {
             creates_store: false,
             edited,
             skipped,
-            origin: None,
+            kept_first: Vec::new(),
+            touched: Touched::default(),
+            store: None,
         }
     }
 }
 
 impl Edit {
-    pub(super) fn ledger(&self) -> Ledger {
+    pub fn ledger(&self) -> Ledger {
         match self {
-            Edit::Accept(ledger, _) | Edit::Unaccept { ledger, .. } => *ledger,
+            Edit::Accept(ledger, _) | Edit::Unaccept(ledger, _) => ledger.clone(),
             _ => Ledger::Repository,
         }
     }
 }
 
 impl Workspace {
-    pub fn prepare(&self, edit: Edit) -> Result<Prepared, EditError> {
-        self.plan(edit, false)
-    }
-
-    /// As `prepare`, but baked text follows even where a person has edited it.
-    pub fn prepare_overwriting(&self, edit: Edit) -> Result<Prepared, EditError> {
-        self.plan(edit, true)
-    }
-
-    pub(super) fn plan(&self, edit: Edit, overwrite: bool) -> Result<Prepared, EditError> {
-        let settings = &self.settings;
+    /// Plans `edit` on the store as it is on disk, so that the diff shows all that would change. With
+    /// `overwrite`, baked text follows even where a person has edited it.
+    ///
+    /// Fails if someone else has changed the same ruling since this workspace last read the store.
+    pub fn prepare(&mut self, edit: &Edit, overwrite: bool) -> Result<Prepared, EditError> {
         let ledger = edit.ledger();
-        let (found, path, view) = match ledger {
-            Ledger::Repository => (self.store.clone(), settings.store.clone(), Some(settings.view.as_path())),
-            Ledger::Private => {
-                (Store::load(&settings.folders.private_store())?, settings.folders.private_store(), None)
-            }
-        };
+        let known = self.store_of(&ledger).cloned();
+        if !self.refresh(&ledger)? {
+            return self.plan(edit, overwrite);
+        }
+        self.check_no_rival(&ledger, known.as_ref(), &Touched::default())?;
+        let prepared = self.plan(edit, overwrite)?;
+        self.check_no_rival(&ledger, known.as_ref(), &prepared.touched)?;
+        Ok(prepared)
+    }
+
+    pub(super) fn plan(&self, edit: &Edit, overwrite: bool) -> Result<Prepared, EditError> {
+        let (settings, ledger) = (&self.settings, edit.ledger());
+        let view = (ledger == Ledger::Repository).then_some(settings.view.as_path());
+        let found = self.store_of(&ledger).cloned();
         let creates_store = found.is_none() && ledger == Ledger::Repository;
-        let before = found.unwrap_or_else(|| Store::empty(&path));
+        let before = found.unwrap_or_else(|| Store::empty(&self.store_path(&ledger)));
         let mut editor = Editor {
             sides: self.sides(),
             today: settings.today,
             store: before.clone(),
-            touched: Vec::new(),
+            touched: Touched::default(),
             seed: None,
         };
-        let summary = editor.make(&edit)?;
+        let summary = editor.make(edit)?;
         let Editor { store: mut after, touched, seed, .. } = editor;
+        if creates_store || matches!(edit, Edit::Init { backlog: Some(_) }) {
+            after.set_settled_by(Version::of_skillvet());
+        }
 
         let mut prepared = Prepared { ledger, creates_store, ..Prepared::of_plan(summary, Plan::default()) };
-        self.follow_in_components(&before, &mut after, &touched, overwrite, &mut prepared)?;
+        self.follow_in_components(&before, &mut after, &touched.pairs, overwrite, &mut prepared)?;
         prepared.plan.extend(after.save(view)?.changes);
         if let Some((pair, why)) = seed {
             prepared.plan.push(pairs::add(&settings.pairs, &pair, why.as_deref())?);
@@ -99,8 +101,7 @@ impl Workspace {
         if (creates_store || matches!(edit, Edit::Init { .. })) && !settings.pin.exists() {
             prepared.plan.push(inventory::pin_change(settings, &self.inventory)?);
         }
-        prepared.origin = Some(Origin { edit, overwrite, touched, before, after });
-        Ok(prepared)
+        Ok(Prepared { touched, store: Some(after), ..prepared })
     }
 
     /// Makes the text baked into each touched component follow its rows.

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::fleet::json;
-use crate::native::sandbox::{self, RunError, Sandbox};
+use crate::fleet::{git, json, process};
+use crate::native::sandbox::{RunError, Sandbox};
 use crate::native::timeout;
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -80,7 +80,7 @@ pub struct Gh<'a> {
 
 impl<'a> Gh<'a> {
     pub fn find(repo: &'a Path) -> Result<Gh<'a>, GhError> {
-        Ok(Gh { program: sandbox::find(Path::new("gh")).ok_or(GhError::Missing)?, repo })
+        Ok(Gh { program: process::find(Path::new("gh")).ok_or(GhError::Missing)?, repo })
     }
 
     /// Returns the new pull request's address.
@@ -104,8 +104,8 @@ impl<'a> Gh<'a> {
             .env("NO_COLOR", "1")
             .env_remove("CLICOLOR_FORCE")
             .env_remove("GH_FORCE_TTY");
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        // gh starts git, which it must not find in the audited tree either.
+        command.envs(process::search_path_outside(&git::audited_tree(self.repo)).map(|path| ("PATH", path)));
         let finished = Sandbox::new()
             .and_then(|scratch| scratch.run(&mut command, "", timeout(PATIENCE)))
             .map_err(GhError::Run)?;

@@ -18,11 +18,13 @@ pub use publish::open_pull_request;
 pub use state::{State, Sweep, Unit};
 
 use self::gh::{Gh, GhError};
+use self::local::Undo;
 use super::apply::{self, Application, ApplyError, Baseline, Request};
 use super::{EditError, Prepared, Workspace};
 use crate::bake::{Piece, Skipped, listing};
+use crate::fleet::ReadError;
 use crate::fleet::git::GitError;
-use crate::model::{Row, text};
+use crate::model::{Row, shell, text};
 use crate::store::{Plan, StoreError};
 
 #[derive(Debug, thiserror::Error)]
@@ -38,7 +40,8 @@ pub enum SweepError {
     )]
     UnitOpen(String),
     #[error(
-        "the unit `{plugin}` is still open on the branch {branch}; pull once it is merged, or give it up with `skillvet sweep abort {plugin}`"
+        "the unit `{plugin}` is still open on the branch {branch}; pull once it is merged, or give it up with `{}`",
+        abort_command(plugin)
     )]
     OpenElsewhere { plugin: String, branch: String },
     #[error("no unit is open; `skillvet sweep next` starts one")]
@@ -47,7 +50,7 @@ pub enum SweepError {
     Finished,
     #[error("`{0}` is not a unit that is still to be done; see `skillvet sweep status`")]
     NoSuchUnit(String),
-    #[error("nothing can be baked in `{plugin}`; mend its rows, or pass it over with `skillvet sweep abort {plugin}`:{}", skipped.iter().map(|row| format!("\n  {row}")).collect::<String>())]
+    #[error("nothing can be baked in `{plugin}`; mend its rows, or pass it over with `{}`:{}", abort_command(plugin), skipped.iter().map(|row| format!("\n  {row}")).collect::<String>())]
     NothingBaked { plugin: String, skipped: Vec<Skipped> },
     #[error("{}: {fault}; repair it before its plugin is released", path.display())]
     Unsound { path: PathBuf, fault: String },
@@ -59,6 +62,12 @@ pub enum SweepError {
     Malformed { store: PathBuf, cause: serde_json::Error },
     #[error("{}: cannot be written: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
+    #[error(
+        "nothing was changed, as the record of the unit's edits cannot be read; delete it to give the unit up with its edits left in: {0}"
+    )]
+    UndoUnreadable(ReadError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
     #[error(transparent)]
     Apply(#[from] ApplyError),
     #[error(transparent)]
@@ -69,6 +78,10 @@ pub enum SweepError {
     Git(#[from] GitError),
     #[error(transparent)]
     Gh(#[from] GhError),
+}
+
+fn abort_command(plugin: &str) -> String {
+    shell::command("skillvet sweep abort", plugin, &[])
 }
 
 /// `None` until one is started.
@@ -111,7 +124,7 @@ pub fn next_unit(workspace: &Workspace, plugin: Option<&str>) -> Result<Unit, Sw
         return Err(SweepError::UnitOpen(open.plugin.clone()));
     }
     // The store of the main branch knows nothing of a unit until its pull request is merged.
-    let branches = publish::branches(&workspace.settings.repo);
+    let branches = publish::branches(&workspace.settings.repo)?;
     let mut pending = sweep.units.iter().filter(|unit| unit.state == State::Pending);
     if let Some(unit) = pending.clone().find(|unit| branches.contains(&unit.branch(&sweep))) {
         return Err(SweepError::OpenElsewhere { plugin: unit.plugin.clone(), branch: unit.branch(&sweep) });
@@ -132,7 +145,7 @@ pub struct Opening {
 pub fn next(workspace: &Workspace, request: &Request) -> Result<Opening, SweepError> {
     let (mut sweep, unit) = (started(workspace)?, next_unit(workspace, Some(&request.plugin))?);
     let mut application = apply::prepare(workspace, request)?;
-    let baseline = Baseline::committed(workspace, apply::plugin(&workspace.fleet, &unit.plugin)?);
+    let baseline = Baseline::committed(workspace, apply::plugin(&workspace.fleet, &unit.plugin)?)?;
     let release = baseline.release(&application.after, &mut application.prepared.plan)?;
     if application.baked.is_empty() && (release.notes.is_empty() || !application.prepared.skipped.is_empty())
     {
@@ -144,6 +157,11 @@ pub fn next(workspace: &Workspace, request: &Request) -> Result<Opening, SweepEr
     sweep.put(unit.clone());
     application.prepared.summary = format!("Bake and release {}", unit.plugin);
     application.prepared.plan.extend(saving(&application.after, &sweep)?.changes);
+    // These go first, so that no kill leaves an open unit that cannot be taken back.
+    application.prepared.kept_first = vec![
+        local::undo_file(&workspace.settings, &unit, &application.prepared.plan),
+        local::body_file(&application.after, &unit),
+    ];
     Ok(Opening { unit, application })
 }
 
@@ -162,14 +180,6 @@ fn verify(application: &Application) -> Result<(), SweepError> {
         }
     }
     Ok(())
-}
-
-impl Opening {
-    /// Writes the pull request's body, and what `abort` needs to take the unit back.
-    pub fn keep(&self) -> Result<(), SweepError> {
-        local::keep_plan(&self.application.after, &self.unit, &self.application.prepared.plan)?;
-        local::write_body(&self.application.after, &self.unit).map(drop)
-    }
 }
 
 /// How we know that a unit's pull request is merged and green.
@@ -213,15 +223,20 @@ pub fn abort(workspace: &Workspace, plugin: Option<&str>) -> Result<Prepared, Sw
             .ok_or_else(|| SweepError::NoSuchUnit(plugin.to_owned()))?,
     }
     .clone();
-    let undo = local::undoing(workspace, &unit).filter(|_| unit.state == State::Open);
-    let how = match (&undo, unit.state) {
-        (Some(_), _) => "given up, and its edits taken back",
-        (None, State::Open) => "given up; its files had changed since, so its edits are still in them",
-        (None, _) => "passed over",
+    let undo = (unit.state == State::Open).then(|| local::undo(workspace, &unit)).transpose()?;
+    let how = match &undo {
+        Some(Undo::Exact(..)) => "given up, and its edits taken back",
+        Some(Undo::FilesChanged) => "given up; its files had changed since, so its edits are still in them",
+        Some(Undo::NoRecord) => {
+            "given up in a checkout that did not open it, so its edits are still in its files"
+        }
+        None => "passed over",
     };
-    let version = unit.version.clone().filter(|_| undo.is_none());
+    let (mut plan, base, version) = match undo {
+        Some(Undo::Exact(plan, base)) => (plan, *base, None),
+        _ => (Plan::default(), workspace.clone(), unit.version.clone()),
+    };
     sweep.put(Unit { version, ..unit.ended(State::Aborted, format!("{}: {how}", workspace.settings.today)) });
-    let (mut plan, base) = undo.unwrap_or_else(|| (Plan::default(), workspace.clone()));
     plan.extend(saving(&base, &sweep)?.changes);
     Ok(Prepared::of_plan(format!("Give up the unit {}", unit.plugin), plan))
 }

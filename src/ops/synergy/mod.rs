@@ -6,10 +6,9 @@ mod tracks;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-pub use scans::ensure_private;
 pub use tracks::Transplants;
 
-use super::Settings;
+use super::{Ledger, Settings, privacy};
 use crate::audit::Settled;
 use crate::audit::collision::OVERLAP;
 use crate::audit::synergy::record::Record;
@@ -17,7 +16,7 @@ use crate::audit::synergy::{self, Pair, Pool, Scope, registry};
 use crate::fleet::installed::{Installed, Locations};
 use crate::fleet::{Fleet, ReadError, ScanError, frontmatter};
 use crate::model::rules::fleet::UNREADABLE_FILE;
-use crate::model::{Acceptance, Finding, Scorer, text};
+use crate::model::{Acceptance, Finding, Project, Scorer, text};
 use crate::native::Inventory;
 use crate::rank::{RankError, Ranker};
 use crate::store::{Store, StoreError};
@@ -34,6 +33,8 @@ pub enum SynergyError {
     Rank(#[from] RankError),
     #[error(transparent)]
     Read(#[from] ReadError),
+    #[error(transparent)]
+    Store(#[from] StoreError),
     #[error("harness-error: {0}")]
     Harness(String),
 }
@@ -106,6 +107,7 @@ pub struct Scan {
     pub registry: Registry,
     pub new_plugins: Option<NewPlugins>,
     shelf: scans::Shelf,
+    project: Project,
 }
 
 /// A scan, sorted by what a person has decided.
@@ -123,15 +125,21 @@ impl Scan {
         self.plugins.len() < 2 && self.pairs.is_empty()
     }
 
+    /// Where decisions on this scan go.
+    pub fn ledger(&self) -> Ledger {
+        Ledger::Private(self.project.clone())
+    }
+
     pub fn is_proposed(&self, pair: &Pair) -> bool {
         !self.not_new.contains(&pair.name())
     }
 
     pub fn sort<'a>(&'a self, rulings: &[Acceptance]) -> Sorted<'a> {
-        let settled = Settled::new(self.pairs.iter().map(Pair::finding).collect(), rulings, []);
+        let settled =
+            Settled::in_project(self.pairs.iter().map(Pair::finding).collect(), rulings, &self.project);
         let mut ruled: rustc_hash::FxHashMap<String, Acceptance> =
             settled.accepted.into_iter().map(|(finding, ruling)| (finding.name, ruling)).collect();
-        let findings = Settled::new(self.findings.clone(), rulings, []);
+        let findings = Settled::in_project(self.findings.clone(), rulings, &self.project);
         let mut sorted = Sorted { proposed: Vec::new(), decided: Vec::new(), held_back: 0, findings };
         for pair in &self.pairs {
             match ruled.remove(&pair.name()) {
@@ -149,9 +157,10 @@ pub fn findings(
     settings: &Settings,
     locations: Option<Locations>,
     ranker: &Ranker,
-) -> Result<Vec<Finding>, SynergyError> {
+) -> Result<(Ledger, Vec<Finding>), SynergyError> {
     let scan = scan(settings, &Request { locations, ..Request::default() }, ranker)?;
-    Ok(scan.pairs.iter().map(Pair::finding).chain(scan.findings).collect())
+    let findings = scan.pairs.iter().map(Pair::finding).chain(scan.findings.clone()).collect();
+    Ok((scan.ledger(), Settled::in_project(findings, &rulings(settings)?, &scan.project).into_findings()))
 }
 
 /// The private rulings. They hold the decisions on a repository's pairs too, which are a matter of taste.
@@ -215,6 +224,7 @@ pub fn scan(settings: &Settings, request: &Request, ranker: &Ranker) -> Result<S
         registry,
         new_plugins,
         shelf,
+        project: privacy::project_of(settings, request.locations.as_ref()),
     })
 }
 
@@ -242,7 +252,7 @@ fn read(settings: &Settings, request: &Request) -> Result<Reading, SynergyError>
     let installed = Installed::read(locations).map_err(|error| SynergyError::Harness(error.to_string()))?;
     let unreadable = |error: &std::sync::Arc<ReadError>| {
         let detail = format!("It was left out of the scan: {}.", error.cause);
-        Finding::new(&UNREADABLE_FILE, text::slashed(&error.path), detail)
+        Finding::new(&UNREADABLE_FILE, text::slashed(&error.path), error.cause.facts(), detail)
             .at(&error.path, error.line())
             .fix("Repair it, or remove it.")
     };

@@ -6,39 +6,22 @@ use super::Scan;
 use super::tracks::{children, name_of};
 use crate::audit::synergy::record::Record;
 use crate::fleet::installed::Locations;
-use crate::fleet::{ReadError, git, limits, text_file};
+use crate::fleet::{ReadError, limits, text_file};
 use crate::model::text;
-use crate::ops::Settings;
+use crate::ops::privacy::PrivacyError;
+use crate::ops::{Audience, Settings};
 use crate::store::{Change, Plan, Transaction, TransactionError};
 
 const PREFIX: &str = "synergy_scan_";
 
 #[derive(Debug, thiserror::Error)]
-#[error("{}: refused, as git tracks this path or would, and what is installed here is private; add it to .gitignore, or choose another", .0.display())]
-pub struct Tracked(PathBuf);
-
-#[derive(Debug, thiserror::Error)]
 pub enum SaveError {
     #[error(transparent)]
-    Tracked(#[from] Tracked),
+    Privacy(#[from] PrivacyError),
     #[error(transparent)]
     Read(#[from] ReadError),
     #[error(transparent)]
     Write(#[from] TransactionError),
-}
-
-/// Refuses a path in a git work tree that git does not ignore. Returns where the path really leads.
-pub fn ensure_private(path: &Path) -> Result<PathBuf, Tracked> {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let resolved = |above: &Path| {
-        let rest = whole.strip_prefix(above).ok()?;
-        Some(dunce::canonicalize(above).ok()?.iter().chain(rest).collect())
-    };
-    let real: PathBuf = whole.ancestors().find_map(resolved).unwrap_or_else(|| whole.clone());
-    match git::work_tree(&real) {
-        Some(top) if !git::ignores(&top, &real) => Err(Tracked(path.to_owned())),
-        _ => Ok(real),
-    }
 }
 
 /// Where the scans of one home or one repository are kept.
@@ -91,7 +74,7 @@ impl Scan {
             Some(_) if !path.is_dir() => path.to_owned(),
             _ => path.join(&self.shelf.todays_name),
         };
-        let named = also.map(|path| ensure_private(&dated(path))).transpose()?;
+        let named = also.map(|path| Audience::Owner.admit(&dated(path))).transpose()?;
         let mut files: Vec<PathBuf> = named.into_iter().chain([self.private_file()]).collect();
         files.dedup();
         files.iter().try_for_each(|path| append(path, report))?;

@@ -5,27 +5,26 @@ use std::path::PathBuf;
 use super::UpkeepError;
 use crate::audit::Settled;
 use crate::audit::self_check::{self, Current, SelfCheck, Status, Subject};
+use crate::fleet::Fleet;
 use crate::fleet::text_file::Cause;
-use crate::fleet::{Fleet, ReadError};
 use crate::model::rules::self_check::INVALID_STORE;
-use crate::model::{Finding, Scorer, Severity, Version};
+use crate::model::{Facts, Finding, Scorer, Severity, Version};
 use crate::native::{Inventory, Origin};
 use crate::ops::inventory::{self, Capture};
-use crate::ops::{Settings, Workspace, seeds};
-use crate::store::{self, Problem, Store, StoreError, view};
+use crate::ops::{Settings, Workspace, WorkspaceError, seeds};
+use crate::store::view::ViewError;
+use crate::store::{self, Lock, Problem, Store, StoreError, view};
 
-/// The self-check of a store in memory, against the view on disk.
-pub fn self_check(
-    settings: &Settings,
-    fleet: &Fleet,
-    store: &Store,
-    inventory: &Inventory,
-    current: &Current,
-) -> SelfCheck {
-    let view = &view::refresh(store, &settings.view);
-    let mut check = self_check::run(&Subject { store, fleet, view, inventory: on_file(inventory), current });
-    check.problems.splice(0..0, interruption(settings));
-    check
+/// The self-check of the repository at one moment. With no store, only whether a change was interrupted.
+pub fn self_check(workspace: &Workspace, current: &Current) -> Result<SelfCheck, WorkspaceError> {
+    workspace.beside_the_disk(|Workspace { settings, fleet, inventory, store, .. }| {
+        let mut check = store.as_ref().map_or_else(SelfCheck::default, |store| {
+            let view = &view::refresh(store, &settings.view);
+            self_check::run(&Subject { store, fleet, view, inventory: on_file(inventory), current })
+        });
+        check.problems.splice(0..0, interruption(settings));
+        check
+    })
 }
 
 /// The version that a gate goes by, which is the same on every machine: the pin's.
@@ -95,6 +94,7 @@ impl Request {
 impl Checkup {
     pub fn run(settings: Settings, request: Request) -> Result<Checkup, UpkeepError> {
         let deny_new = request.deny_new;
+        let no_writer = Lock::for_reading(&settings.repo)?;
         let store = match Store::load(&settings.store) {
             Ok(None) if !deny_new => return Ok(Checkup::without_store(&settings)),
             Ok(store) => store,
@@ -102,26 +102,27 @@ impl Checkup {
         };
         let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
         let inventory = inventory::load(&settings, Capture::Never)?;
-        let mut checkup = match &store {
-            Some(store) => {
-                Checkup::of(&settings, &fleet, store, &inventory, &request.current(&settings, &inventory))
-            }
-            None => Checkup::without_store(&settings),
-        };
-        let inventory_counts = deny_new || on_file(&inventory).is_some();
-        let against = if inventory_counts { format!(", and {}", inventory.origin) } else { String::new() };
-        checkup.read = Some(format!("{}{against}", fleet.summary()));
-
         let seeds = if deny_new { seeds::load(&settings, &fleet)? } else { Vec::new() }.into();
+        drop(no_writer);
         let workspace = Workspace {
             settings: settings.into(),
             fleet: fleet.into(),
             inventory: inventory.into(),
             store,
             seeds,
+            private_store: None,
         };
+
+        let Workspace { settings, fleet, inventory, .. } = &workspace;
+        let mut checkup = match &workspace.store {
+            Some(store) => Checkup::of(&workspace, store, &request.current(settings, inventory))?,
+            None => Checkup::without_store(settings),
+        };
+        let inventory_counts = deny_new || on_file(inventory).is_some();
+        let against = if inventory_counts { format!(", and {}", inventory.origin) } else { String::new() };
+        checkup.read = Some(format!("{}{against}", fleet.summary()));
         if workspace.store.is_none() {
-            checkup.add(workspace.fleet.findings.clone());
+            checkup.add(workspace.settle(fleet.findings.clone()).open);
         }
         if deny_new {
             let (scored, _) = workspace.score(workspace.settings.gate.scorer)?;
@@ -133,52 +134,43 @@ impl Checkup {
     }
 
     /// The self-check, and whatever in the fleet could not be read.
-    pub fn of(
-        settings: &Settings,
-        fleet: &Fleet,
-        store: &Store,
-        inventory: &Inventory,
-        current: &Current,
-    ) -> Checkup {
+    pub fn of(workspace: &Workspace, store: &Store, current: &Current) -> Result<Checkup, WorkspaceError> {
         let reached = match store.validate() {
             Err(StoreError::Invalid { problems, .. }) => Reached::Invalid(problems.len()),
             _ => Reached::Rows(store.rows().count()),
         };
-        let mut checkup =
-            Checkup::new(settings, reached, self_check(settings, fleet, store, inventory, current));
-        checkup.add(Settled::new(fleet.findings.clone(), store.accepted(), store.backlog()).open);
-        Checkup { version: current.version.as_ref().ok().copied(), ..checkup }
+        let mut checkup = Checkup::new(&workspace.settings, reached, self_check(workspace, current)?);
+        checkup.add(workspace.settle(workspace.fleet.findings.clone()).open);
+        Ok(Checkup { version: current.version.as_ref().ok().copied(), ..checkup })
     }
 
-    pub fn without_store(settings: &Settings) -> Checkup {
+    fn without_store(settings: &Settings) -> Checkup {
         Checkup::stopped(settings, Reached::NoStore, Vec::new())
     }
 
     /// For a store that did not load.
     pub fn unreadable(settings: &Settings, error: StoreError) -> Checkup {
-        let whole = |reached, line, cause: String| {
-            let finding = Finding::new(&INVALID_STORE, "store", cause).at(&settings.store, line);
-            Checkup::stopped(settings, reached, vec![finding.into()])
+        let whole = |facts, line, detail: String| {
+            Finding::new(&INVALID_STORE, "store", facts, detail).at(&settings.store, line)
         };
-        match error {
-            StoreError::Invalid { problems, .. } => {
-                Checkup::stopped(settings, Reached::Invalid(problems.len()), problems)
+        let (reached, finding) = match error {
+            StoreError::Invalid { problems, .. } | StoreError::Refused { problems, .. } => {
+                return Checkup::stopped(settings, Reached::Invalid(problems.len()), problems);
             }
-            StoreError::Read(ReadError { cause: Cause::Shape(cause), .. }) => {
-                whole(Reached::Invalid(1), None, cause)
+            StoreError::Read(error) | StoreError::View(ViewError::Read(error)) => {
+                let is_json = matches!(error.cause, Cause::Shape(_));
+                let finding = whole(error.cause.facts(), error.line(), error.cause.to_string());
+                (if is_json { Reached::Invalid(1) } else { Reached::NotJson }, finding)
             }
-            StoreError::Read(error) => whole(Reached::NotJson, error.line(), error.cause.to_string()),
-            newer => {
-                let path = format!("{}: ", settings.store.display());
-                let mut checkup = whole(Reached::Invalid(1), None, newer.to_string().replacen(&path, "", 1));
-                checkup
-                    .check
-                    .problems
-                    .iter_mut()
-                    .for_each(|it| it.finding.fix = "Upgrade skillvet.".to_owned());
-                checkup
+            StoreError::Newer { schema, .. } => {
+                let detail = format!("schema {schema} is newer than this skillvet, which reads schema 1");
+                (Reached::Invalid(1), whole(Facts::of([schema]), None, detail).fix("Upgrade skillvet."))
             }
-        }
+            StoreError::View(ViewError::Markers { fault, .. }) => {
+                (Reached::Invalid(1), whole(Facts::none(), None, fault.to_owned()))
+            }
+        };
+        Checkup::stopped(settings, reached, vec![finding.into()])
     }
 
     fn stopped(settings: &Settings, reached: Reached, problems: Vec<Problem>) -> Checkup {

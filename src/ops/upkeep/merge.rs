@@ -3,24 +3,41 @@
 use std::path::Path;
 
 use super::UpkeepError;
-use crate::fleet::{ReadError, git, limits, text_file};
+use crate::fleet::git::Git;
+use crate::fleet::{ReadError, limits, text_file};
 use crate::model::text;
 use crate::ops::Settings;
-use crate::store::merge::{self, Versions};
-use crate::store::{Change, Plan, Transaction};
+use crate::store::merge::{self, Outcome, Versions};
+use crate::store::{Change, Plan, Recovered, Transaction};
 
 const ATTRIBUTE: &str = "merge=skillvet";
-const DRIVER: &str = "skillvet merge %O %A %B %P";
+const DRIVER_KEY: &str = "merge.skillvet.driver";
+/// After any failure git shows `%A` as the result. Exit 0 or 1 says that skillvet has filled it. After
+/// any other, as when it is not on git's PATH, git merges by lines, and marks a file that is no text.
+const DRIVER: &str = "skillvet merge %O %A %B %P; s=$?; [ $s -le 1 ] && exit $s; \
+    git merge-file -L ours -L base -L theirs %A %O %B; s=$?; \
+    [ $s -le 127 ] || echo '<<<<<<< not merged: put skillvet on PATH and merge again' >> %A; [ $s = 0 ]";
+const DRIVER_OF_FIRST_RELEASE: &str = "skillvet merge %O %A %B %P";
 
-/// Merges into the file `ours`, and returns what is left in conflict. `name` is for messages.
-pub fn drive(files: Versions<&Path>, name: &Path) -> Result<Vec<String>, UpkeepError> {
-    let bytes = files.try_map(|path| text_file::read_bytes(path, limits::JSON_BYTES))?;
-    let before = Some(bytes.ours.clone());
-    let merged = merge::merge(name, bytes)?;
-    let path = dunce::canonicalize(files.ours).map_err(|error| ReadError::io(files.ours, error))?;
-    let transaction = Transaction::begin(path.parent().unwrap_or(&path))?;
-    transaction.commit(&Plan::from_iter([Change { path, before, after: Some(merged.bytes) }]))?;
-    Ok(merged.conflicts)
+/// Merges into the file `ours`. `name` is for messages.
+pub fn drive(files: Versions<&Path>, name: &Path) -> Result<Outcome, UpkeepError> {
+    // A store past its own limit is still read, so that neither side of it is left out.
+    let bytes = files.try_map(|path| text_file::read_bytes(path, limits::FLEET_BYTES))?;
+    let merged = merge::merge(name, bytes.as_ref().map(Vec::as_slice));
+    let write = || {
+        let path = dunce::canonicalize(files.ours)?;
+        let permissions = path.metadata()?.permissions();
+        text_file::replace(&path, &merged.bytes)?.set_permissions(permissions)
+    };
+    write().map_err(|cause| UpkeepError::NotMerged { path: files.ours.to_owned(), cause })?;
+    Ok(merged.outcome)
+}
+
+/// Whether the clone around the working folder has a driver with nothing to fall back on.
+pub fn has_first_driver() -> bool {
+    let git = dunce::canonicalize(".").ok().and_then(|here| Git::of_work_tree(&here));
+    let driver = git.and_then(|git| git.ask(&["config", DRIVER_KEY]).ok().flatten());
+    driver.is_some_and(|driver| driver == DRIVER_OF_FIRST_RELEASE)
 }
 
 /// The change that gives the store and the view to the driver in `.gitattributes`. In a clone that
@@ -59,11 +76,19 @@ fn pattern(file: &Path) -> String {
     pattern
 }
 
-/// Registers the driver in this clone's git config, and writes the attributes.
-pub fn install(settings: &Settings) -> Result<Plan, UpkeepError> {
-    let transaction = Transaction::begin(&settings.repo)?;
+pub struct Installed {
+    pub wrote_attributes: bool,
+    pub recovered: Option<Recovered>,
+}
+
+/// Registers the driver in this clone's git config and writes the attributes, or does neither.
+pub fn install(settings: &Settings) -> Result<Installed, UpkeepError> {
+    let (git, transaction) = (Git::at(&settings.repo)?, Transaction::begin(&settings.repo)?);
     let plan = Plan::from_iter([attributes(settings)?]);
-    git::run(&settings.repo, &["config", "--local", "merge.skillvet.driver", DRIVER])?;
     transaction.commit(&plan)?;
-    Ok(plan)
+    if let Err(refusal) = git.run(&["config", "--local", DRIVER_KEY, DRIVER]) {
+        transaction.commit(&plan.inverse())?;
+        return Err(refusal.into());
+    }
+    Ok(Installed { wrote_attributes: !plan.is_empty(), recovered: transaction.recovered().cloned() })
 }

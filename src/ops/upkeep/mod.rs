@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use crate::fleet::git::GitError;
 use crate::fleet::{ReadError, ScanError};
+use crate::ops::WorkspaceError;
 use crate::rank::RankError;
 use crate::store::{StoreError, TransactionError};
 
@@ -18,6 +19,10 @@ use crate::store::{StoreError, TransactionError};
 pub enum UpkeepError {
     #[error("no store at {}; run `skillvet init`, or check --repo and --store", .0.display())]
     NoStore(PathBuf),
+    #[error("{}: the merge could not be written, so it holds only our side: {cause}; put that right and merge again", path.display())]
+    NotMerged { path: PathBuf, cause: std::io::Error },
+    #[error(transparent)]
+    Workspace(#[from] WorkspaceError),
     #[error(transparent)]
     Read(#[from] ReadError),
     #[error(transparent)]

@@ -40,7 +40,7 @@ fn finding(finding: &Finding, clusters: &FxHashMap<&str, &Cluster>) -> Value {
     let mut object = findings::object(finding);
     object["winner"] = json!(super::winner(finding));
     if let Some(cluster) =
-        clusters.get(finding.name.as_str()).filter(|_| *finding.rule == DESCRIPTION_OVERLAP)
+        clusters.get(finding.subject.as_str()).filter(|_| *finding.rule == DESCRIPTION_OVERLAP)
     {
         object["score"] = json!(cluster.score);
         object["words"] = json!(cluster.words);

@@ -81,7 +81,7 @@ fn verification(verification: &Verification) -> Value {
         json!({
             "program": trial.program.to_string(),
             "version": trial.version,
-            "differences": trial.differences.as_ref().ok(),
+            "differences": trial.differences.as_ref().ok().map(|all| all.iter().map(ToString::to_string).collect::<Vec<_>>()),
             "problem": trial.differences.as_ref().err().map(|cause| format!("{} {cause}", trial.program)),
         })
     };

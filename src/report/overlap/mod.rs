@@ -32,7 +32,7 @@ pub fn render(overview: &Overview, format: Format) -> String {
         Format::Json => {
             let mut document = detect::document(overview);
             document["date"] = json!(workspace.settings.today);
-            document["registry"] = Registry::of(workspace).json();
+            document["registry"] = Registry::of(overview).json();
             document["budget"] = budget::json(&listing());
             document["provenance"] = json!(sections::provenance(overview));
             for (key, value) in findings::members(&settled()) {

@@ -4,29 +4,24 @@ use serde_json::{Value, json};
 
 use super::outline::Block;
 use crate::audit::overlap::recheck::Standing;
-use crate::bake::Skip;
-use crate::model::{Integration, Pair, Row, text};
-use crate::ops::{Workspace, upkeep};
+use crate::bake::Piece;
+use crate::model::{Pair, Row, text};
+use crate::ops::{Overview, Workspace};
 use crate::store::Problem;
 
 pub struct Registry<'a> {
     workspace: &'a Workspace,
     due: Vec<(&'a Row, Standing)>,
     unchecked: usize,
-    unbaked: Vec<(&'a Row, Vec<&'static str>)>,
-    problems: Vec<Problem>,
+    unbaked: Vec<(&'a Row, Vec<String>)>,
+    problems: &'a [Problem],
 }
 
 impl<'a> Registry<'a> {
-    pub fn of(workspace: &'a Workspace) -> Registry<'a> {
+    pub fn of(Overview { workspace, problems, .. }: &'a Overview) -> Registry<'a> {
         let rows = || workspace.store.iter().flat_map(|store| store.rows());
         let (due, current): (Vec<_>, Vec<_>) =
             rows().zip(workspace.standings()).partition(|(_, standing)| standing.is_due());
-        let problems = workspace.store.as_ref().map(|store| {
-            let current = upkeep::pinned_current(&workspace.inventory);
-            upkeep::self_check(&workspace.settings, &workspace.fleet, store, &workspace.inventory, &current)
-                .problems
-        });
         Registry {
             workspace,
             due,
@@ -35,7 +30,7 @@ impl<'a> Registry<'a> {
                 .map(|row| (row, missing_text(row)))
                 .filter(|(_, missing)| !missing.is_empty())
                 .collect(),
-            problems: problems.unwrap_or_default(),
+            problems,
         }
     }
 
@@ -103,13 +98,6 @@ impl<'a> Registry<'a> {
 }
 
 /// The text that a row may have and has not.
-fn missing_text(row: &Row) -> Vec<&'static str> {
-    let pieces = [
-        ("Boundary section", true, row.baked.boundary_section),
-        ("description phrase", row.integration != Integration::Suggest, row.baked.description_phrase),
-        ("Native step", row.integration == Integration::Wrap, row.baked.native_step),
-        ("suggest sentence", row.integration == Integration::Suggest, row.baked.suggest_sentence),
-    ];
-    let bakeable = Skip::of(row).is_none();
-    pieces.into_iter().filter(|&(_, wanted, has)| bakeable && wanted && !has).map(|(name, ..)| name).collect()
+fn missing_text(row: &Row) -> Vec<String> {
+    Piece::missing(row).map(|piece| piece.to_string()).collect()
 }

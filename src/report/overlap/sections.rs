@@ -24,7 +24,7 @@ pub fn outline(overview: &Overview, listing: &Budget) -> Outline {
     ];
     blocks.extend(candidates(overview));
     blocks.push(Block::Section("Registry state"));
-    blocks.extend(Registry::of(workspace).blocks());
+    blocks.extend(Registry::of(overview).blocks());
     blocks.push(Block::Section("Budget exposure"));
     blocks.push(Block::Drawn { text: budget::text(listing), markdown: budget::markdown(listing) });
     blocks.push(Block::Section("Provenance"));

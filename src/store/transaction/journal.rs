@@ -7,7 +7,8 @@
 //!
 //! So the disk alone says how far a commit got. While any staged file is left it is unfinished, and
 //! a file that is kept but no longer staged has been replaced. Rolling back only renames and
-//! removes, which works on a full disk and can itself be killed and run again.
+//! removes, which works on a full disk and can itself be killed and run again. Where git has
+//! since recorded a replaced file, people count on the change, so it is finished instead.
 //!
 //! A cloned repository could carry a forged journal. That is why a file outside the root is staged
 //! and kept beside itself, where no repository can put anything.
@@ -19,7 +20,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{TransactionError, fault, target};
+use super::{Recovery, TransactionError, fault, target};
+use crate::fleet::git::Git;
 use crate::fleet::json;
 use crate::model::text;
 use crate::store::Change;
@@ -37,6 +39,9 @@ struct Recorded {
     /// Tells apart the files that two runs put beside one target.
     #[serde(default)]
     process: u32,
+    /// The digest of the old bytes, which 0.1.0 left out. A kept file is a hard link, and follows edits.
+    #[serde(default)]
+    before: Option<String>,
     /// The digest of the new bytes; `None` for a removal.
     after: Option<String>,
 }
@@ -62,6 +67,7 @@ impl Journal {
             path: target.strip_prefix(root).unwrap_or(target).to_owned(),
             existed: change.before.is_some(),
             process: std::process::id(),
+            before: change.before.as_deref().map(text::digest),
             after: change.after.as_deref().map(text::digest),
         };
         let journal = Journal::new(root, writes.par_iter().map(record).collect())?;
@@ -71,7 +77,7 @@ impl Journal {
                 let _ = journal.clear();
                 Ok(())
             }
-            Err(error) => journal.settle().and(Err(error)),
+            Err(error) => journal.roll_back().and(Err(error)),
         }
     }
 
@@ -115,8 +121,51 @@ impl Journal {
         self.steps.iter().any(|step| is_file(&step.staged))
     }
 
-    /// Rolls the commit back unless it had finished, and removes the journal.
-    pub fn settle(&self) -> Result<(), TransactionError> {
+    /// Leaves the files wholly before or wholly after the commit, and removes the journal.
+    pub fn recover(&self) -> Result<Recovery, TransactionError> {
+        if self.is_unfinished() && self.is_partly_in_git()? {
+            self.finish().map(|()| Recovery::Finished)
+        } else {
+            self.roll_back().map(|()| Recovery::RolledBack)
+        }
+    }
+
+    fn is_partly_in_git(&self) -> Result<bool, TransactionError> {
+        for step in self.steps.iter().filter(|step| step.was_replaced() && step.recorded.after.is_some()) {
+            let Some(git) = step.target.parent().and_then(Git::of_work_tree) else { continue };
+            let unknown =
+                |error| stuck(&step.target, &self.folder, &format!("may have been committed ({error})"));
+            if step.digest_now()? == step.recorded.after && git.has_recorded(&step.target).map_err(unknown)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Every file was staged before the first was replaced, so only renames are left to do.
+    fn finish(&self) -> Result<(), TransactionError> {
+        let mut waiting = Vec::new();
+        for step in &self.steps {
+            let (now, Recorded { existed, before, after, .. }) = (step.digest_now()?, &step.recorded);
+            if now == *before && now.is_some() == *existed && is_file(&step.staged) {
+                waiting.push(step);
+            } else if now != *after {
+                return Err(stuck(&step.target, &self.folder, "may have been edited since"));
+            }
+        }
+        for step in waiting {
+            step.replace().map_err(|cause| self.unwritable(step, &cause))?;
+        }
+        self.sync_targets();
+        self.clear().map_err(TransactionError::writing(&self.folder))
+    }
+
+    fn unwritable(&self, step: &Step, cause: &io::Error) -> TransactionError {
+        stuck(&step.target, &self.folder, &format!("cannot be written ({cause})"))
+    }
+
+    /// Puts the old files back unless the commit had finished, and removes the journal.
+    fn roll_back(&self) -> Result<(), TransactionError> {
         if self.is_unfinished() {
             let mut replaced = Vec::new();
             for step in self.steps.iter().filter(|step| step.was_replaced()) {
@@ -129,9 +178,7 @@ impl Journal {
                 }
             }
             for step in replaced {
-                let failed =
-                    |cause| stuck(&step.target, &self.folder, &format!("cannot be written ({cause})"));
-                step.restore().map_err(failed)?;
+                step.restore().map_err(|cause| self.unwritable(step, &cause))?;
             }
             self.sync_targets();
         }
@@ -214,6 +261,10 @@ impl Step {
             Some(_) => fs::rename(&self.staged, &self.target),
             None => remove(&self.target).and_then(|()| remove(&self.staged)),
         }
+    }
+
+    fn digest_now(&self) -> Result<Option<String>, TransactionError> {
+        Ok(current(&self.target)?.as_deref().map(text::digest))
     }
 
     fn was_replaced(&self) -> bool {

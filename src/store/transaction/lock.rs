@@ -1,4 +1,4 @@
-//! One writer at a time. The system lets go of the lock when its holder dies.
+//! One writer at a time, or any number of readers. The system lets go of a lock when its holder dies.
 
 use std::fs::{File, TryLockError};
 use std::path::Path;
@@ -14,23 +14,44 @@ const RETRY: Duration = Duration::from_millis(5);
 pub struct Lock(File);
 
 impl Lock {
-    pub fn wait(root: &Path) -> Result<Lock, TransactionError> {
-        let file = open(root).map_err(TransactionError::writing(root))?;
-        let start = Instant::now();
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Lock(file)),
-                Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => thread::sleep(RETRY),
-                Err(TryLockError::WouldBlock) => return Err(TransactionError::Busy(root.to_owned())),
-                Err(TryLockError::Error(cause)) => return Err(TransactionError::writing(root)(cause)),
-            }
+    pub(super) fn for_writing(root: &Path) -> Result<Lock, TransactionError> {
+        let locked = open(root).map_err(TryLockError::Error).and_then(|file| wait(file, File::try_lock));
+        locked.map_err(|error| match error {
+            TryLockError::WouldBlock => TransactionError::Busy(root.to_owned()),
+            TryLockError::Error(cause) => TransactionError::writing(root)(cause),
+        })
+    }
+
+    /// Keeps writers out while several files are read, so that they are all from before a change or all
+    /// from after it. `None` on a file system with no locks, where skillvet cannot write either.
+    pub fn for_reading(root: &Path) -> Result<Option<Lock>, TransactionError> {
+        match open(root).map_err(TryLockError::Error).and_then(|file| wait(file, File::try_lock_shared)) {
+            Ok(lock) => Ok(Some(lock)),
+            Err(TryLockError::WouldBlock) => Err(TransactionError::Busy(root.to_owned())),
+            Err(TryLockError::Error(_)) => Ok(None),
         }
     }
 
     /// A reader's lock, unless someone is writing.
-    pub fn if_free(root: &Path) -> Option<Lock> {
+    pub(super) fn if_free(root: &Path) -> Option<Lock> {
         let file = open(root).ok()?;
         file.try_lock_shared().ok().map(|()| Lock(file))
+    }
+
+    /// Whether a writer would have to wait.
+    pub fn is_taken(root: &Path) -> bool {
+        open(root)
+            .is_ok_and(|file| matches!(file.try_lock().map(|()| Lock(file)), Err(TryLockError::WouldBlock)))
+    }
+}
+
+fn wait(file: File, attempt: fn(&File) -> Result<(), TryLockError>) -> Result<Lock, TryLockError> {
+    let start = Instant::now();
+    loop {
+        match attempt(&file) {
+            Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => thread::sleep(RETRY),
+            ended => return ended.map(|()| Lock(file)),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The one write path: several files change together or not at all, under a lock.
 //!
-//! `begin` takes the lock and rolls back whatever a killed run left. `commit` checks every file
+//! `begin` takes the lock and deals with whatever a killed run left. `commit` checks every file
 //! against its plan, then hands over to the `journal`, which says how a change survives a kill.
 
 mod fault;
@@ -13,15 +13,15 @@ use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
 use self::journal::Journal;
-use self::lock::Lock;
+pub use self::lock::Lock;
 use super::{Change, Plan};
-use crate::fleet::ReadError;
+use crate::fleet::{ReadError, limits};
 use crate::model::rules::self_check::INTERRUPTED_CHANGE;
-use crate::model::{Finding, text};
+use crate::model::{Facts, Finding, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransactionError {
-    #[error("{}: another skillvet has been writing here for a minute; let it finish, then try again", .0.display())]
+    #[error("{}: another skillvet has been at work here for a minute; let it finish, then try again", .0.display())]
     Busy(PathBuf),
     #[error("{}: changed since it was read, so nothing was written; try again on the new text", .0.display())]
     Stale(PathBuf),
@@ -31,9 +31,11 @@ pub enum TransactionError {
     Outside(PathBuf),
     #[error("{}: would get two different edits through links to it, so nothing was written; make one of them a copy", .0.display())]
     Twice(PathBuf),
+    #[error("{}: would grow past the limit of {} MiB and could not be read again, so nothing was written; take out what is no longer needed", .0.display(), limits::JSON_BYTES >> 20)]
+    TooLarge(PathBuf),
     #[error("{}: could not be written: {cause}; nothing was changed, so put that right and try again", path.display())]
     Write { path: PathBuf, cause: io::Error },
-    #[error("an interrupted change cannot be rolled back, as {} {cause}; compare the files with the copies in {}, then delete that folder", path.display(), journal.display())]
+    #[error("an interrupted change can be neither finished nor rolled back, as {} {cause}; compare the files with the copies in {}, then delete that folder", path.display(), journal.display())]
     Stuck { path: PathBuf, cause: String, journal: PathBuf },
     #[error(transparent)]
     Read(#[from] ReadError),
@@ -51,7 +53,7 @@ pub struct Transaction {
     /// As the caller spells it, which is how the caller's plans spell it too.
     named: PathBuf,
     root: PathBuf,
-    recovered: Option<Interrupted>,
+    recovered: Option<Recovered>,
     _lock: Lock,
 }
 
@@ -60,17 +62,18 @@ impl Transaction {
     pub fn begin(root: &Path) -> Result<Transaction, TransactionError> {
         let made = fs::create_dir_all(root).and_then(|()| dunce::canonicalize(root));
         let real = made.map_err(TransactionError::writing(root))?;
-        let lock = Lock::wait(&real)?;
+        let lock = Lock::for_writing(&real)?;
         let mut recovered = None;
         if let Some(journal) = Journal::find(&real)? {
-            recovered = Interrupted::of(&journal);
-            journal.settle()?;
+            let interrupted = Interrupted::of(&journal);
+            let recovery = journal.recover()?;
+            recovered = interrupted.map(|interrupted| Recovered { interrupted, recovery });
         }
         Ok(Transaction { named: root.to_owned(), root: real, recovered, _lock: lock })
     }
 
-    /// The interrupted change that `begin` cleared up.
-    pub fn recovered(&self) -> Option<&Interrupted> {
+    /// The interrupted change that `begin` dealt with.
+    pub fn recovered(&self) -> Option<&Recovered> {
         self.recovered.as_ref()
     }
 
@@ -84,6 +87,9 @@ impl Transaction {
             let path = change.path.strip_prefix(&self.named).unwrap_or(&change.path);
             let target = target::resolve(&self.root, path)?;
             target::check_writable(&target)?;
+            if change.after.as_ref().is_some_and(|bytes| bytes.len() as u64 > limits::JSON_BYTES) {
+                return Err(TransactionError::TooLarge(target));
+            }
             match writes.iter().find(|(earlier, _)| *earlier == target) {
                 Some((_, same)) if (&same.before, &same.after) == (&change.before, &change.after) => {}
                 Some(_) => return Err(TransactionError::Twice(target)),
@@ -94,7 +100,7 @@ impl Transaction {
         let outside = writes.iter().map(|(target, _)| target).filter(|it| !it.starts_with(&self.root));
         let folders: BTreeSet<&Path> =
             outside.filter_map(|it| it.parent()).filter(|it| it.is_dir()).collect();
-        let _locks = folders.into_iter().map(Lock::wait).collect::<Result<Vec<_>, _>>()?;
+        let _locks = folders.into_iter().map(Lock::for_writing).collect::<Result<Vec<_>, _>>()?;
         if writes.is_empty() { Ok(()) } else { Journal::commit(&self.root, &writes) }
     }
 }
@@ -123,20 +129,51 @@ impl Interrupted {
     }
 
     /// The files, for a sentence.
-    pub fn names(&self) -> String {
+    fn names(&self) -> String {
         self.files.iter().map(|file| text::slashed(file)).collect::<Vec<_>>().join(", ")
     }
 
     pub fn finding(&self) -> Finding {
         let detail = format!("A change to {} was interrupted, so they may disagree.", self.names());
-        let finding = Finding::new(&INTERRUPTED_CHANGE, journal::FOLDER, detail);
+        let facts = Facts::of(self.files.iter().map(|file| text::slashed(file)));
+        let finding = Finding::new(&INTERRUPTED_CHANGE, journal::FOLDER, facts, detail);
         self.files.iter().fold(finding, |finding, file| finding.at(file, None))
     }
 }
 
 impl fmt::Display for Interrupted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a change to {} was interrupted; `skillvet generate` rolls it back", self.names())
+        write!(f, "a change to {} was interrupted; `skillvet generate` clears that up", self.names())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Recovery {
+    RolledBack,
+    Finished,
+}
+
+/// What became of an interrupted change. Whoever gets one has to tell the user.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Recovered {
+    interrupted: Interrupted,
+    recovery: Recovery,
+}
+
+impl fmt::Display for Recovered {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = self.interrupted.names();
+        match self.recovery {
+            Recovery::RolledBack => {
+                write!(
+                    f,
+                    "rolled back an interrupted change to {names}, so any ruling in it has to be made again"
+                )
+            }
+            Recovery::Finished => {
+                write!(f, "finished an interrupted change to {names}, as git already has part of it")
+            }
+        }
     }
 }
 

@@ -38,7 +38,12 @@ pub fn page<'a>(store: &Store, old: &Page<'a>, old_block: &str) -> Page<'a> {
     };
     let items: Vec<Item> = entries.par_iter().map(item).map(Cow::Owned).collect();
 
-    let mut page = Page { wording: old.wording, ..Page::default() };
+    let mut page = Page {
+        wording: old.wording,
+        has_summary: old.has_summary,
+        accepted_last: old.accepted_last,
+        ..Page::default()
+    };
     for (entry, item) in entries.iter().zip(items) {
         match &entry.record {
             Some(Record::Row(row)) => page.lanes.entry(row.native.class).or_default().push(item),

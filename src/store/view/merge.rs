@@ -17,6 +17,8 @@ impl<'a> Page<'a> {
         let lane = |&class| (class, joined(pages.map(|page| page.lane(class)), row_key));
         Page {
             wording: pages.ours.wording.or(pages.theirs.wording),
+            has_summary: pages.ours.has_summary && pages.theirs.has_summary,
+            accepted_last: pages.ours.accepted_last || pages.theirs.accepted_last,
             lanes: Class::VARIANTS.iter().map(lane).collect(),
             dismissed: joined(pages.map(|page| &page.dismissed[..]), dismissal_key),
             accepted: joined(pages.map(|page| &page.accepted[..]), acceptance_key),

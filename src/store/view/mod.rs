@@ -29,7 +29,11 @@ pub fn refresh(store: &Store, path: &Path) -> Result<Change, ViewError> {
     let decoded = text_file::decode(before.clone().unwrap_or_else(|| region::new_file().into()));
     let region = Region::find(path, decoded.exact(path)?)?;
     let old = region.block();
-    let new = items::page(store, &Page::parse(&old), &old).render();
+    let page = items::page(store, &Page::parse(&old), &old);
+    let (had_summary, mut new) = (page.has_summary, page.render());
+    if had_summary && new != old {
+        new = page.for_writing().render();
+    }
     let after =
         if new == old { before.clone() } else { Some(file::encode(region.with(&new), decoded.encoding)) };
     Ok(Change { path: path.to_owned(), before, after })

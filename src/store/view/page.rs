@@ -9,6 +9,9 @@ use strum::VariantArray;
 use crate::model::Class;
 
 pub const CAVEAT: &str = "- **Budget caveat:** ";
+const SUMMARY: &str = "Summary";
+const ON_DISMISSALS: &str =
+    "Pairs that a person ruled to be no overlap. Each comes back if either side is reworded.";
 const DISMISSED: &str = "Dismissed";
 const DISMISSED_HEAD: &str =
     "| Native surface | Class | Component | Reason | As of | Date |\n|---|---|---|---|---|---|\n";
@@ -42,6 +45,10 @@ impl<'a> Wording<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Page<'a> {
     pub wording: Wording<'a>,
+    /// Whether it opens with a table of counts. Any two rulings change those, so git cannot merge them.
+    pub has_summary: bool,
+    /// Where 0.1.0 put the acceptances. There the first one and a new dismissal touch, which is a conflict too.
+    pub accepted_last: bool,
     pub lanes: BTreeMap<Class, Vec<Item<'a>>>,
     pub dismissed: Vec<Item<'a>>,
     pub accepted: Vec<Item<'a>>,
@@ -69,9 +76,19 @@ impl<'a> Page<'a> {
                 page.wording.no_dismissals = prose.next().filter(|_| page.dismissed.is_empty());
             } else if title == ACCEPTED {
                 page.accepted = table.collect();
+                page.accepted_last = page.wording.on_dismissals.is_some();
+            } else if title == SUMMARY {
+                page.has_summary = true;
             }
         }
         page
+    }
+
+    /// The page to write where a view has to change. Only the Python tool's view keeps its counts,
+    /// since that tool's own check demands them.
+    pub fn for_writing(self) -> Page<'a> {
+        let is_pythons = self.wording.on_dismissals.is_some_and(|words| words != ON_DISMISSALS);
+        Page { has_summary: self.has_summary && is_pythons, ..self }
     }
 
     pub fn lane(&self, class: Class) -> &[Item<'a>] {
@@ -82,9 +99,13 @@ impl<'a> Page<'a> {
     pub fn render(&self) -> String {
         let items = self.lanes.values().flatten().chain(&self.dismissed);
         let mut out = String::with_capacity(4096 + items.map(|item| item.len() + 1).sum::<usize>());
-        out += "\n\n## Summary\n\n| Lane | Rows | Baked | Integration | Verdicts |\n|---|---|---|---|---|\n";
-        for &class in Class::VARIANTS {
-            out += &summary_line(class, self.lane(class));
+        out.push('\n');
+        if self.has_summary {
+            let _ = write!(
+                out,
+                "\n## {SUMMARY}\n\n| Lane | Rows | Baked | Integration | Verdicts |\n|---|---|---|---|---|\n"
+            );
+            out.extend(Class::VARIANTS.iter().map(|&class| summary_line(class, self.lane(class))));
         }
         for &class in Class::VARIANTS {
             let _ = write!(out, "\n## {}\n", class.heading());
@@ -94,19 +115,24 @@ impl<'a> Page<'a> {
             out.extend(self.lane(class).iter().flat_map(|row| ["\n", row]));
         }
 
-        let on_dismissals =
-            "Pairs that a person ruled to be no overlap. Each comes back if either side is reworded.";
-        let _ =
-            write!(out, "\n## {DISMISSED}\n\n{}\n\n", self.wording.on_dismissals.unwrap_or(on_dismissals));
-        if self.dismissed.is_empty() {
-            let _ = writeln!(out, "{}", self.wording.no_dismissals.unwrap_or("Nothing has been dismissed."));
-        } else {
-            let _ = write!(out, "{DISMISSED_HEAD}{}", self.dismissed.concat());
-        }
-        if !self.accepted.is_empty() {
-            let _ = write!(out, "\n## {ACCEPTED}\n\n{ACCEPTED_HEAD}{}", self.accepted.concat());
-        }
+        let [dismissed, accepted] = [self.dismissed_section(), self.accepted_section()];
+        out.extend(if self.accepted_last { [dismissed, accepted] } else { [accepted, dismissed] });
         out + "\n"
+    }
+
+    fn dismissed_section(&self) -> String {
+        let list = match self.dismissed.is_empty() {
+            true => format!("{}\n", self.wording.no_dismissals.unwrap_or("Nothing has been dismissed.")),
+            false => format!("{DISMISSED_HEAD}{}", self.dismissed.concat()),
+        };
+        format!("\n## {DISMISSED}\n\n{}\n\n{list}", self.wording.on_dismissals.unwrap_or(ON_DISMISSALS))
+    }
+
+    fn accepted_section(&self) -> String {
+        match self.accepted.is_empty() {
+            true => String::new(),
+            false => format!("\n## {ACCEPTED}\n\n{ACCEPTED_HEAD}{}", self.accepted.concat()),
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::fleet::installed::Locations;
 use crate::model::rules::collision as rules;
 use crate::model::{Decision, Finding, text};
 use crate::ops::collisions::{self, Collisions, Subject};
-use crate::ops::{Ledger, Workspace, ranking};
+use crate::ops::{Workspace, ranking};
 use crate::rank;
 use crate::report::collisions::{self as report, plugins};
 use crate::tui::dialogs::{Field, Form, Pager, Values};
@@ -49,17 +49,22 @@ impl Audit for Options {
         let Workspace { settings, fleet, inventory, .. } = workspace;
         // Whoever ships nothing came to ask about what they have installed.
         let ships = fleet.components.iter().any(|component| !component.path.starts_with(".claude"));
-        let (subject, ledger, source) = if ships == self.switched {
+        let (subject, source) = if ships == self.switched {
             let locations = Locations::of_user(&settings.folders.home, &settings.repo);
-            (Subject::installed(&locations)?, Ledger::Private, "installed")
+            (Subject::installed(&locations)?, "installed")
         } else {
-            (Subject::Repository(Arc::clone(fleet)), Ledger::Repository, "this repository")
+            (Subject::Repository(Arc::clone(fleet)), "this repository")
         };
         let (ranker, _) = ranking::ranker(settings, settings.ranking.scorer)?;
         let mut found = Collisions::run(settings, subject, collisions::basis(settings, inventory, &ranker))?;
         let read = report::emptiness(&found).map_or_else(|| report::summary(&found), str::to_owned);
         let read = format!("{source}: {read} · {} scorer", found.scorer);
-        Ok(Audited { read, settled: std::mem::take(&mut found.settled), ledger, extra: found })
+        Ok(Audited {
+            read,
+            settled: std::mem::take(&mut found.settled),
+            ledger: found.ledger.clone(),
+            extra: found,
+        })
     }
 
     fn decisions(&self, finding: &Finding) -> &'static [Decision] {
@@ -67,8 +72,9 @@ impl Audit for Options {
     }
 
     fn describe(&self, finding: &Finding, found: &Collisions, doc: &mut Doc) {
-        let is_its =
-            |cluster: &&Cluster| *finding.rule == rules::DESCRIPTION_OVERLAP && cluster.name == finding.name;
+        let is_its = |cluster: &&Cluster| {
+            *finding.rule == rules::DESCRIPTION_OVERLAP && cluster.name == finding.subject
+        };
         if let Some(cluster) = found.clusters.iter().find(is_its) {
             members(cluster, doc);
         }

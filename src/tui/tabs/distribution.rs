@@ -221,8 +221,8 @@ impl Tab for Channels {
                 self.live.expire();
             }
             Action::Reopen => {
-                if let Some(ruled) = self.selected_entries().into_iter().find(|entry| entry.is_ruled()) {
-                    findings::reopen(&ruled.finding, Ledger::Repository, cx)?;
+                if let Some(ruling) = self.selected_entries().into_iter().find_map(Entry::ruling) {
+                    findings::reopen(ruling, Ledger::Repository, cx)?;
                 }
             }
             _ => {}

@@ -79,8 +79,12 @@ impl Entry {
         open.chain(backlog).chain(ruled).map(|(finding, state)| Entry { finding, state }).collect()
     }
 
+    pub fn ruling(&self) -> Option<&Acceptance> {
+        if let State::Ruled(ruling) = &self.state { Some(ruling) } else { None }
+    }
+
     pub fn is_ruled(&self) -> bool {
-        matches!(self.state, State::Ruled(_))
+        self.ruling().is_some()
     }
 
     pub fn detail(&self) -> Doc {
@@ -198,14 +202,14 @@ pub fn rule(findings: Vec<Finding>, decision: Decision, ledger: Ledger, subject:
         let (reason, today) = (values.text(REASON), cx.workspace.settings.today);
         let acceptance = |finding| Acceptance::of(finding, decision, reason, values.optional(TRIGGER), today);
         let acceptances = findings.iter().map(acceptance).collect();
-        cx.propose(Edit::Accept(ledger, acceptances))
+        cx.propose(Edit::Accept(ledger.clone(), acceptances))
     });
     cx.open(form.about(subject).drafted(draft, cx));
 }
 
-/// Takes back the ruling on `finding`, after showing the diff.
-pub fn reopen(finding: &Finding, ledger: Ledger, cx: &mut Context) -> Result<()> {
-    cx.propose(Edit::Unaccept { ledger, rule: finding.rule.id.to_owned(), name: finding.name.clone() })
+/// Takes back a ruling, after showing the diff.
+pub fn reopen(ruling: &Acceptance, ledger: Ledger, cx: &mut Context) -> Result<()> {
+    cx.propose(Edit::Unaccept(ledger, ruling.clone().into()))
 }
 
 /// What is kept of the last run beside its list.
@@ -306,9 +310,11 @@ impl<A: Audit> Tab for Findings<A> {
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         let selected = self.list.selected().map(|entry| &entry.finding);
         let decision = self.decisions().iter().find(|&&decision| offer(decision).action == action);
-        match (decision, selected, &self.run) {
-            (Some(&decision), _, Some(run)) => self.rule(decision, run.ledger, cx),
-            (None, Some(finding), Some(run)) if action == Action::Reopen => reopen(finding, run.ledger, cx)?,
+        match (decision, self.list.selected().and_then(Entry::ruling), &self.run) {
+            (Some(&decision), _, Some(run)) => self.rule(decision, run.ledger.clone(), cx),
+            (None, Some(ruling), Some(run)) if action == Action::Reopen => {
+                reopen(ruling, run.ledger.clone(), cx)?
+            }
             (.., run) => {
                 let before = self.audit.clone();
                 self.audit.act(action, selected, run.as_ref().map(|run| &run.extra), cx)?;

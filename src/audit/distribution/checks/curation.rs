@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{about, group, names_of};
+use super::{about, files_of, group, names_of};
 use crate::audit::distribution::gap::PluginGap;
 use crate::audit::distribution::{Marketplace, Skill};
 use crate::model::rules::distribution as rules;
@@ -51,5 +51,5 @@ fn finding(only: Only, folder: &Path, skills: &[&Skill]) -> Finding {
             format!("Plugins load {count} that `npx skills add` is told to leave out: {names}."),
         ),
     };
-    about(Finding::new(&rules::CURATION, name, detail), skills, "name")
+    about(Finding::new(&rules::CURATION, name, files_of(skills), detail), skills, "name")
 }

@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{about, names_of};
+use super::{about, files_of, names_of};
 use crate::audit::distribution::Skill;
 use crate::model::Finding;
 use crate::model::rules::distribution as rules;
@@ -116,5 +116,9 @@ fn finding(group: &[&Wording]) -> Finding {
         "{} have {how} descriptions, so neither the model nor a person installing can choose between them.",
         names_of(&skills)
     );
-    about(Finding::new(&rules::ALIKE_DESCRIPTIONS, &skills[0].name, detail), &skills, "description")
+    about(
+        Finding::new(&rules::ALIKE_DESCRIPTIONS, &skills[0].name, files_of(&skills), detail),
+        &skills,
+        "description",
+    )
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{about, group, listed, names_of};
+use super::{about, files_of, group, listed, names_of};
 use crate::audit::distribution::gap::{PluginGap, shown};
 use crate::audit::distribution::tree::{SKILL_FILE, Tree};
 use crate::audit::distribution::{Aside, Skill};
 use crate::model::rules::{distribution as rules, fleet as reading};
-use crate::model::{Finding, Severity, text};
+use crate::model::{Facts, Finding, Severity, text};
 
 const COMPONENT_FOLDERS: [&str; 3] = ["skills", "agents", "commands"];
 
@@ -42,13 +42,8 @@ fn dangling(tree: &Tree) -> Vec<Finding> {
             listed(&paths)
         );
         let name = if let [only] = paths.as_slice() { only.clone() } else { text::slashed(folder) };
-        let finding = Finding::new(&rules::DANGLING_LINK, name, detail).severity(severity);
-        Some(
-            links
-                .into_iter()
-                .fold(finding, |finding, link| finding.at(link, None))
-                .resting_on(&paths.join("\n")),
-        )
+        let finding = Finding::new(&rules::DANGLING_LINK, name, Facts::of(paths), detail).severity(severity);
+        Some(links.into_iter().fold(finding, |finding, link| finding.at(link, None)))
     };
     folders.into_iter().filter_map(finding).collect()
 }
@@ -63,11 +58,12 @@ fn misnamed(tree: &Tree) -> Option<Finding> {
             && !above.any(|above| tree.listing(above).is_skill)
     };
     let files: Vec<&PathBuf> = tree.misnamed.iter().filter(is_meant).collect();
-    let paths = listed(files.iter().map(|file| text::slashed(file)));
+    let paths: Vec<String> = files.iter().map(|file| text::slashed(file)).collect();
     let detail = format!(
-        "On Linux neither `npx skills add` nor Claude Code finds {paths}, as the letter case is wrong."
+        "On Linux neither `npx skills add` nor Claude Code finds {}, as the letter case is wrong.",
+        listed(&paths)
     );
-    let finding = Finding::new(&rules::MISNAMED_FILE, text::slashed(files.first()?), detail);
+    let finding = Finding::new(&rules::MISNAMED_FILE, paths.first()?, Facts::of(&paths), detail);
     Some(files.into_iter().fold(finding, |finding, file| finding.at(file, None)))
 }
 
@@ -86,7 +82,7 @@ fn untracked(skills: &[&Skill]) -> Option<Finding> {
         text::count(missed.len(), "skill"),
         names_of(&missed)
     );
-    Some(about(Finding::new(&rules::UNTRACKED_SKILL, name, detail), &missed, "name"))
+    Some(about(Finding::new(&rules::UNTRACKED_SKILL, name, files_of(&missed), detail), &missed, "name"))
 }
 
 fn too_large(skill: &Skill) -> Option<Finding> {
@@ -94,7 +90,8 @@ fn too_large(skill: &Skill) -> Option<Finding> {
         return None;
     };
     let detail = format!("Claude Code leaves `{}` out of its plugin, as the file is {cause}.", skill.name);
-    let finding = Finding::new(&reading::UNREADABLE_FILE, text::slashed(&skill.path), detail);
+    let facts = Facts::of(["in-plugin", &skill.name]).and(cause.facts.clone());
+    let finding = Finding::new(&reading::UNREADABLE_FILE, text::slashed(&skill.path), facts, detail);
     Some(
         finding
             .severity(Severity::Error)

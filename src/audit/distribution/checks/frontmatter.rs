@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use super::{about, group, listed, names_of};
+use super::{about, files_of, group, listed, names_of};
 use crate::audit::distribution::installer::{Outcome, Refusal};
 use crate::audit::distribution::skill::Fate;
 use crate::audit::distribution::{Skill, story};
 use crate::fleet::Fleet;
 use crate::fleet::frontmatter::Block;
 use crate::model::rules::{distribution as rules, fleet as reading};
-use crate::model::{Document, Field, Finding, Flaw, Kind, Reading, Severity, text};
+use crate::model::{Document, Facts, Field, Finding, Flaw, Kind, Reading, Severity, text};
 
 /// More skills than this that lack one field show a habit, which is one finding.
 const MOST_OMISSIONS: usize = 3;
@@ -55,7 +55,7 @@ fn habit(key: &str, skills: &[&Skill]) -> Finding {
     let count = text::count(skills.len(), "skill");
     let detail =
         format!("`npx skills add` skips {count} whose frontmatter has no `{key}`: {}.", names_of(skills));
-    let finding = Finding::new(&rules::REJECTED_FRONTMATTER, format!("no {key}"), detail);
+    let finding = Finding::new(&rules::REJECTED_FRONTMATTER, format!("no {key}"), files_of(skills), detail);
     about(finding.fix(format!("Add `{key}` to each.")), skills, key)
 }
 
@@ -63,7 +63,7 @@ fn rejected(skill: &Skill, refusal: &Refusal) -> Finding {
     let name = text::slashed(&skill.path);
     let Some(document) = &skill.document else {
         let detail = format!("{refusal}. Whatever it holds is missing from this run.");
-        return Finding::new(&reading::UNREADABLE_FILE, name, detail)
+        return Finding::new(&reading::UNREADABLE_FILE, name, refusal.facts(), detail)
             .severity(Severity::Error)
             .at(&skill.path, None);
     };
@@ -82,16 +82,8 @@ fn rejected(skill: &Skill, refusal: &Refusal) -> Finding {
     // A project's own skill needs to work in Claude Code alone.
     let is_harmless = skill.in_agent_folder() && document.reading != Reading::FieldsLost;
     let severity = if is_harmless { Severity::Note } else { Severity::Error };
-    let finding = Finding::new(&rules::REJECTED_FRONTMATTER, name, detail);
-    finding.at(&skill.path, line).fix(fix).severity(severity).resting_on(&lasting_facts(refusal))
-}
-
-/// A ruling outlasts edits that only move the fault to another line.
-fn lasting_facts(refusal: &Refusal) -> String {
-    match refusal {
-        Refusal::Flawed(Flaw::Yaml { cause, .. }) => cause.clone(),
-        other => other.to_string(),
-    }
+    let finding = Finding::new(&rules::REJECTED_FRONTMATTER, name, refusal.facts(), detail);
+    finding.at(&skill.path, line).fix(fix).severity(severity)
 }
 
 fn fix(flaw: &Flaw) -> &'static str {
@@ -105,14 +97,14 @@ fn fix(flaw: &Flaw) -> &'static str {
 }
 
 fn lost_fields(name: &str, path: &Path, document: &Document) -> Option<Finding> {
-    let (line, what, fix) = match (document.reading, &document.strict) {
+    let (line, what, fix, facts) = match (document.reading, &document.strict) {
         // The scan reports a file past its limits.
         (_, Err(Flaw::PastLimit(_))) => return None,
         (Reading::FieldsLost, Err(flaw)) => {
-            (flaw.line(), format!("with every field lost, as {flaw}"), fix(flaw))
+            (flaw.line(), format!("with every field lost, as {flaw}"), fix(flaw), flaw.facts())
         }
         (Reading::NoFrontmatter, Err(flaw)) if document.text.trim_start().starts_with("---") => {
-            (1, format!("with its frontmatter taken for text, as {flaw}"), fix(flaw))
+            (1, format!("with its frontmatter taken for text, as {flaw}"), fix(flaw), flaw.facts())
         }
         (_, Ok(fields)) => {
             let end = Block::lenient(&document.text)?.yaml.end;
@@ -125,11 +117,11 @@ fn lost_fields(name: &str, path: &Path, document: &Document) -> Option<Finding> 
                 "with {} lost or cut short, as a `---` inside a line ends its frontmatter",
                 listed(lost)
             );
-            (document.line_at(end), what, "Write that `---` another way.")
+            (document.line_at(end), what, "Write that `---` another way.", Facts::of(["cut-short"]))
         }
         _ => return None,
     };
     let detail = format!("Claude Code loads `{name}` {what}.");
-    let finding = Finding::new(&rules::LOST_FIELDS, text::slashed(path), detail);
-    Some(finding.at(path, line).fix(fix).resting_on(fix))
+    let finding = Finding::new(&rules::LOST_FIELDS, text::slashed(path), facts, detail);
+    Some(finding.at(path, line).fix(fix))
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{about, group, listed, names_of};
+use super::{about, files_of, group, listed, names_of};
 use crate::audit::distribution::gap::shown;
 use crate::audit::distribution::installer::{self, Step};
 use crate::audit::distribution::skill::Fate;
@@ -63,7 +63,8 @@ fn finding(folder: &Path, skills: &[&Skill], marked: &FxHashMap<&str, &Skill>, p
         Severity::Note
     };
     about(
-        Finding::new(&rules::LEAKED_SKILL, text::slashed(folder), detail).severity(severity),
+        Finding::new(&rules::LEAKED_SKILL, text::slashed(folder), files_of(skills), detail)
+            .severity(severity),
         skills,
         "name",
     )

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{about, group, listed, names_of, reach};
+use super::{about, files_of, group, listed, names_of, reach};
 use crate::audit::distribution::gap::{Gap, PluginGap};
 use crate::audit::distribution::installer::{Miss, Outcome, Search, Step};
 use crate::audit::distribution::skill::Fate;
@@ -11,7 +11,7 @@ use crate::fleet::Fleet;
 use crate::fleet::loader::{BadPath, Origin, Refusal};
 use crate::fleet::manifest::{self, MARKETPLACE};
 use crate::model::rules::distribution as rules;
-use crate::model::{Finding, Kind, Place, Severity, text};
+use crate::model::{Facts, Finding, Kind, Place, Severity, text};
 
 /// More plugins than this with one fault in the marketplace are one finding.
 const MOST_PLUGINS: usize = 3;
@@ -23,7 +23,8 @@ pub fn check(fleet: &Fleet, marketplace: &Marketplace, search: &Search, skills: 
     findings.extend(marketplace.refusal.iter().map(|(cause, line)| {
         let detail =
             format!("`claude plugin marketplace add` fails, so nobody can install its plugins: {cause}.");
-        Finding::new(&rules::MARKETPLACE_REFUSED, MARKETPLACE, detail).at(MARKETPLACE, *line)
+        Finding::new(&rules::MARKETPLACE_REFUSED, MARKETPLACE, cause.facts.clone(), detail)
+            .at(MARKETPLACE, *line)
     }));
     findings.extend(plugins.iter().filter_map(|plugin| bad_paths(marketplace, plugin)));
     findings.extend(missed(marketplace, &plugins, search, skills));
@@ -56,7 +57,10 @@ fn refused(fleet: &Fleet, marketplace: &Marketplace, plugins: &[&Plugin]) -> Vec
                 "Claude Code loads nothing from {} plugins, as for each {cause}: {names}.",
                 each.len()
             );
-            let mut all = Finding::new(each[0].rule, &each[0].name, detail).fix(&each[0].fix);
+            let members: Vec<&str> = plugins.iter().map(|plugin| plugin.name.as_str()).collect();
+            let refusal = plugins[0].loaded.refusal.iter().map(Refusal::facts).collect();
+            let facts = Facts::of(["plugins", &members.join("\n")]).and(refusal);
+            let mut all = Finding::new(each[0].rule, &each[0].name, facts, detail).fix(&each[0].fix);
             all.places = each.drain(..).flat_map(|finding| finding.places).collect();
             findings.push(all);
         }
@@ -69,7 +73,7 @@ fn one_refused(fleet: &Fleet, marketplace: &Marketplace, plugin: &Plugin) -> Opt
     let (name, refusal) = (&plugin.name, plugin.loaded.refusal.as_ref()?);
     let source = marketplace.entry(plugin).and_then(|entry| entry.text("source")).unwrap_or(name);
     let detail = format!("Claude Code loads nothing from the plugin `{name}`, as {refusal}.");
-    let finding = Finding::new(&rules::PLUGIN_REFUSED, name, detail);
+    let finding = Finding::new(&rules::PLUGIN_REFUSED, name, refusal.facts(), detail);
     let (finding, at) = match refusal {
         Refusal::NoFolder => {
             (no_folder(fleet, marketplace, name, source), place(marketplace, plugin, Origin::Entry, source))
@@ -95,7 +99,7 @@ fn no_folder(fleet: &Fleet, marketplace: &Marketplace, name: &str, source: &str)
     let detail = format!(
         "The plugin `{name}` cannot be installed: its source `{source}` is no folder of this repository."
     );
-    let finding = Finding::new(&rules::MANIFEST_PATH, name, detail);
+    let finding = Finding::new(&rules::MANIFEST_PATH, name, Facts::of(["no-folder", source]), detail);
     let prefix = marketplace.manifest.as_ref().and_then(|manifest| manifest.plugin_root());
     match prefix.and_then(|prefix| manifest::within(Path::new(prefix), source)) {
         Some(meant) if fleet.root.join(&meant).is_dir() => finding.fix(format!(
@@ -119,7 +123,8 @@ fn bad_paths(marketplace: &Marketplace, plugin: &Plugin) -> Option<Finding> {
         text::count(paths.len(), "listed path"),
         faults.iter().map(clause).collect::<Vec<_>>().join("; ")
     );
-    let mut finding = Finding::new(&rules::MANIFEST_PATH, &plugin.name, detail);
+    let facts = paths.iter().map(BadPath::facts).collect();
+    let mut finding = Finding::new(&rules::MANIFEST_PATH, &plugin.name, facts, detail);
     finding.places =
         paths.iter().map(|path| place(marketplace, plugin, path.origin, &path.written)).collect();
     (!paths.is_empty()).then_some(finding)
@@ -163,8 +168,9 @@ fn missed(
             "The installer misses {count}, as {miss}{}. {consequence}",
             example(marketplace, miss, plugins[0])
         );
-        let finding =
-            Finding::new(rule, name, detail).at(MARKETPLACE, marketplace.line_of(key)).severity(severity);
+        let finding = Finding::new(rule, name, files_of(&lost), detail)
+            .at(MARKETPLACE, marketplace.line_of(key))
+            .severity(severity);
         about(finding, &lost, "name")
     };
     misses.into_iter().map(finding).collect()
@@ -190,7 +196,9 @@ fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Findin
             "One plugin ships `{}` from several places. Claude Code loads {shown}, and never {paths}.",
             losers[0].name
         );
-        let finding = Finding::new(&rules::SHIPPED_TWICE, &shown, detail).at(&winner, 1).winner(&shown);
+        let finding = Finding::new(&rules::SHIPPED_TWICE, &shown, files_of(&losers), detail)
+            .at(&winner, 1)
+            .winner(&shown);
         about(finding.fix("Keep one copy, or rename its folder."), &losers, "name")
     });
     // Where the installer meets both, they are reported as one name twice.
@@ -206,7 +214,8 @@ fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Findin
                 "The plugin `{plugin}` loads {} files named `{name}`, and that name runs only the first.",
                 skills.len()
             );
-            let finding = Finding::new(&rules::SHIPPED_TWICE, format!("{plugin}:{name}"), detail);
+            let finding =
+                Finding::new(&rules::SHIPPED_TWICE, format!("{plugin}:{name}"), files_of(&skills), detail);
             about(finding.fix("Keep one copy, or give each its own `name`."), &skills, "name")
         });
     beaten.chain(namesakes).collect()
@@ -228,7 +237,7 @@ fn in_several_plugins(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Findi
         );
         // Plugins with folders of their own can share a file only through a link, which is deliberate.
         let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder());
-        let finding = Finding::new(&rules::SHIPPED_TWICE, names.join(", "), detail);
+        let finding = Finding::new(&rules::SHIPPED_TWICE, names.join(", "), files_of(&skills), detail);
         let finding = finding.at(MARKETPLACE, marketplace.line_of(names[1]));
         about(finding.severity(if overlap { Severity::Warning } else { Severity::Note }), &skills, "name")
     };

@@ -14,7 +14,7 @@ use std::collections::BTreeMap;
 use super::tree::Tree;
 use super::{Distribution, Skill};
 use crate::fleet::Fleet;
-use crate::model::{Finding, text};
+use crate::model::{Facts, Finding, text};
 
 /// Past this, a sentence gives a count; the finding's places have them all.
 const NAMES_SHOWN: usize = 8;
@@ -68,9 +68,12 @@ fn names_of(skills: &[&Skill]) -> String {
     listed(skills.iter().map(|skill| &skill.name))
 }
 
-/// Adds the files of `skills` to a finding, and makes a ruling on it last while they stay the same.
+/// The facts of a finding on which a ruling lasts while it is about the same files.
+fn files_of(skills: &[&Skill]) -> Facts {
+    Facts::of(skills.iter().map(|skill| text::slashed(&skill.path)))
+}
+
+/// Adds the files of `skills` to a finding's places, each at its frontmatter `key`.
 fn about(finding: Finding, skills: &[&Skill], key: &str) -> Finding {
-    let facts: Vec<String> = skills.iter().map(|skill| text::slashed(&skill.path)).collect();
-    let placed = skills.iter().fold(finding, |finding, skill| finding.at(&skill.path, skill.line_of(key)));
-    placed.resting_on(&facts.join("\n"))
+    skills.iter().fold(finding, |finding, skill| finding.at(&skill.path, skill.line_of(key)))
 }

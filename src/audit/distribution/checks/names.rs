@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::{about, group, listed, names_of};
+use super::{about, files_of, group, listed, names_of};
 use crate::audit::distribution::Skill;
 use crate::audit::distribution::gap::{PluginGap, shown};
 use crate::audit::distribution::installer::{Outcome, install_folder};
@@ -67,9 +67,9 @@ fn one_name(clashes: &[Clash]) -> Finding {
             ""
         },
     );
-    let finding =
-        Finding::new(&rules::DUPLICATE_NAME, &winner.name, detail).winner(text::slashed(&winner.path));
-    about(finding, &[&[winner], losers.as_slice()].concat(), "name")
+    let all = [&[winner], losers.as_slice()].concat();
+    let finding = Finding::new(&rules::DUPLICATE_NAME, &winner.name, files_of(&all), detail);
+    about(finding.winner(text::slashed(&winner.path)), &all, "name")
 }
 
 fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
@@ -82,7 +82,11 @@ fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
         names_of(&losers)
     );
     let name = format!("{} and {}", text::slashed(kept), text::slashed(lost));
-    about(Finding::new(&rules::DUPLICATE_NAME, name, detail).winner(text::slashed(kept)), &losers, "name")
+    about(
+        Finding::new(&rules::DUPLICATE_NAME, name, files_of(&losers), detail).winner(text::slashed(kept)),
+        &losers,
+        "name",
+    )
 }
 
 fn same_install_folder(skills: &[&Skill]) -> Vec<Finding> {
@@ -92,7 +96,7 @@ fn same_install_folder(skills: &[&Skill]) -> Vec<Finding> {
             "{} are offered as different skills, and each installs into `{folder}`: whoever takes more than one keeps only the last.",
             names_of(&skills)
         );
-        about(Finding::new(&rules::SAME_INSTALL_FOLDER, folder, detail), &skills, "name")
+        about(Finding::new(&rules::SAME_INSTALL_FOLDER, folder, files_of(&skills), detail), &skills, "name")
     };
     folders.into_iter().filter(|(_, skills)| skills.len() > 1).map(finding).collect()
 }
@@ -116,5 +120,5 @@ fn unlike_folder(skills: &[&Skill]) -> Option<Finding> {
         first.name,
         shown(first.folder())
     );
-    Some(about(Finding::new(&rules::NAME_UNLIKE_FOLDER, name, detail), &unlike, "name"))
+    Some(about(Finding::new(&rules::NAME_UNLIKE_FOLDER, name, files_of(&unlike), detail), &unlike, "name"))
 }

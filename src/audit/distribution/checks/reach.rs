@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{about, names_of};
+use super::{about, files_of, names_of};
 use crate::audit::distribution::Skill;
 use crate::audit::distribution::gap::{Gap, PluginGap, shown};
 use crate::audit::distribution::installer::{self, Step};
 use crate::audit::distribution::skill::Fate;
 use crate::audit::distribution::tree::SKILL_FILE;
 use crate::model::rules::distribution as rules;
-use crate::model::{Finding, Severity, text};
+use crate::model::{Facts, Finding, Severity, text};
 
 /// More skills than this in the usual places are the repository's real ones.
 const MOST_STRAYS: usize = 3;
@@ -87,7 +87,7 @@ fn cause(skill: &Skill, gap: &Gap, has_strays: bool) -> Option<Cause> {
 }
 
 fn finding(cause: &Cause, loss: &Loss, strays: &[&Skill]) -> Finding {
-    let lost = loss.consequence();
+    let (lost, facts) = (loss.consequence(), files_of(&loss.skills()));
     let name =
         |folder: &Path| if folder.as_os_str().is_empty() { ".".to_owned() } else { text::slashed(folder) };
     match cause {
@@ -96,7 +96,7 @@ fn finding(cause: &Cause, loss: &Loss, strays: &[&Skill]) -> Finding {
             let detail = format!(
                 "The root SKILL.md hides {count} from `npx skills add`, which offers it alone: {names}."
             );
-            Finding::new(&rules::HIDDEN_BY_ROOT, SKILL_FILE, detail).at(SKILL_FILE, 1)
+            Finding::new(&rules::HIDDEN_BY_ROOT, SKILL_FILE, facts, detail).at(SKILL_FILE, 1)
         }
         Cause::Parent(file) => {
             let folder = file.parent().unwrap_or(file);
@@ -104,30 +104,30 @@ fn finding(cause: &Cause, loss: &Loss, strays: &[&Skill]) -> Finding {
                 "{} has a SKILL.md of its own, so nothing below it is searched. {lost}",
                 shown(folder)
             );
-            Finding::new(&rules::HIDDEN_BY_PARENT, name(folder), detail).at(file, 1)
+            Finding::new(&rules::HIDDEN_BY_PARENT, name(folder), facts, detail).at(file, 1)
         }
         Cause::TooDeep(place) => {
-            Finding::new(&rules::TOO_DEEP, name(place), format!("{}{lost}", depths(place, loss)))
+            Finding::new(&rules::TOO_DEEP, name(place), facts, format!("{}{lost}", depths(place, loss)))
         }
         Cause::Skipped(folder) => {
             let detail = format!("The installer never enters a folder named like {}. {lost}", shown(folder));
-            Finding::new(&rules::UNSEARCHED_FOLDER, name(folder), detail).fix("Rename that folder.")
+            Finding::new(&rules::UNSEARCHED_FOLDER, name(folder), facts, detail).fix("Rename that folder.")
         }
-        Cause::Linked(folder) => linked(folder, loss),
-        Cause::FallbackOff => fallback_off(strays, &lost),
+        Cause::Linked(folder) => linked(folder, loss, facts),
+        Cause::FallbackOff => fallback_off(strays, &lost, facts),
         Cause::PluginPaths => {
             let detail = format!(
                 "Plugins load these from outside their skills/ folders, where the installer does not look. {lost}"
             );
             let fix = "Move each into its plugin's skills/, or list its folder under `skills` in the marketplace entry.";
-            Finding::new(&rules::UNSEARCHED_FOLDER, "plugin paths", detail).fix(fix)
+            Finding::new(&rules::UNSEARCHED_FOLDER, "plugin paths", facts, detail).fix(fix)
         }
         Cause::Unsearched(top) => {
             let detail = format!(
                 "No manifest at the root points at these folders in {}, and the installer's fallback is off because it finds skills elsewhere. {lost}",
                 shown(top)
             );
-            Finding::new(&rules::UNSEARCHED_FOLDER, name(top), detail)
+            Finding::new(&rules::UNSEARCHED_FOLDER, name(top), facts, detail)
         }
     }
 }
@@ -149,20 +149,20 @@ fn depths(place: &Path, loss: &Loss) -> String {
     installer.into_iter().chain(plugins).collect()
 }
 
-fn linked(folder: &Path, loss: &Loss) -> Finding {
+fn linked(folder: &Path, loss: &Loss, facts: Facts) -> Finding {
     let detail = format!(
         "The installer does not follow the linked folders in {}. {}",
         shown(folder),
         loss.consequence()
     );
-    let finding = Finding::new(&rules::LINKED_FOLDER, text::slashed(folder), detail);
+    let finding = Finding::new(&rules::LINKED_FOLDER, text::slashed(folder), facts, detail);
     match loss.installer.first().and_then(|skill| gap(skill)) {
         Some(Gap::Linked(link)) => finding.at(link, None),
         _ => finding,
     }
 }
 
-fn fallback_off(strays: &[&Skill], lost: &str) -> Finding {
+fn fallback_off(strays: &[&Skill], lost: &str, facts: Facts) -> Finding {
     let mut detail = format!(
         "The installer finds {} in its usual places, so it offers nothing else and skips its fallback, the search of the whole tree. {lost}",
         names_of(strays)
@@ -172,7 +172,7 @@ fn fallback_off(strays: &[&Skill], lost: &str) -> Finding {
         detail.push_str(" Git tracks no such stray, so this holds only for installs from this working copy.");
     }
     let name = strays.first().map_or_else(String::new, |stray| text::slashed(stray.folder()));
-    let finding = about(Finding::new(&rules::FALLBACK_OFF, name, detail), strays, "name");
+    let finding = about(Finding::new(&rules::FALLBACK_OFF, name, facts, detail), strays, "name");
     if only_here { finding.severity(Severity::Note) } else { finding }
 }
 

@@ -9,12 +9,12 @@ use serde_json::Value;
 
 use super::places::node_reads;
 use crate::fleet::manifest::Manifest;
-use crate::model::{Document, Fields, Flaw};
+use crate::model::{Document, Explained, Facts, Fields, Flaw};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("{0}")]
-    Unreadable(String),
+    Unreadable(Explained),
     #[error(transparent)]
     Flawed(Flaw),
     #[error("the frontmatter has no `{0}`")]
@@ -23,6 +23,18 @@ pub enum Refusal {
     NotText(&'static str),
     #[error("it is marked `metadata.internal`")]
     Internal,
+}
+
+impl Refusal {
+    pub fn facts(&self) -> Facts {
+        match self {
+            Refusal::Unreadable(cause) => cause.facts.clone(),
+            Refusal::Flawed(flaw) => flaw.facts(),
+            Refusal::Missing(key) => Facts::of(["missing", key]),
+            Refusal::NotText(key) => Facts::of(["not-text", key]),
+            Refusal::Internal => Facts::of(["internal"]),
+        }
+    }
 }
 
 /// The name under which the installer would offer this file.

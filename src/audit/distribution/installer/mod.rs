@@ -196,7 +196,7 @@ impl Run<'_> {
     fn outcome(&mut self, folder: &Path, file: &Path) -> Outcome {
         let Installer { fleet, lock, .. } = self.installer;
         let document = fleet.documents.read(&fleet.root.join(file));
-        let judged = document.map_err(|error| Refusal::Unreadable(error.cause.to_string()));
+        let judged = document.map_err(|error| Refusal::Unreadable(error.cause.explained()));
         let name = match judged.and_then(|document| judge(&document)) {
             Ok(name) => name,
             Err(refusal) => return Outcome::Refused(refusal),

@@ -93,7 +93,7 @@ fn next(unit: &Unit, cx: &mut Context) -> Result<()> {
         let preface = Doc::from(
             Tone::Good.of("✓ ") + "Verified: the self-check, each frontmatter and the listing cap.",
         );
-        cx.review(opening.application.prepared.clone(), preface, move |_| Ok(opening.keep()?));
+        cx.review(opening.application.prepared, preface, |_| Ok(()));
         Ok(())
     };
     applying::ask(Request { plugin, ..Request::default() }, Rc::new(open), cx)

@@ -2,7 +2,6 @@
 
 use super::compare;
 use crate::audit::overlap::{Candidate, Recommendation};
-use crate::model::text;
 use crate::native::Status;
 use crate::rank::Why;
 use crate::tui::widgets::{Doc, Phrase};
@@ -28,11 +27,8 @@ pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
         listed.recommended_integration(&sides).map(|fit| format!("{fit} would fit")).unwrap_or_default(),
     );
     if let Some(surface) = sides.surface(pair) {
-        let description = text::collapse(&surface.description);
-        doc.fields(
-            "Evidence",
-            surface.evidence.iter().filter(|line| description.is_empty() || !line.ends_with(&description)),
-        );
+        // The description itself is already above.
+        doc.fields("Evidence", surface.evidence.iter().filter(|line| !line.withheld).map(|line| &line.text));
     }
     if listed.re_derivable(&sides) == Some(false) {
         doc.field(

@@ -36,11 +36,11 @@ pub struct ProblemsTab {
 
 /// With no store, only the files that could not be read.
 fn check(workspace: &Workspace) -> Result<SelfCheck> {
-    let Workspace { settings, fleet, inventory, store, .. } = workspace;
+    let Workspace { fleet, inventory, store, .. } = workspace;
     Ok(match store {
-        Some(store) => Checkup::of(settings, fleet, store, inventory, &pinned_current(inventory)).check,
+        Some(store) => Checkup::of(workspace, store, &pinned_current(inventory))?.check,
         None => SelfCheck {
-            problems: fleet.findings.iter().cloned().map(Problem::from).collect(),
+            problems: workspace.settle(fleet.findings.clone()).open.into_iter().map(Problem::from).collect(),
             ..SelfCheck::default()
         },
     })

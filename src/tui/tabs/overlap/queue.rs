@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::cmp::Ordering;
 use std::rc::Rc;
+use std::sync::{Arc, Weak};
 
 use color_eyre::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -90,6 +91,8 @@ pub struct QueueTab {
     beyond_top_k: usize,
     /// The revision, scorers and number of added pairs that the list was made from.
     made_from: Option<(u64, Scorer, Scorer, usize)>,
+    /// Candidates hold positions, which mean nothing beside the scores of another reading.
+    scores: Weak<Scored>,
 }
 
 impl QueueTab {
@@ -219,7 +222,8 @@ impl Tab for QueueTab {
             if before != Some(now) {
                 let one_step_on =
                     before.is_some_and(|(revision, a, b, added)| (revision + 1, a, b, added) == now);
-                if one_step_on && self.drop_ruled(cx) {
+                let earlier_scores = std::mem::replace(&mut self.scores, Arc::downgrade(&scored));
+                if one_step_on && earlier_scores.ptr_eq(&self.scores) && self.drop_ruled(cx) {
                     self.refill.get_or_insert_default();
                 } else {
                     self.refill = None;

@@ -25,12 +25,16 @@ impl Line {
         }
     }
 
-    pub fn is_decided(&self) -> bool {
+    pub fn ruling(&self) -> Option<&Acceptance> {
         match self {
-            Line::Pair(_, ruling) => ruling.is_some(),
-            Line::Risk(entry) => entry.is_ruled(),
-            Line::Transplant(..) => false,
+            Line::Pair(_, ruling) => ruling.as_ref(),
+            Line::Risk(entry) => entry.ruling(),
+            Line::Transplant(..) => None,
         }
+    }
+
+    pub fn is_decided(&self) -> bool {
+        self.ruling().is_some()
     }
 
     /// What a decision on it refers to.

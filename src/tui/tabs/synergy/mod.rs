@@ -80,11 +80,11 @@ impl Scanned {
 }
 
 impl Synergy {
-    fn keep(pair: &Pair, cx: &mut Context) -> Result<()> {
+    fn keep(pair: &Pair, ledger: Ledger, cx: &mut Context) -> Result<()> {
         let today = cx.workspace.settings.today;
         let kept = Acceptance::of(&pair.finding(), Decision::Kept, &pair.summary, None, today);
         let note = pair.note();
-        cx.propose_then(Edit::Accept(Ledger::Private, vec![kept]), Doc::new(), move |cx| {
+        cx.propose_then(Edit::Accept(ledger, vec![kept]), Doc::new(), move |cx| {
             if let Some(note) = &note {
                 let mut doc = Doc::from(note.as_str());
                 doc.gap().text(Tone::Dim.of("`skillvet synergy` prints this note too."));
@@ -95,12 +95,12 @@ impl Synergy {
     }
 
     /// Asks for the reason, for the selected line or all marked ones that take this decision.
-    fn rule(&self, decision: Decision, cx: &mut Context) {
+    fn rule(&self, decision: Decision, ledger: Ledger, cx: &mut Context) {
         let chosen = self.list.chosen().into_iter().filter(|line| line.decisions().contains(&decision));
         let findings: Vec<_> = chosen.filter_map(Line::finding).collect();
         let mut subject = Doc::new();
         findings.iter().for_each(|one| _ = subject.bullet(Tone::Ours.of(&one.name) + " " + &one.detail));
-        findings::rule(findings, decision, Ledger::Private, subject, cx);
+        findings::rule(findings, decision, ledger, subject, cx);
     }
 
     fn ask_to_save(scanned: Rc<Scanned>, cx: &mut Context) {
@@ -198,12 +198,13 @@ impl Tab for Synergy {
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        match (action, self.list.selected()) {
-            (Action::Keep, Some(Line::Pair(pair, _))) => Synergy::keep(pair, cx)?,
-            (Action::Reject, _) => self.rule(Decision::Rejected, cx),
-            (Action::Accept, _) => self.rule(Decision::Intended, cx),
-            (Action::Reopen, Some(line)) => {
-                line.finding().map_or(Ok(()), |finding| findings::reopen(&finding, Ledger::Private, cx))?;
+        let ledger = self.scanned.as_ref().map(|scanned| scanned.scan.ledger());
+        match (action, self.list.selected().zip(ledger)) {
+            (Action::Keep, Some((Line::Pair(pair, _), ledger))) => Synergy::keep(pair, ledger, cx)?,
+            (Action::Reject, Some((_, ledger))) => self.rule(Decision::Rejected, ledger, cx),
+            (Action::Accept, Some((_, ledger))) => self.rule(Decision::Intended, ledger, cx),
+            (Action::Reopen, Some((line, ledger))) => {
+                line.ruling().map_or(Ok(()), |ruling| findings::reopen(ruling, ledger, cx))?;
             }
             (Action::Save, _) => {
                 self.scanned.iter().for_each(|scanned| Synergy::ask_to_save(Rc::clone(scanned), cx))

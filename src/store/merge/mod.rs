@@ -1,19 +1,20 @@
 //! Three-way merges of a store, entry by entry, and of its view, section by section.
 
+mod markers;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use serde_json::{Map, Value};
-use similar::{DiffTag, TextDiff, TextMerge};
+use similar::TextMerge;
 
 use super::entry::{Entry, Key, List};
-use super::layout::{Written, newline_of};
+use super::layout::Written;
+use super::rulings::SETTLED_BY;
 use super::view::{Page, Region};
 use super::{Store, StoreError, file};
-use crate::fleet::text_file;
-
-/// Differences fewer than twice this many lines apart are shown as one conflict.
-const CONFLICT_REACH: usize = 8;
+use crate::fleet::text_file::{self, Cause};
+use crate::fleet::{ReadError, limits};
 
 /// The three versions of something.
 #[derive(Clone, Copy, Debug)]
@@ -64,49 +65,81 @@ pub(super) enum Side {
     Theirs,
 }
 
+/// Whatever the outcome, the bytes hold both sides' changes: git shows them to a person as the result.
 pub struct Merged {
     /// With git's markers around each conflict.
     pub bytes: Vec<u8>,
-    /// What both sides changed.
-    pub conflicts: Vec<String>,
+    pub outcome: Outcome,
+}
+
+pub enum Outcome {
+    /// Joined ruling by ruling, but for what both sides changed.
+    Joined { conflicts: Vec<String> },
+    /// For this reason it was merged as plain text.
+    AsText(StoreError),
 }
 
 /// Merges a store or a view, whichever our version is. `path` is for messages. A file that both
 /// sides added has an empty base.
-pub fn merge(path: &Path, files: Versions<Vec<u8>>) -> Result<Merged, StoreError> {
-    let decoded = files.as_ref().map(|bytes| text_file::decode(bytes.clone()));
-    let texts = decoded.as_ref().try_map(|file| file.exact(path))?;
-    let is_view = !texts.ours.trim_start().starts_with(['{', '[']) && texts.ours.contains("native-surfaces");
-    let (text, conflicts) = if is_view { views(path, texts)? } else { stores(path, files)? };
-    Ok(Merged { bytes: file::encode(text, decoded.ours.encoding), conflicts })
+pub fn merge(path: &Path, files: Versions<&[u8]>) -> Merged {
+    let fits = |bytes: &[u8]| bytes.len() as u64 <= limits::JSON_BYTES;
+    let whole = || markers::side_by_side(files.ours, files.theirs);
+    match [files.base, files.ours, files.theirs].into_iter().all(fits).then(|| by_entries(path, files)) {
+        Some(Ok((bytes, conflicts))) if fits(&bytes) => {
+            Merged { bytes, outcome: Outcome::Joined { conflicts } }
+        }
+        Some(Err(cause)) => {
+            Merged { bytes: markers::by_lines(files).unwrap_or_else(whole), outcome: Outcome::AsText(cause) }
+        }
+        _ => {
+            let cause = ReadError::new(path, Cause::TooLarge(limits::JSON_BYTES));
+            Merged { bytes: whole(), outcome: Outcome::AsText(cause.into()) }
+        }
+    }
 }
 
-fn stores(path: &Path, files: Versions<Vec<u8>>) -> Result<(String, Vec<String>), StoreError> {
-    let named = |version: &str| format!("{} ({version})", path.display());
-    let valid = |version, bytes| {
-        Store::parse(named(version).as_ref(), bytes).and_then(|it| it.validate().map(|()| it))
+fn by_entries(path: &Path, files: Versions<&[u8]>) -> Result<(Vec<u8>, Vec<String>), StoreError> {
+    let decoded = files.map(|bytes| text_file::decode(bytes.to_vec()));
+    let texts = decoded.as_ref().try_map(|file| file.exact(path))?;
+    let is_view = !texts.ours.trim_start().starts_with(['{', '[']) && texts.ours.contains("native-surfaces");
+    let (text, conflicts) = if is_view { views(path, texts)? } else { stores(path, texts)? };
+    Ok((file::encode(text, decoded.ours.encoding), conflicts))
+}
+
+fn stores(path: &Path, texts: Versions<&str>) -> Result<(String, Vec<String>), StoreError> {
+    let read = |version: &str, text: &str| {
+        Store::parse(format!("{} ({version})", path.display()).as_ref(), text.as_bytes().to_vec())
     };
-    let stores = Versions {
-        base: if files.base.is_empty() {
-            Store::empty(path)
-        } else {
-            Store::parse(named("base").as_ref(), files.base)?
-        },
-        ours: valid("ours", files.ours)?,
-        theirs: valid("theirs", files.theirs)?,
+    let valid = |version, text| read(version, text).and_then(|store| store.validate().map(|()| store));
+    let (ours, theirs) = (valid("ours", texts.ours)?, valid("theirs", texts.theirs)?);
+    // In a criss-cross history git first merges the common ancestors, and hands over their conflicts.
+    let bases = match markers::sides(texts.base) {
+        Some(sides) => sides.iter().map(|side| read("base", side)).collect::<Result<_, _>>()?,
+        None if texts.base.is_empty() => vec![Store::empty(path)],
+        None => vec![read("base", texts.base)?],
     };
-    let (ours, conflicts) = resolved(stores.as_ref(), Side::Ours);
-    let text =
-        if conflicts.is_empty() { ours } else { marked(&ours, &resolved(stores.as_ref(), Side::Theirs).0) };
+    let stores = Versions { base: &bases[0], ours: &ours, theirs: &theirs };
+    let (ours, conflicts) = resolved(stores, &bases[1..], Side::Ours);
+    let text = match conflicts.is_empty() {
+        true => ours,
+        false => markers::marked(&ours, &resolved(stores, &bases[1..], Side::Theirs).0),
+    };
     Ok((text, conflicts))
 }
 
-/// The merged store's text with every conflict given to one side, and those conflicts.
-fn resolved(stores: Versions<&Store>, favoured: Side) -> (String, Vec<String>) {
+/// The merged store's text with every conflict given to one side, and those conflicts. A side wins
+/// an entry only if it does so from each of the `other_bases` too.
+fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: Side) -> (String, Vec<String>) {
     let (mut merged, mut conflicts) = (stores.ours.clone(), Vec::new());
     let mut taken: Vec<&Entry> = Vec::new();
+    let other_entries: Vec<_> = other_bases.iter().map(by_key).collect();
     for (key, entries) in stores.map(by_key).joined() {
-        let side = entries.winner(same_entry).unwrap_or_else(|| {
+        let is_undisputed = |&side: &Side| {
+            let mut others =
+                other_entries.iter().map(|base| Versions { base: base.get(&key).copied(), ..entries });
+            others.all(|entries| entries.winner(same_entry) == Some(side))
+        };
+        let side = entries.winner(same_entry).filter(is_undisputed).unwrap_or_else(|| {
             conflicts.extend(entries.ours.or(entries.theirs).map(|entry| entry.subject.clone()));
             favoured
         });
@@ -121,8 +154,14 @@ fn resolved(stores: Versions<&Store>, favoured: Side) -> (String, Vec<String>) {
 
     let keys = stores.ours.root.items.iter().chain(&stores.theirs.root.items).map(|item| item.key.as_str());
     for key in keys.filter(|key| key.parse::<List>().is_err()).collect::<BTreeSet<_>>() {
-        let sections = stores.map(|store| store.section(key));
-        let value = joined_value(key, sections.as_ref().map(Option::as_ref), favoured, &mut conflicts);
+        let mut sections = stores.map(|store| store.section(key));
+        sections
+            .base
+            .take_if(|base| other_bases.iter().any(|other| other.section(key).as_ref() != Some(base)));
+        let value = match stores.ours.settled_by().max(stores.theirs.settled_by()) {
+            Some(newest) if key == SETTLED_BY => Some(newest.to_string().into()),
+            _ => joined_value(key, sections.as_ref().map(Option::as_ref), favoured, &mut conflicts),
+        };
         if value != sections.ours {
             merged.set_section(key, value.unwrap_or_default());
         }
@@ -162,28 +201,6 @@ fn joined_value(
     Some(keys.filter_map(member).collect::<Map<_, _>>().into())
 }
 
-/// Two texts as one with conflict markers. Choosing one side throughout gives that text back.
-fn marked(ours: &str, theirs: &str) -> String {
-    let newline = newline_of(ours);
-    let [ours, theirs] = [ours, theirs].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let ended = |lines: &[&str]| match lines.concat() {
-        text if text.is_empty() || text.ends_with('\n') => text,
-        text => text + newline,
-    };
-    let (mut out, mut copied) = (String::new(), 0);
-    for group in TextDiff::from_slices(&ours, &theirs).grouped_ops(CONFLICT_REACH) {
-        let mut changes = group.iter().filter(|op| op.tag() != DiffTag::Equal);
-        let Some(first) = changes.next() else { continue };
-        let last = changes.next_back().unwrap_or(first);
-        out += &ours[copied..first.old_range().start].concat();
-        copied = last.old_range().end;
-        let left = ended(&ours[first.old_range().start..copied]);
-        let right = ended(&theirs[first.new_range().start..last.new_range().end]);
-        out += &format!("<<<<<<< ours{newline}{left}======={newline}{right}>>>>>>> theirs{newline}");
-    }
-    out + &ours[copied..].concat()
-}
-
 /// Git hands a driver one file at a time, so the merged store is not at hand. The three views say
 /// all that it would. Only the user's own text around the markers can conflict.
 fn views(path: &Path, texts: Versions<&str>) -> Result<(String, Vec<String>), StoreError> {
@@ -195,7 +212,7 @@ fn views(path: &Path, texts: Versions<&str>) -> Result<(String, Vec<String>), St
     if added_by_both {
         pages.base = Page::default();
     }
-    let block = Page::merged(pages.as_ref()).render();
+    let block = Page::merged(pages.as_ref()).for_writing().render();
 
     let mut texts = regions.map(|region| region.with(&block));
     if added_by_both && texts.ours != texts.theirs {

@@ -1,0 +1,55 @@
+//! A component as its author wrote it, so that baking one ruling reopens no other.
+
+use std::borrow::Cow;
+
+use super::marks::Marks;
+use super::{body, frontmatter, phrase, wording};
+use crate::model::Document;
+
+const DESCRIPTION: &str = "description";
+const HINT: &str = "argument-hint";
+
+/// The document with line feeds for line ends, less the text that a row can bake into it.
+pub fn unbaked(document: &Document) -> Cow<'_, Document> {
+    let mut document = match document.text.contains('\r') {
+        true => Cow::Owned(frontmatter::reread(document, document.text.replace("\r\n", "\n"))),
+        false => Cow::Borrowed(document),
+    };
+    if ["\n## Boundary, the ", "\n## Native "].iter().any(|heading| document.text.contains(heading)) {
+        document = Cow::Owned(frontmatter::reread(&document, without_sections(&document)));
+    }
+    let phrases = phrase::find(&document.description()).into_iter().map(|phrase| (DESCRIPTION, phrase.text));
+    for (key, words) in phrases.chain([(HINT, wording::UNATTENDED.to_owned())]) {
+        if frontmatter::value(&document, key).contains(&words) {
+            document = frontmatter::remove(&document, key, &words).map_or(document, Cow::Owned);
+        }
+    }
+    document
+}
+
+/// The text of an `unbaked` document, less the quotes and the empty key that baking may have left.
+/// Only a row knows whether the author wrote those, so they never count.
+pub fn comparable(unbaked: &Document) -> String {
+    let head = unbaked.text[..unbaked.body_start].replace(['"', '\'', '\\'], "");
+    let kept = head.split_inclusive('\n').filter(|line| line.trim_end().strip_suffix(':') != Some(HINT));
+    kept.chain([unbaked.body()]).collect()
+}
+
+fn without_sections(document: &Document) -> String {
+    let Marks { boundaries, steps, suggestions, .. } = Marks::read(document);
+    let boundaries = boundaries.into_iter().filter(|one| one.heading().starts_with("## Boundary, the "));
+    let mut spans: Vec<_> = (boundaries.map(|one| one.span))
+        .chain(steps.into_iter().map(|one| one.span))
+        .chain(suggestions.into_iter().map(|one| one.span))
+        .filter(|span| document.text[span.clone()].starts_with("## "))
+        .collect();
+    spans.sort_by_key(|span| span.start);
+    spans.dedup();
+    // Each section goes with the blank lines that were put before it.
+    let (mut kept, mut from) = (String::new(), 0);
+    for span in spans {
+        kept += &document.text[from..body::end_of_text_before(&document.text, span.start).max(from)];
+        from = span.end;
+    }
+    kept + &document.text[from..]
+}

@@ -1,0 +1,62 @@
+//! What a finding rests on. A ruling on it holds for as long as these stay the same.
+
+use std::fmt;
+
+use super::text;
+
+/// Names, paths, digests and fixed codes, in a fixed order. Never a sentence of ours, a line number,
+/// a line end or anything else that differs between two clones of one commit.
+///
+/// Their fingerprint is stored, so changing a code or the order reopens users' rulings.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Facts {
+    pub(super) stated: Vec<String>,
+    /// No facts, but 0.1.0 hashed them, as it did a parser's message. Only `released` reads them.
+    pub(super) incidental: Vec<String>,
+}
+
+impl Facts {
+    /// For a finding whose rule and name say all that there is to it.
+    pub fn none() -> Facts {
+        Facts::default()
+    }
+
+    pub fn of<T: ToString>(facts: impl IntoIterator<Item = T>) -> Facts {
+        Facts { stated: facts.into_iter().map(|fact| fact.to_string()).collect(), incidental: Vec::new() }
+    }
+
+    pub fn and(mut self, more: Facts) -> Facts {
+        self.stated.extend(more.stated);
+        self.incidental.extend(more.incidental);
+        self
+    }
+
+    /// Adds what it takes to know the fingerprint that 0.1.0 gave the same finding.
+    pub fn beside(mut self, incidental: impl ToString) -> Facts {
+        self.incidental.push(incidental.to_string());
+        self
+    }
+
+    pub fn fingerprint(&self) -> String {
+        text::fingerprint(&self.stated.join("\n"))
+    }
+}
+
+impl FromIterator<Facts> for Facts {
+    fn from_iter<I: IntoIterator<Item = Facts>>(parts: I) -> Facts {
+        parts.into_iter().fold(Facts::none(), Facts::and)
+    }
+}
+
+/// A fault on its way to a finding: the words for a person, and the facts for a ruling.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Explained {
+    pub words: String,
+    pub facts: Facts,
+}
+
+impl fmt::Display for Explained {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.words)
+    }
+}
