@@ -1,0 +1,37 @@
+//! Every command, flag, value and rule is still known. `user_folders` has the actions and styles.
+
+use crate::release::Release;
+use crate::support::Tree;
+
+#[test]
+fn every_command_takes_every_flag_and_value_that_it_took() {
+    let tree = Tree::new();
+    for command in Release::all().iter().flat_map(|release| release.listing("commands.txt")) {
+        let name: Vec<&str> = command.heading.split(' ').skip(1).collect();
+        let arguments: Vec<Vec<&str>> = command.lines.iter().map(|line| line.split(' ').collect()).collect();
+        // The parser refuses an unknown flag or value as it meets it, and stops at `--help` before it
+        // looks for conflicts. So one call tries one spelling of every argument, and runs nothing.
+        for round in 0..arguments.iter().map(Vec::len).max().unwrap_or(0) {
+            let spellings: Vec<&str> = arguments.iter().filter_map(|ways| ways.get(round).copied()).collect();
+            tree.run(&[&name[..], &spellings, &["--help"]].concat()).exits(0);
+        }
+        tree.run(&[&name[..], &["-h"]].concat()).exits(0);
+        tree.run(&[&["help"], &name[..]].concat()).exits(0);
+    }
+}
+
+#[test]
+fn a_flag_or_value_before_help_is_really_parsed() {
+    for unknown in ["--no-such-flag", "--format=no-such-value"] {
+        Tree::new().run(&["check", unknown, "--help"]).exits(2);
+    }
+}
+
+#[test]
+fn every_rule_keeps_its_id() {
+    let tree = Tree::new();
+    let groups = Release::all().into_iter().flat_map(|release| release.listing("rules.txt"));
+    for rule in groups.flat_map(|group| group.lines) {
+        tree.run(&["explain", &rule]).exits(0).prints(&rule);
+    }
+}
