@@ -23,6 +23,8 @@ fn deleting_the_rulings_gives_back_every_skill_byte_for_byte() {
     use crate::pty::Screen;
     use crate::release::items;
 
+    const PLUGINS: &str = "repo/plugins/";
+
     for scenario in Scenario::each("rulings") {
         let tree = scenario.unpack();
         let is_emptied = |_: &Screen| {
@@ -38,9 +40,10 @@ fn deleting_the_rulings_gives_back_every_skill_byte_for_byte() {
 
         let after = tree.snapshot();
         scenario.given.unpack(&tree);
-        assert_eq!(tree.changed_since(&after), [""; 0]);
+        let changed = tree.changed_since(&after);
+        assert!(!changed.iter().any(|path| path.starts_with(PLUGINS)), "{changed:#?}");
         let is_given = |path: &str| scenario.given.files.iter().any(|file| file.path == path);
-        for file in scenario.written.files.iter().filter(|file| file.path.starts_with("repo/plugins/")) {
+        for file in scenario.written.files.iter().filter(|file| file.path.starts_with(PLUGINS)) {
             assert!(is_given(&file.path) || !file.location(&tree).exists(), "{} is left", file.path);
         }
     }

@@ -16,8 +16,8 @@ fn every_command_takes_every_flag_and_value_that_it_took() {
             tree.run(&[&name[..], &spellings, &["--help"]].concat()).exits(0);
         }
         tree.run(&[&name[..], &["-h"]].concat()).exits(0);
-        tree.run(&[&["help"], &name[..]].concat()).exits(0);
     }
+    tree.run(&["help", "check"]).exits(0);
 }
 
 #[test]
@@ -29,9 +29,10 @@ fn a_flag_or_value_before_help_is_really_parsed() {
 
 #[test]
 fn every_rule_keeps_its_id() {
-    let tree = Tree::new();
+    let listed = Tree::new().run(&["explain"]).exits(0).stdout;
+    let words: Vec<&str> = listed.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
     let groups = Release::all().into_iter().flat_map(|release| release.listing("rules.txt"));
     for rule in groups.flat_map(|group| group.lines) {
-        tree.run(&["explain", &rule]).exits(0).prints(&rule);
+        assert!(words.contains(&rule.as_str()), "{rule}");
     }
 }

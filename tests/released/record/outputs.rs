@@ -68,7 +68,8 @@ const OUTPUTS: &[&[&str]] = &[
         "synergy unruled synergy --json --repo .",
         "synergy ruled synergy --json --repo . --new --registry ../registry.md",
         "synergy unruled synergy --json --new HOME",
-        "synergy ruled synergy --json --tracks-only",
+        "synergy ruled synergy --json --repo . --registry tracks",
+        "synergy ruled synergy --json --plugins-root ../broken-plugins",
     ],
     &["collisions unruled check --format sarif"],
     &["rulings unruled report --format sarif"],
@@ -89,16 +90,20 @@ pub fn record(release: &Release) -> String {
             let mut found = keys(&Released::within(&sample.tree).run(&sample.command).json());
             // Below its top level, the catalogue's keys are the names of surfaces, which come and go.
             found.retain(|key| !heading.contains("--as-catalogue") || key.matches('.').count() == 1);
-            // A key that is listed with its type need not be listed without.
-            let typed: BTreeSet<String> = found
-                .iter()
-                .filter_map(|key| key.rsplit_once(": "))
-                .map(|(path, _)| path.to_owned())
-                .collect();
-            listed.extend(typed);
-            let lines: Vec<String> = found.into_iter().filter(|key| listed.insert(key.clone())).collect();
+            let lines: Vec<String> =
+                found.iter().filter(|key| !is_implied(key, &found, &listed)).cloned().collect();
+            listed.extend(found);
             sections.extend((!lines.is_empty()).then_some(Section { heading, lines }));
         }
     }
     listing::render(COMMENT, &sections)
+}
+
+/// Whether an earlier sample has `key`, or this one has it with its type or with a key below it.
+fn is_implied(key: &str, found: &BTreeSet<String>, earlier: &BTreeSet<String>) -> bool {
+    let path = key.split(": ").next().unwrap();
+    let says_more = |other: &String| {
+        other != key && other.strip_prefix(path).is_some_and(|rest| rest.starts_with([':', '.', '[']))
+    };
+    earlier.contains(key) || found.iter().any(says_more)
 }

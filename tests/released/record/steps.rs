@@ -34,7 +34,7 @@ const ROWS: [(&str, &str, &str, &str); 12] = [
     ),
     ("census", "garden:headcount", "defer", ""),
     ("scout", "garden:lookout", "prefer-ours", "--kind agent"),
-    ("tally", "garden:sum", "prefer-native", "--kind command"),
+    ("tally", "garden:sum", "prefer-native", "--kind command --seed"),
     ("prune", "shed:lopper", "superseded", ""),
     ("almanac", "shed:calendar", "defer", "--class session-skill --evidence 'Listed in a hosted session.'"),
     (
