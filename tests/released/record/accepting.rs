@@ -33,7 +33,8 @@ pub fn accept_everything(released: &Released, audits: &[String], acceptable: &[S
             let trigger = if verdict == "defer" { "--trigger 'either side is rewritten'" } else { "" };
             let name = shell_words::quote(&name);
             released.succeeds(&format!(
-                "accept {flags} --no-capture --rule {rule} --name {name} --verdict {verdict} --reason '{reason}' {trigger}"
+                "accept {flags} --no-capture --rule {rule} --name {name} --verdict {verdict} \
+                 --reason '{reason}' {trigger}"
             ));
         }
     }

@@ -34,9 +34,8 @@ const OUTPUTS: &[&[&str]] = &[
         "rulings ruled inventory --inventory vetting/pinned-inventory.json",
         "rulings ruled inventory --inventory ../inventory.json --docs ../commands.md",
     ],
-    &[
-        "rulings ruled inventory --inventory ../later-inventory.json --diff vetting/pinned-inventory.json --json",
-    ],
+    &["rulings ruled inventory --inventory ../later-inventory.json \
+         --diff vetting/pinned-inventory.json --json"],
     &["rulings ruled inventory --as-catalogue --no-capture"],
     &["rulings ruled upstream samovars --json --find boil", "rulings ruled upstream samovars --json"],
     &[

@@ -30,7 +30,8 @@ const ROWS: [(&str, &str, &str, &str); 12] = [
         "mulch",
         "garden:compost",
         "complementary",
-        "--theirs 'one case: fresh output' --ours 'old output' --evidence 'Tried both on one folder.' --evidence 'Theirs kept <old> files | ours did not.'",
+        "--theirs 'one case: fresh output' --ours 'old output' --evidence 'Tried both on one folder.' \
+         --evidence 'Theirs kept <old> files | ours did not.'",
     ),
     ("census", "garden:headcount", "defer", ""),
     ("scout", "garden:lookout", "prefer-ours", "--kind agent"),
@@ -41,7 +42,8 @@ const ROWS: [(&str, &str, &str, &str); 12] = [
         "orchard",
         "shed:picker",
         "complementary",
-        "--class marketplace-plugin --upstream-sha 0123456789abcdef0123456789abcdef01234567 --evidence 'Read its manifest.'",
+        "--class marketplace-plugin --upstream-sha 0123456789abcdef0123456789abcdef01234567 \
+         --evidence 'Read its manifest.'",
     ),
 ];
 
