@@ -3,6 +3,8 @@
 use serde_json::Value;
 
 use crate::garden::*;
+#[cfg(unix)]
+use crate::pty::{ENTER, Screen};
 use crate::support::{Run, Tree, assert_fits_schema};
 
 fn sweep(tree: &Tree, args: &[&str]) -> Run {
@@ -160,4 +162,51 @@ esac"#;
         Run::of(tree.command(&["sweep", "close"]).env("SKILLVET_TIMEOUT", "0.2")).exits(1).says("timed out");
         assert_eq!(units(&tree)[0]["state"], "open");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_unit_is_never_opened_without_the_record_that_takes_it_back() {
+    let tree = started();
+    tree.write(tree.home.join(".local/share/skillvet/sweeps"), "in the way");
+    tree.write(tree.home.join("Library/Application Support/skillvet/sweeps"), "in the way");
+    let before = tree.files();
+    let mut screen = Screen::open(&tree, &["review"]);
+    screen.tab("Bake").sees("garden").press("w").sees("Bake it, bump it").press(ENTER);
+    screen.sees("nothing is done yet").press("y").sees("That did not work");
+    assert_eq!(tree.files(), before);
+}
+
+#[test]
+fn a_damaged_record_of_the_edits_is_named_and_not_taken_for_changed_files() {
+    let tree = started();
+    sweep(&tree, &["next", "--yes"]).exits(0);
+    let record = std::path::Path::new(units(&tree)[0]["body"].as_str().unwrap()).with_extension("json");
+    let before = tree.write(&record, &tree.read(&record)[..40]).files();
+    sweep(&tree, &["abort"]).exits(1).says("garden.json").says("cannot be read");
+    assert_eq!(tree.files(), before);
+
+    std::fs::remove_file(record).unwrap();
+    sweep(&tree, &["abort"]).exits(0).prints("did not open it");
+}
+
+#[cfg(debug_assertions)]
+#[test]
+fn a_kill_at_any_step_leaves_a_unit_that_can_be_taken_back_or_none() {
+    let (tree, mut opened) = (started(), 0);
+    let skill = tree.read(SKILL);
+    for step in (0..).step_by(3) {
+        let fault = [("SKILLVET_FAULT", format!("kill:{step}")), ("RAYON_NUM_THREADS", "1".to_owned())];
+        if Run::of(tree.command(&["sweep", "next", "--yes"]).envs(fault)).code == Some(0) {
+            break;
+        }
+        tree.run(&["generate"]).exits(0);
+        if units(&tree)[0]["state"] == "open" {
+            opened += 1;
+            sweep(&tree, &["abort"]).exits(0).prints("taken back");
+        }
+        assert_eq!(tree.read(SKILL), skill);
+        tree.git(&["checkout", "--quiet", "."]);
+    }
+    assert!(opened > 0);
 }

@@ -26,7 +26,7 @@ fn one_run_covers_every_audit_and_so_does_the_backlog() {
     tree.run(&["init", "--backlog"]).exits(0);
     tree.run(&["check"]).exits(0).prints("in the backlog").prints("CHECK ok");
 
-    tree.write(VIEW, tree.read(VIEW).replace("## Summary", "## Edited"));
+    tree.write(VIEW, tree.read(VIEW).replace("## Dismissed", "## Edited"));
     assert_eq!(failing(&tree), ["self-check"]);
 }
 

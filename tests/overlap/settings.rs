@@ -53,3 +53,19 @@ fn a_command_run_in_a_subfolder_finds_the_store() {
 fn a_flag_may_be_cut_short_as_for_the_python_tool() {
     assert_eq!(detect(&garden(), &["--thresh=0.5"])["discovery"]["threshold"], 0.5);
 }
+
+#[test]
+fn a_score_in_a_config_file_is_checked_like_its_flag() {
+    let tree = with_store();
+    tree.run(&["check"]).exits(1).prints("new-overlap");
+    for setting in ["threshold = nan", "threshold = inf", "overlap = nan", "overlap = -inf"] {
+        tree.write(".skillvet.toml", format!("top_k = 3\n{setting}\n"));
+        tree.run(&["check"])
+            .exits(1)
+            .says(".skillvet.toml")
+            .says("write a number")
+            .says("line 2")
+            .says(setting);
+    }
+    tree.write(".skillvet.toml", "threshold = 0\n").run(&["detect"]).exits(0);
+}

@@ -1,6 +1,6 @@
-use crate::fixture::{self, REVIEW, list, open_review};
+use crate::fixture::{self, REVIEW, open_review};
 use crate::pty::{CTRL_R, CTRL_S, CTRL_U, ESC};
-use crate::support::{STORE, VIEW};
+use crate::support::{Run, STORE, VIEW};
 
 #[test]
 fn undo_and_redo_cover_every_file_that_a_ruling_touched() {
@@ -44,21 +44,44 @@ fn one_key_commits_this_sittings_files_and_no_others() {
 }
 
 #[test]
-fn a_ruling_made_elsewhere_meanwhile_is_kept() {
+fn a_file_in_conflict_is_never_committed() {
     let tree = fixture::initialised();
-    let mut screen = open_review(&tree);
-    screen.press("5Too new.").press(CTRL_S).sees("nothing is done yet");
-    fixture::rule(&tree, "simplify", "tools:simplify", "defer");
-    screen.agree().sees("Queue 1");
-    assert_eq!(list(&tree, "rows").len(), 2);
+    let mut screen = open_review(tree.commit());
+    screen.press("d1").agree();
+    tree.git(&["stash", "--quiet"]);
+    fixture::rule(&tree, "code-review", "tools:code-review", "defer");
+    Run::of(&mut tree.commit().start(which::which("git").unwrap(), &["stash", "pop"])).exits(1);
+    let (head, status) = (tree.git(&["rev-parse", "HEAD"]), tree.git(&["status", "--porcelain"]));
+    assert!(status.contains("UU "), "{status}");
+    screen.press("C").sees("unmerged").press(ESC).lacks("unmerged");
+    assert_eq!(tree.git(&["status", "--porcelain"]), status);
+
+    tree.git(&["add", "--all"]);
+    screen.press("C").sees("merge-conflict marker");
+    assert_eq!(tree.git(&["rev-parse", "HEAD"]), head);
 }
 
 #[test]
-fn a_ruling_on_the_same_pair_meanwhile_is_not_overwritten_and_the_form_stays() {
+fn a_conflict_that_arises_while_the_message_is_typed_stops_the_commit_too() {
     let tree = fixture::initialised();
-    let mut screen = open_review(&tree);
-    screen.press("5Too new.").press(CTRL_S).sees("nothing is done yet");
-    fixture::rule(&tree, "code-review", "tools:code-review", "prefer-ours");
-    screen.press("y").sees("That did not work").press(ESC).sees("› Reason").sees("Too new.");
-    assert_eq!(list(&tree, "rows")[0]["verdict"], "prefer-ours");
+    let mut screen = open_review(tree.commit());
+    screen.press("d1").agree().press("C").sees("Git commit");
+    tree.write(VIEW, format!("<<<<<<< HEAD\nOurs.\n=======\nTheirs.\n>>>>>>> main\n{}", tree.read(VIEW)));
+    screen.press(CTRL_S).sees("merge-conflict marker");
+    assert_eq!(tree.git(&["rev-list", "--count", "HEAD"]), "1\n");
+}
+
+#[test]
+fn a_skill_in_a_submodule_is_committed_there_first_and_the_submodule_follows() {
+    let tree = fixture::initialised();
+    let inside = |args: &[&str]| tree.git(&[&["-C", "plugins/tools"], args].concat());
+    for step in [&["init", "--quiet"][..], &["add", "--all"], &["commit", "--quiet", "--message=Start"]] {
+        inside(step);
+    }
+    let mut screen = open_review(tree.commit());
+    screen.press("3Different jobs.").submit().press("C").sees("submodule").sees(REVIEW).press(ESC);
+    inside(&["add", "--all"]);
+    inside(&["commit", "--quiet", "--message=Bake"]);
+    screen.press("C").sees("Git commit").press(CTRL_S).sees("Committed as");
+    assert_eq!(tree.git(&["status", "--porcelain"]), "");
 }

@@ -19,6 +19,9 @@ mod fixture;
 mod habits;
 mod history;
 #[cfg(unix)]
+mod listening;
+mod meanwhile;
+#[cfg(unix)]
 mod native_side;
 mod opening;
 mod picture;

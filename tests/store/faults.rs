@@ -137,6 +137,32 @@ mod at_every_step {
     }
 
     #[test]
+    fn a_change_that_git_has_recorded_in_part_is_finished_and_not_rolled_back() {
+        let tree = half_made();
+        tree.commit().run(&["generate"]).exits(0).says("finished an interrupted change");
+        assert!(is_ruled(&tree));
+    }
+
+    #[test]
+    fn finishing_a_change_never_overwrites_an_edit_to_a_file_that_it_had_not_reached() {
+        let tree = half_made();
+        tree.commit().write(VIEW, tree.read(VIEW) + "A line of mine.\n");
+        let before = tree.files();
+        tree.run(&["generate"]).exits(1).says("edited since").says(JOURNAL);
+        assert_eq!(tree.files(), before);
+    }
+
+    #[test]
+    fn every_command_that_rolls_a_change_back_says_so() {
+        let commands = [&dismiss("garden:shears", " ")[..], &["inventory", "--pin"], &["merge", "--install"]];
+        for command in commands {
+            let tree = half_made();
+            tree.git(&["init", "--quiet"]);
+            tree.run(command).says("rolled back an interrupted change");
+        }
+    }
+
+    #[test]
     fn recovery_never_overwrites_a_later_edit() {
         let tree = half_made();
         for file in [STORE, VIEW, SKILL] {
@@ -193,6 +219,51 @@ fn eight_writers_at_once_lose_no_ruling() {
     assert!(writers.into_iter().all(|mut writer| writer.wait().unwrap().success()));
     tree.run(&["generate", "--check"]).exits(0).prints("(4 row(s), 4 dismissal(s))");
     assert_eq!(tree.run(&["self-check", "--json"]).json()["problems"], 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_reader_waits_for_a_writer_and_never_sees_half_of_its_change() {
+    let (tree, ruled) = (repository(), repository());
+    ruled.run(&ruling()).exits(0);
+    // The test is the writer: it holds the lock with only the store replaced.
+    let lock = fs::File::open(&tree.repo).unwrap();
+    lock.lock().unwrap();
+    tree.write(STORE, ruled.read(STORE));
+    let commands = [&["self-check"][..], &["check"], &["report"], &["generate", "--check"]];
+    let start = |args| tree.command(args).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let readers = commands.map(start);
+    // The same commands on another tree take as long as these would, had they not waited.
+    commands.iter().for_each(|args| _ = ruled.run(args));
+    ruled.files().iter().for_each(|(path, bytes)| _ = tree.write(path, bytes));
+    lock.unlock().unwrap();
+    for (reader, args) in readers.into_iter().zip(commands) {
+        let (read, expected) = (reader.wait_with_output().unwrap(), ruled.run(args));
+        assert_eq!(
+            (read.status.code(), String::from_utf8(read.stdout).unwrap()),
+            (expected.code, expected.stdout)
+        );
+    }
+}
+
+#[test]
+fn no_ruling_takes_the_store_past_what_can_be_read() {
+    let tree = repository();
+    let notes = "x".repeat((64 << 20) - 200);
+    tree.write(STORE, format!(r#"{{"schema": 1, "rows": [], "notes": "{notes}"}}"#));
+    let size = || fs::metadata(tree.path(STORE)).unwrap().len();
+    let before = size();
+    tree.run(&dismiss("garden:shears", "It digs.")).exits(1).says("past the limit of 64 MiB");
+    assert_eq!(size(), before);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_ruling_that_landed_is_no_failure_where_it_cannot_be_announced() {
+    let tree = repository();
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    Run::of(tree.command(&ruling()).stdout(full)).exits(0).says("was made all the same");
+    assert!(tree.read(STORE).contains("sweeps a remote"));
 }
 
 #[cfg(unix)]

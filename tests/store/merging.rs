@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::fixture::*;
-use crate::support::{BINARY, Run, STORE, Tree, VIEW};
+use crate::support::{Run, STORE, Tree, VIEW};
 
 fn commit(tree: &Tree, store: &Value) {
     tree.write_json(STORE, store).run(&["generate"]).exits(0);
@@ -14,9 +14,7 @@ fn commit(tree: &Tree, store: &Value) {
 fn diverged(base: Option<&Value>, ours: &Value, theirs: &Value) -> Tree {
     let tree = Tree::new();
     tree.commit().run(&["merge", "--install"]).exits(0).prints(".gitattributes");
-    let driver =
-        tree.git(&["config", "merge.skillvet.driver"]).replacen("skillvet", &format!("'{BINARY}'"), 1);
-    tree.git(&["config", "merge.skillvet.driver", driver.trim()]);
+    tree.put_skillvet_on_path();
     tree.commit();
     base.inspect(|base| commit(&tree, base));
     tree.git(&["checkout", "--quiet", "-b", "other"]);
@@ -27,9 +25,7 @@ fn diverged(base: Option<&Value>, ours: &Value, theirs: &Value) -> Tree {
 }
 
 fn conflicted_merge(tree: &Tree) -> Run {
-    let mut git = std::process::Command::new(which::which("git").unwrap());
-    Run::of(git.args(["merge", "other"]).current_dir(&tree.repo).env_clear().envs(tree.environment()))
-        .exits(1)
+    Run::of(&mut tree.start(which::which("git").unwrap(), &["merge", "other"])).exits(1)
 }
 
 /// `text` with every conflict settled for one side.
@@ -135,15 +131,109 @@ fn the_users_own_text_around_the_view_merges_by_lines() {
 }
 
 #[test]
-fn a_damaged_side_is_named_and_ours_is_left_alone() {
+fn a_damaged_side_is_named_and_both_sides_stay_in_the_file() {
+    let ours = store(&[reasoned("a", "Ours.")], &[]);
+    let invalid = store(&[with(reasoned("b", "Theirs."), &[("verdict", json!("maybe"))])], &[]);
+    for (theirs, cause) in [
+        (br#"{"schema": 2, "note": "Theirs."}"#.to_vec(), "(theirs): schema 2 is newer"),
+        (format!("{invalid:#}\n").into_bytes(), "`verdict` holds \"maybe\""),
+        (b"{\"note\": \"Theirs.\xff\"}".to_vec(), "not valid UTF-8"),
+    ] {
+        let tree = Tree::new();
+        tree.write_json("base", &store(&[], &[])).write_json("ours", &ours).write("theirs", theirs);
+        tree.run(&["merge", "base", "ours", "theirs", STORE]).exits(1).says(cause).says("as plain text");
+        let merged = String::from_utf8_lossy(&std::fs::read(tree.path("ours")).unwrap()).into_owned();
+        assert!(["Ours.", "Theirs.", "<<<<<<<"].iter().all(|part| merged.contains(part)), "{merged}");
+    }
+    Tree::new().run(&["merge"]).exits(2);
+}
+
+#[test]
+fn a_criss_cross_merge_keeps_every_ruling_and_marks_what_its_ancestors_disputed() {
+    let rows = |reason: &str, more: &[&str]| {
+        let mut rows: Vec<Value> = more.iter().map(|name| row(name, "shears")).collect();
+        rows.push(reasoned("m", reason));
+        rows.sort_by_key(|row| row["native"]["name"].to_string());
+        store(&rows, &[])
+    };
+    for settled_as in ["Ours.", "Theirs."] {
+        let tree = diverged(Some(&rows("First.", &[])), &rows("Ours.", &[]), &rows("Theirs.", &[]));
+        tree.git(&["branch", "earlier"]);
+        conflicted_merge(&tree);
+        commit(&tree, &rows("Ours.", &["a"]));
+        tree.git(&["checkout", "--quiet", "other"]);
+        Run::of(&mut tree.start(which::which("git").unwrap(), &["merge", "earlier"])).exits(1);
+        commit(&tree, &rows(settled_as, &["z"]));
+        tree.git(&["checkout", "--quiet", "main"]);
+
+        if settled_as == "Ours." {
+            tree.git(&["merge", "other"]);
+            assert_eq!(tree.json(STORE), rows("Ours.", &["a", "z"]));
+            tree.run(&["generate", "--check"]).exits(0);
+        } else {
+            conflicted_merge(&tree).says("both branches changed m -> garden:shears");
+            assert_eq!(choose(&tree.read(STORE), "ours"), rows("Ours.", &["a", "z"]));
+            assert_eq!(choose(&tree.read(STORE), "theirs"), rows("Theirs.", &["a", "z"]));
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn with_no_skillvet_on_gits_path_the_other_branch_is_merged_by_lines() {
+    let [a, b, m, z] = ["a", "b", "m", "z"].map(|name| row(name, "shears"));
+    let without_skillvet = |theirs: &[Value]| {
+        let base = store(std::slice::from_ref(&m), &[]);
+        let tree = diverged(Some(&base), &store(&[a.clone(), m.clone()], &[]), &store(theirs, &[]));
+        std::fs::remove_file(tree.bin.join("skillvet")).unwrap();
+        tree
+    };
+    let apart = without_skillvet(&[m.clone(), z.clone()]);
+    apart.git(&["merge", "other"]);
+    assert_eq!(apart.json(STORE), store(&[a.clone(), m.clone(), z], &[]));
+    apart.run(&["generate", "--check"]).exits(0);
+
+    let together = without_skillvet(&[b.clone(), m.clone()]);
+    conflicted_merge(&together);
+    assert_eq!(choose(&together.read(STORE), "theirs")["rows"][0], b);
+    together.run(&["check"]).exits(1).says("merge-conflict markers");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_store_that_git_cannot_merge_by_lines_never_looks_clean() {
+    let tree = diverged(Some(&store(&[], &[])), &store(&[row("a", "x")], &[]), &store(&[row("b", "x")], &[]));
+    let utf16 =
+        format!("\u{feff}{}", tree.read(STORE)).encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    tree.write(STORE, utf16).commit();
+    std::fs::remove_file(tree.bin.join("skillvet")).unwrap();
+    conflicted_merge(&tree);
+    tree.run(&["generate"]).exits(1).says("records.json: not valid");
+}
+
+#[test]
+fn the_driver_of_the_first_release_is_told_to_install_again() {
+    let tree = diverged(None, &store(&[row("b", "shears")], &[]), &store(&[row("a", "shears")], &[]));
+    tree.git(&["config", "merge.skillvet.driver", "skillvet merge %O %A %B %P"]);
+    let merge = Run::of(&mut tree.start(which::which("git").unwrap(), &["merge", "other"]));
+    merge.exits(0).says("skillvet merge --install");
+}
+
+#[test]
+fn the_newer_of_two_skillvets_has_settled_the_merged_store() {
+    let by = |version| json!({ "schema": 1, "settled_by": version, "rows": [] });
+    let tree = diverged(Some(&by("0.2.0")), &by("0.9.0"), &by("0.10.0"));
+    tree.git(&["merge", "other"]);
+    assert_eq!(tree.json(STORE), by("0.10.0"));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_install_that_cannot_write_the_attributes_sets_nothing() {
     let tree = Tree::new();
-    tree.write("base", "").write_json("ours", &store(&[], &[])).write("theirs", "{\"schema\": 2}");
-    let before = tree.files();
-    tree.run(&["merge", "base", "ours", "theirs", STORE])
-        .exits(1)
-        .says("records.json (theirs): schema 2 is newer");
-    assert_eq!(tree.files(), before);
-    tree.run(&["merge"]).exits(2);
+    tree.write("../attributes", "").link(".gitattributes", "../attributes").commit();
+    tree.run(&["merge", "--install"]).exits(1).says("nothing was written");
+    assert!(!tree.read(".git/config").contains("skillvet"));
 }
 
 #[test]

@@ -9,7 +9,7 @@ const START: &str = "<!-- native-surfaces:start -->";
 const END: &str = "<!-- native-surfaces:end -->";
 
 #[test]
-fn the_view_has_the_python_tools_layout() {
+fn the_view_has_the_python_tools_layout_less_its_counts() {
     let evidence = json!(["[1] native description: Trim — fast", "takes [path]"]);
     let rows = [
         row("zip", "shears"),
@@ -22,10 +22,7 @@ fn the_view_has_the_python_tools_layout() {
 
     let view = tree.read(VIEW);
     for part in [
-        &format!(
-            "{START}\n\n## Summary\n\n| Lane | Rows | Baked | Integration | Verdicts |\n|---|---|---|---|---|\n"
-        ),
-        "| Built-in CLI commands | 0 | 0 | none | none |\n| Bundled skills | 2 | 1 | route 2 | complementary 1, defer 1 |\n",
+        &format!("{START}\n\n## Built-in CLI commands\n\nNo rulings in this lane.\n"),
         "\n\n## Bundled skills\n\n### `prune` → `garden:shears`\n\n\
          - **Verdict:** `complementary`: Too early to say.\n\
          - **Integration:** `route`\n\
@@ -134,4 +131,31 @@ fn no_text_in_a_ruling_can_break_the_view() {
     tree.run(&["generate", "--check"]).exits(0);
     let view = tree.read(VIEW);
     assert!(!view.contains(['\u{1b}', '\r']) && !view.contains("[x]("), "{view}");
+}
+
+/// The table that 0.1.0 and the Python tool put first, for `ruled` alone.
+fn with_counts(view: &str) -> String {
+    let lanes = view.lines().filter_map(|line| line.strip_prefix("## ")).filter(|&lane| lane != "Dismissed");
+    let line = |lane| match lane {
+        "Bundled skills" => format!("| {lane} | 1 | 1 | route 1 | complementary 1 |\n"),
+        _ => format!("| {lane} | 0 | 0 | none | none |\n"),
+    };
+    let head = "## Summary\n\n| Lane | Rows | Baked | Integration | Verdicts |\n|---|---|---|---|---|";
+    view.replace(START, &format!("{START}\n\n{head}\n{}", lanes.map(line).collect::<String>().trim_end()))
+}
+
+#[test]
+fn counts_pass_while_they_are_right_and_go_with_the_next_change_unless_the_python_tool_wrote_them() {
+    for is_pythons in [false, true] {
+        let tree = generated(&[ruled(&[])]);
+        let words = if is_pythons { "Their words on pairs" } else { "Pairs that a person ruled" };
+        let view = with_counts(&tree.read(VIEW)).replace("Pairs that a person ruled", words);
+        tree.write(VIEW, view.replace("| route 1 |", "| route 7 |")).run(&["generate", "--check"]).exits(1);
+        tree.write(VIEW, &view).run(&["generate"]).exits(0).prints("in sync");
+
+        tree.write_json(STORE, &store(&[ruled(&[]), row("zip", "shears")], &[])).run(&["generate"]).exits(0);
+        let counts = "| Bundled skills | 2 | 1 | route 2 | complementary 1, defer 1 |";
+        assert_eq!(tree.read(VIEW).contains(counts), is_pythons);
+        assert_eq!(tree.read(VIEW).contains("## Summary"), is_pythons);
+    }
 }

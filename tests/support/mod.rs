@@ -85,6 +85,15 @@ impl Tree {
         path
     }
 
+    /// For git, which starts skillvet by name as a merge driver and from hooks.
+    pub fn put_skillvet_on_path(&self) -> &Tree {
+        #[cfg(unix)]
+        self.link(self.bin.join("skillvet"), BINARY);
+        #[cfg(not(unix))]
+        fs::copy(BINARY, self.bin.join("skillvet.exe")).unwrap();
+        self
+    }
+
     /// The whole environment of anything run in this tree.
     pub fn environment(&self) -> Vec<(&'static str, PathBuf)> {
         vec![
@@ -211,5 +220,36 @@ impl Run {
 impl std::fmt::Display for Run {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "\n--- stdout\n{}--- stderr\n{}", self.stdout, self.stderr)
+    }
+}
+
+/// Waits for something that no screen shows, such as a file or the end of a process.
+#[track_caller]
+pub fn eventually(what: &str, holds: impl Fn() -> bool) {
+    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
+    while !holds() {
+        assert!(std::time::Instant::now() < deadline, "waited for {what}");
+        std::thread::park_timeout(std::time::Duration::from_millis(5));
+    }
+}
+
+/// A script for `Tree::program` that never ends, and the wait for the process that it then is.
+#[cfg(unix)]
+pub mod hanging {
+    use super::*;
+
+    pub const SCRIPT: &str =
+        r#"echo $$ > "${0%/*}/pid.new"; mv "${0%/*}/pid.new" "${0%/*}/pid"; exec sleep 600"#;
+
+    pub fn has_started(tree: &Tree) {
+        eventually("the program to start", || tree.bin.join("pid").exists());
+    }
+
+    pub fn has_ended(tree: &Tree) {
+        let state = || {
+            Run::of(Command::new("ps").args(["-o", "stat=", "-p", tree.read(tree.bin.join("pid")).trim()]))
+        };
+        // Where no init process reaps it, it stays a zombie.
+        eventually("the program to end", || matches!(state().stdout.trim().chars().next(), None | Some('Z')));
     }
 }

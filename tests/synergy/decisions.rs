@@ -40,3 +40,16 @@ fn an_acknowledged_risk_is_quiet_until_another_place_is_shared() {
     both_say("Write `order.md` now. Write `bill.md` too.");
     assert_eq!(findings(&tree.scan_repository()), [format!("warning pair-shared-write {PAIR}")]);
 }
+
+#[test]
+fn two_repositories_keep_their_own_decisions_on_a_pair_of_one_name() {
+    let (tree, other) = (Tree::new(), Tree::new());
+    let second = other.caller_and_callee().repo.to_str().unwrap();
+    decide(tree.caller_and_callee(), "synergy-pair", "kept");
+    let about = ["--rule", "synergy-pair", "--name", PAIR, "--verdict", "rejected", "--reason", "Not here."];
+    tree.run(&[&["accept", "--repo", second], &about[..]].concat()).exits(0);
+    for (repo, decision) in [(".", "kept"), (second, "rejected")] {
+        let report = tree.run(&["synergy", "--json", "--repo", repo]).json();
+        assert_eq!(report["decided"][0]["ruling"]["decision"], decision);
+    }
+}
