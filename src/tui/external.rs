@@ -28,10 +28,11 @@ pub fn edit_file(path: &Path, line: Option<usize>) -> Result<()> {
     let unstartable =
         |cause: &dyn Display| eyre!("could not start `{program}` ({cause}); set $EDITOR to your editor");
 
-    // As in git, the value is a shell command, so `~` and variables work in it.
+    // As for git, a shell expands `~` and variables in the value. The editor then takes the shell's
+    // place, which would otherwise die of a Ctrl-C that is meant for the editor.
     let mut command = if cfg!(unix) && !is_a_file {
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", &format!("{editor} \"$@\""), program]);
+        shell.args(["-c", &format!("exec /usr/bin/env {editor} \"$@\""), program]);
         shell
     } else {
         let found = process::find(Path::new(program)).ok_or_else(|| unstartable(&"it is not on PATH"))?;

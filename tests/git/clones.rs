@@ -69,7 +69,7 @@ impl Checkout {
             }
         };
         let answers = |screen: &mut Screen, keys: &str, good: &str| {
-            let shows = |screen: &Screen, text: &str| screen.text().contains(text);
+            let shows = |screen: &Screen, text: &str| screen.prose().contains(text);
             screen
                 .press(keys)
                 .until("an answer", |screen| shows(screen, good) || shows(screen, "nothing was written"));

@@ -49,7 +49,8 @@ fn a_file_in_conflict_is_never_committed() {
     let mut screen = open_review(tree.commit());
     screen.press("d1").agree();
     tree.git(&["stash", "--quiet"]);
-    fixture::rule(&tree, "code-review", "tools:code-review", "defer");
+    tree.run(&["dismiss", "--native", "compact", "--component", "garden:compact", "--reason", "Soil."])
+        .exits(0);
     Run::of(&mut tree.commit().start(which::which("git").unwrap(), &["stash", "pop"])).exits(1);
     let (head, status) = (tree.git(&["rev-parse", "HEAD"]), tree.git(&["status", "--porcelain"]));
     assert!(status.contains("UU "), "{status}");

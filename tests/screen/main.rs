@@ -17,6 +17,8 @@ mod dismissing;
 mod drafts;
 mod fixture;
 mod habits;
+#[cfg(unix)]
+mod hanging;
 mod history;
 #[cfg(unix)]
 mod listening;

@@ -24,7 +24,7 @@ fn a_store_that_changes_under_the_diff_stops_it_and_the_next_diff_lands() {
     screen.press("5Too new.").press(CTRL_S).sees(DIFF);
     fixture::rule(&tree, "simplify", "tools:simplify", "defer");
     let theirs = tree.files();
-    screen.press("y").sees("changed since that diff").press(ESC).sees("› Reason").sees("Too new.");
+    screen.press("y").reads("changed since that diff").press(ESC).sees("› Reason").sees("Too new.");
     assert_eq!(tree.files(), theirs);
     screen.submit();
     assert_eq!(list(&tree, "rows").len(), 2);
@@ -44,7 +44,7 @@ fn rival_wins(
         }
         rival(&tree);
         let theirs = reason(&tree);
-        screen.press(if under_the_diff { "y" } else { CTRL_S }).sees("someone else changed the ruling");
+        screen.press(if under_the_diff { "y" } else { CTRL_S }).reads("someone else changed the ruling");
         if under_the_diff {
             screen.press(ESC);
         }
@@ -105,7 +105,7 @@ fn reopening_a_finding_never_removes_a_ruling_that_was_not_shown() {
     screen.tab("Collisions").sees("First.").press("r").sees(DIFF);
     accept(&tree, &["--repo", ".", "--rule", "short-name"]);
     let theirs = tree.files();
-    screen.press("y").sees("someone else changed the ruling");
+    screen.press("y").reads("someone else changed the ruling");
     assert_eq!(tree.files(), theirs);
 }
 
@@ -119,7 +119,7 @@ fn a_store_that_has_gone_is_not_made_again_unasked() {
             screen.press(CTRL_S).sees(DIFF);
         }
         std::fs::remove_dir_all(tree.path("docs")).unwrap();
-        screen.press(if under_the_diff { "y" } else { CTRL_S }).sees("the store has gone");
+        screen.press(if under_the_diff { "y" } else { CTRL_S }).reads("the store has gone");
         assert!(!tree.path("docs").exists());
         if under_the_diff {
             screen.press(ESC);
@@ -149,5 +149,5 @@ fn a_long_queue_survives_a_reload_that_adds_a_ruling_and_removes_skills() {
     screen.sees("523 to go").press("G");
     fixture::rule(&tree, "compact", "garden:compact", "defer");
     (0..520).for_each(|number| std::fs::remove_dir_all(tree.path(format!("plugins/p{number:03}"))).unwrap());
-    screen.press("R").sees(" 2 to go").quit();
+    screen.press("R").sees("Queue 2 ").quit();
 }

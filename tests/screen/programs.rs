@@ -1,8 +1,9 @@
 //! $EDITOR and git hooks, which get the terminal for a while.
 
 use crate::fixture::{self, list};
+use crate::hanging::Hanging;
 use crate::pty::{CTRL_C, CTRL_O, CTRL_S, ENTER, ESC, Screen};
-use crate::support::{Tree, hanging};
+use crate::support::Tree;
 
 fn open_with_editor(tree: &Tree, editor: &str) -> Screen {
     let mut command = Screen::command(tree, &["review"]);
@@ -70,8 +71,8 @@ fn ctrl_c_in_the_editor_is_the_editors() {
 #[test]
 fn the_editor_is_a_shell_command_as_in_git() {
     let tree = fixture::initialised();
-    tree.link(tree.home.join("ed"), tree.program("edit", r#"echo "From $1." > "$2""#));
-    open_with_editor(&tree, "~/ed $TERM").press("5").press(CTRL_O).sees("From xterm-256color.");
+    tree.link(tree.home.join("ed"), tree.program("edit", r#"echo "$WORD $1." > "$2""#));
+    open_with_editor(&tree, "WORD=From ~/ed $TERM").press("5").press(CTRL_O).sees("From xterm-256color.");
 }
 
 #[test]
@@ -113,31 +114,31 @@ fn a_signing_program_finds_the_terminal() {
 fn quitting_ends_a_claude_that_hangs() {
     for key in ["q", CTRL_C] {
         let tree = fixture::initialised();
-        tree.program("claude", hanging::SCRIPT);
+        let program = Hanging::on_path(&tree, "claude");
         let mut screen = fixture::open(&tree);
-        hanging::has_started(&tree);
+        let running = program.starts();
         assert!(screen.press(key).ends().success());
-        hanging::has_ended(&tree);
+        running.ends();
     }
 }
 
 #[test]
 fn ctrl_c_on_a_command_ends_a_claude_that_hangs() {
     let tree = Tree::new();
-    tree.program("claude", hanging::SCRIPT);
+    let program = Hanging::on_path(&tree, "claude");
     let mut command = Screen::start(Screen::command(&tree, &["inventory"]), 80, 24);
-    hanging::has_started(&tree);
+    let running = program.starts();
     assert!(!command.press(CTRL_C).ends().success());
-    hanging::has_ended(&tree);
+    running.ends();
 }
 
 #[test]
 fn being_told_to_end_ends_the_editor_too() {
     let tree = fixture::initialised();
-    tree.program("edit", hanging::SCRIPT);
+    let program = Hanging::on_path(&tree, "edit");
     let mut screen = open_with_editor(&tree, "edit");
     screen.press("E");
-    hanging::has_started(&tree);
+    let running = program.starts();
     assert!(screen.signal("TERM").ends().success() && screen.is_restored());
-    hanging::has_ended(&tree);
+    running.ends();
 }

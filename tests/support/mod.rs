@@ -222,34 +222,3 @@ impl std::fmt::Display for Run {
         write!(f, "\n--- stdout\n{}--- stderr\n{}", self.stdout, self.stderr)
     }
 }
-
-/// Waits for something that no screen shows, such as a file or the end of a process.
-#[track_caller]
-pub fn eventually(what: &str, holds: impl Fn() -> bool) {
-    let deadline = std::time::Instant::now() + std::time::Duration::from_secs(60);
-    while !holds() {
-        assert!(std::time::Instant::now() < deadline, "waited for {what}");
-        std::thread::park_timeout(std::time::Duration::from_millis(5));
-    }
-}
-
-/// A script for `Tree::program` that never ends, and the wait for the process that it then is.
-#[cfg(unix)]
-pub mod hanging {
-    use super::*;
-
-    pub const SCRIPT: &str =
-        r#"echo $$ > "${0%/*}/pid.new"; mv "${0%/*}/pid.new" "${0%/*}/pid"; exec sleep 600"#;
-
-    pub fn has_started(tree: &Tree) {
-        eventually("the program to start", || tree.bin.join("pid").exists());
-    }
-
-    pub fn has_ended(tree: &Tree) {
-        let state = || {
-            Run::of(Command::new("ps").args(["-o", "stat=", "-p", tree.read(tree.bin.join("pid")).trim()]))
-        };
-        // Where no init process reaps it, it stays a zombie.
-        eventually("the program to end", || matches!(state().stdout.trim().chars().next(), None | Some('Z')));
-    }
-}

@@ -13,7 +13,7 @@ use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native
 use crate::support::{BINARY, Tree};
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// Escape as its own sequence, so that a key sent straight after it is not read as Alt and that key.
 pub const ESC: &str = "\x1b[27u";
@@ -120,6 +120,12 @@ impl Screen {
         self.until(&format!("{text:?} to show"), |screen| screen.text().contains(text))
     }
 
+    /// Waits until the screen holds `sentence`, wherever a box has wrapped it.
+    #[track_caller]
+    pub fn reads(&mut self, sentence: &str) -> &mut Screen {
+        self.until(&format!("{sentence:?} to show"), |screen| screen.prose().contains(sentence))
+    }
+
     /// Waits until no line holds `text`. Wait for something new first, or this may pass too soon.
     #[track_caller]
     pub fn lacks(&mut self, text: &str) -> &mut Screen {
@@ -140,6 +146,11 @@ impl Screen {
 
     pub fn text(&self) -> String {
         self.cells().rows(0, self.cells().size().1).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The words of the screen on one line, without the borders of boxes.
+    pub fn prose(&self) -> String {
+        self.text().replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
     /// The top three lines, which are quicker to get than the whole screen.
