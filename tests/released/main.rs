@@ -20,6 +20,7 @@ mod record;
 mod release;
 
 mod baked_text;
+mod facts;
 mod interface;
 mod opening;
 mod outputs;
