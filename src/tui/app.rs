@@ -85,6 +85,10 @@ impl App {
         }
     }
 
+    pub fn takes_text(&self) -> bool {
+        self.dialogs.last().is_some_and(|dialog| dialog.takes_text())
+    }
+
     /// Whether `input` would wait for the repository's lock, if another skillvet has it.
     pub fn needs_lock(&self, input: &Input) -> bool {
         let Input::Key(key) = *input else { return false };

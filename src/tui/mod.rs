@@ -45,6 +45,9 @@ use crate::store::Lock;
 /// How often the spinner turns. With no job running, nothing wakes the loop.
 const TICK: Duration = Duration::from_millis(100);
 
+/// Text that arrives faster than this shares a frame, so that a Ctrl-C behind a burst of it is soon heard.
+const TYPING_FRAME: Duration = Duration::from_millis(16);
+
 /// Keys typed before the queue is there are meant for it, so they wait for it this long.
 const FIRST_RANKING: Duration = Duration::from_secs(1);
 
@@ -72,15 +75,23 @@ pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
 
 fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<()> {
     let (started, mut listening) = (Instant::now(), false);
+    // When the last frame was drawn, if it showed a text field that had the keys.
+    let mut typing_drawn: Option<Instant> = None;
     loop {
         app.refresh();
-        terminal.draw(|frame| screen::draw(frame, app))?;
+        let frame_due_in = typing_drawn
+            .filter(|_| app.takes_text())
+            .and_then(|drawn| TYPING_FRAME.checked_sub(drawn.elapsed()));
+        if frame_due_in.is_none() {
+            terminal.draw(|frame| screen::draw(frame, app))?;
+            typing_drawn = app.takes_text().then(Instant::now);
+        }
         let busy = app.cx.doing().is_some();
         listening |= app.cx.ranking.scored().is_some() || started.elapsed() > FIRST_RANKING;
         if listening {
             events.listen();
         }
-        match events.next((busy || !listening).then_some(TICK)) {
+        match events.next(frame_due_in.or((busy || !listening).then_some(TICK))) {
             Event::Input(input) => {
                 if app.needs_lock(&input) && wait_for_lock(app, terminal, events)? == Waited::Quit {
                     return Ok(());

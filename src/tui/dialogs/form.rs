@@ -286,6 +286,10 @@ impl Dialog for Form {
         !self.subject.is_empty()
     }
 
+    fn takes_text(&self) -> bool {
+        self.recall.is_none() && matches!(self.fields[self.focus].control, Control::Text(_))
+    }
+
     fn edited(&mut self, text: &str, cx: &mut Context) {
         self.fields[self.focus].set(text);
         self.objection = None;

@@ -52,6 +52,11 @@ pub trait Dialog {
         false
     }
 
+    /// Whether keys go into a text field.
+    fn takes_text(&self) -> bool {
+        false
+    }
+
     /// The text that came back from `Request::EditText`.
     fn edited(&mut self, _text: &str, _cx: &mut Context) {}
 
