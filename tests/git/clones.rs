@@ -202,6 +202,6 @@ fn play(seed: u64) -> usize {
 /// `SKILLVET_SEEDS=200` plays more of them.
 #[test]
 fn nothing_that_was_acknowledged_is_lost() {
-    let seeds = std::env::var("SKILLVET_SEEDS").map_or(3, |count| count.parse().unwrap());
+    let seeds = std::env::var("SKILLVET_SEEDS").map_or(4, |count| count.parse().unwrap());
     assert!((0..seeds).map(play).sum::<usize>() > 0, "no seed made a criss-cross merge");
 }

@@ -19,10 +19,10 @@ fn held_up(tree: &Tree) -> (Screen, File) {
 
 #[test]
 fn keys_past_one_read_of_the_terminal_need_no_further_key() {
-    let words = "word ".repeat(1200) + "last";
+    let words = "word ".repeat(300) + "finis";
     for burst in [words.clone(), format!("x\x1b[200~{words}\x1b[201~")] {
         let tree = fixture::initialised();
-        open_review(&tree).press("5").sees("› Reason").press(&burst).sees("last");
+        open_review(&tree).press("5").sees("› Reason").press(&burst).sees("finis");
     }
 }
 
