@@ -4,6 +4,7 @@
 // Each test binary uses its own part of this.
 #![allow(dead_code)]
 
+use std::collections::BTreeMap;
 use std::io::{Read, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
@@ -148,9 +149,17 @@ impl Screen {
         self.cells().rows(0, self.cells().size().1).collect::<Vec<_>>().join("\n")
     }
 
-    /// The words of the screen on one line, without the borders of boxes.
+    /// The words of each box on one line, told from its neighbours by the column of its left border.
     pub fn prose(&self) -> String {
-        self.text().replace('│', " ").split_whitespace().collect::<Vec<_>>().join(" ")
+        let mut boxes = BTreeMap::<usize, String>::new();
+        for line in self.text().lines() {
+            let mut column = 0;
+            for part in line.split('│') {
+                boxes.entry(column).or_default().extend(part.split_whitespace().flat_map(|word| [word, " "]));
+                column += unicode_width::UnicodeWidthStr::width(part) + 1;
+            }
+        }
+        boxes.into_values().collect::<Vec<_>>().join("\n")
     }
 
     /// The top three lines, which are quicker to get than the whole screen.
