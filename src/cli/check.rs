@@ -8,7 +8,7 @@ use super::{Exit, output};
 use crate::model::shell;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
-use crate::ops::{Audience, Workspace};
+use crate::ops::{Audience, Workspace, cautions};
 use crate::report::{self, Format};
 
 /// Run the self-check, the overlap gate, collisions and distribution, for CI
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let settings = flags::settings(&[&args.repo, &args.native, &args.scorer, &args.candidates])?;
     let workspace = Workspace::open(settings, Capture::Never)?;
     let mut check = Check::run(&workspace)?;
-    check.excuse_drafts(&workspace.settings.repo)?;
+    check.excuse_drafts(&workspace)?;
     let (format, to_backlog) = (args.output.format_or(Format::Text), args.backlog_command());
     let report = report::check::render(&workspace, &check, &to_backlog, format);
     // Neither SARIF nor a file is where a person looks for the next step.
@@ -48,6 +48,7 @@ pub fn run(args: Args) -> Result<Exit> {
         output::say_styled(&report::check::upgrade_advice(upgrade, &to_backlog));
     }
     output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
+    cautions::of(&workspace).iter().for_each(output::say);
     let sound = output::advise(&workspace.inventory.integrity);
     let exit = if sound && check.failures() == 0 { Exit::Ok } else { Exit::Broken };
     // The process is about to end, which frees a whole fleet sooner than dropping it does.

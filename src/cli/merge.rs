@@ -4,6 +4,7 @@ use color_eyre::Result;
 
 use super::flags::{self, RepoFlags};
 use super::{Exit, WrongCall, output};
+use crate::ops::cautions::Caution;
 use crate::ops::upkeep::{UpkeepError, merge};
 use crate::store::merge::{Outcome, Versions};
 
@@ -44,10 +45,8 @@ pub fn run(args: Args) -> Result<Exit> {
         Err(error @ UpkeepError::NotMerged { .. }) => return Err(WrongCall(error.to_string()).into()),
         outcome => outcome?,
     };
-    if merge::has_first_driver() {
-        output::say(
-            "run `skillvet merge --install` again: this clone's driver drops the other branch's rulings where git cannot find skillvet",
-        );
+    if merge::has_first_driver(".".as_ref()) {
+        output::say(Caution::FirstDriver);
     }
     let conflicts = match outcome {
         Outcome::Joined { conflicts } => conflicts,

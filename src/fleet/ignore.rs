@@ -1,10 +1,14 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use rustc_hash::FxHashSet;
 
 /// The paths that the user has asked every audit to leave out.
 #[derive(Clone, Debug, Default)]
-pub struct Ignore(GlobSet);
+pub struct Ignore {
+    patterns: GlobSet,
+    paths: FxHashSet<PathBuf>,
+}
 
 impl Ignore {
     pub fn new(patterns: &[String]) -> Result<Ignore, globset::Error> {
@@ -13,11 +17,18 @@ impl Ignore {
             let pattern = pattern.trim_start_matches("./").trim_matches('/');
             set.add(GlobBuilder::new(pattern).literal_separator(true).build()?);
         }
-        set.build().map(Ignore)
+        Ok(Ignore { patterns: set.build()?, paths: FxHashSet::default() })
     }
 
-    /// Whether a pattern matches this path from the repository's root, or a folder above it.
+    /// Leaves out these very paths too.
+    pub fn and_paths(mut self, paths: impl IntoIterator<Item = PathBuf>) -> Ignore {
+        self.paths.extend(paths);
+        self
+    }
+
+    /// Whether this path from the repository's root is left out, or a folder above it is.
     pub fn covers(&self, path: &Path) -> bool {
-        !self.0.is_empty() && path.ancestors().any(|part| self.0.is_match(part))
+        let is_named = |part| self.patterns.is_match(part) || self.paths.contains(part);
+        !(self.patterns.is_empty() && self.paths.is_empty()) && path.ancestors().any(is_named)
     }
 }

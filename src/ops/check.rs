@@ -1,16 +1,16 @@
 //! Every repository audit and the self-check, over one scan.
 
-use std::path::{Path, PathBuf};
-
 use rustc_hash::FxHashSet;
 
-use super::{Workspace, WorkspaceError, collisions, distribution, ranking, upkeep};
+use super::inventory::Capture;
+use super::{Settings, Workspace, WorkspaceError, collisions, distribution, ranking, upkeep};
 use crate::audit::Settled;
 use crate::audit::distribution::{is_defect, reading_findings};
 use crate::audit::overlap::Scored;
-use crate::fleet::ScanError;
 use crate::fleet::git::{self, Git, GitError};
+use crate::fleet::{Ignore, ScanError};
 use crate::model::rules::distribution::UNTRACKED_SKILL;
+use crate::model::rules::fleet::CONFLICT_MARKERS;
 use crate::model::{BacklogEntry, Finding, Scorer, Severity, Version};
 use crate::rank::RankError;
 
@@ -36,6 +36,11 @@ impl Audit {
         }
     }
 
+    /// Whether a failure may wait in the backlog. A broken store or an unfinished merge never may.
+    fn can_wait(self, finding: &Finding) -> bool {
+        self != Audit::SelfCheck && self.fails_on(finding) && *finding.rule != CONFLICT_MARKERS
+    }
+
     pub fn failures(self, settled: &Settled) -> usize {
         settled.open.iter().filter(|finding| self.fails_on(finding)).count()
     }
@@ -57,6 +62,8 @@ pub enum CheckError {
     Rank(#[from] RankError),
     #[error(transparent)]
     Workspace(#[from] WorkspaceError),
+    #[error(transparent)]
+    Git(#[from] GitError),
 }
 
 #[derive(Clone, Debug)]
@@ -93,30 +100,51 @@ impl Check {
 
     /// In a commit hook, turns each failure that involves an untracked file into a note. Such a draft is
     /// no part of the commit.
-    pub fn excuse_drafts(&mut self, repo: &Path) -> Result<(), GitError> {
-        let Some(git) = Git::of_work_tree(repo).filter(|_| git::is_committing() && self.failures() > 0)
+    pub fn excuse_drafts(&mut self, workspace: &Workspace) -> Result<(), CheckError> {
+        let settings = &workspace.settings;
+        let Some(git) =
+            Git::of_work_tree(&settings.repo).filter(|_| git::is_committing() && self.failures() > 0)
         else {
             return Ok(());
         };
-        let untracked: FxHashSet<PathBuf> =
-            git.paths(&["ls-files", "-z", "--others", "--directory"])?.into_iter().collect();
-        let is_draft = |path: &Path| path.ancestors().any(|above| untracked.contains(above));
+        let untracked = git.paths(&["ls-files", "-z", "--others", "--directory"])?;
+        let drafts = Ignore::default().and_paths(untracked.iter().cloned());
+        let has_draft = |finding: &Finding| finding.places.iter().any(|place| drafts.covers(&place.path));
+        let before = self.failures();
         for (audit, settled) in &mut self.audits {
-            let failing = settled.open.iter_mut().filter(|finding| audit.fails_on(finding));
-            for finding in failing.filter(|finding| finding.places.iter().any(|place| is_draft(&place.path)))
-            {
+            for finding in settled.open.iter_mut().filter(|one| audit.fails_on(one) && has_draft(one)) {
                 finding.severity = Severity::Note;
                 finding.detail += " Git does not track a file of this yet, so it does not stop this commit.";
             }
         }
+        if self.failures() < before {
+            let ignore = settings.ignore.clone().and_paths(untracked);
+            let tracked = Workspace::open(Settings { ignore, ..Settings::clone(settings) }, Capture::Never)?;
+            self.keep_failures_of(Check::run(&tracked)?, |finding| !has_draft(finding));
+        }
         Ok(())
+    }
+
+    /// A finding on several files may still stand among those that are no drafts.
+    fn keep_failures_of(&mut self, tracked: Check, is_wanted: impl Fn(&Finding) -> bool) {
+        for ((audit, settled), (_, without_drafts)) in self.audits.iter_mut().zip(tracked.audits) {
+            if !matches!(audit, Audit::Collisions | Audit::Distribution) {
+                continue;
+            }
+            let failing: Vec<Finding> =
+                without_drafts.open.into_iter().filter(|one| audit.fails_on(one) && is_wanted(one)).collect();
+            let names: FxHashSet<_> = failing.iter().map(|one| (one.rule.id, one.name.as_str())).collect();
+            settled.open.retain(|one| !names.contains(&(one.rule.id, one.name.as_str())));
+            settled.extend(Settled { open: failing, ..Settled::default() });
+        }
     }
 
     /// Set where the store was last settled by an older skillvet, and findings that can wait now fail.
     pub fn upgrade(&self, workspace: &Workspace) -> Option<Upgrade> {
         let settled_by = workspace.store.as_ref()?.settled_by();
-        let can_wait = self.audits.iter().filter(|(audit, _)| *audit != Audit::SelfCheck);
-        let findings = can_wait.map(|(audit, settled)| audit.failures(settled)).sum();
+        let open =
+            self.audits.iter().flat_map(|(audit, settled)| settled.open.iter().map(move |one| (audit, one)));
+        let findings = open.filter(|(audit, finding)| audit.can_wait(finding)).count();
         (settled_by < Some(Version::of_skillvet()) && findings > 0)
             .then_some(Upgrade { settled_by, findings })
     }
@@ -132,13 +160,11 @@ impl Check {
         all
     }
 
-    /// What has to wait in the backlog for the repository to pass today. A broken store never can.
+    /// What has to wait in the backlog for the repository to pass today.
     pub fn backlog(&self) -> Vec<BacklogEntry> {
-        let waiting = self.audits.iter().filter(|(audit, _)| *audit != Audit::SelfCheck).flat_map(
-            |(audit, settled)| {
-                settled.open.iter().chain(&settled.backlog).filter(|finding| audit.fails_on(finding))
-            },
-        );
+        let waiting = self.audits.iter().flat_map(|(audit, settled)| {
+            settled.open.iter().chain(&settled.backlog).filter(|finding| audit.can_wait(finding))
+        });
         let mut entries: Vec<_> = waiting
             .map(|finding| BacklogEntry { rule: finding.rule.id.to_owned(), name: finding.name.clone() })
             .collect();

@@ -2,6 +2,7 @@
 
 pub mod apply;
 pub mod budget;
+pub mod cautions;
 pub mod check;
 pub mod collisions;
 mod config;

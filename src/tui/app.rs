@@ -11,8 +11,9 @@ use super::keymap::Key;
 use super::screen::Areas;
 use super::tabs::{self, Tab, Wanted};
 use super::widgets::{Editor, Page};
-use super::{Action, Context, Request, external, pinning, ranking, sitting};
+use super::{Action, Context, Request, Tone, external, pinning, ranking, sitting};
 use crate::model::text;
+use crate::ops::cautions;
 
 const WHEEL_LINES: isize = 3;
 
@@ -34,6 +35,9 @@ pub struct App {
 impl App {
     pub fn new(mut cx: Context, wanted: &Wanted) -> App {
         pinning::begin(&mut cx);
+        if let Some(caution) = cautions::of(&cx.workspace).first() {
+            cx.say(Tone::Caution.of(caution));
+        }
         let mut tabs = tabs::all();
         match tabs::find(wanted, &cx) {
             Some(pair) => cx.add_to_queue(pair),

@@ -1,5 +1,7 @@
 //! Rulings keep a finding quiet until its files change, and each goes to the right store.
 
+use sha2::{Digest, Sha256};
+
 use crate::descriptions::{JEST, PYTEST};
 use crate::machine::{Findings, Machine, holds};
 use crate::support::{Run, STORE, Tree};
@@ -124,6 +126,34 @@ fn baking_another_ruling_into_a_skill_reopens_nothing_and_its_authors_edit_does(
 
     tree.write(skill, baked.replace("Go.", "Stop."));
     tree.run(&["collisions", "--json", "--repo", "."]).only("description-overlap");
+}
+
+#[test]
+fn an_acceptance_of_0_1_0_on_a_baked_skill_outlasts_further_baking() {
+    let rule = |tree: &Tree, native, component| {
+        let pair = ["rule", "--native", native, "--component", component, "--verdict", "complementary"];
+        let words = ["--reason", "Apart.", "--trigger", "it learns", "--theirs", "code", "--ours", "tests"];
+        tree.run(&[&pair[..], &words].concat()).exits(0);
+    };
+    let hex =
+        |text: String| Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+    let further: [&dyn Fn(&Tree); 2] = [&|tree| rule(tree, "doctor", "py:pytest-runner"), &|tree| {
+        tree.run(&["apply", "js", "--yes"]).exits(0);
+    }];
+    for bake in further {
+        let tree = accepted_rivals("\n");
+        rule(&tree, "simplify", "js:jest-runner");
+        // 0.1.0 hashed the digests of the files as they were.
+        let mut digests = ["js/skills/jest-runner", "py/skills/pytest-runner"]
+            .map(|folder| hex(tree.read(format!("plugins/{folder}/SKILL.md"))));
+        digests.sort();
+        let mut store = tree.json(STORE);
+        store["accepted"][0]["fingerprint"] = hex(digests.join(" "))[..32].into();
+        tree.write_json(STORE, &store).run(&["collisions", "--json", "--repo", "."]).is_clean();
+
+        bake(&tree);
+        tree.run(&["collisions", "--json", "--repo", "."]).is_clean();
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! `check` from a commit hook, and with submodules.
 
+use crate::pty::Screen;
 use crate::support::{Run, Tree, skill_text};
 use crate::{garden, plant, try_git};
 
@@ -62,4 +63,33 @@ fn being_untracked_alone_fails_no_gate() {
     let tree = garden();
     tree.commit().skill("garden", "rake", "Gathers leaves.");
     tree.run(&["check"]).exits(0).prints("warning[untracked-skill]");
+}
+
+#[test]
+fn a_draft_hides_no_failure_among_the_files_that_are_committed() {
+    let tree = garden();
+    hook(tree.commit(), "exec skillvet check");
+    let feeder =
+        |name, time| tree.skill("garden", name, &format!("Feed the goats hay and water each {time}."));
+    feeder("early", "morning");
+    feeder("late", "evening").git(&["add", "--all"]);
+    feeder("midday", "noon");
+    try_git(&tree, &["commit", "--message=Goats"]).exits(1).says("garden:early / garden:late");
+}
+
+#[test]
+fn a_submodule_that_is_not_checked_out_is_named_before_its_rulings_are_given_up() {
+    let (tree, clone) = (garden(), Tree::new());
+    tree.skill("shed", "simplify", "Prunes a border.");
+    let pair = ["rule", "--native", "simplify", "--component", "shed:simplify", "--verdict", "defer"];
+    tree.run(&[&pair[..], &["--reason", "Too new.", "--trigger", "it changes"]].concat()).exits(0);
+    for step in [&["init", "--quiet"][..], &["add", "--all"], &["commit", "--quiet", "--message=Start"]] {
+        tree.git(&[&["-C", "plugins/shed"], step].concat());
+    }
+    tree.write(".gitmodules", "[submodule \"shed\"]\npath = plugins/shed\nurl = ../shed\n").commit();
+    assert!(!tree.run(&["check"]).stderr.contains("submodule"));
+
+    clone.git(&["clone", "--quiet", tree.repo.to_str().unwrap(), "."]);
+    clone.run(&["check"]).exits(1).says("submodule plugins/shed is not checked out");
+    Screen::open(&clone, &["review"]).sees("submodule plugins/shed is not checked out");
 }

@@ -69,3 +69,10 @@ fn a_score_in_a_config_file_is_checked_like_its_flag() {
     }
     tree.write(".skillvet.toml", "threshold = 0\n").run(&["detect"]).exits(0);
 }
+
+#[test]
+fn check_says_when_no_score_can_reach_the_threshold() {
+    let tree = with_store();
+    tree.write(".skillvet.toml", "threshold = 30\n").run(&["check"]).says("`threshold` is 30");
+    assert!(!tree.run(&["check", "--threshold", "1"]).stderr.contains("threshold"));
+}

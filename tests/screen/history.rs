@@ -24,7 +24,7 @@ fn undo_never_overwrites_a_later_edit_by_hand() {
     screen.press("3Different jobs.").submit();
     tree.write(REVIEW, tree.read(REVIEW) + "\nA line of mine.\n");
     let edited = tree.files();
-    screen.press("u").sees("That did not work").sees("SKILL.md");
+    screen.press("u").sees("That did not work").sees("SKILL.md").reads("changed since that step");
     assert_eq!(tree.files(), edited);
 }
 

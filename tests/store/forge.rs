@@ -75,6 +75,13 @@ fn conflict_markers_in_a_component_or_around_the_view_fail_the_check() {
 }
 
 #[test]
+fn conflict_markers_cannot_wait_in_the_backlog() {
+    let (tree, skill) = (garden(), "plugins/garden/skills/axe/SKILL.md");
+    tree.write(skill, tree.read(skill) + CONFLICT).run(&["init", "--backlog"]).exits(0);
+    assert_eq!(conflicts(&tree).len(), 1);
+}
+
+#[test]
 fn markers_in_a_code_block_are_an_example_only_in_a_skill_about_conflicts() {
     let (tree, skill) = (garden(), "plugins/garden/skills/axe/SKILL.md");
     tree.run(&["init", "--backlog"]).exits(0);

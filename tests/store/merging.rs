@@ -217,6 +217,7 @@ fn the_driver_of_the_first_release_is_told_to_install_again() {
     tree.git(&["config", "merge.skillvet.driver", "skillvet merge %O %A %B %P"]);
     let merge = Run::of(&mut tree.start(which::which("git").unwrap(), &["merge", "other"]));
     merge.exits(0).says("skillvet merge --install");
+    tree.run(&["check"]).says("skillvet merge --install");
 }
 
 #[test]

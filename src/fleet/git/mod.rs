@@ -94,6 +94,13 @@ impl Git {
         Ok(self.run(args)?.split_terminator('\0').map(PathBuf::from).collect())
     }
 
+    /// The submodules below this folder, checked out or not.
+    pub fn submodules(&self) -> Result<Vec<PathBuf>, GitError> {
+        let index = self.run(&["ls-files", "-z", "--stage"])?;
+        let links = index.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")?.split_once('\t'));
+        Ok(links.map(|(_, path)| path.into()).collect())
+    }
+
     /// For a command that may run a hook or ask for a passphrase. What it says is shown as it comes,
     /// and the person can answer.
     pub fn run_on_terminal(&self, args: &[&str]) -> Result<(), GitError> {

@@ -121,6 +121,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
             store.put_row(row);
         }
     }
+    workspace.restate_acceptances(&mut store, &prepared.plan);
     prepared.plan.extend(store.save(Some(&settings.view))?.changes);
 
     let after = Workspace { fleet: Arc::new(fleet), store: Some(store), ..workspace.clone() };

@@ -7,7 +7,7 @@ use super::{Done, EditError, Ledger, Prepared, refuse};
 use crate::fleet::git::{Git, Uncommitted};
 use crate::model::text;
 use crate::ops::Workspace;
-use crate::store::Plan;
+use crate::store::{Plan, TransactionError};
 
 /// Each step holds whole files, so the oldest steps stop being undoable past this.
 const UNDO_BYTES: usize = 256 << 20;
@@ -25,7 +25,10 @@ impl Step {
     /// The plan holds each file as it has to be, so a change to any of them stops it.
     fn replay(&self, plan: Plan, workspace: &mut Workspace) -> Result<Done, EditError> {
         let prepared = Prepared { ledger: self.ledger.clone(), ..Prepared::of_plan(&self.summary, plan) };
-        workspace.under_lock(&self.ledger, |_| Ok(prepared))
+        workspace.under_lock(&self.ledger, |_| Ok(prepared)).map_err(|error| match error {
+            EditError::Transaction(TransactionError::Stale(path)) => EditError::ChangedSinceStep(path),
+            other => other,
+        })
     }
 }
 

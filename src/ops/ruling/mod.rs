@@ -8,6 +8,7 @@ mod draft;
 mod editor;
 mod history;
 mod prepare;
+mod restate;
 
 use std::path::PathBuf;
 
@@ -90,6 +91,8 @@ pub enum EditError {
     StoreChanged(PathBuf),
     #[error("{}: the store has gone, as after a switch of branch, so nothing was written; bring it back, or go ahead again to start a new one", .0.display())]
     StoreGone(PathBuf),
+    #[error("{}: changed since that step, so nothing was written; change or delete the ruling in its tab instead", .0.display())]
+    ChangedSinceStep(PathBuf),
     #[error("{}: could not be written, so nothing was changed: {cause}; put that right and try again", path.display())]
     NotKept { path: PathBuf, cause: std::io::Error },
     #[error("{error}\nBefore that, skillvet {recovered}.")]

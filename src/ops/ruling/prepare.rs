@@ -94,6 +94,7 @@ impl Workspace {
 
         let mut prepared = Prepared { ledger, creates_store, ..Prepared::of_plan(summary, Plan::default()) };
         self.follow_in_components(&before, &mut after, &touched.pairs, overwrite, &mut prepared)?;
+        self.restate_acceptances(&mut after, &prepared.plan);
         prepared.plan.extend(after.save(view)?.changes);
         if let Some((pair, why)) = seed {
             prepared.plan.push(pairs::add(&settings.pairs, &pair, why.as_deref())?);

@@ -33,9 +33,9 @@ pub fn drive(files: Versions<&Path>, name: &Path) -> Result<Outcome, UpkeepError
     Ok(merged.outcome)
 }
 
-/// Whether the clone around the working folder has a driver with nothing to fall back on.
-pub fn has_first_driver() -> bool {
-    let git = dunce::canonicalize(".").ok().and_then(|here| Git::of_work_tree(&here));
+/// Whether the clone around `folder` has a driver with nothing to fall back on.
+pub fn has_first_driver(folder: &Path) -> bool {
+    let git = dunce::canonicalize(folder).ok().and_then(|here| Git::of_work_tree(&here));
     let driver = git.and_then(|git| git.ask(&["config", DRIVER_KEY]).ok().flatten());
     driver.is_some_and(|driver| driver == DRIVER_OF_FIRST_RELEASE)
 }

@@ -1,0 +1,50 @@
+//! What is amiss with this clone or its settings, and could mislead whoever reads a gate's answer.
+//!
+//! These are no findings: they differ between clones of one commit, or are legal and perhaps meant.
+
+use std::path::PathBuf;
+
+use super::Workspace;
+use super::upkeep::merge;
+use crate::fleet::git::{self, Git};
+use crate::model::text;
+use crate::store::Store;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Caution {
+    #[error(
+        "run `skillvet merge --install` again: this clone's driver drops the other branch's rulings where git cannot find skillvet"
+    )]
+    FirstDriver,
+    #[error("the submodule {} is not checked out, so its skills count as removed; run `git submodule update --init` before you delete any ruling", text::slashed(.0))]
+    EmptySubmodule(PathBuf),
+    #[error("`{key}` is {value}, but scores run from 0 to 1, so no pair is found by its score")]
+    UnreachableScore { key: &'static str, value: f64 },
+}
+
+pub fn of(workspace: &Workspace) -> Vec<Caution> {
+    let settings = &workspace.settings;
+    let scores = [("threshold", Some(settings.gate.threshold)), ("overlap", settings.overlap)];
+    let unreachable = scores.into_iter().filter_map(|(key, value)| {
+        value.filter(|&value| value > 1.0).map(|value| Caution::UnreachableScore { key, value })
+    });
+    let has_first_driver =
+        settings.repo.join(".gitattributes").exists() && merge::has_first_driver(&settings.repo);
+    unreachable
+        .chain(has_first_driver.then_some(Caution::FirstDriver))
+        .chain(empty_submodules(workspace).into_iter().map(Caution::EmptySubmodule))
+        .collect()
+}
+
+/// Only where a ruling has lost its component, since most submodules hold no skills.
+fn empty_submodules(Workspace { settings, fleet, store, .. }: &Workspace) -> Vec<PathBuf> {
+    let has_submodules = git::work_tree(&settings.repo).is_some_and(|top| top.join(".gitmodules").exists());
+    let rows =
+        store.iter().flat_map(Store::rows).filter(|row| row.retired.is_none()).map(|row| &row.component);
+    let mut ruled =
+        rows.chain(store.iter().flat_map(Store::dismissals).map(|dismissal| &dismissal.component));
+    let git = Git::of_work_tree(&settings.repo)
+        .filter(|_| has_submodules && ruled.any(|component| fleet.position(component).is_none()));
+    let submodules = git.and_then(|git| git.submodules().ok()).unwrap_or_default();
+    submodules.into_iter().filter(|path| !settings.repo.join(path).join(".git").exists()).collect()
+}
