@@ -9,8 +9,8 @@ use super::{Edited, Piece, Skip, frontmatter, phrase, wording};
 use crate::fleet::legacy;
 use crate::model::{BakedText, Document, Row, text};
 
-const DESCRIPTION: &str = "description";
-const HINT: &str = "argument-hint";
+pub(super) const DESCRIPTION: &str = "description";
+pub(super) const HINT: &str = "argument-hint";
 /// Keys of `baked_text` for a frontmatter entry as it was before we quoted, extended or added it.
 const ORIGINAL_DESCRIPTION: &str = "original_description";
 const ORIGINAL_HINT: &str = "original_argument_hint";

@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::draft::{DESCRIPTION, HINT};
 use super::marks::Marks;
 use super::{body, frontmatter, phrase, wording};
 use crate::model::Document;
-
-const DESCRIPTION: &str = "description";
-const HINT: &str = "argument-hint";
 
 /// The document with line feeds for line ends, less the text that a row can bake into it.
 pub fn unbaked(document: &Document) -> Cow<'_, Document> {

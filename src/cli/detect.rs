@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let overview = args.search.overview()?;
     let report = match args.output.format_or(Format::Json) {
         Format::Json => report::overlap::detection(&overview),
-        format => report::overlap::render(&overview, format),
+        format => report::overlap::render(&overview, format)?,
     };
     output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
     let integrity = &overview.workspace.inventory.integrity;

@@ -20,7 +20,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let overview = args.search.overview()?;
-    let report = report::overlap::render(&overview, args.output.format_or(Format::Text));
+    let report = report::overlap::render(&overview, args.output.format_or(Format::Text))?;
     output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
     Ok(if output::advise(&overview.workspace.inventory.integrity) { Exit::Ok } else { Exit::Broken })
 }

@@ -39,9 +39,9 @@ pub fn is_inside(path: &Path, tree: &Path) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Group {
     /// It can use the terminal, and Ctrl-C there reaches it. It is asked to end, so that it can tidy up.
-    Ours,
+    Foreground,
     /// Nothing typed reaches it. It is killed, with all that it started.
-    Own,
+    Background,
 }
 
 struct Children {
@@ -68,7 +68,7 @@ impl Drop for Watched {
 
 pub fn start(command: &mut Command, group: Group) -> io::Result<(Child, Watched)> {
     #[cfg(unix)]
-    if group == Group::Own {
+    if group == Group::Background {
         std::os::unix::process::CommandExt::process_group(command, 0);
         stop_all_on_signal();
     }
@@ -99,8 +99,8 @@ pub fn stop(id: u32, group: Group) {
     use rustix::process::{Pid, Signal, kill_process, kill_process_group};
     let Some(id) = i32::try_from(id).ok().and_then(Pid::from_raw) else { return };
     let _ = match group {
-        Group::Ours => kill_process(id, Signal::TERM),
-        Group::Own => kill_process_group(id, Signal::KILL),
+        Group::Foreground => kill_process(id, Signal::TERM),
+        Group::Background => kill_process_group(id, Signal::KILL),
     };
 }
 

@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use crate::model::{Encoding, Explained, Facts};
+use crate::model::rules::fleet::UNREADABLE_FILE;
+use crate::model::{Encoding, Explained, Facts, Finding, text};
 
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -64,6 +65,12 @@ impl ReadError {
             _ => Cause::Io(error),
         };
         ReadError::new(path, cause)
+    }
+
+    /// `detail` says what the run lacks without the file.
+    pub fn finding(&self, detail: String) -> Finding {
+        Finding::new(&UNREADABLE_FILE, text::slashed(&self.path), self.cause.facts(), detail)
+            .at(&self.path, self.line())
     }
 
     pub fn line(&self) -> Option<usize> {

@@ -104,7 +104,7 @@ impl Sandbox {
             Ok(())
         };
         connect().map_err(RunError::Scratch)?;
-        let (mut child, _watched) = process::start(command, Group::Own).map_err(RunError::Start)?;
+        let (mut child, _watched) = process::start(command, Group::Background).map_err(RunError::Start)?;
         let status = wait(&mut child, timeout, [&stdout, &stderr]);
         stop(&mut child);
         let read = |path| {
@@ -135,7 +135,7 @@ fn wait(child: &mut Child, timeout: Duration, outputs: [&Path; 2]) -> Result<Exi
 fn stop(child: &mut Child) {
     // On Unix a program's group outlives it. On Windows its id may by then be another's.
     if cfg!(unix) || matches!(child.try_wait(), Ok(None)) {
-        process::stop(child.id(), Group::Own);
+        process::stop(child.id(), Group::Background);
     }
     let _ = child.kill();
     let _ = child.wait();

@@ -6,8 +6,7 @@ use super::Settings;
 use crate::audit::budget::{self, Budget, Limits, Stated, entries};
 use crate::fleet::Fleet;
 use crate::fleet::installed::{Installed, InstalledError, Locations};
-use crate::model::rules::fleet::UNREADABLE_FILE;
-use crate::model::{Finding, Row, text};
+use crate::model::{Row, text};
 
 /// The whole repository under the default limits: what `report` shows, the same on every machine.
 pub fn summary<'a>(fleet: &Fleet, rows: impl IntoIterator<Item = &'a Row>) -> Budget {
@@ -57,9 +56,7 @@ pub fn of_install(
     let unreadable = installed.unreadable.iter().map(|error| &**error).chain(usage.as_ref().err());
     budget.notes.extend(unreadable.map(|error| {
         let detail = format!("It is left out of the budget: {}.", error.cause);
-        Finding::new(&UNREADABLE_FILE, text::slashed(&error.path), error.cause.facts(), detail)
-            .at(&error.path, error.line())
-            .fix("Repair it.")
+        error.finding(detail).fix("Repair it.")
     }));
     Ok(budget)
 }

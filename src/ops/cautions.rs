@@ -43,8 +43,10 @@ fn empty_submodules(Workspace { settings, fleet, store, .. }: &Workspace) -> Vec
         store.iter().flat_map(Store::rows).filter(|row| row.retired.is_none()).map(|row| &row.component);
     let mut ruled =
         rows.chain(store.iter().flat_map(Store::dismissals).map(|dismissal| &dismissal.component));
-    let git = Git::of_work_tree(&settings.repo)
-        .filter(|_| has_submodules && ruled.any(|component| fleet.position(component).is_none()));
-    let submodules = git.and_then(|git| git.submodules().ok()).unwrap_or_default();
+    if !has_submodules || ruled.all(|component| fleet.position(component).is_some()) {
+        return Vec::new();
+    }
+    let submodules =
+        Git::of_work_tree(&settings.repo).and_then(|git| git.submodules().ok()).unwrap_or_default();
     submodules.into_iter().filter(|path| !settings.repo.join(path).join(".git").exists()).collect()
 }

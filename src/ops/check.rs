@@ -102,11 +102,10 @@ impl Check {
     /// no part of the commit.
     pub fn excuse_drafts(&mut self, workspace: &Workspace) -> Result<(), CheckError> {
         let settings = &workspace.settings;
-        let Some(git) =
-            Git::of_work_tree(&settings.repo).filter(|_| git::is_committing() && self.failures() > 0)
-        else {
+        if !git::is_committing() || self.failures() == 0 {
             return Ok(());
-        };
+        }
+        let Some(git) = Git::of_work_tree(&settings.repo) else { return Ok(()) };
         let untracked = git.paths(&["ls-files", "-z", "--others", "--directory"])?;
         let drafts = Ignore::default().and_paths(untracked.iter().cloned());
         let has_draft = |finding: &Finding| finding.places.iter().any(|place| drafts.covers(&place.path));

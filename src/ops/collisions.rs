@@ -8,7 +8,7 @@ use crate::audit::Settled;
 use crate::audit::collision::{self, Answer, Audit, Basis, Cluster, Natives};
 use crate::fleet::installed::drift::Drift;
 use crate::fleet::installed::{Installed, InstalledError, Locations};
-use crate::fleet::{Fleet, ReadError, limits, text_file};
+use crate::fleet::{Fleet, ReadError, limits, process, text_file};
 use crate::model::{Acceptance, Finding, Place, Scorer};
 use crate::native::Inventory;
 use crate::rank::{RankError, Ranker};
@@ -132,8 +132,7 @@ impl Subject {
 /// A store that cannot be read settles nothing; reporting it is the self-check's job.
 fn repository_rulings(settings: &Settings, findings: &[Finding]) -> Vec<Acceptance> {
     let Ok(Some(store)) = Store::load(&settings.store) else { return Vec::new() };
-    let in_repository =
-        |place: &Place| dunce::canonicalize(&place.path).is_ok_and(|real| real.starts_with(&settings.repo));
+    let in_repository = |place: &Place| process::is_inside(&place.path, &settings.repo);
     let holds = |ruling: &&Acceptance| {
         findings.iter().any(|finding| {
             finding.rule.id == ruling.rule

@@ -44,7 +44,7 @@ pub fn edit_file(path: &Path, line: Option<usize>) -> Result<()> {
     let jump = line.filter(|_| takes_a_line).map(|line| format!("+{line}"));
     command.args(jump).arg(path).envs(process::search_path().map(|path| ("PATH", path)));
     let (mut child, _watched) =
-        process::start(&mut command, Group::Ours).map_err(|cause| unstartable(&cause))?;
+        process::start(&mut command, Group::Foreground).map_err(|cause| unstartable(&cause))?;
     match child.wait()? {
         status if status.success() => Ok(()),
         status if status.code() == Some(NOT_FOUND) => Err(unstartable(&"the shell did not find it")),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::sides;
 use crate::fleet::installed::drift::{self, Drift};
 use crate::fleet::installed::{INDEX_FILE, Installed, InstalledPlugin, PluginState, working_folder};
-use crate::model::rules::{collision as rules, fleet};
+use crate::model::rules::collision as rules;
 use crate::model::{Facts, Finding, Severity, shell, text};
 
 pub fn findings(installed: &Installed, drifts: &[Option<Drift>]) -> Vec<Finding> {
@@ -19,9 +19,7 @@ pub fn findings(installed: &Installed, drifts: &[Option<Drift>]) -> Vec<Finding>
             "{}. Whatever it holds is missing from this run.",
             sides::opening(&error.cause.to_string())
         );
-        Finding::new(&fleet::UNREADABLE_FILE, text::slashed(&error.path), error.cause.facts(), detail)
-            .at(&error.path, error.line())
-            .fix("Repair it or remove it.")
+        error.finding(detail).fix("Repair it or remove it.")
     }));
     findings
 }

@@ -1,5 +1,7 @@
 //! How findings speak of the components on each side of a collision.
 
+use std::borrow::Cow;
+
 use crate::bake;
 use crate::fleet::installed::{InstalledComponent, drift};
 use crate::model::rules::collision::DESCRIPTION_OVERLAP;
@@ -65,19 +67,23 @@ pub fn finding(
 /// What each file says, whatever its line ends and whatever has been baked into it.
 fn facts(sides: &[&InstalledComponent]) -> Facts {
     let unbaked: Vec<_> = sides.iter().map(|side| bake::unbaked(&side.document)).collect();
-    let digests = |texts: &mut dyn Iterator<Item = String>| {
-        let mut digests: Vec<String> = texts.map(|text| text::digest(text.as_bytes())).collect();
+    let digests = |texts: &[Cow<str>]| {
+        let mut digests: Vec<String> = texts.iter().map(|text| text::digest(text.as_bytes())).collect();
         digests.sort();
         digests
     };
     // 0.1.0 hashed each file as it was saved, in whichever clone the ruling was made.
-    let as_saved = || sides.iter().map(|side| side.document.text.clone());
-    let with_lf = || as_saved().map(|text| text.replace("\r\n", "\n"));
-    Facts::of(digests(&mut unbaked.iter().map(|document| bake::comparable(document))))
-        .beside(digests(&mut as_saved()).join(" "))
-        .beside(digests(&mut with_lf()).join(" "))
-        .beside(digests(&mut with_lf().map(|text| text.replace('\n', "\r\n"))).join(" "))
-        .beside(digests(&mut unbaked.iter().map(|document| document.text.clone())).join(" "))
+    let as_saved: Vec<Cow<str>> = sides.iter().map(|side| side.document.text.as_str().into()).collect();
+    let with_lf: Vec<Cow<str>> = as_saved.iter().map(|text| text.replace("\r\n", "\n").into()).collect();
+    let with_crlf = with_lf.iter().map(|text| text.replace('\n', "\r\n").into()).collect();
+    let before_baking = unbaked.iter().map(|document| document.text.as_str().into()).collect();
+    let mut forms = vec![as_saved, with_lf, before_baking, with_crlf];
+    // For most files the first three are one text.
+    forms.dedup();
+
+    let comparable: Vec<Cow<str>> =
+        unbaked.iter().map(|document| bake::comparable(document).into()).collect();
+    forms.iter().fold(Facts::of(digests(&comparable)), |facts, texts| facts.beside(digests(texts).join(" ")))
 }
 
 /// `name` as a finding's name. An agent may have a skill's name, and the two never meet.

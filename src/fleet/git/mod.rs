@@ -106,7 +106,8 @@ impl Git {
     pub fn run_on_terminal(&self, args: &[&str]) -> Result<(), GitError> {
         let mut command = self.command(args);
         command.stdin(Stdio::inherit()).stdout(io::stderr()).stderr(Stdio::piped());
-        let (mut child, _watched) = process::start(&mut command, Group::Ours).map_err(GitError::Start)?;
+        let (mut child, _watched) =
+            process::start(&mut command, Group::Foreground).map_err(GitError::Start)?;
         let (heard, said) = mpsc::channel();
         if let Some(mut stderr) = child.stderr.take() {
             thread::spawn(move || {
@@ -151,7 +152,7 @@ impl Git {
     fn output(&self, args: &[&str]) -> Result<Output, GitError> {
         let mut command = self.command(args);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let (child, _watched) = process::start(&mut command, Group::Ours).map_err(GitError::Start)?;
+        let (child, _watched) = process::start(&mut command, Group::Foreground).map_err(GitError::Start)?;
         child.wait_with_output().map_err(GitError::Start)
     }
 

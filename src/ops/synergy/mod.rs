@@ -15,8 +15,7 @@ use crate::audit::synergy::record::Record;
 use crate::audit::synergy::{self, Pair, Pool, Scope, registry};
 use crate::fleet::installed::{Installed, Locations};
 use crate::fleet::{Fleet, ReadError, ScanError, frontmatter};
-use crate::model::rules::fleet::UNREADABLE_FILE;
-use crate::model::{Acceptance, Finding, Project, Scorer, text};
+use crate::model::{Acceptance, Finding, Project, Scorer};
 use crate::native::Inventory;
 use crate::rank::{RankError, Ranker};
 use crate::store::{Store, StoreError};
@@ -252,9 +251,7 @@ fn read(settings: &Settings, request: &Request) -> Result<Reading, SynergyError>
     let installed = Installed::read(locations).map_err(|error| SynergyError::Harness(error.to_string()))?;
     let unreadable = |error: &std::sync::Arc<ReadError>| {
         let detail = format!("It was left out of the scan: {}.", error.cause);
-        Finding::new(&UNREADABLE_FILE, text::slashed(&error.path), error.cause.facts(), detail)
-            .at(&error.path, error.line())
-            .fix("Repair it, or remove it.")
+        error.finding(detail).fix("Repair it, or remove it.")
     };
     let enabled = installed.plugins.iter().filter(|plugin| plugin.is_enabled());
     Ok(Reading {

@@ -9,14 +9,14 @@ use serde_json::json;
 
 use self::registry::Registry;
 use super::{Format, budget, findings, github, json, sarif};
-use crate::ops::{self, Overview};
+use crate::ops::{self, Overview, WorkspaceError};
 
 /// The Python tool's JSON, with our additions.
 pub fn detection(overview: &Overview) -> String {
     json::pretty(detect::document(overview))
 }
 
-pub fn render(overview: &Overview, format: Format) -> String {
+pub fn render(overview: &Overview, format: Format) -> Result<String, WorkspaceError> {
     let workspace = &overview.workspace;
     let listing =
         || ops::budget::summary(&workspace.fleet, workspace.store.iter().flat_map(|store| store.rows()));
@@ -24,15 +24,16 @@ pub fn render(overview: &Overview, format: Format) -> String {
         let waiting = workspace.waiting(&overview.detection);
         workspace.settle([workspace.fleet.findings.clone(), waiting].concat())
     };
-    match format {
-        Format::Text => sections::outline(overview, &listing()).text(),
-        Format::Markdown => sections::outline(overview, &listing()).markdown(),
+    let registry = || overview.problems().map(|problems| Registry::of(workspace, problems));
+    Ok(match format {
+        Format::Text => sections::outline(overview, &registry()?, &listing()).text(),
+        Format::Markdown => sections::outline(overview, &registry()?, &listing()).markdown(),
         Format::Sarif => sarif::render(&settled().open, Some(overview.scored.scorer)),
         Format::Github => github::render(&settled().open),
         Format::Json => {
             let mut document = detect::document(overview);
             document["date"] = json!(workspace.settings.today);
-            document["registry"] = Registry::of(overview).json();
+            document["registry"] = registry()?.json();
             document["budget"] = budget::json(&listing());
             document["provenance"] = json!(sections::provenance(overview));
             for (key, value) in findings::members(&settled()) {
@@ -40,5 +41,5 @@ pub fn render(overview: &Overview, format: Format) -> String {
             }
             json::pretty(document)
         }
-    }
+    })
 }

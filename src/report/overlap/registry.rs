@@ -6,7 +6,7 @@ use super::outline::Block;
 use crate::audit::overlap::recheck::Standing;
 use crate::bake::Piece;
 use crate::model::{Pair, Row, text};
-use crate::ops::{Overview, Workspace};
+use crate::ops::Workspace;
 use crate::store::Problem;
 
 pub struct Registry<'a> {
@@ -14,11 +14,11 @@ pub struct Registry<'a> {
     due: Vec<(&'a Row, Standing)>,
     unchecked: usize,
     unbaked: Vec<(&'a Row, Vec<String>)>,
-    problems: &'a [Problem],
+    problems: Vec<Problem>,
 }
 
 impl<'a> Registry<'a> {
-    pub fn of(Overview { workspace, problems, .. }: &'a Overview) -> Registry<'a> {
+    pub fn of(workspace: &'a Workspace, problems: Vec<Problem>) -> Registry<'a> {
         let rows = || workspace.store.iter().flat_map(|store| store.rows());
         let (due, current): (Vec<_>, Vec<_>) =
             rows().zip(workspace.standings()).partition(|(_, standing)| standing.is_due());

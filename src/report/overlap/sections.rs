@@ -11,7 +11,7 @@ use crate::native::CountsAre;
 use crate::ops::Overview;
 use crate::report::{budget, inventory};
 
-pub fn outline(overview: &Overview, listing: &Budget) -> Outline {
+pub fn outline(overview: &Overview, registry: &Registry, listing: &Budget) -> Outline {
     let workspace = &overview.workspace;
     let native = &workspace.inventory;
     let mut blocks = vec![
@@ -24,7 +24,7 @@ pub fn outline(overview: &Overview, listing: &Budget) -> Outline {
     ];
     blocks.extend(candidates(overview));
     blocks.push(Block::Section("Registry state"));
-    blocks.extend(Registry::of(overview).blocks());
+    blocks.extend(registry.blocks());
     blocks.push(Block::Section("Budget exposure"));
     blocks.push(Block::Drawn { text: budget::text(listing), markdown: budget::markdown(listing) });
     blocks.push(Block::Section("Provenance"));
