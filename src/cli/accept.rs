@@ -13,7 +13,7 @@ use crate::ops::{Edit, Ledger, Workspace, collisions, ranking, synergy};
 
 /// Record that a collision, distribution or synergy finding is intended
 ///
-/// The finding stays quiet until the files behind it change. A ruling on a repository's own
+/// The finding stays quiet until the facts behind it change. A ruling on a repository's own
 /// components goes in its store; one on what is installed, or on synergy, in your private store.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:

@@ -10,8 +10,8 @@ use crate::store::Store;
 
 /// Create the store, the view and the pinned inventory
 ///
-/// Whatever of them exists is kept, so it is safe to run again. With --backlog it also settles a store
-/// after an upgrade of skillvet.
+/// Whatever of them exists is kept, so it is safe to run again. After an upgrade of skillvet, run it
+/// with --backlog to put off whatever the new version finds.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet init

@@ -80,7 +80,7 @@ pub fn account_for(workspace: &Workspace, done: &Done) {
 /// Says on stderr what else happened before and after a change landed.
 pub fn warn_about(done: &Done) {
     done.recovered.iter().for_each(|recovered| output::say(format_args!("first {recovered}")));
-    done.unread
-        .iter()
-        .for_each(|error| output::say(format_args!("warning: written, but since then: {error}")));
+    done.unread.iter().for_each(|error| {
+        output::say(format_args!("warning: the change was made, but reading it back failed: {error}"))
+    });
 }

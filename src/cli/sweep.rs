@@ -114,7 +114,9 @@ fn commit(prepared: Prepared, mut workspace: Workspace) -> Result<()> {
     ruling::warn_about(&workspace.commit(prepared)?);
     match status(&workspace) {
         Ok(status) => output::print_after_writing(&status),
-        Err(error) => output::say(format_args!("warning: written, but since then: {error:#}")),
+        Err(error) => {
+            output::say(format_args!("warning: the change was made, but reading it back failed: {error:#}"))
+        }
     }
     Ok(())
 }

@@ -13,10 +13,10 @@ use crate::store::Store;
 #[derive(Debug, thiserror::Error)]
 pub enum Caution {
     #[error(
-        "run `skillvet merge --install` again: this clone's driver drops the other branch's rulings where git cannot find skillvet"
+        "run `skillvet merge --install` again: the old merge driver can lose rulings when git cannot find skillvet"
     )]
     FirstDriver,
-    #[error("the submodule {} is not checked out, so its skills count as removed; run `git submodule update --init` before you delete any ruling", text::slashed(.0))]
+    #[error("run `git submodule update --init`: the submodule {} is not checked out, so its skills only look removed", text::slashed(.0))]
     EmptySubmodule(PathBuf),
     #[error("`{key}` is {value}, but scores run from 0 to 1, so no pair is found by its score")]
     UnreachableScore { key: &'static str, value: f64 },

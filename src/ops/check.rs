@@ -113,7 +113,7 @@ impl Check {
         for (audit, settled) in &mut self.audits {
             for finding in settled.open.iter_mut().filter(|one| audit.fails_on(one) && has_draft(one)) {
                 finding.severity = Severity::Note;
-                finding.detail += " Git does not track a file of this yet, so it does not stop this commit.";
+                finding.detail += " One of its files is not in git yet, so it does not stop this commit.";
             }
         }
         if self.failures() < before {

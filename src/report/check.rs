@@ -51,7 +51,7 @@ pub fn upgrade_advice(upgrade: Upgrade, to_backlog: &str) -> String {
 
 fn upgraded(Upgrade { settled_by, findings }: Upgrade) -> String {
     format!(
-        "This store was last settled by {}, and {} may find more. To move {} to the backlog and rule later, run:",
+        "This store dates from {}, and {} may find more. To move {} to the backlog for later, run:",
         settled_by.map_or("an older skillvet".to_owned(), |older| format!("an older skillvet ({older})")),
         Version::of_skillvet(),
         text::count(findings, "finding"),

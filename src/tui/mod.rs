@@ -124,7 +124,7 @@ fn wait_for_lock(app: &mut App, terminal: &mut Terminal, events: &mut Events) ->
         if started.elapsed() > BRIEF_LOCK {
             app.cx.say(
                 Tone::Caution
-                    .of("Waiting for another skillvet to finish here. Ctrl-C quits, with this not done."),
+                    .of("Waiting for another skillvet to finish here. Ctrl-C quits without writing."),
             );
             terminal.draw(|frame| screen::draw(frame, app))?;
             return Ok(events.wait_while(|| Lock::is_taken(&repo)));

@@ -87,11 +87,11 @@ pub enum EditError {
     NoStore(PathBuf),
     #[error("{}: someone else changed the ruling on {subject} meanwhile, so nothing was written; look at theirs first", store.display())]
     RivalRuling { store: PathBuf, subject: String },
-    #[error("{}: changed since that diff was made, so nothing was written; go ahead again for a new diff", .0.display())]
+    #[error("{}: changed since that diff was made, so nothing was written; try again to see a new diff", .0.display())]
     StoreChanged(PathBuf),
-    #[error("{}: the store has gone, as after a switch of branch, so nothing was written; bring it back, or go ahead again to start a new one", .0.display())]
+    #[error("{}: the store has gone, as after a switch of branch, so nothing was written; bring it back, or try again to start a new one", .0.display())]
     StoreGone(PathBuf),
-    #[error("{}: changed since that step, so nothing was written; change or delete the ruling in its tab instead", .0.display())]
+    #[error("{}: changed since that step, so nothing was written; change or delete the ruling in the tab that lists it", .0.display())]
     ChangedSinceStep(PathBuf),
     #[error("{}: could not be written, so nothing was changed: {cause}; put that right and try again", path.display())]
     NotKept { path: PathBuf, cause: std::io::Error },
