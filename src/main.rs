@@ -1,18 +1,19 @@
 //! skillvet finds where Claude Code skills overlap built-ins, collide or never reach users.
 //!
-//! Modules import one way only: `model`, `fleet`, `native`, `rank`, `store`, `bake`, `audit`,
-//! `ops`, `report`, `tui`, `cli`. `reference/architecture.md` says what each is for.
+//! Modules import one way only. `reference/architecture.md` gives their order, and what each is for.
 
 mod audit;
 mod bake;
 mod cli;
-mod fleet;
+mod host;
 mod model;
 mod native;
 mod ops;
 mod rank;
+mod repo;
 mod report;
 mod store;
+mod sys;
 mod tui;
 
 /// Audits make many small strings on several threads, which the system allocators do slowly.

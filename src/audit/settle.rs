@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Acceptance, BacklogEntry, Finding, Project, Severity};
+use crate::sys::text;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settled {
@@ -77,6 +78,15 @@ impl Settled {
     /// How many open findings have this severity.
     pub fn count(&self, severity: Severity) -> usize {
         self.open.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// `1 error, 0 warnings, 2 notes; 3 accepted; 4 in the backlog`.
+    pub fn tally(&self) -> String {
+        let open = [Severity::Error, Severity::Warning, Severity::Note]
+            .map(|severity| text::count(self.count(severity), &severity.to_string()));
+        let quiet = [(self.accepted.len(), "accepted"), (self.backlog.len(), "in the backlog")];
+        let quiet = quiet.into_iter().filter(|&(n, _)| n > 0).map(|(n, state)| format!("; {n} {state}"));
+        open.join(", ") + &quiet.collect::<String>()
     }
 
     pub fn extend(&mut self, other: Settled) {

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use super::body::{self, Body};
 use super::marks::{Gate, Marks};
 use super::{Edited, Piece, Skip, frontmatter, phrase, wording};
-use crate::fleet::legacy;
-use crate::model::{BakedText, Document, Row, text};
+use crate::model::{BakedText, Document, Row};
+use crate::repo::legacy;
+use crate::sys::text;
 
 pub(super) const DESCRIPTION: &str = "description";
 pub(super) const HINT: &str = "argument-hint";

@@ -10,9 +10,10 @@ use serde_json::Value;
 
 use super::body::{line_end, splice, start_of_line};
 use super::scalar::{Scalar, Style, trimmed};
-use crate::fleet::frontmatter::{self, Block};
-use crate::fleet::text_file::TextFile;
-use crate::model::{Document, Reading, text};
+use crate::model::{Document, Reading};
+use crate::repo::frontmatter::{self, Block};
+use crate::sys::text;
+use crate::sys::text_file::TextFile;
 
 pub fn reread(document: &Document, text: String) -> Document {
     frontmatter::parse(TextFile { text, encoding: document.encoding })

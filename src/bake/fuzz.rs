@@ -12,8 +12,8 @@ use serde_json::json;
 use super::draft::{Draft, Outcome};
 use super::marks::Marks;
 use super::{Piece, Skip, frontmatter, strip, wording};
-use crate::fleet::text_file;
-use crate::model::{Document, Reading, Row, text};
+use crate::model::{Document, Reading, Row};
+use crate::sys::{text, text_file};
 
 const CASES: u64 = 150;
 
@@ -161,7 +161,7 @@ fn damaged(rng: &mut Rng) -> Vec<u8> {
 }
 
 fn read(bytes: &[u8]) -> Document {
-    crate::fleet::frontmatter::parse(text_file::decode(bytes.to_vec()))
+    crate::repo::frontmatter::parse(text_file::decode(bytes))
 }
 
 fn row(name: &str, rng: &mut Rng) -> Row {

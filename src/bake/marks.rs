@@ -8,8 +8,8 @@ use regex::Regex;
 use super::body::{Body, Section};
 pub use super::phrase::{Gate, Phrase};
 use super::{phrase, wording};
-use crate::fleet::legacy;
 use crate::model::{Class, Document};
+use crate::repo::legacy;
 
 /// What one skill carries. Lines count from 1.
 #[derive(Clone, Debug, Default)]

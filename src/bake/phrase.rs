@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::model::{Class, text};
+use crate::model::Class;
+use crate::sys::text;
 
 /// The words that make a phrase depend on the surface being there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
 use super::{Edited, body, wording};
-use crate::fleet::{ReadError, limits, text_file};
-use crate::model::{Row, text};
+use crate::model::Row;
+use crate::sys::{ReadError, limits, text, text_file};
 
 const FOLDERS: [&str; 2] = ["references", "reference"];
 
@@ -98,6 +98,6 @@ impl References {
             Some(planned) => planned.clone(),
             None => read(&self.folder.join(path))?,
         };
-        Ok(bytes.map(|bytes| text::fingerprint(&text_file::decode(bytes).text)))
+        Ok(bytes.map(|bytes| text::fingerprint(&text_file::decode(&bytes).text)))
     }
 }

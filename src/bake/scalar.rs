@@ -5,8 +5,8 @@
 use std::ops::Range;
 
 use super::body::{end_of_line, splice};
-use crate::fleet::frontmatter::Block;
 use crate::model::{Document, Reading};
+use crate::repo::frontmatter::Block;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::draft::{Draft, Outcome};
 use super::reference::{self, References};
 use super::{Edited, Piece, Skip, Skipped, listing, wording};
-use crate::fleet::{ReadError, frontmatter, limits, text_file};
-use crate::model::{Baked, BakedText, Component, Kind, Pair, Row, text};
+use crate::model::{Baked, BakedText, Component, Kind, Pair, Row};
+use crate::repo::frontmatter;
 use crate::store::Change;
+use crate::sys::{ReadError, limits, text, text_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope<'a> {
@@ -68,7 +69,7 @@ pub fn sync(
 
     let file = real_path(root, &component.path)?;
     let bytes = text_file::read_bytes(&file, limits::TEXT_BYTES)?;
-    let original = frontmatter::parse(text_file::decode(bytes.clone()));
+    let original = frontmatter::parse(text_file::decode(&bytes));
     let records = before.iter().chain(&*after).map(|row| &row.baked_text);
     let mut skill = Skill {
         draft: Draft::new(component.path.clone(), original.clone(), overwrite, records),

@@ -5,7 +5,8 @@ use strum::VariantArray;
 
 use super::marks::Gate;
 use crate::model::markdown::{code, prose};
-use crate::model::{Class, InvocableBy, Marker, Row, Verdict, text};
+use crate::model::{Class, InvocableBy, Marker, Row, Verdict};
+use crate::sys::text;
 
 pub const SUGGESTION_HEADING: &str = "## Native suggestion: ";
 pub const UNATTENDED: &str = "[--unattended]";

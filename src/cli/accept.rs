@@ -2,14 +2,15 @@ use color_eyre::Result;
 use color_eyre::eyre::bail;
 
 use super::collisions::{ComparisonFlags, LocationFlags};
+use super::exit::Exit;
 use super::flags::{self, NativeFlags, RepoFlags, ScorerFlags};
-use super::{Exit, WrongCall, explain, output, ruling};
-use crate::audit::collision::{Basis, Natives};
-use crate::model::{Acceptance, Decision, Finding, Rule, rules};
+use super::{explain, output, ruling};
+use crate::audit::collision::{self, Basis, Natives};
+use crate::model::{Acceptance, Decision, Finding, Rule};
 use crate::ops::check::{Audit, Check};
-use crate::ops::collisions::{Collisions, Subject};
+use crate::ops::collisions::{self, Collisions, Subject};
 use crate::ops::inventory::Capture;
-use crate::ops::{Edit, Ledger, Workspace, collisions, ranking, synergy};
+use crate::ops::{Edit, Ledger, Workspace, WrongCall, ranking, synergy};
 
 /// Record that a collision, distribution or synergy finding is intended
 ///
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT")]
     reason: String,
     /// The ruling, where it is more than "this is intended"
-    #[arg(long, visible_alias = "decision")]
+    #[arg(long, visible_alias = "decision", value_parser = flags::explained(Decision::meaning))]
     verdict: Option<Decision>,
     /// The observable event that calls for another look
     #[arg(long, value_name = "TEXT")]
@@ -53,7 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let rule = explain::find(&args.rule)?;
-    let allowed = Decision::allowed_for(rule);
+    let allowed = rule.decisions;
     let Some(&usual) = allowed.first() else {
         bail!(WrongCall(format!("`{}` cannot be accepted. {}", rule.id, rule.fix)));
     };
@@ -95,7 +96,7 @@ fn look(
     let repository_only = args.repo.repo.is_some() && !args.locations.any();
     let ranker = || ranking::ranker(settings, settings.ranking.scorer).map(|(ranker, _)| ranker);
 
-    if rules::synergy::ALL.contains(&rule) {
+    if crate::audit::synergy::rules::ALL.contains(&rule) {
         let locations = (!repository_only).then(|| args.locations.resolve(settings)).transpose()?;
         let (ledger, findings) = synergy::findings(settings, locations, &ranker()?)?;
         return Ok((ledger, of_rule(findings)));
@@ -109,7 +110,7 @@ fn look(
         // `collisions --repo` may rank with the model where the gate does not, and it shows the
         // reading findings that `check` leaves to the distribution audit.
         let mut seen = workspace.fleet.findings.clone();
-        if rules::collision::ALL.contains(&rule) {
+        if collision::rules::ALL.contains(&rule) {
             seen = collisions::repository_findings(
                 settings,
                 &workspace.fleet,
@@ -123,7 +124,7 @@ fn look(
         let has_named =
             args.all && !own.is_empty() || args.name.iter().any(|name| !named(name, &own).is_empty());
         if repository_only
-            || !rules::collision::ALL.contains(&rule)
+            || !collision::rules::ALL.contains(&rule)
             || (has_named && workspace.store.is_some())
         {
             return Ok((Ledger::Repository, own));

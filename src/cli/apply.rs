@@ -1,13 +1,15 @@
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, RepoFlags};
-use super::{Exit, WrongCall, output, ruling};
+use super::{output, ruling};
 use crate::bake::{Piece, Skip};
-use crate::model::{Class, Pair, Routing, Row, shell, text};
+use crate::model::{Class, Pair, Routing, Row, shell};
 use crate::ops::apply::{self, Application, Baseline, Request};
 use crate::ops::inventory::Capture;
-use crate::ops::{EditError, Workspace};
+use crate::ops::{EditError, Workspace, WrongCall};
 use crate::report::{findings, style};
+use crate::sys::text;
 
 /// Bake one plugin's verdicts into its skills
 ///

@@ -1,12 +1,13 @@
 use color_eyre::Result;
 
 use super::collisions::LocationFlags;
+use super::exit::Exit;
 use super::flags::{self, OutputFlags, RepoFlags};
-use super::{Exit, output};
+use super::output;
 use crate::audit::budget::{Budget, Stated};
-use crate::fleet::Fleet;
 use crate::model::Finding;
 use crate::ops::{self, Audience, Settings};
+use crate::repo::Fleet;
 use crate::report::{self, Format};
 use crate::store::{Lock, Store};
 

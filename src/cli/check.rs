@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use clap::ValueEnum;
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, CandidateFlags, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
-use super::{Exit, output};
+use super::output;
 use crate::model::shell;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
@@ -61,13 +61,13 @@ impl Args {
     fn backlog_command(&self) -> String {
         let Args { repo, native, scorer, candidates, .. } = self;
         let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
-        let choice = scorer.scorer.and_then(|choice| choice.to_possible_value());
+
         let flags = [
             ("--repo", path(&repo.repo)),
             ("--store", path(&repo.store)),
             ("--view", path(&repo.view)),
             ("--inventory", path(&native.inventory)),
-            ("--scorer", choice.map(|choice| choice.get_name().to_owned())),
+            ("--scorer", scorer.scorer.map(|choice| choice.to_string())),
             ("--model", path(&scorer.model)),
             ("--threshold", candidates.threshold.map(|threshold| threshold.get().to_string())),
             ("--pairs", path(&candidates.pairs)),

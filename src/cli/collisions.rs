@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
-use super::{Exit, WrongCall, output};
+use super::output;
 use crate::audit::collision::{Basis, Natives};
-use crate::fleet::Fleet;
-use crate::fleet::installed::{Extra, Locations};
+use crate::host::claude::locations::{Extra, Locations};
 use crate::model::{Severity, Threshold};
 use crate::native::{Inventory, Origin};
 use crate::ops::collisions::{self, Collisions, Subject};
 use crate::ops::inventory::{self, Capture};
-use crate::ops::{Settings, ranking};
+use crate::ops::{Settings, WrongCall, ranking};
+use crate::repo::Fleet;
 use crate::report::{self, Format};
 
 /// Say which skill runs and why: contested names, competing descriptions, install health

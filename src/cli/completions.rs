@@ -1,7 +1,7 @@
-use clap::CommandFactory;
 use color_eyre::Result;
 
-use super::{Cli, Exit, output};
+use super::exit::Exit;
+use super::output;
 
 /// Print a completion script for a shell
 #[derive(Debug, clap::Args)]
@@ -13,9 +13,9 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<Exit> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "skillvet", &mut script);
+    clap_complete::generate(args.shell, &mut command, "skillvet", &mut script);
     output::print(&String::from_utf8_lossy(&script))?;
     Ok(Exit::Ok)
 }

@@ -1,9 +1,10 @@
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{
     self, CandidateFlags, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags, TopKFlag,
 };
-use super::{Exit, output};
+use super::output;
 use crate::native::Status;
 use crate::ops::inventory::Capture;
 use crate::ops::{Audience, Overview, Workspace};

@@ -1,9 +1,10 @@
 use color_eyre::Result;
 use color_eyre::eyre::{bail, eyre};
 
+use super::exit::Exit;
 use super::flags::{NativeFlags, RepoFlags};
+use super::output;
 use super::ruling::{self, PairFlags};
-use super::{Exit, output};
 use crate::model::Dismissal;
 use crate::ops::{Dismissing, Edit};
 

@@ -2,11 +2,12 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, DegradedFlag, OutputFlags, RepoFlags};
-use super::{Exit, WrongCall, output};
+use super::output;
 use crate::audit::distribution::listed;
-use crate::ops::Audience;
 use crate::ops::distribution::{Audited, Programs};
+use crate::ops::{Audience, WrongCall};
 use crate::report::{self, Format};
 
 /// Check that each skill arrives, exactly once, through `npx skills add` and through plugins

@@ -1,7 +1,10 @@
 use color_eyre::Result;
 
-use super::{Exit, WrongCall, output};
-use crate::model::{Rule, rules};
+use super::exit::Exit;
+use super::output;
+use crate::audit::rules;
+use crate::model::Rule;
+use crate::ops::WrongCall;
 use crate::report;
 
 /// Say what a rule means and how to fix it

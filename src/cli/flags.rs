@@ -2,9 +2,14 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use strum::VariantArray;
+
+use super::output;
 use crate::model::{ScorerChoice, Threshold};
-use crate::ops::{Flags, Settings, SettingsError};
-use crate::report::Format;
+use crate::ops::{Audience, Flags, Settings, SettingsError};
+use crate::report::Report;
+use crate::report::{Format, render};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Repository")]
@@ -38,7 +43,7 @@ pub struct NativeFlags {
 #[command(next_help_heading = "Ranking")]
 pub struct ScorerFlags {
     /// How to compare texts [default: auto; a gate takes the repository's, else lexical]
-    #[arg(long)]
+    #[arg(long, value_parser = explained(ScorerChoice::meaning))]
     pub scorer: Option<ScorerChoice>,
     /// A folder that holds the sentence model, for a machine that cannot fetch it
     #[arg(long, value_name = "DIR")]
@@ -79,6 +84,11 @@ pub struct OutputFlags {
 }
 
 impl OutputFlags {
+    /// Prints `report`, or writes it to `--out`, in the format asked for or else the `usual` one.
+    pub fn emit(&self, report: &impl Report, usual: Format, audience: Audience) -> color_eyre::Result<()> {
+        output::emit(self.out.as_deref(), audience, &render(report, self.format_or(usual), output::width()))
+    }
+
     pub fn format_or(&self, default: Format) -> Format {
         if self.json { Format::Json } else { self.format.unwrap_or(default) }
     }
@@ -90,6 +100,25 @@ pub struct DegradedFlag {
     /// Exit 0 in place of 3 on a degraded pass
     #[arg(long)]
     pub degraded_ok: bool,
+}
+
+/// Parses one case of an enum by its name.
+pub fn one_of<T: VariantArray + ToString + Copy + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    parser(T::VARIANTS.iter().map(|case| PossibleValue::new(case.to_string())))
+}
+
+/// The same with a line of help for each case.
+pub fn explained<T: VariantArray + ToString + Copy + Send + Sync>(
+    help: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    parser(T::VARIANTS.iter().map(move |&case| PossibleValue::new(case.to_string()).help(help(case))))
+}
+
+fn parser<T: VariantArray + ToString + Copy + Send + Sync>(
+    values: impl Iterator<Item = PossibleValue>,
+) -> impl TypedValueParser<Value = T> {
+    let case = |typed: String| T::VARIANTS.iter().copied().find(|case| case.to_string() == typed);
+    PossibleValuesParser::new(values).try_map(move |typed| case(typed).ok_or("there is no such value"))
 }
 
 /// A group that bears on the settings.

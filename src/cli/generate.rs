@@ -1,7 +1,8 @@
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, RepoFlags};
-use super::{Exit, output};
+use super::output;
 use crate::ops::upkeep::{self, Generated};
 use crate::report::style;
 use crate::store::{self, Transaction};

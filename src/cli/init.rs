@@ -1,12 +1,13 @@
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, CandidateFlags, NativeFlags, RepoFlags};
-use super::{Exit, output, ruling};
-use crate::model::text;
+use super::{output, ruling};
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
 use crate::ops::{Edit, Workspace};
 use crate::store::Store;
+use crate::sys::text;
 
 /// Create the store, the view and the pinned inventory
 ///

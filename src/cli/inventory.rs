@@ -4,13 +4,14 @@ use color_eyre::Result;
 use color_eyre::eyre::bail;
 use serde_json::json;
 
+use super::exit::Exit;
 use super::flags::{self, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
+use super::output;
 use super::upstream::DocsFlag;
-use super::{Exit, WrongCall, output};
 use crate::native::docs::Crosscheck;
 use crate::native::{self, Inventory, Origin, Status};
 use crate::ops::inventory::{self, Capture, Release};
-use crate::ops::{Audience, Settings, Workspace};
+use crate::ops::{Audience, Settings, Workspace, WrongCall};
 use crate::report::{self, Format};
 
 /// List what Claude Code ships, pin that list, or compare it with an older one

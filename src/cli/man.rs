@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use clap::CommandFactory;
 use color_eyre::Result;
 use color_eyre::eyre::WrapErr;
 
-use super::{Cli, Exit, output};
+use super::exit::Exit;
+use super::output;
 
 /// Print the man page, or write one for every command
 #[derive(Debug, clap::Args)]
@@ -17,15 +17,15 @@ pub struct Args {
     dir: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: Args, command: clap::Command) -> Result<Exit> {
     if let Some(folder) = args.dir {
         std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .and_then(|()| clap_mangen::generate_to(command, &folder))
             .wrap_err_with(|| format!("could not write to {}; check --dir", folder.display()))?;
         output::say(format_args!("wrote the pages to {}", folder.display()));
     } else {
         let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+        clap_mangen::Man::new(command).render(&mut page)?;
         output::print(&String::from_utf8_lossy(&page))?;
     }
     Ok(Exit::Ok)

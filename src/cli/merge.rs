@@ -2,8 +2,10 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, RepoFlags};
-use super::{Exit, WrongCall, output};
+use super::output;
+use crate::ops::WrongCall;
 use crate::ops::cautions::Caution;
 use crate::ops::upkeep::{UpkeepError, merge};
 use crate::store::merge::{Outcome, Versions};

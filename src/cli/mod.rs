@@ -9,6 +9,7 @@ mod completions;
 mod detect;
 mod dismiss;
 mod distribution;
+mod exit;
 mod explain;
 mod flags;
 mod generate;
@@ -29,10 +30,11 @@ mod upstream;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use color_eyre::Result;
 
-use crate::ops::SettingsError;
+use crate::ops::{SettingsError, WrongCall};
+use exit::Exit;
 
 #[derive(Debug, Parser)]
 #[command(version, about, infer_long_args = true, max_term_width = 100)]
@@ -99,32 +101,11 @@ impl Command {
             Command::Merge(args) => merge::run(args),
             Command::Model(args) => model::run(args),
             Command::Explain(args) => explain::run(args),
-            Command::Completions(args) => completions::run(args),
-            Command::Man(args) => man::run(args),
+            Command::Completions(args) => completions::run(args, Cli::command()),
+            Command::Man(args) => man::run(args, Cli::command()),
         }
     }
 }
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Ok = 0,
-    /// Broken input, or a gate that failed.
-    Broken = 1,
-    WrongCall = 2,
-    /// A pass on knowledge that is stale or partial.
-    Degraded = 3,
-}
-
-impl Exit {
-    pub fn degraded(flag: flags::DegradedFlag) -> Exit {
-        if flag.degraded_ok { Exit::Ok } else { Exit::Degraded }
-    }
-}
-
-/// A mistake in the call that the argument parser cannot see. Exits 2.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct WrongCall(pub String);
 
 pub fn main() -> ExitCode {
     let _ = color_eyre::config::HookBuilder::default().display_env_section(false).install();

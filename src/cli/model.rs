@@ -3,7 +3,8 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
-use super::{Exit, output};
+use super::exit::Exit;
+use super::output;
 use crate::ops::ranking::{self, Progress, megabytes};
 use crate::ops::{Flags, Settings};
 use crate::rank::Published;

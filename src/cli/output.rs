@@ -7,10 +7,22 @@ use std::path::Path;
 use color_eyre::Result;
 use color_eyre::eyre::WrapErr;
 
-use super::WrongCall;
-use crate::model::{Finding, text};
+use crate::model::{Doc, Finding};
 use crate::native::{Integrity, Status};
-use crate::ops::Audience;
+use crate::ops::{Audience, WrongCall};
+use crate::report::terminal;
+use crate::sys::text;
+
+/// Where text wraps. A pipe gets whole sentences, which grep can find.
+pub fn width() -> usize {
+    let size = io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
+    size.map_or(usize::MAX, |(columns, _)| usize::from(columns).clamp(40, 110))
+}
+
+/// `doc` as text for this terminal.
+pub fn drawn(doc: &Doc) -> String {
+    terminal::draw(doc, width())
+}
 
 /// Prints a finished report. A reader that has gone away is no error, and the exit code stands.
 pub fn print(report: &str) -> Result<()> {

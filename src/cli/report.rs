@@ -1,8 +1,9 @@
 use color_eyre::Result;
 
 use super::detect::SearchFlags;
+use super::exit::Exit;
 use super::flags::OutputFlags;
-use super::{Exit, output};
+use super::output;
 use crate::ops::Audience;
 use crate::report::{self, Format};
 

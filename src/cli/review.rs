@@ -2,11 +2,12 @@ use std::io::{IsTerminal, stdin, stdout};
 
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{CandidateFlags, Group, NativeFlags, RepoFlags, ScorerFlags, TopKFlag};
-use super::{Exit, WrongCall, output, report};
+use super::{output, report};
 use crate::ops::demo::Demo;
 use crate::ops::inventory::Capture;
-use crate::ops::{Flags, Settings, Workspace, ranking};
+use crate::ops::{Flags, Settings, Workspace, WrongCall, ranking};
 use crate::tui::{self, Wanted};
 
 const NO_TERMINAL: &str = "`review` is a screen, and needs a terminal. From a script, `skillvet report` lists \

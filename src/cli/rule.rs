@@ -1,9 +1,10 @@
 use clap::builder::BoolishValueParser;
 use color_eyre::Result;
 
-use super::flags::{NativeFlags, RepoFlags};
+use super::exit::Exit;
+use super::flags::{self, NativeFlags, RepoFlags};
+use super::output;
 use super::ruling::{self, PairFlags};
-use super::{Exit, output};
 use crate::model::{Integration, Routing, Verdict};
 use crate::ops::{Draft, Edit};
 use crate::report::style;
@@ -22,7 +23,7 @@ pub struct Args {
     #[command(flatten)]
     pair: PairFlags,
     /// Which side should do the job
-    #[arg(long)]
+    #[arg(long, value_parser = flags::one_of::<Verdict>())]
     verdict: Verdict,
     /// Why, for whoever reads the ruling next
     #[arg(long, value_name = "TEXT")]
@@ -40,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "yes|no", num_args = 0..=1, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     writes: Option<bool>,
     /// How our component acts on the verdict [default: the first that the row may take]
-    #[arg(long)]
+    #[arg(long, value_parser = flags::one_of::<Integration>())]
     integration: Option<Integration>,
     /// A line of evidence to add to the inventory's; may be repeated
     #[arg(long, value_name = "TEXT")]

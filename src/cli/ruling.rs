@@ -5,9 +5,10 @@ use color_eyre::eyre::bail;
 
 use super::flags::{self, NativeFlags, RepoFlags};
 use super::output;
-use crate::model::{Class, Kind, Pair, text};
+use crate::model::{Class, Kind, Pair};
 use crate::ops::inventory::Capture;
 use crate::ops::{Done, EditError, Workspace};
+use crate::sys::text;
 
 #[derive(Debug, clap::Args)]
 pub struct PairFlags {
@@ -18,10 +19,10 @@ pub struct PairFlags {
     #[arg(long, value_name = "PLUGIN:NAME")]
     component: String,
     /// Which component, where one name fits several [default: the skill]
-    #[arg(long)]
+    #[arg(long, value_parser = flags::one_of::<Kind>())]
     kind: Option<Kind>,
     /// Which surface, where one name fits several or no inventory lists it
-    #[arg(long)]
+    #[arg(long, value_parser = flags::one_of::<Class>())]
     class: Option<Class>,
 }
 

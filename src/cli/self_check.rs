@@ -1,7 +1,8 @@
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, CandidateFlags, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
-use super::{Exit, output};
+use super::output;
 use crate::audit::self_check::Status;
 use crate::ops::Audience;
 use crate::ops::upkeep::{Checkup, Request};

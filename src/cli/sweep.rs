@@ -1,18 +1,19 @@
+use crate::report::json;
 use std::fmt::Write;
 
 use color_eyre::Result;
 use serde_json::json;
 
 use super::apply::{ConsentFlags, show};
+use super::exit::Exit;
 use super::flags::{self, RepoFlags};
-use super::{Exit, output, ruling};
-use crate::model::text;
+use super::{output, ruling};
 use crate::ops::apply::{self, Request};
 use crate::ops::inventory::Capture;
 use crate::ops::sweep::{self, Proof, State, Sweep};
 use crate::ops::{Prepared, Workspace};
-use crate::report::json;
 use crate::report::style::{self, CAUTION, DIM, GOOD, NAME, paint};
+use crate::sys::text;
 
 /// Bake a whole fleet, one plugin and one pull request at a time
 ///

@@ -3,12 +3,13 @@ use std::path::PathBuf;
 use color_eyre::Result;
 
 use super::collisions::LocationFlags;
+use super::exit::Exit;
 use super::flags::{self, RepoFlags, ScorerFlags};
-use super::{Exit, WrongCall, output};
+use super::output;
 use crate::ops::synergy::{self, Propose, Request, Scan, SynergyError, Transplants};
-use crate::ops::{self, Audience, Settings};
-use crate::report::synergy::{self as render, Pairing, Report};
-use crate::report::{github, sarif};
+use crate::ops::{self, Audience, Settings, WrongCall};
+use crate::report::synergy::{Pairing, Report};
+use crate::report::{github, sarif, synergy as render};
 
 /// How many pairs a report for people shows unless told otherwise.
 const TOP: usize = 20;

@@ -1,11 +1,12 @@
 use color_eyre::Result;
 
+use super::exit::Exit;
 use super::flags::{self, DegradedFlag};
-use super::{Exit, WrongCall, output};
-use crate::model::text;
+use super::output;
 use crate::native::docs::DocsError;
-use crate::ops::{self, Settings};
+use crate::ops::{self, Settings, WrongCall};
 use crate::report;
+use crate::sys::text;
 
 /// Quote a page of the Claude Code docs, as evidence for a ruling
 ///

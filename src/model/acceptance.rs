@@ -2,75 +2,10 @@
 
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumString, VariantArray};
 
-use super::{Finding, Rule, released, rules, text};
-
-/// What a person decided about a finding.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantArray,
-    clap::ValueEnum,
-)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Decision {
-    /// It is meant to be so
-    Intended,
-    /// The components do not compete
-    Dismissed,
-    /// The first component named should yield to the others
-    PreferOther,
-    /// The first component named should get the request
-    PreferThis,
-    /// Alike, but different jobs
-    Complementary,
-    /// The others cover all of the first
-    Superseded,
-    /// Too little evidence to say yet
-    Defer,
-    /// A synergy pair worth using
-    Kept,
-    /// A synergy pair that does not hold
-    Rejected,
-}
-
-impl Decision {
-    /// What a finding of this rule may be ruled, the usual one first. Empty where it has to be put right.
-    pub fn allowed_for(rule: &Rule) -> &'static [Decision] {
-        use Decision::*;
-        match rule {
-            _ if [rules::overlap::ALL, rules::self_check::ALL, rules::budget::ALL]
-                .iter()
-                .any(|group| group.contains(&rule)) =>
-            {
-                &[]
-            }
-            _ if *rule == rules::synergy::PAIR => &[Kept, Rejected],
-            _ if rules::collision::ALL.contains(&rule) => {
-                &[Intended, Dismissed, PreferOther, PreferThis, Complementary, Superseded, Defer]
-            }
-            _ => &[Intended],
-        }
-    }
-
-    /// The five verdicts as worded for components, in the order of the keys `1` to `5`.
-    pub const VERDICTS: [Decision; 5] = [
-        Decision::PreferOther,
-        Decision::PreferThis,
-        Decision::Complementary,
-        Decision::Superseded,
-        Decision::Defer,
-    ];
-}
+use super::rule::Decision;
+use super::{Finding, released};
+use crate::sys::text;
 
 /// Keeps the finding with this rule and name quiet for as long as its fingerprint holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

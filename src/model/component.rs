@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
@@ -24,7 +25,7 @@ use super::{Document, InvocableBy};
     Display,
     EnumString,
     VariantArray,
-    clap::ValueEnum,
+    JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -36,7 +37,7 @@ pub enum Kind {
 }
 
 /// How the store and the reports name a component. Displays as `plugin:name`.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct ComponentId {
     pub plugin: String,
     /// Stored under `skill` whatever the kind, as the Python tool does.

@@ -3,18 +3,7 @@
 use serde_json::Value;
 
 use super::Facts;
-
-/// How a text file was saved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Encoding {
-    #[default]
-    Utf8,
-    Utf8Bom,
-    Utf16Le,
-    Utf16Be,
-    /// Not valid in any of the others; the bad bytes were replaced.
-    Invalid,
-}
+use crate::sys::Encoding;
 
 /// One top-level frontmatter key.
 #[derive(Clone, Debug, PartialEq)]

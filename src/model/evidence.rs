@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Row, released, text};
+use super::{Row, released};
+use crate::sys::text;
 
 /// Enough of a fingerprint to tell the lines of one row apart.
 const MARK_DIGITS: usize = 8;

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use super::text;
+use crate::sys::text;
+use crate::sys::text_file::Cause;
 
 /// Names, paths, digests and fixed codes, in a fixed order. Never a sentence of ours, a line number,
 /// a line end or anything else that differs between two clones of one commit.
@@ -58,5 +59,25 @@ pub struct Explained {
 impl fmt::Display for Explained {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.words)
+    }
+}
+
+impl Cause {
+    /// Only the kind of fault: a system's or a parser's words for it differ between machines and releases.
+    pub fn facts(&self) -> Facts {
+        match self {
+            Cause::Missing => Facts::of(["missing"]),
+            Cause::NotAFile => Facts::of(["not-a-file"]),
+            Cause::TooLarge(_) => Facts::of(["too-large"]),
+            Cause::Io(error) => Facts::of(["io"]).beside(error),
+            Cause::Undecodable => Facts::of(["undecodable"]),
+            Cause::ConflictMarkers { line } => Facts::of(["conflict"]).beside(line),
+            Cause::Syntax { format, cause, .. } => Facts::of(["syntax", format]).beside(cause),
+            Cause::Shape(cause) => Facts::of(["shape"]).beside(cause),
+        }
+    }
+
+    pub fn explained(&self) -> Explained {
+        Explained { words: self.to_string(), facts: self.facts() }
     }
 }

@@ -5,33 +5,10 @@ use std::fmt;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 
-use super::{Facts, text};
-
-/// Worst first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Severity {
-    Error,
-    Warning,
-    Note,
-}
-
-/// A kind of finding, with its page in the manual.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Rule {
-    /// Stable: stores and scripts refer to it.
-    pub id: &'static str,
-    /// What its findings usually have.
-    pub severity: Severity,
-    pub summary: &'static str,
-    pub cause: &'static str,
-    pub fix: &'static str,
-    /// The outside program and version that the rule was checked against, if it is about one.
-    pub confirmed_on: Option<&'static str>,
-}
+use super::Facts;
+use super::rule::{Rule, Severity};
+use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -56,7 +33,7 @@ pub struct Finding {
     /// With the rule, what a ruling refers to: the subject, and more where two findings have one subject.
     pub name: String,
     /// What tells it from a namesake, unless its first place does.
-    distinction: Option<String>,
+    pub(crate) distinction: Option<String>,
     /// The place to fix, or the winner, first.
     pub places: Vec<Place>,
     /// What is wrong, and its consequence in the user's terms.
@@ -88,6 +65,22 @@ impl Finding {
             fix: rule.fix.to_owned(),
             winner: None,
         }
+    }
+
+    /// `error[rule-id]`.
+    pub fn label(&self) -> String {
+        format!("{}[{}]", self.severity, self.rule.id)
+    }
+
+    /// As many of its places as a reader wants, then a count. JSON has them all.
+    pub fn first_places(&self) -> impl Iterator<Item = String> {
+        const SHOWN: usize = 5;
+        let more = self.places.len().saturating_sub(SHOWN);
+        self.places
+            .iter()
+            .take(SHOWN)
+            .map(Place::to_string)
+            .chain((more > 0).then(|| format!("and {more} more")))
     }
 
     pub fn at(mut self, path: impl Into<PathBuf>, line: impl Into<Option<usize>>) -> Finding {

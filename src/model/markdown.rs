@@ -1,6 +1,6 @@
 //! Keeps untrusted text as text when it is written into Markdown.
 
-use super::text;
+use crate::sys::text;
 
 /// A table cell, escaped as the Python tool does it.
 pub fn cell(raw: &str) -> String {

@@ -2,31 +2,36 @@
 
 mod acceptance;
 mod component;
+mod doc;
 mod document;
 mod evidence;
 mod facts;
 mod finding;
 pub mod markdown;
 mod pair;
+mod phrase;
 mod released;
 mod row;
-pub mod rules;
+mod rule;
 mod scorer;
 pub mod shell;
 mod surface;
-pub mod text;
+
 mod threshold;
 mod verdict;
 mod version;
 
 pub use acceptance::*;
 pub use component::*;
+pub use doc::*;
 pub use document::*;
 pub use evidence::*;
 pub use facts::*;
 pub use finding::*;
 pub use pair::*;
+pub use phrase::*;
 pub use row::*;
+pub use rule::*;
 pub use scorer::*;
 pub use surface::*;
 pub use threshold::*;

@@ -1,8 +1,9 @@
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use strum::Display;
+use strum::{Display, VariantArray};
 
 /// What ranked a list. Every output names it, since scores of two scorers do not compare.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Scorer {
@@ -11,14 +12,22 @@ pub enum Scorer {
 }
 
 /// What the user asked to rank with.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Display, VariantArray)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum ScorerChoice {
-    /// The sentence model if it has been fetched, else lexical
     #[default]
     Auto,
-    /// Shared words; needs no download
     Lexical,
-    /// The sentence model; an error without it
     Semantic,
+}
+
+impl ScorerChoice {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            ScorerChoice::Auto => "The sentence model if it has been fetched, else lexical",
+            ScorerChoice::Lexical => "Shared words; needs no download",
+            ScorerChoice::Semantic => "The sentence model; an error without it",
+        }
+    }
 }

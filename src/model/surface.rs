@@ -1,9 +1,11 @@
 //! A native surface: one thing that Claude Code ships.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{EvidenceLine, Version, text};
+use super::{EvidenceLine, Version};
+use crate::sys::text;
 
 /// Where a surface comes from. Each class has its own switches, so lists never mix them.
 #[derive(
@@ -20,7 +22,7 @@ use super::{EvidenceLine, Version, text};
     Display,
     EnumString,
     VariantArray,
-    clap::ValueEnum,
+    JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -76,6 +78,7 @@ impl Class {
     Hash,
     Serialize,
     Deserialize,
+    JsonSchema,
     Display,
     EnumString,
     VariantArray,
@@ -99,7 +102,9 @@ impl Marker {
 }
 
 /// Who told us about a surface. Texts from different sources are never compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, Display,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Source {
@@ -113,7 +118,7 @@ pub enum Source {
     Docs,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema, Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum InvocableBy {

@@ -1,5 +1,6 @@
 //! The five verdicts, and the integrations that each allows.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
@@ -20,7 +21,7 @@ use super::{Class, Marker};
     Display,
     EnumString,
     VariantArray,
-    clap::ValueEnum,
+    JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -59,7 +60,7 @@ impl Verdict {
     Display,
     EnumString,
     VariantArray,
-    clap::ValueEnum,
+    JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::Roster;
 use super::roster::{NoRoster, QUESTIONS};
-use super::sandbox::{Finished, RunError, Sandbox};
-use crate::fleet::{json, process, text_file};
-use crate::model::{Version, text};
+use crate::model::Version;
+use crate::sys::sandbox::{Finished, RunError, Sandbox};
+use crate::sys::{json, process, text, text_file};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 /// A session that answers questions as lines of JSON, and keeps no transcript.
@@ -109,7 +109,7 @@ impl Claude {
     fn run(&self, arguments: &[&str], input: &str) -> Result<Finished, CaptureError> {
         Sandbox::new()
             .and_then(|sandbox| {
-                sandbox.run(sandbox.command(&self.program).args(arguments), input, super::timeout(TIMEOUT))
+                sandbox.run(sandbox.command(&self.program).args(arguments), input, process::timeout(TIMEOUT))
             })
             .map_err(|cause| CaptureError::Run { program: self.program.clone(), cause })
     }

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::Lane;
 use super::entry::{Entry, Registration};
 use super::listing::Listing;
-use crate::model::{Class, EvidenceLine, Marker, Source, Surface, text};
+use crate::model::{Class, EvidenceLine, Marker, Source, Surface};
+use crate::sys::text;
 
 /// In lane order, which is the order of precedence.
 pub fn surfaces(listing: &Listing) -> Vec<Surface> {

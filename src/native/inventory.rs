@@ -10,9 +10,9 @@ use serde_json::Value;
 use super::entry::Entry;
 use super::listing::Listing;
 use super::{Integrity, Lane, Roster, catalogue, fold, pin, read};
-use crate::fleet::text_file::Cause;
-use crate::fleet::{ReadError, json};
 use crate::model::{Class, Source, Surface, Version};
+use crate::sys::text_file::Cause;
+use crate::sys::{ReadError, json};
 
 /// Where an inventory was read from. Paths are as a report shows them.
 #[derive(Clone, Debug, PartialEq, Eq)]

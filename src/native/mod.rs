@@ -10,7 +10,7 @@ mod diff;
 pub mod docs;
 mod entry;
 mod fold;
-pub mod http;
+
 mod integrity;
 mod inventory;
 mod lane;
@@ -18,19 +18,9 @@ mod listing;
 mod pin;
 mod read;
 mod roster;
-pub mod sandbox;
 
 pub use diff::{Aspect, Changed, Diff, diff};
 pub use integrity::{CountsAre, Integrity, LaneIntegrity, Status};
 pub use inventory::{Inventory, Origin};
 pub use lane::Lane;
 pub use roster::Roster;
-
-use std::time::Duration;
-
-/// How long to wait for a program or a server: `SKILLVET_TIMEOUT` seconds, else `usual`.
-pub fn timeout(usual: Duration) -> Duration {
-    let seconds = std::env::var("SKILLVET_TIMEOUT").ok().and_then(|seconds| seconds.trim().parse().ok());
-    let sane = seconds.filter(|seconds: &f64| *seconds > 0.0);
-    sane.map_or(usual, |seconds| Duration::from_secs_f64(seconds.min(86_400.0)))
-}

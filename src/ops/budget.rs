@@ -4,9 +4,11 @@ use std::env;
 
 use super::Settings;
 use crate::audit::budget::{self, Budget, Limits, Stated, entries};
-use crate::fleet::Fleet;
-use crate::fleet::installed::{Installed, InstalledError, Locations};
-use crate::model::{Row, text};
+use crate::host::claude::locations::Locations;
+use crate::host::claude::machine::{Installed, InstalledError};
+use crate::model::Row;
+use crate::repo::Fleet;
+use crate::sys::text;
 
 /// The whole repository under the default limits: what `report` shows, the same on every machine.
 pub fn summary<'a>(fleet: &Fleet, rows: impl IntoIterator<Item = &'a Row>) -> Budget {

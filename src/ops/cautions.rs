@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use super::Workspace;
 use super::upkeep::merge;
-use crate::fleet::git::{self, Git};
-use crate::model::text;
 use crate::store::Store;
+use crate::sys::git::{self, Git};
+use crate::sys::text;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Caution {

@@ -5,14 +5,14 @@ use rustc_hash::FxHashSet;
 use super::inventory::Capture;
 use super::{Settings, Workspace, WorkspaceError, collisions, distribution, ranking, upkeep};
 use crate::audit::Settled;
+use crate::audit::distribution::rules::UNTRACKED_SKILL;
 use crate::audit::distribution::{is_defect, reading_findings};
 use crate::audit::overlap::Scored;
-use crate::fleet::git::{self, Git, GitError};
-use crate::fleet::{Ignore, ScanError};
-use crate::model::rules::distribution::UNTRACKED_SKILL;
-use crate::model::rules::fleet::CONFLICT_MARKERS;
 use crate::model::{BacklogEntry, Finding, Scorer, Severity, Version};
 use crate::rank::RankError;
+use crate::repo::rules::CONFLICT_MARKERS;
+use crate::repo::{Ignore, ScanError};
+use crate::sys::git::{self, Git, GitError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]

@@ -6,13 +6,15 @@ use std::sync::Arc;
 use super::{Audience, Ledger, Settings, privacy};
 use crate::audit::Settled;
 use crate::audit::collision::{self, Answer, Audit, Basis, Cluster, Natives};
-use crate::fleet::installed::drift::Drift;
-use crate::fleet::installed::{Installed, InstalledError, Locations};
-use crate::fleet::{Fleet, ReadError, limits, process, text_file};
+use crate::host::claude::drift::Drift;
+use crate::host::claude::locations::Locations;
+use crate::host::claude::machine::{Installed, InstalledError};
 use crate::model::{Acceptance, Finding, Place, Scorer};
 use crate::native::Inventory;
 use crate::rank::{RankError, Ranker};
+use crate::repo::Fleet;
 use crate::store::{Store, StoreError};
+use crate::sys::{ReadError, limits, process, text_file};
 
 #[derive(Debug, thiserror::Error)]
 pub enum CollisionError {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::fleet::{ReadError, limits, text_file};
 use crate::model::{ScorerChoice, Threshold};
+use crate::sys::{ReadError, limits, text_file};
 
 pub const REPOSITORY_FILE: &str = ".skillvet.toml";
 

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 
 use super::inventory::Capture;
 use super::{Edit, Flags, Folders, Settings, Workspace, WorkspaceError};
-use crate::fleet::git::Git;
+use crate::sys::git::Git;
 
 static FLEET: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
 

@@ -21,6 +21,7 @@ pub mod sweep;
 pub mod synergy;
 pub mod upkeep;
 mod workspace;
+mod wrong_call;
 
 pub use folders::Folders;
 pub use overview::Overview;
@@ -29,3 +30,4 @@ pub use queue::Queue;
 pub use ruling::{Dismissing, Done, Draft, Edit, EditError, History, Ledger, Prepared, STOCK_REASONS};
 pub use settings::{Flags, Ranking, Settings, SettingsError};
 pub use workspace::{Workspace, WorkspaceError};
+pub use wrong_call::WrongCall;

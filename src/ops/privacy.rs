@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Settings;
-use crate::fleet::git::{self, Git, GitError};
-use crate::fleet::installed::Locations;
-use crate::model::{Project, text};
+use crate::host::claude::locations::Locations;
+use crate::model::Project;
+use crate::sys::git::{self, Git, GitError};
+use crate::sys::text;
 
 /// As many links as Linux follows.
 const LINKS: usize = 40;

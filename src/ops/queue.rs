@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::{Ranking, Workspace};
+use crate::audit::overlap::rules::NEW_OVERLAP;
 use crate::audit::overlap::{Candidate, Scored};
-use crate::model::rules::overlap::NEW_OVERLAP;
 
 #[derive(Clone, Debug, Default)]
 pub struct Queue {

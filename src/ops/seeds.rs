@@ -3,10 +3,11 @@
 use std::path::Path;
 
 use super::Settings;
-use crate::fleet::text_file::Cause;
-use crate::fleet::{Fleet, ReadError};
+use crate::repo::Fleet;
 use crate::store::StoreError;
 use crate::store::pairs::{self, Seed};
+use crate::sys::ReadError;
+use crate::sys::text_file::Cause;
 
 const CANONICAL: &str = include_str!("../../reference/canonical-pairs.json");
 

@@ -7,8 +7,9 @@ use jiff::civil::Date;
 
 use super::Folders;
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
-use crate::fleet::{Ignore, ReadError, git, manifest};
 use crate::model::{ScorerChoice, Threshold};
+use crate::repo::{Ignore, manifest};
+use crate::sys::{ReadError, git};
 
 const STORE: &str = "docs/native-surfaces/records.json";
 const VIEW: &str = "docs/native-surfaces.md";

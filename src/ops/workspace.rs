@@ -6,12 +6,13 @@ use super::inventory::{self, Capture};
 use super::{Ledger, Ranking, Settings, ranking, seeds};
 use crate::audit::Settled;
 use crate::audit::overlap::{Cut, Detection, Scored, Sides, gate, recheck};
-use crate::fleet::{Fleet, ReadError, ScanError};
 use crate::model::{Finding, ScorerChoice};
 use crate::native::{Inventory, Origin};
 use crate::rank::{self, RankError};
+use crate::repo::{Fleet, ScanError};
 use crate::store::pairs::Seed;
 use crate::store::{Lock, Store, StoreError, TransactionError};
+use crate::sys::ReadError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum WorkspaceError {

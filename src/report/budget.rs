@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::findings;
 use super::style::{self, BAD, CAUTION, DIM, GOOD, HEADING, NAME, paint};
 use crate::audit::budget::{Budget, Entry, Fate, MEASURED_ON, Standing, thousands};
-use crate::model::text::{self, count};
 use crate::model::{Finding, markdown};
+use crate::sys::text::{self, count};
 
 const BAR_WIDTH: usize = 30;
 /// How many names a sentence gives before it counts the rest.

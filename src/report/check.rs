@@ -1,15 +1,18 @@
 //! The result of `check`.
 
+use crate::report::json;
 use std::fmt::Write;
 
 use serde_json::{Value, json};
 
+use super::format::Format;
 use super::style::{self, BAD, DIM, GOOD, HEADING, STRONG, paint};
-use super::{Format, findings, github, inventory, json, sarif};
+use super::{findings, github, inventory, sarif};
 use crate::audit::Settled;
-use crate::model::{Finding, Kind, Version, markdown, text};
+use crate::model::{Finding, Kind, Version, markdown};
 use crate::ops::Workspace;
 use crate::ops::check::{Audit, Check, Upgrade};
+use crate::sys::text;
 
 /// `to_backlog` is the command that moves this run's findings to the backlog.
 pub fn render(workspace: &Workspace, check: &Check, to_backlog: &str, format: Format) -> String {

@@ -6,7 +6,8 @@ use serde_json::{Map, Value, json};
 
 use super::style::{self, DIM, STRONG, paint};
 use crate::audit::Settled;
-use crate::model::{Finding, Severity, markdown, text};
+use crate::model::{Finding, Severity, markdown};
+use crate::sys::text;
 
 /// Past this, a reader wants a count; JSON has them all.
 const PLACES_SHOWN: usize = 5;

@@ -1,6 +1,7 @@
 //! Findings as GitHub Actions workflow commands.
 
-use crate::model::{Finding, Severity, text};
+use crate::model::{Finding, Severity};
+use crate::sys::text;
 
 pub fn render(findings: &[Finding]) -> String {
     findings.iter().map(annotation).collect()

@@ -2,10 +2,11 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde::Serialize;
 
 /// Two-space indent, keys sorted, only printable ASCII, and a final line feed.
-pub fn pretty(mut value: Value) -> String {
+pub fn pretty(report: impl Serialize) -> String {
+    let mut value = serde_json::to_value(report).expect("every map in a report has strings for keys");
     value.sort_all_objects();
     let text = format!("{value:#}");
     let mut ascii = String::with_capacity(text.len() + 1);

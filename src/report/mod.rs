@@ -5,26 +5,19 @@ pub mod check;
 pub mod collisions;
 pub mod distribution;
 pub mod findings;
+mod format;
 pub mod github;
 pub mod inventory;
 pub mod json;
+pub mod markdown;
 pub mod overlap;
 pub mod rules;
 pub mod sarif;
+#[cfg(test)]
+mod schemas;
 pub mod self_check;
 pub mod style;
 pub mod synergy;
+pub mod terminal;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// For reading; coloured on a terminal
-    #[default]
-    Text,
-    #[value(alias = "md")]
-    Markdown,
-    Json,
-    /// SARIF 2.1.0, for code scanning
-    Sarif,
-    /// Annotations for GitHub Actions
-    Github,
-}
+pub use format::{Format, Report, render};

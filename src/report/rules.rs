@@ -3,7 +3,8 @@
 use std::fmt::Write;
 
 use super::style::{self, HEADING, STRONG, paint, paragraph};
-use crate::model::{Rule, rules};
+use crate::audit::rules;
+use crate::model::Rule;
 
 pub fn page(rule: &Rule) -> String {
     let label = paint(style::of(rule.severity), format!("{}[{}]", rule.severity, rule.id));
@@ -35,7 +36,7 @@ pub fn markdown() -> String {
     );
     for (title, rules) in rules::GROUPS {
         let _ = write!(out, "\n## {title}\n");
-        for Rule { id, severity, summary, cause, fix, confirmed_on } in *rules {
+        for Rule { id, severity, summary, cause, fix, confirmed_on, .. } in *rules {
             let _ = write!(out, "\n### `{id}` ({severity})\n\n{summary}. {cause}\n\nFix: {fix}\n");
             if let Some(program) = confirmed_on {
                 let _ = write!(out, "\nConfirmed on {program}.\n");

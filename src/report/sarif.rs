@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use crate::model::{Finding, Place, Rule, Scorer, text};
+use crate::model::{Finding, Place, Rule, Scorer};
+use crate::sys::text;
 
 pub fn render(findings: &[Finding], scorer: Option<Scorer>) -> String {
     let mut rules: Vec<&Rule> = findings.iter().map(|finding| finding.rule).collect();

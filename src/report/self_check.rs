@@ -1,13 +1,16 @@
 //! The self-check's result. As text it keeps the Python tool's streams, prefixes and summary lines.
 
+use crate::report::json;
 use serde_json::{Value, json};
 
+use super::format::Format;
 use super::style::{self, BAD, CAUTION, DIM, GOOD, paint};
-use super::{Format, findings, github, json, sarif};
+use super::{findings, github, sarif};
 use crate::audit::Settled;
 use crate::audit::self_check::Status;
-use crate::model::{Finding, Scorer, markdown, text};
+use crate::model::{Finding, Scorer, markdown};
 use crate::ops::upkeep::{Checkup, Reached};
+use crate::sys::text;
 
 /// What goes to stdout. As text, that leaves out the `diagnostics`.
 pub fn render(checkup: &Checkup, format: Format) -> String {

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use anstyle::{AnsiColor, Style};
 use textwrap::core::Word;
 
-use crate::model::{Severity, text};
+use crate::model::Severity;
+use crate::sys::text;
 
 pub const HEADING: Style = Style::new().bold().underline();
 pub const STRONG: Style = Style::new().bold();

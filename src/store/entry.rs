@@ -10,10 +10,11 @@ use super::layout::{self, Written};
 use super::row_rules;
 use super::shape::{self, Flaw};
 use super::tree::Node;
-use crate::model::rules::self_check as rules;
 use crate::model::{
-    Acceptance, BacklogEntry, Class, ComponentId, Dismissal, Integration, Kind, Pair, Row, Severity, text,
+    Acceptance, BacklogEntry, Class, ComponentId, Dismissal, Integration, Kind, Pair, Row, Severity,
 };
+use crate::store::rules;
+use crate::sys::text;
 
 const FULL_REASON: &str = "full_reason";
 

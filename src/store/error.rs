@@ -3,8 +3,7 @@ use std::path::PathBuf;
 
 use super::Problem;
 use super::view::ViewError;
-use crate::fleet::ReadError;
-use crate::model::text;
+use crate::sys::{ReadError, text};
 
 /// Past this, `self-check` is the better place to read them.
 const PROBLEMS_SHOWN: usize = 20;

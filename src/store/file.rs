@@ -8,10 +8,10 @@ use super::layout::{self, Sequence};
 use super::shape::Flaw;
 use super::tree::{self, Node};
 use super::{Problem, StoreError};
-use crate::fleet::text_file::{self, Cause};
-use crate::fleet::{ReadError, json};
-use crate::model::rules::self_check::INVALID_STORE;
-use crate::model::{Encoding, Severity};
+use crate::model::Severity;
+use crate::store::rules::INVALID_STORE;
+use crate::sys::text_file::{self, Cause};
+use crate::sys::{Encoding, ReadError, json};
 
 /// The top level of `text`, cut into members. Their values are valid JSON and not yet read.
 pub fn top_level<'a>(path: &Path, text: &'a str) -> Result<Sequence<&'a str>, StoreError> {

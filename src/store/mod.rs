@@ -13,6 +13,7 @@ pub mod pairs;
 mod plan;
 mod problems;
 mod row_rules;
+pub mod rules;
 mod rulings;
 mod shape;
 mod transaction;

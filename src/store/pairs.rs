@@ -10,8 +10,8 @@ use super::layout::{self, Sequence, Style, Written};
 use super::plan::current;
 use super::tree::Node;
 use super::{Change, Problem, StoreError, file, shape};
-use crate::fleet::text_file;
 use crate::model::{ComponentId, DismissedSurface, Pair};
+use crate::sys::text_file;
 
 const EMPTY: &str = "{\n  \"schema\": 1,\n  \"pairs\": []\n}\n";
 const SHARED: &str = "pairs";
@@ -29,7 +29,7 @@ pub struct Seed {
 
 /// `None` when there is no such file.
 pub fn read(path: &Path) -> Result<Option<Vec<Seed>>, StoreError> {
-    current(path)?.map(|bytes| parse(path, text_file::decode(bytes).exact(path)?)).transpose()
+    current(path)?.map(|bytes| parse(path, text_file::decode(&bytes).exact(path)?)).transpose()
 }
 
 /// The seeds of `text` in file order, duplicates included. `path` is for messages.
@@ -78,7 +78,7 @@ fn seed(text: &str, line: usize) -> Option<Seed> {
 /// The change that appends a seed, making the file if need be. It is empty if the seed is there.
 pub fn add(path: &Path, pair: &Pair, why: Option<&str>) -> Result<Change, StoreError> {
     let before = current(path)?;
-    let decoded = text_file::decode(before.clone().unwrap_or_else(|| EMPTY.into()));
+    let decoded = text_file::decode(before.as_deref().unwrap_or(EMPTY.as_bytes()));
     let text = decoded.exact(path)?;
     if parse(path, text)?.iter().any(|seed| seed.pair == *pair) {
         return Ok(Change { path: path.to_owned(), after: before.clone(), before });

@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use similar::TextDiff;
 
-use crate::fleet::{ReadError, limits, text_file};
-use crate::model::text;
+use crate::sys::{ReadError, limits, text, text_file};
 
 const CONTEXT_LINES: usize = 3;
 /// After this a diff settles for being correct, and no longer for being shortest.
@@ -40,7 +39,7 @@ impl Change {
         let shown = text::slashed(self.path.strip_prefix(root).unwrap_or(&self.path));
         let side = |prefix: &str, bytes: &Option<Vec<u8>>| match bytes {
             Some(bytes) => {
-                (format!("{prefix}/{}", shown.trim_start_matches('/')), text_file::decode(bytes.clone()).text)
+                (format!("{prefix}/{}", shown.trim_start_matches('/')), text_file::decode(bytes).text)
             }
             None => ("/dev/null".to_owned(), String::new()),
         };

@@ -9,8 +9,8 @@ use super::layout::{self, line_breaks};
 use super::rulings::Member;
 use super::shape::Flaw;
 use super::{Store, StoreError, file};
-use crate::model::rules::self_check as rules;
 use crate::model::{Facts, Finding, Pair, Row};
+use crate::store::rules;
 
 /// A finding, and the ruling to open in order to deal with it.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,8 +2,8 @@
 
 use super::shape::{self, Flaw};
 use super::trigger;
-use crate::model::rules::self_check as rules;
 use crate::model::{Class, Integration, Marker, ObservationClass, Row, Verdict};
+use crate::store::rules;
 
 const INVOCATION_WORDS: &[&str] = &[
     "model invoc",

@@ -13,8 +13,8 @@ use super::layout::{Sequence, Style, Written};
 use super::plan::current;
 use super::tree::Node;
 use super::{Change, Plan, Problem, StoreError, file, shape, view};
-use crate::fleet::text_file;
-use crate::model::{Acceptance, BacklogEntry, Dismissal, Encoding, Pair, Row, Severity, Version};
+use crate::model::{Acceptance, BacklogEntry, Dismissal, Pair, Row, Severity, Version};
+use crate::sys::{Encoding, text_file};
 
 /// Each list is left open, so that one branch's first row and another's first dismissal change no
 /// neighbouring lines, which git would take for a conflict.
@@ -80,7 +80,7 @@ impl Store {
 
     /// The store that a file at `path` with these bytes would load as.
     pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Store, StoreError> {
-        let decoded = text_file::decode(bytes.clone());
+        let decoded = text_file::decode(&bytes);
         let text = decoded.exact(path)?;
         let root = file::top_level(path, text)?;
         let members = root.items.iter().map(|item| read_member(&item.key, item.value));

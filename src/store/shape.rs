@@ -8,10 +8,10 @@ use strum::VariantArray;
 use self::Need::{Optional, Required};
 use self::Shape::{Any, Filled, Flag, List, Object, Text};
 use super::tree::Node;
-use crate::model::rules::self_check as rules;
 use crate::model::{
     Class, Decision, Integration, Kind, Marker, ObservationClass, Rule, Severity, Verdict, Version,
 };
+use crate::store::rules;
 
 /// Something wrong with one entry.
 #[derive(Clone, Debug)]

@@ -5,15 +5,18 @@ use std::cell::RefCell;
 use color_eyre::Result;
 use ratatui::layout::Position;
 
+use super::action::Action;
+use super::context::{Context, Request};
 use super::dialogs::{Dialog, Flow, Pager, help};
 use super::events::Input;
 use super::keymap::Key;
 use super::screen::Areas;
 use super::tabs::{self, Tab, Wanted};
 use super::widgets::{Editor, Page};
-use super::{Action, Context, Request, Tone, external, pinning, ranking, sitting};
-use crate::model::text;
+use super::{external, pinning, ranking, sitting};
+use crate::model::Tone;
 use crate::ops::cautions;
+use crate::sys::text;
 
 const WHEEL_LINES: isize = 3;
 

@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use color_eyre::Result;
 
+use super::action::Action;
+use super::context::Context;
 use super::dialogs::{Confirm, Pager, Picker};
-use super::widgets::{Choice, Doc, Phrase};
-use super::{Action, Context, Tone};
+use super::widgets::Choice;
 use crate::bake::Skip;
-use crate::model::text;
+use crate::model::{Doc, Phrase, Tone};
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
 use crate::ops::{Done, Edit, EditError, Ledger, Prepared, Workspace};
+use crate::sys::text;
 
 const GATE_NOTE: &str = "With a store, the queue also lists every pair that would fail the gate in CI, however many \
     one surface has. `skillvet init --backlog` puts today's in a backlog instead.";

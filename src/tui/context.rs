@@ -5,6 +5,7 @@ use std::sync::mpsc::Sender;
 
 use color_eyre::Result;
 
+use super::action::Action;
 use super::dialogs::{Dialog, Pager};
 use super::drafts::Drafts;
 use super::events::Message;
@@ -12,9 +13,8 @@ use super::jobs::{Jobs, Progress, Task};
 use super::keymap::Keymap;
 use super::ranking::Ranking;
 use super::sitting::Sitting;
-use super::widgets::{Doc, Phrase};
-use super::{Action, Theme, Tone};
-use crate::model::{Pair, Place};
+use super::theme::Theme;
+use crate::model::{Doc, Pair, Phrase, Place, Tone};
 use crate::ops::{History, Workspace};
 
 pub type Callback = Box<dyn FnOnce(&mut Context) -> Result<()>>;

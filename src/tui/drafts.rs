@@ -6,8 +6,7 @@ use std::{fs, io};
 
 use rustc_hash::FxHashSet;
 
-use crate::fleet::{limits, text_file};
-use crate::model::text;
+use crate::sys::{limits, text, text_file};
 
 /// Field label to text.
 pub type Draft = BTreeMap<String, String>;

@@ -11,7 +11,7 @@ use crossterm::event::{self, Event as TerminalEvent, KeyEventKind, MouseButton, 
 use ratatui::layout::Position;
 
 use super::keymap::Key;
-use crate::fleet::process;
+use crate::sys::process;
 
 /// How long one look at the keyboard lasts during a wait.
 const GLANCE: Duration = Duration::from_millis(10);

@@ -8,8 +8,8 @@ use std::{env, fs};
 use color_eyre::Result;
 use color_eyre::eyre::{WrapErr, eyre};
 
-use crate::fleet::process::{self, Group};
-use crate::fleet::{limits, text_file};
+use crate::sys::process::{self, Group};
+use crate::sys::{limits, text_file};
 
 const FALLBACK: &str = if cfg!(windows) { "notepad" } else { "vi" };
 

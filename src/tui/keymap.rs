@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use super::Action;
+use super::action::Action;
 
 const DEFAULTS: &str = include_str!("../../assets/keymap.toml");
 

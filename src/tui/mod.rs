@@ -29,18 +29,18 @@ use std::time::{Duration, Instant};
 use color_eyre::Result;
 use color_eyre::eyre::{WrapErr, eyre};
 
-use action::Action;
+pub use tabs::Wanted;
+
+use crate::model::Tone;
+use crate::ops::Workspace;
+use crate::store::Lock;
+use crate::sys::process;
 use app::App;
 use context::{Context, Request};
 use events::{Event, Events, Waited};
 use keymap::Keymap;
-pub use tabs::Wanted;
 use terminal::Terminal;
-use theme::{Theme, Tone};
-
-use crate::fleet::process;
-use crate::ops::Workspace;
-use crate::store::Lock;
+use theme::Theme;
 
 /// How often the spinner turns. With no job running, nothing wakes the loop.
 const TICK: Duration = Duration::from_millis(100);

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use color_eyre::Result;
 use color_eyre::eyre::ensure;
 
+use super::action::Action;
+use super::context::Context;
 use super::tabs::reworded;
-use super::widgets::{Doc, Phrase};
-use super::{Action, Context, Tone};
-use crate::model::{Marker, Surface, text};
+use crate::model::{Doc, Marker, Phrase, Surface, Tone};
 use crate::native::{Aspect, Changed, Diff, Origin, Status};
 use crate::ops::inventory::{self, Capture, Pinning, Release};
 use crate::ops::{Prepared, Workspace};
 use crate::store::Plan;
+use crate::sys::text;
 
 const ASKING: &str = "Asking Claude Code";
 

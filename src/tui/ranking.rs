@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use color_eyre::Result;
 
+use super::context::Context;
 use super::dialogs::Confirm;
 use super::jobs::Task;
-use super::widgets::Doc;
-use super::{Context, Tone};
 use crate::audit::overlap::Scored;
-use crate::model::{Scorer, ScorerChoice};
+use crate::model::{Doc, Scorer, ScorerChoice, Tone};
 use crate::ops::Settings;
 use crate::ops::ranking::{fetch, model_fetchable, model_present};
 

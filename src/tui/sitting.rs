@@ -4,11 +4,12 @@ use color_eyre::Result;
 use color_eyre::eyre::ensure;
 use rustc_hash::FxHashSet;
 
+use super::action::Action;
+use super::context::{Context, Request};
 use super::dialogs::{Field, Form};
-use super::widgets::Doc;
-use super::{Action, Context, Request, Tone};
-use crate::fleet::git::{self, Git};
-use crate::model::{Pair, Version, shell, text};
+use crate::model::{Doc, Pair, Tone, Version, shell};
+use crate::sys::git::{self, Git};
+use crate::sys::text;
 
 const MESSAGE: &str = "Message";
 

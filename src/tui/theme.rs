@@ -3,47 +3,12 @@
 use std::env;
 
 use ratatui::style::{Color, Modifier, Style};
-use strum::{Display, EnumString, VariantArray};
+use strum::VariantArray;
 
-use crate::model::Severity;
+use crate::model::Tone;
 
 const DEFAULTS: &str = include_str!("../../assets/theme.toml");
 const BACKGROUND: &str = "background";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
-#[strum(serialize_all = "kebab-case")]
-pub enum Tone {
-    Plain,
-    Strong,
-    Dim,
-    Heading,
-    Border,
-    /// The border of whatever takes the keys.
-    Focus,
-    Selected,
-    Key,
-    /// The name of something that Claude Code ships.
-    Native,
-    /// The name of a component.
-    Ours,
-    /// Words that both sides use.
-    Shared,
-    Good,
-    Caution,
-    Bad,
-    Added,
-    Removed,
-}
-
-impl From<Severity> for Tone {
-    fn from(severity: Severity) -> Tone {
-        match severity {
-            Severity::Error => Tone::Bad,
-            Severity::Warning => Tone::Caution,
-            Severity::Note => Tone::Dim,
-        }
-    }
-}
 
 #[derive(Debug, thiserror::Error)]
 pub enum ThemeError {

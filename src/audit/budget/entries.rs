@@ -6,9 +6,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Limits, native};
 use crate::bake::{self, listing};
-use crate::fleet::Fleet;
-use crate::fleet::installed::{Installed, Status, Usage};
+use crate::host::claude::machine::{Installed, Usage};
+use crate::host::loaded::Status;
 use crate::model::{Component, Document, Kind, Place, Row};
+use crate::repo::Fleet;
 
 const DAY_MILLISECONDS: f64 = 86_400_000.0;
 

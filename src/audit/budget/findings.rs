@@ -1,7 +1,7 @@
 use super::{Budget, Fate, thousands};
-use crate::model::rules::budget as rules;
-use crate::model::text::count;
+use crate::audit::budget::rules;
 use crate::model::{Facts, Finding, Row, shell};
+use crate::sys::text::count;
 
 const LARGEST_NAMED: usize = 3;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use crate::bake::listing::ENTRY_CAP;
-use crate::fleet::installed::HostSettings;
+use crate::host::claude::settings::HostSettings;
 
 const WINDOW: usize = 200_000;
 const LONG_WINDOW: usize = 1_000_000;

@@ -9,6 +9,7 @@ pub mod entries;
 mod findings;
 mod limits;
 mod native;
+pub mod rules;
 
 use std::collections::BTreeMap;
 

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::lookup::{Claim, Natives, Roster};
 use super::sides;
-use crate::fleet::installed::{InstalledComponent, Status};
-use crate::model::rules::collision as rules;
+use crate::audit::collision::rules;
+use crate::host::loaded::{InstalledComponent, Status};
 use crate::model::{Finding, Rule, Version};
 
 pub fn findings(roster: &Roster) -> Vec<Finding> {

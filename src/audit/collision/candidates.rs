@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::sides::{self, Likeness};
-use crate::fleet::frontmatter;
-use crate::fleet::installed::{Installed, InstalledComponent, Level, Misplacement, Origin, Status, Stray};
-use crate::model::rules::collision as rules;
+use crate::audit::collision::rules;
+use crate::host::claude::folders::{Misplacement, Stray};
+use crate::host::claude::machine::Installed;
+use crate::host::loaded::{InstalledComponent, Level, Origin, Status};
 use crate::model::{Finding, Kind};
+use crate::repo::frontmatter;
 
 type Side<'a> = &'a InstalledComponent;
 

@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::{Basis, boundary, grouping, sides};
+use crate::audit::collision::rules;
 use crate::audit::texts;
-use crate::fleet::installed::InstalledComponent;
-use crate::model::rules::collision as rules;
-use crate::model::{Finding, text};
+use crate::host::loaded::InstalledComponent;
+use crate::model::Finding;
 use crate::rank::{RankError, Similar, Text};
+use crate::sys::text;
 
 /// A longer cluster is named by its first two members and a count.
 const NAMED_IN_FULL: usize = 3;

@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::sides;
-use crate::fleet::installed::drift::{self, Drift};
-use crate::fleet::installed::{INDEX_FILE, Installed, InstalledPlugin, PluginState, working_folder};
-use crate::model::rules::collision as rules;
-use crate::model::{Facts, Finding, Severity, shell, text};
+use crate::audit::collision::rules;
+use crate::audit::working_folder::working_folder;
+use crate::host::claude::drift::{self, Drift};
+use crate::host::claude::index::INDEX_FILE;
+use crate::host::claude::installs::{InstalledPlugin, PluginState};
+use crate::host::claude::machine::Installed;
+use crate::model::{Facts, Finding, Severity, shell};
+use crate::sys::text;
 
 pub fn findings(installed: &Installed, drifts: &[Option<Drift>]) -> Vec<Finding> {
     let mut findings: Vec<Finding> =

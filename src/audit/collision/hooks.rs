@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::sides;
-use crate::fleet::installed::{Hook, Matcher};
-use crate::model::rules::collision as rules;
+use crate::audit::collision::rules;
+use crate::host::claude::hooks::{Hook, Matcher};
 use crate::model::{Facts, Finding};
 
 /// Stands for the tools that only a match-all matcher catches.

@@ -6,9 +6,12 @@ use std::path::PathBuf;
 use rustc_hash::FxHashMap;
 
 use super::sides;
-use crate::fleet::installed::{HostSettings, InstalledComponent, Status, Stray};
-use crate::model::{Class, Marker, Surface, text};
+use crate::host::claude::folders::Stray;
+use crate::host::claude::settings::HostSettings;
+use crate::host::loaded::{InstalledComponent, Status};
+use crate::model::{Class, Marker, Surface};
 use crate::native::Inventory;
+use crate::sys::text;
 
 /// The names that Claude Code itself uses.
 #[derive(Clone, Copy)]

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use super::health::plugin_command;
 use super::sides::{self, Likeness};
-use crate::fleet::installed::{InstalledComponent, InstalledPlugin, Status};
-use crate::model::rules::collision as rules;
-use crate::model::{Finding, Kind, Severity, text};
+use crate::audit::collision::rules;
+use crate::host::claude::installs::InstalledPlugin;
+use crate::host::loaded::{InstalledComponent, Status};
+use crate::model::{Finding, Kind, Severity};
+use crate::sys::text;
 
 type Side<'a> = &'a InstalledComponent;
 

@@ -15,10 +15,12 @@ mod health;
 mod hooks;
 mod lookup;
 mod losers;
+pub mod rules;
 mod sides;
 mod spellings;
 mod strays;
 
+use crate::host::claude::extra::as_installed;
 use rayon::prelude::*;
 
 pub use clusters::Cluster;
@@ -26,12 +28,13 @@ pub use health::{explain_drift, explain_state};
 pub use lookup::{Answer, Holder, Natives};
 
 use self::lookup::Roster;
-use crate::fleet::Fleet;
-use crate::fleet::installed::drift::Drift;
-use crate::fleet::installed::{self, Installed, PluginState, Status};
+use crate::host::claude::drift::Drift;
+use crate::host::claude::installs::PluginState;
+use crate::host::claude::machine::Installed;
+use crate::host::loaded::Status;
 use crate::model::Finding;
-use crate::model::rules::collision as rules;
 use crate::rank::{RankError, Ranker};
+use crate::repo::Fleet;
 
 /// The score from which two descriptions compete, unless the user sets another.
 pub const OVERLAP: f64 = 0.5;
@@ -81,7 +84,7 @@ pub fn of_installed(installed: &Installed, basis: Basis) -> Result<Audit, RankEr
 
 /// What a repository's components would do to each other and to the built-ins, once installed.
 pub fn of_repository(fleet: &Fleet, basis: Basis) -> Result<Audit, RankError> {
-    let components = installed::as_installed(fleet);
+    let components = as_installed(fleet);
     let competing =
         components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::Conditional));
     let (clusters, mut findings) = clusters::find(competing, basis)?;
@@ -99,5 +102,5 @@ pub fn answer_installed(name: &str, installed: &Installed, natives: Natives) -> 
 }
 
 pub fn answer_repository(name: &str, fleet: &Fleet, natives: Natives) -> Answer {
-    Roster::new(&installed::as_installed(fleet), natives, &Default::default()).answer(name, &[])
+    Roster::new(&as_installed(fleet), natives, &Default::default()).answer(name, &[])
 }

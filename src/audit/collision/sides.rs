@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use crate::audit::collision::rules::DESCRIPTION_OVERLAP;
 use crate::bake;
-use crate::fleet::installed::{InstalledComponent, drift};
-use crate::model::rules::collision::DESCRIPTION_OVERLAP;
-use crate::model::{Facts, Finding, Kind, Rule, text};
+use crate::host::claude::drift;
+use crate::host::loaded::InstalledComponent;
+use crate::model::{Facts, Finding, Kind, Rule};
+use crate::sys::text;
 
 /// Past this many, a list ends in a count.
 const LISTED: usize = 8;

@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::lookup::{Claim, Roster};
 use super::sides::{self, Likeness};
-use crate::fleet::installed::{InstalledComponent, Origin, Status};
-use crate::model::rules::collision as rules;
-use crate::model::{Finding, Kind, Severity, text};
+use crate::audit::collision::rules;
+use crate::host::loaded::{InstalledComponent, Origin, Status};
+use crate::model::{Finding, Kind, Severity};
+use crate::sys::text;
 
 /// When the same sources share more copies than this, the cause is one install too many.
 const COPIES_LISTED: usize = 3;

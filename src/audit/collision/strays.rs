@@ -6,9 +6,12 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 
 use super::sides;
-use crate::fleet::installed::{Installed, Level, Misplacement, Stray};
-use crate::model::rules::collision as rules;
-use crate::model::{Facts, Finding, Severity, shell, text};
+use crate::audit::collision::rules;
+use crate::host::claude::folders::{Misplacement, Stray};
+use crate::host::claude::machine::Installed;
+use crate::host::loaded::Level;
+use crate::model::{Facts, Finding, Severity, shell};
+use crate::sys::text;
 
 /// The misplaced skills that no link or copy brings into reach.
 pub fn unreached(installed: &Installed) -> Vec<&Stray> {

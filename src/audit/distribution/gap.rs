@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use super::installer::{self, CONTAINER_DEPTH, FALLBACK_DEPTH, Miss, SKIPPED, Search, Step};
 use super::plugins::Plugin;
 use super::tree::{SKILL_FILE, Tree};
-use crate::model::{Explained, Kind, text};
+use crate::model::{Explained, Kind};
+use crate::sys::text;
 
 /// Why the installer never reaches a file.
 #[derive(Clone, Debug, PartialEq, Eq)]

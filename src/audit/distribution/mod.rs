@@ -12,6 +12,7 @@ mod checks;
 mod gap;
 pub mod installer;
 mod plugins;
+pub mod rules;
 mod sightings;
 mod skill;
 mod story;
@@ -28,10 +29,9 @@ pub use gap::PluginGap;
 pub use plugins::{Marketplace, Plugin};
 pub use skill::Skill;
 
-use crate::fleet::git::{self, Git, GitError};
-use crate::fleet::{Fleet, ScanError};
-use crate::model::rules::{distribution as rules, fleet as reading};
 use crate::model::{Finding, Severity};
+use crate::repo::{Fleet, ScanError, rules as reading};
+use crate::sys::git::{self, Git, GitError};
 use installer::{Installer, Mode, Search};
 use tree::Tree;
 

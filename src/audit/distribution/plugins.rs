@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::fleet::Fleet;
-use crate::fleet::loader::{self, LoadedPlugin, Origin, Refusal, Source};
-use crate::fleet::manifest::{self, Declared, Manifest};
+use crate::host::claude::plugin::{self, Declarer, LoadedPlugin, Refusal, Source};
 use crate::model::{Explained, Kind};
+use crate::repo::Fleet;
+use crate::repo::manifest::{self, Declared, Manifest};
 
 #[derive(Clone, Debug)]
 pub struct Plugin {
@@ -55,7 +55,7 @@ impl Marketplace {
         let mut marketplace = match fleet.marketplace.clone().map_or_else(read, |known| Ok(Some(known))) {
             Ok(None) => Marketplace::default(),
             Ok(Some(manifest)) => Marketplace {
-                refusal: loader::marketplace_fault(&manifest).map(|fault| (fault, None)),
+                refusal: plugin::marketplace_fault(&manifest).map(|fault| (fault, None)),
                 plugins: listed(fleet, &manifest),
                 manifest: Some(manifest),
             },
@@ -92,7 +92,7 @@ fn listed(fleet: &Fleet, marketplace: &Manifest) -> Vec<Plugin> {
     let entries: Vec<Declared> = marketplace.entries().collect();
     let names: FxHashSet<&str> = entries.iter().filter_map(|entry| entry.text("name")).collect();
     let load = |(index, &entry): (usize, &Declared)| {
-        let mut plugin = plugin(fleet, loader::source(marketplace, entry), Some((index, entry)));
+        let mut plugin = plugin(fleet, plugin::source(marketplace, entry), Some((index, entry)));
         let manifests = plugin.loaded.manifest.as_ref().map(Manifest::declared).into_iter().chain([entry]);
         let missing = manifests.flat_map(dependencies).find(|name| !names.contains(name)).map(str::to_owned);
         if let (Some(name), Source::Local(_)) = (missing, &plugin.source) {
@@ -115,12 +115,12 @@ fn plugin(fleet: &Fleet, source: Source, listed: Option<(usize, Declared)>) -> P
     let (index, entry) = listed.unzip();
     let loaded = match &source {
         Source::Local(folder) => {
-            loader::load_within(&fleet.root, &fleet.root.join(folder), entry, &fleet.documents)
+            plugin::load_within(&fleet.root, &fleet.root.join(folder), entry, &fleet.documents)
         }
         Source::Remote => LoadedPlugin::default(),
         Source::Invalid => {
             let expected = "a path inside the marketplace that starts with `./`";
-            let refusal = Refusal::Field { origin: Origin::Entry, key: "source", expected };
+            let refusal = Refusal::Field { declarer: Declarer::Entry, key: "source", expected };
             LoadedPlugin { refusal: Some(refusal), ..LoadedPlugin::default() }
         }
     };

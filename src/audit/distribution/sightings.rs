@@ -9,8 +9,8 @@ use super::installer::{Outcome, Visit};
 use super::skill::Load;
 use super::tree::Tree;
 use super::{Aside, Distribution, Plugin};
-use crate::fleet::Fleet;
 use crate::model::Kind;
+use crate::repo::Fleet;
 
 /// What is known of one real file, by however many paths it is reached.
 #[derive(Default)]

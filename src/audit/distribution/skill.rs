@@ -11,8 +11,9 @@ use super::installer::{self, Outcome, Refusal, Step};
 use super::sightings::{Sightings, sightings};
 use super::tree::Tree;
 use super::{Aside, Distribution, Plugin};
-use crate::fleet::Fleet;
-use crate::model::{Document, Finding, text};
+use crate::model::{Document, Finding};
+use crate::repo::Fleet;
+use crate::sys::text;
 
 /// What the installer does with a file.
 #[derive(Clone, Debug, PartialEq, Eq)]

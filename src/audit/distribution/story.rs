@@ -5,7 +5,8 @@ use strum::VariantArray;
 use super::installer::{self, Outcome, Step};
 use super::skill::Fate;
 use super::{Distribution, Skill};
-use crate::model::{Document, Reading, text};
+use crate::model::{Document, Reading};
+use crate::sys::text;
 
 /// The sentences for one channel. The last is the result.
 #[derive(Clone, Debug)]

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::fleet::{Fleet, ScanError, limits};
+use crate::repo::{Fleet, ScanError};
+use crate::sys::limits;
 
 pub const SKILL_FILE: &str = "SKILL.md";
 /// A plugin in category folders, and a skill in category folders of its own.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::recheck::{self, Standing};
 use super::{Candidate, Detection, Side, Sides};
-use crate::model::rules::overlap as rules;
+use crate::audit::overlap::rules;
 use crate::model::{Facts, Finding, Pair, Rule, shell};
 
 /// The files that a finding points to when its component is gone.

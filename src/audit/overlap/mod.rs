@@ -10,6 +10,7 @@ mod detection;
 pub mod gate;
 pub mod recheck;
 mod recommendation;
+pub mod rules;
 mod scored;
 mod sides;
 

@@ -7,12 +7,13 @@ use std::fmt;
 use super::sides::own_text;
 use super::{Side, Sides};
 use crate::bake;
-use crate::fleet::legacy;
 use crate::model::{
     Class, Component, ComponentId, Dismissal, InvocableBy, Marker, ObservationClass, Pair, Row, Source,
-    Surface, Version, text,
+    Surface, Version,
 };
+use crate::repo::legacy;
 use crate::store::Store;
+use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {

@@ -1,10 +1,10 @@
 use rustc_hash::FxHashMap;
 
 use crate::audit::texts;
-use crate::fleet::Fleet;
 use crate::model::Scorer;
 use crate::native::Inventory;
 use crate::rank::{RankError, Ranker, Scores, Why};
+use crate::repo::Fleet;
 
 /// Every surface against every component, by their indices in the inventory and the fleet.
 /// Rulings and baked text change no score, so this lasts until either list is read again.

@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use crate::bake;
-use crate::fleet::Fleet;
 use crate::model::{
-    Class, Component, ComponentId, ComponentSeen, Dismissal, Pair, Row, RuledOn, Surface, SurfaceSeen, text,
+    Class, Component, ComponentId, ComponentSeen, Dismissal, Pair, Row, RuledOn, Surface, SurfaceSeen,
 };
 use crate::native::Inventory;
+use crate::repo::Fleet;
 use crate::store::Store;
+use crate::sys::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]

@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use super::Subject;
 use crate::audit::overlap::recheck::{self, Change};
 use crate::audit::overlap::{Side, Sides};
-use crate::model::rules::self_check as rules;
-use crate::model::{Facts, Finding, ObservationClass, Row, Rule, Version, text};
+use crate::audit::self_check::rules;
+use crate::model::{Facts, Finding, ObservationClass, Row, Rule, Version};
 use crate::native::Inventory;
 use crate::store::{PlacedRow, Problem, commit_in};
+use crate::sys::text;
 
 /// What the rows are compared with.
 #[derive(Clone, Debug)]

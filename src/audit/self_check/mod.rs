@@ -12,18 +12,20 @@
 mod currency;
 mod parity;
 mod presence;
+pub mod rules;
 
 use std::path::Path;
 
 use serde::Serialize;
 
 pub use self::currency::Current;
-use crate::fleet::{Fleet, conflict, text_file};
-use crate::model::rules::self_check as rules;
+
 use crate::model::{Facts, Finding, Severity};
 use crate::native::Inventory;
+use crate::repo::Fleet;
 use crate::store::view::ViewError;
 use crate::store::{Change, PlacedRow, Problem, Store};
+use crate::sys::text_file;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
@@ -132,7 +134,7 @@ fn view_finding(view: &Result<Change, ViewError>) -> Option<Finding> {
 /// Outside the generated part, the markers would leave the view in sync.
 fn view_conflict(view: &Result<Change, ViewError>) -> Option<Finding> {
     let Change { path, before, .. } = view.as_ref().ok()?;
-    Some(conflict::find(&text_file::decode(before.clone()?).text)?.finding("view", path))
+    crate::repo::rules::conflict_markers(|| "view".into(), path, &text_file::decode(before.as_ref()?).text)
 }
 
 fn alias_problem(placed: &PlacedRow, store: &Path, inventory: &Inventory) -> Option<Problem> {

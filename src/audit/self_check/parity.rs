@@ -8,13 +8,12 @@ use std::path::Path;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::audit::self_check::rules;
 use crate::bake::marks::{Gate, Marks};
-use crate::fleet::Fleet;
-use crate::model::rules::self_check as rules;
-use crate::model::{
-    Component, Encoding, Facts, Finding, Kind, ObservationClass, Row, Rule, Severity, Verdict, shell,
-};
+use crate::model::{Component, Facts, Finding, Kind, ObservationClass, Row, Rule, Severity, Verdict, shell};
+use crate::repo::Fleet;
 use crate::store::{PlacedRow, Problem};
+use crate::sys::Encoding;
 
 pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem> {
     let mut problems = Vec::new();

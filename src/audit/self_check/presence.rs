@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::SelfCheck;
+use crate::audit::self_check::rules;
 use crate::bake::marks::Gate;
-use crate::fleet::{Fleet, manifest};
-use crate::model::rules::self_check as rules;
-use crate::model::{Facts, Finding, Kind, text};
+use crate::model::{Facts, Finding, Kind};
+use crate::repo::{Fleet, manifest};
+use crate::sys::text;
 
 const PROVENANCE: [&str; 3] = ["bundled", "built-in", "session-provided"];
 

@@ -9,7 +9,7 @@ use super::pair::{Basis, Callee, Evidence, Grade, Link};
 use super::pool::{Member, Pool, Standing};
 use super::prose::{self, Passage, Token, Zone};
 use super::words::{self, NEGATION, Words};
-use crate::model::rules::synergy as rules;
+use crate::audit::synergy::rules;
 use crate::model::{Facts, Finding, Kind, Rule, Severity};
 
 /// How many words before a name its verb may stand.

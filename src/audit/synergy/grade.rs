@@ -10,8 +10,8 @@ use super::pair::{self, Basis, Callee, Evidence, Grade, Link, Pair};
 use super::pool::{Member, Pool, Standing};
 use super::stages::Stage;
 use super::{calls, prose};
+use crate::audit::synergy::rules;
 use crate::audit::texts;
-use crate::model::rules::synergy as rules;
 use crate::model::{Facts, Finding, Kind, Rule};
 use crate::rank::{RankError, Ranker};
 

@@ -19,6 +19,7 @@ mod pool;
 mod prose;
 pub mod record;
 pub mod registry;
+pub mod rules;
 mod stages;
 pub mod transplant;
 mod words;

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use strum::Display;
 
-use crate::model::rules::synergy as rules;
+use crate::audit::synergy::rules;
 use crate::model::{Facts, Finding, Kind, Place};
 
 /// Best first.

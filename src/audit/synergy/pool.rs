@@ -1,5 +1,6 @@
 //! Everything that could be one side of a pair. Hooks are not here: nothing can call one.
 
+use crate::host::claude::assets::servers;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,11 +12,14 @@ use super::pair::{Basis, Callee, Evidence, Side};
 use super::prose::{self, Passage, Zone};
 use super::registry::Entry;
 use super::words::{self, NEGATION};
-use crate::fleet::installed::{self, Installed, Server, Status, WorkingFolder};
-use crate::fleet::manifest::{Declared, Manifest};
-use crate::fleet::text_file::TextFile;
-use crate::fleet::{Fleet, frontmatter};
+use crate::audit::working_folder::{WorkingFolder, working_folder};
+use crate::host::claude::assets::Server;
+use crate::host::claude::machine::Installed;
+use crate::host::loaded::Status;
 use crate::model::{Document, Kind, Place};
+use crate::repo::manifest::{Declared, Manifest};
+use crate::repo::{Fleet, frontmatter};
+use crate::sys::text_file::TextFile;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -82,7 +86,7 @@ impl Member {
             path: path.to_owned(),
             description: document.description(),
             description_line: document.fields.field("description").map_or_else(body_line, |field| field.line),
-            folder: installed::working_folder(&document),
+            folder: working_folder(&document),
             document,
         }
     }
@@ -197,7 +201,7 @@ impl Pool {
                 plugin.manifest.iter().map(Manifest::declared).chain(entry).collect();
             let keywords = declarers.iter().flat_map(|by| [by.list("keywords"), by.list("tags")]).flatten();
             plugins.insert(plugin.name.clone(), keywords.map(str::to_owned).collect());
-            let servers = installed::servers(&fleet.root.join(&plugin.folder), &declarers);
+            let servers = servers(&fleet.root.join(&plugin.folder), &declarers);
             members.extend(servers.iter().map(|server| Member::server(&plugin.name, server)));
         }
         Pool::new(Scope::Repository, members, plugins)

@@ -6,7 +6,8 @@
 use std::ops::Range;
 
 use super::words;
-use crate::model::{Document, text};
+use crate::model::Document;
+use crate::sys::text;
 
 /// How far a sentence is followed either way from a word, in bytes.
 const REACH: usize = 240;

@@ -3,7 +3,8 @@
 
 use super::prose::{self, Zone};
 use super::words::{self, Words};
-use crate::model::{Document, text};
+use crate::model::Document;
+use crate::sys::text;
 
 /// The first words of keys that describe an entry and do not start one.
 static FIELD: Words = Words::exactly(

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 
 use crate::bake::body::{self, Body, Section};
-use crate::fleet::frontmatter;
-use crate::fleet::text_file::TextFile;
 use crate::model::{Version, markdown};
+use crate::repo::frontmatter;
+use crate::sys::text_file::TextFile;
 
 /// The plugin's changelog in whatever case it is named, else where one would go.
 pub fn path(folder: &Path) -> PathBuf {

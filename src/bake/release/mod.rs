@@ -11,10 +11,11 @@ pub use changelog::path as changelog_path;
 pub use version::{in_manifest, manifests};
 
 use super::{Piece, wording};
-use crate::fleet::text_file::{self, Cause};
-use crate::fleet::{Fleet, Plugin, ReadError, limits};
 use crate::model::{Row, markdown};
+use crate::repo::{Fleet, Plugin};
 use crate::store::{Change, Plan};
+use crate::sys::text_file::{self, Cause};
+use crate::sys::{ReadError, limits};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReleaseError {
@@ -102,7 +103,7 @@ fn edit(plan: &mut Plan, path: &Path, change: impl FnOnce(&str) -> String) -> Re
         Some(planned) => planned.after.clone(),
         None => text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?,
     };
-    let file = text_file::decode(before.clone().unwrap_or_default());
+    let file = text_file::decode(before.as_deref().unwrap_or_default());
     let after = text_file::encode(&change(&file.text), file.encoding)
         .ok_or_else(|| ReadError::new(path, Cause::Undecodable))?;
     plan.push(Change { path: path.to_owned(), before, after: Some(after) });

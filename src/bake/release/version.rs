@@ -8,8 +8,9 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::bake::body::splice;
-use crate::fleet::manifest::{self, Declared, Manifest};
-use crate::fleet::{Fleet, Plugin, ReadError, json};
+use crate::repo::manifest::{self, Declared, Manifest};
+use crate::repo::{Fleet, Plugin};
+use crate::sys::{ReadError, json};
 
 /// A manifest that gives the plugin a version.
 pub struct Site {

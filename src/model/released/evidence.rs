@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::model::{EvidenceLine, InvocableBy, Marker, Row, Source, SurfaceSeen, text};
+use crate::model::{EvidenceLine, InvocableBy, Marker, Row, Source, SurfaceSeen};
+use crate::sys::text;
 
 /// The lines that 0.1.0 kept out of a skill. Most are the Python tool's notes on how it found the pair.
 const WITHHELD: [&str; 7] = [

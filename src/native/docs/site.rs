@@ -5,9 +5,7 @@ use std::time::Duration;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use ureq::Agent;
 
-use crate::fleet::{limits, text_file};
-use crate::model::text;
-use crate::native::{self, http};
+use crate::sys::{http, limits, process, text, text_file};
 
 const BASE: &str = "https://code.claude.com/docs";
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -79,7 +77,7 @@ impl Site {
         {
             return Err(DocsError::NotAnAddress(base.to_owned()));
         }
-        Ok(Site { base: base.to_owned(), agent: http::agent(native::timeout(BODY_TIMEOUT)) })
+        Ok(Site { base: base.to_owned(), agent: http::agent(process::timeout(BODY_TIMEOUT)) })
     }
 
     /// `typed` is a slug, or a page's address. Either way only `base` is asked.
@@ -123,7 +121,7 @@ impl Site {
         });
         let address = address.to_owned();
         match body {
-            Ok(bytes) => Ok(text_file::decode(bytes).text),
+            Ok(bytes) => Ok(text_file::decode(&bytes).text),
             Err(ureq::Error::StatusCode(status)) => Err(DocsError::Refused { address, status }),
             Err(ureq::Error::BodyExceedsLimit(_)) => Err(DocsError::TooLarge { address }),
             Err(cause) => Err(DocsError::Unreachable { address, cause }),

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
-use crate::model::text;
 use crate::native::Lane;
+use crate::sys::text;
 
 #[derive(Debug, thiserror::Error)]
 #[error("no table of commands was found in it; give the raw Markdown of the commands page")]

@@ -12,8 +12,8 @@ use super::{Prepared, Workspace, budget};
 use crate::audit::self_check::{self, Current, Subject};
 use crate::bake::release::ReleaseError;
 use crate::bake::{self, BakeError, Scope, Skip, Skipped};
-use crate::fleet::{Fleet, Plugin};
 use crate::model::{Finding, Kind, Pair, Routing, Row, Severity};
+use crate::repo::{Fleet, Plugin};
 use crate::store::{Plan, Store, StoreError, view};
 
 #[derive(Debug, thiserror::Error)]

@@ -7,11 +7,12 @@ use serde_json::Value;
 
 use super::{ApplyError, rows_of};
 use crate::bake::release::{self, Release};
-use crate::fleet::git::{Git, GitError};
-use crate::fleet::{Plugin, json, text_file};
 use crate::model::Row;
 use crate::ops::Workspace;
+use crate::repo::Plugin;
 use crate::store::{Plan, Store};
+use crate::sys::git::{Git, GitError};
+use crate::sys::{json, text_file};
 
 /// One plugin as its users have it.
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ impl Baseline {
         if git.ask(&["rev-parse", "--verify", "--quiet", "HEAD"])?.is_none() {
             return Ok(now);
         }
-        let show = |path: &Path| Ok(git.committed(path)?.map(|bytes| text_file::decode(bytes).text));
+        let show = |path: &Path| Ok(git.committed(path)?.map(|bytes| text_file::decode(&bytes).text));
         let manifests: Vec<Option<String>> =
             release::manifests(plugin).iter().map(|path| show(path)).collect::<Result<_, GitError>>()?;
         let version = manifests.iter().flatten().find_map(|text| release::in_manifest(text, plugin));

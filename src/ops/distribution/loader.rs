@@ -9,9 +9,9 @@ use serde_json::{Map, Value, json};
 
 use super::stage;
 use super::verify::{NoAnswer, Tool, differences};
+use crate::audit::distribution::rules;
 use crate::audit::distribution::{Distribution, Marketplace, listed};
-use crate::fleet::loader::Loaded;
-use crate::model::rules::distribution as rules;
+use crate::host::claude::plugin::Loaded;
 use crate::model::{Explained, Facts, Kind, Rule};
 use crate::native::capture::SESSION;
 

@@ -10,9 +10,9 @@ pub use verify::{Programs, Trial, Verification};
 use super::Settings;
 use crate::audit::Settled;
 use crate::audit::distribution::{self, Distribution};
-use crate::fleet::{Fleet, ScanError};
 use crate::model::Finding;
-use crate::model::rules::fleet::NO_COMPONENTS;
+use crate::repo::rules::NO_COMPONENTS;
+use crate::repo::{Fleet, ScanError};
 use crate::store::{Lock, Store, StoreError, TransactionError};
 
 #[derive(Debug, thiserror::Error)]

@@ -10,9 +10,9 @@ use serde_json::{Value, json};
 use walkdir::WalkDir;
 
 use crate::audit::distribution::{Marketplace, Plugin};
-use crate::fleet::loader::{self, Refusal};
-use crate::fleet::{limits, manifest};
-use crate::model::text;
+use crate::host::claude::plugin::{self, Refusal};
+use crate::repo::manifest;
+use crate::sys::{limits, text};
 
 const NAME: &str = "skillvet-verify";
 
@@ -22,7 +22,7 @@ pub fn disarmed_copy(root: &Path, copy: &Path, marketplace: &Marketplace) -> io:
     let mut entries = Vec::new();
     for (plugin, folder) in marketplace.plugins.iter().filter_map(|plugin| Some((plugin, plugin.folder()?))) {
         let mut entry =
-            marketplace.entry(plugin).map_or_else(|| json!({ "name": "plugin" }), loader::disarmed);
+            marketplace.entry(plugin).map_or_else(|| json!({ "name": "plugin" }), plugin::disarmed);
         entry["source"] = format!("./{}", text::slashed(folder)).into();
         entries.push(entry);
         if let Some(text) = manifest_text(plugin).filter(|_| copy.join(folder).is_dir()) {
@@ -37,7 +37,7 @@ pub fn disarmed_copy(root: &Path, copy: &Path, marketplace: &Marketplace) -> io:
 
 fn manifest_text(Plugin { loaded, .. }: &Plugin) -> Option<String> {
     match (&loaded.manifest, &loaded.refusal) {
-        (Some(own), _) => Some(loader::disarmed(own.declared()).to_string()),
+        (Some(own), _) => Some(plugin::disarmed(own.declared()).to_string()),
         (None, Some(Refusal::Unreadable { .. })) => Some("not JSON".to_owned()),
         (None, _) => None,
     }

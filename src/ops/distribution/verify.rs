@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{installer, loader};
+use crate::audit::distribution::rules::PREDICTION_DIFFERS;
 use crate::audit::distribution::{Distribution, listed};
-use crate::fleet::process;
-use crate::model::rules::distribution::PREDICTION_DIFFERS;
-use crate::model::{Explained, Facts, Finding, text};
-use crate::native::sandbox::{Finished, RunError, Sandbox};
+use crate::model::{Explained, Facts, Finding};
+use crate::sys::sandbox::{Finished, RunError, Sandbox};
+use crate::sys::{process, text};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -104,11 +104,7 @@ impl Tool {
     }
 
     pub fn run(&self, arguments: &[&str], input: &str) -> Result<Finished, RunError> {
-        self.sandbox.run(
-            self.sandbox.command(&self.path).args(arguments),
-            input,
-            crate::native::timeout(TIMEOUT),
-        )
+        self.sandbox.run(self.sandbox.command(&self.path).args(arguments), input, process::timeout(TIMEOUT))
     }
 
     fn version(&self) -> Option<String> {

@@ -8,12 +8,11 @@ pub use pin::{Pinning, pin_change, plan_pin, write_pin};
 pub use release::{Release, Tie, Touch};
 pub use upstream::{Claim, upstream, with_docs};
 
-use crate::fleet::{ReadError, text_file};
+use super::Settings;
 use crate::model::Version;
 use crate::native::capture::{CaptureError, Claude};
 use crate::native::{Inventory, Origin};
-
-use super::Settings;
+use crate::sys::{ReadError, text_file};
 
 /// How far a run may go to learn what the installed Claude Code ships.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,11 +2,10 @@
 
 use serde_json::Value;
 
-use crate::fleet::{ReadError, json, limits, text_file};
-use crate::model::Encoding;
 use crate::native::{Inventory, Origin};
 use crate::ops::Settings;
 use crate::store::{Change, Plan, Recovered, Transaction, TransactionError};
+use crate::sys::{Encoding, ReadError, json, limits, text_file};
 
 #[derive(Debug, thiserror::Error)]
 pub enum PinError {
@@ -34,7 +33,7 @@ pub fn pin_change(settings: &Settings, inventory: &Inventory) -> Result<Change, 
 pub fn plan_pin(settings: &Settings, inventory: &Inventory) -> Result<Pinning, ReadError> {
     let (path, shown) = (&settings.pin, settings.shown(&settings.pin));
     let before = text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?;
-    let saved = before.clone().map(text_file::decode);
+    let saved = before.as_deref().map(text_file::decode);
     let document: Option<Value> =
         saved.as_ref().map(|saved| json::parse(path, saved.exact(path)?)).transpose()?;
     let earlier = document

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::fleet::Fleet;
 use crate::model::{ComponentId, Pair, Scorer, Surface, Verdict};
 use crate::native::{self, Diff, Inventory};
 use crate::ops::Workspace;
 use crate::rank::RankError;
+use crate::repo::Fleet;
 
 /// What ties one of our components to a surface.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 
-use crate::fleet::{ReadError, limits, text_file};
-use crate::model::text;
 use crate::native::Inventory;
 use crate::native::docs::table::{self, NoTable};
 use crate::native::docs::{self, Crosscheck, DocsError, Page, Site};
 use crate::ops::Settings;
+use crate::sys::{ReadError, limits, text, text_file};
 
 const COMMANDS_PAGE: &str = "commands";
 

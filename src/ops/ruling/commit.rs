@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::editor::Touched;
 use super::{Edit, EditError, Ledger, Prepared};
 use crate::bake::Skipped;
-use crate::fleet::text_file;
 use crate::ops::{Workspace, seeds};
 use crate::store::{Plan, Recovered, Store, Transaction};
+use crate::sys::text_file;
 
 /// A change that is on disk.
 #[derive(Debug)]

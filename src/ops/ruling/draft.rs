@@ -4,13 +4,14 @@ use jiff::civil::Date;
 
 use super::{Dismissing, EditError, refuse};
 use crate::audit::overlap::Sides;
-use crate::fleet::legacy;
 use crate::model::{
     Baked, BakedText, Class, Dismissal, DismissedSurface, EvidenceLine, Fingerprints, Integration,
     Observation, ObservationClass, Pair, Recheck, Routing, Row, RowSurface, RuledOn, Source, Surface,
-    Verdict, text,
+    Verdict,
 };
+use crate::repo::legacy;
 use crate::store;
+use crate::sys::text;
 
 pub const STOCK_REASONS: [&str; 4] = [
     "They share words, not a job.",

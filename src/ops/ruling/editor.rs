@@ -4,10 +4,11 @@ use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
 use super::{Dismissing, Draft, Edit, EditError, Ledger, draft, refuse};
-use crate::audit::overlap::Sides;
 use crate::audit::overlap::recheck::{self, Change};
-use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Row, Verdict, rules, text};
+use crate::audit::overlap::{self, Sides};
+use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Row, Verdict};
 use crate::store::Store;
+use crate::sys::text;
 
 pub struct Editor<'a> {
     pub sides: Sides<'a>,
@@ -233,7 +234,7 @@ impl Editor<'_> {
             .flat_map(|pair| pair.finding_names().map(|name| (name, pair)))
             .collect();
         let seen_to = |entry: &BacklogEntry| {
-            touched.get(&entry.name).filter(|_| rules::overlap::ALL.iter().any(|rule| rule.id == entry.rule))
+            touched.get(&entry.name).filter(|_| overlap::rules::ALL.iter().any(|rule| rule.id == entry.rule))
         };
         if self.store.backlog().all(|entry| seen_to(entry).is_none()) {
             return;

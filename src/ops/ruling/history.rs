@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::{Done, EditError, Ledger, Prepared, refuse};
-use crate::fleet::git::{Git, Uncommitted};
-use crate::model::text;
 use crate::ops::Workspace;
 use crate::store::{Plan, TransactionError};
+use crate::sys::git::{Git, Uncommitted};
+use crate::sys::text;
 
 /// Each step holds whole files, so the oldest steps stop being undoable past this.
 const UNDO_BYTES: usize = 256 << 20;

@@ -18,10 +18,10 @@ pub use history::History;
 pub use prepare::Prepared;
 
 use crate::bake::{BakeError, Edited};
-use crate::fleet::ReadError;
-use crate::fleet::git::GitError;
 use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Project, Row, Version};
 use crate::store::{Recovered, StoreError, TransactionError};
+use crate::sys::ReadError;
+use crate::sys::git::GitError;
 
 /// The pair of an existing ruling is given as the store has it.
 #[derive(Clone, Debug)]

@@ -3,8 +3,8 @@
 //! That release hashed a collision's files whole, with whatever was baked into them then. Once that
 //! text changes, nothing can tell that the rest has not, so the change itself has to put the facts in.
 
-use crate::audit::Settled;
-use crate::model::{Acceptance, Place, rules};
+use crate::audit::{Settled, collision};
+use crate::model::{Acceptance, Place};
 use crate::ops::{Workspace, collisions, ranking};
 use crate::store::{Plan, Store};
 
@@ -13,7 +13,7 @@ impl Workspace {
     pub(in crate::ops) fn restate_acceptances(&self, store: &mut Store, baking: &Plan) {
         let Workspace { settings, fleet, inventory, .. } = self;
         let is_on_a_collision =
-            |ruling: &Acceptance| rules::collision::ALL.iter().any(|rule| rule.id == ruling.rule);
+            |ruling: &Acceptance| collision::rules::ALL.iter().any(|rule| rule.id == ruling.rule);
         if baking.is_empty() || !store.accepted().any(is_on_a_collision) {
             return;
         }

@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use super::Unit;
 use crate::bake::Piece;
+use crate::model::Row;
 use crate::model::markdown::{code, prose};
-use crate::model::{Row, text};
+use crate::sys::text;
 
 pub fn title(unit: &Unit) -> String {
     format!("Bake native-overlap verdicts into {}", text::one_line(&unit.plugin))

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::fleet::{git, json, process};
-use crate::native::sandbox::{RunError, Sandbox};
-use crate::native::timeout;
+use crate::sys::process::{self, timeout};
+use crate::sys::sandbox::{RunError, Sandbox};
+use crate::sys::{git, json};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::{SweepError, Unit, body};
-use crate::fleet::{ReadError, json, limits, text_file};
-use crate::model::text;
 use crate::ops::{Settings, Workspace, apply};
 use crate::store::{Change, Plan, Store};
+use crate::sys::{ReadError, json, limits, text, text_file};
 
 /// A file's path, and its content before and after.
 type Kept = (PathBuf, Option<Content>, Option<Content>);

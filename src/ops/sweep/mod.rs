@@ -22,10 +22,10 @@ use self::local::Undo;
 use super::apply::{self, Application, ApplyError, Baseline, Request};
 use super::{EditError, Prepared, Workspace};
 use crate::bake::{Piece, Skipped, listing};
-use crate::fleet::ReadError;
-use crate::fleet::git::GitError;
-use crate::model::{Row, shell, text};
+use crate::model::{Row, shell};
 use crate::store::{Plan, StoreError};
+use crate::sys::git::GitError;
+use crate::sys::{ReadError, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SweepError {

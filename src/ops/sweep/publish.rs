@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use super::gh::Gh;
 use super::{State, SweepError, Unit, body, local, started};
 use crate::bake::{self, release};
-use crate::fleet::git::{Git, GitError};
-use crate::fleet::text_file;
 use crate::ops::{Workspace, apply};
+use crate::sys::git::{Git, GitError};
+use crate::sys::text_file;
 
 /// The local branches of sweeps; none outside git.
 pub fn branches(repo: &Path) -> Result<Vec<String>, GitError> {

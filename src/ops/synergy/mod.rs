@@ -13,12 +13,14 @@ use crate::audit::Settled;
 use crate::audit::collision::OVERLAP;
 use crate::audit::synergy::record::Record;
 use crate::audit::synergy::{self, Pair, Pool, Scope, registry};
-use crate::fleet::installed::{Installed, Locations};
-use crate::fleet::{Fleet, ReadError, ScanError, frontmatter};
+use crate::host::claude::locations::Locations;
+use crate::host::claude::machine::Installed;
 use crate::model::{Acceptance, Finding, Project, Scorer};
 use crate::native::Inventory;
 use crate::rank::{RankError, Ranker};
+use crate::repo::{Fleet, ScanError, frontmatter};
 use crate::store::{Store, StoreError};
+use crate::sys::ReadError;
 
 const REGISTRY: &str = "LOCAL_SKILL_REGISTRY.md";
 /// Where a project or a plugin keeps its registry.

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use super::Scan;
 use super::tracks::{children, name_of};
 use crate::audit::synergy::record::Record;
-use crate::fleet::installed::Locations;
-use crate::fleet::{ReadError, limits, text_file};
-use crate::model::text;
+use crate::host::claude::locations::Locations;
 use crate::ops::privacy::PrivacyError;
 use crate::ops::{Audience, Settings};
 use crate::store::{Change, Plan, Transaction, TransactionError};
+use crate::sys::{ReadError, limits, text, text_file};
 
 const PREFIX: &str = "synergy_scan_";
 
@@ -85,7 +84,7 @@ impl Scan {
 /// People add notes to a scan, so a second one on the same day goes below the first.
 fn append(path: &Path, report: &str) -> Result<(), SaveError> {
     let before = text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?;
-    let after = match before.clone().map(text_file::decode) {
+    let after = match before.as_deref().map(text_file::decode) {
         Some(file) => text_file::encode(&format!("{}\n{report}", file.exact(path)?), file.encoding),
         None => Some(report.as_bytes().to_vec()),
     };

@@ -1,13 +1,12 @@
 //! Finds the projects to compare, and reads what each says of itself.
 
-use std::env;
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use crate::audit::synergy::transplant::{self, Canon, Track, Transplant};
-use crate::fleet::{frontmatter, text_file};
-use crate::model::text;
 use crate::ops::Settings;
+use crate::repo::frontmatter;
+use crate::sys::{text, text_file};
 
 const CANON: [&str; 2] = ["CLAUDE.md", "README.md"];
 /// The most names of unopened files listed for one track.

@@ -1,19 +1,20 @@
 //! Gathers what the self-check looks at.
 
+use crate::audit::self_check;
 use std::path::PathBuf;
 
 use super::UpkeepError;
 use crate::audit::Settled;
-use crate::audit::self_check::{self, Current, SelfCheck, Status, Subject};
-use crate::fleet::Fleet;
-use crate::fleet::text_file::Cause;
-use crate::model::rules::self_check::INVALID_STORE;
+use crate::audit::self_check::{Current, SelfCheck, Status, Subject};
 use crate::model::{Facts, Finding, Scorer, Severity, Version};
 use crate::native::{Inventory, Origin};
 use crate::ops::inventory::{self, Capture};
 use crate::ops::{Settings, Workspace, WorkspaceError, seeds};
-use crate::store::view::ViewError;
-use crate::store::{self, Lock, Problem, Store, StoreError, view};
+use crate::repo::Fleet;
+use crate::store::rules::INVALID_STORE;
+use crate::store::view::{self, ViewError};
+use crate::store::{self, Lock, Problem, Store, StoreError};
+use crate::sys::text_file::Cause;
 
 /// The self-check of the repository at one moment. With no store, only whether a change was interrupted.
 pub fn self_check(workspace: &Workspace, current: &Current) -> Result<SelfCheck, WorkspaceError> {

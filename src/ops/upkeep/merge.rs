@@ -3,12 +3,11 @@
 use std::path::Path;
 
 use super::UpkeepError;
-use crate::fleet::git::Git;
-use crate::fleet::{ReadError, limits, text_file};
-use crate::model::text;
 use crate::ops::Settings;
 use crate::store::merge::{self, Outcome, Versions};
 use crate::store::{Change, Plan, Recovered, Transaction};
+use crate::sys::git::Git;
+use crate::sys::{ReadError, limits, text, text_file};
 
 const ATTRIBUTE: &str = "merge=skillvet";
 const DRIVER_KEY: &str = "merge.skillvet.driver";

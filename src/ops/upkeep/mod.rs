@@ -4,16 +4,17 @@ mod checkup;
 mod generate;
 pub mod merge;
 
+use std::path::PathBuf;
+
 pub use checkup::{Checkup, Reached, Request, pinned_current, self_check};
 pub use generate::{Generated, generate, view_drift};
 
-use std::path::PathBuf;
-
-use crate::fleet::git::GitError;
-use crate::fleet::{ReadError, ScanError};
 use crate::ops::WorkspaceError;
 use crate::rank::RankError;
+use crate::repo::ScanError;
 use crate::store::{StoreError, TransactionError};
+use crate::sys::ReadError;
+use crate::sys::git::GitError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum UpkeepError {

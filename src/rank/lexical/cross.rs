@@ -9,10 +9,10 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 
 use super::vector::{Bag, Index, Rarity, Vector};
-use crate::model::text::one_line;
 use crate::rank::claims::claims;
 use crate::rank::words::{spaced, tokens};
 use crate::rank::{Text, tables};
+use crate::sys::text::one_line;
 
 /// How many times a word of the name counts, and one of the plugin's name.
 const NAME: f32 = 2.0;

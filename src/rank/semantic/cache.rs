@@ -13,8 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::encoder::Encoder;
 use super::passage::{Encoding, Key, Passage};
-use crate::fleet::text_file;
 use crate::rank::RankError;
+use crate::sys::text_file;
 
 /// Change it with anything that changes what a passage encodes to.
 const FORMAT: &[u8] = b"skillvet vectors 1\n";

@@ -9,8 +9,8 @@ use ureq::Agent;
 use ureq::http::StatusCode;
 
 use super::model::Part;
-use crate::native::{self, http};
 use crate::rank::RankError;
+use crate::sys::{http, process};
 
 /// How long one request may run. A slow line just takes several, and a stalled one is noticed.
 const ONE_REQUEST: Duration = Duration::from_secs(120);
@@ -31,7 +31,7 @@ pub fn all(
 ) -> Result<(), RankError> {
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
     let _held = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(unwritable(folder))?;
-    let agent = http::agent(native::timeout(ONE_REQUEST));
+    let agent = http::agent(process::timeout(ONE_REQUEST));
     let (mut before, total) = (0, parts.iter().map(|part| part.bytes).sum());
     for part in parts {
         let path = folder.join(part.name);

@@ -11,8 +11,8 @@ use tokenizers::Tokenizer;
 use super::bert::Bert;
 use super::model::{CONFIG, TOKENIZER, WEIGHTS};
 use super::passage::{Encoding, Passage, mean, unit};
-use crate::model::text;
 use crate::rank::RankError;
+use crate::sys::text;
 
 /// Descriptions put the job first, and time grows with every token read.
 const MOST_TOKENS: usize = 64;

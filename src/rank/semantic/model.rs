@@ -9,8 +9,8 @@ use sha2::{Digest, Sha256};
 
 use super::download::{self, Progress};
 use super::encoder::Encoder;
-use crate::model::text;
 use crate::rank::RankError;
+use crate::sys::text;
 
 pub const CONFIG: &str = "config.json";
 pub const TOKENIZER: &str = "tokenizer.json";

@@ -4,9 +4,9 @@ use std::iter;
 
 use sha2::{Digest, Sha256};
 
-use crate::model::text;
 use crate::rank::claims::claims;
 use crate::rank::{Text, words};
+use crate::sys::text;
 
 /// Read by the model in one piece, as `name: sentence sentence`.
 pub struct Passage<'a> {

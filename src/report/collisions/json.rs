@@ -3,12 +3,15 @@ use serde_json::{Map, Value, json};
 use strum::VariantArray;
 
 use super::plugins::{self, Row};
+use crate::audit::collision::rules::DESCRIPTION_OVERLAP;
 use crate::audit::collision::{self, Answer, Cluster, Holder};
-use crate::fleet::installed::{AssetClass, Installed, InstalledComponent, Presence, Status};
-use crate::model::rules::collision::DESCRIPTION_OVERLAP;
-use crate::model::{Finding, Kind, text};
+use crate::host::claude::assets::{AssetClass, Presence};
+use crate::host::claude::machine::Installed;
+use crate::host::loaded::{InstalledComponent, Status};
+use crate::model::{Finding, Kind};
 use crate::ops::collisions::{Collisions, Subject};
 use crate::report::{self, findings};
+use crate::sys::text;
 
 pub fn render(report: &Collisions) -> String {
     let clusters: FxHashMap<&str, &Cluster> =

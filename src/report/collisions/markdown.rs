@@ -3,9 +3,10 @@ use std::fmt::Write;
 use super::plugins::{self, COLUMNS, Row};
 use crate::audit::collision::Answer;
 use crate::model::markdown::{cell, code, prose};
-use crate::model::{Finding, Kind, text};
+use crate::model::{Finding, Kind};
 use crate::ops::collisions::Collisions;
 use crate::report::findings;
+use crate::sys::text;
 
 pub fn render(report: &Collisions, assets: bool) -> String {
     let open = super::by_rule(report);

@@ -7,12 +7,13 @@ mod text;
 
 use std::collections::BTreeSet;
 
-use super::{Format, github, sarif};
+use super::format::Format;
+use super::{github, sarif};
 use crate::audit::collision::Answer;
-use crate::fleet::installed::Status;
-use crate::model::rules::fleet::UNREADABLE_FILE;
+use crate::host::loaded::Status;
 use crate::model::{Finding, Kind};
 use crate::ops::collisions::{Collisions, Subject};
+use crate::repo::rules::UNREADABLE_FILE;
 
 /// `assets` adds each plugin's components to the text and the Markdown; JSON always has them.
 pub fn render(report: &Collisions, format: Format, assets: bool) -> String {

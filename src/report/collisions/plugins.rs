@@ -3,10 +3,14 @@
 use strum::VariantArray;
 use unicode_width::UnicodeWidthStr;
 
-use crate::fleet::installed::drift::Drift;
-use crate::fleet::installed::{AssetClass, Installed, InstalledComponent, InstalledPlugin, Presence};
-use crate::model::{Kind, text};
+use crate::host::claude::assets::{AssetClass, Presence};
+use crate::host::claude::drift::Drift;
+use crate::host::claude::installs::InstalledPlugin;
+use crate::host::claude::machine::Installed;
+use crate::host::loaded::InstalledComponent;
+use crate::model::Kind;
 use crate::ops::collisions::{Collisions, Subject};
+use crate::sys::text;
 
 pub const COLUMNS: [&str; 9] =
     ["Plugin", "Version", "State", "Skills", "Agents", "Commands", "MCP", "Hooks", "Drift"];

@@ -4,10 +4,10 @@ use anstyle::Style;
 
 use super::plugins::{self, Row};
 use crate::audit::collision::Answer;
-use crate::model::text;
 use crate::ops::collisions::Collisions;
 use crate::report::findings;
 use crate::report::style::{self, CAUTION, DIM, HEADING, STRONG, paint};
+use crate::sys::text;
 
 pub fn render(report: &Collisions, assets: bool) -> String {
     let mut out = report.answer.as_ref().map(answer).unwrap_or_default();

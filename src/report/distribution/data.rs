@@ -4,10 +4,11 @@ use serde_json::{Map, Value, json};
 
 use super::{basis, verdict};
 use crate::audit::distribution::{Distribution, Plugin, Skill, installer};
-use crate::fleet::loader::{self, Source};
-use crate::model::{Kind, text};
+use crate::host::claude::plugin::{self, Source};
+use crate::model::Kind;
 use crate::ops::distribution::{Audited, Trial, Verification};
 use crate::report::{self, findings};
+use crate::sys::text;
 
 pub fn json(audited: &Audited) -> String {
     let found = &audited.distribution;
@@ -18,7 +19,7 @@ pub fn json(audited: &Audited) -> String {
         [
             ("schema", json!(1)),
             ("read", json!({ "skill_files": found.skills.len(), "git": found.knows_tracked })),
-            ("predicted_for", json!({ "skills": installer::VERSION, "claude": loader::VERSION })),
+            ("predicted_for", json!({ "skills": installer::VERSION, "claude": plugin::VERSION })),
             ("cli", json!({ "offered": found.search.offered(), "offered_full_depth": found.full_depth.offered() })),
             ("plugins", found.marketplace.local().map(skills_of).collect::<Map<_, _>>().into()),
             ("marketplace", found.marketplace.plugins.iter().map(entry).collect()),

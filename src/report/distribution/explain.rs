@@ -6,10 +6,12 @@ use serde_json::{Value, json};
 
 use super::data;
 use crate::audit::distribution::Skill;
-use crate::model::{Finding, markdown, text};
+use crate::model::{Finding, markdown};
 use crate::ops::distribution::Audited;
+use crate::report::format::Format;
 use crate::report::style::{self, BAD, GOOD, HEADING, STRONG, paint};
-use crate::report::{self, Format, findings, github, sarif};
+use crate::report::{self, findings, github, sarif};
+use crate::sys::text;
 
 pub fn explain(audited: &Audited, skills: &[&Skill], format: Format) -> String {
     let concerns = |finding: &&Finding| skills.iter().any(|skill| skill.is_named_in(finding));

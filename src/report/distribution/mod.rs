@@ -7,8 +7,10 @@ mod prose;
 pub use explain::explain;
 pub use prose::outcome;
 
-use super::{Format, github, sarif};
+use super::format::Format;
+use super::{github, sarif};
 use crate::ops::distribution::Audited;
+use crate::sys::text;
 
 pub fn render(audited: &Audited, format: Format) -> String {
     match format {
@@ -29,7 +31,7 @@ pub fn verdict_of(defects: usize, is_empty: bool) -> String {
     match defects {
         0 if is_empty => "nothing to audit".to_owned(),
         0 => "ships as intended".to_owned(),
-        n => crate::model::text::count(n, "defect"),
+        n => text::count(n, "defect"),
     }
 }
 

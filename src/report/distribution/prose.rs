@@ -4,10 +4,12 @@ use std::fmt::Write;
 
 use super::{basis, verdict};
 use crate::audit::distribution::{self, Distribution, installer, is_curation, is_defect};
-use crate::model::{Finding, Kind, markdown, text};
+use crate::host::claude::plugin;
+use crate::model::{Finding, Kind, markdown};
 use crate::ops::distribution::{Audited, Trial};
 use crate::report::findings;
 use crate::report::style::{self, BAD, GOOD, HEADING, paint};
+use crate::sys::text;
 
 pub fn text(audited: &Audited) -> String {
     let mut out = format!("{}\n\n", paint(HEADING, title(audited)));
@@ -67,7 +69,7 @@ fn overview(audited: &Audited) -> Vec<(String, String)> {
     let aside: Vec<String> =
         found.set_aside().into_iter().map(|(aside, n)| text::count(n, aside.noun())).collect();
     lines.extend((!aside.is_empty()).then(|| ("Not meant to ship".to_owned(), aside.join(", "))));
-    let modelled = format!("skills {} and Claude Code {}", installer::VERSION, crate::fleet::loader::VERSION);
+    let modelled = format!("skills {} and Claude Code {}", installer::VERSION, plugin::VERSION);
     lines.push(("Predicted for".to_owned(), modelled));
     let trials = audited.verification.iter().flat_map(|verification| &verification.trials);
     lines.extend(trials.map(|trial| (format!("Real {}", trial.program), outcome(trial))));

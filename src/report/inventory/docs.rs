@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::model::text;
 use crate::native::docs::Crosscheck;
 use crate::ops::inventory::Claim;
+use crate::sys::text;
 
 /// One line of evidence for each quote; with nothing to find, the page itself.
 pub fn claim_text(claim: &Claim) -> String {

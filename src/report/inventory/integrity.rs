@@ -2,9 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::model::{Source, markdown, text};
+use crate::model::{Source, markdown};
 use crate::native::{CountsAre, Inventory, Lane, Status};
 use crate::report::style::{self, BAD, CAUTION, GOOD, paint};
+use crate::sys::text;
 
 /// The inventory in a phrase: `the shipped catalogue (Claude Code 2.1.358)`.
 pub fn described(inventory: &Inventory) -> String {

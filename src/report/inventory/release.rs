@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{described, integrity_json};
-use crate::model::{Source, Surface, markdown, text};
+use crate::model::{Source, Surface, markdown};
 use crate::native::{Aspect, Changed};
 use crate::ops::inventory::{Release, Tie, Touch};
 use crate::report::style::{self, CAUTION, DIM, HEADING, NAME, paint};
+use crate::sys::text;
 
 const CONTEXT_WORDS: usize = 6;
 const CANDIDATES_SHOWN: usize = 5;

@@ -3,10 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::audit::overlap::{Candidate, Existing, Origin, Orphan, Recommendation, Resurfaced, Sides};
-use crate::fleet::legacy;
-use crate::model::{Dismissal, InvocableBy, Kind, Surface, text};
+use crate::model::{Dismissal, InvocableBy, Kind, Surface};
 use crate::ops::Overview;
+use crate::repo::legacy;
 use crate::report::{findings, inventory};
+use crate::sys::text;
 
 const NOTE: &str =
     "Candidates only: a person gives each its verdict. Nothing here says that a surface is available.";

@@ -5,10 +5,12 @@ mod outline;
 mod registry;
 mod sections;
 
+use crate::report::json;
 use serde_json::json;
 
 use self::registry::Registry;
-use super::{Format, budget, findings, github, json, sarif};
+use super::format::Format;
+use super::{budget, findings, github, sarif};
 use crate::ops::{self, Overview, WorkspaceError};
 
 /// The Python tool's JSON, with our additions.

@@ -5,9 +5,10 @@ use serde_json::{Value, json};
 use super::outline::Block;
 use crate::audit::overlap::recheck::Standing;
 use crate::bake::Piece;
-use crate::model::{Pair, Row, text};
+use crate::model::{Pair, Row};
 use crate::ops::Workspace;
 use crate::store::Problem;
+use crate::sys::text;
 
 pub struct Registry<'a> {
     workspace: &'a Workspace,

@@ -6,10 +6,11 @@ use super::outline::{Block, Outline};
 use super::registry::Registry;
 use crate::audit::budget::Budget;
 use crate::audit::overlap::{Candidate, Recommendation, Sides};
-use crate::model::{Class, Marker, text};
+use crate::model::{Class, Marker};
 use crate::native::CountsAre;
 use crate::ops::Overview;
 use crate::report::{budget, inventory};
+use crate::sys::text;
 
 pub fn outline(overview: &Overview, registry: &Registry, listing: &Budget) -> Outline {
     let workspace = &overview.workspace;

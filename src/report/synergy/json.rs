@@ -3,9 +3,10 @@ use serde_json::{Value, json};
 use super::{Pairing, Report};
 use crate::audit::synergy::transplant::{Quotation, Track, Transplant};
 use crate::audit::synergy::{Evidence, Pair};
-use crate::model::{Decision, text};
+use crate::model::Decision;
 use crate::ops::synergy::{Registry, Scan, Sorted, Transplants};
 use crate::report::{self, findings};
+use crate::sys::text;
 
 /// What was not measured has no key, so that it cannot be read as none.
 pub fn json(report: &Report) -> String {

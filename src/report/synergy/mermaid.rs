@@ -2,7 +2,7 @@ use std::fmt::Write;
 
 use super::Report;
 use crate::audit::synergy::{Grade, Pair};
-use crate::model::text;
+use crate::sys::text;
 
 /// The proposed and the kept pairs as a flowchart, with a box round each plugin.
 pub fn mermaid(report: &Report) -> String {

@@ -12,9 +12,9 @@ pub use text::text;
 
 use crate::audit::synergy::Pair;
 use crate::audit::synergy::transplant::Track;
-use crate::model::text::{count, slashed};
 use crate::model::{Decision, Finding};
 use crate::ops::synergy::{Registry, Scan, Sorted, Transplants};
+use crate::sys::text::{count, slashed};
 
 pub const NOTHING_TO_PAIR: &str = "There is nothing to pair: that takes two plugins.";
 

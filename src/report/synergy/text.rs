@@ -2,9 +2,10 @@ use std::fmt::Write;
 
 use super::{Pairing, Report, depth};
 use crate::audit::synergy::{Grade, Pair};
-use crate::model::{Place, text};
+use crate::model::Place;
 use crate::report::findings;
 use crate::report::style::{CAUTION, DIM, GOOD, HEADING, NAME, paint, paragraph};
+use crate::sys::text;
 
 const INDENT: usize = 10;
 

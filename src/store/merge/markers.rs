@@ -3,10 +3,9 @@
 use similar::{DiffTag, TextDiff, TextMerge};
 
 use super::Versions;
-use crate::fleet::text_file;
-use crate::model::Encoding;
 use crate::store::file;
 use crate::store::layout::newline_of;
+use crate::sys::{Encoding, text_file};
 
 /// Differences fewer than twice this many lines apart are shown as one conflict.
 const CONFLICT_REACH: usize = 8;
@@ -35,7 +34,7 @@ pub fn marked(ours: &str, theirs: &str) -> String {
 
 /// What plain git would make of the files. `None` unless all three are text.
 pub fn by_lines(files: Versions<&[u8]>) -> Option<Vec<u8>> {
-    let decoded = files.map(|bytes| text_file::decode(bytes.to_vec()));
+    let decoded = files.map(|bytes| text_file::decode(bytes));
     let texts =
         decoded.as_ref().try_map(|file| (file.encoding != Encoding::Invalid).then_some(&file.text).ok_or(()));
     let Versions { base, ours, theirs } = texts.ok()?;

@@ -13,8 +13,8 @@ use super::layout::Written;
 use super::rulings::SETTLED_BY;
 use super::view::{Page, Region};
 use super::{Store, StoreError, file};
-use crate::fleet::text_file::{self, Cause};
-use crate::fleet::{ReadError, limits};
+use crate::sys::text_file::{self, Cause};
+use crate::sys::{ReadError, limits};
 
 /// The three versions of something.
 #[derive(Clone, Copy, Debug)]
@@ -99,7 +99,7 @@ pub fn merge(path: &Path, files: Versions<&[u8]>) -> Merged {
 }
 
 fn by_entries(path: &Path, files: Versions<&[u8]>) -> Result<(Vec<u8>, Vec<String>), StoreError> {
-    let decoded = files.map(|bytes| text_file::decode(bytes.to_vec()));
+    let decoded = files.map(|bytes| text_file::decode(bytes));
     let texts = decoded.as_ref().try_map(|file| file.exact(path))?;
     let is_view = !texts.ours.trim_start().starts_with(['{', '[']) && texts.ours.contains("native-surfaces");
     let (text, conflicts) = if is_view { views(path, texts)? } else { stores(path, texts)? };

@@ -21,11 +21,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Recovery, TransactionError, fault, target};
-use crate::fleet::git::Git;
-use crate::fleet::json;
-use crate::model::text;
 use crate::store::Change;
 use crate::store::plan::current;
+use crate::sys::git::Git;
+use crate::sys::{json, text};
 
 pub const FOLDER: &str = ".skillvet-journal";
 const RECORD: &str = "record.json";

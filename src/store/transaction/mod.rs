@@ -12,12 +12,13 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use self::journal::Journal;
 pub use self::lock::Lock;
+
+use self::journal::Journal;
 use super::{Change, Plan};
-use crate::fleet::{ReadError, limits};
-use crate::model::rules::self_check::INTERRUPTED_CHANGE;
-use crate::model::{Facts, Finding, text};
+use crate::model::{Facts, Finding};
+use crate::store::rules::INTERRUPTED_CHANGE;
+use crate::sys::{ReadError, limits, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TransactionError {

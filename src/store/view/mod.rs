@@ -11,9 +11,10 @@ use std::path::{Path, PathBuf};
 
 pub(super) use self::page::Page;
 pub(super) use self::region::Region;
+
 use super::plan::current;
 use super::{Change, Store, file};
-use crate::fleet::{ReadError, text_file};
+use crate::sys::{ReadError, text_file};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ViewError {
@@ -26,7 +27,7 @@ pub enum ViewError {
 /// The change that brings the view at `path` in line with `store`. In sync, its two sides are equal.
 pub fn refresh(store: &Store, path: &Path) -> Result<Change, ViewError> {
     let before = current(path)?;
-    let decoded = text_file::decode(before.clone().unwrap_or_else(|| region::new_file().into()));
+    let decoded = text_file::decode(before.as_deref().unwrap_or(region::new_file().as_bytes()));
     let region = Region::find(path, decoded.exact(path)?)?;
     let old = region.block();
     let page = items::page(store, &Page::parse(&old), &old);

@@ -5,10 +5,10 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::{Dialog, Flow, Pager};
-use crate::tui::context::Callback;
+use crate::model::{Doc, Tone};
+use crate::tui::action::Action;
+use crate::tui::context::{Callback, Context};
 use crate::tui::events::Input;
-use crate::tui::widgets::Doc;
-use crate::tui::{Action, Context, Tone};
 
 pub struct Confirm {
     pager: Pager,

@@ -8,9 +8,10 @@ use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use crate::model::{Phrase, Tone};
 use crate::tui::keymap::Key;
-use crate::tui::widgets::{Editor, Phrase};
-use crate::tui::{Theme, Tone};
+use crate::tui::theme::Theme;
+use crate::tui::widgets::Editor;
 
 type Check = Box<dyn Fn(&str) -> Result<(), String>>;
 

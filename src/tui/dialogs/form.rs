@@ -9,11 +9,13 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::field::Control;
 use super::{Dialog, Field, Flow, Values, picker};
+use crate::model::{Doc, Phrase, Tone};
+use crate::tui::action::Action;
+use crate::tui::context::{Context, Request};
 use crate::tui::drafts::Draft;
 use crate::tui::events::Input;
 use crate::tui::keymap::Key;
-use crate::tui::widgets::{Choice, Chooser, Doc, Page, Panel, Phrase, centred};
-use crate::tui::{Action, Context, Request, Tone};
+use crate::tui::widgets::{Choice, Chooser, Page, Panel, centred};
 
 const ACTIONS: &[Action] = &[
     Action::Submit,

@@ -1,10 +1,10 @@
 //! The keys that work on a tab, as the keymap has them.
 
 use super::Pager;
+use crate::model::{Doc, Phrase, Tone};
+use crate::tui::action::Action;
 use crate::tui::keymap::Keymap;
 use crate::tui::tabs::Tab;
-use crate::tui::widgets::{Doc, Phrase};
-use crate::tui::{Action, Tone};
 
 const KEY_CELLS: usize = 23;
 const IN_A_FORM: &[Action] =

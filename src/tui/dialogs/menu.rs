@@ -5,10 +5,12 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::{Dialog, Flow};
-use crate::model::text;
+use crate::model::{Doc, Phrase, Tone};
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::events::Input;
-use crate::tui::widgets::{Browse, Doc, Item, List, Page, Panel, Phrase, Row};
-use crate::tui::{Action, Context, Tone};
+use crate::tui::widgets::{Browse, Item, List, Page, Panel, Row};
 
 const ACTIONS: &[Action] =
     &[Action::Back, Action::Open, Action::Down, Action::Up, Action::PageDown, Action::PageUp];

@@ -20,8 +20,9 @@ pub use menu::{Menu, Shortcut};
 pub use pager::Pager;
 pub use picker::Picker;
 
+use super::action::Action;
+use super::context::Context;
 use super::events::Input;
-use super::{Action, Context};
 
 pub enum Flow {
     Stay,

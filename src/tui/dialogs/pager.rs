@@ -7,11 +7,12 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::{Dialog, Flow};
-use crate::fleet::{limits, text_file};
-use crate::model::Place;
+use crate::model::{Doc, Phrase, Place, Tone};
+use crate::sys::{limits, text_file};
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::events::Input;
-use crate::tui::widgets::{Doc, Page, Panel, Phrase, centred};
-use crate::tui::{Action, Context, Tone};
+use crate::tui::widgets::{Page, Panel, centred};
 
 const NOTICE_WIDTH: u16 = 88;
 const WHEEL_LINES: isize = 3;

@@ -5,9 +5,10 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use super::{Dialog, Flow};
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::events::Input;
 use crate::tui::widgets::{Choice, Chooser};
-use crate::tui::{Action, Context};
 
 type Picked<T> = Box<dyn FnMut(&T, &mut Context) -> Result<()>>;
 

@@ -3,9 +3,10 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
+use crate::model::{Phrase, Tone};
+use crate::tui::action::Action;
+use crate::tui::app::App;
 use crate::tui::tabs::Offer;
-use crate::tui::widgets::Phrase;
-use crate::tui::{Action, App, Tone};
 
 const GAP: &str = "  ";
 

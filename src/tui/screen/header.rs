@@ -5,9 +5,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use crate::model::{Phrase, Tone};
+use crate::tui::TICK;
+use crate::tui::app::App;
 use crate::tui::tabs::Tab;
-use crate::tui::widgets::Phrase;
-use crate::tui::{App, TICK, Tone};
 
 const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
 

@@ -6,8 +6,9 @@ mod header;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 
-use super::widgets::{Panel, Phrase};
-use super::{App, Tone};
+use super::app::App;
+use super::widgets::Panel;
+use crate::model::{Phrase, Tone};
 
 /// From this width the list and the detail stand side by side.
 const WIDE: u16 = 120;

@@ -4,19 +4,20 @@ use std::sync::Arc;
 
 use color_eyre::Result;
 
-use crate::audit::collision::{self, Answer, Cluster, Natives};
-use crate::fleet::installed::Locations;
-use crate::model::rules::collision as rules;
-use crate::model::{Decision, Finding, text};
+use crate::audit::collision::{self, Answer, Cluster, Natives, rules};
+use crate::host::claude::locations::Locations;
+use crate::model::{Decision, Doc, Finding, Phrase, Tone};
 use crate::ops::collisions::{self, Collisions, Subject};
 use crate::ops::{Workspace, ranking};
 use crate::rank;
-use crate::report::collisions::{self as report, plugins};
+use crate::report::collisions as report;
+use crate::report::collisions::plugins;
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, Form, Pager, Values};
 use crate::tui::tabs::Tab;
 use crate::tui::tabs::findings::{Audit, Audited, Findings};
-use crate::tui::widgets::{Doc, Phrase};
-use crate::tui::{Action, Context, Tone};
 
 const NAME: &str = "Name";
 /// A generated fleet can put thousands in one cluster, and the pane is laid out on every frame.

@@ -7,12 +7,14 @@ use super::live::Live;
 use super::{Offer, Tab};
 use crate::audit::Settled;
 use crate::audit::distribution::{Distribution, PluginGap, Skill, is_curation, is_defect};
-use crate::model::{Decision, Finding, Place, text};
+use crate::model::{Decision, Doc, Finding, Phrase, Place, Tone};
 use crate::ops::distribution::{Programs, Verification, all_findings};
 use crate::ops::{Ledger, Workspace};
 use crate::report::distribution::{outcome, verdict_of};
-use crate::tui::widgets::{Browse, Doc, Item, List, Phrase, Row};
-use crate::tui::{Action, Context, Tone};
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
+use crate::tui::widgets::{Browse, Item, List, Row};
 
 pub fn tab() -> Box<dyn Tab> {
     Box::<Channels>::default()

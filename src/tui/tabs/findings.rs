@@ -7,13 +7,14 @@ use color_eyre::Result;
 use super::live::Live;
 use super::{Offer, Tab};
 use crate::audit::Settled;
-use crate::model::{Acceptance, Decision, Finding, Place, Severity};
+use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Place, Severity, Tone};
 use crate::ops::{Edit, Ledger, Workspace};
 use crate::report::findings::tally;
 use crate::store::check_trigger;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, Form};
-use crate::tui::widgets::{Browse, Doc, Item, List, Phrase, Row};
-use crate::tui::{Action, Context, Tone};
+use crate::tui::widgets::{Browse, Item, List, Row};
 
 const REASON: &str = "Reason";
 const TRIGGER: &str = "Trigger";
@@ -33,7 +34,7 @@ pub trait Audit: Clone + PartialEq + Send + 'static {
 
     /// How a person may rule on this finding.
     fn decisions(&self, finding: &Finding) -> &'static [Decision] {
-        Decision::allowed_for(finding.rule)
+        finding.rule.decisions
     }
 
     /// Adds to the detail of a finding.
@@ -189,7 +190,7 @@ pub fn rule(findings: Vec<Finding>, decision: Decision, ledger: Ledger, subject:
             .hint("Why, for whoever reads this next")
             .recall(super::recent(earlier)),
     ];
-    if Decision::VERDICTS.contains(&decision) {
+    if decision.is_verdict() {
         let check = |text: &str| {
             if text.is_empty() { Ok(()) } else { check_trigger(text).map_err(|why| why.to_string()) }
         };

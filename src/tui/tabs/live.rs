@@ -2,10 +2,11 @@
 
 use color_eyre::Result;
 
+use crate::model::{Doc, Tone};
 use crate::ops::Workspace;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::jobs::Task;
-use crate::tui::widgets::Doc;
-use crate::tui::{Action, Context, Tone};
 
 pub struct Live<T> {
     task: Option<Task<T>>,

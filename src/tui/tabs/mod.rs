@@ -9,12 +9,14 @@ mod overlap;
 mod synergy;
 
 use color_eyre::Result;
-pub use overlap::{find, reworded};
 use rustc_hash::FxHashSet;
 
-use super::widgets::{Browse, Doc, Phrase};
-use super::{Action, Context};
-use crate::model::{Pair, Place};
+pub use overlap::{find, reworded};
+
+use super::action::Action;
+use super::context::Context;
+use super::widgets::Browse;
+use crate::model::{Doc, Pair, Phrase, Place};
 
 /// The pair, or the side of one, that the screen was asked to open on.
 #[derive(Clone, Debug, Default)]

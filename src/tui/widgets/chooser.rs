@@ -4,11 +4,13 @@ use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::{Browse, Editor, Item, List, Panel, Phrase, Row, centred};
-use crate::model::text;
+use super::{Browse, Editor, Item, List, Panel, Row, centred};
+use crate::model::{Phrase, Tone};
+use crate::sys::text;
+use crate::tui::action::Action;
 use crate::tui::events::Input;
 use crate::tui::keymap::Keymap;
-use crate::tui::{Action, Theme, Tone};
+use crate::tui::theme::Theme;
 
 const WIDTH: u16 = 100;
 const ROWS: usize = 14;

@@ -1,82 +1,12 @@
-//! Prose for a pane, laid out for whatever width the pane turns out to have.
+//! Lays a `Doc` out for whatever width its pane turns out to have.
 
-use super::Phrase;
-use crate::tui::Tone;
+use crate::model::{Block, Doc, Finding, Phrase, Tone};
 
 /// Two columns narrower than this read worse than one above the other.
 const NARROWEST_COLUMN: usize = 28;
 const GUTTER: &str = " │ ";
 
-#[derive(Clone, Debug)]
-enum Block {
-    /// Text that wraps under itself, after a lead that does not repeat.
-    Hanging(Phrase, Phrase),
-    Field(String, Phrase),
-    Heading(String),
-    Clipped(Phrase),
-    Columns(Doc, Doc),
-    Gap,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Doc(Vec<Block>);
-
 impl Doc {
-    pub fn new() -> Doc {
-        Doc::default()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// A paragraph.
-    pub fn text(&mut self, text: impl Into<Phrase>) -> &mut Doc {
-        self.hanging("", text)
-    }
-
-    pub fn bullet(&mut self, text: impl Into<Phrase>) -> &mut Doc {
-        self.hanging(Tone::Dim.of("• "), text)
-    }
-
-    pub fn hanging(&mut self, lead: impl Into<Phrase>, text: impl Into<Phrase>) -> &mut Doc {
-        self.with(Block::Hanging(lead.into(), text.into()))
-    }
-
-    /// A value beside its label; all the values of a doc line up. An empty one is left out.
-    pub fn field(&mut self, label: &str, value: impl Into<Phrase>) -> &mut Doc {
-        let value = value.into();
-        if value.is_empty() { self } else { self.with(Block::Field(label.to_owned(), value)) }
-    }
-
-    /// Several values under one label, each on its own line.
-    pub fn fields<T: Into<Phrase>>(&mut self, label: &str, values: impl IntoIterator<Item = T>) -> &mut Doc {
-        self.field(label, Phrase::join(values.into_iter().map(Into::into), "\n"))
-    }
-
-    pub fn heading(&mut self, title: impl Into<String>) -> &mut Doc {
-        self.gap().with(Block::Heading(title.into()))
-    }
-
-    /// A line that is cut rather than wrapped, for tables and bars.
-    pub fn line(&mut self, line: impl Into<Phrase>) -> &mut Doc {
-        self.with(Block::Clipped(line.into()))
-    }
-
-    pub fn columns(&mut self, left: Doc, right: Doc) -> &mut Doc {
-        self.with(Block::Columns(left, right))
-    }
-
-    /// One blank line, unless there is one already or nothing yet.
-    pub fn gap(&mut self) -> &mut Doc {
-        if matches!(self.0.last(), None | Some(Block::Gap)) { self } else { self.with(Block::Gap) }
-    }
-
-    pub fn append(&mut self, more: Doc) -> &mut Doc {
-        self.0.extend(more.0);
-        self
-    }
-
     /// A unified diff, with a heading for each file.
     pub fn diff(&mut self, unified: &str) -> &mut Doc {
         let mut lines = unified.lines().peekable();
@@ -100,36 +30,41 @@ impl Doc {
     }
 
     pub fn lines(&self, cells: usize) -> Vec<Phrase> {
-        let labels = self.0.iter().filter_map(|block| match block {
-            Block::Field(label, _) => Some(label.chars().count() + 2),
-            _ => None,
-        });
-        let label_cells = labels.max().unwrap_or(0).min(cells / 2);
+        let label_cells = self.label_width().min(cells / 2);
         let lay_out = |block: &Block| match block {
-            Block::Hanging(lead, text) => hang(lead.clone(), text, cells),
-            Block::Field(label, value) => hang(Tone::Dim.of(label).padded(label_cells), value, cells),
-            Block::Heading(title) => {
+            Block::Title(title) | Block::Heading(title) => {
                 let title = Tone::Heading.of(title) + " ";
                 let rule = Tone::Border.of("─".repeat(cells.saturating_sub(title.width())));
                 (title + rule).wrapped(cells)
             }
-            Block::Clipped(line) => vec![line.clone().clipped(cells)],
+            Block::Subheading(title) => Tone::Strong.of(title).wrapped(cells),
+            Block::Hanging(lead, text) => hang(lead.clone(), text, cells),
+            Block::Item(head, beneath) => {
+                let beneath =
+                    beneath.lines(cells.saturating_sub(2)).into_iter().map(|line| Phrase::from("  ") + line);
+                hang(Tone::Dim.of("• "), head, cells).into_iter().chain(beneath).collect()
+            }
+            Block::Field(label, value) => hang(Tone::Dim.of(label).padded(label_cells), value, cells),
+            Block::Line(line) => vec![line.clone().clipped(cells)],
+            Block::Table(table) => table.aligned().lines(cells),
+            Block::Finding(finding) => in_full(finding).lines(cells),
+            Block::Source(source) => Phrase::from(source.trim_end()).wrapped(cells),
             Block::Columns(left, right) => side_by_side(left, right, cells),
             Block::Gap => vec![Phrase::default()],
         };
-        self.0.iter().flat_map(lay_out).collect()
-    }
-
-    fn with(&mut self, block: Block) -> &mut Doc {
-        self.0.push(block);
-        self
+        self.blocks().iter().flat_map(lay_out).collect()
     }
 }
 
-impl<T: Into<Phrase>> From<T> for Doc {
-    fn from(text: T) -> Doc {
-        Doc(vec![Block::Hanging(Phrase::default(), text.into())])
-    }
+/// A pane has room for every place, and for what the rule is about.
+pub fn in_full(finding: &Finding) -> Doc {
+    let kind = Tone::from(finding.severity).of(finding.label());
+    let mut doc = Doc::from(kind + " " + Tone::Strong.of(&finding.name));
+    doc.text(Tone::Dim.of(finding.rule.summary)).gap().text(&finding.detail).gap();
+    doc.field("Fix", &finding.fix).field("Winner", finding.winner.clone().unwrap_or_default());
+    doc.fields("Where", finding.places.iter().map(ToString::to_string));
+    doc.field("Confirmed", finding.rule.confirmed_on.unwrap_or_default());
+    doc
 }
 
 fn file_heading(old: &str, new: &str) -> String {

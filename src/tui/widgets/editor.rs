@@ -9,10 +9,11 @@ use ratatui::layout::{Position, Rect};
 use tui_textarea::{CursorMove, TextArea};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Phrase, wrap};
-use crate::model::text;
-use crate::tui::Theme;
+use super::wrap;
+use crate::model::Phrase;
+use crate::sys::text;
 use crate::tui::keymap::Key;
+use crate::tui::theme::Theme;
 
 #[derive(Default)]
 pub struct Editor {

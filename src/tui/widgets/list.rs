@@ -8,8 +8,10 @@ use ratatui::Frame;
 use ratatui::layout::{Margin, Position, Rect};
 use rustc_hash::FxHashSet;
 
-use super::{Panel, Phrase};
-use crate::tui::{Action, Theme, Tone};
+use super::Panel;
+use crate::model::{Phrase, Tone};
+use crate::tui::action::Action;
+use crate::tui::theme::Theme;
 
 /// Rows kept in view past the cursor.
 const LOOK_AHEAD: usize = 2;

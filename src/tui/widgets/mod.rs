@@ -10,9 +10,8 @@ mod phrase;
 mod wrap;
 
 pub use chooser::{Choice, Chooser};
-pub use doc::Doc;
+pub use doc::in_full;
 pub use editor::Editor;
 pub use list::{Browse, Item, List, Row};
 pub use page::Page;
 pub use panel::{Panel, centred};
-pub use phrase::Phrase;

@@ -5,8 +5,10 @@ use std::cell::Cell;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{Panel, Phrase};
-use crate::tui::{Action, Theme, Tone};
+use super::Panel;
+use crate::model::{Phrase, Tone};
+use crate::tui::action::Action;
+use crate::tui::theme::Theme;
 
 #[derive(Default)]
 pub struct Page {

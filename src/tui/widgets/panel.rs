@@ -4,8 +4,8 @@ use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::widgets::{Block, BorderType, Clear};
 
-use super::Phrase;
-use crate::tui::{Theme, Tone};
+use crate::model::{Phrase, Tone};
+use crate::tui::theme::Theme;
 
 #[derive(Default)]
 pub struct Panel {

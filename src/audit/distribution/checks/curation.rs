@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::{about, files_of, group, names_of};
 use crate::audit::distribution::gap::PluginGap;
-use crate::audit::distribution::{Marketplace, Skill};
-use crate::model::rules::distribution as rules;
-use crate::model::{Finding, text};
+use crate::audit::distribution::{Marketplace, Skill, rules};
+use crate::model::Finding;
+use crate::sys::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Only {

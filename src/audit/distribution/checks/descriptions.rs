@@ -9,8 +9,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{about, files_of, names_of};
 use crate::audit::distribution::Skill;
+use crate::audit::distribution::rules;
 use crate::model::Finding;
-use crate::model::rules::distribution as rules;
 
 /// The share of their words that two descriptions have in common, from which they are near-identical.
 const NEAR: f64 = 0.85;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use super::{about, files_of, group, listed, names_of};
 use crate::audit::distribution::gap::{PluginGap, shown};
 use crate::audit::distribution::tree::{SKILL_FILE, Tree};
-use crate::audit::distribution::{Aside, Skill};
-use crate::model::rules::{distribution as rules, fleet as reading};
-use crate::model::{Facts, Finding, Severity, text};
+use crate::audit::distribution::{Aside, Skill, rules};
+use crate::model::{Facts, Finding, Severity};
+use crate::repo::rules as reading;
+use crate::sys::text;
 
 const COMPONENT_FOLDERS: [&str; 3] = ["skills", "agents", "commands"];
 

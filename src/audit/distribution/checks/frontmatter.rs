@@ -5,11 +5,11 @@ use std::path::Path;
 use super::{about, files_of, group, listed, names_of};
 use crate::audit::distribution::installer::{Outcome, Refusal};
 use crate::audit::distribution::skill::Fate;
-use crate::audit::distribution::{Skill, story};
-use crate::fleet::Fleet;
-use crate::fleet::frontmatter::Block;
-use crate::model::rules::{distribution as rules, fleet as reading};
-use crate::model::{Document, Facts, Field, Finding, Flaw, Kind, Reading, Severity, text};
+use crate::audit::distribution::{Skill, rules, story};
+use crate::model::{Document, Facts, Field, Finding, Flaw, Kind, Reading, Severity};
+use crate::repo::frontmatter::Block;
+use crate::repo::{Fleet, rules as reading};
+use crate::sys::text;
 
 /// More skills than this that lack one field show a habit, which is one finding.
 const MOST_OMISSIONS: usize = 3;

@@ -8,9 +8,9 @@ use super::{about, files_of, group, listed, names_of};
 use crate::audit::distribution::gap::shown;
 use crate::audit::distribution::installer::{self, Step};
 use crate::audit::distribution::skill::Fate;
-use crate::audit::distribution::{Aside, Distribution, Skill};
-use crate::model::rules::distribution as rules;
-use crate::model::{Finding, Severity, text};
+use crate::audit::distribution::{Aside, Distribution, Skill, rules};
+use crate::model::{Finding, Severity};
+use crate::sys::text;
 
 /// The folder that gives a skill away as a development skill or a fixture.
 fn private_folder(skill: &Skill) -> Option<PathBuf> {

@@ -6,12 +6,12 @@ use super::{about, files_of, group, listed, names_of, reach};
 use crate::audit::distribution::gap::{Gap, PluginGap};
 use crate::audit::distribution::installer::{Miss, Outcome, Search, Step};
 use crate::audit::distribution::skill::Fate;
-use crate::audit::distribution::{Marketplace, Plugin, Skill};
-use crate::fleet::Fleet;
-use crate::fleet::loader::{BadPath, Origin, Refusal};
-use crate::fleet::manifest::{self, MARKETPLACE};
-use crate::model::rules::distribution as rules;
-use crate::model::{Facts, Finding, Kind, Place, Severity, text};
+use crate::audit::distribution::{Marketplace, Plugin, Skill, rules};
+use crate::host::claude::plugin::{BadPath, Declarer, Refusal};
+use crate::model::{Facts, Finding, Kind, Place, Severity};
+use crate::repo::Fleet;
+use crate::repo::manifest::{self, MARKETPLACE};
+use crate::sys::text;
 
 /// More plugins than this with one fault in the marketplace are one finding.
 const MOST_PLUGINS: usize = 3;
@@ -35,9 +35,9 @@ pub fn check(fleet: &Fleet, marketplace: &Marketplace, search: &Search, skills: 
 }
 
 /// Where a plugin's manifest or entry says `written`.
-fn place(marketplace: &Marketplace, plugin: &Plugin, origin: Origin, written: &str) -> Place {
-    match (origin, plugin.folder()) {
-        (Origin::Manifest, Some(folder)) => Place {
+fn place(marketplace: &Marketplace, plugin: &Plugin, declarer: Declarer, written: &str) -> Place {
+    match (declarer, plugin.folder()) {
+        (Declarer::Manifest, Some(folder)) => Place {
             path: folder.join(manifest::PLUGIN),
             line: plugin.loaded.manifest.as_ref().and_then(|own| own.line_of(written)),
         },
@@ -76,20 +76,20 @@ fn one_refused(fleet: &Fleet, marketplace: &Marketplace, plugin: &Plugin) -> Opt
     let finding = Finding::new(&rules::PLUGIN_REFUSED, name, refusal.facts(), detail);
     let (finding, at) = match refusal {
         Refusal::NoFolder => {
-            (no_folder(fleet, marketplace, name, source), place(marketplace, plugin, Origin::Entry, source))
+            (no_folder(fleet, marketplace, name, source), place(marketplace, plugin, Declarer::Entry, source))
         }
         Refusal::Unreadable { line, .. } => {
-            (finding, Place { line: *line, ..place(marketplace, plugin, Origin::Manifest, "") })
+            (finding, Place { line: *line, ..place(marketplace, plugin, Declarer::Manifest, "") })
         }
-        Refusal::Field { origin: Origin::Manifest, key, .. } => {
-            (finding, place(marketplace, plugin, Origin::Manifest, key))
+        Refusal::Field { declarer: Declarer::Manifest, key, .. } => {
+            (finding, place(marketplace, plugin, Declarer::Manifest, key))
         }
         Refusal::Conflict => {
             let fix = "Remove `strict: false` from the entry, or move its lists into plugin.json.";
-            (finding.fix(fix), place(marketplace, plugin, Origin::Entry, name))
+            (finding.fix(fix), place(marketplace, plugin, Declarer::Entry, name))
         }
         Refusal::Field { .. } | Refusal::Dependency(_) => {
-            (finding, place(marketplace, plugin, Origin::Entry, name))
+            (finding, place(marketplace, plugin, Declarer::Entry, name))
         }
     };
     Some(finding.at(at.path, at.line))
@@ -126,7 +126,7 @@ fn bad_paths(marketplace: &Marketplace, plugin: &Plugin) -> Option<Finding> {
     let facts = paths.iter().map(BadPath::facts).collect();
     let mut finding = Finding::new(&rules::MANIFEST_PATH, &plugin.name, facts, detail);
     finding.places =
-        paths.iter().map(|path| place(marketplace, plugin, path.origin, &path.written)).collect();
+        paths.iter().map(|path| place(marketplace, plugin, path.declarer, &path.written)).collect();
     (!paths.is_empty()).then_some(finding)
 }
 

@@ -13,8 +13,9 @@ use std::collections::BTreeMap;
 
 use super::tree::Tree;
 use super::{Distribution, Skill};
-use crate::fleet::Fleet;
-use crate::model::{Facts, Finding, text};
+use crate::model::{Facts, Finding};
+use crate::repo::Fleet;
+use crate::sys::text;
 
 /// Past this, a sentence gives a count; the finding's places have them all.
 const NAMES_SHOWN: usize = 8;

@@ -5,12 +5,12 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::{about, files_of, group, listed, names_of};
-use crate::audit::distribution::Skill;
 use crate::audit::distribution::gap::{PluginGap, shown};
 use crate::audit::distribution::installer::{Outcome, install_folder};
 use crate::audit::distribution::skill::Fate;
-use crate::model::rules::distribution as rules;
-use crate::model::{Finding, Kind, text};
+use crate::audit::distribution::{Skill, rules};
+use crate::model::{Finding, Kind};
+use crate::sys::text;
 
 /// More clashes than this between the same two folders are one copied folder.
 const MOST_CLASHES: usize = 3;

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{about, files_of, names_of};
-use crate::audit::distribution::Skill;
 use crate::audit::distribution::gap::{Gap, PluginGap, shown};
 use crate::audit::distribution::installer::{self, Step};
 use crate::audit::distribution::skill::Fate;
 use crate::audit::distribution::tree::SKILL_FILE;
-use crate::model::rules::distribution as rules;
-use crate::model::{Facts, Finding, Severity, text};
+use crate::audit::distribution::{Skill, rules};
+use crate::model::{Facts, Finding, Severity};
+use crate::sys::text;
 
 /// More skills than this in the usual places are the repository's real ones.
 const MOST_STRAYS: usize = 3;

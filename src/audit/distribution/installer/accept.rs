@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::places::node_reads;
-use crate::fleet::manifest::Manifest;
 use crate::model::{Document, Explained, Facts, Fields, Flaw};
+use crate::repo::manifest::Manifest;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {

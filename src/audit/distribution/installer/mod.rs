@@ -11,8 +11,8 @@ pub use accept::{Refusal, install_folder, judge};
 pub use places::Miss;
 
 use super::tree::{SKILL_FILE, Tree};
-use crate::fleet::Fleet;
-use crate::fleet::manifest::Manifest;
+use crate::repo::Fleet;
+use crate::repo::manifest::Manifest;
 use accept::Lock;
 use places::Places;
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::fleet::manifest::{self, Manifest};
-use crate::model::Encoding;
+use crate::repo::manifest::{self, Manifest};
+use crate::sys::Encoding;
 
 /// Why the installer does not look where a marketplace entry's `source` points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]

@@ -1,13 +1,13 @@
 //! Mangles a commands page at random. The same seeds run every time; `SKILLVET_FUZZ_SECONDS=600`
 //! goes on to further seeds for that long.
 
+use crate::native::docs::crosscheck;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
 use super::*;
 use crate::native::Inventory;
-use crate::native::docs::crosscheck;
 
 const QUICK_SEEDS: u64 = 300;
 const PAGE: &str = include_str!("../../../../tests/native/commands.md");

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use color_eyre::Result;
 
-use crate::model::{Pair, Routing};
+use crate::model::{Doc, Pair, Phrase, Routing, Tone};
 use crate::ops::apply::{self, Application, Request};
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, Form, Picker};
-use crate::tui::widgets::{Choice, Doc, Phrase};
-use crate::tui::{Context, Tone};
+use crate::tui::widgets::Choice;
 
 const THEIRS: &str = "Theirs is for";
 const OURS: &str = "Ours is for";

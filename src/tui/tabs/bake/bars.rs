@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::audit::budget::{Budget, Entry, Fate, Share, thousands};
+use crate::model::{Phrase, Tone};
 use crate::ops::{Workspace, sweep};
 use crate::report::budget::cells;
 use crate::store::Store;
-use crate::tui::Tone;
-use crate::tui::widgets::{Item, Phrase, Row};
+use crate::tui::widgets::{Item, Row};
 
 const CELLS: usize = 14;
 

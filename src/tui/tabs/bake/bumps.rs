@@ -2,12 +2,13 @@
 
 use color_eyre::Result;
 
-use crate::model::text;
+use crate::model::{Doc, Tone};
 use crate::ops::{Prepared, Workspace, apply};
 use crate::store::Plan;
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::tabs::live::Live;
-use crate::tui::widgets::Doc;
-use crate::tui::{Action, Context, Tone};
 
 #[derive(Default)]
 pub struct Bumps {

@@ -3,11 +3,11 @@
 use super::bars::drawn;
 use crate::audit::budget::{Budget, Entry, Fate, thousands};
 use crate::bake::{Piece, Skip};
-use crate::model::Row;
+use crate::model::{Doc, Phrase, Row, Tone};
 use crate::ops::{apply, sweep};
 use crate::report::budget::{outcome, sentences};
-use crate::tui::widgets::{Doc, Phrase};
-use crate::tui::{Action, Context, Tone};
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 
 const WIDE: usize = 40;
 const NARROW: usize = 14;

@@ -16,13 +16,14 @@ use self::bumps::Bumps;
 use super::live::Live;
 use super::{Offer, Tab};
 use crate::audit::budget::{Budget, Stated, thousands};
-use crate::fleet::installed::Locations;
-use crate::model::Place;
+use crate::host::claude::locations::Locations;
+use crate::model::{Doc, Phrase, Place, Tone};
 use crate::ops::{Workspace, budget};
 use crate::store::Store;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::dialogs::Picker;
-use crate::tui::widgets::{Browse, Choice, Doc, List, Phrase};
-use crate::tui::{Action, Context, Tone};
+use crate::tui::widgets::{Browse, Choice, List};
 
 /// Context windows in tokens, each with the characters that a token counts for.
 const WINDOWS: [(usize, usize, &str); 4] = [

@@ -5,12 +5,14 @@ use std::rc::Rc;
 use color_eyre::Result;
 
 use super::applying;
+use crate::model::{Doc, Tone};
 use crate::ops::apply::Request;
 use crate::ops::sweep::{self, Proof, State, Sweep, Unit};
 use crate::ops::{Prepared, Workspace};
+use crate::tui;
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Confirm, Picker};
-use crate::tui::widgets::{Choice, Doc};
-use crate::tui::{self, Context, Tone};
+use crate::tui::widgets::Choice;
 
 #[derive(Clone, Copy)]
 enum Step {

@@ -1,11 +1,12 @@
 //! Adds a pair that detection missed: their side, our side, and whether to keep it as a seed.
 
 use super::compare;
-use crate::model::{Class, ComponentId, Pair, text};
+use crate::model::{Class, ComponentId, Doc, Pair, Tone};
 use crate::ops::Edit;
+use crate::sys::text;
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, Form, Menu, Picker, Shortcut};
-use crate::tui::widgets::{Choice, Doc};
-use crate::tui::{Context, Tone};
+use crate::tui::widgets::Choice;
 
 const NAME: &str = "Name";
 

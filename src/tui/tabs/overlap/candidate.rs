@@ -2,10 +2,10 @@
 
 use super::compare;
 use crate::audit::overlap::{Candidate, Recommendation};
+use crate::model::{Doc, Phrase, Tone};
 use crate::native::Status;
 use crate::rank::Why;
-use crate::tui::widgets::{Doc, Phrase};
-use crate::tui::{Context, Tone};
+use crate::tui::context::Context;
 
 const GIST_WORDS: usize = 3;
 

@@ -6,12 +6,12 @@ use color_eyre::Result;
 use color_eyre::eyre::{OptionExt, ensure};
 
 use super::compare;
-use crate::model::Pair;
+use crate::model::{Pair, Tone};
 use crate::ops::Edit;
 use crate::ops::inventory::{Claim, upstream};
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, Form, Picker};
 use crate::tui::widgets::Choice;
-use crate::tui::{Context, Tone};
 
 const PAGE: &str = "Docs page";
 const WORDS: &str = "Words to find";

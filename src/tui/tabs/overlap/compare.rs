@@ -4,10 +4,10 @@ use similar::{ChangeTag, TextDiff};
 
 use crate::audit::overlap::recheck::Change;
 use crate::audit::overlap::{Side, Sides};
-use crate::model::{Class, Component, Kind, Marker, Pair, Place, Source, Surface, text};
+use crate::model::{Class, Component, Doc, Kind, Marker, Pair, Phrase, Place, Source, Surface, Tone};
 use crate::rank;
-use crate::tui::widgets::{Doc, Phrase};
-use crate::tui::{Context, Tone};
+use crate::sys::text;
+use crate::tui::context::Context;
 
 /// Most native names fit, so the arrows of a list line up.
 const NATIVE_CELLS: usize = 15;

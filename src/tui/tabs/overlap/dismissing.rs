@@ -3,12 +3,12 @@
 use color_eyre::Result;
 
 use super::compare;
-use crate::model::{Dismissal, Pair, text};
+use crate::model::{Dismissal, Doc, Pair, Tone};
 use crate::ops::{Dismissing, Edit, STOCK_REASONS};
+use crate::sys::text;
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, Form, Menu, Shortcut};
 use crate::tui::tabs::recent;
-use crate::tui::widgets::Doc;
-use crate::tui::{Context, Tone};
 
 const REASON: &str = "Reason";
 

@@ -16,7 +16,8 @@ pub use compare::reworded;
 
 use super::{Offer, Tab, Wanted};
 use crate::model::{Pair, Verdict};
-use crate::tui::{Action, Context};
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 
 pub fn tabs() -> Vec<Box<dyn Tab>> {
     vec![

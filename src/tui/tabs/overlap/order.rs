@@ -7,7 +7,7 @@ use std::rc::Rc;
 use strum::Display;
 
 use crate::model::Pair;
-use crate::tui::Action;
+use crate::tui::action::Action;
 use crate::tui::widgets::{Browse, Item, List};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display)]

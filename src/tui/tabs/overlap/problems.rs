@@ -3,15 +3,17 @@
 use color_eyre::Result;
 
 use crate::audit::self_check::{SelfCheck, Status};
-use crate::model::{Place, text};
+use crate::model::{Doc, Phrase, Place, Tone};
 use crate::ops::upkeep::{Checkup, pinned_current};
 use crate::ops::{Edit, Workspace};
 use crate::store::Problem;
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::dialogs::Pager;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Tab, findings};
-use crate::tui::widgets::{Browse, Doc, Item, List, Phrase, Row};
-use crate::tui::{Action, Context, Tone};
+use crate::tui::widgets::{Browse, Item, List, Row};
 
 impl Item for Problem {
     fn key(&self) -> String {

@@ -12,13 +12,16 @@ use strum::VariantArray;
 use super::order::{Order, Paired, SharedOrder};
 use super::{add_pair, candidate, compare, dismissing, ruling_form};
 use crate::audit::overlap::{Candidate, Scored};
-use crate::model::{Class, Pair, Place, Scorer, text};
+use crate::model::{Class, Doc, Pair, Phrase, Place, Scorer, Tone};
 use crate::ops::ranking::model_fetchable;
 use crate::ops::{Queue, Ranking, Workspace};
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
-use crate::tui::widgets::{Browse, Doc, Item, List, Phrase, Row};
-use crate::tui::{Action, Context, Tone, pinning, ranking};
+use crate::tui::widgets::{Browse, Item, List, Row};
+use crate::tui::{pinning, ranking};
 
 /// The long tail goes down to this share of the threshold, with no cut for each surface.
 const TAIL: f64 = 2.0 / 3.0;

@@ -3,9 +3,8 @@
 use super::compare;
 use crate::audit::overlap::Side;
 use crate::audit::overlap::recheck::Change;
-use crate::model::{Dismissal, Row};
-use crate::tui::widgets::{Doc, Phrase};
-use crate::tui::{Context, Tone};
+use crate::model::{Dismissal, Doc, Phrase, Row, Tone};
+use crate::tui::context::Context;
 
 /// A row that is due opens with its trigger, then old against new.
 pub fn of_row(row: &Row, changes: &[Change], unchecked: &[Side], cx: &Context) -> Doc {

@@ -4,13 +4,13 @@ use color_eyre::Result;
 use jiff::civil::Date;
 
 use super::compare;
-use crate::model::{Class, Integration, Marker, Pair, Routing, Row, Verdict, text};
+use crate::model::{Class, Doc, Integration, Marker, Pair, Routing, Row, Tone, Verdict};
 use crate::ops::{Draft, Edit};
 use crate::store::check_trigger;
+use crate::sys::text;
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, Form, Values};
 use crate::tui::tabs::recent;
-use crate::tui::widgets::Doc;
-use crate::tui::{Context, Tone};
 
 const REASON: &str = "Reason";
 const TRIGGER: &str = "Trigger";

@@ -9,13 +9,16 @@ use super::order::{Order, Paired, SharedOrder};
 use super::{add_pair, citing, compare, dismissing, ruling, ruling_form};
 use crate::audit::overlap::Side;
 use crate::audit::overlap::recheck::{self, Change, Standing};
-use crate::model::{Pair, Place, Verdict, text};
+use crate::model::{Doc, Pair, Phrase, Place, Tone, Verdict};
 use crate::ops::{Edit, Workspace};
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::dialogs::Picker;
+use crate::tui::pinning;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
-use crate::tui::widgets::{Browse, Doc, Item, List, Phrase, Row};
-use crate::tui::{Action, Context, Tone, pinning};
+use crate::tui::widgets::{Browse, Item, List, Row};
 
 struct Entry {
     standing: Standing,

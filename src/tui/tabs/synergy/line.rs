@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use crate::audit::synergy::transplant::Transplant;
 use crate::audit::synergy::{Grade, Pair};
-use crate::model::{Acceptance, Decision, Finding, Place};
-use crate::tui::Tone;
+use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Place, Tone};
 use crate::tui::tabs::findings::Entry;
-use crate::tui::widgets::{Doc, Item, Phrase, Row};
+use crate::tui::widgets::{Item, Row};
 
 pub enum Line {
     Pair(Box<Pair>, Option<Acceptance>),

@@ -11,14 +11,16 @@ use super::findings::{self, Entry};
 use super::live::Live;
 use super::{Offer, Tab};
 use crate::audit::synergy::Pair;
-use crate::fleet::installed::Locations;
-use crate::model::{Acceptance, Decision, Place, text};
+use crate::host::claude::locations::Locations;
+use crate::model::{Acceptance, Decision, Doc, Phrase, Place, Tone};
 use crate::ops::synergy::{self, Propose, Request, Scan, Transplants};
 use crate::ops::{self, Edit, Ledger, Workspace};
 use crate::report::synergy::{NOTHING_TO_PAIR, depth, news, record};
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
 use crate::tui::dialogs::{Confirm, Pager};
-use crate::tui::widgets::{Browse, Doc, List, Phrase};
-use crate::tui::{Action, Context, Tone};
+use crate::tui::widgets::{Browse, List};
 
 pub fn tab() -> Box<dyn Tab> {
     Box::new(Synergy::default())

@@ -1,0 +1,32 @@
+use crate::model::{Rule, Severity};
+
+pub const ALL: &[&Rule] = &[&LISTING_OVER_BUDGET, &ENTRY_OVER_CAP, &STALE_BUDGET_CAVEAT];
+
+pub const LISTING_OVER_BUDGET: Rule = Rule {
+    id: "listing-over-budget",
+    severity: Severity::Warning,
+    summary: "The skill listing does not fit its share of the context window",
+    cause: "Claude Code keeps every name and drops whole descriptions. It grants them to the most used skills first, wherever one still fits. A skill listed by name only is rarely picked by the model.",
+    fix: "Shorten the largest descriptions, set `disable-model-invocation: true` on skills that only people run, or raise `skillListingBudgetFraction`.",
+    confirmed_on: Some("Claude Code 2.1.358"),
+    ..Rule::TO_FIX
+};
+
+pub const ENTRY_OVER_CAP: Rule = Rule {
+    id: "entry-over-cap",
+    severity: Severity::Warning,
+    summary: "A description is cut in the skill listing",
+    cause: "Claude Code joins `description` and `when_to_use` and cuts the result at `skillListingMaxDescChars`, 1,536 by default. The model never sees the rest, and no phrase can be baked into it.",
+    fix: "Shorten `description` and `when_to_use`, and move the detail into the body.",
+    confirmed_on: Some("Claude Code 2.1.358"),
+    ..Rule::TO_FIX
+};
+
+pub const STALE_BUDGET_CAVEAT: Rule = Rule {
+    id: "stale-budget-caveat",
+    severity: Severity::Note,
+    summary: "A row's `budget_caveat` no longer matches the listing",
+    cause: "The flag tells a reader that a baked phrase may never reach the model. `apply` sets it from the whole repository's listing under the default limits, and the listing has since crossed the budget one way or the other.",
+    fix: "Run `skillvet apply` for the row's plugin.",
+    ..Rule::TO_FIX
+};

@@ -1,0 +1,155 @@
+//! Hooks, and which of them fire on the same call. None is ever run.
+
+use std::path::{Path, PathBuf};
+
+use regex::Regex;
+use serde_json::Value;
+
+use super::settings::Scope;
+use crate::model::Facts;
+use crate::sys::{limits, text_file};
+
+/// The events whose matcher is tried against a tool's name.
+const TOOL_EVENTS: [&str; 5] =
+    ["PreToolUse", "PostToolUse", "PostToolUseFailure", "PermissionRequest", "PermissionDenied"];
+/// The events in which a hook's `updatedInput` counts.
+const REWRITING_EVENTS: [&str; 2] = ["PreToolUse", "PermissionRequest"];
+const REWRITE_KEY: &str = "updatedInput";
+
+#[derive(Clone, Debug)]
+pub enum Matcher {
+    Everything,
+    Names(Vec<String>),
+    /// `None` for a pattern that the `regex` crate does not take.
+    Pattern(Option<Regex>),
+}
+
+impl Matcher {
+    pub fn new(written: &str) -> Matcher {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "_- ,|".contains(c);
+        if matches!(written, "" | "*") {
+            Matcher::Everything
+        } else if written.chars().all(is_plain) {
+            let names = written.split(['|', ',']).map(str::trim).filter(|name| !name.is_empty());
+            Matcher::Names(names.map(str::to_owned).collect())
+        } else {
+            Matcher::Pattern(Regex::new(written).ok())
+        }
+    }
+
+    pub fn matches(&self, tool: &str) -> bool {
+        match self {
+            Matcher::Everything => true,
+            Matcher::Names(names) => names.iter().any(|name| name == tool),
+            Matcher::Pattern(pattern) => pattern.as_ref().is_some_and(|pattern| pattern.is_match(tool)),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
+pub enum HookSource {
+    #[strum(to_string = "the {0} settings")]
+    Settings(Scope),
+    #[strum(to_string = "plugin {0}")]
+    Plugin(String),
+    #[strum(to_string = "skill {0}")]
+    Skill(String),
+}
+
+/// One handler.
+#[derive(Clone, Debug)]
+pub struct Hook {
+    pub source: HookSource,
+    pub file: PathBuf,
+    pub event: String,
+    /// The matcher as written.
+    pub written: String,
+    pub matcher: Matcher,
+    pub handler: Value,
+    /// The folders that its command may name, by the variables that stand for them.
+    folders: Vec<(&'static str, PathBuf)>,
+}
+
+/// Where a set of hooks is declared.
+pub(super) struct Declaration<'a> {
+    pub source: HookSource,
+    pub file: &'a Path,
+    pub folders: Vec<(&'static str, PathBuf)>,
+}
+
+impl Declaration<'_> {
+    /// The handlers in a map of events, with or without the `hooks` wrapper.
+    pub fn hooks(&self, map: &Value) -> Vec<Hook> {
+        let mut hooks = Vec::new();
+        for (event, groups) in map.get("hooks").unwrap_or(map).as_object().into_iter().flatten() {
+            for group in groups.as_array().into_iter().flatten() {
+                let written = group["matcher"].as_str().unwrap_or_default();
+                hooks.extend(group["hooks"].as_array().into_iter().flatten().map(|handler| Hook {
+                    source: self.source.clone(),
+                    file: self.file.to_owned(),
+                    event: event.clone(),
+                    written: written.to_owned(),
+                    matcher: Matcher::new(written),
+                    handler: handler.clone(),
+                    folders: self.folders.clone(),
+                }));
+            }
+        }
+        hooks
+    }
+}
+
+impl Hook {
+    /// Who declares it, and what it does.
+    pub fn facts(&self) -> Facts {
+        let (kind, source) = match &self.source {
+            HookSource::Settings(scope) => ("settings", scope.to_string()),
+            HookSource::Plugin(name) => ("plugin", name.clone()),
+            HookSource::Skill(name) => ("skill", name.clone()),
+        };
+        Facts::of([kind, &source, &self.handler.to_string()])
+    }
+
+    pub fn is_on_tools(&self) -> bool {
+        TOOL_EVENTS.contains(&self.event.as_str())
+    }
+
+    pub fn is_from_settings(&self) -> bool {
+        matches!(self.source, HookSource::Settings(_))
+    }
+
+    /// What it runs, for a person to recognise.
+    pub fn action(&self) -> &str {
+        let keys = ["command", "url", "tool", "prompt", "type"];
+        keys.into_iter().find_map(|key| self.handler[key].as_str()).unwrap_or_default()
+    }
+
+    /// The text that shows it may rewrite a tool's input: its own, or that of a script it names.
+    pub fn rewriting_text(&self) -> Option<String> {
+        if !REWRITING_EVENTS.contains(&self.event.as_str()) || self.handler["async"] == true {
+            return None;
+        }
+        let scripts =
+            self.named_files().into_iter().filter_map(|path| text_file::read(&path, limits::TEXT_BYTES).ok());
+        let mut texts = [self.handler.to_string()].into_iter().chain(scripts.map(|file| file.text));
+        texts.find(|text| text.contains(REWRITE_KEY))
+    }
+
+    fn named_files(&self) -> Vec<PathBuf> {
+        let command = self.handler["command"].as_str().unwrap_or_default();
+        let mut words = shlex::split(command).unwrap_or_default();
+        let arguments = self.handler["args"].as_array().into_iter().flatten();
+        words.extend(arguments.filter_map(Value::as_str).map(str::to_owned));
+        let mut paths = Vec::new();
+        for word in words {
+            let word = word.replacen("~/", "$HOME/", 1).replace(['{', '}'], "");
+            let word = word.trim_end_matches(';');
+            for (variable, folder) in &self.folders {
+                let rest = word.strip_prefix('$').and_then(|word| word.strip_prefix(variable));
+                paths.push(folder.join(rest.map_or(word, |rest| rest.trim_start_matches('/'))));
+            }
+        }
+        paths.dedup();
+        paths
+    }
+}

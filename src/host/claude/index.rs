@@ -1,0 +1,149 @@
+//! `installed_plugins.json` in each of its shapes, and the marketplaces that the plugins came from.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::folders;
+use super::settings::{HostSettings, Scope};
+use crate::host::claude::plugin::{self, Source};
+use crate::repo::manifest::{self, Declared, Manifest};
+use crate::sys::text_file::Cause;
+use crate::sys::{ReadError, json};
+
+pub const INDEX_FILE: &str = "installed_plugins.json";
+const NEWEST_VERSION: u64 = 2;
+
+/// One install of one plugin.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Install {
+    scope: Option<String>,
+    pub project_path: Option<PathBuf>,
+    pub install_path: Option<PathBuf>,
+    pub version: Option<String>,
+    pub git_commit_sha: Option<String>,
+}
+
+impl Install {
+    /// The first format had no scopes.
+    pub fn scope(&self) -> Scope {
+        self.scope.as_deref().and_then(|scope| scope.parse().ok()).unwrap_or(Scope::User)
+    }
+}
+
+/// The installs of each `name@marketplace`. With no index, the newest cached version of each plugin.
+pub fn read(
+    root: &Path,
+    unreadable: &mut Vec<ReadError>,
+) -> Result<BTreeMap<String, Vec<Install>>, ReadError> {
+    let path = root.join(INDEX_FILE);
+    let Some(index) = json::read_optional::<Value>(&path)? else { return Ok(cached(root, unreadable)) };
+    let wrong = |what: String| ReadError::new(&path, Cause::Shape(what));
+    let misshapen = |what: &str| wrong(format!("{what}; restore the file, or remove it and install again"));
+    if let Some(version) = index["version"].as_u64().filter(|&version| version > NEWEST_VERSION) {
+        return Err(wrong(format!("version {version} is newer than this skillvet reads; update skillvet")));
+    }
+    let listed: Vec<(&str, &Value)> = match index.get("plugins").unwrap_or(&index) {
+        Value::Object(plugins) => plugins
+            .iter()
+            .filter(|(id, _)| *id != "version")
+            .map(|(id, value)| (id.as_str(), value))
+            .collect(),
+        Value::Array(entries) => {
+            let named = entries.iter().map(|entry| Some((entry["name"].as_str()?, entry)));
+            named.collect::<Option<_>>().ok_or_else(|| misshapen("an entry has no `name`"))?
+        }
+        _ => return Err(misshapen("`plugins` is neither an object nor a list")),
+    };
+    let mut installs: BTreeMap<String, Vec<Install>> = BTreeMap::new();
+    for (id, value) in listed {
+        for entry in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+            let mut install =
+                Install::deserialize(entry).map_err(|error| misshapen(&format!("`{id}`: {error}")))?;
+            // A path that is not absolute can only be meant from the index's folder, or from here.
+            install.install_path =
+                install.install_path.map(|path| if path.exists() { path } else { root.join(path) });
+            installs.entry(id.to_owned()).or_default().push(install);
+        }
+    }
+    Ok(installs)
+}
+
+fn cached(root: &Path, unreadable: &mut Vec<ReadError>) -> BTreeMap<String, Vec<Install>> {
+    let numbers =
+        |version: &str| version.split('.').map(|part| part.parse().ok()).collect::<Vec<Option<u64>>>();
+    let mut installs = BTreeMap::new();
+    for (marketplace, folder) in folders::children(&root.join("cache"), unreadable) {
+        for (plugin, folder) in folders::children(&folder, unreadable) {
+            let versions = folders::children(&folder, unreadable).into_iter();
+            let live = versions.filter(|(_, path)| path.is_dir() && !path.join(".orphaned_at").exists());
+            if let Some((version, path)) = live.max_by_key(|(version, _)| numbers(version)) {
+                let install =
+                    Install { install_path: Some(path), version: Some(version), ..Install::default() };
+                installs.insert(format!("{plugin}@{marketplace}"), vec![install]);
+            }
+        }
+    }
+    installs
+}
+
+#[derive(Clone, Debug)]
+pub struct Marketplace {
+    pub folder: PathBuf,
+    /// A folder on this machine, whose plugins Claude Code reads where they are.
+    pub in_place: bool,
+    pub manifest: Option<Manifest>,
+}
+
+impl Marketplace {
+    pub fn entry(&self, name: &str) -> Option<Declared<'_>> {
+        self.manifest.as_ref()?.entries().find(|entry| entry.text("name") == Some(name))
+    }
+
+    /// The marketplace's own copy of a plugin, unless the entry points somewhere else.
+    pub fn copy_of(&self, entry: Declared) -> Option<PathBuf> {
+        match plugin::source(self.manifest.as_ref()?, entry) {
+            Source::Local(path) => Some(self.folder.join(path).components().collect()),
+            Source::Remote | Source::Invalid => None,
+        }
+    }
+}
+
+pub struct Marketplaces {
+    root: PathBuf,
+    /// `None` where there is no list, so that nothing can be called unknown.
+    known: Option<Value>,
+}
+
+impl Marketplaces {
+    pub fn read(root: &Path, unreadable: &mut Vec<ReadError>) -> Marketplaces {
+        let known = json::read_optional(&root.join("known_marketplaces.json"));
+        Marketplaces {
+            root: root.to_owned(),
+            known: known.map_err(|error| unreadable.push(error)).ok().flatten(),
+        }
+    }
+
+    /// `None` for one that Claude Code has not been told of.
+    pub fn open(
+        &self,
+        name: &str,
+        settings: &HostSettings,
+        unreadable: &mut Vec<ReadError>,
+    ) -> Option<Marketplace> {
+        let listed = self.known.as_ref().and_then(|known| known.get(name));
+        let record = match listed.or_else(|| settings.member("extraKnownMarketplaces", name)) {
+            None if self.known.is_some() => return None,
+            record => record.unwrap_or(&Value::Null),
+        };
+        let location = record["installLocation"].as_str().or(record["source"]["path"].as_str());
+        let folder = location.map_or_else(|| self.root.join("marketplaces").join(name), PathBuf::from);
+        // A marketplace added by URL is the one file, with no copies beside it.
+        let file = if folder.is_file() { folder.clone() } else { folder.join(manifest::MARKETPLACE) };
+        let manifest = Manifest::read(&file).map_err(|error| unreadable.push(error)).ok().flatten();
+        Some(Marketplace { folder, in_place: record["source"]["source"] == "directory", manifest })
+    }
+}

@@ -1,0 +1,95 @@
+//! Where Claude Code keeps what is installed.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::sys::git;
+
+/// A folder that is not installed, to be compared with what is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Extra {
+    pub label: String,
+    pub folder: PathBuf,
+}
+
+/// The places to read, as they were typed. One that is `None` is left out; none need exist.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Locations {
+    pub home: Option<PathBuf>,
+    /// Stands in for `.claude` in the home folder.
+    pub config: Option<PathBuf>,
+    /// The folder that Claude Code is started in.
+    pub project: Option<PathBuf>,
+    /// The managed directory, or a folder of managed skills.
+    pub managed: Option<PathBuf>,
+    /// Stands in for `plugins` in the config folder.
+    pub plugins_root: Option<PathBuf>,
+    pub extra: Vec<Extra>,
+}
+
+impl Locations {
+    /// What Claude Code reads when this user starts it in `project`.
+    pub fn of_user(home: &Path, project: &Path) -> Locations {
+        let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let managed = match env::consts::OS {
+            "macos" => "/Library/Application Support/ClaudeCode",
+            "windows" => r"C:\Program Files\ClaudeCode",
+            _ => "/etc/claude-code",
+        };
+        Locations {
+            home: Some(home.to_owned()),
+            config: variable("CLAUDE_CONFIG_DIR"),
+            project: Some(project.to_owned()),
+            managed: Some(managed.into()),
+            plugins_root: variable("CLAUDE_CODE_PLUGIN_CACHE_DIR"),
+            extra: Vec::new(),
+        }
+    }
+
+    pub fn config_folder(&self) -> Option<PathBuf> {
+        self.config.clone().or_else(|| Some(self.home.as_ref()?.join(".claude")))
+    }
+
+    pub fn plugins_folder(&self) -> Option<PathBuf> {
+        self.plugins_root.clone().or_else(|| Some(self.config_folder()?.join("plugins")))
+    }
+
+    /// The file that holds usage counts and the user's MCP servers.
+    pub(super) fn state_file(&self) -> Option<PathBuf> {
+        Some(self.config.as_ref().or(self.home.as_ref())?.join(".claude.json"))
+    }
+
+    /// The project and the folders above it whose `.claude` counts too, nearest first.
+    pub(super) fn project_folders(&self) -> Vec<PathBuf> {
+        let Some(project) = &self.project else { return Vec::new() };
+        let start = real(project);
+        let top = git::work_tree(&start);
+        // A home's `.claude` is personal, also when the project is in it or is the home itself.
+        let homes: Vec<PathBuf> = self.home.iter().chain(&env::home_dir()).map(|home| real(home)).collect();
+        let above = start.ancestors().skip(1).take_while(|folder| {
+            top.as_ref().is_none_or(|top| folder.starts_with(top))
+                && !homes.iter().any(|home| home.starts_with(folder))
+        });
+        let personal = self.config_folder().map(|config| real(&config));
+        let folders = [project.as_path()].into_iter().chain(above);
+        folders.filter(|folder| Some(real(&folder.join(".claude"))) != personal).map(Path::to_owned).collect()
+    }
+
+    /// Whether `path` is this project, or the repository that it is in.
+    pub(super) fn is_project(&self, path: &Path) -> bool {
+        self.project.as_deref().map(real).is_some_and(|project| {
+            let path = real(path);
+            path == project || Some(path) == git::work_tree(&project)
+        })
+    }
+}
+
+/// `path` without the `./` that `--project .` would put before it.
+pub(super) fn plain(path: PathBuf) -> PathBuf {
+    path.strip_prefix(".").map_or_else(|_| path.clone(), Path::to_owned)
+}
+
+/// `path` with its links resolved, or as it is where it leads nowhere.
+pub(super) fn real(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}

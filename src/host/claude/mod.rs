@@ -1,0 +1,11 @@
+pub mod assets;
+pub mod drift;
+pub mod extra;
+pub mod folders;
+pub mod hooks;
+pub mod index;
+pub mod installs;
+pub mod locations;
+pub mod machine;
+pub mod plugin;
+pub mod settings;

@@ -1,0 +1,4 @@
+//! What a program loads from a disk.
+
+pub mod claude;
+pub mod loaded;

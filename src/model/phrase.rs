@@ -1,0 +1,164 @@
+//! Text in several tones.
+
+use std::fmt::Display;
+use std::ops::{Add, AddAssign, Range};
+
+use strum::{EnumString, VariantArray};
+
+use super::rule::Severity;
+use crate::sys::text;
+
+/// What a piece of text is. Each medium decides how that looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, EnumString, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Tone {
+    Plain,
+    Strong,
+    Dim,
+    Heading,
+    Border,
+    /// The border of whatever takes the keys.
+    Focus,
+    Selected,
+    Key,
+    /// The name of something that Claude Code ships.
+    Native,
+    /// The name of a component.
+    Ours,
+    /// Words that both sides use.
+    Shared,
+    Good,
+    Caution,
+    Bad,
+    Added,
+    Removed,
+}
+
+impl From<Severity> for Tone {
+    fn from(severity: Severity) -> Tone {
+        match severity {
+            Severity::Error => Tone::Bad,
+            Severity::Warning => Tone::Caution,
+            Severity::Note => Tone::Dim,
+        }
+    }
+}
+
+/// Built as in `Tone::Ours.of(name) + " was " + Tone::Bad.of("removed")`. Always safe to show.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Phrase {
+    text: String,
+    /// The byte at which each run of one tone ends.
+    runs: Vec<(usize, Tone)>,
+}
+
+impl Tone {
+    pub fn of(self, content: impl Display) -> Phrase {
+        let mut phrase = Phrase::default();
+        phrase.push(self, &text::printable(&content.to_string()));
+        phrase
+    }
+}
+
+impl Phrase {
+    /// `text` with the bytes in `ranges`, which are in order, in `tone`.
+    pub fn marked(text: &str, ranges: &[Range<usize>], tone: Tone) -> Phrase {
+        let mut phrase = Phrase::default();
+        let mut done = 0;
+        for range in ranges {
+            if let (Some(before), Some(within)) = (text.get(done..range.start), text.get(range.clone())) {
+                phrase += Phrase::from(before) + tone.of(within);
+                done = range.end;
+            }
+        }
+        phrase + &text[done..]
+    }
+
+    /// The parts that are not empty, with `separator` between them.
+    pub fn join(parts: impl IntoIterator<Item = Phrase>, separator: &str) -> Phrase {
+        let parts = parts.into_iter().filter(|part| !part.is_empty());
+        parts.reduce(|joined, part| joined + Tone::Dim.of(separator) + part).unwrap_or_default()
+    }
+
+    /// A bar of `cells`, filled to `fraction`. Filled and empty differ in shape as well as colour.
+    pub fn bar(fraction: f64, cells: usize, tone: Tone) -> Phrase {
+        let filled = (fraction.clamp(0.0, 1.0) * cells as f64).round() as usize;
+        tone.of("█".repeat(filled)) + Tone::Dim.of("░".repeat(cells - filled))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Each line that is not empty.
+    pub fn lines(&self) -> impl Iterator<Item = Phrase> {
+        let ranges = self.text.split('\n').scan(0, |start, line| {
+            *start += line.len() + 1;
+            Some(*start - line.len() - 1..*start - 1)
+        });
+        ranges.filter(|line| !line.is_empty()).map(|line| self.slice(line))
+    }
+
+    pub fn toned(mut self, tone: Tone) -> Phrase {
+        self.runs = vec![(self.text.len(), tone)];
+        self
+    }
+
+    fn push(&mut self, tone: Tone, safe: &str) {
+        self.text.push_str(safe);
+        self.runs.push((self.text.len(), tone));
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = (Range<usize>, Tone)> {
+        self.runs.iter().scan(0, |start, &(end, tone)| Some((std::mem::replace(start, end)..end, tone)))
+    }
+
+    pub fn slice(&self, bytes: Range<usize>) -> Phrase {
+        let mut slice = Phrase::default();
+        for (piece, tone) in self.pieces() {
+            let common = piece.start.max(bytes.start)..piece.end.min(bytes.end);
+            if !common.is_empty() {
+                slice.push(tone, &self.text[common]);
+            }
+        }
+        slice
+    }
+}
+
+impl From<&str> for Phrase {
+    fn from(text: &str) -> Phrase {
+        Tone::Plain.of(text)
+    }
+}
+
+impl From<&String> for Phrase {
+    fn from(text: &String) -> Phrase {
+        Tone::Plain.of(text)
+    }
+}
+
+impl From<String> for Phrase {
+    fn from(text: String) -> Phrase {
+        Tone::Plain.of(text)
+    }
+}
+
+impl<T: Into<Phrase>> AddAssign<T> for Phrase {
+    fn add_assign(&mut self, more: T) {
+        let more: Phrase = more.into();
+        more.pieces().for_each(|(bytes, tone)| self.push(tone, &more.text[bytes]));
+    }
+}
+
+impl<T: Into<Phrase>> Add<T> for Phrase {
+    type Output = Phrase;
+
+    fn add(mut self, more: T) -> Phrase {
+        self += more;
+        self
+    }
+}

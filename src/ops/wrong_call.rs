@@ -1,0 +1,4 @@
+/// A mistake in what was asked that the argument parser cannot see. A command exits 2 on it.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongCall(pub String);

@@ -1,0 +1,54 @@
+//! One result in any format.
+
+use serde::Serialize;
+
+use super::{github, json, markdown, sarif, terminal};
+use crate::model::{Doc, Finding, Scorer};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// For reading; coloured on a terminal
+    #[default]
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+/// What a command prints.
+pub trait Report {
+    /// For people, as text or Markdown.
+    fn doc(&self) -> Doc;
+
+    fn json(&self) -> impl Serialize;
+
+    /// For SARIF and annotations, which hold nothing else.
+    fn findings(&self) -> Vec<Finding> {
+        Vec::new()
+    }
+
+    /// What ranked the findings, if anything did.
+    fn scorer(&self) -> Option<Scorer> {
+        None
+    }
+
+    /// What a CI log should say below the annotations.
+    fn closing(&self) -> Doc {
+        Doc::new()
+    }
+}
+
+/// Text wraps at `width`.
+pub fn render(report: &impl Report, format: Format, width: usize) -> String {
+    match format {
+        Format::Text => terminal::draw(&report.doc(), width),
+        Format::Markdown => markdown::draw(&report.doc()),
+        Format::Json => json::pretty(report.json()),
+        Format::Sarif => sarif::render(&report.findings(), report.scorer()),
+        Format::Github => github::render(&report.findings()) + &terminal::draw(&report.closing(), usize::MAX),
+    }
+}
