@@ -322,8 +322,9 @@ pub fn once_each(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
         match merged.get_mut(&finding.name) {
             Some(first) => {
                 first.severity = first.severity.min(finding.severity);
-                first.places.extend(finding.places);
-                first.places.dedup();
+                if first.places.last() != finding.places.last() {
+                    first.places.extend(finding.places);
+                }
             }
             None => drop(merged.insert(finding.name.clone(), finding)),
         }

@@ -186,6 +186,8 @@ pub fn meetings(pool: &Pool, touches: &[Vec<Touch>]) -> (Vec<Link>, Vec<SharedWr
         own.iter().for_each(|touch| places.entry(&touch.place).or_default().push((index, touch)));
     }
     let (mut links, mut shared) = (Vec::new(), Vec::new());
+    // Two members can meet at any number of places, and their texts are compared only at the first.
+    let mut are_copies = FxHashMap::default();
     for (&place, here) in &places {
         let plugins: FxHashSet<&str> =
             here.iter().map(|&(index, _)| pool.members[index].plugin.as_str()).collect();
@@ -198,9 +200,10 @@ pub fn meetings(pool: &Pool, touches: &[Vec<Touch>]) -> (Vec<Link>, Vec<SharedWr
         let readers = [with(Access::Read, here), with(Access::Read, around)].concat();
         for (position, &(from, write)) in writers.iter().enumerate() {
             let writer = &pool.members[from];
-            let is_other = |index: usize| {
+            let mut is_other = |index: usize| {
                 let other = &pool.members[index];
-                other.plugin != writer.plugin && !other.is_identical_to(writer)
+                other.plugin != writer.plugin
+                    && !*are_copies.entry((from, index)).or_insert_with(|| other.is_identical_to(writer))
             };
             let rivals = writers[position + 1..].iter().chain(&removers);
             for &(to, also) in rivals.filter(|(index, _)| is_other(*index)) {

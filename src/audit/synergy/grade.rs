@@ -83,7 +83,8 @@ impl<'a> Grader<'a> {
     fn judge(&self, mut case: Case, findings: &mut Vec<Finding>) -> Option<(Pair, f64)> {
         // Between rivals, a mention or a shared subject is overlap and no more.
         case.links.retain(|link| link.basis <= Basis::Artefact || !self.overlap(link.from, link.to));
-        case.shared.retain(|write| !case.links.iter().any(|link| self.delegates(link, write)));
+        let calls: Vec<&Link> = case.links.iter().filter(|link| link.basis == Basis::Call).collect();
+        case.shared.retain(|write| !calls.iter().any(|call| self.delegates(call, write)));
         case.links
             .sort_by(|x, y| (x.grade, x.basis).cmp(&(y.grade, y.basis)).then(y.weight.total_cmp(&x.weight)));
         let (from, to, grade, summary, weight) = match (case.links.first(), case.shared.first()) {
@@ -131,8 +132,7 @@ impl<'a> Grader<'a> {
             let below = cited.place.line.zip(call.line).and_then(|(line, called)| line.checked_sub(called));
             cited.place.path == call.path && below.is_some_and(|lines| lines <= PROMPT_LINES)
         };
-        link.basis == Basis::Call
-            && self.pool.members[link.to].callee == Callee::Component(Kind::Agent)
+        self.pool.members[link.to].callee == Callee::Component(Kind::Agent)
             && write.evidence.iter().any(in_prompt)
     }
 

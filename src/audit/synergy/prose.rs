@@ -11,6 +11,8 @@ use crate::sys::text;
 
 /// How far a sentence is followed either way from a word, in bytes.
 const REACH: usize = 240;
+/// How much of a heading or a lead-in is kept, in bytes. Each is read again for every name under it.
+const CONTEXT: usize = 4 * REACH;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Zone<'a> {
@@ -39,6 +41,7 @@ pub struct Token<'a> {
     pub text: &'a str,
     passage: &'a Passage<'a>,
     start: usize,
+    line: usize,
 }
 
 pub fn passages(document: &Document) -> Vec<Passage<'_>> {
@@ -66,7 +69,7 @@ pub fn passages(document: &Document) -> Vec<Passage<'_>> {
         } else if let Some((_, language)) = fence {
             Some(Zone::Code(language))
         } else if line.starts_with('#') {
-            heading = line;
+            heading = &line[..line.floor_char_boundary(CONTEXT)];
             Some(Zone::Heading)
         } else {
             (open.is_none() || is_item(line) || line.starts_with('|')).then_some(Zone::Prose)
@@ -96,6 +99,7 @@ impl<'a> Leads<'a> {
     /// Moves on to the passage that starts with `line`, and returns what introduces it.
     fn advance(&mut self, zone: Zone, line: &str, previous: Option<&'a str>) -> &'a str {
         let colon = previous.filter(|text| text.trim_end_matches('*').ends_with(':'));
+        let colon = colon.map(|text| &text[text.ceil_char_boundary(text.len().saturating_sub(CONTEXT))..]);
         self.list = if is_item(line) { colon.unwrap_or(self.list) } else { "" };
         if zone != Zone::Heading {
             return self.list;
@@ -125,14 +129,15 @@ impl<'a> Passage<'a> {
     /// The tokens, less the punctuation around them.
     pub fn tokens(&'a self) -> impl Iterator<Item = Token<'a>> {
         let inside = |c: char| c.is_alphanumeric() || "-_:/.@<>{}$*~".contains(c);
-        let mut next = 0;
+        let (mut next, mut next_line) = (0, self.line);
         self.text.split_inclusive(move |c| !inside(c)).filter_map(move |piece| {
-            let start = next;
+            let (start, line) = (next, next_line);
             next += piece.len();
+            next_line += usize::from(piece.ends_with('\n'));
             let from_start = piece.trim_start_matches(['*', ':', '-', '_']);
             let text = from_start.trim_end_matches(|c| !inside(c) || matches!(c, '.' | ':' | '*' | '-'));
             let start = start + piece.len() - from_start.len();
-            (text.len() > 1).then_some(Token { text, passage: self, start })
+            (text.len() > 1).then_some(Token { text, passage: self, start, line })
         })
     }
 
@@ -163,7 +168,7 @@ impl<'a> Token<'a> {
     }
 
     pub fn line(&self) -> usize {
-        self.passage.line + self.passage.text[..self.start].matches('\n').count()
+        self.line
     }
 
     /// Its sentence up to it.

@@ -20,7 +20,7 @@ const MOST_PER_WORD: usize = 200;
 const NAME_WEIGHT: f64 = 3.0;
 const OPENING_WEIGHT: f64 = 2.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Stage {
     Plan,
@@ -175,17 +175,20 @@ impl Domains {
 /// For each member, the best few that work on its subject at a later stage.
 pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains) -> Vec<Link> {
     let staged = || pool.originals().filter_map(|index| Some((index, stages[index]?)));
-    let mut by_word: FxHashMap<&str, Vec<(usize, Stage, f64)>> = FxHashMap::default();
+    // For a word and a stage, the members that have the word and work at a later stage.
+    let mut later: FxHashMap<(&str, Stage), Vec<(usize, Stage, f64)>> = FxHashMap::default();
     for (index, stage) in staged() {
         for (stem, term) in &domains.0[index] {
-            by_word.entry(stem).or_default().push((index, stage, term.weight));
+            for earlier in [Stage::Plan, Stage::Build, Stage::Verify].into_iter().filter(|&it| it < stage) {
+                later.entry((stem, earlier)).or_default().push((index, stage, term.weight));
+            }
         }
     }
     let mut links = Vec::new();
     for (from, first) in staged() {
         let mut near: FxHashMap<(usize, u8), (Stage, f64)> = FxHashMap::default();
         for (stem, term) in &domains.0[from] {
-            let later = by_word[stem.as_str()].iter().filter(|&&(_, stage, _)| stage > first);
+            let later = later.get(&(stem.as_str(), first)).into_iter().flatten();
             for &(to, stage, weight) in later.take(MOST_PER_WORD) {
                 near.entry((to, stage as u8 - first as u8)).or_insert((stage, 0.0)).1 += weight * term.weight;
             }
