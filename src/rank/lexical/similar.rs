@@ -1,9 +1,13 @@
 //! Components against each other, by their descriptions alone.
 //!
 //! Here rarity does come from the texts themselves, because what a whole plugin repeats is no sign
-//! that two of its skills compete. Pairs are found through an index that leaves out each text's
-//! commonest terms, as many as could not reach the threshold alone (Bayardo's prefix filter). No
-//! pair is missed, and texts that share only common words are never compared.
+//! that two of its skills compete.
+//!
+//! Pairs are found through an index that leaves out each text's commonest terms, as many as could
+//! not reach the threshold alone (Bayardo's prefix filter). That misses no pair, but is quadratic
+//! where thousands of texts draw on one vocabulary. So the work for one text has two limits,
+//! `MOST_ENTRIES` and `MOST_COSINES`, and is spent on its rarest terms, which weigh most.
+//! `reference/ranking.md` says where the limits start to count and what is lost there.
 
 use std::iter;
 
@@ -19,19 +23,21 @@ use crate::rank::{Similar, Text, claims::claims};
 const PADDING: f64 = 30.0;
 /// A sentence that this many different descriptions hold is boilerplate.
 const BOILERPLATE: usize = 3;
+/// The length of a vector's unindexed part, as a share of the threshold. Any share under 1 is exact;
+/// a lower one reads more of the index and leaves fewer cosines to work out.
+const UNINDEXED: f32 = 0.5;
+/// The most entries of the index that are read for one text.
+const MOST_ENTRIES: usize = 4000;
+/// The most earlier texts that one text is compared with in full.
+const MOST_COSINES: usize = 2 * Similar::MOST_PARTNERS;
 
 /// A vector whose terms are numbered from the commonest, in that order.
 type Numbered = Vec<(u32, f32)>;
 
+/// The texts of one set, ready to be compared with each other.
 pub struct Peers {
     vectors: Vec<Numbered>,
     terms: usize,
-}
-
-/// The part of a vector that is not indexed.
-struct Prefix {
-    terms: usize,
-    length: f32,
 }
 
 impl Peers {
@@ -66,7 +72,7 @@ impl Peers {
 
     /// The pairs whose cosine is `threshold` or more.
     pub fn pairs(&self, threshold: f64) -> Vec<Similar> {
-        let search = Search::new(self, threshold as f32 - ROUNDING);
+        let search = PairSearch::new(self, threshold as f32 - ROUNDING);
         let scratch = || (vec![0.0; self.terms], vec![0.0; self.vectors.len()]);
         let found = (0..self.vectors.len()).into_par_iter().map_init(scratch, |(spread, sums), b| {
             Similar::closest(b, search.earlier(b, spread, sums), threshold)
@@ -90,57 +96,76 @@ fn repeats(texts: &[Text]) -> FxHashMap<&str, usize> {
     holders
 }
 
-struct Search<'a> {
+struct PairSearch<'a> {
     vectors: &'a [Numbered],
-    prefixes: Vec<Prefix>,
-    /// For each term, the texts that are indexed under it, in order.
+    /// For each term, the texts that are indexed under it, in order, with its weight there.
     postings: Vec<Vec<(u32, f32)>>,
+    /// The lowest cosine that is wanted.
     floor: f32,
 }
 
-impl<'a> Search<'a> {
-    fn new(peers: &'a Peers, floor: f32) -> Search<'a> {
+impl<'a> PairSearch<'a> {
+    fn new(peers: &'a Peers, floor: f32) -> PairSearch<'a> {
         let mut postings = vec![Vec::new(); peers.terms];
-        let mut prefixes = Vec::with_capacity(peers.vectors.len());
         for (place, vector) in iter::zip(0.., &peers.vectors) {
-            let lengths = vector.iter().scan(0.0, |squares: &mut f32, (_, x)| {
-                *squares += x * x;
-                Some(squares.sqrt())
-            });
-            // Stopping short of the floor indexes a little more and leaves far fewer pairs to finish.
-            let short = iter::zip(1.., lengths).take_while(|&(_, length)| length < 0.7 * floor);
-            let (terms, length) = short.last().unwrap_or((0, 0.0));
-            vector[terms..].iter().for_each(|&(number, x)| postings[number as usize].push((place, x)));
-            prefixes.push(Prefix { terms, length });
+            indexed(vector, floor).iter().for_each(|&(term, x)| postings[term as usize].push((place, x)));
         }
-        Search { vectors: &peers.vectors, prefixes, postings, floor }
+        PairSearch { vectors: &peers.vectors, postings, floor }
     }
 
-    /// The texts before `b` that may reach the floor, with their cosines. `spread` has a zero for
+    /// The texts before `b` that may reach the floor, with their cosines. `weights` has a zero for
     /// each term and `sums` for each text, and both are left so.
-    fn earlier(&self, b: usize, spread: &mut [f32], sums: &mut [f32]) -> Vec<(usize, f32)> {
-        let mut met = Vec::new();
-        for &(number, x) in &self.vectors[b] {
-            spread[number as usize] = x;
-            for &(a, y) in self.postings[number as usize].iter().take_while(|&&(a, _)| (a as usize) < b) {
-                if sums[a as usize] == 0.0 {
-                    met.push(a as usize);
-                }
-                sums[a as usize] += x * y;
-            }
+    fn earlier(&self, b: usize, weights: &mut [f32], sums: &mut [f32]) -> Vec<(usize, f32)> {
+        let mut found = self.candidates(b, sums);
+        if found.len() > MOST_COSINES {
+            found.select_nth_unstable_by(MOST_COSINES, |x, y| y.1.total_cmp(&x.1).then(x.0.cmp(&y.0)));
+            found.truncate(MOST_COSINES);
         }
-        let finish = |a: usize| {
-            let (sum, prefix) = (std::mem::take(&mut sums[a]), &self.prefixes[a]);
-            (sum + prefix.length >= self.floor).then(|| {
-                let rest =
-                    self.vectors[a][..prefix.terms].iter().map(|&(number, y)| spread[number as usize] * y);
-                (a, sum + rest.sum::<f32>())
-            })
-        };
-        let found = met.into_iter().filter_map(finish).collect();
-        self.vectors[b].iter().for_each(|&(number, _)| spread[number as usize] = 0.0);
+        self.vectors[b].iter().for_each(|&(term, x)| weights[term as usize] = x);
+        for (a, cosine) in &mut found {
+            *cosine = self.vectors[*a].iter().map(|&(term, y)| weights[term as usize] * y).sum();
+        }
+        self.vectors[b].iter().for_each(|&(term, _)| weights[term as usize] = 0.0);
         found
     }
+
+    /// The promising texts before `b`, each with the part of its cosine that the index shows.
+    fn candidates(&self, b: usize, sums: &mut [f32]) -> Vec<(usize, f32)> {
+        let (mut read, mut room, mut share_read) = (Vec::new(), MOST_ENTRIES, 0.0);
+        for &(term, x) in indexed(&self.vectors[b], self.floor).iter().rev() {
+            let all = &self.postings[term as usize];
+            let earlier = all.partition_point(|&(a, _)| (a as usize) < b);
+            let entries = &all[..earlier.min(room)];
+            entries.iter().for_each(|&(a, y)| sums[a as usize] += x * y);
+            read.push(entries);
+            if earlier > room {
+                break;
+            }
+            room -= earlier;
+            share_read += x * x;
+        }
+        // Unindexed terms add less than `UNINDEXED` of the floor. Where the room ran out early, a
+        // pair need only show as much of the floor as was read of the text.
+        let least = (self.floor * f32::min(1.0 - UNINDEXED, share_read)).max(f32::MIN_POSITIVE);
+        let mut found = Vec::new();
+        for &(a, _) in read.into_iter().flatten() {
+            let sum = std::mem::take(&mut sums[a as usize]);
+            if sum >= least {
+                found.push((a as usize, sum));
+            }
+        }
+        found
+    }
+}
+
+/// A vector less its commonest terms.
+fn indexed(vector: &Numbered, floor: f32) -> &[(u32, f32)] {
+    let mut squares = 0.0;
+    let is_left_out = |(_, x): &&(u32, f32)| {
+        squares += x * x;
+        f32::sqrt(squares) < UNINDEXED * floor
+    };
+    &vector[vector.iter().take_while(is_left_out).count()..]
 }
 
 #[cfg(test)]
@@ -166,5 +191,17 @@ mod tests {
             assert!(!expected.is_empty());
             assert_eq!(places(peers.pairs(threshold)), expected, "at {threshold}");
         }
+    }
+
+    #[test]
+    fn past_the_limits_a_family_stays_linked_and_rare_words_still_meet() {
+        let text = |words: &str| Text { description: format!("Reviews code {words}"), ..Text::default() };
+        let mut texts = vec![text("for bugs and style"); MOST_ENTRIES + 2];
+        texts.extend([text("for bugs in kiln firmware"), text("for style in kiln firmware")]);
+        let pairs = Peers::new(&texts).pairs(0.5);
+        let partners =
+            |b| pairs.iter().filter(|pair| pair.b == b).map(|pair| pair.a).collect::<FxHashSet<_>>();
+        assert_eq!(partners(MOST_ENTRIES + 1), (0..Similar::MOST_PARTNERS).collect());
+        assert_eq!(partners(MOST_ENTRIES + 3), FxHashSet::from_iter([MOST_ENTRIES + 2]));
     }
 }
