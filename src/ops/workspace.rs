@@ -99,7 +99,7 @@ impl Workspace {
 
     /// How every row stands against today's fleet and inventory, in store order.
     pub fn standings(&self) -> Vec<recheck::Standing> {
-        self.store.as_ref().map_or_else(Vec::new, |store| recheck::all(&self.sides(), store))
+        self.store.as_ref().map_or_else(Vec::new, |store| recheck::of_rows(&self.sides(), store.rows()))
     }
 
     /// Unruled candidates, resurfaced dismissals and rows due for recheck. `scored` is by `settings.gate`.

@@ -155,18 +155,15 @@ impl Detection {
             namesakes.sort_unstable();
             namesakes.dedup();
             let above = scored.above(index, cut.threshold);
-            let below = namesakes
-                .iter()
-                .filter(|&&namesake| above.iter().all(|&(component, _)| component != namesake));
-            let mut below: Vec<_> =
-                below.map(|&component| (component, scored.score(index, component))).collect();
+            let mut below: Vec<_> = namesakes.iter().map(|&one| (one, scored.score(index, one))).collect();
+            below.retain(|&(_, score)| score < Some(cut.threshold));
             below.sort_by_key(|(_, score)| Reverse(score.map(f64::to_bits)));
 
             let mut room = cut.top_k;
             for (component, score) in
                 above.iter().map(|&(component, score)| (component, Some(score))).chain(below)
             {
-                let shared_name = namesakes.contains(&component);
+                let shared_name = namesakes.binary_search(&component).is_ok();
                 if room == 0 && !shared_name && !ruled.known.contains(&(index, component)) {
                     self.beyond_top_k += 1;
                     continue;

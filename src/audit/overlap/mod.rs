@@ -16,6 +16,6 @@ mod sides;
 
 pub use candidate::{Candidate, Origin, Resurfaced};
 pub use detection::{Cut, Detection, Existing, Orphan};
-pub use recommendation::Recommendation;
+pub use recommendation::Recommender;
 pub use scored::Scored;
 pub use sides::{Side, Sides};

@@ -2,17 +2,19 @@
 //!
 //! Texts from two sources differ without anything having changed, so only like is compared with like.
 
+use std::cell::OnceCell;
 use std::fmt;
+
+use rustc_hash::FxHashMap;
 
 use super::sides::own_text;
 use super::{Side, Sides};
 use crate::bake;
 use crate::model::{
-    Class, Component, ComponentId, Dismissal, InvocableBy, Marker, ObservationClass, Pair, Row, Source,
-    Surface, Version,
+    Class, Component, ComponentId, ComponentSeen, Dismissal, InvocableBy, Marker, ObservationClass, Pair,
+    Row, Source, Surface, Version,
 };
 use crate::repo::legacy;
-use crate::store::Store;
 use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -79,17 +81,47 @@ impl Standing {
     }
 }
 
+/// Whether the row's surface could be compared, and is as it was ruled on.
+pub fn is_surface_unchanged(sides: &Sides, row: &Row) -> bool {
+    let mut changes = Vec::new();
+    surface_changes(sides, row, &row.pair(), &mut changes) && changes.is_empty()
+}
+
 /// The changes as one clause.
 pub fn said(changes: &[Change]) -> String {
     changes.iter().map(Change::to_string).collect::<Vec<_>>().join(", and ")
 }
 
-/// The standing of every row, in store order.
-pub fn all(sides: &Sides, store: &Store) -> Vec<Standing> {
-    store.rows().map(|row| of_row(sides, row)).collect()
+/// How each of `rows` stands, in their order.
+pub fn of_rows<'r>(sides: &Sides, rows: impl Iterator<Item = &'r Row>) -> Vec<Standing> {
+    let lookalikes = Lookalikes::default();
+    rows.map(|row| check_row(sides, row, &lookalikes)).collect()
 }
 
+/// For one row alone: it may read the whole fleet, which `of_rows` does once for all.
 pub fn of_row(sides: &Sides, row: &Row) -> Standing {
+    check_row(sides, row, &Lookalikes::default())
+}
+
+/// The first component with each path and with each text, indexed once a row's component is gone.
+#[derive(Default)]
+struct Lookalikes {
+    by_path: OnceCell<FxHashMap<String, usize>>,
+    by_text: OnceCell<FxHashMap<String, usize>>,
+}
+
+impl Lookalikes {
+    fn find<'a>(&self, components: &'a [Component], seen: &ComponentSeen) -> Option<&'a Component> {
+        let index = |key: fn(&Component) -> String| {
+            components.iter().map(key).zip(0..components.len()).rev().collect()
+        };
+        let by_path = self.by_path.get_or_init(|| index(|now| text::slashed(&now.path))).get(&seen.path);
+        let by_text = || self.by_text.get_or_init(|| index(own_text)).get(&seen.text);
+        by_path.or_else(|| by_text().filter(|_| !seen.text.is_empty())).map(|&found| &components[found])
+    }
+}
+
+fn check_row(sides: &Sides, row: &Row, lookalikes: &Lookalikes) -> Standing {
     let mut standing = Standing { pair: row.pair(), changes: Vec::new(), unchecked: Vec::new() };
     if row.retired.is_some() {
         return standing;
@@ -97,7 +129,7 @@ pub fn of_row(sides: &Sides, row: &Row) -> Standing {
     if !surface_changes(sides, row, &standing.pair, &mut standing.changes) {
         standing.unchecked.push(Side::Native);
     }
-    if !component_changes(sides, row, &mut standing.changes) {
+    if !component_changes(sides, row, lookalikes, &mut standing.changes) {
         standing.unchecked.push(Side::Component);
     }
     standing
@@ -167,14 +199,10 @@ fn invocability_change(side: Side, old: InvocableBy, new: InvocableBy) -> Option
 }
 
 /// Returns whether the text could be compared.
-fn component_changes(sides: &Sides, row: &Row, changes: &mut Vec<Change>) -> bool {
+fn component_changes(sides: &Sides, row: &Row, lookalikes: &Lookalikes, changes: &mut Vec<Change>) -> bool {
     let seen = row.ruled_on.as_ref().map(|ruled_on| &ruled_on.component);
     let Some(component) = sides.fleet.component(&row.component) else {
-        let all = || sides.fleet.components.iter();
-        let renamed =
-            seen.and_then(|seen| all().find(|now| text::slashed(&now.path) == seen.path)).or_else(|| {
-                seen.and_then(|seen| all().find(|now| !seen.text.is_empty() && own_text(now) == seen.text))
-            });
+        let renamed = seen.and_then(|seen| lookalikes.find(&sides.fleet.components, seen));
         changes.push(
             renamed.map_or(Change::Removed(Side::Component), |now| Change::ComponentRenamed(now.id.clone())),
         );

@@ -1,8 +1,10 @@
 //! What the facts point to, where they point anywhere. It is shown, and never chosen for anyone.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::sides::own_text;
 use super::{Candidate, Sides};
-use crate::model::{Component, InvocableBy, Marker, Pair, Surface, Verdict};
+use crate::model::{Component, ComponentId, InvocableBy, Marker, Surface, Verdict};
 use crate::store::Store;
 
 /// Below this score too many pairs are no overlap at all for invocability to mean anything.
@@ -15,17 +17,59 @@ pub struct Recommendation {
     pub grounds: String,
 }
 
-impl Recommendation {
-    pub fn of(sides: &Sides, store: Option<&Store>, candidate: &Candidate) -> Option<Recommendation> {
-        let pair = &candidate.pair;
-        let component = sides.component(pair)?;
-        let Some(surface) = sides.surface(pair) else {
-            return Some(Recommendation::to(Verdict::Defer, "this inventory does not have the surface"));
-        };
-        (store.and_then(|store| Recommendation::from_twin(sides, store, pair, component)))
-            .or_else(|| Recommendation::from_both_sides(surface, component, candidate.score))
+/// Makes recommendations for some candidates, from one pass over the store.
+pub struct Recommender<'a> {
+    sides: Sides<'a>,
+    /// By surface name and component text, the first rulings on two different components. One of
+    /// the two may be the candidate's own.
+    precedents: FxHashMap<(&'a str, String), Vec<Precedent<'a>>>,
+}
+
+struct Precedent<'a> {
+    component: &'a Component,
+    stored_as: &'a ComponentId,
+    /// `None` for a dismissal.
+    verdict: Option<Verdict>,
+}
+
+impl<'a> Recommender<'a> {
+    pub fn new(sides: Sides<'a>, store: Option<&'a Store>, candidates: &[Candidate]) -> Recommender<'a> {
+        let surfaces: FxHashSet<&str> = candidates.iter().map(|one| one.pair.native.as_str()).collect();
+        let rows = store.into_iter().flat_map(Store::rows);
+        let dismissals = store.into_iter().flat_map(Store::dismissals);
+        let rulings = (rows.map(|row| (row.native.name.as_str(), &row.component, Some(row.verdict))))
+            .chain(dismissals.map(|one| (one.native.name.as_str(), &one.component, None)));
+        let mut precedents: FxHashMap<_, Vec<Precedent>> = FxHashMap::default();
+        for (surface, stored_as, verdict) in rulings.filter(|(surface, ..)| surfaces.contains(surface)) {
+            let Some(component) = sides.fleet.component(stored_as) else { continue };
+            let alike = precedents.entry((surface, own_text(component))).or_default();
+            if alike.len() < 2 && alike.iter().all(|other| other.component.id != component.id) {
+                alike.push(Precedent { component, stored_as, verdict });
+            }
+        }
+        Recommender { sides, precedents }
     }
 
+    pub fn recommend(&self, Candidate { pair, score, .. }: &Candidate) -> Option<Recommendation> {
+        let component = self.sides.component(pair)?;
+        let Some(surface) = self.sides.surface(pair) else {
+            return Some(Recommendation::to(Verdict::Defer, "this inventory does not have the surface"));
+        };
+        self.by_precedent(&pair.native, component)
+            .or_else(|| Recommendation::from_both_sides(surface, component, *score))
+    }
+
+    /// The ruling on this surface and another component with the very same description.
+    fn by_precedent(&self, surface: &str, component: &Component) -> Option<Recommendation> {
+        let text = Some(own_text(component)).filter(|text| !text.is_empty())?;
+        let alike = self.precedents.get(&(surface, text))?;
+        let twin = alike.iter().find(|other| other.component.id != component.id)?;
+        let grounds = format!("`{}` has the same description and that ruling", twin.stored_as.label());
+        Some(Recommendation { verdict: twin.verdict, grounds })
+    }
+}
+
+impl Recommendation {
     /// `defer` or `dismiss`: what to do, in a word.
     pub fn label(&self) -> String {
         self.verdict.map_or_else(|| "dismiss".to_owned(), |verdict| verdict.to_string())
@@ -33,25 +77,6 @@ impl Recommendation {
 
     fn to(verdict: Verdict, grounds: impl Into<String>) -> Recommendation {
         Recommendation { verdict: Some(verdict), grounds: grounds.into() }
-    }
-
-    /// The ruling on this surface and another component with the very same description.
-    fn from_twin(sides: &Sides, store: &Store, pair: &Pair, component: &Component) -> Option<Recommendation> {
-        let text = own_text(component);
-        let rows = store
-            .rows()
-            .filter(|row| row.native.name == pair.native)
-            .map(|row| (&row.component, Some(row.verdict)));
-        let dismissals =
-            store.dismissals().filter(|one| one.native.name == pair.native).map(|one| (&one.component, None));
-        let is_twin =
-            |other: &Component| other.id != component.id && !text.is_empty() && own_text(other) == text;
-        let (twin, verdict) =
-            rows.chain(dismissals).find(|(id, _)| sides.fleet.component(id).is_some_and(is_twin))?;
-        Some(Recommendation {
-            verdict,
-            grounds: format!("`{}` has the same description and that ruling", twin.label()),
-        })
     }
 
     fn from_both_sides(

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Subject;
-use crate::audit::overlap::recheck::{self, Change};
-use crate::audit::overlap::{Side, Sides};
+use crate::audit::overlap::{Sides, recheck};
 use crate::audit::self_check::rules;
-use crate::model::{Facts, Finding, ObservationClass, Row, Rule, Version};
+use crate::model::{Facts, Finding, ObservationClass, Rule, Version};
 use crate::native::Inventory;
 use crate::store::{PlacedRow, Problem, commit_in};
 use crate::sys::text;
@@ -66,7 +65,8 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
     let pin = subject.inventory.filter(|inventory| inventory.version() == Some(current));
     let pin = pin.map(|inventory| Sides { fleet: subject.fleet, inventory });
     let recorded = |placed: &PlacedRow| Version::find(&placed.row.observation.detail);
-    let vouched_for = |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| is_unchanged(placed.row, pin));
+    let vouched_for =
+        |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| recheck::is_surface_unchanged(pin, placed.row));
     if !rows.is_empty() && rows.iter().all(|placed| recorded(placed).is_none() && !vouched_for(placed)) {
         return advise(
             &rules::VERSION_UNRECORDED,
@@ -94,21 +94,6 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
         versions.join(", ")
     );
     advise(&rules::VERSION_DRIFT, detail, &stale)
-}
-
-fn is_unchanged(row: &Row, pin: &Sides) -> bool {
-    let standing = recheck::of_row(pin, row);
-    let is_ours = |change: &Change| {
-        use Side::Component;
-        matches!(
-            change,
-            Change::Removed(Component)
-                | Change::ComponentRenamed(_)
-                | Change::Reworded { side: Component, .. }
-                | Change::Invocability { side: Component, .. }
-        )
-    };
-    !standing.unchecked.contains(&Side::Native) && standing.changes.iter().all(is_ours)
 }
 
 fn upstream_advisories(subject: &Subject, rows: &[&PlacedRow]) -> Vec<Problem> {

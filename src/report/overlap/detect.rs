@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::audit::overlap::{Candidate, Existing, Origin, Orphan, Recommendation, Resurfaced, Sides};
+use crate::audit::overlap::{Candidate, Existing, Origin, Orphan, Recommender, Resurfaced, Sides};
 use crate::model::{Dismissal, InvocableBy, Kind, Surface};
 use crate::ops::Overview;
 use crate::repo::legacy;
@@ -15,6 +15,7 @@ const NOTE: &str =
 pub fn document(overview: &Overview) -> Value {
     let Overview { workspace, scored, detection, .. } = overview;
     let (sides, fleet, ranking) = (workspace.sides(), &workspace.fleet, workspace.settings.ranking);
+    let recommender = Recommender::new(sides, workspace.store.as_ref(), &detection.candidates);
     let with = |origin| detection.candidates.iter().filter(|candidate| candidate.origin() == origin).count();
     let mut lanes: Vec<String> = sides.inventory.lanes().iter().map(ToString::to_string).collect();
     lanes.sort();
@@ -48,14 +49,14 @@ pub fn document(overview: &Overview) -> Value {
             "suppressed": detection.suppressed.iter().map(suppressed).collect::<Value>(),
             "dismissals_orphaned": detection.orphaned.iter().map(orphaned).collect::<Value>(),
         },
-        "candidates": detection.candidates.iter().map(|one| candidate(overview, &sides, one)).collect::<Value>(),
+        "candidates": detection.candidates.iter().map(|one| candidate(overview, &sides, &recommender, one)).collect::<Value>(),
     })
 }
 
-fn candidate(overview: &Overview, sides: &Sides, candidate: &Candidate) -> Value {
+fn candidate(overview: &Overview, sides: &Sides, recommender: &Recommender, candidate: &Candidate) -> Value {
     let (surface, component) = (candidate.surface(sides), candidate.component(sides));
     let why = candidate.why(&overview.scored);
-    let recommendation = Recommendation::of(sides, overview.workspace.store.as_ref(), candidate);
+    let recommendation = recommender.recommend(candidate);
     let mut object = json!({
         "origin": candidate.origin(),
         "native": {

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use super::outline::{Block, Outline};
 use super::registry::Registry;
 use crate::audit::budget::Budget;
-use crate::audit::overlap::{Candidate, Recommendation, Sides};
+use crate::audit::overlap::{Candidate, Recommender, Sides};
 use crate::model::{Class, Marker};
 use crate::native::CountsAre;
 use crate::ops::Overview;
@@ -54,6 +54,7 @@ fn candidates(overview: &Overview) -> Vec<Block> {
             "NO COMPONENTS: no skill, agent or command was found, so nothing was compared. Check `--repo`."
                 .to_owned();
     }
+    let recommender = Recommender::new(sides, workspace.store.as_ref(), &detection.candidates);
     let mut blocks = vec![Block::Prose(opening)];
     for &class in Class::VARIANTS {
         let mut lane: Vec<&Candidate> =
@@ -66,7 +67,7 @@ fn candidates(overview: &Overview) -> Vec<Block> {
                 lines: Vec::new(),
             });
         let items: Vec<Block> =
-            lane.into_iter().map(|one| candidate(overview, &sides, one)).chain(ruled).collect();
+            lane.into_iter().map(|one| candidate(overview, &sides, &recommender, one)).chain(ruled).collect();
         if !items.is_empty() {
             blocks.push(Block::Subsection(class.heading().to_owned()));
             blocks.extend(items);
@@ -75,7 +76,7 @@ fn candidates(overview: &Overview) -> Vec<Block> {
     blocks
 }
 
-fn candidate(overview: &Overview, sides: &Sides, candidate: &Candidate) -> Block {
+fn candidate(overview: &Overview, sides: &Sides, recommender: &Recommender, candidate: &Candidate) -> Block {
     let surface = candidate.surface(sides);
     let state = match candidate.store_verdict {
         Some(verdict) => format!("ruled {verdict}"),
@@ -95,7 +96,7 @@ fn candidate(overview: &Overview, sides: &Sides, candidate: &Candidate) -> Block
         surface.map(|surface| format!("theirs: {}", surface.description)).into_iter().collect();
     lines.extend(candidate.component(sides).map(|component| format!("ours: {}", component.description)));
     lines.extend(candidate.grounds(sides, &overview.scored, &candidate.why(&overview.scored)));
-    let recommendation = Recommendation::of(sides, overview.workspace.store.as_ref(), candidate);
+    let recommendation = recommender.recommend(candidate);
     lines.extend(
         recommendation.map(|one| format!("recommendation, not a verdict: {} ({})", one.label(), one.grounds)),
     );

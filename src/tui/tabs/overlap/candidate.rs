@@ -1,7 +1,7 @@
 //! A candidate in full: both sides, why it is there, and how far the evidence can be trusted.
 
 use super::compare;
-use crate::audit::overlap::{Candidate, Recommendation};
+use crate::audit::overlap::{Candidate, Recommender};
 use crate::model::{Doc, Phrase, Tone};
 use crate::native::Status;
 use crate::rank::Why;
@@ -18,7 +18,8 @@ pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
         doc.field("Dismissed", format!("{}: {}", resurfaced.dismissal.date, resurfaced.dismissal.reason));
         doc.append(compare::changes(&resurfaced.changes)).gap();
     }
-    if let Some(advice) = Recommendation::of(&sides, cx.workspace.store.as_ref(), listed) {
+    let recommender = Recommender::new(sides, cx.workspace.store.as_ref(), std::slice::from_ref(listed));
+    if let Some(advice) = recommender.recommend(listed) {
         doc.field("Recommendation", Tone::Strong.of(advice.label()) + ", " + advice.grounds);
     }
     grounds(&mut doc, listed, &why, cx);

@@ -105,9 +105,8 @@ impl RulingsTab {
             retired,
             order: Rc::clone(&self.order),
         };
-        let rows = store
-            .rows()
-            .map(|row| entry(recheck::of_row(&sides, row), Some(row.verdict), row.retired.is_some()));
+        let rows = std::iter::zip(store.rows(), recheck::of_rows(&sides, store.rows()))
+            .map(|(row, standing)| entry(standing, Some(row.verdict), row.retired.is_some()));
         if self.only_due {
             return rows.filter(|entry| entry.standing.is_due()).collect();
         }
