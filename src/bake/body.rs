@@ -55,7 +55,8 @@ impl<'a> Body<'a> {
 
     pub fn visible(&self, span: Range<usize>) -> String {
         let (mut visible, mut at) = (String::new(), span.start);
-        for hidden in self.hidden.iter().filter(|hidden| span.contains(&hidden.start)) {
+        let first = self.hidden.partition_point(|hidden| hidden.start < span.start);
+        for hidden in self.hidden[first..].iter().take_while(|hidden| hidden.start < span.end) {
             visible += &self.document.text[at..hidden.start];
             at = hidden.end.min(span.end);
         }
@@ -79,27 +80,6 @@ impl<'a> Body<'a> {
         headings.iter().zip(ends).map(section).collect()
     }
 
-    /// The sentence that starts here: to a full stop outside parentheses, or the end of its paragraph.
-    pub fn sentence(&self, start: usize) -> Range<usize> {
-        let rest = &self.document.text[start..];
-        let mut depth = 0_usize;
-        for (at, c) in rest.char_indices() {
-            let after = &rest[at + c.len_utf8()..];
-            match c {
-                '(' => depth += 1,
-                ')' => depth = depth.saturating_sub(1),
-                '.' if depth == 0 && after.chars().next().is_none_or(char::is_whitespace) => {
-                    return start..start + at + 1;
-                }
-                '\n' if after.lines().next().is_none_or(|line| line.trim().is_empty()) => {
-                    return start..start + rest[..at].trim_end().len();
-                }
-                _ => {}
-            }
-        }
-        start..self.document.text.len()
-    }
-
     /// After the introduction, where the model reads it before it starts on the work.
     pub fn opening(&self) -> usize {
         let text = &self.document.text;
@@ -116,6 +96,27 @@ impl<'a> Body<'a> {
         let text = &self.document.text;
         if self.end < text.len() { self.opening() } else { end_of_text_before(text, self.end) }
     }
+}
+
+/// The sentence that starts here: to a full stop outside parentheses, or the end of its paragraph.
+pub fn sentence(text: &str, start: usize) -> Range<usize> {
+    let rest = &text[start..];
+    let mut depth = 0_usize;
+    for (at, c) in rest.char_indices() {
+        let after = &rest[at + c.len_utf8()..];
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            '.' if depth == 0 && after.chars().next().is_none_or(char::is_whitespace) => {
+                return start..start + at + 1;
+            }
+            '\n' if after.lines().next().is_none_or(|line| line.trim().is_empty()) => {
+                return start..start + rest[..at].trim_end().len();
+            }
+            _ => {}
+        }
+    }
+    start..text.len()
 }
 
 /// The line end that the file uses first.

@@ -65,9 +65,9 @@ impl Draft {
             Piece::Phrase => self.find_phrase(row),
             Piece::Boundary => self.find_boundary(row),
             Piece::Step => Marks::read(&self.document).step(name).map(|step| self.found(&step.span, ours)),
-            Piece::Suggestion => {
-                Marks::read(&self.document).suggestion(name).map(|one| self.found(&one.span, ours))
-            }
+            Piece::Suggestion => Marks::read(&self.document)
+                .suggestion(name)
+                .map(|one| self.found(&one.span(&self.document.text), ours)),
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::body::{Body, Section};
+use super::body::{self, Body, Section};
 pub use super::phrase::{Gate, Phrase};
 use super::{phrase, wording};
 use crate::model::{Class, Document};
@@ -44,8 +44,9 @@ pub struct Step {
 pub struct Suggestion {
     pub line: usize,
     pub name: String,
-    /// The section that we wrote around the sentence, or else the sentence alone.
-    pub(super) span: Range<usize>,
+    start: usize,
+    /// The section that we wrote around the sentence, if there is one.
+    pub(super) section: Option<Range<usize>>,
 }
 
 static STEP: LazyLock<Regex> = LazyLock::new(|| pattern(r"^## Native step: (.+) \(([^)]+)\)\s*$"));
@@ -87,13 +88,15 @@ impl Marks {
         }
         let body = body(document);
         let sections = body.sections();
+        let line_starts: Vec<usize> = document.text.match_indices('\n').map(|(at, _)| at + 1).collect();
+        let line_at = |offset| 1 + line_starts.partition_point(|&start| start <= offset);
         for Section { heading, span } in sections.iter().cloned() {
-            let line = || document.line_at(span.start);
+            let line = line_at(span.start);
             if heading.starts_with("## Boundary") {
                 let (text, prose) = (document.text[span.clone()].to_owned(), body.visible(span.clone()));
-                marks.boundaries.push(Boundary { line: line(), text, span, prose });
+                marks.boundaries.push(Boundary { line, text, span, prose });
             } else if let Some((_, [name, label])) = STEP.captures(heading).map(|found| found.extract()) {
-                marks.steps.push(Step { line: line(), name: name.to_owned(), label: label.to_owned(), span });
+                marks.steps.push(Step { line, name: name.to_owned(), label: label.to_owned(), span });
             }
         }
         for found in suggestion.captures_iter(document.body()) {
@@ -102,10 +105,10 @@ impl Marks {
                 continue;
             }
             let ours = format!("{}{name} (", wording::SUGGESTION_HEADING);
-            let section =
-                sections.iter().find(|one| one.span.contains(&start) && one.heading.starts_with(&ours));
-            let span = section.map_or_else(|| body.sentence(start), |section| section.span.clone());
-            marks.suggestions.push(Suggestion { line: document.line_at(start), name, span });
+            let section = (sections.get(sections.partition_point(|one| one.span.end <= start)))
+                .filter(|one| one.span.contains(&start) && one.heading.starts_with(&ours))
+                .map(|one| one.span.clone());
+            marks.suggestions.push(Suggestion { line: line_at(start), name, start, section });
         }
         marks
     }
@@ -144,6 +147,13 @@ impl Boundary {
 
 fn has_code_span(text: &str, name: &str) -> bool {
     text.contains(&format!("`{name}`")) || text.contains(&format!("`/{name}`"))
+}
+
+impl Suggestion {
+    /// Its section, or else the sentence alone. Found on request, as a sentence may run over many others.
+    pub(super) fn span(&self, text: &str) -> Range<usize> {
+        self.section.clone().unwrap_or_else(|| body::sentence(text, self.start))
+    }
 }
 
 impl Step {

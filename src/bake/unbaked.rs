@@ -39,8 +39,7 @@ fn without_sections(document: &Document) -> String {
     let boundaries = boundaries.into_iter().filter(|one| one.heading().starts_with("## Boundary, the "));
     let mut spans: Vec<_> = (boundaries.map(|one| one.span))
         .chain(steps.into_iter().map(|one| one.span))
-        .chain(suggestions.into_iter().map(|one| one.span))
-        .filter(|span| document.text[span.clone()].starts_with("## "))
+        .chain(suggestions.into_iter().filter_map(|one| one.section))
         .collect();
     spans.sort_by_key(|span| span.start);
     spans.dedup();

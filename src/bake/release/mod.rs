@@ -6,12 +6,13 @@ mod version;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
+use rustc_hash::FxHashMap;
 
 pub use changelog::path as changelog_path;
 pub use version::{in_manifest, manifests};
 
 use super::{Piece, wording};
-use crate::model::{Row, markdown};
+use crate::model::{Pair, Row, markdown};
 use crate::repo::{Fleet, Plugin};
 use crate::store::{Change, Plan};
 use crate::sys::text_file::{self, Cause};
@@ -35,9 +36,10 @@ pub struct Release {
 
 /// What changed in the text that skillvet bakes, between two states of one plugin's rows.
 pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
-    let twin = |rows: &[&'_ Row], row: &Row| rows.iter().position(|other| other.pair() == row.pair());
-    let kept = after.iter().map(|&new| (new, twin(before, new).map(|index| before[index]), Some(new)));
-    let gone = before.iter().filter(|old| twin(after, old).is_none()).map(|&old| (old, Some(old), None));
+    let [was, is]: [FxHashMap<Pair, &Row>; 2] =
+        [before, after].map(|rows| rows.iter().map(|&row| (row.pair(), row)).collect());
+    let kept = after.iter().map(|&new| (new, was.get(&new.pair()).copied(), Some(new)));
+    let gone = before.iter().filter(|old| !is.contains_key(&old.pair())).map(|&old| (old, Some(old), None));
     let mut notes = Vec::new();
     for (row, old, new) in kept.chain(gone) {
         for piece in Piece::ALL {
