@@ -3,7 +3,9 @@
 //! "Not for X" and "for X, use Y" are there to keep requests for X away, so they must not count
 //! as likeness to X.
 
-/// Nothing that far into a description is listed to the model, or ranked.
+use super::sentences::statements;
+
+/// How many bytes of a description are ranked. The model is shown no more than that.
 const LONGEST: usize = 2000;
 
 /// A sentence that opens with one of these turns work away.
@@ -26,7 +28,7 @@ const REFUSALS: &[&str] = &[
     "avoid when",
     "out of scope",
 ];
-/// So do these, unless they open the description: "Never commit secrets" is a job.
+/// These openings turn work away too, except in the first sentence: "Never commit secrets" is a job.
 const LATER_REFUSALS: &[&str] = &[
     "not",
     "never",
@@ -50,37 +52,12 @@ const LATER_REFUSALS: &[&str] = &[
 const ASIDES: &[&str] = &["not for", "but not", "rather than", "instead of", "except for", "as opposed to"];
 /// The words that gate a phrase which routes to a native surface.
 const GATES: &[&str] = &["resolves in this session", "resolves in your session"];
-const ABBREVIATIONS: &[&str] = &["e.g.", "i.e.", " vs.", "incl."];
 
 /// The sentences of `description` that claim a job, each cut short of any exclusion.
 pub fn claims(description: &str) -> Vec<&str> {
-    let sentences = sentences(&description[..description.floor_char_boundary(LONGEST)]);
-    let kept = sentences.into_iter().enumerate().filter(|&(at, sentence)| !turns_away(sentence, at == 0));
+    let sentences = statements(&description[..description.floor_char_boundary(LONGEST)]);
+    let kept = sentences.enumerate().filter(|&(at, sentence)| !turns_away(sentence, at == 0));
     kept.map(|(_, sentence)| before_aside(sentence)).filter(|claim| !claim.is_empty()).collect()
-}
-
-fn sentences(text: &str) -> Vec<&str> {
-    let mut sentences = Vec::new();
-    let mut start = 0;
-    for (at, mark) in text.match_indices(['.', '!', '?', ';', '\n', '。']) {
-        let (so_far, rest) = text.split_at(at + mark.len());
-        let ends = match mark {
-            "。" => true,
-            // A line that goes on in lower case was only wrapped.
-            "\n" => !rest.trim_start_matches(' ').starts_with(char::is_lowercase),
-            _ => {
-                rest.starts_with(char::is_whitespace)
-                    && !ABBREVIATIONS.iter().any(|short| so_far.ends_with(short))
-            }
-        };
-        if ends {
-            sentences.push(so_far[start..].trim());
-            start = so_far.len();
-        }
-    }
-    sentences.push(text[start..].trim());
-    sentences.retain(|sentence| !sentence.is_empty());
-    sentences
 }
 
 /// Whether `text` opens with the whole words of one of the lower-case `phrases`, in any case.

@@ -9,6 +9,7 @@ mod error;
 mod lexical;
 mod scores;
 mod semantic;
+mod sentences;
 mod tables;
 mod words;
 
@@ -19,6 +20,7 @@ pub use error::RankError;
 pub use lexical::warm_up;
 pub use scores::{Scores, Similar, Why};
 pub use semantic::{Model, Progress, Published};
+pub use sentences::{ends_sentence, sentences};
 pub use tables::requests;
 pub use words::{highlight, stems};
 

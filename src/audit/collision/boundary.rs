@@ -16,7 +16,7 @@ const LONGEST_TOPIC: usize = 4;
 pub fn names(description: &str, name: &str) -> bool {
     let is_plain_word = name.chars().all(char::is_alphanumeric);
     description.contains(name)
-        && description.split('\n').flat_map(|line| line.split(". ")).any(|sentence| {
+        && description.lines().flat_map(rank::sentences).any(|sentence| {
             let words: Vec<&str> = sentence
                 .split(|c: char| c.is_whitespace() || c == ',')
                 .filter(|word| !word.is_empty())

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::words;
 use crate::model::Document;
+use crate::rank::{ends_sentence, sentences};
 use crate::sys::text;
 
 /// How far a sentence is followed either way from a word, in bytes.
@@ -143,23 +144,14 @@ impl<'a> Passage<'a> {
 
     /// Each sentence, with the line that it starts on.
     pub fn sentences(&self) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
-        let (text, mut line, mut start) = (self.text, self.line, 0);
-        let ends = (0..text.len()).filter(move |&at| ends_sentence(text, at)).map(|at| at + 1);
-        ends.chain([text.len()]).filter_map(move |end| {
-            let whole = &text[start..end];
+        let mut line = self.line;
+        sentences(self.text).filter_map(move |whole| {
             let blank = &whole[..whole.len() - whole.trim_start().len()];
             let first_line = line + blank.matches('\n').count();
-            (start, line) = (end, line + whole.matches('\n').count());
+            line += whole.matches('\n').count();
             (!whole.trim().is_empty()).then_some((first_line, whole.trim()))
         })
     }
-}
-
-fn ends_sentence(text: &str, at: usize) -> bool {
-    let bytes = text.as_bytes();
-    matches!(bytes[at], b'.' | b'!' | b'?')
-        && bytes.get(at + 1).is_some_and(u8::is_ascii_whitespace)
-        && !["e.g", "i.e", " vs"].iter().any(|short| text[..at].ends_with(short))
 }
 
 impl<'a> Token<'a> {
