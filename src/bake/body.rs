@@ -80,7 +80,7 @@ impl<'a> Body<'a> {
         headings.iter().zip(ends).map(section).collect()
     }
 
-    /// After the introduction, where the model reads it before it starts on the work.
+    /// The offset after the introduction, where the model reads it before it starts on the work.
     pub fn opening(&self) -> usize {
         let text = &self.document.text;
         let first = self.sections().into_iter().find(|section| section.heading.starts_with("## "));
@@ -91,7 +91,7 @@ impl<'a> Body<'a> {
             .unwrap_or_else(|| end_of_text_before(text, self.end))
     }
 
-    /// After everything, unless a fence that is never closed would swallow it there.
+    /// The offset after all text, unless a fence that is never closed would swallow it there.
     pub fn closing(&self) -> usize {
         let text = &self.document.text;
         if self.end < text.len() { self.opening() } else { end_of_text_before(text, self.end) }

@@ -4,8 +4,11 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::body::{self, Body};
-use super::marks::{Gate, Marks};
-use super::{Edited, Piece, Skip, frontmatter, phrase, wording};
+use super::marks::Marks;
+use super::phrase::{self, Gate};
+use super::piece::{Edited, Piece};
+use super::skip::Skip;
+use super::{frontmatter, wording};
 use crate::model::{BakedText, Document, Row};
 use crate::repo::legacy;
 use crate::sys::text;
@@ -24,7 +27,7 @@ pub struct Draft {
     /// Whether a person's words may be replaced.
     pub overwrite: bool,
     pub edited: Vec<Edited>,
-    /// Shared by the rows: the last one to leave restores the entry.
+    /// The fingerprints of two frontmatter entries before baking. The last row to be unbaked restores them.
     original_description: Option<String>,
     original_hint: Option<String>,
 }
@@ -39,12 +42,31 @@ pub struct Found {
     pub ours: bool,
 }
 
-/// What a row ends up with.
+/// How a part in the file compares with what its row wants there.
+enum PartState {
+    Missing,
+    /// It has the wanted text, or a person's edit of that same text.
+    Current,
+    /// Someone else wrote it, and it can stay.
+    Foreign,
+    /// It has to change or go, and holds a person's words.
+    Edited(Found),
+    /// It has to change or go, and is as we wrote it.
+    Outdated(Found),
+}
+
+/// What a row records of a part after baking.
 pub enum Outcome {
     Absent,
     /// With the fingerprint of the text that we wrote.
     Ours(String),
     Theirs,
+}
+
+impl Outcome {
+    fn of(fingerprint: Option<String>) -> Outcome {
+        fingerprint.map_or(Outcome::Absent, Outcome::Ours)
+    }
 }
 
 impl Draft {
@@ -119,7 +141,7 @@ impl Draft {
         Found { text, line: self.document.line_at(span.start), span: Some(span.clone()), ours }
     }
 
-    /// Makes one piece read `wanted`, or go. `old` is the row as it was baked; `new` is `None` once it is deleted.
+    /// Writes `wanted` as one part, or with `None` removes it. `old` is the row as it was baked; `new` is `None` once it is deleted.
     pub fn settle(
         &mut self,
         piece: Piece,
@@ -127,43 +149,52 @@ impl Draft {
         new: Option<&Row>,
         wanted: Option<&str>,
     ) -> Result<Outcome, Skip> {
-        let written = wanted.map(text::fingerprint);
-        let Some(found) = self.find(piece, old) else {
-            if let Some((words, row)) = wanted.zip(new) {
-                self.add(piece, row, words)?;
+        let (written, record) = (wanted.map(text::fingerprint), old.baked_text.get(piece.key()));
+        let suits = new.is_some_and(|row| piece.suits(row));
+        let found = match self.state(piece, old, written.as_ref(), suits) {
+            PartState::Missing if wanted.is_none() && suits && self.is_loosely_present(piece, old) => {
+                return Ok(Outcome::Theirs);
             }
-            let stands = new.is_some_and(|row| piece.suits(row)) && self.is_loosely_present(piece, old);
-            return Ok(written.map_or(if stands { Outcome::Theirs } else { Outcome::Absent }, Outcome::Ours));
+            PartState::Missing => None,
+            PartState::Current => return Ok(Outcome::of(written)),
+            PartState::Foreign => {
+                let counts = suits && (piece.is_in(old.baked) || wanted.is_some());
+                return Ok(if counts { Outcome::Theirs } else { Outcome::Absent });
+            }
+            PartState::Edited(found) => {
+                self.edited.push(Edited::new(self.path.clone(), found.line, piece, old));
+                if !self.overwrite {
+                    return Ok(Outcome::of(wanted.and(record).cloned()));
+                }
+                Some(found)
+            }
+            PartState::Outdated(found) => Some(found),
         };
-        let (present, record) =
-            (Some(text::fingerprint(&found.text)), old.baked_text.get(piece.key()).cloned());
-        let claimed = piece.is_in(old.baked);
-        if !found.ours && present != written {
-            if new.is_some_and(|row| piece.suits(row)) {
-                return Ok(if claimed || wanted.is_some() { Outcome::Theirs } else { Outcome::Absent });
-            }
-            // Without its row a Boundary section is still legal; the others would break the self-check.
-            if piece == Piece::Boundary || !claimed {
-                return Ok(Outcome::Absent);
-            }
-        }
-        // An edit stands for as long as the ruling says the same.
-        if present == written || (written.is_some() && written == record) {
-            return Ok(written.map_or(Outcome::Absent, Outcome::Ours));
-        }
-        if present != record {
-            self.edited.push(Edited::new(self.path.clone(), found.line, piece, old));
-            if !self.overwrite {
-                return Ok(record.filter(|_| wanted.is_some()).map_or(Outcome::Absent, Outcome::Ours));
-            }
-        }
+        // A suggestion opens or closes the run, so a new verdict can move it.
         let moves = piece == Piece::Suggestion
             && new.is_some_and(|new| wording::covers_all(new) != wording::covers_all(old));
-        self.rewrite(&found, wanted.filter(|_| !moves))?;
-        if let Some((words, row)) = wanted.zip(new).filter(|_| moves) {
+        if let Some(found) = &found {
+            self.rewrite(found, wanted.filter(|_| !moves))?;
+        }
+        if let Some((words, row)) = wanted.zip(new).filter(|_| found.is_none() || moves) {
             self.add(piece, row, words)?;
         }
-        Ok(written.map_or(Outcome::Absent, Outcome::Ours))
+        Ok(Outcome::of(written))
+    }
+
+    /// `wanted` is the fingerprint that the part should have, and `suits` whether the new row may carry it.
+    fn state(&self, piece: Piece, old: &Row, wanted: Option<&String>, suits: bool) -> PartState {
+        let Some(found) = self.find(piece, old) else { return PartState::Missing };
+        let (present, record) = (text::fingerprint(&found.text), old.baked_text.get(piece.key()));
+        // A Boundary section is legal without a row. Any other part that a row claimed would fail the self-check.
+        let may_stay = suits || piece == Piece::Boundary || !piece.is_in(old.baked);
+        match wanted {
+            Some(wanted) if *wanted == present => PartState::Current,
+            _ if !found.ours && may_stay => PartState::Foreign,
+            Some(_) if wanted == record => PartState::Current,
+            _ if record == Some(&present) => PartState::Outdated(found),
+            _ => PartState::Edited(found),
+        }
     }
 
     fn add(&mut self, piece: Piece, row: &Row, words: &str) -> Result<(), Skip> {

@@ -49,7 +49,7 @@ pub fn prepend(document: &Document, key: &str, words: &str) -> Option<Document> 
     edited.filter(|edited| is_reversible(document, edited, key, words))
 }
 
-/// Adds the key if there is none.
+/// Puts the words at the end of the value, adding the key if there is none.
 pub fn append(document: &Document, key: &str, words: &str) -> Option<Document> {
     let edited = if document.fields.field(key).is_none() {
         let at = Block::lenient(&document.text)?.yaml.end;
@@ -125,7 +125,7 @@ fn reading(before: &Document, key: &str, meant: &str, text: String) -> Option<Do
     (value(&after, key) == text::collapse(meant) && after.body() == before.body()).then_some(after)
 }
 
-/// The same, if it also has its other fields and is as valid as it was.
+/// As `reading`, but the other fields must be unchanged too, and the YAML no less valid.
 fn checked(before: &Document, key: &str, meant: &str, text: String) -> Option<Document> {
     let after = reading(before, key, meant, text)?;
     let others = |document: &'_ Document| -> Vec<(String, Value)> {

@@ -11,7 +11,10 @@ use serde_json::json;
 
 use super::draft::{Draft, Outcome};
 use super::marks::Marks;
-use super::{Piece, Skip, frontmatter, strip, wording};
+use super::phrase::strip;
+use super::piece::Piece;
+use super::skip::Skip;
+use super::{frontmatter, wording};
 use crate::model::{Document, Reading, Row};
 use crate::sys::{text, text_file};
 

@@ -1,6 +1,8 @@
 //! How long a component's entry in the skill listing is. Baking and the budget both measure it.
 
-use super::{Piece, wording};
+use super::piece::Piece;
+use super::skip::missing_parts;
+use super::wording;
 use crate::model::{Document, Routing, Row};
 
 /// The default of `skillListingMaxDescChars`.
@@ -11,7 +13,7 @@ pub fn entry_length(document: &Document) -> usize {
     length(&document.description()) + document.when_to_use().map_or(0, |when| " - ".len() + length(&when))
 }
 
-/// In UTF-16 units, with each run of line breaks and tabs listed as one space.
+/// The length in UTF-16 units, with each run of line breaks and tabs listed as one space.
 pub fn length(text: &str) -> usize {
     let pieces = text.split(char::is_control).filter(|piece| !piece.is_empty());
     pieces.map(|piece| piece.encode_utf16().count() + 1).sum::<usize>().saturating_sub(1)
@@ -19,7 +21,7 @@ pub fn length(text: &str) -> usize {
 
 /// What `apply` has yet to add to the entry for this row. With no split, the least that it can be.
 pub fn pending(row: &Row) -> Option<usize> {
-    if Piece::missing(row).all(|piece| piece != Piece::Phrase) {
+    if missing_parts(row).all(|piece| piece != Piece::Phrase) {
         return None;
     }
     let phrase = wording::phrase(row).or_else(|| {

@@ -25,6 +25,6 @@ mod wording;
 pub use phrase::strip;
 pub use piece::{Edited, Piece};
 pub use reference::reference_file;
-pub use skip::{Skip, Skipped};
+pub use skip::{Skip, Skipped, missing_parts};
 pub use sync::{BakeError, Scope, sync};
 pub use unbaked::{comparable, unbaked};

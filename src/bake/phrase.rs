@@ -89,7 +89,7 @@ fn gates(sentence: &str) -> impl Iterator<Item = Gate> {
         .filter(|gate| sentence.contains(gate.token()))
 }
 
-/// Each runs through a full stop and the space after it.
+/// The sentences, each with its full stop and the space after it. Stored fingerprints depend on this split.
 fn sentences(prose: &str) -> impl Iterator<Item = Range<usize>> {
     let mut start = 0;
     std::iter::from_fn(move || {

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use super::Skip;
 use crate::model::{Baked, Class, Integration, Kind, Marker, ObservationClass, Place, Row, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -20,7 +19,7 @@ pub enum Piece {
 
 impl Piece {
     pub const ALL: [Piece; 4] = [Piece::Phrase, Piece::Boundary, Piece::Step, Piece::Suggestion];
-    /// Those that only `apply` starts.
+    /// The parts that are first written by `apply`, and not with the ruling.
     pub const APPLIED: [Piece; 3] = [Piece::Phrase, Piece::Step, Piece::Suggestion];
 
     /// Its name in a row's `baked` and `baked_text`.
@@ -46,14 +45,7 @@ impl Piece {
         }
     }
 
-    /// Those that `apply` has yet to write for this row.
-    pub fn missing(row: &Row) -> impl Iterator<Item = Piece> {
-        Piece::ALL
-            .into_iter()
-            .filter(|piece| Skip::of(row).is_none() && piece.suits(row) && !piece.is_in(row.baked))
-    }
-
-    /// Those that this row has, for a sentence.
+    /// The parts that this row has, as a list to put in a sentence.
     pub fn listed(row: &Row) -> String {
         let baked: Vec<String> =
             Piece::ALL.iter().filter(|piece| piece.is_in(row.baked)).map(Piece::to_string).collect();
@@ -76,7 +68,7 @@ impl Piece {
     }
 }
 
-/// Text that should follow its row, but holds a person's words.
+/// Baked text that a ruling would rewrite, but that a person has edited.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edited {
     /// From the repository's root.

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::draft::Draft;
-use super::{Edited, body, wording};
+use super::piece::Edited;
+use super::{body, wording};
 use crate::model::Row;
 use crate::sys::{ReadError, limits, text, text_file};
 
@@ -13,7 +14,7 @@ const FOLDERS: [&str; 2] = ["references", "reference"];
 /// The reference files of one skill, by their path from its folder.
 pub struct References {
     folder: PathBuf,
-    /// `None` for a file that goes.
+    /// The new content of each file; `None` to delete it.
     pub planned: BTreeMap<String, Option<Vec<u8>>>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Piece;
+use super::piece::Piece;
 use crate::model::{Kind, ObservationClass, Pair, Row, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
@@ -49,6 +49,13 @@ impl Skip {
             (_, other) => Some(Skip::NotAnExtraction(other)),
         }
     }
+}
+
+/// The parts that `apply` has yet to write for this row.
+pub fn missing_parts(row: &Row) -> impl Iterator<Item = Piece> {
+    Piece::ALL
+        .into_iter()
+        .filter(|piece| Skip::of(row).is_none() && piece.suits(row) && !piece.is_in(row.baked))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -4,8 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::draft::{Draft, Outcome};
+use super::piece::{Edited, Piece};
 use super::reference::{self, References};
-use super::{Edited, Piece, Skip, Skipped, listing, wording};
+use super::skip::{Skip, Skipped};
+use super::{listing, wording};
 use crate::model::{Baked, BakedText, Component, Kind, Pair, Row};
 use crate::repo::frontmatter;
 use crate::store::Change;
@@ -27,7 +29,7 @@ impl Scope<'_> {
 
 #[derive(Clone, Debug, Default)]
 pub struct Baking {
-    /// With absolute paths.
+    /// The edits to files, by absolute path.
     pub changes: Vec<Change>,
     /// A person's words that were in the way: replaced with `overwrite`, and left alone without.
     pub edited: Vec<Edited>,

@@ -3,7 +3,7 @@
 
 use strum::VariantArray;
 
-use super::marks::Gate;
+use super::phrase::Gate;
 use crate::model::markdown::{code, prose};
 use crate::model::{Class, InvocableBy, Marker, Row, Verdict};
 use crate::sys::text;

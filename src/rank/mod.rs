@@ -10,7 +10,9 @@ mod lexical;
 mod scores;
 mod semantic;
 mod sentences;
+mod similar;
 mod tables;
+mod text;
 mod words;
 
 use std::path::Path;
@@ -18,37 +20,16 @@ use std::sync::Arc;
 
 pub use error::RankError;
 pub use lexical::warm_up;
-pub use scores::{Scores, Similar, Why};
+pub use scores::{Scores, Why};
 pub use semantic::{Model, Progress, Published};
 pub use sentences::{ends_sentence, sentences};
+pub use similar::Similar;
 pub use tables::requests;
+pub use text::Text;
 pub use words::{highlight, stems};
 
 use crate::model::Scorer;
 use semantic::Semantic;
-
-/// One thing to rank. Build it with `audit::texts`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Text {
-    pub name: String,
-    pub aliases: Vec<String>,
-    /// The plugin that it belongs to, if any.
-    pub group: String,
-    /// What it says of itself.
-    pub description: String,
-    /// Other ways to put the same job.
-    pub wordings: Vec<String>,
-}
-
-impl Text {
-    fn prose(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&self.description).chain(&self.wordings).map(String::as_str)
-    }
-
-    fn claims(&self) -> impl Iterator<Item = &str> {
-        self.prose().flat_map(claims::claims)
-    }
-}
 
 /// Scores texts from 0 to 1, to four decimals. Cheap to make and to clone.
 #[derive(Clone)]

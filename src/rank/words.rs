@@ -28,7 +28,7 @@ impl Term {
         Term(self.0.rotate_left(29).wrapping_mul(Term::FNV_PRIME) ^ next.0)
     }
 
-    /// The two in either order: "review code" is "code review".
+    /// The term for two neighbours, whatever their order: "review code" is "code review".
     pub fn beside(self, other: Term) -> Term {
         self.min(other).then(self.max(other))
     }
@@ -95,7 +95,7 @@ pub struct Token {
 #[derive(Clone, Copy)]
 struct Word {
     stem: Term,
-    /// What it counts as when it stands alone; nothing for a stop word.
+    /// The stem with synonyms folded; `None` for a stop word.
     term: Option<Term>,
 }
 

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::recheck::Change;
-use super::{Scored, Side, Sides};
+use super::scored::Scored;
+use super::sides::{Side, Sides};
 use crate::model::{Class, Component, Dismissal, Integration, InvocableBy, Pair, Surface, Verdict};
 use crate::rank::Why;
 use crate::store::pairs::Seed;
@@ -20,7 +21,7 @@ pub enum Origin {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resurfaced {
     pub dismissal: Dismissal,
-    /// Each is a `Change::Reworded`.
+    /// What has changed since the dismissal: always `Change::Reworded`.
     pub changes: Vec<Change>,
 }
 
@@ -38,19 +39,19 @@ impl Resurfaced {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    /// Under the surface's main name and observed class.
+    /// The pair, with the surface's main name and today's class.
     pub pair: Pair,
-    /// Into `Inventory::surfaces`; `None` for a seed that the inventory does not have.
+    /// An index into `Inventory::surfaces`; `None` for a seed that the inventory does not have.
     pub surface: Option<usize>,
-    /// Into `Fleet::components`; `None` for an orphaned seed.
+    /// An index into `Fleet::components`; `None` for an orphaned seed.
     pub component: Option<usize>,
     pub score: Option<f64>,
-    /// Whether the score alone would have put it here.
+    /// Whether the score passes both the threshold and `top_k`.
     pub in_cut: bool,
     /// Our component has the surface's name or one of its aliases.
     pub shared_name: bool,
     pub seed: Option<Box<Seed>>,
-    /// A seed stays listed when it has a row.
+    /// The verdict of its row. Only a seed has one, as it stays listed after it is ruled.
     pub store_verdict: Option<Verdict>,
     pub resurfaced: Option<Box<Resurfaced>>,
 }
@@ -59,14 +60,24 @@ impl Candidate {
     pub const BROKEN_LANE: &str =
         "its lane is broken in this inventory, so neither presence nor absence is proved";
 
-    /// Any pair, as when a person adds one that detection missed.
+    /// A candidate for any pair, as when a person adds one that detection missed.
     pub fn of(sides: &Sides, scored: &Scored, pair: &Pair) -> Candidate {
         let (surface, component) = sides.positions(pair);
+        let score = surface.zip(component).and_then(|(surface, component)| scored.score(surface, component));
+        Candidate::new(sides.current(pair), surface, component, score)
+    }
+
+    pub(super) fn new(
+        pair: Pair,
+        surface: Option<usize>,
+        component: Option<usize>,
+        score: Option<f64>,
+    ) -> Candidate {
         Candidate {
-            pair: sides.current(pair),
+            pair,
             surface,
             component,
-            score: surface.zip(component).and_then(|(surface, component)| scored.score(surface, component)),
+            score,
             in_cut: false,
             shared_name: false,
             seed: None,
@@ -104,7 +115,7 @@ impl Candidate {
         sides.inventory.re_derivable(self.surface(sides), seeded.or(Some(self.pair.class)))
     }
 
-    /// A label for whoever writes the row; never a value that the store would refuse.
+    /// The integration to suggest for the row, among those that the store allows.
     pub fn recommended_integration(&self, sides: &Sides) -> Option<&'static str> {
         let surface = self.surface(sides)?;
         let legal = Integration::legal(Verdict::Complementary, surface.class, &surface.markers);

@@ -4,7 +4,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Candidate, Resurfaced, Scored, Side, Sides, recheck};
+use super::candidate::{Candidate, Resurfaced};
+use super::recheck;
+use super::scored::Scored;
+use super::sides::{Side, Sides};
 use crate::model::{Dismissal, Pair, Verdict};
 use crate::store::Store;
 use crate::store::pairs::Seed;
@@ -13,7 +16,7 @@ use crate::store::pairs::Seed;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cut {
     pub threshold: f64,
-    /// For each surface, counting only pairs with no ruling. 0 turns discovery off.
+    /// The most unruled pairs for one surface. 0 turns discovery off.
     pub top_k: usize,
 }
 
@@ -51,7 +54,7 @@ struct Ruled {
     rows: FxHashMap<Pair, Verdict>,
     dismissed: FxHashSet<Pair>,
     resurfaced: FxHashMap<Pair, Box<Resurfaced>>,
-    /// The surface and component of every ruled or seeded pair. A long tail is passed over without naming its pairs.
+    /// The indices of every ruled or seeded pair, so that a pair past `top_k` is skipped without building a `Pair`.
     known: FxHashSet<(usize, usize)>,
 }
 
@@ -182,19 +185,8 @@ impl Detection {
                 let in_cut = room > 0 && score.is_some_and(|score| score >= cut.threshold);
                 room -= usize::from(in_cut);
                 if in_cut || shared_name {
-                    let (surface, component) = (Some(index), Some(component));
-                    let (seed, store_verdict, resurfaced) = (None, None, None);
-                    discovered.push(Candidate {
-                        pair,
-                        surface,
-                        component,
-                        score,
-                        in_cut,
-                        shared_name,
-                        seed,
-                        store_verdict,
-                        resurfaced,
-                    });
+                    let candidate = Candidate::new(pair, Some(index), Some(component), score);
+                    discovered.push(Candidate { in_cut, shared_name, ..candidate });
                 }
             }
         }

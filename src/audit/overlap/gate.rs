@@ -1,9 +1,11 @@
-//! Whatever waits for a person, as findings. Each is named after its pair.
+//! The findings of the overlap gate: one for each pair that needs a ruling, named after the pair.
 
 use std::path::Path;
 
+use super::candidate::Candidate;
+use super::detection::Detection;
 use super::recheck::{self, Standing};
-use super::{Candidate, Detection, Side, Sides};
+use super::sides::{Side, Sides};
 use crate::audit::overlap::rules;
 use crate::model::{Facts, Finding, Pair, Rule, shell};
 

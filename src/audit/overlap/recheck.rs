@@ -1,14 +1,13 @@
 //! What has changed under a ruling since it was made.
 //!
-//! Texts from two sources differ without anything having changed, so only like is compared with like.
+//! Two sources word one surface differently, so its text is compared only with text from the same source.
 
 use std::cell::OnceCell;
 use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::sides::own_text;
-use super::{Side, Sides};
+use super::sides::{Side, Sides, own_text};
 use crate::bake;
 use crate::model::{
     Class, Component, ComponentId, ComponentSeen, Dismissal, InvocableBy, Marker, ObservationClass, Pair,
@@ -21,7 +20,7 @@ use crate::sys::text;
 pub enum Change {
     Removed(Side),
     SurfaceRenamed(String),
-    /// Gone from where it was, and this one looks like it.
+    /// The component is gone, and this one has its path or its description.
     ComponentRenamed(ComponentId),
     Reclassified {
         old: Class,
@@ -64,10 +63,10 @@ impl fmt::Display for Change {
 /// How one row stands today.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Standing {
-    /// As stored.
+    /// The pair as the store names it.
     pub pair: Pair,
     pub changes: Vec<Change>,
-    /// Sides that there was nothing of the same source to compare with.
+    /// The sides that could not be compared, for want of a recorded text from the same source.
     pub unchecked: Vec<Side>,
 }
 
@@ -189,7 +188,7 @@ fn marker_change(row: &Row, surface: &Surface, invocable_then: Option<InvocableB
     (differ(old, new) || differ(new, old)).then(|| Change::Markers { old: old.clone(), new: new.clone() })
 }
 
-/// Learning what was unknown, or forgetting it, is no change.
+/// A change to or from `Unknown` does not count: it is the inventory that changed.
 fn invocability_change(side: Side, old: InvocableBy, new: InvocableBy) -> Option<Change> {
     (old != new && ![old, new].contains(&InvocableBy::Unknown)).then_some(Change::Invocability {
         side,

@@ -1,9 +1,9 @@
-//! What the facts point to, where they point anywhere. It is shown, and never chosen for anyone.
+//! A verdict to suggest for a candidate, where the facts support one. It is shown, and never preselected.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sides::own_text;
-use super::{Candidate, Sides};
+use super::candidate::Candidate;
+use super::sides::{Sides, own_text};
 use crate::model::{Component, ComponentId, InvocableBy, Marker, Surface, Verdict};
 use crate::store::Store;
 

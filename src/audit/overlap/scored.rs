@@ -1,3 +1,5 @@
+//! The scores of one fleet against one inventory.
+
 use rustc_hash::FxHashMap;
 
 use crate::audit::texts;
@@ -36,12 +38,12 @@ impl Scored {
         self.scores.score(*self.rows.get(&surface)?, component)
     }
 
-    /// Best first.
+    /// The components that score `threshold` or more against a surface, best first.
     pub fn above(&self, surface: usize, threshold: f64) -> Vec<(usize, f64)> {
         self.rows.get(&surface).map_or_else(Vec::new, |&row| self.scores.above(row, threshold))
     }
 
-    /// Worked out on each call, so ask only for the pairs that are shown.
+    /// What a pair has in common. Worked out on each call, so ask only for the pairs that are shown.
     pub fn why(&self, surface: usize, component: usize) -> Why {
         self.rows.get(&surface).map_or_else(Why::default, |&row| self.scores.why(row, component))
     }

@@ -20,7 +20,7 @@ pub fn path(folder: &Path) -> PathBuf {
 }
 
 pub struct Entry<'a> {
-    /// With none, the entry goes by its date.
+    /// Without a version, the entry is titled with its date.
     pub version: Option<&'a str>,
     pub today: Date,
     pub notes: &'a [String],

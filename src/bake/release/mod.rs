@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 pub use changelog::path as changelog_path;
 pub use version::{in_manifest, manifests};
 
-use super::{Piece, wording};
+use super::piece::Piece;
+use super::wording;
 use crate::model::{Pair, Row, markdown};
 use crate::repo::{Fleet, Plugin};
 use crate::store::{Change, Plan};

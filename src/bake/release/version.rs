@@ -27,7 +27,7 @@ struct Written<'a> {
     plugins: Option<Vec<&'a RawValue>>,
 }
 
-/// The manifest's, then the marketplace entry's, as the files are now.
+/// The plugin's version in its manifest, then in the marketplace, read afresh.
 pub fn sites(fleet: &Fleet, plugin: &Plugin) -> Result<Vec<Site>, ReadError> {
     let mut sites = Vec::new();
     for path in manifests(plugin).map(|path| fleet.root.join(path)) {

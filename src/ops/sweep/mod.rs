@@ -21,7 +21,7 @@ use self::gh::{Gh, GhError};
 use self::local::Undo;
 use super::apply::{self, Application, ApplyError, Baseline, Request};
 use super::{EditError, Prepared, Workspace};
-use crate::bake::{Piece, Skipped, listing};
+use crate::bake::{self, Skipped, listing};
 use crate::model::{Row, shell};
 use crate::store::{Plan, StoreError};
 use crate::sys::git::GitError;
@@ -95,7 +95,7 @@ fn started(workspace: &Workspace) -> Result<Sweep, SweepError> {
 
 /// Whether `apply` has text left to write for this row.
 pub fn is_waiting(row: &Row) -> bool {
-    Piece::missing(row).next().is_some()
+    bake::missing_parts(row).next().is_some()
 }
 
 /// One unit for each plugin with a row that is waiting.

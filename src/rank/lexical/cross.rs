@@ -10,8 +10,9 @@ use rayon::prelude::*;
 
 use super::vector::{Bag, Index, Rarity, Vector};
 use crate::rank::claims::claims;
+use crate::rank::tables;
+use crate::rank::text::Text;
 use crate::rank::words::{spaced, tokens};
-use crate::rank::{Text, tables};
 use crate::sys::text::one_line;
 
 /// How many times a word of the name counts, and one of the plugin's name.
@@ -28,9 +29,10 @@ const LONE_WORD: f32 = 0.6;
 const BEST_REQUEST: f32 = 0.2;
 /// How far a shared name raises what the descriptions have earned. Alone it earns little.
 const SAME_NAME: f32 = 0.3;
-/// Bends evidence into a score, so that 0.30 is where most pairs are worth seeing.
+/// Shapes the curve from evidence to score, so that most pairs from 0.30 up are worth seeing.
 const BEND: f32 = 1.5;
 
+/// How many shared words are given for a pair.
 const MOST_WORDS: usize = 8;
 
 static RARITY: LazyLock<Rarity> = LazyLock::new(|| {
@@ -80,10 +82,11 @@ fn component(text: &Text) -> Vector {
 }
 
 /// The surfaces, indexed in each of the ways that they are compared.
+#[derive(Default)]
 struct Surfaces {
-    wholes: Index<usize>,
-    names: Index<usize>,
-    requests: Index<usize>,
+    wholes: Index,
+    names: Index,
+    requests: Index,
     /// The surface that each request belongs to.
     owners: Vec<usize>,
     count: usize,
@@ -100,8 +103,7 @@ struct Match {
 
 impl Surfaces {
     fn new(texts: &[Text]) -> Surfaces {
-        let (mut wholes, mut names, mut requests) = (Index::new(), Index::new(), Index::new());
-        let mut owners = Vec::new();
+        let mut all = Surfaces { count: texts.len(), ..Surfaces::default() };
         let read = |text: &Text| {
             let openings = text.prose().filter_map(|prose| claims(prose).first().copied());
             (surface(text), phrase(&spaced(&text.name)), openings.map(phrase).collect::<Vec<_>>())
@@ -109,14 +111,14 @@ impl Surfaces {
         for (place, (whole, name, openings)) in
             texts.par_iter().map(read).collect::<Vec<_>>().iter().enumerate()
         {
-            wholes.insert(place, whole);
-            names.insert(place, name);
+            all.wholes.insert(place, whole);
+            all.names.insert(place, name);
             for opening in openings {
-                requests.insert(owners.len(), opening);
-                owners.push(place);
+                all.requests.insert(all.owners.len(), opening);
+                all.owners.push(place);
             }
         }
-        Surfaces { wholes, names, requests, owners, count: texts.len() }
+        all
     }
 
     fn matches(&self, text: &Text) -> Vec<Match> {

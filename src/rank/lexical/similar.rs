@@ -15,9 +15,10 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::vector::{Bag, Rarity};
-use crate::rank::scores::ROUNDING;
+use crate::rank::claims::claims;
+use crate::rank::similar::{ROUNDING, Similar};
+use crate::rank::text::Text;
 use crate::rank::words::{Term, tokens};
-use crate::rank::{Similar, Text, claims::claims};
 
 /// Rarity is worked out as if there were this many more texts, which keeps a small set steady.
 const PADDING: f64 = 30.0;

@@ -9,7 +9,7 @@ use crate::rank::words::{Term, Token};
 pub struct Bag(Vec<(Term, f32)>);
 
 impl Bag {
-    /// Two terms side by side add this share of what one does.
+    /// What a pair of neighbouring terms counts for, as a share of a single term.
     const NEIGHBOURS: f32 = 0.5;
 
     pub fn add_words(&mut self, tokens: &[Token], count: f32) {
@@ -68,7 +68,7 @@ impl Rarity {
     }
 }
 
-/// Of length one, or empty; sorted by term.
+/// The weight of each term in a text, sorted by term. Its length is 1 unless it is empty.
 pub struct Vector(Vec<(Term, f32)>);
 
 impl Vector {
@@ -81,20 +81,17 @@ impl Vector {
     }
 }
 
-/// For each term, the places that hold it.
-pub struct Index<Place>(FxHashMap<Term, Vec<(Place, f32)>>);
+/// For each term, the places of the vectors that hold it, with its weight in each.
+#[derive(Default)]
+pub struct Index(FxHashMap<Term, Vec<(usize, f32)>>);
 
-impl<Place: Copy> Index<Place> {
-    pub fn new() -> Self {
-        Index(FxHashMap::default())
-    }
-
-    pub fn insert(&mut self, place: Place, vector: &Vector) {
+impl Index {
+    pub fn insert(&mut self, place: usize, vector: &Vector) {
         vector.0.iter().for_each(|&(term, x)| self.0.entry(term).or_default().push((place, x)));
     }
 
     /// Calls `add` for each term that `vector` shares with a place, with its part of their cosine.
-    pub fn products(&self, vector: &Vector, mut add: impl FnMut(Place, f32)) {
+    pub fn products(&self, vector: &Vector, mut add: impl FnMut(usize, f32)) {
         for (term, x) in &vector.0 {
             self.0.get(term).into_iter().flatten().for_each(|&(place, y)| add(place, x * y));
         }

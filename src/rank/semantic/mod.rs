@@ -24,7 +24,7 @@ pub use download::Progress;
 pub use model::{Model, Published};
 
 use super::lexical::Peers;
-use super::scores::ROUNDING;
+use super::similar::ROUNDING;
 use super::{RankError, Similar, Text, tables};
 use cache::Cache;
 use passage::{Encoding, Passage, dot, mean, unit};

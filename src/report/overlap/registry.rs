@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::outline::Block;
 use crate::audit::overlap::recheck::Standing;
-use crate::bake::Piece;
+use crate::bake;
 use crate::model::{Pair, Row};
 use crate::ops::Workspace;
 use crate::store::Problem;
@@ -100,5 +100,5 @@ impl<'a> Registry<'a> {
 
 /// The text that a row may have and has not.
 fn missing_text(row: &Row) -> Vec<String> {
-    Piece::missing(row).map(|piece| piece.to_string()).collect()
+    bake::missing_parts(row).map(|piece| piece.to_string()).collect()
 }

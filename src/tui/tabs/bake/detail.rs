@@ -2,7 +2,7 @@
 
 use super::bars::drawn;
 use crate::audit::budget::{Budget, Entry, Fate, thousands};
-use crate::bake::{Piece, Skip};
+use crate::bake::{self, Skip};
 use crate::model::{Doc, Phrase, Row, Tone};
 use crate::ops::{apply, sweep};
 use crate::report::budget::{outcome, sentences};
@@ -74,7 +74,7 @@ pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) ->
 }
 
 fn standing(row: &Row) -> Phrase {
-    let missing: Vec<String> = Piece::missing(row).map(|piece| piece.to_string()).collect();
+    let missing: Vec<String> = bake::missing_parts(row).map(|piece| piece.to_string()).collect();
     match Skip::of(row) {
         Some(why) => Tone::Dim.of(why),
         None if missing.is_empty() => Tone::Good.of("baked"),
