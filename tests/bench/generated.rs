@@ -52,16 +52,9 @@ impl Writer {
                 if index % 4 == 0 { format!("agents/{name}.md") } else { format!("skills/{name}/SKILL.md") };
             tree.write(format!("plugins/pack{}/{place}", index / PER_PLUGIN), text);
         }
-        let entries = (0..components / PER_PLUGIN).map(|index| {
-            let name = format!("pack{index}");
-            tree.write_json(
-                format!("plugins/{name}/.claude-plugin/plugin.json"),
-                &json!({ "name": name, "version": "1.0.0" }),
-            );
-            json!({ "name": name, "source": format!("./plugins/{name}") })
-        });
-        let marketplace = json!({ "name": "generated", "owner": { "name": "benchmark" }, "plugins": entries.collect::<Vec<_>>() });
-        tree.write_json(".claude-plugin/marketplace.json", &marketplace).commit();
+        publish(&tree, components / PER_PLUGIN);
+        // Git would otherwise pack this many objects in the background, while commands are timed.
+        tree.write(tree.home.join(".gitconfig"), "[gc]\nauto = 0\n").commit();
         tree.run(&["init", "--backlog"]).exits(0);
         tree
     }
@@ -87,4 +80,29 @@ impl Writer {
         let text = format!("---\nname: {name}\ndescription: {description}\n---\n{}", pick(&self.bodies));
         (name, text)
     }
+}
+
+/// A marketplace of the skills `job0`, `job1` and so on, in the plugins `pack0`, `pack1` and so on.
+pub fn skills(count: usize, per_plugin: usize, text: impl Fn(&str) -> String) -> Tree {
+    let tree = Tree::new();
+    for index in 0..count {
+        let name = format!("job{index}");
+        tree.write(format!("plugins/pack{}/skills/{name}/SKILL.md", index / per_plugin), text(&name));
+    }
+    publish(&tree, count / per_plugin);
+    tree
+}
+
+/// Writes each plugin's manifest, and the marketplace that lists them.
+fn publish(tree: &Tree, plugins: usize) {
+    let entries = (0..plugins).map(|index| {
+        let name = format!("pack{index}");
+        tree.write_json(
+            format!("plugins/{name}/.claude-plugin/plugin.json"),
+            &json!({ "name": name, "version": "1.0.0" }),
+        );
+        json!({ "name": name, "source": format!("./plugins/{name}") })
+    });
+    let marketplace = json!({ "name": "generated", "owner": { "name": "benchmark" }, "plugins": entries.collect::<Vec<_>>() });
+    tree.write_json(".claude-plugin/marketplace.json", &marketplace);
 }

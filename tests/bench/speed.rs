@@ -1,6 +1,7 @@
 //! Measures skillvet beside its peers in one run, and prints the table of `reference/performance.md`.
 //!
 //! `.ci/run install bench` sets up the peers and runs this. It needs Linux and GNU time.
+//! `cargo bench --bench speed -- growth` runs only the rows on growth, which need no peer.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -14,6 +15,7 @@ mod pty;
 
 mod commands;
 mod generated;
+mod growth;
 mod screen;
 
 /// One line of the table.
@@ -34,17 +36,23 @@ fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
 }
 
 fn main() {
-    let real = outside::fleet("wshobson-agents");
-    real.run(&["init", "--backlog"]).exits(0);
-    real.commit();
+    // Cargo adds `--bench`.
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    assert!(matches!(filter.as_deref(), None | Some("growth")), "the only filter is `growth`");
+    let writer = generated::Writer::from_fleets();
 
     println!("| Work | Measured | Target | |\n|---|---|---|---|");
-    commands::against_peers(&real);
-    screen::first_frame(&real);
+    if filter.is_none() {
+        let real = outside::fleet("wshobson-agents");
+        real.run(&["init", "--backlog"]).exits(0);
+        real.commit();
+        commands::against_peers(&real);
+        screen::first_frame(&real);
 
-    let writer = generated::Writer::from_fleets();
-    let [small, large] = [1_000, 10_000].map(|components| writer.fleet(components));
-    commands::at_scale(&small, &large);
-    commands::installed(&writer.home(5_000));
-    screen::under_load(&large);
+        let [small, large] = [1_000, 10_000].map(|components| writer.fleet(components));
+        commands::at_scale(&small, &large);
+        commands::installed(&writer.home(5_000));
+        screen::under_load(&large);
+    }
+    growth::rows(&writer);
 }
