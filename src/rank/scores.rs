@@ -8,7 +8,7 @@ use super::text::Text;
 /// Every surface's score against every component, by their places in the lists given to `Ranker::cross`.
 #[derive(Clone, Debug)]
 pub struct Scores {
-    /// A row for each component.
+    /// A row for each surface, since `above` reads one whole.
     table: Vec<Vec<f32>>,
     surfaces: Vec<Text>,
     components: Vec<Text>,
@@ -26,24 +26,28 @@ pub struct Why {
 
 impl Scores {
     pub(super) fn new(
-        table: Vec<Vec<f32>>,
+        by_component: Vec<Vec<f32>>,
         surfaces: &[Text],
         components: &[Text],
         meanings: Option<Meanings>,
     ) -> Scores {
+        let mut table: Vec<_> = surfaces.iter().map(|_| Vec::with_capacity(components.len())).collect();
+        for scores in by_component {
+            std::iter::zip(&mut table, scores).for_each(|(row, score)| row.push(score));
+        }
         Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec(), meanings }
     }
 
     /// `None` where the two have nothing in common.
     pub fn score(&self, surface: usize, component: usize) -> Option<f64> {
-        let score = rounded(self.table[component][surface]);
+        let score = rounded(self.table[surface][component]);
         (score > 0.0).then_some(score)
     }
 
     /// The components that score `threshold` or more against `surface`: best first, ties in list order.
     pub fn above(&self, surface: usize, threshold: f64) -> Vec<(usize, f64)> {
         let near =
-            (0..self.components.len()).filter(|&c| self.table[c][surface] >= threshold as f32 - ROUNDING);
+            (0..self.components.len()).filter(|&c| self.table[surface][c] >= threshold as f32 - ROUNDING);
         let scored = near.filter_map(|component| Some((component, self.score(surface, component)?)));
         let mut kept: Vec<_> = scored.filter(|&(_, score)| score >= threshold).collect();
         kept.sort_by(|x, y| y.1.total_cmp(&x.1));

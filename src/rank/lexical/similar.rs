@@ -28,7 +28,7 @@ const BOILERPLATE: usize = 3;
 /// a lower one reads more of the index and leaves fewer cosines to work out.
 const UNINDEXED: f32 = 0.5;
 /// The most entries of the index that are read for one text.
-const MOST_ENTRIES: usize = 4000;
+const MOST_ENTRIES: usize = 2000;
 /// The most earlier texts that one text is compared with in full.
 const MOST_COSINES: usize = 2 * Similar::MOST_PARTNERS;
 
@@ -135,7 +135,7 @@ impl<'a> PairSearch<'a> {
         let (mut read, mut room, mut share_read) = (Vec::new(), MOST_ENTRIES, 0.0);
         for &(term, x) in indexed(&self.vectors[b], self.floor).iter().rev() {
             let all = &self.postings[term as usize];
-            let earlier = all.partition_point(|&(a, _)| (a as usize) < b);
+            let earlier = all[..all.len().min(room + 1)].partition_point(|&(a, _)| (a as usize) < b);
             let entries = &all[..earlier.min(room)];
             entries.iter().for_each(|&(a, y)| sums[a as usize] += x * y);
             read.push(entries);
