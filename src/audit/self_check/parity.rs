@@ -3,10 +3,11 @@
 //! Each skill is read twice: literally, as the Python tool does, and as the model would. Text that
 //! neither reading finds is an error. Where the two disagree, that is a warning at most.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::audit::self_check::rules;
 use crate::bake::marks::{Gate, Marks};
@@ -29,7 +30,7 @@ pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem>
     problems.par_extend(skills.flat_map_iter(|(position, component)| {
         let (literal, read) = (Marks::literal(&component.document), Marks::read(&component.document));
         let rows = by_skill.get(&position).map_or(&[][..], Vec::as_slice);
-        Skill { component, literal, read, rows, store }.problems()
+        Skill { component, literal, read, rows, store, lines: OnceCell::new() }.problems()
     }));
     problems
 }
@@ -113,6 +114,7 @@ struct Skill<'a> {
     read: Marks,
     rows: &'a [&'a PlacedRow<'a>],
     store: &'a Path,
+    lines: OnceCell<Vec<&'a str>>,
 }
 
 impl Skill<'_> {
@@ -233,6 +235,7 @@ impl Skill<'_> {
 
     /// One that only the literal reading finds is an example in a code fence, and is left alone.
     fn orphan_suggestions(&self) -> Vec<Finding> {
+        let literal: FxHashSet<_> = self.literal.suggestions.iter().map(|it| (it.line, &it.name)).collect();
         let unclaimed = self
             .read
             .suggestions
@@ -241,12 +244,12 @@ impl Skill<'_> {
         unclaimed
             .map(|it| {
                 let detail = format!("The skill suggests `/{}`, and no row claims that sentence.", it.name);
-                let literal = self
-                    .literal
-                    .suggestions
-                    .iter()
-                    .any(|same| (same.line, &same.name) == (it.line, &it.name));
-                self.orphan(&rules::ORPHAN_SUGGESTION, detail, it.line, literal)
+                self.orphan(
+                    &rules::ORPHAN_SUGGESTION,
+                    detail,
+                    it.line,
+                    literal.contains(&(it.line, &it.name)),
+                )
             })
             .collect()
     }
@@ -272,7 +275,7 @@ impl Skill<'_> {
         let python_reads_it = *path
             == Path::new("plugins").join(&id.plugin).join("skills").join(&id.name).join("SKILL.md")
             && document.encoding == Encoding::Utf8;
-        let facts = Facts::of(document.text.lines().nth(line - 1));
+        let facts = Facts::of(self.lines.get_or_init(|| document.text.lines().collect()).get(line - 1));
         warning_unless(
             literal && python_reads_it,
             Finding::new(rule, id.label(), facts, detail).at(path, line),
