@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::baked_text;
 use super::body::{self, Body};
-use super::marks::Marks;
+use super::part::{BakedPart, Edited};
 use super::phrase::{self, Gate};
-use super::piece::{Edited, Piece};
 use super::skip::Skip;
 use super::{frontmatter, wording};
 use crate::model::{BakedText, Document, Row};
@@ -20,7 +20,7 @@ const ORIGINAL_DESCRIPTION: &str = "original_description";
 const ORIGINAL_HINT: &str = "original_argument_hint";
 
 #[derive(Clone)]
-pub struct Draft {
+pub struct SkillDraft {
     /// From the repository's root.
     pub path: PathBuf,
     pub document: Document,
@@ -32,8 +32,8 @@ pub struct Draft {
     original_hint: Option<String>,
 }
 
-/// A piece as it stands in the file.
-pub struct Found {
+/// A part as it stands in the file.
+pub struct FoundPart {
     text: String,
     line: usize,
     /// `None` for a phrase.
@@ -50,51 +50,53 @@ enum PartState {
     /// Someone else wrote it, and it can stay.
     Foreign,
     /// It has to change or go, and holds a person's words.
-    Edited(Found),
+    Edited(FoundPart),
     /// It has to change or go, and is as we wrote it.
-    Outdated(Found),
+    Outdated(FoundPart),
 }
 
 /// What a row records of a part after baking.
-pub enum Outcome {
+pub enum PartRecord {
     Absent,
     /// With the fingerprint of the text that we wrote.
     Ours(String),
     Theirs,
 }
 
-impl Outcome {
-    fn of(fingerprint: Option<String>) -> Outcome {
-        fingerprint.map_or(Outcome::Absent, Outcome::Ours)
+impl PartRecord {
+    fn of(fingerprint: Option<String>) -> PartRecord {
+        fingerprint.map_or(PartRecord::Absent, PartRecord::Ours)
     }
 }
 
-impl Draft {
+impl SkillDraft {
     pub fn new<'a>(
         path: PathBuf,
         document: Document,
         overwrite: bool,
         records: impl Iterator<Item = &'a BakedText> + Clone,
-    ) -> Draft {
+    ) -> SkillDraft {
         let recorded = |key| records.clone().find_map(|record| record.get(key).cloned());
         let (original_description, original_hint) = (recorded(ORIGINAL_DESCRIPTION), recorded(ORIGINAL_HINT));
-        Draft { path, document, overwrite, edited: Vec::new(), original_description, original_hint }
+        SkillDraft { path, document, overwrite, edited: Vec::new(), original_description, original_hint }
     }
 
-    pub fn find(&self, piece: Piece, row: &Row) -> Option<Found> {
-        let (name, ours) = (&row.native.name, row.baked_text.contains_key(piece.key()));
-        match piece {
-            Piece::Phrase => self.find_phrase(row),
-            Piece::Boundary => self.find_boundary(row),
-            Piece::Step => Marks::read(&self.document).step(name).map(|step| self.found(&step.span, ours)),
-            Piece::Suggestion => Marks::read(&self.document)
+    pub fn find(&self, part: BakedPart, row: &Row) -> Option<FoundPart> {
+        let (name, ours) = (&row.native.name, row.baked_text.contains_key(part.key()));
+        match part {
+            BakedPart::Phrase => self.find_phrase(row),
+            BakedPart::Boundary => self.find_boundary(row),
+            BakedPart::Step => {
+                baked_text::parse(&self.document).step(name).map(|step| self.found(&step.span, ours))
+            }
+            BakedPart::Suggestion => baked_text::parse(&self.document)
                 .suggestion(name)
                 .map(|one| self.found(&one.span(&self.document.text), ours)),
         }
     }
 
-    fn find_phrase(&self, row: &Row) -> Option<Found> {
-        let record = row.baked_text.get(Piece::Phrase.key());
+    fn find_phrase(&self, row: &Row) -> Option<FoundPart> {
+        let record = row.baked_text.get(BakedPart::Phrase.key());
         let phrases = phrase::find(&self.document.description());
         let intact = phrases.iter().find(|one| record == Some(&text::fingerprint(&one.text)));
         let mut named = phrases
@@ -102,13 +104,13 @@ impl Draft {
             .filter(|one| one.gate == Gate::of(row.native.class) && one.names(&row.native.name));
         let text =
             intact.or_else(|| named.find(|one| !wording::is_of_another_class(&one.text, row)))?.text.clone();
-        Some(Found { text, line: self.document.line_of(DESCRIPTION), span: None, ours: record.is_some() })
+        Some(FoundPart { text, line: self.document.line_of(DESCRIPTION), span: None, ours: record.is_some() })
     }
 
-    fn find_boundary(&self, row: &Row) -> Option<Found> {
-        let (record, name) = (row.baked_text.get(Piece::Boundary.key()), &row.native.name);
-        let (marks, heading) = (Marks::read(&self.document), wording::boundary_heading(row));
-        let mut named = marks
+    fn find_boundary(&self, row: &Row) -> Option<FoundPart> {
+        let (record, name) = (row.baked_text.get(BakedPart::Boundary.key()), &row.native.name);
+        let (content, heading) = (baked_text::parse(&self.document), wording::boundary_heading(row));
+        let mut named = content
             .boundaries
             .iter()
             .filter(|one| one.names(name) && !wording::is_of_another_class(one.heading(), row));
@@ -121,73 +123,73 @@ impl Draft {
         named.find(|one| will_do || one.is_titled_for(name)).map(|section| self.found(&section.span, false))
     }
 
-    /// Whether someone else's piece is there only by the Python tool's reading, in which a phrase need
+    /// Whether someone else's part is there only by the Python tool's reading, in which a phrase need
     /// not name its surface and a code block counts. Its flag has to stay, or the self-check would fail.
-    fn is_loosely_present(&self, piece: Piece, row: &Row) -> bool {
-        if !piece.is_in(row.baked) || row.baked_text.contains_key(piece.key()) {
+    fn is_loosely_present(&self, part: BakedPart, row: &Row) -> bool {
+        if !part.is_in(row.baked) || row.baked_text.contains_key(part.key()) {
             return false;
         }
-        let (marks, name) = (Marks::literal(&self.document), &row.native.name);
-        match piece {
-            Piece::Phrase => !marks.phrases.is_empty(),
-            Piece::Boundary => marks.boundary(name).is_some(),
-            Piece::Step => marks.step(name).is_some(),
-            Piece::Suggestion => marks.suggestion(name).is_some(),
+        let (content, name) = (baked_text::parse_literal(&self.document), &row.native.name);
+        match part {
+            BakedPart::Phrase => !content.phrases.is_empty(),
+            BakedPart::Boundary => content.boundary(name).is_some(),
+            BakedPart::Step => content.step(name).is_some(),
+            BakedPart::Suggestion => content.suggestion(name).is_some(),
         }
     }
 
-    fn found(&self, span: &Range<usize>, ours: bool) -> Found {
+    fn found(&self, span: &Range<usize>, ours: bool) -> FoundPart {
         let text = self.document.text[span.clone()].to_owned();
-        Found { text, line: self.document.line_at(span.start), span: Some(span.clone()), ours }
+        FoundPart { text, line: self.document.line_at(span.start), span: Some(span.clone()), ours }
     }
 
     /// Writes `wanted` as one part, or with `None` removes it. `old` is the row as it was baked; `new` is `None` once it is deleted.
-    pub fn settle(
+    pub fn update_part(
         &mut self,
-        piece: Piece,
+        part: BakedPart,
         old: &Row,
         new: Option<&Row>,
         wanted: Option<&str>,
-    ) -> Result<Outcome, Skip> {
-        let (written, record) = (wanted.map(text::fingerprint), old.baked_text.get(piece.key()));
-        let suits = new.is_some_and(|row| piece.suits(row));
-        let found = match self.state(piece, old, written.as_ref(), suits) {
-            PartState::Missing if wanted.is_none() && suits && self.is_loosely_present(piece, old) => {
-                return Ok(Outcome::Theirs);
+    ) -> Result<PartRecord, Skip> {
+        let (written, record) = (wanted.map(text::fingerprint), old.baked_text.get(part.key()));
+        let suits = new.is_some_and(|row| part.suits(row));
+        let found = match self.state(part, old, written.as_ref(), suits) {
+            PartState::Missing if wanted.is_none() && suits && self.is_loosely_present(part, old) => {
+                return Ok(PartRecord::Theirs);
             }
             PartState::Missing => None,
-            PartState::Current => return Ok(Outcome::of(written)),
+            PartState::Current => return Ok(PartRecord::of(written)),
             PartState::Foreign => {
-                let counts = suits && (piece.is_in(old.baked) || wanted.is_some());
-                return Ok(if counts { Outcome::Theirs } else { Outcome::Absent });
+                let counts = suits && (part.is_in(old.baked) || wanted.is_some());
+                return Ok(if counts { PartRecord::Theirs } else { PartRecord::Absent });
             }
             PartState::Edited(found) => {
-                self.edited.push(Edited::new(self.path.clone(), found.line, piece, old));
+                self.edited.push(Edited::new(self.path.clone(), found.line, part, old));
                 if !self.overwrite {
-                    return Ok(Outcome::of(wanted.and(record).cloned()));
+                    return Ok(PartRecord::of(wanted.and(record).cloned()));
                 }
                 Some(found)
             }
             PartState::Outdated(found) => Some(found),
         };
         // A suggestion opens or closes the run, so a new verdict can move it.
-        let moves = piece == Piece::Suggestion
+        let moves = part == BakedPart::Suggestion
             && new.is_some_and(|new| wording::covers_all(new) != wording::covers_all(old));
         if let Some(found) = &found {
             self.rewrite(found, wanted.filter(|_| !moves))?;
         }
         if let Some((words, row)) = wanted.zip(new).filter(|_| found.is_none() || moves) {
-            self.add(piece, row, words)?;
+            self.add(part, row, words)?;
         }
-        Ok(Outcome::of(written))
+        Ok(PartRecord::of(written))
     }
 
     /// `wanted` is the fingerprint that the part should have, and `suits` whether the new row may carry it.
-    fn state(&self, piece: Piece, old: &Row, wanted: Option<&String>, suits: bool) -> PartState {
-        let Some(found) = self.find(piece, old) else { return PartState::Missing };
-        let (present, record) = (text::fingerprint(&found.text), old.baked_text.get(piece.key()));
+    fn state(&self, part: BakedPart, old: &Row, wanted: Option<&String>, suits: bool) -> PartState {
+        let Some(found) = self.find(part, old) else { return PartState::Missing };
+        let (present, record) = (text::fingerprint(&found.text), old.baked_text.get(part.key()));
         // A Boundary section is legal without a row. Any other part that a row claimed would fail the self-check.
-        let may_stay = suits || piece == Piece::Boundary || !piece.is_in(old.baked);
+        let may_stay = suits || part == BakedPart::Boundary || !part.is_in(old.baked);
         match wanted {
             Some(wanted) if *wanted == present => PartState::Current,
             _ if !found.ours && may_stay => PartState::Foreign,
@@ -197,12 +199,12 @@ impl Draft {
         }
     }
 
-    fn add(&mut self, piece: Piece, row: &Row, words: &str) -> Result<(), Skip> {
+    fn add(&mut self, part: BakedPart, row: &Row, words: &str) -> Result<(), Skip> {
         let body = || Body::prose(&self.document);
-        let at = match piece {
-            Piece::Phrase => return self.add_phrase(words),
-            Piece::Suggestion if !wording::covers_all(row) => body().closing(),
-            _ => Marks::read(&self.document)
+        let at = match part {
+            BakedPart::Phrase => return self.add_phrase(words),
+            BakedPart::Suggestion if !wording::covers_all(row) => body().closing(),
+            _ => baked_text::parse(&self.document)
                 .boundaries
                 .last()
                 .map_or_else(|| body().opening(), |last| last.span.end),
@@ -219,7 +221,7 @@ impl Draft {
         self.set_description(edited.filter(|edited| legible(edited) > legible(&self.document)))
     }
 
-    fn rewrite(&mut self, found: &Found, wanted: Option<&str>) -> Result<(), Skip> {
+    fn rewrite(&mut self, found: &FoundPart, wanted: Option<&str>) -> Result<(), Skip> {
         let (document, old) = (&self.document, &found.text);
         match (found.span.clone(), wanted) {
             (Some(span), Some(words)) => self.set_text(body::replace(&document.text, span, words)),

@@ -9,7 +9,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::body::{line_end, splice, start_of_line};
-use super::scalar::{Scalar, Style, trimmed};
+use super::scalar::{Scalar, ScalarStyle, trimmed};
 use crate::model::{Document, Reading};
 use crate::repo::frontmatter::{self, Block};
 use crate::sys::text;
@@ -34,7 +34,7 @@ pub fn entry<'a>(document: &'a Document, key: &str) -> &'a str {
     Scalar::find(document, key).map_or("", |scalar| &document.text[scalar.entry])
 }
 
-pub fn style(document: &Document, key: &str) -> Option<Style> {
+pub fn style(document: &Document, key: &str) -> Option<ScalarStyle> {
     Scalar::find(document, key).map(|scalar| scalar.style)
 }
 
@@ -53,7 +53,7 @@ pub fn prepend(document: &Document, key: &str, words: &str) -> Option<Document> 
 pub fn append(document: &Document, key: &str, words: &str) -> Option<Document> {
     let edited = if document.fields.field(key).is_none() {
         let at = Block::lenient(&document.text)?.yaml.end;
-        let line = format!("{key}: \"{}\"{}", Style::Double.escape(words), line_end(&document.text));
+        let line = format!("{key}: \"{}\"{}", ScalarStyle::Double.escape(words), line_end(&document.text));
         checked(document, key, words, splice(&document.text, at..at, &line))
     } else {
         edit(document, key, &format!("{} {words}", value(document, key)), |text, scalar| {

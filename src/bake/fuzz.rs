@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use serde_json::json;
 
-use super::draft::{Draft, Outcome};
-use super::marks::Marks;
+use super::baked_text;
+use super::draft::{PartRecord, SkillDraft};
+use super::part::BakedPart;
 use super::phrase::strip;
-use super::piece::Piece;
 use super::skip::Skip;
 use super::{frontmatter, wording};
 use crate::model::{Document, Reading, Row};
@@ -181,16 +181,16 @@ fn row(name: &str, rng: &mut Rng) -> Row {
     .unwrap()
 }
 
-fn bake(draft: &mut Draft, row: &mut Row, pieces: &[Piece]) -> Result<(), Skip> {
-    for &piece in pieces {
-        let words = match piece {
-            Piece::Phrase => wording::phrase(row),
-            Piece::Boundary => Some(wording::boundary(row, "references/native-x.md")),
+fn bake(draft: &mut SkillDraft, row: &mut Row, parts: &[BakedPart]) -> Result<(), Skip> {
+    for &part in parts {
+        let words = match part {
+            BakedPart::Phrase => wording::phrase(row),
+            BakedPart::Boundary => Some(wording::boundary(row, "references/native-x.md")),
             _ => wording::step(row),
         };
-        if let Outcome::Ours(fingerprint) = draft.settle(piece, row, Some(row), words.as_deref())? {
-            *piece.flag(&mut row.baked) = true;
-            row.baked_text.insert(piece.key().to_owned(), fingerprint);
+        if let PartRecord::Ours(fingerprint) = draft.update_part(part, row, Some(row), words.as_deref())? {
+            *part.flag(&mut row.baked) = true;
+            row.baked_text.insert(part.key().to_owned(), fingerprint);
         }
     }
     draft.declare_unattended()
@@ -199,11 +199,11 @@ fn bake(draft: &mut Draft, row: &mut Row, pieces: &[Piece]) -> Result<(), Skip> 
 /// Bakes two rows, checks what every reader then sees, and takes them out in either order.
 fn round_trip(bytes: &[u8], rng: &mut Rng) -> Result<(), Skip> {
     let original = read(bytes);
-    let mut draft = Draft::new("SKILL.md".into(), original.clone(), false, [].into_iter());
+    let mut draft = SkillDraft::new("SKILL.md".into(), original.clone(), false, [].into_iter());
     let mut rows = [row("prune", rng), row("tidy", rng)];
     // The body is slow to parse, and the frontmatter is where the risk is.
-    let pieces = if rng.u8(..8) == 0 { &Piece::ALL[..3] } else { &[Piece::Phrase] };
-    rows.iter_mut().try_for_each(|row| bake(&mut draft, row, pieces))?;
+    let parts = if rng.u8(..8) == 0 { &BakedPart::ALL[..3] } else { &[BakedPart::Phrase] };
+    rows.iter_mut().try_for_each(|row| bake(&mut draft, row, parts))?;
 
     let baked = read(draft.document.text.as_bytes());
     let phrases = [&rows[1], &rows[0]].map(|row| wording::phrase(row).unwrap()).join(" ");
@@ -215,14 +215,14 @@ fn round_trip(bytes: &[u8], rng: &mut Rng) -> Result<(), Skip> {
     assert!(baked.strict.is_ok() || original.strict.is_err());
     assert!(frontmatter::value(&baked, "argument-hint").ends_with(wording::UNATTENDED));
     assert_eq!(baked.fields.get("name"), original.fields.get("name"));
-    for marks in [Marks::read(&baked), Marks::literal(&baked)] {
-        assert!(marks.phrase("tidy", rows[1].native.class).is_some());
-        assert_eq!(marks.boundary("prune").is_some() && marks.step("tidy").is_some(), pieces.len() > 1);
+    for content in [baked_text::parse(&baked), baked_text::parse_literal(&baked)] {
+        assert!(content.phrase("tidy", rows[1].native.class).is_some());
+        assert_eq!(content.boundary("prune").is_some() && content.step("tidy").is_some(), parts.len() > 1);
     }
 
     rng.shuffle(&mut rows);
-    for (row, piece) in rows.iter().flat_map(|row| pieces.iter().map(move |&piece| (row, piece))) {
-        draft.settle(piece, row, None, None).unwrap();
+    for (row, part) in rows.iter().flat_map(|row| parts.iter().map(move |&part| (row, part))) {
+        draft.update_part(part, row, None, None).unwrap();
     }
     draft.finish(&mut []);
     assert_eq!(draft.edited, []);
@@ -243,7 +243,7 @@ fn the_reader_takes_any_bytes() {
         );
         assert_eq!(document.description().trim(), document.description());
         assert_eq!(read(bytes), document);
-        assert!(Marks::read(&document).boundaries.iter().all(|section| section.line <= lines));
+        assert!(baked_text::parse(&document).boundaries.iter().all(|section| section.line <= lines));
     });
 }
 

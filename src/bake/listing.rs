@@ -1,6 +1,6 @@
 //! How long a component's entry in the skill listing is. Baking and the budget both measure it.
 
-use super::piece::Piece;
+use super::part::BakedPart;
 use super::skip::missing_parts;
 use super::wording;
 use crate::model::{Document, Routing, Row};
@@ -21,7 +21,7 @@ pub fn length(text: &str) -> usize {
 
 /// What `apply` has yet to add to the entry for this row. With no split, the least that it can be.
 pub fn pending(row: &Row) -> Option<usize> {
-    if missing_parts(row).all(|piece| piece != Piece::Phrase) {
+    if missing_parts(row).all(|part| part != BakedPart::Phrase) {
         return None;
     }
     let phrase = wording::phrase(row).or_else(|| {

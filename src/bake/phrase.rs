@@ -30,13 +30,13 @@ impl Gate {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Phrase {
+pub struct GatePhrase {
     pub gate: Gate,
     /// The whole sentence.
     pub text: String,
 }
 
-impl Phrase {
+impl GatePhrase {
     /// Whether the surface is named, as a word of its own, in front of the gate token.
     pub fn names(&self, surface: &str) -> bool {
         let subject = self.text.split(self.gate.token()).next().unwrap_or_default();
@@ -55,14 +55,14 @@ impl Phrase {
 }
 
 /// One phrase for each kind of token in each sentence.
-pub fn find(description: &str) -> Vec<Phrase> {
+pub fn find(description: &str) -> Vec<GatePhrase> {
     if !may_hold_phrase(description) {
         return Vec::new();
     }
     let description = text::collapse(description);
     let phrases = sentences(&description).flat_map(|span| {
         let sentence = description[span].trim_end();
-        gates(sentence).map(move |gate| Phrase { gate, text: sentence.to_owned() })
+        gates(sentence).map(move |gate| GatePhrase { gate, text: sentence.to_owned() })
     });
     phrases.collect()
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::draft::Draft;
-use super::piece::Edited;
+use super::draft::SkillDraft;
+use super::part::Edited;
 use super::{body, wording};
 use crate::model::Row;
 use crate::sys::{ReadError, limits, text, text_file};
@@ -67,9 +67,9 @@ impl References {
     }
 
     /// Makes the file at `path` hold the row's detail, or go. Returns the fingerprint to record.
-    pub fn settle(
+    pub fn update_file(
         &mut self,
-        draft: &mut Draft,
+        draft: &mut SkillDraft,
         path: &str,
         old: &Row,
         new: Option<&Row>,

@@ -9,7 +9,7 @@ use crate::model::{Document, Reading};
 use crate::repo::frontmatter::Block;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
+pub enum ScalarStyle {
     /// Also a flow list such as `[file]`, which its author meant as text.
     Plain,
     Single,
@@ -18,19 +18,19 @@ pub enum Style {
     Block,
 }
 
-impl Style {
+impl ScalarStyle {
     pub fn escape(self, text: &str) -> String {
         match self {
-            Style::Plain | Style::Block => text.to_owned(),
-            Style::Single => text.replace('\'', "''"),
-            Style::Double => text.replace('\\', "\\\\").replace('"', "\\\""),
+            ScalarStyle::Plain | ScalarStyle::Block => text.to_owned(),
+            ScalarStyle::Single => text.replace('\'', "''"),
+            ScalarStyle::Double => text.replace('\\', "\\\\").replace('"', "\\\""),
         }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Scalar {
-    pub style: Style,
+    pub style: ScalarStyle,
     /// From the start of the key's line to the end of the value's last line.
     pub entry: Range<usize>,
     /// Inside the quotes, or below a block's header. With no value, empty and just after the colon.
@@ -47,14 +47,14 @@ impl Scalar {
         let at = skip_to_value(text.get(..end.max(colon))?, colon);
 
         let (style, content) = match text.get(at..end)?.chars().next() {
-            None => (Style::Plain, colon..colon),
-            Some('"') => (Style::Double, at + 1..closing_quote(text, at + 1, b'"')?),
-            Some('\'') => (Style::Single, at + 1..closing_quote(text, at + 1, b'\'')?),
-            Some('|' | '>') => (Style::Block, trimmed(text, end_of_line(text, at).min(end)..end)),
+            None => (ScalarStyle::Plain, colon..colon),
+            Some('"') => (ScalarStyle::Double, at + 1..closing_quote(text, at + 1, b'"')?),
+            Some('\'') => (ScalarStyle::Single, at + 1..closing_quote(text, at + 1, b'\'')?),
+            Some('|' | '>') => (ScalarStyle::Block, trimmed(text, end_of_line(text, at).min(end)..end)),
             // Claude Code's second try takes the whole line as the value.
-            Some(_) if document.reading == Reading::Recovered => (Style::Plain, trimmed(text, at..end)),
+            Some(_) if document.reading == Reading::Recovered => (ScalarStyle::Plain, trimmed(text, at..end)),
             Some(_) => {
-                (Style::Plain, trimmed(text, at..comment(&text[at..end]).map_or(end, |hash| at + hash)))
+                (ScalarStyle::Plain, trimmed(text, at..comment(&text[at..end]).map_or(end, |hash| at + hash)))
             }
         };
         Some(Scalar { style, entry: start..end_of_line(text, content.end), content })
@@ -64,9 +64,11 @@ impl Scalar {
     pub fn quoted(&self, text: &str) -> Option<String> {
         let value = &text[self.content.clone()];
         let quoted = match self.style {
-            Style::Plain if value.is_empty() => " \"\"".to_owned(),
-            Style::Plain if value.contains(['"', '\\']) => format!("'{}'", Style::Single.escape(value)),
-            Style::Plain => format!("\"{value}\""),
+            ScalarStyle::Plain if value.is_empty() => " \"\"".to_owned(),
+            ScalarStyle::Plain if value.contains(['"', '\\']) => {
+                format!("'{}'", ScalarStyle::Single.escape(value))
+            }
+            ScalarStyle::Plain => format!("\"{value}\""),
             _ => return None,
         };
         Some(splice(text, self.content.clone(), &quoted))
@@ -76,8 +78,8 @@ impl Scalar {
     pub fn unquoted(&self, text: &str) -> Option<String> {
         let value = &text[self.content.clone()];
         let plain = match self.style {
-            Style::Single => value.replace("''", "'"),
-            Style::Double => value.to_owned(),
+            ScalarStyle::Single => value.replace("''", "'"),
+            ScalarStyle::Double => value.to_owned(),
             _ => return None,
         };
         let before = &text[..self.content.start - 1];

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::piece::Piece;
+use super::part::BakedPart;
 use crate::model::{Kind, ObservationClass, Pair, Row, Verdict};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
@@ -35,7 +35,7 @@ pub enum Skip {
     #[error("a suggest sentence needs a name of letters, digits and hyphens; use `route` instead")]
     UnsuggestableName,
     #[error("its {0} is someone else's and was kept; check that it agrees with the ruling")]
-    NotOurs(Piece),
+    NotOurs(BakedPart),
 }
 
 impl Skip {
@@ -52,10 +52,10 @@ impl Skip {
 }
 
 /// The parts that `apply` has yet to write for this row.
-pub fn missing_parts(row: &Row) -> impl Iterator<Item = Piece> {
-    Piece::ALL
+pub fn missing_parts(row: &Row) -> impl Iterator<Item = BakedPart> {
+    BakedPart::ALL
         .into_iter()
-        .filter(|piece| Skip::of(row).is_none() && piece.suits(row) && !piece.is_in(row.baked))
+        .filter(|part| Skip::of(row).is_none() && part.suits(row) && !part.is_in(row.baked))
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::draft::{Draft, Outcome};
-use super::piece::{Edited, Piece};
+use super::draft::{PartRecord, SkillDraft};
+use super::part::{BakedPart, Edited};
 use super::reference::{self, References};
 use super::skip::{Skip, Skipped};
 use super::{listing, wording};
@@ -14,16 +14,16 @@ use crate::store::Change;
 use crate::sys::{ReadError, limits, text, text_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scope<'a> {
+pub enum BakeScope<'a> {
     /// Rows that changed get their Boundary section, and whatever else they had baked follows.
     Ruling,
     /// The rows of these pairs also get all the text that they may have.
     Apply(&'a [Pair]),
 }
 
-impl Scope<'_> {
+impl BakeScope<'_> {
     fn applies(self, row: &Row) -> bool {
-        matches!(self, Scope::Apply(pairs) if pairs.contains(&row.pair()))
+        matches!(self, BakeScope::Apply(pairs) if pairs.contains(&row.pair()))
     }
 }
 
@@ -58,7 +58,7 @@ pub fn sync(
     component: &Component,
     before: &[Row],
     after: &mut [Row],
-    scope: Scope,
+    scope: BakeScope,
     overwrite: bool,
 ) -> Result<Baking, BakeError> {
     let skip_of = |row: &Row| Some(Skipped { pair: row.pair(), why: Skip::of(row)? });
@@ -73,8 +73,8 @@ pub fn sync(
     let bytes = text_file::read_bytes(&file, limits::TEXT_BYTES)?;
     let original = frontmatter::parse(text_file::decode(&bytes));
     let records = before.iter().chain(&*after).map(|row| &row.baked_text);
-    let mut skill = Skill {
-        draft: Draft::new(component.path.clone(), original.clone(), overwrite, records),
+    let mut skill = SkillSync {
+        draft: SkillDraft::new(component.path.clone(), original.clone(), overwrite, records),
         references: References::new(file.parent().unwrap_or(root)),
         skipped,
     };
@@ -94,7 +94,7 @@ pub fn sync(
     }
     skill.draft.finish(after);
 
-    let Skill { draft, references, skipped } = skill;
+    let SkillSync { draft, references, skipped } = skill;
     let mut changes = Vec::new();
     for copy in real_copies(root, component, file, &bytes) {
         if draft.document.text != original.text {
@@ -114,13 +114,13 @@ pub fn sync(
     Ok(Baking { changes, edited: draft.edited, skipped })
 }
 
-struct Skill {
-    draft: Draft,
+struct SkillSync {
+    draft: SkillDraft,
     references: References,
     skipped: Vec<Skipped>,
 }
 
-impl Skill {
+impl SkillSync {
     fn follow(&mut self, old: &Row, new: Option<&mut Row>, applied: bool) -> Result<(), BakeError> {
         let path = self.draft.path.clone();
         let stuck = |why| BakeError::Stuck { path: path.clone(), why };
@@ -129,11 +129,13 @@ impl Skill {
         let named = Row { baked_text: old.baked_text.clone(), ..new.as_deref().unwrap_or(old).clone() };
         let reference = self.references.path_for(&named);
         let section = bakeable.map(|row| wording::boundary(row, &reference));
-        let boundary =
-            self.draft.settle(Piece::Boundary, old, new.as_deref(), section.as_deref()).map_err(stuck)?;
-        let detailed = bakeable.filter(|_| matches!(boundary, Outcome::Ours(_)));
+        let boundary = self
+            .draft
+            .update_part(BakedPart::Boundary, old, new.as_deref(), section.as_deref())
+            .map_err(stuck)?;
+        let detailed = bakeable.filter(|_| matches!(boundary, PartRecord::Ours(_)));
         let detail = match detailed.is_some() || reference::recorded(old).is_some() {
-            true => self.references.settle(&mut self.draft, &reference, old, detailed)?,
+            true => self.references.update_file(&mut self.draft, &reference, old, detailed)?,
             false => None,
         };
 
@@ -141,19 +143,19 @@ impl Skill {
             self.apply(old, row).map_err(|why| self.skipped.push(Skipped { pair: row.pair(), why })).ok()
         });
         let withdraw =
-            |piece| self.draft.settle(piece, old, new.as_deref(), None).map(|outcome| (piece, outcome));
-        let outcomes = match attempt {
-            Some(outcomes) => outcomes,
-            None => Piece::APPLIED.into_iter().map(withdraw).collect::<Result<_, _>>().map_err(stuck)?,
+            |part| self.draft.update_part(part, old, new.as_deref(), None).map(|record| (part, record));
+        let records = match attempt {
+            Some(records) => records,
+            None => BakedPart::APPLIED.into_iter().map(withdraw).collect::<Result<_, _>>().map_err(stuck)?,
         };
 
         let Some(row) = new else { return Ok(()) };
         unbake(row);
         row.baked_text.extend(detail.map(|fingerprint| (reference, fingerprint)));
-        for (piece, outcome) in outcomes.into_iter().chain([(Piece::Boundary, boundary)]) {
-            *piece.flag(&mut row.baked) = !matches!(outcome, Outcome::Absent);
-            if let Outcome::Ours(fingerprint) = outcome {
-                row.baked_text.insert(piece.key().to_owned(), fingerprint);
+        for (part, record) in records.into_iter().chain([(BakedPart::Boundary, boundary)]) {
+            *part.flag(&mut row.baked) = !matches!(record, PartRecord::Absent);
+            if let PartRecord::Ours(fingerprint) = record {
+                row.baked_text.insert(part.key().to_owned(), fingerprint);
             }
         }
         // The caveat is about a phrase, and goes with it.
@@ -162,41 +164,41 @@ impl Skill {
     }
 
     /// Bakes all that `apply` adds for one row, or none of it.
-    fn apply(&mut self, old: &Row, new: &Row) -> Result<Vec<(Piece, Outcome)>, Skip> {
+    fn apply(&mut self, old: &Row, new: &Row) -> Result<Vec<(BakedPart, PartRecord)>, Skip> {
         let mut draft = self.draft.clone();
-        let mut outcomes = Vec::new();
-        for piece in Piece::APPLIED {
-            let words = match piece {
-                _ if !piece.suits(new) => None,
-                Piece::Phrase => wording::phrase(new),
-                Piece::Step => wording::step(new),
+        let mut records = Vec::new();
+        for part in BakedPart::APPLIED {
+            let words = match part {
+                _ if !part.suits(new) => None,
+                BakedPart::Phrase => wording::phrase(new),
+                BakedPart::Step => wording::step(new),
                 _ if !is_suggestable(&new.native.name) => return Err(Skip::UnsuggestableName),
                 _ => wording::suggestion(new),
             };
-            let foreign = draft.find(piece, old).is_some_and(|found| !found.ours);
-            if piece.suits(new) && words.is_none() && !(foreign && piece.is_in(old.baked)) {
+            let foreign = draft.find(part, old).is_some_and(|found| !found.ours);
+            if part.suits(new) && words.is_none() && !(foreign && part.is_in(old.baked)) {
                 return Err(Skip::NoSplit);
             }
-            let outcome = draft.settle(piece, old, Some(new), words.as_deref())?;
-            if piece != Piece::Phrase && matches!(outcome, Outcome::Ours(_)) {
+            let record = draft.update_part(part, old, Some(new), words.as_deref())?;
+            if part != BakedPart::Phrase && matches!(record, PartRecord::Ours(_)) {
                 draft.declare_unattended()?;
             }
-            outcomes.push((piece, outcome));
+            records.push((part, record));
         }
         let [was, length] = [&self.draft, &draft].map(|draft| listing::entry_length(&draft.document));
         if length > listing::ENTRY_CAP && length > was {
             return Err(Skip::OverCap { length, cap: listing::ENTRY_CAP });
         }
         self.draft = draft;
-        Ok(outcomes)
+        Ok(records)
     }
 
     /// Text that we did not write cannot follow a ruling that has changed.
     fn note_foreign_text(&mut self, row: &Row, changed: bool) {
         let foreign =
-            |piece: &Piece| changed && piece.is_in(row.baked) && !row.baked_text.contains_key(piece.key());
-        let note = |piece| Skipped { pair: row.pair(), why: Skip::NotOurs(piece) };
-        self.skipped.extend(Piece::ALL.into_iter().filter(foreign).map(note));
+            |part: &BakedPart| changed && part.is_in(row.baked) && !row.baked_text.contains_key(part.key());
+        let note = |part| Skipped { pair: row.pair(), why: Skip::NotOurs(part) };
+        self.skipped.extend(BakedPart::ALL.into_iter().filter(foreign).map(note));
     }
 }
 
@@ -205,7 +207,7 @@ fn same_surface(a: &Row, b: &Row) -> bool {
 }
 
 fn was_applied(row: &Row) -> bool {
-    Piece::APPLIED.iter().any(|piece| row.baked_text.contains_key(piece.key()))
+    BakedPart::APPLIED.iter().any(|part| row.baked_text.contains_key(part.key()))
 }
 
 fn unbake(row: &mut Row) {

@@ -3,8 +3,8 @@
 use super::body;
 use std::borrow::Cow;
 
+use super::baked_text::{self, BakedContent};
 use super::draft::{DESCRIPTION, HINT};
-use super::marks::Marks;
 use super::{frontmatter, phrase, wording};
 use crate::model::Document;
 
@@ -35,7 +35,7 @@ pub fn comparable(unbaked: &Document) -> String {
 }
 
 fn without_sections(document: &Document) -> String {
-    let Marks { boundaries, steps, suggestions, .. } = Marks::read(document);
+    let BakedContent { boundaries, steps, suggestions, .. } = baked_text::parse(document);
     let boundaries = boundaries.into_iter().filter(|one| one.heading().starts_with("## Boundary, the "));
     let mut spans: Vec<_> = (boundaries.map(|one| one.span))
         .chain(steps.into_iter().map(|one| one.span))

@@ -3,7 +3,7 @@ use color_eyre::Result;
 use super::exit::Exit;
 use super::flags::{self, RepoFlags};
 use super::{output, ruling};
-use crate::bake::{Piece, Skip};
+use crate::bake::{BakedPart, Skip};
 use crate::model::{Class, Pair, Routing, Row, shell};
 use crate::ops::apply::{self, Application, Baseline, Request};
 use crate::ops::inventory::Capture;
@@ -134,7 +134,7 @@ fn report_baked(row: &Row) {
     };
     match row.baked.any() {
         false => output::acknowledge(format_args!("unbaked {}", row.pair())),
-        true => output::acknowledge(format_args!("baked {}: {}{caveat}", row.pair(), Piece::listed(row))),
+        true => output::acknowledge(format_args!("baked {}: {}{caveat}", row.pair(), BakedPart::listed(row))),
     }
 }
 

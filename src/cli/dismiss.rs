@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let earlier = workspace
         .store
         .as_ref()
-        .and_then(|store| store.dismissal(&workspace.sides().stored_as(store, &pair)));
+        .and_then(|store| store.dismissal(&workspace.resolver().stored_as(store, &pair)));
     let verb = if earlier.is_some() { "refreshed" } else { "recorded" };
     let dismissing = Dismissing { pairs: vec![pair.clone()], reason: args.reason, as_of, date };
     let done = workspace.apply(Edit::Dismiss(dismissing), false)?;

@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut workspace = ruling::open(&args.repo, &args.native)?;
     let pair = args.pair.resolve(&workspace)?;
     let earlier =
-        workspace.store.as_ref().and_then(|store| store.row(&workspace.sides().stored_as(store, &pair)));
+        workspace.store.as_ref().and_then(|store| store.row(&workspace.resolver().stored_as(store, &pair)));
     let had = earlier.map(|row| row.routing.clone()).unwrap_or_default();
     let edit = Edit::Rule(Box::new(Draft {
         pair: pair.clone(),

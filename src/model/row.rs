@@ -28,7 +28,7 @@ pub struct Row {
     pub routing: Routing,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ruled_on: Option<RuledOn>,
-    /// A fingerprint of each piece of text as we baked it, to notice when someone has edited it.
+    /// A fingerprint of each part as we baked it, to notice when someone has edited it.
     #[serde(default, skip_serializing_if = "BakedText::is_empty")]
     pub baked_text: BakedText,
     /// When a superseded component was given up. The ruling stays, and its file may go.
@@ -76,7 +76,7 @@ pub struct Recheck {
     pub verified: String,
 }
 
-/// Which pieces of text the component carries for this row.
+/// Which baked parts the component carries for this row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Baked {
@@ -92,7 +92,7 @@ impl Baked {
     }
 }
 
-/// Piece of baked text, by the name that `bake` gives it, to its fingerprint.
+/// The fingerprint of each baked part, by the name that `bake` gives it.
 pub type BakedText = std::collections::BTreeMap<String, String>;
 
 /// The person's words on which job goes to which side.

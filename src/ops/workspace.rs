@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::inventory::{self, Capture};
 use super::{Ledger, Ranking, Settings, ranking, seeds};
 use crate::audit::Settled;
-use crate::audit::overlap::{Cut, Detection, Scored, Sides, gate, recheck};
+use crate::audit::overlap::{Cut, Detection, PairResolver, Scored, gate, recheck};
 use crate::model::{Finding, ScorerChoice};
 use crate::native::{Inventory, Origin};
 use crate::rank::{self, RankError};
@@ -83,8 +83,8 @@ impl Workspace {
         Workspace::open(Arc::clone(&self.settings), capture)
     }
 
-    pub fn sides(&self) -> Sides<'_> {
-        Sides { fleet: &self.fleet, inventory: &self.inventory }
+    pub fn resolver(&self) -> PairResolver<'_> {
+        PairResolver { fleet: &self.fleet, inventory: &self.inventory }
     }
 
     /// The scores, and a line for the user where `auto` had to do without the model.
@@ -94,12 +94,12 @@ impl Workspace {
     }
 
     pub fn detect(&self, scored: &Scored, Ranking { threshold, top_k, .. }: Ranking) -> Detection {
-        Detection::find(&self.sides(), scored, self.store.as_ref(), &self.seeds, Cut { threshold, top_k })
+        Detection::find(&self.resolver(), scored, self.store.as_ref(), &self.seeds, Cut { threshold, top_k })
     }
 
     /// How every row stands against today's fleet and inventory, in store order.
-    pub fn standings(&self) -> Vec<recheck::Standing> {
-        self.store.as_ref().map_or_else(Vec::new, |store| recheck::of_rows(&self.sides(), store.rows()))
+    pub fn standings(&self) -> Vec<recheck::RulingStatus> {
+        self.store.as_ref().map_or_else(Vec::new, |store| recheck::of_rows(&self.resolver(), store.rows()))
     }
 
     /// Unruled candidates, resurfaced dismissals and rows due for recheck. `scored` is by `settings.gate`.
@@ -112,7 +112,7 @@ impl Workspace {
         let settings = &self.settings;
         let files =
             gate::Files { store: settings.shown(&settings.store), pairs: settings.shown(&settings.pairs) };
-        gate::findings(&self.sides(), detection, &self.standings(), &files)
+        gate::findings(&self.resolver(), detection, &self.standings(), &files)
     }
 
     /// Sorts findings by this repository's acceptances and backlog.

@@ -87,7 +87,7 @@ pub fn spaced(name: &str) -> String {
 }
 
 #[derive(Clone, Debug)]
-pub struct Token {
+pub struct TermSpan {
     pub term: Term,
     pub bytes: Range<usize>,
 }
@@ -119,18 +119,18 @@ impl Word {
     }
 }
 
-pub fn tokens(text: &str) -> Vec<Token> {
+pub fn tokens(text: &str) -> Vec<TermSpan> {
     let mut tokens = Vec::with_capacity(text.len() / 8);
     let mut words = words(text).map(|(at, word)| (at..at + word.len(), Word::of(word))).peekable();
     while let Some((bytes, word)) = words.next() {
         let phrase = words.peek().and_then(|(next_bytes, next)| {
             let term = *LEXICON.heads.get(&word.stem.then(next.stem))?;
-            Some(Token { term, bytes: bytes.start..next_bytes.end })
+            Some(TermSpan { term, bytes: bytes.start..next_bytes.end })
         });
         if phrase.is_some() {
             words.next();
         }
-        tokens.extend(phrase.or(word.term.map(|term| Token { term, bytes })));
+        tokens.extend(phrase.or(word.term.map(|term| TermSpan { term, bytes })));
     }
     tokens
 }

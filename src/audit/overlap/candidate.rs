@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::recheck::Change;
+use super::recheck::SideChange;
+use super::resolver::{PairResolver, PairSide};
 use super::scored::Scored;
-use super::sides::{Side, Sides};
 use crate::model::{Class, Component, Dismissal, Integration, InvocableBy, Pair, Surface, Verdict};
 use crate::rank::Why;
 use crate::store::pairs::Seed;
@@ -12,7 +12,7 @@ use crate::store::pairs::Seed;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum Origin {
+pub enum CandidateOrigin {
     Seeded,
     Discovered,
 }
@@ -21,16 +21,16 @@ pub enum Origin {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Resurfaced {
     pub dismissal: Dismissal,
-    /// What has changed since the dismissal: always `Change::Reworded`.
-    pub changes: Vec<Change>,
+    /// What has changed since the dismissal: always `SideChange::Reworded`.
+    pub changes: Vec<SideChange>,
 }
 
 impl Resurfaced {
     pub const FLAG: &str = "resurfaced: description changed";
 
-    pub fn sides(&self) -> Vec<Side> {
-        let side = |change: &Change| match change {
-            Change::Reworded { side, .. } => Some(*side),
+    pub fn changed_sides(&self) -> Vec<PairSide> {
+        let side = |change: &SideChange| match change {
+            SideChange::Reworded { side, .. } => Some(*side),
             _ => None,
         };
         self.changes.iter().filter_map(side).collect()
@@ -61,10 +61,10 @@ impl Candidate {
         "its lane is broken in this inventory, so neither presence nor absence is proved";
 
     /// A candidate for any pair, as when a person adds one that detection missed.
-    pub fn of(sides: &Sides, scored: &Scored, pair: &Pair) -> Candidate {
-        let (surface, component) = sides.positions(pair);
+    pub fn of(resolver: &PairResolver, scored: &Scored, pair: &Pair) -> Candidate {
+        let (surface, component) = resolver.positions(pair);
         let score = surface.zip(component).and_then(|(surface, component)| scored.score(surface, component));
-        Candidate::new(sides.current(pair), surface, component, score)
+        Candidate::new(resolver.current(pair), surface, component, score)
     }
 
     pub(super) fn new(
@@ -86,8 +86,8 @@ impl Candidate {
         }
     }
 
-    pub fn origin(&self) -> Origin {
-        if self.seed.is_some() { Origin::Seeded } else { Origin::Discovered }
+    pub fn origin(&self) -> CandidateOrigin {
+        if self.seed.is_some() { CandidateOrigin::Seeded } else { CandidateOrigin::Discovered }
     }
 
     /// Whether there is anything for a person to rule on.
@@ -95,12 +95,12 @@ impl Candidate {
         self.store_verdict.is_none() && self.component.is_some()
     }
 
-    pub fn surface<'a>(&self, sides: &Sides<'a>) -> Option<&'a Surface> {
-        sides.inventory.surfaces.get(self.surface?)
+    pub fn surface<'a>(&self, resolver: &PairResolver<'a>) -> Option<&'a Surface> {
+        resolver.inventory.surfaces.get(self.surface?)
     }
 
-    pub fn component<'a>(&self, sides: &Sides<'a>) -> Option<&'a Component> {
-        sides.fleet.components.get(self.component?)
+    pub fn component<'a>(&self, resolver: &PairResolver<'a>) -> Option<&'a Component> {
+        resolver.fleet.components.get(self.component?)
     }
 
     pub fn why(&self, scored: &Scored) -> Why {
@@ -110,14 +110,14 @@ impl Candidate {
     }
 
     /// Whether this run could have seen the surface; `None` where no lane would hold it.
-    pub fn re_derivable(&self, sides: &Sides) -> Option<bool> {
+    pub fn re_derivable(&self, resolver: &PairResolver) -> Option<bool> {
         let seeded = self.seed.as_ref().map(|seed| seed.pair.class);
-        sides.inventory.re_derivable(self.surface(sides), seeded.or(Some(self.pair.class)))
+        resolver.inventory.re_derivable(self.surface(resolver), seeded.or(Some(self.pair.class)))
     }
 
     /// The integration to suggest for the row, among those that the store allows.
-    pub fn recommended_integration(&self, sides: &Sides) -> Option<&'static str> {
-        let surface = self.surface(sides)?;
+    pub fn recommended_integration(&self, resolver: &PairResolver) -> Option<&'static str> {
+        let surface = self.surface(resolver)?;
         let legal = Integration::legal(Verdict::Complementary, surface.class, &surface.markers);
         match surface.invocable_by() {
             InvocableBy::Unknown => None,
@@ -129,14 +129,14 @@ impl Candidate {
     }
 
     /// What is known of the pair, as lines that can stand in a row.
-    pub fn evidence(&self, sides: &Sides, scored: &Scored, why: &Why) -> Vec<String> {
-        let native = self.surface(sides).into_iter().flat_map(|surface| &surface.evidence);
-        native.map(|line| line.text.clone()).chain(self.grounds(sides, scored, why)).collect()
+    pub fn evidence(&self, resolver: &PairResolver, scored: &Scored, why: &Why) -> Vec<String> {
+        let native = self.surface(resolver).into_iter().flat_map(|surface| &surface.evidence);
+        native.map(|line| line.text.clone()).chain(self.grounds(resolver, scored, why)).collect()
     }
 
     /// Why it is a candidate, and what to doubt about it.
-    pub fn grounds(&self, sides: &Sides, scored: &Scored, why: &Why) -> Vec<String> {
-        let mut lines = match self.surface(sides) {
+    pub fn grounds(&self, resolver: &PairResolver, scored: &Scored, why: &Why) -> Vec<String> {
+        let mut lines = match self.surface(resolver) {
             Some(_) => Vec::new(),
             None if matches!(self.pair.class, Class::SessionSkill | Class::MarketplacePlugin) => {
                 vec![format!(
@@ -182,7 +182,7 @@ impl Candidate {
                 dismissal.reason
             ));
         }
-        if self.re_derivable(sides) == Some(false) {
+        if self.re_derivable(resolver) == Some(false) {
             lines.push(Candidate::BROKEN_LANE.to_owned());
         }
         if self.component.is_none() {

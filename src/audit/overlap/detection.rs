@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::{Candidate, Resurfaced};
 use super::recheck;
+use super::resolver::{PairResolver, PairSide};
 use super::scored::Scored;
-use super::sides::{Side, Sides};
 use crate::model::{Dismissal, Pair, Verdict};
 use crate::store::Store;
 use crate::store::pairs::Seed;
@@ -33,7 +33,7 @@ pub struct Existing {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Orphan {
     pub dismissal: Dismissal,
-    pub missing: Vec<Side>,
+    pub missing: Vec<PairSide>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,22 +60,26 @@ struct Ruled {
 
 impl Detection {
     pub fn find(
-        sides: &Sides,
+        resolver: &PairResolver,
         scored: &Scored,
         store: Option<&Store>,
         seeds: &[Seed],
         cut: Cut,
     ) -> Detection {
         let mut detection = Detection::default();
-        let seeded: FxHashSet<Pair> = seeds.iter().map(|seed| sides.current(&seed.pair)).collect();
-        let mut ruled = store.map(|store| detection.sort_rulings(sides, store, &seeded)).unwrap_or_default();
+        let seeded: FxHashSet<Pair> = seeds.iter().map(|seed| resolver.current(&seed.pair)).collect();
+        let mut ruled =
+            store.map(|store| detection.sort_rulings(resolver, store, &seeded)).unwrap_or_default();
         let named = ruled.rows.keys().chain(&ruled.dismissed).chain(ruled.resurfaced.keys()).chain(&seeded);
         ruled.known = named
-            .map(|pair| sides.positions(pair))
+            .map(|pair| resolver.positions(pair))
             .filter_map(|(surface, component)| surface.zip(component))
             .collect();
-        let mut discovered =
-            if cut.top_k > 0 { detection.discover(sides, scored, &ruled, &seeded, cut) } else { Vec::new() };
+        let mut discovered = if cut.top_k > 0 {
+            detection.discover(resolver, scored, &ruled, &seeded, cut)
+        } else {
+            Vec::new()
+        };
 
         let mut also_found: FxHashMap<Pair, Candidate> = discovered
             .extract_if(.., |found| seeded.contains(&found.pair))
@@ -83,7 +87,7 @@ impl Detection {
             .collect();
         let mut listed = FxHashSet::default();
         for seed in seeds {
-            let named = Candidate::of(sides, scored, &seed.pair);
+            let named = Candidate::of(resolver, scored, &seed.pair);
             if !ruled.dismissed.contains(&named.pair) && listed.insert(named.pair.clone()) {
                 detection.candidates.push(Candidate {
                     store_verdict: ruled.rows.get(&named.pair).copied(),
@@ -104,7 +108,7 @@ impl Detection {
         for (pair, resurfaced) in missed_the_cut {
             detection
                 .candidates
-                .push(Candidate { resurfaced: Some(resurfaced), ..Candidate::of(sides, scored, &pair) });
+                .push(Candidate { resurfaced: Some(resurfaced), ..Candidate::of(resolver, scored, &pair) });
         }
         detection
     }
@@ -114,17 +118,17 @@ impl Detection {
         self.candidates.iter().filter(|candidate| candidate.is_open())
     }
 
-    fn sort_rulings(&mut self, sides: &Sides, store: &Store, seeded: &FxHashSet<Pair>) -> Ruled {
-        let rows = store.rows().map(|row| (sides.current(&row.pair()), row.verdict)).collect();
+    fn sort_rulings(&mut self, resolver: &PairResolver, store: &Store, seeded: &FxHashSet<Pair>) -> Ruled {
+        let rows = store.rows().map(|row| (resolver.current(&row.pair()), row.verdict)).collect();
         let mut ruled = Ruled { rows, ..Ruled::default() };
         for dismissal in store.dismissals() {
-            let pair = sides.current(&dismissal.pair());
+            let pair = resolver.current(&dismissal.pair());
             if ruled.rows.contains_key(&pair) {
                 continue;
             }
-            let (surface, component) = (sides.surface(&pair), sides.component(&pair));
-            let absent = [(Side::Native, surface.is_none()), (Side::Component, component.is_none())];
-            let missing: Vec<Side> =
+            let (surface, component) = (resolver.surface(&pair), resolver.component(&pair));
+            let absent = [(PairSide::Native, surface.is_none()), (PairSide::Component, component.is_none())];
+            let missing: Vec<PairSide> =
                 absent.into_iter().filter_map(|(side, absent)| absent.then_some(side)).collect();
             let changes = recheck::of_dismissal(dismissal, surface, component);
             if !missing.is_empty() && !seeded.contains(&pair) {
@@ -141,14 +145,14 @@ impl Detection {
 
     fn discover(
         &mut self,
-        sides: &Sides,
+        resolver: &PairResolver,
         scored: &Scored,
         ruled: &Ruled,
         seeded: &FxHashSet<Pair>,
         cut: Cut,
     ) -> Vec<Candidate> {
-        let by_name = components_by_name(sides);
-        let mut surfaces: Vec<_> = sides.inventory.surfaces.iter().enumerate().collect();
+        let by_name = components_by_name(resolver);
+        let mut surfaces: Vec<_> = resolver.inventory.surfaces.iter().enumerate().collect();
         surfaces.sort_by_key(|(_, surface)| &surface.name);
 
         let mut discovered = Vec::new();
@@ -171,7 +175,7 @@ impl Detection {
                     self.beyond_top_k += 1;
                     continue;
                 }
-                let id = sides.fleet.components[component].id.clone();
+                let id = resolver.fleet.components[component].id.clone();
                 let pair = Pair { native: surface.name.clone(), component: id, class: surface.class };
                 if let Some(&verdict) = ruled.rows.get(&pair) {
                     if !seeded.contains(&pair) {
@@ -195,9 +199,9 @@ impl Detection {
 }
 
 /// Each component under its own name and its frontmatter name, in lower case.
-fn components_by_name(sides: &Sides) -> FxHashMap<String, Vec<usize>> {
+fn components_by_name(resolver: &PairResolver) -> FxHashMap<String, Vec<usize>> {
     let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
-    for (index, component) in sides.fleet.components.iter().enumerate() {
+    for (index, component) in resolver.fleet.components.iter().enumerate() {
         for name in component.document.fields.text("name").iter().chain([&component.id.name]) {
             by_name.entry(name.to_lowercase()).or_default().push(index);
         }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::candidate::Candidate;
 use super::detection::Detection;
-use super::recheck::{self, Standing};
-use super::sides::{Side, Sides};
+use super::recheck::{self, RulingStatus};
+use super::resolver::{PairResolver, PairSide};
 use crate::audit::overlap::rules;
 use crate::model::{Facts, Finding, Pair, Rule, shell};
 
@@ -15,10 +15,15 @@ pub struct Files<'a> {
     pub pairs: &'a Path,
 }
 
-pub fn findings(sides: &Sides, detection: &Detection, standings: &[Standing], files: &Files) -> Vec<Finding> {
+pub fn findings(
+    resolver: &PairResolver,
+    detection: &Detection,
+    standings: &[RulingStatus],
+    files: &Files,
+) -> Vec<Finding> {
     let waiting = |rule: &'static Rule, pair: &Pair, detail: String| {
         let finding = of_pair(rule, pair, detail).fix(format!("Run `{}`.", command(pair)));
-        match sides.component(pair) {
+        match resolver.component(pair) {
             Some(component) => finding.at(&component.path, component.document.line_of("description")),
             None => finding.at(files.store, None),
         }
@@ -49,8 +54,8 @@ pub fn findings(sides: &Sides, detection: &Detection, standings: &[Standing], fi
     }
     for orphan in &detection.orphaned {
         let detail = match orphan.missing[..] {
-            [Side::Native] => "Its surface is not in this inventory.",
-            [Side::Component] => "Its component is not in this repository.",
+            [PairSide::Native] => "Its surface is not in this inventory.",
+            [PairSide::Component] => "Its component is not in this repository.",
             _ => "Neither its surface nor its component is here.",
         };
         findings.push(

@@ -10,12 +10,12 @@ mod detection;
 pub mod gate;
 pub mod recheck;
 mod recommendation;
+mod resolver;
 pub mod rules;
 mod scored;
-mod sides;
 
-pub use candidate::{Candidate, Origin, Resurfaced};
+pub use candidate::{Candidate, CandidateOrigin, Resurfaced};
 pub use detection::{Cut, Detection, Existing, Orphan};
 pub use recommendation::Recommender;
+pub use resolver::{PairResolver, PairSide};
 pub use scored::Scored;
-pub use sides::{Side, Sides};

@@ -7,7 +7,7 @@ use std::fmt;
 
 use rustc_hash::FxHashMap;
 
-use super::sides::{Side, Sides, own_text};
+use super::resolver::{PairResolver, PairSide, own_text};
 use crate::bake;
 use crate::model::{
     Class, Component, ComponentId, ComponentSeen, Dismissal, InvocableBy, Marker, ObservationClass, Pair,
@@ -17,8 +17,8 @@ use crate::repo::legacy;
 use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Change {
-    Removed(Side),
+pub enum SideChange {
+    Removed(PairSide),
     SurfaceRenamed(String),
     /// The component is gone, and this one has its path or its description.
     ComponentRenamed(ComponentId),
@@ -28,7 +28,7 @@ pub enum Change {
     },
     /// `old` is unknown for a dismissal by the Python tool, which keeps only a fingerprint.
     Reworded {
-        side: Side,
+        side: PairSide,
         old: Option<String>,
         new: String,
     },
@@ -37,40 +37,42 @@ pub enum Change {
         new: Vec<Marker>,
     },
     Invocability {
-        side: Side,
+        side: PairSide,
         old: InvocableBy,
         new: InvocableBy,
     },
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for SideChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let noun = |side: &Side| if *side == Side::Native { "the surface" } else { "our component" };
+        let noun = |side: &PairSide| if *side == PairSide::Native { "the surface" } else { "our component" };
         match self {
-            Change::Removed(side) => write!(f, "{} was removed", noun(side)),
-            Change::SurfaceRenamed(name) => write!(f, "the surface is now called `{name}`"),
-            Change::ComponentRenamed(id) => write!(f, "our component seems to be `{}` now", id.label()),
-            Change::Reclassified { old, new } => write!(f, "the {} is now a {}", old.noun(), new.noun()),
-            Change::Reworded { side, .. } => write!(f, "{} was reworded", noun(side)),
-            Change::Markers { old, new } => {
+            SideChange::Removed(side) => write!(f, "{} was removed", noun(side)),
+            SideChange::SurfaceRenamed(name) => write!(f, "the surface is now called `{name}`"),
+            SideChange::ComponentRenamed(id) => write!(f, "our component seems to be `{}` now", id.label()),
+            SideChange::Reclassified { old, new } => write!(f, "the {} is now a {}", old.noun(), new.noun()),
+            SideChange::Reworded { side, .. } => write!(f, "{} was reworded", noun(side)),
+            SideChange::Markers { old, new } => {
                 write!(f, "its markers went from {} to {}", Marker::list(old), Marker::list(new))
             }
-            Change::Invocability { side, old, new } => write!(f, "{} went from {old} to {new}", noun(side)),
+            SideChange::Invocability { side, old, new } => {
+                write!(f, "{} went from {old} to {new}", noun(side))
+            }
         }
     }
 }
 
 /// How one row stands today.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Standing {
+pub struct RulingStatus {
     /// The pair as the store names it.
     pub pair: Pair,
-    pub changes: Vec<Change>,
+    pub changes: Vec<SideChange>,
     /// The sides that could not be compared, for want of a recorded text from the same source.
-    pub unchecked: Vec<Side>,
+    pub unchecked: Vec<PairSide>,
 }
 
-impl Standing {
+impl RulingStatus {
     pub fn is_due(&self) -> bool {
         !self.changes.is_empty()
     }
@@ -81,25 +83,25 @@ impl Standing {
 }
 
 /// Whether the row's surface could be compared, and is as it was ruled on.
-pub fn is_surface_unchanged(sides: &Sides, row: &Row) -> bool {
+pub fn is_surface_unchanged(resolver: &PairResolver, row: &Row) -> bool {
     let mut changes = Vec::new();
-    surface_changes(sides, row, &row.pair(), &mut changes) && changes.is_empty()
+    surface_changes(resolver, row, &row.pair(), &mut changes) && changes.is_empty()
 }
 
 /// The changes as one clause.
-pub fn said(changes: &[Change]) -> String {
-    changes.iter().map(Change::to_string).collect::<Vec<_>>().join(", and ")
+pub fn said(changes: &[SideChange]) -> String {
+    changes.iter().map(SideChange::to_string).collect::<Vec<_>>().join(", and ")
 }
 
 /// How each of `rows` stands, in their order.
-pub fn of_rows<'r>(sides: &Sides, rows: impl Iterator<Item = &'r Row>) -> Vec<Standing> {
+pub fn of_rows<'r>(resolver: &PairResolver, rows: impl Iterator<Item = &'r Row>) -> Vec<RulingStatus> {
     let lookalikes = Lookalikes::default();
-    rows.map(|row| check_row(sides, row, &lookalikes)).collect()
+    rows.map(|row| check_row(resolver, row, &lookalikes)).collect()
 }
 
 /// For one row alone: it may read the whole fleet, which `of_rows` does once for all.
-pub fn of_row(sides: &Sides, row: &Row) -> Standing {
-    check_row(sides, row, &Lookalikes::default())
+pub fn of_row(resolver: &PairResolver, row: &Row) -> RulingStatus {
+    check_row(resolver, row, &Lookalikes::default())
 }
 
 /// The first component with each path and with each text, indexed once a row's component is gone.
@@ -120,55 +122,55 @@ impl Lookalikes {
     }
 }
 
-fn check_row(sides: &Sides, row: &Row, lookalikes: &Lookalikes) -> Standing {
-    let mut standing = Standing { pair: row.pair(), changes: Vec::new(), unchecked: Vec::new() };
+fn check_row(resolver: &PairResolver, row: &Row, lookalikes: &Lookalikes) -> RulingStatus {
+    let mut standing = RulingStatus { pair: row.pair(), changes: Vec::new(), unchecked: Vec::new() };
     if row.retired.is_some() {
         return standing;
     }
-    if !surface_changes(sides, row, &standing.pair, &mut standing.changes) {
-        standing.unchecked.push(Side::Native);
+    if !surface_changes(resolver, row, &standing.pair, &mut standing.changes) {
+        standing.unchecked.push(PairSide::Native);
     }
-    if !component_changes(sides, row, lookalikes, &mut standing.changes) {
-        standing.unchecked.push(Side::Component);
+    if !component_changes(resolver, row, lookalikes, &mut standing.changes) {
+        standing.unchecked.push(PairSide::Component);
     }
     standing
 }
 
 /// Returns whether the text could be compared.
-fn surface_changes(sides: &Sides, row: &Row, pair: &Pair, changes: &mut Vec<Change>) -> bool {
+fn surface_changes(resolver: &PairResolver, row: &Row, pair: &Pair, changes: &mut Vec<SideChange>) -> bool {
     let seen = row.ruled_on.as_ref().and_then(|ruled_on| ruled_on.native.as_ref());
     let source = seen.map_or(Source::Imported, |seen| seen.source);
     // A row verified while its surface was absent has already been weighed against that.
     let had_surface =
         row.observation.class == ObservationClass::Extraction && (seen.is_some() || row.ruled_on.is_none());
-    let (found, ruled_in) = (sides.surface(pair), Version::find(&row.observation.detail));
+    let (found, ruled_in) = (resolver.surface(pair), Version::find(&row.observation.detail));
     let moved = found.is_some_and(|surface| surface.class != pair.class);
-    if had_surface && !moved && sides.inventory.is_removed(&pair.native, pair.class, source, ruled_in) {
+    if had_surface && !moved && resolver.inventory.is_removed(&pair.native, pair.class, source, ruled_in) {
         let same_text = |now: &&Surface| {
             now.name != pair.native && seen.is_some_and(|seen| !seen.text.is_empty() && now.text == seen.text)
         };
-        let renamed = sides.inventory.surfaces.iter().find(same_text);
-        changes.push(
-            renamed.map_or(Change::Removed(Side::Native), |now| Change::SurfaceRenamed(now.name.clone())),
-        );
+        let renamed = resolver.inventory.surfaces.iter().find(same_text);
+        changes.push(renamed.map_or(SideChange::Removed(PairSide::Native), |now| {
+            SideChange::SurfaceRenamed(now.name.clone())
+        }));
         return true;
     }
     let Some(surface) = found else { return false };
     if surface.name != row.native.name {
-        changes.push(Change::SurfaceRenamed(surface.name.clone()));
+        changes.push(SideChange::SurfaceRenamed(surface.name.clone()));
     }
     if surface.class != row.native.class {
-        changes.push(Change::Reclassified { old: row.native.class, new: surface.class });
+        changes.push(SideChange::Reclassified { old: row.native.class, new: surface.class });
     }
     if seen.is_some() || surface.source == source {
         changes.extend(marker_change(row, surface, seen.map(|seen| seen.invocable_by)));
     }
     let Some(seen) = seen else { return false };
-    changes.extend(invocability_change(Side::Native, seen.invocable_by, surface.invocable_by()));
+    changes.extend(invocability_change(PairSide::Native, seen.invocable_by, surface.invocable_by()));
     let comparable = seen.source == surface.source;
     if comparable && seen.fingerprint != surface.fingerprint() {
-        changes.push(Change::Reworded {
-            side: Side::Native,
+        changes.push(SideChange::Reworded {
+            side: PairSide::Native,
             old: Some(seen.text.clone()),
             new: surface.text.clone(),
         });
@@ -176,7 +178,7 @@ fn surface_changes(sides: &Sides, row: &Row, pair: &Pair, changes: &mut Vec<Chan
     comparable
 }
 
-fn marker_change(row: &Row, surface: &Surface, invocable_then: Option<InvocableBy>) -> Option<Change> {
+fn marker_change(row: &Row, surface: &Surface, invocable_then: Option<InvocableBy>) -> Option<SideChange> {
     // Where invocability was recorded, a change of it is reported as that; where it is unknown, not at all.
     let tells_invocability = invocable_then.is_none() && surface.model_invocable.is_some();
     let counts = |marker: &&Marker| {
@@ -185,12 +187,12 @@ fn marker_change(row: &Row, surface: &Surface, invocable_then: Option<InvocableB
     };
     let differ = |a: &[Marker], b: &[Marker]| a.iter().filter(counts).any(|marker| !b.contains(marker));
     let (old, new) = (&row.native.markers, &surface.markers);
-    (differ(old, new) || differ(new, old)).then(|| Change::Markers { old: old.clone(), new: new.clone() })
+    (differ(old, new) || differ(new, old)).then(|| SideChange::Markers { old: old.clone(), new: new.clone() })
 }
 
 /// A change to or from `Unknown` does not count: it is the inventory that changed.
-fn invocability_change(side: Side, old: InvocableBy, new: InvocableBy) -> Option<Change> {
-    (old != new && ![old, new].contains(&InvocableBy::Unknown)).then_some(Change::Invocability {
+fn invocability_change(side: PairSide, old: InvocableBy, new: InvocableBy) -> Option<SideChange> {
+    (old != new && ![old, new].contains(&InvocableBy::Unknown)).then_some(SideChange::Invocability {
         side,
         old,
         new,
@@ -198,20 +200,25 @@ fn invocability_change(side: Side, old: InvocableBy, new: InvocableBy) -> Option
 }
 
 /// Returns whether the text could be compared.
-fn component_changes(sides: &Sides, row: &Row, lookalikes: &Lookalikes, changes: &mut Vec<Change>) -> bool {
+fn component_changes(
+    resolver: &PairResolver,
+    row: &Row,
+    lookalikes: &Lookalikes,
+    changes: &mut Vec<SideChange>,
+) -> bool {
     let seen = row.ruled_on.as_ref().map(|ruled_on| &ruled_on.component);
-    let Some(component) = sides.fleet.component(&row.component) else {
-        let renamed = seen.and_then(|seen| lookalikes.find(&sides.fleet.components, seen));
-        changes.push(
-            renamed.map_or(Change::Removed(Side::Component), |now| Change::ComponentRenamed(now.id.clone())),
-        );
+    let Some(component) = resolver.fleet.component(&row.component) else {
+        let renamed = seen.and_then(|seen| lookalikes.find(&resolver.fleet.components, seen));
+        changes.push(renamed.map_or(SideChange::Removed(PairSide::Component), |now| {
+            SideChange::ComponentRenamed(now.id.clone())
+        }));
         return true;
     };
     let Some(seen) = seen else { return false };
-    changes.extend(invocability_change(Side::Component, seen.invocable_by, component.invocable_by()));
+    changes.extend(invocability_change(PairSide::Component, seen.invocable_by, component.invocable_by()));
     let new = own_text(component);
     if text::fingerprint(&new) != seen.fingerprint {
-        changes.push(Change::Reworded { side: Side::Component, old: Some(seen.text.clone()), new });
+        changes.push(SideChange::Reworded { side: PairSide::Component, old: Some(seen.text.clone()), new });
     }
     true
 }
@@ -221,14 +228,14 @@ pub fn of_dismissal(
     dismissal: &Dismissal,
     surface: Option<&Surface>,
     component: Option<&Component>,
-) -> Vec<Change> {
+) -> Vec<SideChange> {
     let ruled_on = dismissal.ruled_on.as_ref();
     let seen = ruled_on.and_then(|ruled_on| ruled_on.native.as_ref());
     let source = seen.map_or(Source::Imported, |seen| seen.source);
     let native = surface
         .filter(|now| now.source == source && now.fingerprint() != dismissal.fingerprint.native)
-        .map(|now| Change::Reworded {
-            side: Side::Native,
+        .map(|now| SideChange::Reworded {
+            side: PairSide::Native,
             old: seen.map(|seen| seen.text.clone()),
             new: now.text.clone(),
         });
@@ -242,7 +249,7 @@ pub fn of_dismissal(
                 && (legacy::fingerprints(&now.document).contains(stored)
                     || text::fingerprint(&bake::strip(&legacy::description(&now.document))) == *stored));
         let old = ruled_on.map(|ruled_on| ruled_on.component.text.clone());
-        (!unchanged).then_some(Change::Reworded { side: Side::Component, old, new })
+        (!unchanged).then_some(SideChange::Reworded { side: PairSide::Component, old, new })
     });
     native.into_iter().chain(ours).collect()
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::Candidate;
-use super::sides::{Sides, own_text};
+use super::resolver::{PairResolver, own_text};
 use crate::model::{Component, ComponentId, InvocableBy, Marker, Surface, Verdict};
 use crate::store::Store;
 
@@ -19,7 +19,7 @@ pub struct Recommendation {
 
 /// Makes recommendations for some candidates, from one pass over the store.
 pub struct Recommender<'a> {
-    sides: Sides<'a>,
+    resolver: PairResolver<'a>,
     /// By surface name and component text, the first rulings on two different components. One of
     /// the two may be the candidate's own.
     precedents: FxHashMap<(&'a str, String), Vec<Precedent<'a>>>,
@@ -33,7 +33,11 @@ struct Precedent<'a> {
 }
 
 impl<'a> Recommender<'a> {
-    pub fn new(sides: Sides<'a>, store: Option<&'a Store>, candidates: &[Candidate]) -> Recommender<'a> {
+    pub fn new(
+        resolver: PairResolver<'a>,
+        store: Option<&'a Store>,
+        candidates: &[Candidate],
+    ) -> Recommender<'a> {
         let surfaces: FxHashSet<&str> = candidates.iter().map(|one| one.pair.native.as_str()).collect();
         let rows = store.into_iter().flat_map(Store::rows);
         let dismissals = store.into_iter().flat_map(Store::dismissals);
@@ -41,18 +45,18 @@ impl<'a> Recommender<'a> {
             .chain(dismissals.map(|one| (one.native.name.as_str(), &one.component, None)));
         let mut precedents: FxHashMap<_, Vec<Precedent>> = FxHashMap::default();
         for (surface, stored_as, verdict) in rulings.filter(|(surface, ..)| surfaces.contains(surface)) {
-            let Some(component) = sides.fleet.component(stored_as) else { continue };
+            let Some(component) = resolver.fleet.component(stored_as) else { continue };
             let alike = precedents.entry((surface, own_text(component))).or_default();
             if alike.len() < 2 && alike.iter().all(|other| other.component.id != component.id) {
                 alike.push(Precedent { component, stored_as, verdict });
             }
         }
-        Recommender { sides, precedents }
+        Recommender { resolver, precedents }
     }
 
     pub fn recommend(&self, Candidate { pair, score, .. }: &Candidate) -> Option<Recommendation> {
-        let component = self.sides.component(pair)?;
-        let Some(surface) = self.sides.surface(pair) else {
+        let component = self.resolver.component(pair)?;
+        let Some(surface) = self.resolver.surface(pair) else {
             return Some(Recommendation::to(Verdict::Defer, "this inventory does not have the surface"));
         };
         self.by_precedent(&pair.native, component)

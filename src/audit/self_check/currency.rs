@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Subject;
-use crate::audit::overlap::{Sides, recheck};
+use crate::audit::overlap::{PairResolver, recheck};
 use crate::audit::self_check::rules;
 use crate::model::{Facts, Finding, ObservationClass, Rule, Version};
 use crate::native::Inventory;
@@ -63,7 +63,7 @@ fn version_advisory(subject: &Subject, rows: &[&PlacedRow]) -> Option<Problem> {
         }
     };
     let pin = subject.inventory.filter(|inventory| inventory.version() == Some(current));
-    let pin = pin.map(|inventory| Sides { fleet: subject.fleet, inventory });
+    let pin = pin.map(|inventory| PairResolver { fleet: subject.fleet, inventory });
     let recorded = |placed: &PlacedRow| Version::find(&placed.row.observation.detail);
     let vouched_for =
         |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| recheck::is_surface_unchanged(pin, placed.row));

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::audit::self_check::rules;
-use crate::bake::marks::{Gate, Marks};
+use crate::bake::baked_text::{self, BakedContent, Gate};
 use crate::model::{Component, Facts, Finding, Kind, ObservationClass, Row, Rule, Severity, Verdict, shell};
 use crate::repo::Fleet;
 use crate::store::{PlacedRow, Problem};
@@ -28,7 +28,8 @@ pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem>
     }
     let skills = fleet.components.par_iter().enumerate().filter(|(_, one)| one.id.kind == Kind::Skill);
     problems.par_extend(skills.flat_map_iter(|(position, component)| {
-        let (literal, read) = (Marks::literal(&component.document), Marks::read(&component.document));
+        let (literal, read) =
+            (baked_text::parse_literal(&component.document), baked_text::parse(&component.document));
         let rows = by_skill.get(&position).map_or(&[][..], Vec::as_slice);
         Skill { component, literal, read, rows, store, lines: OnceCell::new() }.problems()
     }));
@@ -110,8 +111,8 @@ impl Gap {
 
 struct Skill<'a> {
     component: &'a Component,
-    literal: Marks,
-    read: Marks,
+    literal: BakedContent,
+    read: BakedContent,
     rows: &'a [&'a PlacedRow<'a>],
     store: &'a Path,
     lines: OnceCell<Vec<&'a str>>,

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::SelfCheck;
 use crate::audit::self_check::rules;
-use crate::bake::marks::Gate;
+use crate::bake::baked_text::Gate;
 use crate::model::{Facts, Finding, Kind};
 use crate::repo::{Fleet, manifest};
 use crate::sys::text;

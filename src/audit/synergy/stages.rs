@@ -114,9 +114,9 @@ pub fn stage(member: &Member) -> Option<Stage> {
 }
 
 /// The words of each member's subject, weighted so that the dot product of two is their cosine.
-pub struct Domains(Vec<BTreeMap<String, Term>>);
+pub struct Domains(Vec<BTreeMap<String, SubjectWord>>);
 
-struct Term {
+struct SubjectWord {
     word: String,
     weight: f64,
     /// In its name or its manifest, where a word is chosen and not just used.
@@ -126,7 +126,7 @@ struct Term {
 impl Domains {
     pub fn new(pool: &Pool) -> Domains {
         let mut stems: FxHashMap<String, Option<String>> = FxHashMap::default();
-        let mut domains: Vec<BTreeMap<String, Term>> = Vec::with_capacity(pool.members.len());
+        let mut domains: Vec<BTreeMap<String, SubjectWord>> = Vec::with_capacity(pool.members.len());
         let mut members_with: FxHashMap<String, f64> = FxHashMap::default();
         for member in &pool.members {
             let (description, keywords) = (member.affirmed(), pool.keywords(member).join(" "));
@@ -136,13 +136,13 @@ impl Domains {
                 (&description, 1.0, false),
                 (&keywords, OPENING_WEIGHT, true),
             ];
-            let mut terms: BTreeMap<String, Term> = BTreeMap::new();
+            let mut terms: BTreeMap<String, SubjectWord> = BTreeMap::new();
             for (text, weight, declared) in parts {
                 for word in words::lowered(text).into_iter().filter(|word| is_subject(word)) {
                     let stem =
                         stems.entry(word.clone()).or_insert_with(|| rank::stems(&word).into_iter().next());
                     let Some(stem) = stem.clone() else { continue };
-                    let term = terms.entry(stem).or_insert(Term { word, weight, declared });
+                    let term = terms.entry(stem).or_insert(SubjectWord { word, weight, declared });
                     (term.weight, term.declared) = (term.weight.max(weight), term.declared || declared);
                 }
             }
@@ -162,7 +162,7 @@ impl Domains {
     /// How close two subjects are, with the shared words, weightiest first. `None` unless they are near.
     pub fn shared(&self, a: usize, b: usize) -> Option<(f64, Vec<&str>)> {
         let both = self.0[a].iter().filter_map(|(stem, ours)| Some((ours, self.0[b].get(stem)?)));
-        let mut both: Vec<(&Term, &Term)> = both.collect();
+        let mut both: Vec<(&SubjectWord, &SubjectWord)> = both.collect();
         both.sort_by(|x, y| (y.0.weight * y.1.weight).total_cmp(&(x.0.weight * x.1.weight)));
         let closeness: f64 = both.iter().map(|(ours, theirs)| ours.weight * theirs.weight).sum();
         // One word alone is often a pun: a rate `limit`, a position `limit`.

@@ -19,14 +19,14 @@ pub fn path(folder: &Path) -> PathBuf {
     folder.join(named.unwrap_or_else(|| "CHANGELOG.md".into()))
 }
 
-pub struct Entry<'a> {
+pub struct ChangelogEntry<'a> {
     /// Without a version, the entry is titled with its date.
     pub version: Option<&'a str>,
     pub today: Date,
     pub notes: &'a [String],
 }
 
-impl Entry<'_> {
+impl ChangelogEntry<'_> {
     pub fn add_to(&self, text: &str) -> String {
         let text = if text.trim().is_empty() { "# Changelog\n" } else { text };
         let document = frontmatter::parse(TextFile { text: text.to_owned(), ..TextFile::default() });

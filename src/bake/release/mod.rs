@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 pub use changelog::path as changelog_path;
 pub use version::{in_manifest, manifests};
 
-use super::piece::Piece;
+use self::changelog::ChangelogEntry;
+use super::part::BakedPart;
 use super::wording;
 use crate::model::{Pair, Row, markdown};
 use crate::repo::{Fleet, Plugin};
@@ -28,10 +29,10 @@ pub enum ReleaseError {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Release {
+pub struct VersionBump {
     /// `None` for a plugin with no version, whose users follow its commits.
     pub version: Option<String>,
-    /// One line for each piece of text that changed.
+    /// One line for each baked part that changed.
     pub notes: Vec<String>,
 }
 
@@ -43,15 +44,15 @@ pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
     let gone = before.iter().filter(|old| !is.contains_key(&old.pair())).map(|&old| (old, Some(old), None));
     let mut notes = Vec::new();
     for (row, old, new) in kept.chain(gone) {
-        for piece in Piece::ALL {
-            let verb = match [old, new].map(|row| row.and_then(|row| row.baked_text.get(piece.key()))) {
+        for part in BakedPart::ALL {
+            let verb = match [old, new].map(|row| row.and_then(|row| row.baked_text.get(part.key()))) {
                 [old, new] if old == new => continue,
                 [None, _] => "add a",
                 [_, None] => "remove the",
                 _ => "update the",
             };
             notes.push(format!(
-                "{}: {verb} {piece} for {}.",
+                "{}: {verb} {part} for {}.",
                 markdown::code(&row.component.name),
                 wording::title(row)
             ));
@@ -76,28 +77,28 @@ pub fn plan(
     notes: Vec<String>,
     today: Date,
     plan: &mut Plan,
-) -> Result<Release, ReleaseError> {
-    let sites = version::sites(fleet, plugin)?;
+) -> Result<VersionBump, ReleaseError> {
+    let files = version::files(fleet, plugin)?;
     // Skills in `.claude/` or loose in a repository are not installed by version.
-    let is_published = plugin.manifest.is_some() || !sites.is_empty();
+    let is_published = plugin.manifest.is_some() || !files.is_empty();
     if notes.is_empty() || !is_published {
-        return Ok(Release { version: None, notes });
+        return Ok(VersionBump { version: None, notes });
     }
-    let version = match sites.first() {
-        Some(site) if released == Some(&site.version) => {
-            Some(version::raised(&site.version).ok_or_else(|| ReleaseError::Unnumbered {
-                path: site.path.clone(),
-                version: site.version.clone(),
+    let version = match files.first() {
+        Some(file) if released == Some(&file.version) => {
+            Some(version::raised(&file.version).ok_or_else(|| ReleaseError::Unnumbered {
+                path: file.path.clone(),
+                version: file.version.clone(),
             })?)
         }
-        site => site.map(|site| site.version.clone()),
+        file => file.map(|file| file.version.clone()),
     };
-    for (site, version) in sites.iter().filter_map(|site| Some((site, version.as_ref()?))) {
-        edit(plan, &site.path, |text| version::set(text, plugin, version))?;
+    for (file, version) in files.iter().filter_map(|file| Some((file, version.as_ref()?))) {
+        edit(plan, &file.path, |text| version::set(text, plugin, version))?;
     }
-    let entry = changelog::Entry { version: version.as_deref(), today, notes: &notes };
+    let entry = ChangelogEntry { version: version.as_deref(), today, notes: &notes };
     edit(plan, &changelog::path(&fleet.root.join(&plugin.folder)), |text| entry.add_to(text))?;
-    Ok(Release { version, notes })
+    Ok(VersionBump { version, notes })
 }
 
 /// Changes a file's text as `plan` leaves it, since plugins share the marketplace. A missing file counts as empty.

@@ -13,14 +13,14 @@ use crate::repo::{Fleet, Plugin};
 use crate::sys::{ReadError, json};
 
 /// A manifest that gives the plugin a version.
-pub struct Site {
+pub struct VersionFile {
     pub path: PathBuf,
     pub version: String,
 }
 
 /// A `plugin.json`, a marketplace or one of its entries, with its values as they are written.
 #[derive(Deserialize)]
-struct Written<'a> {
+struct RawManifest<'a> {
     #[serde(borrow)]
     version: Option<&'a RawValue>,
     #[serde(borrow)]
@@ -28,13 +28,13 @@ struct Written<'a> {
 }
 
 /// The plugin's version in its manifest, then in the marketplace, read afresh.
-pub fn sites(fleet: &Fleet, plugin: &Plugin) -> Result<Vec<Site>, ReadError> {
-    let mut sites = Vec::new();
+pub fn files(fleet: &Fleet, plugin: &Plugin) -> Result<Vec<VersionFile>, ReadError> {
+    let mut files = Vec::new();
     for path in manifests(plugin).map(|path| fleet.root.join(path)) {
         let version = Manifest::read(&path)?.and_then(|manifest| in_manifest(&manifest.file.text, plugin));
-        sites.extend(version.map(|version| Site { path, version }));
+        files.extend(version.map(|version| VersionFile { path, version }));
     }
-    Ok(sites)
+    Ok(files)
 }
 
 /// The files that may hold the plugin's version, from the repository's root. The first that does decides.
@@ -48,7 +48,7 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
 
 /// Where the plugin's version is written in the text of its `plugin.json` or of a marketplace.
 fn span(text: &str, plugin: &Plugin) -> Option<Range<usize>> {
-    let mut object: Written = parse(text)?;
+    let mut object: RawManifest = parse(text)?;
     if let Some(entries) = object.plugins {
         let is_own = |entry: &&RawValue| {
             parse(entry.get()).is_some_and(|value: Value| lists(Declared(&value), plugin))

@@ -11,7 +11,7 @@ pub use release::{Baseline, unreleased};
 use super::{Prepared, Workspace, budget};
 use crate::audit::self_check::{self, Current, Subject};
 use crate::bake::release::ReleaseError;
-use crate::bake::{self, BakeError, Scope, Skip, Skipped};
+use crate::bake::{self, BakeError, BakeScope, Skip, Skipped};
 use crate::model::{Finding, Kind, Pair, Routing, Row, Severity};
 use crate::repo::{Fleet, Plugin};
 use crate::store::{Plan, Store, StoreError, view};
@@ -167,7 +167,7 @@ fn bake_rows(
             &fleet.components[index],
             &before,
             &mut after,
-            Scope::Apply(&pairs),
+            BakeScope::Apply(&pairs),
             request.overwrite,
         )?;
         prepared.plan.extend(baking.changes);

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{ApplyError, rows_of};
-use crate::bake::release::{self, Release};
+use crate::bake::release::{self, VersionBump};
 use crate::model::Row;
 use crate::ops::Workspace;
 use crate::repo::Plugin;
@@ -63,12 +63,12 @@ impl Baseline {
     }
 
     /// Adds to `plan` the bump and the changelog entry that `now` still lacks.
-    pub fn release(&self, now: &Workspace, plan: &mut Plan) -> Result<Release, ApplyError> {
+    pub fn release(&self, now: &Workspace, plan: &mut Plan) -> Result<VersionBump, ApplyError> {
         let [before, after]: [Vec<&Row>; 2] =
             [self.rows.iter().collect(), rows_of(now, &self.plugin.name).collect()];
         let notes = release::notes(&before, &after);
         if notes.is_empty() {
-            return Ok(Release::default());
+            return Ok(VersionBump::default());
         }
         Ok(release::plan(&now.fleet, &self.plugin, self.version(), notes, now.settings.today, plan)?)
     }

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::{Dismissing, EditError, refuse};
-use crate::audit::overlap::Sides;
+use crate::audit::overlap::PairResolver;
 use crate::model::{
     Baked, BakedText, Class, Dismissal, DismissedSurface, EvidenceLine, Fingerprints, Integration,
     Observation, ObservationClass, Pair, Recheck, Routing, Row, RowSurface, RuledOn, Source, Surface,
@@ -76,9 +76,14 @@ impl Draft {
     }
 
     /// `earlier` is the row that this one replaces: its record of baked text and its evidence carry over.
-    pub(super) fn row(&self, sides: &Sides, earlier: Option<&Row>, today: Date) -> Result<Row, EditError> {
-        let pair = sides.current(&self.pair);
-        let surface = sides.surface(&pair);
+    pub(super) fn row(
+        &self,
+        resolver: &PairResolver,
+        earlier: Option<&Row>,
+        today: Date,
+    ) -> Result<Row, EditError> {
+        let pair = resolver.current(&self.pair);
+        let surface = resolver.surface(&pair);
         let native = match (surface, earlier) {
             (Some(surface), _) => row_surface(surface, earlier),
             (None, Some(earlier)) => earlier.native.clone(),
@@ -90,7 +95,7 @@ impl Draft {
             },
         };
         let observation = match (surface, &self.upstream_commit, earlier) {
-            (Some(surface), ..) => extraction(sides, surface, today),
+            (Some(surface), ..) => extraction(resolver, surface, today),
             (None, Some(commit), _) => {
                 observed(ObservationClass::UpstreamSource, format!("read at commit {commit}"), today)
             }
@@ -122,7 +127,7 @@ impl Draft {
             baked: earlier.map_or_else(Baked::default, |row| row.baked),
             budget_caveat: earlier.is_some_and(|row| row.budget_caveat),
             routing: self.routing.clone(),
-            ruled_on: Some(snapshot(sides, &pair)?),
+            ruled_on: Some(snapshot(resolver, &pair)?),
             baked_text: earlier.map_or_else(BakedText::new, |row| row.baked_text.clone()),
             retired: None,
         };
@@ -199,21 +204,26 @@ fn tidied(mut row: Row) -> Result<Row, EditError> {
 }
 
 impl Dismissing {
-    pub(super) fn dismissal(&self, sides: &Sides, pair: &Pair, today: Date) -> Result<Dismissal, EditError> {
-        let Some(as_of) = self.as_of.or(sides.inventory.version()) else {
+    pub(super) fn dismissal(
+        &self,
+        resolver: &PairResolver,
+        pair: &Pair,
+        today: Date,
+    ) -> Result<Dismissal, EditError> {
+        let Some(as_of) = self.as_of.or(resolver.inventory.version()) else {
             return refuse("the inventory does not say which Claude Code it describes; pass --as-of VERSION");
         };
-        let pair = sides.current(pair);
-        let ours = sides.component(&pair).map(|component| legacy::description(&component.document));
+        let pair = resolver.current(pair);
+        let ours = resolver.component(&pair).map(|component| legacy::description(&component.document));
         Ok(Dismissal {
             reason: reason(&self.reason)?,
             as_of,
             date: self.date.unwrap_or(today).to_string(),
             fingerprint: Fingerprints {
-                native: sides.surface(&pair).map_or_else(|| text::fingerprint(""), Surface::fingerprint),
+                native: resolver.surface(&pair).map_or_else(|| text::fingerprint(""), Surface::fingerprint),
                 component: text::fingerprint(&ours.unwrap_or_default()),
             },
-            ruled_on: Some(snapshot(sides, &pair)?),
+            ruled_on: Some(snapshot(resolver, &pair)?),
             native: DismissedSurface { name: pair.native, class: pair.class },
             component: pair.component,
         })
@@ -232,14 +242,14 @@ pub(super) fn trigger(typed: &str) -> Result<String, EditError> {
     Ok(text::printable(typed.trim()).into_owned())
 }
 
-fn snapshot(sides: &Sides, pair: &Pair) -> Result<RuledOn, EditError> {
+fn snapshot(resolver: &PairResolver, pair: &Pair) -> Result<RuledOn, EditError> {
     let gone = || {
         refuse(format!(
             "this repository has no `{}`; re-point, retire or delete the ruling",
             pair.component.label()
         ))
     };
-    sides.snapshot(pair).map_or_else(gone, Ok)
+    resolver.snapshot(pair).map_or_else(gone, Ok)
 }
 
 /// Markers that a person took from the docs stay: no inventory would have told of them.
@@ -251,7 +261,7 @@ fn row_surface(surface: &Surface, earlier: Option<&Row>) -> RowSurface {
     RowSurface { name: surface.name.clone(), class: surface.class, markers, docs_markers }
 }
 
-fn extraction(sides: &Sides, surface: &Surface, today: Date) -> Observation {
+fn extraction(resolver: &PairResolver, surface: &Surface, today: Date) -> Observation {
     let source = match surface.source {
         Source::Catalogue => "skillvet's catalogue",
         Source::Capture => "a capture",
@@ -259,7 +269,7 @@ fn extraction(sides: &Sides, surface: &Surface, today: Date) -> Observation {
         Source::Docs => "the commands page",
     };
     // The first version in a detail is read as the one that the row is current for.
-    let version = sides.inventory.version();
+    let version = resolver.inventory.version();
     let build = version.map_or_else(String::new, |version| format!(" of Claude Code {version}"));
     let older = surface.last_seen.filter(|&seen| Some(seen) != version);
     let last_seen = older.map_or_else(String::new, |seen| format!(", last seen in {seen}"));

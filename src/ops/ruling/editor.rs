@@ -4,14 +4,14 @@ use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
 use super::{Dismissing, Draft, Edit, EditError, Ledger, draft, refuse};
-use crate::audit::overlap::recheck::{self, Change};
-use crate::audit::overlap::{self, Sides};
+use crate::audit::overlap::recheck::{self, SideChange};
+use crate::audit::overlap::{self, PairResolver};
 use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Row, Verdict};
 use crate::store::Store;
 use crate::sys::text;
 
 pub struct Editor<'a> {
-    pub sides: Sides<'a>,
+    pub resolver: PairResolver<'a>,
     pub today: Date,
     pub store: Store,
     pub touched: Touched,
@@ -87,7 +87,7 @@ impl Editor<'_> {
             }
             Edit::Reopen(pair) => {
                 self.delete(pair)?;
-                self.seed = Some((self.sides.current(pair), Some(format!("Reopened on {}.", self.today))));
+                self.seed = Some((self.resolver.current(pair), Some(format!("Reopened on {}.", self.today))));
                 format!("Reopen {pair}")
             }
             Edit::Repoint { pair, to } => {
@@ -110,22 +110,22 @@ impl Editor<'_> {
     }
 
     fn rule(&mut self, draft: &Draft) -> Result<(), EditError> {
-        let stored = self.sides.stored_as(&self.store, &draft.pair);
-        let row = draft.row(&self.sides, self.store.row(&stored), self.today)?;
+        let stored = self.resolver.stored_as(&self.store, &draft.pair);
+        let row = draft.row(&self.resolver, self.store.row(&stored), self.today)?;
         self.seed = draft.seed.then(|| (row.pair(), None));
         self.replace(stored, row);
         Ok(())
     }
 
     fn dismiss(&mut self, dismissing: &Dismissing, pair: &Pair) -> Result<(), EditError> {
-        let stored = self.sides.stored_as(&self.store, pair);
+        let stored = self.resolver.stored_as(&self.store, pair);
         if let Some(row) = self.store.row(&stored) {
             return refuse(format!(
                 "{pair} has a row with the verdict `{}`; delete that before dismissing the pair",
                 row.verdict
             ));
         }
-        let dismissal = dismissing.dismissal(&self.sides, pair, self.today)?;
+        let dismissal = dismissing.dismissal(&self.resolver, pair, self.today)?;
         if dismissal.pair() != stored {
             self.store.remove_dismissal(&stored);
         }
@@ -139,19 +139,19 @@ impl Editor<'_> {
         self.take(stored)?;
         let earlier = self.store.row(stored).cloned();
         let mut pair = Pair { component: component.clone(), ..stored.clone() };
-        for change in earlier.iter().flat_map(|row| recheck::of_row(&self.sides, row).changes) {
-            if let Change::SurfaceRenamed(name) = change {
+        for change in earlier.iter().flat_map(|row| recheck::of_row(&self.resolver, row).changes) {
+            if let SideChange::SurfaceRenamed(name) = change {
                 pair.native = name;
             }
         }
-        let pair = self.sides.current(&pair);
+        let pair = self.resolver.current(&pair);
         if pair != *stored && self.is_ruled(&pair) {
             return refuse(format!("{pair} has a ruling of its own; delete one of the two"));
         }
         match (earlier, self.store.dismissal(stored)) {
             (Some(row), _) if row.retired.is_some() && *component == stored.component => {}
             (Some(row), _) => {
-                let again = Draft { pair, ..Draft::of(&row) }.row(&self.sides, Some(&row), self.today)?;
+                let again = Draft { pair, ..Draft::of(&row) }.row(&self.resolver, Some(&row), self.today)?;
                 self.replace(stored.clone(), again);
             }
             (None, dismissal) => {
@@ -255,7 +255,7 @@ impl Editor<'_> {
     /// The findings on surfaces of another class with the name of this pair's. A backlog entry that
     /// names no class stands for those too.
     fn namesakes(&self, pair: &Pair) -> impl Iterator<Item = String> {
-        let surfaces = self.sides.inventory.surfaces.iter().filter(|surface| surface.name == pair.native);
+        let surfaces = self.resolver.inventory.surfaces.iter().filter(|surface| surface.name == pair.native);
         let pairs = surfaces.map(|surface| Pair { class: surface.class, ..pair.clone() });
         pairs.filter(|other| !self.touched.pairs.contains(other)).map(|other| {
             let [_, with_class] = other.finding_names();

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::editor::{Editor, Touched};
 use super::{Edit, EditError, Ledger};
-use crate::bake::{self, Edited, Scope, Skipped};
+use crate::bake::{self, BakeScope, Edited, Skipped};
 use crate::model::{Baked, Pair, Row, Version};
 use crate::ops::{Workspace, inventory};
 use crate::store::{Plan, Store, pairs};
@@ -80,7 +80,7 @@ impl Workspace {
         let creates_store = found.is_none() && ledger == Ledger::Repository;
         let before = found.unwrap_or_else(|| Store::empty(&self.store_path(&ledger)));
         let mut editor = Editor {
-            sides: self.sides(),
+            resolver: self.resolver(),
             today: settings.today,
             store: before.clone(),
             touched: Touched::default(),
@@ -134,7 +134,7 @@ impl Workspace {
                 component,
                 &rows_in(before),
                 &mut rows,
-                Scope::Ruling,
+                BakeScope::Ruling,
                 overwrite,
             )?;
             rows.into_iter().for_each(|row| after.put_row(row));

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::Unit;
-use crate::bake::Piece;
+use crate::bake::BakedPart;
 use crate::model::Row;
 use crate::model::markdown::{code, prose};
 use crate::sys::text;
@@ -46,7 +46,7 @@ pub fn render<'a>(unit: &Unit, rows: impl Iterator<Item = &'a Row>) -> String {
                 "Recheck trigger",
                 Some(format!("{} (verified {})", prose(&row.recheck.trigger), prose(&row.recheck.verified))),
             ),
-            ("Baked", Some(Piece::listed(row))),
+            ("Baked", Some(BakedPart::listed(row))),
             (
                 "Budget caveat",
                 row.budget_caveat

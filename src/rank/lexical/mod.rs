@@ -1,8 +1,8 @@
 //! The lexical scorer: likeness by shared terms.
 
 mod cross;
-mod similar;
+mod peers;
 mod vector;
 
 pub use cross::{evidence, score, shared_words, warm_up};
-pub use similar::Peers;
+pub use peers::Peers;

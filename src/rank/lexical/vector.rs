@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::rank::words::{Term, Token};
+use crate::rank::words::{Term, TermSpan};
 
 /// How often each term occurs, where one occurrence may count for more or less than another.
 #[derive(Default)]
@@ -12,12 +12,12 @@ impl Bag {
     /// What a pair of neighbouring terms counts for, as a share of a single term.
     const NEIGHBOURS: f32 = 0.5;
 
-    pub fn add_words(&mut self, tokens: &[Token], count: f32) {
+    pub fn add_words(&mut self, tokens: &[TermSpan], count: f32) {
         self.0.extend(tokens.iter().map(|token| (token.term, count)));
     }
 
     /// The words, and each two in a row: "code review" says more than "code" and "review" apart.
-    pub fn add_phrases(&mut self, tokens: &[Token], count: f32) {
+    pub fn add_phrases(&mut self, tokens: &[TermSpan], count: f32) {
         self.add_words(tokens, count);
         let neighbours = tokens.windows(2).map(|two| two[0].term.beside(two[1].term));
         self.0.extend(neighbours.map(|term| (term, count * Bag::NEIGHBOURS)));

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::audit::overlap::{Candidate, Existing, Origin, Orphan, Recommender, Resurfaced, Sides};
+use crate::audit::overlap::{
+    Candidate, CandidateOrigin, Existing, Orphan, PairResolver, Recommender, Resurfaced,
+};
 use crate::model::{Dismissal, InvocableBy, Kind, Surface};
 use crate::ops::Overview;
 use crate::repo::legacy;
@@ -14,17 +16,17 @@ const NOTE: &str =
 
 pub fn document(overview: &Overview) -> Value {
     let Overview { workspace, scored, detection, .. } = overview;
-    let (sides, fleet, ranking) = (workspace.sides(), &workspace.fleet, workspace.settings.ranking);
-    let recommender = Recommender::new(sides, workspace.store.as_ref(), &detection.candidates);
+    let (resolver, fleet, ranking) = (workspace.resolver(), &workspace.fleet, workspace.settings.ranking);
+    let recommender = Recommender::new(resolver, workspace.store.as_ref(), &detection.candidates);
     let with = |origin| detection.candidates.iter().filter(|candidate| candidate.origin() == origin).count();
-    let mut lanes: Vec<String> = sides.inventory.lanes().iter().map(ToString::to_string).collect();
+    let mut lanes: Vec<String> = resolver.inventory.lanes().iter().map(ToString::to_string).collect();
     lanes.sort();
     json!({
         "schema": 1,
         "repo": text::slashed(&fleet.root),
         "note": NOTE,
         "scorer": scored.scorer,
-        "inventory": inventory::described(sides.inventory),
+        "inventory": inventory::described(resolver.inventory),
         "store_present": workspace.store.is_some(),
         "target_scan": {
             "skills": fleet.count(Kind::Skill),
@@ -33,7 +35,7 @@ pub fn document(overview: &Overview) -> Value {
             "plugins": fleet.plugins.len(),
         },
         "findings": fleet.findings.iter().map(findings::object).collect::<Value>(),
-        "integrity": inventory::integrity_json(sides.inventory),
+        "integrity": inventory::integrity_json(resolver.inventory),
         "discovery": {
             "scorer": scored.scorer,
             "threshold": ranking.threshold,
@@ -42,19 +44,24 @@ pub fn document(overview: &Overview) -> Value {
             "lanes_scored": lanes,
             "surfaces_scored": scored.surfaces_scored(),
             "components_scored": fleet.components.len(),
-            "seeded": with(Origin::Seeded),
-            "discovered": with(Origin::Discovered),
+            "seeded": with(CandidateOrigin::Seeded),
+            "discovered": with(CandidateOrigin::Discovered),
             "resurfaced": detection.candidates.iter().filter(|candidate| candidate.resurfaced.is_some()).count(),
-            "existing": detection.existing.iter().map(|ruled| existing(&sides, ruled)).collect::<Value>(),
+            "existing": detection.existing.iter().map(|ruled| existing(&resolver, ruled)).collect::<Value>(),
             "suppressed": detection.suppressed.iter().map(suppressed).collect::<Value>(),
             "dismissals_orphaned": detection.orphaned.iter().map(orphaned).collect::<Value>(),
         },
-        "candidates": detection.candidates.iter().map(|one| candidate(overview, &sides, &recommender, one)).collect::<Value>(),
+        "candidates": detection.candidates.iter().map(|one| candidate(overview, &resolver, &recommender, one)).collect::<Value>(),
     })
 }
 
-fn candidate(overview: &Overview, sides: &Sides, recommender: &Recommender, candidate: &Candidate) -> Value {
-    let (surface, component) = (candidate.surface(sides), candidate.component(sides));
+fn candidate(
+    overview: &Overview,
+    resolver: &PairResolver,
+    recommender: &Recommender,
+    candidate: &Candidate,
+) -> Value {
+    let (surface, component) = (candidate.surface(resolver), candidate.component(resolver));
     let why = candidate.why(&overview.scored);
     let recommendation = recommender.recommend(candidate);
     let mut object = json!({
@@ -78,8 +85,8 @@ fn candidate(overview: &Overview, sides: &Sides, recommender: &Recommender, cand
         "matched_tokens": candidate.score.map(|_| &why.words),
         "closest_sentences": why.sentences.as_ref().map(|(theirs, ours)| json!({ "native": theirs, "component": ours })),
         "shared_name": candidate.shared_name,
-        "re_derivable": candidate.re_derivable(sides),
-        "recommended_integration": candidate.recommended_integration(sides),
+        "re_derivable": candidate.re_derivable(resolver),
+        "recommended_integration": candidate.recommended_integration(resolver),
         "recommendation": recommendation.map(|one| json!({ "action": one.label(), "grounds": one.grounds })),
         "store_verdict": candidate.store_verdict,
         "verdict": null,
@@ -88,7 +95,7 @@ fn candidate(overview: &Overview, sides: &Sides, recommender: &Recommender, cand
             "component": component.map(|component| text::fingerprint(&legacy::description(&component.document))),
         },
         "resurfaced": candidate.resurfaced.as_deref().map(resurfaced),
-        "evidence": candidate.evidence(sides, &overview.scored, &why),
+        "evidence": candidate.evidence(resolver, &overview.scored, &why),
     });
     if let Some(seed) = &candidate.seed {
         object["native"]["seeded_class"] = json!(seed.pair.class);
@@ -101,18 +108,18 @@ fn resurfaced(resurfaced: &Resurfaced) -> Value {
     let Dismissal { reason, as_of, date, .. } = &resurfaced.dismissal;
     json!({
         "flag": Resurfaced::FLAG,
-        "sides": resurfaced.sides(),
+        "sides": resurfaced.changed_sides(),
         "dismissed": { "reason": reason, "as_of": as_of, "date": date },
     })
 }
 
-fn existing(sides: &Sides, ruled: &Existing) -> Value {
-    let surface = &sides.inventory.surfaces[ruled.surface];
-    let re_derivable = sides.inventory.re_derivable(Some(surface), None);
+fn existing(resolver: &PairResolver, ruled: &Existing) -> Value {
+    let surface = &resolver.inventory.surfaces[ruled.surface];
+    let re_derivable = resolver.inventory.re_derivable(Some(surface), None);
     let mut object = json!({
         "native": ruled.pair.native,
         "class": ruled.pair.class,
-        "lane": sides.inventory.lane_of(surface).to_string(),
+        "lane": resolver.inventory.lane_of(surface).to_string(),
         "component": ruled.pair.component,
         "score": ruled.score,
         "store_verdict": ruled.verdict,

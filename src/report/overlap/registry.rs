@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::outline::Block;
-use crate::audit::overlap::recheck::Standing;
+use crate::audit::overlap::recheck::RulingStatus;
 use crate::bake;
 use crate::model::{Pair, Row};
 use crate::ops::Workspace;
@@ -12,7 +12,7 @@ use crate::sys::text;
 
 pub struct Registry<'a> {
     workspace: &'a Workspace,
-    due: Vec<(&'a Row, Standing)>,
+    due: Vec<(&'a Row, RulingStatus)>,
     unchecked: usize,
     unbaked: Vec<(&'a Row, Vec<String>)>,
     problems: Vec<Problem>,
@@ -85,7 +85,7 @@ impl<'a> Registry<'a> {
             let Pair { native, component, class } = row.pair();
             json!({ "native": native, "class": class, "component": component, "trigger": row.recheck.trigger, key: value })
         };
-        let changes = |standing: &Standing| standing.changes.iter().map(ToString::to_string).collect();
+        let changes = |standing: &RulingStatus| standing.changes.iter().map(ToString::to_string).collect();
         json!({
             "rows": store.rows().count(),
             "dismissals": store.dismissals().count(),

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use super::outline::{Block, Outline};
 use super::registry::Registry;
 use crate::audit::budget::Budget;
-use crate::audit::overlap::{Candidate, Recommender, Sides};
+use crate::audit::overlap::{Candidate, PairResolver, Recommender};
 use crate::model::{Class, Marker};
 use crate::native::CountsAre;
 use crate::ops::Overview;
@@ -37,8 +37,8 @@ pub fn outline(overview: &Overview, registry: &Registry, listing: &Budget) -> Ou
 
 fn candidates(overview: &Overview) -> Vec<Block> {
     let Overview { workspace, detection, scored, .. } = overview;
-    let (sides, ranking) = (workspace.sides(), workspace.settings.ranking);
-    let floor = if sides.inventory.integrity.counts_are() == CountsAre::Totals { "" } else { "at least " };
+    let (resolver, ranking) = (workspace.resolver(), workspace.settings.ranking);
+    let floor = if resolver.inventory.integrity.counts_are() == CountsAre::Totals { "" } else { "at least " };
     let mut opening = format!(
         "Waiting for a ruling: {floor}{} ({} scorer, threshold {:.2}, top {} for each surface).",
         text::count(detection.open().count(), "pair"),
@@ -54,7 +54,7 @@ fn candidates(overview: &Overview) -> Vec<Block> {
             "NO COMPONENTS: no skill, agent or command was found, so nothing was compared. Check `--repo`."
                 .to_owned();
     }
-    let recommender = Recommender::new(sides, workspace.store.as_ref(), &detection.candidates);
+    let recommender = Recommender::new(resolver, workspace.store.as_ref(), &detection.candidates);
     let mut blocks = vec![Block::Prose(opening)];
     for &class in Class::VARIANTS {
         let mut lane: Vec<&Candidate> =
@@ -66,8 +66,11 @@ fn candidates(overview: &Overview) -> Vec<Block> {
                 aside: format!("ruled {}", ruled.verdict),
                 lines: Vec::new(),
             });
-        let items: Vec<Block> =
-            lane.into_iter().map(|one| candidate(overview, &sides, &recommender, one)).chain(ruled).collect();
+        let items: Vec<Block> = lane
+            .into_iter()
+            .map(|one| candidate(overview, &resolver, &recommender, one))
+            .chain(ruled)
+            .collect();
         if !items.is_empty() {
             blocks.push(Block::Subsection(class.heading().to_owned()));
             blocks.extend(items);
@@ -76,8 +79,13 @@ fn candidates(overview: &Overview) -> Vec<Block> {
     blocks
 }
 
-fn candidate(overview: &Overview, sides: &Sides, recommender: &Recommender, candidate: &Candidate) -> Block {
-    let surface = candidate.surface(sides);
+fn candidate(
+    overview: &Overview,
+    resolver: &PairResolver,
+    recommender: &Recommender,
+    candidate: &Candidate,
+) -> Block {
+    let surface = candidate.surface(resolver);
     let state = match candidate.store_verdict {
         Some(verdict) => format!("ruled {verdict}"),
         None if candidate.component.is_none() => "ORPHANED".to_owned(),
@@ -90,12 +98,12 @@ fn candidate(overview: &Overview, sides: &Sides, recommender: &Recommender, cand
         Some(candidate.origin().to_string()),
         surface.map(|surface| format!("invocable by {}", surface.invocable_by())),
         surface.filter(|surface| !surface.markers.is_empty()).map(|surface| Marker::list(&surface.markers)),
-        candidate.recommended_integration(sides).map(|label| format!("integration: {label}")),
+        candidate.recommended_integration(resolver).map(|label| format!("integration: {label}")),
     ];
     let mut lines: Vec<String> =
         surface.map(|surface| format!("theirs: {}", surface.description)).into_iter().collect();
-    lines.extend(candidate.component(sides).map(|component| format!("ours: {}", component.description)));
-    lines.extend(candidate.grounds(sides, &overview.scored, &candidate.why(&overview.scored)));
+    lines.extend(candidate.component(resolver).map(|component| format!("ours: {}", component.description)));
+    lines.extend(candidate.grounds(resolver, &overview.scored, &candidate.why(&overview.scored)));
     let recommendation = recommender.recommend(candidate);
     lines.extend(
         recommendation.map(|one| format!("recommendation, not a verdict: {} ({})", one.label(), one.grounds)),

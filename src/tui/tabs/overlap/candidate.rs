@@ -10,28 +10,28 @@ use crate::tui::context::Context;
 const GIST_WORDS: usize = 3;
 
 pub fn detail(listed: &Candidate, cx: &Context) -> Doc {
-    let (sides, pair) = (cx.workspace.sides(), &listed.pair);
+    let (resolver, pair) = (cx.workspace.resolver(), &listed.pair);
     let why = cx.ranking.scored().map(|scored| listed.why(scored)).unwrap_or_default();
-    let mut doc = compare::both_sides(&sides, pair, &why.words);
+    let mut doc = compare::both_sides(&resolver, pair, &why.words);
     doc.gap();
     if let Some(resurfaced) = &listed.resurfaced {
         doc.field("Dismissed", format!("{}: {}", resurfaced.dismissal.date, resurfaced.dismissal.reason));
         doc.append(compare::changes(&resurfaced.changes)).gap();
     }
-    let recommender = Recommender::new(sides, cx.workspace.store.as_ref(), std::slice::from_ref(listed));
+    let recommender = Recommender::new(resolver, cx.workspace.store.as_ref(), std::slice::from_ref(listed));
     if let Some(advice) = recommender.recommend(listed) {
         doc.field("Recommendation", Tone::Strong.of(advice.label()) + ", " + advice.grounds);
     }
     grounds(&mut doc, listed, &why, cx);
     doc.field(
         "Integration",
-        listed.recommended_integration(&sides).map(|fit| format!("{fit} would fit")).unwrap_or_default(),
+        listed.recommended_integration(&resolver).map(|fit| format!("{fit} would fit")).unwrap_or_default(),
     );
-    if let Some(surface) = sides.surface(pair) {
+    if let Some(surface) = resolver.surface(pair) {
         // The description itself is already above.
         doc.fields("Evidence", surface.evidence.iter().filter(|line| !line.withheld).map(|line| &line.text));
     }
-    if listed.re_derivable(&sides) == Some(false) {
+    if listed.re_derivable(&resolver) == Some(false) {
         doc.field(
             "Lane",
             Tone::Bad.of("broken in this inventory, so neither presence nor absence is proved"),
@@ -46,7 +46,7 @@ pub fn gist(listed: &Candidate, cx: &Context) -> Phrase {
     let words = cx.ranking.scored().map(|scored| listed.why(scored).words).unwrap_or_default();
     let words = Phrase::join(words.iter().take(GIST_WORDS).map(|word| Tone::Shared.of(word)), ", ");
     let shared = if words.is_empty() { words } else { Tone::Dim.of("shared: ") + words };
-    let seen = listed.surface(&cx.workspace.sides()).and_then(|surface| surface.last_seen);
+    let seen = listed.surface(&cx.workspace.resolver()).and_then(|surface| surface.last_seen);
     let seen = seen.map(|version| Tone::Dim.of(format_args!("seen in {version}"))).unwrap_or_default();
     Phrase::join(
         [shared, seen, Tone::Dim.of(format_args!("integrity {}", cx.workspace.inventory.integrity.status))],

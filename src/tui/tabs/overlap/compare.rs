@@ -2,8 +2,8 @@
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::audit::overlap::recheck::Change;
-use crate::audit::overlap::{Side, Sides};
+use crate::audit::overlap::recheck::SideChange;
+use crate::audit::overlap::{PairResolver, PairSide};
 use crate::model::{Class, Component, Doc, Kind, Marker, Pair, Phrase, Place, Source, Surface, Tone};
 use crate::rank;
 use crate::sys::text;
@@ -44,8 +44,8 @@ pub fn place(pair: &Pair, cx: &Context) -> Option<Place> {
 }
 
 /// Both descriptions side by side, with `shared` words marked.
-pub fn both_sides(sides: &Sides, pair: &Pair, shared: &[String]) -> Doc {
-    let surface = sides.surface(pair);
+pub fn both_sides(resolver: &PairResolver, pair: &Pair, shared: &[String]) -> Doc {
+    let surface = resolver.surface(pair);
     let aliases = surface.iter().flat_map(|surface| &surface.aliases).map(|alias| Tone::Dim.of(alias));
     let mut theirs =
         Doc::from(Phrase::join([Tone::Native.of(&pair.native)].into_iter().chain(aliases), ", "));
@@ -56,7 +56,7 @@ pub fn both_sides(sides: &Sides, pair: &Pair, shared: &[String]) -> Doc {
         }
     }
     let mut ours = Doc::from(Tone::Ours.of(&pair.component));
-    match sides.component(pair) {
+    match resolver.component(pair) {
         Some(component) => describe_component(&mut ours, component, shared),
         None => {
             _ = ours.text(Tone::Dim.of(pair.component.kind)).text(Tone::Caution.of("Not in this repository."))
@@ -69,12 +69,12 @@ pub fn both_sides(sides: &Sides, pair: &Pair, shared: &[String]) -> Doc {
 
 /// `both_sides` for any pair, with whatever scores there are.
 pub fn of(pair: &Pair, cx: &Context) -> Doc {
-    let sides = cx.workspace.sides();
-    let why = match (cx.ranking.scored(), sides.positions(pair)) {
+    let resolver = cx.workspace.resolver();
+    let why = match (cx.ranking.scored(), resolver.positions(pair)) {
         (Some(scored), (Some(surface), Some(component))) => scored.why(surface, component),
         _ => rank::Why::default(),
     };
-    both_sides(&sides, pair, &why.words)
+    both_sides(&resolver, pair, &why.words)
 }
 
 pub fn marked(prose: &str, shared: &[String]) -> Phrase {
@@ -104,14 +104,14 @@ fn describe_component(doc: &mut Doc, component: &Component, shared: &[String]) {
 }
 
 /// Each change in a sentence, and for a rewording the old text against the new.
-pub fn changes(changes: &[Change]) -> Doc {
+pub fn changes(changes: &[SideChange]) -> Doc {
     let mut doc = Doc::new();
     for change in changes {
         doc.hanging(Tone::Caution.of("! "), Tone::Caution.of(change));
     }
     for change in changes {
-        let Change::Reworded { side, old, new } = change else { continue };
-        let whose = if *side == Side::Native { "Theirs" } else { "Ours" };
+        let SideChange::Reworded { side, old, new } = change else { continue };
+        let whose = if *side == PairSide::Native { "Theirs" } else { "Ours" };
         let (then, now) = match old {
             Some(old) => reworded(old, new),
             None => (Tone::Dim.of("Only a fingerprint of it was kept."), text::one_line(new).into()),

@@ -124,11 +124,11 @@ impl QueueTab {
     }
 
     fn fill(&mut self, Queue { mut candidates, beyond_top_k }: Queue, scored: &Scored, cx: &Context) {
-        let (sides, store) = (cx.workspace.sides(), cx.workspace.store.as_ref());
+        let (resolver, store) = (cx.workspace.resolver(), cx.workspace.store.as_ref());
         for pair in &cx.sitting.added {
             let ruled =
                 store.is_some_and(|store| store.row(pair).is_some() || store.dismissal(pair).is_some());
-            let added = Candidate::of(&sides, scored, pair);
+            let added = Candidate::of(&resolver, scored, pair);
             if !ruled && added.is_open() && candidates.iter().all(|listed| listed.pair != added.pair) {
                 candidates.push(added);
             }

@@ -1,13 +1,13 @@
 //! A row or a dismissal in full.
 
 use super::compare;
-use crate::audit::overlap::Side;
-use crate::audit::overlap::recheck::Change;
+use crate::audit::overlap::PairSide;
+use crate::audit::overlap::recheck::SideChange;
 use crate::model::{Dismissal, Doc, Phrase, Row, Tone};
 use crate::tui::context::Context;
 
 /// A row that is due opens with its trigger, then old against new.
-pub fn of_row(row: &Row, changes: &[Change], unchecked: &[Side], cx: &Context) -> Doc {
+pub fn of_row(row: &Row, changes: &[SideChange], unchecked: &[PairSide], cx: &Context) -> Doc {
     let pair = row.pair();
     let mut doc = Doc::from(compare::title(&pair));
     if !changes.is_empty() {
@@ -46,7 +46,7 @@ pub fn of_row(row: &Row, changes: &[Change], unchecked: &[Side], cx: &Context) -
     doc
 }
 
-pub fn of_dismissal(dismissal: &Dismissal, changes: &[Change], cx: &Context) -> Doc {
+pub fn of_dismissal(dismissal: &Dismissal, changes: &[SideChange], cx: &Context) -> Doc {
     let pair = dismissal.pair();
     let mut doc = Doc::from(compare::title(&pair));
     doc.field("Dismissed", format!("on {}, as of Claude Code {}", dismissal.date, dismissal.as_of));
@@ -55,11 +55,11 @@ pub fn of_dismissal(dismissal: &Dismissal, changes: &[Change], cx: &Context) -> 
     doc
 }
 
-fn standing(unchecked: &[Side]) -> Phrase {
+fn standing(unchecked: &[PairSide]) -> Phrase {
     let which = match unchecked {
         [] => return Phrase::default(),
-        [Side::Native] => "their text is",
-        [Side::Component] => "our text is",
+        [PairSide::Native] => "their text is",
+        [PairSide::Component] => "our text is",
         _ => "both texts are",
     };
     Tone::Dim.of(format_args!("; {which} unchecked, with nothing of the same source to compare"))

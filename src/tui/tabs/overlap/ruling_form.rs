@@ -42,7 +42,7 @@ pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
         integration: row.map(|row| row.integration),
         ..row.map_or_else(|| Draft::new(pair.clone(), verdict), Draft::of)
     };
-    let legal = match (cx.workspace.sides().surface(pair), row) {
+    let legal = match (cx.workspace.resolver().surface(pair), row) {
         (Some(surface), _) => Integration::legal(verdict, surface.class, &surface.markers),
         (None, row) => Integration::legal(verdict, pair.class, row.map_or(&[], |row| &row.native.markers)),
     };

@@ -7,8 +7,8 @@ use color_eyre::Result;
 
 use super::order::{Order, Paired, SharedOrder};
 use super::{add_pair, citing, compare, dismissing, ruling, ruling_form};
-use crate::audit::overlap::Side;
-use crate::audit::overlap::recheck::{self, Change, Standing};
+use crate::audit::overlap::PairSide;
+use crate::audit::overlap::recheck::{self, RulingStatus, SideChange};
 use crate::model::{Doc, Pair, Phrase, Place, Tone, Verdict};
 use crate::ops::{Edit, Workspace};
 use crate::sys::text;
@@ -21,7 +21,7 @@ use crate::tui::tabs::{Offer, Tab};
 use crate::tui::widgets::{Browse, Item, List, Row};
 
 struct Entry {
-    standing: Standing,
+    standing: RulingStatus,
     /// `None` for a dismissal.
     verdict: Option<Verdict>,
     /// The verdict in words, or `dismissed`.
@@ -97,7 +97,7 @@ impl RulingsTab {
 
     fn entries(&self, workspace: &Workspace) -> Vec<Entry> {
         let Some(store) = &workspace.store else { return Vec::new() };
-        let sides = workspace.sides();
+        let resolver = workspace.resolver();
         let entry = |standing, verdict: Option<Verdict>, retired| Entry {
             outcome: verdict.map_or_else(|| "dismissed".to_owned(), |verdict| verdict.to_string()),
             standing,
@@ -105,17 +105,17 @@ impl RulingsTab {
             retired,
             order: Rc::clone(&self.order),
         };
-        let rows = std::iter::zip(store.rows(), recheck::of_rows(&sides, store.rows()))
+        let rows = std::iter::zip(store.rows(), recheck::of_rows(&resolver, store.rows()))
             .map(|(row, standing)| entry(standing, Some(row.verdict), row.retired.is_some()));
         if self.only_due {
             return rows.filter(|entry| entry.standing.is_due()).collect();
         }
         let dismissals = store.dismissals().map(|dismissal| {
             let pair = dismissal.pair();
-            let component = sides.component(&pair);
-            let mut changes = recheck::of_dismissal(dismissal, sides.surface(&pair), component);
-            changes.extend(component.is_none().then_some(Change::Removed(Side::Component)));
-            entry(Standing { pair, changes, unchecked: Vec::new() }, None, false)
+            let component = resolver.component(&pair);
+            let mut changes = recheck::of_dismissal(dismissal, resolver.surface(&pair), component);
+            changes.extend(component.is_none().then_some(SideChange::Removed(PairSide::Component)));
+            entry(RulingStatus { pair, changes, unchecked: Vec::new() }, None, false)
         });
         rows.chain(dismissals).collect()
     }
@@ -150,7 +150,7 @@ fn edit(pair: &Pair, cx: &mut Context) {
 
 /// A pair that would not come back by itself is seeded, so that it is not forgotten.
 fn reopen(pair: &Pair, cx: &mut Context) -> Result<()> {
-    let today = cx.workspace.sides().current(pair);
+    let today = cx.workspace.resolver().current(pair);
     let mut without = cx.workspace.clone();
     if let Some(store) = &mut without.store {
         store.remove_row(pair);
@@ -168,7 +168,11 @@ fn reopen(pair: &Pair, cx: &mut Context) -> Result<()> {
 fn repoint(entry: &Entry, cx: &mut Context) {
     let mut choices = add_pair::components(cx);
     let is_successor = |id: &_| {
-        entry.standing.changes.iter().any(|change| matches!(change, Change::ComponentRenamed(to) if to == id))
+        entry
+            .standing
+            .changes
+            .iter()
+            .any(|change| matches!(change, SideChange::ComponentRenamed(to) if to == id))
     };
     if let Some(index) = choices.iter().position(|choice| is_successor(&choice.value)) {
         let likely = choices.remove(index).note("looks like its new name");
@@ -223,7 +227,7 @@ impl Tab for RulingsTab {
 
     fn detail(&self, cx: &Context) -> Doc {
         let stored = self.list.selected().zip(cx.workspace.store.as_ref()).and_then(|(entry, store)| {
-            let Standing { pair, changes, unchecked } = &entry.standing;
+            let RulingStatus { pair, changes, unchecked } = &entry.standing;
             match entry.verdict {
                 Some(_) => Some(ruling::of_row(store.row(pair)?, changes, unchecked, cx)),
                 None => Some(ruling::of_dismissal(store.dismissal(pair)?, changes, cx)),

@@ -6,18 +6,18 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::body::{self, Body, Section};
-pub use super::phrase::{Gate, Phrase};
+pub use super::phrase::{Gate, GatePhrase};
 use super::{phrase, wording};
 use crate::model::{Class, Document};
 use crate::repo::legacy;
 
 /// What one skill carries. Lines count from 1.
 #[derive(Clone, Debug, Default)]
-pub struct Marks {
+pub struct BakedContent {
     /// All on the line of `description`.
-    pub phrases: Vec<Phrase>,
+    pub phrases: Vec<GatePhrase>,
     pub boundaries: Vec<Boundary>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<NativeStep>,
     pub suggestions: Vec<Suggestion>,
 }
 
@@ -32,7 +32,7 @@ pub struct Boundary {
 }
 
 #[derive(Clone, Debug)]
-pub struct Step {
+pub struct NativeStep {
     pub line: usize,
     pub name: String,
     /// What the heading has in parentheses.
@@ -61,59 +61,59 @@ fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is fixed")
 }
 
-impl Marks {
-    /// As the model reads the skill: examples and comments do not count, and wrapped lines do.
-    pub fn read(document: &Document) -> Marks {
-        Marks::from(document, &document.description(), Body::prose, &SUGGESTION)
-    }
+/// As the model reads the skill: examples and comments do not count, and wrapped lines do.
+pub fn parse(document: &Document) -> BakedContent {
+    parse_with(document, &document.description(), Body::prose, &SUGGESTION)
+}
 
-    /// As the Python tool reads it: exact text anywhere, code fences included.
-    pub fn literal(document: &Document) -> Marks {
-        Marks::from(document, &legacy::description(document), Body::literal, &LITERAL_SUGGESTION)
-    }
+/// As the Python tool reads it: exact text anywhere, code fences included.
+pub fn parse_literal(document: &Document) -> BakedContent {
+    parse_with(document, &legacy::description(document), Body::literal, &LITERAL_SUGGESTION)
+}
 
-    fn from(
-        document: &Document,
-        description: &str,
-        body: fn(&Document) -> Body,
-        suggestion: &Regex,
-    ) -> Marks {
-        let mut marks = Marks { phrases: phrase::find(description), ..Marks::default() };
-        // Few skills have any of these, and the rest need no Markdown parse.
-        if !["## Boundary", "## Native step", "If /", "`/", "If\n", "If\r"]
-            .iter()
-            .any(|start| document.body().contains(start))
-        {
-            return marks;
-        }
-        let body = body(document);
-        let sections = body.sections();
-        let line_starts: Vec<usize> = document.text.match_indices('\n').map(|(at, _)| at + 1).collect();
-        let line_at = |offset| 1 + line_starts.partition_point(|&start| start <= offset);
-        for Section { heading, span } in sections.iter().cloned() {
-            let line = line_at(span.start);
-            if heading.starts_with("## Boundary") {
-                let (text, prose) = (document.text[span.clone()].to_owned(), body.visible(span.clone()));
-                marks.boundaries.push(Boundary { line, text, span, prose });
-            } else if let Some((_, [name, label])) = STEP.captures(heading).map(|found| found.extract()) {
-                marks.steps.push(Step { line, name: name.to_owned(), label: label.to_owned(), span });
-            }
-        }
-        for found in suggestion.captures_iter(document.body()) {
-            let (start, name) = (document.body_start + found.get_match().start(), found[1].to_owned());
-            if body.hides(start) {
-                continue;
-            }
-            let ours = format!("{}{name} (", wording::SUGGESTION_HEADING);
-            let section = (sections.get(sections.partition_point(|one| one.span.end <= start)))
-                .filter(|one| one.span.contains(&start) && one.heading.starts_with(&ours))
-                .map(|one| one.span.clone());
-            marks.suggestions.push(Suggestion { line: line_at(start), name, start, section });
-        }
-        marks
+fn parse_with(
+    document: &Document,
+    description: &str,
+    body: fn(&Document) -> Body,
+    suggestion: &Regex,
+) -> BakedContent {
+    let mut content = BakedContent { phrases: phrase::find(description), ..BakedContent::default() };
+    // Few skills have any of these, and the rest need no Markdown parse.
+    if !["## Boundary", "## Native step", "If /", "`/", "If\n", "If\r"]
+        .iter()
+        .any(|start| document.body().contains(start))
+    {
+        return content;
     }
+    let body = body(document);
+    let sections = body.sections();
+    let line_starts: Vec<usize> = document.text.match_indices('\n').map(|(at, _)| at + 1).collect();
+    let line_at = |offset| 1 + line_starts.partition_point(|&start| start <= offset);
+    for Section { heading, span } in sections.iter().cloned() {
+        let line = line_at(span.start);
+        if heading.starts_with("## Boundary") {
+            let (text, prose) = (document.text[span.clone()].to_owned(), body.visible(span.clone()));
+            content.boundaries.push(Boundary { line, text, span, prose });
+        } else if let Some((_, [name, label])) = STEP.captures(heading).map(|found| found.extract()) {
+            content.steps.push(NativeStep { line, name: name.to_owned(), label: label.to_owned(), span });
+        }
+    }
+    for found in suggestion.captures_iter(document.body()) {
+        let (start, name) = (document.body_start + found.get_match().start(), found[1].to_owned());
+        if body.hides(start) {
+            continue;
+        }
+        let ours = format!("{}{name} (", wording::SUGGESTION_HEADING);
+        let section = (sections.get(sections.partition_point(|one| one.span.end <= start)))
+            .filter(|one| one.span.contains(&start) && one.heading.starts_with(&ours))
+            .map(|one| one.span.clone());
+        content.suggestions.push(Suggestion { line: line_at(start), name, start, section });
+    }
+    content
+}
 
-    pub fn phrase(&self, surface: &str, class: Class) -> Option<&Phrase> {
+impl BakedContent {
+    pub fn phrase(&self, surface: &str, class: Class) -> Option<&GatePhrase> {
         self.phrases.iter().find(|phrase| phrase.gate == Gate::of(class) && phrase.names(surface))
     }
 
@@ -121,7 +121,7 @@ impl Marks {
         self.boundaries.iter().find(|boundary| boundary.names(surface))
     }
 
-    pub fn step(&self, surface: &str) -> Option<&Step> {
+    pub fn step(&self, surface: &str) -> Option<&NativeStep> {
         self.steps.iter().find(|step| step.name == surface)
     }
 
@@ -156,7 +156,7 @@ impl Suggestion {
     }
 }
 
-impl Step {
+impl NativeStep {
     /// Whether the label is a way to write this class: `bundled`, `bundled skill` or `bundled-skill`.
     pub fn fits(&self, class: Class) -> bool {
         [wording::provenance(class), class.noun(), &class.to_string()].contains(&self.label.as_str())

@@ -14,18 +14,18 @@ use crate::sys::text;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum Side {
+pub enum PairSide {
     Native,
     Component,
 }
 
 #[derive(Clone, Copy)]
-pub struct Sides<'a> {
+pub struct PairResolver<'a> {
     pub fleet: &'a Fleet,
     pub inventory: &'a Inventory,
 }
 
-impl<'a> Sides<'a> {
+impl<'a> PairResolver<'a> {
     /// The index of the surface that answers to the pair's name, even under another class or as an alias.
     fn surface_position(&self, pair: &Pair) -> Option<usize> {
         // No inventory lists marketplace plugins, so a namesake is something else.

@@ -1,4 +1,4 @@
-//! The pieces of text that a row can have, and which of them it may.
+//! The parts that can be baked into a skill, and which of them a row may have.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::model::{Baked, Class, Integration, Kind, Marker, ObservationClass, Place, Row, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-pub enum Piece {
+pub enum BakedPart {
     #[strum(serialize = "description phrase")]
     Phrase,
     #[strum(serialize = "Boundary section")]
@@ -17,18 +17,19 @@ pub enum Piece {
     Suggestion,
 }
 
-impl Piece {
-    pub const ALL: [Piece; 4] = [Piece::Phrase, Piece::Boundary, Piece::Step, Piece::Suggestion];
+impl BakedPart {
+    pub const ALL: [BakedPart; 4] =
+        [BakedPart::Phrase, BakedPart::Boundary, BakedPart::Step, BakedPart::Suggestion];
     /// The parts that are first written by `apply`, and not with the ruling.
-    pub const APPLIED: [Piece; 3] = [Piece::Phrase, Piece::Step, Piece::Suggestion];
+    pub const APPLIED: [BakedPart; 3] = [BakedPart::Phrase, BakedPart::Step, BakedPart::Suggestion];
 
     /// Its name in a row's `baked` and `baked_text`.
     pub fn key(self) -> &'static str {
         match self {
-            Piece::Phrase => "description_phrase",
-            Piece::Boundary => "boundary_section",
-            Piece::Step => "native_step",
-            Piece::Suggestion => "suggest_sentence",
+            BakedPart::Phrase => "description_phrase",
+            BakedPart::Boundary => "boundary_section",
+            BakedPart::Step => "native_step",
+            BakedPart::Suggestion => "suggest_sentence",
         }
     }
 
@@ -38,21 +39,21 @@ impl Piece {
 
     pub(super) fn flag(self, baked: &mut Baked) -> &mut bool {
         match self {
-            Piece::Phrase => &mut baked.description_phrase,
-            Piece::Boundary => &mut baked.boundary_section,
-            Piece::Step => &mut baked.native_step,
-            Piece::Suggestion => &mut baked.suggest_sentence,
+            BakedPart::Phrase => &mut baked.description_phrase,
+            BakedPart::Boundary => &mut baked.boundary_section,
+            BakedPart::Step => &mut baked.native_step,
+            BakedPart::Suggestion => &mut baked.suggest_sentence,
         }
     }
 
     /// The parts that this row has, as a list to put in a sentence.
     pub fn listed(row: &Row) -> String {
         let baked: Vec<String> =
-            Piece::ALL.iter().filter(|piece| piece.is_in(row.baked)).map(Piece::to_string).collect();
+            BakedPart::ALL.iter().filter(|part| part.is_in(row.baked)).map(BakedPart::to_string).collect();
         baked.join(", ")
     }
 
-    /// Whether the store's rules let this row carry the piece, whoever wrote it.
+    /// Whether the store's rules let this row carry the part, whoever wrote it.
     pub fn suits(self, row: &Row) -> bool {
         let in_force =
             row.component.kind == Kind::Skill && row.verdict != Verdict::Defer && row.retired.is_none();
@@ -60,10 +61,10 @@ impl Piece {
         let user_only = row.native.markers.contains(&Marker::ModelInvocationDisabled);
         in_force
             && match self {
-                Piece::Phrase if user_only && row.native.class == Class::BundledSkill => false,
-                Piece::Phrase | Piece::Boundary => !seen_live,
-                Piece::Step => row.integration == Integration::Wrap && !user_only,
-                Piece::Suggestion => row.integration == Integration::Suggest,
+                BakedPart::Phrase if user_only && row.native.class == Class::BundledSkill => false,
+                BakedPart::Phrase | BakedPart::Boundary => !seen_live,
+                BakedPart::Step => row.integration == Integration::Wrap && !user_only,
+                BakedPart::Suggestion => row.integration == Integration::Suggest,
             }
     }
 }
@@ -73,7 +74,7 @@ impl Piece {
 pub struct Edited {
     /// From the repository's root.
     pub place: Place,
-    /// The piece, as in "Boundary section".
+    /// The part, as in "Boundary section".
     pub what: String,
     pub surface: String,
 }
