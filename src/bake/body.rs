@@ -8,6 +8,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use crate::model::Document;
+use crate::sys::text_file::line_end;
 
 pub struct Body<'a> {
     document: &'a Document,
@@ -117,11 +118,6 @@ pub fn sentence(text: &str, start: usize) -> Range<usize> {
         }
     }
     start..text.len()
-}
-
-/// The line end that the file uses first.
-pub fn line_end(text: &str) -> &'static str {
-    if text.split_once('\n').is_some_and(|(line, _)| line.ends_with('\r')) { "\r\n" } else { "\n" }
 }
 
 pub fn start_of_line(text: &str, offset: usize) -> usize {

@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::body::{line_end, splice, start_of_line};
+use super::body::{splice, start_of_line};
 use super::scalar::{Scalar, ScalarStyle, trimmed};
 use crate::model::{Document, Reading};
 use crate::repo::frontmatter::{self, Block};
 use crate::sys::text;
-use crate::sys::text_file::TextFile;
+use crate::sys::text_file::{TextFile, line_end};
 
 pub fn reread(document: &Document, text: String) -> Document {
     frontmatter::parse(TextFile { text, encoding: document.encoding })

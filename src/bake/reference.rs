@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::draft::SkillDraft;
 use super::part::Edited;
-use super::{body, wording};
+use super::wording;
 use crate::model::Row;
 use crate::sys::{ReadError, limits, text, text_file};
 
@@ -88,7 +88,7 @@ impl References {
                 return Ok(record.filter(|_| new.is_some()));
             }
         }
-        let line_end = body::line_end(&draft.document.text);
+        let line_end = text_file::line_end(&draft.document.text);
         self.planned
             .insert(path.to_owned(), wanted.map(|words| (words + "\n").replace('\n', line_end).into_bytes()));
         Ok(written)

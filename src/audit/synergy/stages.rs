@@ -176,7 +176,7 @@ impl Domains {
 pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains) -> Vec<Link> {
     let staged = || pool.originals().filter_map(|index| Some((index, stages[index]?)));
     // For a word and a stage, the members that have the word and work at a later stage.
-    let mut later: FxHashMap<(&str, Stage), Vec<(usize, Stage, f64)>> = FxHashMap::default();
+    let mut later: FxHashMap<(&str, Stage), Vec<_>> = FxHashMap::default();
     for (index, stage) in staged() {
         for (stem, term) in &domains.0[index] {
             for earlier in [Stage::Plan, Stage::Build, Stage::Verify].into_iter().filter(|&it| it < stage) {
