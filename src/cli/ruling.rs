@@ -1,7 +1,6 @@
 //! What the commands that record a ruling share.
 
 use color_eyre::Result;
-use color_eyre::eyre::bail;
 
 use super::flags::{self, NativeFlags, RepoFlags};
 use super::output;
@@ -29,32 +28,7 @@ pub struct PairFlags {
 impl PairFlags {
     pub fn resolve(&self, workspace: &Workspace) -> Result<Pair> {
         let component = workspace.fleet.lookup(self.component.trim(), self.kind)?.id.clone();
-        let name = self.native.trim().trim_start_matches('/');
-        if let Some(surface) = workspace.inventory.resolve(name, self.class) {
-            return Ok(Pair { native: surface.name.clone(), component, class: surface.class });
-        }
-        // A pair that is already seeded or ruled is known, even where its surface is not.
-        let rows = workspace.store.iter().flat_map(|store| store.rows()).map(|row| row.pair());
-        let mut known = rows.chain(workspace.seeds.iter().map(|seed| seed.pair.clone()));
-        let known_class =
-            known.find(|pair| pair.native == name && pair.component == component).map(|pair| pair.class);
-        let unlisted =
-            self.class.filter(|class| matches!(class, Class::SessionSkill | Class::MarketplacePlugin));
-        if let Some(class) = unlisted.or(known_class).filter(|_| !name.is_empty()) {
-            return Ok(Pair { native: name.to_owned(), component, class });
-        }
-        let names: Vec<&str> =
-            workspace.inventory.surfaces.iter().map(|surface| surface.name.as_str()).collect();
-        let near = similar::get_close_matches(name, &names, 1, 0.75);
-        let hint = near.first().map_or_else(
-            || "`skillvet inventory` lists them".to_owned(),
-            |near| format!("did you mean `{near}`?"),
-        );
-        bail!(
-            "{} has no {} `{name}`; {hint} (for a name seen only in a hosted session, add --class session-skill)",
-            workspace.inventory.origin,
-            self.class.map_or("native surface", Class::noun),
-        )
+        Ok(workspace.typed_pair(&self.native, self.class, component)?)
     }
 }
 

@@ -1,11 +1,11 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use super::Problem;
-use super::view::ViewError;
+use super::problem::Problem;
+use super::view::region::ViewError;
 use crate::sys::{ReadError, text};
 
-/// Past this, `self-check` is the better place to read them.
+/// An error lists only this many problems; `self-check` lists them all.
 const PROBLEMS_SHOWN: usize = 20;
 
 #[derive(Debug, thiserror::Error)]
@@ -16,7 +16,7 @@ pub enum StoreError {
     Newer { path: PathBuf, schema: u64 },
     #[error("{} has {}; correct the file, or restore it from git{}", path.display(), text::count(problems.len(), "problem"), listed(problems))]
     Invalid { path: PathBuf, problems: Vec<Problem> },
-    /// The edit, and not the file, is at fault.
+    /// The file is valid, and the edit would make it invalid.
     #[error("that would leave {} invalid, so nothing was changed{}", path.display(), listed(problems))]
     Refused { path: PathBuf, problems: Vec<Problem> },
     #[error(transparent)]

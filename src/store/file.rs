@@ -4,10 +4,11 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::error::StoreError;
 use super::layout::{self, Sequence};
+use super::problem::Problem;
 use super::shape::Flaw;
 use super::tree::{self, Node};
-use super::{Problem, StoreError};
 use crate::model::Severity;
 use crate::store::rules::INVALID_STORE;
 use crate::sys::text_file::{self, Cause};

@@ -1,10 +1,9 @@
 //! JSON cut at its commas, so that one value can change while every other byte stays.
 
-use std::fmt;
+use std::fmt::{self, Display};
 
-use serde::Serialize;
 use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::value::RawValue;
@@ -47,7 +46,7 @@ impl Style {
         let (Value::Object(old), Value::Object(new), Ok(object)) = (old, new, Sequence::object(text)) else {
             return if old == new { text.to_owned() } else { self.write(new, depth) };
         };
-        let mut object = object.map(str::to_owned);
+        let mut object = object.owned();
         object.retain(|item| new.contains_key(&item.key) || !old.contains_key(&item.key));
         for (key, value) in new {
             match object.get_mut(key) {
@@ -57,7 +56,7 @@ impl Style {
                 None => object.insert(object.items.len(), key, self.write(value, depth + 1), self, depth),
             }
         }
-        object.text()
+        object.to_string()
     }
 }
 
@@ -86,41 +85,24 @@ fn offset(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
-/// A value that knows its own text.
-pub trait Written {
-    fn write_to(&self, out: &mut String);
-
-    fn text(&self) -> String {
-        let mut out = String::new();
-        self.write_to(&mut out);
-        out
-    }
-}
-
-impl Written for String {
-    fn write_to(&self, out: &mut String) {
-        out.push_str(self);
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Item<V> {
     /// Empty in an array.
     pub key: String,
-    /// From the comma or bracket before it up to the value, key included.
+    /// The text between the previous comma or bracket and the value, key included.
     lead: String,
     pub value: V,
-    /// From the value up to its comma.
+    /// The space between the value and its comma.
     trail: String,
 }
 
 /// An object or an array.
 #[derive(Clone, Debug)]
 pub struct Sequence<V> {
-    /// Through the opening bracket.
+    /// The text up to and including the opening bracket.
     open: String,
     pub items: Vec<Item<V>>,
-    /// From the last value on.
+    /// The text after the last value.
     close: String,
 }
 
@@ -137,6 +119,11 @@ impl<'a> Sequence<&'a str> {
     pub fn array(text: &'a str) -> serde_json::Result<Self> {
         let values: Vec<&RawValue> = serde_json::from_str(text)?;
         Ok(Sequence::cut(text, values.into_iter().map(|value| (String::new(), value)).collect()))
+    }
+
+    pub fn owned(self) -> Sequence<String> {
+        let values = self.values().map(|&text| text.to_owned()).collect();
+        self.with_values(values)
     }
 
     fn cut(text: &'a str, values: Vec<(String, &'a RawValue)>) -> Self {
@@ -173,14 +160,6 @@ impl<V> Sequence<V> {
         self.items.iter_mut().find(|item| item.key == key).map(|item| &mut item.value)
     }
 
-    pub fn map<W>(self, change: impl FnMut(V) -> W) -> Sequence<W>
-    where
-        V: Copy,
-    {
-        let values: Vec<W> = self.values().copied().map(change).collect();
-        self.with_values(values)
-    }
-
     /// The same layout around other values, one for each item.
     pub fn with_values<W>(self, values: Vec<W>) -> Sequence<W> {
         let item = |(Item { key, lead, trail, .. }, value)| Item { key, lead, value, trail };
@@ -193,19 +172,36 @@ impl<V> Sequence<V> {
 
     /// Adds a value on a line of its own to a sequence that is `depth` levels in.
     pub fn insert(&mut self, index: usize, key: &str, value: V, style: &Style, depth: usize) {
-        let mut lead = style.line(depth + 1);
-        if self.open.ends_with('{') {
-            lead = format!("{lead}{}: ", Value::from(key));
-        }
-        if self.items.is_empty() {
-            self.close = style.line(depth) + self.close.trim_start();
-        }
-        self.items.insert(index, Item { key: key.to_owned(), lead, value, trail: String::new() });
+        self.insert_all(vec![(index, key, value)], style, depth);
     }
 
-    pub fn retain(&mut self, keep: impl FnMut(&Item<V>) -> bool) {
+    /// As `insert` for each index, key and value. Every index is into the sequence as it was before.
+    pub fn insert_all(&mut self, added: Vec<(usize, &str, V)>, style: &Style, depth: usize) {
+        if self.items.is_empty() && !added.is_empty() {
+            self.close = style.line(depth) + self.close.trim_start();
+        }
+        let item = |(index, key, value): (usize, &str, V)| {
+            let name =
+                if self.open.ends_with('{') { format!("{}: ", Value::from(key)) } else { String::new() };
+            (
+                index,
+                Item {
+                    key: key.to_owned(),
+                    lead: style.line(depth + 1) + &name,
+                    value,
+                    trail: String::new(),
+                },
+            )
+        };
+        let mut all: Vec<_> = added.into_iter().map(item).chain(self.items.drain(..).enumerate()).collect();
+        // The sort is stable, so a new item stays before the one whose index it has.
+        all.sort_by_key(|&(index, _)| index);
+        self.items.extend(all.into_iter().map(|(_, item)| item));
+    }
+
+    pub fn retain(&mut self, keep: impl FnMut(&mut Item<V>) -> bool) {
         let had_items = !self.items.is_empty();
-        self.items.retain(keep);
+        self.items.retain_mut(keep);
         if had_items && self.items.is_empty() {
             self.close = self.close.trim_start().to_owned();
         }
@@ -222,18 +218,17 @@ impl<V> Sequence<V> {
     }
 }
 
-impl<V: Written> Written for Sequence<V> {
-    fn write_to(&self, out: &mut String) {
-        out.push_str(&self.open);
-        for (index, item) in self.items.iter().enumerate() {
-            out.push_str(&item.lead);
-            item.value.write_to(out);
+impl<V: Display> Display for Sequence<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.open)?;
+        for (index, Item { lead, value, trail, .. }) in self.items.iter().enumerate() {
             if index + 1 < self.items.len() {
-                out.push_str(&item.trail);
-                out.push(',');
+                write!(f, "{lead}{value}{trail},")?
+            } else {
+                write!(f, "{lead}{value}")?
             }
         }
-        out.push_str(&self.close);
+        f.write_str(&self.close)
     }
 }
 

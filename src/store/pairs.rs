@@ -5,17 +5,19 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::entry::{beyond_python, subject};
-use super::layout::{self, Sequence, Style, Written};
-use super::plan::current;
+use super::entry::subject;
+use super::error::StoreError;
+use super::layout::{self, Sequence, Style};
+use super::plan::{Change, current};
+use super::problem::Problem;
 use super::tree::Node;
-use super::{Change, Problem, StoreError, file, shape};
+use super::{file, python, shape};
 use crate::model::{ComponentId, DismissedSurface, Pair};
 use crate::sys::text_file;
 
 const EMPTY: &str = "{\n  \"schema\": 1,\n  \"pairs\": []\n}\n";
 const SHARED: &str = "pairs";
-/// For components that the Python tool cannot name.
+/// The list for components that the Python tool cannot name.
 const EXTENDED: &str = "extended_pairs";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,7 +49,9 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Seed>, StoreError> {
             let seed = seed(item.value, line);
             let mut flaws = shape::SEED.flaws(&node);
             flaws.extend(
-                seed.iter().filter(|_| key == SHARED).flat_map(|it| beyond_python(&it.pair.component)),
+                seed.iter()
+                    .filter(|_| key == SHARED)
+                    .flat_map(|it| python::component_flaws(&it.pair.component)),
             );
             let name = format!("pair {index} ({})", subject(&node));
             let line_of = |field| line + layout::lines_to(item.value, field);
@@ -89,15 +93,19 @@ pub fn add(path: &Path, pair: &Pair, why: Option<&str>) -> Result<Change, StoreE
         seed["why"] = why.into();
     }
 
-    let key = if beyond_python(&pair.component).is_empty() { SHARED } else { EXTENDED };
+    let key = if python::component_flaws(&pair.component).is_empty() { SHARED } else { EXTENDED };
     let style = Style::of(text);
-    let mut root = file::top_level(path, text)?.map(str::to_owned);
+    let mut root = file::top_level(path, text)?.owned();
     let list = root.get(key).and_then(|list| Sequence::array(list).ok());
-    let mut list = list.map_or_else(Sequence::empty_array, |list| list.map(str::to_owned));
+    let mut list = list.map_or_else(Sequence::empty_array, Sequence::owned);
     list.insert(list.items.len(), "", style.write(&seed, 2), &style, 1);
     match root.get_mut(key) {
-        Some(text) => *text = list.text(),
-        None => root.insert(root.items.len(), key, list.text(), &style, 0),
+        Some(text) => *text = list.to_string(),
+        None => root.insert(root.items.len(), key, list.to_string(), &style, 0),
     }
-    Ok(Change { path: path.to_owned(), before, after: Some(file::encode(root.text(), decoded.encoding)) })
+    Ok(Change {
+        path: path.to_owned(),
+        before,
+        after: Some(file::encode(root.to_string(), decoded.encoding)),
+    })
 }

@@ -1,16 +1,14 @@
 //! Changes to files, as data.
 
-use std::fmt::Write;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use rustc_hash::FxHashSet;
 use similar::TextDiff;
 
 use crate::sys::{ReadError, limits, text, text_file};
 
-const CONTEXT_LINES: usize = 3;
-/// After this a diff settles for being correct, and no longer for being shortest.
+/// Past this the search for a short diff ends, and a longer one is shown.
 const DIFF_PATIENCE: Duration = Duration::from_millis(500);
 
 /// One file's bytes before and after. `None` means that there is no such file.
@@ -44,7 +42,11 @@ impl Change {
             None => ("/dev/null".to_owned(), String::new()),
         };
         let ((old_name, old), (new_name, new)) = (side("a", &self.before), side("b", &self.after));
-        format!("--- {old_name}\n+++ {new_name}\n{}", hunks(&old, &new))
+        // Cut here, as `similar` would also end a line at a bare carriage return.
+        let [old, new] = [&old, &new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let diff =
+            TextDiff::configure().timeout(DIFF_PATIENCE).newline_terminated(true).diff_slices(&old, &new);
+        format!("--- {old_name}\n+++ {new_name}\n{}", diff.unified_diff())
     }
 }
 
@@ -53,43 +55,21 @@ pub(super) fn current(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
     text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))
 }
 
-/// Only the part between the shared start and end is compared: a store can have 200,000 lines.
-fn hunks(old: &str, new: &str) -> String {
-    let [old, new] = [old, new].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-    let start = old.iter().zip(&new).take_while(|(a, b)| a == b).count();
-    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
-    let (skipped, dropped) = (start.saturating_sub(CONTEXT_LINES), end.saturating_sub(CONTEXT_LINES));
-    let [old, new] = [&old, &new].map(|lines| &lines[skipped..lines.len() - dropped]);
-
-    let range = |lines: Range<usize>| match lines.len() {
-        0 => format!("{},0", skipped + lines.start),
-        count => format!("{},{count}", skipped + lines.start + 1),
-    };
-    let diff = TextDiff::configure().timeout(DIFF_PATIENCE).diff_slices(old, new);
-    let mut out = String::new();
-    for group in diff.grouped_ops(CONTEXT_LINES) {
-        let (Some(first), Some(last)) = (group.first(), group.last()) else { continue };
-        let before = range(first.old_range().start..last.old_range().end);
-        let _ = writeln!(out, "@@ -{before} +{} @@", range(first.new_range().start..last.new_range().end));
-        for line in group.iter().flat_map(|op| diff.iter_changes(op)) {
-            let ending = if line.value().ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" };
-            let _ = write!(out, "{}{}{ending}", line.tag(), line.value());
-        }
-    }
-    out
-}
-
 /// Changes that land together or not at all.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub changes: Vec<Change>,
+    /// Every path that was pushed, so that a new one needs no search.
+    paths: FxHashSet<PathBuf>,
 }
 
 impl Plan {
     /// Adds a change unless it changes nothing. One that carries on from an earlier one joins it.
     pub fn push(&mut self, mut change: Change) {
         let carries_on = |earlier: &Change| earlier.path == change.path && earlier.after == change.before;
-        if let Some(index) = self.changes.iter().position(carries_on) {
+        if !self.paths.insert(change.path.clone())
+            && let Some(index) = self.changes.iter().rposition(carries_on)
+        {
             change.before = self.changes.remove(index).before;
         }
         if change.before != change.after {
@@ -113,7 +93,7 @@ impl Plan {
             before: change.after.clone(),
             after: change.before.clone(),
         };
-        Plan { changes: self.changes.iter().rev().map(undo).collect() }
+        self.changes.iter().rev().map(undo).collect()
     }
 }
 

@@ -28,7 +28,7 @@ pub fn flaws(row: &Row, older: bool) -> Vec<Flaw> {
     flaws.extend(shape::impossible_date("recheck.verified", &row.recheck.verified));
     flaws.extend(trigger_flaw(&row.recheck.trigger));
     flaws.extend(observation_flaw(row));
-    flaws.extend(unsettled_flaw(row));
+    flaws.extend(premature_flaw(row));
     if !older {
         flaws.extend(illegal_integration(row));
         let lenient = |flaw: Flaw| if row.verdict == Verdict::Defer { flaw.lenient() } else { flaw };
@@ -77,8 +77,8 @@ fn observation_flaw(row: &Row) -> Option<Flaw> {
     }
 }
 
-/// A row that acts on more than is known.
-fn unsettled_flaw(row: &Row) -> Option<Flaw> {
+/// A flaw if a deferred row is baked, or a session-provided skill has a final verdict.
+fn premature_flaw(row: &Row) -> Option<Flaw> {
     if row.verdict == Verdict::Defer {
         let detail = "A `defer` row is baked, so the component acts on a ruling that was put off.";
         return row.baked.any().then(|| Flaw::new(&rules::DEFERRED_BAKED, "baked", detail));

@@ -28,7 +28,7 @@ impl Flaw {
         Flaw { rule, severity: rule.severity, field: field.to_owned(), detail: detail.into() }
     }
 
-    /// For a case that the Python tool lets pass.
+    /// Lowers the flaw to a warning, for a case that the Python tool lets pass.
     pub fn lenient(self) -> Flaw {
         Flaw { severity: Severity::Warning, ..self }
     }
@@ -61,6 +61,23 @@ const VERSION: Shape = Text(|text| {
 const FINGERPRINT: Shape = Text(|text| want(text.len() == 32 && is_hex(text), "32 lowercase hex digits"));
 const MARKERS: Shape = List(&Text(one_of::<Marker>));
 const SURFACE: Shape = Object(&[("name", Required, NAME), ("class", Required, Text(one_of::<Class>))]);
+const ROW_SURFACE: Shape = Object(&[
+    ("name", Required, NAME),
+    ("class", Required, Text(one_of::<Class>)),
+    ("markers", Optional, MARKERS),
+    ("docs_markers", Optional, MARKERS),
+]);
+const OBSERVATION: Shape = Object(&[
+    ("class", Required, Text(one_of::<ObservationClass>)),
+    ("detail", Required, NAME),
+    ("date", Required, DATE),
+]);
+const BAKED: Shape = Object(&[
+    ("description_phrase", Required, Flag),
+    ("boundary_section", Required, Flag),
+    ("native_step", Optional, Flag),
+    ("suggest_sentence", Optional, Flag),
+]);
 
 macro_rules! component {
     ($kind:expr) => {
@@ -75,41 +92,15 @@ macro_rules! component {
 
 /// Older stores have no `kind`, no `integration` and only the first two baked flags.
 pub const ROW: Shape = Object(&[
-    (
-        "native",
-        Required,
-        Object(&[
-            ("name", Required, NAME),
-            ("class", Required, Text(one_of::<Class>)),
-            ("markers", Optional, MARKERS),
-            ("docs_markers", Optional, MARKERS),
-        ]),
-    ),
+    ("native", Required, ROW_SURFACE),
     ("component", Required, component!(Optional)),
     ("verdict", Required, Text(one_of::<Verdict>)),
     ("reason", Required, PROSE),
     ("integration", Optional, Text(one_of::<Integration>)),
     ("evidence", Required, Filled(&PROSE)),
-    (
-        "observation",
-        Required,
-        Object(&[
-            ("class", Required, Text(one_of::<ObservationClass>)),
-            ("detail", Required, NAME),
-            ("date", Required, DATE),
-        ]),
-    ),
+    ("observation", Required, OBSERVATION),
     ("recheck", Required, Object(&[("trigger", Required, PROSE), ("verified", Required, DATE)])),
-    (
-        "baked",
-        Required,
-        Object(&[
-            ("description_phrase", Required, Flag),
-            ("boundary_section", Required, Flag),
-            ("native_step", Optional, Flag),
-            ("suggest_sentence", Optional, Flag),
-        ]),
-    ),
+    ("baked", Required, BAKED),
     ("budget_caveat", Required, Flag),
     ("evidence_record", Optional, Any),
     ("routing", Optional, Any),

@@ -1,51 +1,11 @@
 //! A recheck trigger names an event. A date says nothing about whether anything has changed.
 
-const LINKS: &[&str] = &[
-    "a", "after", "an", "around", "at", "before", "by", "each", "early", "end", "every", "from", "in",
-    "late", "mid", "next", "of", "on", "the", "until", "one", "two", "three", "six", "recheck", "review",
-];
-const TIMES: &[&str] = &[
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-    "jan",
-    "feb",
-    "mar",
-    "apr",
-    "jun",
-    "jul",
-    "aug",
-    "sep",
-    "sept",
-    "oct",
-    "nov",
-    "dec",
-    "q1",
-    "q2",
-    "q3",
-    "q4",
-    "h1",
-    "h2",
-    "day",
-    "days",
-    "week",
-    "weeks",
-    "month",
-    "months",
-    "quarter",
-    "year",
-    "years",
-    "tomorrow",
-];
+/// Words that can stand around a date without naming an event.
+const LINKS: &str = "a after an around at before by each early end every from in late mid next of on the \
+    until one two three six recheck review";
+const TIMES: &str = "january february march april may june july august september october november december \
+    jan feb mar apr jun jul aug sep sept oct nov dec q1 q2 q3 q4 h1 h2 \
+    day days week weeks month months quarter year years tomorrow";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TriggerError {
@@ -87,10 +47,10 @@ pub(super) fn is_bare_date(trigger: &str) -> bool {
 /// Dates in other words: `March 2027`, `2027/01/01`, `in six months`.
 pub(super) fn is_worded_date(trigger: &str) -> bool {
     let mut words = trigger.split(is_gap).filter(|word| !word.is_empty());
-    let among = |list: &[&str], word: &str| list.iter().any(|known| known.eq_ignore_ascii_case(word));
+    let among = |list: &str, word: &str| list.split(' ').any(|known| known.eq_ignore_ascii_case(word));
     let is_number = |word: &str| {
         let ending = word.trim_start_matches(|c: char| c.is_ascii_digit());
-        ending != word && among(&["", "st", "nd", "rd", "th"], ending)
+        ending != word && (ending.is_empty() || among("st nd rd th", ending))
     };
     let is_year = |word: &str| word.len() == 4 && word.parse::<u16>().is_ok_and(|year| year >= 2000);
     words.clone().all(|word| is_number(word) || among(LINKS, word) || among(TIMES, word))

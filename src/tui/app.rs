@@ -1,24 +1,40 @@
 //! The state of the screen, and who gets each input.
 
-use std::cell::RefCell;
-
 use color_eyre::Result;
-use ratatui::layout::Position;
+use ratatui::layout::{Position, Rect};
 
 use super::action::Action;
-use super::context::{Context, Request};
-use super::dialogs::{Dialog, Flow, Pager, help};
+use super::context::{Context, Dialog, Flow, Request};
+use super::dialogs::{Pager, help};
 use super::events::Input;
 use super::keymap::Key;
-use super::screen::Areas;
-use super::tabs::{self, Tab, Wanted};
-use super::widgets::{Editor, Page};
-use super::{external, pinning, ranking, sitting};
-use crate::model::Tone;
+use super::tabs::{self, Tab};
+use super::widgets::{Editor, Page, WHEEL_LINES};
+use super::{git_commit, pinning};
+use crate::model::{Doc, Tone};
 use crate::ops::cautions;
 use crate::sys::text;
 
-const WHEEL_LINES: isize = 3;
+/// The pair, or the side of one, that the screen was asked to open on.
+#[derive(Clone, Debug, Default)]
+pub struct Wanted {
+    pub native: Option<String>,
+    pub component: Option<String>,
+}
+
+impl Wanted {
+    /// A filter that keeps the pairs with these sides.
+    fn query(&self) -> String {
+        let native = self.native.iter().map(|name| format!("^{}", name.trim_start_matches('/')));
+        native.chain(self.component.iter().map(|name| format!("'{name}"))).collect::<Vec<_>>().join(" ")
+    }
+}
+
+#[derive(Default)]
+pub struct Areas {
+    pub titles: Vec<Rect>,
+    pub detail: Rect,
+}
 
 pub struct App {
     pub cx: Context,
@@ -30,7 +46,7 @@ pub struct App {
     pub filter: Option<Editor>,
     pub detail: Page,
     /// Where things were at the last frame, for the mouse.
-    pub areas: RefCell<Areas>,
+    pub areas: Areas,
     /// The tab and item that `detail` is scrolled for.
     detail_of: (usize, Option<String>),
 }
@@ -42,7 +58,8 @@ impl App {
             cx.say(Tone::Caution.of(caution));
         }
         let mut tabs = tabs::all();
-        match tabs::find(wanted, &cx) {
+        let names = wanted.native.as_deref().zip(wanted.component.as_deref());
+        match names.and_then(|(native, component)| cx.workspace.listed_pair(native, component)) {
             Some(pair) => cx.add_to_queue(pair),
             None => tabs[0].list_mut().filter(&wanted.query()),
         }
@@ -52,7 +69,7 @@ impl App {
             dialogs: Vec::new(),
             filter: None,
             detail: Page::default(),
-            areas: RefCell::default(),
+            areas: Areas::default(),
             detail_of: (0, None),
             cx,
         }
@@ -70,12 +87,12 @@ impl App {
 
     /// Takes in what jobs and the last input have changed.
     pub fn refresh(&mut self) {
-        ranking::refresh(&mut self.cx);
+        self.cx.refresh_ranking();
         if self.dialogs.is_empty() && self.filter.is_none() {
-            self.cx.run_sequels();
+            self.cx.run_sequels().into_iter().for_each(|ended| self.report(ended));
         }
         // A sequel may have brought a new inventory to rank.
-        ranking::refresh(&mut self.cx);
+        self.cx.refresh_ranking();
         for (index, tab) in self.tabs.iter_mut().enumerate() {
             if index == self.current { tab.refresh(&mut self.cx) } else { tab.refresh_hidden(&mut self.cx) }
         }
@@ -128,9 +145,10 @@ impl App {
         }
     }
 
-    fn report(&mut self, result: Result<()>) {
+    /// Shows a failure in full.
+    pub fn report(&mut self, result: Result<()>) {
         if let Err(error) = result {
-            self.cx.fail(&error);
+            self.cx.open(Pager::notice(Tone::Bad.of("That did not work"), Doc::from(format!("{error:#}"))));
         }
     }
 
@@ -154,7 +172,7 @@ impl App {
             }
             Input::Paste(pasted) => self.edit_filter(|editor| editor.insert(&text::one_line(&pasted))),
             Input::Click(at) => self.click(at),
-            Input::Wheel(at, lines) if self.areas.borrow().detail.contains(at) => {
+            Input::Wheel(at, lines) if self.areas.detail.contains(at) => {
                 self.detail.scroll(lines * WHEEL_LINES)
             }
             Input::Wheel(_, rows) => self.tabs[self.current].list_mut().scroll(rows),
@@ -164,7 +182,7 @@ impl App {
     }
 
     fn click(&mut self, at: Position) {
-        let title = self.areas.borrow().titles.iter().position(|title| title.contains(at));
+        let title = self.areas.titles.iter().position(|title| title.contains(at));
         self.filter = None;
         match title {
             Some(index) => self.current = index,
@@ -207,7 +225,7 @@ impl App {
             Action::PreviousTab => self.current = (self.current + count - 1) % count,
             Action::Undo => cx.undo()?,
             Action::Redo => cx.redo()?,
-            Action::GitCommit => sitting::offer_commit(cx)?,
+            Action::GitCommit => git_commit::offer(cx)?,
             Action::Pin => pinning::offer(cx)?,
             Action::Reload => cx.reload().map(|()| cx.say("Read again."))?,
             Action::Filter => self.filter = Some(Editor::new(tab.list().query())),
@@ -219,9 +237,7 @@ impl App {
             }
             Action::ReadFile | Action::EditFile => match tab.place(cx) {
                 Some(place) if action == Action::ReadFile => cx.open(Pager::file(&place, cx)?),
-                Some(place) => cx.request(Request::Outside(Box::new(move |cx| {
-                    external::edit_file(&cx.locate(&place), place.line).and(cx.reload())
-                }))),
+                Some(place) => cx.request(Request::EditFile(cx.locate(&place), place.line)),
                 None => cx.say("There is no file here to open."),
             },
             _ => tab.list_mut().act(action),

@@ -9,7 +9,7 @@ use super::action::Action;
 use super::context::Context;
 use super::dialogs::{Confirm, Pager, Picker};
 use super::widgets::Choice;
-use crate::bake::Skip;
+use crate::bake::{Edited, Skip};
 use crate::model::{Doc, Phrase, Tone};
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
@@ -37,21 +37,24 @@ impl Context {
             self.review(prepared, preface, then);
             return Ok(());
         }
-        let places = prepared.edited.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
-        let choices = vec![
-            Choice::new("Leave their words as they are", false).about(&places),
-            Choice::new("Replace their words", true).about(&places),
-        ];
-        self.open(Picker::new(
-            "Someone has edited text that was baked for this ruling",
-            choices,
-            move |&replace, cx| {
-                let prepared = cx.prepare(&edit, replace)?;
-                cx.review(prepared, preface.clone(), then.clone());
-                Ok(())
-            },
-        ));
+        self.ask_to_overwrite(&prepared.edited, move |&overwrite, cx| {
+            let prepared = cx.prepare(&edit, overwrite)?;
+            cx.review(prepared, preface.clone(), then.clone());
+            Ok(())
+        });
         Ok(())
+    }
+
+    /// Asks whether baked text is to be replaced where a person has edited it.
+    pub fn ask_to_overwrite(
+        &mut self,
+        edited: &[Edited],
+        answered: impl FnMut(&bool, &mut Context) -> Result<()> + 'static,
+    ) {
+        let places = edited.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
+        let choices = [("Leave their words as they are", false), ("Replace their words", true)];
+        let choices = choices.map(|(label, overwrite)| Choice::new(label, overwrite).about(&places));
+        self.open(Picker::new("Someone has edited text that was baked here", choices.into(), answered));
     }
 
     /// Shows any plan, commits it on `y`, and then runs `then`. It can be undone like a ruling.

@@ -1,36 +1,58 @@
-//! All that a tab or a dialog can see and do.
+//! All that a tab or a dialog can see and do, and what the screen asks of a dialog in turn.
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 
 use color_eyre::Result;
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use rustc_hash::FxHashSet;
 
 use super::action::Action;
-use super::dialogs::{Dialog, Pager};
 use super::drafts::Drafts;
-use super::events::Message;
+use super::events::{Input, Message};
 use super::jobs::{Jobs, Progress, Task};
 use super::keymap::Keymap;
 use super::ranking::Ranking;
-use super::sitting::Sitting;
 use super::theme::Theme;
-use crate::model::{Doc, Pair, Phrase, Place, Tone};
+use crate::model::{Pair, Phrase, Place, Tone, Version};
 use crate::ops::{History, Workspace};
 
 pub type Callback = Box<dyn FnOnce(&mut Context) -> Result<()>>;
+
+/// What a dialog does with its answer.
+pub type Handler<T> = Box<dyn FnMut(&T, &mut Context) -> Result<()>>;
 
 /// What only the loop, which owns the terminal, can do.
 pub enum Request {
     Quit,
     Suspend,
     Redraw,
-    /// Work that runs another program on the terminal.
-    Outside(Callback),
+    /// Work that runs another program on the terminal, and the line to print before it.
+    Outside(&'static str, Callback),
+    /// Opens $EDITOR on a file, perhaps at a line, and then reads everything again.
+    EditFile(PathBuf, Option<usize>),
     EditText(String),
 }
 
 /// Looks whether its job has ended, and if so acts on the result.
 type Sequel = Box<dyn FnMut(&mut Context) -> Option<Result<()>>>;
+
+/// What one run of the screen remembers.
+#[derive(Default)]
+pub struct Sitting {
+    /// Pairs that the person put in the queue.
+    pub added: Vec<Pair>,
+    pub skipped: FxHashSet<Pair>,
+    /// The reasons given for dismissals, oldest first.
+    pub reasons: Vec<String>,
+    /// The version of the installed Claude Code, once it has answered.
+    pub installed: Option<Version>,
+    /// Plugins whose baked text has changed, and whose version has not.
+    pub unreleased: Vec<String>,
+    /// The message of a commit that git refused.
+    pub refused_message: Option<String>,
+}
 
 pub struct Context {
     /// Change it only through the methods in `changes`, so that undo and every tab keep up.
@@ -43,7 +65,7 @@ pub struct Context {
     pub revision: u64,
     pub ranking: Ranking,
     pub sitting: Sitting,
-    /// Stays until the next key.
+    /// The status line, which stays until the next key.
     pub message: Option<Phrase>,
     /// A pair to show on whichever tab holds it.
     pub jump: Option<Pair>,
@@ -79,20 +101,9 @@ impl Context {
         self.opened.push(Box::new(dialog));
     }
 
-    /// One line, until the next key.
+    /// Shows `message` on the status line until the next key.
     pub fn say(&mut self, message: impl Into<Phrase>) {
         self.message = Some(message.into());
-    }
-
-    /// Shows a failure in full. Returning the error from `act` or a callback does the same.
-    pub fn fail(&mut self, error: &color_eyre::Report) {
-        self.open(Pager::notice(Tone::Bad.of("That did not work"), Doc::from(format!("{error:#}"))));
-    }
-
-    /// The same, but not while a person is typing.
-    pub fn fail_later(&mut self, error: color_eyre::Report) {
-        let mut error = Some(error);
-        self.sequels.push(Box::new(move |_| error.take().map(Err)));
     }
 
     pub fn has_changes(&self) -> bool {
@@ -154,13 +165,64 @@ impl Context {
         self.request.take()
     }
 
-    pub(super) fn run_sequels(&mut self) {
+    /// Takes in the scores that are ready. A failure waits, like a job's, until no one is typing.
+    pub(super) fn refresh_ranking(&mut self) {
+        let mut failure = self.ranking.refresh(&self.workspace, &mut self.jobs).err();
+        if failure.is_some() {
+            self.sequels.push(Box::new(move |_| failure.take().map(Err)));
+        }
+    }
+
+    /// Acts on the jobs that have ended, and returns how each went.
+    pub(super) fn run_sequels(&mut self) -> Vec<Result<()>> {
+        let mut ended = Vec::new();
         for mut sequel in std::mem::take(&mut self.sequels) {
             match sequel(self) {
                 None => self.sequels.push(sequel),
-                Some(Err(error)) => self.fail(&error),
-                Some(Ok(())) => {}
+                Some(result) => ended.push(result),
             }
         }
+        ended
     }
+}
+
+pub enum Flow {
+    Stay,
+    /// Close this dialog, and show the one beneath as it was left.
+    Back,
+    /// The task is done: close this dialog and all beneath it.
+    Done,
+}
+
+impl Flow {
+    /// After a callback: a dialog that it opened is the next step, to come back from; else all is done.
+    pub fn after_callback(cx: &Context) -> Flow {
+        if cx.opened.is_empty() { Flow::Done } else { Flow::Stay }
+    }
+}
+
+pub trait Dialog {
+    /// An error closes this dialog alone, and is shown.
+    fn handle(&mut self, input: &Input, cx: &mut Context) -> Result<Flow>;
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context);
+
+    /// For the foot of the screen, the most needed first.
+    fn hints(&self) -> Vec<(Action, String)>;
+
+    /// Whether it hides all of the tab.
+    fn covers(&self) -> bool {
+        false
+    }
+
+    /// Whether keys go into a text field.
+    fn takes_text(&self) -> bool {
+        false
+    }
+
+    /// The text that came back from `Request::EditText`.
+    fn edited(&mut self, _text: &str, _cx: &mut Context) {}
+
+    /// Runs when the dialog closes with its task done.
+    fn finish(&mut self, _cx: &mut Context) {}
 }

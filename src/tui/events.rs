@@ -56,7 +56,7 @@ pub enum Message {
 pub struct Events {
     sender: Sender<Message>,
     queue: Receiver<Message>,
-    /// Asks for one input, to be waited for at most so long.
+    /// Asks the input thread for one input, with a limit on how long it waits.
     read_on: Sender<Option<Duration>>,
     reader_waits: bool,
     /// What arrived during `wait_while`.

@@ -2,7 +2,8 @@
 //!
 //! One synchronous loop: `events` wakes it, `keymap` turns a key into an `Action`, `App` hands that
 //! to the top dialog or the open tab, and `screen` draws what results. Tabs and dialogs reach the
-//! repository only through `Context`, and slow work goes to `jobs`.
+//! repository only through `Context`, and slow work goes to `jobs`. Whatever else keeps
+//! the loop from drawing, the `watchdog` shows that it is at work.
 
 mod action;
 mod app;
@@ -10,126 +11,21 @@ mod changes;
 mod context;
 mod dialogs;
 mod drafts;
+mod event_loop;
 mod events;
 mod external;
+mod git_commit;
 mod jobs;
 mod keymap;
 mod pinning;
 mod ranking;
 mod screen;
-mod sitting;
+mod summary;
 mod tabs;
 mod terminal;
 mod theme;
+mod watchdog;
 mod widgets;
 
-use std::io;
-use std::time::{Duration, Instant};
-
-use color_eyre::Result;
-use color_eyre::eyre::{WrapErr, eyre};
-
-pub use tabs::Wanted;
-
-use crate::model::Tone;
-use crate::ops::Workspace;
-use crate::store::Lock;
-use crate::sys::process;
-use app::App;
-use context::{Context, Request};
-use events::{Event, Events, Waited};
-use keymap::Keymap;
-use terminal::Terminal;
-use theme::Theme;
-
-/// How often the spinner turns. With no job running, nothing wakes the loop.
-const TICK: Duration = Duration::from_millis(100);
-
-/// Text that arrives faster than this shares a frame, so that a Ctrl-C behind a burst of it is soon heard.
-const TYPING_FRAME: Duration = Duration::from_millis(16);
-
-/// Keys typed before the queue is there are meant for it, so they wait for it this long.
-const FIRST_RANKING: Duration = Duration::from_secs(1);
-
-/// Another skillvet usually has the lock for less than this, which is not worth a message.
-const BRIEF_LOCK: Duration = Duration::from_millis(300);
-
-/// Runs the screen until the person leaves it, and returns the summary of their sitting.
-pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
-    let settings = &workspace.settings;
-    let in_config =
-        |cause: &dyn std::error::Error| eyre!("{}: {cause}", settings.folders.config_file().display());
-    let keymap = Keymap::new(&settings.keys).map_err(|cause| in_config(&cause))?;
-    let theme = Theme::new(&settings.theme).map_err(|cause| in_config(&cause))?;
-
-    let mut events = Events::start().wrap_err("could not listen to the terminal")?;
-    let mut app = App::new(Context::new(workspace, keymap, theme, events.sender()), wanted);
-    let ended = Terminal::take().wrap_err("could not set the terminal up").and_then(|mut terminal| {
-        serve(&mut app, &mut terminal, &mut events)
-            .wrap_err("lost the terminal; every ruling made so far is saved")
-    });
-    let summary = ended.map(|()| sitting::summary(&app.cx));
-    process::stop_all();
-    summary
-}
-
-fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<()> {
-    let (started, mut listening) = (Instant::now(), false);
-    // When the last frame was drawn, if it showed a text field that had the keys.
-    let mut typing_drawn: Option<Instant> = None;
-    loop {
-        app.refresh();
-        let frame_due_in = typing_drawn
-            .filter(|_| app.takes_text())
-            .and_then(|drawn| TYPING_FRAME.checked_sub(drawn.elapsed()));
-        if frame_due_in.is_none() {
-            terminal.draw(|frame| screen::draw(frame, app))?;
-            typing_drawn = app.takes_text().then(Instant::now);
-        }
-        let busy = app.cx.doing().is_some();
-        listening |= app.cx.ranking.scored().is_some() || started.elapsed() > FIRST_RANKING;
-        if listening {
-            events.listen();
-        }
-        match events.next(frame_due_in.or((busy || !listening).then_some(TICK))) {
-            Event::Input(input) => {
-                if app.needs_lock(&input) && wait_for_lock(app, terminal, events)? == Waited::Quit {
-                    return Ok(());
-                }
-                app.handle(input);
-            }
-            Event::Wake => {}
-            Event::Resumed => terminal.enter()?,
-            Event::Ended => return Ok(()),
-        }
-        match app.cx.take_request() {
-            Some(Request::Quit) => return Ok(()),
-            Some(Request::Suspend) => terminal.suspend()?,
-            Some(Request::Redraw) => terminal.enter()?,
-            Some(Request::Outside(work)) => {
-                let done = terminal.lend(|| events.lend(|| work(&mut app.cx)))?;
-                done.unwrap_or_else(|error| app.cx.fail(&error));
-            }
-            Some(Request::EditText(text)) => {
-                app.edited_text(terminal.lend(|| events.lend(|| external::edit_text(&text)))?);
-            }
-            None => {}
-        }
-    }
-}
-
-fn wait_for_lock(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<Waited> {
-    let (repo, started) = (app.cx.workspace.settings.repo.clone(), Instant::now());
-    while Lock::is_taken(&repo) {
-        if started.elapsed() > BRIEF_LOCK {
-            app.cx.say(
-                Tone::Caution
-                    .of("Waiting for another skillvet to finish here. Ctrl-C quits without writing."),
-            );
-            terminal.draw(|frame| screen::draw(frame, app))?;
-            return Ok(events.wait_while(|| Lock::is_taken(&repo)));
-        }
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    Ok(Waited::Over)
-}
+pub use app::Wanted;
+pub use event_loop::run;

@@ -4,15 +4,11 @@ use std::sync::Arc;
 
 use color_eyre::Result;
 
-use super::context::Context;
-use super::dialogs::Confirm;
-use super::jobs::Task;
+use super::jobs::{Jobs, Task};
 use crate::audit::overlap::Scored;
-use crate::model::{Doc, Scorer, ScorerChoice, Tone};
-use crate::ops::Settings;
-use crate::ops::ranking::{fetch, model_fetchable, model_present};
-
-const MEGABYTE: u64 = 1_000_000;
+use crate::model::{Scorer, ScorerChoice};
+use crate::ops::ranking::{model_fetchable, model_present};
+use crate::ops::{Settings, Workspace};
 
 #[derive(Default)]
 enum Slot {
@@ -27,6 +23,28 @@ impl Slot {
     fn scored(&self) -> Option<&Arc<Scored>> {
         if let Slot::Ready(scored) = self { Some(scored) } else { None }
     }
+
+    fn advance(
+        &mut self,
+        choice: ScorerChoice,
+        doing: &str,
+        workspace: &Workspace,
+        jobs: &mut Jobs,
+    ) -> Result<()> {
+        match self {
+            Slot::Empty => {
+                let workspace = workspace.clone();
+                *self = Slot::Running(jobs.spawn(doing, move |_| Ok(workspace.score(choice)?.0)));
+            }
+            Slot::Running(task) => {
+                if let Some(scored) = task.take() {
+                    *self = Slot::Ready(Arc::new(scored.inspect_err(|_| *self = Slot::Failed)?));
+                }
+            }
+            Slot::Ready(_) | Slot::Failed => {}
+        }
+        Ok(())
+    }
 }
 
 pub struct Ranking {
@@ -34,6 +52,8 @@ pub struct Ranking {
     gate: Scorer,
     lexical: Slot,
     semantic: Slot,
+    /// Whether to offer the model's download. Kept here, as finding out may checksum the model.
+    pub model_fetchable: bool,
 }
 
 impl Ranking {
@@ -43,12 +63,33 @@ impl Ranking {
             ScorerChoice::Auto if model_present(settings) => Scorer::Semantic,
             _ => Scorer::Lexical,
         };
-        let (lexical, semantic) = Default::default();
         Ranking {
             wanted: scorer(settings.ranking.scorer),
             gate: scorer(settings.gate.scorer),
-            lexical,
-            semantic,
+            lexical: Slot::Empty,
+            semantic: Slot::Empty,
+            model_fetchable: model_fetchable(settings),
+        }
+    }
+
+    /// Starts the scoring that is missing, and takes in what has ended.
+    pub fn refresh(&mut self, workspace: &Workspace, jobs: &mut Jobs) -> Result<()> {
+        self.lexical.advance(ScorerChoice::Lexical, "Ranking", workspace, jobs)?;
+        if self.scored().is_some() && [self.wanted, self.gate].contains(&Scorer::Semantic) {
+            self.semantic.advance(ScorerChoice::Semantic, "Ranking by meaning", workspace, jobs)?;
+        }
+        Ok(())
+    }
+
+    pub fn is_by_meaning(&self) -> bool {
+        self.wanted == Scorer::Semantic && !matches!(self.semantic, Slot::Failed)
+    }
+
+    /// The model must be on disk. A scorer that failed is tried again.
+    pub fn switch_to(&mut self, scorer: Scorer) {
+        (self.wanted, self.model_fetchable) = (scorer, false);
+        if matches!(self.semantic, Slot::Failed) {
+            self.semantic = Slot::Empty;
         }
     }
 
@@ -74,76 +115,4 @@ impl Ranking {
     fn by(&self, scorer: Scorer) -> Option<&Arc<Scored>> {
         self.semantic.scored().filter(|_| scorer == Scorer::Semantic).or(self.lexical.scored())
     }
-}
-
-/// Starts the scoring that is missing, and takes in what has ended.
-pub fn refresh(cx: &mut Context) {
-    let lexical = std::mem::take(&mut cx.ranking.lexical);
-    cx.ranking.lexical = advance(lexical, ScorerChoice::Lexical, "Ranking", cx);
-    if cx.ranking.scored().is_some() && [cx.ranking.wanted, cx.ranking.gate].contains(&Scorer::Semantic) {
-        let semantic = std::mem::take(&mut cx.ranking.semantic);
-        cx.ranking.semantic = advance(semantic, ScorerChoice::Semantic, "Ranking by meaning", cx);
-    }
-}
-
-fn advance(slot: Slot, choice: ScorerChoice, doing: &str, cx: &mut Context) -> Slot {
-    match slot {
-        Slot::Empty => {
-            let workspace = cx.workspace.clone();
-            Slot::Running(cx.spawn(doing, move |_| Ok(workspace.score(choice)?.0)))
-        }
-        Slot::Running(task) => match task.take() {
-            None => Slot::Running(task),
-            Some(Ok(scored)) => Slot::Ready(Arc::new(scored)),
-            Some(Err(error)) => {
-                cx.fail_later(error);
-                Slot::Failed
-            }
-        },
-        settled => settled,
-    }
-}
-
-/// Switches between words and meaning, offering the download if the model is not there.
-pub fn switch(cx: &mut Context) {
-    let settings = &cx.workspace.settings;
-    if cx.ranking.wanted == Scorer::Semantic && !matches!(cx.ranking.semantic, Slot::Failed) {
-        cx.ranking.wanted = Scorer::Lexical;
-    } else if model_present(settings) {
-        by_meaning(cx);
-    } else if model_fetchable(settings) {
-        let mut doc = Doc::from(
-            "A sentence model finds pairs that share a job but no words, and drops many that share only a word.",
-        );
-        doc.gap().text("It is downloaded once from Hugging Face, checked, and run on this machine. No text of yours is sent anywhere.");
-        doc.gap().field("Goes to", settings.folders.cache.display().to_string());
-        doc.gap().text(Tone::Dim.of("You can go on ruling meanwhile."));
-        cx.open(Confirm::ask("Rank by meaning?", doc, "fetch the model", download));
-    } else {
-        cx.say("This build has no sentence model: it was made without the `semantic` feature.");
-    }
-}
-
-fn by_meaning(cx: &mut Context) {
-    cx.ranking.wanted = Scorer::Semantic;
-    if matches!(cx.ranking.semantic, Slot::Failed) {
-        cx.ranking.semantic = Slot::Empty;
-    }
-}
-
-fn download(cx: &mut Context) -> Result<()> {
-    let settings = Arc::clone(&cx.workspace.settings);
-    cx.spawn_then(
-        "Fetching the model",
-        move |job| {
-            Ok(fetch(&settings, |at| {
-                job.say(format!("Fetching the model: {} of {} MB", at.done / MEGABYTE, at.total / MEGABYTE))
-            })?)
-        },
-        |(), cx| {
-            by_meaning(cx);
-            Ok(())
-        },
-    );
-    Ok(())
 }

@@ -1,16 +1,23 @@
 //! Takes the terminal over, and gives it back however the program ends.
 
-use std::io::{self, BufWriter, Stdout};
+use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{panic, thread};
 
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
-use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute};
+use crossterm::style::Print;
+use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute, queue};
 use ratatui::Frame;
-use ratatui::backend::CrosstermBackend;
+use ratatui::backend::{Backend, CrosstermBackend};
+use ratatui::buffer::Buffer;
+
+use super::watchdog::Watchdog;
+
+/// The status line, which the watchdog borrows.
+const STATUS_ROW: u16 = 1;
 
 /// Large enough that a frame is one write, which a terminal shows without tearing.
 const FRAME_BYTES: usize = 1 << 16;
@@ -18,7 +25,10 @@ const FRAME_BYTES: usize = 1 << 16;
 /// Static, because the panic hook has to know too.
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
-pub struct Terminal(ratatui::Terminal<CrosstermBackend<BufWriter<Output>>>);
+pub struct Terminal {
+    frames: ratatui::Terminal<CrosstermBackend<BufWriter<Output>>>,
+    watchdog: Watchdog,
+}
 
 impl Terminal {
     pub fn take() -> io::Result<Terminal> {
@@ -32,28 +42,40 @@ impl Terminal {
             }
         }));
         let output = BufWriter::with_capacity(FRAME_BYTES, Output(io::stdout()));
-        let mut terminal = Terminal(ratatui::Terminal::new(CrosstermBackend::new(output))?);
+        let frames = ratatui::Terminal::new(CrosstermBackend::new(output))?;
+        let mut terminal = Terminal { frames, watchdog: Watchdog::spawn(show_status)? };
         terminal.enter()?;
         Ok(terminal)
     }
 
     /// Sets the terminal up afresh, whatever another program left it as.
     pub fn enter(&mut self) -> io::Result<()> {
+        self.watchdog.stop();
         TAKEN.store(true, Ordering::SeqCst);
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
         // The legacy Windows console has no bracketed paste; text then arrives as keys.
         let _ = execute!(io::stdout(), EnableBracketedPaste);
-        self.0.clear()
+        self.frames.clear().map(|()| self.watchdog.start())
+    }
+
+    /// From now until the next frame, a delay shows as progress.
+    pub fn expect_frame(&self) {
+        self.watchdog.start();
     }
 
     pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        self.0.draw(render).map(drop)
+        let drawn = self.frames.try_draw(|frame| {
+            render(frame);
+            if self.watchdog.stop() { restore_status(frame.buffer_mut()) } else { Ok(()) }
+        });
+        drawn.map(drop)
     }
 
     /// Hands the terminal to `work`, which runs another program on it.
     pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
+        self.watchdog.stop();
         leave();
         let result = work();
         self.enter().map(|()| result)
@@ -69,8 +91,34 @@ impl Terminal {
 
 impl Drop for Terminal {
     fn drop(&mut self) {
+        self.watchdog.stop();
         leave();
     }
+}
+
+/// Runs on the watchdog's thread. A terminal that is lost is reported by the next frame.
+fn show_status(line: &str) {
+    let fits = terminal::size()
+        .is_ok_and(|(width, height)| height > STATUS_ROW && line.chars().count() < width.into());
+    // Locked before the look at `TAKEN`, so that nothing follows what a panic's `leave` writes.
+    let mut out = io::stdout().lock();
+    if fits && TAKEN.load(Ordering::SeqCst) {
+        let _ = execute!(
+            out,
+            cursor::Hide,
+            cursor::MoveTo(0, STATUS_ROW),
+            Clear(ClearType::CurrentLine),
+            Print(line)
+        );
+    }
+}
+
+/// Ratatui writes only the cells that differ from its last frame, and knows nothing of the watchdog's line.
+fn restore_status(frame: &Buffer) -> io::Result<()> {
+    let mut backend = CrosstermBackend::new(io::stdout());
+    queue!(backend, cursor::MoveTo(0, STATUS_ROW), Clear(ClearType::CurrentLine))?;
+    let row = STATUS_ROW.min(frame.area.height.saturating_sub(1));
+    backend.draw(Buffer::empty(frame.area).diff(frame).into_iter().filter(|&(_, y, _)| y == row))
 }
 
 /// Each step is tried whatever became of the last: the terminal may be gone.
@@ -86,7 +134,7 @@ fn leave() {
 /// writes once more as it goes, and panics if a closed terminal refuses that.
 struct Output(Stdout);
 
-impl io::Write for Output {
+impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if TAKEN.load(Ordering::SeqCst) { self.0.write(bytes) } else { Ok(bytes.len()) }
     }

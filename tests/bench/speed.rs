@@ -13,6 +13,7 @@ mod outside;
 #[path = "../support/pty.rs"]
 mod pty;
 
+mod bulk;
 mod commands;
 mod generated;
 mod growth;
@@ -53,6 +54,7 @@ fn main() {
         commands::at_scale(&small, &large);
         commands::installed(&writer.home(5_000));
         screen::under_load(&large);
+        bulk::keys();
     }
     growth::rows(&writer);
 }

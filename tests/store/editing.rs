@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::fixture::*;
-use crate::support::{STORE, VIEW, assert_fits_schema, skill_text};
+use crate::support::{STORE, Tree, VIEW, assert_fits_schema, skill_text};
 
 fn skills(list: &Value) -> Vec<&str> {
     list.as_array().unwrap().iter().map(|entry| entry["component"]["skill"].as_str().unwrap()).collect()
@@ -90,4 +90,30 @@ fn a_pairs_file_fits_its_schema_and_seeds_detection() {
     let tree = generated(&[]);
     let report = tree.write_json("docs/native-surfaces/pairs.json", &pairs).run(&["detect"]).json();
     assert_eq!(report["discovery"]["seeded"], 2);
+}
+
+#[test]
+fn rulings_made_at_once_give_the_files_that_they_give_one_by_one() {
+    let names = ["batch", "debug", "loop", "simplify", "verify"];
+    let accept = |tree: &Tree, which: &[&str]| {
+        tree.run(&[&["accept", "--repo", ".", "--rule", "short-name", "--reason", "Meant."], which].concat())
+            .exits(0);
+    };
+    let [at_once, one_by_one] = [(); 2].map(|()| {
+        let tree = generated(&[]);
+        names.iter().for_each(|name| _ = tree.skill("garden", name, "Tends the beds."));
+        tree.run(&["init", "--backlog"]).exits(0);
+        accept(&tree, &["--name", "debug", "--name", "simplify"]);
+        let mut store = tree.json(STORE);
+        store["accepted"].as_array_mut().unwrap().reverse();
+        tree.write_json(STORE, &store);
+        tree
+    });
+    accept(&at_once, &["--all"]);
+    names.iter().rev().for_each(|name| accept(&one_by_one, &["--name", name]));
+
+    let store = at_once.json(STORE);
+    let order: Vec<&Value> = store["accepted"].as_array().unwrap().iter().map(|one| &one["name"]).collect();
+    assert_eq!(order, ["batch", "simplify", "verify", "debug", "loop"]);
+    assert_eq!([STORE, VIEW].map(|file| at_once.read(file)), [STORE, VIEW].map(|file| one_by_one.read(file)));
 }

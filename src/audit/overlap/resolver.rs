@@ -3,12 +3,10 @@
 use serde::Serialize;
 
 use crate::bake;
-use crate::model::{
-    Class, Component, ComponentId, ComponentSeen, Dismissal, Pair, Row, RuledOn, Surface, SurfaceSeen,
-};
+use crate::model::{Class, Component, ComponentSeen, Pair, RuledOn, Surface, SurfaceSeen};
 use crate::native::Inventory;
 use crate::repo::Fleet;
-use crate::store::Store;
+use crate::store::StoreIndex;
 use crate::sys::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
@@ -56,12 +54,9 @@ impl<'a> PairResolver<'a> {
     }
 
     /// The pair under which `store` holds the ruling on `pair`, perhaps by an alias or an older class.
-    pub fn stored_as(&self, store: &Store, pair: &Pair) -> Pair {
+    pub fn stored_as(&self, store: &StoreIndex, pair: &Pair) -> Pair {
         let current = self.current(pair);
-        let is_ours = |id: &ComponentId| id.name == pair.component.name && id.plugin == pair.component.plugin;
-        let rows = store.rows().filter(|row| is_ours(&row.component)).map(Row::pair);
-        let dismissals = store.dismissals().filter(|one| is_ours(&one.component)).map(Dismissal::pair);
-        rows.chain(dismissals).find(|stored| self.current(stored) == current).unwrap_or(current)
+        store.pairs_named(&pair.component).find(|stored| self.current(stored) == current).unwrap_or(current)
     }
 
     /// Both sides as they are now, for a ruling to keep. `None` without the component.

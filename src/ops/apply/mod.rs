@@ -6,8 +6,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use release::{Baseline, unreleased};
-
 use super::{Prepared, Workspace, budget};
 use crate::audit::self_check::{self, Current, Subject};
 use crate::bake::release::ReleaseError;
@@ -15,6 +13,8 @@ use crate::bake::{self, BakeError, BakeScope, Skip, Skipped};
 use crate::model::{Finding, Kind, Pair, Routing, Row, Severity};
 use crate::repo::{Fleet, Plugin};
 use crate::store::{Plan, Store, StoreError, view};
+
+pub use release::{Baseline, PluginBump, release_all, unreleased};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ApplyError {
@@ -110,6 +110,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
     }
     let exposed = budget::is_exposed(&fleet);
     let mut baked = Vec::new();
+    let mut batch = store.edit();
     for (old, mut row) in rows {
         if row.baked.description_phrase {
             row.budget_caveat = exposed;
@@ -118,9 +119,10 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
             baked.push(row.clone());
         }
         if row != old {
-            store.put_row(row);
+            batch.put_row(row);
         }
     }
+    drop(batch);
     workspace.restate_acceptances(&mut store, &prepared.plan);
     prepared.plan.extend(store.save(Some(&settings.view))?.changes);
 

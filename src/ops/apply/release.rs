@@ -8,11 +8,11 @@ use serde_json::Value;
 use super::{ApplyError, rows_of};
 use crate::bake::release::{self, VersionBump};
 use crate::model::Row;
-use crate::ops::Workspace;
+use crate::ops::{Prepared, Workspace};
 use crate::repo::Plugin;
 use crate::store::{Plan, Store};
 use crate::sys::git::{Git, GitError};
-use crate::sys::{json, text_file};
+use crate::sys::{json, text, text_file};
 
 /// One plugin as its users have it.
 #[derive(Clone, Debug)]
@@ -96,4 +96,28 @@ pub fn unreleased(earlier: &Workspace, now: &Workspace) -> Vec<String> {
         earlier.fleet.plugin(name).is_some_and(|plugin| Baseline::of(earlier, plugin).is_behind(now))
     };
     changed.into_iter().filter(is_behind).collect()
+}
+
+pub struct PluginBump {
+    pub plugin: String,
+    /// The old version and the new one; `None` for a plugin that has no version.
+    pub versions: Option<[String; 2]>,
+}
+
+/// One plan that releases every plugin that is `unreleased`.
+pub fn release_all(earlier: &Workspace, now: &Workspace) -> Result<(Prepared, Vec<PluginBump>), ApplyError> {
+    let (mut plan, mut bumps) = (Plan::default(), Vec::new());
+    for plugin in unreleased(earlier, now).iter().filter_map(|name| earlier.fleet.plugin(name)) {
+        let baseline = Baseline::of(earlier, plugin);
+        let new = baseline.release(now, &mut plan)?.version;
+        bumps.push(PluginBump {
+            plugin: plugin.name.clone(),
+            versions: baseline.version.zip(new).map(Into::into),
+        });
+    }
+    let which = match &bumps[..] {
+        [one] => one.plugin.clone(),
+        many => text::count(many.len(), "plugin"),
+    };
+    Ok((Prepared::of_plan(format!("Release {which}"), plan), bumps))
 }

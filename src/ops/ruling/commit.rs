@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::edit::{Edit, Ledger};
 use super::editor::Touched;
-use super::{Edit, EditError, Ledger, Prepared};
+use super::error::EditError;
+use super::prepare::Prepared;
 use crate::bake::Skipped;
 use crate::ops::{Workspace, seeds};
 use crate::store::{Plan, Recovered, Store, Transaction};

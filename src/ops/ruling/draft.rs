@@ -2,12 +2,12 @@
 
 use jiff::civil::Date;
 
-use super::{Dismissing, EditError, refuse};
+use super::error::{EditError, refuse};
 use crate::audit::overlap::PairResolver;
 use crate::model::{
     Baked, BakedText, Class, Dismissal, DismissedSurface, EvidenceLine, Fingerprints, Integration,
     Observation, ObservationClass, Pair, Recheck, Routing, Row, RowSurface, RuledOn, Source, Surface,
-    Verdict,
+    Verdict, Version,
 };
 use crate::repo::legacy;
 use crate::store;
@@ -20,7 +20,7 @@ pub const STOCK_REASONS: [&str; 4] = [
     "Theirs is a general tool that ours would use, not compete with.",
 ];
 
-/// An event that anyone can observe, for a person to start from.
+/// A trigger for a person to start from, which names an event that anyone can observe.
 fn default_trigger(pair: &Pair) -> String {
     let (name, noun) = (&pair.native, pair.class.noun());
     match pair.class {
@@ -201,6 +201,16 @@ fn tidied(mut row: Row) -> Result<Row, EditError> {
         row.retired = None;
     }
     Ok(row)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Dismissing {
+    pub pairs: Vec<Pair>,
+    pub reason: String,
+    /// The inventory's version, unless given.
+    pub as_of: Option<Version>,
+    /// Today, unless given.
+    pub date: Option<Date>,
 }
 
 impl Dismissing {

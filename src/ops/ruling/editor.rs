@@ -3,19 +3,44 @@
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-use super::{Dismissing, Draft, Edit, EditError, Ledger, draft, refuse};
+use super::draft::{self, Dismissing, Draft};
+use super::edit::{Edit, Ledger};
+use super::error::{EditError, refuse};
 use crate::audit::overlap::recheck::{self, SideChange};
 use crate::audit::overlap::{self, PairResolver};
 use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Row, Verdict};
-use crate::store::Store;
+use crate::store::{Store, StoreBatch};
 use crate::sys::text;
 
-pub struct Editor<'a> {
-    pub resolver: PairResolver<'a>,
-    pub today: Date,
-    pub store: Store,
+/// What an edit did, beside changing the store.
+pub struct EditEffects {
+    pub summary: String,
     pub touched: Touched,
+    /// A pair for the pairs file, and why.
     pub seed: Option<(Pair, Option<String>)>,
+}
+
+pub fn make(
+    edit: &Edit,
+    store: &mut Store,
+    resolver: PairResolver,
+    today: Date,
+) -> Result<EditEffects, EditError> {
+    if let Edit::Init { backlog: Some(entries) } = edit {
+        store.set_backlog(entries.iter().cloned());
+    }
+    let effects = Editor { resolver, today, store: store.edit(), touched: Touched::default(), seed: None }
+        .make(edit)?;
+    clear_backlog(store, &effects.touched.pairs, &resolver);
+    Ok(effects)
+}
+
+struct Editor<'a> {
+    resolver: PairResolver<'a>,
+    today: Date,
+    store: StoreBatch<'a>,
+    touched: Touched,
+    seed: Option<(Pair, Option<String>)>,
 }
 
 /// The rulings that an edit adds, changes or removes.
@@ -26,7 +51,7 @@ pub struct Touched {
 }
 
 impl Touched {
-    /// The first on which two stores differ, for a message.
+    /// Names the first of these rulings on which two stores differ.
     pub fn changed_between(&self, known: &Store, now: &Store) -> Option<String> {
         let pair = self
             .pairs
@@ -46,11 +71,9 @@ impl Touched {
 }
 
 impl Editor<'_> {
-    /// Makes the edit, and returns a line that says what it was.
-    pub fn make(&mut self, edit: &Edit) -> Result<String, EditError> {
+    fn make(mut self, edit: &Edit) -> Result<EditEffects, EditError> {
         let summary = match edit {
             Edit::Init { backlog: Some(entries) } => {
-                self.store.set_backlog(entries.iter().cloned());
                 format!("Put {} in the backlog", text::count(entries.len(), "finding"))
             }
             Edit::Init { backlog: None } => "Start a store of rulings".to_owned(),
@@ -105,8 +128,7 @@ impl Editor<'_> {
             Edit::Accept(ledger, acceptances) => self.accept(ledger, acceptances)?,
             Edit::Unaccept(_, acceptance) => self.unaccept(acceptance)?,
         };
-        self.clear_backlog();
-        Ok(text::one_line(&summary))
+        Ok(EditEffects { summary: text::one_line(&summary), touched: self.touched, seed: self.seed })
     }
 
     fn rule(&mut self, draft: &Draft) -> Result<(), EditError> {
@@ -127,7 +149,7 @@ impl Editor<'_> {
         }
         let dismissal = dismissing.dismissal(&self.resolver, pair, self.today)?;
         if dismissal.pair() != stored {
-            self.store.remove_dismissal(&stored);
+            self.store.remove_ruling(&stored);
         }
         self.touched.pairs.extend([stored, dismissal.pair()]);
         self.store.put_dismissal(dismissal);
@@ -145,7 +167,7 @@ impl Editor<'_> {
             }
         }
         let pair = self.resolver.current(&pair);
-        if pair != *stored && self.is_ruled(&pair) {
+        if pair != *stored && self.store.is_ruled(&pair) {
             return refuse(format!("{pair} has a ruling of its own; delete one of the two"));
         }
         match (earlier, self.store.dismissal(stored)) {
@@ -157,7 +179,7 @@ impl Editor<'_> {
             (None, dismissal) => {
                 let reason = dismissal.map(|dismissal| dismissal.reason.clone()).unwrap_or_default();
                 if pair != *stored {
-                    self.store.remove_dismissal(stored);
+                    self.store.remove_ruling(stored);
                 }
                 self.dismiss(&Dismissing { reason, ..Dismissing::default() }, &pair)?;
             }
@@ -177,10 +199,7 @@ impl Editor<'_> {
     }
 
     fn delete(&mut self, pair: &Pair) -> Result<(), EditError> {
-        self.take(pair)?;
-        self.store.remove_row(pair);
-        self.store.remove_dismissal(pair);
-        Ok(())
+        self.take(pair).map(|()| self.store.remove_ruling(pair))
     }
 
     fn accept(&mut self, ledger: &Ledger, acceptances: &[Acceptance]) -> Result<String, EditError> {
@@ -206,13 +225,9 @@ impl Editor<'_> {
         Ok(format!("Reopen {} {}", acceptance.rule, acceptance.name))
     }
 
-    fn is_ruled(&self, pair: &Pair) -> bool {
-        self.store.row(pair).is_some() || self.store.dismissal(pair).is_some()
-    }
-
     /// Marks an existing ruling as this edit's to change.
     fn take(&mut self, pair: &Pair) -> Result<(), EditError> {
-        if !self.is_ruled(pair) {
+        if !self.store.is_ruled(pair) {
             return refuse(format!("the store has no ruling on {pair}"));
         }
         self.touched.pairs.push(pair.clone());
@@ -224,44 +239,38 @@ impl Editor<'_> {
         self.store.replace_row(&stored, row);
         self.touched.pairs.push(stored);
     }
+}
 
-    /// Someone has now looked at the touched pairs, so a later change to them must fail the gate.
-    fn clear_backlog(&mut self) {
-        let touched: FxHashMap<String, &Pair> = self
-            .touched
-            .pairs
-            .iter()
-            .flat_map(|pair| pair.finding_names().map(|name| (name, pair)))
-            .collect();
-        let seen_to = |entry: &BacklogEntry| {
-            touched.get(&entry.name).filter(|_| overlap::rules::ALL.iter().any(|rule| rule.id == entry.rule))
-        };
-        if self.store.backlog().all(|entry| seen_to(entry).is_none()) {
-            return;
-        }
-        let mut rest = Vec::new();
-        for entry in self.store.backlog() {
-            match seen_to(entry) {
-                None => rest.push(entry.clone()),
-                Some(pair) if entry.name == pair.to_string() => {
-                    rest.extend(self.namesakes(pair).map(|name| BacklogEntry { name, ..entry.clone() }));
+/// Takes the `touched` pairs out of the backlog: a person has looked at them, so a later change must
+/// fail the gate.
+fn clear_backlog(store: &mut Store, touched: &[Pair], resolver: &PairResolver) {
+    let by_name: FxHashMap<String, &Pair> =
+        touched.iter().flat_map(|pair| pair.finding_names().map(|name| (name, pair))).collect();
+    let seen_to = |entry: &BacklogEntry| {
+        by_name.get(&entry.name).filter(|_| overlap::rules::ALL.iter().any(|rule| rule.id == entry.rule))
+    };
+    if store.backlog().all(|entry| seen_to(entry).is_none()) {
+        return;
+    }
+    let mut rest = Vec::new();
+    for entry in store.backlog() {
+        match seen_to(entry) {
+            None => rest.push(entry.clone()),
+            // An entry that names no class also stands for surfaces of that name in other classes.
+            Some(&pair) if entry.name == pair.to_string() => {
+                for surface in
+                    resolver.inventory.surfaces.iter().filter(|surface| surface.name == pair.native)
+                {
+                    let [_, name] = Pair { class: surface.class, ..pair.clone() }.finding_names();
+                    rest.extend(
+                        (!by_name.contains_key(&name)).then(|| BacklogEntry { name, ..entry.clone() }),
+                    );
                 }
-                Some(_) => {}
             }
+            Some(_) => {}
         }
-        self.store.set_backlog(rest);
     }
-
-    /// The findings on surfaces of another class with the name of this pair's. A backlog entry that
-    /// names no class stands for those too.
-    fn namesakes(&self, pair: &Pair) -> impl Iterator<Item = String> {
-        let surfaces = self.resolver.inventory.surfaces.iter().filter(|surface| surface.name == pair.native);
-        let pairs = surfaces.map(|surface| Pair { class: surface.class, ..pair.clone() });
-        pairs.filter(|other| !self.touched.pairs.contains(other)).map(|other| {
-            let [_, with_class] = other.finding_names();
-            with_class
-        })
-    }
+    store.set_backlog(rest);
 }
 
 fn several(pairs: &[Pair]) -> String {

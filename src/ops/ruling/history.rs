@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{Done, EditError, Ledger, Prepared, refuse};
+use super::commit::Done;
+use super::edit::Ledger;
+use super::error::{EditError, refuse};
+use super::prepare::Prepared;
 use crate::ops::Workspace;
 use crate::store::{Plan, TransactionError};
 use crate::sys::git::{Git, Uncommitted};
@@ -16,7 +19,7 @@ const UNDO_BYTES: usize = 256 << 20;
 struct Step {
     summary: String,
     ledger: Ledger,
-    /// `None` once it has been let go.
+    /// `None` once the step is too old to undo.
     plan: Option<Plan>,
     in_git: bool,
 }
@@ -86,7 +89,7 @@ impl History {
         Ok(done)
     }
 
-    /// What stands of this sitting, oldest first.
+    /// The steps that have not been undone, oldest first.
     pub fn summaries(&self) -> impl Iterator<Item = &str> {
         self.done.iter().map(|step| step.summary.as_str())
     }
@@ -99,7 +102,7 @@ impl History {
         }
     }
 
-    /// A message for a person to start from.
+    /// A commit message for a person to start from.
     pub fn message(&self) -> String {
         let made = self.done.iter().filter(|step| !step.in_git).map(|step| (step, step.summary.clone()));
         let taken_back = self

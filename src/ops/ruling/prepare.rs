@@ -1,16 +1,19 @@
 //! From an edit to every file that it changes. Nothing here writes.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::editor::{Editor, Touched};
-use super::{Edit, EditError, Ledger};
+use rustc_hash::FxHashSet;
+
+use super::edit::{Edit, Ledger};
+use super::editor::{self, EditEffects, Touched};
+use super::error::EditError;
 use crate::bake::{self, BakeScope, Edited, Skipped};
 use crate::model::{Baked, Pair, Row, Version};
 use crate::ops::{Workspace, inventory};
 use crate::store::{Plan, Store, pairs};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Prepared {
     /// One line in the imperative, fit for a commit message.
     pub summary: String,
@@ -18,9 +21,9 @@ pub struct Prepared {
     pub ledger: Ledger,
     /// The repository has no store yet, so ask before this is committed.
     pub creates_store: bool,
-    /// A person's words in baked text that the plan leaves alone, unless it was made by `overwriting`.
+    /// A person's words in baked text that the plan leaves alone, unless it was made with `overwrite`.
     pub edited: Vec<Edited>,
-    /// Baked text that could not follow.
+    /// Rows whose baked text could not be brought in line.
     pub skipped: Vec<Skipped>,
     /// Files in the user's data folder that have to be safe on disk before the plan lands.
     pub kept_first: Vec<(PathBuf, Vec<u8>)>,
@@ -32,27 +35,7 @@ pub struct Prepared {
 impl Prepared {
     /// A plan for the repository that was made elsewhere, so that it can be committed and undone like any other.
     pub fn of_plan(summary: impl Into<String>, plan: Plan) -> Prepared {
-        let (edited, skipped) = (Vec::new(), Vec::new());
-        Prepared {
-            summary: summary.into(),
-            plan,
-            ledger: Ledger::Repository,
-            creates_store: false,
-            edited,
-            skipped,
-            kept_first: Vec::new(),
-            touched: Touched::default(),
-            store: None,
-        }
-    }
-}
-
-impl Edit {
-    pub fn ledger(&self) -> Ledger {
-        match self {
-            Edit::Accept(ledger, _) | Edit::Unaccept(ledger, _) => ledger.clone(),
-            _ => Ledger::Repository,
-        }
+        Prepared { summary: summary.into(), plan, ..Prepared::default() }
     }
 }
 
@@ -79,15 +62,9 @@ impl Workspace {
         let found = self.store_of(&ledger).cloned();
         let creates_store = found.is_none() && ledger == Ledger::Repository;
         let before = found.unwrap_or_else(|| Store::empty(&self.store_path(&ledger)));
-        let mut editor = Editor {
-            resolver: self.resolver(),
-            today: settings.today,
-            store: before.clone(),
-            touched: Touched::default(),
-            seed: None,
-        };
-        let summary = editor.make(edit)?;
-        let Editor { store: mut after, touched, seed, .. } = editor;
+        let mut after = before.clone();
+        let EditEffects { summary, touched, seed } =
+            editor::make(edit, &mut after, self.resolver(), settings.today)?;
         if creates_store || matches!(edit, Edit::Init { backlog: Some(_) }) {
             after.set_settled_by(Version::of_skillvet());
         }
@@ -114,30 +91,35 @@ impl Workspace {
         overwrite: bool,
         prepared: &mut Prepared,
     ) -> Result<(), EditError> {
-        let mut components = BTreeSet::new();
-        for pair in touched.iter().filter(|pair| before.row(pair) != after.row(pair)).collect::<Vec<_>>() {
-            if let Some(index) = self.fleet.position(&pair.component) {
-                components.insert(index);
-            } else if let Some(row) = after.row(pair).cloned() {
-                after.put_row(Row { baked: Baked::default(), baked_text: Default::default(), ..row });
+        // For each component, its rows before the edit and after it.
+        let mut components: BTreeMap<usize, [Vec<Row>; 2]> = BTreeMap::new();
+        let mut orphans = Vec::new();
+        for pair in touched.iter().filter(|pair| before.row(pair) != after.row(pair)) {
+            match self.fleet.position(&pair.component) {
+                Some(index) => _ = components.insert(index, Default::default()),
+                None => orphans.extend(after.row(pair).cloned()),
             }
         }
-        for index in components {
+        let names: FxHashSet<&str> =
+            components.keys().map(|&index| &*self.fleet.components[index].id.name).collect();
+        for (age, store) in [before, after].into_iter().enumerate() {
+            for row in store.rows().filter(|row| names.contains(&*row.component.name)) {
+                if let Some(rows) =
+                    self.fleet.position(&row.component).and_then(|index| components.get_mut(&index))
+                {
+                    rows[age].push(row.clone());
+                }
+            }
+        }
+        let mut batch = after.edit();
+        for row in orphans {
+            batch.put_row(Row { baked: Baked::default(), baked_text: Default::default(), ..row });
+        }
+        for (index, [earlier, mut rows]) in components {
             let component = &self.fleet.components[index];
-            let rows_in = |store: &Store| -> Vec<Row> {
-                let namesakes = store.rows().filter(|row| row.component.name == component.id.name);
-                namesakes.filter(|row| self.fleet.position(&row.component) == Some(index)).cloned().collect()
-            };
-            let mut rows = rows_in(after);
-            let baking = bake::sync(
-                &self.fleet.root,
-                component,
-                &rows_in(before),
-                &mut rows,
-                BakeScope::Ruling,
-                overwrite,
-            )?;
-            rows.into_iter().for_each(|row| after.put_row(row));
+            let baking =
+                bake::sync(&self.fleet.root, component, &earlier, &mut rows, BakeScope::Ruling, overwrite)?;
+            rows.into_iter().for_each(|row| batch.put_row(row));
             prepared.plan.extend(baking.changes);
             prepared.edited.extend(baking.edited);
             prepared.skipped.extend(baking.skipped);

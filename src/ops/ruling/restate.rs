@@ -3,13 +3,15 @@
 //! That release hashed a collision's files whole, with whatever was baked into them then. Once that
 //! text changes, nothing can tell that the rest has not, so the change itself has to put the facts in.
 
+use rustc_hash::FxHashSet;
+
 use crate::audit::{Settled, collision};
 use crate::model::{Acceptance, Place};
 use crate::ops::{Workspace, collisions, ranking};
 use crate::store::{Plan, Store};
 
 impl Workspace {
-    /// Rests on today's facts each acceptance in `store` that holds, and is about a file that `baking` changes.
+    /// Gives today's fingerprint to each acceptance that still holds and is about a file that `baking` changes.
     pub(in crate::ops) fn restate_acceptances(&self, store: &mut Store, baking: &Plan) {
         let Workspace { settings, fleet, inventory, .. } = self;
         let is_on_a_collision =
@@ -23,14 +25,15 @@ impl Workspace {
         else {
             return;
         };
-        let changes = |place: &Place| {
-            let file = settings.repo.join(&place.path);
-            baking.changes.iter().any(|change| settings.repo.join(&change.path) == file)
-        };
-        for (finding, ruling) in Settled::new(findings, store.accepted(), []).accepted {
+        let files: FxHashSet<_> =
+            baking.changes.iter().map(|change| settings.repo.join(&change.path)).collect();
+        let changes = |place: &Place| files.contains(&settings.repo.join(&place.path));
+        let accepted = Settled::new(findings, store.accepted(), []).accepted;
+        let mut batch = store.edit();
+        for (finding, ruling) in accepted {
             let fingerprint = finding.facts.fingerprint();
             if fingerprint != ruling.fingerprint && finding.places.iter().any(changes) {
-                store.put_acceptance(Acceptance { fingerprint, ..ruling });
+                batch.put_acceptance(Acceptance { fingerprint, ..ruling });
             }
         }
     }

@@ -88,7 +88,7 @@ fn append(path: &Path, report: &str) -> Result<(), SaveError> {
         Some(file) => text_file::encode(&format!("{}\n{report}", file.exact(path)?), file.encoding),
         None => Some(report.as_bytes().to_vec()),
     };
-    let plan = Plan { changes: vec![Change { path: path.to_owned(), before, after }] };
+    let plan = Plan::from_iter([Change { path: path.to_owned(), before, after }]);
     Transaction::begin(path.parent().unwrap_or(path))?.commit(&plan)?;
     Ok(())
 }

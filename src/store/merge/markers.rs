@@ -2,7 +2,7 @@
 
 use similar::{DiffTag, TextDiff, TextMerge};
 
-use super::Versions;
+use super::versions::Versions;
 use crate::store::file;
 use crate::store::layout::newline_of;
 use crate::sys::{Encoding, text_file};
@@ -34,7 +34,7 @@ pub fn marked(ours: &str, theirs: &str) -> String {
 
 /// What plain git would make of the files. `None` unless all three are text.
 pub fn by_lines(files: Versions<&[u8]>) -> Option<Vec<u8>> {
-    let decoded = files.map(|bytes| text_file::decode(bytes));
+    let decoded = files.map(text_file::decode);
     let texts =
         decoded.as_ref().try_map(|file| (file.encoding != Encoding::Invalid).then_some(&file.text).ok_or(()));
     let Versions { base, ours, theirs } = texts.ok()?;

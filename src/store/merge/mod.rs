@@ -1,6 +1,8 @@
 //! Three-way merges of a store, entry by entry, and of its view, section by section.
 
 mod markers;
+mod pages;
+mod versions;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -8,63 +10,18 @@ use std::path::Path;
 use serde_json::{Map, Value};
 use similar::TextMerge;
 
-use super::entry::{Entry, Key, List};
-use super::layout::Written;
-use super::rulings::SETTLED_BY;
-use super::view::{Page, Region};
-use super::{Store, StoreError, file};
+use self::versions::Side;
+use super::entry::Entry;
+use super::error::StoreError;
+use super::file;
+use super::record::{Key, List};
+use super::rulings::{SETTLED_BY, Store};
+use super::view::page::Page;
+use super::view::region::Region;
 use crate::sys::text_file::{self, Cause};
 use crate::sys::{ReadError, limits};
 
-/// The three versions of something.
-#[derive(Clone, Copy, Debug)]
-pub struct Versions<T> {
-    pub base: T,
-    pub ours: T,
-    pub theirs: T,
-}
-
-impl<T> Versions<T> {
-    pub fn as_ref(&self) -> Versions<&T> {
-        Versions { base: &self.base, ours: &self.ours, theirs: &self.theirs }
-    }
-
-    pub fn map<U>(self, change: impl Fn(T) -> U) -> Versions<U> {
-        Versions { base: change(self.base), ours: change(self.ours), theirs: change(self.theirs) }
-    }
-
-    pub fn try_map<U, E>(self, change: impl Fn(T) -> Result<U, E>) -> Result<Versions<U>, E> {
-        Ok(Versions { base: change(self.base)?, ours: change(self.ours)?, theirs: change(self.theirs)? })
-    }
-
-    /// The side to take; `None` if each changed it in its own way.
-    pub(super) fn winner(&self, same: impl Fn(&T, &T) -> bool) -> Option<Side> {
-        if same(&self.base, &self.theirs) || same(&self.ours, &self.theirs) {
-            Some(Side::Ours)
-        } else {
-            same(&self.base, &self.ours).then_some(Side::Theirs)
-        }
-    }
-
-    pub(super) fn take(self, side: Side) -> T {
-        if side == Side::Ours { self.ours } else { self.theirs }
-    }
-}
-
-impl<K: Ord + Clone, V: Copy> Versions<BTreeMap<K, V>> {
-    /// Every key of either side, in order, with what each version has for it.
-    pub(super) fn joined(&self) -> impl Iterator<Item = (K, Versions<Option<V>>)> {
-        let keys: BTreeSet<&K> = self.ours.keys().chain(self.theirs.keys()).collect();
-        keys.into_iter().map(|key| (key.clone(), self.as_ref().map(|version| version.get(key).copied())))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
-    Ours,
-    Theirs,
-}
-
+pub use self::versions::Versions;
 /// Whatever the outcome, the bytes hold both sides' changes: git shows them to a person as the result.
 pub struct Merged {
     /// With git's markers around each conflict.
@@ -73,9 +30,9 @@ pub struct Merged {
 }
 
 pub enum Outcome {
-    /// Joined ruling by ruling, but for what both sides changed.
+    /// Merged ruling by ruling. `conflicts` names what both sides changed.
     Joined { conflicts: Vec<String> },
-    /// For this reason it was merged as plain text.
+    /// Merged line by line, as one version could not be read.
     AsText(StoreError),
 }
 
@@ -99,7 +56,7 @@ pub fn merge(path: &Path, files: Versions<&[u8]>) -> Merged {
 }
 
 fn by_entries(path: &Path, files: Versions<&[u8]>) -> Result<(Vec<u8>, Vec<String>), StoreError> {
-    let decoded = files.map(|bytes| text_file::decode(bytes));
+    let decoded = files.map(text_file::decode);
     let texts = decoded.as_ref().try_map(|file| file.exact(path))?;
     let is_view = !texts.ours.trim_start().starts_with(['{', '[']) && texts.ours.contains("native-surfaces");
     let (text, conflicts) = if is_view { views(path, texts)? } else { stores(path, texts)? };
@@ -131,7 +88,7 @@ fn stores(path: &Path, texts: Versions<&str>) -> Result<(String, Vec<String>), S
 /// an entry only if it does so from each of the `other_bases` too.
 fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: Side) -> (String, Vec<String>) {
     let (mut merged, mut conflicts) = (stores.ours.clone(), Vec::new());
-    let mut taken: Vec<&Entry> = Vec::new();
+    let (mut batch, mut taken) = (merged.edit(), Vec::new());
     let other_entries: Vec<_> = other_bases.iter().map(by_key).collect();
     for (key, entries) in stores.map(by_key).joined() {
         let is_undisputed = |&side: &Side| {
@@ -146,11 +103,12 @@ fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: Side) -> 
         match (side, entries.theirs) {
             (Side::Ours, _) => {}
             (Side::Theirs, Some(entry)) => taken.push(entry),
-            (Side::Theirs, None) => merged.remove(key),
+            (Side::Theirs, None) => batch.remove(key),
         }
     }
     // After the removals, which may have made room in the Python tool's lists.
-    taken.into_iter().for_each(|entry| merged.adopt(entry));
+    taken.into_iter().for_each(|entry| batch.adopt(entry));
+    drop(batch);
 
     let keys = stores.ours.root.items.iter().chain(&stores.theirs.root.items).map(|item| item.key.as_str());
     for key in keys.filter(|key| key.parse::<List>().is_err()).collect::<BTreeSet<_>>() {
@@ -166,14 +124,14 @@ fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: Side) -> 
             merged.set_section(key, value.unwrap_or_default());
         }
     }
-    (merged.root.text(), conflicts)
+    (merged.root.to_string(), conflicts)
 }
 
 fn by_key(store: &Store) -> BTreeMap<Key<'_>, &Entry> {
     store.entries().filter_map(|entry| Some((entry.key()?, &**entry))).collect()
 }
 
-/// Reformatting is no change.
+/// Entries that differ only in formatting count as the same.
 fn same_entry(a: &Option<&Entry>, b: &Option<&Entry>) -> bool {
     let value = |entry: &Option<&Entry>| serde_json::from_str::<Value>(&(*entry)?.text).ok();
     a.map(|entry| &entry.text) == b.map(|entry| &entry.text) || value(a) == value(b)

@@ -6,7 +6,7 @@
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-/// Goes before every change to the disk.
+/// Call before every change to the disk, so that a test can stop there.
 pub fn step() -> io::Result<()> {
     static TAKEN: AtomicUsize = AtomicUsize::new(0);
     if !cfg!(debug_assertions) {

@@ -20,9 +20,9 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Recovery, TransactionError, fault, target};
-use crate::store::Change;
-use crate::store::plan::current;
+use super::error::TransactionError;
+use super::{fault, target};
+use crate::store::plan::{Change, current};
 use crate::sys::git::Git;
 use crate::sys::{json, text};
 
@@ -51,6 +51,12 @@ struct Step {
     target: PathBuf,
     staged: PathBuf,
     kept: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recovery {
+    RolledBack,
+    Finished,
 }
 
 pub struct Journal {
@@ -190,7 +196,7 @@ impl Journal {
             step.prepare(change).map_err(TransactionError::writing(&step.target))
         })?;
         target::sync_folder(&self.folder);
-        // As late as can be, since an editor takes no lock.
+        // Files are compared with the plan just before the renames, since an editor takes no lock.
         self.steps.par_iter().zip(changes).try_for_each(|(step, change)| {
             let unchanged = is_file(&step.staged) && current(&step.target)? == change.before;
             if unchanged { Ok(()) } else { Err(TransactionError::Stale(step.target.clone())) }
@@ -282,7 +288,7 @@ fn stuck(path: &Path, journal: &Path, cause: &str) -> TransactionError {
     TransactionError::Stuck { path: path.to_owned(), cause: cause.to_owned(), journal: journal.to_owned() }
 }
 
-/// A link does not count.
+/// Whether `path` is a real file, and not a link to one.
 fn is_file(path: &Path) -> bool {
     fs::symlink_metadata(path).is_ok_and(|metadata| metadata.is_file())
 }

@@ -3,51 +3,24 @@
 //! `begin` takes the lock and deals with whatever a killed run left. `commit` checks every file
 //! against its plan, then hands over to the `journal`, which says how a change survives a kill.
 
+mod error;
 mod fault;
 mod journal;
 mod lock;
 mod target;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::{fmt, fs, io};
+use std::{fmt, fs};
 
-pub use self::lock::Lock;
-
-use self::journal::Journal;
-use super::{Change, Plan};
+use self::journal::{Journal, Recovery};
+use super::plan::{Change, Plan};
 use crate::model::{Facts, Finding};
 use crate::store::rules::INTERRUPTED_CHANGE;
-use crate::sys::{ReadError, limits, text};
+use crate::sys::{limits, text};
 
-#[derive(Debug, thiserror::Error)]
-pub enum TransactionError {
-    #[error("{}: another skillvet has been at work here for a minute; let it finish, then try again", .0.display())]
-    Busy(PathBuf),
-    #[error("{}: changed since it was read, so nothing was written; try again on the new text", .0.display())]
-    Stale(PathBuf),
-    #[error("{}: read-only, so nothing was written; make it writable, then try again", .0.display())]
-    ReadOnly(PathBuf),
-    #[error("{}: leads out of the repository or into .git, so nothing was written; put a real file there", .0.display())]
-    Outside(PathBuf),
-    #[error("{}: would get two different edits through links to it, so nothing was written; make one of them a copy", .0.display())]
-    Twice(PathBuf),
-    #[error("{}: would grow past the limit of {} MiB and could not be read again, so nothing was written; take out what is no longer needed", .0.display(), limits::JSON_BYTES >> 20)]
-    TooLarge(PathBuf),
-    #[error("{}: could not be written: {cause}; nothing was changed, so put that right and try again", path.display())]
-    Write { path: PathBuf, cause: io::Error },
-    #[error("an interrupted change can be neither finished nor rolled back, as {} {cause}; compare the files with the copies in {}, then delete that folder", path.display(), journal.display())]
-    Stuck { path: PathBuf, cause: String, journal: PathBuf },
-    #[error(transparent)]
-    Read(#[from] ReadError),
-}
-
-impl TransactionError {
-    fn writing(path: &Path) -> impl Fn(io::Error) -> TransactionError {
-        move |cause| TransactionError::Write { path: path.to_owned(), cause }
-    }
-}
-
+pub use self::error::TransactionError;
+pub use self::lock::Lock;
 /// Keeps every other skillvet from writing under one root, until dropped.
 #[derive(Debug)]
 pub struct Transaction {
@@ -84,6 +57,7 @@ impl Transaction {
     /// elsewhere is taken as the user's own choice, so never build one from audited text.
     pub fn commit(&self, plan: &Plan) -> Result<(), TransactionError> {
         let mut writes: Vec<(PathBuf, &Change)> = Vec::new();
+        let mut by_target = HashMap::new();
         for change in plan.changes.iter().filter(|change| change.before != change.after) {
             let path = change.path.strip_prefix(&self.named).unwrap_or(&change.path);
             let target = target::resolve(&self.root, path)?;
@@ -91,8 +65,8 @@ impl Transaction {
             if change.after.as_ref().is_some_and(|bytes| bytes.len() as u64 > limits::JSON_BYTES) {
                 return Err(TransactionError::TooLarge(target));
             }
-            match writes.iter().find(|(earlier, _)| *earlier == target) {
-                Some((_, same)) if (&same.before, &same.after) == (&change.before, &change.after) => {}
+            match by_target.insert(target.clone(), change) {
+                Some(same) if (&same.before, &same.after) == (&change.before, &change.after) => {}
                 Some(_) => return Err(TransactionError::Twice(target)),
                 None => writes.push((target, change)),
             }
@@ -146,12 +120,6 @@ impl fmt::Display for Interrupted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a change to {} was interrupted; `skillvet generate` clears that up", self.names())
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Recovery {
-    RolledBack,
-    Finished,
 }
 
 /// What became of an interrupted change. Whoever gets one has to tell the user.

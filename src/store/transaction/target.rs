@@ -4,7 +4,7 @@ use std::fs::{self, File, Metadata};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use super::TransactionError;
+use super::error::TransactionError;
 
 /// `path`, taken from `root`, with its links followed. The file and its folders need not exist.
 pub fn resolve(root: &Path, path: &Path) -> Result<PathBuf, TransactionError> {

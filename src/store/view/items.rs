@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::page::{CAVEAT, Item, Page};
 use super::region::unix_lines;
 use crate::model::{Acceptance, ComponentId, Dismissal, Kind, Row, markdown};
-use crate::store::Store;
-use crate::store::entry::{Entry, Record};
+use crate::store::entry::Entry;
+use crate::store::record::Record;
+use crate::store::rulings::Store;
 use crate::sys::text;
 
 const OUR_CAVEAT: &str = "Claude Code drops descriptions when the skill listing is over budget, so the model may never read this row's phrase.";

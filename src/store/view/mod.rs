@@ -3,27 +3,19 @@
 //! `region` finds the markers, `page` is the layout between them, and `items` words each ruling.
 
 mod items;
-mod merge;
-mod page;
-mod region;
+pub(super) mod page;
+pub(super) mod region;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-pub(super) use self::page::Page;
-pub(super) use self::region::Region;
+use self::page::Page;
+use self::region::Region;
+use super::file;
+use super::plan::{Change, current};
+use super::rulings::Store;
+use crate::sys::text_file;
 
-use super::plan::current;
-use super::{Change, Store, file};
-use crate::sys::{ReadError, text_file};
-
-#[derive(Debug, thiserror::Error)]
-pub enum ViewError {
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error("{}: {fault}; it needs `{}` and then `{}`, once each", path.display(), region::START, region::END)]
-    Markers { path: PathBuf, line: usize, fault: &'static str },
-}
-
+pub use self::region::ViewError;
 /// The change that brings the view at `path` in line with `store`. In sync, its two sides are equal.
 pub fn refresh(store: &Store, path: &Path) -> Result<Change, ViewError> {
     let before = current(path)?;

@@ -1,16 +1,24 @@
 //! The part of a view that is generated.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::ViewError;
 use crate::store::layout::{line_breaks, newline_of};
+use crate::sys::ReadError;
 
 pub const START: &str = "<!-- native-surfaces:start -->";
 pub const END: &str = "<!-- native-surfaces:end -->";
 /// The long start marker goes on to name a script, whose path has changed over time.
 const LONG_START: &str = "<!-- BEGIN GENERATED: native-surfaces.";
 const LONG_END: &str = "<!-- END GENERATED: native-surfaces -->";
+
+#[derive(Debug, thiserror::Error)]
+pub enum ViewError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{}: {fault}; it needs `{START}` and then `{END}`, once each", path.display())]
+    Markers { path: PathBuf, line: usize, fault: &'static str },
+}
 
 pub fn new_file() -> String {
     format!(
@@ -23,10 +31,10 @@ pub fn new_file() -> String {
 }
 
 pub struct Region<'a> {
-    /// Through the start marker.
+    /// The text up to and including the start marker.
     head: &'a str,
     block: &'a str,
-    /// From the end marker on.
+    /// The end marker and all after it.
     tail: &'a str,
 }
 

@@ -24,11 +24,8 @@ impl Confirm {
         verb: &str,
         agreed: impl FnOnce(&mut Context) -> Result<()> + 'static,
     ) -> Confirm {
-        Confirm {
-            pager: Pager::notice(Tone::Heading.of(title), doc),
-            verb: verb.to_owned(),
-            agreed: Some(Box::new(agreed)),
-        }
+        let review = Confirm::review(title, doc, verb, agreed);
+        Confirm { pager: review.pager.boxed(), ..review }
     }
 
     /// The same on the whole screen, for a diff.
@@ -55,7 +52,7 @@ impl Dialog for Confirm {
         }
     }
 
-    fn draw(&self, frame: &mut Frame, area: Rect, cx: &Context) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         self.pager.draw_with(Tone::Dim.of("nothing is done yet"), frame, area, cx);
     }
 

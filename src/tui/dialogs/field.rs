@@ -7,6 +7,8 @@ use color_eyre::eyre::eyre;
 use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::Rect;
+use rustc_hash::FxHashSet;
+use strum::{Display, IntoStaticStr};
 
 use crate::model::{Phrase, Tone};
 use crate::tui::keymap::Key;
@@ -15,6 +17,43 @@ use crate::tui::widgets::Editor;
 
 type Check = Box<dyn Fn(&str) -> Result<(), String>>;
 
+/// What a field asks for. A draft is saved under these labels, so a new label drops old drafts.
+#[derive(Clone, Copy, PartialEq, Eq, Display, IntoStaticStr)]
+pub enum FieldId {
+    Reason,
+    Trigger,
+    Integration,
+    Evidence,
+    Markers,
+    Observed,
+    Name,
+    Message,
+    #[strum(to_string = "Theirs is for")]
+    Theirs,
+    #[strum(to_string = "Ours is for")]
+    Ours,
+    #[strum(to_string = "Theirs writes")]
+    Writes,
+    #[strum(to_string = "Read at commit")]
+    Commit,
+    #[strum(to_string = "Observed on")]
+    ObservedOn,
+    #[strum(to_string = "Verified on")]
+    VerifiedOn,
+    #[strum(to_string = "Budget caveat")]
+    Caveat,
+    #[strum(to_string = "Docs page")]
+    Page,
+    #[strum(to_string = "Words to find")]
+    Words,
+}
+
+impl FieldId {
+    pub(super) fn label(self) -> &'static str {
+        self.into()
+    }
+}
+
 pub(super) enum Control {
     Text(Box<Editor>),
     /// Each option with its meaning, and which one is chosen.
@@ -22,7 +61,7 @@ pub(super) enum Control {
 }
 
 pub struct Field {
-    pub(super) label: &'static str,
+    pub(super) id: FieldId,
     pub(super) control: Control,
     pub(super) initial: String,
     /// Earlier texts, the likeliest first.
@@ -36,20 +75,19 @@ pub struct Field {
 }
 
 impl Field {
-    /// `label` is also the name that `Values` knows it by.
-    pub fn text(label: &'static str, initial: &str) -> Field {
-        Field::new(label, Control::Text(Box::new(Editor::new(initial))))
+    pub fn text(id: FieldId, initial: &str) -> Field {
+        Field::new(id, Control::Text(Box::new(Editor::new(initial))))
     }
 
     /// One of `options`, each with its meaning. Starts on `initial`, else on the first.
-    pub fn options(label: &'static str, options: Vec<(String, String)>, initial: &str) -> Field {
+    pub fn options(id: FieldId, options: Vec<(String, String)>, initial: &str) -> Field {
         let chosen = options.iter().position(|(name, _)| name == initial).unwrap_or(0);
-        Field::new(label, Control::Options(options, chosen))
+        Field::new(id, Control::Options(options, chosen))
     }
 
-    fn new(label: &'static str, control: Control) -> Field {
+    fn new(id: FieldId, control: Control) -> Field {
         let (initial, earlier, hint, checks) = Default::default();
-        let field = Field { label, control, initial, earlier, tall: false, multiline: false, hint, checks };
+        let field = Field { id, control, initial, earlier, tall: false, multiline: false, hint, checks };
         Field { initial: field.value(), ..field }
     }
 
@@ -84,7 +122,7 @@ impl Field {
     }
 
     pub fn required(self) -> Field {
-        let objection = format!("{} cannot be blank.", self.label);
+        let objection = format!("{} cannot be blank.", self.id);
         self.check(move |text| if text.is_empty() { Err(objection.clone()) } else { Ok(()) })
     }
 
@@ -142,8 +180,8 @@ impl Field {
         }
     }
 
-    pub(super) fn draw(&self, frame: &mut Frame, area: Rect, focused: bool, theme: &Theme) {
-        match &self.control {
+    pub(super) fn draw(&mut self, frame: &mut Frame, area: Rect, focused: bool, theme: &Theme) {
+        match &mut self.control {
             Control::Text(editor) => {
                 if editor.text().is_empty() {
                     Tone::Dim.of(&self.hint).draw(frame, area, theme);
@@ -166,20 +204,29 @@ impl Field {
     }
 }
 
-/// What a form holds, by label, trimmed.
-pub struct Values(pub(super) Vec<(&'static str, String)>);
+/// What a form holds, trimmed.
+pub struct Values(pub(super) Vec<(FieldId, String)>);
 
 impl Values {
     /// Empty for a field that the form does not have.
-    pub fn text(&self, label: &str) -> &str {
-        self.0.iter().find(|(name, _)| *name == label).map_or("", |(_, value)| value.trim())
+    pub fn text(&self, id: FieldId) -> &str {
+        self.0.iter().find(|(field, _)| *field == id).map_or("", |(_, value)| value.trim())
     }
 
-    pub fn optional(&self, label: &str) -> Option<String> {
-        Some(self.text(label).to_owned()).filter(|text| !text.is_empty())
+    pub fn optional(&self, id: FieldId) -> Option<String> {
+        Some(self.text(id).to_owned()).filter(|text| !text.is_empty())
     }
 
-    pub fn parsed<T: FromStr>(&self, label: &str) -> Result<T> {
-        self.text(label).parse().map_err(|_| eyre!("`{}` is not a value for {label}", self.text(label)))
+    pub fn parsed<T: FromStr>(&self, id: FieldId) -> Result<T> {
+        self.text(id).parse().map_err(|_| eyre!("`{}` is not a value for {id}", self.text(id)))
     }
+}
+
+/// Texts to recall, each once, the one with the greatest key first.
+pub fn recent<'a, K: Ord>(texts: impl Iterator<Item = (K, &'a String)>) -> Vec<String> {
+    const MOST: usize = 200;
+    let mut texts: Vec<_> = texts.collect();
+    texts.sort_by(|a, b| b.0.cmp(&a.0));
+    let mut seen = FxHashSet::default();
+    texts.into_iter().map(|(_, text)| text).filter(|&text| seen.insert(text)).take(MOST).cloned().collect()
 }

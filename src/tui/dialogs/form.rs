@@ -1,14 +1,12 @@
 //! Fields to fill in, below whatever they are about.
 
-use std::cell::RefCell;
-
 use color_eyre::Result;
 use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::field::Control;
-use super::{Dialog, Field, Flow, Values, picker};
+use super::{Dialog, Field, Flow, Handler, Values, picker};
 use crate::model::{Doc, Phrase, Tone};
 use crate::tui::action::Action;
 use crate::tui::context::{Context, Request};
@@ -31,8 +29,6 @@ const TALL_LINES: usize = 3;
 /// The fewest lines, with its border, in which the subject is worth showing.
 const SUBJECT_LINES: usize = 4;
 
-type Submitted = Box<dyn FnMut(&Values, &mut Context) -> Result<()>>;
-
 pub struct Form {
     title: Phrase,
     subject: Doc,
@@ -46,8 +42,8 @@ pub struct Form {
     recall: Option<Chooser<String>>,
     /// The name that its draft is kept under.
     draft: Option<String>,
-    submitted: Submitted,
-    places: RefCell<Vec<Rect>>,
+    submitted: Handler<Values>,
+    places: Vec<Rect>,
 }
 
 impl Form {
@@ -69,7 +65,7 @@ impl Form {
             recall: None,
             draft: None,
             submitted: Box::new(submitted),
-            places: RefCell::default(),
+            places: Vec::new(),
         }
     }
 
@@ -92,14 +88,14 @@ impl Form {
     pub fn drafted(mut self, name: String, cx: &Context) -> Form {
         let draft = cx.drafts.get(&name);
         for field in &mut self.fields {
-            draft.get(field.label).into_iter().for_each(|value| field.set(value));
+            draft.get(field.id.label()).into_iter().for_each(|value| field.set(value));
         }
         Form { draft: Some(name), ..self }
     }
 
     fn keep_draft(&mut self, cx: &mut Context) {
         let changed = self.fields.iter().filter(|field| field.value() != field.initial);
-        let draft: Draft = changed.map(|field| (field.label.to_owned(), field.value())).collect();
+        let draft: Draft = changed.map(|field| (field.id.label().to_owned(), field.value())).collect();
         if let Some(Err(cause)) = self.draft.as_ref().map(|name| cx.drafts.put(name, &draft)) {
             let folder = cx.workspace.settings.folders.data.display();
             cx.say(Tone::Caution.of(format_args!("No draft is being kept: {cause} in {folder}")));
@@ -121,7 +117,7 @@ impl Form {
             }
             Some(Action::Recall) => {
                 let choices = field.earlier.iter().map(|text| Choice::new(text, text.clone()).about(text));
-                self.recall = Some(Chooser::new(format!("Recall: {}", field.label), choices.collect()));
+                self.recall = Some(Chooser::new(format!("Recall: {}", field.id), choices.collect()));
             }
             Some(_) if matches!(field.control, Control::Text(_)) => {
                 cx.request(Request::EditText(field.value()))
@@ -145,7 +141,7 @@ impl Form {
             (self.focus, self.objection) = (index, Some(objection));
             return Flow::Stay;
         }
-        let values = Values(self.fields.iter().map(|field| (field.label, field.value())).collect());
+        let values = Values(self.fields.iter().map(|field| (field.id, field.value())).collect());
         self.objection = (self.submitted)(&values, cx).err().map(|error| format!("{error:#}"));
         if self.objection.is_some() { Flow::Stay } else { Flow::after_callback(cx) }
     }
@@ -168,31 +164,31 @@ impl Form {
         heights
     }
 
-    fn draw_fields(&self, frame: &mut Frame, inside: Rect, heights: &[usize], gap: u16, cx: &Context) {
+    fn draw_fields(&mut self, frame: &mut Frame, inside: Rect, heights: &[usize], gap: u16, cx: &Context) {
         // On a very small terminal, the fields above the focused one scroll away.
         let first = (self.focus + 1).saturating_sub(inside.height.into());
         let mut places = vec![Rect::default(); first];
-        let mut y = inside.y;
-        for (index, (field, &height)) in self.fields.iter().zip(heights).enumerate().skip(first) {
+        let (mut y, label_cells) = (inside.y, self.label_cells());
+        for (index, (field, &height)) in self.fields.iter_mut().zip(heights).enumerate().skip(first) {
             let row = Rect { y, height: height as u16, ..inside }.intersection(inside);
             let [label, control] =
-                Layout::horizontal([Constraint::Length(self.label_cells()), Constraint::Fill(1)]).areas(row);
+                Layout::horizontal([Constraint::Length(label_cells), Constraint::Fill(1)]).areas(row);
             let focused = index == self.focus;
             let name = if focused {
-                Tone::Key.of(format_args!("› {}", field.label))
+                Tone::Key.of(format_args!("› {}", field.id))
             } else {
-                format!("  {}", field.label).into()
+                format!("  {}", field.id).into()
             };
             name.draw(frame, label, &cx.theme);
             field.draw(frame, control, focused && self.recall.is_none(), &cx.theme);
             places.push(row);
             y += height as u16 + gap;
         }
-        self.places.replace(places);
+        self.places = places;
     }
 
     fn label_cells(&self) -> u16 {
-        self.fields.iter().map(|field| field.label.len() + 4).max().unwrap_or(0) as u16
+        self.fields.iter().map(|field| field.id.label().len() + 4).max().unwrap_or(0) as u16
     }
 }
 
@@ -213,8 +209,7 @@ impl Dialog for Form {
                 self.objection = None;
             }
             (None, Input::Click(at)) => {
-                self.focus =
-                    self.places.borrow().iter().position(|place| place.contains(*at)).unwrap_or(self.focus);
+                self.focus = self.places.iter().position(|place| place.contains(*at)).unwrap_or(self.focus);
                 if let Control::Text(editor) = &mut self.fields[self.focus].control {
                     editor.click(*at);
                 }
@@ -226,7 +221,7 @@ impl Dialog for Form {
         Ok(flow)
     }
 
-    fn draw(&self, frame: &mut Frame, area: Rect, cx: &Context) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         let outer = if self.covers() { area } else { centred(area, BOX_WIDTH, usize::MAX) };
         let inside = Panel::inside(outer);
         let mut objection = Doc::new();
@@ -259,7 +254,7 @@ impl Dialog for Form {
             Layout::vertical([Constraint::Fill(1), Constraint::Length(objection.len() as u16)]).areas(inside);
         self.draw_fields(frame, fields, &heights, airy.into(), cx);
         Phrase::draw_all(&objection, frame, last, &cx.theme);
-        if let Some(recall) = &self.recall {
+        if let Some(recall) = &mut self.recall {
             frame.buffer_mut().set_style(area, cx.theme.style(Tone::Dim));
             recall.draw(frame, area, &cx.theme);
         }

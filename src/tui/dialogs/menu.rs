@@ -4,7 +4,7 @@ use color_eyre::Result;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::{Dialog, Flow};
+use super::{Dialog, Flow, Handler};
 use crate::model::{Doc, Phrase, Tone};
 use crate::sys::text;
 use crate::tui::action::Action;
@@ -35,14 +35,12 @@ impl<T> Item for Shortcut<T> {
     }
 }
 
-type Picked<T> = Box<dyn FnMut(&T, &mut Context) -> Result<()>>;
-
 pub struct Menu<T> {
     title: Phrase,
     subject: Doc,
     page: Page,
     options: List<Shortcut<T>>,
-    picked: Picked<T>,
+    picked: Handler<T>,
 }
 
 impl<T> Menu<T> {
@@ -82,7 +80,7 @@ impl<T> Dialog for Menu<T> {
         Ok(Flow::Stay)
     }
 
-    fn draw(&self, frame: &mut Frame, area: Rect, cx: &Context) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         let height = (self.options.height() as u16 + 2).min(area.height * 2 / 3);
         let [above, below] = Layout::vertical([Constraint::Fill(1), Constraint::Length(height)]).areas(area);
         let subject = self.subject.lines(Panel::inside(above).width.into());

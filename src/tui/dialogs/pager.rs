@@ -1,7 +1,5 @@
 //! A text to read.
 
-use std::cell::RefCell;
-
 use color_eyre::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
@@ -12,10 +10,9 @@ use crate::sys::{limits, text_file};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::events::Input;
-use crate::tui::widgets::{Page, Panel, centred};
+use crate::tui::widgets::{Page, Panel, WHEEL_LINES, centred};
 
 const NOTICE_WIDTH: u16 = 88;
-const WHEEL_LINES: isize = 3;
 
 /// Lines shown above the one that a finding points at.
 const LEAD_IN: usize = 3;
@@ -25,11 +22,11 @@ pub struct Pager {
     doc: Doc,
     /// A box of the text's own height, not the whole screen.
     boxed: bool,
-    /// What comes before the line to start at.
+    /// The part of `doc` to scroll past at the first frame.
     skipped: Option<Doc>,
-    page: RefCell<Page>,
+    page: Page,
     /// The width that `doc` was last laid out for, and the result: a file may be long.
-    laid_out: RefCell<(u16, Vec<Phrase>)>,
+    laid_out: (u16, Vec<Phrase>),
 }
 
 impl Pager {
@@ -39,7 +36,11 @@ impl Pager {
     }
 
     pub fn notice(title: impl Into<Phrase>, doc: Doc) -> Pager {
-        Pager { boxed: true, ..Pager::new(title, doc) }
+        Pager::new(title, doc).boxed()
+    }
+
+    pub(super) fn boxed(self) -> Pager {
+        Pager { boxed: true, ..self }
     }
 
     /// A file with its line numbers, opened at the line of `place`.
@@ -67,27 +68,27 @@ impl Pager {
         match input {
             Input::Key(key) => match cx.keymap.action(*key, &[others, Action::MOVES].concat())? {
                 action if others.contains(&action) => return Some(action),
-                action => self.page.get_mut().act(action),
+                action => self.page.act(action),
             },
-            Input::Wheel(_, lines) => self.page.get_mut().scroll(lines * WHEEL_LINES),
+            Input::Wheel(_, lines) => self.page.scroll(lines * WHEEL_LINES),
             _ => {}
         }
         None
     }
 
-    pub(super) fn draw_with(&self, footer: Phrase, frame: &mut Frame, area: Rect, cx: &Context) {
+    pub(super) fn draw_with(&mut self, footer: Phrase, frame: &mut Frame, area: Rect, cx: &Context) {
         let outer = if self.boxed { centred(area, NOTICE_WIDTH, usize::MAX) } else { area };
         let width = Panel::inside(outer).width;
-        let mut laid_out = self.laid_out.borrow_mut();
-        if let Some(skipped) = self.skipped.as_ref().filter(|_| laid_out.0 == 0) {
-            self.page.replace(Page::at(skipped.lines(width.into()).len()));
+        let laid_out = &mut self.laid_out;
+        if let Some(skipped) = self.skipped.take() {
+            self.page = Page::at(skipped.lines(width.into()).len());
         }
         if laid_out.0 != width {
             *laid_out = (width, self.doc.lines(width.into()));
         }
         let outer = if self.boxed { centred(area, NOTICE_WIDTH, laid_out.1.len() + 2) } else { area };
         let panel = Panel { footer, ..Panel::focused(self.title.clone()) };
-        self.page.borrow().draw(frame, outer, panel, &laid_out.1, &cx.theme);
+        self.page.draw(frame, outer, panel, &laid_out.1, &cx.theme);
     }
 }
 
@@ -97,7 +98,7 @@ impl Dialog for Pager {
         Ok(self.scroll(input, &closes, cx).map_or(Flow::Stay, |_| Flow::Back))
     }
 
-    fn draw(&self, frame: &mut Frame, area: Rect, cx: &Context) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         self.draw_with(Phrase::default(), frame, area, cx);
     }
 

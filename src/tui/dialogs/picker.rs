@@ -4,17 +4,15 @@ use color_eyre::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{Dialog, Flow};
+use super::{Dialog, Flow, Handler};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::events::Input;
 use crate::tui::widgets::{Choice, Chooser};
 
-type Picked<T> = Box<dyn FnMut(&T, &mut Context) -> Result<()>>;
-
 pub struct Picker<T> {
     chooser: Chooser<T>,
-    picked: Picked<T>,
+    picked: Handler<T>,
 }
 
 impl<T> Picker<T> {
@@ -37,7 +35,7 @@ impl<T> Dialog for Picker<T> {
         }
     }
 
-    fn draw(&self, frame: &mut Frame, area: Rect, cx: &Context) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         self.chooser.draw(frame, area, &cx.theme);
     }
 

@@ -52,14 +52,14 @@ pub fn legend(app: &App, area: Rect) -> Vec<Phrase> {
     lines
 }
 
-pub fn draw(frame: &mut Frame, area: Rect, app: &App) {
+pub fn draw(frame: &mut Frame, area: Rect, app: &mut App) {
     let theme = &app.cx.theme;
     let hint = |action: Action, label: &str| app.cx.key(action) + " " + Tone::Dim.of(label);
     if let Some(dialog) = app.dialogs.last() {
         let hints = dialog.hints().into_iter().map(|(action, label)| hint(action, &label));
         return as_many_as_fit(hints, area.width.into()).draw(frame, area, theme);
     }
-    if let Some(editor) = &app.filter {
+    if let Some(editor) = &mut app.filter {
         let hints = hint(Action::Open, "keep") + GAP + hint(Action::Back, "clear");
         let [slash, field, right] = Layout::horizontal([
             Constraint::Length(1),

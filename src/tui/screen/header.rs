@@ -1,16 +1,14 @@
 //! The top two lines: the tabs, and what is going on.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::UNIX_EPOCH;
 
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use crate::model::{Phrase, Tone};
-use crate::tui::TICK;
 use crate::tui::app::App;
 use crate::tui::tabs::Tab;
-
-const SPINNER: [char; 10] = ['⠋', '⠙', '⠹', '⠸', '⠼', '⠴', '⠦', '⠧', '⠇', '⠏'];
+use crate::tui::watchdog::spinner;
 
 /// Returns where each tab's title went.
 pub fn titles(frame: &mut Frame, area: Rect, app: &App) -> Vec<Rect> {
@@ -43,11 +41,8 @@ pub fn titles(frame: &mut Frame, area: Rect, app: &App) -> Vec<Rect> {
 
 pub fn status(frame: &mut Frame, area: Rect, app: &App) {
     let left = app.cx.message.clone().unwrap_or_else(|| app.tab().summary(&app.cx));
-    let job = app.cx.doing().map(|doing| {
-        let turn =
-            SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() / TICK.as_millis();
-        Tone::Focus.of(SPINNER[turn as usize % SPINNER.len()]) + " " + doing
-    });
+    let now = UNIX_EPOCH.elapsed().unwrap_or_default();
+    let job = app.cx.doing().map(|doing| Tone::Focus.of(spinner(now)) + " " + doing);
     let (job, cells) = (job.unwrap_or_default(), usize::from(area.width));
     left.shortened(" · ", cells.saturating_sub(job.width() + usize::from(!job.is_empty())))
         .spread(job, cells)

@@ -1,4 +1,4 @@
-//! Draws the state of the `App`. Nothing here changes it, beyond noting where things went.
+//! Draws the state of the `App`. Only widgets change here: each notes where it went and how far it scrolled.
 
 mod footer;
 mod header;
@@ -14,17 +14,11 @@ use crate::model::{Phrase, Tone};
 const WIDE: u16 = 120;
 const SMALLEST: (u16, u16) = (40, 12);
 
-#[derive(Default)]
-pub struct Areas {
-    pub titles: Vec<Rect>,
-    pub detail: Rect,
-}
-
-pub fn draw(frame: &mut Frame, app: &App) {
-    let (whole, theme) = (frame.area(), &app.cx.theme);
+pub fn draw(frame: &mut Frame, app: &mut App) {
+    let whole = frame.area();
     if whole.width < SMALLEST.0 || whole.height < SMALLEST.1 {
         let plea = Phrase::from(format!("skillvet needs {}x{} or more", SMALLEST.0, SMALLEST.1));
-        return Phrase::draw_all(&plea.wrapped(whole.width.into()), frame, whole, theme);
+        return Phrase::draw_all(&plea.wrapped(whole.width.into()), frame, whole, &app.cx.theme);
     }
     let [titles, status, body, hints] = Layout::vertical([
         Constraint::Length(1),
@@ -34,22 +28,21 @@ pub fn draw(frame: &mut Frame, app: &App) {
     ])
     .areas(whole);
     let margin = Margin::new(1, 0);
-    app.areas.borrow_mut().titles = header::titles(frame, titles, app);
+    app.areas.titles = header::titles(frame, titles, app);
     header::status(frame, status.inner(margin), app);
 
-    let dialog = app.dialogs.last();
-    if !dialog.is_some_and(|dialog| dialog.covers()) {
+    if !app.dialogs.last().is_some_and(|dialog| dialog.covers()) {
         draw_tab(frame, body, app);
     }
-    if let Some(dialog) = dialog {
-        frame.buffer_mut().set_style(body, theme.style(Tone::Dim));
+    if let Some(dialog) = app.dialogs.last_mut() {
+        frame.buffer_mut().set_style(body, app.cx.theme.style(Tone::Dim));
         dialog.draw(frame, body, &app.cx);
     }
     footer::draw(frame, hints.inner(margin), app);
 }
 
-fn draw_tab(frame: &mut Frame, area: Rect, app: &App) {
-    let (tab, theme) = (app.tab(), &app.cx.theme);
+fn draw_tab(frame: &mut Frame, area: Rect, app: &mut App) {
+    let (tab, theme) = (app.tabs[app.current].as_ref(), &app.cx.theme);
     let legend =
         if app.dialogs.is_empty() { footer::legend(app, area.inner(Margin::new(1, 0))) } else { Vec::new() };
     let [panes, below] =
@@ -72,15 +65,16 @@ fn draw_tab(frame: &mut Frame, area: Rect, app: &App) {
         let query = (!list.query().is_empty()).then(|| Tone::Caution.of(format_args!("/{}", list.query())));
         let title =
             Phrase::join([Tone::Heading.of(tab.title()), tab.caption(), query.unwrap_or_default()], " · ");
-        list.draw(frame, list_area, Panel::focused(title), theme);
+        app.tabs[app.current].list_mut().draw(frame, list_area, Panel::focused(title), theme);
     }
 
-    let filtered_out = list.height() == 0 && !list.query().is_empty();
+    let tab = app.tabs[app.current].as_ref();
+    let filtered_out = tab.list().height() == 0 && !tab.list().query().is_empty();
     let detail = if filtered_out { "Nothing matches the filter.".into() } else { tab.detail(&app.cx) };
     let lines = detail.lines(Panel::inside(detail_area).width.into());
     let title = Tone::Dim.of(tab.place(&app.cx).map(|place| place.to_string()).unwrap_or_default());
     let overflows = lines.len() > Panel::inside(detail_area).height.into();
     let footer = if overflows { tab.gist(&app.cx) } else { Phrase::default() };
     app.detail.draw(frame, detail_area, Panel { footer, ..Panel::new(title) }, &lines, theme);
-    app.areas.borrow_mut().detail = detail_area;
+    app.areas.detail = detail_area;
 }

@@ -15,11 +15,10 @@ use crate::report::collisions::plugins;
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, Form, Pager, Values};
+use crate::tui::dialogs::{Field, FieldId, Form, Pager, Values};
 use crate::tui::tabs::Tab;
 use crate::tui::tabs::findings::{Audit, Audited, Findings};
 
-const NAME: &str = "Name";
 /// A generated fleet can put thousands in one cluster, and the pane is laid out on every frame.
 const MEMBERS_SHOWN: usize = 12;
 const BETWEEN_COMPONENTS: &[Decision] = &[
@@ -117,10 +116,11 @@ fn members(cluster: &Cluster, doc: &mut Doc) {
 }
 
 fn ask_name(subject: Subject) -> Form {
-    let field = Field::text(NAME, "").required().hint("A name to give a skill, or one that you typed");
+    let field =
+        Field::text(FieldId::Name, "").required().hint("A name to give a skill, or one that you typed");
     let answered = move |values: &Values, cx: &mut Context| {
         let natives = Natives { inventory: &cx.workspace.inventory, earlier: None, listed: &[] };
-        let answer = subject.answer(values.text(NAME), natives);
+        let answer = subject.answer(values.text(FieldId::Name), natives);
         cx.open(Pager::notice(Tone::Heading.of(&answer.name), holders(&answer)));
         Ok(())
     };

@@ -13,11 +13,8 @@ use crate::report::findings::tally;
 use crate::store::check_trigger;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, Form};
+use crate::tui::dialogs::{Field, FieldId, Form};
 use crate::tui::widgets::{Browse, Item, List, Row};
-
-const REASON: &str = "Reason";
-const TRIGGER: &str = "Trigger";
 
 /// The value is the tab's options: whenever `act` changes it, the audit runs again.
 pub trait Audit: Clone + PartialEq + Send + 'static {
@@ -97,8 +94,8 @@ impl Entry {
             }
             State::Ruled(ruling) => doc
                 .field("Ruled", Tone::Good.of(ruling.decision) + format!(" on {}", ruling.date))
-                .field(REASON, &ruling.reason)
-                .field(TRIGGER, ruling.trigger.clone().unwrap_or_default()),
+                .field("Reason", &ruling.reason)
+                .field("Trigger", ruling.trigger.clone().unwrap_or_default()),
         };
         doc
     }
@@ -184,7 +181,7 @@ pub fn rule(findings: Vec<Finding>, decision: Decision, ledger: Ledger, subject:
         .flat_map(|store| store.accepted())
         .map(|ruling| (ruling.date.to_string(), &ruling.reason));
     let mut fields = vec![
-        Field::text(REASON, "")
+        Field::text(FieldId::Reason, "")
             .tall()
             .required()
             .hint("Why, for whoever reads this next")
@@ -195,13 +192,16 @@ pub fn rule(findings: Vec<Finding>, decision: Decision, ledger: Ledger, subject:
             if text.is_empty() { Ok(()) } else { check_trigger(text).map_err(|why| why.to_string()) }
         };
         fields.push(
-            Field::text(TRIGGER, "").hint("Optional: the event that should bring this back").check(check),
+            Field::text(FieldId::Trigger, "")
+                .hint("Optional: the event that should bring this back")
+                .check(check),
         );
     }
     let title = Tone::Heading.of(decision) + Tone::Dim.of(format_args!(": {}", offer(decision).meaning));
     let form = Form::new(title, fields, move |values, cx| {
-        let (reason, today) = (values.text(REASON), cx.workspace.settings.today);
-        let acceptance = |finding| Acceptance::of(finding, decision, reason, values.optional(TRIGGER), today);
+        let (reason, today) = (values.text(FieldId::Reason), cx.workspace.settings.today);
+        let acceptance =
+            |finding| Acceptance::of(finding, decision, reason, values.optional(FieldId::Trigger), today);
         let acceptances = findings.iter().map(acceptance).collect();
         cx.propose(Edit::Accept(ledger.clone(), acceptances))
     });

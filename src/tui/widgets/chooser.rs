@@ -90,7 +90,7 @@ impl<T> Chooser<T> {
         None
     }
 
-    pub fn draw(&self, frame: &mut Frame, area: Rect, theme: &Theme) {
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: &Theme) {
         let previews = self.list.items().iter().any(|choice| !choice.about.is_empty());
         let preview_height = if previews { PREVIEW_LINES + 2 } else { 0 };
         let area =

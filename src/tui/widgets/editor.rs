@@ -1,6 +1,5 @@
 //! A text field. `tui-textarea` keeps the text and its history; it cannot wrap, so this draws it.
 
-use std::cell::Cell;
 use std::ops::Range;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
@@ -18,8 +17,9 @@ use crate::tui::theme::Theme;
 #[derive(Default)]
 pub struct Editor {
     area: TextArea<'static>,
-    /// Where it was last drawn and the first line shown, for moves up and down and for clicks.
-    seen: Cell<(Rect, usize)>,
+    /// Where it was last drawn, for moves up and down and for clicks.
+    drawn: Rect,
+    first_shown: usize,
 }
 
 impl Editor {
@@ -79,7 +79,7 @@ impl Editor {
 
     /// Puts the cursor under the pointer, if that is in the field.
     pub fn click(&mut self, at: Position) {
-        let (area, first) = self.seen.get();
+        let (area, first) = (self.drawn, self.first_shown);
         if area.contains(at) {
             self.go(first + usize::from(at.y - area.y), usize::from(at.x - area.x));
         }
@@ -90,14 +90,14 @@ impl Editor {
         lines(&self.text(), width).len()
     }
 
-    pub fn draw(&self, frame: &mut Frame, area: Rect, focused: bool, theme: &Theme) {
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, focused: bool, theme: &Theme) {
         let text = self.text();
         let lines = lines(&text, area.width);
         let (row, column) = place(&text, &lines, self.cursor());
         let height = usize::from(area.height).max(1);
-        let kept = self.seen.get().1.min(lines.len().saturating_sub(height));
+        let kept = self.first_shown.min(lines.len().saturating_sub(height));
         let first = if focused { kept.clamp((row + 1).saturating_sub(height), row) } else { 0 };
-        self.seen.set((area, first));
+        (self.drawn, self.first_shown) = (area, first);
         let shown: Vec<Phrase> =
             lines[first..].iter().take(height).map(|line| text[line.clone()].into()).collect();
         Phrase::draw_all(&shown, frame, area, theme);
@@ -109,7 +109,7 @@ impl Editor {
         }
     }
 
-    /// As a byte of `text`.
+    /// The cursor as a byte offset into `text`.
     fn cursor(&self) -> usize {
         let ((row, column), lines) = (self.area.cursor(), self.area.lines());
         let above: usize = lines[..row].iter().map(|line| line.len() + 1).sum();
@@ -132,13 +132,13 @@ impl Editor {
 
     fn step(&mut self, rows: isize) -> bool {
         let text = self.text();
-        let (row, column) = place(&text, &lines(&text, self.seen.get().0.width), self.cursor());
+        let (row, column) = place(&text, &lines(&text, self.drawn.width), self.cursor());
         row.checked_add_signed(rows).is_some_and(|row| self.go(row, column))
     }
 
     fn go(&mut self, row: usize, column: usize) -> bool {
         let text = self.text();
-        let lines = lines(&text, self.seen.get().0.width);
+        let lines = lines(&text, self.drawn.width);
         let Some(line) = lines.get(row) else { return false };
         let mut shown = &text[line.clone()];
         if lines.get(row + 1).is_some_and(|next| next.start == line.end) {
@@ -150,7 +150,7 @@ impl Editor {
     }
 }
 
-/// The last cell is kept for the cursor.
+/// The wrapped lines of `text`. The last cell of each is kept for the cursor.
 fn lines(text: &str, width: u16) -> Vec<Range<usize>> {
     wrap::lines(text, usize::from(width).saturating_sub(1))
 }

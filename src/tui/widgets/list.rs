@@ -1,6 +1,5 @@
 //! A list with groups, a fuzzy filter and marks. Only the rows in view are ever built.
 
-use std::cell::Cell;
 use std::cmp::Ordering;
 
 use frizbee::{Config, Matcher, Matching};
@@ -48,7 +47,7 @@ pub trait Browse {
     fn selected_key(&self) -> Option<&str>;
     /// The lines that it would take to show everything.
     fn height(&self) -> usize;
-    fn draw(&self, frame: &mut Frame, area: Rect, panel: Panel, theme: &Theme);
+    fn draw(&mut self, frame: &mut Frame, area: Rect, panel: Panel, theme: &Theme);
 }
 
 #[derive(Clone, Copy)]
@@ -71,8 +70,9 @@ pub struct List<T> {
     /// An index of `stops`.
     cursor: usize,
     marks: FxHashSet<usize>,
-    /// Where the rows were last drawn, and the first line shown.
-    seen: Cell<(Rect, usize)>,
+    /// Where the rows were last drawn.
+    drawn: Rect,
+    first_shown: usize,
 }
 
 impl<T: Item> Default for List<T> {
@@ -87,7 +87,8 @@ impl<T: Item> Default for List<T> {
             stops: Vec::new(),
             cursor: 0,
             marks: FxHashSet::default(),
-            seen: Cell::default(),
+            drawn: Rect::default(),
+            first_shown: 0,
         }
     }
 }
@@ -241,8 +242,7 @@ impl<T: Item> Browse for List<T> {
             }
             (Action::MarkAll, _) => self.marks.extend(self.indices().collect::<Vec<_>>()),
             _ => {
-                let (last, page) =
-                    (self.stops.len().saturating_sub(1), self.seen.get().0.height.saturating_sub(1));
+                let (last, page) = (self.stops.len().saturating_sub(1), self.drawn.height.saturating_sub(1));
                 self.cursor = action.moved(self.cursor, last, page.into()).unwrap_or(self.cursor);
             }
         }
@@ -253,7 +253,7 @@ impl<T: Item> Browse for List<T> {
     }
 
     fn click(&mut self, at: Position) {
-        let (area, first) = self.seen.get();
+        let (area, first) = (self.drawn, self.first_shown);
         if area.contains(at) {
             self.cursor =
                 self.stops.binary_search(&(first + usize::from(at.y - area.y))).unwrap_or(self.cursor);
@@ -285,7 +285,7 @@ impl<T: Item> Browse for List<T> {
         self.lines.len()
     }
 
-    fn draw(&self, frame: &mut Frame, area: Rect, mut panel: Panel, theme: &Theme) {
+    fn draw(&mut self, frame: &mut Frame, area: Rect, mut panel: Panel, theme: &Theme) {
         let shown = self.stops.len();
         let notes = [
             (!self.marks.is_empty()).then(|| Tone::Caution.of(format_args!("{} marked", self.marks.len()))),
@@ -301,9 +301,9 @@ impl<T: Item> Browse for List<T> {
         let at = self.stops.get(self.cursor).copied().unwrap_or(0);
         let margin = LOOK_AHEAD.min((height - 1) / 2);
         let first =
-            self.seen.get().1.clamp((at + margin + 1).saturating_sub(height), at.saturating_sub(margin));
+            self.first_shown.clamp((at + margin + 1).saturating_sub(height), at.saturating_sub(margin));
         let first = first.min(self.lines.len().saturating_sub(height));
-        self.seen.set((inside, first));
+        (self.drawn, self.first_shown) = (inside, first);
         let mut lines: Vec<Line> = self.lines[first..].iter().take(height).copied().collect();
         // A group's heading stays in view for as long as its items do.
         let heading = self.lines.iter().take(first + 1).rev().find(|line| matches!(line, Line::Heading(..)));

@@ -13,5 +13,5 @@ pub use chooser::{Choice, Chooser};
 pub use doc::in_full;
 pub use editor::Editor;
 pub use list::{Browse, Item, List, Row};
-pub use page::Page;
+pub use page::{Page, WHEEL_LINES};
 pub use panel::{Panel, centred};

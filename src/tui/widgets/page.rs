@@ -1,7 +1,5 @@
 //! How far a long text is scrolled.
 
-use std::cell::Cell;
-
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
@@ -10,11 +8,15 @@ use crate::model::{Phrase, Tone};
 use crate::tui::action::Action;
 use crate::tui::theme::Theme;
 
+pub const WHEEL_LINES: isize = 3;
+
 #[derive(Default)]
 pub struct Page {
+    /// The first line in view.
     first: usize,
-    /// Lines in view and in all at the last frame, which bound the next move.
-    seen: Cell<(usize, usize)>,
+    /// The greatest `first` and the height at the last frame, which bound the next move.
+    last: usize,
+    height: usize,
 }
 
 impl Page {
@@ -23,31 +25,22 @@ impl Page {
     }
 
     pub fn scroll(&mut self, lines: isize) {
-        self.first = self.first().saturating_add_signed(lines).min(self.last());
+        self.first = self.first.saturating_add_signed(lines).min(self.last);
     }
 
     pub fn act(&mut self, action: Action) {
-        let page = self.seen.get().0.saturating_sub(1);
-        self.first = action.moved(self.first(), self.last(), page).unwrap_or(self.first);
+        self.first = action.moved(self.first, self.last, self.height.saturating_sub(1)).unwrap_or(self.first);
     }
 
-    pub fn draw(&self, frame: &mut Frame, area: Rect, mut panel: Panel, lines: &[Phrase], theme: &Theme) {
-        self.seen.set((Panel::inside(area).height.into(), lines.len()));
-        let below = self.last() - self.first();
-        if below > 0 {
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, mut panel: Panel, lines: &[Phrase], theme: &Theme) {
+        self.height = Panel::inside(area).height.into();
+        self.last = lines.len().saturating_sub(self.height);
+        self.first = self.first.min(self.last);
+        if let below @ 1.. = self.last - self.first {
             panel.note = Phrase::join([panel.note, Tone::Dim.of(format_args!("↓ {below} more"))], " · ");
         }
         let inside = panel.draw(frame, area, theme);
-        Phrase::draw_all(&lines[self.first()..], frame, inside, theme);
-        Panel::scrollbar(frame, area, self.first(), lines.len(), theme);
-    }
-
-    fn first(&self) -> usize {
-        self.first.min(self.last())
-    }
-
-    fn last(&self) -> usize {
-        let (in_view, total) = self.seen.get();
-        total.saturating_sub(in_view)
+        Phrase::draw_all(&lines[self.first..], frame, inside, theme);
+        Panel::scrollbar(frame, area, self.first, lines.len(), theme);
     }
 }

@@ -2,7 +2,8 @@
 
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
-use ratatui::widgets::{Block, BorderType, Clear};
+use ratatui::style::Style;
+use ratatui::widgets::{Block, BorderType, Clear, Scrollbar, ScrollbarState};
 
 use crate::model::{Phrase, Tone};
 use crate::tui::theme::Theme;
@@ -64,15 +65,12 @@ impl Panel {
 
     /// Shows on the right border of the panel at `area` which of `total` lines are in view.
     pub fn scrollbar(frame: &mut Frame, area: Rect, first: usize, total: usize, theme: &Theme) {
-        let track = usize::from(area.height.saturating_sub(2));
-        if total <= track || track == 0 {
-            return;
+        let track = area.inner(Margin::new(0, 1));
+        if let Some(hidden @ 1..) = total.checked_sub(track.height.into()).filter(|_| !track.is_empty()) {
+            let bar = Scrollbar::default().begin_symbol(None).end_symbol(None).track_symbol(None);
+            let bar = bar.thumb_symbol("┃").thumb_style(Style::reset().patch(theme.style(Tone::Focus)));
+            frame.render_stateful_widget(bar, track, &mut ScrollbarState::new(hidden + 1).position(first));
         }
-        let thumb = (track * track / total).max(1);
-        let top = ((track - thumb) * first).div_ceil(total - track).min(track - thumb);
-        let place = Rect::new(area.right().saturating_sub(1), area.y + 1 + top as u16, 1, thumb as u16);
-        frame.render_widget(Clear, place);
-        Phrase::draw_all(&vec![Tone::Focus.of('┃'); thumb], frame, place, theme);
     }
 }
 

@@ -7,11 +7,7 @@ use color_eyre::Result;
 use crate::model::{Doc, Pair, Phrase, Routing, Tone};
 use crate::ops::apply::{self, Application, Request};
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, Form, Picker};
-use crate::tui::widgets::Choice;
-
-const THEIRS: &str = "Theirs is for";
-const OURS: &str = "Ours is for";
+use crate::tui::dialogs::{Field, FieldId, Form};
 
 /// What to do with a request once nothing is left to ask.
 pub type Answered = Rc<dyn Fn(&Request, Application, &mut Context) -> Result<()>>;
@@ -53,17 +49,10 @@ pub fn ask(request: Request, answered: Answered, cx: &mut Context) -> Result<()>
     if application.prepared.edited.is_empty() {
         return answered(&request, application, cx);
     }
-    let places = application.prepared.edited.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
-    let choices = [("Leave their words as they are", false), ("Replace their words", true)];
-    let choices = choices.map(|(label, overwrite)| Choice::new(label, overwrite).about(&places));
-    cx.open(Picker::new(
-        "Someone has edited text that was baked here",
-        choices.into(),
-        move |&overwrite, cx| {
-            let request = Request { overwrite, ..request.clone() };
-            answered(&request, apply::prepare(&cx.workspace, &request)?, cx)
-        },
-    ));
+    cx.ask_to_overwrite(&application.prepared.edited, move |&overwrite, cx| {
+        let request = Request { overwrite, ..request.clone() };
+        answered(&request, apply::prepare(&cx.workspace, &request)?, cx)
+    });
     Ok(())
 }
 
@@ -82,17 +71,20 @@ fn ask_for_split(pair: Pair, request: Request, answered: Answered, cx: &mut Cont
     about.columns(side(Tone::Native.of(&pair.native), theirs), side(Tone::Ours.of(&pair.component), ours));
     about.gap().field("Ruled", format!("{}: {}", row.verdict, row.reason));
 
-    let field = |label, known: &Option<String>, hint| {
-        Field::text(label, known.as_deref().unwrap_or_default()).hint(hint)
-    };
+    let field =
+        |id, known: &Option<String>, hint| Field::text(id, known.as_deref().unwrap_or_default()).hint(hint);
     let fields = vec![
-        field(THEIRS, &row.routing.theirs, "Follows \"prefer it for\""),
-        field(OURS, &row.routing.ours, "Follows \"this skill for\"; left blank, the row is skipped"),
+        field(FieldId::Theirs, &row.routing.theirs, "Follows \"prefer it for\""),
+        field(FieldId::Ours, &row.routing.ours, "Follows \"this skill for\"; left blank, the row is skipped"),
     ];
     let (title, draft) = (Tone::Heading.of("Which job goes to which side?"), format!("split {pair}"));
     let form = Form::new(title, fields, move |values, cx| {
         let mut request = request.clone();
-        let split = Routing { theirs: values.optional(THEIRS), ours: values.optional(OURS), writes: None };
+        let split = Routing {
+            theirs: values.optional(FieldId::Theirs),
+            ours: values.optional(FieldId::Ours),
+            writes: None,
+        };
         request.splits.insert(pair.clone(), split);
         ask(request, Rc::clone(&answered), cx)
     });

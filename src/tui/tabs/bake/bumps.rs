@@ -3,9 +3,8 @@
 use color_eyre::Result;
 
 use crate::model::{Doc, Tone};
-use crate::ops::{Prepared, Workspace, apply};
-use crate::store::Plan;
-use crate::sys::text;
+use crate::ops::Workspace;
+use crate::ops::apply::{self, PluginBump};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::tabs::live::Live;
@@ -41,29 +40,21 @@ impl Bumps {
     pub fn offer(&mut self, cx: &Context) -> impl Fn(&mut Context) -> Result<()> + Clone + use<> {
         let opening = self.opening(cx);
         move |cx| {
-            let names = apply::unreleased(&opening, &cx.workspace);
-            let (mut plan, mut preface) =
-                (Plan::default(), Doc::from("Users receive an edit only when its plugin's version changes."));
-            for plugin in names.iter().filter_map(|name| opening.fleet.plugin(name)) {
-                let baseline = apply::Baseline::of(&opening, plugin);
-                let version = baseline.release(&cx.workspace, &mut plan)?.version;
-                let step = baseline.version().zip(version).map(|(old, new)| format!(" {old} → {new}"));
+            let (prepared, bumps) = apply::release_all(&opening, &cx.workspace)?;
+            if bumps.is_empty() {
+                cx.message
+                    .get_or_insert("No baked text has changed in this sitting without a new version.".into());
+                return Ok(());
+            }
+            let mut preface = Doc::from("Users receive an edit only when its plugin's version changes.");
+            for PluginBump { plugin, versions } in bumps {
+                let step = versions.map(|[old, new]| format!(" {old} → {new}"));
                 preface.bullet(
-                    Tone::Ours.of(&plugin.name)
+                    Tone::Ours.of(plugin)
                         + step.unwrap_or(" has no version; its users follow its commits".to_owned()),
                 );
             }
-            let summary = match &names[..] {
-                [] => {
-                    cx.message.get_or_insert(
-                        "No baked text has changed in this sitting without a new version.".into(),
-                    );
-                    return Ok(());
-                }
-                [one] => format!("Release {one}"),
-                many => format!("Release {}", text::count(many.len(), "plugin")),
-            };
-            cx.review(Prepared::of_plan(summary, plan), preface, |_| Ok(()));
+            cx.review(prepared, preface, |_| Ok(()));
             Ok(())
         }
     }

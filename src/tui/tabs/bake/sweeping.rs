@@ -9,8 +9,7 @@ use crate::model::{Doc, Tone};
 use crate::ops::apply::Request;
 use crate::ops::sweep::{self, Proof, State, Sweep, Unit};
 use crate::ops::{Prepared, Workspace};
-use crate::tui;
-use crate::tui::context::Context;
+use crate::tui::context::{self, Context};
 use crate::tui::dialogs::{Confirm, Picker};
 use crate::tui::widgets::Choice;
 
@@ -64,7 +63,10 @@ fn take(step: Step, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result<()> 
             doc.gap().field("Body", sweep::body_path(&cx.workspace.settings, unit).display().to_string());
             cx.open(Confirm::ask("Open the pull request?", doc, "push it and open it", |cx| {
                 // A hook, a signing key or the remote may want the terminal.
-                cx.request(tui::Request::Outside(Box::new(open_pull_request)));
+                cx.request(context::Request::Outside(
+                    "Opening the pull request",
+                    Box::new(open_pull_request),
+                ));
                 Ok(())
             }));
             Ok(())

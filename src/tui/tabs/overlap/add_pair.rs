@@ -5,10 +5,8 @@ use crate::model::{Class, ComponentId, Doc, Pair, Tone};
 use crate::ops::Edit;
 use crate::sys::text;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, Form, Menu, Picker, Shortcut};
+use crate::tui::dialogs::{Field, FieldId, Form, Menu, Picker, Shortcut};
 use crate::tui::widgets::Choice;
-
-const NAME: &str = "Name";
 
 pub fn ask(cx: &mut Context) {
     let mut surfaces: Vec<_> =
@@ -50,10 +48,10 @@ fn ask_name(cx: &mut Context) {
             Err("Write the name as it is typed: letters, digits and hyphens.".to_owned())
         }
     };
-    let field = Field::text(NAME, "").hint("As the session lists it").check(check);
+    let field = Field::text(FieldId::Name, "").hint("As the session lists it").check(check);
     let form =
         Form::new(Tone::Heading.of("Add a pair: a session-provided name"), vec![field], |values, cx| {
-            let name = values.text(NAME).trim_start_matches('/');
+            let name = values.text(FieldId::Name).trim_start_matches('/');
             let known = cx
                 .workspace
                 .inventory

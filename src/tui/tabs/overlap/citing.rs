@@ -10,21 +10,18 @@ use crate::model::{Pair, Tone};
 use crate::ops::Edit;
 use crate::ops::inventory::{Claim, upstream};
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, Form, Picker};
+use crate::tui::dialogs::{Field, FieldId, Form, Picker};
 use crate::tui::widgets::Choice;
-
-const PAGE: &str = "Docs page";
-const WORDS: &str = "Words to find";
 
 pub fn ask(pair: Pair, cx: &mut Context) {
     let fields = vec![
-        Field::text(PAGE, "commands").required(),
-        Field::text(WORDS, &format!("/{}", pair.native)).required(),
+        Field::text(FieldId::Page, "commands").required(),
+        Field::text(FieldId::Words, &format!("/{}", pair.native)).required(),
     ];
     let title = Tone::Heading.of("Cite the docs for ") + compare::title(&pair);
     let form = Form::new(title, fields, move |values, cx| {
         let (settings, pair) = (Arc::clone(&cx.workspace.settings), pair.clone());
-        let [page, words] = [PAGE, WORDS].map(|label| values.text(label).to_owned());
+        let [page, words] = [FieldId::Page, FieldId::Words].map(|id| values.text(id).to_owned());
         let fetch = move |_: &_| {
             let claim = upstream(&settings, &page, Some(&words))?;
             ensure!(

@@ -7,10 +7,7 @@ use crate::model::{Dismissal, Doc, Pair, Tone};
 use crate::ops::{Dismissing, Edit, STOCK_REASONS};
 use crate::sys::text;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, Form, Menu, Shortcut};
-use crate::tui::tabs::recent;
-
-const REASON: &str = "Reason";
+use crate::tui::dialogs::{Field, FieldId, Form, Menu, Shortcut, recent};
 
 pub fn draft_name(pair: &Pair) -> String {
     format!("dismiss {pair} {}", pair.class)
@@ -52,7 +49,7 @@ pub fn amend(dismissal: Dismissal, cx: &mut Context) {
     let title = Tone::Heading.of("Edit the dismissal of ") + compare::title(&pair);
     let form = Form::new(title, vec![reason_field(&dismissal.reason, cx)], move |values, cx| {
         cx.propose(Edit::AmendDismissal(Box::new(Dismissal {
-            reason: values.text(REASON).to_owned(),
+            reason: values.text(FieldId::Reason).to_owned(),
             ..dismissal.clone()
         })))
     });
@@ -63,14 +60,14 @@ fn write_reason(pairs: Vec<Pair>, cx: &mut Context) {
     let (about, draft) = (subject(&pairs, cx), pairs.first().map(draft_name).unwrap_or_default());
     let title = Tone::Heading.of("dismiss") + Tone::Dim.of(": no overlap");
     let form = Form::new(title, vec![reason_field("", cx)], move |values, cx| {
-        propose(&pairs, values.text(REASON), cx)
+        propose(&pairs, values.text(FieldId::Reason), cx)
     });
     cx.open(form.about(about).drafted(draft, cx));
 }
 
 fn propose(pairs: &[Pair], reason: &str, cx: &mut Context) -> Result<()> {
     let mut preface = if pairs.len() > 1 { compare::listed(pairs) } else { Doc::new() };
-    preface.gap().field(REASON, reason);
+    preface.gap().field("Reason", reason);
     let (pairs, reason) = (pairs.to_vec(), reason.to_owned());
     let edit =
         Edit::Dismiss(Dismissing { pairs: pairs.clone(), reason: reason.clone(), ..Dismissing::default() });
@@ -85,7 +82,11 @@ fn propose(pairs: &[Pair], reason: &str, cx: &mut Context) -> Result<()> {
 
 fn reason_field(initial: &str, cx: &Context) -> Field {
     let earlier = own_reasons(cx).into_iter().chain(STOCK_REASONS.map(str::to_owned)).collect();
-    Field::text(REASON, initial).tall().required().hint("Why these two do different jobs").recall(earlier)
+    Field::text(FieldId::Reason, initial)
+        .tall()
+        .required()
+        .hint("Why these two do different jobs")
+        .recall(earlier)
 }
 
 /// This sitting's first, since the store dates a dismissal only to the day.

@@ -10,22 +10,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
 
 use super::order::{Order, Paired, SharedOrder};
-use super::{add_pair, candidate, compare, dismissing, ruling_form};
+use super::{add_pair, candidate, compare, dismissing, ruling_form, scorer};
 use crate::audit::overlap::{Candidate, Scored};
 use crate::model::{Class, Doc, Pair, Phrase, Place, Scorer, Tone};
-use crate::ops::ranking::model_fetchable;
 use crate::ops::{Queue, Ranking, Workspace};
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
+use crate::tui::pinning;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
 use crate::tui::widgets::{Browse, Item, List, Row};
-use crate::tui::{pinning, ranking};
 
 /// The long tail goes down to this share of the threshold, with no cut for each surface.
 const TAIL: f64 = 2.0 / 3.0;
-/// A longer list takes too long to work out between two frames.
+/// A queue longer than this is worked out again in a job, as that takes more than a frame.
 const LONG: usize = 500;
 const PROGRESS_CELLS: usize = 10;
 
@@ -33,7 +32,7 @@ struct Entry {
     candidate: Candidate,
     lane_heading: Rc<str>,
     order: SharedOrder,
-    /// What this sitting has done with it short of a ruling.
+    /// Whether the pair was skipped or has a draft.
     note: Cell<Option<&'static str>>,
 }
 
@@ -108,6 +107,15 @@ impl QueueTab {
         }
     }
 
+    /// After a reload the list stays until new scores are in, but its positions are of the old reading.
+    fn today(&self, entry: &Entry, cx: &Context) -> Candidate {
+        let mut candidate = entry.candidate.clone();
+        if !cx.ranking.scored().is_some_and(|scored| self.scores.ptr_eq(&Arc::downgrade(scored))) {
+            (candidate.surface, candidate.component) = cx.workspace.resolver().positions(&candidate.pair);
+        }
+        candidate
+    }
+
     /// Takes what was just ruled off a long list, so that the next pair shows before the rest is worked out.
     fn drop_ruled(&mut self, cx: &Context) -> bool {
         let Some(store) = cx.workspace.store.as_ref().filter(|_| self.list.items().len() > LONG) else {
@@ -126,8 +134,7 @@ impl QueueTab {
     fn fill(&mut self, Queue { mut candidates, beyond_top_k }: Queue, scored: &Scored, cx: &Context) {
         let (resolver, store) = (cx.workspace.resolver(), cx.workspace.store.as_ref());
         for pair in &cx.sitting.added {
-            let ruled =
-                store.is_some_and(|store| store.row(pair).is_some() || store.dismissal(pair).is_some());
+            let ruled = store.is_some_and(|store| store.is_ruled(pair));
             let added = Candidate::of(&resolver, scored, pair);
             if !ruled && added.is_open() && candidates.iter().all(|listed| listed.pair != added.pair) {
                 candidates.push(added);
@@ -252,11 +259,11 @@ impl Tab for QueueTab {
     fn detail(&self, cx: &Context) -> Doc {
         self.list
             .selected()
-            .map_or_else(|| self.why_empty(cx), |entry| candidate::detail(&entry.candidate, cx))
+            .map_or_else(|| self.why_empty(cx), |entry| candidate::detail(&self.today(entry, cx), cx))
     }
 
     fn gist(&self, cx: &Context) -> Phrase {
-        self.list.selected().map(|entry| candidate::gist(&entry.candidate, cx)).unwrap_or_default()
+        self.list.selected().map(|entry| candidate::gist(&self.today(entry, cx), cx)).unwrap_or_default()
     }
 
     fn summary(&self, cx: &Context) -> Phrase {
@@ -270,7 +277,7 @@ impl Tab for QueueTab {
             bar + format!(" {} ruled, {open} to go", self.ruled)
         });
         let scorer = cx.ranking.scored().map(|scored| {
-            let offer = scored.scorer == Scorer::Lexical && model_fetchable(&cx.workspace.settings);
+            let offer = scored.scorer == Scorer::Lexical && cx.ranking.model_fetchable;
             Tone::Dim.of(scored.scorer)
                 + if offer {
                     Tone::Dim.of(", ") + cx.key(Action::Model) + Tone::Dim.of(" for semantic")
@@ -310,14 +317,14 @@ impl Tab for QueueTab {
             (Action::Sort, ..) => Order::advance(&self.order, &mut self.list),
             (Action::LongTail, ..) => (self.long_tail, self.made_from) = (!self.long_tail, None),
             (Action::AddPair, ..) => add_pair::ask(cx),
-            (Action::Model, ..) => ranking::switch(cx),
+            (Action::Model, ..) => scorer::switch(cx),
             _ => {}
         }
         Ok(())
     }
 
     fn offers(&self) -> Vec<Offer> {
-        if self.list.selected().is_some() { super::offers() } else { Vec::new() }
+        if self.list.selected().is_some() { ruling_form::offers() } else { Vec::new() }
     }
 
     fn place(&self, cx: &Context) -> Option<Place> {

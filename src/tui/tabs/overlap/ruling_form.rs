@@ -8,23 +8,10 @@ use crate::model::{Class, Doc, Integration, Marker, Pair, Routing, Row, Tone, Ve
 use crate::ops::{Draft, Edit};
 use crate::store::check_trigger;
 use crate::sys::text;
+use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, Form, Values};
-use crate::tui::tabs::recent;
-
-const REASON: &str = "Reason";
-const TRIGGER: &str = "Trigger";
-const INTEGRATION: &str = "Integration";
-const THEIRS: &str = "Theirs is for";
-const OURS: &str = "Ours is for";
-const WRITES: &str = "Theirs writes";
-const COMMIT: &str = "Read at commit";
-const EVIDENCE: &str = "Evidence";
-const MARKERS: &str = "Markers";
-const OBSERVED: &str = "Observed";
-const OBSERVED_ON: &str = "Observed on";
-const VERIFIED_ON: &str = "Verified on";
-const CAVEAT: &str = "Budget caveat";
+use crate::tui::dialogs::{Field, FieldId, Form, Values, recent};
+use crate::tui::tabs::Offer;
 
 pub fn draft_name(pair: &Pair) -> String {
     format!("rule {pair} {}", pair.class)
@@ -48,16 +35,17 @@ pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
     };
     let mut fields = verdict_fields(&start, legal, cx);
     if pair.class == Class::MarketplacePlugin && row.is_none() {
-        fields.push(Field::text(COMMIT, "").hint("The commit of the plugin that you read").required());
+        fields
+            .push(Field::text(FieldId::Commit, "").hint("The commit of the plugin that you read").required());
     }
     let title = Tone::Heading.of(verdict) + Tone::Dim.of(format_args!(": {}", verdict.meaning()));
     let form = Form::new(title, fields, move |values, cx| {
         cx.propose(Edit::Rule(Box::new(Draft {
-            reason: values.text(REASON).to_owned(),
-            trigger: values.text(TRIGGER).to_owned(),
-            integration: Some(values.parsed(INTEGRATION)?),
+            reason: values.text(FieldId::Reason).to_owned(),
+            trigger: values.text(FieldId::Trigger).to_owned(),
+            integration: Some(values.parsed(FieldId::Integration)?),
             routing: routing(values),
-            upstream_commit: values.optional(COMMIT),
+            upstream_commit: values.optional(FieldId::Commit),
             ..start.clone()
         })))
     });
@@ -73,12 +61,14 @@ pub fn amend(row: Row, cx: &mut Context) {
     let markers: Vec<String> = row.native.markers.iter().map(ToString::to_string).collect();
     let caveats = options(&[("no", ""), ("yes", "the listing budget may cut our baked text")]);
     fields.extend([
-        Field::text(EVIDENCE, &evidence_text(&row)).multiline().required(),
-        Field::text(MARKERS, &markers.join(" ")).hint("None").check(|text| parse_markers(text).map(drop)),
-        Field::text(OBSERVED, &row.observation.detail).required(),
-        date_field(OBSERVED_ON, &row.observation.date),
-        date_field(VERIFIED_ON, &row.recheck.verified),
-        Field::options(CAVEAT, caveats, if row.budget_caveat { "yes" } else { "no" }),
+        Field::text(FieldId::Evidence, &evidence_text(&row)).multiline().required(),
+        Field::text(FieldId::Markers, &markers.join(" "))
+            .hint("None")
+            .check(|text| parse_markers(text).map(drop)),
+        Field::text(FieldId::Observed, &row.observation.detail).required(),
+        date_field(FieldId::ObservedOn, &row.observation.date),
+        date_field(FieldId::VerifiedOn, &row.recheck.verified),
+        Field::options(FieldId::Caveat, caveats, if row.budget_caveat { "yes" } else { "no" }),
     ]);
     let title =
         Tone::Heading.of("Edit ") + compare::title(&pair) + Tone::Dim.of(format_args!(" · {}", row.verdict));
@@ -89,27 +79,27 @@ pub fn amend(row: Row, cx: &mut Context) {
 }
 
 fn amended(mut row: Row, values: &Values) -> Result<Row> {
-    if values.text(EVIDENCE) != evidence_text(&row) {
+    if values.text(FieldId::Evidence) != evidence_text(&row) {
         row.evidence = values
-            .text(EVIDENCE)
+            .text(FieldId::Evidence)
             .lines()
             .map(str::trim)
             .filter(|line| !line.is_empty())
             .map(str::to_owned)
             .collect();
     }
-    row.native.markers = parse_markers(values.text(MARKERS)).map_err(color_eyre::Report::msg)?;
+    row.native.markers = parse_markers(values.text(FieldId::Markers)).map_err(color_eyre::Report::msg)?;
     row.native.docs_markers.retain(|marker| row.native.markers.contains(marker));
-    (row.integration, row.routing) = (values.parsed(INTEGRATION)?, routing(values));
-    row.budget_caveat = values.text(CAVEAT) == "yes";
-    for (label, field) in [
-        (REASON, &mut row.reason),
-        (TRIGGER, &mut row.recheck.trigger),
-        (OBSERVED, &mut row.observation.detail),
-        (OBSERVED_ON, &mut row.observation.date),
-        (VERIFIED_ON, &mut row.recheck.verified),
+    (row.integration, row.routing) = (values.parsed(FieldId::Integration)?, routing(values));
+    row.budget_caveat = values.text(FieldId::Caveat) == "yes";
+    for (id, field) in [
+        (FieldId::Reason, &mut row.reason),
+        (FieldId::Trigger, &mut row.recheck.trigger),
+        (FieldId::Observed, &mut row.observation.detail),
+        (FieldId::ObservedOn, &mut row.observation.date),
+        (FieldId::VerifiedOn, &mut row.recheck.verified),
     ] {
-        values.text(label).clone_into(field);
+        values.text(id).clone_into(field);
     }
     Ok(row)
 }
@@ -130,43 +120,48 @@ fn verdict_fields(start: &Draft, legal: &[Integration], cx: &Context) -> Vec<Fie
     let integrations = legal.iter().map(|one| (one.to_string(), one.meaning().to_owned())).collect();
     let answers = options(&[("unknown", ""), ("yes", "it changes files"), ("no", "it only reads")]);
     vec![
-        Field::text(REASON, &start.reason)
+        Field::text(FieldId::Reason, &start.reason)
             .tall()
             .required()
             .hint("Why, for whoever reads this next")
             .recall(recall(|row| Some(&row.reason))),
-        Field::text(TRIGGER, &start.trigger)
+        Field::text(FieldId::Trigger, &start.trigger)
             .hint("An event that anyone can observe, which reopens this")
             .check(|text| check_trigger(text).map_err(|why| why.to_string()))
             .recall(recall(|row| Some(&row.recheck.trigger))),
         Field::options(
-            INTEGRATION,
+            FieldId::Integration,
             integrations,
             &start.integration.map(|one| one.to_string()).unwrap_or_default(),
         ),
-        Field::text(THEIRS, &theirs.unwrap_or_default())
+        Field::text(FieldId::Theirs, &theirs.unwrap_or_default())
             .hint("Optional, as in: a quick look at the open diff")
             .recall(recall(|row| row.routing.theirs.as_ref())),
-        Field::text(OURS, &ours.unwrap_or_default())
+        Field::text(FieldId::Ours, &ours.unwrap_or_default())
             .hint("Optional, as in: a review against our house rules")
             .recall(recall(|row| row.routing.ours.as_ref())),
-        Field::options(WRITES, answers, writes.map_or("unknown", |writes| if writes { "yes" } else { "no" })),
+        Field::options(
+            FieldId::Writes,
+            answers,
+            writes.map_or("unknown", |writes| if writes { "yes" } else { "no" }),
+        ),
     ]
 }
 
 fn routing(values: &Values) -> Routing {
-    let writes =
-        Some(values.text(WRITES)).filter(|&answer| answer != "unknown").map(|answer| answer == "yes");
-    Routing { theirs: values.optional(THEIRS), ours: values.optional(OURS), writes }
+    let writes = Some(values.text(FieldId::Writes))
+        .filter(|&answer| answer != "unknown")
+        .map(|answer| answer == "yes");
+    Routing { theirs: values.optional(FieldId::Theirs), ours: values.optional(FieldId::Ours), writes }
 }
 
 fn options(named: &[(&str, &str)]) -> Vec<(String, String)> {
     named.iter().map(|&(name, meaning)| (name.to_owned(), meaning.to_owned())).collect()
 }
 
-fn date_field(label: &'static str, stored: &str) -> Field {
+fn date_field(id: FieldId, stored: &str) -> Field {
     let kept = stored.to_owned();
-    Field::text(label, stored).check(move |text| {
+    Field::text(id, stored).check(move |text| {
         let fine = text == kept || text.parse::<Date>().is_ok_and(|date| date.to_string() == text);
         if fine { Ok(()) } else { Err("Write the date as YYYY-MM-DD.".to_owned()) }
     })
@@ -179,4 +174,26 @@ fn parse_markers(text: &str) -> Result<Vec<Marker>, String> {
         .filter(|word| !word.is_empty())
         .map(|word| word.parse().map_err(|_| unknown(word)))
         .collect()
+}
+
+/// The verdicts and dismissal, as they stand below the panes.
+pub fn offers() -> Vec<Offer> {
+    let verdict = |action: Action| {
+        let verdict = action.verdict()?;
+        let brief = match verdict {
+            Verdict::PreferNative => "use theirs",
+            Verdict::PreferOurs => "use ours",
+            Verdict::Complementary => "keep both",
+            Verdict::Superseded => "retire ours",
+            Verdict::Defer => "not sure yet",
+        };
+        Some(Offer { action, name: verdict.to_string(), brief, meaning: verdict.meaning() })
+    };
+    let dismiss = Offer {
+        action: Action::Dismiss,
+        name: "dismiss".into(),
+        brief: "no overlap",
+        meaning: "no overlap; they only sound alike",
+    };
+    Action::VERDICTS.into_iter().filter_map(verdict).chain([dismiss]).collect()
 }

@@ -148,17 +148,9 @@ fn edit(pair: &Pair, cx: &mut Context) {
     }
 }
 
-/// A pair that would not come back by itself is seeded, so that it is not forgotten.
 fn reopen(pair: &Pair, cx: &mut Context) -> Result<()> {
     let today = cx.workspace.resolver().current(pair);
-    let mut without = cx.workspace.clone();
-    if let Some(store) = &mut without.store {
-        store.remove_row(pair);
-        store.remove_dismissal(pair);
-    }
-    let detection = cx.ranking.gate().map(|scored| without.detect(scored, without.settings.gate));
-    let returns = detection.is_some_and(|found| found.open().any(|candidate| candidate.pair == today));
-    let edit = if returns { Edit::Delete(vec![pair.clone()]) } else { Edit::Reopen(pair.clone()) };
+    let edit = cx.workspace.reopening(pair, cx.ranking.gate().map(AsRef::as_ref));
     cx.propose_then(edit, Doc::new(), move |cx| {
         cx.add_to_queue(today.clone());
         Ok(())
@@ -296,7 +288,7 @@ impl Tab for RulingsTab {
     }
 
     fn offers(&self) -> Vec<Offer> {
-        let verdicts = super::offers().into_iter().filter(|offer| offer.action.verdict().is_some());
+        let verdicts = ruling_form::offers().into_iter().filter(|offer| offer.action.verdict().is_some());
         let holds = Offer {
             action: Action::Reverify,
             name: "re-verify".into(),

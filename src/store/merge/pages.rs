@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
-use super::page::{Item, Page, field};
+use super::versions::{Side, Versions};
 use crate::model::Class;
-use crate::store::merge::{Side, Versions};
+use crate::store::view::page::{Item, Page, field};
 
 /// Surface, plugin, component, kind, class and path; or a rule and a name.
 type Key<'a> = ([&'a str; 4], Option<Class>, &'a str);
 
 impl<'a> Page<'a> {
-    /// Where both changed one item ours stays: the store has that conflict, and settles it.
+    /// Where both changed one item ours stays: the store has that conflict, and a person resolves it there.
     pub fn merged(pages: Versions<&'a Page<'a>>) -> Page<'a> {
         let lane = |&class| (class, joined(pages.map(|page| page.lane(class)), row_key));
         Page {

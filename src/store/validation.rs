@@ -4,33 +4,16 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::{Entry, Key, List, Record};
+use super::entry::Entry;
+use super::error::StoreError;
+use super::file;
 use super::layout::{self, line_breaks};
-use super::rulings::Member;
+use super::problem::Problem;
+use super::record::{Key, Record};
+use super::rulings::{Member, Store};
 use super::shape::Flaw;
-use super::{Store, StoreError, file};
-use crate::model::{Facts, Finding, Pair, Row};
+use crate::model::{Finding, Pair, Row, Severity};
 use crate::store::rules;
-
-/// A finding, and the ruling to open in order to deal with it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    pub finding: Finding,
-    pub pair: Option<Pair>,
-}
-
-impl Problem {
-    pub(super) fn of(flaw: &Flaw, name: &str, path: &Path, line: usize) -> Problem {
-        let finding = Finding::new(flaw.rule, name, Facts::of([&flaw.field]), &flaw.detail);
-        finding.told_apart_by(&flaw.field).severity(flaw.severity).at(path, line).into()
-    }
-}
-
-impl From<Finding> for Problem {
-    fn from(finding: Finding) -> Problem {
-        Problem { finding, pair: None }
-    }
-}
 
 /// A row and where it is written.
 #[derive(Clone, Copy, Debug)]
@@ -63,7 +46,6 @@ impl PlacedRow<'_> {
 
 #[derive(Clone, Copy, Debug)]
 struct Placed<'a> {
-    list: List,
     index: usize,
     line: usize,
     entry: &'a Entry,
@@ -71,7 +53,7 @@ struct Placed<'a> {
 
 impl Placed<'_> {
     fn name(&self) -> String {
-        format!("{} {} ({})", self.list.noun(), self.index, self.entry.subject)
+        format!("{} {} ({})", self.entry.list.noun(), self.index, self.entry.subject)
     }
 
     fn line_of(&self, field: &str) -> usize {
@@ -86,22 +68,14 @@ impl Placed<'_> {
         Problem { pair: self.pair(), ..Problem::of(flaw, &self.name(), path, self.line_of(&flaw.field)) }
     }
 
-    /// The flaw in being about the same thing as `first`.
+    /// The flaw of an entry that has the same key as the earlier entry `first`.
     fn repeats(&self, first: &Placed) -> Flaw {
-        let (noun, index, line) = (first.list.noun(), first.index, first.line);
-        match self.entry.row().is_some() == first.entry.row().is_some() {
-            true => Flaw::new(
-                &rules::DUPLICATE_RULING,
-                "",
-                format!("It duplicates {noun} {index} at line {line}."),
-            ),
-            false => {
-                let detail = format!(
-                    "The pair has both a verdict and a dismissal; see {noun} {index} at line {line}."
-                );
-                Flaw::new(&rules::RULED_AND_DISMISSED, "", detail)
-            }
-        }
+        let (noun, index, line) = (first.entry.list.noun(), first.index, first.line);
+        let (rule, said) = match self.entry.row().is_some() == first.entry.row().is_some() {
+            true => (&rules::DUPLICATE_RULING, "It duplicates"),
+            false => (&rules::RULED_AND_DISMISSED, "The pair has both a verdict and a dismissal; see"),
+        };
+        Flaw::new(rule, "", format!("{said} {noun} {index} at line {line}."))
     }
 }
 
@@ -127,7 +101,7 @@ impl Store {
     }
 
     pub(super) fn errors(&self) -> Vec<Problem> {
-        file::errors(self.problems_where(|flaw| flaw.severity == crate::model::Severity::Error))
+        file::errors(self.problems_where(|flaw| flaw.severity == Severity::Error))
     }
 
     fn problems_where(&self, wanted: impl Fn(&&Flaw) -> bool) -> Vec<Problem> {
@@ -139,7 +113,7 @@ impl Store {
                 placed.entry.flaws.iter().filter(&wanted).map(|flaw| placed.problem(flaw, self.path())),
             );
             let Some(key) = placed.entry.key() else { continue };
-            let python_key = key.in_python().filter(|_| placed.list.is_shared_with_python());
+            let python_key = key.in_python().filter(|_| placed.entry.list.is_shared_with_python());
             let same_to_python = python_key.and_then(|key| by_python_key.insert(key, placed));
             if let Some(first) = by_key.insert(key, placed).or(same_to_python) {
                 problems.push(placed.problem(&placed.repeats(&first), self.path()));
@@ -152,10 +126,10 @@ impl Store {
         let mut all = Vec::new();
         self.root.walk(1, |member, line| match &member.value {
             Member::Other(text) => line + line_breaks(text),
-            Member::List(list, entries) => {
+            Member::List(entries) => {
                 let start = all.len();
                 entries.walk(line, |item, line| {
-                    all.push(Placed { list: *list, index: all.len() - start, line, entry: &item.value });
+                    all.push(Placed { index: all.len() - start, line, entry: &item.value });
                     line + item.value.line_breaks
                 })
             }

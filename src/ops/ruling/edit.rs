@@ -1,0 +1,59 @@
+//! The changes that a person can ask for.
+
+use super::draft::{Dismissing, Draft};
+use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Project, Row};
+
+/// The pair of an existing ruling is given as the store has it.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Makes whichever of the store, the view and the pin is missing, and sets the backlog if given.
+    Init {
+        backlog: Option<Vec<BacklogEntry>>,
+    },
+    /// A verdict on both sides as they are today. It replaces any ruling on the pair.
+    Rule(Box<Draft>),
+    /// This row in place of the one for its pair. What it was ruled on stays.
+    Amend(Box<Row>),
+    Dismiss(Dismissing),
+    /// This dismissal in place of the one for its pair.
+    AmendDismissal(Box<Dismissal>),
+    /// These rows and dismissals still hold for both sides as they are today.
+    Reverify(Vec<Pair>),
+    /// Removes the rulings and what they baked. A pair that still scores returns to the queue.
+    Delete(Vec<Pair>),
+    /// Removes the ruling and seeds its pair, for one that would not return to the queue by its score.
+    Reopen(Pair),
+    Repoint {
+        pair: Pair,
+        to: ComponentId,
+    },
+    /// Gives up a superseded component: the ruling stays, and the skill may be deleted.
+    Retire(Pair),
+    Seed {
+        pair: Pair,
+        why: Option<String>,
+    },
+    Accept(Ledger, Vec<Acceptance>),
+    /// Removes this acceptance, as the store has it.
+    Unaccept(Ledger, Box<Acceptance>),
+    /// Renders the view again.
+    Regenerate,
+}
+
+/// Which store a ruling on a finding goes to.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Ledger {
+    #[default]
+    Repository,
+    /// For what is installed on this machine, as seen from one project.
+    Private(Project),
+}
+
+impl Edit {
+    pub fn ledger(&self) -> Ledger {
+        match self {
+            Edit::Accept(ledger, _) | Edit::Unaccept(ledger, _) => ledger.clone(),
+            _ => Ledger::Repository,
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The loop: wait for an event, handle it, draw.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use color_eyre::Result;
+use color_eyre::eyre::{WrapErr, eyre};
+
+use super::app::{App, Wanted};
+use super::context::{Context, Request};
+use super::events::{Event, Events, Waited};
+use super::keymap::Keymap;
+use super::terminal::Terminal;
+use super::theme::Theme;
+use super::watchdog::TICK;
+use super::{external, screen, summary};
+use crate::model::Tone;
+use crate::ops::Workspace;
+use crate::store::Lock;
+use crate::sys::process;
+
+/// Text that arrives faster than this shares a frame, so that a Ctrl-C behind a burst of it is soon heard.
+const TYPING_FRAME: Duration = Duration::from_millis(16);
+
+/// Keys typed before the queue is there are meant for it, so they wait for it this long.
+const FIRST_RANKING: Duration = Duration::from_secs(1);
+
+/// Another skillvet usually has the lock for less than this, which is not worth a message.
+const BRIEF_LOCK: Duration = Duration::from_millis(300);
+
+/// Runs the screen until the person leaves it, and returns the summary of their sitting.
+pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
+    let settings = &workspace.settings;
+    let in_config =
+        |cause: &dyn std::error::Error| eyre!("{}: {cause}", settings.folders.config_file().display());
+    let keymap = Keymap::new(&settings.keys).map_err(|cause| in_config(&cause))?;
+    let theme = Theme::new(&settings.theme).map_err(|cause| in_config(&cause))?;
+
+    let mut events = Events::start().wrap_err("could not listen to the terminal")?;
+    let mut app = App::new(Context::new(workspace, keymap, theme, events.sender()), wanted);
+    let ended = Terminal::take().wrap_err("could not set the terminal up").and_then(|mut terminal| {
+        serve(&mut app, &mut terminal, &mut events)
+            .wrap_err("lost the terminal; every ruling made so far is saved")
+    });
+    let summary = ended.map(|()| summary::lines(&app.cx));
+    process::stop_all();
+    summary
+}
+
+fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<()> {
+    let (started, mut listening) = (Instant::now(), false);
+    // When the last frame was drawn, if it showed a text field that had the keys.
+    let mut typing_drawn: Option<Instant> = None;
+    loop {
+        app.refresh();
+        let frame_due_in = typing_drawn
+            .filter(|_| app.takes_text())
+            .and_then(|drawn| TYPING_FRAME.checked_sub(drawn.elapsed()));
+        if frame_due_in.is_none() {
+            terminal.draw(|frame| screen::draw(frame, app))?;
+            typing_drawn = app.takes_text().then(Instant::now);
+        }
+        let busy = app.cx.doing().is_some();
+        listening |= app.cx.ranking.scored().is_some() || started.elapsed() > FIRST_RANKING;
+        if listening {
+            events.listen();
+        }
+        // With no job running, nothing but an event wakes the loop.
+        let event = events.next(frame_due_in.or((busy || !listening).then_some(TICK)));
+        terminal.expect_frame();
+        match event {
+            Event::Input(input) => {
+                if app.needs_lock(&input) && wait_for_lock(app, terminal, events)? == Waited::Quit {
+                    return Ok(());
+                }
+                app.handle(input);
+            }
+            Event::Wake => {}
+            Event::Resumed => terminal.enter()?,
+            Event::Ended => return Ok(()),
+        }
+        match app.cx.take_request() {
+            Some(Request::Quit) => return Ok(()),
+            Some(Request::Suspend) => terminal.suspend()?,
+            Some(Request::Redraw) => terminal.enter()?,
+            Some(Request::Outside(doing, work)) => {
+                let done = terminal.lend(|| {
+                    let _ = writeln!(io::stdout(), "{doing}…");
+                    events.lend(|| work(&mut app.cx))
+                })?;
+                app.report(done);
+            }
+            Some(Request::EditFile(path, line)) => {
+                let edited = terminal.lend(|| events.lend(|| external::edit_file(&path, line)))?;
+                let reloaded = app.cx.reload();
+                app.report(edited.and(reloaded));
+            }
+            Some(Request::EditText(text)) => {
+                app.edited_text(terminal.lend(|| events.lend(|| external::edit_text(&text)))?);
+            }
+            None => {}
+        }
+    }
+}
+
+fn wait_for_lock(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<Waited> {
+    let (repo, started) = (app.cx.workspace.settings.repo.clone(), Instant::now());
+    while Lock::is_taken(&repo) {
+        if started.elapsed() > BRIEF_LOCK {
+            app.cx.say(
+                Tone::Caution
+                    .of("Waiting for another skillvet to finish here. Ctrl-C quits without writing."),
+            );
+            terminal.draw(|frame| screen::draw(frame, app))?;
+            let waited = events.wait_while(|| Lock::is_taken(&repo));
+            terminal.expect_frame();
+            return Ok(waited);
+        }
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    Ok(Waited::Over)
+}

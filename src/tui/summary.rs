@@ -1,0 +1,37 @@
+//! What is printed when the screen closes.
+
+use super::context::Context;
+use crate::model::{Pair, shell};
+use crate::sys::text;
+
+/// Changes past this many are counted, not listed.
+const STEPS_LISTED: usize = 20;
+
+pub fn lines(cx: &Context) -> Vec<String> {
+    let steps: Vec<&str> = cx.history.summaries().collect();
+    let mut lines = vec![match steps.len() {
+        0 => "Nothing was changed.".to_owned(),
+        count => format!("{}:", text::count(count, "change")),
+    }];
+    lines.extend(steps.iter().take(STEPS_LISTED).map(|step| format!("  {step}")));
+    lines.extend((steps.len() > STEPS_LISTED).then(|| format!("  and {} more", steps.len() - STEPS_LISTED)));
+
+    let store = cx.workspace.store.as_ref();
+    let unruled = |pair: &&Pair| store.is_none_or(|store| !store.is_ruled(pair));
+    let uncommitted = cx.history.uncommitted(&cx.workspace);
+    let files = uncommitted.as_ref().map_or(0, |left| left.files.len() + left.in_submodules.len());
+    let left = [
+        (cx.sitting.skipped.iter().filter(unruled).count(), "pair", "skipped, with nothing recorded"),
+        (cx.drafts.count(), "draft", "kept for next time"),
+        (files, "file", "left to commit"),
+    ];
+    let left = left.into_iter().filter(|&(count, ..)| count > 0);
+    lines.extend(left.map(|(count, noun, state)| format!("{} {state}.", text::count(count, noun))));
+    lines.extend(uncommitted.err().map(|error| format!("What is left to commit is not known: {error}")));
+    let bump = |plugin: &String| {
+        let command = shell::command("skillvet apply", plugin, &["--bump"]);
+        format!("Users of {plugin} get this once its version is bumped: {command}")
+    };
+    lines.extend(cx.sitting.unreleased.iter().map(bump));
+    lines
+}

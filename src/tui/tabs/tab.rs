@@ -1,0 +1,72 @@
+//! What the screen asks of a tab.
+
+use color_eyre::Result;
+
+use crate::model::{Doc, Pair, Phrase, Place};
+use crate::tui::action::Action;
+use crate::tui::context::Context;
+use crate::tui::widgets::Browse;
+
+/// A decision whose key stays in view below the panes.
+pub struct Offer {
+    pub action: Action,
+    pub name: String,
+    /// Two or three words, for a small terminal.
+    pub brief: &'static str,
+    pub meaning: &'static str,
+}
+
+pub trait Tab {
+    fn title(&self) -> &'static str;
+
+    fn list(&self) -> &dyn Browse;
+
+    fn list_mut(&mut self) -> &mut dyn Browse;
+
+    /// Runs after every input and job while the tab is shown, so it must be quick when nothing changed.
+    fn refresh(&mut self, cx: &mut Context);
+
+    /// The selected item in full. With an empty list: why it is empty, on the whole screen.
+    fn detail(&self, cx: &Context) -> Doc;
+
+    /// The line above the list: what was read, and the totals.
+    fn summary(&self, cx: &Context) -> Phrase;
+
+    /// What `act` takes, the most used first. Naming `Mark`, `MarkAll` or `Skip` is enough to have them.
+    fn actions(&self) -> Vec<Action>;
+
+    fn act(&mut self, action: Action, cx: &mut Context) -> Result<()>;
+
+    /// Those of `actions` that decide something.
+    fn offers(&self) -> Vec<Offer> {
+        Vec::new()
+    }
+
+    /// The file of the selected item, to read or edit.
+    fn place(&self, _cx: &Context) -> Option<Place> {
+        None
+    }
+
+    /// On the border of the detail when not all of it fits: what should never be out of view.
+    fn gist(&self, _cx: &Context) -> Phrase {
+        Phrase::default()
+    }
+
+    /// Beside the title of the list: its order or view.
+    fn caption(&self) -> Phrase {
+        Phrase::default()
+    }
+
+    /// Beside the tab's name: how much waits there.
+    fn badge(&self, _cx: &Context) -> Option<usize> {
+        None
+    }
+
+    /// Runs in place of `refresh` while another tab is shown, to keep the badge true.
+    fn refresh_hidden(&mut self, _cx: &mut Context) {}
+
+    /// Selects `pair`, if this tab lists it.
+    fn reveal(&mut self, _pair: &Pair, _cx: &mut Context) -> bool {
+        false
+    }
+}
