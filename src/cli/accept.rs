@@ -10,7 +10,7 @@ use crate::model::{Acceptance, Decision, Finding, Rule};
 use crate::ops::check::{Audit, Check};
 use crate::ops::collisions::{self, Collisions, Subject};
 use crate::ops::inventory::Capture;
-use crate::ops::{Edit, Ledger, Workspace, WrongCall, ranking, synergy};
+use crate::ops::{Edit, StoreKind, Workspace, WrongCall, ranking, synergy};
 
 /// Record that a collision, distribution or synergy finding is intended
 ///
@@ -67,14 +67,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut settings = flags::settings(&[&args.repo, &args.native, &args.scorer])?;
     let listed = args.comparison.apply(&mut settings)?;
     let mut workspace = Workspace::open(settings, Capture::Run)?;
-    let (ledger, findings) = look(&args, rule, &workspace, &listed)?;
+    let (store_kind, findings) = look(&args, rule, &workspace, &listed)?;
     let chosen = choose(&args, rule, &findings)?;
     let date = workspace.settings.today;
     let acceptances = chosen
         .iter()
         .map(|finding| Acceptance::of(finding, decision, &args.reason, args.trigger.clone(), date));
 
-    let done = workspace.apply(Edit::Accept(ledger, acceptances.collect()), false)?;
+    let done = workspace.apply(Edit::Accept(store_kind, acceptances.collect()), false)?;
     ruling::account_for(&workspace, &done);
     for finding in chosen {
         output::acknowledge(format_args!("recorded {} {}: {decision}", rule.id, finding.name));
@@ -88,7 +88,7 @@ fn look(
     rule: &Rule,
     workspace: &Workspace,
     listed: &[String],
-) -> Result<(Ledger, Vec<Finding>)> {
+) -> Result<(StoreKind, Vec<Finding>)> {
     let settings = &workspace.settings;
     let of_rule = |findings: Vec<Finding>| {
         findings.into_iter().filter(|finding| finding.rule == rule).collect::<Vec<_>>()
@@ -98,8 +98,8 @@ fn look(
 
     if crate::audit::synergy::rules::ALL.contains(&rule) {
         let locations = (!repository_only).then(|| args.locations.resolve(settings)).transpose()?;
-        let (ledger, findings) = synergy::findings(settings, locations, &ranker()?)?;
-        return Ok((ledger, of_rule(findings)));
+        let (store_kind, findings) = synergy::findings(settings, locations, &ranker()?)?;
+        return Ok((store_kind, of_rule(findings)));
     }
     let mut own = Vec::new();
     if !args.locations.any() {
@@ -127,7 +127,7 @@ fn look(
             || !collision::rules::ALL.contains(&rule)
             || (has_named && workspace.store.is_some())
         {
-            return Ok((Ledger::Repository, own));
+            return Ok((StoreKind::Repository, own));
         }
     }
     let ranker = ranker()?;
@@ -136,9 +136,9 @@ fn look(
     let found = Collisions::run(settings, Subject::installed(&args.locations.resolve(settings)?)?, basis)?;
     let installed = of_rule(found.settled.into_findings());
     Ok(if installed.is_empty() && !own.is_empty() {
-        (Ledger::Repository, own)
+        (StoreKind::Repository, own)
     } else {
-        (found.ledger, installed)
+        (found.store_kind, installed)
     })
 }
 

@@ -8,7 +8,7 @@ use super::output;
 use crate::ops::WrongCall;
 use crate::ops::cautions::Caution;
 use crate::ops::upkeep::{UpkeepError, merge};
-use crate::store::merge::{Outcome, Versions};
+use crate::store::merge::{MergeOutcome, Versions};
 
 /// Merge two branches' stores or views, as a git merge driver
 ///
@@ -51,8 +51,8 @@ pub fn run(args: Args) -> Result<Exit> {
         output::say(Caution::FirstDriver);
     }
     let conflicts = match outcome {
-        Outcome::Joined { conflicts } => conflicts,
-        Outcome::AsText(cause) => {
+        MergeOutcome::Joined { conflicts } => conflicts,
+        MergeOutcome::AsText(cause) => {
             output::say(format_args!("error: {cause}"));
             output::say(format_args!(
                 "{} was merged as plain text, with the changes of both branches; put it right, then run `skillvet generate`",

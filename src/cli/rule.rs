@@ -6,7 +6,7 @@ use super::flags::{self, NativeFlags, RepoFlags};
 use super::output;
 use super::ruling::{self, PairFlags};
 use crate::model::{Integration, Routing, Verdict};
-use crate::ops::{Draft, Edit};
+use crate::ops::{Edit, RulingDraft};
 use crate::report::style;
 
 /// Record a verdict on a pair, as the screen's form does
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let earlier =
         workspace.store.as_ref().and_then(|store| store.row(&workspace.resolver().stored_as(store, &pair)));
     let had = earlier.map(|row| row.routing.clone()).unwrap_or_default();
-    let edit = Edit::Rule(Box::new(Draft {
+    let edit = Edit::Rule(Box::new(RulingDraft {
         pair: pair.clone(),
         verdict: args.verdict,
         reason: args.reason,

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Audience, Ledger, Settings, privacy};
+use super::{Audience, Settings, StoreKind, privacy};
 use crate::audit::Settled;
 use crate::audit::collision::{self, Answer, Audit, Basis, Cluster, Natives};
 use crate::host::claude::drift::Drift;
@@ -37,7 +37,7 @@ pub struct Collisions {
     pub subject: Subject,
     pub settled: Settled,
     /// Where rulings on these findings go.
-    pub ledger: Ledger,
+    pub store_kind: StoreKind,
     pub clusters: Vec<Cluster>,
     /// For each installed plugin.
     pub drift: Vec<Option<Drift>>,
@@ -52,19 +52,19 @@ pub struct Collisions {
 impl Collisions {
     /// Settles the findings by the repository's store or the private one, as fits the subject.
     pub fn run(settings: &Settings, subject: Subject, basis: Basis) -> Result<Collisions, CollisionError> {
-        let (Audit { findings, clusters, drift }, ledger) = match &subject {
+        let (Audit { findings, clusters, drift }, store_kind) = match &subject {
             Subject::Installed(installed) => {
                 let project = privacy::project_of(settings, Some(&installed.locations));
-                (collision::of_installed(installed, basis)?, Ledger::Private(project))
+                (collision::of_installed(installed, basis)?, StoreKind::Private(project))
             }
             Subject::Repository(fleet) => {
                 let mut audit = collision::of_repository(fleet, basis)?;
                 audit.findings.extend(fleet.findings.iter().cloned());
-                (audit, Ledger::Repository)
+                (audit, StoreKind::Repository)
             }
         };
-        let settled = match &ledger {
-            Ledger::Private(project) => {
+        let settled = match &store_kind {
+            StoreKind::Private(project) => {
                 let private = Store::load(&settings.folders.private_store())?;
                 let shared = repository_rulings(settings, &findings);
                 Settled::in_project(
@@ -73,7 +73,7 @@ impl Collisions {
                     project,
                 )
             }
-            Ledger::Repository => {
+            StoreKind::Repository => {
                 let store = Store::load(&settings.store)?;
                 Settled::new(
                     findings,
@@ -86,7 +86,7 @@ impl Collisions {
         Ok(Collisions {
             subject,
             settled,
-            ledger,
+            store_kind,
             clusters,
             drift,
             scorer,

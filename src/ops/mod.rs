@@ -27,7 +27,9 @@ pub use folders::Folders;
 pub use overview::Overview;
 pub use privacy::Audience;
 pub use queue::Queue;
-pub use ruling::{Dismissing, Done, Draft, Edit, EditError, History, Ledger, Prepared, STOCK_REASONS};
+pub use ruling::{
+    Dismissing, Done, Edit, EditError, History, Prepared, RulingDraft, STOCK_REASONS, StoreKind,
+};
 pub use settings::{Flags, Ranking, Settings, SettingsError};
 pub use workspace::{Workspace, WorkspaceError};
 pub use wrong_call::WrongCall;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::inventory::{self, Capture};
-use super::{Ledger, Ranking, Settings, ranking, seeds};
+use super::{Ranking, Settings, StoreKind, ranking, seeds};
 use crate::audit::Settled;
 use crate::audit::overlap::{Cut, Detection, PairResolver, Scored, gate, recheck};
 use crate::model::{Finding, ScorerChoice};
@@ -72,7 +72,7 @@ impl Workspace {
     /// writer at work.
     pub fn beside_the_disk<T>(&self, look: impl FnOnce(&Workspace) -> T) -> Result<T, WorkspaceError> {
         let _no_writer = Lock::for_reading(&self.settings.repo)?;
-        if self.is_current(&Ledger::Repository) {
+        if self.is_current(&StoreKind::Repository) {
             return Ok(look(self));
         }
         Ok(look(&self.reopened(Capture::Never)?))

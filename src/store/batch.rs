@@ -6,11 +6,11 @@ use std::mem::discriminant;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::entry::Entry;
+use super::entry::StoreEntry;
 use super::index::StoreIndex;
-use super::layout::Style;
+use super::layout::JsonStyle;
 use super::python::{self, to_json};
-use super::record::{Key, List, Record};
+use super::record::{EntryKey, StoreList, StoreRecord};
 use super::rulings::{Entries, Store};
 use crate::model::{Acceptance, BacklogEntry, Dismissal, Pair, Row};
 
@@ -20,7 +20,7 @@ const ENTRY_DEPTH: usize = 2;
 pub struct StoreBatch<'a> {
     store: &'a mut Store,
     /// Every entry that has entered or left the index.
-    changed: Vec<Arc<Entry>>,
+    changed: Vec<Arc<StoreEntry>>,
 }
 
 impl Store {
@@ -31,12 +31,12 @@ impl Store {
 
     /// Makes the backlog hold exactly these. Entries that it had keep their text.
     pub fn set_backlog(&mut self, backlog: impl IntoIterator<Item = BacklogEntry>) {
-        let [had, wanted]: [Vec<Record>; 2] = [
-            self.backlog().cloned().map(Record::Backlog).collect(),
-            backlog.into_iter().map(Record::Backlog).collect(),
+        let [had, wanted]: [Vec<StoreRecord>; 2] = [
+            self.backlog().cloned().map(StoreRecord::Backlog).collect(),
+            backlog.into_iter().map(StoreRecord::Backlog).collect(),
         ];
-        let (kept, mut batch) = (wanted.iter().map(Record::key).collect::<BTreeSet<_>>(), self.edit());
-        had.iter().map(Record::key).filter(|key| !kept.contains(key)).for_each(|key| batch.remove(key));
+        let (kept, mut batch) = (wanted.iter().map(StoreRecord::key).collect::<BTreeSet<_>>(), self.edit());
+        had.iter().map(StoreRecord::key).filter(|key| !kept.contains(key)).for_each(|key| batch.remove(key));
         wanted.iter().for_each(|record| batch.put(record.key(), record));
     }
 }
@@ -49,44 +49,44 @@ impl StoreBatch<'_> {
 
     /// As `put_row`, for a row that was about the pair `old`. Its unknown keys move with it.
     pub fn replace_row(&mut self, old: &Pair, row: Row) {
-        self.put(Key::of_pair(old), &Record::Row(Box::new(row)));
+        self.put(EntryKey::of_pair(old), &StoreRecord::Row(Box::new(row)));
     }
 
     /// Adds or updates a dismissal, whose reason may be of any length. The pair's row goes.
     pub fn put_dismissal(&mut self, dismissal: Dismissal) {
-        let record = Record::Dismissal(Box::new(dismissal));
+        let record = StoreRecord::Dismissal(Box::new(dismissal));
         self.put(record.key(), &record);
     }
 
     /// Removes the pair's row or dismissal.
     pub fn remove_ruling(&mut self, pair: &Pair) {
-        self.remove(Key::of_pair(pair));
+        self.remove(EntryKey::of_pair(pair));
     }
 
     /// Adds or updates an acceptance. Its finding leaves the backlog.
     pub fn put_acceptance(&mut self, acceptance: Acceptance) {
-        self.remove(Key::Backlog(&acceptance.rule, &acceptance.name));
-        let record = Record::Acceptance(acceptance);
+        self.remove(EntryKey::Backlog(&acceptance.rule, &acceptance.name));
+        let record = StoreRecord::Acceptance(acceptance);
         self.put(record.key(), &record);
     }
 
     pub fn remove_acceptance(&mut self, acceptance: &Acceptance) {
-        self.remove(Key::of_acceptance(acceptance));
+        self.remove(EntryKey::of_acceptance(acceptance));
     }
 
     /// Takes over an entry of another store, with its text as it is but for line ends.
-    pub(super) fn adopt(&mut self, entry: &Entry) {
+    pub(super) fn adopt(&mut self, entry: &StoreEntry) {
         if let Some(record) = &entry.record {
             self.place(record, self.store.style.with_own_newlines(&entry.text));
         }
     }
 
-    pub(super) fn remove(&mut self, key: Key) {
+    pub(super) fn remove(&mut self, key: EntryKey) {
         self.changed.extend(Arc::make_mut(&mut self.store.index).take(key));
     }
 
     /// Writes `record` over the entry that has the key `old`, keeping what can be kept of its text.
-    fn put(&mut self, old: Key, record: &Record) {
+    fn put(&mut self, old: EntryKey, record: &StoreRecord) {
         let (style, earlier) = (&self.store.style, self.with_key(old).next());
         let text = match earlier.and_then(|entry| Some((&entry.text, entry.record.as_ref()?))) {
             Some((_, had)) if had == record && self.with_key(old).count() == 1 => return,
@@ -100,14 +100,14 @@ impl StoreBatch<'_> {
     }
 
     /// Makes `text`, which says `record`, the one entry with its key.
-    fn place(&mut self, record: &Record, text: String) {
+    fn place(&mut self, record: &StoreRecord, text: String) {
         let key = record.key();
         self.remove(key);
         let key_taken = self.near(key.topic()).iter().any(|other| {
-            matches!(other.list, List::Rows | List::Dismissals | List::Accepted)
+            matches!(other.list, StoreList::Rows | StoreList::Dismissals | StoreList::Accepted)
                 && other.key().is_some_and(|other| other.looks_like(key))
         });
-        let entry = Entry::read(python::list_for(record, key_taken), text);
+        let entry = StoreEntry::read(python::list_for(record, key_taken), text);
         let entry = Arc::new(entry.expect("the text was made here, or has been read once already"));
         Arc::make_mut(&mut self.store.index).insert(&entry);
         self.changed.push(entry);
@@ -123,11 +123,11 @@ impl Deref for StoreBatch<'_> {
 }
 
 /// For each changed key of one list, the entry that the list now has for it.
-type ListEdits<'a> = BTreeMap<Key<'a>, Option<Arc<Entry>>>;
+type ListEdits<'a> = BTreeMap<EntryKey<'a>, Option<Arc<StoreEntry>>>;
 
 impl Drop for StoreBatch<'_> {
     fn drop(&mut self) {
-        let mut by_list: BTreeMap<List, ListEdits> = BTreeMap::new();
+        let mut by_list: BTreeMap<StoreList, ListEdits> = BTreeMap::new();
         for (list, key) in self.changed.iter().filter_map(|entry| Some((entry.list, entry.key()?))) {
             let now = self.store.with_key(key).find(|entry| entry.list == list);
             by_list.entry(list).or_default().insert(key, now.cloned());
@@ -140,7 +140,7 @@ impl Drop for StoreBatch<'_> {
 
 /// An updated entry keeps its place. A new one goes just after the nearest smaller key, which is also
 /// a good place in a list that was never sorted.
-fn apply(edits: ListEdits, entries: &mut Entries, style: &Style) {
+fn apply(edits: ListEdits, entries: &mut Entries, style: &JsonStyle) {
     let mut placed = BTreeSet::new();
     entries.retain(|item| match item.value.key().and_then(|key| edits.get(&key).cloned()) {
         None => true,
@@ -152,7 +152,7 @@ fn apply(edits: ListEdits, entries: &mut Entries, style: &Style) {
     });
     let mut sorted: Vec<_> = entries.values().map(|entry| entry.key()).zip(1..).collect();
     sorted.sort();
-    let with_position = |new: &Arc<Entry>| {
+    let with_position = |new: &Arc<StoreEntry>| {
         let smaller = &sorted[..sorted.partition_point(|&(key, _)| key < new.key())];
         (smaller.last().map_or(0, |&(_, after)| after), "", Arc::clone(new))
     };

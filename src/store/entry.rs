@@ -2,78 +2,84 @@
 
 use std::fmt;
 
-use super::record::{Key, List, Record};
-use super::shape::{self, Flaw};
-use super::tree::Node;
+use super::record::{EntryKey, StoreList, StoreRecord};
+use super::shape::{self, EntryFlaw};
+use super::tree::JsonNode;
 use super::{layout, python, row_rules};
 use crate::model::{Dismissal, Row, Severity};
 use crate::store::rules;
 
 #[derive(Debug)]
-pub struct Entry {
-    pub list: List,
+pub struct StoreEntry {
+    pub list: StoreList,
     pub text: String,
     pub line_breaks: usize,
     /// `None` if it is too malformed to read.
-    pub record: Option<Record>,
+    pub record: Option<StoreRecord>,
     /// For messages: `prune -> garden:prune-branches`, as far as the text says.
     pub subject: String,
     /// A row from before rows had an `integration`.
     pub older: bool,
-    pub flaws: Vec<Flaw>,
+    pub flaws: Vec<EntryFlaw>,
 }
 
-impl Entry {
+impl StoreEntry {
     /// Fails on a repeated key, and on JSON that is nested too deeply.
-    pub fn read(list: List, text: String) -> serde_json::Result<Entry> {
-        let node: Node = serde_json::from_str(&text)?;
-        let is_row = matches!(list, List::Rows | List::ExtendedRows);
+    pub fn read(list: StoreList, text: String) -> serde_json::Result<StoreEntry> {
+        let node: JsonNode = serde_json::from_str(&text)?;
+        let is_row = matches!(list, StoreList::Rows | StoreList::ExtendedRows);
         let older = is_row && node.get("integration").is_none();
         let (shape, record) = match list {
-            List::Rows | List::ExtendedRows => (&shape::ROW, python::read_row(&text, older)),
-            List::Dismissals | List::ExtendedDismissals => {
+            StoreList::Rows | StoreList::ExtendedRows => (&shape::ROW, python::read_row(&text, older)),
+            StoreList::Dismissals | StoreList::ExtendedDismissals => {
                 (&shape::DISMISSAL, python::read_dismissal(&text, &node))
             }
-            List::Accepted | List::ExtendedAccepted => {
-                (&shape::ACCEPTANCE, serde_json::from_str(&text).map(Record::Acceptance))
+            StoreList::Accepted | StoreList::ExtendedAccepted => {
+                (&shape::ACCEPTANCE, serde_json::from_str(&text).map(StoreRecord::Acceptance))
             }
-            List::Backlog => (&shape::BACKLOG_ENTRY, serde_json::from_str(&text).map(Record::Backlog)),
+            StoreList::Backlog => {
+                (&shape::BACKLOG_ENTRY, serde_json::from_str(&text).map(StoreRecord::Backlog))
+            }
         };
         let mut flaws = shape.flaws(&node);
         match &record {
-            Ok(Record::Row(row)) => flaws.extend(row_rules::flaws(row, older)),
-            Ok(Record::Dismissal(dismissal)) => flaws.extend(python::dismissal_flaws(dismissal, &node)),
+            Ok(StoreRecord::Row(row)) => flaws.extend(row_rules::flaws(row, older)),
+            Ok(StoreRecord::Dismissal(dismissal)) => flaws.extend(python::dismissal_flaws(dismissal, &node)),
             Err(error) if flaws.iter().all(|flaw| flaw.severity != Severity::Error) => {
-                flaws.push(Flaw::new(&rules::INVALID_ENTRY, "", format!("It has {error} of the entry.")));
+                flaws.push(EntryFlaw::new(
+                    &rules::INVALID_ENTRY,
+                    "",
+                    format!("It has {error} of the entry."),
+                ));
             }
             _ => {}
         }
         let record = record.ok();
         flaws.extend(record.iter().filter(|_| list.is_shared_with_python()).flat_map(python::record_flaws));
         let (line_breaks, subject) = (layout::line_breaks(&text), subject(&node));
-        Ok(Entry { list, text, line_breaks, record, subject, older, flaws })
+        Ok(StoreEntry { list, text, line_breaks, record, subject, older, flaws })
     }
 
-    pub fn key(&self) -> Option<Key<'_>> {
-        self.record.as_ref().map(Record::key)
+    pub fn key(&self) -> Option<EntryKey<'_>> {
+        self.record.as_ref().map(StoreRecord::key)
     }
 
     pub fn row(&self) -> Option<&Row> {
-        if let Some(Record::Row(row)) = &self.record { Some(row) } else { None }
+        if let Some(StoreRecord::Row(row)) = &self.record { Some(row) } else { None }
     }
 
     pub fn dismissal(&self) -> Option<&Dismissal> {
-        if let Some(Record::Dismissal(dismissal)) = &self.record { Some(dismissal) } else { None }
+        if let Some(StoreRecord::Dismissal(dismissal)) = &self.record { Some(dismissal) } else { None }
     }
 }
 
-impl fmt::Display for Entry {
+impl fmt::Display for StoreEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
 }
 
-pub fn subject(node: &Node) -> String {
+pub fn subject(node: &JsonNode) -> String {
     let part = |path| node.text_at(path).unwrap_or("?");
     match node.text_at("rule") {
         Some(rule) if node.get("native").is_none() => format!("{rule}: {}", part("name")),

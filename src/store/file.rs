@@ -5,18 +5,18 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::error::StoreError;
-use super::layout::{self, Sequence};
+use super::layout::{self, JsonSequence};
 use super::problem::Problem;
-use super::shape::Flaw;
-use super::tree::{self, Node};
+use super::shape::EntryFlaw;
+use super::tree::{self, JsonNode};
 use crate::model::Severity;
 use crate::store::rules::INVALID_STORE;
 use crate::sys::text_file::{self, Cause};
 use crate::sys::{Encoding, ReadError, json};
 
 /// The top level of `text`, cut into members. Their values are valid JSON and not yet read.
-pub fn top_level<'a>(path: &Path, text: &'a str) -> Result<Sequence<&'a str>, StoreError> {
-    let root = Sequence::of_members(text, json::parse(path, text)?);
+pub fn top_level<'a>(path: &Path, text: &'a str) -> Result<JsonSequence<&'a str>, StoreError> {
+    let root = JsonSequence::of_members(text, json::parse(path, text)?);
     if tree::repeated(root.items.iter().map(|item| item.key.as_str())).is_some() {
         return Err(unreadable(path, text));
     }
@@ -26,9 +26,9 @@ pub fn top_level<'a>(path: &Path, text: &'a str) -> Result<Sequence<&'a str>, St
     }
 }
 
-/// The error for a file in which some part did not read as a `Node`, placed in the whole file.
+/// The error for a file in which some part did not read as a `JsonNode`, placed in the whole file.
 pub fn unreadable(path: &Path, text: &str) -> StoreError {
-    let (line, cause) = match serde_json::from_str::<Node>(text) {
+    let (line, cause) = match serde_json::from_str::<JsonNode>(text) {
         Err(error) => (error.line(), error.to_string()),
         Ok(_) => (1, "it is nested too deeply".to_owned()),
     };
@@ -36,10 +36,10 @@ pub fn unreadable(path: &Path, text: &str) -> StoreError {
 }
 
 /// What is wrong with `schema`, with the `required` array, and with the `optional` ones.
-pub fn top_level_flaws(root: &Sequence<&str>, required: &str, optional: &[&str]) -> Vec<Flaw> {
+pub fn top_level_flaws(root: &JsonSequence<&str>, required: &str, optional: &[&str]) -> Vec<EntryFlaw> {
     let flaw = |key: &str, wanted: &str| {
         let state = if root.get(key).is_some() { "has to be" } else { "is missing; it has to be" };
-        Flaw::new(&INVALID_STORE, key, format!("`{key}` {state} {wanted}."))
+        EntryFlaw::new(&INVALID_STORE, key, format!("`{key}` {state} {wanted}."))
     };
     let mut flaws = match root.get("schema").and_then(|text| serde_json::from_str(text).ok()) {
         Some(Value::Number(number)) if number.as_f64() == Some(1.0) => Vec::new(),
@@ -54,8 +54,9 @@ pub fn top_level_flaws(root: &Sequence<&str>, required: &str, optional: &[&str])
 }
 
 /// `flaws` of the top level as problems at their lines.
-pub fn top_level_problems(path: &Path, text: &str, flaws: &[Flaw]) -> Vec<Problem> {
-    let problem = |flaw: &Flaw| Problem::of(flaw, "top level", path, 1 + layout::lines_to(text, &flaw.field));
+pub fn top_level_problems(path: &Path, text: &str, flaws: &[EntryFlaw]) -> Vec<Problem> {
+    let problem =
+        |flaw: &EntryFlaw| Problem::of(flaw, "top level", path, 1 + layout::lines_to(text, &flaw.field));
     flaws.iter().map(problem).collect()
 }
 

@@ -10,17 +10,20 @@ use serde_json::value::RawValue;
 
 /// How a file breaks and indents its lines.
 #[derive(Clone, Debug)]
-pub struct Style {
+pub struct JsonStyle {
     newline: &'static str,
     indent: String,
 }
 
-impl Style {
-    pub fn of(text: &str) -> Style {
+impl JsonStyle {
+    pub fn of(text: &str) -> JsonStyle {
         let mut lines = text.trim_start().split(['\r', '\n']).skip(1);
         let member = lines.find(|line| !line.trim().is_empty()).unwrap_or_default();
         let indent = &member[..member.len() - member.trim_start().len()];
-        Style { newline: newline_of(text), indent: if indent.is_empty() { "  " } else { indent }.to_owned() }
+        JsonStyle {
+            newline: newline_of(text),
+            indent: if indent.is_empty() { "  " } else { indent }.to_owned(),
+        }
     }
 
     fn line(&self, depth: usize) -> String {
@@ -43,7 +46,8 @@ impl Style {
 
     /// `text`, whose known parts read as `old`, made to read as `new`. Unknown keys stay.
     pub fn patch(&self, text: &str, old: &Value, new: &Value, depth: usize) -> String {
-        let (Value::Object(old), Value::Object(new), Ok(object)) = (old, new, Sequence::object(text)) else {
+        let (Value::Object(old), Value::Object(new), Ok(object)) = (old, new, JsonSequence::object(text))
+        else {
             return if old == new { text.to_owned() } else { self.write(new, depth) };
         };
         let mut object = object.owned();
@@ -75,7 +79,7 @@ pub fn line_breaks(text: &str) -> usize {
 
 /// How many lines into `text` the value at the dotted `path` is, or the nearest one that exists.
 pub fn lines_to(text: &str, path: &str) -> usize {
-    let member = |value, key| Sequence::object(value).ok()?.get(key).copied();
+    let member = |value, key| JsonSequence::object(value).ok()?.get(key).copied();
     let found = path.split('.').fold(text, |value, key| member(value, key).unwrap_or(value));
     line_breaks(&text[..offset(text, found)])
 }
@@ -86,7 +90,7 @@ fn offset(whole: &str, part: &str) -> usize {
 }
 
 #[derive(Clone, Debug)]
-pub struct Item<V> {
+pub struct JsonItem<V> {
     /// Empty in an array.
     pub key: String,
     /// The text between the previous comma or bracket and the value, key included.
@@ -98,30 +102,30 @@ pub struct Item<V> {
 
 /// An object or an array.
 #[derive(Clone, Debug)]
-pub struct Sequence<V> {
+pub struct JsonSequence<V> {
     /// The text up to and including the opening bracket.
     open: String,
-    pub items: Vec<Item<V>>,
+    pub items: Vec<JsonItem<V>>,
     /// The text after the last value.
     close: String,
 }
 
-impl<'a> Sequence<&'a str> {
+impl<'a> JsonSequence<&'a str> {
     pub fn object(text: &'a str) -> serde_json::Result<Self> {
-        serde_json::from_str(text).map(|members| Sequence::of_members(text, members))
+        serde_json::from_str(text).map(|members| JsonSequence::of_members(text, members))
     }
 
     /// `members` must have been read from `text`.
-    pub fn of_members(text: &'a str, members: Members<'a>) -> Self {
-        Sequence::cut(text, members.0)
+    pub fn of_members(text: &'a str, members: RawMembers<'a>) -> Self {
+        JsonSequence::cut(text, members.0)
     }
 
     pub fn array(text: &'a str) -> serde_json::Result<Self> {
         let values: Vec<&RawValue> = serde_json::from_str(text)?;
-        Ok(Sequence::cut(text, values.into_iter().map(|value| (String::new(), value)).collect()))
+        Ok(JsonSequence::cut(text, values.into_iter().map(|value| (String::new(), value)).collect()))
     }
 
-    pub fn owned(self) -> Sequence<String> {
+    pub fn owned(self) -> JsonSequence<String> {
         let values = self.values().map(|&text| text.to_owned()).collect();
         self.with_values(values)
     }
@@ -129,23 +133,23 @@ impl<'a> Sequence<&'a str> {
     fn cut(text: &'a str, values: Vec<(String, &'a RawValue)>) -> Self {
         let mut end = text.len() - text.trim_start().len() + 1;
         let open = text[..end].to_owned();
-        let mut items: Vec<Item<&str>> = Vec::with_capacity(values.len());
+        let mut items: Vec<JsonItem<&str>> = Vec::with_capacity(values.len());
         for (key, value) in values {
             let (value, start) = (value.get(), offset(text, value.get()));
             let mut lead = &text[end..start];
             if let (Some(previous), Some((trail, rest))) = (items.last_mut(), lead.split_once(',')) {
                 (previous.trail, lead) = (trail.to_owned(), rest);
             }
-            items.push(Item { key, lead: lead.to_owned(), value, trail: String::new() });
+            items.push(JsonItem { key, lead: lead.to_owned(), value, trail: String::new() });
             end = start + value.len();
         }
-        Sequence { open, items, close: text[end..].to_owned() }
+        JsonSequence { open, items, close: text[end..].to_owned() }
     }
 }
 
-impl<V> Sequence<V> {
-    pub fn empty_array() -> Sequence<V> {
-        Sequence { open: "[".to_owned(), items: Vec::new(), close: "]".to_owned() }
+impl<V> JsonSequence<V> {
+    pub fn empty_array() -> JsonSequence<V> {
+        JsonSequence { open: "[".to_owned(), items: Vec::new(), close: "]".to_owned() }
     }
 
     pub fn values(&self) -> impl Iterator<Item = &V> {
@@ -161,9 +165,9 @@ impl<V> Sequence<V> {
     }
 
     /// The same layout around other values, one for each item.
-    pub fn with_values<W>(self, values: Vec<W>) -> Sequence<W> {
-        let item = |(Item { key, lead, trail, .. }, value)| Item { key, lead, value, trail };
-        Sequence {
+    pub fn with_values<W>(self, values: Vec<W>) -> JsonSequence<W> {
+        let item = |(JsonItem { key, lead, trail, .. }, value)| JsonItem { key, lead, value, trail };
+        JsonSequence {
             open: self.open,
             items: self.items.into_iter().zip(values).map(item).collect(),
             close: self.close,
@@ -171,12 +175,12 @@ impl<V> Sequence<V> {
     }
 
     /// Adds a value on a line of its own to a sequence that is `depth` levels in.
-    pub fn insert(&mut self, index: usize, key: &str, value: V, style: &Style, depth: usize) {
+    pub fn insert(&mut self, index: usize, key: &str, value: V, style: &JsonStyle, depth: usize) {
         self.insert_all(vec![(index, key, value)], style, depth);
     }
 
     /// As `insert` for each index, key and value. Every index is into the sequence as it was before.
-    pub fn insert_all(&mut self, added: Vec<(usize, &str, V)>, style: &Style, depth: usize) {
+    pub fn insert_all(&mut self, added: Vec<(usize, &str, V)>, style: &JsonStyle, depth: usize) {
         if self.items.is_empty() && !added.is_empty() {
             self.close = style.line(depth) + self.close.trim_start();
         }
@@ -185,7 +189,7 @@ impl<V> Sequence<V> {
                 if self.open.ends_with('{') { format!("{}: ", Value::from(key)) } else { String::new() };
             (
                 index,
-                Item {
+                JsonItem {
                     key: key.to_owned(),
                     lead: style.line(depth + 1) + &name,
                     value,
@@ -199,7 +203,7 @@ impl<V> Sequence<V> {
         self.items.extend(all.into_iter().map(|(_, item)| item));
     }
 
-    pub fn retain(&mut self, keep: impl FnMut(&mut Item<V>) -> bool) {
+    pub fn retain(&mut self, keep: impl FnMut(&mut JsonItem<V>) -> bool) {
         let had_items = !self.items.is_empty();
         self.items.retain_mut(keep);
         if had_items && self.items.is_empty() {
@@ -209,7 +213,11 @@ impl<V> Sequence<V> {
 
     /// Calls `visit` on each item with the line that its value starts on, counting from `line`.
     /// `visit` returns the line that the value ends on, and so does this for the whole sequence.
-    pub fn walk<'a>(&'a self, mut line: usize, mut visit: impl FnMut(&'a Item<V>, usize) -> usize) -> usize {
+    pub fn walk<'a>(
+        &'a self,
+        mut line: usize,
+        mut visit: impl FnMut(&'a JsonItem<V>, usize) -> usize,
+    ) -> usize {
         line += line_breaks(&self.open);
         for item in &self.items {
             line = visit(item, line + line_breaks(&item.lead)) + line_breaks(&item.trail);
@@ -218,10 +226,10 @@ impl<V> Sequence<V> {
     }
 }
 
-impl<V: Display> Display for Sequence<V> {
+impl<V: Display> Display for JsonSequence<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.open)?;
-        for (index, Item { lead, value, trail, .. }) in self.items.iter().enumerate() {
+        for (index, JsonItem { lead, value, trail, .. }) in self.items.iter().enumerate() {
             if index + 1 < self.items.len() {
                 write!(f, "{lead}{value}{trail},")?
             } else {
@@ -233,15 +241,15 @@ impl<V: Display> Display for Sequence<V> {
 }
 
 /// An object's members in order, repeated keys included.
-pub struct Members<'a>(Vec<(String, &'a RawValue)>);
+pub struct RawMembers<'a>(Vec<(String, &'a RawValue)>);
 
-impl<'de> Deserialize<'de> for Members<'de> {
+impl<'de> Deserialize<'de> for RawMembers<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Members(Vec::new()))
+        deserializer.deserialize_map(RawMembers(Vec::new()))
     }
 }
 
-impl<'de> Visitor<'de> for Members<'de> {
+impl<'de> Visitor<'de> for RawMembers<'de> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

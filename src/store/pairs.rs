@@ -7,10 +7,10 @@ use serde_json::{Value, json};
 
 use super::entry::subject;
 use super::error::StoreError;
-use super::layout::{self, Sequence, Style};
+use super::layout::{self, JsonSequence, JsonStyle};
 use super::plan::{Change, current};
 use super::problem::Problem;
-use super::tree::Node;
+use super::tree::JsonNode;
 use super::{file, python, shape};
 use crate::model::{ComponentId, DismissedSurface, Pair};
 use crate::sys::text_file;
@@ -37,15 +37,15 @@ pub fn read(path: &Path) -> Result<Option<Vec<Seed>>, StoreError> {
 /// The seeds of `text` in file order, duplicates included. `path` is for messages.
 pub fn parse(path: &Path, text: &str) -> Result<Vec<Seed>, StoreError> {
     let root = file::top_level(path, text)?;
-    serde_json::from_str::<Node>(text).map_err(|_| file::unreadable(path, text))?;
+    serde_json::from_str::<JsonNode>(text).map_err(|_| file::unreadable(path, text))?;
     let mut problems =
         file::top_level_problems(path, text, &file::top_level_flaws(&root, SHARED, &[EXTENDED]));
     let mut seeds = Vec::new();
     for key in [SHARED, EXTENDED] {
-        let Some(Ok(list)) = root.get(key).map(|list| Sequence::array(list)) else { continue };
+        let Some(Ok(list)) = root.get(key).map(|list| JsonSequence::array(list)) else { continue };
         let mut index = 0;
         list.walk(1 + layout::lines_to(text, key), |item, line| {
-            let node = serde_json::from_str(item.value).unwrap_or(Node::Null);
+            let node = serde_json::from_str(item.value).unwrap_or(JsonNode::Null);
             let seed = seed(item.value, line);
             let mut flaws = shape::SEED.flaws(&node);
             flaws.extend(
@@ -94,10 +94,10 @@ pub fn add(path: &Path, pair: &Pair, why: Option<&str>) -> Result<Change, StoreE
     }
 
     let key = if python::component_flaws(&pair.component).is_empty() { SHARED } else { EXTENDED };
-    let style = Style::of(text);
+    let style = JsonStyle::of(text);
     let mut root = file::top_level(path, text)?.owned();
-    let list = root.get(key).and_then(|list| Sequence::array(list).ok());
-    let mut list = list.map_or_else(Sequence::empty_array, Sequence::owned);
+    let list = root.get(key).and_then(|list| JsonSequence::array(list).ok());
+    let mut list = list.map_or_else(JsonSequence::empty_array, JsonSequence::owned);
     list.insert(list.items.len(), "", style.write(&seed, 2), &style, 1);
     match root.get_mut(key) {
         Some(text) => *text = list.to_string(),

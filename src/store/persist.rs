@@ -7,14 +7,14 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use strum::VariantArray;
 
-use super::entry::Entry;
+use super::entry::StoreEntry;
 use super::error::StoreError;
 use super::index::StoreIndex;
-use super::layout::{Sequence, Style};
+use super::layout::{JsonSequence, JsonStyle};
 use super::plan::{Change, Plan, current};
-use super::record::List;
-use super::rulings::{Member, Store};
-use super::tree::Node;
+use super::record::StoreList;
+use super::rulings::{Store, TopLevelValue};
+use super::tree::JsonNode;
 use super::{file, shape, view};
 use crate::model::Severity;
 use crate::sys::text_file;
@@ -46,7 +46,7 @@ impl Store {
             path: path.to_owned(),
             bytes: Some(Arc::new(bytes)),
             encoding: decoded.encoding,
-            style: Style::of(text),
+            style: JsonStyle::of(text),
             top_level_problems: file::top_level_problems(path, text, &top_level_flaws(&root)),
             root: root.with_values(members),
             errors_on_disk: 0,
@@ -98,21 +98,22 @@ impl Store {
     }
 }
 
-fn read_member(key: &str, text: &str) -> serde_json::Result<Member> {
-    let Some(list) = key.parse::<List>().ok().filter(|_| text.starts_with('[')) else {
-        return serde_json::from_str::<Node>(text).map(|_| Member::Other(text.to_owned()));
+fn read_member(key: &str, text: &str) -> serde_json::Result<TopLevelValue> {
+    let Some(list) = key.parse::<StoreList>().ok().filter(|_| text.starts_with('[')) else {
+        return serde_json::from_str::<JsonNode>(text).map(|_| TopLevelValue::Other(text.to_owned()));
     };
-    let array = Sequence::array(text)?;
-    let entries = array.items.par_iter().map(|item| Entry::read(list, item.value.to_owned()).map(Arc::new));
+    let array = JsonSequence::array(text)?;
+    let entries =
+        array.items.par_iter().map(|item| StoreEntry::read(list, item.value.to_owned()).map(Arc::new));
     let entries = entries.collect::<Result<_, _>>()?;
-    Ok(Member::List(Arc::new(array.with_values(entries))))
+    Ok(TopLevelValue::List(Arc::new(array.with_values(entries))))
 }
 
-fn top_level_flaws(root: &Sequence<&str>) -> Vec<shape::Flaw> {
-    let optional: Vec<&str> = List::VARIANTS[1..].iter().map(|list| list.key()).collect();
+fn top_level_flaws(root: &JsonSequence<&str>) -> Vec<shape::EntryFlaw> {
+    let optional: Vec<&str> = StoreList::VARIANTS[1..].iter().map(|list| list.key()).collect();
     let keys = root.items.iter().map(|item| item.key.as_str());
-    let unknown: Vec<&str> = keys.filter(|key| key.parse::<List>().is_err()).collect();
-    let mut flaws = file::top_level_flaws(root, List::Rows.key(), &optional);
+    let unknown: Vec<&str> = keys.filter(|key| key.parse::<StoreList>().is_err()).collect();
+    let mut flaws = file::top_level_flaws(root, StoreList::Rows.key(), &optional);
     flaws.extend(optional.iter().filter_map(|key| shape::misspelling(key, &unknown, &[])));
     flaws
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::shape::Flaw;
+use super::shape::EntryFlaw;
 use crate::model::{Facts, Finding, Pair};
 
 /// A finding, and the ruling to open in order to deal with it.
@@ -13,7 +13,7 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub(super) fn of(flaw: &Flaw, name: &str, path: &Path, line: usize) -> Problem {
+    pub(super) fn of(flaw: &EntryFlaw, name: &str, path: &Path, line: usize) -> Problem {
         let finding = Finding::new(flaw.rule, name, Facts::of([&flaw.field]), &flaw.detail);
         finding.told_apart_by(&flaw.field).severity(flaw.severity).at(path, line).into()
     }

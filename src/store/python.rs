@@ -4,9 +4,9 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::record::{List, Record};
-use super::shape::{self, Flaw};
-use super::tree::Node;
+use super::record::{StoreList, StoreRecord};
+use super::shape::{self, EntryFlaw};
+use super::tree::JsonNode;
 use crate::model::{ComponentId, Dismissal, Integration, Kind, Row};
 use crate::store::rules::INVALID_ENTRY;
 use crate::sys::text;
@@ -14,52 +14,52 @@ use crate::sys::text;
 const FULL_REASON: &str = "full_reason";
 
 /// The list that `record` goes in, given whether its usual list has an entry that `looks_like` it.
-pub fn list_for(record: &Record, key_taken: bool) -> List {
+pub fn list_for(record: &StoreRecord, key_taken: bool) -> StoreList {
     let extended = key_taken || !record_flaws(record).is_empty();
     match record {
         // The Python tool would demand a Boundary section in a file that may be gone.
-        Record::Row(row) if extended || row.retired.is_some() => List::ExtendedRows,
-        Record::Row(_) => List::Rows,
-        Record::Dismissal(_) if extended => List::ExtendedDismissals,
-        Record::Dismissal(_) => List::Dismissals,
-        Record::Acceptance(_) if extended => List::ExtendedAccepted,
-        Record::Acceptance(_) => List::Accepted,
-        Record::Backlog(_) => List::Backlog,
+        StoreRecord::Row(row) if extended || row.retired.is_some() => StoreList::ExtendedRows,
+        StoreRecord::Row(_) => StoreList::Rows,
+        StoreRecord::Dismissal(_) if extended => StoreList::ExtendedDismissals,
+        StoreRecord::Dismissal(_) => StoreList::Dismissals,
+        StoreRecord::Acceptance(_) if extended => StoreList::ExtendedAccepted,
+        StoreRecord::Acceptance(_) => StoreList::Accepted,
+        StoreRecord::Backlog(_) => StoreList::Backlog,
     }
 }
 
-pub fn to_json(record: &Record) -> Value {
+pub fn to_json(record: &StoreRecord) -> Value {
     match record {
-        Record::Row(row) => json!(row),
-        Record::Dismissal(dismissal) => {
+        StoreRecord::Row(row) => json!(row),
+        StoreRecord::Dismissal(dismissal) => {
             let mut value = json!(dismissal);
             if let Some(short) = abridged(&dismissal.reason) {
                 value[FULL_REASON] = std::mem::replace(&mut value["reason"], short.into());
             }
             value
         }
-        Record::Acceptance(acceptance) => json!(acceptance),
-        Record::Backlog(entry) => json!(entry),
+        StoreRecord::Acceptance(acceptance) => json!(acceptance),
+        StoreRecord::Backlog(entry) => json!(entry),
     }
 }
 
 /// What keeps the Python tool from reading this record.
-pub fn record_flaws(record: &Record) -> Vec<Flaw> {
+pub fn record_flaws(record: &StoreRecord) -> Vec<EntryFlaw> {
     match record {
-        Record::Row(row) => component_flaws(&row.component),
-        Record::Dismissal(dismissal) => {
+        StoreRecord::Row(row) => component_flaws(&row.component),
+        StoreRecord::Dismissal(dismissal) => {
             let mut flaws = component_flaws(&dismissal.component);
             if !text::is_segment(&dismissal.native.name.replace([':', ' '], "-")) {
                 let detail = "`native.name` may hold only letters, digits, spaces and `._:-` in this list.";
-                flaws.push(Flaw::new(&INVALID_ENTRY, "native.name", detail));
+                flaws.push(EntryFlaw::new(&INVALID_ENTRY, "native.name", detail));
             }
             flaws
         }
-        Record::Acceptance(_) | Record::Backlog(_) => Vec::new(),
+        StoreRecord::Acceptance(_) | StoreRecord::Backlog(_) => Vec::new(),
     }
 }
 
-pub fn component_flaws(component: &ComponentId) -> Vec<Flaw> {
+pub fn component_flaws(component: &ComponentId) -> Vec<EntryFlaw> {
     let segment = "only letters, digits and `._-`, and start with a letter or digit,";
     let limits = [
         ("component.plugin", text::is_segment(&component.plugin), segment),
@@ -67,7 +67,7 @@ pub fn component_flaws(component: &ComponentId) -> Vec<Flaw> {
         ("component.kind", component.kind != Kind::Command, "only `skill` or `agent`"),
     ];
     let flaw = |(field, _, limit)| {
-        Flaw::new(&INVALID_ENTRY, field, format!("`{field}` may hold {limit} in this list."))
+        EntryFlaw::new(&INVALID_ENTRY, field, format!("`{field}` may hold {limit} in this list."))
     };
     limits.into_iter().filter(|&(_, kept, _)| !kept).map(flaw).collect()
 }
@@ -79,9 +79,9 @@ fn abridged(reason: &str) -> Option<String> {
 }
 
 /// An `older` row has no `integration`, and gets the one that its baked text implies.
-pub fn read_row(text: &str, older: bool) -> serde_json::Result<Record> {
+pub fn read_row(text: &str, older: bool) -> serde_json::Result<StoreRecord> {
     if !older {
-        return serde_json::from_str(text).map(Record::Row);
+        return serde_json::from_str(text).map(StoreRecord::Row);
     }
     let mut fields: serde_json::Map<String, Value> = serde_json::from_str(text)?;
     fields.insert("integration".to_owned(), json!(Integration::Route));
@@ -89,23 +89,23 @@ pub fn read_row(text: &str, older: bool) -> serde_json::Result<Record> {
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
     let wraps = row.baked.native_step && legal.contains(&Integration::Wrap);
     row.integration = if wraps { Integration::Wrap } else { legal[0] };
-    Ok(Record::Row(Box::new(row)))
+    Ok(StoreRecord::Row(Box::new(row)))
 }
 
-pub fn read_dismissal(text: &str, node: &Node) -> serde_json::Result<Record> {
+pub fn read_dismissal(text: &str, node: &JsonNode) -> serde_json::Result<StoreRecord> {
     let mut dismissal: Box<Dismissal> = serde_json::from_str(text)?;
     // A `reason` that someone has reworded since is newer than the long one.
     let full = node.text_at(FULL_REASON).filter(|full| abridged(full).as_ref() == Some(&dismissal.reason));
     if let Some(full) = full {
         full.clone_into(&mut dismissal.reason);
     }
-    Ok(Record::Dismissal(dismissal))
+    Ok(StoreRecord::Dismissal(dismissal))
 }
 
-pub fn dismissal_flaws(dismissal: &Dismissal, node: &Node) -> impl Iterator<Item = Flaw> {
+pub fn dismissal_flaws(dismissal: &Dismissal, node: &JsonNode) -> impl Iterator<Item = EntryFlaw> {
     let too_long = node.text_at("reason").and_then(abridged).map(|_| {
         let detail = format!("`reason` is longer than {} characters.", Dismissal::REASON_LIMIT);
-        Flaw::new(&INVALID_ENTRY, "reason", detail)
+        EntryFlaw::new(&INVALID_ENTRY, "reason", detail)
     });
     too_long.into_iter().chain(shape::impossible_date("date", &dismissal.date))
 }

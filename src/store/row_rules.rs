@@ -1,6 +1,6 @@
 //! What the fields of one row have to agree on.
 
-use super::shape::{self, Flaw};
+use super::shape::{self, EntryFlaw};
 use super::trigger;
 use crate::model::{Class, Integration, Marker, ObservationClass, Row, Verdict};
 use crate::store::rules;
@@ -18,11 +18,11 @@ const INVOCATION_WORDS: &[&str] = &[
 ];
 
 /// `older` is for a row that was written before rows had an `integration`.
-pub fn flaws(row: &Row, older: bool) -> Vec<Flaw> {
+pub fn flaws(row: &Row, older: bool) -> Vec<EntryFlaw> {
     let mut flaws = Vec::new();
     if !row.native.docs_markers.iter().all(|marker| row.native.markers.contains(marker)) {
         let detail = "`native.docs_markers` has a marker that `native.markers` lacks.";
-        flaws.push(Flaw::new(&rules::INVALID_ENTRY, "native.docs_markers", detail));
+        flaws.push(EntryFlaw::new(&rules::INVALID_ENTRY, "native.docs_markers", detail));
     }
     flaws.extend(shape::impossible_date("observation.date", &row.observation.date));
     flaws.extend(shape::impossible_date("recheck.verified", &row.recheck.verified));
@@ -31,7 +31,7 @@ pub fn flaws(row: &Row, older: bool) -> Vec<Flaw> {
     flaws.extend(premature_flaw(row));
     if !older {
         flaws.extend(illegal_integration(row));
-        let lenient = |flaw: Flaw| if row.verdict == Verdict::Defer { flaw.lenient() } else { flaw };
+        let lenient = |flaw: EntryFlaw| if row.verdict == Verdict::Defer { flaw.lenient() } else { flaw };
         flaws.extend(integration_flaws(row).into_iter().map(lenient));
     }
     flaws
@@ -50,23 +50,23 @@ pub fn shows_invocation_mode(evidence: &[String]) -> bool {
     lines.any(|line| INVOCATION_WORDS.iter().any(|words| line.contains(words)))
 }
 
-fn trigger_flaw(text: &str) -> Option<Flaw> {
+fn trigger_flaw(text: &str) -> Option<EntryFlaw> {
     let flaw = || {
         let detail = format!("The trigger {text:?} is only a date, so it cannot tell anyone what changed.");
-        Flaw::new(&rules::DATE_AS_TRIGGER, "recheck.trigger", detail)
+        EntryFlaw::new(&rules::DATE_AS_TRIGGER, "recheck.trigger", detail)
     };
     trigger::is_bare_date(text).then(flaw).or_else(|| trigger::is_worded_date(text).then(|| flaw().lenient()))
 }
 
-fn observation_flaw(row: &Row) -> Option<Flaw> {
+fn observation_flaw(row: &Row) -> Option<EntryFlaw> {
     match row.observation.class {
         ObservationClass::UpstreamSource if commit_in(&row.observation.detail).is_none() => {
             let detail = "An `upstream-source` observation names no commit, so nobody can read what it saw.";
-            Some(Flaw::new(&rules::SOURCE_WITHOUT_COMMIT, "observation.detail", detail))
+            Some(EntryFlaw::new(&rules::SOURCE_WITHOUT_COMMIT, "observation.detail", detail))
         }
         ObservationClass::LiveRoster if row.baked.any() => {
             let detail = "A `live-roster` row is baked, though its surface was seen in one session only.";
-            let flaw = Flaw::new(&rules::LIVE_ROSTER_BAKED, "baked", detail);
+            let flaw = EntryFlaw::new(&rules::LIVE_ROSTER_BAKED, "baked", detail);
             Some(if row.baked.description_phrase || row.baked.boundary_section {
                 flaw
             } else {
@@ -78,21 +78,21 @@ fn observation_flaw(row: &Row) -> Option<Flaw> {
 }
 
 /// A flaw if a deferred row is baked, or a session-provided skill has a final verdict.
-fn premature_flaw(row: &Row) -> Option<Flaw> {
+fn premature_flaw(row: &Row) -> Option<EntryFlaw> {
     if row.verdict == Verdict::Defer {
         let detail = "A `defer` row is baked, so the component acts on a ruling that was put off.";
-        return row.baked.any().then(|| Flaw::new(&rules::DEFERRED_BAKED, "baked", detail));
+        return row.baked.any().then(|| EntryFlaw::new(&rules::DEFERRED_BAKED, "baked", detail));
     }
     (row.native.class == Class::SessionSkill).then(|| {
         let detail = format!(
             "A session-provided skill is ruled `{}`, though only some sessions have it.",
             row.verdict
         );
-        Flaw::new(&rules::SESSION_SKILL_VERDICT, "verdict", detail)
+        EntryFlaw::new(&rules::SESSION_SKILL_VERDICT, "verdict", detail)
     })
 }
 
-fn illegal_integration(row: &Row) -> Option<Flaw> {
+fn illegal_integration(row: &Row) -> Option<EntryFlaw> {
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
     (!legal.contains(&row.integration)).then(|| {
         let legal: Vec<String> = legal.iter().map(|integration| format!("`{integration}`")).collect();
@@ -103,16 +103,16 @@ fn illegal_integration(row: &Row) -> Option<Flaw> {
             row.native.class.noun(),
             legal.join(" or ")
         );
-        Flaw::new(&rules::ILLEGAL_INTEGRATION, "integration", detail)
+        EntryFlaw::new(&rules::ILLEGAL_INTEGRATION, "integration", detail)
     })
 }
 
-fn integration_flaws(row: &Row) -> Vec<Flaw> {
+fn integration_flaws(row: &Row) -> Vec<EntryFlaw> {
     let mut flaws = Vec::new();
     if row.integration != Integration::Route && !shows_invocation_mode(&row.evidence) {
         let detail =
             format!("`{}` depends on who can invoke the surface, and no evidence says.", row.integration);
-        flaws.push(Flaw::new(&rules::NO_INVOCATION_EVIDENCE, "evidence", detail));
+        flaws.push(EntryFlaw::new(&rules::NO_INVOCATION_EVIDENCE, "evidence", detail));
     }
     for (field, set, needed) in [
         ("baked.native_step", row.baked.native_step, Integration::Wrap),
@@ -120,14 +120,14 @@ fn integration_flaws(row: &Row) -> Vec<Flaw> {
     ] {
         if set && row.integration != needed {
             let detail = format!("`{field}` needs the integration `{needed}`, not `{}`.", row.integration);
-            flaws.push(Flaw::new(&rules::BAKED_AGAINST_INTEGRATION, field, detail));
+            flaws.push(EntryFlaw::new(&rules::BAKED_AGAINST_INTEGRATION, field, detail));
         }
     }
     let user_only = row.native.class == Class::BundledSkill
         && row.native.markers.contains(&Marker::ModelInvocationDisabled);
     if user_only && row.baked.description_phrase {
         let detail = "The description sends the model to a skill that the model cannot invoke.";
-        flaws.push(Flaw::new(&rules::PHRASE_FOR_USER_ONLY, "baked.description_phrase", detail));
+        flaws.push(EntryFlaw::new(&rules::PHRASE_FOR_USER_ONLY, "baked.description_phrase", detail));
     }
     flaws
 }

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
+use self::JsonShape::{Any, Filled, Flag, List, Object, Text};
 use self::Need::{Optional, Required};
-use self::Shape::{Any, Filled, Flag, List, Object, Text};
-use super::tree::Node;
+use super::tree::JsonNode;
 use crate::model::{
     Class, Decision, Integration, Kind, Marker, ObservationClass, Rule, Severity, Verdict, Version,
 };
@@ -15,7 +15,7 @@ use crate::store::rules;
 
 /// Something wrong with one entry.
 #[derive(Clone, Debug)]
-pub struct Flaw {
+pub struct EntryFlaw {
     pub rule: &'static Rule,
     pub severity: Severity,
     /// A dotted path into the entry.
@@ -23,26 +23,26 @@ pub struct Flaw {
     pub detail: String,
 }
 
-impl Flaw {
-    pub fn new(rule: &'static Rule, field: &str, detail: impl Into<String>) -> Flaw {
-        Flaw { rule, severity: rule.severity, field: field.to_owned(), detail: detail.into() }
+impl EntryFlaw {
+    pub fn new(rule: &'static Rule, field: &str, detail: impl Into<String>) -> EntryFlaw {
+        EntryFlaw { rule, severity: rule.severity, field: field.to_owned(), detail: detail.into() }
     }
 
     /// Lowers the flaw to a warning, for a case that the Python tool lets pass.
-    pub fn lenient(self) -> Flaw {
-        Flaw { severity: Severity::Warning, ..self }
+    pub fn lenient(self) -> EntryFlaw {
+        EntryFlaw { severity: Severity::Warning, ..self }
     }
 }
 
-pub enum Shape {
+pub enum JsonShape {
     Any,
     Flag,
     /// The function says what the string should have been.
     Text(fn(&str) -> Result<(), String>),
-    List(&'static Shape),
+    List(&'static JsonShape),
     /// A list with at least one item.
-    Filled(&'static Shape),
-    Object(&'static [(&'static str, Need, Shape)]),
+    Filled(&'static JsonShape),
+    Object(&'static [(&'static str, Need, JsonShape)]),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,28 +51,28 @@ pub enum Need {
     Optional,
 }
 
-const NAME: Shape = Text(|text| want(!text.is_empty(), "some text"));
-const PROSE: Shape = Text(|text| want(!text.trim().is_empty(), "some text that is not blank"));
-const DATE: Shape = Text(|text| want(looks_like_date(text), "a date, as in 2026-03-02"));
-const VERSION: Shape = Text(|text| {
+const NAME: JsonShape = Text(|text| want(!text.is_empty(), "some text"));
+const PROSE: JsonShape = Text(|text| want(!text.trim().is_empty(), "some text that is not blank"));
+const DATE: JsonShape = Text(|text| want(looks_like_date(text), "a date, as in 2026-03-02"));
+const VERSION: JsonShape = Text(|text| {
     let bare = text.chars().all(|c| c.is_ascii_digit() || c == '.');
     want(bare && text.parse::<Version>().is_ok(), "a version with no `v`, as in 2.1.358")
 });
-const FINGERPRINT: Shape = Text(|text| want(text.len() == 32 && is_hex(text), "32 lowercase hex digits"));
-const MARKERS: Shape = List(&Text(one_of::<Marker>));
-const SURFACE: Shape = Object(&[("name", Required, NAME), ("class", Required, Text(one_of::<Class>))]);
-const ROW_SURFACE: Shape = Object(&[
+const FINGERPRINT: JsonShape = Text(|text| want(text.len() == 32 && is_hex(text), "32 lowercase hex digits"));
+const MARKERS: JsonShape = List(&Text(one_of::<Marker>));
+const SURFACE: JsonShape = Object(&[("name", Required, NAME), ("class", Required, Text(one_of::<Class>))]);
+const ROW_SURFACE: JsonShape = Object(&[
     ("name", Required, NAME),
     ("class", Required, Text(one_of::<Class>)),
     ("markers", Optional, MARKERS),
     ("docs_markers", Optional, MARKERS),
 ]);
-const OBSERVATION: Shape = Object(&[
+const OBSERVATION: JsonShape = Object(&[
     ("class", Required, Text(one_of::<ObservationClass>)),
     ("detail", Required, NAME),
     ("date", Required, DATE),
 ]);
-const BAKED: Shape = Object(&[
+const BAKED: JsonShape = Object(&[
     ("description_phrase", Required, Flag),
     ("boundary_section", Required, Flag),
     ("native_step", Optional, Flag),
@@ -91,7 +91,7 @@ macro_rules! component {
 }
 
 /// Older stores have no `kind`, no `integration` and only the first two baked flags.
-pub const ROW: Shape = Object(&[
+pub const ROW: JsonShape = Object(&[
     ("native", Required, ROW_SURFACE),
     ("component", Required, component!(Optional)),
     ("verdict", Required, Text(one_of::<Verdict>)),
@@ -109,7 +109,7 @@ pub const ROW: Shape = Object(&[
     ("retired", Optional, Any),
 ]);
 
-pub const DISMISSAL: Shape = Object(&[
+pub const DISMISSAL: JsonShape = Object(&[
     ("native", Required, SURFACE),
     ("component", Required, component!(Required)),
     ("reason", Required, PROSE),
@@ -124,7 +124,7 @@ pub const DISMISSAL: Shape = Object(&[
     ("full_reason", Optional, Any),
 ]);
 
-pub const ACCEPTANCE: Shape = Object(&[
+pub const ACCEPTANCE: JsonShape = Object(&[
     ("rule", Required, NAME),
     ("name", Required, NAME),
     ("project", Optional, NAME),
@@ -135,32 +135,32 @@ pub const ACCEPTANCE: Shape = Object(&[
     ("fingerprint", Required, FINGERPRINT),
 ]);
 
-pub const BACKLOG_ENTRY: Shape = Object(&[("rule", Required, NAME), ("name", Required, NAME)]);
+pub const BACKLOG_ENTRY: JsonShape = Object(&[("rule", Required, NAME), ("name", Required, NAME)]);
 
-pub const SEED: Shape =
+pub const SEED: JsonShape =
     Object(&[("native", Required, SURFACE), ("component", Required, component!(Optional))]);
 
-impl Shape {
-    pub fn flaws(&self, node: &Node) -> Vec<Flaw> {
+impl JsonShape {
+    pub fn flaws(&self, node: &JsonNode) -> Vec<EntryFlaw> {
         let mut flaws = Vec::new();
         self.check(node, &mut Vec::new(), &mut flaws);
         flaws
     }
 
-    fn check(&self, node: &Node, path: &mut Vec<&'static str>, flaws: &mut Vec<Flaw>) {
+    fn check(&self, node: &JsonNode, path: &mut Vec<&'static str>, flaws: &mut Vec<EntryFlaw>) {
         let (found, wanted) = match (self, node) {
-            (Any, _) | (Flag, Node::Flag) => return,
-            (Text(test), Node::Text(text)) => match test(text) {
+            (Any, _) | (Flag, JsonNode::Flag) => return,
+            (Text(test), JsonNode::Text(text)) => match test(text) {
                 Ok(()) => return,
                 Err(wanted) => (format!("{text:?}"), wanted),
             },
-            (Filled(_), Node::List(items)) if items.is_empty() => {
+            (Filled(_), JsonNode::List(items)) if items.is_empty() => {
                 ("empty".into(), "at least one item".into())
             }
-            (List(shape) | Filled(shape), Node::List(items)) => {
+            (List(shape) | Filled(shape), JsonNode::List(items)) => {
                 return items.iter().for_each(|item| shape.check(item, path, flaws));
             }
-            (Object(fields), Node::Object(_)) => return check_fields(fields, node, path, flaws),
+            (Object(fields), JsonNode::Object(_)) => return check_fields(fields, node, path, flaws),
             (Flag, _) => (node.noun().into(), "true or false".into()),
             (Text(_), _) => (node.noun().into(), "a string".into()),
             (List(_) | Filled(_), _) => (node.noun().into(), "an array".into()),
@@ -168,7 +168,7 @@ impl Shape {
         };
         let field = path.join(".");
         let subject = if path.is_empty() { "The entry is".to_owned() } else { format!("`{field}` holds") };
-        flaws.push(Flaw::new(
+        flaws.push(EntryFlaw::new(
             &rules::INVALID_ENTRY,
             &field,
             format!("{subject} {found}; it needs {wanted}."),
@@ -177,12 +177,12 @@ impl Shape {
 }
 
 fn check_fields(
-    fields: &'static [(&'static str, Need, Shape)],
-    object: &Node,
+    fields: &'static [(&'static str, Need, JsonShape)],
+    object: &JsonNode,
     path: &mut Vec<&'static str>,
-    flaws: &mut Vec<Flaw>,
+    flaws: &mut Vec<EntryFlaw>,
 ) {
-    let Node::Object(members) = object else { return };
+    let JsonNode::Object(members) = object else { return };
     let is_known = |key: &str| fields.iter().any(|(known, ..)| *known == key);
     let unknown: Vec<&str> =
         members.iter().map(|(key, _)| key.as_ref()).filter(|key| !is_known(key)).collect();
@@ -192,7 +192,7 @@ fn check_fields(
             (Some(value), _) => shape.check(value, path, flaws),
             (None, Required) => {
                 let field = path.join(".");
-                flaws.push(Flaw::new(&rules::INVALID_ENTRY, &field, format!("`{field}` is missing.")));
+                flaws.push(EntryFlaw::new(&rules::INVALID_ENTRY, &field, format!("`{field}` is missing.")));
             }
             (None, Optional) => flaws.extend(misspelling(key, &unknown, &path[..path.len() - 1])),
         }
@@ -201,13 +201,13 @@ fn check_fields(
 }
 
 /// A flaw if one of the `unknown` keys in the object at `path` looks like a try at the absent `key`.
-pub fn misspelling(key: &str, unknown: &[&str], path: &[&str]) -> Option<Flaw> {
+pub fn misspelling(key: &str, unknown: &[&str], path: &[&str]) -> Option<EntryFlaw> {
     if unknown.is_empty() {
         return None;
     }
     let written = *similar::get_close_matches(key, unknown, 1, 0.8).first()?;
     let field = [path, &[written]].concat().join(".");
-    Some(Flaw::new(&rules::MISSPELT_KEY, &field, format!("`{field}` is ignored; was `{key}` meant?")))
+    Some(EntryFlaw::new(&rules::MISSPELT_KEY, &field, format!("`{field}` is ignored; was `{key}` meant?")))
 }
 
 fn want(holds: bool, wanted: &str) -> Result<(), String> {
@@ -230,7 +230,8 @@ fn looks_like_date(text: &str) -> bool {
 }
 
 /// A flaw if `text` has the form of a date and is in no calendar.
-pub fn impossible_date(field: &str, text: &str) -> Option<Flaw> {
-    (looks_like_date(text) && text.parse::<jiff::civil::Date>().is_err())
-        .then(|| Flaw::new(&rules::IMPOSSIBLE_DATE, field, format!("`{field}` is {text}, which is no day.")))
+pub fn impossible_date(field: &str, text: &str) -> Option<EntryFlaw> {
+    (looks_like_date(text) && text.parse::<jiff::civil::Date>().is_err()).then(|| {
+        EntryFlaw::new(&rules::IMPOSSIBLE_DATE, field, format!("`{field}` is {text}, which is no day."))
+    })
 }

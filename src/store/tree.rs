@@ -7,37 +7,37 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 #[derive(Debug)]
-pub enum Node<'a> {
+pub enum JsonNode<'a> {
     Null,
     Flag,
     Number,
     Text(Cow<'a, str>),
-    List(Vec<Node<'a>>),
-    Object(Vec<(Cow<'a, str>, Node<'a>)>),
+    List(Vec<JsonNode<'a>>),
+    Object(Vec<(Cow<'a, str>, JsonNode<'a>)>),
 }
 
-impl Node<'_> {
+impl JsonNode<'_> {
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let Node::Object(members) = self else { return None };
+        let JsonNode::Object(members) = self else { return None };
         members.iter().find(|(name, _)| name == key).map(|(_, value)| value)
     }
 
     /// The string at a dotted path.
     pub fn text_at(&self, path: &str) -> Option<&str> {
-        match path.split('.').try_fold(self, Node::get)? {
-            Node::Text(text) => Some(text),
+        match path.split('.').try_fold(self, JsonNode::get)? {
+            JsonNode::Text(text) => Some(text),
             _ => None,
         }
     }
 
     pub fn noun(&self) -> &'static str {
         match self {
-            Node::Null => "null",
-            Node::Flag => "a boolean",
-            Node::Number => "a number",
-            Node::Text(_) => "a string",
-            Node::List(_) => "an array",
-            Node::Object(_) => "an object",
+            JsonNode::Null => "null",
+            JsonNode::Flag => "a boolean",
+            JsonNode::Number => "a number",
+            JsonNode::Text(_) => "a string",
+            JsonNode::List(_) => "an array",
+            JsonNode::Object(_) => "an object",
         }
     }
 }
@@ -49,65 +49,65 @@ pub fn repeated<'a>(keys: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     keys.windows(2).find(|two| two[0] == two[1]).map(|two| two[0])
 }
 
-impl<'de> Deserialize<'de> for Node<'de> {
+impl<'de> Deserialize<'de> for JsonNode<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Reader)
+        deserializer.deserialize_any(NodeVisitor)
     }
 }
 
-struct Reader;
+struct NodeVisitor;
 
-impl<'de> Visitor<'de> for Reader {
-    type Value = Node<'de>;
+impl<'de> Visitor<'de> for NodeVisitor {
+    type Value = JsonNode<'de>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("any JSON value")
     }
 
-    fn visit_unit<E>(self) -> Result<Node<'de>, E> {
-        Ok(Node::Null)
+    fn visit_unit<E>(self) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Null)
     }
 
-    fn visit_bool<E>(self, _: bool) -> Result<Node<'de>, E> {
-        Ok(Node::Flag)
+    fn visit_bool<E>(self, _: bool) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Flag)
     }
 
-    fn visit_i64<E>(self, _: i64) -> Result<Node<'de>, E> {
-        Ok(Node::Number)
+    fn visit_i64<E>(self, _: i64) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Number)
     }
 
-    fn visit_u64<E>(self, _: u64) -> Result<Node<'de>, E> {
-        Ok(Node::Number)
+    fn visit_u64<E>(self, _: u64) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Number)
     }
 
-    fn visit_f64<E>(self, _: f64) -> Result<Node<'de>, E> {
-        Ok(Node::Number)
+    fn visit_f64<E>(self, _: f64) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Number)
     }
 
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Node<'de>, E> {
-        Ok(Node::Text(Cow::Borrowed(text)))
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Text(Cow::Borrowed(text)))
     }
 
-    fn visit_str<E>(self, text: &str) -> Result<Node<'de>, E> {
-        Ok(Node::Text(Cow::Owned(text.to_owned())))
+    fn visit_str<E>(self, text: &str) -> Result<JsonNode<'de>, E> {
+        Ok(JsonNode::Text(Cow::Owned(text.to_owned())))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Node<'de>, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<JsonNode<'de>, A::Error> {
         let mut items = Vec::new();
         while let Some(item) = list.next_element()? {
             items.push(item);
         }
-        Ok(Node::List(items))
+        Ok(JsonNode::List(items))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Node<'de>, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<JsonNode<'de>, A::Error> {
         let mut members = Vec::new();
-        while let Some((Node::Text(key), value)) = map.next_entry()? {
+        while let Some((JsonNode::Text(key), value)) = map.next_entry()? {
             members.push((key, value));
         }
         match repeated(members.iter().map(|(key, _)| key.as_ref())) {
             Some(key) => Err(A::Error::custom(format_args!("duplicate key `{key}` in the object that ends"))),
-            None => Ok(Node::Object(members)),
+            None => Ok(JsonNode::Object(members)),
         }
     }
 }

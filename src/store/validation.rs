@@ -4,14 +4,14 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::entry::Entry;
+use super::entry::StoreEntry;
 use super::error::StoreError;
 use super::file;
 use super::layout::{self, line_breaks};
 use super::problem::Problem;
-use super::record::{Key, Record};
-use super::rulings::{Member, Store};
-use super::shape::Flaw;
+use super::record::{EntryKey, StoreRecord};
+use super::rulings::{Store, TopLevelValue};
+use super::shape::EntryFlaw;
 use crate::model::{Finding, Pair, Row, Severity};
 use crate::store::rules;
 
@@ -19,7 +19,7 @@ use crate::store::rules;
 #[derive(Clone, Copy, Debug)]
 pub struct PlacedRow<'a> {
     pub row: &'a Row,
-    placed: Placed<'a>,
+    placed: PlacedEntry<'a>,
 }
 
 impl PlacedRow<'_> {
@@ -45,13 +45,13 @@ impl PlacedRow<'_> {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Placed<'a> {
+struct PlacedEntry<'a> {
     index: usize,
     line: usize,
-    entry: &'a Entry,
+    entry: &'a StoreEntry,
 }
 
-impl Placed<'_> {
+impl PlacedEntry<'_> {
     fn name(&self) -> String {
         format!("{} {} ({})", self.entry.list.noun(), self.index, self.entry.subject)
     }
@@ -61,21 +61,21 @@ impl Placed<'_> {
     }
 
     fn pair(&self) -> Option<Pair> {
-        self.entry.record.as_ref().and_then(Record::pair)
+        self.entry.record.as_ref().and_then(StoreRecord::pair)
     }
 
-    fn problem(&self, flaw: &Flaw, path: &Path) -> Problem {
+    fn problem(&self, flaw: &EntryFlaw, path: &Path) -> Problem {
         Problem { pair: self.pair(), ..Problem::of(flaw, &self.name(), path, self.line_of(&flaw.field)) }
     }
 
     /// The flaw of an entry that has the same key as the earlier entry `first`.
-    fn repeats(&self, first: &Placed) -> Flaw {
+    fn repeats(&self, first: &PlacedEntry) -> EntryFlaw {
         let (noun, index, line) = (first.entry.list.noun(), first.index, first.line);
         let (rule, said) = match self.entry.row().is_some() == first.entry.row().is_some() {
             true => (&rules::DUPLICATE_RULING, "It duplicates"),
             false => (&rules::RULED_AND_DISMISSED, "The pair has both a verdict and a dismissal; see"),
         };
-        Flaw::new(rule, "", format!("{said} {noun} {index} at line {line}."))
+        EntryFlaw::new(rule, "", format!("{said} {noun} {index} at line {line}."))
     }
 }
 
@@ -104,10 +104,10 @@ impl Store {
         file::errors(self.problems_where(|flaw| flaw.severity == Severity::Error))
     }
 
-    fn problems_where(&self, wanted: impl Fn(&&Flaw) -> bool) -> Vec<Problem> {
+    fn problems_where(&self, wanted: impl Fn(&&EntryFlaw) -> bool) -> Vec<Problem> {
         let mut problems = self.top_level_problems.clone();
-        let mut by_key: FxHashMap<Key, Placed> = FxHashMap::default();
-        let mut by_python_key: FxHashMap<[&str; 4], Placed> = FxHashMap::default();
+        let mut by_key: FxHashMap<EntryKey, PlacedEntry> = FxHashMap::default();
+        let mut by_python_key: FxHashMap<[&str; 4], PlacedEntry> = FxHashMap::default();
         for placed in self.placed() {
             problems.extend(
                 placed.entry.flaws.iter().filter(&wanted).map(|flaw| placed.problem(flaw, self.path())),
@@ -122,14 +122,14 @@ impl Store {
         problems
     }
 
-    fn placed(&self) -> Vec<Placed<'_>> {
+    fn placed(&self) -> Vec<PlacedEntry<'_>> {
         let mut all = Vec::new();
         self.root.walk(1, |member, line| match &member.value {
-            Member::Other(text) => line + line_breaks(text),
-            Member::List(entries) => {
+            TopLevelValue::Other(text) => line + line_breaks(text),
+            TopLevelValue::List(entries) => {
                 let start = all.len();
                 entries.walk(line, |item, line| {
-                    all.push(Placed { index: all.len() - start, line, entry: &item.value });
+                    all.push(PlacedEntry { index: all.len() - start, line, entry: &item.value });
                     line + item.value.line_breaks
                 })
             }

@@ -9,7 +9,7 @@ use crate::model::Verdict;
 pub enum Action {
     /// Show the keys that work here
     Help,
-    /// Quit, with a summary of this sitting
+    /// Quit, with a summary of this session
     Quit,
     /// Go to the next tab
     NextTab,
@@ -19,7 +19,7 @@ pub enum Action {
     Undo,
     /// Redo what was undone
     Redo,
-    /// Make a git commit of the files that this sitting changed
+    /// Make a git commit of the files that this session changed
     GitCommit,
     /// Pin the installed Claude Code, after seeing what changed
     Pin,

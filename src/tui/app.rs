@@ -4,12 +4,12 @@ use color_eyre::Result;
 use ratatui::layout::{Position, Rect};
 
 use super::action::Action;
-use super::context::{Context, Dialog, Flow, Request};
+use super::context::{Context, Dialog, Flow, LoopRequest};
 use super::dialogs::{Pager, help};
 use super::events::Input;
 use super::keymap::Key;
 use super::tabs::{self, Tab};
-use super::widgets::{Editor, Page, WHEEL_LINES};
+use super::widgets::{Editor, Scroller, WHEEL_LINES};
 use super::{git_commit, pinning};
 use crate::model::{Doc, Tone};
 use crate::ops::cautions;
@@ -44,7 +44,7 @@ pub struct App {
     pub dialogs: Vec<Box<dyn Dialog>>,
     /// Present while the filter is being typed.
     pub filter: Option<Editor>,
-    pub detail: Page,
+    pub detail: Scroller,
     /// Where things were at the last frame, for the mouse.
     pub areas: Areas,
     /// The tab and item that `detail` is scrolled for.
@@ -68,7 +68,7 @@ impl App {
             current: 0,
             dialogs: Vec::new(),
             filter: None,
-            detail: Page::default(),
+            detail: Scroller::default(),
             areas: Areas::default(),
             detail_of: (0, None),
             cx,
@@ -89,9 +89,9 @@ impl App {
     pub fn refresh(&mut self) {
         self.cx.refresh_ranking();
         if self.dialogs.is_empty() && self.filter.is_none() {
-            self.cx.run_sequels().into_iter().for_each(|ended| self.report(ended));
+            self.cx.run_on_done().into_iter().for_each(|ended| self.report(ended));
         }
-        // A sequel may have brought a new inventory to rank.
+        // A finished job may have brought a new inventory to rank.
         self.cx.refresh_ranking();
         for (index, tab) in self.tabs.iter_mut().enumerate() {
             if index == self.current { tab.refresh(&mut self.cx) } else { tab.refresh_hidden(&mut self.cx) }
@@ -105,7 +105,7 @@ impl App {
         self.dialogs.append(&mut self.cx.opened);
         let shown = (self.current, self.tab().list().selected_key().map(str::to_owned));
         if shown != self.detail_of {
-            (self.detail_of, self.detail) = (shown, Page::default());
+            (self.detail_of, self.detail) = (shown, Scroller::default());
         }
     }
 
@@ -128,9 +128,9 @@ impl App {
         if let Input::Key(key) = input {
             self.cx.message = None;
             match self.cx.keymap.action_while_typing(key, Action::TERMINAL) {
-                _ if key == Key::INTERRUPT => return self.cx.request(Request::Quit),
-                Some(Action::Suspend) => return self.cx.request(Request::Suspend),
-                Some(_) => return self.cx.request(Request::Redraw),
+                _ if key == Key::INTERRUPT => return self.cx.request(LoopRequest::Quit),
+                Some(Action::Suspend) => return self.cx.request(LoopRequest::Suspend),
+                Some(_) => return self.cx.request(LoopRequest::Redraw),
                 None => {}
             }
         }
@@ -218,9 +218,9 @@ impl App {
             Action::Skip => tab.act(action, cx).map(|()| tab.list_mut().act(Action::Down))?,
             _ if tab.actions().contains(&action) => tab.act(action, cx)?,
             Action::Help => cx.open(help(tab.as_ref(), &offered, &cx.keymap)),
-            Action::Quit => cx.request(Request::Quit),
-            Action::Suspend => cx.request(Request::Suspend),
-            Action::Redraw => cx.request(Request::Redraw),
+            Action::Quit => cx.request(LoopRequest::Quit),
+            Action::Suspend => cx.request(LoopRequest::Suspend),
+            Action::Redraw => cx.request(LoopRequest::Redraw),
             Action::NextTab => self.current = (self.current + 1) % count,
             Action::PreviousTab => self.current = (self.current + count - 1) % count,
             Action::Undo => cx.undo()?,
@@ -237,7 +237,7 @@ impl App {
             }
             Action::ReadFile | Action::EditFile => match tab.place(cx) {
                 Some(place) if action == Action::ReadFile => cx.open(Pager::file(&place, cx)?),
-                Some(place) => cx.request(Request::EditFile(cx.locate(&place), place.line)),
+                Some(place) => cx.request(LoopRequest::EditFile(cx.locate(&place), place.line)),
                 None => cx.say("There is no file here to open."),
             },
             _ => tab.list_mut().act(action),

@@ -13,7 +13,7 @@ use crate::bake::{Edited, Skip};
 use crate::model::{Doc, Phrase, Tone};
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
-use crate::ops::{Done, Edit, EditError, Ledger, Prepared, Workspace};
+use crate::ops::{Done, Edit, EditError, Prepared, StoreKind, Workspace};
 use crate::sys::text;
 
 const GATE_NOTE: &str = "With a store, the queue also lists every pair that would fail the gate in CI, however many \
@@ -109,17 +109,17 @@ impl Context {
     }
 
     fn prepare(&mut self, edit: &Edit, overwrite: bool) -> Result<Prepared> {
-        self.catching_up(&edit.ledger(), |workspace| workspace.prepare(edit, overwrite))
+        self.catching_up(&edit.store_kind(), |workspace| workspace.prepare(edit, overwrite))
     }
 
     /// Runs `attempt`. If it finds that someone else has changed the store, the rest is read again too:
     /// their ruling may have baked text, or the branch may be another.
     fn catching_up<T>(
         &mut self,
-        ledger: &Ledger,
+        store_kind: &StoreKind,
         attempt: impl FnOnce(&mut Workspace) -> Result<T, EditError>,
     ) -> Result<T> {
-        let was_current = self.workspace.is_current(ledger);
+        let was_current = self.workspace.is_current(store_kind);
         let result = attempt(&mut self.workspace);
         // Whatever stops the reload is in `result` too, or stops the commit.
         if !was_current && self.reload().is_err() {
@@ -129,7 +129,7 @@ impl Context {
     }
 
     fn commit(&mut self, prepared: Prepared) -> Result<()> {
-        let done = self.catching_up(&prepared.ledger.clone(), |workspace| workspace.commit(prepared))?;
+        let done = self.catching_up(&prepared.store_kind.clone(), |workspace| workspace.commit(prepared))?;
         self.revision += 1;
         let files = text::count(done.plan.changes.len(), "file");
         let undo =
@@ -192,7 +192,7 @@ impl Context {
             .text(Tone::Dim.of(GATE_NOTE))
             .gap();
         }
-        if matches!(prepared.ledger, Ledger::Private(_)) {
+        if matches!(prepared.store_kind, StoreKind::Private(_)) {
             doc.text(Tone::Dim.of("This is about your own machine, so it is kept outside the repository."))
                 .gap();
         }

@@ -11,9 +11,9 @@ use rustc_hash::FxHashSet;
 use super::action::Action;
 use super::drafts::Drafts;
 use super::events::{Input, Message};
-use super::jobs::{Jobs, Progress, Task};
+use super::jobs::{JobStatus, Jobs, Task};
 use super::keymap::Keymap;
-use super::ranking::Ranking;
+use super::ranking::Scorers;
 use super::theme::Theme;
 use crate::model::{Pair, Phrase, Place, Tone, Version};
 use crate::ops::{History, Workspace};
@@ -24,7 +24,7 @@ pub type Callback = Box<dyn FnOnce(&mut Context) -> Result<()>>;
 pub type Handler<T> = Box<dyn FnMut(&T, &mut Context) -> Result<()>>;
 
 /// What only the loop, which owns the terminal, can do.
-pub enum Request {
+pub enum LoopRequest {
     Quit,
     Suspend,
     Redraw,
@@ -36,11 +36,11 @@ pub enum Request {
 }
 
 /// Looks whether its job has ended, and if so acts on the result.
-type Sequel = Box<dyn FnMut(&mut Context) -> Option<Result<()>>>;
+type OnDone = Box<dyn FnMut(&mut Context) -> Option<Result<()>>>;
 
 /// What one run of the screen remembers.
 #[derive(Default)]
-pub struct Sitting {
+pub struct Session {
     /// Pairs that the person put in the queue.
     pub added: Vec<Pair>,
     pub skipped: FxHashSet<Pair>,
@@ -63,16 +63,16 @@ pub struct Context {
     pub drafts: Drafts,
     /// Goes up whenever the workspace changes.
     pub revision: u64,
-    pub ranking: Ranking,
-    pub sitting: Sitting,
+    pub ranking: Scorers,
+    pub session: Session,
     /// The status line, which stays until the next key.
     pub message: Option<Phrase>,
     /// A pair to show on whichever tab holds it.
     pub jump: Option<Pair>,
     pub(super) opened: Vec<Box<dyn Dialog>>,
     jobs: Jobs,
-    sequels: Vec<Sequel>,
-    request: Option<Request>,
+    on_done: Vec<OnDone>,
+    request: Option<LoopRequest>,
 }
 
 impl Context {
@@ -83,12 +83,12 @@ impl Context {
             history: History::default(),
             jobs: Jobs::new(wake),
             revision: 0,
-            ranking: Ranking::new(&workspace.settings),
-            sitting: Sitting::default(),
+            ranking: Scorers::new(&workspace.settings),
+            session: Session::default(),
             message: None,
             jump: None,
             opened: Vec::new(),
-            sequels: Vec::new(),
+            on_done: Vec::new(),
             request: None,
             workspace,
             keymap,
@@ -110,9 +110,9 @@ impl Context {
         self.history.summaries().next().is_some()
     }
 
-    /// Lists `pair` for this sitting unless it has a ruling, and goes to it either way.
+    /// Lists `pair` for this session unless it has a ruling, and goes to it either way.
     pub fn add_to_queue(&mut self, pair: Pair) {
-        self.sitting.added.push(pair.clone());
+        self.session.added.push(pair.clone());
         self.jump = Some(pair);
     }
 
@@ -134,7 +134,7 @@ impl Context {
     pub fn spawn<T: Send + 'static>(
         &mut self,
         doing: &str,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&JobStatus) -> Result<T> + Send + 'static,
     ) -> Task<T> {
         self.jobs.spawn(doing, work)
     }
@@ -143,11 +143,11 @@ impl Context {
     pub fn spawn_then<T: Send + 'static>(
         &mut self,
         doing: &str,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&JobStatus) -> Result<T> + Send + 'static,
         then: impl FnOnce(T, &mut Context) -> Result<()> + 'static,
     ) {
         let (task, mut then) = (self.spawn(doing, work), Some(then));
-        self.sequels.push(Box::new(move |cx| {
+        self.on_done.push(Box::new(move |cx| {
             let (result, then) = (task.take()?, then.take()?);
             Some(result.and_then(|value| then(value, cx)))
         }));
@@ -157,11 +157,11 @@ impl Context {
         self.jobs.doing()
     }
 
-    pub fn request(&mut self, request: Request) {
+    pub fn request(&mut self, request: LoopRequest) {
         self.request = Some(request);
     }
 
-    pub(super) fn take_request(&mut self) -> Option<Request> {
+    pub(super) fn take_request(&mut self) -> Option<LoopRequest> {
         self.request.take()
     }
 
@@ -169,16 +169,16 @@ impl Context {
     pub(super) fn refresh_ranking(&mut self) {
         let mut failure = self.ranking.refresh(&self.workspace, &mut self.jobs).err();
         if failure.is_some() {
-            self.sequels.push(Box::new(move |_| failure.take().map(Err)));
+            self.on_done.push(Box::new(move |_| failure.take().map(Err)));
         }
     }
 
     /// Acts on the jobs that have ended, and returns how each went.
-    pub(super) fn run_sequels(&mut self) -> Vec<Result<()>> {
+    pub(super) fn run_on_done(&mut self) -> Vec<Result<()>> {
         let mut ended = Vec::new();
-        for mut sequel in std::mem::take(&mut self.sequels) {
-            match sequel(self) {
-                None => self.sequels.push(sequel),
+        for mut waiting in std::mem::take(&mut self.on_done) {
+            match waiting(self) {
+                None => self.on_done.push(waiting),
                 Some(result) => ended.push(result),
             }
         }
@@ -220,7 +220,7 @@ pub trait Dialog {
         false
     }
 
-    /// The text that came back from `Request::EditText`.
+    /// The text that came back from `LoopRequest::EditText`.
     fn edited(&mut self, _text: &str, _cx: &mut Context) {}
 
     /// Runs when the dialog closes with its task done.

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use crate::sys::{limits, text, text_file};
 
 /// Field label to text.
-pub type Draft = BTreeMap<String, String>;
+pub type FormDraft = BTreeMap<String, String>;
 
 /// One file a draft, so that two screens on one repository keep out of each other's way.
 pub struct Drafts {
@@ -31,20 +31,20 @@ impl Drafts {
 
     /// A draft that cannot be removed only comes back as text to delete, so this cannot fail.
     pub fn discard(&mut self, subject: &str) {
-        let _ = self.put(subject, &Draft::new());
+        let _ = self.put(subject, &FormDraft::new());
     }
 
     pub fn has(&self, subject: &str) -> bool {
         self.files.contains(&file_name(subject))
     }
 
-    pub fn get(&self, subject: &str) -> Draft {
+    pub fn get(&self, subject: &str) -> FormDraft {
         let file = text_file::read(&self.folder.join(file_name(subject)), limits::TEXT_BYTES);
         file.ok().and_then(|file| serde_json::from_str(&file.text).ok()).unwrap_or_default()
     }
 
     /// An empty draft is no draft.
-    pub fn put(&mut self, subject: &str, draft: &Draft) -> io::Result<()> {
+    pub fn put(&mut self, subject: &str, draft: &FormDraft) -> io::Result<()> {
         let name = file_name(subject);
         let path = self.folder.join(&name);
         if draft.is_empty() {

@@ -7,7 +7,7 @@ use color_eyre::Result;
 use color_eyre::eyre::{WrapErr, eyre};
 
 use super::app::{App, Wanted};
-use super::context::{Context, Request};
+use super::context::{Context, LoopRequest};
 use super::events::{Event, Events, Waited};
 use super::keymap::Keymap;
 use super::terminal::Terminal;
@@ -28,7 +28,7 @@ const FIRST_RANKING: Duration = Duration::from_secs(1);
 /// Another skillvet usually has the lock for less than this, which is not worth a message.
 const BRIEF_LOCK: Duration = Duration::from_millis(300);
 
-/// Runs the screen until the person leaves it, and returns the summary of their sitting.
+/// Runs the screen until the person leaves it, and returns the summary of their session.
 pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
     let settings = &workspace.settings;
     let in_config =
@@ -80,22 +80,22 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Res
             Event::Ended => return Ok(()),
         }
         match app.cx.take_request() {
-            Some(Request::Quit) => return Ok(()),
-            Some(Request::Suspend) => terminal.suspend()?,
-            Some(Request::Redraw) => terminal.enter()?,
-            Some(Request::Outside(doing, work)) => {
+            Some(LoopRequest::Quit) => return Ok(()),
+            Some(LoopRequest::Suspend) => terminal.suspend()?,
+            Some(LoopRequest::Redraw) => terminal.enter()?,
+            Some(LoopRequest::Outside(doing, work)) => {
                 let done = terminal.lend(|| {
                     let _ = writeln!(io::stdout(), "{doing}…");
                     events.lend(|| work(&mut app.cx))
                 })?;
                 app.report(done);
             }
-            Some(Request::EditFile(path, line)) => {
+            Some(LoopRequest::EditFile(path, line)) => {
                 let edited = terminal.lend(|| events.lend(|| external::edit_file(&path, line)))?;
                 let reloaded = app.cx.reload();
                 app.report(edited.and(reloaded));
             }
-            Some(Request::EditText(text)) => {
+            Some(LoopRequest::EditText(text)) => {
                 app.edited_text(terminal.lend(|| events.lend(|| external::edit_text(&text)))?);
             }
             None => {}

@@ -1,10 +1,10 @@
-//! A git commit of the files that this sitting changed.
+//! A git commit of the files that this session changed.
 
 use color_eyre::Result;
 use color_eyre::eyre::ensure;
 
 use super::action::Action;
-use super::context::{Context, Request};
+use super::context::{Context, LoopRequest};
 use super::dialogs::{Field, FieldId, Form};
 use crate::model::{Doc, Tone};
 use crate::sys::git::{self, Git};
@@ -21,25 +21,25 @@ pub fn offer(cx: &mut Context) -> Result<()> {
     git.check_ready(&uncommitted)?;
     let files = uncommitted.files;
     if files.is_empty() {
-        cx.say("This sitting has changed nothing that is left to commit.");
+        cx.say("This session has changed nothing that is left to commit.");
         return Ok(());
     }
     let mut doc = Doc::from(
-        Tone::Heading.of(format_args!("{} of this sitting, and no other", text::count(files.len(), "file"))),
+        Tone::Heading.of(format_args!("{} of this session, and no other", text::count(files.len(), "file"))),
     );
     files.iter().for_each(|file| _ = doc.bullet(file));
-    if !cx.sitting.unreleased.is_empty() {
-        let plugins = cx.sitting.unreleased.join(", ");
+    if !cx.session.unreleased.is_empty() {
+        let plugins = cx.session.unreleased.join(", ");
         let warning =
             Tone::Caution.of(format_args!("Users get no edit until the version is bumped: {plugins}. "));
         doc.gap().text(warning + cx.key(Action::Bump) + " on the Bake tab does that.");
     }
-    let message = cx.sitting.refused_message.clone().unwrap_or_else(|| cx.history.message());
+    let message = cx.session.refused_message.clone().unwrap_or_else(|| cx.history.message());
     let field = Field::text(FieldId::Message, &message).multiline().starting_on_first_line().required();
     let form = Form::new(Tone::Heading.of("Git commit"), vec![field], |values, cx| {
         let message = values.text(FieldId::Message).to_owned();
         // A hook or a signing key may want the terminal.
-        cx.request(Request::Outside("Running git commit", Box::new(move |cx| commit(message, cx))));
+        cx.request(LoopRequest::Outside("Running git commit", Box::new(move |cx| commit(message, cx))));
         Ok(())
     });
     cx.open(form.about(doc).verb("commit"));
@@ -48,7 +48,7 @@ pub fn offer(cx: &mut Context) -> Result<()> {
 
 fn commit(message: String, cx: &mut Context) -> Result<()> {
     let committed = cx.history.git_commit(&cx.workspace, &message);
-    cx.sitting.refused_message = committed.is_err().then_some(message);
+    cx.session.refused_message = committed.is_err().then_some(message);
     let id = committed?.map(|id| format!(" as {id}")).unwrap_or_default();
     cx.say(Tone::Good.of("✓ ") + format!("Committed{id}"));
     Ok(())

@@ -11,9 +11,9 @@ use color_eyre::eyre::eyre;
 use super::events::{Event, Message};
 
 /// What a job says of itself while it runs.
-pub struct Progress(Mutex<String>);
+pub struct JobStatus(Mutex<String>);
 
-impl Progress {
+impl JobStatus {
     pub fn say(&self, doing: impl Into<String>) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = doing.into();
     }
@@ -31,7 +31,7 @@ impl<T> Task<T> {
 
 pub struct Jobs {
     wake: Sender<Message>,
-    running: Vec<Weak<Progress>>,
+    running: Vec<Weak<JobStatus>>,
 }
 
 impl Jobs {
@@ -43,9 +43,9 @@ impl Jobs {
     pub fn spawn<T: Send + 'static>(
         &mut self,
         doing: &str,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&JobStatus) -> Result<T> + Send + 'static,
     ) -> Task<T> {
-        let progress = Arc::new(Progress(Mutex::new(doing.to_owned())));
+        let progress = Arc::new(JobStatus(Mutex::new(doing.to_owned())));
         self.running.retain(|job| job.strong_count() > 0);
         self.running.push(Arc::downgrade(&progress));
         let (done, result) = mpsc::channel();

@@ -26,7 +26,7 @@ pub fn begin(cx: &mut Context) {
             ASKING,
             move |_| Ok(inventory::fresh(&settings, Capture::Run)),
             |fresh, cx| {
-                cx.sitting.installed = fresh.version().filter(|_| fresh.origin == Origin::Capture);
+                cx.session.installed = fresh.version().filter(|_| fresh.origin == Origin::Capture);
                 if cx.workspace.inventory.origin == Origin::Catalogue {
                     cx.set_inventory(fresh);
                 }
@@ -38,7 +38,7 @@ pub fn begin(cx: &mut Context) {
             ASKING,
             move |_| Ok(inventory::installed_version(&settings).ok().flatten()),
             |version, cx| {
-                cx.sitting.installed = version;
+                cx.session.installed = version;
                 Ok(())
             },
         ),
@@ -61,7 +61,7 @@ pub fn status(cx: &Context) -> Phrase {
         status += Tone::Caution.of(format_args!(" (integrity {})", inventory.integrity.status));
     }
     if let Some(newer) = cx
-        .sitting
+        .session
         .installed
         .filter(|&installed| inventory.is_pinned() && Some(installed) > inventory.version())
     {

@@ -47,7 +47,7 @@ impl Slot {
     }
 }
 
-pub struct Ranking {
+pub struct Scorers {
     wanted: Scorer,
     gate: Scorer,
     lexical: Slot,
@@ -56,14 +56,14 @@ pub struct Ranking {
     pub model_fetchable: bool,
 }
 
-impl Ranking {
-    pub fn new(settings: &Settings) -> Ranking {
+impl Scorers {
+    pub fn new(settings: &Settings) -> Scorers {
         let scorer = |choice| match choice {
             ScorerChoice::Semantic => Scorer::Semantic,
             ScorerChoice::Auto if model_present(settings) => Scorer::Semantic,
             _ => Scorer::Lexical,
         };
-        Ranking {
+        Scorers {
             wanted: scorer(settings.ranking.scorer),
             gate: scorer(settings.gate.scorer),
             lexical: Slot::Empty,

@@ -21,7 +21,7 @@ pub fn lines(cx: &Context) -> Vec<String> {
     let uncommitted = cx.history.uncommitted(&cx.workspace);
     let files = uncommitted.as_ref().map_or(0, |left| left.files.len() + left.in_submodules.len());
     let left = [
-        (cx.sitting.skipped.iter().filter(unruled).count(), "pair", "skipped, with nothing recorded"),
+        (cx.session.skipped.iter().filter(unruled).count(), "pair", "skipped, with nothing recorded"),
         (cx.drafts.count(), "draft", "kept for next time"),
         (files, "file", "left to commit"),
     ];
@@ -32,6 +32,6 @@ pub fn lines(cx: &Context) -> Vec<String> {
         let command = shell::command("skillvet apply", plugin, &["--bump"]);
         format!("Users of {plugin} get this once its version is bumped: {command}")
     };
-    lines.extend(cx.sitting.unreleased.iter().map(bump));
+    lines.extend(cx.session.unreleased.iter().map(bump));
     lines
 }

@@ -26,7 +26,7 @@ const FRAME_BYTES: usize = 1 << 16;
 static TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub struct Terminal {
-    frames: ratatui::Terminal<CrosstermBackend<BufWriter<Output>>>,
+    frames: ratatui::Terminal<CrosstermBackend<BufWriter<GuardedStdout>>>,
     watchdog: Watchdog,
 }
 
@@ -41,7 +41,7 @@ impl Terminal {
                 report(panic);
             }
         }));
-        let output = BufWriter::with_capacity(FRAME_BYTES, Output(io::stdout()));
+        let output = BufWriter::with_capacity(FRAME_BYTES, GuardedStdout(io::stdout()));
         let frames = ratatui::Terminal::new(CrosstermBackend::new(output))?;
         let mut terminal = Terminal { frames, watchdog: Watchdog::spawn(show_status)? };
         terminal.enter()?;
@@ -132,9 +132,9 @@ fn leave() {
 
 /// Standard output while the terminal is ours. Afterwards it takes writes and drops them: ratatui
 /// writes once more as it goes, and panics if a closed terminal refuses that.
-struct Output(Stdout);
+struct GuardedStdout(Stdout);
 
-impl Write for Output {
+impl Write for GuardedStdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if TAKEN.load(Ordering::SeqCst) { self.0.write(bytes) } else { Ok(bytes.len()) }
     }

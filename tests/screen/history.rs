@@ -29,7 +29,7 @@ fn undo_never_overwrites_a_later_edit_by_hand() {
 }
 
 #[test]
-fn one_key_commits_this_sittings_files_and_no_others() {
+fn one_key_commits_this_sessions_files_and_no_others() {
     let tree = fixture::initialised();
     tree.commit().write("staged.txt", "mine").git(&["add", "staged.txt"]);
     let mut screen = fixture::open(&tree);

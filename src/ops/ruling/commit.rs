@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::edit::{Edit, Ledger};
+use super::edit::{Edit, StoreKind};
 use super::editor::Touched;
 use super::error::EditError;
 use super::prepare::Prepared;
@@ -17,7 +17,7 @@ use crate::sys::text_file;
 pub struct Done {
     pub summary: String,
     pub plan: Plan,
-    pub ledger: Ledger,
+    pub store_kind: StoreKind,
     pub skipped: Vec<Skipped>,
     /// An earlier, interrupted change that was dealt with first.
     pub recovered: Option<Recovered>,
@@ -29,20 +29,20 @@ impl Workspace {
     /// Commits exactly the plan that a person has confirmed. If the store or a file of the plan has
     /// changed since, nothing is written.
     pub fn commit(&mut self, prepared: Prepared) -> Result<Done, EditError> {
-        self.under_lock(&prepared.ledger.clone(), |workspace| {
-            let known = workspace.store_of(&prepared.ledger).cloned();
-            if !workspace.refresh(&prepared.ledger)? {
+        self.under_lock(&prepared.store_kind.clone(), |workspace| {
+            let known = workspace.store_of(&prepared.store_kind).cloned();
+            if !workspace.refresh(&prepared.store_kind)? {
                 return Ok(prepared);
             }
-            workspace.check_no_rival(&prepared.ledger, known.as_ref(), &prepared.touched)?;
-            Err(EditError::StoreChanged(workspace.store_path(&prepared.ledger)))
+            workspace.check_no_rival(&prepared.store_kind, known.as_ref(), &prepared.touched)?;
+            Err(EditError::StoreChanged(workspace.store_path(&prepared.store_kind)))
         })
     }
 
     /// Reads, plans and commits with no other writer in between. Only `Edit::Init` makes a store.
     pub fn apply(&mut self, edit: Edit, overwrite: bool) -> Result<Done, EditError> {
-        self.under_lock(&edit.ledger(), |workspace| {
-            workspace.refresh(&edit.ledger())?;
+        self.under_lock(&edit.store_kind(), |workspace| {
+            workspace.refresh(&edit.store_kind())?;
             let prepared = workspace.plan(&edit, overwrite)?;
             if prepared.creates_store && !matches!(edit, Edit::Init { .. }) {
                 return Err(EditError::NoStore(workspace.settings.store.clone()));
@@ -55,15 +55,15 @@ impl Workspace {
     }
 
     /// Whether the store's file still is what this workspace read.
-    pub fn is_current(&self, ledger: &Ledger) -> bool {
-        self.store_of(ledger).map_or_else(|| !self.store_path(ledger).exists(), Store::is_current)
+    pub fn is_current(&self, store_kind: &StoreKind) -> bool {
+        self.store_of(store_kind).map_or_else(|| !self.store_path(store_kind).exists(), Store::is_current)
     }
 
     /// Reads the store again if its file has changed, and says whether it had.
-    pub(super) fn refresh(&mut self, ledger: &Ledger) -> Result<bool, EditError> {
-        let has_changed = !self.is_current(ledger);
+    pub(super) fn refresh(&mut self, store_kind: &StoreKind) -> Result<bool, EditError> {
+        let has_changed = !self.is_current(store_kind);
         if has_changed {
-            *self.store_mut(ledger) = Store::load(&self.store_path(ledger))?;
+            *self.store_mut(store_kind) = Store::load(&self.store_path(store_kind))?;
         }
         Ok(has_changed)
     }
@@ -71,12 +71,12 @@ impl Workspace {
     /// Fails if the store has gone, or says something else about the touched rulings, since it was `known`.
     pub(super) fn check_no_rival(
         &self,
-        ledger: &Ledger,
+        store_kind: &StoreKind,
         known: Option<&Store>,
         touched: &Touched,
     ) -> Result<(), EditError> {
-        let store = self.store_path(ledger);
-        match (known, self.store_of(ledger)) {
+        let store = self.store_path(store_kind);
+        match (known, self.store_of(store_kind)) {
             (Some(_), None) => Err(EditError::StoreGone(store)),
             (known, Some(now)) => {
                 match touched.changed_between(known.unwrap_or(&Store::empty(&store)), now) {
@@ -88,36 +88,36 @@ impl Workspace {
         }
     }
 
-    pub(super) fn store_of(&self, ledger: &Ledger) -> Option<&Store> {
-        match ledger {
-            Ledger::Repository => self.store.as_ref(),
-            Ledger::Private(_) => self.private_store.as_ref(),
+    pub(super) fn store_of(&self, store_kind: &StoreKind) -> Option<&Store> {
+        match store_kind {
+            StoreKind::Repository => self.store.as_ref(),
+            StoreKind::Private(_) => self.private_store.as_ref(),
         }
     }
 
-    fn store_mut(&mut self, ledger: &Ledger) -> &mut Option<Store> {
-        match ledger {
-            Ledger::Repository => &mut self.store,
-            Ledger::Private(_) => &mut self.private_store,
+    fn store_mut(&mut self, store_kind: &StoreKind) -> &mut Option<Store> {
+        match store_kind {
+            StoreKind::Repository => &mut self.store,
+            StoreKind::Private(_) => &mut self.private_store,
         }
     }
 
-    pub(super) fn store_path(&self, ledger: &Ledger) -> PathBuf {
-        match ledger {
-            Ledger::Repository => self.settings.store.clone(),
-            Ledger::Private(_) => self.settings.folders.private_store(),
+    pub(super) fn store_path(&self, store_kind: &StoreKind) -> PathBuf {
+        match store_kind {
+            StoreKind::Repository => self.settings.store.clone(),
+            StoreKind::Private(_) => self.settings.folders.private_store(),
         }
     }
 
     /// Takes the lock, and lands what `prepare` returns. An error always means that nothing of it landed.
     pub(super) fn under_lock(
         &mut self,
-        ledger: &Ledger,
+        store_kind: &StoreKind,
         prepare: impl FnOnce(&mut Workspace) -> Result<Prepared, EditError>,
     ) -> Result<Done, EditError> {
-        let root: &Path = match ledger {
-            Ledger::Repository => &self.settings.repo,
-            Ledger::Private(_) => &self.settings.folders.data,
+        let root: &Path = match store_kind {
+            StoreKind::Repository => &self.settings.repo,
+            StoreKind::Private(_) => &self.settings.folders.data,
         };
         let transaction = Transaction::begin(root)?;
         let landed = prepare(self).and_then(|prepared| self.land(&transaction, prepared));
@@ -128,18 +128,18 @@ impl Workspace {
     }
 
     fn land(&mut self, transaction: &Transaction, prepared: Prepared) -> Result<Done, EditError> {
-        let Prepared { summary, plan, ledger, skipped, store, kept_first, .. } = prepared;
+        let Prepared { summary, plan, store_kind, skipped, store, kept_first, .. } = prepared;
         for (path, bytes) in kept_first {
             let written = text_file::replace(&path, &bytes).and_then(|file| file.sync_all());
             written.map_err(|cause| EditError::NotKept { path, cause })?;
         }
         transaction.commit(&plan)?;
-        let unread = self.follow(&plan, &ledger, store).err();
-        Ok(Done { summary, plan, ledger, skipped, recovered: transaction.recovered().cloned(), unread })
+        let unread = self.follow(&plan, &store_kind, store).err();
+        Ok(Done { summary, plan, store_kind, skipped, recovered: transaction.recovered().cloned(), unread })
     }
 
     /// Takes in a plan that has landed. `store` is what it wrote, where that is at hand.
-    fn follow(&mut self, plan: &Plan, ledger: &Ledger, store: Option<Store>) -> Result<(), EditError> {
+    fn follow(&mut self, plan: &Plan, store_kind: &StoreKind, store: Option<Store>) -> Result<(), EditError> {
         for change in &plan.changes {
             let path = self.settings.repo.join(&change.path);
             if let Some(bytes) = change.after.as_ref().filter(|_| self.fleet.holds(&path)) {
@@ -147,8 +147,8 @@ impl Workspace {
             }
         }
         match store {
-            Some(store) => *self.store_mut(ledger) = Some(store),
-            None => drop(self.refresh(ledger)?),
+            Some(store) => *self.store_mut(store_kind) = Some(store),
+            None => drop(self.refresh(store_kind)?),
         }
         if plan.changes.iter().any(|change| change.path == self.settings.pairs) {
             self.seeds = seeds::load(&self.settings, &self.fleet)?.into();

@@ -34,7 +34,7 @@ fn default_trigger(pair: &Pair) -> String {
 
 /// The ruling form.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Draft {
+pub struct RulingDraft {
     pub pair: Pair,
     pub verdict: Verdict,
     pub reason: String,
@@ -50,9 +50,9 @@ pub struct Draft {
     pub seed: bool,
 }
 
-impl Draft {
-    pub fn new(pair: Pair, verdict: Verdict) -> Draft {
-        Draft {
+impl RulingDraft {
+    pub fn new(pair: Pair, verdict: Verdict) -> RulingDraft {
+        RulingDraft {
             trigger: default_trigger(&pair),
             pair,
             verdict,
@@ -66,12 +66,12 @@ impl Draft {
     }
 
     /// The form as `row` fills it.
-    pub fn of(row: &Row) -> Draft {
-        Draft {
+    pub fn of(row: &Row) -> RulingDraft {
+        RulingDraft {
             reason: row.reason.clone(),
             trigger: row.recheck.trigger.clone(),
             routing: row.routing.clone(),
-            ..Draft::new(row.pair(), row.verdict)
+            ..RulingDraft::new(row.pair(), row.verdict)
         }
     }
 

@@ -1,6 +1,6 @@
 //! The changes that a person can ask for.
 
-use super::draft::{Dismissing, Draft};
+use super::draft::{Dismissing, RulingDraft};
 use crate::model::{Acceptance, BacklogEntry, ComponentId, Dismissal, Pair, Project, Row};
 
 /// The pair of an existing ruling is given as the store has it.
@@ -11,7 +11,7 @@ pub enum Edit {
         backlog: Option<Vec<BacklogEntry>>,
     },
     /// A verdict on both sides as they are today. It replaces any ruling on the pair.
-    Rule(Box<Draft>),
+    Rule(Box<RulingDraft>),
     /// This row in place of the one for its pair. What it was ruled on stays.
     Amend(Box<Row>),
     Dismiss(Dismissing),
@@ -33,16 +33,16 @@ pub enum Edit {
         pair: Pair,
         why: Option<String>,
     },
-    Accept(Ledger, Vec<Acceptance>),
+    Accept(StoreKind, Vec<Acceptance>),
     /// Removes this acceptance, as the store has it.
-    Unaccept(Ledger, Box<Acceptance>),
+    Unaccept(StoreKind, Box<Acceptance>),
     /// Renders the view again.
     Regenerate,
 }
 
 /// Which store a ruling on a finding goes to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum Ledger {
+pub enum StoreKind {
     #[default]
     Repository,
     /// For what is installed on this machine, as seen from one project.
@@ -50,10 +50,10 @@ pub enum Ledger {
 }
 
 impl Edit {
-    pub fn ledger(&self) -> Ledger {
+    pub fn store_kind(&self) -> StoreKind {
         match self {
-            Edit::Accept(ledger, _) | Edit::Unaccept(ledger, _) => ledger.clone(),
-            _ => Ledger::Repository,
+            Edit::Accept(store_kind, _) | Edit::Unaccept(store_kind, _) => store_kind.clone(),
+            _ => StoreKind::Repository,
         }
     }
 }

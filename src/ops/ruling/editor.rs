@@ -3,8 +3,8 @@
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-use super::draft::{self, Dismissing, Draft};
-use super::edit::{Edit, Ledger};
+use super::draft::{self, Dismissing, RulingDraft};
+use super::edit::{Edit, StoreKind};
 use super::error::{EditError, refuse};
 use crate::audit::overlap::recheck::{self, SideChange};
 use crate::audit::overlap::{self, PairResolver};
@@ -29,13 +29,14 @@ pub fn make(
     if let Edit::Init { backlog: Some(entries) } = edit {
         store.set_backlog(entries.iter().cloned());
     }
-    let effects = Editor { resolver, today, store: store.edit(), touched: Touched::default(), seed: None }
-        .make(edit)?;
+    let effects =
+        StoreEditor { resolver, today, store: store.edit(), touched: Touched::default(), seed: None }
+            .make(edit)?;
     clear_backlog(store, &effects.touched.pairs, &resolver);
     Ok(effects)
 }
 
-struct Editor<'a> {
+struct StoreEditor<'a> {
     resolver: PairResolver<'a>,
     today: Date,
     store: StoreBatch<'a>,
@@ -70,7 +71,7 @@ impl Touched {
     }
 }
 
-impl Editor<'_> {
+impl StoreEditor<'_> {
     fn make(mut self, edit: &Edit) -> Result<EditEffects, EditError> {
         let summary = match edit {
             Edit::Init { backlog: Some(entries) } => {
@@ -125,13 +126,13 @@ impl Editor<'_> {
                 self.seed = Some((pair.clone(), why.clone()));
                 format!("Seed {pair}")
             }
-            Edit::Accept(ledger, acceptances) => self.accept(ledger, acceptances)?,
+            Edit::Accept(store_kind, acceptances) => self.accept(store_kind, acceptances)?,
             Edit::Unaccept(_, acceptance) => self.unaccept(acceptance)?,
         };
         Ok(EditEffects { summary: text::one_line(&summary), touched: self.touched, seed: self.seed })
     }
 
-    fn rule(&mut self, draft: &Draft) -> Result<(), EditError> {
+    fn rule(&mut self, draft: &RulingDraft) -> Result<(), EditError> {
         let stored = self.resolver.stored_as(&self.store, &draft.pair);
         let row = draft.row(&self.resolver, self.store.row(&stored), self.today)?;
         self.seed = draft.seed.then(|| (row.pair(), None));
@@ -173,7 +174,11 @@ impl Editor<'_> {
         match (earlier, self.store.dismissal(stored)) {
             (Some(row), _) if row.retired.is_some() && *component == stored.component => {}
             (Some(row), _) => {
-                let again = Draft { pair, ..Draft::of(&row) }.row(&self.resolver, Some(&row), self.today)?;
+                let again = RulingDraft { pair, ..RulingDraft::of(&row) }.row(
+                    &self.resolver,
+                    Some(&row),
+                    self.today,
+                )?;
                 self.replace(stored.clone(), again);
             }
             (None, dismissal) => {
@@ -202,10 +207,14 @@ impl Editor<'_> {
         self.take(pair).map(|()| self.store.remove_ruling(pair))
     }
 
-    fn accept(&mut self, ledger: &Ledger, acceptances: &[Acceptance]) -> Result<String, EditError> {
+    fn accept(&mut self, store_kind: &StoreKind, acceptances: &[Acceptance]) -> Result<String, EditError> {
         for acceptance in acceptances {
             let acceptance = Acceptance {
-                project: if let Ledger::Private(project) = ledger { Some(project.clone()) } else { None },
+                project: if let StoreKind::Private(project) = store_kind {
+                    Some(project.clone())
+                } else {
+                    None
+                },
                 reason: draft::reason(&acceptance.reason)?,
                 trigger: acceptance.trigger.as_deref().map(draft::trigger).transpose()?,
                 ..acceptance.clone()

@@ -1,10 +1,10 @@
-//! What one sitting has changed: for undo, redo, the closing summary and a git commit.
+//! What one session has changed: for undo, redo, the closing summary and a git commit.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::commit::Done;
-use super::edit::Ledger;
+use super::edit::StoreKind;
 use super::error::{EditError, refuse};
 use super::prepare::Prepared;
 use crate::ops::Workspace;
@@ -16,19 +16,20 @@ use crate::sys::text;
 const UNDO_BYTES: usize = 256 << 20;
 
 #[derive(Debug)]
-struct Step {
+struct UndoStep {
     summary: String,
-    ledger: Ledger,
+    store_kind: StoreKind,
     /// `None` once the step is too old to undo.
     plan: Option<Plan>,
     in_git: bool,
 }
 
-impl Step {
+impl UndoStep {
     /// The plan holds each file as it has to be, so a change to any of them stops it.
     fn replay(&self, plan: Plan, workspace: &mut Workspace) -> Result<Done, EditError> {
-        let prepared = Prepared { ledger: self.ledger.clone(), ..Prepared::of_plan(&self.summary, plan) };
-        workspace.under_lock(&self.ledger, |_| Ok(prepared)).map_err(|error| match error {
+        let prepared =
+            Prepared { store_kind: self.store_kind.clone(), ..Prepared::of_plan(&self.summary, plan) };
+        workspace.under_lock(&self.store_kind, |_| Ok(prepared)).map_err(|error| match error {
             EditError::Transaction(TransactionError::Stale(path)) => EditError::ChangedSinceStep(path),
             other => other,
         })
@@ -37,8 +38,8 @@ impl Step {
 
 #[derive(Debug, Default)]
 pub struct History {
-    done: Vec<Step>,
-    undone: Vec<Step>,
+    done: Vec<UndoStep>,
+    undone: Vec<UndoStep>,
     /// Files of the repository written since the last git commit, from its root.
     written: BTreeSet<PathBuf>,
 }
@@ -50,9 +51,9 @@ impl History {
         }
         self.note_files(workspace, &done);
         self.undone.clear();
-        self.done.push(Step {
+        self.done.push(UndoStep {
             summary: done.summary,
-            ledger: done.ledger,
+            store_kind: done.store_kind,
             plan: Some(done.plan),
             in_git: false,
         });
@@ -94,7 +95,7 @@ impl History {
         self.done.iter().map(|step| step.summary.as_str())
     }
 
-    /// The files that this sitting wrote and that differ from git's last commit, from the repository's root.
+    /// The files that this session wrote and that differ from git's last commit, from the repository's root.
     pub fn uncommitted(&self, workspace: &Workspace) -> Result<Uncommitted, EditError> {
         match Git::of_work_tree(&workspace.settings.repo).filter(|_| !self.written.is_empty()) {
             Some(git) => Ok(git.uncommitted(&self.written)?),
@@ -110,7 +111,7 @@ impl History {
             .iter()
             .filter(|step| step.in_git)
             .map(|step| (step, format!("Undo: {}", step.summary)));
-        let shared = made.chain(taken_back).filter(|(step, _)| step.ledger == Ledger::Repository);
+        let shared = made.chain(taken_back).filter(|(step, _)| step.store_kind == StoreKind::Repository);
         match &shared.map(|(_, line)| line).collect::<Vec<_>>()[..] {
             [one] => one.clone(),
             lines => {
@@ -120,12 +121,12 @@ impl History {
         }
     }
 
-    /// Commits this sitting's files and no others, whatever else is staged. Returns the short commit
+    /// Commits this session's files and no others, whatever else is staged. Returns the short commit
     /// id, if git then says it.
     pub fn git_commit(&mut self, workspace: &Workspace, message: &str) -> Result<Option<String>, EditError> {
         let (git, uncommitted) = (Git::at(&workspace.settings.repo)?, self.uncommitted(workspace)?);
         if uncommitted.files.is_empty() {
-            return refuse("nothing that this sitting changed is left to commit");
+            return refuse("nothing that this session changed is left to commit");
         }
         if message.trim().is_empty() {
             return refuse("the commit message is blank");
@@ -140,7 +141,9 @@ impl History {
     fn note_files(&mut self, workspace: &Workspace, done: &Done) {
         let paths = done.plan.changes.iter().map(|change| workspace.settings.shown(&change.path));
         self.written.extend(
-            paths.filter(|path| done.ledger == Ledger::Repository && path.is_relative()).map(PathBuf::from),
+            paths
+                .filter(|path| done.store_kind == StoreKind::Repository && path.is_relative())
+                .map(PathBuf::from),
         );
     }
 }

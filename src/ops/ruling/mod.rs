@@ -14,8 +14,8 @@ mod prepare;
 mod restate;
 
 pub use commit::Done;
-pub use draft::{Dismissing, Draft, STOCK_REASONS};
-pub use edit::{Edit, Ledger};
+pub use draft::{Dismissing, RulingDraft, STOCK_REASONS};
+pub use edit::{Edit, StoreKind};
 pub use error::EditError;
 pub use history::History;
 pub use prepare::Prepared;

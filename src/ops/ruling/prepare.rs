@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
-use super::edit::{Edit, Ledger};
+use super::edit::{Edit, StoreKind};
 use super::editor::{self, EditEffects, Touched};
 use super::error::EditError;
 use crate::bake::{self, BakeScope, Edited, Skipped};
@@ -18,7 +18,7 @@ pub struct Prepared {
     /// One line in the imperative, fit for a commit message.
     pub summary: String,
     pub plan: Plan,
-    pub ledger: Ledger,
+    pub store_kind: StoreKind,
     /// The repository has no store yet, so ask before this is committed.
     pub creates_store: bool,
     /// A person's words in baked text that the plan leaves alone, unless it was made with `overwrite`.
@@ -45,23 +45,23 @@ impl Workspace {
     ///
     /// Fails if someone else has changed the same ruling since this workspace last read the store.
     pub fn prepare(&mut self, edit: &Edit, overwrite: bool) -> Result<Prepared, EditError> {
-        let ledger = edit.ledger();
-        let known = self.store_of(&ledger).cloned();
-        if !self.refresh(&ledger)? {
+        let store_kind = edit.store_kind();
+        let known = self.store_of(&store_kind).cloned();
+        if !self.refresh(&store_kind)? {
             return self.plan(edit, overwrite);
         }
-        self.check_no_rival(&ledger, known.as_ref(), &Touched::default())?;
+        self.check_no_rival(&store_kind, known.as_ref(), &Touched::default())?;
         let prepared = self.plan(edit, overwrite)?;
-        self.check_no_rival(&ledger, known.as_ref(), &prepared.touched)?;
+        self.check_no_rival(&store_kind, known.as_ref(), &prepared.touched)?;
         Ok(prepared)
     }
 
     pub(super) fn plan(&self, edit: &Edit, overwrite: bool) -> Result<Prepared, EditError> {
-        let (settings, ledger) = (&self.settings, edit.ledger());
-        let view = (ledger == Ledger::Repository).then_some(settings.view.as_path());
-        let found = self.store_of(&ledger).cloned();
-        let creates_store = found.is_none() && ledger == Ledger::Repository;
-        let before = found.unwrap_or_else(|| Store::empty(&self.store_path(&ledger)));
+        let (settings, store_kind) = (&self.settings, edit.store_kind());
+        let view = (store_kind == StoreKind::Repository).then_some(settings.view.as_path());
+        let found = self.store_of(&store_kind).cloned();
+        let creates_store = found.is_none() && store_kind == StoreKind::Repository;
+        let before = found.unwrap_or_else(|| Store::empty(&self.store_path(&store_kind)));
         let mut after = before.clone();
         let EditEffects { summary, touched, seed } =
             editor::make(edit, &mut after, self.resolver(), settings.today)?;
@@ -69,7 +69,8 @@ impl Workspace {
             after.set_settled_by(Version::of_skillvet());
         }
 
-        let mut prepared = Prepared { ledger, creates_store, ..Prepared::of_plan(summary, Plan::default()) };
+        let mut prepared =
+            Prepared { store_kind, creates_store, ..Prepared::of_plan(summary, Plan::default()) };
         self.follow_in_components(&before, &mut after, &touched.pairs, overwrite, &mut prepared)?;
         self.restate_acceptances(&mut after, &prepared.plan);
         prepared.plan.extend(after.save(view)?.changes);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 pub use tracks::Transplants;
 
-use super::{Ledger, Settings, privacy};
+use super::{Settings, StoreKind, privacy};
 use crate::audit::Settled;
 use crate::audit::collision::OVERLAP;
 use crate::audit::synergy::record::Record;
@@ -127,8 +127,8 @@ impl Scan {
     }
 
     /// Where decisions on this scan go.
-    pub fn ledger(&self) -> Ledger {
-        Ledger::Private(self.project.clone())
+    pub fn store_kind(&self) -> StoreKind {
+        StoreKind::Private(self.project.clone())
     }
 
     pub fn is_proposed(&self, pair: &Pair) -> bool {
@@ -158,10 +158,10 @@ pub fn findings(
     settings: &Settings,
     locations: Option<Locations>,
     ranker: &Ranker,
-) -> Result<(Ledger, Vec<Finding>), SynergyError> {
+) -> Result<(StoreKind, Vec<Finding>), SynergyError> {
     let scan = scan(settings, &Request { locations, ..Request::default() }, ranker)?;
     let findings = scan.pairs.iter().map(Pair::finding).chain(scan.findings.clone()).collect();
-    Ok((scan.ledger(), Settled::in_project(findings, &rulings(settings)?, &scan.project).into_findings()))
+    Ok((scan.store_kind(), Settled::in_project(findings, &rulings(settings)?, &scan.project).into_findings()))
 }
 
 /// The private rulings. They hold the decisions on a repository's pairs too, which are a matter of taste.

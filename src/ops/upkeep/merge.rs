@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::UpkeepError;
 use crate::ops::Settings;
-use crate::store::merge::{self, Outcome, Versions};
+use crate::store::merge::{self, MergeOutcome, Versions};
 use crate::store::{Change, Plan, Recovered, Transaction};
 use crate::sys::git::Git;
 use crate::sys::{ReadError, limits, text, text_file};
@@ -19,7 +19,7 @@ const DRIVER: &str = "skillvet merge %O %A %B %P; s=$?; [ $s -le 1 ] && exit $s;
 const DRIVER_OF_FIRST_RELEASE: &str = "skillvet merge %O %A %B %P";
 
 /// Merges into the file `ours`. `name` is for messages.
-pub fn drive(files: Versions<&Path>, name: &Path) -> Result<Outcome, UpkeepError> {
+pub fn drive(files: Versions<&Path>, name: &Path) -> Result<MergeOutcome, UpkeepError> {
     // A store past its own limit is still read, so that neither side of it is left out.
     let bytes = files.try_map(|path| text_file::read_bytes(path, limits::FLEET_BYTES))?;
     let merged = merge::merge(name, bytes.as_ref().map(Vec::as_slice));

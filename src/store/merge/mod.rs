@@ -10,13 +10,13 @@ use std::path::Path;
 use serde_json::{Map, Value};
 use similar::TextMerge;
 
-use self::versions::Side;
-use super::entry::Entry;
+use self::versions::MergeSide;
+use super::entry::StoreEntry;
 use super::error::StoreError;
 use super::file;
-use super::record::{Key, List};
+use super::record::{EntryKey, StoreList};
 use super::rulings::{SETTLED_BY, Store};
-use super::view::page::Page;
+use super::view::page::ViewPage;
 use super::view::region::Region;
 use crate::sys::text_file::{self, Cause};
 use crate::sys::{ReadError, limits};
@@ -26,10 +26,10 @@ pub use self::versions::Versions;
 pub struct Merged {
     /// With git's markers around each conflict.
     pub bytes: Vec<u8>,
-    pub outcome: Outcome,
+    pub outcome: MergeOutcome,
 }
 
-pub enum Outcome {
+pub enum MergeOutcome {
     /// Merged ruling by ruling. `conflicts` names what both sides changed.
     Joined { conflicts: Vec<String> },
     /// Merged line by line, as one version could not be read.
@@ -43,14 +43,15 @@ pub fn merge(path: &Path, files: Versions<&[u8]>) -> Merged {
     let whole = || markers::side_by_side(files.ours, files.theirs);
     match [files.base, files.ours, files.theirs].into_iter().all(fits).then(|| by_entries(path, files)) {
         Some(Ok((bytes, conflicts))) if fits(&bytes) => {
-            Merged { bytes, outcome: Outcome::Joined { conflicts } }
+            Merged { bytes, outcome: MergeOutcome::Joined { conflicts } }
         }
-        Some(Err(cause)) => {
-            Merged { bytes: markers::by_lines(files).unwrap_or_else(whole), outcome: Outcome::AsText(cause) }
-        }
+        Some(Err(cause)) => Merged {
+            bytes: markers::by_lines(files).unwrap_or_else(whole),
+            outcome: MergeOutcome::AsText(cause),
+        },
         _ => {
             let cause = ReadError::new(path, Cause::TooLarge(limits::JSON_BYTES));
-            Merged { bytes: whole(), outcome: Outcome::AsText(cause.into()) }
+            Merged { bytes: whole(), outcome: MergeOutcome::AsText(cause.into()) }
         }
     }
 }
@@ -76,22 +77,22 @@ fn stores(path: &Path, texts: Versions<&str>) -> Result<(String, Vec<String>), S
         None => vec![read("base", texts.base)?],
     };
     let stores = Versions { base: &bases[0], ours: &ours, theirs: &theirs };
-    let (ours, conflicts) = resolved(stores, &bases[1..], Side::Ours);
+    let (ours, conflicts) = resolved(stores, &bases[1..], MergeSide::Ours);
     let text = match conflicts.is_empty() {
         true => ours,
-        false => markers::marked(&ours, &resolved(stores, &bases[1..], Side::Theirs).0),
+        false => markers::marked(&ours, &resolved(stores, &bases[1..], MergeSide::Theirs).0),
     };
     Ok((text, conflicts))
 }
 
 /// The merged store's text with every conflict given to one side, and those conflicts. A side wins
 /// an entry only if it does so from each of the `other_bases` too.
-fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: Side) -> (String, Vec<String>) {
+fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: MergeSide) -> (String, Vec<String>) {
     let (mut merged, mut conflicts) = (stores.ours.clone(), Vec::new());
     let (mut batch, mut taken) = (merged.edit(), Vec::new());
     let other_entries: Vec<_> = other_bases.iter().map(by_key).collect();
     for (key, entries) in stores.map(by_key).joined() {
-        let is_undisputed = |&side: &Side| {
+        let is_undisputed = |&side: &MergeSide| {
             let mut others =
                 other_entries.iter().map(|base| Versions { base: base.get(&key).copied(), ..entries });
             others.all(|entries| entries.winner(same_entry) == Some(side))
@@ -101,9 +102,9 @@ fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: Side) -> 
             favoured
         });
         match (side, entries.theirs) {
-            (Side::Ours, _) => {}
-            (Side::Theirs, Some(entry)) => taken.push(entry),
-            (Side::Theirs, None) => batch.remove(key),
+            (MergeSide::Ours, _) => {}
+            (MergeSide::Theirs, Some(entry)) => taken.push(entry),
+            (MergeSide::Theirs, None) => batch.remove(key),
         }
     }
     // After the removals, which may have made room in the Python tool's lists.
@@ -111,7 +112,7 @@ fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: Side) -> 
     drop(batch);
 
     let keys = stores.ours.root.items.iter().chain(&stores.theirs.root.items).map(|item| item.key.as_str());
-    for key in keys.filter(|key| key.parse::<List>().is_err()).collect::<BTreeSet<_>>() {
+    for key in keys.filter(|key| key.parse::<StoreList>().is_err()).collect::<BTreeSet<_>>() {
         let mut sections = stores.map(|store| store.section(key));
         sections
             .base
@@ -127,13 +128,13 @@ fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: Side) -> 
     (merged.root.to_string(), conflicts)
 }
 
-fn by_key(store: &Store) -> BTreeMap<Key<'_>, &Entry> {
+fn by_key(store: &Store) -> BTreeMap<EntryKey<'_>, &StoreEntry> {
     store.entries().filter_map(|entry| Some((entry.key()?, &**entry))).collect()
 }
 
 /// Entries that differ only in formatting count as the same.
-fn same_entry(a: &Option<&Entry>, b: &Option<&Entry>) -> bool {
-    let value = |entry: &Option<&Entry>| serde_json::from_str::<Value>(&(*entry)?.text).ok();
+fn same_entry(a: &Option<&StoreEntry>, b: &Option<&StoreEntry>) -> bool {
+    let value = |entry: &Option<&StoreEntry>| serde_json::from_str::<Value>(&(*entry)?.text).ok();
     a.map(|entry| &entry.text) == b.map(|entry| &entry.text) || value(a) == value(b)
 }
 
@@ -141,7 +142,7 @@ fn same_entry(a: &Option<&Entry>, b: &Option<&Entry>) -> bool {
 fn joined_value(
     name: &str,
     values: Versions<Option<&Value>>,
-    favoured: Side,
+    favoured: MergeSide,
     conflicts: &mut Vec<String>,
 ) -> Option<Value> {
     if let Some(side) = values.winner(PartialEq::eq) {
@@ -166,11 +167,11 @@ fn views(path: &Path, texts: Versions<&str>) -> Result<(String, Vec<String>), St
     let base = if added_by_both { texts.ours } else { texts.base };
     let regions = Versions { base, ..texts }.try_map(|text| Region::find(path, text))?;
     let blocks = regions.as_ref().map(Region::block);
-    let mut pages = blocks.as_ref().map(|block| Page::parse(block));
+    let mut pages = blocks.as_ref().map(|block| ViewPage::parse(block));
     if added_by_both {
-        pages.base = Page::default();
+        pages.base = ViewPage::default();
     }
-    let block = Page::merged(pages.as_ref()).for_writing().render();
+    let block = ViewPage::merged(pages.as_ref()).for_writing().render();
 
     let mut texts = regions.map(|region| region.with(&block));
     if added_by_both && texts.ours != texts.theirs {

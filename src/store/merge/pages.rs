@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use strum::VariantArray;
 
-use super::versions::{Side, Versions};
+use super::versions::{MergeSide, Versions};
 use crate::model::Class;
-use crate::store::view::page::{Item, Page, field};
+use crate::store::view::page::{ViewItem, ViewPage, field};
 
 /// Surface, plugin, component, kind, class and path; or a rule and a name.
-type Key<'a> = ([&'a str; 4], Option<Class>, &'a str);
+type ViewKey<'a> = ([&'a str; 4], Option<Class>, &'a str);
 
-impl<'a> Page<'a> {
+impl<'a> ViewPage<'a> {
     /// Where both changed one item ours stays: the store has that conflict, and a person resolves it there.
-    pub fn merged(pages: Versions<&'a Page<'a>>) -> Page<'a> {
+    pub fn merged(pages: Versions<&'a ViewPage<'a>>) -> ViewPage<'a> {
         let lane = |&class| (class, joined(pages.map(|page| page.lane(class)), row_key));
-        Page {
+        ViewPage {
             wording: pages.ours.wording.or(pages.theirs.wording),
             has_summary: pages.ours.has_summary && pages.theirs.has_summary,
             accepted_last: pages.ours.accepted_last || pages.theirs.accepted_last,
@@ -26,30 +26,31 @@ impl<'a> Page<'a> {
     }
 }
 
-fn joined<'a>(lists: Versions<&'a [Item<'a>]>, key: fn(&str) -> Key<'_>) -> Vec<Item<'a>> {
+fn joined<'a>(lists: Versions<&'a [ViewItem<'a>]>, key: fn(&str) -> ViewKey<'_>) -> Vec<ViewItem<'a>> {
     let by_key = lists.map(|items| items.iter().map(|item| (key(item), &**item)).collect::<BTreeMap<_, _>>());
-    let kept =
-        by_key.joined().filter_map(|(_, item)| item.take(item.winner(PartialEq::eq).unwrap_or(Side::Ours)));
-    kept.map(Item::from).collect()
+    let kept = by_key
+        .joined()
+        .filter_map(|(_, item)| item.take(item.winner(PartialEq::eq).unwrap_or(MergeSide::Ours)));
+    kept.map(ViewItem::from).collect()
 }
 
-fn row_key(section: &str) -> Key<'_> {
+fn row_key(section: &str) -> ViewKey<'_> {
     let surface = field(section, "Native surface").rsplit_once(" (").unwrap_or_default().0;
     pair_key(surface, None, field(section, "Our component"))
 }
 
-fn dismissal_key(line: &str) -> Key<'_> {
+fn dismissal_key(line: &str) -> ViewKey<'_> {
     let [surface, class, component] = cells(line);
     pair_key(surface, class.parse().ok(), component)
 }
 
-fn acceptance_key(line: &str) -> Key<'_> {
+fn acceptance_key(line: &str) -> ViewKey<'_> {
     let [rule, name] = cells(line).map(bare);
     ([rule, name, "", ""], None, "")
 }
 
 /// `component` is `plugin:name`, then perhaps `(kind)` or `(kind, path)`, with backticks anywhere.
-fn pair_key<'a>(surface: &'a str, class: Option<Class>, component: &'a str) -> Key<'a> {
+fn pair_key<'a>(surface: &'a str, class: Option<Class>, component: &'a str) -> ViewKey<'a> {
     let detailed = bare(component).strip_suffix(')').and_then(|text| text.rsplit_once(" ("));
     let (id, details) = detailed.unwrap_or((component, "skill"));
     let (plugin, name) = bare(id).split_once(':').unwrap_or_default();

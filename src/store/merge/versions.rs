@@ -24,16 +24,16 @@ impl<T> Versions<T> {
     }
 
     /// The side to take; `None` if each changed it in its own way.
-    pub fn winner(&self, same: impl Fn(&T, &T) -> bool) -> Option<Side> {
+    pub fn winner(&self, same: impl Fn(&T, &T) -> bool) -> Option<MergeSide> {
         if same(&self.base, &self.theirs) || same(&self.ours, &self.theirs) {
-            Some(Side::Ours)
+            Some(MergeSide::Ours)
         } else {
-            same(&self.base, &self.ours).then_some(Side::Theirs)
+            same(&self.base, &self.ours).then_some(MergeSide::Theirs)
         }
     }
 
-    pub fn take(self, side: Side) -> T {
-        if side == Side::Ours { self.ours } else { self.theirs }
+    pub fn take(self, side: MergeSide) -> T {
+        if side == MergeSide::Ours { self.ours } else { self.theirs }
     }
 }
 
@@ -46,7 +46,7 @@ impl<K: Ord + Clone, V: Copy> Versions<BTreeMap<K, V>> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum MergeSide {
     Ours,
     Theirs,
 }

@@ -46,7 +46,7 @@ struct Recorded {
 }
 
 /// One file of a commit. Where there are no bytes to stage or keep, an empty file stands in.
-struct Step {
+struct JournalFile {
     recorded: Recorded,
     target: PathBuf,
     staged: PathBuf,
@@ -62,7 +62,7 @@ pub enum Recovery {
 pub struct Journal {
     root: PathBuf,
     folder: PathBuf,
-    steps: Vec<Step>,
+    files: Vec<JournalFile>,
 }
 
 impl Journal {
@@ -105,25 +105,25 @@ impl Journal {
 
     fn new(root: &Path, record: Vec<Recorded>) -> Result<Journal, TransactionError> {
         let folder = root.join(FOLDER);
-        let step = |(index, recorded): (usize, Recorded)| {
+        let file = |(index, recorded): (usize, Recorded)| {
             let target = target::resolve(root, &recorded.path)?;
             let name = target.file_name().unwrap_or_default().to_string_lossy();
             let [staged, kept] = ["new", "old"].map(|age| match target::shares_disk(root, &target) {
                 true => folder.join(format!("{index}-{age}")),
                 false => target.with_file_name(format!(".{name}.skillvet-{}-{age}", recorded.process)),
             });
-            Ok(Step { recorded, target, staged, kept })
+            Ok(JournalFile { recorded, target, staged, kept })
         };
-        let steps = record.into_iter().enumerate().map(step).collect::<Result<_, TransactionError>>()?;
-        Ok(Journal { root: root.to_owned(), folder, steps })
+        let files = record.into_iter().enumerate().map(file).collect::<Result<_, TransactionError>>()?;
+        Ok(Journal { root: root.to_owned(), folder, files })
     }
 
-    pub fn files(&self) -> Vec<PathBuf> {
-        self.steps.iter().map(|step| step.recorded.path.clone()).collect()
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.files.iter().map(|file| file.recorded.path.clone()).collect()
     }
 
     pub fn is_unfinished(&self) -> bool {
-        self.steps.iter().any(|step| is_file(&step.staged))
+        self.files.iter().any(|file| is_file(&file.staged))
     }
 
     /// Leaves the files wholly before or wholly after the commit, and removes the journal.
@@ -136,11 +136,11 @@ impl Journal {
     }
 
     fn is_partly_in_git(&self) -> Result<bool, TransactionError> {
-        for step in self.steps.iter().filter(|step| step.was_replaced() && step.recorded.after.is_some()) {
-            let Some(git) = step.target.parent().and_then(Git::of_work_tree) else { continue };
+        for file in self.files.iter().filter(|file| file.was_replaced() && file.recorded.after.is_some()) {
+            let Some(git) = file.target.parent().and_then(Git::of_work_tree) else { continue };
             let unknown =
-                |error| stuck(&step.target, &self.folder, &format!("may have been committed ({error})"));
-            if step.digest_now()? == step.recorded.after && git.has_recorded(&step.target).map_err(unknown)? {
+                |error| stuck(&file.target, &self.folder, &format!("may have been committed ({error})"));
+            if file.digest_now()? == file.recorded.after && git.has_recorded(&file.target).map_err(unknown)? {
                 return Ok(true);
             }
         }
@@ -150,40 +150,40 @@ impl Journal {
     /// Every file was staged before the first was replaced, so only renames are left to do.
     fn finish(&self) -> Result<(), TransactionError> {
         let mut waiting = Vec::new();
-        for step in &self.steps {
-            let (now, Recorded { existed, before, after, .. }) = (step.digest_now()?, &step.recorded);
-            if now == *before && now.is_some() == *existed && is_file(&step.staged) {
-                waiting.push(step);
+        for file in &self.files {
+            let (now, Recorded { existed, before, after, .. }) = (file.digest_now()?, &file.recorded);
+            if now == *before && now.is_some() == *existed && is_file(&file.staged) {
+                waiting.push(file);
             } else if now != *after {
-                return Err(stuck(&step.target, &self.folder, "may have been edited since"));
+                return Err(stuck(&file.target, &self.folder, "may have been edited since"));
             }
         }
-        for step in waiting {
-            step.replace().map_err(|cause| self.unwritable(step, &cause))?;
+        for file in waiting {
+            file.replace().map_err(|cause| self.unwritable(file, &cause))?;
         }
         self.sync_targets();
         self.clear().map_err(TransactionError::writing(&self.folder))
     }
 
-    fn unwritable(&self, step: &Step, cause: &io::Error) -> TransactionError {
-        stuck(&step.target, &self.folder, &format!("cannot be written ({cause})"))
+    fn unwritable(&self, file: &JournalFile, cause: &io::Error) -> TransactionError {
+        stuck(&file.target, &self.folder, &format!("cannot be written ({cause})"))
     }
 
     /// Puts the old files back unless the commit had finished, and removes the journal.
     fn roll_back(&self) -> Result<(), TransactionError> {
         if self.is_unfinished() {
             let mut replaced = Vec::new();
-            for step in self.steps.iter().filter(|step| step.was_replaced()) {
-                let now = current(&step.target)?;
-                let before = if step.recorded.existed { current(&step.kept)? } else { None };
-                if now.as_deref().map(text::digest) == step.recorded.after {
-                    replaced.push(step);
+            for file in self.files.iter().filter(|file| file.was_replaced()) {
+                let now = current(&file.target)?;
+                let before = if file.recorded.existed { current(&file.kept)? } else { None };
+                if now.as_deref().map(text::digest) == file.recorded.after {
+                    replaced.push(file);
                 } else if now != before {
-                    return Err(stuck(&step.target, &self.folder, "has been edited since"));
+                    return Err(stuck(&file.target, &self.folder, "has been edited since"));
                 }
             }
-            for step in replaced {
-                step.restore().map_err(|cause| self.unwritable(step, &cause))?;
+            for file in replaced {
+                file.restore().map_err(|cause| self.unwritable(file, &cause))?;
             }
             self.sync_targets();
         }
@@ -192,24 +192,24 @@ impl Journal {
 
     fn write(&self, changes: &[&Change]) -> Result<(), TransactionError> {
         self.open().map_err(TransactionError::writing(&self.folder))?;
-        self.steps.par_iter().zip(changes).try_for_each(|(step, change)| {
-            step.prepare(change).map_err(TransactionError::writing(&step.target))
+        self.files.par_iter().zip(changes).try_for_each(|(file, change)| {
+            file.prepare(change).map_err(TransactionError::writing(&file.target))
         })?;
         target::sync_folder(&self.folder);
         // Files are compared with the plan just before the renames, since an editor takes no lock.
-        self.steps.par_iter().zip(changes).try_for_each(|(step, change)| {
-            let unchanged = is_file(&step.staged) && current(&step.target)? == change.before;
-            if unchanged { Ok(()) } else { Err(TransactionError::Stale(step.target.clone())) }
+        self.files.par_iter().zip(changes).try_for_each(|(file, change)| {
+            let unchanged = is_file(&file.staged) && current(&file.target)? == change.before;
+            if unchanged { Ok(()) } else { Err(TransactionError::Stale(file.target.clone())) }
         })?;
-        for step in &self.steps {
-            step.replace().map_err(TransactionError::writing(&step.target))?;
+        for file in &self.files {
+            file.replace().map_err(TransactionError::writing(&file.target))?;
         }
         self.sync_targets();
         Ok(())
     }
 
     fn open(&self) -> io::Result<()> {
-        let record: Vec<&Recorded> = self.steps.iter().map(|step| &step.recorded).collect();
+        let record: Vec<&Recorded> = self.files.iter().map(|file| &file.recorded).collect();
         fault::step()?;
         fs::create_dir(&self.folder)?;
         create(&self.folder.join(IGNORE), b"*\n")?;
@@ -217,18 +217,18 @@ impl Journal {
     }
 
     fn sync_targets(&self) {
-        let mut folders: Vec<&Path> = self.steps.iter().filter_map(|step| step.target.parent()).collect();
+        let mut folders: Vec<&Path> = self.files.iter().filter_map(|file| file.target.parent()).collect();
         folders.sort_unstable();
         folders.dedup();
         folders.into_iter().for_each(target::sync_folder);
     }
 
     fn clear(&self) -> io::Result<()> {
-        self.steps.iter().try_for_each(|step| remove(&step.kept))?;
-        self.steps.iter().try_for_each(|step| remove(&step.staged))?;
-        for step in &self.steps {
+        self.files.iter().try_for_each(|file| remove(&file.kept))?;
+        self.files.iter().try_for_each(|file| remove(&file.staged))?;
+        for file in &self.files {
             let inside = |folder: &&Path| folder.starts_with(&self.root) && *folder != self.root;
-            for folder in step.target.ancestors().skip(1).take_while(inside) {
+            for folder in file.target.ancestors().skip(1).take_while(inside) {
                 // Only an empty folder goes.
                 let _ = fs::remove_dir(folder);
             }
@@ -239,7 +239,7 @@ impl Journal {
     }
 }
 
-impl Step {
+impl JournalFile {
     fn prepare(&self, change: &Change) -> io::Result<()> {
         if let Some(folder) = self.target.parent() {
             fault::step()?;

@@ -100,7 +100,7 @@ pub fn interrupted(root: &Path) -> Option<Interrupted> {
 
 impl Interrupted {
     fn of(journal: &Journal) -> Option<Interrupted> {
-        journal.is_unfinished().then(|| Interrupted { files: journal.files() })
+        journal.is_unfinished().then(|| Interrupted { files: journal.paths() })
     }
 
     /// The files, for a sentence.

@@ -6,11 +6,11 @@ use std::fmt::Write;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::page::{CAVEAT, Item, Page};
+use super::page::{CAVEAT, ViewItem, ViewPage};
 use super::region::unix_lines;
 use crate::model::{Acceptance, ComponentId, Dismissal, Kind, Row, markdown};
-use crate::store::entry::Entry;
-use crate::store::record::Record;
+use crate::store::entry::StoreEntry;
+use crate::store::record::StoreRecord;
 use crate::store::rulings::Store;
 use crate::sys::text;
 
@@ -18,15 +18,15 @@ const OUR_CAVEAT: &str = "Claude Code drops descriptions when the skill listing 
 const VERBATIM: &str = " <!-- ai-slop-ignore: verbatim native text -->";
 
 /// The page for `store`. `old` was parsed from `old_block`.
-pub fn page<'a>(store: &Store, old: &Page<'a>, old_block: &str) -> Page<'a> {
-    let mut entries: Vec<&Entry> = store.entries().map(AsRef::as_ref).collect();
+pub fn page<'a>(store: &Store, old: &ViewPage<'a>, old_block: &str) -> ViewPage<'a> {
+    let mut entries: Vec<&StoreEntry> = store.entries().map(AsRef::as_ref).collect();
     entries.sort_by_cached_key(|entry| entry.key());
     let headings: FxHashMap<&str, &str> =
         old.lanes.values().flatten().map(|row| (heading(row), &**row)).collect();
     let caveat = old.wording.caveat.unwrap_or(OUR_CAVEAT);
 
-    let item = |entry: &&Entry| match &entry.record {
-        Some(Record::Row(row)) => {
+    let item = |entry: &&StoreEntry| match &entry.record {
+        Some(StoreRecord::Row(row)) => {
             let safe = section(row, caveat, as_text);
             let Some(&had) = headings.get(heading(&safe)).filter(|&&had| had != safe) else { return safe };
             // The Python tool escapes nothing. A section that it wrote is left as it is, even
@@ -34,24 +34,24 @@ pub fn page<'a>(store: &Store, old: &Page<'a>, old_block: &str) -> Page<'a> {
             let raw = section(row, caveat, unix_lines);
             if had == raw || (raw.starts_with(had) && old_block.contains(&raw)) { raw } else { safe }
         }
-        Some(Record::Dismissal(dismissal)) => dismissal_line(dismissal),
-        Some(Record::Acceptance(acceptance)) => acceptance_line(acceptance),
-        Some(Record::Backlog(_)) | None => String::new(),
+        Some(StoreRecord::Dismissal(dismissal)) => dismissal_line(dismissal),
+        Some(StoreRecord::Acceptance(acceptance)) => acceptance_line(acceptance),
+        Some(StoreRecord::Backlog(_)) | None => String::new(),
     };
-    let items: Vec<Item> = entries.par_iter().map(item).map(Cow::Owned).collect();
+    let items: Vec<ViewItem> = entries.par_iter().map(item).map(Cow::Owned).collect();
 
-    let mut page = Page {
+    let mut page = ViewPage {
         wording: old.wording,
         has_summary: old.has_summary,
         accepted_last: old.accepted_last,
-        ..Page::default()
+        ..ViewPage::default()
     };
     for (entry, item) in entries.iter().zip(items) {
         match &entry.record {
-            Some(Record::Row(row)) => page.lanes.entry(row.native.class).or_default().push(item),
-            Some(Record::Dismissal(_)) => page.dismissed.push(item),
-            Some(Record::Acceptance(_)) => page.accepted.push(item),
-            Some(Record::Backlog(_)) | None => {}
+            Some(StoreRecord::Row(row)) => page.lanes.entry(row.native.class).or_default().push(item),
+            Some(StoreRecord::Dismissal(_)) => page.dismissed.push(item),
+            Some(StoreRecord::Acceptance(_)) => page.accepted.push(item),
+            Some(StoreRecord::Backlog(_)) | None => {}
         }
     }
     page

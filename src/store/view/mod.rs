@@ -8,7 +8,7 @@ pub(super) mod region;
 
 use std::path::Path;
 
-use self::page::Page;
+use self::page::ViewPage;
 use self::region::Region;
 use super::file;
 use super::plan::{Change, current};
@@ -22,7 +22,7 @@ pub fn refresh(store: &Store, path: &Path) -> Result<Change, ViewError> {
     let decoded = text_file::decode(before.as_deref().unwrap_or(region::new_file().as_bytes()));
     let region = Region::find(path, decoded.exact(path)?)?;
     let old = region.block();
-    let page = items::page(store, &Page::parse(&old), &old);
+    let page = items::page(store, &ViewPage::parse(&old), &old);
     let (had_summary, mut new) = (page.has_summary, page.render());
     if had_summary && new != old {
         new = page.for_writing().render();

@@ -19,21 +19,21 @@ const ACCEPTED: &str = "Accepted findings";
 const ACCEPTED_HEAD: &str = "| Rule | Name | Decision | Reason | Date |\n|---|---|---|---|---|\n";
 
 /// One row's section, or one line of a table, through its last line feed.
-pub type Item<'a> = Cow<'a, str>;
+pub type ViewItem<'a> = Cow<'a, str>;
 
 /// The sentences that no ruling supplies. The Python tool words them differently, and has reworded
 /// them between releases, so whatever a view has is kept.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wording<'a> {
+pub struct ViewWording<'a> {
     pub caveat: Option<&'a str>,
     empty_lane: Option<&'a str>,
     on_dismissals: Option<&'a str>,
     no_dismissals: Option<&'a str>,
 }
 
-impl<'a> Wording<'a> {
-    pub fn or(self, other: Wording<'a>) -> Wording<'a> {
-        Wording {
+impl<'a> ViewWording<'a> {
+    pub fn or(self, other: ViewWording<'a>) -> ViewWording<'a> {
+        ViewWording {
             caveat: self.caveat.or(other.caveat),
             empty_lane: self.empty_lane.or(other.empty_lane),
             on_dismissals: self.on_dismissals.or(other.on_dismissals),
@@ -43,21 +43,21 @@ impl<'a> Wording<'a> {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Page<'a> {
-    pub wording: Wording<'a>,
+pub struct ViewPage<'a> {
+    pub wording: ViewWording<'a>,
     /// Whether it opens with a table of counts. Any two rulings change those, so git cannot merge them.
     pub has_summary: bool,
     /// Where 0.1.0 put the acceptances. There the first one and a new dismissal touch, which is a conflict too.
     pub accepted_last: bool,
-    pub lanes: BTreeMap<Class, Vec<Item<'a>>>,
-    pub dismissed: Vec<Item<'a>>,
-    pub accepted: Vec<Item<'a>>,
+    pub lanes: BTreeMap<Class, Vec<ViewItem<'a>>>,
+    pub dismissed: Vec<ViewItem<'a>>,
+    pub accepted: Vec<ViewItem<'a>>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> ViewPage<'a> {
     /// Reads what it can of `block`, and drops the rest.
-    pub fn parse(block: &'a str) -> Page<'a> {
-        let mut page = Page::default();
+    pub fn parse(block: &'a str) -> ViewPage<'a> {
+        let mut page = ViewPage::default();
         for section in sections(block, "\n## ") {
             let Some((title, body)) = section["## ".len()..].split_once('\n') else { continue };
             let mut prose = body.lines().filter(|line| line.starts_with(|c| !"#|-<=> ".contains(c)));
@@ -86,12 +86,12 @@ impl<'a> Page<'a> {
 
     /// The page to write where a view has to change. Only the Python tool's view keeps its counts,
     /// since that tool's own check demands them.
-    pub fn for_writing(self) -> Page<'a> {
+    pub fn for_writing(self) -> ViewPage<'a> {
         let is_pythons = self.wording.on_dismissals.is_some_and(|words| words != ON_DISMISSALS);
-        Page { has_summary: self.has_summary && is_pythons, ..self }
+        ViewPage { has_summary: self.has_summary && is_pythons, ..self }
     }
 
-    pub fn lane(&self, class: Class) -> &[Item<'a>] {
+    pub fn lane(&self, class: Class) -> &[ViewItem<'a>] {
         self.lanes.get(&class).map_or(&[], Vec::as_slice)
     }
 
@@ -148,7 +148,7 @@ pub fn field<'a>(row: &'a str, label: &str) -> &'a str {
     row.lines().find_map(labelled).unwrap_or_default()
 }
 
-fn summary_line(class: Class, rows: &[Item]) -> String {
+fn summary_line(class: Class, rows: &[ViewItem]) -> String {
     let tally = |label| {
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
         for row in rows {

@@ -15,7 +15,7 @@ use crate::tui::keymap::Key;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::Editor;
 
-type Check = Box<dyn Fn(&str) -> Result<(), String>>;
+type FieldCheck = Box<dyn Fn(&str) -> Result<(), String>>;
 
 /// What a field asks for. A draft is saved under these labels, so a new label drops old drafts.
 #[derive(Clone, Copy, PartialEq, Eq, Display, IntoStaticStr)]
@@ -71,7 +71,7 @@ pub struct Field {
     /// Enter starts a new line, and does not move on.
     pub(super) multiline: bool,
     hint: String,
-    checks: Vec<Check>,
+    checks: Vec<FieldCheck>,
 }
 
 impl Field {

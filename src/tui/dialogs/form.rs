@@ -9,11 +9,11 @@ use super::field::Control;
 use super::{Dialog, Field, Flow, Handler, Values, picker};
 use crate::model::{Doc, Phrase, Tone};
 use crate::tui::action::Action;
-use crate::tui::context::{Context, Request};
-use crate::tui::drafts::Draft;
+use crate::tui::context::{Context, LoopRequest};
+use crate::tui::drafts::FormDraft;
 use crate::tui::events::Input;
 use crate::tui::keymap::Key;
-use crate::tui::widgets::{Choice, Chooser, Page, Panel, centred};
+use crate::tui::widgets::{Choice, Chooser, Panel, Scroller, centred};
 
 const ACTIONS: &[Action] = &[
     Action::Submit,
@@ -32,7 +32,7 @@ const SUBJECT_LINES: usize = 4;
 pub struct Form {
     title: Phrase,
     subject: Doc,
-    page: Page,
+    page: Scroller,
     fields: Vec<Field>,
     focus: usize,
     verb: String,
@@ -56,7 +56,7 @@ impl Form {
         Form {
             title: title.into(),
             subject: Doc::new(),
-            page: Page::default(),
+            page: Scroller::default(),
             fields,
             focus: 0,
             verb: Action::Submit.hint(),
@@ -95,7 +95,7 @@ impl Form {
 
     fn keep_draft(&mut self, cx: &mut Context) {
         let changed = self.fields.iter().filter(|field| field.value() != field.initial);
-        let draft: Draft = changed.map(|field| (field.id.label().to_owned(), field.value())).collect();
+        let draft: FormDraft = changed.map(|field| (field.id.label().to_owned(), field.value())).collect();
         if let Some(Err(cause)) = self.draft.as_ref().map(|name| cx.drafts.put(name, &draft)) {
             let folder = cx.workspace.settings.folders.data.display();
             cx.say(Tone::Caution.of(format_args!("No draft is being kept: {cause} in {folder}")));
@@ -120,7 +120,7 @@ impl Form {
                 self.recall = Some(Chooser::new(format!("Recall: {}", field.id), choices.collect()));
             }
             Some(_) if matches!(field.control, Control::Text(_)) => {
-                cx.request(Request::EditText(field.value()))
+                cx.request(LoopRequest::EditText(field.value()))
             }
             Some(_) => {}
             None => match key.code {

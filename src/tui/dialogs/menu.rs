@@ -10,7 +10,7 @@ use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::events::Input;
-use crate::tui::widgets::{Browse, Item, List, Page, Panel, Row};
+use crate::tui::widgets::{Browse, Item, List, ListRow, Panel, Scroller};
 
 const ACTIONS: &[Action] =
     &[Action::Back, Action::Open, Action::Down, Action::Up, Action::PageDown, Action::PageUp];
@@ -27,8 +27,8 @@ impl<T> Item for Shortcut<T> {
         self.key.to_string()
     }
 
-    fn row(&self) -> Row {
-        Row {
+    fn row(&self) -> ListRow {
+        ListRow {
             left: Tone::Key.of(self.key) + "  " + text::one_line(&self.label),
             right: Tone::Dim.of(self.note),
         }
@@ -38,7 +38,7 @@ impl<T> Item for Shortcut<T> {
 pub struct Menu<T> {
     title: Phrase,
     subject: Doc,
-    page: Page,
+    page: Scroller,
     options: List<Shortcut<T>>,
     picked: Handler<T>,
 }
@@ -53,7 +53,7 @@ impl<T> Menu<T> {
     ) -> Menu<T> {
         let mut options = List::default();
         options.fill(shortcuts);
-        Menu { title, subject, page: Page::default(), options, picked: Box::new(picked) }
+        Menu { title, subject, page: Scroller::default(), options, picked: Box::new(picked) }
     }
 }
 

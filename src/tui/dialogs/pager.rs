@@ -10,7 +10,7 @@ use crate::sys::{limits, text_file};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::events::Input;
-use crate::tui::widgets::{Page, Panel, WHEEL_LINES, centred};
+use crate::tui::widgets::{Panel, Scroller, WHEEL_LINES, centred};
 
 const NOTICE_WIDTH: u16 = 88;
 
@@ -24,7 +24,7 @@ pub struct Pager {
     boxed: bool,
     /// The part of `doc` to scroll past at the first frame.
     skipped: Option<Doc>,
-    page: Page,
+    page: Scroller,
     /// The width that `doc` was last laid out for, and the result: a file may be long.
     laid_out: (u16, Vec<Phrase>),
 }
@@ -81,7 +81,7 @@ impl Pager {
         let width = Panel::inside(outer).width;
         let laid_out = &mut self.laid_out;
         if let Some(skipped) = self.skipped.take() {
-            self.page = Page::at(skipped.lines(width.into()).len());
+            self.page = Scroller::at(skipped.lines(width.into()).len());
         }
         if laid_out.0 != width {
             *laid_out = (width, self.doc.lines(width.into()));

@@ -62,7 +62,7 @@ impl Audit for Options {
         Ok(Audited {
             read,
             settled: std::mem::take(&mut found.settled),
-            ledger: found.ledger.clone(),
+            store_kind: found.store_kind.clone(),
             extra: found,
         })
     }

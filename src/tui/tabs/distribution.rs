@@ -9,12 +9,12 @@ use crate::audit::Settled;
 use crate::audit::distribution::{Distribution, PluginGap, Skill, is_curation, is_defect};
 use crate::model::{Decision, Doc, Finding, Phrase, Place, Tone};
 use crate::ops::distribution::{Programs, Verification, all_findings};
-use crate::ops::{Ledger, Workspace};
+use crate::ops::{StoreKind, Workspace};
 use crate::report::distribution::{outcome, verdict_of};
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::widgets::{Browse, Item, List, Row};
+use crate::tui::widgets::{Browse, Item, List, ListRow};
 
 pub fn tab() -> Box<dyn Tab> {
     Box::<Channels>::default()
@@ -70,7 +70,7 @@ impl Item for Line {
         }
     }
 
-    fn row(&self) -> Row {
+    fn row(&self) -> ListRow {
         let skill = match self {
             Line::Finding(entry) => return entry.row(),
             Line::Skill(skill) => skill,
@@ -79,7 +79,7 @@ impl Item for Line {
         let mut causes: Vec<&str> = causes.into_iter().flatten().collect();
         causes.dedup();
         let cause = skill.aside.map_or_else(|| causes.join(", "), |aside| aside.noun().to_owned());
-        Row {
+        ListRow {
             left: mark(skill.offered()) + mark(!skill.loads.is_empty()) + &skill.name,
             right: Tone::Dim.of(cause),
         }
@@ -130,7 +130,7 @@ impl Channels {
         for finding in &chosen {
             subject.gap().append(findings::detail(finding));
         }
-        findings::rule(chosen, Decision::Intended, Ledger::Repository, subject, cx);
+        findings::rule(chosen, Decision::Intended, StoreKind::Repository, subject, cx);
     }
 
     fn describe(&self, skill: &Skill, run: &Run) -> Doc {
@@ -224,7 +224,7 @@ impl Tab for Channels {
             }
             Action::Reopen => {
                 if let Some(ruling) = self.selected_entries().into_iter().find_map(Entry::ruling) {
-                    findings::reopen(ruling, Ledger::Repository, cx)?;
+                    findings::reopen(ruling, StoreKind::Repository, cx)?;
                 }
             }
             _ => {}

@@ -8,13 +8,13 @@ use super::live::Live;
 use super::{Offer, Tab};
 use crate::audit::Settled;
 use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Place, Severity, Tone};
-use crate::ops::{Edit, Ledger, Workspace};
+use crate::ops::{Edit, StoreKind, Workspace};
 use crate::report::findings::tally;
 use crate::store::check_trigger;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, FieldId, Form};
-use crate::tui::widgets::{Browse, Item, List, Row};
+use crate::tui::widgets::{Browse, Item, List, ListRow};
 
 /// The value is the tab's options: whenever `act` changes it, the audit runs again.
 pub trait Audit: Clone + PartialEq + Send + 'static {
@@ -53,7 +53,7 @@ pub struct Audited<T> {
     pub read: String,
     pub settled: Settled,
     /// Where rulings on these findings go.
-    pub ledger: Ledger,
+    pub store_kind: StoreKind,
     pub extra: T,
 }
 
@@ -112,9 +112,13 @@ impl Item for Entry {
         )
     }
 
-    fn row(&self) -> Row {
+    fn row(&self) -> ListRow {
         let open = row(&self.finding);
-        if self.is_ruled() { Row { left: Tone::Good.of("✓ ") + &self.finding.name, ..open } } else { open }
+        if self.is_ruled() {
+            ListRow { left: Tone::Good.of("✓ ") + &self.finding.name, ..open }
+        } else {
+            open
+        }
     }
 
     fn group(&self) -> Option<&str> {
@@ -126,13 +130,16 @@ impl Item for Entry {
     }
 }
 
-pub fn row(finding: &Finding) -> Row {
+pub fn row(finding: &Finding) -> ListRow {
     let sign = match finding.severity {
         Severity::Error => "✗ ",
         Severity::Warning => "! ",
         Severity::Note => "· ",
     };
-    Row { left: Tone::from(finding.severity).of(sign) + &finding.name, right: Tone::Dim.of(finding.rule.id) }
+    ListRow {
+        left: Tone::from(finding.severity).of(sign) + &finding.name,
+        right: Tone::Dim.of(finding.rule.id),
+    }
 }
 
 pub fn heading(severity: Severity) -> &'static str {
@@ -171,7 +178,13 @@ pub fn offer(decision: Decision) -> Offer {
 }
 
 /// Asks for a reason, shows the diff, and records `decision` on each of `findings`.
-pub fn rule(findings: Vec<Finding>, decision: Decision, ledger: Ledger, subject: Doc, cx: &mut Context) {
+pub fn rule(
+    findings: Vec<Finding>,
+    decision: Decision,
+    store_kind: StoreKind,
+    subject: Doc,
+    cx: &mut Context,
+) {
     let Some(first) = findings.first() else { return };
     let draft = format!("finding {} {} {}", first.rule.id, first.name, findings.len());
     let earlier = cx
@@ -203,21 +216,21 @@ pub fn rule(findings: Vec<Finding>, decision: Decision, ledger: Ledger, subject:
         let acceptance =
             |finding| Acceptance::of(finding, decision, reason, values.optional(FieldId::Trigger), today);
         let acceptances = findings.iter().map(acceptance).collect();
-        cx.propose(Edit::Accept(ledger.clone(), acceptances))
+        cx.propose(Edit::Accept(store_kind.clone(), acceptances))
     });
     cx.open(form.about(subject).drafted(draft, cx));
 }
 
 /// Takes back a ruling, after showing the diff.
-pub fn reopen(ruling: &Acceptance, ledger: Ledger, cx: &mut Context) -> Result<()> {
-    cx.propose(Edit::Unaccept(ledger, ruling.clone().into()))
+pub fn reopen(ruling: &Acceptance, store_kind: StoreKind, cx: &mut Context) -> Result<()> {
+    cx.propose(Edit::Unaccept(store_kind, ruling.clone().into()))
 }
 
 /// What is kept of the last run beside its list.
 struct Run<T> {
     read: String,
     tally: String,
-    ledger: Ledger,
+    store_kind: StoreKind,
     extra: T,
 }
 
@@ -239,7 +252,7 @@ impl<A: Audit> Findings<A> {
         self.list.selected().map_or(&[], |entry| self.audit.decisions(&entry.finding))
     }
 
-    fn rule(&self, decision: Decision, ledger: Ledger, cx: &mut Context) {
+    fn rule(&self, decision: Decision, store_kind: StoreKind, cx: &mut Context) {
         let chosen = self.list.chosen().into_iter().map(|entry| entry.finding.clone());
         let findings: Vec<Finding> =
             chosen.filter(|finding| self.audit.decisions(finding).contains(&decision)).collect();
@@ -250,7 +263,7 @@ impl<A: Audit> Findings<A> {
                 _ = subject.bullet(Phrase::from(&one.name) + " " + Tone::Dim.of(one.rule.id))
             }),
         }
-        rule(findings, decision, ledger, subject, cx);
+        rule(findings, decision, store_kind, subject, cx);
     }
 }
 
@@ -269,10 +282,10 @@ impl<A: Audit> Tab for Findings<A> {
 
     fn refresh(&mut self, cx: &mut Context) {
         let audit = self.audit.clone();
-        if let Some(Audited { read, settled, ledger, extra }) =
+        if let Some(Audited { read, settled, store_kind, extra }) =
             self.live.poll(cx, "Auditing", move |workspace| audit.run(workspace))
         {
-            self.run = Some(Run { read, tally: tally(&settled), ledger, extra });
+            self.run = Some(Run { read, tally: tally(&settled), store_kind, extra });
             self.list.fill(Entry::all(settled));
         } else if self.live.has_failed() && self.run.take().is_some() {
             self.list.fill(Vec::new());
@@ -312,9 +325,9 @@ impl<A: Audit> Tab for Findings<A> {
         let selected = self.list.selected().map(|entry| &entry.finding);
         let decision = self.decisions().iter().find(|&&decision| offer(decision).action == action);
         match (decision, self.list.selected().and_then(Entry::ruling), &self.run) {
-            (Some(&decision), _, Some(run)) => self.rule(decision, run.ledger.clone(), cx),
+            (Some(&decision), _, Some(run)) => self.rule(decision, run.store_kind.clone(), cx),
             (None, Some(ruling), Some(run)) if action == Action::Reopen => {
-                reopen(ruling, run.ledger.clone(), cx)?
+                reopen(ruling, run.store_kind.clone(), cx)?
             }
             (.., run) => {
                 let before = self.audit.clone();

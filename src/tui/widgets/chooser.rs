@@ -4,7 +4,7 @@ use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::{Browse, Editor, Item, List, Panel, Row, centred};
+use super::{Browse, Editor, Item, List, ListRow, Panel, centred};
 use crate::model::{Phrase, Tone};
 use crate::sys::text;
 use crate::tui::action::Action;
@@ -44,8 +44,8 @@ impl<T> Item for Choice<T> {
         self.label.clone()
     }
 
-    fn row(&self) -> Row {
-        Row { left: text::one_line(&self.label).into(), right: Tone::Dim.of(&self.note) }
+    fn row(&self) -> ListRow {
+        ListRow { left: text::one_line(&self.label).into(), right: Tone::Dim.of(&self.note) }
     }
 }
 

@@ -17,7 +17,7 @@ const LOOK_AHEAD: usize = 2;
 
 /// One line of a list. `left` is cut to make room for `right`.
 #[derive(Default)]
-pub struct Row {
+pub struct ListRow {
     pub left: Phrase,
     pub right: Phrase,
 }
@@ -26,7 +26,7 @@ pub trait Item {
     /// What the filter searches. The cursor and the marks follow it when the list is filled again.
     fn key(&self) -> String;
 
-    fn row(&self) -> Row;
+    fn row(&self) -> ListRow;
 
     /// Neighbours of one group stand under one heading.
     fn group(&self) -> Option<&str> {
@@ -51,7 +51,7 @@ pub trait Browse {
 }
 
 #[derive(Clone, Copy)]
-enum Line {
+enum ListLine {
     /// With the group's first item and its size.
     Heading(usize, usize),
     Item(usize),
@@ -64,7 +64,7 @@ pub struct List<T> {
     /// Indices of `items`, sorted.
     order: Vec<usize>,
     query: String,
-    lines: Vec<Line>,
+    lines: Vec<ListLine>,
     /// Indices of `lines` that hold an item.
     stops: Vec<usize>,
     /// An index of `stops`.
@@ -169,8 +169,8 @@ impl<T: Item> List<T> {
 
     fn index_at(&self, stop: usize) -> Option<usize> {
         match self.lines[*self.stops.get(stop)?] {
-            Line::Item(index) => Some(index),
-            Line::Heading(..) => None,
+            ListLine::Item(index) => Some(index),
+            ListLine::Heading(..) => None,
         }
     }
 
@@ -202,25 +202,25 @@ impl<T: Item> List<T> {
         let group = |index: usize| (self.group)(&self.items[index]);
         let (mut lines, mut stops) = (Vec::with_capacity(shown.len()), Vec::with_capacity(shown.len()));
         for members in shown.chunk_by(|&a, &b| group(a) == group(b)) {
-            lines.extend(group(members[0]).map(|_| Line::Heading(members[0], members.len())));
+            lines.extend(group(members[0]).map(|_| ListLine::Heading(members[0], members.len())));
             stops.extend(lines.len()..lines.len() + members.len());
-            lines.extend(members.iter().map(|&index| Line::Item(index)));
+            lines.extend(members.iter().map(|&index| ListLine::Item(index)));
         }
         (self.lines, self.stops) = (lines, stops);
         (0..shown.len()).rev().max_by_key(|&stop| fits[shown[stop]]).unwrap_or(0)
     }
 
-    fn line(&self, line: Line, cells: usize) -> Phrase {
+    fn line(&self, line: ListLine, cells: usize) -> Phrase {
         match line {
-            Line::Heading(first, size) => {
+            ListLine::Heading(first, size) => {
                 let title = Tone::Heading.of((self.group)(&self.items[first]).unwrap_or_default());
                 (Phrase::from(" ") + title + Tone::Dim.of(format_args!(" {size}"))).clipped(cells)
             }
-            Line::Item(index) => {
+            ListLine::Item(index) => {
                 let selected = self.index_at(self.cursor) == Some(index);
                 let pointer = Phrase::from(if selected { "›" } else { " " });
                 let mark = Tone::Caution.of(if self.marks.contains(&index) { '●' } else { ' ' });
-                let Row { left, right } = self.items[index].row();
+                let ListRow { left, right } = self.items[index].row();
                 let row = (pointer + mark + left).spread(right, cells.saturating_sub(1)) + " ";
                 if selected { row.toned(Tone::Selected) } else { row }
             }
@@ -304,10 +304,12 @@ impl<T: Item> Browse for List<T> {
             self.first_shown.clamp((at + margin + 1).saturating_sub(height), at.saturating_sub(margin));
         let first = first.min(self.lines.len().saturating_sub(height));
         (self.drawn, self.first_shown) = (inside, first);
-        let mut lines: Vec<Line> = self.lines[first..].iter().take(height).copied().collect();
+        let mut lines: Vec<ListLine> = self.lines[first..].iter().take(height).copied().collect();
         // A group's heading stays in view for as long as its items do.
-        let heading = self.lines.iter().take(first + 1).rev().find(|line| matches!(line, Line::Heading(..)));
-        if let (Some(&heading), [top, Line::Item(_), ..]) = (heading.filter(|_| first != at), &mut lines[..])
+        let heading =
+            self.lines.iter().take(first + 1).rev().find(|line| matches!(line, ListLine::Heading(..)));
+        if let (Some(&heading), [top, ListLine::Item(_), ..]) =
+            (heading.filter(|_| first != at), &mut lines[..])
         {
             *top = heading;
         }

@@ -4,14 +4,14 @@ mod chooser;
 mod doc;
 mod editor;
 mod list;
-mod page;
 mod panel;
 mod phrase;
+mod scroller;
 mod wrap;
 
 pub use chooser::{Choice, Chooser};
 pub use doc::in_full;
 pub use editor::Editor;
-pub use list::{Browse, Item, List, Row};
-pub use page::{Page, WHEEL_LINES};
+pub use list::{Browse, Item, List, ListRow};
 pub use panel::{Panel, centred};
+pub use scroller::{Scroller, WHEEL_LINES};

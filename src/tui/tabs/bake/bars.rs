@@ -7,7 +7,7 @@ use crate::model::{Phrase, Tone};
 use crate::ops::{Workspace, sweep};
 use crate::report::budget::cells;
 use crate::store::Store;
-use crate::tui::widgets::{Item, Row};
+use crate::tui::widgets::{Item, ListRow};
 
 const CELLS: usize = 14;
 
@@ -44,10 +44,10 @@ impl Item for Bar {
         }
     }
 
-    fn row(&self) -> Row {
+    fn row(&self) -> ListRow {
         let size = Tone::Dim.of(format_args!("{:>7} ", thousands(self.size)));
         let left = Phrase::join([self.key().into(), self.note.clone()], " ");
-        Row { left, right: size + drawn(self.size, self.pending, self.limit, CELLS) }
+        ListRow { left, right: size + drawn(self.size, self.pending, self.limit, CELLS) }
     }
 
     fn group(&self) -> Option<&str> {

@@ -1,4 +1,4 @@
-//! Keeps track of the plugins whose baked text has changed in this sitting, and offers their bumps.
+//! Keeps track of the plugins whose baked text has changed in this session, and offers their bumps.
 
 use color_eyre::Result;
 
@@ -21,19 +21,19 @@ impl Bumps {
         self.opening.get_or_insert_with(|| cx.workspace.clone()).clone()
     }
 
-    /// Updates `Sitting::unreleased`, and says whether it changed.
+    /// Updates `Session::unreleased`, and says whether it changed.
     pub fn refresh(&mut self, cx: &mut Context) -> bool {
         let opening = self.opening(cx);
-        if cx.history.summaries().next().is_none() && cx.sitting.unreleased.is_empty() {
+        if cx.history.summaries().next().is_none() && cx.session.unreleased.is_empty() {
             return false;
         }
         let names = move |now: &Workspace| Ok(apply::unreleased(&opening, now));
         let Some(names) = self.live.poll(cx, "Checking versions", names) else { return false };
-        if names.len() > cx.sitting.unreleased.len() {
+        if names.len() > cx.session.unreleased.len() {
             let hint = Tone::Dim.of(" · ") + cx.key(Action::Bump) + Tone::Dim.of(" on Bake bumps");
             cx.message = cx.message.take().map(|message| message + hint);
         }
-        std::mem::replace(&mut cx.sitting.unreleased, names) != cx.sitting.unreleased
+        std::mem::replace(&mut cx.session.unreleased, names) != cx.session.unreleased
     }
 
     /// Shows the bumps and changelog entries that are due when it is called.
@@ -43,7 +43,7 @@ impl Bumps {
             let (prepared, bumps) = apply::release_all(&opening, &cx.workspace)?;
             if bumps.is_empty() {
                 cx.message
-                    .get_or_insert("No baked text has changed in this sitting without a new version.".into());
+                    .get_or_insert("No baked text has changed in this session without a new version.".into());
                 return Ok(());
             }
             let mut preface = Doc::from("Users receive an edit only when its plugin's version changes.");

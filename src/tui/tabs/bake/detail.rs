@@ -58,9 +58,9 @@ pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) ->
                     + standing(row),
             );
         }
-        if cx.sitting.unreleased.iter().any(|plugin| plugin == name) {
+        if cx.session.unreleased.iter().any(|plugin| plugin == name) {
             doc.gap().text(
-                Phrase::from("Its users get this sitting's edits only with a new version: ")
+                Phrase::from("Its users get this session's edits only with a new version: ")
                     + cx.key(Action::Bump),
             );
         }

@@ -34,7 +34,7 @@ const WINDOWS: [(usize, usize, &str); 4] = [
 ];
 
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Options {
+struct BudgetView {
     installed: bool,
     stated: Stated,
 }
@@ -42,8 +42,8 @@ struct Options {
 #[derive(Default)]
 struct Bake {
     /// Shared with the dialog that picks a window.
-    options: Rc<Cell<Options>>,
-    measured_with: Options,
+    options: Rc<Cell<BudgetView>>,
+    measured_with: BudgetView,
     by_entry: bool,
     live: Live<Budget>,
     budget: Option<Budget>,
@@ -55,7 +55,7 @@ pub fn tab() -> Box<dyn Tab> {
     Box::new(Bake::default())
 }
 
-fn measure(workspace: &Workspace, Options { installed, stated }: Options) -> Result<Budget> {
+fn measure(workspace: &Workspace, BudgetView { installed, stated }: BudgetView) -> Result<Budget> {
     let settings = &workspace.settings;
     Ok(match installed {
         true => {
@@ -72,7 +72,7 @@ impl Bake {
         let repository = (!self.measured_with.installed).then_some(&cx.workspace);
         self.list.fill(match &self.budget {
             Some(budget) if self.by_entry => bars::entries(budget),
-            Some(budget) => bars::plugins(budget, repository, &cx.sitting.unreleased),
+            Some(budget) => bars::plugins(budget, repository, &cx.session.unreleased),
             None => Vec::new(),
         });
     }
@@ -100,7 +100,7 @@ impl Bake {
             .chain([Choice::new("The default, or as the install's settings say", Stated::default())]);
         let options = Rc::clone(&self.options);
         cx.open(Picker::new("The context window", choices.collect(), move |&stated, _| {
-            options.set(Options { stated, ..options.get() });
+            options.set(BudgetView { stated, ..options.get() });
             Ok(())
         }));
     }
@@ -173,7 +173,7 @@ impl Tab for Bake {
             (Action::Bump, _) => self.bumps.offer(cx)(cx)?,
             (Action::Sweep, plugin) => sweeping::offer(plugin, cx)?,
             (Action::Window, _) => self.pick_window(cx),
-            (Action::Source, _) => self.options.set(Options { installed: !options.installed, ..options }),
+            (Action::Source, _) => self.options.set(BudgetView { installed: !options.installed, ..options }),
             (Action::View, _) => {
                 self.by_entry = !self.by_entry;
                 self.fill(cx);
@@ -204,6 +204,6 @@ impl Tab for Bake {
     }
 
     fn badge(&self, cx: &Context) -> Option<usize> {
-        Some(cx.sitting.unreleased.len()).filter(|&waiting| waiting > 0)
+        Some(cx.session.unreleased.len()).filter(|&waiting| waiting > 0)
     }
 }

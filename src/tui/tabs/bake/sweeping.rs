@@ -9,12 +9,12 @@ use crate::model::{Doc, Tone};
 use crate::ops::apply::Request;
 use crate::ops::sweep::{self, Proof, State, Sweep, Unit};
 use crate::ops::{Prepared, Workspace};
-use crate::tui::context::{self, Context};
+use crate::tui::context::{Context, LoopRequest};
 use crate::tui::dialogs::{Confirm, Picker};
 use crate::tui::widgets::Choice;
 
 #[derive(Clone, Copy)]
-enum Step {
+enum SweepStep {
     Next,
     PullRequest,
     Close,
@@ -36,14 +36,14 @@ pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
     let Some(unit) = sweep.first(State::Open).or(chosen).or(sweep.first(State::Pending)).cloned() else {
         return Ok(());
     };
-    let steps: &[(&str, Step)] = match unit.state {
+    let steps: &[(&str, SweepStep)] = match unit.state {
         State::Open => &[
-            ("Open its pull request", Step::PullRequest),
-            ("Close it, if gh says that it is merged and green", Step::Close),
-            ("Close it on my word that it is merged and green", Step::CloseOnWord),
-            ("Give it up", Step::Abort),
+            ("Open its pull request", SweepStep::PullRequest),
+            ("Close it, if gh says that it is merged and green", SweepStep::Close),
+            ("Close it on my word that it is merged and green", SweepStep::CloseOnWord),
+            ("Give it up", SweepStep::Abort),
         ],
-        _ => &[("Bake it, bump it and open its unit", Step::Next), ("Pass it over", Step::Abort)],
+        _ => &[("Bake it, bump it and open its unit", SweepStep::Next), ("Pass it over", SweepStep::Abort)],
     };
     let choices = steps.iter().map(|&(label, step)| Choice::new(label, step)).collect();
     let title = format!("Sweep: {} is {} ({})", unit.plugin, unit.state, sweep.tally());
@@ -51,10 +51,10 @@ pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
-fn take(step: Step, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result<()> {
+fn take(step: SweepStep, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result<()> {
     match step {
-        Step::Next => next(unit, cx),
-        Step::PullRequest => {
+        SweepStep::Next => next(unit, cx),
+        SweepStep::PullRequest => {
             let what = format!(
                 "This commits the unit on the branch {}, pushes it, and runs `gh pr create`.",
                 unit.branch(sweep)
@@ -63,15 +63,12 @@ fn take(step: Step, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result<()> 
             doc.gap().field("Body", sweep::body_path(&cx.workspace.settings, unit).display().to_string());
             cx.open(Confirm::ask("Open the pull request?", doc, "push it and open it", |cx| {
                 // A hook, a signing key or the remote may want the terminal.
-                cx.request(context::Request::Outside(
-                    "Opening the pull request",
-                    Box::new(open_pull_request),
-                ));
+                cx.request(LoopRequest::Outside("Opening the pull request", Box::new(open_pull_request)));
                 Ok(())
             }));
             Ok(())
         }
-        Step::Close => {
+        SweepStep::Close => {
             let workspace: Workspace = cx.workspace.clone();
             let ask_gh = move |_: &_| Ok(sweep::close(&workspace, &Proof::Gh(None))?);
             cx.spawn_then("Asking gh", ask_gh, |prepared, cx| {
@@ -79,12 +76,12 @@ fn take(step: Step, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result<()> 
             });
             Ok(())
         }
-        Step::CloseOnWord => review(
+        SweepStep::CloseOnWord => review(
             sweep::close(&cx.workspace, &Proof::Word)?,
             "Going ahead is your word that it is merged and green.",
             cx,
         ),
-        Step::Abort => {
+        SweepStep::Abort => {
             review(sweep::abort(&cx.workspace, Some(&unit.plugin))?, "The sweep goes on without it.", cx)
         }
     }

@@ -75,7 +75,7 @@ fn ask_ours(native: String, class: Class, cx: &mut Context) {
 
 fn ask_whether_to_seed(pair: Pair, cx: &mut Context) {
     let options = [
-        ('1', "Put it in the queue for this sitting", false),
+        ('1', "Put it in the queue for this session", false),
         ('2', "Save it as a seeded pair too, so that it is always listed", true),
     ];
     let options =

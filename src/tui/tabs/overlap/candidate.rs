@@ -71,7 +71,7 @@ fn grounds(doc: &mut Doc, candidate: &Candidate, why: &Why, cx: &Context) {
     let name = candidate.shared_name.then(|| "it has a name of theirs".to_owned());
     let explained = candidate.in_cut || candidate.resurfaced.is_some() || name.is_some() || seed.is_some();
     let other = cx.ranking.gate().filter(|_| !explained).map(|gate| {
-        if cx.sitting.added.contains(&candidate.pair) {
+        if cx.session.added.contains(&candidate.pair) {
             "you asked for it".to_owned()
         } else {
             format!("it would fail the gate, which goes by the {} score", gate.scorer)

@@ -72,7 +72,7 @@ fn propose(pairs: &[Pair], reason: &str, cx: &mut Context) -> Result<()> {
     let edit =
         Edit::Dismiss(Dismissing { pairs: pairs.clone(), reason: reason.clone(), ..Dismissing::default() });
     cx.propose_then(edit, preface, move |cx| {
-        cx.sitting.reasons.push(reason.clone());
+        cx.session.reasons.push(reason.clone());
         // Whatever was half-written about these pairs has been overtaken.
         let drafts = pairs.iter().flat_map(|pair| [draft_name(pair), super::ruling_form::draft_name(pair)]);
         drafts.for_each(|name| cx.drafts.discard(&name));
@@ -89,7 +89,7 @@ fn reason_field(initial: &str, cx: &Context) -> Field {
         .recall(earlier)
 }
 
-/// This sitting's first, since the store dates a dismissal only to the day.
+/// This session's first, since the store dates a dismissal only to the day.
 fn own_reasons(cx: &Context) -> Vec<String> {
     let stored = cx
         .workspace
@@ -97,7 +97,7 @@ fn own_reasons(cx: &Context) -> Vec<String> {
         .iter()
         .flat_map(|store| store.dismissals())
         .map(|one| ((0, one.date.as_str()), &one.reason));
-    let just_used = cx.sitting.reasons.iter().zip(1..).map(|(reason, turn)| ((turn, ""), reason));
+    let just_used = cx.session.reasons.iter().zip(1..).map(|(reason, turn)| ((turn, ""), reason));
     recent(stored.chain(just_used).filter(|(_, reason)| !STOCK_REASONS.contains(&reason.as_str())))
 }
 

@@ -13,14 +13,14 @@ use crate::tui::context::Context;
 use crate::tui::dialogs::Pager;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Tab, findings};
-use crate::tui::widgets::{Browse, Item, List, Row};
+use crate::tui::widgets::{Browse, Item, List, ListRow};
 
 impl Item for Problem {
     fn key(&self) -> String {
         format!("{} {}", self.finding.name, self.finding.rule.id)
     }
 
-    fn row(&self) -> Row {
+    fn row(&self) -> ListRow {
         findings::row(&self.finding)
     }
 

@@ -20,7 +20,7 @@ use crate::tui::context::Context;
 use crate::tui::pinning;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
-use crate::tui::widgets::{Browse, Item, List, Row};
+use crate::tui::widgets::{Browse, Item, List, ListRow};
 
 /// The long tail goes down to this share of the threshold, with no cut for each surface.
 const TAIL: f64 = 2.0 / 3.0;
@@ -28,7 +28,7 @@ const TAIL: f64 = 2.0 / 3.0;
 const LONG: usize = 500;
 const PROGRESS_CELLS: usize = 10;
 
-struct Entry {
+struct QueueItem {
     candidate: Candidate,
     lane_heading: Rc<str>,
     order: SharedOrder,
@@ -36,7 +36,7 @@ struct Entry {
     note: Cell<Option<&'static str>>,
 }
 
-impl Entry {
+impl QueueItem {
     fn tag(&self) -> Option<&'static str> {
         let Candidate { resurfaced, seed, shared_name, .. } = &self.candidate;
         [(resurfaced.is_some(), "resurfaced"), (seed.is_some(), "seeded"), (*shared_name, "name")]
@@ -45,7 +45,7 @@ impl Entry {
     }
 }
 
-impl Item for Entry {
+impl Item for QueueItem {
     fn key(&self) -> String {
         format!(
             "{} {} {}",
@@ -55,18 +55,18 @@ impl Item for Entry {
         )
     }
 
-    fn row(&self) -> Row {
+    fn row(&self) -> ListRow {
         let Candidate { pair, score, .. } = &self.candidate;
         let notes = [
             self.note.get().or(self.tag()).map(|note| Tone::Caution.of(note)),
             (self.order.get() != Order::Lane).then(|| Tone::Dim.of(compare::lane(pair.class))),
             Some(score.map_or_else(|| Tone::Dim.of("   -"), |score| format!("{score:.2}").into())),
         ];
-        Row { left: compare::label(pair), right: Phrase::join(notes.into_iter().flatten(), " ") }
+        ListRow { left: compare::label(pair), right: Phrase::join(notes.into_iter().flatten(), " ") }
     }
 }
 
-impl Paired for Entry {
+impl Paired for QueueItem {
     const ORDERS: &[Order] = &[Order::Lane, Order::Score, Order::Surface, Order::Plugin];
 
     fn pair(&self) -> &Pair {
@@ -77,15 +77,15 @@ impl Paired for Entry {
         &self.lane_heading
     }
 
-    fn rank(&self, other: &Entry) -> Ordering {
-        let score = |entry: &Entry| entry.candidate.score.unwrap_or(0.0);
+    fn rank(&self, other: &QueueItem) -> Ordering {
+        let score = |entry: &QueueItem| entry.candidate.score.unwrap_or(0.0);
         score(other).total_cmp(&score(self)).then_with(|| self.pair().cmp(other.pair()))
     }
 }
 
 #[derive(Default)]
 pub struct QueueTab {
-    list: List<Entry>,
+    list: List<QueueItem>,
     order: SharedOrder,
     long_tail: bool,
     refill: Option<Live<Queue>>,
@@ -108,7 +108,7 @@ impl QueueTab {
     }
 
     /// After a reload the list stays until new scores are in, but its positions are of the old reading.
-    fn today(&self, entry: &Entry, cx: &Context) -> Candidate {
+    fn today(&self, entry: &QueueItem, cx: &Context) -> Candidate {
         let mut candidate = entry.candidate.clone();
         if !cx.ranking.scored().is_some_and(|scored| self.scores.ptr_eq(&Arc::downgrade(scored))) {
             (candidate.surface, candidate.component) = cx.workspace.resolver().positions(&candidate.pair);
@@ -121,7 +121,7 @@ impl QueueTab {
         let Some(store) = cx.workspace.store.as_ref().filter(|_| self.list.items().len() > LONG) else {
             return false;
         };
-        let waits = |Entry { candidate, .. }: &Entry| {
+        let waits = |QueueItem { candidate, .. }: &QueueItem| {
             let resurfaced = candidate.resurfaced.as_ref().map(|resurfaced| &resurfaced.dismissal);
             store.row(&candidate.pair).is_none()
                 && store.dismissal(&candidate.pair).is_none_or(|now| Some(now) == resurfaced)
@@ -133,7 +133,7 @@ impl QueueTab {
 
     fn fill(&mut self, Queue { mut candidates, beyond_top_k }: Queue, scored: &Scored, cx: &Context) {
         let (resolver, store) = (cx.workspace.resolver(), cx.workspace.store.as_ref());
-        for pair in &cx.sitting.added {
+        for pair in &cx.session.added {
             let ruled = store.is_some_and(|store| store.is_ruled(pair));
             let added = Candidate::of(&resolver, scored, pair);
             if !ruled && added.is_open() && candidates.iter().all(|listed| listed.pair != added.pair) {
@@ -155,7 +155,7 @@ impl QueueTab {
         };
         let headings: Vec<Rc<str>> = Class::VARIANTS.iter().map(heading).collect();
 
-        let entry = |candidate: Candidate| Entry {
+        let entry = |candidate: Candidate| QueueItem {
             lane_heading: Rc::clone(&headings[candidate.pair.class as usize]),
             order: Rc::clone(&self.order),
             note: Cell::new(note(&candidate.pair, cx)),
@@ -193,7 +193,7 @@ impl QueueTab {
             }
             doc.text(cx.key(Action::AddPair) + " adds a pair that detection missed.");
             if cx.has_changes() {
-                doc.text(cx.key(Action::GitCommit) + " makes a git commit of this sitting.");
+                doc.text(cx.key(Action::GitCommit) + " makes a git commit of this session.");
             }
         }
         doc.gap().append(candidate::sources(cx));
@@ -204,7 +204,7 @@ impl QueueTab {
 fn note(pair: &Pair, cx: &Context) -> Option<&'static str> {
     let drafted = cx.drafts.count() > 0
         && [ruling_form::draft_name, dismissing::draft_name].iter().any(|name| cx.drafts.has(&name(pair)));
-    if drafted { Some("draft") } else { cx.sitting.skipped.contains(pair).then_some("skipped") }
+    if drafted { Some("draft") } else { cx.session.skipped.contains(pair).then_some("skipped") }
 }
 
 impl Tab for QueueTab {
@@ -223,7 +223,7 @@ impl Tab for QueueTab {
     fn refresh(&mut self, cx: &mut Context) {
         if let Some((scored, gate)) = cx.ranking.scored().cloned().zip(cx.ranking.gate().cloned()) {
             let (now, ranking) =
-                ((cx.revision, scored.scorer, gate.scorer, cx.sitting.added.len()), self.ranking(cx));
+                ((cx.revision, scored.scorer, gate.scorer, cx.session.added.len()), self.ranking(cx));
             let work = {
                 let scored = scored.clone();
                 move |workspace: &Workspace| Queue::of(workspace, &scored, ranking, &gate)
@@ -311,7 +311,7 @@ impl Tab for QueueTab {
                 cx,
             ),
             (Action::Skip, _, Some(candidate)) => {
-                cx.sitting.skipped.insert(candidate.pair.clone());
+                cx.session.skipped.insert(candidate.pair.clone());
                 self.refresh(cx);
             }
             (Action::Sort, ..) => Order::advance(&self.order, &mut self.list),

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 
 use super::compare;
 use crate::model::{Class, Doc, Integration, Marker, Pair, Routing, Row, Tone, Verdict};
-use crate::ops::{Draft, Edit};
+use crate::ops::{Edit, RulingDraft};
 use crate::store::check_trigger;
 use crate::sys::text;
 use crate::tui::action::Action;
@@ -24,10 +24,10 @@ pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
             .say(Tone::Caution.of("A session-provided skill can only be ruled defer: no build shows it."));
     }
     let row = cx.workspace.store.as_ref().and_then(|store| store.row(pair));
-    let start = Draft {
+    let start = RulingDraft {
         verdict,
         integration: row.map(|row| row.integration),
-        ..row.map_or_else(|| Draft::new(pair.clone(), verdict), Draft::of)
+        ..row.map_or_else(|| RulingDraft::new(pair.clone(), verdict), RulingDraft::of)
     };
     let legal = match (cx.workspace.resolver().surface(pair), row) {
         (Some(surface), _) => Integration::legal(verdict, surface.class, &surface.markers),
@@ -40,7 +40,7 @@ pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
     }
     let title = Tone::Heading.of(verdict) + Tone::Dim.of(format_args!(": {}", verdict.meaning()));
     let form = Form::new(title, fields, move |values, cx| {
-        cx.propose(Edit::Rule(Box::new(Draft {
+        cx.propose(Edit::Rule(Box::new(RulingDraft {
             reason: values.text(FieldId::Reason).to_owned(),
             trigger: values.text(FieldId::Trigger).to_owned(),
             integration: Some(values.parsed(FieldId::Integration)?),
@@ -56,8 +56,11 @@ pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
 pub fn amend(row: Row, cx: &mut Context) {
     let pair = row.pair();
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
-    let mut fields =
-        verdict_fields(&Draft { integration: Some(row.integration), ..Draft::of(&row) }, legal, cx);
+    let mut fields = verdict_fields(
+        &RulingDraft { integration: Some(row.integration), ..RulingDraft::of(&row) },
+        legal,
+        cx,
+    );
     let markers: Vec<String> = row.native.markers.iter().map(ToString::to_string).collect();
     let caveats = options(&[("no", ""), ("yes", "the listing budget may cut our baked text")]);
     fields.extend([
@@ -108,7 +111,7 @@ fn evidence_text(row: &Row) -> String {
     row.evidence.iter().map(|line| text::one_line(line)).collect::<Vec<_>>().join("\n")
 }
 
-fn verdict_fields(start: &Draft, legal: &[Integration], cx: &Context) -> Vec<Field> {
+fn verdict_fields(start: &RulingDraft, legal: &[Integration], cx: &Context) -> Vec<Field> {
     // What was said of the same surface comes first, then the newest.
     let recall = |field: fn(&Row) -> Option<&String>| {
         let rows = cx.workspace.store.iter().flat_map(|store| store.rows());

@@ -18,9 +18,9 @@ use crate::tui::dialogs::Picker;
 use crate::tui::pinning;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
-use crate::tui::widgets::{Browse, Item, List, Row};
+use crate::tui::widgets::{Browse, Item, List, ListRow};
 
-struct Entry {
+struct RulingItem {
     standing: RulingStatus,
     /// `None` for a dismissal.
     verdict: Option<Verdict>,
@@ -30,13 +30,13 @@ struct Entry {
     order: SharedOrder,
 }
 
-impl Entry {
+impl RulingItem {
     fn tag(&self) -> Option<&'static str> {
         if self.retired { Some("retired") } else { self.standing.is_due().then_some("changed") }
     }
 }
 
-impl Item for Entry {
+impl Item for RulingItem {
     fn key(&self) -> String {
         format!(
             "{} {} {} {}",
@@ -47,18 +47,18 @@ impl Item for Entry {
         )
     }
 
-    fn row(&self) -> Row {
+    fn row(&self) -> ListRow {
         let notes = [
             self.tag().map(|tag| Tone::Caution.of(tag)),
             (self.order.get() != Order::Lane).then(|| Tone::Dim.of(compare::lane(self.pair().class))),
             (self.order.get() != Order::Verdict)
                 .then(|| self.verdict.map_or(Tone::Dim, |_| Tone::Plain).of(self.verdict())),
         ];
-        Row { left: compare::label(self.pair()), right: Phrase::join(notes.into_iter().flatten(), " ") }
+        ListRow { left: compare::label(self.pair()), right: Phrase::join(notes.into_iter().flatten(), " ") }
     }
 }
 
-impl Paired for Entry {
+impl Paired for RulingItem {
     const ORDERS: &[Order] = &[Order::Lane, Order::Verdict, Order::Surface, Order::Plugin];
 
     fn pair(&self) -> &Pair {
@@ -69,7 +69,7 @@ impl Paired for Entry {
         &self.outcome
     }
 
-    fn rank(&self, other: &Entry) -> Ordering {
+    fn rank(&self, other: &RulingItem) -> Ordering {
         self.pair().cmp(other.pair())
     }
 }
@@ -77,7 +77,7 @@ impl Paired for Entry {
 #[derive(Default)]
 pub struct RulingsTab {
     only_due: bool,
-    list: List<Entry>,
+    list: List<RulingItem>,
     order: SharedOrder,
     revision: Option<u64>,
     rows: usize,
@@ -95,10 +95,10 @@ impl RulingsTab {
         RulingsTab { only_due: true, ..RulingsTab::default() }
     }
 
-    fn entries(&self, workspace: &Workspace) -> Vec<Entry> {
+    fn entries(&self, workspace: &Workspace) -> Vec<RulingItem> {
         let Some(store) = &workspace.store else { return Vec::new() };
         let resolver = workspace.resolver();
-        let entry = |standing, verdict: Option<Verdict>, retired| Entry {
+        let entry = |standing, verdict: Option<Verdict>, retired| RulingItem {
             outcome: verdict.map_or_else(|| "dismissed".to_owned(), |verdict| verdict.to_string()),
             standing,
             verdict,
@@ -126,7 +126,7 @@ impl RulingsTab {
     }
 
     fn reverify_unchanged(&self, cx: &mut Context) -> Result<()> {
-        let unchanged = |entry: &&Entry| {
+        let unchanged = |entry: &&RulingItem| {
             entry.verdict.is_some() && entry.tag().is_none() && entry.standing.unchecked.is_empty()
         };
         let pairs: Vec<Pair> =
@@ -157,7 +157,7 @@ fn reopen(pair: &Pair, cx: &mut Context) -> Result<()> {
     })
 }
 
-fn repoint(entry: &Entry, cx: &mut Context) {
+fn repoint(entry: &RulingItem, cx: &mut Context) {
     let mut choices = add_pair::components(cx);
     let is_successor = |id: &_| {
         entry

@@ -6,7 +6,7 @@ use crate::audit::synergy::transplant::Transplant;
 use crate::audit::synergy::{Grade, Pair};
 use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Place, Tone};
 use crate::tui::tabs::findings::Entry;
-use crate::tui::widgets::{Item, Row};
+use crate::tui::widgets::{Item, ListRow};
 
 pub enum Line {
     Pair(Box<Pair>, Option<Acceptance>),
@@ -82,18 +82,18 @@ impl Item for Line {
         }
     }
 
-    fn row(&self) -> Row {
+    fn row(&self) -> ListRow {
         match self {
             Line::Pair(pair, ruling) => {
                 // The plugins' names would fill a narrow list; the detail has them.
                 let [a, b] =
                     [&pair.a, &pair.b].map(|side| side.name.split_once(':').map_or("", |(_, name)| name));
                 let right = ruling.as_ref().map(|ruling| Tone::Dim.of(ruling.decision)).unwrap_or_default();
-                Row { left: stars(pair.grade).padded(4) + arrow(a, b), right }
+                ListRow { left: stars(pair.grade).padded(4) + arrow(a, b), right }
             }
             Line::Risk(entry) => entry.row(),
             Line::Transplant(one, _) => {
-                Row { left: arrow(&one.from.track, &one.to.track), right: Tone::Dim.of(one.mechanism) }
+                ListRow { left: arrow(&one.from.track, &one.to.track), right: Tone::Dim.of(one.mechanism) }
             }
         }
     }

@@ -14,7 +14,7 @@ use crate::audit::synergy::Pair;
 use crate::host::claude::locations::Locations;
 use crate::model::{Acceptance, Decision, Doc, Phrase, Place, Tone};
 use crate::ops::synergy::{self, Propose, Request, Scan, Transplants};
-use crate::ops::{self, Edit, Ledger, Workspace};
+use crate::ops::{self, Edit, StoreKind, Workspace};
 use crate::report::synergy::{NOTHING_TO_PAIR, depth, news, record};
 use crate::sys::text;
 use crate::tui::action::Action;
@@ -82,11 +82,11 @@ impl Scanned {
 }
 
 impl Synergy {
-    fn keep(pair: &Pair, ledger: Ledger, cx: &mut Context) -> Result<()> {
+    fn keep(pair: &Pair, store_kind: StoreKind, cx: &mut Context) -> Result<()> {
         let today = cx.workspace.settings.today;
         let kept = Acceptance::of(&pair.finding(), Decision::Kept, &pair.summary, None, today);
         let note = pair.note();
-        cx.propose_then(Edit::Accept(ledger, vec![kept]), Doc::new(), move |cx| {
+        cx.propose_then(Edit::Accept(store_kind, vec![kept]), Doc::new(), move |cx| {
             if let Some(note) = &note {
                 let mut doc = Doc::from(note.as_str());
                 doc.gap().text(Tone::Dim.of("`skillvet synergy` prints this note too."));
@@ -97,12 +97,12 @@ impl Synergy {
     }
 
     /// Asks for the reason, for the selected line or all marked ones that take this decision.
-    fn rule(&self, decision: Decision, ledger: Ledger, cx: &mut Context) {
+    fn rule(&self, decision: Decision, store_kind: StoreKind, cx: &mut Context) {
         let chosen = self.list.chosen().into_iter().filter(|line| line.decisions().contains(&decision));
         let findings: Vec<_> = chosen.filter_map(Line::finding).collect();
         let mut subject = Doc::new();
         findings.iter().for_each(|one| _ = subject.bullet(Tone::Ours.of(&one.name) + " " + &one.detail));
-        findings::rule(findings, decision, ledger, subject, cx);
+        findings::rule(findings, decision, store_kind, subject, cx);
     }
 
     fn ask_to_save(scanned: Rc<Scanned>, cx: &mut Context) {
@@ -200,13 +200,13 @@ impl Tab for Synergy {
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        let ledger = self.scanned.as_ref().map(|scanned| scanned.scan.ledger());
-        match (action, self.list.selected().zip(ledger)) {
-            (Action::Keep, Some((Line::Pair(pair, _), ledger))) => Synergy::keep(pair, ledger, cx)?,
-            (Action::Reject, Some((_, ledger))) => self.rule(Decision::Rejected, ledger, cx),
-            (Action::Accept, Some((_, ledger))) => self.rule(Decision::Intended, ledger, cx),
-            (Action::Reopen, Some((line, ledger))) => {
-                line.ruling().map_or(Ok(()), |ruling| findings::reopen(ruling, ledger, cx))?;
+        let store_kind = self.scanned.as_ref().map(|scanned| scanned.scan.store_kind());
+        match (action, self.list.selected().zip(store_kind)) {
+            (Action::Keep, Some((Line::Pair(pair, _), store_kind))) => Synergy::keep(pair, store_kind, cx)?,
+            (Action::Reject, Some((_, store_kind))) => self.rule(Decision::Rejected, store_kind, cx),
+            (Action::Accept, Some((_, store_kind))) => self.rule(Decision::Intended, store_kind, cx),
+            (Action::Reopen, Some((line, store_kind))) => {
+                line.ruling().map_or(Ok(()), |ruling| findings::reopen(ruling, store_kind, cx))?;
             }
             (Action::Save, _) => {
                 self.scanned.iter().for_each(|scanned| Synergy::ask_to_save(Rc::clone(scanned), cx))

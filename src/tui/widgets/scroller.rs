@@ -11,7 +11,7 @@ use crate::tui::theme::Theme;
 pub const WHEEL_LINES: isize = 3;
 
 #[derive(Default)]
-pub struct Page {
+pub struct Scroller {
     /// The first line in view.
     first: usize,
     /// The greatest `first` and the height at the last frame, which bound the next move.
@@ -19,9 +19,9 @@ pub struct Page {
     height: usize,
 }
 
-impl Page {
-    pub fn at(first: usize) -> Page {
-        Page { first, ..Page::default() }
+impl Scroller {
+    pub fn at(first: usize) -> Scroller {
+        Scroller { first, ..Scroller::default() }
     }
 
     pub fn scroll(&mut self, lines: isize) {
