@@ -1,4 +1,4 @@
-//! The semantic scorer's plumbing, on a model with no layers that knows a few words.
+//! The semantic scorer's plumbing, on a tiny model that knows a few words.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -10,8 +10,11 @@ use crate::queue::{NORMAL, Queue, detect};
 use crate::support::Tree;
 
 const MODEL: [&str; 2] = ["--model", "model"];
+const CONFIG: &str = "model/config.json";
+const TOKENIZER: &str = "model/tokenizer.json";
 const WEIGHTS: &str = "model/model.safetensors";
 const WIDTH: usize = 4;
+const WIDE: usize = 6;
 const POSITIONS: usize = 128;
 /// `zorp` means what a slide deck does, and shares no letters with it.
 const VOCABULARY: [(&str, [f32; WIDTH]); 7] = [
@@ -24,47 +27,99 @@ const VOCABULARY: [(&str, [f32; WIDTH]); 7] = [
     ("zorp", [0.0, 0.0, 1.0, -1.0]),
 ];
 
-fn safetensors(tensors: &[(&str, &[usize], Vec<f32>)]) -> Vec<u8> {
+/// A tensor's name, shape and numbers.
+type Tensor = (String, Vec<usize>, Vec<f32>);
+
+fn safetensors(tensors: &[Tensor], dtype: &str) -> Vec<u8> {
     let (mut header, mut data) = (Map::new(), Vec::new());
     for (name, shape, numbers) in tensors {
-        let offsets = [data.len(), data.len() + 4 * numbers.len()];
+        let start = data.len();
+        data.extend(numbers.iter().flat_map(|&number| bytes(number, dtype)));
         header.insert(
-            format!("embeddings.{name}"),
-            json!({ "dtype": "F32", "shape": shape, "data_offsets": offsets }),
+            name.clone(),
+            json!({ "dtype": dtype, "shape": shape, "data_offsets": [start, data.len()] }),
         );
-        data.extend(numbers.iter().flat_map(|number| number.to_le_bytes()));
     }
     let header = Value::from(header).to_string().into_bytes();
     [(header.len() as u64).to_le_bytes().to_vec(), header, data].concat()
 }
 
+/// Exact for eighths, which are all that these models hold.
+fn bytes(number: f32, dtype: &str) -> Vec<u8> {
+    let bits = number.to_bits();
+    match dtype {
+        "F64" => f64::from(number).to_le_bytes().into(),
+        "BF16" => number.to_le_bytes()[2..].into(),
+        "F16" => {
+            ((bits >> 16 & 0x8000 | (bits << 1 >> 14).saturating_sub(112 << 10)) as u16).to_le_bytes().into()
+        }
+        _ => number.to_le_bytes().into(),
+    }
+}
+
+fn embeddings() -> Vec<Tensor> {
+    let tensor = |name, shape: &[usize], numbers| (format!("embeddings.{name}"), shape.to_vec(), numbers);
+    let words = VOCABULARY.iter().flat_map(|word| word.1).collect();
+    vec![
+        tensor("word_embeddings.weight", &[VOCABULARY.len(), WIDTH], words),
+        tensor("position_embeddings.weight", &[POSITIONS, WIDTH], vec![0.0; POSITIONS * WIDTH]),
+        tensor("token_type_embeddings.weight", &[1, WIDTH], vec![0.0; WIDTH]),
+        tensor("LayerNorm.weight", &[WIDTH], vec![1.0; WIDTH]),
+        tensor("LayerNorm.bias", &[WIDTH], vec![0.0; WIDTH]),
+    ]
+}
+
+/// The embeddings and one layer, with every number drawn from a fixed series.
+fn layered() -> Vec<Tensor> {
+    let (square, norm) = (vec![WIDTH, WIDTH], vec![WIDTH]);
+    let parts = [
+        ("attention.self.query", &square),
+        ("attention.self.key", &square),
+        ("attention.self.value", &square),
+        ("attention.output.dense", &square),
+        ("attention.output.LayerNorm", &norm),
+        ("intermediate.dense", &vec![WIDE, WIDTH]),
+        ("output.dense", &vec![WIDTH, WIDE]),
+        ("output.LayerNorm", &norm),
+    ];
+    let mut tensors = embeddings();
+    for (part, shape) in parts {
+        tensors.push((format!("encoder.layer.0.{part}.weight"), shape.clone(), Vec::new()));
+        tensors.push((format!("encoder.layer.0.{part}.bias"), vec![shape[0]], Vec::new()));
+    }
+    let mut series = (1..).map(|n: u32| (n * n % 101 % 25) as f32 / 8.0 - 1.5);
+    for (_, shape, numbers) in &mut tensors {
+        *numbers = series.by_ref().take(shape.iter().product()).collect();
+    }
+    tensors
+}
+
+fn set(tree: &Tree, file: &str, pointer: &str, value: Value) {
+    let mut json = tree.json(file);
+    *json.pointer_mut(pointer).unwrap() = value;
+    tree.write_json(file, &json);
+}
+
+/// With a model of no layers, whose vectors are those of `VOCABULARY`.
 fn tree() -> Tree {
     let tree = Tree::new();
     let config = json!({
-        "vocab_size": VOCABULARY.len(), "hidden_size": WIDTH, "intermediate_size": WIDTH, "num_hidden_layers": 0,
-        "num_attention_heads": 1, "max_position_embeddings": POSITIONS, "type_vocab_size": 1, "layer_norm_eps": 1e-12,
+        "vocab_size": VOCABULARY.len(), "hidden_size": WIDTH, "intermediate_size": WIDE, "num_hidden_layers": 0,
+        "num_attention_heads": 2, "max_position_embeddings": POSITIONS, "type_vocab_size": 1, "layer_norm_eps": 1e-12,
     });
     let ids: Map<_, _> =
         VOCABULARY.iter().zip(0..).map(|((word, _), id)| (word.to_string(), id.into())).collect();
     let tokenizer = json!({
-        "normalizer": { "type": "Lowercase" },
-        "pre_tokenizer": { "type": "Whitespace" },
-        "model": { "type": "WordLevel", "vocab": ids, "unk_token": "[UNK]" },
+        "normalizer": { "type": "BertNormalizer", "clean_text": true, "handle_chinese_chars": true, "lowercase": true },
+        "pre_tokenizer": { "type": "BertPreTokenizer" },
+        "model": {
+            "type": "WordPiece", "vocab": ids, "unk_token": "[UNK]", "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": 100,
+        },
     });
-    let weights = safetensors(&[
-        (
-            "word_embeddings.weight",
-            &[VOCABULARY.len(), WIDTH],
-            VOCABULARY.iter().flat_map(|word| word.1).collect(),
-        ),
-        ("position_embeddings.weight", &[POSITIONS, WIDTH], vec![0.0; POSITIONS * WIDTH]),
-        ("token_type_embeddings.weight", &[1, WIDTH], vec![0.0; WIDTH]),
-        ("LayerNorm.weight", &[WIDTH], vec![1.0; WIDTH]),
-        ("LayerNorm.bias", &[WIDTH], vec![0.0; WIDTH]),
-    ]);
-    tree.write_json("model/config.json", &config)
-        .write_json("model/tokenizer.json", &tokenizer)
-        .write(WEIGHTS, weights);
+    tree.write_json(CONFIG, &config)
+        .write_json(TOKENIZER, &tokenizer)
+        .write(WEIGHTS, safetensors(&embeddings(), "F32"));
     tree.skill("kit", "alien", "Hums softly at dawn. Zorp zorp zorp!");
     tree
 }
@@ -106,7 +161,7 @@ fn the_model_is_loaded_only_for_a_text_without_a_vector() {
 fn another_models_vectors_are_never_used() {
     let tree = tree();
     assert!(Queue::of(&tree, &MODEL).score("slides", "alien") >= NORMAL);
-    tree.write("model/tokenizer.json", tree.read("model/tokenizer.json").replace("zorp", "blip-blip"));
+    tree.write(TOKENIZER, tree.read(TOKENIZER).replace("zorp", "blip-blip"));
     assert!(Queue::of(&tree, &MODEL).score("slides", "alien") < NORMAL);
 }
 
@@ -153,4 +208,52 @@ fn status_tells_another_model_from_a_broken_one() {
     let (tree, status) = (tree(), ["model", "status", "--model", "model"]);
     tree.run(&status).exits(0).prints("holds a model that loads");
     tree.write(WEIGHTS, "broken").run(&status).exits(1).says("not a sentence model that can be run");
+}
+
+/// The expected scores were taken with this model run by the `candle` and `tokenizers` crates.
+#[test]
+fn a_layer_scores_as_another_implementation_does_in_every_number_format() {
+    let tree = tree();
+    set(&tree, CONFIG, "/num_hidden_layers", json!(1));
+    tree.skill("kit", "one", "Slides, then a deck.").skill(
+        "kit",
+        "two",
+        "Zorp presentation of zorp slides at dawn",
+    );
+    let tensorflow_name =
+        |name: String| name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
+    let renamed = layered().into_iter().map(|(name, shape, numbers)| (tensorflow_name(name), shape, numbers));
+    let formats = [("F32", layered()), ("F16", layered()), ("F64", layered()), ("BF16", renamed.collect())];
+    for (dtype, tensors) in formats {
+        let queue = Queue::of(tree.write(WEIGHTS, safetensors(&tensors, dtype)), &MODEL);
+        let scores = ["alien", "one"].map(|skill| queue.score("simplify", skill));
+        let close =
+            std::iter::zip(scores, [0.3764, 0.6248]).all(|(score, expected)| (score - expected).abs() < 2e-4);
+        assert!(close, "{dtype}: {scores:?}");
+    }
+}
+
+#[test]
+fn files_that_do_not_fit_each_other_are_refused_with_the_cause() {
+    let faults = [
+        (TOKENIZER, "/pre_tokenizer/type", json!("ByteLevel"), "not BERT's WordPiece"),
+        (TOKENIZER, "/model", json!({ "type": "Unigram", "vocab": [["a", 0.5]] }), "not BERT's WordPiece"),
+        (TOKENIZER, "/model/unk_token", json!("<unk>"), "not BERT's WordPiece"),
+        (TOKENIZER, "/model/vocab/zorp", json!(VOCABULARY.len()), "more tokens than its weights"),
+        (CONFIG, "/max_position_embeddings", json!(8), "fewer than 64 tokens"),
+        (CONFIG, "/num_attention_heads", json!(3), "attention heads"),
+        (CONFIG, "/hidden_size", json!(0), "nonzero"),
+        (CONFIG, "/hidden_size", json!(8), "is [7, 4], and the config makes it [7, 8]"),
+        (CONFIG, "/num_hidden_layers", json!(1), "encoder.layer.0"),
+    ];
+    for (file, pointer, value, cause) in faults {
+        let tree = tree();
+        set(&tree, file, pointer, value);
+        tree.run(&["model", "status", "--model", "model"]).exits(1).says(cause);
+    }
+    let tree = tree();
+    detect(tree.write(WEIGHTS, safetensors(&embeddings(), "I32")), &MODEL).exits(1).says("holds I32 numbers");
+    let mut tensors = embeddings();
+    tensors[3].2.fill(f32::NAN);
+    detect(tree.write(WEIGHTS, safetensors(&tensors, "F32")), &MODEL).exits(1).says("not numbers");
 }

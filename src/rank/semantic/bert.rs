@@ -1,58 +1,70 @@
 //! A BERT encoder that reads many sequences laid end to end.
 //!
-//! candle's own pads each batch to its longest text. Descriptions differ tenfold in length, so here
-//! the dense layers see one long matrix with no padding, and only attention is run for each sequence.
+//! Descriptions differ tenfold in length, so padding them to one length would waste most of the work.
+//! The dense layers see one matrix with a row for each token, and only attention runs for each sequence.
 
-use candle_core::{Device, Module, Result, Tensor};
-use candle_nn::{Embedding, LayerNorm, VarBuilder, embedding, layer_norm, ops};
+use std::iter;
+use std::num::NonZeroUsize;
+
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array2, s};
 use serde::Deserialize;
 
-use super::kernels::{add, add_gelu};
+use super::passage::dot;
+use super::weights::{Cause, Weights};
 
 /// The part of `config.json` that gives the model's shape.
 #[derive(Deserialize)]
 pub struct Config {
-    vocab_size: usize,
-    hidden_size: usize,
-    intermediate_size: usize,
+    pub vocab_size: usize,
+    pub max_position_embeddings: usize,
+    hidden_size: NonZeroUsize,
+    intermediate_size: NonZeroUsize,
     num_hidden_layers: usize,
-    num_attention_heads: std::num::NonZeroUsize,
-    max_position_embeddings: usize,
-    type_vocab_size: usize,
-    layer_norm_eps: f64,
+    num_attention_heads: NonZeroUsize,
+    type_vocab_size: NonZeroUsize,
+    layer_norm_eps: f32,
 }
 
 pub struct Bert {
-    words: Embedding,
-    positions: Embedding,
-    /// Every token is of the first segment.
-    segment: Tensor,
-    norm: LayerNorm,
+    words: Array2<f32>,
+    positions: Array2<f32>,
+    segments: Array2<f32>,
+    norm: Norm,
     layers: Vec<Layer>,
 }
 
 impl Bert {
-    pub fn load(config: &Config, weights: &VarBuilder) -> Result<Bert> {
-        let width = config.hidden_size;
-        let table = |rows, name| embedding(rows, width, weights.pp("embeddings").pp(name));
-        let layer = |number| Layer::load(config, &weights.pp("encoder.layer").pp(number));
+    pub fn load(config: &Config, weights: &Weights) -> Result<Bert, Cause> {
+        let width = config.hidden_size.get();
+        if width % config.num_attention_heads != 0 {
+            return Err("its hidden size is not a multiple of its number of attention heads".into());
+        }
+        let table = |name, rows| weights.matrix(&format!("embeddings.{name}_embeddings.weight"), rows, width);
+        let layer = |number| Layer::load(config, weights, &format!("encoder.layer.{number}"));
         Ok(Bert {
-            words: table(config.vocab_size, "word_embeddings")?,
-            positions: table(config.max_position_embeddings, "position_embeddings")?,
-            segment: table(config.type_vocab_size, "token_type_embeddings")?.embeddings().get(0)?,
-            norm: layer_norm(width, config.layer_norm_eps, weights.pp("embeddings.LayerNorm"))?,
-            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_>>()?,
+            words: table("word", config.vocab_size)?,
+            positions: table("position", config.max_position_embeddings)?,
+            segments: table("token_type", config.type_vocab_size.get())?,
+            norm: Norm::load(config, weights, "embeddings")?,
+            layers: (0..config.num_hidden_layers).map(layer).collect::<Result<_, _>>()?,
         })
     }
 
-    /// A vector for each token of each sequence, in order.
-    pub fn forward(&self, sequences: &[&[u32]]) -> Result<Vec<Vec<f32>>> {
+    /// A vector for each token of each sequence, in order. Ids and lengths must be within the config's.
+    pub fn forward(&self, sequences: &[&[u32]]) -> Vec<Vec<f32>> {
         let lengths: Vec<usize> = sequences.iter().map(|ids| ids.len()).collect();
-        let ids = Tensor::new(sequences.concat(), &Device::Cpu)?;
-        let places = Tensor::from_iter(lengths.iter().flat_map(|&length| 0..length as u32), &Device::Cpu)?;
-        let embedded = add(self.words.forward(&ids)?, &self.positions.forward(&places)?)?;
-        let first = self.norm.forward(&add(embedded, &self.segment)?)?;
-        self.layers.iter().try_fold(first, |states, layer| layer.forward(&states, &lengths))?.to_vec2()
+        let mut states = Array2::zeros((lengths.iter().sum(), self.words.ncols()));
+        let tokens = sequences.iter().flat_map(|ids| ids.iter().enumerate());
+        for (state, (position, &id)) in iter::zip(rows(&mut states), tokens) {
+            // Every token is of the first segment.
+            for part in [self.words.row(id as usize), self.positions.row(position), self.segments.row(0)] {
+                iter::zip(&mut *state, part).for_each(|(sum, x)| *sum += x);
+            }
+            self.norm.apply(state);
+        }
+        self.layers.iter().for_each(|layer| layer.forward(&mut states, &lengths));
+        rows(&mut states).map(|state| state.to_vec()).collect()
     }
 }
 
@@ -61,82 +73,157 @@ struct Layer {
     query: Dense,
     key: Dense,
     value: Dense,
-    attended: Output,
-    widen: Dense,
+    attention_output: Output,
+    intermediate: Dense,
     output: Output,
 }
 
 impl Layer {
-    fn load(config: &Config, weights: &VarBuilder) -> Result<Layer> {
-        let (width, wide) = (config.hidden_size, config.intermediate_size);
-        let projection = |name| Dense::load(width, width, &weights.pp("attention.self").pp(name));
+    fn load(config: &Config, weights: &Weights, layer: &str) -> Result<Layer, Cause> {
+        let (width, wide) = (config.hidden_size.get(), config.intermediate_size.get());
+        let dense = |name, outputs| Dense::load(weights, &format!("{layer}.{name}"), width, outputs);
+        let output = |name, inputs| Output::load(config, weights, &format!("{layer}.{name}"), inputs);
         Ok(Layer {
             heads: config.num_attention_heads.get(),
-            query: projection("query")?,
-            key: projection("key")?,
-            value: projection("value")?,
-            attended: Output::load(config, width, &weights.pp("attention.output"))?,
-            widen: Dense::load(width, wide, &weights.pp("intermediate.dense"))?,
-            output: Output::load(config, wide, &weights.pp("output"))?,
+            query: dense("attention.self.query", width)?,
+            key: dense("attention.self.key", width)?,
+            value: dense("attention.self.value", width)?,
+            attention_output: output("attention.output", width)?,
+            intermediate: dense("intermediate.dense", wide)?,
+            output: output("output", wide)?,
         })
     }
 
-    fn forward(&self, states: &Tensor, lengths: &[usize]) -> Result<Tensor> {
-        let states = self.attended.forward(&self.attend(states, lengths)?, states)?;
-        let wide = add_gelu(states.matmul(&self.widen.weights)?, &self.widen.bias)?;
-        self.output.forward(&wide, &states)
+    fn forward(&self, states: &mut Array2<f32>, lengths: &[usize]) {
+        self.attention_output.add_to(states, &self.attend(states, lengths));
+        let mut wide = self.intermediate.forward(states);
+        wide.mapv_inplace(gelu);
+        self.output.add_to(states, &wide);
     }
 
-    fn attend(&self, states: &Tensor, lengths: &[usize]) -> Result<Tensor> {
-        let (tokens, width) = states.dims2()?;
-        let head_width = width / self.heads;
-        let by_head = |all: Tensor| all.reshape((tokens, self.heads, head_width))?.transpose(0, 1);
-        let queries = by_head((self.query.forward(states)? / (head_width as f64).sqrt())?)?;
-        let (keys, values) = (by_head(self.key.forward(states)?)?, by_head(self.value.forward(states)?)?);
-        let mut start = 0;
-        let sequences = lengths.iter().map(|&length| {
-            let [queries, keys, values] =
-                [&queries, &keys, &values].map(|all| all.narrow(1, start, length)?.contiguous());
+    fn attend(&self, states: &Array2<f32>, lengths: &[usize]) -> Array2<f32> {
+        let [queries, keys, values] =
+            [&self.query, &self.key, &self.value].map(|dense| dense.forward(states));
+        let head_width = states.ncols() / self.heads;
+        let scale = (head_width as f32).sqrt().recip();
+        let (mut attended, mut start) = (Array2::zeros(states.dim()), 0);
+        for &length in lengths {
+            let mut attention = Array2::zeros((length, length));
+            for head in 0..self.heads {
+                let part = s![start..start + length, head * head_width..(head + 1) * head_width];
+                general_mat_mul(scale, &queries.slice(part), &keys.slice(part).t(), 0.0, &mut attention);
+                rows(&mut attention).for_each(softmax);
+                general_mat_mul(1.0, &attention, &values.slice(part), 0.0, &mut attended.slice_mut(part));
+            }
             start += length;
-            let attention = ops::softmax_last_dim(&queries?.matmul(&keys?.t()?)?)?;
-            attention.matmul(&values?)?.transpose(0, 1)?.reshape((length, width))
-        });
-        Tensor::cat(&sequences.collect::<Result<Vec<_>>>()?, 0)
+        }
+        attended
     }
 }
 
-/// The step that closes each half of a layer: project, add the half's input, normalise.
+/// The step that closes each half of a layer: project its result, add that to the states, normalise.
 struct Output {
     dense: Dense,
-    norm: LayerNorm,
+    norm: Norm,
 }
 
 impl Output {
-    fn load(config: &Config, from_width: usize, weights: &VarBuilder) -> Result<Output> {
-        Ok(Output {
-            dense: Dense::load(from_width, config.hidden_size, &weights.pp("dense"))?,
-            norm: layer_norm(config.hidden_size, config.layer_norm_eps, weights.pp("LayerNorm"))?,
-        })
+    fn load(config: &Config, weights: &Weights, name: &str, inputs: usize) -> Result<Output, Cause> {
+        let dense = Dense::load(weights, &format!("{name}.dense"), inputs, config.hidden_size.get())?;
+        Ok(Output { dense, norm: Norm::load(config, weights, name)? })
     }
 
-    fn forward(&self, states: &Tensor, input: &Tensor) -> Result<Tensor> {
-        self.norm.forward(&add(self.dense.forward(states)?, input)?)
+    fn add_to(&self, states: &mut Array2<f32>, result: &Array2<f32>) {
+        general_mat_mul(1.0, result, &self.dense.weights, 1.0, states);
+        for state in rows(states) {
+            iter::zip(&mut *state, &self.dense.bias).for_each(|(x, bias)| *x += bias);
+            self.norm.apply(state);
+        }
     }
 }
 
 struct Dense {
-    /// A row for each input, which is the order that the matrix kernels read fastest.
-    weights: Tensor,
-    bias: Tensor,
+    /// A row for each input, which is the order that the matrix product reads fastest.
+    weights: Array2<f32>,
+    bias: Vec<f32>,
 }
 
 impl Dense {
-    fn load(inputs: usize, outputs: usize, weights: &VarBuilder) -> Result<Dense> {
-        let bias = weights.get(outputs, "bias")?;
-        Ok(Dense { weights: weights.get((outputs, inputs), "weight")?.t()?.contiguous()?, bias })
+    fn load(weights: &Weights, name: &str, inputs: usize, outputs: usize) -> Result<Dense, Cause> {
+        let by_output = weights.matrix(&format!("{name}.weight"), outputs, inputs)?;
+        let bias = weights.vector(&format!("{name}.bias"), outputs)?;
+        Ok(Dense { weights: by_output.t().as_standard_layout().into_owned(), bias })
     }
 
-    fn forward(&self, states: &Tensor) -> Result<Tensor> {
-        add(states.matmul(&self.weights)?, &self.bias)
+    fn forward(&self, states: &Array2<f32>) -> Array2<f32> {
+        let mut result = Array2::zeros((states.nrows(), self.bias.len()));
+        rows(&mut result).for_each(|row| row.copy_from_slice(&self.bias));
+        general_mat_mul(1.0, states, &self.weights, 1.0, &mut result);
+        result
+    }
+}
+
+/// Layer normalisation.
+struct Norm {
+    scale: Vec<f32>,
+    bias: Vec<f32>,
+    epsilon: f32,
+}
+
+impl Norm {
+    fn load(config: &Config, weights: &Weights, parent: &str) -> Result<Norm, Cause> {
+        // Models converted from TensorFlow keep its names for the two.
+        let vector = |name, tensorflow_name| {
+            let [name, other] = [name, tensorflow_name].map(|name| format!("{parent}.LayerNorm.{name}"));
+            weights.vector(if weights.has(&other) { &other } else { &name }, config.hidden_size.get())
+        };
+        let (scale, bias) = (vector("weight", "gamma")?, vector("bias", "beta")?);
+        Ok(Norm { scale, bias, epsilon: config.layer_norm_eps })
+    }
+
+    fn apply(&self, state: &mut [f32]) {
+        let width = state.len() as f32;
+        let mean = ndarray::aview1(state).sum() / width;
+        state.iter_mut().for_each(|x| *x -= mean);
+        let shrink = (dot(state, state) / width + self.epsilon).sqrt().recip();
+        for (x, (scale, bias)) in iter::zip(state, iter::zip(&self.scale, &self.bias)) {
+            *x = *x * shrink * scale + bias;
+        }
+    }
+}
+
+/// As plain slices, whose loops the compiler vectorises.
+fn rows(matrix: &mut Array2<f32>) -> impl Iterator<Item = &mut [f32]> {
+    let width = matrix.ncols();
+    matrix.as_slice_mut().expect("matrices are made row by row").chunks_exact_mut(width)
+}
+
+fn softmax(row: &mut [f32]) {
+    let largest = row.iter().copied().fold(f32::MIN, f32::max);
+    row.iter_mut().for_each(|x| *x = (*x - largest).exp());
+    let share = row.iter().sum::<f32>().recip();
+    row.iter_mut().for_each(|x| *x *= share);
+}
+
+/// By Abramowitz and Stegun's formula 7.1.28 for `erfc`, which has no branch and so vectorises.
+#[inline(always)]
+fn gelu(x: f32) -> f32 {
+    let size = x.abs();
+    let z = size * std::f32::consts::FRAC_1_SQRT_2;
+    let high = 0.000_152_014_3 + z * (0.000_276_567_2 + z * 0.000_043_063_8);
+    let base = 1.0 + z * (0.070_523_08 + z * (0.042_282_01 + z * (0.009_270_527 + z * high)));
+    let fourth = (base * base) * (base * base);
+    let sixteenth = (fourth * fourth) * (fourth * fourth);
+    0.5 * (x + size - size / sixteenth)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn gelu_is_x_times_the_normal_distribution_function() {
+        let table = [(-40.0, 0.0), (-3.0, 0.001_350), (-1.0, 0.158_655), (0.5, 0.691_462), (2.0, 0.977_250)];
+        for (x, share) in table {
+            assert!((super::gelu(x) - x * share).abs() < 1e-5, "at {x}");
+        }
     }
 }

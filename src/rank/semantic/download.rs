@@ -8,11 +8,11 @@ use std::time::Duration;
 use ureq::Agent;
 use ureq::http::StatusCode;
 
-use super::model::Part;
+use super::files::ModelFile;
 use crate::rank::RankError;
 use crate::sys::{http, process};
 
-/// How long one request may run. A slow line just takes several, and a stalled one is noticed.
+/// How long one request may run. A slow connection needs several requests, and a stalled one ends.
 const ONE_REQUEST: Duration = Duration::from_secs(120);
 
 /// How far a download has got, in bytes over all the model's files.
@@ -22,9 +22,9 @@ pub struct Progress {
     pub total: u64,
 }
 
-/// Makes `folder` hold `parts`. A second fetch waits for the first and finds nothing left to do.
+/// Makes `folder` hold `files`. A second fetch waits for the first and finds nothing left to do.
 pub fn all(
-    parts: &[Part],
+    files: &[ModelFile],
     base: &str,
     folder: &Path,
     mut progress: impl FnMut(Progress),
@@ -32,16 +32,16 @@ pub fn all(
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
     let _held = lock.and_then(|lock| lock.lock().map(|()| lock)).map_err(unwritable(folder))?;
     let agent = http::agent(process::timeout(ONE_REQUEST));
-    let (mut before, total) = (0, parts.iter().map(|part| part.bytes).sum());
-    for part in parts {
-        let path = folder.join(part.name);
-        if !part.is_at(&path) {
-            let url = format!("{base}/{}", part.name);
-            let download = Download { agent: &agent, part, url, partial: path.with_added_extension("part") };
+    let (mut before, total) = (0, files.iter().map(|file| file.bytes).sum());
+    for file in files {
+        let path = folder.join(file.name);
+        if !file.is_at(&path) {
+            let url = format!("{base}/{}", file.name);
+            let download = Download { agent: &agent, file, url, partial: path.with_added_extension("part") };
             download.finish(&mut |done| progress(Progress { done: before + done, total }))?;
             fs::rename(&download.partial, &path).map_err(unwritable(&path))?;
         }
-        before += part.bytes;
+        before += file.bytes;
     }
     Ok(())
 }
@@ -52,18 +52,18 @@ fn unwritable(path: &Path) -> impl Fn(io::Error) -> RankError {
 
 struct Download<'a> {
     agent: &'a Agent,
-    part: &'a Part,
+    file: &'a ModelFile,
     url: String,
     partial: PathBuf,
 }
 
 impl Download<'_> {
     fn finish(&self, progress: &mut dyn FnMut(u64)) -> Result<(), RankError> {
-        // What an earlier run left may itself be the damage, so it earns a second try from nothing.
-        let tries = if self.held() > 0 { 2 } else { 1 };
+        // The bytes of an earlier run may be the wrong ones, so a resumed download is tried again whole.
+        let tries = if self.bytes_on_disk() > 0 { 2 } else { 1 };
         for _ in 0..tries {
             self.fill(progress)?;
-            if self.part.is_at(&self.partial) {
+            if self.file.is_at(&self.partial) {
                 return Ok(());
             }
             fs::remove_file(&self.partial).map_err(unwritable(&self.partial))?;
@@ -71,19 +71,19 @@ impl Download<'_> {
         Err(RankError::Checksum { url: self.url.clone() })
     }
 
-    fn held(&self) -> u64 {
+    fn bytes_on_disk(&self) -> u64 {
         fs::metadata(&self.partial).map_or(0, |file| file.len())
     }
 
     /// Asks again after a broken connection, for as long as each request gets further.
     fn fill(&self, progress: &mut dyn FnMut(u64)) -> Result<(), RankError> {
         loop {
-            let from = self.held();
-            if from >= self.part.bytes {
+            let from = self.bytes_on_disk();
+            if from >= self.file.bytes {
                 return Ok(());
             }
             match self.request(from, progress) {
-                Err(RankError::Download { .. }) if self.held() > from => {}
+                Err(RankError::Download { .. }) if self.bytes_on_disk() > from => {}
                 ended => return ended,
             }
         }
@@ -97,7 +97,7 @@ impl Download<'_> {
         }
         let response = request.call().map_err(|error| failed(error.to_string()))?;
         let mut done = if response.status() == StatusCode::PARTIAL_CONTENT { from } else { 0 };
-        let mut body = response.into_body().into_reader().take(self.part.bytes - done);
+        let mut body = response.into_body().into_reader().take(self.file.bytes - done);
 
         let unwritable = unwritable(&self.partial);
         let opened = if done == 0 {

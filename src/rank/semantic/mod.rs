@@ -1,7 +1,7 @@
 //! The semantic scorer: a sentence model's cosine, with the lexical evidence added.
 //!
 //! Every text about coding agents is somewhat close to every other, so vectors are measured from
-//! the mean of the shipped requests. That mean is fixed, which keeps a score free of third texts.
+//! the mean of the shipped requests. That mean is fixed, so no score depends on a third text.
 
 #[cfg(feature = "semantic")]
 mod bert;
@@ -9,10 +9,13 @@ mod cache;
 mod download;
 #[cfg_attr(not(feature = "semantic"), path = "no_encoder.rs")]
 mod encoder;
-#[cfg(feature = "semantic")]
-mod kernels;
+mod files;
 mod model;
 mod passage;
+#[cfg(feature = "semantic")]
+mod tokenizer;
+#[cfg(feature = "semantic")]
+mod weights;
 
 use std::iter;
 use std::path::Path;
@@ -33,8 +36,9 @@ use passage::{Encoding, Passage, dot, mean, unit};
 const CENTRING: f32 = 0.7;
 /// The weight of the lexical evidence beside the cosine.
 const WORDS: f32 = 0.8;
-/// The sums that score 0.30 and 1.
+/// The sum of cosine and evidence that scores 0.30, the default threshold.
 const NORMAL: f32 = 0.58;
+/// The sum that scores 1.
 const CERTAIN: f32 = 1.4;
 /// Between two components, the share of the score that comes from shared words.
 const PEER_WORDS: f32 = 0.4;
@@ -64,8 +68,8 @@ impl Meanings {
     }
 }
 
-/// Where each of some texts lies, and the encoding of its own description.
-struct Placed {
+/// For each text, the direction of its meaning and the encoding of its description.
+struct Embedded {
     directions: Vec<Vec<f32>>,
     encodings: Vec<Arc<Encoding>>,
 }
@@ -83,7 +87,7 @@ impl Semantic {
         components: &[Text],
         table: &mut [Vec<f32>],
     ) -> Result<Meanings, RankError> {
-        let Placed { directions, mut encodings } = self.place(surfaces.iter().chain(components))?;
+        let Embedded { directions, mut encodings } = self.embed(surfaces.iter().chain(components))?;
         let (theirs, ours) = directions.split_at(surfaces.len());
         table.par_iter_mut().zip(ours).for_each(|(row, component)| {
             for (cell, surface) in iter::zip(row, theirs) {
@@ -95,7 +99,7 @@ impl Semantic {
     }
 
     pub fn pairs(&self, texts: &[Text], peers: &Peers, threshold: f64) -> Result<Vec<Similar>, RankError> {
-        let directions = self.place(texts)?.directions;
+        let directions = self.embed(texts)?.directions;
         let found = (0..texts.len()).into_par_iter().flat_map_iter(|b| {
             let scored = (0..b).filter_map(|a| {
                 let (one, other) = (&texts[a].description, &texts[b].description);
@@ -110,14 +114,14 @@ impl Semantic {
         Ok(found.collect())
     }
 
-    /// For two texts that were ranked before, so that the model is not needed.
+    /// Both texts were ranked before, so their encodings are cached and the model is not loaded.
     pub fn closest_sentences(&self, a: &Text, b: &Text) -> Option<(String, String)> {
         let encodings = self.encodings(&[Passage::of(a), Passage::of(b)]).ok()?;
         passage::closest_sentences((a, &encodings[0]), (b, &encodings[1]))
     }
 
-    /// A text lies at the mean of its description and its other wordings.
-    fn place<'a>(&self, texts: impl IntoIterator<Item = &'a Text>) -> Result<Placed, RankError> {
+    /// A text's direction is the mean of its description and its other wordings.
+    fn embed<'a>(&self, texts: impl IntoIterator<Item = &'a Text>) -> Result<Embedded, RankError> {
         let texts: Vec<&Text> = texts.into_iter().collect();
         let requests = tables::jobs().iter().flat_map(tables::Job::requests);
         let mut passages: Vec<Passage> = requests.map(Passage::unnamed).collect();
@@ -132,14 +136,14 @@ impl Semantic {
         let centred = |encoding: &Arc<Encoding>| {
             unit(iter::zip(&encoding.whole, &centre).map(|(x, centre)| x - CENTRING * centre).collect())
         };
-        let mut placed = Placed { directions: Vec::new(), encodings: Vec::new() };
+        let mut embedded = Embedded { directions: Vec::new(), encodings: Vec::new() };
         for text in texts {
             let own;
             (own, rest) = rest.split_at(1 + text.wordings.len());
-            placed.directions.push(unit(mean(own.iter().map(centred))));
-            placed.encodings.push(Arc::clone(&own[0]));
+            embedded.directions.push(unit(mean(own.iter().map(centred))));
+            embedded.encodings.push(Arc::clone(&own[0]));
         }
-        Ok(placed)
+        Ok(embedded)
     }
 
     fn encodings(&self, passages: &[Passage]) -> Result<Vec<Arc<Encoding>>, RankError> {
@@ -148,13 +152,13 @@ impl Semantic {
     }
 }
 
-/// Bent so that one threshold means the same with either scorer.
+/// The score of two components, raised to the power 1.5 so that one threshold means the same with either scorer.
 fn peer_score(meaning: f32, words: f32) -> f32 {
     let blend = ((1.0 - PEER_WORDS) * meaning + PEER_WORDS * words).max(0.0);
     blend * blend.sqrt()
 }
 
-/// Rises slowly over the long tail of faint likeness, and evenly from the normal threshold up.
+/// Maps a sum to a score: slowly through the many weak matches, and linearly from `NORMAL` up.
 fn calibrated(sum: f32) -> f32 {
     match sum / NORMAL {
         ..0.0 => 0.0,

@@ -37,15 +37,15 @@ impl<'a> Passage<'a> {
     }
 }
 
-/// Vectors of length one. A sentence's is pooled from its own tokens in the reading of the whole,
-/// so it costs no second run. Sentences past the model's limit have none.
+/// Unit vectors for a passage and its sentences. A sentence's vector is the mean of its own tokens,
+/// so it needs no second run of the model. Sentences past the token limit have none.
 #[derive(Debug, PartialEq)]
 pub struct Encoding {
     pub whole: Vec<f32>,
     pub sentences: Vec<Vec<f32>>,
 }
 
-/// Of two descriptions, each with its encoding.
+/// The pair of sentences, one from each description, that are nearest in meaning.
 pub fn closest_sentences(a: (&Text, &Encoding), b: (&Text, &Encoding)) -> Option<(String, String)> {
     let ours: Vec<_> = iter::zip(claims(&b.0.description), &b.1.sentences).collect();
     let pairs = iter::zip(claims(&a.0.description), &a.1.sentences)
