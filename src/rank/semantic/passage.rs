@@ -59,7 +59,9 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
     let mut sums = [0.0; 8];
     for (x, y) in iter::zip(a_lanes, b_lanes) {
-        sums = std::array::from_fn(|lane| sums[lane] + x[lane] * y[lane]);
+        for lane in 0..8 {
+            sums[lane] += x[lane] * y[lane];
+        }
     }
     sums.iter().sum::<f32>() + iter::zip(a_rest, b_rest).map(|(x, y)| x * y).sum::<f32>()
 }
