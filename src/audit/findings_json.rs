@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::settle::Settled;
-use crate::model::{Acceptance, Decision, Finding, Severity};
+use super::settled::Settled;
+use crate::model::{Acceptance, Decision, Finding, Rule, Severity};
 use crate::sys::text;
 
 /// The version of every report's shape. Later releases only add keys.
@@ -73,6 +73,14 @@ pub struct SettledJson<'a, F = FindingJson<'a>> {
     accepted: Vec<AcceptedJson<'a>>,
     /// There before the gate was: shown, but no failure.
     backlog: Vec<FindingJson<'a>>,
+}
+
+impl SettledJson<'_> {
+    pub fn without(mut self, rule: &Rule) -> Self {
+        self.findings.retain(|finding| finding.rule != rule.id);
+        self.accepted.retain(|accepted| accepted.finding.rule != rule.id);
+        self
+    }
 }
 
 impl Settled {

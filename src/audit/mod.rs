@@ -1,16 +1,20 @@
-//! Models in, findings out. No audit writes a file or prints.
+//! Models in, findings out. Each audit is one folder with its rules, its detection, its `Doc` and its JSON.
+//!
+//! No audit reads, writes or prints: `ops` gathers its input, and applies the rulings to its findings.
 
 pub mod budget;
 pub mod collision;
+mod contract;
 pub mod distribution;
 mod findings_json;
 pub mod overlap;
 pub mod rules;
 pub mod self_check;
-mod settle;
+mod settled;
 pub mod synergy;
 pub mod texts;
-pub mod working_folder;
+mod working_folder;
 
-pub use findings_json::{FindingJson, RulingJson, SCHEMA, SettledJson};
-pub use settle::Settled;
+pub use contract::Audit;
+pub use findings_json::{FindingJson, SCHEMA, SettledJson};
+pub use settled::Settled;

@@ -26,7 +26,7 @@ pub fn of_surface(surface: &Surface) -> Text {
 }
 
 pub fn of_component(component: &Component) -> Text {
-    of_document(&component.id.plugin, &component.id.name, &component.document)
+    of_document(&component.id.plugin, &component.id.name, &component.file.document)
 }
 
 /// `plugin` is empty for a skill that belongs to none. What was baked is left out.

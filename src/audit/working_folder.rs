@@ -12,9 +12,9 @@ const NOT_A_PROJECT: [&str; 12] =
     ["/tmp", "/var", "/usr", "/etc", "/dev", "/path", "~/path", "~/.", "your", "my-", "example", "..."];
 
 /// A `cd` to a fixed folder, as a command of its own or in a code span.
-static CHANGE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+static CHANGE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)(?:^[ \t]*(?:\$ )?|`)cd[ \t]+["']?((?:~|\$HOME|\$\{HOME\})?/[\w./-]+)(?:["'`\s;&]|$)"#)
-        .ok()
+        .expect("the pattern is fixed")
 });
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub fn working_folder(document: &Document) -> Option<WorkingFolder> {
     });
     declared.filter(|declared| !matches!(declared.folder.as_str(), "" | ".")).or_else(|| {
         let body = Some(document.body()).filter(|body| body.contains("cd "))?;
-        CHANGE.as_ref()?.captures_iter(body).filter_map(|found| found.get(1)).find_map(|written| {
+        CHANGE.captures_iter(body).filter_map(|found| found.get(1)).find_map(|written| {
             let folder = tidy(written.as_str());
             let is_example = NOT_A_PROJECT.iter().any(|mark| {
                 if mark.starts_with(['/', '~']) { folder.starts_with(mark) } else { folder.contains(mark) }

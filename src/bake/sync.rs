@@ -7,7 +7,8 @@ use super::draft::{PartRecord, SkillDraft};
 use super::part::{BakedPart, Edited};
 use super::reference::{self, References};
 use super::skip::{Skip, Skipped};
-use super::{listing, wording};
+use super::wording;
+use crate::host::claude::listing;
 use crate::model::{Baked, BakedText, Component, Kind, Pair, Row};
 use crate::repo::frontmatter;
 use crate::store::Change;
@@ -69,12 +70,12 @@ pub fn sync(
         return Ok(Baking { skipped, ..Baking::default() });
     }
 
-    let file = real_path(root, &component.path)?;
+    let file = real_path(root, &component.file.path)?;
     let bytes = text_file::read_bytes(&file, limits::TEXT_BYTES)?;
     let original = frontmatter::parse(text_file::decode(&bytes));
     let records = before.iter().chain(&*after).map(|row| &row.baked_text);
     let mut skill = SkillSync {
-        draft: SkillDraft::new(component.path.clone(), original.clone(), overwrite, records),
+        draft: SkillDraft::new(component.file.path.clone(), original.clone(), overwrite, records),
         references: References::new(file.parent().unwrap_or(root)),
         skipped,
     };
@@ -101,7 +102,7 @@ pub fn sync(
             let encoded = text_file::encode(&draft.document.text, original.encoding);
             let encoded = encoded.ok_or_else(|| ReadError::new(&copy, text_file::Cause::Undecodable))?;
             if encoded.len() as u64 > limits::TEXT_BYTES {
-                return Err(BakeError::TooLarge(component.path.clone()));
+                return Err(BakeError::TooLarge(component.file.path.clone()));
             }
             changes.push(Change { path: copy.clone(), before: Some(bytes.clone()), after: Some(encoded) });
         }

@@ -4,11 +4,10 @@ use super::exit::Exit;
 use super::flags::{self, RepoFlags};
 use super::{output, ruling};
 use crate::bake::{BakedPart, Skip};
-use crate::model::{Class, Pair, Routing, Row, shell};
-use crate::ops::apply::{self, Application, Baseline, Request};
+use crate::model::{Doc, Row, shell};
+use crate::ops::apply::{self, Application, Baseline, Request, RowSelection};
 use crate::ops::inventory::Capture;
-use crate::ops::{EditError, Workspace, WrongCall};
-use crate::report::{findings, style};
+use crate::ops::{EditError, Workspace};
 use crate::sys::text;
 
 /// Bake one plugin's verdicts into its skills
@@ -74,7 +73,8 @@ fn job(typed: &str) -> Result<String, &'static str> {
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut workspace = Workspace::open(flags::settings(&[&args.repo])?, Capture::Never)?;
-    let mut request = args.row.request(&workspace, &args.plugin)?;
+    let RowFlags { native, component, theirs, ours } = args.row;
+    let mut request = RowSelection { native, component, theirs, ours }.request(&workspace, &args.plugin)?;
     request.overwrite = args.overwrite;
     let mut application = apply::prepare(&workspace, &request)?;
     if args.consent.wants_overwrite(&application, args.overwrite)? {
@@ -108,14 +108,17 @@ pub fn run(args: Args) -> Result<Exit> {
     if broken.is_empty() {
         return Ok(Exit::Ok);
     }
-    output::print(&format!("\nThe self-check already failed on these:\n\n{}", findings::text(&broken)))?;
+    output::print(&format!(
+        "\nThe self-check already failed on these:\n\n{}",
+        output::drawn(Doc::new().findings(&broken))
+    ))?;
     Ok(Exit::Broken)
 }
 
 /// The diff, then each row that gets less than it might.
 pub fn show(workspace: &Workspace, application: &Application, plugin: &str) -> Result<()> {
     let prepared = &application.prepared;
-    output::print(&style::diff(&prepared.plan.diff(&workspace.settings.repo)))?;
+    output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
     for skipped in &prepared.skipped {
         let word = if matches!(skipped.why, Skip::NotOurs(_)) { "note:" } else { "skipped" };
         output::line(format_args!("{word} {skipped}"))?;
@@ -163,71 +166,5 @@ impl ConsentFlags {
         }
         edited.iter().for_each(output::say);
         Ok(!self.dry_run && output::confirm("Replace that text?", "--overwrite")?)
-    }
-}
-
-impl RowFlags {
-    fn request(&self, workspace: &Workspace, plugin: &str) -> Result<Request> {
-        let mut request = Request { plugin: plugin.to_owned(), ..Request::default() };
-        apply::store(workspace)?;
-        apply::plugin(&workspace.fleet, plugin)?;
-        if self.native.is_some() || self.component.is_some() {
-            request.only = Some(self.pairs(workspace, plugin)?);
-        }
-        if self.theirs.is_none() && self.ours.is_none() {
-            return Ok(request);
-        }
-        // A split is about one pair: the one that was named, or else the only one that lacks it.
-        let unsplit = apply::prepare(workspace, &request)?.unsplit();
-        let bakeable = || {
-            apply::rows_of(workspace, plugin).filter(|row| Skip::of(row).is_none()).map(Row::pair).collect()
-        };
-        let pairs =
-            request.only.clone().or((!unsplit.is_empty()).then_some(unsplit)).unwrap_or_else(bakeable);
-        if pairs.len() > 1 {
-            let fits: Vec<String> = pairs.iter().map(Pair::to_string).collect();
-            return Err(WrongCall(format!(
-                "--theirs and --ours are for one row; pick it with --native and --component from {}",
-                fits.join(", ")
-            ))
-            .into());
-        }
-        let split = Routing { theirs: self.theirs.clone(), ours: self.ours.clone(), writes: None };
-        request.splits.extend(pairs.into_iter().map(|pair| (pair, split.clone())));
-        Ok(request)
-    }
-
-    fn pairs(&self, workspace: &Workspace, plugin: &str) -> Result<Vec<Pair>> {
-        let qualified =
-            |name: &String| if name.contains([':', '/']) { name.clone() } else { format!("{plugin}:{name}") };
-        let component =
-            self.component.as_ref().map(|name| workspace.fleet.lookup(&qualified(name), None)).transpose()?;
-        if let Some(other) = component.filter(|component| component.id.plugin != plugin) {
-            return Err(WrongCall(format!(
-                "{} is not in the plugin `{plugin}`; apply takes one plugin at a time",
-                other.id
-            ))
-            .into());
-        }
-        let typed = self.native.as_deref().map(|name| name.trim_start_matches('/'));
-        let surface = typed.and_then(|name| workspace.inventory.resolve(name, None));
-        let fits = |row: &&Row| {
-            let is_named = |name| {
-                row.native.name == name || surface.is_some_and(|surface| surface.name == row.native.name)
-            };
-            typed.is_none_or(is_named)
-                && component.is_none_or(|one| {
-                    workspace.fleet.component(&row.component).is_some_and(|own| own.id == one.id)
-                })
-        };
-        let pairs: Vec<Pair> = apply::rows_of(workspace, plugin).filter(fits).map(Row::pair).collect();
-        match (typed, component) {
-            _ if !pairs.is_empty() => Ok(pairs),
-            (Some(name), Some(component)) => {
-                let class = surface.map_or(Class::SessionSkill, |surface| surface.class);
-                Ok(vec![Pair { native: name.to_owned(), component: component.id.clone(), class }])
-            }
-            _ => Err(WrongCall(format!("`{plugin}` has no row for that; rule on the pair first")).into()),
-        }
     }
 }

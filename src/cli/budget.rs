@@ -1,15 +1,12 @@
 use color_eyre::Result;
 
-use super::collisions::LocationFlags;
 use super::exit::Exit;
 use super::flags::{self, OutputFlags, RepoFlags};
-use super::output;
-use crate::audit::budget::{Budget, Stated};
-use crate::model::Finding;
-use crate::ops::{self, Audience, Settings};
-use crate::repo::Fleet;
-use crate::report::{self, Format};
-use crate::store::{Lock, Store};
+use super::locations::LocationFlags;
+use crate::host::claude::listing::Stated;
+use crate::ops::inventory::Capture;
+use crate::ops::{self, Target, Workspace};
+use crate::report::Format;
 
 /// Work out which descriptions fit Claude Code's skill listing
 ///
@@ -67,36 +64,19 @@ pub fn run(args: Args) -> Result<Exit> {
     let settings = flags::settings(&[&args.repo])?;
     let LimitFlags { window, bytes_per_token, fraction, chars: fixed, cap, no_bundled } = args.limits;
     let stated = Stated { window, bytes_per_token, fraction, fixed, cap, no_bundled };
-    let (budget, audience) = match args.installed || args.locations.any() {
-        true => (
-            ops::budget::of_install(&settings, &args.locations.resolve(&settings)?, stated)?,
-            Audience::Owner,
-        ),
-        false => (of_repository(&settings, &args.plugin, stated)?, Audience::Anyone),
+    let target = if args.installed || args.locations.any() {
+        Target::Installed(args.locations.resolve(&settings)?)
+    } else {
+        Target::Repository
     };
-    let mut findings = budget.findings();
-    Finding::sort(&mut findings);
-    let report = match args.output.format_or(Format::Text) {
-        Format::Text => report::budget::full_text(&budget, &findings, args.all),
-        Format::Markdown => report::budget::full_markdown(&budget, &findings),
-        Format::Json => report::budget::full_json(&budget, &findings),
-        Format::Sarif => report::sarif::render(&findings, None),
-        Format::Github => report::github::render(&findings),
-    };
-    output::emit(args.output.out.as_deref(), audience, &report)?;
-    Ok(Exit::Ok)
-}
+    let workspace = Workspace::open_parts(settings, target.parts(), Capture::Never)?;
 
-fn of_repository(settings: &Settings, plugins: &[String], stated: Stated) -> Result<Budget> {
-    let _no_writer = Lock::for_reading(&settings.repo)?;
-    let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
-    for name in plugins {
-        ops::apply::plugin(&fleet, name)?;
+    let mut audited = ops::budget::audit(&workspace, &target, &args.plugin, stated)?;
+    if args.all || args.output.format == Some(Format::Markdown) {
+        audited.audit.rows_shown = usize::MAX;
     }
-    let store = Store::load(&settings.store)?;
-    let mut budget = ops::budget::of_repository(&fleet, store.iter().flat_map(Store::rows), plugins, stated);
-    budget.notes.extend(fleet.findings);
-    Ok(budget)
+    args.output.emit(&audited, Format::Text, target.audience())?;
+    Ok(Exit::Ok)
 }
 
 fn amount(typed: &str) -> Result<usize, &'static str> {

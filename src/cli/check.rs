@@ -9,7 +9,8 @@ use crate::model::shell;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
 use crate::ops::{Audience, Workspace, cautions};
-use crate::report::{self, Format};
+use crate::report::Format;
+use crate::report::check::CheckReport;
 
 /// Run the self-check, the overlap gate, collisions and distribution, for CI
 ///
@@ -39,18 +40,15 @@ pub fn run(args: Args) -> Result<Exit> {
     let workspace = Workspace::open(settings, Capture::Never)?;
     let mut check = Check::run(&workspace)?;
     check.excuse_drafts(&workspace)?;
-    let (format, to_backlog) = (args.output.format_or(Format::Text), args.backlog_command());
-    let report = report::check::render(&workspace, &check, &to_backlog, format);
+    let report = CheckReport::new(&workspace, &check, args.backlog_command());
     // Neither SARIF nor a file is where a person looks for the next step.
-    if let Some(upgrade) =
-        check.upgrade(&workspace).filter(|_| format == Format::Sarif || args.output.out.is_some())
-    {
-        output::say_styled(&report::check::upgrade_advice(upgrade, &to_backlog));
+    if args.output.format == Some(Format::Sarif) || args.output.out.is_some() {
+        output::say_styled(&output::drawn(&report.upgrade_advice()));
     }
-    output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
+    args.output.emit(&report, Format::Text, Audience::Anyone)?;
     cautions::of(&workspace).iter().for_each(output::say);
     let sound = output::advise(&workspace.inventory.integrity);
-    let exit = if sound && check.failures() == 0 { Exit::Ok } else { Exit::Broken };
+    let exit = Exit::failing_if(!sound || check.failures() > 0);
     // The process is about to end, which frees a whole fleet sooner than dropping it does.
     std::mem::forget(workspace);
     Ok(exit)

@@ -1,21 +1,19 @@
 use std::io::{IsTerminal, stdout};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 use color_eyre::Result;
 
 use super::exit::Exit;
 use super::flags::{self, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
+use super::locations::LocationFlags;
 use super::output;
-use crate::audit::collision::{Basis, Natives};
-use crate::host::claude::locations::{Extra, Locations};
-use crate::model::{Severity, Threshold};
-use crate::native::{Inventory, Origin};
-use crate::ops::collisions::{self, Collisions, Subject};
-use crate::ops::inventory::{self, Capture};
-use crate::ops::{Settings, WrongCall, ranking};
-use crate::repo::Fleet;
-use crate::report::{self, Format};
+use crate::audit::collision::{Answer, CollisionOptions};
+use crate::host::claude::Extra;
+use crate::model::Threshold;
+use crate::native::{Inventory, InventoryOrigin};
+use crate::ops::inventory::Capture;
+use crate::ops::{Part, Settings, Target, Workspace, WrongCall, collisions};
+use crate::report::{Format, markdown};
 
 /// Say which skill runs and why: contested names, competing descriptions, install health
 ///
@@ -72,68 +70,6 @@ impl ComparisonFlags {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
-#[command(next_help_heading = "Locations (with none given: this user, this project and the managed folder)")]
-pub struct LocationFlags {
-    /// The managed directory, or a folder of managed skills
-    #[arg(long, value_name = "DIR")]
-    managed: Option<PathBuf>,
-    /// A home folder, which holds .claude
-    #[arg(long, value_name = "DIR")]
-    home: Option<PathBuf>,
-    /// The folder that Claude Code is started in
-    #[arg(long, value_name = "DIR")]
-    project: Option<PathBuf>,
-    /// The folder of installed_plugins.json [default: .claude/plugins in the home folder]
-    #[arg(long, value_name = "DIR")]
-    plugins_root: Option<PathBuf>,
-    /// A checkout or a folder of skills that is not installed; may be repeated
-    #[arg(long, value_name = "[LABEL=]DIR")]
-    extra: Vec<String>,
-}
-
-impl LocationFlags {
-    /// Whether any location was typed.
-    pub fn any(&self) -> bool {
-        *self != LocationFlags::default()
-    }
-
-    /// The folders named, each of which has to exist. `--extra` alone is compared with the user's own.
-    pub fn resolve(&self, settings: &Settings) -> Result<Locations, WrongCall> {
-        let folder = |flag: &str, path: &Path| {
-            // No shell expands the tilde in `--extra pack=~/skills`.
-            let path =
-                path.strip_prefix("~").map_or_else(|_| path.into(), |rest| settings.folders.home.join(rest));
-            match path.read_dir() {
-                Ok(_) => Ok(path),
-                Err(cause) => Err(WrongCall(format!(
-                    "{}: not a folder that can be opened ({cause}); check {flag}",
-                    path.display()
-                ))),
-            }
-        };
-        let named = |flag, path: &Option<PathBuf>| path.as_deref().map(|path| folder(flag, path)).transpose();
-        let mut locations = Locations {
-            managed: named("--managed", &self.managed)?,
-            home: named("--home", &self.home)?,
-            project: named("--project", &self.project)?,
-            plugins_root: named("--plugins-root", &self.plugins_root)?,
-            ..Locations::default()
-        };
-        if locations == Locations::default() {
-            let here = std::env::current_dir().unwrap_or_else(|_| settings.repo.clone());
-            locations = Locations::of_user(&settings.folders.home, &here);
-        }
-        for typed in &self.extra {
-            let (label, path) = typed.split_once('=').unwrap_or(("extra", typed));
-            locations
-                .extra
-                .push(Extra { label: label.to_owned(), folder: folder("--extra", Path::new(path))? });
-        }
-        Ok(locations)
-    }
-}
-
 pub fn run(args: Args) -> Result<Exit> {
     // Exit 1 has to mean findings, or a script could not tell them from a mistyped path.
     audit(&args).map_err(|error| WrongCall(format!("{error:#}")).into())
@@ -142,40 +78,53 @@ pub fn run(args: Args) -> Result<Exit> {
 fn audit(args: &Args) -> Result<Exit> {
     let mut settings = flags::settings(&[&args.repo, &args.native, &args.scorer])?;
     let listed = args.comparison.apply(&mut settings)?;
-    let (subject, inventory) =
-        rayon::join(|| subject(args, &settings), || inventory::load(&settings, Capture::Run));
-    let (subject, inventory) = (subject?, inventory?);
-    let earlier =
-        args.since.as_ref().map(|path| Inventory::read(path, Origin::Named(path.clone()))).transpose()?;
-    let (ranker, hint) = ranking::ranker(&settings, settings.ranking.scorer)?;
-    hint.into_iter().chain(inventory.integrity.explanation()).for_each(output::say);
+    let target = target(args, &settings)?;
+    let workspace =
+        Workspace::open_parts(settings, &[target.parts(), &[Part::Inventory]].concat(), Capture::Run)?;
+    let earlier = args
+        .since
+        .as_ref()
+        .map(|path| Inventory::read(path, InventoryOrigin::Named(path.clone())))
+        .transpose()?;
+    let (ranker, hint) = workspace.ranker()?;
+    hint.into_iter().chain(workspace.inventory.integrity.explanation()).for_each(output::say);
 
-    let natives = Natives { inventory: &inventory, earlier: earlier.as_ref(), listed: &listed };
-    let basis = Basis { natives, ..collisions::basis(&settings, &inventory, &ranker) };
-    let mut found = Collisions::run(&settings, subject, basis)?;
+    let options = CollisionOptions {
+        earlier: earlier.as_ref(),
+        listed: &listed,
+        ..collisions::options(&workspace, &ranker)
+    };
+    let mut audited = collisions::audit(&workspace, &target, options)?;
+    audited.audit.shows_assets = args.assets;
     if let Some(name) = &args.name {
-        found.narrow(name, natives);
+        let answer = Answer::of(name, &audited.audit.loadout, &workspace.inventory, &listed);
+        audited.audit.narrow(answer, &mut audited.findings);
     }
+
     let out = args.output.out.as_deref();
     let format = args.output.format_or(if out.is_none() && stdout().is_terminal() {
         Format::Text
     } else {
         Format::Markdown
     });
-    if format != Format::Text {
-        report::collisions::emptiness(&found).into_iter().for_each(output::say);
+    audited.audit.emptiness().filter(|_| format != Format::Text).into_iter().for_each(output::say);
+    match format {
+        Format::Markdown => output::emit(
+            out,
+            target.audience(),
+            &markdown::draw(&audited.audit.script_markdown(&audited.findings)),
+        )?,
+        _ => args.output.emit(&audited, format, target.audience())?,
     }
-    output::emit(out, found.subject.audience(), &report::collisions::render(&found, format, args.assets))?;
-    let fails = found.settled.open.iter().any(|finding| finding.severity != Severity::Note);
-    Ok(if fails { Exit::Broken } else { Exit::Ok })
+    Ok(Exit::failing_if(audited.failures() > 0))
 }
 
 /// Beside a location, `--repo` is one more folder that is not installed.
-fn subject(args: &Args, settings: &Settings) -> Result<Subject> {
+fn target(args: &Args, settings: &Settings) -> Result<Target> {
     if args.repo.repo.is_some() && !args.locations.any() {
-        return Ok(Subject::Repository(Arc::new(Fleet::scan(&settings.repo, &settings.ignore)?)));
+        return Ok(Target::Repository);
     }
     let mut locations = args.locations.resolve(settings)?;
     locations.extra.extend(args.repo.repo.clone().map(|folder| Extra { label: "repo".to_owned(), folder }));
-    Ok(Subject::installed(&locations)?)
+    Ok(Target::Installed(locations))
 }

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use color_eyre::Result;
 
 use super::exit::Exit;
@@ -5,10 +7,11 @@ use super::flags::{
     self, CandidateFlags, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags, TopKFlag,
 };
 use super::output;
-use crate::native::Status;
+use crate::native::ReadStatus;
 use crate::ops::inventory::Capture;
-use crate::ops::{Audience, Overview, Workspace};
-use crate::report::{self, Format};
+use crate::ops::{Audience, Detected, Workspace};
+use crate::report::overview::detect_json;
+use crate::report::{Format, json};
 use crate::store;
 
 /// List the pairs that may overlap, as JSON
@@ -44,29 +47,32 @@ pub struct SearchFlags {
 
 impl SearchFlags {
     /// Runs the search, and says on stderr whatever stood in its way.
-    pub fn overview(&self) -> Result<Overview> {
+    pub fn detect(&self) -> Result<Detected> {
         let settings =
             flags::settings(&[&self.repo, &self.native, &self.scorer, &self.candidates, &self.top_k])?;
-        let overview = Overview::of(Workspace::open(settings, Capture::Run)?)?;
-        let fleet = &overview.workspace.fleet;
+        let detected = Detected::of(Workspace::open(settings, Capture::Run)?)?;
+        let fleet = &detected.workspace.fleet;
         let interrupted = store::interrupted(&fleet.root).map(|change| change.finding());
         interrupted.iter().chain(&fleet.findings).for_each(output::warn);
-        overview.hint.iter().for_each(output::say);
-        Ok(overview)
+        detected.hint.iter().for_each(output::say);
+        Ok(detected)
     }
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let overview = args.search.overview()?;
-    let report = match args.output.format_or(Format::Json) {
-        Format::Json => report::overlap::detection(&overview),
-        format => report::overlap::render(&overview, format)?,
-    };
-    output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
-    let integrity = &overview.workspace.inventory.integrity;
+    let detected = args.search.detect()?;
+    let inventory = Arc::clone(&detected.workspace.inventory);
+    match args.output.format_or(Format::Json) {
+        Format::Json => {
+            output::emit(args.output.out.as_deref(), Audience::Anyone, &json::pretty(detect_json(&detected)))?
+        }
+        format => args.output.emit(&detected.overview()?, format, Audience::Anyone)?,
+    }
+
+    let integrity = &inventory.integrity;
     Ok(match output::advise(integrity) {
         false => Exit::Broken,
-        true if integrity.status == Status::Ok => Exit::Ok,
+        true if integrity.status == ReadStatus::Ok => Exit::Ok,
         true => Exit::degraded(args.degraded),
     })
 }

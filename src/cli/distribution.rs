@@ -5,10 +5,13 @@ use color_eyre::Result;
 use super::exit::Exit;
 use super::flags::{self, DegradedFlag, OutputFlags, RepoFlags};
 use super::output;
-use crate::audit::distribution::listed;
-use crate::ops::distribution::{Audited, Programs};
-use crate::ops::{Audience, WrongCall};
-use crate::report::{self, Format};
+use crate::audit::distribution::{Distribution, Trial};
+use crate::ops::distribution::{self, Programs};
+use crate::ops::inventory::Capture;
+use crate::ops::{Audience, Target, Workspace, WrongCall};
+use crate::report::Format;
+use crate::report::explain::SkillExplanation;
+use crate::sys::text;
 
 /// Check that each skill arrives, exactly once, through `npx skills add` and through plugins
 ///
@@ -45,39 +48,30 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     let settings = flags::settings(&[&args.repo])?;
     let programs = Programs { skills: args.skills, claude: args.claude.or_else(|| settings.claude.clone()) };
-    let audited = Audited::run(&settings, args.verify.then_some(&programs))?;
-    let (out, format) = (args.output.out.as_deref(), args.output.format_or(Format::Text));
+    let workspace = Workspace::open_parts(settings, Target::Repository.parts(), Capture::Never)?;
+    let mut audited = distribution::audit(&workspace, args.verify.then_some(&programs))?;
+    audited.findings.reopen_backlog();
 
     if let Some(name) = &args.explain {
-        let skills = audited.distribution.lookup(name);
-        if skills.is_empty() {
-            return Err(unknown(name, &audited).into());
-        }
-        return output::emit(
-            out,
-            Audience::Anyone,
-            &report::distribution::explain(&audited, &skills, format),
-        )
-        .map(|()| Exit::Ok);
+        let explanation =
+            SkillExplanation::of(&audited, name).ok_or_else(|| unknown(name, &audited.audit))?;
+        return args.output.emit(&explanation, Format::Text, Audience::Anyone).map(|()| Exit::Ok);
     }
-    output::emit(out, Audience::Anyone, &report::distribution::render(&audited, format))?;
-    for trial in audited.verification.iter().flat_map(|verification| &verification.trials) {
-        if let Err(cause) = &trial.differences {
-            output::say(format_args!("degraded: {} {cause}", trial.program));
-        }
+    args.output.emit(&audited, Format::Text, Audience::Anyone)?;
+    for problem in audited.audit.trials.iter().flatten().filter_map(Trial::problem) {
+        output::say(format_args!("degraded: {problem}"));
     }
-    Ok(match audited.defects() {
-        0 if args.verify && !audited.is_verified() => Exit::degraded(args.degraded),
-        0 => Exit::Ok,
-        _ => Exit::Broken,
+    Ok(match audited.failures() {
+        0 if args.verify && !audited.audit.is_verified() => Exit::degraded(args.degraded),
+        failures => Exit::failing_if(failures > 0),
     })
 }
 
-fn unknown(typed: &str, audited: &Audited) -> WrongCall {
-    let names: Vec<&str> = audited.distribution.skills.iter().map(|skill| skill.name.as_str()).collect();
+fn unknown(typed: &str, distribution: &Distribution) -> WrongCall {
+    let names: Vec<&str> = distribution.skills.iter().map(|skill| skill.name.as_str()).collect();
     let hint = match similar::get_close_matches(typed, &names, 3, 0.6) {
         near if near.is_empty() => "`skillvet distribution --json` lists them all".to_owned(),
-        near => format!("the closest: {}", listed(near)),
+        near => format!("the closest: {}", text::quoted(near)),
     };
     WrongCall(format!("no SKILL.md in this repository goes by `{typed}`; {hint}"))
 }

@@ -22,23 +22,21 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let text = match &args.rule {
-        Some(id) => report::rules::page(find(id)?),
-        None if args.markdown => report::rules::markdown(),
-        None => report::rules::list(),
+        Some(id) => output::drawn(&report::rules::page(find(id)?)),
+        None if args.markdown => report::markdown::draw(&report::rules::manual()),
+        None => output::drawn(&report::rules::list()),
     };
     output::print(&text)?;
     Ok(Exit::Ok)
 }
 
 pub fn find(id: &str) -> Result<&'static Rule, WrongCall> {
-    rules::find(id).ok_or_else(|| unknown(id))
-}
-
-fn unknown(id: &str) -> WrongCall {
-    let ids: Vec<&str> = rules::all().map(|rule| rule.id).collect();
-    let hint = match similar::get_close_matches(id, &ids, 1, 0.6).first() {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => "`skillvet explain` lists them".to_owned(),
-    };
-    WrongCall(format!("there is no rule `{id}`; {hint}"))
+    rules::find(id).ok_or_else(|| {
+        let ids: Vec<&str> = rules::all().map(|rule| rule.id).collect();
+        let hint = match similar::get_close_matches(id, &ids, 1, 0.6).first() {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`skillvet explain` lists them".to_owned(),
+        };
+        WrongCall(format!("there is no rule `{id}`; {hint}"))
+    })
 }

@@ -3,8 +3,7 @@ use color_eyre::Result;
 use super::exit::Exit;
 use super::flags::{self, RepoFlags};
 use super::output;
-use crate::ops::upkeep::{self, Generated};
-use crate::report::style;
+use crate::ops::view::{self, Generated};
 use crate::store::{self, Transaction};
 
 /// Write the store's Markdown view
@@ -28,11 +27,11 @@ pub fn run(args: Args) -> Result<Exit> {
             output::say(format_args!("error: {interrupted}"));
             return Ok(Exit::Broken);
         }
-        upkeep::view_drift(&settings)?
+        view::view_drift(&settings)?
     } else {
         let transaction = Transaction::begin(&settings.repo)?;
         transaction.recovered().iter().for_each(output::say);
-        upkeep::generate(&settings, &transaction)?
+        view::generate(&settings, &transaction)?
     };
 
     let [view, path] = [&settings.view, &settings.store].map(|path| settings.shown(path).display());
@@ -41,7 +40,7 @@ pub fn run(args: Args) -> Result<Exit> {
         None => output::line(format_args!("{view} is in sync with {path} ({counts})"))?,
         Some(_) if !args.check => output::acknowledge(format_args!("wrote {view} ({counts})")),
         Some(change) => {
-            output::print(&style::diff(&change.diff(&settings.repo)))?;
+            output::print_diff(&change.diff(&settings.repo))?;
             let state =
                 if change.before.is_some() { format!("out of sync with {path}") } else { "missing".into() };
             output::say(format_args!("error: {view} is {state}; run `skillvet generate`"));

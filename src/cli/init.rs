@@ -6,7 +6,6 @@ use super::{output, ruling};
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
 use crate::ops::{Edit, Workspace};
-use crate::store::Store;
 use crate::sys::text;
 
 /// Create the store, the view and the pinned inventory
@@ -38,11 +37,7 @@ pub fn run(args: Args) -> Result<Exit> {
         return Ok(Exit::Broken);
     }
     workspace.fleet.findings.iter().for_each(output::warn);
-    let backlog = args.backlog.then(|| {
-        let store = workspace.store.clone().unwrap_or_else(|| Store::empty(&workspace.settings.store));
-        Check::run(&Workspace { store: Some(store), ..workspace.clone() }).map(|check| check.backlog())
-    });
-    let backlog = backlog.transpose()?;
+    let backlog = args.backlog.then(|| Check::backlog(&workspace)).transpose()?;
     let waiting = backlog
         .as_ref()
         .map(|entries| format!(", with {} in the backlog", text::count(entries.len(), "finding")));

@@ -1,17 +1,15 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use color_eyre::Result;
-use color_eyre::eyre::bail;
-use serde_json::json;
+use color_eyre::eyre::{bail, ensure};
 
 use super::exit::Exit;
 use super::flags::{self, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
 use super::output;
 use super::upstream::DocsFlag;
-use crate::native::docs::Crosscheck;
-use crate::native::{self, Inventory, Origin, Status};
-use crate::ops::inventory::{self, Capture, Release};
-use crate::ops::{Audience, Settings, Workspace, WrongCall};
+use crate::native::{Inventory, InventoryOrigin, ReadStatus};
+use crate::ops::inventory::{self, CommandsPage, ReleaseImpact};
+use crate::ops::{Audience, WrongCall};
 use crate::report::{self, Format};
 
 /// List what Claude Code ships, pin that list, or compare it with an older one
@@ -52,98 +50,52 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let format = args.output.format_or(if args.diff.is_some() { Format::Text } else { Format::Json });
-    if matches!(format, Format::Sarif | Format::Github) {
-        return Err(
-            WrongCall("an inventory holds no findings; use --format text, markdown or json".into()).into()
-        );
-    }
+    ensure!(
+        !matches!(format, Format::Sarif | Format::Github),
+        WrongCall("an inventory holds no findings; use --format text, markdown or json".into())
+    );
     let settings = args.site.over(flags::settings(&[&args.repo, &args.native, &args.scorer])?);
     // Before anything is written, as the older inventory is often the pin.
-    let old =
-        args.diff.as_deref().map(|path| Inventory::read(path, Origin::Named(path.to_owned()))).transpose()?;
-    let (found, crosscheck) = look(&settings, args.docs.as_ref().map(Option::as_deref))?;
+    let old = args
+        .diff
+        .as_deref()
+        .map(|path| Inventory::read(path, InventoryOrigin::Named(path.to_owned())))
+        .transpose()?;
+    let page = args.docs.map(|file| file.map_or(CommandsPage::Fetched, CommandsPage::File));
+    let survey = inventory::survey(&settings, page)?;
+    let found = &survey.inventory;
+    output::say(format_args!("read {}", report::inventory::described(found)));
+    survey.crosscheck.iter().flat_map(report::inventory::crosscheck_lines).for_each(output::say);
 
-    let report = if let Some(old) = old {
-        Some(compare(&settings, old, &found, args.pin, format)?)
+    if let Some(old) = old {
+        args.output.emit(
+            &ReleaseImpact::since(&settings, old, found, args.pin)?,
+            format,
+            Audience::Anyone,
+        )?;
     } else if args.as_catalogue {
-        Some(report::json::pretty(found.to_catalogue()))
-    } else {
-        (!args.pin || args.output.out.is_some()).then(|| list(&found, crosscheck, format))
-    };
-    if let Some(report) = report {
-        output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
+        let catalogue = report::json::pretty(found.to_catalogue());
+        output::emit(args.output.out.as_deref(), Audience::Anyone, &catalogue)?;
+    } else if !args.pin || args.output.out.is_some() {
+        args.output.emit(&survey, format, Audience::Anyone)?;
     }
     if args.pin {
-        pin(&settings, &found)?;
+        match inventory::write_pin(&settings, found)? {
+            Some((pinning, recovered)) => {
+                recovered.iter().for_each(|recovered| output::say(format_args!("first {recovered}")));
+                output::say(report::inventory::pinned(&pinning));
+            }
+            None => output::say("nothing was pinned"),
+        }
     }
     Ok(match found.integrity.explanation() {
         None => Exit::Ok,
-        Some(why) if found.integrity.status == Status::Broken => bail!("{} is broken: {why}", found.origin),
+        Some(why) if found.integrity.status == ReadStatus::Broken => {
+            bail!("{} is broken: {why}", found.origin)
+        }
         Some(why) => {
             output::say(format_args!("degraded: {why}"));
             Exit::degraded(args.degraded)
         }
     })
-}
-
-fn look(settings: &Settings, docs: Option<Option<&Path>>) -> Result<(Inventory, Option<Crosscheck>)> {
-    let found = inventory::named(settings)?.unwrap_or_else(|| inventory::fresh(settings, Capture::Run));
-    output::say(format_args!("read {}", report::inventory::described(&found)));
-    let Some(file) = docs else { return Ok((found, None)) };
-    let (found, crosscheck) = inventory::with_docs(settings, &found, file)?;
-    crosscheck.iter().flat_map(report::inventory::crosscheck_lines).for_each(output::say);
-    Ok((found, crosscheck))
-}
-
-fn list(found: &Inventory, crosscheck: Option<Crosscheck>, format: Format) -> String {
-    match format {
-        Format::Text => report::inventory::surfaces_text(found),
-        Format::Markdown => report::inventory::surfaces_markdown(found),
-        _ => {
-            let mut document = found.to_json();
-            if let Some(crosscheck) = crosscheck {
-                document["docs_crosscheck"] = json!(crosscheck);
-            }
-            report::json::pretty(document)
-        }
-    }
-}
-
-fn compare(
-    settings: &Settings,
-    old: Inventory,
-    found: &Inventory,
-    pinning: bool,
-    format: Format,
-) -> Result<String> {
-    let new = if pinning { inventory::plan_pin(settings, found)?.pinned } else { found.clone() };
-    let release = Release::between(&Workspace::open(settings.clone(), Capture::Never)?, old, new)?;
-    Ok(match format {
-        Format::Text => report::inventory::release_text(&release),
-        Format::Markdown => report::inventory::release_markdown(&release),
-        _ => report::json::pretty(report::inventory::release_json(&release)),
-    })
-}
-
-fn pin(settings: &Settings, found: &Inventory) -> Result<()> {
-    if found.integrity.status == Status::Broken {
-        output::say("nothing was pinned");
-        return Ok(());
-    }
-    let (pinning, recovered) = inventory::write_pin(settings, found)?;
-    recovered.iter().for_each(|recovered| output::say(format_args!("first {recovered}")));
-    let described = report::inventory::described(&pinning.pinned);
-    match pinning.earlier.map(|earlier| native::diff(&earlier, &pinning.pinned)) {
-        _ if pinning.change.before == pinning.change.after => {
-            output::say(format_args!("{described} already knows all this"))
-        }
-        None => output::say(format_args!("wrote {described}; commit it")),
-        Some(diff) => {
-            let (added, removed, changed) = (diff.added.len(), diff.removed.len(), diff.changed.len());
-            output::say(format_args!(
-                "wrote {described}: {added} added, {removed} removed, {changed} changed; commit it"
-            ));
-        }
-    }
-    Ok(())
 }

@@ -5,9 +5,8 @@ use color_eyre::Result;
 use super::exit::Exit;
 use super::flags::{self, RepoFlags};
 use super::output;
-use crate::ops::WrongCall;
 use crate::ops::cautions::Caution;
-use crate::ops::upkeep::{UpkeepError, merge};
+use crate::ops::merge;
 use crate::store::merge::{MergeOutcome, Versions};
 
 /// Merge two branches' stores or views, as a git merge driver
@@ -42,32 +41,23 @@ pub fn run(args: Args) -> Result<Exit> {
         return install(&args.repo);
     };
     let name = args.name.as_ref().unwrap_or(ours);
-    let outcome = match merge::drive(Versions { base, ours, theirs }.map(PathBuf::as_path), name) {
-        // Exit 2 makes the driver's command line fall back on git.
-        Err(error @ UpkeepError::NotMerged { .. }) => return Err(WrongCall(error.to_string()).into()),
-        outcome => outcome?,
-    };
+    let outcome = merge::drive(Versions { base, ours, theirs }.map(PathBuf::as_path), name)?;
     if merge::has_first_driver(".".as_ref()) {
         output::say(Caution::FirstDriver);
     }
-    let conflicts = match outcome {
-        MergeOutcome::Joined { conflicts } => conflicts,
-        MergeOutcome::AsText(cause) => {
-            output::say(format_args!("error: {cause}"));
-            output::say(format_args!(
-                "{} was merged as plain text, with the changes of both branches; put it right, then run `skillvet generate`",
-                name.display()
-            ));
-            return Ok(Exit::Broken);
+    let name = name.display();
+    match outcome {
+        MergeOutcome::Joined { conflicts } if conflicts.is_empty() => return Ok(Exit::Ok),
+        MergeOutcome::Joined { conflicts } => {
+            for conflict in conflicts {
+                output::say(format_args!("conflict: {name}: both branches changed {conflict}"));
+            }
+            output::say("keep one side of each conflict, then run `skillvet generate`");
         }
-    };
-    for conflict in &conflicts {
-        output::say(format_args!("conflict: {}: both branches changed {conflict}", name.display()));
+        MergeOutcome::AsText(cause) => output::say(format_args!(
+            "error: {cause}\n{name} was merged as plain text, with the changes of both branches; put it right, then run `skillvet generate`"
+        )),
     }
-    if conflicts.is_empty() {
-        return Ok(Exit::Ok);
-    }
-    output::say("keep one side of each conflict, then run `skillvet generate`");
     Ok(Exit::Broken)
 }
 

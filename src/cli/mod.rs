@@ -15,6 +15,7 @@ mod flags;
 mod generate;
 mod init;
 mod inventory;
+mod locations;
 mod man;
 mod merge;
 mod model;

@@ -17,14 +17,14 @@ use crate::rank::Published;
   skillvet model status")]
 pub struct Args {
     #[command(subcommand)]
-    action: Option<Action>,
+    command: Option<ModelCommand>,
     /// The model's folder [default: in the cache folder]
     #[arg(long, value_name = "DIR", global = true)]
     model: Option<PathBuf>,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Action {
+enum ModelCommand {
     /// Download it from Hugging Face, or from HF_ENDPOINT; resumes, and mends a damaged copy
     Fetch,
     /// Say where it is and check it; exits 1 if it cannot be used [default]
@@ -33,7 +33,7 @@ enum Action {
 
 pub fn run(args: Args) -> Result<Exit> {
     let settings = Settings::resolve(Flags { model: args.model, ..Flags::default() })?;
-    if let Some(Action::Fetch) = args.action {
+    if let Some(ModelCommand::Fetch) = args.command {
         let mut meter = Meter { in_place: io::stderr().is_terminal(), shown: None };
         ranking::fetch(&settings, |progress| meter.show(progress))?;
     }

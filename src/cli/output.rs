@@ -8,7 +8,7 @@ use color_eyre::Result;
 use color_eyre::eyre::WrapErr;
 
 use crate::model::{Doc, Finding};
-use crate::native::{Integrity, Status};
+use crate::native::{Integrity, ReadStatus};
 use crate::ops::{Audience, WrongCall};
 use crate::report::terminal;
 use crate::sys::text;
@@ -35,6 +35,10 @@ pub fn print(report: &str) -> Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         written => written.wrap_err("could not write to standard output"),
     }
+}
+
+pub fn print_diff(unified: &str) -> Result<()> {
+    print(&drawn(&terminal::diff(unified)))
 }
 
 /// Prints one line of a result that may hold untrusted text.
@@ -84,7 +88,7 @@ pub fn warn(finding: &Finding) {
 
 /// Says on stderr what is wrong with an inventory, if anything. False if it is broken.
 pub fn advise(integrity: &Integrity) -> bool {
-    let broken = integrity.status == Status::Broken;
+    let broken = integrity.status == ReadStatus::Broken;
     if let Some(why) = integrity.explanation() {
         say(format_args!("{}: {why}", if broken { "error" } else { "degraded" }));
     }

@@ -5,7 +5,7 @@ use super::exit::Exit;
 use super::flags::OutputFlags;
 use super::output;
 use crate::ops::Audience;
-use crate::report::{self, Format};
+use crate::report::Format;
 
 /// Print the overlap report: integrity, candidates, registry, budget, provenance
 #[derive(Debug, Default, clap::Args)]
@@ -20,8 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let overview = args.search.overview()?;
-    let report = report::overlap::render(&overview, args.output.format_or(Format::Text))?;
-    output::emit(args.output.out.as_deref(), Audience::Anyone, &report)?;
-    Ok(if output::advise(&overview.workspace.inventory.integrity) { Exit::Ok } else { Exit::Broken })
+    let overview = args.search.detect()?.overview()?;
+    args.output.emit(&overview, Format::Text, Audience::Anyone)?;
+    Ok(Exit::failing_if(!output::advise(&overview.detected.workspace.inventory.integrity)))
 }

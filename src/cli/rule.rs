@@ -7,7 +7,6 @@ use super::output;
 use super::ruling::{self, PairFlags};
 use crate::model::{Integration, Routing, Verdict};
 use crate::ops::{Edit, RulingDraft};
-use crate::report::style;
 
 /// Record a verdict on a pair, as the screen's form does
 ///
@@ -69,18 +68,15 @@ pub fn run(args: Args) -> Result<Exit> {
     let pair = args.pair.resolve(&workspace)?;
     let earlier =
         workspace.store.as_ref().and_then(|store| store.row(&workspace.resolver().stored_as(store, &pair)));
-    let had = earlier.map(|row| row.routing.clone()).unwrap_or_default();
+
     let edit = Edit::Rule(Box::new(RulingDraft {
         pair: pair.clone(),
         verdict: args.verdict,
         reason: args.reason,
         trigger: args.trigger,
         integration: args.integration,
-        routing: Routing {
-            theirs: args.theirs.or(had.theirs),
-            ours: args.ours.or(had.ours),
-            writes: args.writes.or(had.writes),
-        },
+        routing: Routing { theirs: args.theirs, ours: args.ours, writes: args.writes }
+            .or(earlier.map(|row| &row.routing)),
         evidence: args.evidence,
         upstream_commit: args.upstream_sha,
         seed: args.seed,
@@ -88,7 +84,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let verb = if earlier.is_some() { "updated" } else { "recorded" };
     if args.dry_run {
         let prepared = workspace.prepare(&edit, args.overwrite)?;
-        output::print(&style::diff(&prepared.plan.diff(&workspace.settings.repo)))?;
+        output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
         return Ok(Exit::Ok);
     }
     let done = workspace.apply(edit, args.overwrite)?;

@@ -3,10 +3,10 @@ use color_eyre::Result;
 use super::exit::Exit;
 use super::flags::{self, CandidateFlags, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
 use super::output;
-use crate::audit::self_check::Status;
+use crate::audit::self_check::SelfCheckStatus;
 use crate::ops::Audience;
-use crate::ops::upkeep::{Checkup, Request};
-use crate::report::{self, Format};
+use crate::ops::self_check::{self, SelfCheckRequest};
+use crate::report::Format;
 
 /// Check that the store, its view and the baked text agree, and that the rulings are current
 ///
@@ -42,26 +42,24 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let settings = flags::settings(&[&args.repo, &args.native, &args.scorer, &args.candidates])?;
-    let request =
-        Request { cli_version: args.cli_version, upstream: args.upstream_sha, deny_new: args.deny_new };
-    let checkup = Checkup::run(settings, request)?;
-    show(&checkup, &args.output)?;
-    Ok(match checkup.status() {
-        Status::Ok => Exit::Ok,
-        Status::Degraded => Exit::degraded(args.degraded),
-        Status::Broken => Exit::Broken,
-    })
-}
-
-fn show(checkup: &Checkup, flags: &OutputFlags) -> Result<()> {
-    let format = flags.format_or(Format::Text);
-    let mut report = report::self_check::render(checkup, format);
-    if format == Format::Text {
-        let diagnostics = report::self_check::diagnostics(checkup);
+    let request = SelfCheckRequest {
+        cli_version: args.cli_version,
+        upstream: args.upstream_sha,
+        deny_new: args.deny_new,
+    };
+    let audited = self_check::command(settings, request)?;
+    let (check, out) = (&audited.audit, args.output.out.as_deref());
+    if args.output.format_or(Format::Text) == Format::Text {
+        let diagnostics = output::drawn(&check.diagnostics(&audited.findings));
         output::say_styled(&diagnostics);
-        if flags.out.is_some() {
-            report.insert_str(0, &diagnostics);
-        }
+        let kept = if out.is_some() { diagnostics } else { String::new() };
+        output::emit(out, Audience::Anyone, &(kept + &output::drawn(&check.results())))?;
+    } else {
+        args.output.emit(&audited, Format::Text, Audience::Anyone)?;
     }
-    output::emit(flags.out.as_deref(), Audience::Anyone, &report)
+    Ok(match check.status() {
+        SelfCheckStatus::Ok => Exit::Ok,
+        SelfCheckStatus::Degraded => Exit::degraded(args.degraded),
+        SelfCheckStatus::Broken => Exit::Broken,
+    })
 }

@@ -1,18 +1,15 @@
-use crate::report::json;
-use std::fmt::Write;
-
 use color_eyre::Result;
-use serde_json::json;
 
 use super::apply::{ConsentFlags, show};
 use super::exit::Exit;
 use super::flags::{self, RepoFlags};
 use super::{output, ruling};
-use crate::ops::apply::{self, Request};
+use crate::ops::apply::Request;
 use crate::ops::inventory::Capture;
-use crate::ops::sweep::{self, Proof, State, Sweep};
+use crate::ops::sweep::{self, Proof};
 use crate::ops::{Prepared, Workspace};
-use crate::report::style::{self, CAUTION, DIM, GOOD, NAME, paint};
+use crate::report::sweep::SweepStatus;
+use crate::report::{Format, render};
 use crate::sys::text;
 
 /// Bake a whole fleet, one plugin and one pull request at a time
@@ -27,16 +24,13 @@ use crate::sys::text;
   skillvet sweep close")]
 pub struct Args {
     #[command(subcommand)]
-    step: Step,
+    command: SweepCommand,
 }
 
 #[derive(Debug, clap::Subcommand)]
-enum Step {
+enum SweepCommand {
     /// Give the go-ahead: list every plugin that has rows to bake as a unit
-    Start {
-        #[command(flatten)]
-        repo: RepoFlags,
-    },
+    Start(RepoFlags),
     /// List the units
     Status {
         /// Print JSON
@@ -58,10 +52,7 @@ enum Step {
         repo: RepoFlags,
     },
     /// Commit the open unit on its own branch, push it and open its pull request with gh
-    Pr {
-        #[command(flatten)]
-        repo: RepoFlags,
-    },
+    Pr(RepoFlags),
     /// Close the open unit, once gh says that its pull request is merged and green
     Close {
         /// The pull request, if `sweep pr` did not open it
@@ -82,38 +73,36 @@ enum Step {
     },
 }
 
-pub fn run(Args { step }: Args) -> Result<Exit> {
-    let (Step::Start { repo }
-    | Step::Status { repo, .. }
-    | Step::Next { repo, .. }
-    | Step::Pr { repo }
-    | Step::Close { repo, .. }
-    | Step::Abort { repo, .. }) = &step;
+pub fn run(Args { command }: Args) -> Result<Exit> {
+    let (SweepCommand::Start(repo)
+    | SweepCommand::Status { repo, .. }
+    | SweepCommand::Next { repo, .. }
+    | SweepCommand::Pr(repo)
+    | SweepCommand::Close { repo, .. }
+    | SweepCommand::Abort { repo, .. }) = &command;
     let workspace = Workspace::open(flags::settings(&[repo])?, Capture::Never)?;
-    match step {
-        Step::Start { .. } => commit(sweep::start(&workspace)?, workspace),
-        Step::Status { json: true, .. } => output::print(&status_json(&workspace)?),
-        Step::Status { .. } => output::print(&status(&workspace)?),
-        Step::Next { plugin, consent, overwrite, .. } => {
+    match command {
+        SweepCommand::Start(_) => commit(sweep::start(&workspace)?, workspace),
+        SweepCommand::Status { json: true, .. } => output::print(&status(&workspace, Format::Json)?),
+        SweepCommand::Status { .. } => output::print(&status(&workspace, Format::Text)?),
+        SweepCommand::Next { plugin, consent, overwrite, .. } => {
             next(workspace, plugin.as_deref(), consent, overwrite)
         }
-        Step::Pr { .. } => {
-            output::acknowledge(format_args!("opened {}", sweep::open_pull_request(&workspace)?));
-            Ok(())
+        SweepCommand::Pr(_) => {
+            sweep::open_pull_request(&workspace).map(|url| output::acknowledge(format!("opened {url}")))
         }
-        Step::Close { pr, merged_green, .. } => {
-            let proof =
-                if merged_green { Proof::Word } else { Proof::Gh(pr.map(|number| number.to_string())) };
+        SweepCommand::Close { pr, merged_green, .. } => {
+            let proof = if merged_green { Proof::Word } else { Proof::Gh(pr) };
             commit(sweep::close(&workspace, &proof)?, workspace)
         }
-        Step::Abort { plugin, .. } => commit(sweep::abort(&workspace, plugin.as_deref())?, workspace),
+        SweepCommand::Abort { plugin, .. } => commit(sweep::abort(&workspace, plugin.as_deref())?, workspace),
     }?;
     Ok(Exit::Ok)
 }
 
 fn commit(prepared: Prepared, mut workspace: Workspace) -> Result<()> {
     ruling::warn_about(&workspace.commit(prepared)?);
-    match status(&workspace) {
+    match status(&workspace, Format::Text) {
         Ok(status) => output::print_after_writing(&status),
         Err(error) => {
             output::say(format_args!("warning: the change was made, but reading it back failed: {error:#}"))
@@ -123,74 +112,19 @@ fn commit(prepared: Prepared, mut workspace: Workspace) -> Result<()> {
 }
 
 fn next(workspace: Workspace, plugin: Option<&str>, consent: ConsentFlags, overwrite: bool) -> Result<()> {
-    let request =
-        Request { plugin: sweep::next_unit(&workspace, plugin)?.plugin, overwrite, ..Request::default() };
-    let mut opening = sweep::next(&workspace, &request)?;
-    if consent.wants_overwrite(&opening.application, overwrite)? {
-        opening = sweep::next(&workspace, &Request { overwrite: true, ..request })?;
+    let request = Request { overwrite, ..sweep::next_request(&workspace, plugin)? };
+    let mut application = sweep::next(&workspace, &request)?;
+    if consent.wants_overwrite(&application, overwrite)? {
+        application = sweep::next(&workspace, &Request { overwrite: true, ..request.clone() })?;
     }
-    show(&workspace, &opening.application, &opening.unit.plugin)?;
-    if !consent.is_given(&text::count(opening.application.prepared.plan.changes.len(), "file"))? {
+    show(&workspace, &application, &request.plugin)?;
+    if !consent.is_given(&text::count(application.prepared.plan.changes.len(), "file"))? {
         return Ok(());
     }
     output::line("verified: the self-check, each frontmatter and the listing cap")?;
-    commit(opening.application.prepared, workspace)
+    commit(application.prepared, workspace)
 }
 
-fn status(workspace: &Workspace) -> Result<String> {
-    let Some(sweep) = sweep::current(workspace)? else {
-        return Ok("No sweep has been started; `skillvet sweep start` is the go-ahead.\n".to_owned());
-    };
-    let mut out = format!("Sweep started {}: {}\n", sweep.started, sweep.tally());
-    for unit in &sweep.units {
-        let waiting = apply::rows_of(workspace, &unit.plugin).filter(|row| sweep::is_waiting(row)).count();
-        let (colour, detail) = match unit.state {
-            State::Pending => (DIM, format!("{} to bake", text::count(waiting, "row"))),
-            State::Open => (CAUTION, format!("for the branch {}", unit.branch(&sweep))),
-            State::Closed => (GOOD, unit.note.clone().unwrap_or_default()),
-            State::Aborted => (DIM, unit.note.clone().unwrap_or_default()),
-        };
-        let name = paint(
-            NAME,
-            format!("{} {}", unit.plugin, unit.version.as_deref().unwrap_or_default()).trim_end(),
-        );
-        let _ = writeln!(
-            out,
-            "  {} {name}  {}",
-            paint(colour, format!("{:7}", unit.state.to_string())),
-            paint(DIM, detail)
-        );
-    }
-    Ok(out + &style::paragraph(0, &advice(workspace, &sweep)))
-}
-
-fn advice(workspace: &Workspace, sweep: &Sweep) -> String {
-    match sweep.first(State::Open) {
-        Some(unit) => format!(
-            "Next: `skillvet sweep pr`, then `skillvet sweep close` once it is merged. The pull request body is {}",
-            sweep::body_path(&workspace.settings, unit).display()
-        ),
-        None if sweep.is_finished() => "The sweep is finished.".to_owned(),
-        None => "Next: `skillvet sweep next`, from an up-to-date main branch.".to_owned(),
-    }
-}
-
-fn status_json(workspace: &Workspace) -> Result<String> {
-    let sweep = sweep::current(workspace)?;
-    let units = sweep.iter().flat_map(|sweep| sweep.units.iter().map(move |unit| (sweep, unit))).map(
-        |(sweep, unit)| {
-            let body = (unit.state == State::Open)
-                .then(|| text::slashed(&sweep::body_path(&workspace.settings, unit)));
-            json!({
-                "plugin": unit.plugin,
-                "state": unit.state,
-                "version": unit.version,
-                "branch": unit.branch(sweep),
-                "body": body,
-                "note": unit.note,
-            })
-        },
-    );
-    let started = sweep.as_ref().map(|sweep| sweep.started);
-    Ok(json::pretty(json!({ "schema": 1, "started": started, "units": units.collect::<Vec<_>>() })))
+fn status(workspace: &Workspace, format: Format) -> Result<String> {
+    Ok(render(&SweepStatus { workspace, sweep: sweep::current(workspace)? }, format, output::width()))
 }

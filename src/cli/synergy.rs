@@ -1,15 +1,18 @@
 use std::path::PathBuf;
 
 use color_eyre::Result;
+use color_eyre::eyre::bail;
 
-use super::collisions::LocationFlags;
 use super::exit::Exit;
 use super::flags::{self, RepoFlags, ScorerFlags};
+use super::locations::LocationFlags;
 use super::output;
-use crate::ops::synergy::{self, Propose, Request, Scan, SynergyError, Transplants};
-use crate::ops::{self, Audience, Settings, WrongCall};
-use crate::report::synergy::{Pairing, Report};
-use crate::report::{github, sarif, synergy as render};
+use crate::audit::Audit;
+use crate::audit::synergy::{Propose, Synergy};
+use crate::ops::inventory::Capture;
+use crate::ops::synergy::{self, ScanHistory, SynergyRequest};
+use crate::ops::{Audience, Audited, Part, Settings, Target, Workspace, WrongCall};
+use crate::report::{github, json, markdown, sarif};
 
 /// How many pairs a report for people shows unless told otherwise.
 const TOP: usize = 20;
@@ -55,7 +58,7 @@ pub struct Args {
     scorer: ScorerFlags,
     /// How to print the result
     #[arg(long, help_heading = "Output")]
-    format: Option<Format>,
+    format: Option<SynergyFormat>,
     /// Short for --format json
     #[arg(long, conflicts_with = "format", help_heading = "Output")]
     json: bool,
@@ -69,7 +72,7 @@ pub struct Args {
 
 /// Those of every other report, and a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum Format {
+enum SynergyFormat {
     Text,
     #[value(alias = "md")]
     Markdown,
@@ -83,25 +86,29 @@ pub fn run(args: Args) -> Result<Exit> {
     let settings =
         flags::settings(&[&RepoFlags { repo: args.repo.clone(), ..RepoFlags::default() }, &args.scorer])?;
     let request = args.request(&settings)?;
-    let transplants = synergy::transplants(&settings, &request);
+    let parts: &[Part] =
+        if request.target == Target::Repository && !args.tracks_only { &[Part::Fleet] } else { &[] };
+    let workspace = Workspace::open_parts(settings, parts, Capture::Never)?;
     if args.tracks_only {
-        args.print(Pairing::NotAsked, &transplants)?;
-        return Ok(Exit::Ok);
+        return args.print(synergy::tracks_only(&workspace, &request)?, Audience::Anyone).map(|()| Exit::Ok);
     }
-    let (ranker, hint) = ops::ranking::ranker(&settings, settings.ranking.scorer)?;
+    let (ranker, hint) = workspace.ranker()?;
     hint.into_iter().for_each(output::say);
-    match synergy::scan(&settings, &request, &ranker) {
-        Ok(scan) => args.report(&settings, &scan, &transplants).map(|()| Exit::Ok),
-        Err(SynergyError::Harness(cause)) => {
-            args.print(Pairing::HarnessError(&cause), &transplants)?;
-            Err(SynergyError::Harness(cause).into())
+
+    let mut audited = synergy::audit(&workspace, &request, &ranker)?;
+    let failure = audited.audit.failure();
+    if let Some(also) = args.save.as_ref().filter(|_| failure.is_none()) {
+        let record = markdown::draw(&audited.audit.record(&audited.findings, workspace.settings.today));
+        for path in ScanHistory::of(&workspace.settings, &request.target).save(&record, also.as_deref())? {
+            output::say(format_args!("saved {}", path.display()));
         }
-        Err(error) => Err(error.into()),
     }
+    args.print(audited, request.target.audience())?;
+    failure.map_or(Ok(Exit::Ok), |failure| bail!(failure))
 }
 
 impl Args {
-    fn request(&self, settings: &Settings) -> Result<Request, WrongCall> {
+    fn request(&self, settings: &Settings) -> Result<SynergyRequest, WrongCall> {
         if self.repo.is_some() && self.locations.any() {
             return Err(WrongCall("--repo reads a repository, while --home and --project read what is installed; give one or the other".into()));
         }
@@ -111,8 +118,12 @@ impl Args {
         if let Some(registry) = self.registry.as_ref().filter(|registry| !registry.exists()) {
             return Err(WrongCall(format!("{}: no such file; check --registry", registry.display())));
         }
-        Ok(Request {
-            locations: self.repo.is_none().then(|| self.locations.resolve(settings)).transpose()?,
+        Ok(SynergyRequest {
+            target: if self.repo.is_some() {
+                Target::Repository
+            } else {
+                Target::Installed(self.locations.resolve(settings)?)
+            },
             tracks: self.track.clone(),
             registry: self.registry.clone(),
             propose: match (self.all, self.new) {
@@ -123,40 +134,28 @@ impl Args {
         })
     }
 
-    fn report(&self, settings: &Settings, scan: &Scan, transplants: &Transplants) -> Result<()> {
-        let rulings = synergy::rulings(settings)?;
-        if let Some(also) = &self.save {
-            let record = render::record(scan, scan.sort(&rulings), transplants, settings.today);
-            for path in scan.save(&record, also.as_deref())? {
-                output::say(format_args!("saved {}", path.display()));
-            }
-        }
-        self.print(Pairing::Run(scan, scan.sort(&rulings)), transplants)
-    }
-
-    fn print(&self, pairing: Pairing, transplants: &Transplants) -> Result<()> {
+    fn print(
+        &self,
+        Audited { audit: mut synergy, findings, .. }: Audited<Synergy>,
+        audience: Audience,
+    ) -> Result<()> {
         let format = match (self.json, self.mermaid) {
-            (true, _) => Format::Json,
-            (_, true) => Format::Mermaid,
-            _ => self.format.unwrap_or(Format::Text),
+            (true, _) => SynergyFormat::Json,
+            (_, true) => SynergyFormat::Mermaid,
+            _ => self.format.unwrap_or(SynergyFormat::Text),
         };
-        let whole = self.all || matches!(format, Format::Json | Format::Sarif | Format::Github);
-        let scorer = if let Pairing::Run(scan, _) = &pairing { Some(scan.scorer) } else { None };
-        let report =
-            Report { pairing, transplants, top: self.top.unwrap_or(if whole { usize::MAX } else { TOP }) };
+        let holds_only_findings = matches!(format, SynergyFormat::Sarif | SynergyFormat::Github);
+        let is_whole = self.all || holds_only_findings || format == SynergyFormat::Json;
+        synergy.top = self.top.unwrap_or(if is_whole { usize::MAX } else { TOP });
+        synergy.states(&findings).into_iter().filter(|_| holds_only_findings).for_each(output::say);
         let rendered = match format {
-            Format::Text => render::text(&report),
-            Format::Markdown => render::markdown(&report),
-            Format::Json => render::json(&report),
-            Format::Mermaid => render::mermaid(&report),
-            Format::Sarif => sarif::render(&report.findings(), scorer),
-            Format::Github => github::render(&report.findings()),
+            SynergyFormat::Text => output::drawn(&synergy.doc(&findings)),
+            SynergyFormat::Markdown => markdown::draw(&Synergy { arrow: "↔", ..synergy }.doc(&findings)),
+            SynergyFormat::Json => json::pretty(synergy.json(&findings)),
+            SynergyFormat::Mermaid => synergy.mermaid(&findings),
+            SynergyFormat::Sarif => sarif::render(&synergy.open_findings(&findings), synergy.scorer()),
+            SynergyFormat::Github => github::render(&synergy.open_findings(&findings)),
         };
-        if matches!(format, Format::Sarif | Format::Github) {
-            report.states().into_iter().for_each(output::say);
-        }
-        let audience =
-            if self.repo.is_some() || self.tracks_only { Audience::Anyone } else { Audience::Owner };
         output::emit(self.out.as_deref(), audience, &rendered)
     }
 }

@@ -3,9 +3,9 @@ use color_eyre::Result;
 use super::exit::Exit;
 use super::flags::{self, DegradedFlag};
 use super::output;
-use crate::native::docs::DocsError;
+use crate::native::docs::{DocsError, DocsPage};
 use crate::ops::{self, Settings, WrongCall};
-use crate::report;
+use crate::report::{Format, render};
 use crate::sys::text;
 
 /// Quote a page of the Claude Code docs, as evidence for a ruling
@@ -49,8 +49,8 @@ pub fn run(args: Args) -> Result<Exit> {
         return Err(WrongCall("--find is blank; give the words to look for, or leave it out".into()).into());
     }
     let settings = args.site.over(flags::settings(&[])?);
-    let claim = match ops::inventory::upstream(&settings, &args.slug, args.find.as_deref()) {
-        Ok(claim) => claim,
+    let citation = match ops::inventory::upstream(&settings, &args.slug, args.find.as_deref()) {
+        Ok(citation) => citation,
         Err(error) if error.is_outage() => {
             output::say(format_args!("degraded: nothing was checked: {error}"));
             return Ok(Exit::degraded(args.degraded));
@@ -60,25 +60,13 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         Err(error) => return Err(error.into()),
     };
-    output::print(&if args.json {
-        report::json::pretty(report::inventory::claim_json(&claim))
-    } else {
-        report::inventory::claim_text(&claim)
-    })?;
-    let page = &claim.page;
+    output::print(&render(&citation, if args.json { Format::Json } else { Format::Text }, output::width()))?;
+    let DocsPage { slug, title, address, markdown } = &citation.page;
     output::say(format_args!(
-        "confirmed: the index lists `{}` as \"{}\", and so does its first heading",
-        page.slug, page.title
+        "confirmed: the index lists `{slug}` as \"{title}\", and so does its first heading"
     ));
-    match &claim.find {
-        Some(find) if claim.quotes.is_empty() => {
-            let read = text::count(page.markdown.lines().count(), "line");
-            output::say(format_args!(
-                "no line holds \"{find}\" in {} ({read}, fetched {})",
-                page.address, claim.fetched
-            ));
-            Ok(Exit::Broken)
-        }
-        _ => Ok(Exit::Ok),
-    }
+    let Some(find) = citation.find.filter(|_| citation.quotes.is_empty()) else { return Ok(Exit::Ok) };
+    let (read, fetched) = (text::count(markdown.lines().count(), "line"), citation.fetched);
+    output::say(format_args!("no line holds \"{find}\" in {address} ({read}, fetched {fetched})"));
+    Ok(Exit::Broken)
 }

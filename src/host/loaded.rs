@@ -1,24 +1,22 @@
-//! One installed skill, agent or command, and whether Claude Code loads it.
+//! One skill, agent or command under the names that a host gives it, and whether it loads.
 
 use std::fmt;
-use std::path::PathBuf;
-use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::claude::settings::HostSettings;
-use crate::model::{Document, Kind};
-
-/// The one native skill that a project's skill or command does not replace (2.1.358; earlier builds let it).
-const KEPT_NATIVE: &str = "claude-api";
+use crate::model::{ComponentId, Kind, SkillFile};
 
 /// In the order in which skills of one name win.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Level {
     Managed,
     Personal,
     Project,
+    /// A repository ships it outside any plugin, so users copy it in beside their own.
+    Repository,
     Plugin,
     Extra,
 }
@@ -27,7 +25,7 @@ pub enum Level {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
     pub level: Level,
-    /// The plugin's namespace, the extra folder's label, or else the level again.
+    /// The plugin's namespace, the extra folder's label, the store's name for its part of a repository, or the level again.
     pub source: String,
 }
 
@@ -48,10 +46,10 @@ impl fmt::Display for Origin {
     }
 }
 
-/// An index is into `Installed::components`.
+/// An index is into `Loadout::components`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Status {
+pub enum LoadStatus {
     Loaded,
     /// It has `paths`, and loads once a file that matches is touched.
     Conditional,
@@ -70,26 +68,33 @@ pub enum Status {
     PluginOff,
     /// It is in an extra folder.
     NotInstalled,
+    /// A repository holds it, and nothing delivers it.
+    Unreached,
 }
 
 #[derive(Clone, Debug)]
-pub struct InstalledComponent {
-    pub kind: Kind,
+pub struct Loaded {
+    pub file: SkillFile,
     pub origin: Origin,
     /// What the model is offered: its folder or file name, after `plugin:` in a plugin.
     pub name: String,
     /// What else may be typed for it, where nothing else has that spelling.
     pub spellings: Vec<String>,
-    pub path: PathBuf,
-    /// With no links in it.
-    pub real: PathBuf,
-    pub document: Arc<Document>,
-    /// Its place in `Installed::plugins`.
+    /// Its place in `Loadout::plugins`.
     pub plugin: Option<usize>,
-    pub status: Status,
+    /// In a repository, what the store calls it.
+    pub component: Option<ComponentId>,
+    pub status: LoadStatus,
+    /// Tells apart skills with one text whose other files differ. Set by `Inspection::of`.
+    pub variant: usize,
 }
 
-impl InstalledComponent {
+impl Loaded {
+    pub fn new(file: SkillFile, origin: Origin, name: String, spellings: Vec<String>) -> Loaded {
+        let status = if origin.level == Level::Extra { LoadStatus::NotInstalled } else { LoadStatus::Loaded };
+        Loaded { file, origin, name, spellings, plugin: None, component: None, status, variant: 0 }
+    }
+
     /// Its name, then its other spellings.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.spellings).map(String::as_str)
@@ -97,67 +102,12 @@ impl InstalledComponent {
 
     /// Its name without its plugin's.
     pub fn short_name(&self) -> &str {
-        let rest = self.plugin.and_then(|_| self.name.strip_prefix(&self.origin.source)?.strip_prefix(':'));
-        rest.unwrap_or(&self.name)
+        let rest = self.name.strip_prefix(&self.origin.source).and_then(|rest| rest.strip_prefix(':'));
+        rest.filter(|_| self.origin.level == Level::Plugin).unwrap_or(&self.name)
     }
 
     /// Skills and commands share one set of names; agents have their own.
     pub fn is_agent(&self) -> bool {
-        self.kind == Kind::Agent
+        self.file.kind == Kind::Agent
     }
-
-    /// Lower loads first. Stable sorting keeps nearer folders and earlier plugins ahead.
-    fn rank(&self) -> (u8, usize, u8) {
-        match (self.origin.level, self.kind) {
-            (Level::Extra, _) => (3, 0, 0),
-            (Level::Plugin, kind) => (2, self.plugin.unwrap_or_default(), u8::from(kind != Kind::Command)),
-            (Level::Personal, Kind::Agent) => (0, Level::Project as usize + 1, 0),
-            (level, kind) => (u8::from(kind == Kind::Command), level as usize, 0),
-        }
-    }
-}
-
-/// Puts the components in the order that Claude Code takes them, and marks each that loses.
-pub fn settle(components: &mut [InstalledComponent], settings: &HostSettings) {
-    components.sort_by_key(InstalledComponent::rank);
-    let mut by_file = FxHashMap::default();
-    let mut by_name = FxHashMap::default();
-    let mut status = |index: usize, one: &InstalledComponent| {
-        let (agent, loose) = (one.is_agent(), one.origin.is_loose());
-        if one.status != Status::Loaded {
-            return one.status;
-        }
-        if is_switched_off(one, settings) {
-            return Status::SwitchedOff;
-        }
-        let first = *by_file.entry((agent, loose, one.real.clone())).or_insert(index);
-        if first != index && (loose || one.kind == Kind::Skill) {
-            return Status::SameFileAs(first);
-        }
-        if one.kind == Kind::Skill && loose && !one.document.fields.list("paths").is_empty() {
-            return Status::Conditional;
-        }
-        if !agent && one.origin.level == Level::Project && one.names().any(|name| name == KEPT_NATIVE) {
-            return Status::LostToNative;
-        }
-        let key = (agent, one.name.clone());
-        if let Some(&winner) = by_name.get(&key) {
-            return Status::LostTo(winner);
-        }
-        by_name.insert(key, index);
-        Status::Loaded
-    };
-    for (index, component) in components.iter_mut().enumerate() {
-        component.status = status(index, component);
-    }
-}
-
-fn is_switched_off(component: &InstalledComponent, settings: &HostSettings) -> bool {
-    let level = component.origin.level;
-    let by_policy = matches!(level, Level::Personal | Level::Project)
-        && settings.plugins_only(if component.is_agent() { "agents" } else { "skills" });
-    let by_override = component.origin.is_loose()
-        && !component.is_agent()
-        && settings.member("skillOverrides", &component.name).is_some_and(|value| value == "off");
-    by_policy || by_override
 }

@@ -1,4 +1,14 @@
-//! What a program loads from a disk.
+//! What a program loads from a `Disk`.
+//!
+//! `claude` turns a machine or a repository into a `Loadout`, from which every audit takes its names.
+//! `installer` replays `npx skills add`, and `Channels` lays the two side by side for a repository.
 
+mod channels;
 pub mod claude;
-pub mod loaded;
+pub mod installer;
+mod loaded;
+mod loadout;
+
+pub use channels::{Channels, Load, Loss, Sighting};
+pub use loaded::{Level, LoadStatus, Loaded, Origin};
+pub use loadout::Loadout;

@@ -3,6 +3,8 @@
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
+use super::doc::Doc;
+use super::phrase::Tone;
 use super::rule::Decision;
 use super::{Finding, released};
 use crate::sys::text;
@@ -41,6 +43,13 @@ impl Acceptance {
             trigger,
             date,
         }
+    }
+
+    pub fn doc(&self) -> Doc {
+        let mut doc = Doc::new();
+        doc.field("Ruled", Tone::Good.of(self.decision) + format!(" on {}", self.date));
+        doc.field("Reason", &self.reason).field("Trigger", self.trigger.clone().unwrap_or_default());
+        doc
     }
 
     /// Whether this was ruled on the facts that `finding` has today.

@@ -1,7 +1,7 @@
 //! A component: one skill, agent or command of ours.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
 use super::{Document, InvocableBy};
+use crate::sys::text;
+
+pub const SKILL_FILE: &str = "SKILL.md";
 
 #[derive(
     Clone,
@@ -67,21 +70,62 @@ impl fmt::Display for ComponentId {
     }
 }
 
+/// One skill, agent or command on disk. What it is called depends on who loads it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SkillFile {
+    pub kind: Kind,
+    /// As reports show it: in a repository, from its root.
+    pub path: PathBuf,
+    /// Absolute, with no links in it. Two paths with one `real` are one file.
+    pub real: PathBuf,
+    pub document: Arc<Document>,
+}
+
+impl SkillFile {
+    /// Names it from `root`, if it is inside.
+    pub fn shorten(&mut self, root: &Path) {
+        self.path = self.path.strip_prefix(root).unwrap_or(&self.path).to_owned();
+    }
+}
+
+/// A file of a repository, under the id that rulings refer to.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Component {
     pub id: ComponentId,
-    /// From the repository's root.
-    pub path: PathBuf,
+    pub file: SkillFile,
     /// Links to it and identical copies within its plugin.
     pub copies: Vec<PathBuf>,
     /// `Document::description`, worked out once.
     pub description: String,
-    pub document: Arc<Document>,
+}
+
+/// How much was read.
+#[derive(Clone, Copy, Debug, Default, Serialize, JsonSchema)]
+pub struct Counts {
+    pub skills: usize,
+    pub agents: usize,
+    pub commands: usize,
+}
+
+impl FromIterator<Kind> for Counts {
+    fn from_iter<I: IntoIterator<Item = Kind>>(kinds: I) -> Counts {
+        let mut counts = [0; 3];
+        kinds.into_iter().for_each(|kind| counts[kind as usize] += 1);
+        let [skills, agents, commands] = counts;
+        Counts { skills, agents, commands }
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counts = [(self.skills, "skill"), (self.agents, "agent"), (self.commands, "command")];
+        f.write_str(&text::list(counts.map(|(count, noun)| text::count(count, noun))))
+    }
 }
 
 impl Component {
     pub fn invocable_by(&self) -> InvocableBy {
-        let user = self.id.kind != Kind::Agent && self.document.user_invocable();
-        InvocableBy::from_flags(Some(self.document.model_invocable()), Some(user))
+        let user = self.id.kind != Kind::Agent && self.file.document.user_invocable();
+        InvocableBy::from_flags(Some(self.file.document.model_invocable()), Some(user))
     }
 }

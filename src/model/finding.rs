@@ -2,19 +2,26 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::Facts;
 use super::rule::{Rule, Severity};
 use crate::sys::text;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 pub struct Place {
     /// From the repository's root for a file inside it; as the user would type it otherwise.
+    #[serde(serialize_with = "slashed")]
     pub path: PathBuf,
     pub line: Option<usize>,
+}
+
+fn slashed<S: serde::Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&text::slashed(path))
 }
 
 impl fmt::Display for Place {
@@ -33,7 +40,9 @@ pub struct Finding {
     /// With the rule, what a ruling refers to: the subject, and more where two findings have one subject.
     pub name: String,
     /// What tells it from a namesake, unless its first place does.
-    pub(crate) distinction: Option<String>,
+    distinction: Option<String>,
+    /// The rule and name that it had while 0.1.0 called a component by another name than the host does.
+    pub formerly: Option<(&'static Rule, String)>,
     /// The place to fix, or the winner, first.
     pub places: Vec<Place>,
     /// What is wrong, and its consequence in the user's terms.
@@ -59,6 +68,7 @@ impl Finding {
             name: subject.clone(),
             subject,
             distinction: None,
+            formerly: None,
             places: Vec::new(),
             facts,
             detail: detail.into(),
@@ -109,9 +119,20 @@ impl Finding {
         self
     }
 
+    pub fn formerly(mut self, rule: &'static Rule, name: String) -> Finding {
+        self.formerly = (rule != self.rule || name != self.name).then_some((rule, name));
+        self
+    }
+
+    /// Each rule and name that a ruling on it may be filed under.
+    pub fn keys(&self) -> impl Iterator<Item = (&'static str, Cow<'_, str>)> {
+        let former = self.formerly.iter().map(|(rule, name)| (rule.id, name.into()));
+        self.names().map(|name| (self.rule.id, name)).chain(former)
+    }
+
     /// Its name, then each that it would have among fewer or more namesakes. A ruling under any of
     /// them counts, so that a namesake which comes or goes reopens nothing.
-    pub fn names(&self) -> impl Iterator<Item = Cow<'_, str>> {
+    fn names(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let others = Naming::ALL.into_iter().map(|naming| self.named(naming));
         std::iter::once(self.name.as_str().into()).chain(others.filter(|name| *name != self.name))
     }

@@ -4,9 +4,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{
-    Class, ComponentId, EvidenceRecord, Integration, InvocableBy, Marker, Pair, Source, Verdict, Version,
-};
+use super::{Class, ComponentId, Integration, InvocableBy, Marker, Pair, Source, Verdict, Version};
 
 /// A verdict on a pair.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +38,15 @@ impl Row {
     pub fn pair(&self) -> Pair {
         Pair { native: self.native.name.clone(), component: self.component.clone(), class: self.native.class }
     }
+}
+
+/// Evidence lines by their fingerprints, so that one which a person edits or adds is theirs from then on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct EvidenceRecord {
+    pub(super) generated: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) withheld: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -173,4 +180,16 @@ pub struct DismissedSurface {
 pub struct Fingerprints {
     pub native: String,
     pub component: String,
+}
+
+impl Routing {
+    /// What was just said, with whatever it leaves open as it was `known`.
+    pub fn or(self, known: Option<&Routing>) -> Routing {
+        let known = known.cloned().unwrap_or_default();
+        Routing {
+            theirs: self.theirs.or(known.theirs),
+            ours: self.ours.or(known.ours),
+            writes: self.writes.or(known.writes),
+        }
+    }
 }

@@ -4,27 +4,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 
-use super::{EvidenceLine, Version};
+use super::Version;
 use crate::sys::text;
 
 /// Where a surface comes from. Each class has its own switches, so lists never mix them.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantArray,
-    JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[derive(Display, EnumString, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Class {
     BuiltinCommand,
@@ -67,23 +53,9 @@ impl Class {
     }
 }
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Serialize,
-    Deserialize,
-    JsonSchema,
-    Display,
-    EnumString,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[derive(Display, EnumString, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Marker {
     Hidden,
@@ -102,10 +74,9 @@ impl Marker {
 }
 
 /// Who told us about a surface. Texts from different sources are never compared.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema, Display,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[derive(Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Source {
     /// The catalogue that skillvet ships; its summaries are not Claude Code's words.
@@ -179,5 +150,25 @@ impl Surface {
     /// The name, then the aliases.
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
+    }
+}
+
+/// One line of what is known of a surface, as a row quotes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EvidenceLine {
+    pub text: String,
+    /// Taken from an inventory, so the next ruling replaces it. Every other line stays for good.
+    pub generated: bool,
+    /// Never copied into a skill, as Claude Code's own description is not a plugin's to ship.
+    pub withheld: bool,
+}
+
+impl EvidenceLine {
+    pub fn by_a_person(text: &str) -> EvidenceLine {
+        EvidenceLine { text: text.trim().to_owned(), generated: false, withheld: false }
+    }
+
+    pub fn generated(text: String) -> EvidenceLine {
+        EvidenceLine { text, generated: true, withheld: false }
     }
 }

@@ -7,22 +7,14 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::Roster;
-use super::roster::{NoRoster, QUESTIONS};
+use super::roster::NoRoster;
+use crate::host::claude::session::{self, Inquiry};
 use crate::model::Version;
-use crate::sys::sandbox::{Finished, RunError, Sandbox};
+use crate::sys::sandbox::Sandbox;
+use crate::sys::timed::{Finished, RunError};
 use crate::sys::{json, process, text, text_file};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
-/// A session that answers questions as lines of JSON, and keeps no transcript.
-pub const SESSION: [&str; 7] = [
-    "-p",
-    "--input-format",
-    "stream-json",
-    "--output-format",
-    "stream-json",
-    "--verbose",
-    "--no-session-persistence",
-];
 /// A file this small only launches Claude Code, and stays the same when that is updated.
 const LAUNCHER_BYTES: u64 = 1 << 20;
 const LAUNCHER_LIFE: Duration = Duration::from_hours(1);
@@ -61,14 +53,12 @@ struct Cached {
 }
 
 impl Claude {
-    /// The one `named`, which has to exist; else the one on PATH, if there is one.
+    /// The program `named`, which has to exist; else `claude` on PATH, if it is there.
     pub fn find(named: Option<&Path>, cache: &Path) -> Result<Option<Claude>, CaptureError> {
-        let program = match named {
-            Some(named) => {
-                Some(process::find(named).ok_or_else(|| CaptureError::NotFound(named.to_owned()))?)
-            }
-            None => process::find(Path::new("claude")),
-        };
+        let program = process::find(named.unwrap_or(Path::new("claude")));
+        if let (Some(named), None) = (named, &program) {
+            return Err(CaptureError::NotFound(named.to_owned()));
+        }
         Ok(program.map(|program| {
             let key = text::digest(program.as_os_str().as_encoded_bytes());
             Claude { cache_file: cache.join("captures").join(format!("{}.json", &key[..16])), program }
@@ -88,34 +78,36 @@ impl Claude {
             return Ok(roster);
         }
         let stamp = self.stamp();
-        let finished = self.run(&[&SESSION[..], &["--setting-sources", ""]].concat(), QUESTIONS)?;
-        let roster = Roster::parse(&finished.stdout).map_err(|cause| self.no_answer(cause, &finished))?;
+        let answers = session::ask(Inquiry::Shipped, |arguments, input| self.run(arguments, input));
+        let answers = answers.map_err(|cause| self.failed(cause))?;
+        let roster = Roster::of(&answers).map_err(|cause| self.no_answer(cause, answers.ending))?;
         if let Some(stamp) = stamp {
+            let cached = Cached { stamp, captured: SystemTime::now(), roster: roster.clone() };
             // With no cache the next run is slower, and no less right.
-            let _ = self.remember(&Cached { stamp, captured: SystemTime::now(), roster: roster.clone() });
+            let _ = serde_json::to_vec(&cached).map(|bytes| text_file::replace(&self.cache_file, &bytes));
         }
         Ok(roster)
     }
 
-    /// Its version, with no capture.
+    /// The build's version, which is quicker to ask for than its roster.
     pub fn version(&self) -> Result<Version, CaptureError> {
         if let Some(roster) = self.cached_roster() {
             return Ok(roster.version);
         }
-        let finished = self.run(&["--version"], "")?;
-        Version::find(&finished.stdout).ok_or_else(|| self.no_answer(NoRoster::Version, &finished))
+        let finished = self.run(&["--version"], "").map_err(|cause| self.failed(cause))?;
+        Version::find(&finished.stdout).ok_or_else(|| self.no_answer(NoRoster::Version, finished.ending()))
     }
 
-    fn run(&self, arguments: &[&str], input: &str) -> Result<Finished, CaptureError> {
-        Sandbox::new()
-            .and_then(|sandbox| {
-                sandbox.run(sandbox.command(&self.program).args(arguments), input, process::timeout(TIMEOUT))
-            })
-            .map_err(|cause| CaptureError::Run { program: self.program.clone(), cause })
+    fn run(&self, arguments: &[&str], input: &str) -> Result<Finished, RunError> {
+        Sandbox::new()?.run(&self.program, arguments, input, TIMEOUT)
     }
 
-    fn no_answer(&self, cause: NoRoster, finished: &Finished) -> CaptureError {
-        CaptureError::Answer { program: self.program.clone(), cause, ending: finished.ending() }
+    fn failed(&self, cause: RunError) -> CaptureError {
+        CaptureError::Run { program: self.program.clone(), cause }
+    }
+
+    fn no_answer(&self, cause: NoRoster, ending: String) -> CaptureError {
+        CaptureError::Answer { program: self.program.clone(), cause, ending }
     }
 
     fn stamp(&self) -> Option<Stamp> {
@@ -127,9 +119,5 @@ impl Claude {
             modified: file.modified().ok(),
             created: file.created().ok(),
         })
-    }
-
-    fn remember(&self, cached: &Cached) -> std::io::Result<()> {
-        text_file::replace(&self.cache_file, &serde_json::to_vec(cached)?).map(drop)
     }
 }

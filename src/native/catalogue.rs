@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::entry::Entry;
-use super::listing::Listing;
+use super::data::InventoryData;
+use super::entry::LaneEntry;
 use super::{Integrity, Lane, read};
 use crate::model::Source;
 
@@ -13,50 +13,49 @@ fn document() -> Value {
     serde_json::from_str(SHIPPED).expect("the shipped catalogue is JSON")
 }
 
-pub fn shipped() -> Listing {
-    let mut listing =
-        read::listing(document(), Source::Catalogue).expect("the shipped catalogue is an inventory");
+pub fn shipped() -> InventoryData {
+    let mut data = read::data(document(), Source::Catalogue).expect("the shipped catalogue is an inventory");
     // The file calls itself degraded, as schema 1 has no other way to say that its counts are floors.
-    listing.integrity = Integrity::of_partial_sources(listing.integrity.cli_version, listing.lanes_read());
+    data.integrity = Integrity::of_partial_sources(data.integrity.cli_version, data.lanes_read());
     // Its note would be untrue of the entries that a capture rewrites.
-    listing.rest.clear();
-    listing
+    data.rest.clear();
+    data
 }
 
 /// Credits the catalogue with its own words where a file holds them without saying so, as a copy
 /// of it does. They would otherwise be compared with Claude Code's.
-pub fn recognise(listing: &mut Listing) {
-    if listing.seen_by.contains_key(&Source::Catalogue) {
+pub fn recognise(data: &mut InventoryData) {
+    if data.seen_by.contains_key(&Source::Catalogue) {
         return;
     }
     let catalogue = shipped();
-    for (&lane, entries) in &mut listing.lanes {
+    for (&lane, entries) in &mut data.lanes {
         for (name, entry) in entries {
             if catalogue.get(lane, name).is_some_and(|own| own.description() == entry.description()) {
                 entry.source = Source::Catalogue;
-                listing.seen_by.insert(Source::Catalogue, listing.integrity.cli_version);
+                data.seen_by.insert(Source::Catalogue, data.integrity.cli_version);
             }
         }
     }
 }
 
-/// The next catalogue: this one with the names, flags and dates of `listing`, and no words but ours.
-pub fn next(listing: &Listing) -> Value {
+/// The next catalogue: this one with the names, flags and dates of `data`, and no words but ours.
+pub fn next(data: &InventoryData) -> Value {
     let mut document = document();
-    for (lane, entries) in listing.lanes.iter().filter(|&(&lane, _)| lane != Lane::BuiltinPlugins) {
+    for (lane, entries) in data.lanes.iter().filter(|&(&lane, _)| lane != Lane::BuiltinPlugins) {
         let seen_in_a_build = entries.iter().filter(|(_, entry)| entry.source != Source::Docs);
         document[lane.to_string()] =
             seen_in_a_build.map(|(name, entry)| (name.as_str(), in_our_words(entry))).collect();
     }
-    document["retired"] = json!(listing.retired);
+    document["retired"] = json!(data.retired);
     for key in ["cli_version", "validated_against"] {
-        document["integrity"][key] = json!(listing.integrity.cli_version);
+        document["integrity"][key] = json!(data.integrity.cli_version);
     }
     document
 }
 
 /// A new name has an empty description, for a maintainer to write.
-fn in_our_words(entry: &Entry) -> Value {
+fn in_our_words(entry: &LaneEntry) -> Value {
     const FACTS: [&str; 8] =
         ["aliases", "first_seen", "gated", "hidden", "internal", "model_invocable", "type", "user_invocable"];
     let summary =

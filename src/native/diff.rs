@@ -1,16 +1,14 @@
 //! What changed between two inventories. Like is compared with like; the rest is "unchecked".
 
-use serde::Serialize;
-use strum::Display;
-
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::{Inventory, pin};
 use crate::model::{Class, Marker, Source, Surface};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
 pub enum Aspect {
     Name,
     Class,
@@ -44,6 +42,15 @@ impl Diff {
     pub fn is_empty(&self) -> bool {
         self.added.is_empty() && self.removed.is_empty() && self.changed.is_empty()
     }
+
+    pub fn tally(&self) -> String {
+        format!(
+            "{} added, {} removed and {} changed",
+            self.added.len(),
+            self.removed.len(),
+            self.changed.len()
+        )
+    }
 }
 
 pub fn diff(old: &Inventory, new: &Inventory) -> Diff {
@@ -64,7 +71,7 @@ pub fn diff(old: &Inventory, new: &Inventory) -> Diff {
             None => diff.unchecked.push(before.clone()),
             Some(after) if predates(old, before) && !predates(new, after) => diff.added.push(after.clone()),
             Some(after) => {
-                let joined_roster = old.listing.seen_by.contains_key(&Source::Capture)
+                let joined_roster = old.data.seen_by.contains_key(&Source::Capture)
                     && witness != Source::Capture
                     && new.entry(after).is_some_and(|entry| entry.in_roster);
                 let aspects = aspects(before, after, joined_roster);
@@ -80,7 +87,7 @@ pub fn diff(old: &Inventory, new: &Inventory) -> Diff {
     // The catalogue goes on listing what a pin has seen go.
     let is_news = |surface: &Surface| {
         new.entry(surface)
-            .is_none_or(|entry| pin::is_news(&old.listing, new.text_lane(surface), &surface.name, entry))
+            .is_none_or(|entry| pin::is_news(&old.data, new.text_lane(surface), &surface.name, entry))
     };
     diff.added.extend(unmatched.filter(|surface| !surface.internal && is_news(surface)).cloned());
     diff.added.sort_by(|a, b| (a.class, &a.name).cmp(&(b.class, &b.name)));
@@ -108,23 +115,20 @@ fn predates(inventory: &Inventory, surface: &Surface) -> bool {
 
 fn aspects(before: &Surface, after: &Surface, joined_roster: bool) -> Vec<Aspect> {
     let alike = before.source == after.source;
-    let aliases =
-        |surface: &Surface| surface.aliases.iter().cloned().collect::<std::collections::BTreeSet<_>>();
+    let aliases = |surface: &Surface| FxHashSet::from_iter(surface.aliases.clone());
     let marked =
         |surface: &Surface| [Marker::Hidden, Marker::Gated].map(|marker| surface.markers.contains(&marker));
     let flipped =
         |was: Option<bool>, is: Option<bool>| was != is && (alike || (was.is_some() && is.is_some()));
+    let invocability = flipped(before.model_invocable, after.model_invocable)
+        || flipped(before.user_invocable, after.user_invocable);
     let aspects = [
         (Aspect::Name, before.name != after.name),
         (Aspect::Class, before.class != after.class),
         (Aspect::Text, alike && before.fingerprint() != after.fingerprint()),
         (Aspect::Aliases, before.name == after.name && aliases(before) != aliases(after)),
         (Aspect::Markers, alike && marked(before) != marked(after)),
-        (
-            Aspect::Invocability,
-            flipped(before.model_invocable, after.model_invocable)
-                || flipped(before.user_invocable, after.user_invocable),
-        ),
+        (Aspect::Invocability, invocability),
         (Aspect::Roster, joined_roster),
     ];
     aspects.into_iter().filter_map(|(aspect, differs)| differs.then_some(aspect)).collect()

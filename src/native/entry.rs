@@ -1,13 +1,14 @@
 //! One name in one lane, as a file holds it.
 
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
 
 use crate::model::{Source, Version};
 
 /// One registration of a name. Every field is optional and other tools add their own, so it stays
 /// JSON: a value of the wrong type reads as absent, and unknown keys are written back.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Registration(pub Map<String, Value>);
 
 impl Registration {
@@ -37,7 +38,7 @@ impl Registration {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Entry {
+pub struct LaneEntry {
     pub registrations: Vec<Registration>,
     /// Whose words the registrations hold.
     pub source: Source,
@@ -48,13 +49,19 @@ pub struct Entry {
     pub summary: Option<String>,
 }
 
-impl Entry {
-    pub fn new(source: Source, registration: Registration) -> Entry {
-        Entry { registrations: vec![registration], source, last_seen: None, in_roster: false, summary: None }
+impl LaneEntry {
+    pub fn new(source: Source, registration: Registration) -> LaneEntry {
+        LaneEntry {
+            registrations: vec![registration],
+            source,
+            last_seen: None,
+            in_roster: false,
+            summary: None,
+        }
     }
 
     /// An entry that does not say otherwise is from `source`, and was seen in the file's `version`.
-    pub fn read(value: Value, source: Source, version: Option<Version>) -> Entry {
+    pub fn read(value: Value, source: Source, version: Option<Version>) -> LaneEntry {
         let items = match value {
             Value::Array(items) => items,
             one => vec![one],
@@ -69,7 +76,7 @@ impl Entry {
         };
         let in_roster = take("in_roster") == Some(Value::Bool(true));
         let summary = take("summary").and_then(|summary| String::deserialize(summary).ok());
-        Entry { registrations, source, last_seen, in_roster, summary }
+        LaneEntry { registrations, source, last_seen, in_roster, summary }
     }
 
     /// `last_seen` is left out where it is the `implied` version.
@@ -87,10 +94,7 @@ impl Entry {
                 first.set("summary", summary.as_str());
             }
         }
-        match <[Registration; 1]>::try_from(registrations) {
-            Ok([only]) => Value::Object(only.0),
-            Err(several) => several.into_iter().map(|each| Value::Object(each.0)).collect(),
-        }
+        if let [only] = &registrations[..] { json!(only) } else { json!(registrations) }
     }
 
     pub fn description(&self) -> Option<&str> {
@@ -116,17 +120,14 @@ impl Entry {
         values.all(|other| other.as_ref() == Some(&first)).then_some(first)
     }
 
-    /// Who would notice if it went away.
+    /// The source whose next look would show that this name has gone.
     pub fn witness(&self) -> Source {
         if self.in_roster { Source::Capture } else { self.source }
     }
 }
 
 pub fn object(value: Value) -> Option<Map<String, Value>> {
-    match value {
-        Value::Object(fields) => Some(fields),
-        _ => None,
-    }
+    if let Value::Object(fields) = value { Some(fields) } else { None }
 }
 
 /// The strings of an array, and nothing for any other value.

@@ -1,40 +1,38 @@
-//! Folds a listing's registrations into one surface for each name and class.
+//! Folds an inventory's registrations into one surface for each name and class.
 
 use std::collections::BTreeSet;
 
 use super::Lane;
-use super::entry::{Entry, Registration};
-use super::listing::Listing;
+use super::data::InventoryData;
+use super::entry::{LaneEntry, Registration};
 use crate::model::{Class, EvidenceLine, Marker, Source, Surface};
 use crate::sys::text;
 
 /// In lane order, which is the order of precedence.
-pub fn surfaces(listing: &Listing) -> Vec<Surface> {
+pub fn surfaces(data: &InventoryData) -> Vec<Surface> {
     let mut surfaces = Vec::new();
     let mut live = BTreeSet::new();
     let mut backed = BTreeSet::new();
-    for (lane, name, entry) in listing.entries() {
-        let is_backed = listing.plugin_backed.contains_key(name);
+    for (lane, name, entry) in data.entries() {
+        let is_backed = data.plugin_backed.contains_key(name);
         if (lane == Lane::BuiltinPlugins && live.contains(name)) || (is_backed && !backed.insert(name)) {
             continue;
         }
-        let surface =
-            fold(listing, name, if is_backed { Class::PluginBackedBuiltin } else { lane.class() }, entry);
+        let class = if is_backed { Class::PluginBackedBuiltin } else { lane.class() };
+        let surface = fold(data, name, class, entry);
         if !surface.internal {
             live.insert(name);
         }
         surfaces.push(surface);
     }
-    let bare = Entry {
-        last_seen: listing.integrity.cli_version,
-        ..Entry::new(Source::Imported, Registration::default())
-    };
-    let textless = listing.plugin_backed.keys().filter(|name| !backed.contains(name.as_str()));
-    surfaces.extend(textless.map(|name| fold(listing, name, Class::PluginBackedBuiltin, &bare)));
+    let mut bare = LaneEntry::new(Source::Imported, Registration::default());
+    bare.last_seen = data.integrity.cli_version;
+    let textless = data.plugin_backed.keys().filter(|name| !backed.contains(name.as_str()));
+    surfaces.extend(textless.map(|name| fold(data, name, Class::PluginBackedBuiltin, &bare)));
     surfaces
 }
 
-fn fold(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Surface {
+fn fold(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> Surface {
     let texts = |keys: &'static [&str]| {
         entry.registrations.iter().flat_map(move |each| keys.iter().filter_map(|key| each.text(key)))
     };
@@ -58,7 +56,7 @@ fn fold(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Surface {
         model_invocable,
         user_invocable: entry.agreed(|each| each.flag("user_invocable")),
         internal: entry.registrations.is_empty() || entry.any("internal"),
-        evidence: evidence(listing, name, class, entry),
+        evidence: evidence(data, name, class, entry),
     }
 }
 
@@ -67,8 +65,8 @@ fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
     texts.filter(|&text| seen.insert(text)).map(str::to_owned).collect()
 }
 
-fn evidence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Vec<EvidenceLine> {
-    let mut lines = vec![EvidenceLine::generated(presence(listing, name, class, entry))];
+fn evidence(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> Vec<EvidenceLine> {
+    let mut lines = vec![EvidenceLine::generated(presence(data, name, class, entry))];
     if let [only] = &entry.registrations[..] {
         lines.extend(facts(only, entry.source));
     } else if !entry.registrations.is_empty() {
@@ -84,7 +82,7 @@ fn evidence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Vec<E
 }
 
 /// Where and when it was seen, which is all that anybody knows of whether a user has it.
-fn presence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> String {
+fn presence(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> String {
     let build = entry.last_seen.map_or("of an unstated version".into(), String::from);
     let seen = match entry.witness() {
         Source::Capture => format!("in the roster captured from Claude Code {build}"),
@@ -93,7 +91,7 @@ fn presence(listing: &Listing, name: &str, class: Class, entry: &Entry) -> Strin
         Source::Docs => "on the commands page of the Claude Code docs".to_owned(),
     };
     let line = format!("`{}` is listed as a {} {seen}", text::one_line(name), class.noun());
-    match listing.version_of(Source::Capture) {
+    match data.version_of(Source::Capture) {
         Some(captured) if !entry.in_roster => {
             format!("{line}; not in the roster of {captured}, which omits interactive and gated surfaces")
         }

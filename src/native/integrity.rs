@@ -1,20 +1,21 @@
 //! How far an inventory can be trusted, lane by lane.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
-use strum::{Display, EnumString, VariantArray};
+use strum::{Display, EnumString};
 
 use super::Lane;
 use super::entry::strings;
 use crate::model::Version;
 
-/// Whether reading went as it was asked to. It says nothing of age: see `CountsAre` for that.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, EnumString)]
+/// Whether reading went as it was asked to. It says nothing of age or of completeness.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema, Display, EnumString)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Status {
+pub enum ReadStatus {
     #[default]
     Ok,
     Degraded,
@@ -23,7 +24,7 @@ pub enum Status {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum CountsAre {
@@ -36,14 +37,14 @@ pub enum CountsAre {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct LaneIntegrity {
-    pub status: Status,
+    pub status: ReadStatus,
     pub problems: Vec<String>,
     pub advisories: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Integrity {
-    pub status: Status,
+    pub status: ReadStatus,
     pub cli_version: Option<Version>,
     pub validated_against: Option<Version>,
     pub problems: Vec<String>,
@@ -54,18 +55,18 @@ pub struct Integrity {
     /// Its sources cannot see everything, so counts are floors even when nothing went wrong.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// An advisory is about the whole run and not one lane, so every lane's count is a floor.
+    #[serde(skip)]
+    all_lanes_in_doubt: bool,
 }
 
 impl Integrity {
     /// Sources that were read without trouble, and that each see only a part.
-    pub(super) fn of_partial_sources(
-        version: Option<Version>,
-        lanes: impl Iterator<Item = Lane>,
-    ) -> Integrity {
+    pub(super) fn of_partial_sources(version: Option<Version>, lanes: BTreeSet<Lane>) -> Integrity {
         Integrity {
             cli_version: version,
             validated_against: version,
-            lanes: lanes.map(|lane| (lane, LaneIntegrity::default())).collect(),
+            lanes: lanes.into_iter().map(|lane| (lane, LaneIntegrity::default())).collect(),
             partial: true,
             ..Integrity::default()
         }
@@ -76,6 +77,7 @@ impl Integrity {
         let LaneIntegrity { status, problems, advisories } = LaneIntegrity::read(block);
         let lanes = block["lanes"].as_object().into_iter().flatten();
         let mut integrity = Integrity {
+            all_lanes_in_doubt: !advisories.iter().all(|advisory| names_a_lane(advisory)),
             status,
             cli_version: version("cli_version"),
             validated_against: version("validated_against"),
@@ -87,31 +89,41 @@ impl Integrity {
             partial: block["partial"] == true,
         };
         for lane in integrity.lanes.values_mut().filter(|lane| !lane.problems.is_empty()) {
-            lane.status = Status::Broken;
+            lane.status = ReadStatus::Broken;
         }
-        if integrity.status == Status::Ok && integrity.broken_lanes().next().is_some() {
-            integrity.status = Status::Degraded;
+        if integrity.status == ReadStatus::Ok && integrity.broken_lanes().next().is_some() {
+            integrity.status = ReadStatus::Degraded;
         }
         integrity
     }
 
     /// Records something that went wrong for the whole run.
     pub fn degrade(&mut self, advisory: String) {
+        self.all_lanes_in_doubt = true;
+        self.advise(advisory);
+    }
+
+    fn advise(&mut self, advisory: String) {
         self.advisories.push(advisory);
-        if self.status != Status::Broken {
-            self.status = Status::Degraded;
+        if self.status != ReadStatus::Broken {
+            self.status = ReadStatus::Degraded;
         }
     }
 
     pub(super) fn break_lane(&mut self, lane: Lane, problem: String) {
-        self.degrade(format!("{lane} lane broken: {problem}"));
+        self.advise(format!("{lane} lane broken: {problem}"));
         let own = self.lanes.entry(lane).or_default();
-        own.status = Status::Broken;
+        own.status = ReadStatus::Broken;
         own.problems.push(problem);
     }
 
+    pub fn lane_status(&self, lane: Lane) -> ReadStatus {
+        let own = self.lanes.get(&lane).filter(|_| self.status != ReadStatus::Broken);
+        own.map_or(self.status, |own| own.status)
+    }
+
     pub fn is_broken(&self, lane: Lane) -> bool {
-        self.status == Status::Broken || self.lanes.get(&lane).is_some_and(|own| own.status == Status::Broken)
+        self.lane_status(lane) == ReadStatus::Broken
     }
 
     pub fn broken_lanes(&self) -> impl Iterator<Item = Lane> {
@@ -119,29 +131,20 @@ impl Integrity {
     }
 
     pub fn counts_are(&self) -> CountsAre {
-        if self.status == Status::Ok && !self.partial { CountsAre::Totals } else { CountsAre::Floors }
+        if self.status == ReadStatus::Ok && !self.partial { CountsAre::Totals } else { CountsAre::Floors }
     }
 
     pub fn lane_counts_are(&self, lane: Lane) -> CountsAre {
-        let run_wide = |advisory: &String| {
-            let own = |lane: &Lane| {
-                [":", " lane broken:"].iter().any(|end| advisory.starts_with(&format!("{lane}{end}")))
-            };
-            !Lane::VARIANTS.iter().any(own)
-        };
-        let status = self.lanes.get(&lane).map_or(self.status, |own| own.status);
-        if self.is_broken(lane) {
-            CountsAre::NotReportable
-        } else if status != Status::Ok || self.partial || self.advisories.iter().any(run_wide) {
-            CountsAre::Floors
-        } else {
-            CountsAre::Totals
+        match self.lane_status(lane) {
+            ReadStatus::Broken => CountsAre::NotReportable,
+            ReadStatus::Ok if !self.partial && !self.all_lanes_in_doubt => CountsAre::Totals,
+            _ => CountsAre::Floors,
         }
     }
 
     /// Why the status is not `ok`, in one line; `None` when it is.
     pub fn explanation(&self) -> Option<String> {
-        if self.status == Status::Ok {
+        if self.status == ReadStatus::Ok {
             return None;
         }
         let mut causes: Vec<String> = self.problems.iter().chain(&self.advisories).cloned().collect();
@@ -162,13 +165,14 @@ impl Integrity {
 impl LaneIntegrity {
     fn read(block: &Value) -> LaneIntegrity {
         let list = |key: &str| strings(block.get(key)).map(str::to_owned).collect();
-        LaneIntegrity {
-            status: block["status"]
-                .as_str()
-                .and_then(|status| status.parse().ok())
-                .unwrap_or(Status::Unknown),
-            problems: list("problems"),
-            advisories: list("advisories"),
-        }
+        let status =
+            block["status"].as_str().and_then(|status| status.parse().ok()).unwrap_or(ReadStatus::Unknown);
+        LaneIntegrity { status, problems: list("problems"), advisories: list("advisories") }
     }
+}
+
+/// Schema 1 has no key for the lane that an advisory is about: the sentence opens with it.
+fn names_a_lane(advisory: &str) -> bool {
+    let opening = advisory.split_once(':').map(|(opening, _)| opening.trim_end_matches(" lane broken"));
+    opening.is_some_and(|opening| opening.parse::<Lane>().is_ok())
 }

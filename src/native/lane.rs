@@ -4,21 +4,9 @@ use strum::{Display, EnumString, VariantArray};
 use crate::model::Class;
 
 /// A top-level list of an inventory, in order of precedence. Each is read, and can break, on its own.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumString,
-    VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[derive(Display, EnumString, VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Lane {
     BuiltinCommands,

@@ -3,29 +3,27 @@
 
 use serde_json::Map;
 
-use super::entry::Entry;
-use super::listing::{Listing, Retired};
-use super::{Integrity, Lane, Status};
+use super::data::{InventoryData, Retired};
+use super::entry::LaneEntry;
+use super::{Integrity, Lane, ReadStatus};
 use crate::model::Source;
 
-pub fn join(pin: Option<&Listing>, fresh: &Listing) -> Listing {
+pub fn join(pin: Option<&InventoryData>, fresh: &InventoryData) -> InventoryData {
     // Another tool's extra keys describe the machine that it ran on, which is nobody else's business.
-    let first = || Listing { rest: Map::new(), ..fresh.clone() };
+    let first = || InventoryData { rest: Map::new(), ..fresh.clone() };
     let mut joined = pin.map_or_else(first, |pin| update(pin, fresh));
     joined.integrity = integrity(&joined, pin, fresh);
     joined
 }
 
-fn update(pin: &Listing, fresh: &Listing) -> Listing {
+fn update(pin: &InventoryData, fresh: &InventoryData) -> InventoryData {
     let mut joined = pin.clone();
-    for (lane, name, entry) in
-        pin.entries().filter(|&(lane, name, entry)| is_gone(pin, fresh, lane, name, entry))
-    {
+    let gone = pin.entries().filter(|&(lane, name, entry)| is_gone(pin, fresh, lane, name, entry));
+    for (lane, name, entry) in gone {
         joined.take(lane, name);
-        if fresh.find(lane, name).is_none_or(|(_, now)| now.last_seen < fresh.version_of(entry.witness())) {
-            let gone_in = fresh.version_of(entry.witness());
-            let retired =
-                Retired { lane, first_seen: entry.first_seen(), last_seen: entry.last_seen, gone_in };
+        let (last_seen, gone_in) = (entry.last_seen, fresh.version_of(entry.witness()));
+        if fresh.find(lane, name).is_none_or(|(_, now)| now.last_seen < gone_in) {
+            let retired = Retired { lane, first_seen: entry.first_seen(), last_seen, gone_in };
             joined.retired.insert(name.to_owned(), retired);
         }
     }
@@ -40,7 +38,7 @@ fn update(pin: &Listing, fresh: &Listing) -> Listing {
         if wins {
             let replaced = earlier.is_some().then(|| joined.take(lane, name)).flatten();
             let summary = entry.summary.clone().or_else(|| summary_beside(entry, replaced?));
-            joined.insert(lane, name, Entry { summary, ..entry.clone() });
+            joined.insert(lane, name, LaneEntry { summary, ..entry.clone() });
         }
     }
     for (name, retired) in &fresh.retired {
@@ -56,20 +54,19 @@ fn update(pin: &Listing, fresh: &Listing) -> Listing {
     joined
 }
 
-fn is_gone(pin: &Listing, fresh: &Listing, lane: Lane, name: &str, entry: &Entry) -> bool {
+fn is_gone(pin: &InventoryData, fresh: &InventoryData, lane: Lane, name: &str, entry: &LaneEntry) -> bool {
     let witness = entry.witness();
     let looked_later = witness == Source::Docs || fresh.version_of(witness) > pin.version_of(witness);
     // The catalogue may simply be older than the build that dropped it; any other source is a sighting.
-    let still_seen = fresh
-        .find(lane, name)
-        .is_some_and(|(_, now)| witness == Source::Catalogue || now.witness() != Source::Catalogue);
+    let is_sighting = |now: &LaneEntry| witness == Source::Catalogue || now.witness() != Source::Catalogue;
+    let still_seen = fresh.find(lane, name).is_some_and(|(_, now)| is_sighting(now));
     looked_later && fresh.looked(witness, lane) && !still_seen
 }
 
 /// A build's own account beats the catalogue's, which beats the docs'; then the later one wins.
-fn replaces(entry: &Entry, earlier: &Entry, pin: &Listing, fresh: &Listing) -> bool {
+fn replaces(entry: &LaneEntry, earlier: &LaneEntry, pin: &InventoryData, fresh: &InventoryData) -> bool {
     let standing =
-        |entry: &Entry| (matches!(entry.witness(), Source::Capture | Source::Imported), entry.last_seen);
+        |entry: &LaneEntry| (matches!(entry.witness(), Source::Capture | Source::Imported), entry.last_seen);
     let older_catalogue = entry.witness() == Source::Catalogue
         && fresh.version_of(Source::Catalogue) < pin.version_of(Source::Catalogue);
     // Names alone, as a capture gives for tools, do not replace Claude Code's own words.
@@ -78,7 +75,7 @@ fn replaces(entry: &Entry, earlier: &Entry, pin: &Listing, fresh: &Listing) -> b
 }
 
 /// Whether a name that the pin lacks is new to it, and not one that it knows to be gone or renamed.
-pub fn is_news(pin: &Listing, lane: Lane, name: &str, entry: &Entry) -> bool {
+pub fn is_news(pin: &InventoryData, lane: Lane, name: &str, entry: &LaneEntry) -> bool {
     match pin.retirement(lane, name) {
         Some(Retired { gone_in: Some(gone_in), .. }) => entry.last_seen >= Some(*gone_in),
         Some(retired) => {
@@ -94,7 +91,7 @@ pub fn is_news(pin: &Listing, lane: Lane, name: &str, entry: &Entry) -> bool {
     }
 }
 
-fn summary_beside(entry: &Entry, replaced: Entry) -> Option<String> {
+fn summary_beside(entry: &LaneEntry, replaced: LaneEntry) -> Option<String> {
     match (entry.source, replaced.source) {
         (Source::Catalogue, _) => None,
         (_, Source::Catalogue) => replaced.description().map(str::to_owned),
@@ -104,7 +101,7 @@ fn summary_beside(entry: &Entry, replaced: Entry) -> Option<String> {
 
 /// A failed capture is a fact about one machine on one day, so it is not pinned: everybody else
 /// would be degraded until the next pin. A lane that no source has read stays broken.
-fn integrity(joined: &Listing, pin: Option<&Listing>, fresh: &Listing) -> Integrity {
+fn integrity(joined: &InventoryData, pin: Option<&InventoryData>, fresh: &InventoryData) -> Integrity {
     if pin.is_none() && !fresh.integrity.partial {
         return fresh.integrity.clone();
     }
@@ -112,12 +109,10 @@ fn integrity(joined: &Listing, pin: Option<&Listing>, fresh: &Listing) -> Integr
     let catalogue = joined.version_of(Source::Catalogue);
     let mut integrity = Integrity::of_partial_sources(of_a_build.or(catalogue), joined.lanes_read());
     integrity.validated_against = catalogue.or(fresh.integrity.validated_against);
-    integrity.partial = std::iter::once(fresh)
-        .chain(pin)
-        .any(|each| each.integrity.partial || each.integrity.status != Status::Ok);
-    for lane in
-        fresh.integrity.broken_lanes().filter(|&lane| pin.is_none_or(|pin| pin.integrity.is_broken(lane)))
-    {
+    let is_partial = |each: &InventoryData| each.integrity.partial || each.integrity.status != ReadStatus::Ok;
+    integrity.partial = is_partial(fresh) || pin.is_some_and(is_partial);
+    let never_read = |&lane: &Lane| pin.is_none_or(|pin| pin.integrity.is_broken(lane));
+    for lane in fresh.integrity.broken_lanes().filter(never_read) {
         integrity.break_lane(lane, "no source of this pin could read it".into());
     }
     integrity

@@ -7,10 +7,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use strum::VariantArray;
 
-use super::entry::{Entry, Registration, object};
-use super::listing::{Listing, Retired};
+use super::data::{InventoryData, Retired};
+use super::entry::{LaneEntry, Registration, object};
 use super::{Integrity, Lane};
 use crate::model::{Source, Version};
+use crate::sys::text;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Invalid {
@@ -27,22 +28,17 @@ pub enum Invalid {
 }
 
 /// Entries that name no source of ours are from `source`.
-pub fn listing(document: Value, source: Source) -> Result<Listing, Invalid> {
+pub fn data(document: Value, source: Source) -> Result<InventoryData, Invalid> {
     let mut top = object(document).ok_or(Invalid::NotAnObject)?;
     check(&top)?;
     let mut take = |key: &str| top.swap_remove(key).unwrap_or_default();
     let integrity = Integrity::read(&take("integrity"));
     let version = integrity.cli_version;
     let retired = object(take("retired")).into_iter().flatten();
-    let mut listing = Listing {
-        retired: retired
-            .filter_map(|(name, record)| Some((name, Retired::deserialize(record).ok()?)))
-            .collect(),
-        seen_by: BTreeMap::deserialize(take("seen_by"))
-            .unwrap_or_else(|_| BTreeMap::from([(source, version)])),
-        integrity,
-        ..Listing::default()
-    };
+    let retired = retired.filter_map(|(name, record)| Some((name, Retired::deserialize(record).ok()?)));
+    let seen_by = BTreeMap::deserialize(take("seen_by")).unwrap_or_else(|_| [(source, version)].into());
+    let mut data =
+        InventoryData { retired: retired.collect(), seen_by, integrity, ..InventoryData::default() };
     for &lane in Lane::VARIANTS {
         let names = match take(&lane.to_string()) {
             Value::Null => continue,
@@ -50,52 +46,52 @@ pub fn listing(document: Value, source: Source) -> Result<Listing, Invalid> {
             Value::Array(none) if none.is_empty() => Map::new(),
             _ if Lane::REQUIRED.contains(&lane) => return Err(Invalid::Lane(lane)),
             _ => {
-                listing.integrity.break_lane(lane, "it is not an object of names".into());
+                data.integrity.break_lane(lane, "it is not an object of names".into());
                 continue;
             }
         };
         let entries = match lane {
             Lane::PluginBacked => {
-                listing.plugin_backed = names.into_iter().collect();
+                data.plugin_backed = names.into_iter().collect();
                 continue;
             }
             Lane::BuiltinPlugins => plugins(names, source, version),
-            _ => names.into_iter().map(|(name, value)| (name, Entry::read(value, source, version))).collect(),
+            _ => names
+                .into_iter()
+                .map(|(name, value)| (name, LaneEntry::read(value, source, version)))
+                .collect(),
         };
-        listing.lanes.insert(lane, entries);
+        data.lanes.insert(lane, entries);
     }
-    listing.rest = top;
-    Ok(listing)
+    data.rest = top;
+    Ok(data)
 }
 
 fn check(top: &Map<String, Value>) -> Result<(), Invalid> {
-    match top.get("schema") {
-        Some(schema) => match schema.as_u64() {
-            Some(1) => {}
-            Some(newer @ 2..) => return Err(Invalid::Newer(newer)),
-            _ => return Err(Invalid::Schema(schema.to_string())),
-        },
-        None => return Err(Invalid::Schema("missing".into())),
+    let schema = top.get("schema");
+    match schema.and_then(Value::as_u64) {
+        Some(1) => {}
+        Some(newer @ 2..) => return Err(Invalid::Newer(newer)),
+        _ => return Err(Invalid::Schema(schema.map_or("missing".into(), Value::to_string))),
     }
     let required = Lane::REQUIRED.iter().map(Lane::to_string).chain(["integrity".to_owned()]);
-    let missing: Vec<String> = required
-        .filter(|key| top.get(key).is_none_or(Value::is_null))
-        .map(|key| format!("`{key}`"))
-        .collect();
-    if missing.is_empty() { Ok(()) } else { Err(Invalid::Missing(missing.join(", "))) }
+    let missing: Vec<String> = required.filter(|key| top.get(key).is_none_or(Value::is_null)).collect();
+    if missing.is_empty() { Ok(()) } else { Err(Invalid::Missing(text::quoted(missing))) }
 }
 
 /// One entry for each built-in plugin, and one for each skill, agent and command that it holds.
-fn plugins(records: Map<String, Value>, source: Source, version: Option<Version>) -> BTreeMap<String, Entry> {
-    let mut entries: BTreeMap<String, Entry> = BTreeMap::new();
+fn plugins(
+    records: Map<String, Value>,
+    source: Source,
+    version: Option<Version>,
+) -> BTreeMap<String, LaneEntry> {
+    let mut entries: BTreeMap<String, LaneEntry> = BTreeMap::new();
     for (name, record) in records {
-        let mut plugin = Entry::read(record, source, version);
+        let mut plugin = LaneEntry::read(record, source, version);
         plugin.registrations.retain(|record| record.flag("in_loader") != Some(false));
         let items: Vec<_> = plugin.registrations.iter_mut().flat_map(take_items).collect();
-        let items: Vec<_> = items
-            .into_iter()
-            .map(|(name, item)| (name, Entry { registrations: vec![item], ..plugin.clone() }))
-            .collect();
+        let alone = |(name, item)| (name, LaneEntry { registrations: vec![item], ..plugin.clone() });
+        let items: Vec<_> = items.into_iter().map(alone).collect();
         for (name, entry) in std::iter::once((name, plugin)).chain(items) {
             match entries.get_mut(&name) {
                 Some(earlier) => earlier.registrations.extend(entry.registrations),
@@ -116,10 +112,8 @@ fn take_items(plugin: &mut Registration) -> Vec<(String, Registration)> {
             let mut item = Registration::default();
             item.set("description", listed.text("description"));
             item.set("gated", plugin.flag("gated"));
-            item.set(
-                "user_invocable",
-                if kind == "agents" { Some(false) } else { listed.flag("user_invocable") },
-            );
+            let typed = if kind == "agents" { Some(false) } else { listed.flag("user_invocable") };
+            item.set("user_invocable", typed);
             items.push((name.to_owned(), item));
         }
     }

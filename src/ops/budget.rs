@@ -2,63 +2,60 @@
 
 use std::env;
 
-use super::Settings;
-use crate::audit::budget::{self, Budget, Limits, Stated, entries};
-use crate::host::claude::locations::Locations;
-use crate::host::claude::machine::{Installed, InstalledError};
-use crate::model::Row;
+use color_eyre::Result;
+use rustc_hash::FxHashMap;
+
+use super::apply;
+use super::audited::Audited;
+use super::target::Target;
+use super::workspace::Workspace;
+use crate::audit::budget::{Budget, BudgetInput};
+use crate::host::claude::listing::{self, Limits, Stated};
+use crate::host::claude::{Marketplace, machine, repository};
 use crate::repo::Fleet;
-use crate::sys::text;
+use crate::sys::{Disk, text};
 
-/// The whole repository under the default limits: what `report` shows, the same on every machine.
-pub fn summary<'a>(fleet: &Fleet, rows: impl IntoIterator<Item = &'a Row>) -> Budget {
-    of_repository(fleet, rows, &[], Stated::default())
-}
-
-/// With no `plugins` named, all of them together.
-pub fn of_repository<'a>(
-    fleet: &Fleet,
-    rows: impl IntoIterator<Item = &'a Row>,
+/// With `plugins` named, only those of the repository are installed.
+pub fn audit(
+    workspace: &Workspace,
+    target: &Target,
     plugins: &[String],
     stated: Stated,
-) -> Budget {
-    let (rows, limits): (Vec<&Row>, _) = (rows.into_iter().collect(), Limits::default().with(stated));
-    let subject = match plugins {
-        [] => format!("{}, installed together", fleet.summary()),
+) -> Result<Audited<Budget>> {
+    let Workspace { settings, fleet, store, .. } = workspace;
+    plugins.iter().try_for_each(|name| apply::plugin(fleet, name).map(drop))?;
+    let mut loadout = match target {
+        Target::Repository => repository::load(fleet, &Marketplace::load(fleet), plugins),
+        Target::Installed(_) => workspace.loadout(target, &Disk::default())?,
+    };
+    let subject = match (target, plugins) {
+        (Target::Installed(_), _) => format!("what is installed: {}", loadout.summary),
+        (_, []) => format!("{}, installed together", loadout.summary),
         _ => format!("{} of this repository ({})", text::count(plugins.len(), "plugin"), plugins.join(", ")),
     };
-    let mut budget =
-        Budget::new(subject, entries::of_repository(fleet, plugins, rows.iter().copied(), &limits), limits);
-    if plugins.is_empty() && limits == Limits::default() {
-        budget.notes.extend(budget::stale_caveats(rows, budget.overflow() > 0));
-    }
-    budget
+    // This process's environment says nothing about a repository's users, or about somebody else's home.
+    let is_own =
+        target.locations().is_some_and(|locations| locations.home.as_ref() == Some(&settings.folders.home));
+    let limits = Limits::of(&loadout.settings, |name| env::var(name).ok().filter(|_| is_own)).with(stated);
+    let priorities = target.locations().map(listing::priorities).transpose();
+    let priorities = priorities.map_err(|error| loadout.findings.push(machine::unreadable_finding(&error)));
+
+    let input = BudgetInput {
+        loadout: &loadout,
+        rows: store.as_ref().filter(|_| loadout.is_repository()).map(|store| (&**fleet, store)),
+        priorities: priorities.ok().flatten().unwrap_or_default(),
+        is_recorded: plugins.is_empty() && limits == Limits::default(),
+        limits,
+        subject,
+    };
+    let mut audited = workspace.audit(input, target.store_kind(settings))?;
+    audited.findings.reopen_backlog();
+    Ok(audited)
 }
 
 /// Whether a baked phrase may never reach the model, which is what `budget_caveat` records.
 pub fn is_exposed(fleet: &Fleet) -> bool {
-    summary(fleet, []).overflow() > 0
-}
-
-pub fn of_install(
-    settings: &Settings,
-    locations: &Locations,
-    stated: Stated,
-) -> Result<Budget, InstalledError> {
-    let installed = Installed::read(locations)?;
-    // This process's environment says nothing about somebody else's home.
-    let own = locations.home.as_ref() == Some(&settings.folders.home);
-    let limits = Limits::of(&installed.settings, |name| env::var(name).ok().filter(|_| own)).with(stated);
-    let usage = installed.usage();
-    let now = jiff::Timestamp::now().as_millisecond() as f64;
-    let entries =
-        entries::of_install(&installed, usage.as_ref().unwrap_or(&Default::default()), now, &limits);
-
-    let mut budget = Budget::new(format!("what is installed: {}", installed.summary()), entries, limits);
-    let unreadable = installed.unreadable.iter().map(|error| &**error).chain(usage.as_ref().err());
-    budget.notes.extend(unreadable.map(|error| {
-        let detail = format!("It is left out of the budget: {}.", error.cause);
-        error.finding(detail).fix("Repair it.")
-    }));
-    Ok(budget)
+    let (loadout, limits) = (repository::load(fleet, &Marketplace::load(fleet), &[]), Limits::default());
+    Budget::new(String::new(), listing::entries(&loadout, &limits, &FxHashMap::default()), limits).overflow()
+        > 0
 }

@@ -4,8 +4,7 @@
 
 use std::path::PathBuf;
 
-use super::Workspace;
-use super::upkeep::merge;
+use super::{Workspace, merge};
 use crate::store::Store;
 use crate::sys::git::{self, Git};
 use crate::sys::text;

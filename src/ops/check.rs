@@ -1,23 +1,34 @@
 //! Every repository audit and the self-check, over one scan.
 
+use std::sync::Arc;
+
+use color_eyre::Result;
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::inventory::Capture;
-use super::{Settings, Workspace, WorkspaceError, collisions, distribution, ranking, upkeep};
-use crate::audit::Settled;
+use super::{Settings, Workspace, collisions};
+use crate::audit::collision::Collisions;
 use crate::audit::distribution::rules::UNTRACKED_SKILL;
-use crate::audit::distribution::{is_defect, reading_findings};
-use crate::audit::overlap::Scored;
+use crate::audit::distribution::{Distribution, reading_findings};
+use crate::audit::overlap::Overlap;
+use crate::audit::self_check::SelfCheck;
+use crate::audit::{Audit, Settled};
+use crate::host::Channels;
+use crate::host::claude::Marketplace;
+use crate::host::installer::Mode;
 use crate::model::{BacklogEntry, Finding, Scorer, Severity, Version};
-use crate::rank::RankError;
+use crate::repo::Ignore;
 use crate::repo::rules::CONFLICT_MARKERS;
-use crate::repo::{Ignore, ScanError};
-use crate::sys::git::{self, Git, GitError};
+use crate::store::Store;
+use crate::sys::git::{self, Git};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, strum::Display)]
+/// The audits of `check`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum Audit {
+pub enum Gate {
     Reading,
     SelfCheck,
     Overlap,
@@ -25,20 +36,23 @@ pub enum Audit {
     Distribution,
 }
 
-impl Audit {
+impl Gate {
     /// Each fails `check` on what fails its own command, but for an untracked skill: no clone has
     /// that, so the gate would answer differently in CI.
     pub fn fails_on(self, finding: &Finding) -> bool {
         match self {
-            Audit::SelfCheck | Audit::Overlap => finding.severity == Severity::Error,
-            Audit::Collisions => finding.severity <= Severity::Warning,
-            Audit::Reading | Audit::Distribution => is_defect(finding) && *finding.rule != UNTRACKED_SKILL,
+            Gate::SelfCheck => SelfCheck::fails_on(finding),
+            Gate::Overlap => Overlap::fails_on(finding),
+            Gate::Collisions => Collisions::fails_on(finding),
+            Gate::Reading | Gate::Distribution => {
+                Distribution::fails_on(finding) && *finding.rule != UNTRACKED_SKILL
+            }
         }
     }
 
     /// Whether a failure may wait in the backlog. A broken store or an unfinished merge never may.
     fn can_wait(self, finding: &Finding) -> bool {
-        self != Audit::SelfCheck && self.fails_on(finding) && *finding.rule != CONFLICT_MARKERS
+        self != Gate::SelfCheck && self.fails_on(finding) && *finding.rule != CONFLICT_MARKERS
     }
 
     pub fn failures(self, settled: &Settled) -> usize {
@@ -54,32 +68,22 @@ pub struct Upgrade {
     pub findings: usize,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum CheckError {
-    #[error(transparent)]
-    Scan(#[from] ScanError),
-    #[error(transparent)]
-    Rank(#[from] RankError),
-    #[error(transparent)]
-    Workspace(#[from] WorkspaceError),
-    #[error(transparent)]
-    Git(#[from] GitError),
-}
-
 #[derive(Clone, Debug)]
 pub struct Check {
     pub scorer: Scorer,
-    pub audits: Vec<(Audit, Settled)>,
+    pub audits: Vec<(Gate, Settled)>,
 }
 
 impl Check {
-    pub fn run(workspace: &Workspace) -> Result<Check, CheckError> {
-        let Workspace { settings, fleet, inventory, store, .. } = workspace;
-        let (ranker, _) = ranking::ranker(settings, settings.gate.scorer)?;
-        let overlap = || Scored::new(fleet, inventory, &ranker).map(|scored| workspace.gate(&scored));
-        let contested = || collisions::repository_findings(settings, fleet, inventory, &ranker);
-        let delivery = || distribution::findings(fleet);
-        let own = || upkeep::self_check(workspace, &upkeep::pinned_current(inventory));
+    pub fn run(workspace: &Workspace) -> Result<Check> {
+        let Workspace { settings, fleet, store, .. } = workspace;
+        let (ranker, marketplace) = (workspace.gate_ranker()?, Arc::new(Marketplace::load(fleet)));
+        let overlap = || workspace.overlap(&ranker, settings.gate).map(|(_, findings)| findings);
+        let contested = || collisions::gate_findings(workspace, &marketplace, &ranker);
+        let delivery = || -> Result<_> {
+            Ok(Distribution::run((fleet, Channels::read(fleet, Arc::clone(&marketplace), Mode::Default)?))?.1)
+        };
+        let own = || super::self_check::against_the_pin(workspace);
         let ((overlap, own), (delivery, contested)) =
             rayon::join(|| rayon::join(overlap, own), || rayon::join(delivery, contested));
 
@@ -89,18 +93,18 @@ impl Check {
             overlap.iter_mut().for_each(|finding| finding.severity = Severity::Note);
         }
         let audits = vec![
-            (Audit::Reading, workspace.settle(reading_findings(fleet, &delivery))),
-            (Audit::SelfCheck, Settled { open: own?.findings(), ..Settled::default() }),
-            (Audit::Overlap, workspace.settle(overlap)),
-            (Audit::Collisions, workspace.settle(contested?)),
-            (Audit::Distribution, workspace.settle(delivery)),
+            (Gate::Reading, workspace.settle(reading_findings(fleet, &delivery))),
+            (Gate::SelfCheck, Settled { open: own?.findings(), ..Settled::default() }),
+            (Gate::Overlap, workspace.settle(overlap)),
+            (Gate::Collisions, workspace.settle(contested?)),
+            (Gate::Distribution, workspace.settle(delivery)),
         ];
         Ok(Check { scorer: ranker.scorer(), audits })
     }
 
     /// In a commit hook, turns each failure that involves an untracked file into a note. Such a draft is
     /// no part of the commit.
-    pub fn excuse_drafts(&mut self, workspace: &Workspace) -> Result<(), CheckError> {
+    pub fn excuse_drafts(&mut self, workspace: &Workspace) -> Result<()> {
         let settings = &workspace.settings;
         if !git::is_committing() || self.failures() == 0 {
             return Ok(());
@@ -127,7 +131,7 @@ impl Check {
     /// A finding on several files may still stand among those that are no drafts.
     fn keep_failures_of(&mut self, tracked: Check, is_wanted: impl Fn(&Finding) -> bool) {
         for ((audit, settled), (_, without_drafts)) in self.audits.iter_mut().zip(tracked.audits) {
-            if !matches!(audit, Audit::Collisions | Audit::Distribution) {
+            if !matches!(audit, Gate::Collisions | Gate::Distribution) {
                 continue;
             }
             let failing: Vec<Finding> =
@@ -159,9 +163,11 @@ impl Check {
         all
     }
 
-    /// What has to wait in the backlog for the repository to pass today.
-    pub fn backlog(&self) -> Vec<BacklogEntry> {
-        let waiting = self.audits.iter().flat_map(|(audit, settled)| {
+    /// What has to wait in the backlog for the repository to pass today, once it has a store.
+    pub fn backlog(workspace: &Workspace) -> Result<Vec<BacklogEntry>> {
+        let store = workspace.store.clone().unwrap_or_else(|| Store::empty(&workspace.settings.store));
+        let check = Check::run(&Workspace { store: Some(store), ..workspace.clone() })?;
+        let waiting = check.audits.iter().flat_map(|(audit, settled)| {
             settled.open.iter().chain(&settled.backlog).filter(|finding| audit.can_wait(finding))
         });
         let mut entries: Vec<_> = waiting
@@ -169,6 +175,6 @@ impl Check {
             .collect();
         entries.sort();
         entries.dedup();
-        entries
+        Ok(entries)
     }
 }

@@ -1,28 +1,16 @@
 //! An invented fleet to try the screen on, in a folder that goes when the demo ends.
 
-use std::io;
-use std::path::PathBuf;
+use std::env;
 
+use color_eyre::eyre::eyre;
 use include_dir::{Dir, include_dir};
 use tempfile::TempDir;
 
 use super::inventory::Capture;
-use super::{Edit, Flags, Folders, Settings, Workspace, WorkspaceError};
+use super::{Edit, Flags, Folders, Settings, Workspace};
 use crate::sys::git::Git;
 
 static FLEET: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
-
-#[derive(Debug, thiserror::Error)]
-pub enum DemoError {
-    #[error("could not copy the demo to {}: {cause}; check TMPDIR", folder.display())]
-    Copy { folder: PathBuf, cause: io::Error },
-    #[error(transparent)]
-    Settings(#[from] super::SettingsError),
-    #[error(transparent)]
-    Workspace(#[from] WorkspaceError),
-    #[error(transparent)]
-    Edit(#[from] super::EditError),
-}
 
 /// Keep it for as long as its settings are in use.
 pub struct Demo {
@@ -32,8 +20,9 @@ pub struct Demo {
 
 impl Demo {
     /// Only the ranking flags of `flags` count: a demo touches nothing of the user's.
-    pub fn start(flags: Flags) -> Result<Demo, DemoError> {
-        let failed = |cause| DemoError::Copy { folder: std::env::temp_dir(), cause };
+    pub fn start(flags: Flags) -> color_eyre::Result<Demo> {
+        let failed =
+            |cause| eyre!("could not copy the demo to {}: {cause}; check TMPDIR", env::temp_dir().display());
         let folder = TempDir::with_prefix("skillvet-demo-").map_err(failed)?;
         let repo = folder.path().join("harbour");
         std::fs::create_dir(&repo).and_then(|()| FLEET.extract(&repo)).map_err(failed)?;

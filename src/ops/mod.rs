@@ -1,6 +1,8 @@
 //! What a user does, shared by the screen and the commands. Nothing here prints.
 
+pub mod accept;
 pub mod apply;
+mod audited;
 pub mod budget;
 pub mod cautions;
 pub mod check;
@@ -10,26 +12,32 @@ pub mod demo;
 pub mod distribution;
 mod folders;
 pub mod inventory;
+pub mod merge;
 mod overview;
 mod privacy;
 mod queue;
 pub mod ranking;
 mod ruling;
+mod rulings;
 mod seeds;
+pub mod self_check;
 mod settings;
 pub mod sweep;
 pub mod synergy;
-pub mod upkeep;
+mod target;
+pub mod view;
 mod workspace;
 mod wrong_call;
 
+pub use audited::Audited;
 pub use folders::Folders;
-pub use overview::Overview;
+pub use overview::{Detected, Overview};
 pub use privacy::Audience;
 pub use queue::Queue;
 pub use ruling::{
     Dismissing, Done, Edit, EditError, History, Prepared, RulingDraft, STOCK_REASONS, StoreKind,
 };
 pub use settings::{Flags, Ranking, Settings, SettingsError};
-pub use workspace::{Workspace, WorkspaceError};
+pub use target::Target;
+pub use workspace::{Part, Workspace};
 pub use wrong_call::WrongCall;

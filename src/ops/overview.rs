@@ -1,31 +1,52 @@
 //! Everything that `detect` and `report` say about one repository.
 
-use super::{Workspace, WorkspaceError, upkeep};
-use crate::audit::overlap::{Detection, Scored};
-use crate::rank::RankError;
-use crate::store::Problem;
+use color_eyre::Result;
 
-pub struct Overview {
+use super::target::Target;
+use super::workspace::Workspace;
+use crate::audit::Settled;
+use crate::audit::budget::Budget;
+use crate::audit::overlap::Overlap;
+use crate::host::claude::listing::Stated;
+use crate::model::Finding;
+
+/// What `detect` needs.
+pub struct Detected {
     pub workspace: Workspace,
-    pub scored: Scored,
-    pub detection: Detection,
+    pub overlap: Overlap,
+    /// The overlap audit's, and those on files that could not be read.
+    pub findings: Settled,
     /// For stderr, where `auto` had to do without the model.
     pub hint: Option<String>,
 }
 
-impl Overview {
-    pub fn of(workspace: Workspace) -> Result<Overview, RankError> {
-        let ranking = workspace.settings.ranking;
-        let (scored, hint) = workspace.score(ranking.scorer)?;
-        Ok(Overview { detection: workspace.detect(&scored, ranking), workspace, scored, hint })
+/// What `report` needs.
+pub struct Overview {
+    pub detected: Detected,
+    pub budget: Budget,
+    /// What the self-check finds in the store, if there is one.
+    pub problems: Vec<Finding>,
+}
+
+impl Detected {
+    pub fn of(workspace: Workspace) -> Result<Detected> {
+        let (ranker, hint) = workspace.ranker()?;
+        let (overlap, findings) = workspace.overlap(&ranker, workspace.settings.ranking)?;
+        Ok(Detected {
+            findings: workspace.settle([workspace.fleet.findings.clone(), findings].concat()),
+            workspace,
+            overlap,
+            hint,
+        })
     }
 
-    /// What the self-check finds in the store, if there is one.
-    pub fn problems(&self) -> Result<Vec<Problem>, WorkspaceError> {
+    pub fn overview(self) -> Result<Overview> {
         let workspace = &self.workspace;
-        if workspace.store.is_none() {
-            return Ok(Vec::new());
-        }
-        Ok(upkeep::self_check(workspace, &upkeep::pinned_current(&workspace.inventory))?.problems)
+        let check =
+            workspace.store.as_ref().map(|_| super::self_check::against_the_pin(workspace)).transpose()?;
+        let problems =
+            check.into_iter().flat_map(|check| check.problems).map(|problem| problem.finding).collect();
+        let budget = super::budget::audit(workspace, &Target::Repository, &[], Stated::default())?.audit;
+        Ok(Overview { detected: self, budget, problems })
     }
 }

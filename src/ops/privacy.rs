@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::Settings;
-use crate::host::claude::locations::Locations;
+use crate::host::claude::Locations;
 use crate::model::Project;
 use crate::sys::git::{self, Git, GitError};
 use crate::sys::text;

@@ -8,8 +8,8 @@ use jiff::civil::Date;
 use super::Folders;
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
 use crate::model::{ScorerChoice, Threshold};
-use crate::repo::{Ignore, manifest};
-use crate::sys::{ReadError, git};
+use crate::repo::Ignore;
+use crate::sys::{ReadError, git, path};
 
 const STORE: &str = "docs/native-surfaces/records.json";
 const VIEW: &str = "docs/native-surfaces.md";
@@ -91,7 +91,7 @@ impl Settings {
 
         let path = |typed: Option<PathBuf>, written: Option<String>| match (typed, written) {
             (Some(typed), _) => Ok(Some(absolute(&typed))),
-            (None, Some(written)) => match manifest::within(Path::new(""), &written) {
+            (None, Some(written)) => match path::within(Path::new(""), &written) {
                 Some(inside) => Ok(Some(repo.join(inside))),
                 None => Err(SettingsError::Outside { file: file.clone(), written }),
             },

@@ -2,29 +2,35 @@
 
 use std::sync::Arc;
 
+use color_eyre::Result;
+
 use super::inventory::{self, Capture};
 use super::{Ranking, Settings, StoreKind, ranking, seeds};
-use crate::audit::Settled;
-use crate::audit::overlap::{Cut, Detection, PairResolver, Scored, gate, recheck};
+use crate::audit::Audit;
+use crate::audit::overlap::{Cut, Detection, Overlap, OverlapInput, PairResolver, Scored, gate, recheck};
+use crate::host::claude;
 use crate::model::{Finding, ScorerChoice};
-use crate::native::{Inventory, Origin};
-use crate::rank::{self, RankError};
-use crate::repo::{Fleet, ScanError};
+use crate::native::{Inventory, InventoryOrigin};
+use crate::rank::{self, RankError, Ranker};
+use crate::repo::Fleet;
 use crate::store::pairs::Seed;
-use crate::store::{Lock, Store, StoreError, TransactionError};
-use crate::sys::ReadError;
+use crate::store::{Lock, Store, StoreError};
+use crate::sys::Disk;
 
-#[derive(Debug, thiserror::Error)]
-pub enum WorkspaceError {
-    #[error(transparent)]
-    Scan(#[from] ScanError),
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    #[error(transparent)]
-    Busy(#[from] TransactionError),
+/// What a workspace may be opened without, so that a command neither waits for it nor fails on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Fleet,
+    Store,
+    /// The pinned, named or captured one. Without it, the catalogue stands in.
+    Inventory,
+    Seeds,
 }
+
+/// Tells a fault of the store from one of the pairs file, for the self-check, which reports the first.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct UnreadableStore(pub StoreError);
 
 /// Cheap to clone, so that slow work can take a copy to another thread.
 #[derive(Clone, Debug)]
@@ -40,26 +46,51 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn open(settings: impl Into<Arc<Settings>>, capture: Capture) -> Result<Workspace, WorkspaceError> {
-        let settings = settings.into();
-        let no_writer = Lock::for_reading(&settings.repo)?;
+    pub fn open(settings: impl Into<Arc<Settings>>, capture: Capture) -> Result<Workspace> {
+        Workspace::open_parts(settings, &[Part::Fleet, Part::Store, Part::Inventory, Part::Seeds], capture)
+    }
+
+    /// The parts that are not named stay empty.
+    pub fn open_parts(
+        settings: impl Into<Arc<Settings>>,
+        parts: &[Part],
+        capture: Capture,
+    ) -> Result<Workspace> {
+        let (settings, has) = (settings.into(), |part| parts.contains(&part));
+        let no_writer = has(Part::Fleet).then(|| Lock::for_reading(&settings.repo)).transpose()?;
         let at_once = if capture == Capture::Run { Capture::CachedOnly } else { capture };
         let (fleet, (inventory, store)) = rayon::join(
-            || Fleet::scan(&settings.repo, &settings.ignore),
+            || {
+                has(Part::Fleet)
+                    .then(|| Fleet::scan(&Disk::default(), &settings.repo, &settings.ignore, claude::FOLDER))
+            },
             || {
                 // Finding the files keeps only one core busy.
-                rank::warm_up();
-                (inventory::load(&settings, at_once), Store::load(&settings.store))
+                has(Part::Inventory).then(rank::warm_up);
+                let inventory = if has(Part::Inventory) {
+                    inventory::load(&settings, at_once)
+                } else {
+                    Ok(Inventory::catalogue())
+                };
+                (inventory, if has(Part::Store) { Store::load(&settings.store) } else { Ok(None) })
             },
         );
-        let (store, mut inventory, fleet) = (store?, inventory?, Arc::new(fleet?));
-        let seeds = seeds::load(&settings, &fleet)?.into();
+        let (store, mut inventory, fleet) =
+            (store.map_err(UnreadableStore)?, inventory?, Arc::new(fleet.transpose()?.unwrap_or_default()));
+        let seeds = if has(Part::Seeds) { seeds::load(&settings, &fleet)? } else { Vec::new() };
         // No writer should have to wait for Claude Code.
         drop(no_writer);
-        if capture == Capture::Run && inventory.origin == Origin::Catalogue {
+        if has(Part::Inventory) && capture == Capture::Run && inventory.origin == InventoryOrigin::Catalogue {
             inventory = inventory::fresh(&settings, capture);
         }
-        Ok(Workspace { settings, fleet, inventory: Arc::new(inventory), store, seeds, private_store: None })
+        Ok(Workspace {
+            settings,
+            fleet,
+            inventory: Arc::new(inventory),
+            store,
+            seeds: seeds.into(),
+            private_store: None,
+        })
     }
 
     /// Notes the private rulings as they are now, so that `prepare` can tell one that is made elsewhere
@@ -70,7 +101,7 @@ impl Workspace {
 
     /// Runs `look`, which reads more of the repository, on a workspace that matches the disk and with no
     /// writer at work.
-    pub fn beside_the_disk<T>(&self, look: impl FnOnce(&Workspace) -> T) -> Result<T, WorkspaceError> {
+    pub fn beside_the_disk<T>(&self, look: impl FnOnce(&Workspace) -> T) -> Result<T> {
         let _no_writer = Lock::for_reading(&self.settings.repo)?;
         if self.is_current(&StoreKind::Repository) {
             return Ok(look(self));
@@ -79,7 +110,7 @@ impl Workspace {
     }
 
     /// Everything read again. Scores from before no longer fit it.
-    pub fn reopened(&self, capture: Capture) -> Result<Workspace, WorkspaceError> {
+    pub fn reopened(&self, capture: Capture) -> Result<Workspace> {
         Workspace::open(Arc::clone(&self.settings), capture)
     }
 
@@ -102,22 +133,33 @@ impl Workspace {
         self.store.as_ref().map_or_else(Vec::new, |store| recheck::of_rows(&self.resolver(), store.rows()))
     }
 
-    /// Unruled candidates, resurfaced dismissals and rows due for recheck. `scored` is by `settings.gate`.
-    pub fn gate(&self, scored: &Scored) -> Vec<Finding> {
-        self.waiting(&self.detect(scored, self.settings.gate))
-    }
-
-    /// What waits for a person in `detection` and in the store, as findings.
-    pub fn waiting(&self, detection: &Detection) -> Vec<Finding> {
-        let settings = &self.settings;
+    /// The overlap audit. With `settings.gate` for its ranking, it is the gate.
+    pub fn overlap(
+        &self,
+        ranker: &Ranker,
+        Ranking { threshold, top_k, .. }: Ranking,
+    ) -> Result<(Overlap, Vec<Finding>), RankError> {
+        let Workspace { settings, fleet, inventory, store, seeds, .. } = self;
         let files =
             gate::Files { store: settings.shown(&settings.store), pairs: settings.shown(&settings.pairs) };
-        gate::findings(&self.resolver(), detection, &self.standings(), &files)
+        Overlap::run(OverlapInput {
+            fleet,
+            inventory,
+            store: store.as_ref(),
+            seeds,
+            ranker,
+            cut: Cut { threshold, top_k },
+            files,
+        })
     }
 
-    /// Sorts findings by this repository's acceptances and backlog.
-    pub fn settle(&self, findings: Vec<Finding>) -> Settled {
-        let store = self.store.iter();
-        Settled::new(findings, store.clone().flat_map(Store::accepted), store.flat_map(Store::backlog))
+    /// The ranker that the user chose, and a line for them where `auto` had to do without the model.
+    pub fn ranker(&self) -> Result<(Ranker, Option<String>), RankError> {
+        ranking::ranker(&self.settings, self.settings.ranking.scorer)
+    }
+
+    /// The ranker of the gates, which is the same on every machine.
+    pub fn gate_ranker(&self) -> Result<Ranker, RankError> {
+        Ok(ranking::ranker(&self.settings, self.settings.gate.scorer)?.0)
     }
 }

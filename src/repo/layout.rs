@@ -4,35 +4,41 @@
 //! really delivers is the distribution audit's question.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
 
 use super::ScanError;
 use super::manifest::{self, Declared, Manifest};
 use super::walk::{Found, Node, Walk, WayOut};
 use crate::model::Kind;
+use crate::sys::path;
 
 /// How far below `plugins/` a plugin may sit in category folders.
 const CATEGORY_DEPTH: usize = 2;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Plugin {
+/// A folder whose components the store files under one name.
+#[derive(Clone, Debug)]
+pub struct PluginFolder {
     /// Its folder under `plugins/`, else its manifest name, else `project` or `repo`.
     pub name: String,
     /// From the repository's root.
     pub folder: PathBuf,
-    pub manifest: Option<Manifest>,
+    pub manifest: Option<Arc<Manifest>>,
 }
 
 #[derive(Default)]
 pub struct Layout {
-    pub marketplace: Option<Manifest>,
-    pub plugins: Vec<(Plugin, Vec<Found>)>,
+    pub marketplace: Option<Arc<Manifest>>,
+    pub plugins: Vec<(PluginFolder, Vec<Found>)>,
+    /// The plugins in each folder, by name. Only the root can have several.
+    known: FxHashMap<PathBuf, FxHashMap<String, usize>>,
 }
 
 impl Layout {
-    pub fn find(walk: &mut Walk) -> Result<Layout, ScanError> {
+    /// `host_folder` is where the host looks for a project's own components.
+    pub fn find(walk: &mut Walk, host_folder: &str) -> Result<Layout, ScanError> {
         let marketplace = read_manifest(walk, Path::new(manifest::MARKETPLACE));
         let mut layout = Layout::default();
         let root = Node { is_folder: true, ..Node::default() };
@@ -40,8 +46,8 @@ impl Layout {
         if let Some(plugins) = walk.node(Path::new("plugins")).filter(|node| node.is_folder) {
             layout.add_plugins_below(walk, &plugins, 0)?;
         }
-        for entry in marketplace.iter().flat_map(Manifest::entries) {
-            let plugin_root = marketplace.as_ref().and_then(Manifest::plugin_root);
+        for entry in marketplace.iter().flat_map(|marketplace| marketplace.entries()) {
+            let plugin_root = marketplace.as_deref().and_then(Manifest::plugin_root);
             if let Some(folder) = source_folder(walk, entry, plugin_root) {
                 let index = layout.add(walk, &folder, entry.text("name"), Some(entry))?;
                 layout.add_declared(walk, index, entry, Path::new(manifest::MARKETPLACE))?;
@@ -50,16 +56,17 @@ impl Layout {
         let index = layout.add(walk, &root, None, None)?;
         let claimed: FxHashSet<PathBuf> = layout.files().map(|found| found.file.path.clone()).collect();
         let mut loose = default_components(walk, &root)?;
-        for child in walk.children(&root)?.iter().filter(|child| child.is_folder && child.name() != ".claude")
+        for child in
+            walk.children(&root)?.iter().filter(|child| child.is_folder && child.name() != host_folder)
         {
-            if walk.root.join(&child.path).join(manifest::PLUGIN).exists() {
+            if walk.disk.exists(&walk.root.join(&child.path).join(manifest::PLUGIN)) {
                 layout.add(walk, child, None, None)?;
-            } else if !layout.plugins.iter().any(|(plugin, _)| plugin.folder == child.path) {
+            } else if !layout.known.contains_key(&child.path) {
                 loose.extend(walk.skill_in(child));
             }
         }
         layout.plugins[index].1.extend(loose.into_iter().filter(|found| !claimed.contains(&found.file.path)));
-        if let Some(project) = walk.node(Path::new(".claude")).filter(|node| node.is_folder) {
+        if let Some(project) = walk.node(Path::new(host_folder)).filter(|node| node.is_folder) {
             layout.add(walk, &project, Some("project"), None)?;
         }
 
@@ -95,8 +102,8 @@ impl Layout {
         let at_root = folder.path.as_os_str().is_empty();
         // Several entries may share the root, each with its own list of skills.
         let shares_root = at_root && entry.is_some_and(|entry| !entry.paths(Kind::Skill).is_empty());
-        let known = self.plugins.iter().position(|(plugin, _)| plugin.folder == folder.path);
-        if let Some(index) = known.filter(|_| !at_root) {
+        let known = self.known.get(&folder.path).filter(|_| !at_root);
+        if let Some(&index) = known.and_then(|names| names.values().next()) {
             return Ok(index);
         }
         let manifest_path = folder.path.join(manifest::PLUGIN);
@@ -108,17 +115,19 @@ impl Layout {
             None if at_root => "repo",
             None => folder.name(),
         };
-        let same = |plugin: &Plugin| plugin.folder == folder.path && plugin.name == name;
-        if let Some(index) = self.plugins.iter().position(|(plugin, _)| same(plugin)) {
+        let next = self.plugins.len();
+        let index =
+            *self.known.entry(folder.path.clone()).or_default().entry(name.to_owned()).or_insert(next);
+        if index != next {
             return Ok(index);
         }
         // The root's own folders go to whoever has not claimed them by the end.
         let takes_defaults = !at_root || (entry.is_some() && !shares_root);
         let found = if takes_defaults { default_components(walk, folder)? } else { Vec::new() };
         let plugin =
-            Plugin { name: name.to_owned(), folder: folder.path.clone(), manifest: manifest.clone() };
+            PluginFolder { name: name.to_owned(), folder: folder.path.clone(), manifest: manifest.clone() };
         self.plugins.push((plugin, found));
-        let index = self.plugins.len() - 1;
+
         if let Some(manifest) = &manifest {
             self.add_declared(walk, index, manifest.declared(), &manifest_path)?;
         }
@@ -135,7 +144,7 @@ impl Layout {
         let (plugin, found) = &mut self.plugins[index];
         for &kind in Kind::VARIANTS {
             for written in declared.paths(kind) {
-                let Some(path) = manifest::within(&plugin.folder, written) else {
+                let Some(path) = path::within(&plugin.folder, written) else {
                     walk.outside(file, WayOut::Path(written));
                     continue;
                 };
@@ -153,21 +162,19 @@ impl Layout {
     }
 }
 
-fn read_manifest(walk: &mut Walk, path: &Path) -> Option<Manifest> {
+fn read_manifest(walk: &mut Walk, path: &Path) -> Option<Arc<Manifest>> {
     walk.node(path)?;
-    Manifest::read(&walk.root.join(path)).map_err(|error| walk.unreadable(path, &error)).ok()?
+    Manifest::read(walk.disk, &walk.root.join(path)).map_err(|error| walk.unreadable(path, &error)).ok()?
 }
 
 /// A local source, with `pluginRoot` in front where that leads somewhere.
 fn source_folder(walk: &mut Walk, entry: Declared, plugin_root: Option<&str>) -> Option<Node> {
     let source = entry.text("source")?;
-    if manifest::within(Path::new(""), source).is_none() {
+    if path::within(Path::new(""), source).is_none() {
         walk.outside(Path::new(manifest::MARKETPLACE), WayOut::Source(source));
     }
     let bases = plugin_root.into_iter().chain([""]);
-    bases
-        .filter_map(|base| walk.node(&manifest::within(Path::new(base), source)?))
-        .find(|node| node.is_folder)
+    bases.filter_map(|base| walk.node(&path::within(Path::new(base), source)?)).find(|node| node.is_folder)
 }
 
 fn default_components(walk: &mut Walk, folder: &Node) -> Result<Vec<Found>, ScanError> {

@@ -1,30 +1,46 @@
 //! `plugin.json` and `marketplace.json`. Both are kept as written: each reader trips on other things.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, LazyLock, OnceLock};
 
+use regex::Regex;
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use crate::model::Kind;
-use crate::sys::text_file::{self, TextFile};
-use crate::sys::{ReadError, json, limits};
+use crate::sys::text_file::{self, Cause, TextFile};
+use crate::sys::{Disk, Encoding, Parsed, ReadError, json, limits};
 
 pub const PLUGIN: &str = ".claude-plugin/plugin.json";
 pub const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Manifest {
     pub file: TextFile,
     pub value: Value,
+    /// Each string as it is written, with the first line that holds it.
+    lines: OnceLock<FxHashMap<String, usize>>,
+}
+
+impl Parsed for Manifest {
+    fn limit() -> u64 {
+        limits::JSON_BYTES
+    }
+
+    fn parse(file: TextFile) -> Result<Manifest, Cause> {
+        let value = json::parse(Path::new(""), &file.text).map_err(|error| error.cause)?;
+        Ok(Manifest { file, value, lines: OnceLock::new() })
+    }
+
+    fn saved(&self) -> (&str, Encoding) {
+        self.file.saved()
+    }
 }
 
 impl Manifest {
     /// `None` when there is no such file.
-    pub fn read(path: &Path) -> Result<Option<Manifest>, ReadError> {
-        let Some(file) = text_file::optional(text_file::read(path, limits::JSON_BYTES))? else {
-            return Ok(None);
-        };
-        let value = json::parse(path, &file.text)?;
-        Ok(Some(Manifest { file, value }))
+    pub fn read(disk: &Disk, path: &Path) -> Result<Option<Arc<Manifest>>, ReadError> {
+        text_file::optional(disk.read(path))
     }
 
     /// What a `plugin.json` says of its plugin.
@@ -43,8 +59,18 @@ impl Manifest {
 
     /// The first line, from 1, on which this key or string value is written.
     pub fn line_of(&self, text: &str) -> Option<usize> {
-        let quoted = Value::from(text).to_string();
-        self.file.text.lines().position(|line| line.contains(&quoted)).map(|index| index + 1)
+        static STRING: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("the pattern is fixed"));
+        let index = || {
+            let mut lines = FxHashMap::default();
+            for (number, line) in (1..).zip(self.file.text.lines()) {
+                STRING
+                    .find_iter(line)
+                    .for_each(|string| _ = lines.entry(string.as_str().to_owned()).or_insert(number));
+            }
+            lines
+        };
+        self.lines.get_or_init(index).get(&Value::from(text).to_string()).copied()
     }
 }
 
@@ -77,18 +103,4 @@ pub fn folder_of(kind: Kind) -> &'static str {
         Kind::Agent => "agents",
         Kind::Command => "commands",
     }
-}
-
-/// `path` followed from `base`, both relative to one root; `None` if its text leaves that root.
-pub fn within(base: &Path, path: &str) -> Option<PathBuf> {
-    let mut joined = PathBuf::new();
-    for part in base.join(path).components() {
-        match part {
-            Component::CurDir => {}
-            Component::Normal(name) => joined.push(name),
-            Component::ParentDir if joined.pop() => {}
-            _ => return None,
-        }
-    }
-    Some(joined)
 }

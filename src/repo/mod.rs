@@ -3,7 +3,6 @@
 //! `Fleet::scan` finds what was meant to ship. What each program makes of it is `host`'s question.
 //! Nothing read here is ever run or trusted.
 
-mod documents;
 pub mod frontmatter;
 mod ignore;
 mod layout;
@@ -11,9 +10,10 @@ pub mod legacy;
 pub mod manifest;
 pub mod rules;
 mod scan;
+pub mod tree;
 mod walk;
 
-pub use documents::Documents;
 pub use ignore::Ignore;
-pub use layout::Plugin;
-pub use scan::{Fleet, ScanError};
+pub use layout::PluginFolder;
+pub use scan::Fleet;
+pub use walk::ScanError;

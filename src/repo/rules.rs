@@ -66,9 +66,3 @@ pub fn conflict_markers(name: impl FnOnce() -> String, path: &Path, text: &str) 
     let detail = "It holds merge-conflict markers, so its readers get both sides of an unfinished merge.";
     Some(Finding::new(&CONFLICT_MARKERS, name(), Facts::of([found.text]), detail).at(path, found.line))
 }
-
-impl ReadError {
-    pub fn finding(&self, detail: String) -> Finding {
-        Finding { detail, ..unreadable(&self.path, self) }
-    }
-}

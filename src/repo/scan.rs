@@ -2,29 +2,16 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::Layout;
+use super::Ignore;
+use super::layout::{Layout, PluginFolder};
 use super::manifest::Manifest;
-use super::walk::{Found, Walk};
-use super::{Documents, Ignore, Plugin, frontmatter};
-use crate::model::{Component, ComponentId, Document, Facts, Finding, Flaw, Kind};
+use super::walk::{self, Found, ScanError, Walk};
+use crate::model::{Component, ComponentId, Counts, Document, Facts, Finding, Flaw, Kind, SkillFile};
 use crate::repo::rules;
-use crate::sys::git::GitError;
-use crate::sys::{Encoding, limits, text, text_file};
-
-#[derive(Debug, thiserror::Error)]
-pub enum ScanError {
-    #[error("{}: past the limit of {} files in one scan; add folders to `ignore` in .skillvet.toml", .0.display(), limits::ENTRIES)]
-    TooManyFiles(PathBuf),
-    #[error("{}: its components are past the limit of {} MiB together; add folders to `ignore` in .skillvet.toml", .0.display(), limits::FLEET_BYTES >> 20)]
-    TooMuchText(PathBuf),
-    #[error(transparent)]
-    Git(#[from] GitError),
-}
+use crate::sys::{Disk, Encoding, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LookupError {
@@ -46,35 +33,28 @@ pub struct Fleet {
     /// Absolute, with no links in it.
     pub root: PathBuf,
     pub ignore: Ignore,
-    pub marketplace: Option<Manifest>,
-    pub plugins: Vec<Plugin>,
+    pub marketplace: Option<Arc<Manifest>>,
+    pub plugins: Vec<PluginFolder>,
     /// Sorted by id.
     pub components: Vec<Component>,
     /// What could not be read.
     pub findings: Vec<Finding>,
-    /// By `root.join(path)`.
-    pub documents: Documents,
+    /// What has been read so far, for whoever looks further.
+    pub disk: Disk,
 }
 
 impl Fleet {
-    pub fn scan(root: &Path, ignore: &Ignore) -> Result<Fleet, ScanError> {
-        let mut walk = Walk::new(root, ignore);
-        let layout = Layout::find(&mut walk)?;
-        let documents = Documents::default();
-
-        let files: Vec<(&Plugin, &Found)> = layout
+    /// `root` is a real path, and `host_folder` is where the host looks for a project's own components.
+    pub fn scan(disk: &Disk, root: &Path, ignore: &Ignore, host_folder: &str) -> Result<Fleet, ScanError> {
+        let mut walk = Walk::new(disk, root, ignore);
+        let layout = Layout::find(&mut walk, host_folder)?;
+        let files: Vec<(&PluginFolder, &Found)> = layout
             .plugins
             .iter()
             .flat_map(|(plugin, found)| found.iter().map(move |one| (plugin, one)))
             .collect();
-        let bytes = AtomicU64::new(0);
-        let read_one = |(_, found): &(&Plugin, &Found)| {
-            let read = documents.read(&root.join(&found.file.path));
-            let size = read.as_ref().map_or(0, |document| document.text.len() as u64);
-            (bytes.fetch_add(size, Ordering::Relaxed) <= limits::FLEET_BYTES).then_some(read)
-        };
-        let read: Option<Vec<_>> = files.par_iter().map(read_one).collect();
-        let read = read.ok_or_else(|| ScanError::TooMuchText(root.to_owned()))?;
+        let paths: Vec<&Path> = files.iter().map(|(_, found)| found.file.path.as_path()).collect();
+        let read = walk::read_all(disk, root, &paths)?;
 
         let mut readable = Vec::with_capacity(files.len());
         for ((plugin, found), document) in files.into_iter().zip(read) {
@@ -83,11 +63,15 @@ impl Fleet {
                 Err(error) => walk.unreadable(&found.file.path, &error),
             }
         }
-        let components = merge(readable);
+        let components = merge(root, readable);
         let mut findings = walk.findings;
         findings.extend(components.iter().filter_map(reading_finding));
         findings.extend(components.iter().filter_map(|component| {
-            rules::conflict_markers(|| component.id.label(), &component.path, &component.document.text)
+            rules::conflict_markers(
+                || component.id.label(),
+                &component.file.path,
+                &component.file.document.text,
+            )
         }));
         if components.is_empty() {
             let detail = format!(
@@ -103,7 +87,7 @@ impl Fleet {
             plugins: layout.plugins.into_iter().map(|(plugin, _)| plugin).collect(),
             components,
             findings,
-            documents,
+            disk: disk.clone(),
         })
     }
 
@@ -124,7 +108,7 @@ impl Fleet {
         self.position(id).map(|index| &self.components[index])
     }
 
-    pub fn plugin(&self, name: &str) -> Option<&Plugin> {
+    pub fn plugin(&self, name: &str) -> Option<&PluginFolder> {
         self.plugins.iter().find(|plugin| plugin.name == name)
     }
 
@@ -133,7 +117,8 @@ impl Fleet {
         let path = Path::new(typed.trim_start_matches("./"));
         let fits = |one: &&Component| {
             let named = typed.split_once(':') == Some((&one.id.plugin, &one.id.name));
-            let at_path = one.path == path || (one.id.kind == Kind::Skill && one.path.parent() == Some(path));
+            let at_path =
+                one.file.path == path || (one.id.kind == Kind::Skill && one.file.path.parent() == Some(path));
             (named || at_path) && kind.is_none_or(|kind| kind == one.id.kind)
         };
         let mut found: Vec<&Component> = self.components.iter().filter(fits).collect();
@@ -150,38 +135,35 @@ impl Fleet {
             }
             _ => Err(LookupError::Ambiguous {
                 name,
-                fits: found.iter().map(|one| text::slashed(&one.path)).collect(),
+                fits: found.iter().map(|one| text::slashed(&one.file.path)).collect(),
             }),
         }
     }
 
-    /// Whether the file at this absolute path is a component's.
-    pub fn holds(&self, path: &Path) -> bool {
-        let relative = path.strip_prefix(&self.root).map(Path::as_os_str);
-        relative.is_ok_and(|relative| {
-            self.components.iter().any(|component| component.path.as_os_str() == relative)
-        })
-    }
-
-    /// Takes `bytes` as the new content of the file at this absolute path, if it is a component's.
-    pub fn replace(&mut self, path: &Path, bytes: &[u8]) {
-        let Ok(relative) = path.strip_prefix(&self.root) else { return };
-        for component in self.components.iter_mut().filter(|component| component.path == relative) {
-            component.document = Arc::new(frontmatter::parse(text_file::decode(bytes)));
-            component.description = component.document.description();
-            self.documents.insert(path, Arc::clone(&component.document));
+    /// The fleet as it is once these files have this content. `None` where it has read none of them.
+    pub fn after<'a>(&self, files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Option<Fleet> {
+        let mut disk = self.disk.clone();
+        let changed: FxHashSet<PathBuf> = files
+            .into_iter()
+            .filter_map(|(path, bytes)| disk.replace(&self.root.join(path), bytes))
+            .collect();
+        let mut fleet = (!changed.is_empty()).then(|| Fleet { disk, ..self.clone() })?;
+        for component in
+            fleet.components.iter_mut().filter(|component| changed.contains(&component.file.real))
+        {
+            component.file.document = fleet.disk.read(&component.file.real).ok()?;
+            component.description = component.file.document.description();
         }
+        Some(fleet)
     }
 
-    pub fn count(&self, kind: Kind) -> usize {
-        self.components.iter().filter(|component| component.id.kind == kind).count()
+    pub fn counts(&self) -> Counts {
+        self.components.iter().map(|component| component.id.kind).collect()
     }
 
     /// What was read, for the head of a report: `14 skills, 1 agent and 3 commands in 1 plugin`.
     pub fn summary(&self) -> String {
-        let [skills, agents, commands] = [Kind::Skill, Kind::Agent, Kind::Command]
-            .map(|kind| text::count(self.count(kind), &kind.to_string()));
-        format!("{skills}, {agents} and {commands} in {}", text::count(self.plugins.len(), "plugin"))
+        format!("{} in {}", self.counts(), text::count(self.plugins.len(), "plugin"))
     }
 }
 
@@ -190,7 +172,7 @@ fn key(id: &ComponentId) -> (&str, &str, Kind) {
 }
 
 /// Folds links and identical copies within a plugin, and tells the remaining namesakes apart by path.
-fn merge(mut files: Vec<(&Plugin, &Found, Arc<Document>)>) -> Vec<Component> {
+fn merge(root: &Path, mut files: Vec<(&PluginFolder, &Found, Arc<Document>)>) -> Vec<Component> {
     // A real file stands for its links, so that edits go to it.
     files.sort_by_key(|(_, found, _)| found.file.path != found.file.real);
     let mut components: Vec<Component> = Vec::with_capacity(files.len());
@@ -206,32 +188,36 @@ fn merge(mut files: Vec<(&Plugin, &Found, Arc<Document>)>) -> Vec<Component> {
         };
         let namesakes: &mut Vec<usize> = by_text.entry((&plugin.name, name.clone(), found.kind)).or_default();
         let copy_of =
-            namesakes.iter().copied().find(|&index| components[index].document.text == document.text);
+            namesakes.iter().copied().find(|&index| components[index].file.document.text == document.text);
         let index = *by_file.entry((&plugin.name, &found.file.real)).or_insert(copy_of.unwrap_or(next));
         match components.get_mut(index) {
-            Some(first) if first.path == *path || first.copies.contains(path) => {}
+            Some(first) if first.file.path == *path || first.copies.contains(path) => {}
             Some(first) => first.copies.push(path.clone()),
             None => {
                 namesakes.push(next);
                 components.push(Component {
                     id: ComponentId { plugin: plugin.name.clone(), name, kind: found.kind, path: None },
-                    path: path.clone(),
+                    file: SkillFile {
+                        kind: found.kind,
+                        path: path.clone(),
+                        real: root.join(&found.file.real),
+                        document: Arc::clone(document),
+                    },
                     copies: Vec::new(),
                     description: document.description(),
-                    document: Arc::clone(document),
                 });
             }
         }
     }
     for &index in by_text.values().filter(|namesakes| namesakes.len() > 1).flatten() {
-        components[index].id.path = Some(text::slashed(&components[index].path));
+        components[index].id.path = Some(text::slashed(&components[index].file.path));
     }
     components.sort_by(|a, b| a.id.cmp(&b.id));
     components
 }
 
 fn reading_finding(component: &Component) -> Option<Finding> {
-    let (rule, code, detail) = match (component.document.encoding, &component.document.strict) {
+    let (rule, code, detail) = match (component.file.document.encoding, &component.file.document.strict) {
         (Encoding::Utf16Le | Encoding::Utf16Be, _) => (
             &rules::FILE_ENCODING,
             "utf-16",
@@ -242,7 +228,7 @@ fn reading_finding(component: &Component) -> Option<Finding> {
             "not-utf-8",
             "It holds bytes that are not UTF-8, which reach the model as replacement marks.".to_owned(),
         ),
-        _ if component.document.text.starts_with("---\r") && !component.document.text.starts_with("---\r\n") => (
+        _ if component.file.document.text.starts_with("---\r") && !component.file.document.text.starts_with("---\r\n") => (
             &rules::FILE_ENCODING,
             "bare-cr",
             "Its lines end in a bare carriage return, so neither Claude Code nor the installer finds its frontmatter.".to_owned(),
@@ -252,5 +238,5 @@ fn reading_finding(component: &Component) -> Option<Finding> {
         }
         _ => return None,
     };
-    Some(Finding::new(rule, component.id.label(), Facts::of([code]), detail).at(&component.path, 1))
+    Some(Finding::new(rule, component.id.label(), Facts::of([code]), detail).at(&component.file.path, 1))
 }

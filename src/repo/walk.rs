@@ -1,19 +1,46 @@
 //! Finds component files below a folder, following links only inside the repository.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::{Ignore, ScanError, rules};
-use crate::model::{Facts, Finding, Kind};
+use super::{Ignore, rules};
+use crate::model::{Document, Facts, Finding, Kind, SKILL_FILE};
 use crate::sys::text_file::{self, Cause};
-use crate::sys::{ReadError, limits, text};
+use crate::sys::{Disk, FileKind, ReadError, limits, text};
 
-const SKILL_FILE: &str = "SKILL.md";
-const NEVER_ENTERED: [&str; 3] = [".git", "node_modules", "__pycache__"];
+pub const NEVER_ENTERED: [&str; 3] = [".git", "node_modules", "__pycache__"];
 const NOT_COMPONENTS: [&str; 4] = ["README.md", "CLAUDE.md", "AGENTS.md", ".md"];
+
+#[derive(Debug, thiserror::Error)]
+pub enum ScanError {
+    #[error("{}: past the limit of {} files in one scan; add folders to `ignore` in .skillvet.toml", .0.display(), limits::ENTRIES)]
+    TooManyFiles(PathBuf),
+    #[error("{}: its components are past the limit of {} MiB together; add folders to `ignore` in .skillvet.toml", .0.display(), limits::FLEET_BYTES >> 20)]
+    TooMuchText(PathBuf),
+}
+
+/// Reads these files of the repository at `root`, on every core, unless together they are past the limit.
+pub fn read_all(
+    disk: &Disk,
+    root: &Path,
+    paths: &[&Path],
+) -> Result<Vec<Result<Arc<Document>, ReadError>>, ScanError> {
+    let bytes = AtomicU64::new(0);
+    let read_one = |path: &&Path| {
+        let read = disk.read::<Document>(&root.join(path));
+        let size = read.as_ref().map_or(0, |document| document.text.len() as u64);
+        (bytes.fetch_add(size, Ordering::Relaxed) <= limits::FLEET_BYTES).then_some(read)
+    };
+    paths
+        .par_iter()
+        .map(read_one)
+        .collect::<Option<_>>()
+        .ok_or_else(|| ScanError::TooMuchText(root.to_owned()))
+}
 
 /// A file or folder, by the path that reached it and the path that it really has. Both are from the root.
 #[derive(Clone, Debug, Default)]
@@ -48,17 +75,17 @@ pub enum WayOut<'a> {
 }
 
 pub struct Walk<'a> {
+    pub disk: &'a Disk,
     pub root: &'a Path,
     ignore: &'a Ignore,
     listed: usize,
-    /// The real path of each folder resolved so far.
-    folders: FxHashMap<OsString, PathBuf>,
+    reported: FxHashSet<(String, String)>,
     pub findings: Vec<Finding>,
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(root: &'a Path, ignore: &'a Ignore) -> Walk<'a> {
-        Walk { root, ignore, listed: 0, folders: FxHashMap::default(), findings: Vec::new() }
+    pub fn new(disk: &'a Disk, root: &'a Path, ignore: &'a Ignore) -> Walk<'a> {
+        Walk { disk, root, ignore, listed: 0, reported: FxHashSet::default(), findings: Vec::new() }
     }
 
     /// What is at `path`, unless it is missing, ignored or outside the repository.
@@ -66,78 +93,58 @@ impl<'a> Walk<'a> {
         if path.as_os_str().len() > limits::PATH_BYTES || self.ignore.covers(path) {
             return None;
         }
-        let found = text_file::optional(self.resolve(path).map_err(|error| ReadError::io(path, error)));
-        let (real, is_folder) = found.map_err(|error| self.unreadable(path, &error)).ok()??;
-        let Ok(inside) = real.strip_prefix(self.root) else {
+        let found = text_file::optional(self.disk.resolve(&self.root.join(path)));
+        let found = found.map_err(|error| self.unreadable(path, &error)).ok()??;
+        let Ok(inside) = found.real.strip_prefix(self.root) else {
             self.outside(path, WayOut::Link);
             return None;
         };
-        Some(Node { path: path.to_owned(), real: inside.to_owned(), is_folder })
-    }
-
-    /// The absolute path with no links in it, and whether it is a folder. Each folder is looked at once.
-    fn resolve(&mut self, path: &Path) -> io::Result<(PathBuf, bool)> {
-        let Some((parent, name)) = path.parent().zip(path.file_name()) else {
-            return Ok((self.root.to_owned(), true));
-        };
-        if let Some(real) = self.folders.get(path.as_os_str()) {
-            return Ok((real.clone(), true));
-        }
-        let mut real = self.resolve(parent)?.0.join(name);
-        let mut metadata = fs::symlink_metadata(&real)?;
-        if metadata.is_symlink() {
-            real = dunce::canonicalize(&real)?;
-            metadata = fs::metadata(&real)?;
-        }
-        if metadata.is_dir() {
-            self.folders.insert(path.into(), real.clone());
-        }
-        Ok((real, metadata.is_dir()))
+        Some(Node {
+            path: path.to_owned(),
+            real: inside.to_owned(),
+            is_folder: found.kind == FileKind::Folder,
+        })
     }
 
     /// The entries of a folder in byte order.
     pub fn children(&mut self, folder: &Node) -> Result<Vec<Node>, ScanError> {
         let absolute = self.root.join(&folder.path);
-        let listing = match fs::read_dir(&absolute) {
-            Ok(listing) => listing,
-            Err(error) => {
-                self.unreadable(&folder.path, &ReadError::io(&absolute, error));
-                return Ok(Vec::new());
-            }
-        };
+        let listing = self
+            .disk
+            .list(&absolute)
+            .map_err(|error| self.unreadable(&folder.path, &error))
+            .unwrap_or_default();
+        self.listed += listing.len();
+        if self.listed > limits::ENTRIES {
+            return Err(ScanError::TooManyFiles(absolute));
+        }
         let mut children = Vec::new();
-        for entry in listing.flatten() {
-            self.listed += 1;
-            if self.listed > limits::ENTRIES {
-                return Err(ScanError::TooManyFiles(absolute));
-            }
-            let (name, Ok(kind)) = (entry.file_name(), entry.file_type()) else { continue };
-            let path = folder.path.join(&name);
+        for entry in listing.iter() {
+            let (name, kind) = (&entry.name, entry.kind);
+            let path = folder.path.join(name);
             if self.ignore.covers(&path) || NEVER_ENTERED.iter().any(|never| name == *never) {
                 continue;
             }
             if name.to_str().is_none() {
                 self.unreadable(&path, &ReadError::new(&path, Cause::Shape("its name is not UTF-8".into())));
-            } else if kind.is_symlink() {
+            } else if kind == FileKind::Link {
                 // A link to a folder above itself would be walked for ever.
                 children.extend(self.node(&path).filter(|node| !folder.real.starts_with(&node.real)));
             } else {
-                children.push(Node { path, real: folder.real.join(&name), is_folder: kind.is_dir() });
+                children.push(Node {
+                    path,
+                    real: folder.real.join(name),
+                    is_folder: kind == FileKind::Folder,
+                });
             }
         }
-        children.sort_by(|a, b| a.name().cmp(b.name()));
+
         Ok(children)
     }
 
     /// The skill that `folder` is, if it holds a `SKILL.md`.
     pub fn skill_in(&mut self, folder: &Node) -> Option<Found> {
-        let path = folder.path.join(SKILL_FILE);
-        let file = match fs::symlink_metadata(self.root.join(&path)) {
-            Ok(file) if !file.is_symlink() && !self.ignore.covers(&path) => {
-                Node { path, real: folder.real.join(SKILL_FILE), is_folder: file.is_dir() }
-            }
-            _ => self.node(&path)?,
-        };
+        let file = self.node(&folder.path.join(SKILL_FILE))?;
         Some(Found { name: folder.name().to_owned(), kind: Kind::Skill, file })
     }
 
@@ -152,11 +159,9 @@ impl<'a> Walk<'a> {
                 || below.map_or_else(|| node.name().to_owned(), |path| text::slashed(path).replace('/', ":"));
             if !node.is_folder {
                 let name = match kind {
-                    Kind::Skill if depth == 0 && node.name() == SKILL_FILE => node
-                        .path
-                        .parent()
-                        .and_then(Path::file_name)
-                        .map(|name| name.to_string_lossy().into_owned()),
+                    Kind::Skill if depth == 0 && node.name() == SKILL_FILE => {
+                        node.path.parent().map(text::file_name).filter(|name| !name.is_empty())
+                    }
                     Kind::Skill => None,
                     _ => namespaced()
                         .strip_suffix(".md")
@@ -187,11 +192,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn unreadable(&mut self, path: &Path, error: &ReadError) {
-        let detail = format!("{}. Whatever it holds is missing from this run.", error.cause);
-        self.report(
-            Finding::new(&rules::UNREADABLE_FILE, text::slashed(path), error.cause.facts(), detail)
-                .at(path, error.line()),
-        );
+        self.report(rules::unreadable(path, error));
     }
 
     pub fn outside(&mut self, path: &Path, way: WayOut) {
@@ -213,7 +214,7 @@ impl<'a> Walk<'a> {
     }
 
     fn report(&mut self, finding: Finding) {
-        if !self.findings.contains(&finding) {
+        if self.reported.insert((finding.name.clone(), finding.detail.clone())) {
             self.findings.push(finding);
         }
     }

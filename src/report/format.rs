@@ -3,7 +3,9 @@
 use serde::Serialize;
 
 use super::{github, json, markdown, sarif, terminal};
+use crate::audit::Audit;
 use crate::model::{Doc, Finding, Scorer};
+use crate::ops::Audited;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -31,6 +33,11 @@ pub trait Report {
         Vec::new()
     }
 
+    /// The findings to annotate, where that is not all of them.
+    fn annotations(&self) -> Vec<Finding> {
+        self.findings()
+    }
+
     /// What ranked the findings, if anything did.
     fn scorer(&self) -> Option<Scorer> {
         None
@@ -49,6 +56,30 @@ pub fn render(report: &impl Report, format: Format, width: usize) -> String {
         Format::Markdown => markdown::draw(&report.doc()),
         Format::Json => json::pretty(report.json()),
         Format::Sarif => sarif::render(&report.findings(), report.scorer()),
-        Format::Github => github::render(&report.findings()) + &terminal::draw(&report.closing(), usize::MAX),
+        Format::Github => {
+            github::render(&report.annotations()) + &terminal::draw(&report.closing(), usize::MAX)
+        }
+    }
+}
+
+impl<A: Audit> Report for Audited<A> {
+    fn doc(&self) -> Doc {
+        self.audit.doc(&self.findings)
+    }
+
+    fn json(&self) -> impl Serialize {
+        self.audit.json(&self.findings)
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        self.findings.open.clone()
+    }
+
+    fn scorer(&self) -> Option<Scorer> {
+        self.audit.scorer()
+    }
+
+    fn closing(&self) -> Doc {
+        self.audit.closing(&self.findings)
     }
 }

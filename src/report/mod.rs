@@ -1,23 +1,18 @@
-//! Results as text, Markdown, JSON, SARIF and GitHub annotations. Each function returns a string.
+//! Draws results: a `Doc` as text or Markdown, and findings as SARIF or annotations. Nothing here runs an audit.
 
-pub mod budget;
 pub mod check;
-pub mod collisions;
-pub mod distribution;
-pub mod findings;
+pub mod explain;
 mod format;
 pub mod github;
 pub mod inventory;
 pub mod json;
 pub mod markdown;
-pub mod overlap;
+pub mod overview;
 pub mod rules;
 pub mod sarif;
 #[cfg(test)]
 mod schemas;
-pub mod self_check;
-pub mod style;
-pub mod synergy;
+pub mod sweep;
 pub mod terminal;
 
 pub use format::{Format, Report, render};

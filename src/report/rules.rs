@@ -1,47 +1,42 @@
 //! The manual's pages on rules.
 
-use std::fmt::Write;
-
-use super::style::{self, HEADING, STRONG, paint, paragraph};
 use crate::audit::rules;
-use crate::model::Rule;
+use crate::model::{Doc, Phrase, Rule, Tone};
 
-pub fn page(rule: &Rule) -> String {
-    let label = paint(style::of(rule.severity), format!("{}[{}]", rule.severity, rule.id));
-    let mut out = format!("{label}: {}\n", paint(STRONG, rule.summary));
-    let confirmed = rule.confirmed_on.unwrap_or("No outside program: this is skillvet's own rule.");
-    for (heading, text) in [("Cause", rule.cause), ("Fix", rule.fix), ("Confirmed on", confirmed)] {
-        let _ = write!(out, "\n{}\n{}", paint(HEADING, heading), paragraph(2, text));
-    }
-    out
+pub fn page(rule: &Rule) -> Doc {
+    let label = Tone::from(rule.severity).of(format_args!("{}[{}]", rule.severity, rule.id));
+    let mut doc = Doc::from(label + ": " + Tone::Strong.of(rule.summary));
+    explain(rule, doc.gap());
+    doc
 }
 
-pub fn list() -> String {
-    let width = rules::all().map(|rule| rule.id.len()).max().unwrap_or(0);
-    let group = |(title, rules): &(&str, &[&Rule])| {
-        let line = |rule: &&Rule| {
-            let severity = paint(style::of(rule.severity), format!("{:7}", rule.severity));
-            format!("  {:width$}  {severity}  {}\n", rule.id, rule.summary)
-        };
-        format!("{}\n{}", paint(HEADING, title), rules.iter().map(line).collect::<String>())
-    };
-    rules::GROUPS.iter().map(group).collect::<Vec<_>>().join("\n")
+fn explain(rule: &Rule, doc: &mut Doc) {
+    let confirmed = rule.confirmed_on.unwrap_or("No outside program: this is skillvet's own rule.");
+    doc.field("Cause", rule.cause).field("Fix", rule.fix).field("Confirmed on", confirmed);
+}
+
+pub fn list() -> Doc {
+    let (mut doc, width) = (Doc::new(), rules::all().map(|rule| rule.id.len()).max().unwrap_or(0));
+    for (title, rules) in rules::GROUPS {
+        doc.heading(*title);
+        for Rule { id, severity, summary, .. } in *rules {
+            let severity = Tone::from(*severity).of(format_args!("{severity:7}"));
+            doc.line(Phrase::from(format!("  {id:width$}  ")) + severity + "  " + *summary);
+        }
+    }
+    doc
 }
 
 /// `reference/rules.md`.
-pub fn markdown() -> String {
-    let mut out = String::from(
-        "# Rules\n\nEvery finding names one of these rules. `skillvet explain RULE` prints its entry, and\n\
-         `skillvet explain --markdown` prints this page. The severity shown is the usual one.\n",
-    );
+pub fn manual() -> Doc {
+    let mut doc = Doc::titled("Rules");
+    doc.text("Every finding names one of these rules. `skillvet explain RULE` prints its entry, and `skillvet explain --markdown` prints this page. The severity shown is the usual one.");
     for (title, rules) in rules::GROUPS {
-        let _ = write!(out, "\n## {title}\n");
-        for Rule { id, severity, summary, cause, fix, confirmed_on, .. } in *rules {
-            let _ = write!(out, "\n### `{id}` ({severity})\n\n{summary}. {cause}\n\nFix: {fix}\n");
-            if let Some(program) = confirmed_on {
-                let _ = write!(out, "\nConfirmed on {program}.\n");
-            }
+        doc.heading(*title);
+        for rule in *rules {
+            doc.subheading(format!("`{}` ({})", rule.id, rule.severity));
+            explain(rule, doc.text(format!("{}.", rule.summary)));
         }
     }
-    out
+    doc
 }

@@ -1,11 +1,13 @@
 //! Findings as SARIF 2.1.0.
 
-use std::fmt::Write;
-
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use crate::model::{Finding, Place, Rule, Scorer};
 use crate::sys::text;
+
+const ESCAPED_IN_URI: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn render(findings: &[Finding], scorer: Option<Scorer>) -> String {
     let mut rules: Vec<&Rule> = findings.iter().map(|finding| finding.rule).collect();
@@ -39,12 +41,8 @@ fn rule(rule: &Rule) -> Value {
 fn result(finding: &Finding) -> Value {
     // A SARIF message reads `[a](b)` as a link and `{0}` as a placeholder.
     let message = text::one_line(&format!("{}: {} Fix: {}", finding.name, finding.detail, finding.fix));
-    let message = message
-        .replace('\\', "\\\\")
-        .replace('[', "\\[")
-        .replace(']', "\\]")
-        .replace('{', "{{")
-        .replace('}', "}}");
+    let message = message.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
+    let message = message.replace('{', "{{").replace('}', "}}");
     let related = finding.places.iter().enumerate().skip(1).map(|(id, place)| {
         let mut related = location(place);
         related["id"] = json!(id);
@@ -61,14 +59,7 @@ fn result(finding: &Finding) -> Value {
 }
 
 fn location(place: &Place) -> Value {
-    let mut uri = String::new();
-    for byte in text::slashed(&place.path).bytes() {
-        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-            uri.push(char::from(byte));
-        } else {
-            let _ = write!(uri, "%{byte:02X}");
-        }
-    }
+    let uri = utf8_percent_encode(&text::slashed(&place.path), ESCAPED_IN_URI).to_string();
     json!({ "physicalLocation": {
         "artifactLocation": { "uri": uri },
         "region": { "startLine": place.line.unwrap_or(1).max(1) },

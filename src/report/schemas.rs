@@ -5,6 +5,14 @@ use std::{env, fs};
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 
+use super::check::CheckJson;
+use super::overview::{DetectJson, OverviewJson};
+use crate::audit::budget::BudgetJson;
+use crate::audit::collision::CollisionsJson;
+use crate::audit::distribution::{DistributionJson, ExplainJson};
+use crate::audit::self_check::SelfCheckJson;
+use crate::audit::synergy::SynergyJson;
+
 fn assert_current<T: JsonSchema>(name: &str) {
     let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>();
     let generated = format!("{:#}\n", schema.as_value());
@@ -17,4 +25,17 @@ fn assert_current<T: JsonSchema>(name: &str) {
 }
 
 #[test]
-fn the_schemas_are_those_of_the_structs() {}
+fn the_schemas_are_those_of_the_structs() {
+    assert_current::<BudgetJson>("budget");
+    assert_current::<CheckJson>("check");
+    assert_current::<CollisionsJson>("collisions");
+    assert_current::<DetectJson>("detect");
+    assert_current::<DetectJson<OverviewJson>>("report");
+    assert_current::<DistributionJson>("distribution");
+    assert_current::<ExplainJson>("distribution-explain");
+    assert_current::<SelfCheckJson>("self-check");
+    assert_current::<SynergyJson>("synergy");
+    assert_current::<super::inventory::release::ReleaseJson>("inventory-diff");
+    assert_current::<super::sweep::SweepJson>("sweep");
+    assert_current::<super::inventory::docs::CitationJson>("upstream");
+}

@@ -2,7 +2,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use super::problem::Problem;
-use super::view::region::ViewError;
+use super::view::ViewError;
 use crate::sys::{ReadError, text};
 
 /// An error lists only this many problems; `self-check` lists them all.

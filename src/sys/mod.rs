@@ -1,13 +1,17 @@
 //! Plumbing that any program needs: text, files, processes, git and HTTP. Nothing here knows of skills.
 
 pub mod conflict;
+mod disk;
 pub mod git;
 pub mod http;
 pub mod json;
 pub mod limits;
+pub mod path;
 pub mod process;
 pub mod sandbox;
 pub mod text;
 pub mod text_file;
+pub mod timed;
 
+pub use disk::{Disk, FileKind, Parsed};
 pub use text_file::{Encoding, ReadError};

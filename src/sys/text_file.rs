@@ -32,17 +32,22 @@ pub enum Cause {
     Shape(String),
 }
 
+impl From<io::Error> for Cause {
+    fn from(error: io::Error) -> Cause {
+        match error.kind() {
+            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Cause::Missing,
+            _ => Cause::Io(error.into()),
+        }
+    }
+}
+
 impl ReadError {
     pub fn new(path: &Path, cause: Cause) -> ReadError {
         ReadError { path: path.to_owned(), cause }
     }
 
     pub fn io(path: &Path, error: io::Error) -> ReadError {
-        let cause = match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::NotADirectory => Cause::Missing,
-            _ => Cause::Io(error.into()),
-        };
-        ReadError::new(path, cause)
+        ReadError::new(path, error.into())
     }
 
     pub fn line(&self) -> Option<usize> {
@@ -51,6 +56,11 @@ impl ReadError {
             _ => None,
         }
     }
+}
+
+/// Adds a failure to `unreadable` and goes on without the value, as a report does that says what it read.
+pub fn or_note<T>(result: Result<T, ReadError>, unreadable: &mut Vec<ReadError>) -> Option<T> {
+    result.map_err(|error| unreadable.push(error)).ok()
 }
 
 /// Turns a missing file into `None`, so that absent and unreadable stay two states.
@@ -136,6 +146,16 @@ pub fn encode(text: &str, encoding: Encoding) -> Option<Vec<u8>> {
         Encoding::Utf16Be => Some(units().flat_map(u16::to_be_bytes).collect()),
         Encoding::Invalid => None,
     }
+}
+
+/// The bytes of the file at `path` with its text changed and its encoding kept. A missing file is empty.
+pub fn edited(
+    path: &Path,
+    before: Option<&[u8]>,
+    edit: impl FnOnce(&str) -> String,
+) -> Result<Vec<u8>, ReadError> {
+    let file = decode(before.unwrap_or_default());
+    encode(&edit(&file.text), file.encoding).ok_or_else(|| ReadError::new(path, Cause::Undecodable))
 }
 
 impl TextFile {

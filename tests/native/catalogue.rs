@@ -13,8 +13,8 @@ fn with_no_set_up_the_catalogue_is_ok_and_its_counts_are_floors() {
     tree.run(&["inventory", "--format", "text"])
         .exits(0)
         .prints("at least ")
-        .prints("Plugin-backed built-ins\n  security-review");
-    tree.run(&["inventory", "--format", "markdown"]).exits(0).prints("| code-review | catalogue ");
+        .prints("Plugin-backed built-ins\nsecurity-review");
+    tree.run(&["inventory", "--format", "markdown"]).exits(0).prints("| `code-review` | catalogue ");
     assert!(tree.files().is_empty());
 }
 

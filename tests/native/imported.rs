@@ -78,9 +78,9 @@ fn invocability_holds_only_where_it_is_stated_and_agreed() {
     });
     listed(&extracted("9.4.1", skills))
         .exits(0)
-        .prints("older  imported 9.4.1, model-invocation-disabled\n")
+        .prints("older    imported 9.4.1, model-invocation-disabled\n")
         .prints("runtime  imported 9.4.1\n")
-        .prints("split  imported 9.4.1, hidden\n");
+        .prints("split    imported 9.4.1, hidden\n");
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn plugin_backed_names_and_built_in_plugins_share_a_class_and_no_surface() {
         .filter_map(|line| line.split_whitespace().next())
         .collect();
     assert_eq!(names, ["tally", "oil", "shed", "vet"]);
-    assert!(section.contains("oil  imported 9.4.1, gated") && !printed.contains("Built-in CLI commands"));
+    assert!(section.contains("oil    imported 9.4.1, gated") && !printed.contains("Built-in CLI commands"));
 }
 
 #[test]
@@ -112,12 +112,12 @@ fn a_broken_lane_has_a_cause_and_no_count_while_the_others_stand() {
     });
     listed(&document)
         .exits(3)
-        .prints("bundled_skills     broken    no count: no registrar\n")
-        .prints("builtin_commands   ok        1\n");
+        .prints("bundled_skills    broken    no count: no registrar\n")
+        .prints("builtin_commands  ok        1\n");
 
     let mut run_wide = document;
     run_wide["integrity"]["advisories"] = json!(["the build is newer than the extractor"]);
-    listed(&run_wide).exits(3).prints("builtin_commands   ok        at least 1\n");
+    listed(&run_wide).exits(3).prints("builtin_commands  ok        at least 1\n");
 }
 
 #[test]

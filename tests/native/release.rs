@@ -83,7 +83,7 @@ fn it_names_the_rulings_and_candidates_that_a_release_touches() {
         .prints("touches garden:drip: dismissed")
         .prints("touches garden:compost: no ruling, score ")
         .prints("1 added, 1 removed and 1 changed, touching 3 components");
-    diff(&tree, &old, &new, "markdown").prints("now: Sprinkle \\<b\\>lawns");
+    diff(&tree, &old, &new, "markdown").prints("now: {+Sprinkle \\<b\\>lawns");
 }
 
 #[test]
@@ -138,6 +138,6 @@ fn a_long_text_shows_where_it_changed_and_a_long_list_its_head() {
         |verb: &str| json!({ "water": { "description": format!("1 2 3 4 5 6 7 8 {verb} 1 2 3 4 5 6 7 8") } });
     let (old, new) = (extracted("9.4.1", saying("pour")), extracted("9.4.2", saying("drip")));
     diff(&tree, &old, &new, "text")
-        .prints("now: ... 3 4 5 6 7 8 drip 1 2 3 4 5 6 ...\n")
+        .prints("now: ... 3 4 5 6 7 8 {+drip+} 1 2 3 4 5 6 ...\n")
         .prints("and 2 more with no ruling");
 }

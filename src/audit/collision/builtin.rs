@@ -2,17 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lookup::{Claim, Natives, Roster};
-use super::sides;
+use super::options::CollisionOptions;
+use super::wording;
 use crate::audit::collision::rules;
-use crate::host::loaded::{InstalledComponent, Status};
+use crate::host::claude::{Claim, Claims};
+use crate::host::{Level, LoadStatus, Loaded};
 use crate::model::{Finding, Rule, Version};
+use crate::native::Inventory;
+use crate::sys::text;
 
-pub fn findings(roster: &Roster) -> Vec<Finding> {
+pub fn findings(roster: &Claims, options: CollisionOptions) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for ((_, spelling), claims) in roster.contested() {
+    for (spelling, claims) in roster.contested() {
         let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
-        let clash = Clash { spelling, native, natives: roster.natives };
+        let clash = Clash { spelling, native, options };
         let ours = || claims.iter().filter_map(|claim| claim.loaded());
         let in_plugins: Vec<_> = ours().filter(|one| !one.origin.is_loose()).collect();
         match ours().find(|one| one.origin.is_loose()) {
@@ -26,15 +29,15 @@ pub fn findings(roster: &Roster) -> Vec<Finding> {
     for one in roster
         .components
         .iter()
-        .filter(|one| matches!(one.status, Status::NotInstalled | Status::LostToNative))
+        .filter(|one| matches!(one.status, LoadStatus::NotInstalled | LoadStatus::LostToNative))
     {
         let claimed = |spelling| {
-            let claims = roster.claims((one.is_agent(), spelling));
+            let claims = roster.on(one.file.kind, spelling);
             let native = *claims.iter().find(|claim| claim.component().is_none())?;
-            Some(Clash { spelling, native, natives: roster.natives })
+            Some(Clash { spelling, native, options })
         };
         if let Some(clash) = one.names().find_map(claimed)
-            && reported.insert(sides::subject(clash.spelling, one))
+            && reported.insert(wording::subject(clash.spelling, one))
         {
             findings.push(clash.not_loaded(one));
         }
@@ -45,13 +48,18 @@ pub fn findings(roster: &Roster) -> Vec<Finding> {
 struct Clash<'a> {
     spelling: &'a str,
     native: Claim<'a>,
-    natives: Natives<'a>,
+    options: CollisionOptions<'a>,
 }
 
 impl Clash<'_> {
-    fn loose(&self, ours: &InstalledComponent, winner: Claim) -> Finding {
-        let (spelling, named, native) =
-            (self.spelling, sides::opening(&sides::named(ours)), self.native.named());
+    fn loose(&self, ours: &Loaded, winner: Claim) -> Finding {
+        let is_copied = ours.origin.level == Level::Repository;
+        let named = text::capitalised(&format!(
+            "{}{}",
+            if is_copied { "once installed, " } else { "" },
+            wording::named(ours)
+        ));
+        let (spelling, native) = (self.spelling, wording::claimant(self.native));
         let detail = match (winner, self.native) {
             (Claim::Native(_) | Claim::Listed, _) => format!(
                 "{named} has the frontmatter name `{spelling}`, but `/{spelling}` runs {native}. Yours answers only to `/{}`.",
@@ -66,25 +74,31 @@ impl Clash<'_> {
                 self.remaining_aliases()
             ),
         };
-        self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(winner.placed())
+        let finding = self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(wording::winner(winner));
+        // 0.1.0 took these for part of a plugin.
+        if is_copied {
+            finding.formerly(&rules::SHORT_NAME, wording::subject(spelling, ours))
+        } else {
+            finding
+        }
     }
 
-    fn in_plugins(&self, ours: &[&InstalledComponent]) -> Finding {
+    fn in_plugins(&self, ours: &[&Loaded]) -> Finding {
         let detail = format!(
             "{} {} the short name `{spelling}` with {}, so the short form is ambiguous: `/{spelling}` runs the built-in.",
-            sides::quoted(ours.iter().map(|one| one.name.as_str())),
+            text::quoted(ours.iter().map(|one| one.name.as_str())),
             if ours.len() == 1 { "shares" } else { "share" },
-            self.native.named(),
+            wording::claimant(self.native),
             spelling = self.spelling,
         );
         let fix = format!("Type `/{}` in full, or rename it.", ours[0].name);
-        self.finding(&rules::SHORT_NAME, detail, ours).winner(self.native.placed()).fix(fix)
+        self.finding(&rules::SHORT_NAME, detail, ours).winner(wording::winner(self.native)).fix(fix)
     }
 
-    fn not_loaded(&self, ours: &InstalledComponent) -> Finding {
-        let (named, native) = (sides::named(ours), self.native.named());
+    fn not_loaded(&self, ours: &Loaded) -> Finding {
+        let (named, native) = (wording::named(ours), wording::claimant(self.native));
         let detail = match (ours.status, self.native) {
-            (Status::LostToNative, _) => {
+            (LoadStatus::LostToNative, _) => {
                 format!(
                     "Claude Code keeps {native} and drops {named}. Builds up to 2.1.284 ran yours instead."
                 )
@@ -99,16 +113,16 @@ impl Clash<'_> {
                 format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases())
             }
         };
-        self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(self.native.placed())
+        self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(wording::winner(self.native))
     }
 
-    fn finding(&self, rule: &'static Rule, detail: String, ours: &[&InstalledComponent]) -> Finding {
-        sides::finding(rule, sides::subject(self.spelling, ours[0]), detail + &self.arrival(), ours)
+    fn finding(&self, rule: &'static Rule, detail: String, ours: &[&Loaded]) -> Finding {
+        wording::finding(rule, wording::subject(self.spelling, ours[0]), detail + &self.arrival(), ours)
     }
 
     fn remaining_aliases(&self) -> String {
         let aliases = self.native.surface().map(|surface| surface.aliases.as_slice()).unwrap_or_default();
-        let listed = sides::listed(aliases.iter().map(|alias| format!("`/{alias}`")));
+        let listed = text::list(aliases.iter().map(|alias| format!("`/{alias}`")));
         match aliases.len() {
             0 => String::new(),
             1 => format!(" Its alias {listed} still runs the built-in."),
@@ -118,10 +132,10 @@ impl Clash<'_> {
 
     /// Says so if the name was free in the earlier inventory.
     fn arrival(&self) -> String {
-        let is_new = |earlier: &&crate::native::Inventory| {
+        let is_new = |earlier: &&Inventory| {
             self.native.surface().is_some() && earlier.resolve(self.spelling, None).is_none()
         };
-        let Some(earlier) = self.natives.earlier.filter(is_new) else { return String::new() };
+        let Some(earlier) = self.options.earlier.filter(is_new) else { return String::new() };
         let shown = |version: Option<Version>, otherwise: &str| {
             version.map_or(otherwise.to_owned(), |known| known.to_string())
         };
@@ -129,7 +143,7 @@ impl Clash<'_> {
             " `{}` became a built-in name between {} and {}.",
             self.spelling,
             shown(earlier.version(), "the earlier inventory"),
-            shown(self.natives.inventory.version(), "this one"),
+            shown(self.options.inventory.version(), "this one"),
         )
     }
 }

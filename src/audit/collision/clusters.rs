@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::{Basis, boundary, grouping, sides};
+use super::{CollisionOptions, boundary, grouping, wording};
 use crate::audit::collision::rules;
 use crate::audit::texts;
-use crate::host::loaded::InstalledComponent;
-use crate::model::Finding;
+use crate::host::{Level, Loaded};
+use crate::model::{Finding, Kind};
 use crate::rank::{RankError, Similar, Text};
 use crate::sys::text;
 
@@ -20,21 +22,21 @@ const ADVISED: usize = 12;
 const RIVALS_IN_A_SENTENCE: usize = 2;
 const WORDS_SHOWN: usize = 6;
 
-type Side<'a> = &'a InstalledComponent;
-
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Cluster {
-    /// Its finding's.
+    /// The subject of the finding on it.
+    #[serde(skip)]
     pub name: String,
-    /// That of its closest pair.
+    /// The score of its closest pair.
     pub score: f64,
     pub words: Vec<String>,
-    pub members: Vec<Member>,
+    pub members: Vec<Rival>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Member {
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+pub struct Rival {
     pub name: String,
+    #[serde(skip)]
     pub description: String,
     /// The sentence to add to its description, unless it already names its closest rivals.
     pub boundary: Option<String>,
@@ -42,44 +44,47 @@ pub struct Member {
 
 /// Agents compete with agents; skills and commands with each other, where the model may invoke them.
 pub fn find<'a>(
-    components: impl Iterator<Item = Side<'a>>,
-    basis: Basis,
+    components: impl Iterator<Item = &'a Loaded>,
+    options: CollisionOptions,
 ) -> Result<(Vec<Cluster>, Vec<Finding>), RankError> {
-    let offered = components.filter(|one| one.is_agent() || one.document.model_invocable());
-    let (agents, skills): (Vec<Side>, Vec<Side>) = offered.partition(|one| one.is_agent());
-    let mut found = Pool::new(skills).clusters(basis)?;
-    found.extend(Pool::new(agents).clusters(basis)?);
+    let offered = components.filter(|one| one.is_agent() || one.file.document.model_invocable());
+    let (agents, skills): (Vec<&Loaded>, Vec<&Loaded>) = offered.partition(|one| one.is_agent());
+    let mut found = Competitors::new(skills).clusters(options)?;
+    found.extend(Competitors::new(agents).clusters(options)?);
     Ok(found.into_iter().unzip())
 }
 
-struct Pool<'a> {
-    sides: Vec<Side<'a>>,
+struct Competitors<'a> {
+    sides: Vec<&'a Loaded>,
     texts: Vec<Text>,
 }
 
-impl<'a> Pool<'a> {
+impl<'a> Competitors<'a> {
     /// Of several copies of one component, the first stands for all: the rules on names report those.
-    fn new(mut sides: Vec<Side<'a>>) -> Pool<'a> {
+    fn new(mut sides: Vec<&'a Loaded>) -> Competitors<'a> {
         let mut seen = FxHashSet::default();
-        sides.retain(|&side| seen.insert((own_name(side), side.document.description())));
-        let text = |side: &Side| {
+        sides.retain(|&side| seen.insert((own_name(side), side.file.document.description())));
+        let text = |side: &&Loaded| {
             let plugin = side.plugin.map_or("", |_| &side.origin.source);
-            texts::of_document(plugin, own_name(side), &side.document)
+            texts::of_document(plugin, own_name(side), &side.file.document)
         };
-        Pool { texts: sides.par_iter().map(text).collect(), sides }
+        Competitors { texts: sides.par_iter().map(text).collect(), sides }
     }
 
-    fn clusters(&self, basis: Basis) -> Result<Vec<(Cluster, Finding)>, RankError> {
-        let mut pairs = basis.ranker.similar(&self.texts, basis.overlap * grouping::NEAR_MISS)?;
+    fn clusters(&self, options: CollisionOptions) -> Result<Vec<(Cluster, Finding)>, RankError> {
+        let mut pairs = options.ranker.similar(&self.texts, options.overlap * grouping::NEAR_MISS)?;
         pairs.retain(|pair| self.compete(pair.a, pair.b));
-        let groups = grouping::group(&pairs, self.sides.len(), basis.overlap);
-        Ok(groups.par_iter().map(|pairs| self.cluster(pairs, basis)).collect())
+        let groups = grouping::group(&pairs, self.sides.len(), options.overlap);
+        Ok(groups.par_iter().map(|pairs| self.cluster(pairs, options)).collect())
     }
 
     fn compete(&self, a: usize, b: usize) -> bool {
         let (one, other) = (self.sides[a], self.sides[b]);
+        let is_shipped = matches!(one.origin.level, Level::Plugin | Level::Repository);
         // A plugin's command is the way in to its skill on the same subject: either serves the request.
-        let is_one_feature = one.kind != other.kind && one.plugin.is_some() && one.plugin == other.plugin;
+        let is_one_feature = one.file.kind != other.file.kind
+            && is_shipped
+            && (one.plugin, &one.origin) == (other.plugin, &other.origin);
         let is_settled = || self.defers(a, b) && self.defers(b, a);
         own_name(one) != own_name(other) && !is_one_feature && !is_settled()
     }
@@ -91,29 +96,34 @@ impl<'a> Pool<'a> {
     }
 
     /// `pairs` are best first.
-    fn cluster(&self, pairs: &[Similar], basis: Basis) -> (Cluster, Finding) {
+    fn cluster(&self, pairs: &[Similar], options: CollisionOptions) -> (Cluster, Finding) {
         let mut rivals: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for pair in pairs {
             rivals.entry(pair.a).or_default().push(pair.b);
             rivals.entry(pair.b).or_default().push(pair.a);
         }
-        let member = |(place, (&index, rivals)): (usize, (&usize, &Vec<usize>))| Member {
+        let member = |(place, (&index, rivals)): (usize, (&usize, &Vec<usize>))| Rival {
             name: self.sides[index].name.clone(),
-            description: self.sides[index].document.description(),
+            description: self.sides[index].file.document.description(),
             boundary: (place < ADVISED).then(|| self.boundary(index, rivals)).flatten(),
         };
-        let members: Vec<Member> = rivals.iter().enumerate().map(member).collect();
-        let sides: Vec<Side> = rivals.keys().map(|&index| self.sides[index]).collect();
-        let name = match &members[..] {
-            [first, second, rest @ ..] if members.len() > NAMED_IN_FULL => {
-                format!("{} / {} / +{}", first.name, second.name, rest.len())
-            }
-            all => all.iter().map(|member| member.name.as_str()).collect::<Vec<_>>().join(" / "),
+        let members: Vec<Rival> = rivals.iter().enumerate().map(member).collect();
+        let sides: Vec<&Loaded> = rivals.keys().map(|&index| self.sides[index]).collect();
+        let words = self.shared_words(pairs, options);
+        let cluster = Cluster {
+            name: cluster_name(&sides, |side| side.name.clone()),
+            score: pairs[0].score,
+            words,
+            members,
         };
-        let words = self.shared_words(pairs, basis);
-        let cluster =
-            Cluster { name: sides::subject(&name, sides[0]), score: pairs[0].score, words, members };
-        let finding = finding(&cluster, &sides);
+        // 0.1.0 put a repository's files outside plugins after those inside.
+        let mut formerly = sides.clone();
+        formerly.sort_by_key(|side| {
+            (side.origin.level == Level::Repository)
+                .then(|| (side.file.kind != Kind::Command, &side.component))
+        });
+        let finding = finding(&cluster, &sides)
+            .formerly(&rules::DESCRIPTION_OVERLAP, cluster_name(&formerly, wording::former_name));
         (cluster, finding)
     }
 
@@ -125,9 +135,9 @@ impl<'a> Pool<'a> {
     }
 
     /// The words that most of the closest pairs share.
-    fn shared_words(&self, pairs: &[Similar], basis: Basis) -> Vec<String> {
+    fn shared_words(&self, pairs: &[Similar], options: CollisionOptions) -> Vec<String> {
         let mut words: Vec<(String, usize)> = Vec::new();
-        let why = |pair: &Similar| basis.ranker.why(&self.texts[pair.a], &self.texts[pair.b]).words;
+        let why = |pair: &Similar| options.ranker.why(&self.texts[pair.a], &self.texts[pair.b]).words;
         for word in pairs.iter().take(WORDS_SHOWN).flat_map(why) {
             match words.iter_mut().find(|(known, _)| *known == word) {
                 Some((_, count)) => *count += 1,
@@ -139,19 +149,29 @@ impl<'a> Pool<'a> {
     }
 }
 
+fn cluster_name(sides: &[&Loaded], name: fn(&Loaded) -> String) -> String {
+    let joined = match sides {
+        [first, second, rest @ ..] if sides.len() > NAMED_IN_FULL => {
+            format!("{} / {} / +{}", name(first), name(second), rest.len())
+        }
+        all => all.iter().map(|side| name(side)).collect::<Vec<_>>().join(" / "),
+    };
+    wording::subject(&joined, sides[0])
+}
+
 /// Some plugins put their own name before each agent's, which says nothing of its job.
-fn own_name(side: &InstalledComponent) -> &str {
+fn own_name(side: &Loaded) -> &str {
     let short = side.short_name();
     let rest = short.strip_prefix(&side.origin.source).and_then(|rest| rest.strip_prefix('-'));
     rest.filter(|_| side.is_agent() && side.plugin.is_some()).unwrap_or(short)
 }
 
-fn finding(cluster: &Cluster, sides: &[Side]) -> Finding {
-    let is_one_kind = sides.iter().all(|side| side.kind == sides[0].kind);
-    let noun = if is_one_kind { sides[0].kind.to_string() } else { "component".to_owned() };
+fn finding(cluster: &Cluster, sides: &[&Loaded]) -> Finding {
+    let is_one_kind = sides.iter().all(|side| side.file.kind == sides[0].file.kind);
+    let noun = if is_one_kind { sides[0].file.kind.to_string() } else { "component".to_owned() };
     let names = match sides.len() {
         0..=NAMED_IN_FULL => String::new(),
-        _ => format!(": {}", sides::quoted(cluster.members.iter().map(|member| member.name.as_str()))),
+        _ => format!(": {}", text::quoted(cluster.members.iter().map(|member| member.name.as_str()))),
     };
     let words = match cluster.words.join(", ") {
         words if words.is_empty() => words,
@@ -170,5 +190,5 @@ fn finding(cluster: &Cluster, sides: &[Side]) -> Finding {
     let advice: Vec<String> = advice.take(NAMED_IN_FULL).collect();
     let rest = if sides.len() > NAMED_IN_FULL { "; and likewise to the others" } else { "" };
     let fix = format!("Add a boundary sentence {}{rest}", advice.join("; "));
-    sides::finding(&rules::DESCRIPTION_OVERLAP, &cluster.name, detail, sides).winner("n/a").fix(fix)
+    wording::finding(&rules::DESCRIPTION_OVERLAP, &cluster.name, detail, sides).winner("n/a").fix(fix)
 }

@@ -2,34 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::sides;
 use crate::audit::collision::rules;
 use crate::audit::working_folder::working_folder;
-use crate::host::claude::drift::{self, Drift};
-use crate::host::claude::index::INDEX_FILE;
-use crate::host::claude::installs::{InstalledPlugin, PluginState};
-use crate::host::claude::machine::Installed;
+use crate::host::Loadout;
+use crate::host::claude::{Drift, INDEX_FILE, Plugin, PluginState};
 use crate::model::{Facts, Finding, Severity, shell};
 use crate::sys::text;
 
-pub fn findings(installed: &Installed, drifts: &[Option<Drift>]) -> Vec<Finding> {
+pub fn findings(loadout: &Loadout, drifts: &[Option<Drift>]) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
-        installed.plugins.iter().filter_map(|plugin| state(plugin, installed)).collect();
-    let enabled = installed.plugins.iter().zip(drifts).filter(|(plugin, _)| plugin.is_enabled());
+        loadout.plugins.iter().filter_map(|plugin| state(plugin, loadout)).collect();
+    let enabled = loadout.plugins.iter().zip(drifts).filter(|(plugin, _)| plugin.is_enabled());
     findings.extend(enabled.filter_map(|(plugin, drift)| drifted(plugin, drift.as_ref()?)));
-    findings.extend(working_folders(installed));
-    findings.extend(installed.unreadable.iter().map(|error| {
-        let detail = format!(
-            "{}. Whatever it holds is missing from this run.",
-            sides::opening(&error.cause.to_string())
-        );
-        error.finding(detail).fix("Repair it or remove it.")
-    }));
+    findings.extend(working_folders(loadout));
+
     findings
 }
 
 /// Why a plugin loads or does not, as words that follow its id.
-pub fn explain_state(plugin: &InstalledPlugin) -> String {
+pub fn explain_state(plugin: &Plugin) -> String {
     let scope =
         plugin.switch.as_ref().map(|switch| format!(" in the {} settings", switch.scope)).unwrap_or_default();
     let install = plugin.install.as_ref();
@@ -37,7 +28,7 @@ pub fn explain_state(plugin: &InstalledPlugin) -> String {
     match plugin.state {
         PluginState::Enabled => format!("is enabled{scope}"),
         PluginState::Disabled => format!("is disabled{scope}"),
-        PluginState::Unlisted => "is installed, but no settings file has it in `enabledPlugins`".to_owned(),
+        PluginState::Unlisted => "is loadout, but no settings file has it in `enabledPlugins`".to_owned(),
         PluginState::OtherProject => {
             format!("is installed only for {}", project.as_deref().unwrap_or("another project"))
         }
@@ -67,9 +58,9 @@ pub fn explain_drift(drift: &Drift) -> String {
     match drift {
         Drift::Match => "it is what its marketplace holds".to_owned(),
         Drift::Outdated { offered } => format!("its marketplace has moved on to {offered}"),
-        Drift::Diverged { files } => format!(
+        Drift::Diverged { files, .. } => format!(
             "installed files differ from the marketplace copy at the same version: {}",
-            sides::listed(files.iter().map(|file| text::slashed(file)))
+            text::list(files.iter().map(|file| text::slashed(file)))
         ),
         Drift::CacheBehind => {
             "only the cached copy is behind, and Claude Code reads the marketplace's own folder".to_owned()
@@ -89,9 +80,9 @@ fn reinstall(id: &str) -> String {
     format!("Run `{}`, then `{}`.", plugin_command("uninstall", id), plugin_command("install", id))
 }
 
-fn state(plugin: &InstalledPlugin, installed: &Installed) -> Option<Finding> {
+fn state(plugin: &Plugin, loadout: &Loadout) -> Option<Finding> {
     let run = |verb| plugin_command(verb, &plugin.id);
-    let index = installed.locations.plugins_folder().map(|root| root.join(INDEX_FILE));
+    let index = loadout.locations.as_ref()?.plugins_folder().map(|root| root.join(INDEX_FILE));
     let settings = plugin.switch.as_ref().map(|switch| switch.file.clone());
     let (rule, place, fix) = match plugin.state {
         PluginState::Disabled | PluginState::Unlisted if plugin.folder.is_none() => {
@@ -139,7 +130,7 @@ fn state(plugin: &InstalledPlugin, installed: &Installed) -> Option<Finding> {
     Some(place.into_iter().fold(finding, |finding, place| finding.at(place, None)))
 }
 
-fn drifted(plugin: &InstalledPlugin, drift: &Drift) -> Option<Finding> {
+fn drifted(plugin: &Plugin, drift: &Drift) -> Option<Finding> {
     let folder = plugin.folder.as_ref()?;
     let detail = format!("DRIFTED: {}.", explain_drift(drift));
     let finding = |facts| Finding::new(&rules::PLUGIN_DRIFT, &plugin.id, facts, &detail).at(folder, None);
@@ -149,9 +140,9 @@ fn drifted(plugin: &InstalledPlugin, drift: &Drift) -> Option<Finding> {
             .fix(format!("Run `{}`.", plugin_command("update", &plugin.id)))
     };
     match (drift, &plugin.copy) {
-        (Drift::Diverged { files }, Some(copy)) => {
+        (Drift::Diverged { content, .. }, Some(copy)) => {
             let fix = format!("No update will bring them. {}", reinstall(&plugin.id));
-            Some(finding(drift::facts([folder, copy], files)).at(copy, None).fix(fix))
+            Some(finding(content.clone()).at(copy, None).fix(fix))
         }
         (Drift::Outdated { offered }, _) => Some(waiting(Facts::of(["outdated", offered]))),
         (Drift::OtherCommit { pinned }, _) => Some(waiting(Facts::of(["other-commit", pinned]))),
@@ -159,10 +150,10 @@ fn drifted(plugin: &InstalledPlugin, drift: &Drift) -> Option<Finding> {
     }
 }
 
-fn working_folders(installed: &Installed) -> Option<Finding> {
+fn working_folders(loadout: &Loadout) -> Option<Finding> {
     let mut tied: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    for one in installed.loaded() {
-        if let Some(found) = working_folder(&one.document) {
+    for one in loadout.loaded() {
+        if let Some(found) = working_folder(&one.file.document) {
             tied.entry(found.folder).or_default().push((one, found.line));
         }
     }
@@ -170,7 +161,7 @@ fn working_folders(installed: &Installed) -> Option<Finding> {
         return None;
     }
     let each = tied.iter().map(|(folder, users)| {
-        format!("{} in {folder}", sides::quoted(users.iter().map(|(one, _)| one.name.as_str())))
+        format!("{} in {folder}", text::quoted(users.iter().map(|(one, _)| one.name.as_str())))
     });
     let detail = format!(
         "These work in different folders, so one will not find what another leaves: {}.",
@@ -181,5 +172,5 @@ fn working_folders(installed: &Installed) -> Option<Finding> {
         Facts::of([folder, &names.join("\n")])
     });
     let finding = Finding::new(&rules::WORKING_FOLDERS, "installed", facts.collect(), detail);
-    Some(tied.values().flatten().fold(finding, |finding, (one, line)| finding.at(&one.path, *line)))
+    Some(tied.values().flatten().fold(finding, |finding, (one, line)| finding.at(&one.file.path, *line)))
 }

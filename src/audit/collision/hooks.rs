@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::sides;
 use crate::audit::collision::rules;
-use crate::host::claude::hooks::{Hook, Matcher};
+use crate::host::claude::{Hook, Matcher};
 use crate::model::{Facts, Finding};
+use crate::sys::text;
 
 /// Stands for the tools that only a match-all matcher catches.
 const ANY_TOOL: &str = "*";
@@ -20,14 +20,13 @@ pub fn findings(hooks: &[Hook]) -> Vec<Finding> {
 }
 
 fn on_event(event: &str, hooks: &[&Hook]) -> Vec<Finding> {
-    let rewriting: Vec<Option<String>> = hooks.iter().map(|hook| hook.rewriting_text()).collect();
     let tools: BTreeSet<String> = hooks.iter().flat_map(|hook| examples(hook)).collect();
     // Tools that the same hooks meet on are one finding.
     let mut meetings: BTreeMap<(bool, Vec<usize>), Vec<&str>> = BTreeMap::new();
     for tool in &tools {
         let firing = firing_on(tool, hooks);
         let rewriters: Vec<usize> =
-            firing.iter().copied().filter(|&index| rewriting[index].is_some()).collect();
+            firing.iter().copied().filter(|&index| hooks[index].rewriting.is_some()).collect();
         let is_mixed =
             |group: &[usize]| group.iter().any(|&index| hooks[index].source != hooks[group[0]].source);
         if is_mixed(&rewriters) {
@@ -37,7 +36,7 @@ fn on_event(event: &str, hooks: &[&Hook]) -> Vec<Finding> {
         }
     }
     let finding = |((rewrites, group), tools): (&(bool, Vec<usize>), &Vec<&str>)| {
-        let scripts: String = group.iter().filter_map(|&index| rewriting[index].as_deref()).collect();
+        let scripts: String = group.iter().filter_map(|&index| hooks[index].rewriting.as_deref()).collect();
         meeting(
             event,
             tools,
@@ -83,13 +82,12 @@ fn meeting(event: &str, tools: &[&str], hooks: &[&Hook], rewrites: bool, scripts
     let on = if tools == [ANY_TOOL] {
         "every tool".to_owned()
     } else {
-        sides::listed(tools.iter().map(|&tool| tool.to_owned()))
+        text::list(tools.iter().map(|&tool| tool.to_owned()))
     };
     let mut sources: Vec<String> = hooks.iter().map(|hook| hook.source.to_string()).collect();
     sources.dedup();
     let (rule, detail) = if rewrites {
-        let each =
-            sides::listed(hooks.iter().map(|hook| format!("`{}` from {}", hook.action(), hook.source)));
+        let each = text::list(hooks.iter().map(|hook| format!("`{}` from {}", hook.action(), hook.source)));
         let all = if hooks.len() == 2 { "Both" } else { "All these" };
         (
             &rules::HOOK_REWRITE,
@@ -98,7 +96,7 @@ fn meeting(event: &str, tools: &[&str], hooks: &[&Hook], rewrites: bool, scripts
     } else {
         (
             &rules::HOOK_OVERLAP,
-            format!("{event} hooks from {} fire on {on}, in no fixed order.", sides::listed(sources)),
+            format!("{event} hooks from {} fire on {on}, in no fixed order.", text::list(sources)),
         )
     };
     let facts = hooks.iter().map(|hook| hook.facts()).collect::<Facts>().and(Facts::of([scripts]));

@@ -1,106 +1,96 @@
 //! Which skill runs, and why.
 //!
-//! 1. `lookup` knows who answers to each spelling, the built-ins included.
-//! 2. `losers`, `spellings` and `builtin` report the names that are contested, `candidates` those
-//!    that an install would contest, and `strays` the skills that are never reached.
-//! 3. `clusters` groups the descriptions that compete, and `boundary` words the way out.
-//! 4. `health` and `hooks` check the plugins' installs and what fires beside what.
+//! 1. `shadowed`, `spellings` and `builtin` report the names that are contested, `install_clash` those
+//!    that an install would contest, and `misplaced` the skills that are never reached.
+//! 2. `clusters` groups the descriptions that compete, and `boundary` words the way out.
+//! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
+//! 4. `answer` says what one name runs.
 
+mod answer;
 mod boundary;
 mod builtin;
-mod candidates;
 mod clusters;
+mod doc;
 mod grouping;
 mod health;
 mod hooks;
-mod lookup;
-mod losers;
+mod install_clash;
+mod json;
+mod misplaced;
+mod options;
+mod outcome;
+mod plugin_table;
 pub mod rules;
-mod sides;
+mod script_markdown;
+mod shadowed;
 mod spellings;
-mod strays;
+mod wording;
 
-use crate::host::claude::extra::as_installed;
-use rayon::prelude::*;
+use std::sync::Arc;
 
-pub use clusters::Cluster;
-pub use health::{explain_drift, explain_state};
-pub use lookup::{Answer, Holder, Natives};
+use serde::Serialize;
 
-use self::lookup::Roster;
-use crate::host::claude::drift::Drift;
-use crate::host::claude::installs::PluginState;
-use crate::host::claude::machine::Installed;
-use crate::host::loaded::Status;
-use crate::model::Finding;
-use crate::rank::{RankError, Ranker};
-use crate::repo::Fleet;
+pub use answer::Answer;
+pub use json::CollisionsJson;
+pub use options::{CollisionOptions, OVERLAP};
+pub use outcome::Collisions;
 
-/// The score from which two descriptions compete, unless the user sets another.
-pub const OVERLAP: f64 = 0.5;
+use super::contract::Audit;
+use super::settled::Settled;
+use crate::host::claude::{Claims, Inspection};
+use crate::host::{LoadStatus, Loaded, Loadout};
+use crate::model::{Doc, Finding, Scorer, Severity};
+use crate::rank::RankError;
 
-/// What components are compared with, and how.
-#[derive(Clone, Copy)]
-pub struct Basis<'a> {
-    pub natives: Natives<'a>,
-    pub ranker: &'a Ranker,
-    pub overlap: f64,
-}
+impl Audit for Collisions {
+    type Input<'a> = (Loadout, Inspection, CollisionOptions<'a>);
 
-#[derive(Clone, Debug, Default)]
-pub struct Audit {
-    pub findings: Vec<Finding>,
-    /// One for each `description-overlap` finding, under the same name.
-    pub clusters: Vec<Cluster>,
-    /// For each of `Installed::plugins`; `None` for one that has no install here.
-    pub drift: Vec<Option<Drift>>,
-}
+    fn run((loadout, inspection, options): Self::Input<'_>) -> Result<(Collisions, Vec<Finding>), RankError> {
+        let claims = Claims::new(&loadout, &options.inventory.surfaces, options.listed);
+        let is_listed =
+            |one: &Loaded| loadout.settings.skill_override(&one.name).is_none_or(|mode| mode == "on");
+        let competing = loadout.components.iter().filter(|one| {
+            matches!(one.status, LoadStatus::Loaded | LoadStatus::Conditional | LoadStatus::NotInstalled)
+                && (!one.origin.is_loose() || one.is_agent() || is_listed(one))
+        });
+        let (clusters, mut findings) = clusters::find(competing, options)?;
+        findings.extend(builtin::findings(&claims, options));
+        findings.extend(shadowed::findings(&loadout));
+        if !loadout.is_repository() {
+            findings.extend(spellings::findings(&claims));
+            findings.extend(install_clash::findings(&loadout, &inspection));
+            findings.extend(misplaced::findings(&loadout));
+            findings.extend(health::findings(&loadout, &inspection.drift));
+            findings.extend(hooks::findings(&inspection.hooks));
+        }
+        findings.extend(loadout.findings.iter().cloned());
 
-pub fn of_installed(installed: &Installed, basis: Basis) -> Result<Audit, RankError> {
-    let roster = Roster::new(&installed.components, basis.natives, &installed.settings);
-    let is_listed =
-        |name: &str| installed.settings.member("skillOverrides", name).is_none_or(|mode| mode == "on");
-    let competing = installed.components.iter().filter(|one| {
-        matches!(one.status, Status::Loaded | Status::Conditional | Status::NotInstalled)
-            && (!one.origin.is_loose() || one.is_agent() || is_listed(&one.name))
-    });
-    let (clusters, mut findings) = clusters::find(competing, basis)?;
-    let drift: Vec<Option<Drift>> = (installed.plugins.par_iter())
-        .map(|plugin| {
-            let is_here = !matches!(plugin.state, PluginState::OtherProject | PluginState::NotInstalled);
-            (is_here && plugin.install.is_some()).then(|| Drift::of(plugin))
-        })
-        .collect();
+        let collisions = Collisions {
+            loadout: Arc::new(loadout),
+            drift: inspection.drift,
+            clusters: clusters.into_iter().map(|cluster| (cluster.name.clone(), cluster)).collect(),
+            scorer: options.ranker.scorer(),
+            overlap: options.overlap,
+            inventory: options.inventory.origin.to_string(),
+            answer: None,
+            shows_assets: false,
+        };
+        Ok((collisions, findings))
+    }
 
-    findings.extend(losers::findings(&installed.components, &installed.plugins));
-    findings.extend(spellings::findings(&roster));
-    findings.extend(builtin::findings(&roster));
-    findings.extend(candidates::findings(installed));
-    findings.extend(strays::findings(installed));
-    findings.extend(health::findings(installed, &drift));
-    findings.extend(hooks::findings(&installed.hooks()));
-    Ok(Audit { findings, clusters, drift })
-}
+    fn fails_on(finding: &Finding) -> bool {
+        finding.severity != Severity::Note
+    }
 
-/// What a repository's components would do to each other and to the built-ins, once installed.
-pub fn of_repository(fleet: &Fleet, basis: Basis) -> Result<Audit, RankError> {
-    let components = as_installed(fleet);
-    let competing =
-        components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::Conditional));
-    let (clusters, mut findings) = clusters::find(competing, basis)?;
-    findings.extend(builtin::findings(&Roster::new(&components, basis.natives, &Default::default())));
-    // One name on two skills is the distribution audit's: there the installer picks the winner.
-    let contested = losers::findings(&components, &[]).into_iter();
-    findings.extend(contested.filter(|finding| *finding.rule == rules::COMMAND_VS_SKILL));
-    Ok(Audit { findings, clusters, drift: Vec::new() })
-}
+    fn doc(&self, findings: &Settled) -> Doc {
+        doc::report(self, findings)
+    }
 
-/// Whether `name` is free on this machine, and what runs when it is typed.
-pub fn answer_installed(name: &str, installed: &Installed, natives: Natives) -> Answer {
-    Roster::new(&installed.components, natives, &installed.settings)
-        .answer(name, &strays::unreached(installed))
-}
+    fn json<'a>(&'a self, findings: &'a Settled) -> impl Serialize {
+        CollisionsJson::of(self, findings)
+    }
 
-pub fn answer_repository(name: &str, fleet: &Fleet, natives: Natives) -> Answer {
-    Roster::new(&as_installed(fleet), natives, &Default::default()).answer(name, &[])
+    fn scorer(&self) -> Option<Scorer> {
+        Some(self.scorer)
+    }
 }

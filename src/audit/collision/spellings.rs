@@ -4,21 +4,19 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::lookup::{Claim, Roster};
-use super::sides::{self, Likeness};
+use super::wording::{self, Likeness};
 use crate::audit::collision::rules;
-use crate::host::loaded::{InstalledComponent, Origin, Status};
+use crate::host::claude::Claims;
+use crate::host::{LoadStatus, Loaded, Origin};
 use crate::model::{Finding, Kind, Severity};
 use crate::sys::text;
 
 /// When the same sources share more copies than this, the cause is one install too many.
 const COPIES_LISTED: usize = 3;
 
-type Side<'a> = &'a InstalledComponent;
-
-pub fn findings(roster: &Roster) -> Vec<Finding> {
+pub fn findings(roster: &Claims) -> Vec<Finding> {
     let mut findings = frontmatter_names(roster);
-    let mut copies: BTreeMap<Vec<&Origin>, Vec<(&str, Vec<Side>)>> = BTreeMap::new();
+    let mut copies: BTreeMap<Vec<&Origin>, Vec<(&str, Vec<&Loaded>)>> = BTreeMap::new();
     for (name, sides) in short_names(roster) {
         if sides[1..].iter().all(|side| Likeness::of(sides[0], side) != Likeness::Unrelated) {
             copies.entry(sides.iter().map(|side| &side.origin).collect()).or_default().push((name, sides));
@@ -37,41 +35,45 @@ pub fn findings(roster: &Roster) -> Vec<Finding> {
 }
 
 /// Clashes outside plugins, and within one plugin.
-fn frontmatter_names(roster: &Roster) -> Vec<Finding> {
+fn frontmatter_names(roster: &Claims) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut reported = FxHashSet::default();
-    for ((_, spelling), claims) in roster.contested() {
+    for (spelling, claims) in roster.contested() {
         let claimants = || claims.iter().filter_map(|claim| claim.loaded());
         let Some(first) = claimants().next() else { continue };
-        let rivals: Vec<Side> = claimants().filter(|side| side.plugin == first.plugin).collect();
+        let rivals: Vec<&Loaded> = claimants().filter(|side| side.plugin == first.plugin).collect();
         // Within a plugin, the same two share `name` and `plugin:name`.
-        if rivals.len() < 2 || !reported.insert(rivals.iter().map(|side| &side.path).collect::<Vec<_>>()) {
+        if rivals.len() < 2 || !reported.insert(rivals.iter().map(|side| &side.file.path).collect::<Vec<_>>())
+        {
             continue;
         }
         let is_one_folder =
-            rivals.iter().all(|side| (&side.origin, side.kind) == (&first.origin, first.kind));
+            rivals.iter().all(|side| (&side.origin, side.file.kind) == (&first.origin, first.file.kind));
         let rule = if is_one_folder { &rules::DUPLICATE_IN_FOLDER } else { &rules::SPELLING_TAKEN };
-        let others =
-            rivals.iter().filter(|side| claims[0].component().is_none_or(|winner| winner.path != side.path));
+        let others = rivals
+            .iter()
+            .filter(|side| claims[0].component().is_none_or(|winner| winner.file.path != side.file.path));
         let detail = format!(
             "`/{spelling}` runs {}. It is also the frontmatter name of {}, which still loads under its folder's name.",
-            claims[0].named(),
-            sides::listed(others.map(|side| sides::named(side))),
+            wording::claimant(claims[0]),
+            text::list(others.map(|side| wording::named(side))),
         );
-        findings.push(sides::finding(rule, spelling, detail, &rivals).winner(claims[0].placed()));
+        findings.push(wording::finding(rule, spelling, detail, &rivals).winner(wording::winner(claims[0])));
     }
     findings
 }
 
 /// Each short name that a plugin shares with another source, and who has it.
-fn short_names<'a>(roster: &Roster<'a>) -> BTreeMap<&'a str, Vec<Side<'a>>> {
-    let mut holders: BTreeMap<&str, Vec<Side>> = BTreeMap::new();
-    for one in
-        roster.components.iter().filter(|one| matches!(one.status, Status::Loaded | Status::NotInstalled))
+fn short_names<'a>(roster: &Claims<'a>) -> BTreeMap<&'a str, Vec<&'a Loaded>> {
+    let mut holders: BTreeMap<&str, Vec<&Loaded>> = BTreeMap::new();
+    for one in roster
+        .components
+        .iter()
+        .filter(|one| matches!(one.status, LoadStatus::Loaded | LoadStatus::NotInstalled))
     {
         // A plugin's agents, and its commands with no `name`, are only ever called by their full names.
-        let by_folder =
-            (one.kind == Kind::Skill || (one.origin.is_loose() && !one.is_agent())).then(|| one.short_name());
+        let by_folder = (one.file.kind == Kind::Skill || (one.origin.is_loose() && !one.is_agent()))
+            .then(|| one.short_name());
         let bare = one
             .spellings
             .iter()
@@ -83,12 +85,12 @@ fn short_names<'a>(roster: &Roster<'a>) -> BTreeMap<&'a str, Vec<Side<'a>>> {
     holders.retain(|_, sides| {
         sides.iter().any(|side| side.plugin.is_some())
             && sides.iter().any(|side| side.origin != sides[0].origin)
-            && reported.insert(sides.iter().map(|&side| &side.path).collect::<Vec<_>>())
+            && reported.insert(sides.iter().map(|&side| &side.file.path).collect::<Vec<_>>())
     });
     holders
 }
 
-fn shared_short_name(name: &str, sides: &[Side], roster: &Roster) -> Finding {
+fn shared_short_name(name: &str, sides: &[&Loaded], roster: &Claims) -> Finding {
     let likenesses: Vec<Likeness> = sides[1..].iter().map(|side| Likeness::of(sides[0], side)).collect();
     let is_copy = !likenesses.contains(&Likeness::Unrelated);
     let copies = match is_copy {
@@ -98,15 +100,15 @@ fn shared_short_name(name: &str, sides: &[Side], roster: &Roster) -> Finding {
         true => " They are diverged copies, and the model is offered each.",
         false => "",
     };
-    let runs = roster.claims((false, name)).first().copied().map(Claim::named);
+    let runs = roster.on(Kind::Skill, name).first().copied().map(wording::claimant);
     let runs = runs.map_or_else(|| "runs none of them".to_owned(), |runs| format!("runs {runs}"));
-    let would = if sides.iter().any(|side| side.status == Status::NotInstalled) { "would " } else { "" };
+    let would = if sides.iter().any(|side| side.status == LoadStatus::NotInstalled) { "would " } else { "" };
     let detail = format!(
         "{} {would}{} load under their own names. `/{name}` is ambiguous, and {runs}.{copies}",
-        sides::opening(&sides::listed(sides.iter().map(|side| sides::named(side)))),
+        text::capitalised(&text::list(sides.iter().map(|side| wording::named(side)))),
         if sides.len() == 2 { "both" } else { "all" },
     );
-    let finding = sides::finding(&rules::PLUGIN_DUPLICATE, name, detail, sides).winner("both load");
+    let finding = wording::finding(&rules::PLUGIN_DUPLICATE, name, detail, sides).winner("both load");
     match is_copy {
         true => finding
             .severity(copy_severity(sides))
@@ -115,9 +117,9 @@ fn shared_short_name(name: &str, sides: &[Side], roster: &Roster) -> Finding {
     }
 }
 
-fn installed_twice(origins: &[&Origin], shared: &[(&str, Vec<Side>)]) -> Finding {
-    let files: Vec<Side> = shared.iter().flat_map(|(_, sides)| sides.iter().copied()).collect();
-    let differs = |sides: &[Side]| sides[1..].iter().any(|side| !Likeness::of(sides[0], side).is_same());
+fn installed_twice(origins: &[&Origin], shared: &[(&str, Vec<&Loaded>)]) -> Finding {
+    let files: Vec<&Loaded> = shared.iter().flat_map(|(_, sides)| sides.iter().copied()).collect();
+    let differs = |sides: &[&Loaded]| sides[1..].iter().any(|side| !Likeness::of(sides[0], side).is_same());
     let copies = match shared.iter().filter(|(_, sides)| differs(sides)).count() {
         0 => "The copies are identical".to_owned(),
         diverged => format!("{diverged} of them have diverged"),
@@ -125,17 +127,17 @@ fn installed_twice(origins: &[&Origin], shared: &[(&str, Vec<Side>)]) -> Finding
     let detail = format!(
         "{} come from each of {}: {}. {copies}, and the model is offered every copy.",
         text::count(shared.len(), "skill"),
-        sides::listed(origins.iter().map(ToString::to_string)),
-        sides::quoted(shared.iter().map(|(name, _)| *name)),
+        text::list(origins.iter().map(ToString::to_string)),
+        text::quoted(shared.iter().map(|(name, _)| *name)),
     );
     let name = origins.iter().map(|origin| origin.source.as_str()).collect::<Vec<_>>().join(" / ");
-    sides::finding(&rules::PLUGIN_DUPLICATE, name, detail, &files)
+    wording::finding(&rules::PLUGIN_DUPLICATE, name, detail, &files)
         .severity(copy_severity(&files))
         .winner("both load")
         .fix("Keep one install of them: remove the copies, or disable a plugin.")
 }
 
 /// A loose copy takes the short spelling, and stays behind when the plugin is updated.
-fn copy_severity(sides: &[Side]) -> Severity {
+fn copy_severity(sides: &[&Loaded]) -> Severity {
     if sides.iter().any(|side| side.origin.is_loose()) { Severity::Warning } else { Severity::Note }
 }

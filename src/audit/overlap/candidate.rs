@@ -1,5 +1,6 @@
 //! One pair that is put before a person.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::recheck::SideChange;
@@ -9,7 +10,7 @@ use crate::model::{Class, Component, Dismissal, Integration, InvocableBy, Pair, 
 use crate::rank::Why;
 use crate::store::pairs::Seed;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum CandidateOrigin {

@@ -202,7 +202,7 @@ impl Detection {
 fn components_by_name(resolver: &PairResolver) -> FxHashMap<String, Vec<usize>> {
     let mut by_name: FxHashMap<String, Vec<usize>> = FxHashMap::default();
     for (index, component) in resolver.fleet.components.iter().enumerate() {
-        for name in component.document.fields.text("name").iter().chain([&component.id.name]) {
+        for name in component.file.document.fields.text("name").iter().chain([&component.id.name]) {
             by_name.entry(name.to_lowercase()).or_default().push(index);
         }
     }

@@ -24,7 +24,9 @@ pub fn findings(
     let waiting = |rule: &'static Rule, pair: &Pair, detail: String| {
         let finding = of_pair(rule, pair, detail).fix(format!("Run `{}`.", command(pair)));
         match resolver.component(pair) {
-            Some(component) => finding.at(&component.path, component.document.line_of("description")),
+            Some(component) => {
+                finding.at(&component.file.path, component.file.document.line_of("description"))
+            }
             None => finding.at(files.store, None),
         }
     };

@@ -7,15 +7,75 @@
 
 mod candidate;
 mod detection;
+mod doc;
 pub mod gate;
+mod json;
+mod outcome;
 pub mod recheck;
 mod recommendation;
 mod resolver;
 pub mod rules;
 mod scored;
 
-pub use candidate::{Candidate, CandidateOrigin, Resurfaced};
-pub use detection::{Cut, Detection, Existing, Orphan};
+use std::sync::Arc;
+
+use serde::Serialize;
+
+pub use candidate::Candidate;
+pub use detection::{Cut, Detection};
+pub use json::{OverlapJson, PairJson};
+pub use outcome::Overlap;
 pub use recommendation::Recommender;
 pub use resolver::{PairResolver, PairSide};
 pub use scored::Scored;
+
+use super::contract::Audit;
+use super::settled::Settled;
+use crate::model::{Doc, Finding, Scorer, Severity};
+use crate::native::Inventory;
+use crate::rank::{RankError, Ranker};
+use crate::repo::Fleet;
+use crate::store::Store;
+use crate::store::pairs::Seed;
+
+pub struct OverlapInput<'a> {
+    pub fleet: &'a Arc<Fleet>,
+    pub inventory: &'a Arc<Inventory>,
+    pub store: Option<&'a Store>,
+    pub seeds: &'a [Seed],
+    pub ranker: &'a Ranker,
+    pub cut: Cut,
+    pub files: gate::Files<'a>,
+}
+
+impl Audit for Overlap {
+    type Input<'a> = OverlapInput<'a>;
+
+    /// Unruled candidates, resurfaced dismissals and rows due for recheck.
+    fn run(input: OverlapInput) -> Result<(Overlap, Vec<Finding>), RankError> {
+        let OverlapInput { fleet, inventory, store, cut, .. } = input;
+        let (resolver, scored) =
+            (PairResolver { fleet, inventory }, Scored::new(fleet, inventory, input.ranker)?);
+        let detection = Detection::find(&resolver, &scored, store, input.seeds, cut);
+        let standings = recheck::of_rows(&resolver, store.into_iter().flat_map(Store::rows));
+        let findings = gate::findings(&resolver, &detection, &standings, &input.files);
+        let (fleet, inventory, store) = (Arc::clone(fleet), Arc::clone(inventory), store.cloned());
+        Ok((Overlap { fleet, inventory, store, scored, cut, detection, standings }, findings))
+    }
+
+    fn fails_on(finding: &Finding) -> bool {
+        finding.severity == Severity::Error
+    }
+
+    fn doc(&self, _: &Settled) -> Doc {
+        doc::candidates(self)
+    }
+
+    fn json<'a>(&'a self, _: &'a Settled) -> impl Serialize {
+        OverlapJson::of(self)
+    }
+
+    fn scorer(&self) -> Option<Scorer> {
+        Some(self.scored.scorer)
+    }
+}

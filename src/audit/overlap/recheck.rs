@@ -116,7 +116,7 @@ impl Lookalikes {
         let index = |key: fn(&Component) -> String| {
             components.iter().map(key).zip(0..components.len()).rev().collect()
         };
-        let by_path = self.by_path.get_or_init(|| index(|now| text::slashed(&now.path))).get(&seen.path);
+        let by_path = self.by_path.get_or_init(|| index(|now| text::slashed(&now.file.path))).get(&seen.path);
         let by_text = || self.by_text.get_or_init(|| index(own_text)).get(&seen.text);
         by_path.or_else(|| by_text().filter(|_| !seen.text.is_empty())).map(|&found| &components[found])
     }
@@ -246,8 +246,8 @@ pub fn of_dismissal(
             ruled_on.map_or(&dismissal.fingerprint.component, |ruled_on| &ruled_on.component.fingerprint);
         let unchanged = text::fingerprint(&new) == *stored
             || (ruled_on.is_none()
-                && (legacy::fingerprints(&now.document).contains(stored)
-                    || text::fingerprint(&bake::strip(&legacy::description(&now.document))) == *stored));
+                && (legacy::fingerprints(&now.file.document).contains(stored)
+                    || text::fingerprint(&bake::strip(&legacy::description(&now.file.document))) == *stored));
         let old = ruled_on.map(|ruled_on| ruled_on.component.text.clone());
         (!unchanged).then_some(SideChange::Reworded { side: PairSide::Component, old, new })
     });

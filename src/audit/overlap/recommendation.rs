@@ -103,7 +103,7 @@ impl Recommendation {
             Some(Recommendation::to(Verdict::Defer, "theirs is hidden, so few people will meet it"))
         } else if score >= Some(CLEARLY_ALIKE)
             && surface.invocable_by() == InvocableBy::UserOnly
-            && component.document.model_invocable()
+            && component.file.document.model_invocable()
         {
             let grounds = "the two are much alike, but only a person can run theirs, so the model cannot choose it over ours";
             Some(Recommendation::to(Verdict::Complementary, grounds))

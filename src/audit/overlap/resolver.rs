@@ -1,5 +1,6 @@
 //! Finds today's surface and component for a stored pair, and records how they look.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::bake;
@@ -9,7 +10,7 @@ use crate::repo::Fleet;
 use crate::store::StoreIndex;
 use crate::sys::text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum PairSide {
@@ -73,7 +74,7 @@ impl<'a> PairResolver<'a> {
             component: ComponentSeen {
                 fingerprint: text::fingerprint(&own_text),
                 text: own_text,
-                path: text::slashed(&component.path),
+                path: text::slashed(&component.file.path),
                 invocable_by: component.invocable_by(),
             },
         })

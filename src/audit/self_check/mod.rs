@@ -2,110 +2,98 @@
 //!
 //! 1. The store's own rules.
 //! 2. The view against a fresh rendering.
-//! 3. `parity`: each row's baked flags against its skill, and each skill's baked text against the rows.
+//! 3. `baked_flags`: each row's baked flags against its skill, and each skill's baked text against the rows.
 //! 4. `presence`: descriptions that lean on a native surface with no gate phrase.
-//! 5. `currency`: recorded versions and commits against today's.
+//! 5. `version_drift`: recorded versions and commits against today's.
 //!
 //! Only an error fails the check, and only what the Python tool fails is an error. Its advisories
 //! degrade the pass. What it overlooks is a warning, which changes no exit code.
 
-mod currency;
-mod parity;
+mod baked_flags;
+mod doc;
+mod input;
+mod outcome;
 mod presence;
 pub mod rules;
+mod version_drift;
 
 use std::path::Path;
 
 use serde::Serialize;
 
-pub use self::currency::Current;
+pub use doc::SelfCheckJson;
+pub use input::{Current, SelfCheckInput};
+pub use outcome::{Reached, SelfCheck, SelfCheckStatus};
 
-use crate::model::{Facts, Finding, Severity};
+use super::contract::Audit;
+use super::settled::Settled;
+use crate::model::{Doc, Facts, Finding, Scorer, Severity};
 use crate::native::Inventory;
-use crate::repo::Fleet;
+use crate::rank::RankError;
 use crate::store::view::ViewError;
-use crate::store::{Change, PlacedRow, Problem, Store};
+use crate::store::{Change, PlacedRow, Problem};
 use crate::sys::text_file;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
-pub enum Status {
-    Ok,
-    Degraded,
-    Broken,
-}
+impl Audit for SelfCheck {
+    type Input<'a> = SelfCheckInput<'a>;
 
-#[derive(Clone, Debug, Default)]
-pub struct SelfCheck {
-    /// Errors and warnings.
-    pub problems: Vec<Problem>,
-    /// Warnings that degrade the pass.
-    pub advisories: Vec<Problem>,
-}
-
-impl SelfCheck {
-    pub fn status(&self) -> Status {
-        if self.problems.iter().any(|problem| problem.finding.severity == Severity::Error) {
-            Status::Broken
-        } else if self.advisories.is_empty() {
-            Status::Ok
-        } else {
-            Status::Degraded
-        }
+    fn run(input: SelfCheckInput) -> Result<(SelfCheck, Vec<Finding>), RankError> {
+        let check = inspect(&input);
+        let findings = check.findings();
+        Ok((check, findings))
     }
 
-    pub fn all(&self) -> impl Iterator<Item = &Problem> {
-        self.problems.iter().chain(&self.advisories)
+    fn fails_on(finding: &Finding) -> bool {
+        finding.severity == Severity::Error
     }
 
-    pub fn findings(&self) -> Vec<Finding> {
-        self.all().map(|problem| problem.finding.clone()).collect()
+    fn doc(&self, findings: &Settled) -> Doc {
+        let mut doc = Doc::titled("Self-check");
+        doc.append(self.closing(findings)).paragraphs(self.what_was_read(findings)).findings(&findings.open);
+        doc
     }
 
-    /// Names files from `root`, tells namesakes apart, and puts the worst first.
-    pub fn arranged(mut self, root: &Path) -> SelfCheck {
-        let findings =
-            self.problems.iter_mut().chain(&mut self.advisories).map(|problem| &mut problem.finding);
-        for place in findings.flat_map(|finding| &mut finding.places) {
-            if let Ok(inside) = place.path.strip_prefix(root) {
-                place.path = inside.to_owned();
-            }
-        }
-        let all = self.problems.iter_mut().chain(&mut self.advisories);
-        Finding::name_apart(all.map(|problem| &mut problem.finding));
-        self.problems.sort_by_key(|problem| problem.finding.severity);
-        self
+    fn json<'a>(&'a self, findings: &'a Settled) -> impl Serialize {
+        SelfCheckJson::of(self, findings)
+    }
+
+    fn scorer(&self) -> Option<Scorer> {
+        self.scorer
+    }
+
+    fn closing(&self, _: &Settled) -> Doc {
+        self.summary()
     }
 }
 
-pub struct Subject<'a> {
-    pub store: &'a Store,
-    pub fleet: &'a Fleet,
-    /// From `store::view::refresh`.
-    pub view: &'a Result<Change, ViewError>,
-    /// A pinned or named one. A fresh one differs between machines, and so vouches for no row.
-    pub inventory: Option<&'a Inventory>,
-    pub current: &'a Current,
-}
-
-pub fn run(subject: &Subject) -> SelfCheck {
-    let Subject { store, fleet, .. } = *subject;
-    let mut check = SelfCheck { problems: store.problems(), advisories: Vec::new() };
+pub fn inspect(subject: &SelfCheckInput) -> SelfCheck {
+    let SelfCheckInput { store, fleet, current, .. } = *subject;
+    let version = current.version.as_ref().ok().copied();
+    let mut check = SelfCheck {
+        store: store.path().to_owned(),
+        version,
+        problems: store.problems(),
+        ..SelfCheck::default()
+    };
+    check.reached = if check.errors() > 0 {
+        Reached::Invalid(check.errors())
+    } else {
+        Reached::Rows(store.rows().count())
+    };
     // An invalid store cannot be rendered, so its view is bound to differ.
-    if check.status() != Status::Broken {
+    if check.errors() == 0 {
         check.problems.extend(view_finding(subject.view).map(Problem::from));
     }
     check.problems.extend(view_conflict(subject.view).map(Problem::from));
     let rows = store.placed_rows();
-    check.problems.extend(parity::problems(store.path(), &rows, fleet));
+    check.problems.extend(baked_flags::problems(store.path(), &rows, fleet));
     if let Some(inventory) = subject.inventory {
         check
             .problems
             .extend(rows.iter().filter_map(|placed| alias_problem(placed, store.path(), inventory)));
     }
     presence::check(fleet, &mut check);
-    check.advisories.extend(currency::advisories(subject, &rows));
+    check.advisories.extend(version_drift::advisories(subject, &rows));
     check.arranged(&fleet.root)
 }
 

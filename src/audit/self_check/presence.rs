@@ -26,8 +26,8 @@ static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn check(fleet: &Fleet, check: &mut SelfCheck) {
     for skill in fleet.components.iter().filter(|component| component.id.kind == Kind::Skill) {
-        let line = skill.document.line_of("description");
-        read(&skill.description, || skill.id.label(), (&skill.path, Some(line)), check);
+        let line = skill.file.document.line_of("description");
+        read(&skill.description, || skill.id.label(), (&skill.file.path, Some(line)), check);
     }
     for plugin in &fleet.plugins {
         let Some(file) = &plugin.manifest else { continue };

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pair::{Basis, Callee, Evidence, Grade, Link};
-use super::pool::{Member, Pool, Standing};
+use super::pool::{Availability, Member, Pool};
 use super::prose::{self, Passage, Token, Zone};
 use super::words::{self, NEGATION, Words};
 use crate::audit::synergy::rules;
@@ -36,7 +36,7 @@ enum Intent {
     Boundary,
 }
 
-enum Target {
+enum Named {
     Member(usize),
     /// Its plugin is here, and it is not.
     NoSuchComponent,
@@ -47,17 +47,18 @@ enum Target {
 pub struct Names<'a> {
     pool: &'a Pool,
     bare: FxHashMap<&'a str, Vec<usize>>,
-    servers: Vec<usize>,
+    /// By what their tools' names hold between `mcp__` and the next `__`.
+    servers: FxHashMap<String, usize>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(pool: &'a Pool) -> Names<'a> {
-        let mut names = Names { pool, bare: FxHashMap::default(), servers: Vec::new() };
+        let mut names = Names { pool, bare: FxHashMap::default(), servers: FxHashMap::default() };
         for (index, member) in
-            pool.members.iter().enumerate().filter(|(_, one)| one.standing != Standing::Listed)
+            pool.members.iter().enumerate().filter(|(_, one)| one.availability != Availability::Listed)
         {
             if member.callee == Callee::McpServer {
-                names.servers.push(index);
+                names.servers.entry(member.namespace()).or_insert(index);
             }
             for spelling in member.spellings() {
                 names.bare.entry(spelling).or_default().push(index);
@@ -78,7 +79,7 @@ impl<'a> Names<'a> {
                 continue;
             }
             match target {
-                Target::Member(to) if self.can_follow(caller, to, intent) => {
+                Named::Member(to) if self.can_follow(caller, to, intent) => {
                     let crosses = self.pool.members[to].plugin != caller.plugin;
                     if crosses && seen.insert((to, intent as u8)) {
                         links.push(self.link(from, to, intent, &token));
@@ -94,10 +95,10 @@ impl<'a> Names<'a> {
     fn can_follow(&self, caller: &Member, to: usize, intent: Intent) -> bool {
         let named = &self.pool.members[to];
         let second = if intent == Intent::After { caller } else { named };
-        named.standing != Standing::Disabled && second.model_invocable
+        named.availability != Availability::Disabled && second.model_invocable
     }
 
-    fn resolve(&self, caller: &Member, token: &Token) -> Option<Target> {
+    fn resolve(&self, caller: &Member, token: &Token) -> Option<Named> {
         if let Some(tool) = token.text.strip_prefix("mcp__") {
             return self.resolve_tool(caller, tool);
         }
@@ -110,34 +111,34 @@ impl<'a> Names<'a> {
     }
 
     /// A server outside plugins may be set up anywhere, so only a plugin's can be known missing.
-    fn resolve_tool(&self, caller: &Member, tool: &str) -> Option<Target> {
+    fn resolve_tool(&self, caller: &Member, tool: &str) -> Option<Named> {
         let namespace = tool.split("__").next()?;
-        let servers = || self.servers.iter().map(|&index| (index, &self.pool.members[index]));
-        if let Some((index, _)) = servers().find(|(_, server)| server.namespace() == namespace) {
-            return Some(Target::Member(index));
+        if let Some(&index) = self.servers.get(namespace) {
+            return Some(Named::Member(index));
         }
         let Some(owner) = namespace.strip_prefix("plugin_") else {
-            let named = servers().filter(|(_, server)| server.name == namespace);
-            return named
-                .min_by_key(|(_, one)| one.plugin != caller.plugin)
-                .map(|(at, _)| Target::Member(at));
+            let named = self.bare.get(namespace)?.iter().map(|&index| (index, &self.pool.members[index]));
+            let named = named.filter(|(_, one)| one.callee == Callee::McpServer);
+            return named.min_by_key(|(_, one)| one.plugin != caller.plugin).map(|(at, _)| Named::Member(at));
         };
-        let here = self.pool.plugins.keys().any(|plugin| owner.starts_with(&format!("{plugin}_")));
-        Some(if here { Target::NoSuchComponent } else { Target::NoSuchPlugin })
+        let here = owner.match_indices('_').any(|(end, _)| self.pool.plugins.contains_key(&owner[..end]));
+        Some(if here { Named::NoSuchComponent } else { Named::NoSuchPlugin })
     }
 
-    fn resolve_qualified(&self, plugin: &str, name: &str, token: &Token) -> Option<Target> {
+    fn resolve_qualified(&self, plugin: &str, name: &str, token: &Token) -> Option<Named> {
         let is_name = |part: &str| {
             part.starts_with(|c: char| c.is_ascii_lowercase())
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
         };
         let namesakes = self.bare.get(name).into_iter().flatten();
-        if let Some(&index) = namesakes.clone().find(|&&index| self.pool.members[index].plugin == plugin) {
-            return Some(Target::Member(index));
+        if let Some(&index) =
+            namesakes.clone().find(|&&index| self.pool.members[index].is_called(plugin, name))
+        {
+            return Some(Named::Member(index));
         }
         // A command in a subfolder is spelled the same way.
         if let Some(nested) = self.bare.get(format!("{plugin}:{name}").as_str()) {
-            return Some(Target::Member(nested[0]));
+            return Some(Named::Member(nested[0]));
         }
         if !is_name(plugin) || !is_name(name) || is_placeholder(plugin, name) {
             return None;
@@ -150,15 +151,15 @@ impl<'a> Names<'a> {
             || (in_prose && (KIND.among(before.first()) || KIND.among(after.first())))
             || (in_prose && (INVOKE.among(verb) || verb.is_some_and(|verb| verb.starts_with("hand"))));
         if self.pool.plugins.contains_key(plugin) {
-            (plainly_a_call || in_prose).then_some(Target::NoSuchComponent)
+            (plainly_a_call || in_prose).then_some(Named::NoSuchComponent)
         } else {
             // `test:unit`, `node:fs` and `mode:agent` have this shape too.
             let example = EXAMPLE.among(&before) || token.text_before().contains("e.g");
-            (plainly_a_call && !example).then_some(Target::NoSuchPlugin)
+            (plainly_a_call && !example).then_some(Named::NoSuchPlugin)
         }
     }
 
-    fn resolve_bare(&self, caller: &Member, name: &str, token: &Token) -> Option<Target> {
+    fn resolve_bare(&self, caller: &Member, name: &str, token: &Token) -> Option<Named> {
         let namesakes = self.bare.get(name)?;
         let member = |index: usize| &self.pool.members[index];
         let own = namesakes.iter().copied().find(|&index| member(index).plugin == caller.plugin);
@@ -169,10 +170,10 @@ impl<'a> Names<'a> {
         let components = namesakes.iter().copied().filter(|&index| member(index).callee != Callee::McpServer);
         // Of several with the name, the one that most plugins ship is the likeliest to be meant.
         let best = |&index: &usize| {
-            (member(index).standing, !member(index).model_invocable, Reverse(self.pool.copies_of(index)))
+            (member(index).availability, !member(index).model_invocable, Reverse(self.pool.copies_of(index)))
         };
         let index = own.or_else(|| components.min_by_key(best))?;
-        is_used_as_name(name, member(index), token).then_some(Target::Member(index))
+        is_used_as_name(name, member(index), token).then_some(Named::Member(index))
     }
 
     fn link(&self, from: usize, to: usize, intent: Intent, token: &Token) -> Link {
@@ -190,12 +191,12 @@ impl<'a> Names<'a> {
         Link { from, to, basis, grade, weight: if exact { 1.0 } else { 0.5 }, summary, evidence }
     }
 
-    fn broken(&self, caller: &Member, target: &Target, token: &Token) -> Option<Finding> {
+    fn broken(&self, caller: &Member, target: &Named, token: &Token) -> Option<Finding> {
         let written = token.text.trim_start_matches(['/', '@']).to_owned();
         let (rule, name, why): (&'static Rule, _, _) = match *target {
-            Target::Member(index) => {
+            Named::Member(index) => {
                 let named = &self.pool.members[index];
-                if named.standing == Standing::Disabled {
+                if named.availability == Availability::Disabled {
                     (&rules::DISABLED_CALL, named.label(), "which is installed but disabled")
                 } else if named.label() == caller.label() || is_for_a_person(token) {
                     return None;
@@ -203,11 +204,11 @@ impl<'a> Names<'a> {
                     (&rules::USER_ONLY_CALL, named.label(), "which only a person can start")
                 }
             }
-            Target::NoSuchComponent => (&rules::MISSING_CALL, written, "which is missing from that plugin"),
-            Target::NoSuchPlugin => (&rules::MISSING_CALL, written, self.pool.scope.lacks_plugin()),
+            Named::NoSuchComponent => (&rules::MISSING_CALL, written, "which is missing from that plugin"),
+            Named::NoSuchPlugin => (&rules::MISSING_CALL, written, self.pool.scope.lacks_plugin()),
         };
         let optional = OPTIONAL.among(token.before()) || OPTIONAL.among(token.after());
-        let elsewhere = matches!(target, Target::NoSuchPlugin) && !self.pool.scope.is_complete();
+        let elsewhere = matches!(target, Named::NoSuchPlugin) && !self.pool.scope.is_complete();
         let outcome = match (optional, elsewhere) {
             (true, _) => "It allows for that",
             (_, true) => "Its users need that plugin too",
@@ -215,12 +216,13 @@ impl<'a> Names<'a> {
         };
         let detail = format!("`{}` calls `{name}`, {why}. {outcome}: \"{}\"", caller.label(), token.quote());
         let facts = match target {
-            Target::Member(_) => Facts::none(),
-            Target::NoSuchComponent => Facts::of(["no-component"]),
-            Target::NoSuchPlugin => Facts::of(["no-plugin"]),
+            Named::Member(_) => Facts::none(),
+            Named::NoSuchComponent => Facts::of(["no-component"]),
+            Named::NoSuchPlugin => Facts::of(["no-plugin"]),
         };
         let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), facts, detail)
-            .at(&caller.path, token.line());
+            .at(&caller.path, token.line())
+            .formerly(rule, format!("{} -> {name}", caller.former_label));
         Some(if optional || elsewhere { finding.severity(Severity::Note) } else { finding })
     }
 }

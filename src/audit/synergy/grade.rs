@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
-use super::Analysis;
 use super::files::SharedWrite;
-use super::pair::{self, Basis, Callee, Evidence, Grade, Link, Pair};
-use super::pool::{Member, Pool, Standing};
+use super::pair::{self, Basis, Callee, Chain, Evidence, Grade, Link};
+use super::pool::{Availability, Member, Pool};
 use super::stages::Stage;
 use super::{calls, prose};
 use crate::audit::synergy::rules;
@@ -57,7 +56,7 @@ impl<'a> Grader<'a> {
         Ok(Grader { pool, rivals: rivals.map(|pair| (pair.a, pair.b)).collect() })
     }
 
-    pub fn grade(&self, links: Vec<Link>, shared: Vec<SharedWrite>) -> Analysis {
+    pub fn grade(&self, links: Vec<Link>, shared: Vec<SharedWrite>) -> (Vec<Chain>, Vec<Finding>) {
         let key = |a: usize, b: usize| ordered(self.pool.original(a), self.pool.original(b));
         let mut cases: BTreeMap<(usize, usize), Case> = BTreeMap::new();
         for link in links {
@@ -70,17 +69,17 @@ impl<'a> Grader<'a> {
         let mut ranked: Vec<_> =
             cases.into_values().filter_map(|case| self.judge(case, &mut findings)).collect();
         ranked.sort_by(|(x, ours), (y, theirs)| {
-            let rank = |pair: &Pair| (pair.grade, pair.evidence[0].basis);
+            let rank = |pair: &Chain| (pair.grade, pair.evidence[0].basis);
             rank(x).cmp(&rank(y)).then(theirs.total_cmp(ours))
         });
         // A skill and an agent may share a name, and a decision is filed under names.
         let mut seen = FxHashSet::default();
         let pairs = ranked.into_iter().map(|(pair, _)| pair).filter(|pair| seen.insert(pair.name()));
-        Analysis { pairs: pairs.collect(), findings }
+        (pairs.collect(), findings)
     }
 
     /// The pair, and its weight among those of its grade and basis.
-    fn judge(&self, mut case: Case, findings: &mut Vec<Finding>) -> Option<(Pair, f64)> {
+    fn judge(&self, mut case: Case, findings: &mut Vec<Finding>) -> Option<(Chain, f64)> {
         // Between rivals, a mention or a shared subject is overlap and no more.
         case.links.retain(|link| link.basis <= Basis::Artefact || !self.overlap(link.from, link.to));
         let calls: Vec<&Link> = case.links.iter().filter(|link| link.basis == Basis::Call).collect();
@@ -96,7 +95,7 @@ impl<'a> Grader<'a> {
         };
         let same = |link: &&Link| ordered(link.from, link.to) == ordered(from, to);
         let cited: Vec<&Link> = case.links.iter().filter(same).take(LINKS_CITED).collect();
-        let mut pair = Pair {
+        let mut pair = Chain {
             a: self.pool.side(from),
             b: self.pool.side(to),
             grade,
@@ -148,7 +147,9 @@ fn ordered(a: usize, b: usize) -> (usize, usize) {
 impl Risk {
     fn finding(&self, a: &Member, b: &Member) -> Finding {
         let name = pair::name_of(&a.label(), &b.label());
-        let mut finding = Finding::new(self.rule, name, self.facts.clone(), &self.detail).fix(&self.avoid);
+        let mut finding = Finding::new(self.rule, name, self.facts.clone(), &self.detail)
+            .fix(&self.avoid)
+            .formerly(self.rule, pair::name_of(&a.former_label, &b.former_label));
         finding.places = self.evidence.iter().map(|evidence| evidence.place.clone()).collect();
         finding
     }
@@ -156,11 +157,12 @@ impl Risk {
 
 /// What keeps a pair from chaining unaided, and so from ★★★, with the way round each.
 fn obstacles(a: &Member, b: &Member, basis: Basis) -> impl Iterator<Item = (Evidence, String)> {
-    let listed = [a, b].into_iter().find(|member| member.standing == Standing::Listed).map(|listed| {
-        let claim = format!("{} is in the registry, and not installed here", listed.name);
-        let avoid = format!("Install `{}`, or run it in its own project.", listed.label());
-        (listed.cite_description(Basis::NotInstalled, claim), avoid)
-    });
+    let listed =
+        [a, b].into_iter().find(|member| member.availability == Availability::Listed).map(|listed| {
+            let claim = format!("{} is in the registry, and not installed here", listed.name);
+            let avoid = format!("Install `{}`, or run it in its own project.", listed.label());
+            (listed.cite_description(Basis::NotInstalled, claim), avoid)
+        });
     let inferred = matches!(basis, Basis::Artefact | Basis::Stage) && a.document.text.contains("any other");
     let exclusive = inferred.then(|| calls::exclusion(a)).flatten().map(|evidence| {
         (evidence, format!("`{}` will not hand over by itself; start `{}` yourself.", a.label(), b.label()))

@@ -1,63 +1,74 @@
 //! Which components of different plugins work well together, and on what evidence.
 //!
-//! 1. `pool` lists what can be chained, from a repository or from what is installed.
+//! 1. `pool` lists what can be chained.
 //! 2. Four readers each propose links: `calls` (one names the other), `files` (one writes what the
 //!    other reads), `artefacts` (one makes a plan or a change that the other takes) and `stages`
 //!    (successive stages in one domain). The first two quote; the last two infer, and are capped.
 //! 3. `grade` joins the links of each pair, drops what is only overlap, and lowers the grade for
 //!    different working folders, a shared write or a collision.
+//! 4. `scan` holds back the pairs that `registry` and `record` show to be nothing new.
 //!
-//! Apart from these, `transplant` compares how projects govern their work, and `registry` and
-//! `record` read the two files that say what is new.
+//! Apart from these, `transplant` compares how projects govern their work.
 
 mod artefacts;
 mod calls;
+mod doc;
 mod files;
 mod grade;
+mod json;
+mod mermaid;
+mod outcome;
 mod pair;
 mod pool;
 mod prose;
-pub mod record;
-pub mod registry;
+mod record;
+mod registry;
 pub mod rules;
+mod scan;
 mod stages;
-pub mod transplant;
+mod transplant;
 mod words;
 
-use rayon::prelude::*;
+use serde::Serialize;
 
-pub use pair::{Evidence, Grade, Pair};
-pub use pool::{Pool, Scope};
+pub use json::SynergyJson;
+pub use outcome::{Pairing, Synergy};
+pub use pair::Chain;
+pub use record::ScanRecord;
+pub use scan::{Propose, ScanInput};
+pub use transplant::{ProjectDoc, Track};
 
-use crate::model::Finding;
-use crate::rank::{RankError, Ranker};
+use super::contract::Audit;
+use super::settled::Settled;
+use crate::model::{Doc, Finding, Scorer};
+use crate::rank::RankError;
 
-#[derive(Clone, Debug, Default)]
-pub struct Analysis {
-    /// Best first.
-    pub pairs: Vec<Pair>,
-    /// Broken calls, and the risks of the pairs.
-    pub findings: Vec<Finding>,
-}
+impl Audit for Synergy {
+    /// With nothing to scan, only the tracks are compared.
+    type Input<'a> = (Option<ScanInput<'a>>, Vec<Track>);
 
-/// Descriptions that score `overlap` or more compete for one request.
-pub fn analyse(pool: &Pool, ranker: &Ranker, overlap: f64) -> Result<Analysis, RankError> {
-    let names = calls::Names::new(pool);
-    let read = |(index, member): (usize, &pool::Member)| {
-        let passages = member.passages();
-        (names.read(index, &passages), files::touches(&passages))
-    };
-    let ((called, broken), touches): ((Vec<_>, Vec<_>), Vec<_>) =
-        pool.members.par_iter().enumerate().map(read).unzip();
-    let stages: Vec<_> = pool.members.iter().map(stages::stage).collect();
-    let domains = stages::Domains::new(pool);
+    /// Each pair is a finding too, so that it can be kept or rejected.
+    fn run((input, tracks): Self::Input<'_>) -> Result<(Synergy, Vec<Finding>), RankError> {
+        let (scan, findings) = input.map(scan::run).transpose()?.unzip();
+        let (pairing, transplants) =
+            (scan.map_or(Pairing::NotAsked, Pairing::Run), transplant::find(&tracks));
+        Ok((
+            Synergy { pairing, tracks, transplants, top: usize::MAX, arrow: "→" },
+            findings.unwrap_or_default(),
+        ))
+    }
 
-    let (mut links, shared) = files::meetings(pool, &touches);
-    links.extend(called.into_iter().flatten());
-    links.extend(artefacts::links(pool, &stages, &domains, &touches));
-    links.extend(stages::links(pool, &stages, &domains));
+    fn doc(&self, findings: &Settled) -> Doc {
+        let mut doc = Doc::titled("Synergy");
+        doc.append(self.body(findings));
+        doc
+    }
 
-    let mut analysis = grade::Grader::new(pool, &stages, ranker, overlap)?.grade(links, shared);
-    analysis.findings.extend(calls::once_each(broken.into_iter().flatten()));
-    Ok(analysis)
+    fn json<'a>(&'a self, findings: &'a Settled) -> impl Serialize {
+        SynergyJson::of(self, findings)
+    }
+
+    fn scorer(&self) -> Option<Scorer> {
+        self.scan().map(|scan| scan.scorer)
+    }
 }

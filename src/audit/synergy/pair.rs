@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use strum::Display;
 
@@ -33,7 +34,7 @@ impl Grade {
 }
 
 /// What a piece of evidence shows. Those that raise a grade come first, strongest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Basis {
@@ -51,11 +52,13 @@ pub enum Basis {
 }
 
 /// One line of one file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Evidence {
+    #[serde(rename = "kind")]
     pub basis: Basis,
     /// What the line is taken to show.
     pub claim: String,
+    #[serde(flatten)]
     pub place: Place,
     /// The sentence, in its author's words.
     pub quote: String,
@@ -78,9 +81,12 @@ impl fmt::Display for Callee {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Side {
-    /// `plugin:name`.
+pub struct ChainEnd {
+    /// As Claude Code names it.
     pub name: String,
+    /// What 0.1.0 called it. Decisions are still filed under that.
+    pub former_name: String,
+    pub plugin: String,
     pub callee: Callee,
     /// What to type or ask for to start it.
     pub invocation: String,
@@ -89,10 +95,10 @@ pub struct Side {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Pair {
+pub struct Chain {
     /// The caller, or the one that runs first.
-    pub a: Side,
-    pub b: Side,
+    pub a: ChainEnd,
+    pub b: ChainEnd,
     pub grade: Grade,
     /// Why they chain, in a few words.
     pub summary: String,
@@ -102,7 +108,7 @@ pub struct Pair {
     pub avoid: Vec<String>,
 }
 
-impl Pair {
+impl Chain {
     /// What a decision on it is filed under.
     pub fn name(&self) -> String {
         name_of(&self.a.name, &self.b.name)
@@ -111,7 +117,8 @@ impl Pair {
     /// The pair as something to rule on. The ruling outlasts edits, so no pair is proposed twice.
     pub fn finding(&self) -> Finding {
         let detail = format!("{} {} then {}: {}.", self.grade, self.a.name, self.b.name, self.summary);
-        let mut finding = Finding::new(&rules::PAIR, self.name(), Facts::none(), detail);
+        let mut finding = Finding::new(&rules::PAIR, self.name(), Facts::none(), detail)
+            .formerly(&rules::PAIR, name_of(&self.a.former_name, &self.b.former_name));
         finding.places = self.evidence.iter().map(|evidence| evidence.place.clone()).collect();
         finding.places.dedup();
         finding

@@ -1,50 +1,49 @@
 //! Everything that could be one side of a pair. Hooks are not here: nothing can call one.
 
-use crate::host::claude::assets::servers;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::pair::{Basis, Callee, Evidence, Side};
+use super::pair::{Basis, Callee, ChainEnd, Evidence};
 use super::prose::{self, Passage, Zone};
-use super::registry::Entry;
+use super::registry::RegistryEntry;
 use super::words::{self, NEGATION};
 use crate::audit::working_folder::{WorkingFolder, working_folder};
-use crate::host::claude::assets::Server;
-use crate::host::claude::machine::Installed;
-use crate::host::loaded::Status;
-use crate::model::{Document, Kind, Place};
-use crate::repo::manifest::{Declared, Manifest};
-use crate::repo::{Fleet, frontmatter};
+use crate::host::claude::Server;
+use crate::host::{Level, LoadStatus, Loadout};
+use crate::model::{ComponentId, Document, Kind, Place, SkillFile, Surface};
+use crate::native::Inventory;
+use crate::repo::frontmatter;
 use crate::sys::text_file::TextFile;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Scope {
+pub enum ScanScope {
     Installed,
     Repository,
 }
 
-impl Scope {
+impl ScanScope {
     /// Whether a plugin that is not in the pool is known to be missing.
     pub(super) fn is_complete(self) -> bool {
-        self == Scope::Installed
+        self == ScanScope::Installed
     }
 
     pub(super) fn lacks_plugin(self) -> &'static str {
         match self {
-            Scope::Installed => "whose plugin is not installed",
-            Scope::Repository => "whose plugin is not in this repository",
+            ScanScope::Installed => "whose plugin is not installed",
+            ScanScope::Repository => "whose plugin is not in this repository",
         }
     }
 }
 
 /// Best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Standing {
+pub(super) enum Availability {
     Active,
     /// Known only from the registry.
     Listed,
@@ -53,14 +52,18 @@ pub(super) enum Standing {
 }
 
 pub(super) struct Member {
+    /// Its namespace. Outside a plugin, where it comes from.
     pub plugin: String,
+    /// Its name without its namespace.
     pub name: String,
+    /// What 0.1.0 called it: in a repository, its id in the store.
+    pub former_label: String,
     /// Its frontmatter name, where that differs.
     alias: Option<String>,
-    /// In a `.claude` folder, and so started without a namespace.
+    /// Outside any plugin, and so started without a namespace.
     loose: bool,
     pub callee: Callee,
-    pub standing: Standing,
+    pub availability: Availability,
     pub model_invocable: bool,
     pub path: PathBuf,
     pub document: Arc<Document>,
@@ -78,10 +81,11 @@ impl Member {
         Member {
             plugin: plugin.to_owned(),
             name: name.to_owned(),
+            former_label: format!("{plugin}:{name}"),
             alias: document.fields.text("name").filter(|alias| alias != name),
             loose: false,
             callee,
-            standing: Standing::Active,
+            availability: Availability::Active,
             model_invocable: document.model_invocable(),
             path: path.to_owned(),
             description: document.description(),
@@ -100,7 +104,12 @@ impl Member {
     }
 
     pub fn label(&self) -> String {
-        format!("{}:{}", self.plugin, self.name)
+        if self.loose { self.name.clone() } else { format!("{}:{}", self.plugin, self.name) }
+    }
+
+    /// Whether `plugin:name` starts it.
+    pub fn is_called(&self, plugin: &str, name: &str) -> bool {
+        !self.loose && self.plugin == plugin && self.spellings().any(|spelling| spelling == name)
     }
 
     pub fn spellings(&self) -> impl Iterator<Item = &str> {
@@ -140,10 +149,10 @@ impl Member {
     }
 
     pub fn passages(&self) -> Vec<Passage<'_>> {
-        match self.standing {
-            Standing::Active => prose::passages(&self.document),
-            Standing::Listed => vec![self.described()],
-            Standing::Disabled => Vec::new(),
+        match self.availability {
+            Availability::Active => prose::passages(&self.document),
+            Availability::Listed => vec![self.described()],
+            Availability::Disabled => Vec::new(),
         }
     }
 
@@ -161,106 +170,100 @@ impl Member {
     }
 
     fn invocation(&self) -> String {
-        let namespace = if self.loose { String::new() } else { format!("{}:", self.plugin) };
         match self.callee {
             Callee::McpServer => format!("the tools `mcp__{}__*`", self.namespace()),
-            Callee::Component(Kind::Agent) => {
-                format!("the agent `{namespace}{}`", self.alias.as_ref().unwrap_or(&self.name))
-            }
-            Callee::Component(_) if self.document.user_invocable() => format!("`/{namespace}{}`", self.name),
-            Callee::Component(_) => format!("the skill `{namespace}{}`", self.name),
+            Callee::Component(Kind::Agent) => format!("the agent `{}`", self.label()),
+            Callee::Component(_) if self.document.user_invocable() => format!("`/{}`", self.label()),
+            Callee::Component(_) => format!("the skill `{}`", self.label()),
         }
     }
 }
 
 pub struct Pool {
-    pub(super) scope: Scope,
+    pub(super) scope: ScanScope,
     pub(super) members: Vec<Member>,
     /// Each plugin's keywords. Personal and project components count as a plugin each.
     pub(super) plugins: BTreeMap<String, Vec<String>>,
-    /// The names and aliases of what Claude Code ships.
+    /// The names and aliases of what Claude Code ships. A bare name in a text means that, where there is one.
     pub(super) native_names: FxHashSet<String>,
     /// For each member, those with its name and description in any plugin, itself among them.
     copies: Vec<Arc<[usize]>>,
 }
 
 impl Pool {
-    pub fn of_fleet(fleet: &Fleet) -> Pool {
-        let mut members = Vec::new();
-        for component in &fleet.components {
-            let (id, document) = (&component.id, Arc::clone(&component.document));
-            let member =
-                Member::new(&id.plugin, &id.name, Callee::Component(id.kind), &component.path, document);
-            members.push(Member { loose: component.path.starts_with(".claude"), ..member });
-        }
-        let mut plugins = BTreeMap::new();
-        for plugin in &fleet.plugins {
-            let entries = fleet.marketplace.iter().flat_map(Manifest::entries);
-            let entry = entries.filter(|entry| entry.text("name") == Some(&plugin.name));
-            let declarers: Vec<Declared> =
-                plugin.manifest.iter().map(Manifest::declared).chain(entry).collect();
-            let keywords = declarers.iter().flat_map(|by| [by.list("keywords"), by.list("tags")]).flatten();
-            plugins.insert(plugin.name.clone(), keywords.map(str::to_owned).collect());
-            let servers = servers(&fleet.root.join(&plugin.folder), &declarers);
-            members.extend(servers.iter().map(|server| Member::server(&plugin.name, server)));
-        }
-        Pool::new(Scope::Repository, members, plugins)
-    }
-
-    pub fn of_installed(installed: &Installed) -> Pool {
+    pub fn of(loadout: &Loadout, natives: &Inventory) -> Pool {
         let (mut members, mut plugins) = (Vec::new(), BTreeMap::new());
-        for component in &installed.components {
-            let standing = match component.status {
-                Status::Loaded | Status::Conditional | Status::NotInstalled => Standing::Active,
-                Status::SwitchedOff | Status::PluginOff => Standing::Disabled,
-                Status::LostTo(_) | Status::LostToNative | Status::SameFileAs(_) => continue,
+        for one in &loadout.components {
+            let availability = match one.status {
+                LoadStatus::Loaded | LoadStatus::Conditional | LoadStatus::NotInstalled => {
+                    Availability::Active
+                }
+                // Whoever installs only this plugin of a repository gets it under this name.
+                LoadStatus::SameFileAs(_) if loadout.is_repository() && one.plugin.is_some() => {
+                    Availability::Active
+                }
+                LoadStatus::SwitchedOff | LoadStatus::PluginOff => Availability::Disabled,
+                LoadStatus::LostTo(_)
+                | LoadStatus::LostToNative
+                | LoadStatus::SameFileAs(_)
+                | LoadStatus::Unreached => continue,
             };
-            let (plugin, callee) = (&component.origin.source, Callee::Component(component.kind));
-            let document = Arc::clone(&component.document);
-            let member = Member::new(plugin, component.short_name(), callee, &component.path, document);
-            members.push(Member { standing, loose: component.origin.is_loose(), ..member });
+            let (plugin, SkillFile { kind, path, document, .. }) = (&one.origin.source, &one.file);
+            let member =
+                Member::new(plugin, one.short_name(), Callee::Component(*kind), path, Arc::clone(document));
+            let former_label =
+                one.component.as_ref().map_or(member.former_label.clone(), ComponentId::to_string);
+            members.push(Member {
+                availability,
+                former_label,
+                loose: one.origin.level != Level::Plugin,
+                ..member
+            });
             plugins.entry(plugin.clone()).or_insert_with(Vec::new);
         }
-        for plugin in installed.plugins.iter().filter(|plugin| plugin.folder.is_some()) {
-            let standing = if plugin.is_enabled() { Standing::Active } else { Standing::Disabled };
+        for plugin in loadout.plugins.iter().filter(|plugin| plugin.folder.is_some()) {
+            let availability =
+                if plugin.is_enabled() { Availability::Active } else { Availability::Disabled };
             let servers = plugin.assets.servers.iter();
             members.extend(
-                servers.map(|server| Member { standing, ..Member::server(&plugin.namespace, server) }),
+                servers.map(|server| Member { availability, ..Member::server(&plugin.namespace, server) }),
             );
             plugins
                 .entry(plugin.namespace.clone())
                 .or_default()
                 .extend(plugin.assets.keywords.iter().cloned());
         }
-        Pool::new(Scope::Installed, members, plugins)
-    }
+        // A call by a folder's name, where the manifest has another, is plainly meant for this repository.
+        for plugin in loadout.plugins.iter().filter(|_| loadout.is_repository()) {
+            plugins.entry(plugin.id.clone()).or_default();
+        }
 
-    fn new(scope: Scope, mut members: Vec<Member>, plugins: BTreeMap<String, Vec<String>>) -> Pool {
-        members.sort_by(|a, b| (a.standing, &a.plugin, &a.name).cmp(&(b.standing, &b.plugin, &b.name)));
+        members
+            .sort_by(|a, b| (a.availability, &a.plugin, &a.name).cmp(&(b.availability, &b.plugin, &b.name)));
         let mut groups: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (index, one) in members.iter().enumerate() {
-            groups.entry((&one.name, one.callee, &one.description, one.standing)).or_default().push(index);
+            groups
+                .entry((&one.name, one.callee, &one.description, one.availability))
+                .or_default()
+                .push(index);
         }
         let mut copies = vec![Arc::default(); members.len()];
         for group in groups.into_values().map(Arc::<[usize]>::from) {
             group.iter().for_each(|&index| copies[index] = Arc::clone(&group));
         }
-        Pool { scope, members, plugins, native_names: FxHashSet::default(), copies }
-    }
-
-    /// A bare name in a text means Claude Code's own surface where it has one of that name.
-    pub fn reserve_names(&mut self, names: impl IntoIterator<Item = String>) {
-        self.native_names.extend(names);
+        let scope = if loadout.is_repository() { ScanScope::Repository } else { ScanScope::Installed };
+        let native_names = natives.surfaces.iter().flat_map(Surface::spellings).map(str::to_owned).collect();
+        Pool { scope, members, plugins, native_names, copies }
     }
 
     /// Takes in one entry of the registry at `path`, and returns the `plugin:name`s that it stands for.
-    pub fn register(&mut self, entry: &Entry, path: &Path) -> Vec<String> {
+    pub fn register(&mut self, entry: &RegistryEntry, path: &Path) -> Vec<String> {
         let in_project = |member: &&Member| entry.project.as_ref() == Some(&member.plugin);
         let named = self.members.iter().filter(|member| member.spellings().any(|name| name == entry.name));
         let whole_plugin = self.members.iter().filter(|member| member.plugin == entry.name);
         let candidates: [Vec<&Member>; 3] = [
             named.clone().filter(in_project).collect(),
-            named.filter(|member| member.standing != Standing::Listed).collect(),
+            named.filter(|member| member.availability != Availability::Listed).collect(),
             whole_plugin.collect(),
         ];
         if let Some(found) = candidates.into_iter().find(|found| !found.is_empty()) {
@@ -268,7 +271,7 @@ impl Pool {
         }
         let plugin = entry.project.as_deref().unwrap_or("registry");
         let member = Member {
-            standing: Standing::Listed,
+            availability: Availability::Listed,
             description: entry.description.clone(),
             description_line: entry.line,
             folder: entry.folder.clone().map(|folder| WorkingFolder { folder, line: entry.line }),
@@ -282,7 +285,7 @@ impl Pool {
 
     /// The plugins that have something to chain, sorted.
     pub fn active_plugins(&self) -> Vec<String> {
-        let active = self.members.iter().filter(|member| member.standing == Standing::Active);
+        let active = self.members.iter().filter(|member| member.availability == Availability::Active);
         let mut plugins: Vec<String> = active.map(|member| member.plugin.clone()).collect();
         plugins.dedup();
         plugins
@@ -302,7 +305,7 @@ impl Pool {
     }
 
     pub(super) fn originals(&self) -> impl Iterator<Item = usize> {
-        let usable = |&index: &usize| self.members[index].standing != Standing::Disabled;
+        let usable = |&index: &usize| self.members[index].availability != Availability::Disabled;
         (0..self.members.len()).filter(|&index| self.original(index) == index).filter(usable)
     }
 
@@ -313,11 +316,13 @@ impl Pool {
             && !plugins(from).any(|ours| plugins(to).any(|theirs| ours == theirs))
     }
 
-    pub(super) fn side(&self, index: usize) -> Side {
+    pub(super) fn side(&self, index: usize) -> ChainEnd {
         let member = &self.members[index];
         let others = self.copies[index].iter().filter(|&&copy| copy != index);
-        Side {
+        ChainEnd {
             name: member.label(),
+            former_name: member.former_label.clone(),
+            plugin: member.plugin.clone(),
             callee: member.callee,
             invocation: member.invocation(),
             copies: others.map(|&copy| self.members[copy].label()).collect(),

@@ -2,21 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::pair::{self, Pair};
+use super::pair::{self, Chain, ChainEnd};
 
 /// These open the two lines on which a scan lists what there was.
 pub const PLUGINS_SEEN: &str = "Plugins seen:";
 pub const ENTRIES_SEEN: &str = "Registry entries seen:";
 
 #[derive(Clone, Debug, Default)]
-pub struct Record {
+pub struct ScanRecord {
     pairs: BTreeSet<String>,
     /// As of the last scan that lists them.
     pub plugins: Option<BTreeSet<String>>,
     pub entries: BTreeSet<String>,
 }
 
-impl Record {
+impl ScanRecord {
     /// Takes in one more file. Give the oldest first.
     pub fn read(&mut self, text: &str) {
         for line in text.lines().map(|line| line.trim_start_matches(['-', ' '])) {
@@ -40,12 +40,11 @@ impl Record {
     }
 
     /// Whether the pair is there, by full or bare names.
-    pub fn has(&self, pair: &Pair) -> bool {
-        fn spellings(name: &str) -> [&str; 2] {
-            [name, name.split_once(':').map_or(name, |(_, bare)| bare)]
+    pub fn has(&self, pair: &Chain) -> bool {
+        fn spellings(end: &ChainEnd) -> [&str; 3] {
+            [&end.name, &end.former_name, end.name.split_once(':').map_or(&end.name, |(_, bare)| bare)]
         }
-        let with =
-            |a: &str| spellings(&pair.b.name).iter().any(|b| self.pairs.contains(&pair::name_of(a, b)));
-        spellings(&pair.a.name).into_iter().any(with)
+        let with = |a: &str| spellings(&pair.b).iter().any(|b| self.pairs.contains(&pair::name_of(a, b)));
+        spellings(&pair.a).into_iter().any(with)
     }
 }

@@ -13,7 +13,7 @@ static FIELD: Words = Words::exactly(
 );
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Entry {
+pub struct RegistryEntry {
     /// The heading that it is under, or the part of its name before a colon.
     pub project: Option<String>,
     pub name: String,
@@ -22,7 +22,7 @@ pub struct Entry {
     pub line: usize,
 }
 
-impl Entry {
+impl RegistryEntry {
     pub fn label(&self) -> String {
         self.project.as_ref().map_or_else(|| self.name.clone(), |project| format!("{project}:{}", self.name))
     }
@@ -40,8 +40,8 @@ impl Entry {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
-    entries: Vec<Entry>,
+struct RegistryReader<'a> {
+    entries: Vec<RegistryEntry>,
     /// The headings that are open, each with its depth and its place in `entries`.
     headings: Vec<(usize, usize)>,
     /// Headings that turned out to group other entries.
@@ -49,8 +49,8 @@ struct Reader<'a> {
     columns: Vec<&'a str>,
 }
 
-pub fn entries(document: &Document) -> Vec<Entry> {
-    let mut reader = Reader::default();
+pub fn entries(document: &Document) -> Vec<RegistryEntry> {
+    let mut reader = RegistryReader::default();
     for passage in prose::passages(document).iter().filter(|passage| !passage.text.contains('↔')) {
         for (number, line) in (passage.line..).zip(passage.text.lines().map(str::trim)) {
             match passage.zone {
@@ -61,12 +61,12 @@ pub fn entries(document: &Document) -> Vec<Entry> {
             }
         }
     }
-    let Reader { entries, groups, .. } = reader;
+    let RegistryReader { entries, groups, .. } = reader;
     let entries = entries.into_iter().enumerate().filter(|(index, _)| !groups.contains(index));
     entries.map(|(_, entry)| entry).collect()
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RegistryReader<'a> {
     fn heading(&mut self, line: &str, number: usize) {
         let title = line.trim_start_matches('#');
         let depth = line.len() - title.len();
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
             None => (group.map(|index| self.entries[index].name.clone()), written),
         };
         let description = text::one_line(description);
-        self.entries.push(Entry { project, name: name.to_owned(), description, folder: None, line });
+        self.entries.push(RegistryEntry { project, name: name.to_owned(), description, folder: None, line });
         true
     }
 }

@@ -4,16 +4,17 @@
 //! admits the problem which that mechanism solves. Silence about a mechanism is never a want of it.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::{Regex, RegexBuilder};
+use schemars::JsonSchema;
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
 use super::prose::{self, Passage, Zone};
 use crate::model::{Document, Place};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display, VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, Display, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mechanism {
     #[strum(to_string = "gate")]
@@ -141,8 +142,10 @@ struct Ways(Vec<Vec<Regex>>);
 
 impl Ways {
     fn new(ways: &[Vec<String>]) -> Ways {
-        let compile = |pattern: &String| RegexBuilder::new(pattern).case_insensitive(true).build().ok();
-        Ways(ways.iter().filter_map(|way| way.iter().map(compile).collect()).collect())
+        let compile = |pattern: &String| {
+            RegexBuilder::new(pattern).case_insensitive(true).build().expect("the patterns are fixed")
+        };
+        Ways(ways.iter().map(|way| way.iter().map(compile).collect()).collect())
     }
 
     fn fit(&self, sentence: &str) -> bool {
@@ -171,21 +174,22 @@ static LACKS: LazyLock<Ways> = LazyLock::new(|| {
 });
 
 /// A sentence in a project's own words.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Quotation {
     pub track: String,
+    #[serde(flatten)]
     pub place: Place,
     pub quote: String,
 }
 
 /// One file of a project, read whole.
 #[derive(Clone, Debug)]
-pub struct Canon {
+pub struct ProjectDoc {
     pub path: PathBuf,
-    pub document: Document,
+    pub document: Arc<Document>,
 }
 
-impl Canon {
+impl ProjectDoc {
     pub fn lines(&self) -> usize {
         self.document.text.lines().count()
     }
@@ -194,12 +198,12 @@ impl Canon {
 #[derive(Clone, Debug)]
 pub struct Track {
     pub name: String,
-    pub read: Vec<Canon>,
+    pub read: Vec<ProjectDoc>,
     /// What was not opened, and may hold any mechanism.
     pub unverified: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Transplant {
     pub mechanism: Mechanism,
     /// Where the mechanism is stated.

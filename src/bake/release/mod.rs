@@ -15,10 +15,9 @@ use self::changelog::ChangelogEntry;
 use super::part::BakedPart;
 use super::wording;
 use crate::model::{Pair, Row, markdown};
-use crate::repo::{Fleet, Plugin};
+use crate::repo::{Fleet, PluginFolder};
 use crate::store::{Change, Plan};
-use crate::sys::text_file::{self, Cause};
-use crate::sys::{ReadError, limits};
+use crate::sys::{ReadError, limits, text_file};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReleaseError {
@@ -62,7 +61,7 @@ pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
 }
 
 /// The version that Claude Code goes by: the manifest's, else the marketplace entry's.
-pub fn version_of(fleet: &Fleet, plugin: &Plugin) -> Option<String> {
+pub fn version_of(fleet: &Fleet, plugin: &PluginFolder) -> Option<String> {
     [&plugin.manifest, &fleet.marketplace]
         .into_iter()
         .flatten()
@@ -72,7 +71,7 @@ pub fn version_of(fleet: &Fleet, plugin: &Plugin) -> Option<String> {
 /// Raises the version unless it has moved on from `released`, and logs the notes that its entry lacks.
 pub fn plan(
     fleet: &Fleet,
-    plugin: &Plugin,
+    plugin: &PluginFolder,
     released: Option<&str>,
     notes: Vec<String>,
     today: Date,
@@ -107,9 +106,7 @@ fn edit(plan: &mut Plan, path: &Path, change: impl FnOnce(&str) -> String) -> Re
         Some(planned) => planned.after.clone(),
         None => text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?,
     };
-    let file = text_file::decode(before.as_deref().unwrap_or_default());
-    let after = text_file::encode(&change(&file.text), file.encoding)
-        .ok_or_else(|| ReadError::new(path, Cause::Undecodable))?;
+    let after = text_file::edited(path, before.as_deref(), change)?;
     plan.push(Change { path: path.to_owned(), before, after: Some(after) });
     Ok(())
 }

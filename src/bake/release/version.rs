@@ -9,8 +9,8 @@ use serde_json::value::RawValue;
 
 use crate::bake::body::splice;
 use crate::repo::manifest::{self, Declared, Manifest};
-use crate::repo::{Fleet, Plugin};
-use crate::sys::{ReadError, json};
+use crate::repo::{Fleet, PluginFolder};
+use crate::sys::{Disk, ReadError, json, path};
 
 /// A manifest that gives the plugin a version.
 pub struct VersionFile {
@@ -28,17 +28,18 @@ struct RawManifest<'a> {
 }
 
 /// The plugin's version in its manifest, then in the marketplace, read afresh.
-pub fn files(fleet: &Fleet, plugin: &Plugin) -> Result<Vec<VersionFile>, ReadError> {
+pub fn files(fleet: &Fleet, plugin: &PluginFolder) -> Result<Vec<VersionFile>, ReadError> {
     let mut files = Vec::new();
     for path in manifests(plugin).map(|path| fleet.root.join(path)) {
-        let version = Manifest::read(&path)?.and_then(|manifest| in_manifest(&manifest.file.text, plugin));
+        let version = Manifest::read(&Disk::default(), &path)?
+            .and_then(|manifest| in_manifest(&manifest.file.text, plugin));
         files.extend(version.map(|version| VersionFile { path, version }));
     }
     Ok(files)
 }
 
 /// The files that may hold the plugin's version, from the repository's root. The first that does decides.
-pub fn manifests(plugin: &Plugin) -> [PathBuf; 2] {
+pub fn manifests(plugin: &PluginFolder) -> [PathBuf; 2] {
     [plugin.folder.join(manifest::PLUGIN), manifest::MARKETPLACE.into()]
 }
 
@@ -47,7 +48,7 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
 }
 
 /// Where the plugin's version is written in the text of its `plugin.json` or of a marketplace.
-fn span(text: &str, plugin: &Plugin) -> Option<Range<usize>> {
+fn span(text: &str, plugin: &PluginFolder) -> Option<Range<usize>> {
     let mut object: RawManifest = parse(text)?;
     if let Some(entries) = object.plugins {
         let is_own = |entry: &&RawValue| {
@@ -61,8 +62,8 @@ fn span(text: &str, plugin: &Plugin) -> Option<Range<usize>> {
 }
 
 /// Whether a marketplace entry is this plugin's.
-fn lists(entry: Declared, plugin: &Plugin) -> bool {
-    let Some(source) = entry.text("source").and_then(|source| manifest::within(Path::new(""), source)) else {
+fn lists(entry: Declared, plugin: &PluginFolder) -> bool {
+    let Some(source) = entry.text("source").and_then(|source| path::within(Path::new(""), source)) else {
         return false;
     };
     match source.as_os_str().is_empty() {
@@ -74,11 +75,11 @@ fn lists(entry: Declared, plugin: &Plugin) -> bool {
     }
 }
 
-pub fn in_manifest(text: &str, plugin: &Plugin) -> Option<String> {
+pub fn in_manifest(text: &str, plugin: &PluginFolder) -> Option<String> {
     parse(&text[span(text, plugin)?])
 }
 
-pub fn set(text: &str, plugin: &Plugin, version: &str) -> String {
+pub fn set(text: &str, plugin: &PluginFolder, version: &str) -> String {
     span(text, plugin)
         .map_or_else(|| text.to_owned(), |span| splice(text, span, &Value::from(version).to_string()))
 }

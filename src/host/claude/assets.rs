@@ -1,21 +1,21 @@
-//! What one plugin ships: components, hooks and MCP servers.
+//! What one plugin ships beside its components: hooks and MCP servers, and how many there are of each.
 
-use crate::host::loaded::Origin;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 use strum::VariantArray;
 
-use super::folders::{Search, Stray};
+use super::folders::FolderSearch;
 use super::hooks::{Declaration, Hook, HookSource};
-use super::installs::{InstalledPlugin, PluginState};
-use crate::host::claude::plugin::{self, Loaded, Refusal};
-use crate::host::loaded::{InstalledComponent, Level, Status};
+use super::plugin::Contents;
+use super::strays::Stray;
+use crate::host::claude::plugin::Refusal;
+use crate::host::loaded::{Level, Origin};
 use crate::model::Kind;
-use crate::repo::Documents;
 use crate::repo::manifest::{self, Declared, Manifest};
-use crate::sys::{ReadError, json};
+use crate::sys::{Disk, ReadError, path, text_file};
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
 const SERVERS_FILE: &str = ".mcp.json";
@@ -74,96 +74,79 @@ impl Assets {
     pub fn presence(&self, class: AssetClass) -> Presence {
         self.presence.get(&class).copied().unwrap_or(Presence::NotRead)
     }
-}
 
-/// Fills in `plugin`, which is at `index`, and returns its components and what could not be read.
-pub(super) fn load(
-    index: usize,
-    plugin: &mut InstalledPlugin,
-    documents: &Documents,
-) -> (Vec<InstalledComponent>, Vec<ReadError>) {
-    let Some(folder) = &plugin.folder else { return Default::default() };
-    let entry = plugin.entry.as_ref().map(Declared);
-    let loaded = plugin::load(folder, entry, documents);
-    if loaded.manifest.is_some() {
-        plugin.namespace.clone_from(&loaded.namespace);
+    /// Everything in the plugin at `folder`, and what could not be read.
+    pub(super) fn read(
+        disk: &Disk,
+        folder: &Path,
+        entry: Option<Declared>,
+        contents: &Contents,
+    ) -> (Assets, Vec<ReadError>) {
+        let mut reader = AssetReader::new(disk, folder, entry, contents);
+        reader.hooks(&contents.namespace);
+        reader.servers();
+        reader.strays();
+        let files =
+            contents.components.iter().chain(contents.displaced.iter().map(|displaced| &displaced.loser));
+        for &kind in Kind::VARIANTS {
+            reader.count(kind, files.clone().filter(|one| one.file.kind == kind).count());
+        }
+        (reader.assets, reader.unreadable)
     }
-    if loaded.refusal.is_some() {
-        plugin.state = if plugin.is_enabled() { PluginState::Refused } else { plugin.state };
-        plugin.assets.refusal = loaded.refusal;
-        return Default::default();
-    }
 
-    let declarers: Vec<Declared> = loaded.manifest.iter().map(Manifest::declared).chain(entry).collect();
-    let mut reader =
-        Reader { folder, declarers: &declarers, assets: Assets::default(), unreadable: Vec::new() };
-    reader.describe();
-    reader.hooks(&plugin.namespace);
-    reader.servers();
-    reader.strays();
-    let displaced = loaded.displaced.iter().map(|displaced| &displaced.loser);
-    let files: Vec<&Loaded> = loaded.components.iter().chain(displaced).collect();
-    for &kind in Kind::VARIANTS {
-        reader.count(kind, files.iter().filter(|file| file.kind == kind).count());
-    }
-    let Reader { assets, mut unreadable, .. } = reader;
-    unreadable.extend(loaded.unreadable.into_iter().filter_map(std::sync::Arc::into_inner));
-    plugin.assets = assets;
-
-    let displaced = loaded.displaced.into_iter().map(|displaced| displaced.loser);
-    let files = loaded.components.into_iter().chain(displaced);
-    // A plugin in the `skills` folder has had its own SKILL.md read as a personal skill.
-    let is_personal = |file: &Loaded| plugin.is_in_skills_folder() && file.path.parent() == Some(folder);
-    (files.filter(|file| !is_personal(file)).map(|file| component(file, index, plugin)).collect(), unreadable)
-}
-
-/// The MCP servers of the plugin in `folder`, given its manifest and its marketplace entry.
-pub fn servers(folder: &Path, declarers: &[Declared]) -> Vec<Server> {
-    let mut reader = Reader { folder, declarers, assets: Assets::default(), unreadable: Vec::new() };
-    reader.servers();
-    reader.assets.servers
-}
-
-fn component(file: Loaded, index: usize, plugin: &InstalledPlugin) -> InstalledComponent {
-    let mut spellings = file.spellings(&plugin.namespace);
-    InstalledComponent {
-        kind: file.kind,
-        origin: Origin { level: Level::Plugin, source: plugin.namespace.clone() },
-        name: spellings.remove(0),
-        spellings,
-        path: file.path,
-        real: file.real,
-        document: file.document,
-        plugin: Some(index),
-        status: if plugin.is_enabled() { Status::Loaded } else { Status::PluginOff },
+    /// Only its keywords and its servers, which a skill can call.
+    pub(super) fn callable(
+        disk: &Disk,
+        folder: &Path,
+        entry: Option<Declared>,
+        contents: &Contents,
+    ) -> Assets {
+        let mut reader = AssetReader::new(disk, folder, entry, contents);
+        reader.servers();
+        reader.assets
     }
 }
 
-struct Reader<'a> {
+struct AssetReader<'a> {
+    disk: &'a Disk,
     folder: &'a Path,
     /// The manifest, then the marketplace entry.
-    declarers: &'a [Declared<'a>],
+    declarers: Vec<Declared<'a>>,
     assets: Assets,
     unreadable: Vec<ReadError>,
 }
 
-impl Reader<'_> {
-    fn describe(&mut self) {
-        self.assets.description =
-            self.declarers.iter().find_map(|by| by.text("description")).map(str::to_owned);
-        for keyword in self.declarers.iter().flat_map(|by| [by.list("keywords"), by.list("tags")]).flatten() {
-            if !self.assets.keywords.iter().any(|known| known == keyword) {
-                self.assets.keywords.push(keyword.to_owned());
-            }
+impl<'a> AssetReader<'a> {
+    fn new(
+        disk: &'a Disk,
+        folder: &'a Path,
+        entry: Option<Declared<'a>>,
+        contents: &'a Contents,
+    ) -> AssetReader<'a> {
+        let declarers: Vec<Declared> = contents.declared().into_iter().chain(entry).collect();
+        let description = declarers.iter().find_map(|by| by.text("description")).map(str::to_owned);
+        let (keywords, mut seen) =
+            (declarers.iter().flat_map(|by| [by.list("keywords"), by.list("tags")]), FxHashSet::default());
+        let keywords =
+            keywords.flatten().filter(|&keyword| seen.insert(keyword)).map(str::to_owned).collect();
+        AssetReader {
+            disk,
+            folder,
+            declarers,
+            assets: Assets { description, keywords, ..Assets::default() },
+            unreadable: Vec::new(),
         }
     }
 
     fn count(&mut self, kind: Kind, found: usize) {
         let key = manifest::folder_of(kind);
         let usual = self.folder.join(key);
-        let presence = if found == 0 && usual.exists() && usual.read_dir().is_err() {
+        let presence = if found == 0 && self.disk.exists(&usual) && self.disk.list(&usual).is_err() {
             Presence::Unreadable
-        } else if found > 0 || usual.exists() || self.declarers.iter().any(|by| by.0.get(key).is_some()) {
+        } else if found > 0
+            || self.disk.exists(&usual)
+            || self.declarers.iter().any(|by| by.0.get(key).is_some())
+        {
             Presence::Present(found)
         } else {
             Presence::Absent
@@ -180,7 +163,7 @@ impl Reader<'_> {
                 Declaration { source: HookSource::Plugin(namespace.to_owned()), file, folders }.hooks(map),
             );
         }
-        let is_there = !maps.is_empty() || self.folder.join("hooks").is_dir();
+        let is_there = !maps.is_empty() || self.disk.is_folder(&self.folder.join("hooks"));
         self.record(AssetClass::Hooks, before, is_there.then_some(self.assets.hooks.len()));
     }
 
@@ -200,8 +183,8 @@ impl Reader<'_> {
     /// A plugin that lists its skills has chosen which to leave out.
     fn strays(&mut self) {
         if self.declarers.iter().all(|by| by.paths(Kind::Skill).is_empty()) {
-            let mut search = Search::default();
-            search.skills(&self.folder.join("skills"), Level::Plugin);
+            let mut search = FolderSearch::new(self.disk, Path::new(""));
+            search.skills(&self.folder.join("skills"), &Origin::of(Level::Plugin));
             self.assets.strays = search.strays;
         }
     }
@@ -227,7 +210,7 @@ impl Reader<'_> {
                 maps.push((self.folder.join(manifest::PLUGIN), item.clone()));
                 continue;
             };
-            let inside = manifest::within(Path::new(""), written);
+            let inside = path::within(Path::new(""), written);
             let Some(path) = inside.map(|path| self.folder.join(path)).filter(|path| !seen.contains(path))
             else {
                 continue;
@@ -239,10 +222,8 @@ impl Reader<'_> {
                 maps.push((path, serde_json::json!({ name: {} })));
                 continue;
             }
-            match json::read_optional(&path) {
-                Ok(map) => maps.extend(map.map(|map| (path, map))),
-                Err(error) => self.unreadable.push(error),
-            }
+            let read = text_file::or_note(Manifest::read(self.disk, &path), &mut self.unreadable).flatten();
+            maps.extend(read.map(|map| (path, map.value.clone())));
         }
         maps
     }

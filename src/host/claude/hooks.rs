@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::settings::Scope;
 use crate::model::Facts;
-use crate::sys::{limits, text_file};
+use crate::sys::Disk;
+use crate::sys::text_file::TextFile;
 
 /// The events whose matcher is tried against a tool's name.
 const TOOL_EVENTS: [&str; 5] =
@@ -66,6 +67,8 @@ pub struct Hook {
     pub written: String,
     pub matcher: Matcher,
     pub handler: Value,
+    /// The text that shows it may rewrite a tool's input: its own, or that of a script it names.
+    pub rewriting: Option<String>,
     /// The folders that its command may name, by the variables that stand for them.
     folders: Vec<(&'static str, PathBuf)>,
 }
@@ -91,6 +94,7 @@ impl Declaration<'_> {
                     written: written.to_owned(),
                     matcher: Matcher::new(written),
                     handler: handler.clone(),
+                    rewriting: None,
                     folders: self.folders.clone(),
                 }));
             }
@@ -124,15 +128,13 @@ impl Hook {
         keys.into_iter().find_map(|key| self.handler[key].as_str()).unwrap_or_default()
     }
 
-    /// The text that shows it may rewrite a tool's input: its own, or that of a script it names.
-    pub fn rewriting_text(&self) -> Option<String> {
-        if !REWRITING_EVENTS.contains(&self.event.as_str()) || self.handler["async"] == true {
-            return None;
+    pub(super) fn look_for_rewriting(&mut self, disk: &Disk) {
+        if REWRITING_EVENTS.contains(&self.event.as_str()) && self.handler["async"] != true {
+            let scripts = self.named_files().into_iter().filter_map(|path| disk.read::<TextFile>(&path).ok());
+            let mut texts =
+                [self.handler.to_string()].into_iter().chain(scripts.map(|file| file.text.clone()));
+            self.rewriting = texts.find(|text| text.contains(REWRITE_KEY));
         }
-        let scripts =
-            self.named_files().into_iter().filter_map(|path| text_file::read(&path, limits::TEXT_BYTES).ok());
-        let mut texts = [self.handler.to_string()].into_iter().chain(scripts.map(|file| file.text));
-        texts.find(|text| text.contains(REWRITE_KEY))
     }
 
     fn named_files(&self) -> Vec<PathBuf> {

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::folders;
 use super::settings::{HostSettings, Scope};
 use crate::host::claude::plugin::{self, Source};
 use crate::repo::manifest::{self, Declared, Manifest};
-use crate::sys::text_file::Cause;
-use crate::sys::{ReadError, json};
+use crate::sys::text_file::{Cause, or_note};
+use crate::sys::{Disk, ReadError, json};
 
 pub const INDEX_FILE: &str = "installed_plugins.json";
 const NEWEST_VERSION: u64 = 2;
@@ -36,11 +37,12 @@ impl Install {
 
 /// The installs of each `name@marketplace`. With no index, the newest cached version of each plugin.
 pub fn read(
+    disk: &Disk,
     root: &Path,
     unreadable: &mut Vec<ReadError>,
 ) -> Result<BTreeMap<String, Vec<Install>>, ReadError> {
     let path = root.join(INDEX_FILE);
-    let Some(index) = json::read_optional::<Value>(&path)? else { return Ok(cached(root, unreadable)) };
+    let Some(index) = json::read_optional::<Value>(&path)? else { return Ok(cached(disk, root, unreadable)) };
     let wrong = |what: String| ReadError::new(&path, Cause::Shape(what));
     let misshapen = |what: &str| wrong(format!("{what}; restore the file, or remove it and install again"));
     if let Some(version) = index["version"].as_u64().filter(|&version| version > NEWEST_VERSION) {
@@ -65,21 +67,23 @@ pub fn read(
                 Install::deserialize(entry).map_err(|error| misshapen(&format!("`{id}`: {error}")))?;
             // A path that is not absolute can only be meant from the index's folder, or from here.
             install.install_path =
-                install.install_path.map(|path| if path.exists() { path } else { root.join(path) });
+                install.install_path.map(|path| if disk.exists(&path) { path } else { root.join(path) });
             installs.entry(id.to_owned()).or_default().push(install);
         }
     }
     Ok(installs)
 }
 
-fn cached(root: &Path, unreadable: &mut Vec<ReadError>) -> BTreeMap<String, Vec<Install>> {
+fn cached(disk: &Disk, root: &Path, unreadable: &mut Vec<ReadError>) -> BTreeMap<String, Vec<Install>> {
     let numbers =
         |version: &str| version.split('.').map(|part| part.parse().ok()).collect::<Vec<Option<u64>>>();
+    let mut children = |folder: &Path| or_note(disk.children(folder), unreadable).unwrap_or_default();
     let mut installs = BTreeMap::new();
-    for (marketplace, folder) in folders::children(&root.join("cache"), unreadable) {
-        for (plugin, folder) in folders::children(&folder, unreadable) {
-            let versions = folders::children(&folder, unreadable).into_iter();
-            let live = versions.filter(|(_, path)| path.is_dir() && !path.join(".orphaned_at").exists());
+    for (marketplace, folder) in children(&root.join("cache")) {
+        for (plugin, folder) in children(&folder) {
+            let versions = children(&folder).into_iter();
+            let live =
+                versions.filter(|(_, path)| disk.is_folder(path) && !disk.exists(&path.join(".orphaned_at")));
             if let Some((version, path)) = live.max_by_key(|(version, _)| numbers(version)) {
                 let install =
                     Install { install_path: Some(path), version: Some(version), ..Install::default() };
@@ -90,17 +94,20 @@ fn cached(root: &Path, unreadable: &mut Vec<ReadError>) -> BTreeMap<String, Vec<
     installs
 }
 
+/// A marketplace that has been added on this machine.
 #[derive(Clone, Debug)]
-pub struct Marketplace {
+pub struct KnownMarketplace {
     pub folder: PathBuf,
     /// A folder on this machine, whose plugins Claude Code reads where they are.
     pub in_place: bool,
-    pub manifest: Option<Manifest>,
+    pub manifest: Option<Arc<Manifest>>,
+    /// The place of the first entry of each name.
+    positions: FxHashMap<String, usize>,
 }
 
-impl Marketplace {
+impl KnownMarketplace {
     pub fn entry(&self, name: &str) -> Option<Declared<'_>> {
-        self.manifest.as_ref()?.entries().find(|entry| entry.text("name") == Some(name))
+        Some(Declared(&self.manifest.as_ref()?.value["plugins"][*self.positions.get(name)?]))
     }
 
     /// The marketplace's own copy of a plugin, unless the entry points somewhere else.
@@ -121,19 +128,17 @@ pub struct Marketplaces {
 impl Marketplaces {
     pub fn read(root: &Path, unreadable: &mut Vec<ReadError>) -> Marketplaces {
         let known = json::read_optional(&root.join("known_marketplaces.json"));
-        Marketplaces {
-            root: root.to_owned(),
-            known: known.map_err(|error| unreadable.push(error)).ok().flatten(),
-        }
+        Marketplaces { root: root.to_owned(), known: or_note(known, unreadable).flatten() }
     }
 
     /// `None` for one that Claude Code has not been told of.
     pub fn open(
         &self,
+        disk: &Disk,
         name: &str,
         settings: &HostSettings,
         unreadable: &mut Vec<ReadError>,
-    ) -> Option<Marketplace> {
+    ) -> Option<KnownMarketplace> {
         let listed = self.known.as_ref().and_then(|known| known.get(name));
         let record = match listed.or_else(|| settings.member("extraKnownMarketplaces", name)) {
             None if self.known.is_some() => return None,
@@ -142,8 +147,17 @@ impl Marketplaces {
         let location = record["installLocation"].as_str().or(record["source"]["path"].as_str());
         let folder = location.map_or_else(|| self.root.join("marketplaces").join(name), PathBuf::from);
         // A marketplace added by URL is the one file, with no copies beside it.
-        let file = if folder.is_file() { folder.clone() } else { folder.join(manifest::MARKETPLACE) };
-        let manifest = Manifest::read(&file).map_err(|error| unreadable.push(error)).ok().flatten();
-        Some(Marketplace { folder, in_place: record["source"]["source"] == "directory", manifest })
+        let file = if disk.is_file(&folder) { folder.clone() } else { folder.join(manifest::MARKETPLACE) };
+        let manifest = or_note(Manifest::read(disk, &file), unreadable).flatten();
+        let mut positions = FxHashMap::default();
+        for (position, entry) in manifest.iter().flat_map(|manifest| manifest.entries()).enumerate() {
+            positions.entry(entry.text("name").unwrap_or_default().to_owned()).or_insert(position);
+        }
+        Some(KnownMarketplace {
+            folder,
+            in_place: record["source"]["source"] == "directory",
+            manifest,
+            positions,
+        })
     }
 }

@@ -1,22 +1,26 @@
 //! Which plugins are installed, which of them load here, and from which folder.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use schemars::JsonSchema;
+use serde::Serialize;
 use serde_json::Value;
 
 use super::assets::Assets;
-use super::index::{self, Install, Marketplace, Marketplaces};
+use super::index::{self, Install, KnownMarketplace, Marketplaces};
 use super::locations::Locations;
 use super::settings::{HostSettings, Scope, Switch};
-use crate::sys::ReadError;
+use crate::repo::manifest::{self, Manifest};
+use crate::sys::{Disk, ReadError, text};
 
 /// The marketplace in the id of a plugin that lies in the personal `skills` folder.
 const SKILLS_FOLDER: &str = "skills-dir";
 /// Ids of these marketplaces have no entry in the index.
 const NEVER_INSTALLED: [&str; 4] = [SKILLS_FOLDER, "builtin", "inline", "synced"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum PluginState {
     Enabled,
@@ -41,8 +45,8 @@ pub enum PluginState {
 }
 
 #[derive(Clone, Debug)]
-pub struct InstalledPlugin {
-    /// `name@marketplace`.
+pub struct Plugin {
+    /// `name@marketplace`; in a repository, what the store calls it.
     pub id: String,
     /// What its components' names start with.
     pub namespace: String,
@@ -59,13 +63,13 @@ pub struct InstalledPlugin {
     pub assets: Assets,
 }
 
-impl InstalledPlugin {
+impl Plugin {
     pub fn is_enabled(&self) -> bool {
         self.state == PluginState::Enabled
     }
 
-    fn new(id: &str, state: PluginState, switch: Option<Switch>) -> InstalledPlugin {
-        InstalledPlugin {
+    pub(super) fn new(id: &str, state: PluginState, switch: Option<Switch>) -> Plugin {
+        Plugin {
             id: id.to_owned(),
             namespace: split(id).0.to_owned(),
             state,
@@ -78,13 +82,14 @@ impl InstalledPlugin {
         }
     }
 
-    pub(super) fn in_skills_folder(folder: PathBuf, name: &str, settings: &HostSettings) -> InstalledPlugin {
-        let id = format!("{name}@{SKILLS_FOLDER}");
-        let switch =
-            settings.switches().into_iter().find(|(known, _)| *known == id).map(|(_, switch)| switch);
+    pub(super) fn in_skills_folder(disk: &Disk, folder: PathBuf, settings: &HostSettings) -> Plugin {
+        let own = disk.read::<Manifest>(&folder.join(manifest::PLUGIN)).ok();
+        let named = own.as_ref().and_then(|manifest| manifest.declared().text("name"));
+        let id = format!("{}@{SKILLS_FOLDER}", named.map_or_else(|| text::file_name(&folder), str::to_owned));
+        let switch = settings.switch(&id);
         let is_off = switch.as_ref().is_some_and(|switch| !switch.on);
         let state = if is_off { PluginState::Disabled } else { PluginState::Enabled };
-        InstalledPlugin { folder: Some(folder), ..InstalledPlugin::new(&id, state, switch) }
+        Plugin { folder: Some(folder), ..Plugin::new(&id, state, switch) }
     }
 
     pub(super) fn is_in_skills_folder(&self) -> bool {
@@ -98,12 +103,13 @@ fn split(id: &str) -> (&str, &str) {
 
 /// Every plugin that the index or a settings file names, in the order that Claude Code loads them.
 pub(super) fn list(
-    root: &Path,
+    disk: &Disk,
     locations: &Locations,
     settings: &HostSettings,
     unreadable: &mut Vec<ReadError>,
-) -> Result<Vec<InstalledPlugin>, ReadError> {
-    let mut index = index::read(root, unreadable)?;
+) -> Result<Vec<Plugin>, ReadError> {
+    let Some(root) = &locations.plugins_folder() else { return Ok(Vec::new()) };
+    let mut index = index::read(disk, root, unreadable)?;
     let mut named: Vec<(String, Option<Switch>, Vec<Install>)> = Vec::new();
     for (id, switch) in settings.switches() {
         // The oldest indexes name a plugin without its marketplace.
@@ -119,23 +125,24 @@ pub(super) fn list(
     let plugins = named.into_iter().map(|(id, switch, installs)| {
         let marketplace = marketplaces
             .entry(split(&id).1.to_owned())
-            .or_insert_with_key(|name| known.open(name, settings, unreadable));
-        resolve(&id, switch, &installs, marketplace.as_ref(), locations)
+            .or_insert_with_key(|name| known.open(disk, name, settings, unreadable));
+        resolve(disk, &id, switch, &installs, marketplace.as_ref(), locations)
     });
     Ok(plugins.collect())
 }
 
 fn resolve(
+    disk: &Disk,
     id: &str,
     switch: Option<Switch>,
     installs: &[Install],
-    marketplace: Option<&Marketplace>,
+    marketplace: Option<&KnownMarketplace>,
     locations: &Locations,
-) -> InstalledPlugin {
+) -> Plugin {
     let applies = |install: &&Install| match install.scope() {
         Scope::User | Scope::Managed => true,
         Scope::Project | Scope::Local => {
-            install.project_path.as_ref().is_some_and(|path| locations.is_project(path))
+            install.project_path.as_ref().is_some_and(|path| locations.is_project(disk, path))
         }
     };
     let here = installs.iter().filter(applies).max_by_key(|install| install.scope());
@@ -143,7 +150,7 @@ fn resolve(
     let entry = marketplace.and_then(|marketplace| marketplace.entry(split(id).0));
     let copy = marketplace.zip(entry).and_then(|(marketplace, entry)| marketplace.copy_of(entry));
     let in_place = copy.clone().filter(|_| marketplace.is_some_and(|marketplace| marketplace.in_place));
-    let folder = in_place.or_else(|| install?.install_path.clone()).filter(|folder| folder.is_dir());
+    let folder = in_place.or_else(|| install?.install_path.clone()).filter(|folder| disk.is_folder(folder));
 
     // Given a plugins folder alone, there are no user settings to say that a plugin is off.
     let is_on =
@@ -155,14 +162,14 @@ fn resolve(
         (true, _) if here.is_none() && (folder.is_none() || folder != copy) => PluginState::NotInstalled,
         (true, _) if folder.is_none() => PluginState::Missing,
         (true, None) => PluginState::UnknownMarketplace,
-        (true, Some(Marketplace { manifest: Some(_), .. })) if entry.is_none() => PluginState::Delisted,
+        (true, Some(KnownMarketplace { manifest: Some(_), .. })) if entry.is_none() => PluginState::Delisted,
         (true, Some(_)) => PluginState::Enabled,
     };
-    InstalledPlugin {
+    Plugin {
         install: install.cloned(),
         folder,
         entry: entry.map(|entry| entry.0.clone()),
-        copy: copy.filter(|copy| copy.is_dir()),
-        ..InstalledPlugin::new(id, state, switch)
+        copy: copy.filter(|copy| disk.is_folder(copy)),
+        ..Plugin::new(id, state, switch)
     }
 }

@@ -3,7 +3,10 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::sys::git;
+use crate::sys::{Disk, git, path};
+
+/// Claude Code's folder, in a home and in a project.
+pub const FOLDER: &str = ".claude";
 
 /// A folder that is not installed, to be compared with what is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +33,6 @@ pub struct Locations {
 impl Locations {
     /// What Claude Code reads when this user starts it in `project`.
     pub fn of_user(home: &Path, project: &Path) -> Locations {
-        let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let managed = match env::consts::OS {
             "macos" => "/Library/Application Support/ClaudeCode",
             "windows" => r"C:\Program Files\ClaudeCode",
@@ -38,16 +40,16 @@ impl Locations {
         };
         Locations {
             home: Some(home.to_owned()),
-            config: variable("CLAUDE_CONFIG_DIR"),
+            config: path::in_variable("CLAUDE_CONFIG_DIR"),
             project: Some(project.to_owned()),
             managed: Some(managed.into()),
-            plugins_root: variable("CLAUDE_CODE_PLUGIN_CACHE_DIR"),
+            plugins_root: path::in_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR"),
             extra: Vec::new(),
         }
     }
 
     pub fn config_folder(&self) -> Option<PathBuf> {
-        self.config.clone().or_else(|| Some(self.home.as_ref()?.join(".claude")))
+        self.config.clone().or_else(|| Some(self.home.as_ref()?.join(FOLDER)))
     }
 
     pub fn plugins_folder(&self) -> Option<PathBuf> {
@@ -55,41 +57,35 @@ impl Locations {
     }
 
     /// The file that holds usage counts and the user's MCP servers.
-    pub(super) fn state_file(&self) -> Option<PathBuf> {
+    pub fn state_file(&self) -> Option<PathBuf> {
         Some(self.config.as_ref().or(self.home.as_ref())?.join(".claude.json"))
     }
 
     /// The project and the folders above it whose `.claude` counts too, nearest first.
-    pub(super) fn project_folders(&self) -> Vec<PathBuf> {
+    pub(super) fn project_folders(&self, disk: &Disk) -> Vec<PathBuf> {
         let Some(project) = &self.project else { return Vec::new() };
-        let start = real(project);
+        let start = disk.real(project);
         let top = git::work_tree(&start);
         // A home's `.claude` is personal, also when the project is in it or is the home itself.
-        let homes: Vec<PathBuf> = self.home.iter().chain(&env::home_dir()).map(|home| real(home)).collect();
+        let homes: Vec<PathBuf> =
+            self.home.iter().chain(&env::home_dir()).map(|home| disk.real(home)).collect();
         let above = start.ancestors().skip(1).take_while(|folder| {
             top.as_ref().is_none_or(|top| folder.starts_with(top))
                 && !homes.iter().any(|home| home.starts_with(folder))
         });
-        let personal = self.config_folder().map(|config| real(&config));
+        let personal = self.config_folder().map(|config| disk.real(&config));
         let folders = [project.as_path()].into_iter().chain(above);
-        folders.filter(|folder| Some(real(&folder.join(".claude"))) != personal).map(Path::to_owned).collect()
+        folders
+            .filter(|folder| Some(disk.real(&folder.join(FOLDER))) != personal)
+            .map(Path::to_owned)
+            .collect()
     }
 
     /// Whether `path` is this project, or the repository that it is in.
-    pub(super) fn is_project(&self, path: &Path) -> bool {
-        self.project.as_deref().map(real).is_some_and(|project| {
-            let path = real(path);
+    pub(super) fn is_project(&self, disk: &Disk, path: &Path) -> bool {
+        self.project.as_deref().map(|project| disk.real(project)).is_some_and(|project| {
+            let path = disk.real(path);
             path == project || Some(path) == git::work_tree(&project)
         })
     }
-}
-
-/// `path` without the `./` that `--project .` would put before it.
-pub(super) fn plain(path: PathBuf) -> PathBuf {
-    path.strip_prefix(".").map_or_else(|_| path.clone(), Path::to_owned)
-}
-
-/// `path` with its links resolved, or as it is where it leads nowhere.
-pub(super) fn real(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }

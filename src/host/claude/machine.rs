@@ -1,202 +1,119 @@
-//! What Claude Code loads for one user in one project, and what lies there without loading.
+//! What Claude Code loads for one user in one project.
 //!
-//! 1. `settings` reads each level's file, and `plugins` matches them against the `index`.
-//! 2. `folders`, `assets` and `extra` find the components.
-//! 3. `component::settle` orders them as Claude Code does, and marks each that loses its name.
+//! 1. `settings` reads each level's file, and `installs` matches them against the `index`.
+//! 2. `folders`, `plugin` and `extra` find the components.
+//! 3. `precedence` orders them as Claude Code does, and marks each that loses its name.
 
 use std::path::Path;
-use std::sync::Arc;
 
+use color_eyre::Result;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
-use serde::Deserialize;
+use rustc_hash::FxHashSet;
 
-use super::folders::{self, Search, Stray};
-use super::hooks::{Declaration, Hook, HookSource};
-use super::installs::{self, InstalledPlugin, PluginState};
-use super::locations::Locations;
-use super::settings::{HostSettings, Scope};
-use super::{assets, extra};
-use crate::host::loaded::{self, InstalledComponent, Level, Status};
-use crate::model::Kind;
-use crate::repo::manifest::{self, Manifest};
-use crate::repo::{Documents, ScanError};
-use crate::sys::{ReadError, json, text};
+use super::assets::Assets;
+use super::folders::FolderSearch;
+use super::installs::{self, Plugin, PluginState};
+use super::locations::{FOLDER, Locations};
+use super::settings::HostSettings;
+use super::{extra, plugin, precedence};
+use crate::host::loaded::{Level, LoadStatus, Loaded, Origin};
+use crate::host::loadout::Loadout;
+use crate::model::Finding;
+use crate::repo::manifest::Declared;
+use crate::repo::rules;
+use crate::sys::{Disk, ReadError, text};
 
-#[derive(Debug, thiserror::Error)]
-pub enum InstalledError {
-    /// With no index, "nothing is installed" would be a guess.
-    #[error(transparent)]
-    Index(#[from] ReadError),
-    #[error(transparent)]
-    Extra(#[from] ScanError),
+/// Fails without a readable index of plugins, since "nothing is installed" would then be a guess.
+pub fn load(disk: &Disk, locations: &Locations) -> Result<Loadout> {
+    let mut search = search(disk, locations);
+    let settings = HostSettings::read(disk, locations, &mut search.unreadable);
+    let mut components = search.read();
+    let FolderSearch { strays, plugins: in_skills_folder, mut unreadable, .. } = search;
+    for extra in &locations.extra {
+        components.extend(extra::read(disk, extra, &mut unreadable)?);
+    }
+
+    let mut plugins = installs::list(disk, locations, &settings, &mut unreadable)?;
+    plugins
+        .extend(in_skills_folder.into_iter().map(|folder| Plugin::in_skills_folder(disk, folder, &settings)));
+    let loaded: Vec<_> = plugins.par_iter_mut().map(|plugin| load_plugin(disk, plugin)).collect();
+    let mut namespaces = FxHashSet::default();
+    for (index, (plugin, (own, failed))) in plugins.iter_mut().zip(loaded).enumerate() {
+        if plugin.is_enabled() && !namespaces.insert(plugin.namespace.clone()) && plugin.is_in_skills_folder()
+        {
+            plugin.state = PluginState::Replaced;
+        }
+        let status = if plugin.is_enabled() { LoadStatus::Loaded } else { LoadStatus::PluginOff };
+        components.extend(own.into_iter().map(|one| Loaded { plugin: Some(index), status, ..one }));
+        unreadable.extend(failed.into_iter().filter(|_| plugin.is_enabled()));
+    }
+    precedence::resolve(&mut components, &settings);
+
+    let findings = unreadable.iter().map(unreadable_finding).collect();
+    let mut loadout = Loadout {
+        locations: Some(locations.clone()),
+        settings,
+        plugins,
+        components,
+        strays,
+        findings,
+        ..Loadout::default()
+    };
+    loadout.counts = loadout.in_use().map(|one| one.file.kind).collect();
+    loadout.sources =
+        loadout.in_use().map(|one| format!("{}:{}", one.origin.level, one.origin.source)).collect();
+    let floor = if unreadable.is_empty() { "" } else { "at least " };
+    let (enabled, all) = (loadout.enabled_plugins().count(), text::count(loadout.plugins.len(), "plugin"));
+    loadout.summary = format!("{floor}{}, with {enabled} of {all} enabled", loadout.counts);
+    Ok(loadout)
 }
 
-/// How much a skill has been used, as Claude Code counts it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Usage {
-    pub usage_count: f64,
-    /// In milliseconds since 1970.
-    pub last_used_at: f64,
+pub fn unreadable_finding(error: &ReadError) -> Finding {
+    let mut finding = rules::unreadable(&error.path, error).fix("Repair it or remove it.");
+    finding.detail = text::capitalised(&finding.detail);
+    finding
 }
 
-#[derive(Clone, Debug)]
-pub struct Installed {
-    pub locations: Locations,
-    pub settings: HostSettings,
-    /// Enabled or not, in the order that Claude Code loads them.
-    pub plugins: Vec<InstalledPlugin>,
-    /// Loaded or not (see `status`), in the order that Claude Code takes them.
-    pub components: Vec<InstalledComponent>,
-    pub strays: Vec<Stray>,
-    /// What is missing from all of the above.
-    pub unreadable: Vec<Arc<ReadError>>,
-}
-
-impl Installed {
-    pub fn read(locations: &Locations) -> Result<Installed, InstalledError> {
-        let documents = Documents::default();
-        let Search { mut found, strays, plugins: in_skills_folder, mut unreadable } = search(locations);
-        let settings = HostSettings::read(locations, &mut unreadable);
-        for extra in &locations.extra {
-            found.extend(extra::find(extra)?);
-        }
-        let mut components = folders::read(found, &documents, &mut unreadable);
-
-        let mut plugins = match locations.plugins_folder() {
-            Some(root) => installs::list(&root, locations, &settings, &mut unreadable)?,
-            None => Vec::new(),
-        };
-        plugins.extend(in_skills_folder.into_iter().map(|folder| {
-            let name = plugin_name(&folder);
-            InstalledPlugin::in_skills_folder(folder, &name, &settings)
-        }));
-        let loaded: Vec<_> = plugins
-            .par_iter_mut()
-            .enumerate()
-            .map(|(index, plugin)| assets::load(index, plugin, &documents))
-            .collect();
-        for (index, (mut own, failed)) in loaded.into_iter().enumerate() {
-            if is_replaced(&plugins[index], &plugins[..index]) {
-                plugins[index].state = PluginState::Replaced;
-                own.iter_mut().for_each(|component| component.status = Status::PluginOff);
-            }
-            components.extend(own);
-            unreadable.extend(failed.into_iter().filter(|_| plugins[index].is_enabled()));
-        }
-        loaded::settle(&mut components, &settings);
-        let unreadable = unreadable.into_iter().map(Arc::new).collect();
-        Ok(Installed { locations: locations.clone(), settings, plugins, components, strays, unreadable })
-    }
-
-    /// The components that a session starts with.
-    pub fn loaded(&self) -> impl Iterator<Item = &InstalledComponent> {
-        self.components.iter().filter(|component| component.status == Status::Loaded)
-    }
-
-    /// Every hook that can fire: those of the settings files, the enabled plugins and the loaded skills.
-    pub fn hooks(&self) -> Vec<Hook> {
-        let mut hooks = Vec::new();
-        if self.settings.get("disableAllHooks").is_some_and(|off| off == true) {
-            return hooks;
-        }
-        let bases = [("CLAUDE_PROJECT_DIR", &self.locations.project), ("HOME", &self.locations.home)];
-        let bases: Vec<_> =
-            bases.into_iter().filter_map(|(name, folder)| Some((name, folder.clone()?))).collect();
-        for file in &self.settings.files {
-            let is_allowed = file.scope == Scope::Managed || !self.settings.plugins_only("hooks");
-            let source = HookSource::Settings(file.scope);
-            let declaration = Declaration { source, file: &file.path, folders: bases.clone() };
-            hooks.extend(
-                file.values
-                    .get("hooks")
-                    .filter(|_| is_allowed)
-                    .into_iter()
-                    .flat_map(|map| declaration.hooks(map)),
-            );
-        }
-        let enabled = self.plugins.iter().filter(|plugin| plugin.is_enabled());
-        hooks.extend(enabled.flat_map(|plugin| plugin.assets.hooks.iter().cloned()));
-        for skill in self.loaded().filter(|component| component.kind == Kind::Skill) {
-            let Some(map) = skill.document.fields.get("hooks") else { continue };
-            let mut folders = bases.clone();
-            folders.extend(skill.path.parent().map(|folder| ("CLAUDE_SKILL_DIR", folder.to_owned())));
-            let root = skill.plugin.and_then(|index| self.plugins[index].folder.clone());
-            folders.extend(root.map(|folder| ("CLAUDE_PLUGIN_ROOT", folder)));
-            hooks.extend(
-                Declaration { source: HookSource::Skill(skill.name.clone()), file: &skill.path, folders }
-                    .hooks(map),
-            );
-        }
-        hooks
-    }
-
-    /// Where the `skills` installer says that it got the skill in this folder from.
-    pub fn provenance(&self, level: Level, folder_name: &str) -> Option<String> {
-        let lock = match level {
-            Level::Personal => self.locations.home.as_ref()?.join(".agents/.skill-lock.json"),
-            Level::Project => self.locations.project.as_ref()?.join("skills-lock.json"),
-            _ => return None,
-        };
-        let lock: serde_json::Value = json::read(&lock).ok()?;
-        lock["skills"][folder_name]["source"].as_str().map(str::to_owned)
-    }
-
-    /// Use of each skill by its listed name; empty where none is recorded.
-    pub fn usage(&self) -> Result<FxHashMap<String, Usage>, ReadError> {
-        #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        struct State {
-            skill_usage: FxHashMap<String, Usage>,
-        }
-        let Some(path) = self.locations.state_file() else { return Ok(FxHashMap::default()) };
-        Ok(json::read_optional::<State>(&path)?.unwrap_or_default().skill_usage)
-    }
-
-    /// The components that were read and could load: all but those of plugins that are off.
-    pub fn count(&self, kind: Kind) -> usize {
-        self.components.iter().filter(|one| one.kind == kind && one.status != Status::PluginOff).count()
-    }
-
-    /// What was read, for the head of a report: `14 skills, 1 agent and 3 commands, with 2 of 3 plugins enabled`.
-    pub fn summary(&self) -> String {
-        let [skills, agents, commands] = [Kind::Skill, Kind::Agent, Kind::Command]
-            .map(|kind| text::count(self.count(kind), &kind.to_string()));
-        let enabled = self.plugins.iter().filter(|plugin| plugin.is_enabled()).count();
-        let floor = if self.unreadable.is_empty() { "" } else { "at least " };
-        let plugins = text::count(self.plugins.len(), "plugin");
-        format!("{floor}{skills}, {agents} and {commands}, with {enabled} of {plugins} enabled")
-    }
-}
-
-fn search(locations: &Locations) -> Search {
-    let mut search = Search::default();
+fn search<'a>(disk: &'a Disk, locations: &Locations) -> FolderSearch<'a> {
+    let mut search = FolderSearch::new(disk, Path::new(""));
     if let Some(managed) = &locations.managed {
-        search.claude_folder(&managed.join(".claude"), Level::Managed);
-        search.skills(managed, Level::Managed);
+        search.claude_folder(&managed.join(FOLDER), Level::Managed);
+        search.skills(managed, &Origin::of(Level::Managed));
     }
     if let Some(config) = locations.config_folder() {
         search.claude_folder(&config, Level::Personal);
         if let Some(home) = &locations.home {
-            search.agents_folder(home, &config.join("skills"), Level::Personal);
+            search.strays_for(&config.join("skills"), Level::Personal).agents_folder(home);
         }
     }
-    for folder in locations.project_folders() {
-        search.claude_folder(&folder.join(".claude"), Level::Project);
-        search.agents_folder(&folder, &folder.join(".claude/skills"), Level::Project);
+    for folder in locations.project_folders(disk) {
+        search.claude_folder(&folder.join(FOLDER), Level::Project);
+        search.strays_for(&folder.join(FOLDER).join("skills"), Level::Project).agents_folder(&folder);
     }
     search
 }
 
-fn plugin_name(folder: &Path) -> String {
-    let own = Manifest::read(&folder.join(manifest::PLUGIN)).ok().flatten();
-    let named = own.as_ref().and_then(|manifest| manifest.declared().text("name"));
-    named.map_or_else(|| folder.file_name().unwrap_or_default().to_string_lossy().into_owned(), str::to_owned)
-}
+/// Fills in `plugin`, and returns its components and what could not be read.
+fn load_plugin(disk: &Disk, plugin: &mut Plugin) -> (Vec<Loaded>, Vec<ReadError>) {
+    let Some(folder) = &plugin.folder else { return Default::default() };
+    let entry = plugin.entry.as_ref().map(Declared);
+    // With no manifest and no entry, its id says more than the name of a version's folder.
+    let mut contents = plugin::load(disk, folder, entry, &plugin.namespace);
+    plugin.namespace.clone_from(&contents.namespace);
+    if contents.refusal.is_some() {
+        plugin.state = if plugin.is_enabled() { PluginState::Refused } else { plugin.state };
+        plugin.assets.refusal = contents.refusal;
+        return Default::default();
+    }
+    let (assets, mut unreadable) = Assets::read(disk, folder, entry, &contents);
+    plugin.assets = assets;
+    unreadable.append(&mut contents.unreadable);
 
-fn is_replaced(plugin: &InstalledPlugin, earlier: &[InstalledPlugin]) -> bool {
-    plugin.is_enabled()
-        && plugin.is_in_skills_folder()
-        && earlier.iter().any(|other| other.is_enabled() && other.namespace == plugin.namespace)
+    let files = contents
+        .components
+        .into_iter()
+        .chain(contents.displaced.into_iter().map(|displaced| displaced.loser));
+    // A plugin in the `skills` folder has had its own SKILL.md read as a personal skill.
+    let is_personal = |one: &Loaded| plugin.is_in_skills_folder() && one.file.path.parent() == Some(folder);
+    (files.filter(|one| !is_personal(one)).collect(), unreadable)
 }

@@ -1,11 +1,41 @@
-pub mod assets;
-pub mod drift;
-pub mod extra;
-pub mod folders;
-pub mod hooks;
-pub mod index;
-pub mod installs;
-pub mod locations;
+//! All that skillvet knows of Claude Code's folders and precedence.
+//!
+//! - `plugin` loads one plugin's folder, and `folders` what lies loose in a `.claude` folder.
+//! - `machine` and `repository` each gather those into a `Loadout`; `precedence` marks the losers.
+//! - `names` says what a spelling runs, and `listing` what the model is told.
+//! - `inspection` adds what takes more reading: drift, hook scripts and the installer's locks.
+
+mod assets;
+mod drift;
+mod extra;
+mod folders;
+mod hooks;
+mod index;
+mod inspection;
+mod installs;
+pub mod listing;
+mod locations;
 pub mod machine;
+mod marketplace;
+mod names;
 pub mod plugin;
-pub mod settings;
+mod precedence;
+pub mod repository;
+pub mod session;
+mod settings;
+mod strays;
+
+pub use assets::{AssetClass, Presence, Server};
+pub use drift::Drift;
+pub use hooks::{Hook, Matcher};
+pub use index::INDEX_FILE;
+pub use inspection::Inspection;
+pub use installs::{Plugin, PluginState};
+pub use locations::{Extra, FOLDER, Locations};
+pub use marketplace::{ListedPlugin, Marketplace};
+pub use names::{Claim, Claims};
+pub use settings::HostSettings;
+pub use strays::{Misplacement, Stray};
+
+/// The build on which these rules were confirmed.
+pub const VERSION: &str = "2.1.358";

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use super::folders;
-use super::locations::{Locations, plain, real};
-use crate::sys::{ReadError, git, json};
+use super::locations::{FOLDER, Locations};
+use crate::sys::text_file::or_note;
+use crate::sys::{Disk, ReadError, git, json, path};
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
@@ -40,18 +41,14 @@ pub struct HostSettings {
 }
 
 impl HostSettings {
-    pub(super) fn read(locations: &Locations, unreadable: &mut Vec<ReadError>) -> HostSettings {
+    pub(super) fn read(disk: &Disk, locations: &Locations, unreadable: &mut Vec<ReadError>) -> HostSettings {
         let mut files: Vec<SettingsFile> = Vec::new();
-        for (scope, path) in candidates(locations, unreadable) {
-            if files.iter().any(|file| real(&file.path) == real(&path)) {
+        for (scope, path) in candidates(disk, locations, unreadable) {
+            if files.iter().any(|file| disk.real(&file.path) == disk.real(&path)) {
                 continue;
             }
-            match json::read_optional(&path) {
-                Ok(values) => {
-                    files.extend(values.map(|values| SettingsFile { scope, path: plain(path), values }))
-                }
-                Err(error) => unreadable.push(error),
-            }
+            let values = or_note(json::read_optional(&path), unreadable).flatten();
+            files.extend(values.map(|values| SettingsFile { scope, path: path::plain(&path), values }));
         }
         HostSettings { files }
     }
@@ -66,27 +63,35 @@ impl HostSettings {
         self.files.iter().rev().find_map(|file| file.values.get(key)?.get(name))
     }
 
+    pub fn is_on(&self, key: &str) -> bool {
+        self.get(key) == Some(&Value::Bool(true))
+    }
+
+    /// What `skillOverrides` says of a skill outside plugins.
+    pub fn skill_override(&self, name: &str) -> Option<&str> {
+        self.member("skillOverrides", name)?.as_str()
+    }
+
     /// Each plugin in any `enabledPlugins`, in the order that Claude Code loads them.
-    pub(super) fn switches(&self) -> Vec<(&str, Switch)> {
-        let mut switches: Vec<(&str, Switch)> = Vec::new();
-        for file in &self.files {
-            for (id, value) in
-                file.values.get("enabledPlugins").and_then(Value::as_object).into_iter().flatten()
-            {
-                // A list holds version constraints, and turns the plugin on.
-                let on = value == true || value.is_array();
-                let switch = Switch { on, scope: file.scope, file: file.path.clone() };
-                match switches.iter_mut().find(|(known, _)| known == id) {
-                    Some((_, known)) => *known = switch,
-                    None => switches.push((id, switch)),
-                }
-            }
-        }
-        switches
+    pub(super) fn switches(&self) -> impl Iterator<Item = (&str, Switch)> {
+        let lists = self.files.iter().filter_map(|file| file.values.get("enabledPlugins")?.as_object());
+        let mut seen = FxHashSet::default();
+        lists
+            .flat_map(Map::keys)
+            .filter(move |&id| seen.insert(id))
+            .filter_map(|id| Some((id.as_str(), self.switch(id)?)))
+    }
+
+    pub(super) fn switch(&self, id: &str) -> Option<Switch> {
+        self.files.iter().rev().find_map(|file| {
+            let value = file.values.get("enabledPlugins")?.get(id)?;
+            // A list holds version constraints, and turns the plugin on.
+            Some(Switch { on: value == true || value.is_array(), scope: file.scope, file: file.path.clone() })
+        })
     }
 
     /// Whether managed policy lets `skills`, `agents`, `hooks` or `mcp` come only from plugins and itself.
-    pub fn plugins_only(&self, what: &str) -> bool {
+    pub(super) fn plugins_only(&self, what: &str) -> bool {
         let mut managed = self.files.iter().rev().filter(|file| file.scope == Scope::Managed);
         match managed.find_map(|file| file.values.get("strictPluginOnlyCustomization")) {
             Some(Value::Array(listed)) => listed.iter().any(|item| item == what),
@@ -95,17 +100,18 @@ impl HostSettings {
     }
 }
 
-fn candidates(locations: &Locations, unreadable: &mut Vec<ReadError>) -> Vec<(Scope, PathBuf)> {
+fn candidates(disk: &Disk, locations: &Locations, unreadable: &mut Vec<ReadError>) -> Vec<(Scope, PathBuf)> {
     let mut paths = Vec::new();
     paths.extend(locations.config_folder().map(|config| (Scope::User, config.join("settings.json"))));
     if let Some(project) = &locations.project {
-        let local = |folder: &Path| (Scope::Local, folder.join(".claude/settings.local.json"));
-        paths.extend([(Scope::Project, project.join(".claude/settings.json")), local(project)]);
-        paths.extend(git::work_tree(&real(project)).as_deref().map(local));
+        let local = |folder: &Path| (Scope::Local, folder.join(FOLDER).join("settings.local.json"));
+        paths.extend([(Scope::Project, project.join(FOLDER).join("settings.json")), local(project)]);
+        paths.extend(git::work_tree(&disk.real(project)).as_deref().map(local));
     }
     if let Some(managed) = &locations.managed {
         paths.push((Scope::Managed, managed.join("managed-settings.json")));
-        let parts = folders::children(&managed.join("managed-settings.d"), unreadable).into_iter();
+        let parts =
+            or_note(disk.children(&managed.join("managed-settings.d")), unreadable).into_iter().flatten();
         let parts = parts.filter(|(name, _)| name.ends_with(".json") && !name.starts_with('.'));
         paths.extend(parts.map(|(_, path)| (Scope::Managed, path)));
     }

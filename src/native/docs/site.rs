@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use schemars::JsonSchema;
+use serde::Serialize;
 use ureq::Agent;
 
 use crate::sys::{http, limits, process, text, text_file};
@@ -50,45 +52,46 @@ fn suggest(near: &[String]) -> String {
     if near.is_empty() {
         "look there for its successor".into()
     } else {
-        format!("try `{}`", near.join("`, `"))
+        format!("try {}", text::quoted(near))
     }
 }
 
 /// A page that the index lists, under the title that the index gives it.
-#[derive(Clone, Debug)]
-pub struct Page {
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct DocsPage {
     pub slug: String,
     pub address: String,
     pub title: String,
+    #[serde(skip)]
     pub markdown: String,
 }
 
-pub struct Site {
+pub struct DocsSite {
     base: String,
     agent: Agent,
 }
 
-impl Site {
+impl DocsSite {
     /// `base` is the address that holds `llms.txt`.
-    pub fn new(base: Option<&str>) -> Result<Site, DocsError> {
+    pub fn new(base: Option<&str>) -> Result<DocsSite, DocsError> {
         let base = base.unwrap_or(BASE).trim().trim_end_matches('/');
         let uri = base.parse::<ureq::http::Uri>().ok();
         if !uri.is_some_and(|uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.query().is_none())
         {
             return Err(DocsError::NotAnAddress(base.to_owned()));
         }
-        Ok(Site { base: base.to_owned(), agent: http::agent(process::timeout(BODY_TIMEOUT)) })
+        Ok(DocsSite { base: base.to_owned(), agent: http::agent(process::timeout(BODY_TIMEOUT)) })
     }
 
     /// `typed` is a slug, or a page's address. Either way only `base` is asked.
-    pub fn page(&self, typed: &str) -> Result<Page, DocsError> {
+    pub fn page(&self, typed: &str) -> Result<DocsPage, DocsError> {
         let slug = slug(typed).ok_or_else(|| DocsError::NotASlug(typed.to_owned()))?;
         let listed = self.title_in_index(slug)?;
         let address = format!("{}/en/{slug}.md", self.base);
         let markdown = self.get(&address)?;
         match first_heading(&markdown) {
             Some(title) if letters(&title) == letters(&listed) => {
-                Ok(Page { slug: slug.to_owned(), address, title, markdown })
+                Ok(DocsPage { slug: slug.to_owned(), address, title, markdown })
             }
             other => {
                 let found = other.map_or("no Markdown heading".into(), |title| format!("\"{title}\""));
@@ -107,10 +110,8 @@ impl Site {
             return Ok(title.clone());
         }
         let slugs: Vec<&str> = pages.iter().map(|(slug, _)| slug.as_str()).collect();
-        let near = similar::get_close_matches(wanted, &slugs, SUGGESTIONS, 0.6)
-            .into_iter()
-            .map(str::to_owned)
-            .collect();
+        let near = similar::get_close_matches(wanted, &slugs, SUGGESTIONS, 0.6);
+        let near = near.into_iter().map(str::to_owned).collect();
         Err(DocsError::Unlisted { slug: wanted.to_owned(), index, near })
     }
 
@@ -144,9 +145,8 @@ fn pages(index: &str) -> Vec<(String, String)> {
     while let Some(event) = events.next() {
         if let Event::Start(Tag::Link { dest_url, .. }) = event {
             let title = words(events.by_ref().take_while(|event| *event != Event::End(TagEnd::Link)));
-            pages.extend(
-                slug(&dest_url).filter(|_| dest_url.contains("/en/")).map(|slug| (slug.to_owned(), title)),
-            );
+            let english = slug(&dest_url).filter(|_| dest_url.contains("/en/"));
+            pages.extend(english.map(|slug| (slug.to_owned(), title)));
         }
     }
     pages

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
+use rustc_hash::FxHashSet;
 
 use crate::native::Lane;
 use crate::sys::text;
@@ -13,21 +14,21 @@ use crate::sys::text;
 pub struct NoTable;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum CommandState {
     Live,
     Removed,
     AliasOf(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Row {
+pub struct CommandRow {
     /// Without its slash, as are the aliases.
     pub name: String,
     pub arguments: Option<String>,
     pub lane: Lane,
     pub purpose: String,
     pub aliases: Vec<String>,
-    pub standing: Standing,
+    pub state: CommandState,
 }
 
 const NAME: &str = r"[A-Za-z0-9_](?:[A-Za-z0-9_:.-]*[A-Za-z0-9_])?";
@@ -47,36 +48,31 @@ static ALIASES: LazyLock<Regex> =
 static SLASHED: LazyLock<Regex> = LazyLock::new(|| pattern(r"/(NAME)"));
 
 /// The rows of the table under "All commands", or of every table of commands in an older page.
-pub fn rows(markdown: &str) -> Result<Vec<Row>, NoTable> {
+pub fn rows(markdown: &str) -> Result<Vec<CommandRow>, NoTable> {
     let tables = tables(&COMMENT.replace_all(markdown, ""));
     let has_heading = tables.iter().any(|table| table.under_all_commands && !table.rows.is_empty());
-    let mut rows: Vec<Row> = Vec::new();
-    let mut names = std::collections::HashSet::new();
-    for table in tables
-        .into_iter()
-        .filter(|table| if has_heading { table.under_all_commands } else { table.lists_commands })
-    {
-        rows.extend(table.rows.into_iter().filter(|row| names.insert(row.name.clone())));
-    }
+    let is_wanted =
+        |table: &CommandTable| if has_heading { table.under_all_commands } else { table.lists_commands };
+    let mut rows: Vec<CommandRow> =
+        tables.into_iter().filter(is_wanted).flat_map(|table| table.rows).collect();
+    let mut names = FxHashSet::default();
+    rows.retain(|row| names.insert(row.name.clone()));
     if rows.is_empty() { Err(NoTable) } else { Ok(rows) }
 }
 
-struct Table {
+struct CommandTable {
     under_all_commands: bool,
     /// Its first column is headed "Command".
     lists_commands: bool,
-    rows: Vec<Row>,
+    rows: Vec<CommandRow>,
 }
 
-fn tables(markdown: &str) -> Vec<Table> {
+fn tables(markdown: &str) -> Vec<CommandTable> {
     // A tag such as `</Note>` opens an HTML block, which would swallow a table right below it.
-    let lines = markdown
-        .lines()
-        .flat_map(|line| line.split('\r'))
-        .map(str::trim)
-        .map(|line| if line.starts_with('<') { "" } else { line });
+    let lines = markdown.lines().flat_map(|line| line.split('\r')).map(str::trim);
+    let lines = lines.map(|line| if line.starts_with('<') { "" } else { line });
     let markdown = lines.collect::<Vec<_>>().join("\n");
-    let mut tables: Vec<Table> = Vec::new();
+    let mut tables: Vec<CommandTable> = Vec::new();
     let (mut words, mut cells, mut under_all_commands) = (String::new(), Vec::new(), false);
     for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES) {
         match event {
@@ -91,7 +87,7 @@ fn tables(markdown: &str) -> Vec<Table> {
             Event::End(TagEnd::TableHead) => {
                 let lists_commands =
                     cells.drain(..).next().is_some_and(|first| first.eq_ignore_ascii_case("command"));
-                tables.push(Table { under_all_commands, lists_commands, rows: Vec::new() });
+                tables.push(CommandTable { under_all_commands, lists_commands, rows: Vec::new() });
             }
             Event::End(TagEnd::TableRow) => {
                 if let (Some(table), [usage, .., purpose]) = (tables.last_mut(), &cells[..]) {
@@ -105,32 +101,28 @@ fn tables(markdown: &str) -> Vec<Table> {
     tables
 }
 
-fn row(usage: &str, cell: &str) -> Option<Row> {
+fn row(usage: &str, cell: &str) -> Option<CommandRow> {
     let usage = USAGE.captures(usage)?;
     let (lane, purpose) = match LABEL.captures(cell) {
         Some(label) if &label[1] == "Skill" => (Lane::BundledSkills, &cell[label[0].len()..]),
         Some(label) => (Lane::BundledWorkflows, &cell[label[0].len()..]),
         None => (Lane::BuiltinCommands, cell),
     };
-    let standing = match ALIAS_OF.captures(purpose) {
-        Some(target) => Standing::AliasOf(target[1].to_owned()),
-        None if REMOVED.is_match(purpose) => Standing::Removed,
-        None => Standing::Live,
+    let state = match ALIAS_OF.captures(purpose) {
+        Some(target) => CommandState::AliasOf(target[1].to_owned()),
+        None if REMOVED.is_match(purpose) => CommandState::Removed,
+        None => CommandState::Live,
     };
     let lists = ALIASES.captures_iter(purpose).filter_map(|sentence| sentence.get(1));
-    Some(Row {
+    let aliases = lists.flat_map(|list| SLASHED.captures_iter(list.as_str()));
+    let arguments = usage.get(2).map(|arguments| arguments.as_str().trim());
+    Some(CommandRow {
         name: usage[1].to_owned(),
-        arguments: usage
-            .get(2)
-            .map(|arguments| arguments.as_str().trim().to_owned())
-            .filter(|arguments| !arguments.is_empty()),
-        aliases: lists
-            .flat_map(|list| SLASHED.captures_iter(list.as_str()))
-            .map(|alias| alias[1].to_owned())
-            .collect(),
+        arguments: arguments.filter(|arguments| !arguments.is_empty()).map(str::to_owned),
+        aliases: aliases.map(|alias| alias[1].to_owned()).collect(),
         purpose: purpose.to_owned(),
         lane,
-        standing,
+        state,
     })
 }
 

@@ -1,20 +1,21 @@
 //! Bakes one plugin's rulings into its skills: the text, the flags, the view and the self-check as one plan.
 
 mod release;
+mod selection;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+
+pub use release::{Baseline, PluginBump, release_all, unreleased};
+pub use selection::RowSelection;
 
 use super::{Prepared, Workspace, budget};
-use crate::audit::self_check::{self, Current, Subject};
+use crate::audit::self_check::{self, Current, SelfCheckInput};
 use crate::bake::release::ReleaseError;
 use crate::bake::{self, BakeError, BakeScope, Skip, Skipped};
 use crate::model::{Finding, Kind, Pair, Routing, Row, Severity};
-use crate::repo::{Fleet, Plugin};
+use crate::repo::{Fleet, PluginFolder};
 use crate::store::{Plan, Store, StoreError, view};
-
-pub use release::{Baseline, PluginBump, release_all, unreleased};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ApplyError {
@@ -61,7 +62,7 @@ pub struct Application {
     pub after: Workspace,
 }
 
-pub fn plugin<'a>(fleet: &'a Fleet, name: &str) -> Result<&'a Plugin, ApplyError> {
+pub fn plugin<'a>(fleet: &'a Fleet, name: &str) -> Result<&'a PluginFolder, ApplyError> {
     const NAMED: usize = 8;
     fleet.plugin(name).ok_or_else(|| {
         let all = || fleet.plugins.iter().map(|plugin| plugin.name.as_str());
@@ -104,10 +105,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
 
     let mut prepared = Prepared::of_plan(format!("Bake the rulings on {}", request.plugin), Plan::default());
     let rows = bake_rows(workspace, request, &mut prepared)?;
-    let mut fleet = Fleet::clone(&workspace.fleet);
-    for change in &prepared.plan.changes {
-        fleet.replace(&change.path, change.after.as_deref().unwrap_or_default());
-    }
+    let fleet = workspace.fleet_after(&prepared.plan);
     let exposed = budget::is_exposed(&fleet);
     let mut baked = Vec::new();
     let mut batch = store.edit();
@@ -126,7 +124,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
     workspace.restate_acceptances(&mut store, &prepared.plan);
     prepared.plan.extend(store.save(Some(&settings.view))?.changes);
 
-    let after = Workspace { fleet: Arc::new(fleet), store: Some(store), ..workspace.clone() };
+    let after = Workspace { fleet, store: Some(store), ..workspace.clone() };
     let (broken, known) = (errors(&after), errors(workspace));
     let is_new = |error: &&Finding| {
         !known.iter().any(|old| (old.rule.id, &old.subject) == (error.rule.id, &error.subject))
@@ -182,13 +180,7 @@ fn bake_rows(
 
 fn with_split(row: &Row, request: &Request) -> Row {
     let said = request.splits.get(&row.pair()).filter(|_| Skip::of(row).is_none());
-    let (said, known) = (said.cloned().unwrap_or_default(), row.routing.clone());
-    let routing = Routing {
-        theirs: said.theirs.or(known.theirs),
-        ours: said.ours.or(known.ours),
-        writes: said.writes.or(known.writes),
-    };
-    Row { routing, ..row.clone() }
+    Row { routing: said.cloned().unwrap_or_default().or(Some(&row.routing)), ..row.clone() }
 }
 
 /// What the self-check fails on. The view is left out, as the plan renders it afresh.
@@ -199,7 +191,7 @@ fn errors(workspace: &Workspace) -> Vec<Finding> {
         change
     });
     let current = Current { version: Err("it was not asked for".to_owned()), upstream: Vec::new() };
-    let check = self_check::run(&Subject {
+    let check = self_check::inspect(&SelfCheckInput {
         store,
         fleet: &workspace.fleet,
         view: &view,

@@ -9,7 +9,7 @@ use super::{ApplyError, rows_of};
 use crate::bake::release::{self, VersionBump};
 use crate::model::Row;
 use crate::ops::{Prepared, Workspace};
-use crate::repo::Plugin;
+use crate::repo::PluginFolder;
 use crate::store::{Plan, Store};
 use crate::sys::git::{Git, GitError};
 use crate::sys::{json, text, text_file};
@@ -17,26 +17,26 @@ use crate::sys::{json, text, text_file};
 /// One plugin as its users have it.
 #[derive(Clone, Debug)]
 pub struct Baseline {
-    plugin: Plugin,
+    plugin: PluginFolder,
     rows: Vec<Row>,
     version: Option<String>,
 }
 
 impl Baseline {
     /// The plugin as it is in this workspace.
-    pub fn of(workspace: &Workspace, plugin: &Plugin) -> Baseline {
+    pub fn of(workspace: &Workspace, plugin: &PluginFolder) -> Baseline {
         let rows = rows_of(workspace, &plugin.name).cloned().collect();
         Baseline { plugin: plugin.clone(), rows, version: release::version_of(&workspace.fleet, plugin) }
     }
 
     /// The plugin in git's last commit, so that rulings made since count too. With no commit, as it is.
-    pub fn committed(workspace: &Workspace, plugin: &Plugin) -> Result<Baseline, GitError> {
+    pub fn committed(workspace: &Workspace, plugin: &PluginFolder) -> Result<Baseline, GitError> {
         let now = Baseline::of(workspace, plugin);
         let store = workspace.settings.shown(&workspace.settings.store);
         let Some(git) = Git::of_work_tree(&workspace.settings.repo).filter(|_| store.is_relative()) else {
             return Ok(now);
         };
-        if git.ask(&["rev-parse", "--verify", "--quiet", "HEAD"])?.is_none() {
+        if git.head()?.is_none() {
             return Ok(now);
         }
         let show = |path: &Path| Ok(git.committed(path)?.map(|bytes| text_file::decode(&bytes).text));

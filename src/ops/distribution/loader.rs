@@ -8,20 +8,13 @@ use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::stage;
-use super::verify::{NoAnswer, Tool, differences};
+use super::tool::{NoAnswer, Tool, differences};
 use crate::audit::distribution::rules;
-use crate::audit::distribution::{Distribution, Marketplace, listed};
-use crate::host::claude::plugin::Loaded;
-use crate::model::{Explained, Facts, Kind, Rule};
-use crate::native::capture::SESSION;
+use crate::host::claude::Marketplace;
+use crate::host::claude::session::{self, Answers, Inquiry};
+use crate::model::{Explained, Facts, Finding, Kind, Rule, SkillFile};
+use crate::sys::text;
 
-/// No user message follows, so no skill is expanded and no model is called.
-const QUESTIONS: &str = concat!(
-    r#"{"type":"control_request","request_id":"1","request":{"subtype":"initialize"}}"#,
-    "\n",
-    r#"{"type":"control_request","request_id":"2","request":{"subtype":"reload_skills"}}"#,
-    "\n",
-);
 /// The findings that foretell a failed validation.
 const FORETOLD: [&Rule; 5] = [
     &rules::MARKETPLACE_REFUSED,
@@ -31,16 +24,21 @@ const FORETOLD: [&Rule; 5] = [
     &rules::LOST_FIELDS,
 ];
 
-pub fn compare(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<Vec<Explained>, NoAnswer> {
-    let mut found: Vec<Explained> = validate(claude, root, predicted)?.into_iter().collect();
+pub fn compare(
+    claude: &Tool,
+    root: &Path,
+    marketplace: &Marketplace,
+    findings: &[Finding],
+) -> Result<Vec<Explained>, NoAnswer> {
+    let mut found: Vec<Explained> = validate(claude, root, marketplace, findings)?.into_iter().collect();
     // The copy has a marketplace that can be added, so that its plugins are tried in any case.
     let copy = claude.sandbox.home().join("marketplace");
-    let ids = stage::disarmed_copy(root, &copy, &predicted.marketplace)?;
+    let ids = stage::disarmed_copy(root, &copy, marketplace)?;
     if ids.is_empty() {
         return Ok(found);
     }
     let enabled: Map<String, Value> = ids.into_iter().map(|id| (id, Value::Bool(true))).collect();
-    let settings = claude.sandbox.home().join(".claude");
+    let settings = claude.sandbox.home().join(crate::host::claude::FOLDER);
     fs::create_dir_all(&settings)?;
     fs::write(
         settings.join("settings.json"),
@@ -50,22 +48,27 @@ pub fn compare(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<V
     if !added.status.success() {
         return Err(NoAnswer::Unreadable(added.ending()));
     }
-    let session = claude.run(&[&SESSION[..], &["--strict-mcp-config"]].concat(), QUESTIONS)?;
-    let real = names(&session.stdout).ok_or_else(|| NoAnswer::Unreadable(session.ending()))?;
-    found.extend(compare_names(&real, &predicted.marketplace));
+    let answers = session::ask(Inquiry::Plugins, |arguments, input| claude.run(arguments, input))?;
+    let real = names(&answers).ok_or(NoAnswer::Unreadable(answers.ending))?;
+    found.extend(compare_names(&real, marketplace));
     Ok(found)
 }
 
 /// `claude plugin validate` only reads, so it is given the repository itself.
-fn validate(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<Option<Explained>, NoAnswer> {
+fn validate(
+    claude: &Tool,
+    root: &Path,
+    marketplace: &Marketplace,
+    findings: &[Finding],
+) -> Result<Option<Explained>, NoAnswer> {
     let finished = claude.run(&["plugin", "validate", &root.to_string_lossy(), "--json"], "")?;
     let report: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
     let Some(passed) = report["success"].as_bool() else {
         return Err(NoAnswer::Unreadable(finished.ending()));
     };
-    let foretold = |rule: &Rule| predicted.findings.iter().any(|finding| finding.rule.id == rule.id);
+    let foretold = |rule: &Rule| findings.iter().any(|finding| finding.rule.id == rule.id);
     if passed || FORETOLD.into_iter().any(foretold) {
-        let wrongly_refused = passed && predicted.marketplace.refusal.is_some();
+        let wrongly_refused = passed & marketplace.refusal.is_some();
         return Ok(wrongly_refused.then(|| Explained {
             words: "`claude plugin validate` passes a marketplace predicted to fail.".to_owned(),
             facts: Facts::of(["validate", "passes", ""]),
@@ -80,7 +83,7 @@ fn validate(claude: &Tool, root: &Path, predicted: &Distribution) -> Result<Opti
         })
         .unzip();
     Ok(Some(Explained {
-        words: format!("`claude plugin validate` fails, which was not predicted: {}.", listed(&said)),
+        words: format!("`claude plugin validate` fails, which was not predicted: {}.", text::quoted(&said)),
         facts: said.iter().fold(Facts::of(["validate", "fails", &fields.join("\n")]), Facts::beside),
     }))
 }
@@ -90,20 +93,13 @@ fn items(list: &Value) -> impl Iterator<Item = &Value> {
 }
 
 /// Every namespaced name that the session knows, written as by `marked`.
-fn names(said: &str) -> Option<BTreeSet<String>> {
-    let lines: Vec<Value> = said.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-    let reply = |id: &str| lines.iter().map(|line| &line["response"]).find(|reply| reply["request_id"] == id);
-    let (first, second) = (&reply("1")?["response"], &reply("2")?["response"]);
-    let lists = [
-        (Kind::Command, &first["commands"]),
-        (Kind::Skill, &second["skills"]),
-        (Kind::Agent, &first["agents"]),
-    ];
+fn names(Answers { commands, skills, agents, is_complete, .. }: &Answers) -> Option<BTreeSet<String>> {
+    let lists = [(Kind::Command, commands), (Kind::Skill, skills), (Kind::Agent, agents)];
     let named = lists.into_iter().flat_map(|(kind, list)| {
         let own = items(list).filter(|item| item["builtin"] != true).filter_map(|item| item["name"].as_str());
         own.filter(|name| name.contains(':')).map(move |name| marked(kind, name))
     });
-    Some(named.collect())
+    is_complete.then(|| named.collect())
 }
 
 /// Skills and commands share their names; agents have their own.
@@ -113,48 +109,31 @@ fn marked(kind: Kind, name: &str) -> String {
 
 /// A component counts as loaded under any of its spellings, as a build may show either.
 fn compare_names(real: &BTreeSet<String>, marketplace: &Marketplace) -> Vec<Explained> {
-    let mut skill_files = FxHashSet::default();
-    let mut expected: Vec<(&Loaded, Vec<String>)> = Vec::new();
-    for plugin in marketplace.local().map(|plugin| &plugin.loaded) {
+    let (mut skill_files, mut known, mut missing) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
+    for contents in marketplace.local().map(|plugin| &plugin.contents) {
         // With every plugin enabled at once, a skill that several share loads under the first alone.
-        for loaded in plugin
+        for one in contents
             .components
             .iter()
-            .filter(|loaded| loaded.kind != Kind::Skill || skill_files.insert(&loaded.real))
+            .filter(|one| one.file.kind != Kind::Skill || skill_files.insert(&one.file.real))
         {
-            let spellings = loaded.spellings(&plugin.namespace);
-            expected.push((loaded, spellings.iter().map(|name| marked(loaded.kind, name)).collect()));
+            let spellings: Vec<String> = one.names().map(|name| marked(one.file.kind, name)).collect();
+            if is_shown(&one.file) && !spellings.iter().any(|name| real.contains(name)) {
+                missing.push(spellings[0].clone());
+            }
+            known.extend(spellings);
         }
-        let displaced = plugin
-            .displaced
-            .iter()
-            .map(|displaced| &displaced.loser)
-            .filter(|loser| loser.kind == Kind::Skill);
-        skill_files.extend(displaced.map(|loser| &loser.real));
+        for loser in contents.displaced.iter().map(|displaced| &displaced.loser) {
+            skill_files.extend((loser.file.kind == Kind::Skill).then_some(&loser.file.real));
+            known.extend(loser.names().map(str::to_owned));
+        }
     }
-    let displaced = marketplace.local().flat_map(|plugin| {
-        plugin
-            .loaded
-            .displaced
-            .iter()
-            .flat_map(|displaced| displaced.loser.spellings(&plugin.loaded.namespace))
-    });
-    let known: FxHashSet<String> =
-        expected.iter().flat_map(|(_, spellings)| spellings).cloned().chain(displaced).collect();
     let unexpected = real.iter().filter(|name| !known.contains(*name)).map(String::as_str).collect();
-    let missing = expected
-        .iter()
-        .filter(|(loaded, spellings)| is_shown(loaded) && !spellings.iter().any(|name| real.contains(name)));
-    differences(
-        "load",
-        "Claude Code loads",
-        unexpected,
-        missing.map(|(_, spellings)| spellings[0].as_str()).collect(),
-    )
+    differences("load", "Claude Code loads", unexpected, missing.iter().map(String::as_str).collect())
 }
 
 /// A component that neither the user nor the model may invoke is in no list.
-fn is_shown(Loaded { kind, document, .. }: &Loaded) -> bool {
+fn is_shown(SkillFile { kind, document, .. }: &SkillFile) -> bool {
     let is_described = document.fields.text("description").is_some() || document.when_to_use().is_some();
     *kind == Kind::Agent || document.user_invocable() || (document.model_invocable() && is_described)
 }

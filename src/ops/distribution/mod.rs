@@ -1,80 +1,57 @@
-//! The distribution audit of one repository, with its rulings and, if asked, the real programs' answers.
+//! The distribution audit of one repository and, if asked, the real programs' answers.
 
 mod installer;
 mod loader;
 mod stage;
-mod verify;
+mod tool;
 
-pub use verify::{Programs, Trial, Verification};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::Settings;
-use crate::audit::Settled;
-use crate::audit::distribution::{self, Distribution};
+use color_eyre::Result;
+
+use super::StoreKind;
+use super::audited::Audited;
+use super::workspace::Workspace;
+use crate::audit::Audit;
+use crate::audit::distribution::{Distribution, Program, Trial, reading_findings};
+use crate::host::Channels;
+use crate::host::claude::Marketplace;
+use crate::host::installer::Mode;
 use crate::model::Finding;
 use crate::repo::rules::NO_COMPONENTS;
-use crate::repo::{Fleet, ScanError};
-use crate::store::{Lock, Store, StoreError, TransactionError};
 
-#[derive(Debug, thiserror::Error)]
-pub enum DistributionError {
-    #[error(transparent)]
-    Scan(#[from] ScanError),
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    #[error(transparent)]
-    Busy(#[from] TransactionError),
+/// As the user named them. Otherwise they are looked for on PATH, and never fetched.
+#[derive(Clone, Debug, Default)]
+pub struct Programs {
+    pub skills: Option<PathBuf>,
+    pub claude: Option<PathBuf>,
 }
 
-/// The audit's findings, for a caller that reports `fleet.findings` and applies rulings itself.
-pub fn findings(fleet: &Fleet) -> Result<Vec<Finding>, ScanError> {
-    Distribution::findings(fleet)
-}
+/// Its findings take in those of the scan that add something to them, and the real programs' objections.
+pub fn audit(workspace: &Workspace, verify_with: Option<&Programs>) -> Result<Audited<Distribution>> {
+    let fleet = &*workspace.fleet;
+    let channels = Channels::read(fleet, Arc::new(Marketplace::load(fleet)), Mode::FullDepth)?;
+    let (mut audit, mut findings) = Distribution::run((fleet, channels))?;
+    audit.trials = verify_with.map(|programs| verify(programs, &fleet.root, &audit.channels, &findings));
 
-/// The audit's findings, those of the scan that add something to them, and the real programs' objections.
-pub fn all_findings(
-    fleet: &Fleet,
-    distribution: &Distribution,
-    verification: Option<&Verification>,
-) -> Vec<Finding> {
-    let mut reading = distribution::reading_findings(fleet, &distribution.findings);
+    let mut reading = reading_findings(fleet, &findings);
     // The installer looks in more places than the scan does.
-    reading.retain(|finding| finding.rule.id != NO_COMPONENTS.id || distribution.skills.is_empty());
-    let differences = verification.into_iter().flat_map(Verification::findings);
-    distribution.findings.iter().cloned().chain(reading).chain(differences).collect()
+    reading.retain(|finding| *finding.rule != NO_COMPONENTS || audit.skills.is_empty());
+    findings.extend(reading.into_iter().chain(audit.trials.iter().flatten().filter_map(Trial::finding)));
+    Ok(Audited { audit, findings: workspace.settle(findings), store_kind: StoreKind::Repository })
 }
 
-pub struct Audited {
-    pub fleet: Fleet,
-    pub distribution: Distribution,
-    /// The backlog is not applied: it lets `check` pass, and does not make a skill arrive.
-    pub settled: Settled,
-    pub verification: Option<Verification>,
-}
-
-impl Audited {
-    pub fn run(settings: &Settings, verify_with: Option<&Programs>) -> Result<Audited, DistributionError> {
-        let no_writer = Lock::for_reading(&settings.repo)?;
-        let store = Store::load(&settings.store)?;
-        let fleet = Fleet::scan(&settings.repo, &settings.ignore)?;
-        let distribution = Distribution::predict(&fleet)?;
-        drop(no_writer);
-        let verification =
-            verify_with.map(|programs| Verification::run(programs, &fleet.root, &distribution));
-        let findings = all_findings(&fleet, &distribution, verification.as_ref());
-        let settled = Settled::new(findings, store.iter().flat_map(Store::accepted), []);
-        Ok(Audited { fleet, distribution, settled, verification })
+/// Claude Code is asked only about a repository that has a plugin or a marketplace.
+fn verify(programs: &Programs, root: &Path, predicted: &Channels, findings: &[Finding]) -> Vec<Trial> {
+    let marketplace = &predicted.marketplace;
+    let mut trials = vec![tool::trial(Program::Skills, programs.skills.as_deref(), |tool| {
+        installer::compare(tool, root, predicted)
+    })];
+    if marketplace.manifest.is_some() || marketplace.refusal.is_some() || !marketplace.plugins.is_empty() {
+        trials.push(tool::trial(Program::Claude, programs.claude.as_deref(), |tool| {
+            loader::compare(tool, root, marketplace, findings)
+        }));
     }
-
-    pub fn defects(&self) -> usize {
-        self.settled.open.iter().filter(|finding| distribution::is_defect(finding)).count()
-    }
-
-    /// Whether there was nothing to audit, so that a pass would mean nothing.
-    pub fn is_empty(&self) -> bool {
-        self.fleet.components.is_empty() && self.distribution.skills.is_empty()
-    }
-
-    pub fn is_verified(&self) -> bool {
-        self.verification.as_ref().is_some_and(|verification| !verification.is_degraded())
-    }
+    trials
 }

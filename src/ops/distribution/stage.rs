@@ -9,8 +9,8 @@ use std::{fs, io};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::audit::distribution::{Marketplace, Plugin};
 use crate::host::claude::plugin::{self, Refusal};
+use crate::host::claude::{ListedPlugin, Marketplace};
 use crate::repo::manifest;
 use crate::sys::{limits, text};
 
@@ -35,8 +35,8 @@ pub fn disarmed_copy(root: &Path, copy: &Path, marketplace: &Marketplace) -> io:
     write(&copy.join(manifest::MARKETPLACE), &listing.to_string()).map(|()| ids)
 }
 
-fn manifest_text(Plugin { loaded, .. }: &Plugin) -> Option<String> {
-    match (&loaded.manifest, &loaded.refusal) {
+fn manifest_text(ListedPlugin { contents, .. }: &ListedPlugin) -> Option<String> {
+    match (&contents.manifest, &contents.refusal) {
         (Some(own), _) => Some(plugin::disarmed(own.declared()).to_string()),
         (None, Some(Refusal::Unreadable { .. })) => Some("not JSON".to_owned()),
         (None, _) => None,

@@ -1,37 +1,30 @@
-//! Checking what is claimed about Claude Code against its docs. Both entry points use the network.
+//! Checking what is claimed about Claude Code against its docs. Both entry points may use the network.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use color_eyre::Result;
+use color_eyre::eyre::WrapErr;
 use jiff::civil::Date;
+use schemars::JsonSchema;
+use serde::Serialize;
 
+use super::current;
 use crate::native::Inventory;
 use crate::native::docs::table::{self, NoTable};
-use crate::native::docs::{self, Crosscheck, DocsError, Page, Site};
+use crate::native::docs::{self, Crosscheck, DocsError, DocsPage, DocsSite};
 use crate::ops::Settings;
-use crate::sys::{ReadError, limits, text, text_file};
-
-const COMMANDS_PAGE: &str = "commands";
-
-#[derive(Debug, thiserror::Error)]
-pub enum CrosscheckError {
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error("{}: {cause}", path.display())]
-    File { path: PathBuf, cause: NoTable },
-    #[error(transparent)]
-    Docs(DocsError),
-}
+use crate::sys::{limits, text, text_file};
 
 /// A confirmed page, and the lines of it that bear on a claim.
 #[derive(Clone, Debug)]
-pub struct Claim {
-    pub page: Page,
+pub struct Citation {
+    pub page: DocsPage,
     pub fetched: Date,
     pub find: Option<String>,
     pub quotes: Vec<Quote>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Quote {
     pub line: usize,
     pub text: String,
@@ -40,63 +33,56 @@ pub struct Quote {
 }
 
 /// Fetches a page and quotes each line that holds `find`, whatever its case and spacing.
-pub fn upstream(settings: &Settings, slug: &str, find: Option<&str>) -> Result<Claim, DocsError> {
-    let page = Site::new(settings.docs_url.as_deref())?.page(slug)?;
+pub fn upstream(settings: &Settings, slug: &str, find: Option<&str>) -> Result<Citation, DocsError> {
+    let page = DocsSite::new(settings.docs_url.as_deref())?.page(slug)?;
     let wanted = find.map(comparable);
-    let lines = page
-        .markdown
-        .lines()
-        .zip(1..)
-        .filter(|(words, _)| wanted.as_ref().is_some_and(|wanted| comparable(words).contains(wanted)));
+    let holds = |words| wanted.as_ref().is_some_and(|wanted| comparable(words).contains(wanted));
     let quote = |(words, line)| {
         let text = text::one_line(words);
-        Quote {
-            evidence: format!("{} line {line}, fetched {}: {text}", page.address, settings.today),
-            line,
-            text,
-        }
+        let evidence = format!("{} line {line}, fetched {}: {text}", page.address, settings.today);
+        Quote { line, text, evidence }
     };
-    Ok(Claim {
-        quotes: lines.map(quote).collect(),
-        fetched: settings.today,
-        find: find.map(str::to_owned),
-        page,
-    })
+    let quotes = page.markdown.lines().zip(1..).filter(|&(words, _)| holds(words)).map(quote).collect();
+    Ok(Citation { page, fetched: settings.today, find: find.map(str::to_owned), quotes })
 }
 
-/// Less the marks that a reader of the rendered page would not see.
+/// `words` without the marks that a reader of the rendered page would not see.
 fn comparable(words: &str) -> String {
     text::collapse(&words.replace(['`', '*', '\\'], "")).to_lowercase()
 }
 
-/// `inventory` with the names that only the commands page has, read from `file` or else fetched.
-/// When the page cannot be fetched or understood, it comes back degraded and with no cross-check.
-pub fn with_docs(
-    settings: &Settings,
-    inventory: &Inventory,
-    file: Option<&Path>,
-) -> Result<(Inventory, Option<Crosscheck>), CrosscheckError> {
-    let rows = match file {
-        Some(path) => {
-            let page = text_file::read(path, limits::TEXT_BYTES)?;
-            Ok(table::rows(&page.text)
-                .map_err(|cause| CrosscheckError::File { path: path.to_owned(), cause })?)
+/// Where the commands page of the docs is read from.
+pub enum CommandsPage {
+    Fetched,
+    File(PathBuf),
+}
+
+/// What Claude Code ships today, as far as could be found out.
+pub struct Survey {
+    pub inventory: Inventory,
+    pub crosscheck: Option<Crosscheck>,
+}
+
+/// The current inventory, with the names that only `page` has. Where the page cannot be fetched or
+/// understood, the inventory is degraded and there is no cross-check.
+pub fn survey(settings: &Settings, page: Option<CommandsPage>) -> Result<Survey> {
+    let found = current(settings)?;
+    let rows = match page {
+        None => return Ok(Survey { inventory: found, crosscheck: None }),
+        Some(CommandsPage::File(path)) => {
+            let file = text_file::read(&path, limits::TEXT_BYTES)?;
+            Ok(table::rows(&file.text).wrap_err_with(|| path.display().to_string())?)
         }
-        None => {
-            match Site::new(settings.docs_url.as_deref()).map_err(CrosscheckError::Docs)?.page(COMMANDS_PAGE)
-            {
-                Ok(page) => table::rows(&page.markdown).map_err(|NoTable| {
-                    format!("{} has no table of commands that this skillvet can read", page.address)
-                }),
-                Err(error) => Err(error.to_string()),
-            }
-        }
+        Some(CommandsPage::Fetched) => match DocsSite::new(settings.docs_url.as_deref())?.page("commands") {
+            Ok(page) => table::rows(&page.markdown).map_err(|NoTable| {
+                format!("{} has no table of commands that this skillvet can read", page.address)
+            }),
+            Err(error) => Err(error.to_string()),
+        },
     };
-    Ok(match rows {
-        Ok(rows) => {
-            let (extended, check) = docs::crosscheck(inventory, &rows);
-            (extended, Some(check))
-        }
-        Err(cause) => (inventory.degraded(format!("the docs were not checked: {cause}")), None),
-    })
+    let (inventory, crosscheck) = match rows.map(|rows| docs::crosscheck(&found, &rows)) {
+        Ok((extended, check)) => (extended, Some(check)),
+        Err(cause) => (found.degraded(format!("the docs were not checked: {cause}")), None),
+    };
+    Ok(Survey { inventory, crosscheck })
 }

@@ -9,6 +9,7 @@ use super::error::EditError;
 use super::prepare::Prepared;
 use crate::bake::Skipped;
 use crate::ops::{Workspace, seeds};
+use crate::repo::Fleet;
 use crate::store::{Plan, Recovered, Store, Transaction};
 use crate::sys::text_file;
 
@@ -52,6 +53,13 @@ impl Workspace {
             }
             Ok(prepared)
         })
+    }
+
+    /// The fleet as it is once `plan` has landed.
+    pub fn fleet_after(&self, plan: &Plan) -> Arc<Fleet> {
+        let written =
+            plan.changes.iter().filter_map(|change| Some((change.path.as_path(), change.after.as_deref()?)));
+        self.fleet.after(written).map_or_else(|| Arc::clone(&self.fleet), Arc::new)
     }
 
     /// Whether the store's file still is what this workspace read.
@@ -140,12 +148,7 @@ impl Workspace {
 
     /// Takes in a plan that has landed. `store` is what it wrote, where that is at hand.
     fn follow(&mut self, plan: &Plan, store_kind: &StoreKind, store: Option<Store>) -> Result<(), EditError> {
-        for change in &plan.changes {
-            let path = self.settings.repo.join(&change.path);
-            if let Some(bytes) = change.after.as_ref().filter(|_| self.fleet.holds(&path)) {
-                Arc::make_mut(&mut self.fleet).replace(&path, bytes);
-            }
-        }
+        self.fleet = self.fleet_after(plan);
         match store {
             Some(store) => *self.store_mut(store_kind) = Some(store),
             None => drop(self.refresh(store_kind)?),

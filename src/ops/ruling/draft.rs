@@ -224,7 +224,7 @@ impl Dismissing {
             return refuse("the inventory does not say which Claude Code it describes; pass --as-of VERSION");
         };
         let pair = resolver.current(pair);
-        let ours = resolver.component(&pair).map(|component| legacy::description(&component.document));
+        let ours = resolver.component(&pair).map(|component| legacy::description(&component.file.document));
         Ok(Dismissal {
             reason: reason(&self.reason)?,
             as_of,

@@ -135,7 +135,7 @@ impl History {
         self.written.clear();
         self.done.iter_mut().for_each(|step| step.in_git = true);
         self.undone.iter_mut().for_each(|step| step.in_git = false);
-        Ok(git.ask(&["rev-parse", "--short", "HEAD"]).ok().flatten())
+        Ok(git.head().ok().flatten())
     }
 
     fn note_files(&mut self, workspace: &Workspace, done: &Done) {

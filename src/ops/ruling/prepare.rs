@@ -78,7 +78,7 @@ impl Workspace {
             prepared.plan.push(pairs::add(&settings.pairs, &pair, why.as_deref())?);
         }
         if (creates_store || matches!(edit, Edit::Init { .. })) && !settings.pin.exists() {
-            prepared.plan.push(inventory::pin_change(settings, &self.inventory)?);
+            prepared.plan.push(inventory::plan_pin(settings, &self.inventory)?.change);
         }
         Ok(Prepared { touched, store: Some(after), ..prepared })
     }

@@ -5,30 +5,33 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::audit::{Settled, collision};
+use crate::audit::collision;
+use crate::host::claude::Marketplace;
 use crate::model::{Acceptance, Place};
-use crate::ops::{Workspace, collisions, ranking};
+use crate::ops::rulings::Rulings;
+use crate::ops::{Workspace, collisions};
 use crate::store::{Plan, Store};
 
 impl Workspace {
     /// Gives today's fingerprint to each acceptance that still holds and is about a file that `baking` changes.
     pub(in crate::ops) fn restate_acceptances(&self, store: &mut Store, baking: &Plan) {
-        let Workspace { settings, fleet, inventory, .. } = self;
+        let Workspace { settings, fleet, .. } = self;
         let is_on_a_collision =
             |ruling: &Acceptance| collision::rules::ALL.iter().any(|rule| rule.id == ruling.rule);
         if baking.is_empty() || !store.accepted().any(is_on_a_collision) {
             return;
         }
         // A missing model is no reason to refuse a ruling, and `check` reports it.
-        let Ok(findings) = ranking::ranker(settings, settings.gate.scorer)
-            .and_then(|(ranker, _)| collisions::repository_findings(settings, fleet, inventory, &ranker))
-        else {
+        let found = self
+            .gate_ranker()
+            .and_then(|ranker| collisions::gate_findings(self, &Marketplace::load(fleet), &ranker));
+        let Ok(findings) = found else {
             return;
         };
         let files: FxHashSet<_> =
             baking.changes.iter().map(|change| settings.repo.join(&change.path)).collect();
-        let changes = |place: &Place| files.contains(&settings.repo.join(&place.path));
-        let accepted = Settled::new(findings, store.accepted(), []).accepted;
+        let changes = |place: &Place| files.contains(&fleet.disk.real(&settings.repo.join(&place.path)));
+        let accepted = Rulings::of(Some(store)).settle(findings).accepted;
         let mut batch = store.edit();
         for (finding, ruling) in accepted {
             let fingerprint = finding.facts.fingerprint();

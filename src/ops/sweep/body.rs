@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::Unit;
+use super::state::Unit;
 use crate::bake::BakedPart;
 use crate::model::Row;
 use crate::model::markdown::{code, prose};
@@ -21,37 +21,22 @@ pub fn render<'a>(unit: &Unit, rows: impl Iterator<Item = &'a Row>) -> String {
         code(&unit.plugin)
     );
     for row in rows.filter(|row| row.baked.any()) {
-        let _ = writeln!(
-            out,
-            "\n### {} ({}) and {}\n",
-            code(&row.native.name),
-            row.native.class.noun(),
-            code(&row.component.label())
-        );
+        let Row { native, observation, recheck, .. } = row;
+        let (theirs, ours) = (code(&native.name), code(&row.component.label()));
+        let _ = writeln!(out, "\n### {theirs} ({}) and {ours}\n", native.class.noun());
+        let seen =
+            format!("{}: {} ({})", observation.class, prose(&observation.detail), prose(&observation.date));
+        let trigger = format!("{} (verified {})", prose(&recheck.trigger), prose(&recheck.verified));
+        let caveat = "the listing is over budget, so the model may not see the phrase";
         let facts = [
             ("Verdict", Some(format!("`{}`, by `{}`", row.verdict, row.integration))),
             ("Reason", Some(prose(&row.reason))),
             ("Theirs is for", row.routing.theirs.as_deref().map(prose)),
             ("Ours is for", row.routing.ours.as_deref().map(prose)),
-            (
-                "Observation",
-                Some(format!(
-                    "{}: {} ({})",
-                    row.observation.class,
-                    prose(&row.observation.detail),
-                    prose(&row.observation.date)
-                )),
-            ),
-            (
-                "Recheck trigger",
-                Some(format!("{} (verified {})", prose(&row.recheck.trigger), prose(&row.recheck.verified))),
-            ),
+            ("Observation", Some(seen)),
+            ("Recheck trigger", Some(trigger)),
             ("Baked", Some(BakedPart::listed(row))),
-            (
-                "Budget caveat",
-                row.budget_caveat
-                    .then(|| "the listing is over budget, so the model may not see the phrase".to_owned()),
-            ),
+            ("Budget caveat", row.budget_caveat.then(|| caveat.to_owned())),
         ];
         for (label, fact) in facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))) {
             let _ = writeln!(out, "> - **{label}:** {fact}");

@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::sys::process::{self, timeout};
-use crate::sys::sandbox::{RunError, Sandbox};
-use crate::sys::{git, json};
+use crate::sys::timed::{self, RunError};
+use crate::sys::{git, json, process, text};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -27,49 +26,54 @@ pub enum GhError {
         "`gh pr view` did not print the JSON that was asked for; update gh, or close the unit with --merged-green"
     )]
     Unintelligible,
+    #[error("the unit stays open: its pull request {url} is {fault}")]
+    NotDone { url: String, fault: String },
 }
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PullRequest {
     /// `OPEN`, `CLOSED` or `MERGED`.
-    pub state: String,
+    state: String,
     #[serde(default)]
-    pub url: String,
+    url: String,
     /// Required, so that a missing list is never taken for a green one.
     #[serde(deserialize_with = "Option::deserialize")]
-    status_check_rollup: Option<Vec<Check>>,
+    status_check_rollup: Option<Vec<StatusCheck>>,
 }
 
 /// A check run has `name` and `conclusion`; a commit status has `context` and `state`.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-struct Check {
+#[derive(Debug, Deserialize)]
+struct StatusCheck {
     name: Option<String>,
     context: Option<String>,
     conclusion: Option<String>,
     state: Option<String>,
 }
 
-impl PullRequest {
-    pub fn checks(&self) -> usize {
-        self.status_check_rollup.as_ref().map_or(0, Vec::len)
+impl StatusCheck {
+    /// The check's name and result, unless it has passed.
+    fn failure(&self) -> Option<String> {
+        let conclusion = self.conclusion.as_deref().filter(|result| !result.is_empty());
+        let result = conclusion.or(self.state.as_deref()).unwrap_or("PENDING");
+        let name = self.name.as_deref().or(self.context.as_deref()).unwrap_or("a check");
+        (!["SUCCESS", "NEUTRAL", "SKIPPED"].contains(&result))
+            .then(|| format!("{name} ({})", result.to_lowercase()))
     }
+}
 
-    /// Each check that has not passed, with its result.
-    pub fn not_green(&self) -> Vec<String> {
-        let unpassed = self.status_check_rollup.iter().flatten().filter_map(|check| {
-            let result = check
-                .conclusion
-                .as_deref()
-                .filter(|result| !result.is_empty())
-                .or(check.state.as_deref())
-                .unwrap_or("PENDING");
-            let name = check.name.as_deref().or(check.context.as_deref()).unwrap_or("a check");
-            (!["SUCCESS", "NEUTRAL", "SKIPPED"].contains(&result))
-                .then(|| format!("{name} ({})", result.to_lowercase()))
-        });
-        unpassed.collect()
+impl PullRequest {
+    /// Returns the words for the unit's note.
+    pub fn merged_and_green(self) -> Result<String, GhError> {
+        let (url, checks) = (self.url, self.status_check_rollup.unwrap_or_default());
+        let failures = text::list(checks.iter().filter_map(StatusCheck::failure));
+        let fault = match checks.len() {
+            _ if self.state != "MERGED" => format!("{}, not merged", self.state.to_lowercase()),
+            _ if !failures.is_empty() => format!("merged but not green: {failures}"),
+            0 => return Ok(format!("{url} merged, with no checks to pass")),
+            count => return Ok(format!("{url} merged, with {} green", text::count(count, "check"))),
+        };
+        Err(GhError::NotDone { url, fault })
     }
 }
 
@@ -99,16 +103,11 @@ impl<'a> Gh<'a> {
     fn run(&self, verb: &'static str, args: &[&OsStr]) -> Result<String, GhError> {
         let mut command = Command::new(&self.program);
         command.args(["pr", verb]).args(args).current_dir(self.repo);
-        command
-            .env("GH_PROMPT_DISABLED", "1")
-            .env("NO_COLOR", "1")
-            .env_remove("CLICOLOR_FORCE")
-            .env_remove("GH_FORCE_TTY");
+        command.env("GH_PROMPT_DISABLED", "1").env("NO_COLOR", "1");
+        command.env_remove("CLICOLOR_FORCE").env_remove("GH_FORCE_TTY");
         // gh starts git, which it must not find in the audited tree either.
         command.envs(process::search_path_outside(&git::audited_tree(self.repo)).map(|path| ("PATH", path)));
-        let finished = Sandbox::new()
-            .and_then(|scratch| scratch.run(&mut command, "", timeout(PATIENCE)))
-            .map_err(GhError::Run)?;
+        let finished = timed::run(&mut command, "", PATIENCE).map_err(GhError::Run)?;
         match finished.status.success() {
             true => Ok(finished.stdout),
             false => Err(GhError::Failed { verb, ending: finished.ending() }),

@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
+use color_eyre::Result;
+use color_eyre::eyre::WrapErr;
 use serde::{Deserialize, Serialize};
 
-use super::{SweepError, Unit, body};
+use super::body;
+use super::state::Unit;
 use crate::ops::{Settings, Workspace, apply};
 use crate::store::{Change, Plan, Store};
 use crate::sys::{ReadError, json, limits, text, text_file};
@@ -66,11 +69,10 @@ pub fn undo_file(settings: &Settings, unit: &Unit, plan: &Plan) -> (PathBuf, Vec
     (path(settings, unit, "json"), serde_json::to_vec(&kept).expect("every path is UTF-8"))
 }
 
-pub fn undo(workspace: &Workspace, unit: &Unit) -> Result<Undo, SweepError> {
+pub fn undo(workspace: &Workspace, unit: &Unit) -> Result<Undo> {
     let settings = &workspace.settings;
-    let Some(kept) = read(path(settings, unit, "json")).map_err(SweepError::UndoUnreadable)? else {
-        return Ok(Undo::NoRecord);
-    };
+    let kept = read(path(settings, unit, "json")).wrap_err("nothing was changed, as the record of the unit's edits cannot be read; delete it to give the unit up with its edits left in")?;
+    let Some(kept) = kept else { return Ok(Undo::NoRecord) };
     let mut plan = Plan::default();
     for (path, before, after) in kept {
         let change = Change::to(&path, before.map(Content::into_bytes))?;

@@ -3,8 +3,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use color_eyre::Result;
+use color_eyre::eyre::WrapErr;
+
 use super::gh::Gh;
-use super::{State, SweepError, Unit, body, local, started};
+use super::state::{Unit, started};
+use super::{body, local};
 use crate::bake::{self, release};
 use crate::ops::{Workspace, apply};
 use crate::sys::git::{Git, GitError};
@@ -18,13 +22,14 @@ pub fn branches(repo: &Path) -> Result<Vec<String>, GitError> {
 }
 
 /// Returns the pull request's address. A step that is already done is skipped, so a failed run can be repeated.
-pub fn open_pull_request(workspace: &Workspace) -> Result<String, SweepError> {
+pub fn open_pull_request(workspace: &Workspace) -> Result<String> {
     let (sweep, repo) = (started(workspace)?, &workspace.settings.repo);
-    let unit = sweep.first(State::Open).ok_or(SweepError::NoOpenUnit)?;
+    let unit = &sweep.open_unit()?;
     let (gh, branch, title) = (Gh::find(repo)?, unit.branch(&sweep), body::title(unit));
     let (body, words) = local::body_file(workspace, unit);
     if !body.exists() {
-        text_file::replace(&body, &words).map_err(|cause| SweepError::Write { path: body.clone(), cause })?;
+        text_file::replace(&body, &words)
+            .wrap_err_with(|| format!("{}: cannot be written", body.display()))?;
     }
 
     let git = Git::at(repo)?;
@@ -45,7 +50,7 @@ pub fn open_pull_request(workspace: &Workspace) -> Result<String, SweepError> {
 
 /// The files that skillvet writes. Other plugins' skills are among them: a
 /// ruling that is in the store needs its Boundary section for the self-check to pass.
-fn own_files(workspace: &Workspace, unit: &Unit) -> Result<BTreeSet<PathBuf>, SweepError> {
+fn own_files(workspace: &Workspace, unit: &Unit) -> Result<BTreeSet<PathBuf>> {
     let (settings, fleet) = (&workspace.settings, &workspace.fleet);
     let plugin = apply::plugin(fleet, &unit.plugin)?;
     let mut ours: Vec<PathBuf> =
@@ -53,11 +58,8 @@ fn own_files(workspace: &Workspace, unit: &Unit) -> Result<BTreeSet<PathBuf>, Sw
     ours.extend(release::manifests(plugin));
     ours.push(settings.shown(&release::changelog_path(&fleet.root.join(&plugin.folder))).to_owned());
     for row in apply::store(workspace)?.rows().filter(|row| !row.baked_text.is_empty()) {
-        for skill in fleet
-            .component(&row.component)
-            .into_iter()
-            .flat_map(|skill| skill.copies.iter().chain([&skill.path]))
-        {
+        let Some(component) = fleet.component(&row.component) else { continue };
+        for skill in component.copies.iter().chain([&component.file.path]) {
             ours.push(skill.clone());
             ours.extend(bake::reference_file(row).map(|name| skill.with_file_name(name)));
         }

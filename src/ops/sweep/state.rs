@@ -1,11 +1,14 @@
 //! The sweep as the store keeps it, so that everyone who pulls sees the same unit open.
 
+use color_eyre::Result;
+use color_eyre::eyre::{OptionExt, eyre};
 use jiff::civil::Date;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::SweepError;
-use crate::store::Store;
+use crate::ops::{Workspace, apply};
+use crate::store::Plan;
 
 const SECTION: &str = "sweep";
 
@@ -17,11 +20,11 @@ pub struct Sweep {
     pub(super) unknown: Map<String, Value>,
 }
 
-/// One plugin.
+/// One plugin's part of a sweep.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
     pub plugin: String,
-    pub state: State,
+    pub state: UnitState,
     /// The version that carries its changes.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
@@ -32,10 +35,10 @@ pub struct Unit {
     pub(super) unknown: Map<String, Value>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-pub enum State {
+pub enum UnitState {
     #[default]
     Pending,
     /// Applied, and not yet merged and green.
@@ -44,22 +47,45 @@ pub enum State {
     Aborted,
 }
 
+/// `None` until one is started.
+pub fn current(workspace: &Workspace) -> Result<Option<Sweep>> {
+    let store = apply::store(workspace)?;
+    store.section(SECTION).map(serde_json::from_value).transpose().map_err(|cause| {
+        eyre!("{}: its `sweep` cannot be read ({cause}); correct or delete that key", store.path().display())
+    })
+}
+
+pub(super) fn started(workspace: &Workspace) -> Result<Sweep> {
+    current(workspace)?.ok_or_eyre("no sweep has been started; `skillvet sweep start` is the go-ahead")
+}
+
 impl Sweep {
-    pub fn read(store: &Store) -> Result<Option<Sweep>, SweepError> {
-        let malformed = |cause| SweepError::Malformed { store: store.path().to_owned(), cause };
-        store.section(SECTION).map(serde_json::from_value).transpose().map_err(malformed)
-    }
-
-    pub(super) fn write(&self, store: &mut Store) {
+    /// The plan that keeps this sweep in the workspace's store.
+    pub(super) fn save(&self, workspace: &Workspace) -> Result<Plan> {
+        let mut store = apply::store(workspace)?.clone();
         store.set_section(SECTION, serde_json::json!(self));
+        Ok(store.save(None)?)
     }
 
-    pub fn first(&self, state: State) -> Option<&Unit> {
+    pub fn first(&self, state: UnitState) -> Option<&Unit> {
         self.units.iter().find(|unit| unit.state == state)
     }
 
+    pub(super) fn open_unit(&self) -> Result<Unit> {
+        self.first(UnitState::Open).cloned().ok_or_eyre("no unit is open; `skillvet sweep next` starts one")
+    }
+
+    pub(super) fn still_to_do(&self, plugin: &str) -> Result<Unit> {
+        let mut undone =
+            self.units.iter().filter(|unit| matches!(unit.state, UnitState::Open | UnitState::Pending));
+        let unit = undone.find(|unit| unit.plugin == plugin).cloned();
+        unit.ok_or_else(|| {
+            eyre!("`{plugin}` is not a unit that is still to be done; see `skillvet sweep status`")
+        })
+    }
+
     pub fn is_finished(&self) -> bool {
-        self.first(State::Open).or(self.first(State::Pending)).is_none()
+        self.first(UnitState::Open).or(self.first(UnitState::Pending)).is_none()
     }
 
     pub(super) fn put(&mut self, unit: Unit) {
@@ -70,7 +96,7 @@ impl Sweep {
 
     /// `1 closed, 1 open, 4 pending`.
     pub fn tally(&self) -> String {
-        let counts = [State::Closed, State::Aborted, State::Open, State::Pending]
+        let counts = [UnitState::Closed, UnitState::Aborted, UnitState::Open, UnitState::Pending]
             .map(|state| (self.units.iter().filter(|unit| unit.state == state).count(), state));
         let parts: Vec<String> =
             counts.iter().filter(|(n, _)| *n > 0).map(|(n, state)| format!("{n} {state}")).collect();
@@ -89,7 +115,7 @@ impl Unit {
         self.plugin.chars().map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect()
     }
 
-    pub(super) fn ended(&self, state: State, note: String) -> Unit {
+    pub(super) fn ended(&self, state: UnitState, note: String) -> Unit {
         Unit { state, note: Some(note), ..self.clone() }
     }
 }

@@ -5,11 +5,17 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::yaml::Reader;
 use crate::sys::limits;
 
-/// `source` with what the reader tolerates written in a way that our parser does too. No line moves.
-pub fn respell(source: &str, reader: Reader) -> Cow<'_, str> {
+/// Whose YAML parser is replayed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Installer,
+    Claude,
+}
+
+/// `source` with what the dialect tolerates written in a way that our parser does too. No line moves.
+pub fn respell(source: &str, dialect: Dialect) -> Cow<'_, str> {
     let mut source = Cow::Borrowed(source.trim_start_matches('\u{feff}'));
     if source.contains('\u{feff}') {
         // The word joiner took over this character's job in the middle of a text.
@@ -18,7 +24,7 @@ pub fn respell(source: &str, reader: Reader) -> Cow<'_, str> {
     if source.contains("\\ud") || source.contains("\\uD") {
         source = join_surrogates(&source).into();
     }
-    if reader == Reader::Installer && has_stray_controls(&source) {
+    if dialect == Dialect::Installer && has_stray_controls(&source) {
         source = source.replace("\r\n", "\n").replace(['\0', '\r'], "\u{1}").into();
     }
     source
@@ -34,14 +40,15 @@ pub fn has_stray_controls(source: &str) -> bool {
 
 /// JSON writers escape an emoji as two halves, and JavaScript puts them together again.
 fn join_surrogates(source: &str) -> String {
-    static ESCAPES: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+").ok());
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\\\\|(?:\\u[dD][89a-fA-F][0-9a-fA-F]{2})+").expect("the pattern is fixed")
+    });
     let join = |found: &Captures| {
         let halves: Vec<u16> =
             found[0].split("\\u").filter_map(|hex| u16::from_str_radix(hex, 16).ok()).collect();
         if halves.is_empty() { found[0].to_owned() } else { String::from_utf16_lossy(&halves) }
     };
-    ESCAPES.as_ref().map_or(Cow::Borrowed(source), |escapes| escapes.replace_all(source, join)).into_owned()
+    ESCAPES.replace_all(source, join).into_owned()
 }
 
 /// Claude Code lets the bracket that closes a list or map stand at any column.

@@ -6,23 +6,31 @@ mod recover;
 mod scalar;
 mod yaml;
 
-use std::path::Path;
-
 pub use fence::Block;
 
 use crate::model::{Document, Fields, Flaw, Reading};
-use crate::sys::text_file::{self, TextFile};
-use crate::sys::{Encoding, ReadError, limits};
-use yaml::Reader;
+use crate::sys::text_file::{Cause, TextFile};
+use crate::sys::{Encoding, Parsed, limits};
+use dialect::Dialect;
 
-pub fn read(path: &Path) -> Result<Document, ReadError> {
-    text_file::read(path, limits::TEXT_BYTES).map(parse)
+impl Parsed for Document {
+    fn limit() -> u64 {
+        limits::TEXT_BYTES
+    }
+
+    fn parse(file: TextFile) -> Result<Document, Cause> {
+        Ok(parse(file))
+    }
+
+    fn saved(&self) -> (&str, Encoding) {
+        (&self.text, self.encoding)
+    }
 }
 
 pub fn parse(TextFile { text, encoding }: TextFile) -> Document {
     let strict_block = Block::strict(&text);
     let strict_yaml =
-        strict_block.clone().and_then(|block| yaml::parse(&text[block.yaml], Reader::Installer));
+        strict_block.clone().and_then(|block| yaml::parse(&text[block.yaml], Dialect::Installer));
     let block = Block::lenient(&text);
 
     let (fields, reading) = match (&block, &strict_yaml) {
@@ -46,8 +54,8 @@ pub fn parse(TextFile { text, encoding }: TextFile) -> Document {
 
 fn as_claude_reads(source: &str) -> (Fields, Reading) {
     let fields = |source: &str| {
-        let parsed = yaml::parse(source, Reader::Claude).ok();
-        Some(parsed.or_else(|| yaml::parse(&dialect::indent_closers(source)?, Reader::Claude).ok())?.fields)
+        let parsed = yaml::parse(source, Dialect::Claude).ok();
+        Some(parsed.or_else(|| yaml::parse(&dialect::indent_closers(source)?, Dialect::Claude).ok())?.fields)
     };
     (fields(source).map(|fields| (fields, Reading::Parsed)))
         .or_else(|| Some((fields(&recover::requote(source))?, Reading::Recovered)))
@@ -59,7 +67,7 @@ mod tests {
     use super::*;
 
     fn document(text: &str) -> Document {
-        parse(text_file::decode(text.as_bytes()))
+        parse(crate::sys::text_file::decode(text.as_bytes()))
     }
 
     #[test]

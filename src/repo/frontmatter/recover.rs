@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::yaml::{self, Reader};
+use super::dialect::Dialect;
+use super::yaml;
 
 /// Quotes each one-line value that holds YAML punctuation, and turns indenting tabs into spaces.
 ///
@@ -36,7 +37,7 @@ fn needs_quotes(value: &str) -> bool {
     let between = |open, close| value.starts_with(open) && value.ends_with(close);
     let is_quoted_then_comment = value.starts_with(['"', '\'']) && value.contains(" #");
     let is_sound =
-        || (between('[', ']') || is_quoted_then_comment) && yaml::parse(value, Reader::Claude).is_ok();
+        || (between('[', ']') || is_quoted_then_comment) && yaml::parse(value, Dialect::Claude).is_ok();
     let punctuation = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '%', '@', '`'];
     !between('"', '"')
         && !between('\'', '\'')

@@ -4,7 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, Tag};
 use serde_json::{Map, Value};
 
-use super::{dialect, scalar};
+use super::dialect::{self, Dialect};
+use super::scalar;
 use crate::model::{Field, Fields, Flaw};
 use crate::sys::limits;
 
@@ -12,12 +13,6 @@ use crate::sys::limits;
 const NODE_BYTES: usize = 8;
 /// The installer takes this many uses of one anchor for an attack.
 const MOST_ALIASES: usize = 100;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reader {
-    Installer,
-    Claude,
-}
 
 #[derive(Clone, Debug, Default)]
 pub struct Mapping {
@@ -27,7 +22,7 @@ pub struct Mapping {
 }
 
 /// Parses a block that starts on its file's second line.
-pub fn parse(source: &str, reader: Reader) -> Result<Mapping, Flaw> {
+pub fn parse(source: &str, reader: Dialect) -> Result<Mapping, Flaw> {
     if source.len() > limits::FRONTMATTER_BYTES {
         return Err(Flaw::PastLimit(format!("it is over {} KiB", limits::FRONTMATTER_BYTES / 1024)));
     }

@@ -1,35 +1,45 @@
 //! What the Claude Code docs say.
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use crate::native::docs::Crosscheck;
-use crate::ops::inventory::Claim;
+use crate::audit::SCHEMA;
+use crate::model::Doc;
+use crate::native::docs::{Crosscheck, DocsPage};
+use crate::ops::inventory::{Citation, Quote};
+use crate::report::Report;
 use crate::sys::text;
 
-/// One line of evidence for each quote; with nothing to find, the page itself.
-pub fn claim_text(claim: &Claim) -> String {
-    if claim.find.is_some() {
-        return claim.quotes.iter().map(|quote| format!("{}\n", quote.evidence)).collect();
-    }
-    let page = &claim.page;
-    format!("{}, fetched {}\n\n{}\n", page.address, claim.fetched, text::printable(page.markdown.trim_end()))
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "skillvet upstream --json")]
+pub struct CitationJson<'a> {
+    schema: u8,
+    #[serde(flatten)]
+    page: &'a DocsPage,
+    fetched: String,
+    find: Option<&'a str>,
+    matches: &'a [Quote],
+    /// The whole page, where there was nothing to find.
+    markdown: Option<&'a str>,
 }
 
-pub fn claim_json(claim: &Claim) -> Value {
-    let quotes = claim
-        .quotes
-        .iter()
-        .map(|quote| json!({ "line": quote.line, "text": quote.text, "evidence": quote.evidence }));
-    json!({
-        "schema": 1,
-        "slug": claim.page.slug,
-        "address": claim.page.address,
-        "title": claim.page.title,
-        "fetched": claim.fetched,
-        "find": claim.find,
-        "matches": quotes.collect::<Value>(),
-        "markdown": claim.find.is_none().then_some(&claim.page.markdown),
-    })
+impl Report for Citation {
+    /// One line of evidence for each quote; with nothing to find, the page itself.
+    fn doc(&self) -> Doc {
+        let mut doc = Doc::new();
+        if self.find.is_none() {
+            doc.line(format!("{}, fetched {}", self.page.address, self.fetched));
+            doc.gap().source(self.page.markdown.trim_end());
+        }
+        self.quotes.iter().for_each(|quote| _ = doc.line(&quote.evidence));
+        doc
+    }
+
+    fn json(&self) -> impl Serialize {
+        let (page, fetched, find) = (&self.page, self.fetched.to_string(), self.find.as_deref());
+        let markdown = find.is_none().then_some(page.markdown.as_str());
+        CitationJson { schema: SCHEMA, page, fetched, find, matches: &self.quotes, markdown }
+    }
 }
 
 /// A count of what was read, then a line for each kind of disagreement that there is.
@@ -48,7 +58,6 @@ pub fn crosscheck_lines(check: &Crosscheck) -> Vec<String> {
         text::count(check.undocumented.len(), "name"),
     );
     let named = lists.into_iter().filter(|(_, names)| !names.is_empty());
-    std::iter::once(opening)
-        .chain(named.map(|(label, names)| format!("  {label}: {}", names.join(", "))))
-        .collect()
+    let lines = named.map(|(label, names)| format!("  {label}: {}", names.join(", ")));
+    std::iter::once(opening).chain(lines).collect()
 }

@@ -1,11 +1,12 @@
-//! What was read and what its counts are worth. These have no heading, as several reports hold them.
+//! What was read and what its counts are worth.
 
-use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 
-use crate::model::{Source, markdown};
-use crate::native::{CountsAre, Inventory, Lane, Status};
-use crate::report::style::{self, BAD, CAUTION, GOOD, paint};
-use crate::sys::text;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::model::{Doc, Source, Tone, Version};
+use crate::native::{CountsAre, Integrity, Inventory, Lane, ReadStatus};
 
 /// The inventory in a phrase: `the shipped catalogue (Claude Code 2.1.358)`.
 pub fn described(inventory: &Inventory) -> String {
@@ -13,107 +14,76 @@ pub fn described(inventory: &Inventory) -> String {
     format!("{} (Claude Code {version})", inventory.origin)
 }
 
-/// The `integrity` member of `detect` and `report`.
-pub fn integrity_json(inventory: &Inventory) -> Value {
-    let integrity = &inventory.integrity;
-    let mut block = json!({
-        "status": integrity.status,
-        "cli_version": integrity.cli_version,
-        "validated_against": integrity.validated_against,
-        "counts_are": integrity.counts_are(),
-    });
-    if !integrity.lanes.is_empty() {
+#[derive(Serialize, JsonSchema)]
+pub struct IntegrityJson {
+    status: ReadStatus,
+    cli_version: Option<Version>,
+    validated_against: Option<Version>,
+    counts_are: CountsAre,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    lanes: BTreeMap<String, LaneJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct LaneJson {
+    status: ReadStatus,
+    counts_are: CountsAre,
+}
+
+impl IntegrityJson {
+    pub fn of(Inventory { integrity, .. }: &Inventory) -> IntegrityJson {
+        let Integrity { status, cli_version, validated_against, .. } = *integrity;
         let lanes = integrity.lanes.iter().map(|(&lane, own)| {
-            (lane.to_string(), json!({ "status": own.status, "counts_are": integrity.lane_counts_are(lane) }))
+            (lane.to_string(), LaneJson { status: own.status, counts_are: integrity.lane_counts_are(lane) })
         });
-        block["lanes"] = lanes.collect::<Map<_, _>>().into();
+        let counts_are = integrity.counts_are();
+        IntegrityJson { status, cli_version, validated_against, counts_are, lanes: lanes.collect() }
     }
-    block
 }
 
-pub fn integrity_text(inventory: &Inventory) -> String {
-    let mut out = style::paragraph(2, &opening(inventory));
-    for lane in inventory.lanes() {
-        let status = status(inventory, lane);
-        let colour = match status {
-            Status::Ok => GOOD,
-            Status::Broken => BAD,
-            Status::Degraded | Status::Unknown => CAUTION,
+/// It has no heading, as several reports hold it.
+pub fn integrity(inventory: &Inventory) -> Doc {
+    let integrity = &inventory.integrity;
+    let row = |lane: Lane| {
+        let status = integrity.lane_status(lane);
+        let tone = match status {
+            ReadStatus::Ok => Tone::Good,
+            ReadStatus::Broken => Tone::Bad,
+            ReadStatus::Degraded | ReadStatus::Unknown => Tone::Caution,
         };
-        let status = paint(colour, format_args!("{:<8}", status.to_string()));
-        out +=
-            &format!("    {:<18} {status}  {}\n", lane.to_string(), text::one_line(&count(inventory, lane)));
+        [Tone::Native.of(lane), tone.of(status), count(inventory, lane).into()]
+    };
+    let mut doc = Doc::from(format!("Read {}. Integrity: {}.", described(inventory), integrity.status));
+    doc.gap().table(["Lane", "Status", "Surfaces"], 0, inventory.lanes().into_iter().map(row)).gap();
+    doc.paragraphs(integrity.explanation().map(|why| format!("Cause: {why}")));
+    if let (Some(version), Some(validated)) = (integrity.cli_version, integrity.validated_against)
+        && version != validated
+    {
+        doc.text(format!("It describes {version}, and was validated against {validated}."));
     }
-    out + &caveats(inventory).iter().map(|caveat| style::paragraph(2, caveat)).collect::<String>()
-}
-
-pub fn integrity_markdown(inventory: &Inventory) -> String {
-    let mut out =
-        format!("{}\n\n| Lane | Status | Surfaces |\n|---|---|---|\n", markdown::prose(&opening(inventory)));
-    for lane in inventory.lanes() {
-        out += &format!(
-            "| `{lane}` | {} | {} |\n",
-            status(inventory, lane),
-            markdown::cell(&count(inventory, lane))
+    if integrity.partial && inventory.draws_on(Source::Capture) {
+        doc.text("Counts are floors: a capture omits interactive and gated surfaces, and the catalogue lacks the newest of those.");
+    } else if integrity.partial {
+        doc.text(
+            "Counts are floors: no installed build was asked, and the catalogue lacks the newest surfaces.",
         );
     }
-    out + &caveats(inventory)
-        .iter()
-        .map(|caveat| format!("\n{}\n", markdown::prose(caveat)))
-        .collect::<String>()
-}
-
-fn opening(inventory: &Inventory) -> String {
-    format!("Read {}. Integrity: {}.", described(inventory), inventory.integrity.status)
-}
-
-fn status(inventory: &Inventory, lane: Lane) -> Status {
-    match inventory.integrity.lanes.get(&lane) {
-        _ if inventory.integrity.is_broken(lane) => Status::Broken,
-        Some(own) => own.status,
-        None => inventory.integrity.status,
-    }
+    doc
 }
 
 /// A broken lane has its cause in place of a count.
 fn count(inventory: &Inventory, lane: Lane) -> String {
-    let (internal, public): (Vec<_>, Vec<_>) = inventory
-        .surfaces
-        .iter()
-        .filter(|surface| inventory.lane_of(surface) == lane)
-        .partition(|surface| surface.internal);
+    let surfaces = inventory.surfaces.iter().filter(|surface| inventory.lane_of(surface) == lane);
+    let (internal, public): (Vec<_>, Vec<_>) = surfaces.partition(|surface| surface.internal);
     let counted = match internal.len() {
         0 => public.len().to_string(),
         internal => format!("{}, and {internal} internal", public.len()),
     };
+    let problems = inventory.integrity.lanes.get(&lane).map_or(String::new(), |own| own.problems.join("; "));
     match inventory.integrity.lane_counts_are(lane) {
         CountsAre::Totals => counted,
         CountsAre::Floors => format!("at least {counted}"),
-        CountsAre::NotReportable => {
-            match inventory.integrity.lanes.get(&lane).filter(|own| !own.problems.is_empty()) {
-                Some(own) => format!("no count: {}", own.problems.join("; ")),
-                None => "no count".into(),
-            }
-        }
+        CountsAre::NotReportable if problems.is_empty() => "no count".into(),
+        CountsAre::NotReportable => format!("no count: {problems}"),
     }
-}
-
-fn caveats(inventory: &Inventory) -> Vec<String> {
-    let integrity = &inventory.integrity;
-    let mut caveats: Vec<String> =
-        integrity.explanation().map(|why| format!("Cause: {why}")).into_iter().collect();
-    if let (Some(version), Some(validated)) = (integrity.cli_version, integrity.validated_against)
-        && version != validated
-    {
-        caveats.push(format!("It describes {version}, and was validated against {validated}."));
-    }
-    if integrity.partial {
-        let captured = inventory.sources().any(|(source, _)| source == Source::Capture);
-        caveats.push(String::from(if captured {
-            "Counts are floors: a capture omits interactive and gated surfaces, and the catalogue lacks the newest of those."
-        } else {
-            "Counts are floors: no installed build was asked, and the catalogue lacks the newest surfaces."
-        }));
-    }
-    caveats
 }

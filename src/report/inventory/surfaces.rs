@@ -1,58 +1,38 @@
 //! The whole inventory for reading, class by class. Internal surfaces are only counted.
 
+use serde::Serialize;
+use serde_json::json;
 use strum::VariantArray;
 
-use super::{integrity_markdown, integrity_text};
-use crate::model::{Class, Surface, markdown};
-use crate::native::Inventory;
-use crate::report::style::{self, DIM, HEADING, NAME, paint};
+use super::integrity::integrity;
+use crate::model::{Class, Doc, Phrase, Surface, Tone};
+use crate::ops::inventory::Survey;
+use crate::report::Report;
+use crate::sys::text;
 
-pub fn surfaces_text(inventory: &Inventory) -> String {
-    let mut out = format!("{}\n{}", paint(HEADING, "Integrity"), integrity_text(inventory));
-    for (class, surfaces) in by_class(inventory) {
-        out += &format!("\n{}\n", paint(HEADING, class.heading()));
-        for surface in surfaces {
-            out += &format!("  {}  {}\n", paint(NAME, &surface.name), paint(DIM, facts(surface)));
-            if !surface.description.is_empty() {
-                out += &style::paragraph(4, &surface.description);
-            }
+impl Report for Survey {
+    fn doc(&self) -> Doc {
+        let mut doc = Doc::titled("Native inventory");
+        doc.append(integrity(&self.inventory));
+        for &class in Class::VARIANTS {
+            let shown = self.inventory.surfaces.iter().filter(|each| each.class == class && !each.internal);
+            doc.section(class.heading(), |doc| doc.table(["Name", "Seen", "Description"], 1, shown.map(row)));
         }
+        doc
     }
-    out
-}
 
-pub fn surfaces_markdown(inventory: &Inventory) -> String {
-    let mut out = format!("# Native inventory\n\n{}", integrity_markdown(inventory));
-    for (class, surfaces) in by_class(inventory) {
-        out += &format!("\n## {}\n\n| Name | Seen | Description |\n|---|---|---|\n", class.heading());
-        for surface in surfaces {
-            let cells =
-                [&surface.name, &facts(surface), &surface.description].map(|cell| markdown::cell(cell));
-            out += &format!("| {} |\n", cells.join(" | "));
+    fn json(&self) -> impl Serialize {
+        let mut document = self.inventory.to_json();
+        if let Some(crosscheck) = &self.crosscheck {
+            document["docs_crosscheck"] = json!(crosscheck);
         }
+        document
     }
-    out
 }
 
-fn by_class(inventory: &Inventory) -> impl Iterator<Item = (Class, Vec<&Surface>)> {
-    let of = |class| {
-        inventory
-            .surfaces
-            .iter()
-            .filter(|surface| surface.class == class && !surface.internal)
-            .collect::<Vec<_>>()
-    };
-    Class::VARIANTS.iter().map(move |&class| (class, of(class))).filter(|(_, surfaces)| !surfaces.is_empty())
-}
-
-fn facts(surface: &Surface) -> String {
-    let seen = surface
-        .last_seen
-        .map_or(surface.source.to_string(), |version| format!("{} {version}", surface.source));
-    let aliases = surface.aliases.iter().map(|alias| format!("alias {alias}"));
-    std::iter::once(seen)
-        .chain(surface.markers.iter().map(ToString::to_string))
-        .chain(aliases)
-        .collect::<Vec<_>>()
-        .join(", ")
+fn row(Surface { name, source, last_seen, markers, aliases, description, .. }: &Surface) -> [Phrase; 3] {
+    let mut facts = vec![last_seen.map_or(source.to_string(), |version| format!("{source} {version}"))];
+    facts.extend(markers.iter().map(ToString::to_string));
+    facts.extend(aliases.iter().map(|alias| format!("alias {alias}")));
+    [Tone::Native.of(name), Tone::Dim.of(facts.join(", ")), text::one_line(description).into()]
 }

@@ -9,7 +9,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 pub use commit::Uncommitted;
@@ -18,18 +18,11 @@ use super::process::{self, Group};
 use super::text;
 
 /// Git sets these for a hook. They describe the hook's folder, and mislead a git started in another.
-const HOOK_VARIABLES: [&str; 10] = [
-    "GIT_DIR",
-    "GIT_COMMON_DIR",
-    "GIT_WORK_TREE",
-    "GIT_IMPLICIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_PREFIX",
-    "GIT_LITERAL_PATHSPECS",
-    "GIT_GLOB_PATHSPECS",
-    "GIT_NOGLOB_PATHSPECS",
-    "GIT_ICASE_PATHSPECS",
-];
+const HOOK_VARIABLES: [&str; 6] =
+    ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
+/// These would change what the paths that we give to git mean.
+const PATHSPEC_VARIABLES: [&str; 4] =
+    ["GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"];
 /// How long git's last words may take to arrive. A hook's background job can hold the pipe for ever.
 const LAST_WORDS: Duration = Duration::from_millis(200);
 
@@ -47,7 +40,7 @@ pub enum GitError {
     Unmerged(String),
     #[error("{path}:{line}: a merge-conflict marker, so nothing was committed; resolve the conflict first")]
     ConflictMarkers { path: String, line: usize },
-    #[error("nothing was committed, as only a commit inside their submodule can take these; make that one first: {}", .0.join(", "))]
+    #[error("nothing was committed, as only a commit inside their submodule can take these; make that one first: {}", text::list(.0))]
     InSubmodule(Vec<String>),
 }
 
@@ -119,10 +112,15 @@ impl Git {
             });
         }
         let status = child.wait().map_err(GitError::Start)?;
-        let deadline = std::time::Instant::now() + LAST_WORDS;
-        let next = || said.recv_timeout(deadline.checked_duration_since(std::time::Instant::now())?).ok();
+        let deadline = Instant::now() + LAST_WORDS;
+        let next = || said.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok();
         let said: Vec<u8> = std::iter::from_fn(next).flatten().collect();
         if status.success() { Ok(()) } else { Err(self.failure(args, &said)) }
+    }
+
+    /// The short id of the last commit; `None` before the first.
+    pub fn head(&self) -> Result<Option<String>, GitError> {
+        self.ask(&["rev-parse", "--verify", "--quiet", "--short", "HEAD"])
     }
 
     /// The file as the last commit has it, by its path from this folder.
@@ -161,7 +159,7 @@ impl Git {
         // A repository's config could otherwise name a program for a mere listing to run.
         command.args(["-c", "core.fsmonitor=false", "--no-optional-locks"]).args(args);
         command.current_dir(&self.folder).envs(process::search_path().map(|path| ("PATH", path)));
-        HOOK_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
+        HOOK_VARIABLES.iter().chain(&PATHSPEC_VARIABLES).for_each(|name| _ = command.env_remove(name));
         command
     }
 

@@ -4,10 +4,10 @@ use color_eyre::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{Dialog, Flow, Pager};
+use super::Pager;
 use crate::model::{Doc, Tone};
 use crate::tui::action::Action;
-use crate::tui::context::{Callback, Context};
+use crate::tui::context::{Callback, Context, Dialog, Flow};
 use crate::tui::events::Input;
 
 pub struct Confirm {

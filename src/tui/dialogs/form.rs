@@ -6,10 +6,10 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::field::Control;
-use super::{Dialog, Field, Flow, Handler, Values, picker};
+use super::{Field, Values, picker};
 use crate::model::{Doc, Phrase, Tone};
 use crate::tui::action::Action;
-use crate::tui::context::{Context, LoopRequest};
+use crate::tui::context::{Context, Dialog, Flow, Handler, LoopRequest};
 use crate::tui::drafts::FormDraft;
 use crate::tui::events::Input;
 use crate::tui::keymap::Key;

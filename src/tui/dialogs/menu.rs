@@ -4,11 +4,10 @@ use color_eyre::Result;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
-use super::{Dialog, Flow, Handler};
 use crate::model::{Doc, Phrase, Tone};
 use crate::sys::text;
 use crate::tui::action::Action;
-use crate::tui::context::Context;
+use crate::tui::context::{Context, Dialog, Flow, Handler};
 use crate::tui::events::Input;
 use crate::tui::widgets::{Browse, Item, List, ListRow, Panel, Scroller};
 

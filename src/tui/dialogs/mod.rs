@@ -8,8 +8,6 @@ mod menu;
 mod pager;
 mod picker;
 
-use super::context::{Dialog, Flow, Handler};
-
 pub use confirm::Confirm;
 pub use field::{Field, FieldId, Values, recent};
 pub use form::Form;

@@ -4,11 +4,10 @@ use color_eyre::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{Dialog, Flow};
 use crate::model::{Doc, Phrase, Place, Tone};
 use crate::sys::{limits, text_file};
 use crate::tui::action::Action;
-use crate::tui::context::Context;
+use crate::tui::context::{Context, Dialog, Flow};
 use crate::tui::events::Input;
 use crate::tui::widgets::{Panel, Scroller, WHEEL_LINES, centred};
 

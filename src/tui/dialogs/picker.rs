@@ -4,9 +4,8 @@ use color_eyre::Result;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::{Dialog, Flow, Handler};
 use crate::tui::action::Action;
-use crate::tui::context::Context;
+use crate::tui::context::{Context, Dialog, Flow, Handler};
 use crate::tui::events::Input;
 use crate::tui::widgets::{Choice, Chooser};
 

@@ -1,19 +1,31 @@
 //! One file a tab. A tab fills a list and describes the selected item; the screen does the rest.
 
+mod audit_tab;
 mod bake;
 mod collisions;
 mod distribution;
-mod findings;
+mod finding_entry;
 mod live;
 mod overlap;
+mod self_check;
 mod synergy;
 mod tab;
 
-use super::dialogs::recent;
-pub use overlap::reworded;
 pub use tab::{Offer, Tab};
 
+use audit_tab::AuditTab;
+use collisions::CollisionsView;
+use distribution::DistributionView;
+use self_check::SelfCheckView;
+use synergy::SynergyView;
+
 pub fn all() -> Vec<Box<dyn Tab>> {
-    let audits = [bake::tab(), collisions::tab(), distribution::tab(), synergy::tab()];
+    let audits = [
+        AuditTab::<SelfCheckView>::boxed(),
+        bake::tab(),
+        AuditTab::<CollisionsView>::boxed(),
+        AuditTab::<DistributionView>::boxed(),
+        AuditTab::<SynergyView>::boxed(),
+    ];
     overlap::tabs().into_iter().chain(audits).collect()
 }

@@ -16,7 +16,7 @@ use crate::tui::theme::Theme;
 const LOOK_AHEAD: usize = 2;
 
 /// One line of a list. `left` is cut to make room for `right`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ListRow {
     pub left: Phrase,
     pub right: Phrase,

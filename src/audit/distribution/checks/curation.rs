@@ -4,9 +4,10 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::{about, files_of, group, names_of};
-use crate::audit::distribution::gap::PluginGap;
-use crate::audit::distribution::{Marketplace, Skill, rules};
+use super::grouping::{about, files_of, group, names_of};
+use crate::audit::distribution::miss_reason::PluginMiss;
+use crate::audit::distribution::{Delivery, rules};
+use crate::host::claude::Marketplace;
 use crate::model::Finding;
 use crate::sys::text;
 
@@ -16,15 +17,15 @@ enum Only {
     Plugins,
 }
 
-pub fn check(marketplace: &Marketplace, skills: &[&Skill], leaked: &[&Skill]) -> Vec<Finding> {
+pub fn check(marketplace: &Marketplace, skills: &[&Delivery], leaked: &[&Delivery]) -> Vec<Finding> {
     if marketplace.local().next().is_none() {
         return Vec::new();
     }
     let in_plugins = skills.iter().filter(|skill| !skill.loads.is_empty());
     let explained: FxHashSet<&str> = in_plugins.chain(leaked).map(|skill| skill.name.as_str()).collect();
-    let only = |skill: &Skill| match &skill.plugin_gap {
+    let only = |skill: &Delivery| match &skill.plugin_gap {
         None => skill.withheld().then_some(Only::Plugins),
-        Some(PluginGap::Outside | PluginGap::Unlisted(_)) if skill.offered() && !skill.untracked => {
+        Some(PluginMiss::Outside | PluginMiss::Unlisted(_)) if skill.offered() && !skill.untracked => {
             (!explained.contains(skill.name.as_str())).then_some(Only::Installer)
         }
         Some(_) => None,
@@ -34,12 +35,12 @@ pub fn check(marketplace: &Marketplace, skills: &[&Skill], leaked: &[&Skill]) ->
     groups.into_iter().map(|((only, folder), skills)| finding(only, folder, &skills)).collect()
 }
 
-fn folder(skill: &Skill) -> &Path {
+fn folder(skill: &Delivery) -> &Path {
     let named = [skill.folder().parent(), Some(skill.folder())].into_iter().flatten();
     named.into_iter().find(|folder| !folder.as_os_str().is_empty()).unwrap_or(&skill.path)
 }
 
-fn finding(only: Only, folder: &Path, skills: &[&Skill]) -> Finding {
+fn finding(only: Only, folder: &Path, skills: &[&Delivery]) -> Finding {
     let (folder, count, names) =
         (text::slashed(folder), text::count(skills.len(), "skill"), names_of(skills));
     let (name, detail) = match only {

@@ -7,9 +7,8 @@ use std::hash::BuildHasher;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::{about, files_of, names_of};
-use crate::audit::distribution::Skill;
-use crate::audit::distribution::rules;
+use super::grouping::{about, files_of, names_of};
+use crate::audit::distribution::{Delivery, rules};
 use crate::model::Finding;
 
 /// The share of their words that two descriptions have in common, from which they are near-identical.
@@ -20,14 +19,14 @@ const COMMON: usize = 16;
 const COMPARED: usize = 3;
 
 struct Wording<'a> {
-    skill: &'a Skill,
+    skill: &'a Delivery,
     words: Vec<u64>,
     /// `words`, sorted and without repeats.
     vocabulary: Vec<u64>,
 }
 
 impl<'a> Wording<'a> {
-    fn of(skill: &'a Skill) -> Option<Wording<'a>> {
+    fn of(skill: &'a Delivery) -> Option<Wording<'a>> {
         let words = words(&skill.document.as_ref()?.fields.text("description")?);
         let mut vocabulary = words.clone();
         vocabulary.sort_unstable();
@@ -71,9 +70,9 @@ fn words(text: &str) -> Vec<u64> {
     words
 }
 
-pub fn check(skills: &[&Skill]) -> Vec<Finding> {
+pub fn check(skills: &[&Delivery]) -> Vec<Finding> {
     let mut names = FxHashSet::default();
-    let shipped: Vec<&Skill> =
+    let shipped: Vec<&Delivery> =
         skills.iter().copied().filter(|skill| skill.ships() && names.insert(&skill.name)).collect();
     let wordings: Vec<Wording> = shipped.into_par_iter().filter_map(Wording::of).collect();
     cluster(&wordings).iter().filter(|group| group.len() > 1).map(|group| finding(group)).collect()
@@ -109,7 +108,7 @@ fn cluster<'a>(wordings: &'a [Wording<'a>]) -> Vec<Vec<&'a Wording<'a>>> {
 }
 
 fn finding(group: &[&Wording]) -> Finding {
-    let skills: Vec<&Skill> = group.iter().map(|wording| wording.skill).collect();
+    let skills: Vec<&Delivery> = group.iter().map(|wording| wording.skill).collect();
     let identical = group.iter().all(|wording| wording.words == group[0].words);
     let how = if identical { "identical" } else { "near-identical" };
     let detail = format!(

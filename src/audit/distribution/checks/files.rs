@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{about, files_of, group, listed, names_of};
-use crate::audit::distribution::gap::{PluginGap, shown};
-use crate::audit::distribution::tree::{SKILL_FILE, Tree};
-use crate::audit::distribution::{Aside, Skill, rules};
-use crate::model::{Facts, Finding, Severity};
+use super::grouping::{about, files_of, group, names_of};
+use crate::audit::distribution::exclusion::Exclusion;
+use crate::audit::distribution::miss_reason::{PluginMiss, shown};
+use crate::audit::distribution::{Delivery, rules};
+use crate::host::Channels;
+use crate::model::{Facts, Finding, SKILL_FILE, Severity};
 use crate::repo::rules as reading;
 use crate::sys::text;
 
 const COMPONENT_FOLDERS: [&str; 3] = ["skills", "agents", "commands"];
 
-pub fn check(tree: &Tree, skills: &[&Skill]) -> Vec<Finding> {
-    let mut findings = dangling(tree);
-    findings.extend(misnamed(tree));
+pub fn check(channels: &Channels, skills: &[&Delivery]) -> Vec<Finding> {
+    let mut findings = dangling(channels);
+    findings.extend(misnamed(channels));
     findings.extend(untracked(skills));
     findings.extend(skills.iter().filter_map(|skill| too_large(skill)));
     findings
@@ -25,14 +26,15 @@ fn component_folder(path: &Path) -> Option<&Path> {
     path.ancestors().filter(|part| COMPONENT_FOLDERS.iter().any(|name| part.ends_with(name))).last()
 }
 
-fn dangling(tree: &Tree) -> Vec<Finding> {
-    let links = tree.links.iter().filter(|link| link.target.is_none()).map(|link| link.path.as_path());
+fn dangling(channels: &Channels) -> Vec<Finding> {
+    let links =
+        channels.tree.links.iter().filter(|link| link.target.is_none()).map(|link| link.path.as_path());
     let folders =
         group(links, |&link| component_folder(link).or(link.parent().filter(|_| link.ends_with(SKILL_FILE))));
     let finding = |(folder, links): (&Path, Vec<&Path>)| {
-        let severity = match Aside::of_folder(&folder.join(SKILL_FILE)) {
+        let severity = match Exclusion::of_folder(&folder.join(SKILL_FILE)) {
             None => Severity::Warning,
-            Some(Aside::AgentFolder) => Severity::Note,
+            Some(Exclusion::AgentFolder) => Severity::Note,
             Some(_) => return None,
         };
         let paths: Vec<String> = links.iter().map(|link| text::slashed(link)).collect();
@@ -40,7 +42,7 @@ fn dangling(tree: &Tree) -> Vec<Finding> {
             "Nobody who installs gets what {} in {} once led to: {}.",
             text::count(links.len(), "dangling link"),
             shown(folder),
-            listed(&paths)
+            text::quoted(&paths)
         );
         let name = if let [only] = paths.as_slice() { only.clone() } else { text::slashed(folder) };
         let finding = Finding::new(&rules::DANGLING_LINK, name, Facts::of(paths), detail).severity(severity);
@@ -50,29 +52,30 @@ fn dangling(tree: &Tree) -> Vec<Finding> {
 }
 
 /// `skill.md` where a skill would be. Inside another skill, or among the docs, it is just a page.
-fn misnamed(tree: &Tree) -> Option<Finding> {
+fn misnamed(channels: &Channels) -> Option<Finding> {
     let is_meant = |file: &&PathBuf| {
         let Some(folder) = file.parent() else { return false };
         let mut above = folder.ancestors().skip(1).take_while(|above| !above.ends_with("skills"));
         folder.parent().is_some_and(|parent| parent.iter().any(|name| name == "skills"))
-            && Aside::of_folder(folder).is_none()
-            && !above.any(|above| tree.listing(above).is_skill)
+            && Exclusion::of_folder(folder).is_none()
+            && !above.any(|above| channels.holds_skill(above))
     };
-    let files: Vec<&PathBuf> = tree.misnamed.iter().filter(is_meant).collect();
+    let files: Vec<&PathBuf> = channels.tree.misnamed.iter().filter(is_meant).collect();
     let paths: Vec<String> = files.iter().map(|file| text::slashed(file)).collect();
     let detail = format!(
         "On Linux neither `npx skills add` nor Claude Code finds {}, as the letter case is wrong.",
-        listed(&paths)
+        text::quoted(&paths)
     );
     let finding = Finding::new(&rules::MISNAMED_FILE, paths.first()?, Facts::of(&paths), detail);
     Some(files.into_iter().fold(finding, |finding, file| finding.at(file, None)))
 }
 
 /// Not tracking a skill in an agent folder is how people keep it to themselves.
-fn untracked(skills: &[&Skill]) -> Option<Finding> {
-    let is_missed =
-        |skill: &&Skill| skill.untracked && skill.ships() && Aside::of_folder(skill.folder()).is_none();
-    let missed: Vec<&Skill> = skills.iter().copied().filter(is_missed).collect();
+fn untracked(skills: &[&Delivery]) -> Option<Finding> {
+    let is_missed = |skill: &&Delivery| {
+        skill.untracked && skill.ships() && Exclusion::of_folder(skill.folder()).is_none()
+    };
+    let missed: Vec<&Delivery> = skills.iter().copied().filter(is_missed).collect();
     let name = match missed[..] {
         [] => return None,
         [only] => only.name.clone(),
@@ -86,8 +89,8 @@ fn untracked(skills: &[&Skill]) -> Option<Finding> {
     Some(about(Finding::new(&rules::UNTRACKED_SKILL, name, files_of(&missed), detail), &missed, "name"))
 }
 
-fn too_large(skill: &Skill) -> Option<Finding> {
-    let (Some(PluginGap::Unreadable(cause)), Some(_)) = (&skill.plugin_gap, &skill.document) else {
+fn too_large(skill: &Delivery) -> Option<Finding> {
+    let (Some(PluginMiss::Unreadable(cause)), Some(_)) = (&skill.plugin_gap, &skill.document) else {
         return None;
     };
     let detail = format!("Claude Code leaves `{}` out of its plugin, as the file is {cause}.", skill.name);

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::{about, files_of, group, listed, names_of};
-use crate::audit::distribution::installer::{Outcome, Refusal};
-use crate::audit::distribution::skill::Fate;
-use crate::audit::distribution::{Skill, rules, story};
+use super::grouping::{about, files_of, group, names_of};
+use crate::audit::distribution::delivery::InstallerFate;
+use crate::audit::distribution::{Delivery, explain, rules};
+use crate::host::claude;
+use crate::host::installer::{Outcome, Refusal};
 use crate::model::{Document, Facts, Field, Finding, Flaw, Kind, Reading, Severity};
 use crate::repo::frontmatter::Block;
 use crate::repo::{Fleet, rules as reading};
@@ -14,7 +15,7 @@ use crate::sys::text;
 /// More skills than this that lack one field show a habit, which is one finding.
 const MOST_OMISSIONS: usize = 3;
 
-pub fn check(fleet: &Fleet, skills: &[&Skill]) -> Vec<Finding> {
+pub fn check(fleet: &Fleet, skills: &[&Delivery]) -> Vec<Finding> {
     let refused = skills.iter().filter_map(|&skill| Some((skill, refusal(skill)?)));
     let omitted = |refusal: &Refusal| if let Refusal::Missing(key) = refusal { Some(*key) } else { None };
     let mut findings = Vec::new();
@@ -36,22 +37,24 @@ pub fn check(fleet: &Fleet, skills: &[&Skill]) -> Vec<Finding> {
     // Claude Code also reads what the installer has no use for: agents, commands and the project's own skills.
     let is_audited = |path: &Path| skills.binary_search_by(|skill| skill.path.as_path().cmp(path)).is_ok();
     for component in &fleet.components {
-        if component.id.kind != Kind::Skill || component.path.starts_with(".claude") {
-            let finding = lost_fields(&component.id.label(), &component.path, &component.document);
-            findings.extend(finding.filter(|_| !is_audited(&component.path)));
+        if component.id.kind != Kind::Skill || component.file.path.starts_with(claude::FOLDER) {
+            let finding = lost_fields(&component.id.label(), &component.file.path, &component.file.document);
+            findings.extend(finding.filter(|_| !is_audited(&component.file.path)));
         }
     }
     findings
 }
 
-fn refusal(skill: &Skill) -> Option<&Refusal> {
+fn refusal(skill: &Delivery) -> Option<&Refusal> {
     match &skill.fate {
-        Fate::Reached(_, Outcome::Refused(refusal)) if *refusal != Refusal::Internal => Some(refusal),
+        InstallerFate::Reached(_, Outcome::Refused(refusal)) if *refusal != Refusal::Internal => {
+            Some(refusal)
+        }
         _ => None,
     }
 }
 
-fn habit(key: &str, skills: &[&Skill]) -> Finding {
+fn habit(key: &str, skills: &[&Delivery]) -> Finding {
     let count = text::count(skills.len(), "skill");
     let detail =
         format!("`npx skills add` skips {count} whose frontmatter has no `{key}`: {}.", names_of(skills));
@@ -59,7 +62,7 @@ fn habit(key: &str, skills: &[&Skill]) -> Finding {
     about(finding.fix(format!("Add `{key}` to each.")), skills, key)
 }
 
-fn rejected(skill: &Skill, refusal: &Refusal) -> Finding {
+fn rejected(skill: &Delivery, refusal: &Refusal) -> Finding {
     let name = text::slashed(&skill.path);
     let Some(document) = &skill.document else {
         let detail = format!("{refusal}. Whatever it holds is missing from this run.");
@@ -75,7 +78,7 @@ fn rejected(skill: &Skill, refusal: &Refusal) -> Finding {
     };
     let in_claude = match refusal {
         Refusal::Flawed(Flaw::Utf16) => "Claude Code loads it as garbage.",
-        Refusal::Flawed(_) => story::reading(document),
+        Refusal::Flawed(_) => explain::reading(document),
         _ => "Claude Code loads it all the same.",
     };
     let detail = format!("`npx skills add` skips `{}`: {refusal}. {in_claude}", skill.name);
@@ -115,7 +118,7 @@ fn lost_fields(name: &str, path: &Path, document: &Document) -> Option<Finding> 
             }
             let what = format!(
                 "with {} lost or cut short, as a `---` inside a line ends its frontmatter",
-                listed(lost)
+                text::quoted(lost)
             );
             (document.line_at(end), what, "Write that `---` another way.", Facts::of(["cut-short"]))
         }

@@ -2,24 +2,31 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{about, files_of, group, listed, names_of, reach};
-use crate::audit::distribution::gap::{Gap, PluginGap};
-use crate::audit::distribution::installer::{Miss, Outcome, Search, Step};
-use crate::audit::distribution::skill::Fate;
-use crate::audit::distribution::{Marketplace, Plugin, Skill, rules};
+use super::grouping::{about, files_of, group, names_of};
+use super::reach;
+use crate::audit::distribution::delivery::InstallerFate;
+use crate::audit::distribution::miss_reason::{InstallerMiss, PluginMiss};
+use crate::audit::distribution::{Delivery, rules};
+use crate::host::Channels;
 use crate::host::claude::plugin::{BadPath, Declarer, Refusal};
+use crate::host::claude::{ListedPlugin, Marketplace};
+use crate::host::installer::{Miss, Outcome, Search, Step};
 use crate::model::{Facts, Finding, Kind, Place, Severity};
 use crate::repo::Fleet;
 use crate::repo::manifest::{self, MARKETPLACE};
-use crate::sys::text;
+use crate::repo::tree::Tree;
+use crate::sys::{path, text};
 
 /// More plugins than this with one fault in the marketplace are one finding.
 const MOST_PLUGINS: usize = 3;
 
-pub fn check(fleet: &Fleet, marketplace: &Marketplace, search: &Search, skills: &[&Skill]) -> Vec<Finding> {
-    let is_ignored = |plugin: &Plugin| plugin.folder().is_some_and(|folder| fleet.ignore.covers(folder));
-    let plugins: Vec<&Plugin> = marketplace.plugins.iter().filter(|plugin| !is_ignored(plugin)).collect();
-    let mut findings = refused(fleet, marketplace, &plugins);
+pub fn check(fleet: &Fleet, channels: &Channels, skills: &[&Delivery]) -> Vec<Finding> {
+    let Channels { marketplace, search, tree, .. } = channels;
+    let is_ignored =
+        |plugin: &ListedPlugin| plugin.folder().is_some_and(|folder| fleet.ignore.covers(folder));
+    let plugins: Vec<&ListedPlugin> =
+        marketplace.plugins.iter().filter(|plugin| !is_ignored(plugin)).collect();
+    let mut findings = refused(tree, marketplace, &plugins);
     findings.extend(marketplace.refusal.iter().map(|(cause, line)| {
         let detail =
             format!("`claude plugin marketplace add` fails, so nobody can install its plugins: {cause}.");
@@ -35,30 +42,30 @@ pub fn check(fleet: &Fleet, marketplace: &Marketplace, search: &Search, skills: 
 }
 
 /// Where a plugin's manifest or entry says `written`.
-fn place(marketplace: &Marketplace, plugin: &Plugin, declarer: Declarer, written: &str) -> Place {
+fn place(marketplace: &Marketplace, plugin: &ListedPlugin, declarer: Declarer, written: &str) -> Place {
     match (declarer, plugin.folder()) {
         (Declarer::Manifest, Some(folder)) => Place {
             path: folder.join(manifest::PLUGIN),
-            line: plugin.loaded.manifest.as_ref().and_then(|own| own.line_of(written)),
+            line: plugin.contents.manifest.as_ref().and_then(|own| own.line_of(written)),
         },
         _ => Place { path: MARKETPLACE.into(), line: marketplace.line_of(written) },
     }
 }
 
-fn refused(fleet: &Fleet, marketplace: &Marketplace, plugins: &[&Plugin]) -> Vec<Finding> {
-    let causes = group(plugins.iter().copied(), |plugin| Some(plugin.loaded.refusal.as_ref()?.to_string()));
+fn refused(tree: &Tree, marketplace: &Marketplace, plugins: &[&ListedPlugin]) -> Vec<Finding> {
+    let causes = group(plugins.iter().copied(), |plugin| Some(plugin.contents.refusal.as_ref()?.to_string()));
     let mut findings = Vec::new();
     for (cause, plugins) in causes {
-        let each = plugins.iter().filter_map(|plugin| one_refused(fleet, marketplace, plugin));
+        let each = plugins.iter().filter_map(|plugin| one_refused(tree, marketplace, plugin));
         let mut each: Vec<Finding> = each.collect();
         if each.len() > MOST_PLUGINS {
-            let names = listed(plugins.iter().map(|plugin| &plugin.name));
+            let names = text::quoted(plugins.iter().map(|plugin| &plugin.name));
             let detail = format!(
                 "Claude Code loads nothing from {} plugins, as for each {cause}: {names}.",
                 each.len()
             );
             let members: Vec<&str> = plugins.iter().map(|plugin| plugin.name.as_str()).collect();
-            let refusal = plugins[0].loaded.refusal.iter().map(Refusal::facts).collect();
+            let refusal = plugins[0].contents.refusal.iter().map(Refusal::facts).collect();
             let facts = Facts::of(["plugins", &members.join("\n")]).and(refusal);
             let mut all = Finding::new(each[0].rule, &each[0].name, facts, detail).fix(&each[0].fix);
             all.places = each.drain(..).flat_map(|finding| finding.places).collect();
@@ -69,14 +76,14 @@ fn refused(fleet: &Fleet, marketplace: &Marketplace, plugins: &[&Plugin]) -> Vec
     findings
 }
 
-fn one_refused(fleet: &Fleet, marketplace: &Marketplace, plugin: &Plugin) -> Option<Finding> {
-    let (name, refusal) = (&plugin.name, plugin.loaded.refusal.as_ref()?);
+fn one_refused(tree: &Tree, marketplace: &Marketplace, plugin: &ListedPlugin) -> Option<Finding> {
+    let (name, refusal) = (&plugin.name, plugin.contents.refusal.as_ref()?);
     let source = marketplace.entry(plugin).and_then(|entry| entry.text("source")).unwrap_or(name);
     let detail = format!("Claude Code loads nothing from the plugin `{name}`, as {refusal}.");
     let finding = Finding::new(&rules::PLUGIN_REFUSED, name, refusal.facts(), detail);
     let (finding, at) = match refusal {
         Refusal::NoFolder => {
-            (no_folder(fleet, marketplace, name, source), place(marketplace, plugin, Declarer::Entry, source))
+            (no_folder(tree, marketplace, name, source), place(marketplace, plugin, Declarer::Entry, source))
         }
         Refusal::Unreadable { line, .. } => {
             (finding, Place { line: *line, ..place(marketplace, plugin, Declarer::Manifest, "") })
@@ -95,14 +102,14 @@ fn one_refused(fleet: &Fleet, marketplace: &Marketplace, plugin: &Plugin) -> Opt
     Some(finding.at(at.path, at.line))
 }
 
-fn no_folder(fleet: &Fleet, marketplace: &Marketplace, name: &str, source: &str) -> Finding {
+fn no_folder(tree: &Tree, marketplace: &Marketplace, name: &str, source: &str) -> Finding {
     let detail = format!(
         "The plugin `{name}` cannot be installed: its source `{source}` is no folder of this repository."
     );
     let finding = Finding::new(&rules::MANIFEST_PATH, name, Facts::of(["no-folder", source]), detail);
     let prefix = marketplace.manifest.as_ref().and_then(|manifest| manifest.plugin_root());
-    match prefix.and_then(|prefix| manifest::within(Path::new(prefix), source)) {
-        Some(meant) if fleet.root.join(&meant).is_dir() => finding.fix(format!(
+    match prefix.and_then(|prefix| path::within(Path::new(prefix), source)) {
+        Some(meant) if tree.folders.contains(&meant) => finding.fix(format!(
             "Claude Code ignores `pluginRoot` for a `./` source: remove it, and write the whole path, as in `./{}`.",
             text::slashed(&meant)
         )),
@@ -110,12 +117,12 @@ fn no_folder(fleet: &Fleet, marketplace: &Marketplace, name: &str, source: &str)
     }
 }
 
-fn bad_paths(marketplace: &Marketplace, plugin: &Plugin) -> Option<Finding> {
-    let paths = &plugin.loaded.bad_paths;
+fn bad_paths(marketplace: &Marketplace, plugin: &ListedPlugin) -> Option<Finding> {
+    let paths = &plugin.contents.bad_paths;
     let faults = group(paths, |path| Some(path.fault.to_string()));
     let clause = |(fault, paths): (&String, &Vec<&BadPath>)| {
         let each = if paths.len() > 1 { "each of " } else { "" };
-        format!("{each}{} {fault}", listed(paths.iter().map(|path| &path.written)))
+        format!("{each}{} {fault}", text::quoted(paths.iter().map(|path| &path.written)))
     };
     let detail = format!(
         "The plugin `{}` installs without what {} should add: {}.",
@@ -133,19 +140,19 @@ fn bad_paths(marketplace: &Marketplace, plugin: &Plugin) -> Option<Finding> {
 /// Entries that work in Claude Code, and send the installer nowhere.
 fn missed(
     marketplace: &Marketplace,
-    plugins: &[&Plugin],
+    plugins: &[&ListedPlugin],
     search: &Search,
-    skills: &[&Skill],
+    skills: &[&Delivery],
 ) -> Vec<Finding> {
-    let works = |plugin: &Plugin| {
+    let works = |plugin: &ListedPlugin| {
         plugin.folder().is_some_and(|folder| !folder.as_os_str().is_empty())
-            && plugin.loaded.refusal != Some(Refusal::NoFolder)
+            && plugin.contents.refusal != Some(Refusal::NoFolder)
     };
     let misses =
         group(plugins.iter().filter(|plugin| works(plugin)), |plugin| *search.misses.get(plugin.entry?)?);
-    let finding = |(miss, plugins): (Miss, Vec<&&Plugin>)| {
-        let is_lost = |skill: &&Skill| reach::gap(skill) == Some(&Gap::Entry(miss));
-        let lost: Vec<&Skill> = skills.iter().copied().filter(is_lost).collect();
+    let finding = |(miss, plugins): (Miss, Vec<&&ListedPlugin>)| {
+        let is_lost = |skill: &&Delivery| reach::gap(skill) == Some(&InstallerMiss::Entry(miss));
+        let lost: Vec<&Delivery> = skills.iter().copied().filter(is_lost).collect();
         let at_risk = search.last_step == Some(Step::WholeTree)
             && plugins.iter().any(|plugin| !plugin.names(Kind::Skill).is_empty());
         let (severity, consequence) = match lost.len() {
@@ -176,22 +183,22 @@ fn missed(
     misses.into_iter().map(finding).collect()
 }
 
-fn example(marketplace: &Marketplace, miss: Miss, plugin: &Plugin) -> String {
+fn example(marketplace: &Marketplace, miss: Miss, plugin: &ListedPlugin) -> String {
     let prefix = marketplace.manifest.as_ref().and_then(|manifest| manifest.plugin_root());
-    let doubled = || manifest::within(Path::new(prefix?), &text::slashed(plugin.folder()?));
+    let doubled = || path::within(Path::new(prefix?), &text::slashed(plugin.folder()?));
     let shown = doubled().filter(|_| miss == Miss::Prefixed);
     shown.map(|folder| format!(", which gives {}", text::slashed(&folder))).unwrap_or_default()
 }
 
 /// Two files of one plugin with one folder name, or one `name`.
-fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Finding> {
+fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Delivery]) -> Vec<Finding> {
     let beaten = group(skills.iter().copied(), |skill| match &skill.plugin_gap {
-        Some(PluginGap::Beaten(Kind::Skill, winner)) => Some(winner.clone()),
+        Some(PluginMiss::Beaten(Kind::Skill, winner)) => Some(winner.clone()),
         _ => None,
     });
-    let beaten = beaten.into_iter().map(|(winner, losers): (PathBuf, Vec<&Skill>)| {
+    let beaten = beaten.into_iter().map(|(winner, losers): (PathBuf, Vec<&Delivery>)| {
         let (shown, paths) =
-            (text::slashed(&winner), listed(losers.iter().map(|skill| text::slashed(&skill.path))));
+            (text::slashed(&winner), text::quoted(losers.iter().map(|skill| text::slashed(&skill.path))));
         let detail = format!(
             "One plugin ships `{}` from several places. Claude Code loads {shown}, and never {paths}.",
             losers[0].name
@@ -202,10 +209,9 @@ fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Findin
         about(finding.fix("Keep one copy, or rename its folder."), &losers, "name")
     });
     // Where the installer meets both, they are reported as one name twice.
-    let unreported = skills
-        .iter()
-        .copied()
-        .filter(|skill| skill.mirrored || !matches!(skill.fate, Fate::Reached(_, Outcome::NameTaken(_))));
+    let unreported = skills.iter().copied().filter(|skill| {
+        skill.mirrored || !matches!(skill.fate, InstallerFate::Reached(_, Outcome::NameTaken(_)))
+    });
     let namesakes = group(unreported, |skill| Some((skill.loads.first()?.plugin, &skill.name)));
     let namesakes =
         namesakes.into_iter().filter(|(_, skills)| skills.len() > 1).map(|((plugin, name), skills)| {
@@ -221,19 +227,19 @@ fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Findin
     beaten.chain(namesakes).collect()
 }
 
-fn in_several_plugins(marketplace: &Marketplace, skills: &[&Skill]) -> Vec<Finding> {
+fn in_several_plugins(marketplace: &Marketplace, skills: &[&Delivery]) -> Vec<Finding> {
     let sets = group(skills.iter().copied(), |skill| {
         (skill.loads.len() > 1).then(|| skill.loads.iter().map(|load| load.plugin).collect::<Vec<_>>())
     });
-    let finding = |(set, skills): (Vec<usize>, Vec<&Skill>)| {
-        let plugins: Vec<&Plugin> = set.iter().map(|&index| &marketplace.plugins[index]).collect();
+    let finding = |(set, skills): (Vec<usize>, Vec<&Delivery>)| {
+        let plugins: Vec<&ListedPlugin> = set.iter().map(|&index| &marketplace.plugins[index]).collect();
         let names: Vec<&str> = plugins.iter().map(|plugin| plugin.name.as_str()).collect();
         let detail = format!(
             "{} {} in {} plugins, {}. Whoever installs several gets each skill once, under the first.",
             names_of(&skills),
             if skills.len() == 1 { "ships" } else { "ship" },
             names.len(),
-            listed(&names)
+            text::quoted(&names)
         );
         // Plugins with folders of their own can share a file only through a link, which is deliberate.
         let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder());

@@ -4,18 +4,18 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::{about, files_of, group, listed, names_of};
-use crate::audit::distribution::gap::{PluginGap, shown};
-use crate::audit::distribution::installer::{Outcome, install_folder};
-use crate::audit::distribution::skill::Fate;
-use crate::audit::distribution::{Skill, rules};
+use super::grouping::{about, files_of, group, names_of};
+use crate::audit::distribution::delivery::InstallerFate;
+use crate::audit::distribution::miss_reason::{PluginMiss, shown};
+use crate::audit::distribution::{Delivery, rules};
+use crate::host::installer::{Outcome, install_folder};
 use crate::model::{Finding, Kind};
 use crate::sys::text;
 
 /// More clashes than this between the same two folders are one copied folder.
 const MOST_CLASHES: usize = 3;
 
-pub fn check(skills: &[&Skill]) -> Vec<Finding> {
+pub fn check(skills: &[&Delivery]) -> Vec<Finding> {
     let mut findings = duplicates(skills);
     findings.extend(same_install_folder(skills));
     findings.extend(unlike_folder(skills));
@@ -25,16 +25,17 @@ pub fn check(skills: &[&Skill]) -> Vec<Finding> {
 /// A skill that the installer drops, and the one that has its name.
 #[derive(Clone, Copy)]
 struct Clash<'a> {
-    winner: &'a Skill,
-    loser: &'a Skill,
+    winner: &'a Delivery,
+    loser: &'a Delivery,
 }
 
-fn duplicates(skills: &[&Skill]) -> Vec<Finding> {
-    let offered: FxHashMap<&Path, &Skill> =
+fn duplicates(skills: &[&Delivery]) -> Vec<Finding> {
+    let offered: FxHashMap<&Path, &Delivery> =
         skills.iter().filter(|skill| skill.offered()).map(|&skill| (skill.path.as_path(), skill)).collect();
-    let shipped_twice = |skill: &Skill| matches!(skill.plugin_gap, Some(PluginGap::Beaten(Kind::Skill, _)));
+    let shipped_twice =
+        |skill: &Delivery| matches!(skill.plugin_gap, Some(PluginMiss::Beaten(Kind::Skill, _)));
     let clashes = skills.iter().filter_map(|&loser| match &loser.fate {
-        Fate::Reached(_, Outcome::NameTaken(file)) if !loser.mirrored => {
+        InstallerFate::Reached(_, Outcome::NameTaken(file)) if !loser.mirrored => {
             Some(Clash { winner: offered.get(file.as_path())?, loser })
         }
         _ => None,
@@ -53,14 +54,14 @@ fn duplicates(skills: &[&Skill]) -> Vec<Finding> {
 
 fn one_name(clashes: &[Clash]) -> Finding {
     let winner = clashes[0].winner;
-    let losers: Vec<&Skill> = clashes.iter().map(|clash| clash.loser).collect();
+    let losers: Vec<&Delivery> = clashes.iter().map(|clash| clash.loser).collect();
     let identical = losers.iter().all(|loser| loser.same_text(winner));
     let detail = format!(
         "{} files are named `{}`. `npx skills add` offers {}, and silently drops {}.{}",
         losers.len() + 1,
         winner.name,
         text::slashed(&winner.path),
-        listed(losers.iter().map(|loser| text::slashed(&loser.path))),
+        text::quoted(losers.iter().map(|loser| text::slashed(&loser.path))),
         if identical {
             " They are identical today, so an edit to the wrong one would reach nobody."
         } else {
@@ -73,7 +74,7 @@ fn one_name(clashes: &[Clash]) -> Finding {
 }
 
 fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
-    let losers: Vec<&Skill> = clashes.iter().map(|clash| clash.loser).collect();
+    let losers: Vec<&Delivery> = clashes.iter().map(|clash| clash.loser).collect();
     let detail = format!(
         "{} in {} differ from their namesakes in {}, which `npx skills add` offers in their place: {}.",
         text::count(losers.len(), "skill"),
@@ -89,9 +90,9 @@ fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
     )
 }
 
-fn same_install_folder(skills: &[&Skill]) -> Vec<Finding> {
+fn same_install_folder(skills: &[&Delivery]) -> Vec<Finding> {
     let folders = group(skills.iter().copied(), |skill| skill.offered().then(|| install_folder(&skill.name)));
-    let finding = |(folder, skills): (String, Vec<&Skill>)| {
+    let finding = |(folder, skills): (String, Vec<&Delivery>)| {
         let detail = format!(
             "{} are offered as different skills, and each installs into `{folder}`: whoever takes more than one keeps only the last.",
             names_of(&skills)
@@ -102,11 +103,11 @@ fn same_install_folder(skills: &[&Skill]) -> Vec<Finding> {
 }
 
 /// One note for them all: it is a habit of the repository, and rarely a slip.
-fn unlike_folder(skills: &[&Skill]) -> Option<Finding> {
-    let differs = |skill: &&Skill| {
+fn unlike_folder(skills: &[&Delivery]) -> Option<Finding> {
+    let differs = |skill: &&Delivery| {
         skill.ships() && skill.folder().file_name().is_some_and(|folder| folder != skill.name.as_str())
     };
-    let unlike: Vec<&Skill> = skills.iter().copied().filter(differs).collect();
+    let unlike: Vec<&Delivery> = skills.iter().copied().filter(differs).collect();
     let first = unlike.first()?;
     let (name, others) = match unlike.len() {
         1 => (first.name.clone(), String::new()),

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::{about, files_of, names_of};
-use crate::audit::distribution::gap::{Gap, PluginGap, shown};
-use crate::audit::distribution::installer::{self, Step};
-use crate::audit::distribution::skill::Fate;
-use crate::audit::distribution::tree::SKILL_FILE;
-use crate::audit::distribution::{Skill, rules};
-use crate::model::{Facts, Finding, Severity};
+use super::grouping::{about, files_of, names_of};
+use crate::audit::distribution::delivery::InstallerFate;
+use crate::audit::distribution::miss_reason::{InstallerMiss, PluginMiss, shown};
+use crate::audit::distribution::{Delivery, rules};
+use crate::host::installer::{self, Step};
+use crate::model::{Facts, Finding, SKILL_FILE, Severity};
 use crate::sys::text;
 
 /// More skills than this in the usual places are the repository's real ones.
@@ -32,38 +31,39 @@ enum Cause {
 
 /// The skills that one cause keeps from each channel.
 #[derive(Default)]
-struct Loss<'a> {
-    installer: Vec<&'a Skill>,
-    plugins: Vec<&'a Skill>,
+struct Lost<'a> {
+    installer: Vec<&'a Delivery>,
+    plugins: Vec<&'a Delivery>,
 }
 
 /// Why the installer misses a skill that it should have offered.
-pub fn gap(skill: &Skill) -> Option<&Gap> {
+pub fn gap(skill: &Delivery) -> Option<&InstallerMiss> {
     match &skill.fate {
-        Fate::Unreached(gap) if !skill.mirrored && !skill.withheld() => Some(gap),
+        InstallerFate::Unreached(gap) if !skill.mirrored && !skill.withheld() => Some(gap),
         _ => None,
     }
 }
 
 /// The few skills on offer, where all that they do is keep the fallback from finding the rest.
-pub fn strays<'a>(skills: &[&'a Skill]) -> Vec<&'a Skill> {
-    let lost = skills.iter().filter(|skill| gap(skill) == Some(&Gap::Unsearched)).count();
-    let offered: Vec<&Skill> = skills.iter().copied().filter(|skill| skill.offered()).collect();
-    let by_manifest = offered.iter().any(|skill| matches!(skill.fate, Fate::Reached(Step::Manifests, _)));
+pub fn strays<'a>(skills: &[&'a Delivery]) -> Vec<&'a Delivery> {
+    let lost = skills.iter().filter(|skill| gap(skill) == Some(&InstallerMiss::Unsearched)).count();
+    let offered: Vec<&Delivery> = skills.iter().copied().filter(|skill| skill.offered()).collect();
+    let by_manifest =
+        offered.iter().any(|skill| matches!(skill.fate, InstallerFate::Reached(Step::Manifests, _)));
     let are_few = offered.len() <= lost.min(MOST_STRAYS) && !by_manifest;
     let are_strays = lost > 0 && (are_few || offered.iter().all(|skill| skill.in_agent_folder()));
     if are_strays { offered } else { Vec::new() }
 }
 
-pub fn check(skills: &[&Skill], strays: &[&Skill]) -> Vec<Finding> {
-    let mut losses: BTreeMap<Cause, Loss> = BTreeMap::new();
+pub fn check(skills: &[&Delivery], strays: &[&Delivery]) -> Vec<Finding> {
+    let mut losses: BTreeMap<Cause, Lost> = BTreeMap::new();
     for &skill in skills {
         if let Some(cause) = gap(skill).and_then(|gap| cause(skill, gap, !strays.is_empty())) {
             losses.entry(cause).or_default().installer.push(skill);
         }
         let cause = match &skill.plugin_gap {
-            Some(PluginGap::Parent(file)) => Cause::Parent(file.clone()),
-            Some(PluginGap::TooDeep(place)) => Cause::TooDeep(place.clone()),
+            Some(PluginMiss::Parent(file)) => Cause::Parent(file.clone()),
+            Some(PluginMiss::TooDeep(place)) => Cause::TooDeep(place.clone()),
             _ => continue,
         };
         losses.entry(cause).or_default().plugins.push(skill);
@@ -71,22 +71,22 @@ pub fn check(skills: &[&Skill], strays: &[&Skill]) -> Vec<Finding> {
     losses.iter().map(|(cause, loss)| about(finding(cause, loss, strays), &loss.skills(), "name")).collect()
 }
 
-fn cause(skill: &Skill, gap: &Gap, has_strays: bool) -> Option<Cause> {
+fn cause(skill: &Delivery, gap: &InstallerMiss, has_strays: bool) -> Option<Cause> {
     Some(match gap {
-        Gap::RootSkill => Cause::Root,
-        Gap::Parent(file) => Cause::Parent(file.clone()),
-        Gap::TooDeep { place, .. } => Cause::TooDeep(place.clone()),
-        Gap::Skipped(folder) => Cause::Skipped(folder.clone()),
-        Gap::Linked(link) => Cause::Linked(link.parent()?.to_owned()),
+        InstallerMiss::RootSkill => Cause::Root,
+        InstallerMiss::Parent(file) => Cause::Parent(file.clone()),
+        InstallerMiss::TooDeep { place, .. } => Cause::TooDeep(place.clone()),
+        InstallerMiss::Skipped(folder) => Cause::Skipped(folder.clone()),
+        InstallerMiss::Linked(link) => Cause::Linked(link.parent()?.to_owned()),
         // The marketplace's own finding counts these.
-        Gap::Entry(_) => return None,
-        Gap::Unsearched if has_strays => Cause::FallbackOff,
-        Gap::Unsearched if skill.ships() => Cause::PluginPaths,
-        Gap::Unsearched => Cause::Unsearched(skill.path.iter().take(1).collect()),
+        InstallerMiss::Entry(_) => return None,
+        InstallerMiss::Unsearched if has_strays => Cause::FallbackOff,
+        InstallerMiss::Unsearched if skill.ships() => Cause::PluginPaths,
+        InstallerMiss::Unsearched => Cause::Unsearched(skill.path.iter().take(1).collect()),
     })
 }
 
-fn finding(cause: &Cause, loss: &Loss, strays: &[&Skill]) -> Finding {
+fn finding(cause: &Cause, loss: &Lost, strays: &[&Delivery]) -> Finding {
     let (lost, facts) = (loss.consequence(), files_of(&loss.skills()));
     let name =
         |folder: &Path| if folder.as_os_str().is_empty() { ".".to_owned() } else { text::slashed(folder) };
@@ -132,9 +132,9 @@ fn finding(cause: &Cause, loss: &Loss, strays: &[&Skill]) -> Finding {
     }
 }
 
-fn depths(place: &Path, loss: &Loss) -> String {
+fn depths(place: &Path, loss: &Lost) -> String {
     let depths = loss.installer.iter().filter_map(|skill| match gap(skill)? {
-        Gap::TooDeep { depth, limit, .. } => Some((depth, limit)),
+        InstallerMiss::TooDeep { depth, limit, .. } => Some((depth, limit)),
         _ => None,
     });
     let place = shown(place);
@@ -149,7 +149,7 @@ fn depths(place: &Path, loss: &Loss) -> String {
     installer.into_iter().chain(plugins).collect()
 }
 
-fn linked(folder: &Path, loss: &Loss, facts: Facts) -> Finding {
+fn linked(folder: &Path, loss: &Lost, facts: Facts) -> Finding {
     let detail = format!(
         "The installer does not follow the linked folders in {}. {}",
         shown(folder),
@@ -157,12 +157,12 @@ fn linked(folder: &Path, loss: &Loss, facts: Facts) -> Finding {
     );
     let finding = Finding::new(&rules::LINKED_FOLDER, text::slashed(folder), facts, detail);
     match loss.installer.first().and_then(|skill| gap(skill)) {
-        Some(Gap::Linked(link)) => finding.at(link, None),
+        Some(InstallerMiss::Linked(link)) => finding.at(link, None),
         _ => finding,
     }
 }
 
-fn fallback_off(strays: &[&Skill], lost: &str, facts: Facts) -> Finding {
+fn fallback_off(strays: &[&Delivery], lost: &str, facts: Facts) -> Finding {
     let mut detail = format!(
         "The installer finds {} in its usual places, so it offers nothing else and skips its fallback, the search of the whole tree. {lost}",
         names_of(strays)
@@ -176,8 +176,8 @@ fn fallback_off(strays: &[&Skill], lost: &str, facts: Facts) -> Finding {
     if only_here { finding.severity(Severity::Note) } else { finding }
 }
 
-impl<'a> Loss<'a> {
-    fn skills(&self) -> Vec<&'a Skill> {
+impl<'a> Lost<'a> {
+    fn skills(&self) -> Vec<&'a Delivery> {
         let mut skills = [self.installer.as_slice(), &self.plugins].concat();
         skills.sort_by(|a, b| a.path.cmp(&b.path));
         skills.dedup_by(|a, b| a.path == b.path);
@@ -185,7 +185,7 @@ impl<'a> Loss<'a> {
     }
 
     fn consequence(&self) -> String {
-        let sentence = |verb: &str, skills: &[&Skill]| {
+        let sentence = |verb: &str, skills: &[&Delivery]| {
             format!("{verb} {}: {}.", text::count(skills.len(), "skill"), names_of(skills))
         };
         let in_both =

@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::{BadPath, Declarer, PathFault};
-use crate::model::Kind;
+use super::contents::PathFault;
+use super::{BadPath, Declarer};
+use crate::model::{Kind, SKILL_FILE};
 use crate::repo::manifest::{self, Declared};
+use crate::sys::{Disk, FileKind, path};
 
 pub struct Route {
     pub kind: Kind,
@@ -36,12 +38,12 @@ pub struct Routes {
 }
 
 impl Routes {
-    pub fn find(folder: &Path, own: Option<Declared>, entry: Option<Declared>) -> Routes {
+    pub fn find(disk: &Disk, folder: &Path, own: Option<Declared>, entry: Option<Declared>) -> Routes {
         let mut found = Routes::default();
         for kind in [Kind::Command, Kind::Skill, Kind::Agent] {
             let key = manifest::folder_of(kind);
-            let from_manifest = found.declared(folder, kind, own, Declarer::Manifest);
-            let from_entry = found.declared(folder, kind, entry, Declarer::Entry);
+            let from_manifest = found.declared(disk, folder, kind, own, Declarer::Manifest);
+            let from_entry = found.declared(disk, folder, kind, entry, Declarer::Entry);
             let in_manifest = own.is_some_and(|own| own.0.get(key).is_some());
             let default = |path| Route { kind, path, form: Form::Default };
             let usual = folder.join(key);
@@ -53,8 +55,10 @@ impl Routes {
                 found.routes.extend(from_entry);
                 continue;
             }
-            if kind == Kind::Skill && !in_manifest && from_entry.is_empty() && !usual.exists() {
-                found.routes.extend(folder.join("SKILL.md").is_file().then(|| default(folder.to_owned())));
+            if kind == Kind::Skill && !in_manifest && from_entry.is_empty() && !disk.exists(&usual) {
+                found
+                    .routes
+                    .extend(disk.is_file(&folder.join(SKILL_FILE)).then(|| default(folder.to_owned())));
             } else if kind == Kind::Skill || !in_manifest {
                 found.routes.push(default(usual));
             }
@@ -65,6 +69,7 @@ impl Routes {
 
     fn declared(
         &mut self,
+        disk: &Disk,
         folder: &Path,
         kind: Kind,
         by: Option<Declared>,
@@ -74,7 +79,7 @@ impl Routes {
         let mut routes = Vec::new();
         let mut follow = |written: &str| {
             let fault = |fault| BadPath { declarer, kind, written: written.to_owned(), fault };
-            resolve(folder, kind, written).map_err(|cause| self.bad_paths.push(fault(cause))).ok()
+            resolve(disk, folder, kind, written).map_err(|cause| self.bad_paths.push(fault(cause))).ok()
         };
         for written in by.paths(kind) {
             let form = Form::Declared { declarer, written: written.to_owned() };
@@ -97,16 +102,16 @@ impl Routes {
 }
 
 fn shares_the_root(entry: Declared) -> bool {
-    let source = entry.text("source").and_then(|source| manifest::within(Path::new(""), source));
+    let source = entry.text("source").and_then(|source| path::within(Path::new(""), source));
     source.is_some_and(|path| path.as_os_str().is_empty())
 }
 
-fn resolve(folder: &Path, kind: Kind, written: &str) -> Result<PathBuf, PathFault> {
-    let inside = manifest::within(Path::new(""), written).ok_or(PathFault::Escapes)?;
+fn resolve(disk: &Disk, folder: &Path, kind: Kind, written: &str) -> Result<PathBuf, PathFault> {
+    let inside = path::within(Path::new(""), written).ok_or(PathFault::Escapes)?;
     let path: PathBuf = folder.components().chain(inside.components()).collect();
-    match path.metadata() {
+    match disk.resolve(&path) {
         Err(_) => Err(PathFault::Missing),
-        Ok(found) if kind == Kind::Skill && !found.is_dir() => Err(PathFault::NotAFolder),
+        Ok(found) if kind == Kind::Skill && found.kind != FileKind::Folder => Err(PathFault::NotAFolder),
         Ok(_) => Ok(path),
     }
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::repo::manifest::{self, Declared, Manifest};
+use crate::repo::manifest::{Declared, Manifest};
+use crate::sys::path;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -29,5 +30,5 @@ pub fn source(marketplace: &Manifest, entry: Declared) -> Source {
         bare if !bare.is_empty() && !bare.contains('/') => marketplace.plugin_root(),
         _ => None,
     };
-    base.and_then(|base| manifest::within(Path::new(base), written)).map_or(Source::Invalid, Source::Local)
+    base.and_then(|base| path::within(Path::new(base), written)).map_or(Source::Invalid, Source::Local)
 }

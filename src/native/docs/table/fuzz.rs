@@ -1,22 +1,21 @@
 //! Mangles a commands page at random. The same seeds run every time; `SKILLVET_FUZZ_SECONDS=600`
 //! goes on to further seeds for that long.
 
-use crate::native::docs::crosscheck;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
 use super::*;
 use crate::native::Inventory;
+use crate::native::docs::crosscheck;
 
 const QUICK_SEEDS: u64 = 300;
 const PAGE: &str = include_str!("../../../../tests/native/commands.md");
-const PIECES: &[&str] = &[
-    "|",
-    "\\|",
-    "`",
-    "``",
-    "```\n",
+const SYNTAX: &[&str] = &[
+    "|", "\\|", "`", "``", "```\n", "\\", "/", "`/", "{/*", "*/}", "**", "[", "]", "](", ")", "<", ">",
+    "<br>", "<Note>", "> ", "- ", "# ", "&#27;", "&amp;", "`/clear`", "`/..`",
+];
+const CHARACTERS: &[&str] = &[
     "\n",
     "\r",
     "\r\n",
@@ -24,34 +23,6 @@ const PIECES: &[&str] = &[
     " ",
     "\t",
     "\0",
-    "\\",
-    "/",
-    "`/",
-    "{/*",
-    "*/}",
-    "**",
-    "[",
-    "]",
-    "](",
-    ")",
-    "<",
-    ">",
-    "<br>",
-    "<Note>",
-    "> ",
-    "- ",
-    "# ",
-    "## All commands\n",
-    "| Command | Purpose |\n|:-|:-|\n",
-    "Alias: ",
-    "Aliases: `/a`, ",
-    "Alias for `/",
-    "Also available as ",
-    "Removed in v",
-    "Skill.",
-    "Workflow",
-    "&#27;",
-    "&amp;",
     "\u{1b}[2J",
     "\u{202e}",
     "\u{feff}",
@@ -59,12 +30,12 @@ const PIECES: &[&str] = &[
     "é",
     "茶",
     "🫖",
-    "`/clear`",
-    "`/..`",
 ];
+const OPENINGS: &[&str] = &["## All commands\n", "| Command | Purpose |\n|:-|:-|\n", "Skill.", "Workflow"];
+const FATES: &[&str] = &["Alias: ", "Aliases: `/a`, ", "Alias for `/", "Also available as ", "Removed in v"];
 
 fn mangled(rng: &mut Rng) -> String {
-    let mut page = PAGE.to_owned();
+    let (mut page, pieces) = (PAGE.to_owned(), [SYNTAX, CHARACTERS, OPENINGS, FATES].concat());
     for _ in 0..rng.usize(1..24) {
         let start = page.floor_char_boundary(rng.usize(..=page.len()));
         let end = page.floor_char_boundary(start + rng.usize(..60));
@@ -72,8 +43,8 @@ fn mangled(rng: &mut Rng) -> String {
             0 => String::new(),
             1 => page[start..end].repeat(rng.usize(2..12)),
             2 => rng.char(..).to_string(),
-            3 => PIECES[rng.usize(..PIECES.len())].repeat(rng.usize(2..200)),
-            _ => PIECES[rng.usize(..PIECES.len())].to_owned(),
+            3 => pieces[rng.usize(..pieces.len())].repeat(rng.usize(2..200)),
+            _ => pieces[rng.usize(..pieces.len())].to_owned(),
         };
         page.replace_range(start..if rng.bool() { end } else { start }, &replacement);
     }

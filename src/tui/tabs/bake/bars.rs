@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use crate::audit::budget::{Budget, Entry, Fate, Share, thousands};
+use rustc_hash::FxHashSet;
+
+use crate::audit::budget::{self, Budget, Share};
+use crate::host::claude::listing::{Fate, ListingEntry};
 use crate::model::{Phrase, Tone};
 use crate::ops::{Workspace, sweep};
-use crate::report::budget::cells;
 use crate::store::Store;
+use crate::sys::text::thousands;
 use crate::tui::widgets::{Item, ListRow};
 
 const CELLS: usize = 14;
@@ -14,7 +17,7 @@ const CELLS: usize = 14;
 pub enum Subject {
     Listing,
     Plugin(String),
-    Entry(Entry, Fate),
+    Entry(ListingEntry, Fate),
 }
 
 pub struct Bar {
@@ -26,28 +29,18 @@ pub struct Bar {
     limit: usize,
 }
 
-/// Used, pending and free cells differ in shape, and the last says whether it runs past the limit.
-pub fn drawn(size: usize, pending: usize, limit: usize, width: usize) -> Phrase {
-    let [used, added, free] = cells(size, pending, limit, width);
-    let (tone, end) = if size > limit { (Tone::Bad, ">") } else { (Tone::Good, "|") };
-    tone.of("█".repeat(used))
-        + Tone::Caution.of("▒".repeat(added))
-        + Tone::Dim.of("·".repeat(free))
-        + tone.of(end)
-}
-
 impl Item for Bar {
     fn key(&self) -> String {
         match &self.subject {
             Subject::Listing => "Whole listing".to_owned(),
-            Subject::Plugin(name) | Subject::Entry(Entry { name, .. }, _) => name.clone(),
+            Subject::Plugin(name) | Subject::Entry(ListingEntry { name, .. }, _) => name.clone(),
         }
     }
 
     fn row(&self) -> ListRow {
         let size = Tone::Dim.of(format_args!("{:>7} ", thousands(self.size)));
         let left = Phrase::join([self.key().into(), self.note.clone()], " ");
-        ListRow { left, right: size + drawn(self.size, self.pending, self.limit, CELLS) }
+        ListRow { left, right: size + budget::bar(self.size, self.pending, self.limit, CELLS) }
     }
 
     fn group(&self) -> Option<&str> {
@@ -66,8 +59,9 @@ pub fn plugins(budget: &Budget, repository: Option<&Workspace>, unreleased: &[St
     let mut shares = budget.shares();
     let all =
         repository.iter().flat_map(|workspace| &workspace.fleet.plugins).map(|plugin| plugin.name.as_str());
-    let unlisted: Vec<&str> = all.filter(|&name| shares.iter().all(|share| share.origin != name)).collect();
-    shares.extend(unlisted.into_iter().map(|origin| Share { origin, ..Share::default() }));
+    let listed: FxHashSet<&str> = shares.iter().map(|share| share.origin).collect();
+    let unlisted = all.filter(|name| !listed.contains(name));
+    shares.extend(unlisted.map(|origin| Share { origin, ..Share::default() }));
 
     let bar = |share: Share| {
         let note = match waiting.get(share.origin) {

@@ -1,11 +1,12 @@
 //! What stands beside each bar.
 
-use super::bars::drawn;
-use crate::audit::budget::{Budget, Entry, Fate, thousands};
+use crate::audit::budget::rules::{ENTRY_OVER_CAP, LISTING_OVER_BUDGET};
+use crate::audit::budget::{Budget, bar, outcome};
 use crate::bake::{self, Skip};
+use crate::host::claude::listing::{Fate, ListingEntry};
 use crate::model::{Doc, Phrase, Row, Tone};
-use crate::ops::{apply, sweep};
-use crate::report::budget::{outcome, sentences};
+use crate::ops::{Audited, apply, sweep};
+use crate::sys::text::thousands;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 
@@ -14,16 +15,15 @@ const NARROW: usize = 14;
 
 fn measured(size: usize, pending: usize, limit: usize) -> Phrase {
     let added = if pending > 0 { format!(" + {} to bake", thousands(pending)) } else { String::new() };
-    drawn(size, pending, limit, WIDE) + format!(" {}{added} of {}", thousands(size), thousands(limit))
+    bar(size, pending, limit, WIDE) + format!(" {}{added} of {}", thousands(size), thousands(limit))
 }
 
-pub fn listing(budget: &Budget, cx: &Context) -> Doc {
-    let mut doc = Doc::from(measured(budget.demand(), budget.pending(), budget.limits.budget()));
-    doc.gap();
-    for sentence in sentences(budget) {
-        doc.bullet(sentence);
-    }
-    for note in &budget.notes {
+pub fn listing(Audited { audit, findings, .. }: &Audited<Budget>, cx: &Context) -> Doc {
+    let mut doc = audit.summary();
+    // The summary has said what is wrong with the listing itself.
+    for note in
+        findings.open.iter().filter(|finding| ![LISTING_OVER_BUDGET, ENTRY_OVER_CAP].contains(finding.rule))
+    {
         doc.hanging(Tone::Caution.of("! "), format!("{}: {}", note.name, note.detail));
     }
     if let Ok(Some(sweep)) = sweep::current(&cx.workspace) {
@@ -68,7 +68,7 @@ pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) ->
     doc.gap().heading("Each entry against the cap");
     for (entry, fate) in budget.ours().into_iter().filter(|(entry, _)| entry.origin == name) {
         let size = format!(" {:>5} {} ", thousands(entry.length), entry.name);
-        doc.line(drawn(entry.length, entry.pending, budget.limits.cap, NARROW) + size + fate_of(entry, fate));
+        doc.line(bar(entry.length, entry.pending, budget.limits.cap, NARROW) + size + outcome(entry, fate));
     }
     doc
 }
@@ -82,12 +82,7 @@ fn standing(row: &Row) -> Phrase {
     }
 }
 
-fn fate_of(entry: &Entry, fate: Fate) -> Phrase {
-    if matches!(fate, Fate::Cut | Fate::NameOnly) { Tone::Caution } else { Tone::Dim }
-        .of(outcome(entry, fate))
-}
-
-pub fn entry(budget: &Budget, entry: &Entry, fate: Fate) -> Doc {
+pub fn entry(budget: &Budget, entry: &ListingEntry, fate: Fate) -> Doc {
     let characters =
         |number: usize| if number > 0 { format!("{} characters", thousands(number)) } else { String::new() };
     let guess = if fate == Fate::NameOnly && budget.is_estimate() {
@@ -97,12 +92,12 @@ pub fn entry(budget: &Budget, entry: &Entry, fate: Fate) -> Doc {
     };
     let mut doc = Doc::from(Tone::Ours.of(&entry.name));
     doc.text(measured(entry.length, entry.pending, budget.limits.cap)).gap();
-    doc.field("Listed", fate_of(entry, fate) + guess).field("Asks for", characters(budget.cost(entry)));
-    doc.field("Baked", characters(entry.baked));
+    doc.field("Listed", outcome(entry, fate) + guess).field("Asks for", characters(budget.cost(entry)));
+    doc.field("Baked", characters(Budget::baked(entry)));
     doc.field(
         "Recent use",
         if entry.priority > 0.0 { format!("{:.1}", entry.priority) } else { String::new() },
     );
-    doc.fields("File", entry.place.iter().map(ToString::to_string));
+    doc.fields("File", entry.place().iter().map(ToString::to_string));
     doc
 }

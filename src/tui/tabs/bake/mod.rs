@@ -15,11 +15,11 @@ use self::bars::{Bar, Subject};
 use self::bumps::Bumps;
 use super::live::Live;
 use super::{Offer, Tab};
-use crate::audit::budget::{Budget, Stated, thousands};
-use crate::host::claude::locations::Locations;
+use crate::audit::budget::Budget;
+use crate::host::claude::listing::Stated;
 use crate::model::{Doc, Phrase, Place, Tone};
-use crate::ops::{Workspace, budget};
-use crate::store::Store;
+use crate::ops::{Audited, Target, budget};
+use crate::sys::text::thousands;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::Picker;
@@ -33,20 +33,16 @@ const WINDOWS: [(usize, usize, &str); 4] = [
     (1_000_000, 3, "1M tokens, later models"),
 ];
 
-#[derive(Clone, Copy, Default, PartialEq)]
-struct BudgetView {
-    installed: bool,
-    stated: Stated,
-}
-
 #[derive(Default)]
 struct Bake {
     /// Shared with the dialog that picks a window.
-    options: Rc<Cell<BudgetView>>,
-    measured_with: BudgetView,
+    stated: Rc<Cell<Stated>>,
+    measured_with: Stated,
+    /// `None` for the repository.
+    machine: Option<Target>,
     by_entry: bool,
-    live: Live<Budget>,
-    budget: Option<Budget>,
+    live: Live<Audited<Budget>>,
+    budget: Option<Audited<Budget>>,
     list: List<Bar>,
     bumps: Bumps,
 }
@@ -55,22 +51,20 @@ pub fn tab() -> Box<dyn Tab> {
     Box::new(Bake::default())
 }
 
-fn measure(workspace: &Workspace, BudgetView { installed, stated }: BudgetView) -> Result<Budget> {
-    let settings = &workspace.settings;
-    Ok(match installed {
-        true => {
-            budget::of_install(settings, &Locations::of_user(&settings.folders.home, &settings.repo), stated)?
-        }
-        false => {
-            budget::of_repository(&workspace.fleet, workspace.store.iter().flat_map(Store::rows), &[], stated)
-        }
-    })
-}
-
 impl Bake {
+    fn target(&self) -> Target {
+        self.machine.clone().unwrap_or(Target::Repository)
+    }
+
+    fn start_again(&mut self, cx: &Context) {
+        self.live.expire();
+        self.budget = None;
+        self.fill(cx);
+    }
+
     fn fill(&mut self, cx: &Context) {
-        let repository = (!self.measured_with.installed).then_some(&cx.workspace);
-        self.list.fill(match &self.budget {
+        let repository = self.machine.is_none().then_some(&cx.workspace);
+        self.list.fill(match self.budget.as_ref().map(|audited| &audited.audit) {
             Some(budget) if self.by_entry => bars::entries(budget),
             Some(budget) => bars::plugins(budget, repository, &cx.session.unreleased),
             None => Vec::new(),
@@ -84,7 +78,7 @@ impl Bake {
             Subject::Plugin(name) => Some(name.as_str()),
             Subject::Entry(entry, _) => Some(entry.origin.as_str()),
         };
-        plugin.filter(|_| !self.measured_with.installed)
+        plugin.filter(|_| self.machine.is_none())
     }
 
     fn pick_window(&self, cx: &mut Context) {
@@ -98,9 +92,9 @@ impl Bake {
             .map(stated)
             .into_iter()
             .chain([Choice::new("The default, or as the install's settings say", Stated::default())]);
-        let options = Rc::clone(&self.options);
+        let picked = Rc::clone(&self.stated);
         cx.open(Picker::new("The context window", choices.collect(), move |&stated, _| {
-            options.set(BudgetView { stated, ..options.get() });
+            picked.set(stated);
             Ok(())
         }));
     }
@@ -120,15 +114,14 @@ impl Tab for Bake {
     }
 
     fn refresh(&mut self, cx: &mut Context) {
-        let options = self.options.get();
-        if std::mem::replace(&mut self.measured_with, options) != options {
-            self.live.expire();
-            self.budget = None;
-            self.fill(cx);
+        let (stated, target) = (self.stated.get(), self.target());
+        if std::mem::replace(&mut self.measured_with, stated) != stated {
+            self.start_again(cx);
         }
         let bumps_changed = self.bumps.refresh(cx);
-        let measured =
-            self.live.poll(cx, "Measuring the listing", move |workspace| measure(workspace, options));
+        let measured = self.live.poll(cx, "Measuring the listing", move |workspace| {
+            budget::audit(workspace, &target, &[], stated)
+        });
         if measured.is_some() || bumps_changed {
             self.budget = measured.or(self.budget.take());
             self.fill(cx);
@@ -142,16 +135,16 @@ impl Tab for Bake {
     fn detail(&self, cx: &Context) -> Doc {
         match (&self.budget, self.list.selected().map(|bar| &bar.subject)) {
             (None, _) => self.live.failure(cx).unwrap_or_else(|| "Reading…".into()),
-            (Some(budget), Some(Subject::Entry(entry, fate))) => detail::entry(budget, entry, *fate),
+            (Some(budget), Some(Subject::Entry(entry, fate))) => detail::entry(&budget.audit, entry, *fate),
             (Some(budget), Some(Subject::Plugin(name))) => {
-                detail::plugin(budget, name, self.plugin().is_some(), cx)
+                detail::plugin(&budget.audit, name, self.plugin().is_some(), cx)
             }
             (Some(budget), _) => detail::listing(budget, cx),
         }
     }
 
     fn summary(&self, _cx: &Context) -> Phrase {
-        let Some(budget) = &self.budget else { return Phrase::default() };
+        let Some(Audited { audit: budget, .. }) = &self.budget else { return Phrase::default() };
         let tone = if budget.overflow() > 0 { Tone::Bad } else { Tone::Good };
         let size =
             format!("{} of {} characters", thousands(budget.demand()), thousands(budget.limits.budget()));
@@ -163,7 +156,6 @@ impl Tab for Bake {
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        let options = self.options.get();
         let plugin = self.plugin().map(str::to_owned);
         match (action, plugin.as_deref()) {
             (Action::Apply, Some(plugin)) => applying::begin(plugin, self.bumps.offer(cx), cx)?,
@@ -173,7 +165,10 @@ impl Tab for Bake {
             (Action::Bump, _) => self.bumps.offer(cx)(cx)?,
             (Action::Sweep, plugin) => sweeping::offer(plugin, cx)?,
             (Action::Window, _) => self.pick_window(cx),
-            (Action::Source, _) => self.options.set(BudgetView { installed: !options.installed, ..options }),
+            (Action::Source, _) => {
+                self.machine = self.machine.is_none().then(|| Target::own_machine(&cx.workspace.settings));
+                self.start_again(cx);
+            }
             (Action::View, _) => {
                 self.by_entry = !self.by_entry;
                 self.fill(cx);
@@ -194,13 +189,13 @@ impl Tab for Bake {
 
     fn place(&self, _cx: &Context) -> Option<Place> {
         match &self.list.selected()?.subject {
-            Subject::Entry(entry, _) => entry.place.clone(),
+            Subject::Entry(entry, _) => entry.place(),
             _ => None,
         }
     }
 
     fn caption(&self) -> Phrase {
-        Tone::Dim.of(if self.measured_with.installed { "installed" } else { "this repository" })
+        Tone::Dim.of(self.target().label())
     }
 
     fn badge(&self, cx: &Context) -> Option<usize> {

@@ -7,7 +7,7 @@ use color_eyre::Result;
 use super::applying;
 use crate::model::{Doc, Tone};
 use crate::ops::apply::Request;
-use crate::ops::sweep::{self, Proof, State, Sweep, Unit};
+use crate::ops::sweep::{self, Proof, Sweep, Unit, UnitState};
 use crate::ops::{Prepared, Workspace};
 use crate::tui::context::{Context, LoopRequest};
 use crate::tui::dialogs::{Confirm, Picker};
@@ -32,12 +32,13 @@ pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
     let chosen = sweep
         .units
         .iter()
-        .find(|unit| unit.state == State::Pending && Some(unit.plugin.as_str()) == selected);
-    let Some(unit) = sweep.first(State::Open).or(chosen).or(sweep.first(State::Pending)).cloned() else {
+        .find(|unit| unit.state == UnitState::Pending && Some(unit.plugin.as_str()) == selected);
+    let Some(unit) = sweep.first(UnitState::Open).or(chosen).or(sweep.first(UnitState::Pending)).cloned()
+    else {
         return Ok(());
     };
     let steps: &[(&str, SweepStep)] = match unit.state {
-        State::Open => &[
+        UnitState::Open => &[
             ("Open its pull request", SweepStep::PullRequest),
             ("Close it, if gh says that it is merged and green", SweepStep::Close),
             ("Close it on my word that it is merged and green", SweepStep::CloseOnWord),
@@ -70,7 +71,7 @@ fn take(step: SweepStep, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result
         }
         SweepStep::Close => {
             let workspace: Workspace = cx.workspace.clone();
-            let ask_gh = move |_: &_| Ok(sweep::close(&workspace, &Proof::Gh(None))?);
+            let ask_gh = move |_: &_| sweep::close(&workspace, &Proof::Gh(None));
             cx.spawn_then("Asking gh", ask_gh, |prepared, cx| {
                 review(prepared, "gh says that it is merged and green.", cx)
             });
@@ -88,16 +89,16 @@ fn take(step: SweepStep, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result
 }
 
 fn next(unit: &Unit, cx: &mut Context) -> Result<()> {
-    let plugin = sweep::next_unit(&cx.workspace, Some(&unit.plugin))?.plugin;
+    let request = sweep::next_request(&cx.workspace, Some(&unit.plugin))?;
     let open = |request: &Request, _, cx: &mut Context| {
-        let opening = sweep::next(&cx.workspace, request)?;
+        let application = sweep::next(&cx.workspace, request)?;
         let preface = Doc::from(
             Tone::Good.of("✓ ") + "Verified: the self-check, each frontmatter and the listing cap.",
         );
-        cx.review(opening.application.prepared, preface, |_| Ok(()));
+        cx.review(application.prepared, preface, |_| Ok(()));
         Ok(())
     };
-    applying::ask(Request { plugin, ..Request::default() }, Rc::new(open), cx)
+    applying::ask(request, Rc::new(open), cx)
 }
 
 fn open_pull_request(cx: &mut Context) -> Result<()> {

@@ -3,7 +3,7 @@
 use super::compare;
 use crate::audit::overlap::{Candidate, Recommender};
 use crate::model::{Doc, Phrase, Tone};
-use crate::native::Status;
+use crate::native::ReadStatus;
 use crate::rank::Why;
 use crate::tui::context::Context;
 
@@ -83,7 +83,7 @@ fn grounds(doc: &mut Doc, candidate: &Candidate, why: &Why, cx: &Context) {
 /// What was read, and its integrity.
 pub fn sources(cx: &Context) -> Doc {
     let (inventory, fleet) = (&cx.workspace.inventory, &cx.workspace.fleet);
-    let tone = if inventory.integrity.status == Status::Ok { Tone::Good } else { Tone::Caution };
+    let tone = if inventory.integrity.status == ReadStatus::Ok { Tone::Good } else { Tone::Caution };
     let explanation = inventory.integrity.explanation().map(|why| format!(": {why}")).unwrap_or_default();
     let counts = Tone::Dim.of(format_args!("; counts are {}", inventory.integrity.counts_are()));
     let version = inventory.version().map(|version| format!(", as of {version}")).unwrap_or_default();

@@ -8,7 +8,7 @@ use color_eyre::eyre::{OptionExt, ensure};
 use super::compare;
 use crate::model::{Pair, Tone};
 use crate::ops::Edit;
-use crate::ops::inventory::{Claim, upstream};
+use crate::ops::inventory::{Citation, upstream};
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, FieldId, Form, Picker};
 use crate::tui::widgets::Choice;
@@ -23,16 +23,16 @@ pub fn ask(pair: Pair, cx: &mut Context) {
         let (settings, pair) = (Arc::clone(&cx.workspace.settings), pair.clone());
         let [page, words] = [FieldId::Page, FieldId::Words].map(|id| values.text(id).to_owned());
         let fetch = move |_: &_| {
-            let claim = upstream(&settings, &page, Some(&words))?;
+            let citation = upstream(&settings, &page, Some(&words))?;
             ensure!(
-                !claim.quotes.is_empty(),
+                !citation.quotes.is_empty(),
                 "no line of {} holds `{words}`; try fewer words",
-                claim.page.address
+                citation.page.address
             );
-            Ok(claim)
+            Ok(citation)
         };
-        cx.spawn_then("Fetching the docs", fetch, move |claim, cx| {
-            pick(pair, claim, cx);
+        cx.spawn_then("Fetching the docs", fetch, move |citation, cx| {
+            pick(pair, citation, cx);
             Ok(())
         });
         Ok(())
@@ -40,11 +40,11 @@ pub fn ask(pair: Pair, cx: &mut Context) {
     cx.open(form.verb("fetch the page"));
 }
 
-fn pick(pair: Pair, claim: Claim, cx: &mut Context) {
+fn pick(pair: Pair, citation: Citation, cx: &mut Context) {
     let lines =
-        claim.quotes.into_iter().map(|quote| Choice::new(&quote.text, quote.evidence).about(quote.text));
+        citation.quotes.into_iter().map(|quote| Choice::new(&quote.text, quote.evidence).about(quote.text));
     cx.open(Picker::new(
-        format!("Cite a line of {}", claim.page.address),
+        format!("Cite a line of {}", citation.page.address),
         lines.collect(),
         move |line, cx| cite(&pair, line, cx),
     ));

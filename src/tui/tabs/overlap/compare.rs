@@ -1,10 +1,10 @@
 //! How a pair is shown: its two sides, and what has changed in them.
 
-use similar::{ChangeTag, TextDiff};
-
 use crate::audit::overlap::recheck::SideChange;
 use crate::audit::overlap::{PairResolver, PairSide};
-use crate::model::{Class, Component, Doc, Kind, Marker, Pair, Phrase, Place, Source, Surface, Tone};
+use crate::model::{
+    Class, Component, Doc, Kind, Marker, Pair, Phrase, Place, Source, Surface, Tone, reworded,
+};
 use crate::rank;
 use crate::sys::text;
 use crate::tui::context::Context;
@@ -40,7 +40,7 @@ pub fn lane(class: Class) -> &'static str {
 }
 
 pub fn place(pair: &Pair, cx: &Context) -> Option<Place> {
-    Some(Place { path: cx.workspace.fleet.component(&pair.component)?.path.clone(), line: None })
+    Some(Place { path: cx.workspace.fleet.component(&pair.component)?.file.path.clone(), line: None })
 }
 
 /// Both descriptions side by side, with `shared` words marked.
@@ -98,7 +98,7 @@ fn describe_surface(doc: &mut Doc, surface: &Surface, shared: &[String]) {
 fn describe_component(doc: &mut Doc, component: &Component, shared: &[String]) {
     doc.text(Tone::Dim.of(format_args!("our {} · {}", component.id.kind, component.invocable_by())));
     doc.text(marked(&component.description, shared));
-    if let Some(when) = component.document.when_to_use() {
+    if let Some(when) = component.file.document.when_to_use() {
         doc.text(Tone::Dim.of("When: ") + marked(&when, shared));
     }
 }
@@ -121,27 +121,6 @@ pub fn changes(changes: &[SideChange]) -> Doc {
         doc.gap().columns(column("then", then), column("now", now));
     }
     doc
-}
-
-/// Two texts with the words that differ in brackets, as `git diff --word-diff` has them.
-pub fn reworded(old: &str, new: &str) -> (Phrase, Phrase) {
-    let (old, new) = (text::one_line(old), text::one_line(new));
-    let (old, new): (Vec<&str>, Vec<&str>) = (old.split(' ').collect(), new.split(' ').collect());
-    let diff = TextDiff::from_slices(&old, &new);
-    let words: Vec<(ChangeTag, &str)> =
-        diff.iter_all_changes().map(|word| (word.tag(), word.value())).collect();
-    let (mut then, mut now) = (Vec::new(), Vec::new());
-    for run in words.chunk_by(|a, b| a.0 == b.0) {
-        let joined = run.iter().map(|&(_, word)| word).collect::<Vec<_>>().join(" ");
-        match run[0].0 {
-            ChangeTag::Delete => then.push(Tone::Removed.of(format_args!("[-{joined}-]"))),
-            ChangeTag::Insert => now.push(Tone::Added.of(format_args!("{{+{joined}+}}"))),
-            ChangeTag::Equal => {
-                [&mut then, &mut now].into_iter().for_each(|side| side.push((&joined).into()))
-            }
-        }
-    }
-    (Phrase::join(then, " "), Phrase::join(now, " "))
 }
 
 pub fn listed(pairs: &[Pair]) -> Doc {

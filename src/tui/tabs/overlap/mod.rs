@@ -1,4 +1,4 @@
-//! The tabs about native overlap: the queue, the rows due for recheck, all rulings, and the self-check.
+//! The tabs about native overlap: the queue, the rows due for recheck, and all rulings.
 
 mod add_pair;
 mod candidate;
@@ -6,14 +6,12 @@ mod citing;
 mod compare;
 mod dismissing;
 mod order;
-mod problems;
+
 mod queue;
 mod ruling;
 mod ruling_form;
 mod rulings;
 mod scorer;
-
-pub use compare::reworded;
 
 use super::Tab;
 
@@ -22,6 +20,5 @@ pub fn tabs() -> Vec<Box<dyn Tab>> {
         Box::new(queue::QueueTab::default()),
         Box::new(rulings::RulingsTab::due()),
         Box::new(rulings::RulingsTab::all()),
-        Box::new(problems::ProblemsTab::default()),
     ]
 }

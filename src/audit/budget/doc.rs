@@ -1,0 +1,139 @@
+//! The budget for people: a summary for `report` and the screen, and the whole of it for `budget`.
+
+use super::measure::Budget;
+use crate::audit::settled::Settled;
+use crate::host::claude;
+use crate::host::claude::listing::{Fate, ListingEntry, Standing};
+use crate::model::{Doc, Phrase, Tone};
+use crate::sys::text::{self, count, thousands};
+
+const BAR_CELLS: usize = 30;
+/// How many names a sentence gives before it counts the rest.
+const NAMED: usize = 5;
+
+pub fn report(budget: &Budget, findings: &Settled) -> Doc {
+    let (shares, ours, shown) = (budget.shares(), budget.ours(), budget.rows_shown);
+    let rest = |total: usize| {
+        (total > shown).then(|| Tone::Dim.of(format_args!("and {} more; --all lists them", total - shown)))
+    };
+    let figure = |size: usize| Phrase::from(format!("{:>7}", thousands(size)));
+    let mut doc = Doc::titled("Listing budget");
+    doc.text(format!("Read {}.", budget.subject)).append(budget.summary());
+    if shares.len() > 1 {
+        let rows = shares.iter().take(shown).map(|share| {
+            let listed = Tone::Dim.of(format_args!(
+                "{}, {} name only",
+                count(share.entries, "entry"),
+                share.name_only
+            ));
+            [
+                bar(share.size, share.pending, budget.limits.budget(), BAR_CELLS),
+                figure(share.size),
+                Tone::Ours.of(share.origin),
+                listed,
+            ]
+        });
+        doc.heading("Each plugin against the budget")
+            .table(["", "Characters", "Plugin", "Listed"], 0, rows)
+            .paragraphs(rest(shares.len()));
+    }
+    let rows = ours.iter().take(shown).map(|&(entry, fate)| {
+        [
+            bar(entry.length, entry.pending, budget.limits.cap, BAR_CELLS),
+            figure(entry.length),
+            figure(entry.pending),
+            Tone::Ours.of(&entry.name),
+            outcome(entry, fate),
+        ]
+    });
+    doc.section("Each entry against the cap", |doc| {
+        doc.table(["", "Characters", "To bake", "Entry", "Listed"], 0, rows).paragraphs(rest(ours.len()))
+    });
+    doc.section("Findings", |doc| doc.findings(&findings.open));
+    doc
+}
+
+impl Budget {
+    /// The listing against its budget, as a bar and a few sentences.
+    pub fn summary(&self) -> Doc {
+        let (demand, limit, native) = (self.demand(), self.limits.budget(), self.native());
+        let verdict = match self.overflow() {
+            0 => format!("{} to spare", thousands(limit - demand)),
+            over => format!("{} over", thousands(over)),
+        };
+        let mut doc = Doc::new();
+        doc.line(
+            bar(demand, self.pending(), limit, BAR_CELLS)
+                + format!(" {}%", demand.saturating_mul(100) / limit),
+        );
+        let [needs, has, ours, theirs] =
+            [demand, limit, demand.saturating_sub(native), native.min(demand)].map(thousands);
+        doc.bullet(format!(
+            "The listing needs {needs} of {has} characters ({verdict}), assuming {}.",
+            self.limits
+        ));
+        doc.bullet(format!(
+            "These skills take {ours}. Claude Code's own take {theirs}, as measured on Claude Code {}; some accounts have more.",
+            claude::VERSION
+        ));
+        let basis =
+            if self.is_estimate() { "an estimate, as there is no usage data" } else { "by recorded use" };
+        let is_unseen = |entry: &ListingEntry, fate| fate == Fate::NameOnly && Budget::baked(entry) > 0;
+        let lists = [
+            (format!("Listed by name only ({basis})"), self.dropped()),
+            (
+                format!("Cut at {} characters", thousands(self.limits.cap)),
+                self.names_where(|_, fate| fate == Fate::Cut),
+            ),
+            ("Exempt, and not listed at all".to_owned(), self.names_where(|_, fate| fate == Fate::Unlisted)),
+            ("Baked phrases that the model would not see".to_owned(), self.names_where(is_unseen)),
+        ];
+        for (label, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
+            doc.bullet(format!("{label}: {}.", text::list_first(NAMED, names)));
+        }
+        doc.bullet(self.baking());
+        doc
+    }
+
+    fn baking(&self) -> String {
+        let waiting = self.entries.iter().filter(|entry| self.growth(entry) > 0).count();
+        let so_far = match self.entries.iter().map(Budget::baked).sum() {
+            0 => String::new(),
+            baked => format!("Baked phrases take {} characters. ", thousands(baked)),
+        };
+        if waiting == 0 {
+            return format!("{so_far}No phrase is waiting to be baked.");
+        }
+        let cost = match &self.dropped_by_baking()[..] {
+            [] => String::new(),
+            losers => format!(", and leave {} with a name only", text::list_first(NAMED, losers)),
+        };
+        format!(
+            "{so_far}Baking would add at least {} characters to {}{cost}.",
+            thousands(self.pending()),
+            count(waiting, "entry")
+        )
+    }
+}
+
+/// What becomes of an entry, in a few words.
+pub fn outcome(entry: &ListingEntry, fate: Fate) -> Phrase {
+    match (entry.standing, fate) {
+        (Standing::Unlisted(why), _) => Tone::Dim.of(format_args!("not listed: {why}")),
+        (Standing::NameOnly, _) => Tone::Caution.of("name only, by skillOverrides"),
+        (_, Fate::NameOnly) => Tone::Caution.of("name only"),
+        (_, Fate::Cut) => Tone::Caution.of("cut"),
+        _ => Tone::Dim.of("in full"),
+    }
+}
+
+/// A bar that ends at `limit`. Used, pending and free cells differ in shape, and the last says whether it runs past.
+pub fn bar(size: usize, pending: usize, limit: usize, cells: usize) -> Phrase {
+    let scaled = |size: usize| size.saturating_mul(cells).div_ceil(limit.max(1)).min(cells);
+    let (used, with_pending) = (scaled(size), scaled(size + pending));
+    let (tone, end) = if size > limit { (Tone::Bad, ">") } else { (Tone::Good, "|") };
+    tone.of("█".repeat(used))
+        + Tone::Caution.of("▒".repeat(with_pending - used))
+        + Tone::Dim.of("·".repeat(cells - with_pending))
+        + tone.of(end)
+}

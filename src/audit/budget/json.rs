@@ -1,0 +1,123 @@
+//! The budget for programs.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::doc;
+use super::measure::Budget;
+use crate::audit::findings_json::{FindingJson, SCHEMA};
+use crate::audit::settled::Settled;
+use crate::host::claude;
+use crate::host::claude::listing::{Fate, Limits, Standing};
+use crate::sys::text;
+
+/// The part that `report` has too.
+#[derive(Serialize, JsonSchema)]
+pub struct BudgetSummaryJson<'a> {
+    limits: LimitsJson,
+    /// The listing's size if nothing were dropped.
+    demand: usize,
+    /// The size of the listing that the model gets.
+    listed: usize,
+    overflow: usize,
+    native: NativeShareJson,
+    /// There is no usage data, so name_only depends on listing order.
+    estimate: bool,
+    /// Entries that lose their description, largest first.
+    name_only: Vec<&'a str>,
+    /// Entries listed up to the cap.
+    cut: Vec<&'a str>,
+    baking: BakingJson<'a>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct LimitsJson {
+    /// In characters.
+    budget: usize,
+    #[serde(flatten)]
+    rests_on: Limits,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct NativeShareJson {
+    /// The part of demand that Claude Code's own skills take.
+    size: usize,
+    measured_on: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct BakingJson<'a> {
+    /// Exact when every waiting row has its routing split.
+    adds_at_least: usize,
+    /// Entries that baking would leave with a name only.
+    would_drop: Vec<&'a str>,
+}
+
+impl<'a> BudgetSummaryJson<'a> {
+    pub fn of(budget: &'a Budget) -> BudgetSummaryJson<'a> {
+        BudgetSummaryJson {
+            limits: LimitsJson { budget: budget.limits.budget(), rests_on: budget.limits },
+            demand: budget.demand(),
+            listed: budget.listed(),
+            overflow: budget.overflow(),
+            native: NativeShareJson {
+                size: budget.native(),
+                measured_on: format!("Claude Code {}", claude::VERSION),
+            },
+            estimate: budget.is_estimate(),
+            name_only: budget.dropped(),
+            cut: budget.names_where(|_, fate| fate == Fate::Cut),
+            baking: BakingJson { adds_at_least: budget.pending(), would_drop: budget.dropped_by_baking() },
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct BudgetJson<'a> {
+    schema: u8,
+    /// What was measured.
+    read: &'a str,
+    #[serde(flatten)]
+    summary: BudgetSummaryJson<'a>,
+    /// In listing order.
+    entries: Vec<ListingEntryJson<'a>>,
+    findings: Vec<FindingJson<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ListingEntryJson<'a> {
+    name: &'a str,
+    origin: &'a str,
+    /// Null for Claude Code's own.
+    path: Option<String>,
+    /// Of its text, before the cap.
+    length: usize,
+    /// What it asks of the listing.
+    cost: usize,
+    baked: usize,
+    pending: usize,
+    priority: f64,
+    competes: bool,
+    fate: Fate,
+    outcome: String,
+}
+
+impl<'a> BudgetJson<'a> {
+    pub fn of(budget: &'a Budget, findings: &'a Settled) -> BudgetJson<'a> {
+        let entries = budget.with_fates().map(|(entry, fate)| ListingEntryJson {
+            name: &entry.name,
+            origin: &entry.origin,
+            path: entry.file.as_ref().map(|file| text::slashed(&file.path)),
+            length: entry.length,
+            cost: budget.cost(entry),
+            baked: Budget::baked(entry),
+            pending: entry.pending,
+            priority: entry.priority,
+            competes: entry.standing == Standing::Competes,
+            fate,
+            outcome: doc::outcome(entry, fate).as_str().to_owned(),
+        });
+        let (summary, findings) = (BudgetSummaryJson::of(budget), FindingJson::all(&findings.open));
+        BudgetJson { schema: SCHEMA, read: &budget.subject, summary, entries: entries.collect(), findings }
+    }
+}

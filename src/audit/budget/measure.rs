@@ -1,0 +1,137 @@
+//! The sizes of a fitted listing.
+
+use std::collections::BTreeMap;
+
+use crate::bake;
+use crate::host::claude::listing::{self, Fate, Limits, ListingEntry, Standing, joined};
+
+#[derive(Clone, Debug)]
+pub struct Budget {
+    /// What was read.
+    pub subject: String,
+    pub limits: Limits,
+    pub entries: Vec<ListingEntry>,
+    /// One for each entry.
+    fates: Vec<Fate>,
+    /// The same, once every pending phrase is baked.
+    fates_once_baked: Vec<Fate>,
+    /// The most rows that a table of the report shows.
+    pub rows_shown: usize,
+}
+
+/// One plugin's part of the listing.
+#[derive(Clone, Debug, Default)]
+pub struct Share<'a> {
+    pub origin: &'a str,
+    pub entries: usize,
+    pub size: usize,
+    pub pending: usize,
+    pub name_only: usize,
+}
+
+impl Budget {
+    pub fn new(subject: String, entries: Vec<ListingEntry>, limits: Limits) -> Budget {
+        let fates = listing::fit(&entries, &limits, |entry| entry.length);
+        let fates_once_baked = listing::fit(&entries, &limits, |entry| entry.length + entry.pending);
+        Budget { subject, limits, entries, fates, fates_once_baked, rows_shown: 15 }
+    }
+
+    /// How much of an entry's length is baked phrases.
+    pub fn baked(entry: &ListingEntry) -> usize {
+        let description = entry.file.as_ref().map(|file| file.document.description()).unwrap_or_default();
+        listing::length(&description).saturating_sub(listing::length(&bake::strip(&description)))
+    }
+
+    /// The size of the listing if nothing were dropped.
+    pub fn demand(&self) -> usize {
+        joined(self.entries.iter().map(|entry| self.cost(entry)))
+    }
+
+    /// The size of the listing that the model gets.
+    pub fn listed(&self) -> usize {
+        joined(
+            self.with_fates().map(
+                |(entry, fate)| if fate == Fate::NameOnly { entry.name_cost() } else { self.cost(entry) },
+            ),
+        )
+    }
+
+    /// The part of `demand` that Claude Code's own skills take.
+    pub fn native(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.file.is_none()).map(|entry| self.cost(entry) + 1).sum()
+    }
+
+    /// What baking the pending phrases would add to `demand`.
+    pub fn pending(&self) -> usize {
+        self.entries.iter().map(|entry| self.growth(entry)).sum()
+    }
+
+    pub fn overflow(&self) -> usize {
+        self.demand().saturating_sub(self.limits.budget())
+    }
+
+    /// With no usage data the size is exact, but who loses a description depends on listing order.
+    pub fn is_estimate(&self) -> bool {
+        self.entries.iter().all(|entry| entry.priority == 0.0)
+    }
+
+    pub fn cost(&self, entry: &ListingEntry) -> usize {
+        entry.cost(entry.length.min(self.limits.cap))
+    }
+
+    pub fn growth(&self, entry: &ListingEntry) -> usize {
+        entry.cost((entry.length + entry.pending).min(self.limits.cap)) - self.cost(entry)
+    }
+
+    pub fn with_fates(&self) -> impl Iterator<Item = (&ListingEntry, Fate)> + Clone {
+        self.entries.iter().zip(self.fates.iter().copied())
+    }
+
+    /// The entries that are not Claude Code's own, largest first.
+    pub fn ours(&self) -> Vec<(&ListingEntry, Fate)> {
+        let mut ours: Vec<_> = self.with_fates().filter(|(entry, _)| entry.file.is_some()).collect();
+        ours.sort_by_key(|(entry, _)| std::cmp::Reverse(self.cost(entry)));
+        ours
+    }
+
+    /// The names of ours that pass `test`, largest first.
+    pub fn names_where(&self, test: impl Fn(&ListingEntry, Fate) -> bool) -> Vec<&str> {
+        self.ours()
+            .into_iter()
+            .filter(|&(entry, fate)| test(entry, fate))
+            .map(|(entry, _)| entry.name.as_str())
+            .collect()
+    }
+
+    /// Ours that wanted their description listed and did not get it.
+    pub fn dropped(&self) -> Vec<&str> {
+        self.names_where(|entry, fate| fate == Fate::NameOnly && entry.standing == Standing::Competes)
+    }
+
+    /// Those that have their description now, and would lose it to the pending phrases.
+    pub fn dropped_by_baking(&self) -> Vec<&str> {
+        let fates = self.with_fates().zip(&self.fates_once_baked);
+        fates
+            .filter(|&((_, now), &then)| now != then && then == Fate::NameOnly)
+            .map(|((entry, _), _)| entry.name.as_str())
+            .collect()
+    }
+
+    /// Ours by plugin, largest first.
+    pub fn shares(&self) -> Vec<Share<'_>> {
+        let mut shares: BTreeMap<&str, Share> = BTreeMap::new();
+        for (entry, fate) in
+            self.with_fates().filter(|(entry, fate)| entry.file.is_some() && *fate != Fate::Unlisted)
+        {
+            let share =
+                shares.entry(&entry.origin).or_insert(Share { origin: &entry.origin, ..Share::default() });
+            share.entries += 1;
+            share.size += self.cost(entry) + 1;
+            share.pending += self.growth(entry);
+            share.name_only += usize::from(fate == Fate::NameOnly);
+        }
+        let mut shares: Vec<Share> = shares.into_values().collect();
+        shares.sort_by_key(|share| std::cmp::Reverse(share.size));
+        shares
+    }
+}

@@ -1,0 +1,77 @@
+//! What the collision audit learnt beside its findings.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::answer::Answer;
+use super::clusters::Cluster;
+use super::rules;
+use crate::audit::settled::Settled;
+use crate::host::Loadout;
+use crate::host::claude::Drift;
+use crate::model::{Counts, Finding, Scorer};
+use crate::repo::rules::UNREADABLE_FILE;
+use crate::sys::text;
+
+#[derive(Clone, Debug)]
+pub struct Collisions {
+    pub loadout: Arc<Loadout>,
+    /// For each of the loadout's plugins.
+    pub drift: Vec<Option<Drift>>,
+    /// By the subject of the `description-overlap` finding on each.
+    pub clusters: FxHashMap<String, Cluster>,
+    pub scorer: Scorer,
+    pub overlap: f64,
+    /// Where the built-in names came from.
+    pub inventory: String,
+    /// Where one name was asked about.
+    pub answer: Option<Answer>,
+    /// Whether the report lists all that each plugin ships. JSON always does.
+    pub shows_assets: bool,
+}
+
+impl Collisions {
+    /// Answers for one name, and keeps only the findings on the files that have it.
+    pub fn narrow(&mut self, answer: Answer, findings: &mut Settled) {
+        let files: Vec<&String> = answer.holders().filter_map(|holder| holder.path.as_ref()).collect();
+        findings.retain(|finding| {
+            finding.places.iter().any(|place| files.contains(&&text::slashed(&place.path)))
+        });
+        self.answer = Some(answer);
+    }
+
+    pub fn cluster_of(&self, finding: &Finding) -> Option<&Cluster> {
+        self.clusters.get(&finding.subject).filter(|_| *finding.rule == rules::DESCRIPTION_OVERLAP)
+    }
+
+    /// An audit of nothing passes, so it has to say so.
+    pub fn emptiness(&self) -> Option<&'static str> {
+        let Counts { skills, agents, commands } = self.loadout.counts;
+        (skills + agents + commands == 0)
+            .then_some("No skill, agent or command was found, so nothing was compared. Check the locations.")
+    }
+
+    pub(super) fn method(&self) -> String {
+        format!(
+            "Scorer: {}, competing from {}. Built-in names: {}.",
+            self.scorer, self.overlap, self.inventory
+        )
+    }
+}
+
+/// Whether the counts are only a floor.
+pub fn is_partial(findings: &Settled) -> bool {
+    findings.open.iter().any(|finding| *finding.rule == UNREADABLE_FILE)
+}
+
+/// The open findings in the order of `skill_collisions.py`.
+pub fn by_rule(findings: &Settled) -> Vec<&Finding> {
+    let mut open: Vec<&Finding> = findings.open.iter().collect();
+    open.sort_by_key(|finding| (finding.rule.id, &finding.name));
+    open
+}
+
+pub fn winner(finding: &Finding) -> &str {
+    finding.winner.as_deref().unwrap_or("n/a")
+}

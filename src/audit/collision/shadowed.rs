@@ -1,0 +1,188 @@
+//! Files that do not load because another has their name, or is the same file.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::health::plugin_command;
+use super::wording::{self, Likeness};
+use crate::audit::collision::rules;
+use crate::host::claude::{self, Plugin};
+use crate::host::{LoadStatus, Loaded, Loadout};
+use crate::model::{Finding, Kind, Severity};
+use crate::sys::text;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Contest {
+    Levels,
+    Kinds,
+    OneFolder,
+    /// Two plugins that have one name.
+    Namesakes,
+}
+
+impl Contest {
+    fn between(winner: &Loaded, loser: &Loaded) -> Contest {
+        let folder = |side: &Loaded| {
+            side.file.path.ancestors().find(|above| above.ends_with(claude::FOLDER)).map(Path::to_owned)
+        };
+        if winner.file.kind != loser.file.kind {
+            Contest::Kinds
+        } else if winner.origin != loser.origin
+            || (winner.origin.is_loose() && folder(winner) != folder(loser))
+        {
+            Contest::Levels
+        } else if winner.plugin == loser.plugin {
+            Contest::OneFolder
+        } else {
+            Contest::Namesakes
+        }
+    }
+}
+
+pub fn findings(loadout: &Loadout) -> Vec<Finding> {
+    let Loadout { components, plugins, .. } = loadout;
+    let mut contests: BTreeMap<(usize, Contest), Vec<&Loaded>> = BTreeMap::new();
+    let mut links: BTreeMap<_, Vec<(&Loaded, &Loaded)>> = BTreeMap::new();
+    for loser in components {
+        match loser.status {
+            LoadStatus::LostTo(index) => {
+                contests.entry((index, Contest::between(&components[index], loser))).or_default().push(loser);
+            }
+            // Under one name, a second way to a file changes nothing.
+            LoadStatus::SameFileAs(index) if components[index].name != loser.name => {
+                let first = &components[index];
+                links.entry((&loser.origin, &first.origin)).or_default().push((first, loser));
+            }
+            _ => {}
+        }
+    }
+    let mut namesakes: BTreeMap<&str, Vec<(&Loaded, &Loaded)>> = BTreeMap::new();
+    let mut findings = Vec::new();
+    for ((index, contest), losers) in contests {
+        let winner = &components[index];
+        match contest {
+            Contest::Kinds => findings.push(command_and_skill(winner, &losers)),
+            // In a repository, one name on two skills is the distribution audit's: there the installer picks the winner.
+            _ if loadout.is_repository() => {}
+            Contest::Levels => findings.push(shadowed(winner, &losers)),
+            Contest::OneFolder => findings.push(twice_in_a_folder(winner, &losers)),
+            Contest::Namesakes => {
+                namesakes
+                    .entry(&winner.origin.source)
+                    .or_default()
+                    .extend(losers.iter().map(|&loser| (winner, loser)));
+            }
+        }
+    }
+    findings.extend(namesakes.iter().map(|(namespace, pairs)| one_plugin_name(namespace, pairs, plugins)));
+    findings.extend(links.values().filter(|_| !loadout.is_repository()).map(|pairs| one_file(pairs)));
+    findings
+}
+
+fn shadowed(winner: &Loaded, losers: &[&Loaded]) -> Finding {
+    let likenesses: Vec<Likeness> = losers.iter().map(|loser| Likeness::of(winner, loser)).collect();
+    let hidden = losers.iter().zip(&likenesses).map(|(loser, likeness)| {
+        let how = match likeness {
+            Likeness::SameFile | Likeness::Identical => "an identical copy",
+            Likeness::Diverged => "a diverged copy",
+            Likeness::Unrelated => "whose text has diverged entirely",
+        };
+        format!("the {} one ({how})", loser.origin)
+    });
+    let is_harmless = likenesses.iter().all(|likeness| likeness.is_same());
+    let consequence = if is_harmless {
+        "an edit there would have no effect"
+    } else {
+        "what it says never reaches the model"
+    };
+    let why = if winner.origin == losers[0].origin { ", being nearer," } else { "" };
+    let detail = format!(
+        "{}{why} wins. Claude Code ignores {}, so {consequence}.",
+        text::capitalised(&wording::named(winner)),
+        text::list(hidden)
+    );
+    let how = if winner.is_agent() {
+        "change `name` in"
+    } else if winner.file.kind == Kind::Skill {
+        "rename the folder of"
+    } else {
+        "rename"
+    };
+    let fix = match is_harmless {
+        true => "Remove one of the copies, or make it a link to the other.".to_owned(),
+        false => format!(
+            "To keep both, {how} {}; otherwise remove the one you do not want.",
+            text::slashed(&losers[0].file.path)
+        ),
+    };
+    wording::finding(
+        &rules::SHADOWED,
+        wording::subject(&winner.name, winner),
+        detail,
+        &[&[winner], losers].concat(),
+    )
+    .severity(if is_harmless { Severity::Note } else { Severity::Warning })
+    .winner(wording::placed(winner))
+    .fix(fix)
+}
+
+fn command_and_skill(winner: &Loaded, losers: &[&Loaded]) -> Finding {
+    let mut both = [&[winner], losers].concat();
+    both.sort_by_key(|side| side.file.kind != Kind::Command);
+    let hidden =
+        text::list(losers.iter().map(|loser| format!("the {} {}", loser.origin.level, loser.file.kind)));
+    let detail = format!(
+        "`{}` is defined by both a command and a skill. Typing it runs the {} {}, never {hidden}, which some builds still list.",
+        winner.name, winner.origin.level, winner.file.kind
+    );
+    wording::finding(&rules::COMMAND_VS_SKILL, &winner.name, detail, &both)
+        .formerly(&rules::COMMAND_VS_SKILL, wording::former_name(winner))
+        .winner(format!("{} ({})", winner.file.kind, text::slashed(&winner.file.path)))
+}
+
+/// Claude Code takes these in the order that the file system lists them.
+fn twice_in_a_folder(first: &Loaded, others: &[&Loaded]) -> Finding {
+    let is_ordered = !first.origin.is_loose();
+    let detail = format!(
+        "{} of {} have the name `{}`, and only {} loads.",
+        text::count(others.len() + 1, &first.file.kind.to_string()),
+        if is_ordered { format!("the {}", first.origin) } else { format!("the {} folder", first.origin) },
+        first.name,
+        if is_ordered { "the first" } else { "one of them, by the order of the file system," },
+    );
+    wording::finding(
+        &rules::DUPLICATE_IN_FOLDER,
+        wording::subject(&first.name, first),
+        detail,
+        &[&[first], others].concat(),
+    )
+    .winner(if is_ordered { wording::placed(first) } else { "unclear".to_owned() })
+}
+
+fn one_plugin_name(namespace: &str, pairs: &[(&Loaded, &Loaded)], plugins: &[Plugin]) -> Finding {
+    let id = |side: &Loaded| {
+        side.plugin.and_then(|index| plugins.get(index)).map_or(namespace, |plugin| &plugin.id)
+    };
+    let (winner, loser) = pairs[0];
+    let detail = format!(
+        "`{}` and `{}` both load as `{namespace}`. The first was enabled first, and hides the other's {}.",
+        id(winner),
+        id(loser),
+        text::quoted(pairs.iter().map(|(_, loser)| loser.name.as_str())),
+    );
+    let files: Vec<&Loaded> = pairs.iter().flat_map(|&(winner, loser)| [winner, loser]).collect();
+    wording::finding(&rules::PLUGIN_DUPLICATE, format!("{namespace}:*"), detail, &files)
+        .severity(Severity::Warning)
+        .winner(wording::placed(winner))
+        .fix(format!("Keep one of them, as with `{}`.", plugin_command("disable", id(loser))))
+}
+
+fn one_file(pairs: &[(&Loaded, &Loaded)]) -> Finding {
+    let (first, later) = pairs[0];
+    let each =
+        pairs.iter().map(|(first, later)| format!("`{}` is the same file as `{}`", later.name, first.name));
+    let detail = format!("{}. A file loads once, here under its {} name.", text::list(each), first.origin);
+    let files: Vec<&Loaded> = pairs.iter().flat_map(|&(first, later)| [first, later]).collect();
+    wording::finding(&rules::SAME_FILE, wording::subject(&later.name, later), detail, &files)
+        .winner(wording::placed(first))
+}

@@ -1,0 +1,129 @@
+//! How findings speak of the components on each side of a collision.
+
+use std::borrow::Cow;
+
+use crate::audit::collision::rules::DESCRIPTION_OVERLAP;
+use crate::bake;
+use crate::host::claude::Claim;
+use crate::host::{Level, Loaded};
+use crate::model::{Class, Facts, Finding, Marker, Rule};
+use crate::sys::text;
+
+/// How many sources tell a finding from its namesakes.
+const LISTED: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    SameFile,
+    Identical,
+    /// Once a copy, to judge by its description or most of its lines.
+    Diverged,
+    Unrelated,
+}
+
+impl Likeness {
+    pub fn of(one: &Loaded, other: &Loaded) -> Likeness {
+        let (ours, theirs) = (&one.file.document, &other.file.document);
+        if one.file.real == other.file.real {
+            return Likeness::SameFile;
+        }
+        if ours.text.lines().eq(theirs.text.lines()) {
+            return if one.variant == other.variant { Likeness::Identical } else { Likeness::Diverged };
+        }
+        let lines = |text| -> rustc_hash::FxHashSet<&str> {
+            str::lines(text).filter(|line| line.len() > 20).collect()
+        };
+        let (our_lines, their_lines) = (lines(&ours.text), lines(&theirs.text));
+        let is_mostly_shared =
+            2 * our_lines.intersection(&their_lines).count() > our_lines.len().max(their_lines.len());
+        if is_mostly_shared || ours.description() == theirs.description() {
+            Likeness::Diverged
+        } else {
+            Likeness::Unrelated
+        }
+    }
+
+    pub fn is_same(self) -> bool {
+        matches!(self, Likeness::SameFile | Likeness::Identical)
+    }
+}
+
+/// A finding at these components' files, whose rulings hold until an author changes one of the files.
+pub fn finding(rule: &'static Rule, name: impl Into<String>, detail: String, sides: &[&Loaded]) -> Finding {
+    let key = if *rule == DESCRIPTION_OVERLAP { "description" } else { "name" };
+    let sources: Vec<&str> = sides.iter().take(LISTED).map(|side| side.origin.source.as_str()).collect();
+    let finding = Finding::new(rule, name, facts(sides), detail).told_apart_by(sources.join(", "));
+    sides.iter().fold(finding, |finding, side| finding.at(&side.file.path, side.file.document.line_of(key)))
+}
+
+/// What each file says, whatever its line ends and whatever has been baked into it.
+fn facts(sides: &[&Loaded]) -> Facts {
+    let unbaked: Vec<_> = sides.iter().map(|side| bake::unbaked(&side.file.document)).collect();
+    let digests = |texts: &[Cow<str>]| {
+        let mut digests: Vec<String> = texts.iter().map(|text| text::digest(text.as_bytes())).collect();
+        digests.sort();
+        digests
+    };
+    // 0.1.0 hashed each file as it was saved, in whichever clone the ruling was made.
+    let as_saved: Vec<Cow<str>> = sides.iter().map(|side| side.file.document.text.as_str().into()).collect();
+    let with_lf: Vec<Cow<str>> = as_saved.iter().map(|text| text.replace("\r\n", "\n").into()).collect();
+    let with_crlf = with_lf.iter().map(|text| text.replace('\n', "\r\n").into()).collect();
+    let before_baking = unbaked.iter().map(|document| document.text.as_str().into()).collect();
+    let mut forms = vec![as_saved, with_lf, before_baking, with_crlf];
+    // For most files the first three are one text.
+    forms.dedup();
+
+    let comparable: Vec<Cow<str>> =
+        unbaked.iter().map(|document| bake::comparable(document).into()).collect();
+    forms.iter().fold(Facts::of(digests(&comparable)), |facts, texts| facts.beside(digests(texts).join(" ")))
+}
+
+/// `name` as a finding's name. An agent may have a skill's name, and the two never meet.
+pub fn subject(name: &str, side: &Loaded) -> String {
+    if side.is_agent() { format!("{name} (agent)") } else { name.to_owned() }
+}
+
+/// `personal (PATH)`, for a finding's winner.
+pub fn placed(side: &Loaded) -> String {
+    format!("{} ({})", side.origin.level, text::slashed(&side.file.path))
+}
+
+/// ``the project skill `x` ``.
+pub fn named(side: &Loaded) -> String {
+    match side.plugin {
+        None if !side.origin.is_loose() => {
+            format!("the {} `{}` in `{}`", side.file.kind, side.name, side.origin.source)
+        }
+        _ => format!("the {} {} `{}`", side.origin.level, side.file.kind, side.name),
+    }
+}
+
+/// Who holds a claim, as part of a sentence. Of a built-in it says where it was seen, never that it is there.
+pub fn claimant(claim: Claim) -> String {
+    let Some(surface) = claim.surface() else {
+        return claim.component().map_or_else(|| "the built-in listed in --builtin-names".to_owned(), named);
+    };
+    let hidden = if surface.markers.contains(&Marker::Hidden) { "hidden " } else { "" };
+    let slash = if surface.class == Class::BuiltinAgent { "" } else { "/" };
+    let seen = surface.last_seen.map(|version| format!(" (seen in {version})")).unwrap_or_default();
+    format!("the {hidden}{} `{slash}{}`{seen}", surface.class.noun(), surface.name)
+}
+
+/// Who holds a claim, as a finding's winner.
+pub fn winner(claim: Claim) -> String {
+    let native = || {
+        claim
+            .surface()
+            .map_or_else(|| "built-in".to_owned(), |surface| format!("built-in ({})", surface.name))
+    };
+    claim.component().map_or_else(native, placed)
+}
+
+/// What 0.1.0 called it, by its plugin's folder. Rulings are still filed under that.
+pub fn former_name(side: &Loaded) -> String {
+    let Some(id) = side.component.as_ref().filter(|_| side.origin.level != Level::Project) else {
+        return side.name.clone();
+    };
+    let written = side.file.document.fields.text("name").filter(|_| side.is_agent());
+    format!("{}:{}", id.plugin, written.as_ref().unwrap_or(&id.name))
+}

@@ -1,0 +1,86 @@
+//! The distribution report for people: both channels, defects first, curation apart, and a verdict.
+
+use super::outcome::{self, Distribution};
+use super::rules;
+use crate::audit::settled::Settled;
+use crate::host::claude::{self, Marketplace};
+use crate::host::{Channels, installer};
+use crate::model::{Acceptance, Counts, Doc, Finding, Phrase};
+use crate::sys::text;
+
+/// Where an open finding is listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Defects,
+    Curation,
+    Notes,
+}
+
+impl Section {
+    pub fn of(finding: &Finding) -> Section {
+        match finding {
+            _ if outcome::is_defect(finding) => Section::Defects,
+            _ if *finding.rule == rules::CURATION => Section::Curation,
+            _ => Section::Notes,
+        }
+    }
+}
+
+pub fn report(found: &Distribution, findings: &Settled) -> Doc {
+    let Channels { search, full_depth, marketplace, tracked, .. } = &found.channels;
+    let git = if tracked.is_some() { "" } else { "; not checked against git" };
+    let offered = text::count(search.offered().len(), "skill");
+    let set_aside: Vec<String> =
+        found.set_aside().into_iter().map(|(why, n)| text::count(n, why.noun())).collect();
+    let mut doc = Doc::titled(format!("Distribution audit of {}", found.repository));
+    doc.field("Read", text::count(found.skills.len(), "SKILL.md file") + git);
+    doc.field(
+        "CLI (npx skills add)",
+        format!("{offered} offered, {} with --full-depth", full_depth.offered().len()),
+    );
+    doc.field("Plugins (Claude Code)", plugins(marketplace)).field("Not meant to ship", set_aside.join(", "));
+    doc.field("Predicted for", format!("skills {} and Claude Code {}", installer::VERSION, claude::VERSION));
+    for trial in found.trials.iter().flatten() {
+        doc.field(&format!("Real {}", trial.program), trial.outcome());
+    }
+    let headings = [
+        (Section::Defects, "Defects"),
+        (Section::Notes, "Notes"),
+        (Section::Curation, "Curation: where the two channels differ"),
+    ];
+    for (section, heading) in headings {
+        doc.section(heading, |doc| {
+            doc.findings(findings.open.iter().filter(|finding| Section::of(finding) == section))
+        });
+    }
+    let accepted = findings.accepted.iter().map(
+        |(Finding { rule, name, .. }, Acceptance { decision, date, reason, .. })| {
+            format!("{} `{name}`: {decision} on {date}: {reason}", rule.id)
+        },
+    );
+    doc.section("Accepted", |doc| accepted.fold(doc, Doc::bullet)).gap().text(last_line(found, findings));
+    doc
+}
+
+pub fn last_line(found: &Distribution, findings: &Settled) -> Phrase {
+    Phrase::from(format!("Verdict ({}): ", found.basis())) + found.verdict(outcome::defects(findings))
+}
+
+fn plugins(marketplace: &Marketplace) -> String {
+    let loaded = marketplace.local().flat_map(|plugin| &plugin.contents.components);
+    let Counts { skills, agents, commands } = loaded.map(|one| one.file.kind).collect();
+    let own = match marketplace.local().count() {
+        0 if marketplace.refusal.is_some() => "unknown, as the marketplace is unusable".to_owned(),
+        0 => "none in this repository".to_owned(),
+        n => {
+            let [skills, plugins, agents, commands] =
+                [(skills, "skill"), (n, "plugin"), (agents, "agent"), (commands, "command")]
+                    .map(|(n, noun)| text::count(n, noun));
+            format!("{skills} across {plugins}, with {agents} and {commands}")
+        }
+    };
+    match marketplace.remote().count() {
+        0 => own,
+        remote => format!("{own}; {} not read", text::count(remote, "remote plugin")),
+    }
+}

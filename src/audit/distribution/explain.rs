@@ -1,0 +1,145 @@
+//! One skill's fate in each channel, step by step.
+
+use strum::VariantArray;
+
+use super::delivery::InstallerFate;
+use super::{Delivery, Distribution};
+use crate::host::claude::ListedPlugin;
+use crate::host::installer::{self, Outcome, Step};
+use crate::model::{Doc, Document, Reading, Tone};
+use crate::sys::text;
+
+/// The sentences for one channel. The last is the result.
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub channel: &'static str,
+    pub steps: Vec<String>,
+    pub arrives: bool,
+}
+
+impl Distribution {
+    /// The fate of one file in both channels.
+    pub fn explain(&self, skill: &Delivery) -> Doc {
+        let mut doc = Doc::titled(format!("{} ({})", skill.name, text::slashed(&skill.path)));
+        doc.paragraphs(skill.exclusion.map(|why| format!("Counted as not meant to ship: {}.", why.noun())));
+        for Explanation { channel, steps, arrives } in self.explanations(skill) {
+            let result = if arrives { Tone::Good.of("arrives") } else { Tone::Bad.of("does not arrive") };
+            doc.gap().text(Tone::Strong.of(channel) + ": " + result);
+            for (number, step) in (1..).zip(steps) {
+                doc.hanging(Tone::Dim.of(format_args!("{number}. ")), step);
+            }
+        }
+        doc
+    }
+
+    pub fn explanations(&self, skill: &Delivery) -> [Explanation; 2] {
+        [
+            Explanation {
+                channel: "npx skills add",
+                steps: self.installer_steps(skill),
+                arrives: skill.offered(),
+            },
+            Explanation {
+                channel: "Claude Code plugins",
+                steps: self.plugin_steps(skill),
+                arrives: !skill.loads.is_empty(),
+            },
+        ]
+    }
+
+    fn installer_steps(&self, skill: &Delivery) -> Vec<String> {
+        let mut steps = Vec::new();
+        for &step in Step::VARIANTS {
+            let found = matches!(skill.fate, InstallerFate::Reached(at, _) if at == step);
+            let result = match self.channels.search.last_step {
+                _ if found => "found here",
+                Some(Step::Root) => "another skill is there, so the search ends",
+                Some(last) if step > last => "not searched, as other skills were found",
+                _ => "not found",
+            };
+            steps.push(format!("{}: {result}.", place(step)));
+            if found || self.channels.search.last_step == Some(Step::Root) {
+                break;
+            }
+        }
+        let judged = skill.document.as_deref().map(installer::judge);
+        steps.extend(match (&skill.fate, judged) {
+            (InstallerFate::Reached(..), Some(Ok(name))) => {
+                Some(format!("Its frontmatter is valid, and names it `{name}`."))
+            }
+            (InstallerFate::Unreached(_), Some(Err(refusal))) => {
+                Some(format!("If found, it would be skipped: {refusal}."))
+            }
+            _ => None,
+        });
+        steps.extend(
+            skill.untracked.then(|| "Git does not track it, so only a local install can see it.".to_owned()),
+        );
+        steps.push(match &skill.fate {
+            InstallerFate::Reached(_, Outcome::Offered(name)) => {
+                format!(
+                    "Offered as `{name}`, and installed into the folder `{}`.",
+                    installer::install_folder(name)
+                )
+            }
+            fate if skill.offered_at_full_depth => format!("Not offered: {fate}. `--full-depth` offers it."),
+            fate => format!("Not offered: {fate}. `--full-depth` does not help."),
+        });
+        steps
+    }
+
+    fn plugin_steps(&self, skill: &Delivery) -> Vec<String> {
+        if self.channels.marketplace.local().next().is_none() {
+            return vec![
+                "Not loaded: this repository has no plugin of its own in a marketplace or at its root."
+                    .to_owned(),
+            ];
+        }
+        let refusal = self.channels.marketplace.refusal.iter();
+        let mut steps: Vec<String> =
+            refusal.map(|(cause, _)| format!("The marketplace cannot be added: {cause}.")).collect();
+        let holds_it =
+            |plugin: &&ListedPlugin| plugin.folder().is_some_and(|folder| skill.path.starts_with(folder));
+        for plugin in self.channels.marketplace.local().filter(holds_it) {
+            let (name, loaded) = (&plugin.name, &plugin.contents);
+            steps.push(match &loaded.refusal {
+                Some(refusal) => format!("The plugin `{name}` holds it, but {refusal}."),
+                None if loaded.curated => format!("The plugin `{name}` shares the root, and loads only what its entry lists."),
+                None => format!("The plugin `{name}` holds it, and loads one level of skills/ and the paths that it lists."),
+            });
+        }
+        if let Some(gap) = &skill.plugin_gap {
+            steps.push(format!("Not loaded: {gap}."));
+        } else {
+            steps.extend(skill.document.as_deref().map(|document| reading(document).to_owned()));
+            let spellings: Vec<String> =
+                skill.loads.iter().map(|load| format!("`/{}`", load.spelling)).collect();
+            steps.push(format!(
+                "Loaded by {} as {}.",
+                text::count(spellings.len(), "plugin"),
+                spellings.join(", ")
+            ));
+        }
+        steps
+    }
+}
+
+fn place(step: Step) -> &'static str {
+    match step {
+        Step::Root => "The root itself",
+        Step::RootChildren => "The root's own folders",
+        Step::Containers => "skills/, three levels deep",
+        Step::AgentFolders => "The 30 agent folders, three levels deep",
+        Step::Manifests => "The folders that the root's manifests name, one level deep",
+        Step::WholeTree => "The whole tree, five levels deep",
+    }
+}
+
+pub fn reading(document: &Document) -> &'static str {
+    match document.reading {
+        Reading::Parsed => "Claude Code reads its frontmatter.",
+        Reading::Recovered => "Claude Code recovers its fields on a second try.",
+        Reading::FieldsLost => "Claude Code loads it with every field lost.",
+        Reading::NoFrontmatter => "Claude Code finds no frontmatter, and describes it by its first line.",
+    }
+}

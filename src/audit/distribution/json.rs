@@ -1,0 +1,213 @@
+//! The distribution report for programs.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::delivery::Delivery;
+use super::outcome::{self, Distribution};
+use super::trial::{Program, Trial};
+use crate::audit::findings_json::{FindingJson, SCHEMA, SettledJson};
+use crate::audit::settled::Settled;
+use crate::host::claude::{self, ListedPlugin, plugin};
+use crate::host::{Channels, installer};
+use crate::model::{Finding, Kind};
+use crate::sys::text;
+
+#[derive(Serialize, JsonSchema)]
+pub struct DistributionJson<'a> {
+    schema: u8,
+    read: FilesReadJson,
+    predicted_for: VersionsJson,
+    cli: OfferedJson<'a>,
+    /// The skills that each local plugin loads, without its namespace.
+    plugins: BTreeMap<&'a str, Vec<&'a str>>,
+    marketplace: Vec<ListedPluginJson<'a>>,
+    skills: Vec<DeliveryJson<'a>>,
+    set_aside: BTreeMap<String, usize>,
+    curation: CurationJson<'a>,
+    verification: Option<VerificationJson<'a>>,
+    /// Its backlog is always empty: that applies to `check` alone.
+    #[serde(flatten)]
+    settled: SettledJson<'a>,
+    defects: usize,
+    verdict: String,
+    /// `predicted`, or `verified`.
+    basis: &'a str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FilesReadJson {
+    skill_files: usize,
+    /// Whether git could say which skills it tracks.
+    git: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct VersionsJson {
+    skills: &'static str,
+    claude: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct OfferedJson<'a> {
+    offered: Vec<&'a str>,
+    offered_full_depth: Vec<&'a str>,
+}
+
+/// A remote plugin has only `name` and `remote`.
+#[derive(Serialize, JsonSchema)]
+struct ListedPluginJson<'a> {
+    name: &'a str,
+    remote: bool,
+    #[serde(flatten)]
+    local: Option<LocalPluginJson<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct LocalPluginJson<'a> {
+    namespace: &'a str,
+    folder: Option<String>,
+    refused: Option<String>,
+    skills: Vec<&'a str>,
+    agents: Vec<&'a str>,
+    commands: Vec<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct DeliveryJson<'a> {
+    name: &'a str,
+    path: String,
+    /// As Claude Code reads it.
+    description: String,
+    offered: bool,
+    offered_full_depth: bool,
+    cli_gap: Option<String>,
+    loaded_as: Vec<&'a str>,
+    plugin_gap: Option<String>,
+    set_aside: Option<String>,
+    /// Only with --explain: its fate in `cli` and in `plugins`, a sentence a step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<BTreeMap<&'a str, Vec<String>>>,
+}
+
+/// The whole difference between the channels, whatever its cause.
+#[derive(Serialize, JsonSchema)]
+struct CurationJson<'a> {
+    cli_only: BTreeSet<&'a str>,
+    plugins_only: BTreeSet<&'a str>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct VerificationJson<'a> {
+    /// `ok`, or `degraded`.
+    status: &'a str,
+    programs: Vec<TrialJson<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct TrialJson<'a> {
+    program: Program,
+    version: Option<&'a str>,
+    differences: Option<Vec<String>>,
+    problem: Option<String>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ExplainJson<'a> {
+    schema: u8,
+    skills: Vec<DeliveryJson<'a>>,
+    findings: Vec<FindingJson<'a>>,
+}
+
+impl<'a> ExplainJson<'a> {
+    pub fn of(found: &Distribution, skills: &[&'a Delivery], findings: &'a [Finding]) -> ExplainJson<'a> {
+        let explained = |&skill: &&'a Delivery| {
+            let [cli, plugins] = found.explanations(skill).map(|explanation| explanation.steps);
+            DeliveryJson { steps: Some([("cli", cli), ("plugins", plugins)].into()), ..delivery(skill) }
+        };
+        ExplainJson {
+            schema: SCHEMA,
+            skills: skills.iter().map(explained).collect(),
+            findings: FindingJson::all(findings),
+        }
+    }
+}
+
+impl<'a> DistributionJson<'a> {
+    pub fn of(found: &'a Distribution, findings: &'a Settled) -> DistributionJson<'a> {
+        let (Channels { search, full_depth, marketplace, tracked, .. }, defects) =
+            (&found.channels, outcome::defects(findings));
+        let has_plugins = marketplace.local().next().is_some();
+        let names = |is_wanted: fn(&Delivery) -> bool| -> BTreeSet<&str> {
+            found
+                .skills
+                .iter()
+                .filter(|skill| has_plugins && is_wanted(skill))
+                .map(|skill| skill.name.as_str())
+                .collect()
+        };
+        let (offered, loaded) = (names(Delivery::offered), names(|skill| !skill.loads.is_empty()));
+        let trial = |trial: &'a Trial| TrialJson {
+            program: trial.program,
+            version: trial.version.as_deref(),
+            differences: trial
+                .differences
+                .as_ref()
+                .ok()
+                .map(|all| all.iter().map(ToString::to_string).collect()),
+            problem: trial.problem(),
+        };
+        let status = if found.is_verified() { "ok" } else { "degraded" };
+        DistributionJson {
+            schema: SCHEMA,
+            read: FilesReadJson { skill_files: found.skills.len(), git: tracked.is_some() },
+            predicted_for: VersionsJson { skills: installer::VERSION, claude: claude::VERSION },
+            cli: OfferedJson { offered: search.offered(), offered_full_depth: full_depth.offered() },
+            plugins: marketplace
+                .local()
+                .map(|plugin| (plugin.name.as_str(), plugin.names(Kind::Skill)))
+                .collect(),
+            marketplace: marketplace.plugins.iter().map(listed_plugin).collect(),
+            skills: found.skills.iter().map(delivery).collect(),
+            set_aside: found.set_aside().into_iter().map(|(why, n)| (why.to_string(), n)).collect(),
+            curation: CurationJson { cli_only: &offered - &loaded, plugins_only: &loaded - &offered },
+            verification: found
+                .trials
+                .as_ref()
+                .map(|trials| VerificationJson { status, programs: trials.iter().map(trial).collect() }),
+            settled: findings.json(),
+            defects,
+            verdict: found.verdict(defects).as_str().to_owned(),
+            basis: found.basis(),
+        }
+    }
+}
+
+fn listed_plugin(plugin: &ListedPlugin) -> ListedPluginJson<'_> {
+    let local = (plugin.source != plugin::Source::Remote).then(|| LocalPluginJson {
+        namespace: &plugin.contents.namespace,
+        folder: plugin.folder().map(text::slashed),
+        refused: plugin.contents.refusal.as_ref().map(ToString::to_string),
+        skills: plugin.names(Kind::Skill),
+        agents: plugin.names(Kind::Agent),
+        commands: plugin.names(Kind::Command),
+    });
+    ListedPluginJson { name: &plugin.name, remote: local.is_none(), local }
+}
+
+fn delivery(skill: &Delivery) -> DeliveryJson<'_> {
+    DeliveryJson {
+        name: &skill.name,
+        path: text::slashed(&skill.path),
+        description: skill.description(),
+        offered: skill.offered(),
+        offered_full_depth: skill.offered_at_full_depth,
+        cli_gap: (!skill.offered()).then(|| skill.fate.to_string()),
+        loaded_as: skill.loads.iter().map(|load| load.spelling.as_str()).collect(),
+        plugin_gap: skill.plugin_gap.as_ref().map(ToString::to_string),
+        set_aside: skill.exclusion.map(|why| why.to_string()),
+        steps: None,
+    }
+}

@@ -1,0 +1,33 @@
+//! What the overlap audit learnt beside its findings.
+
+use std::sync::Arc;
+
+use super::detection::{Cut, Detection};
+use super::recheck::RulingStatus;
+use super::recommendation::Recommender;
+use super::resolver::PairResolver;
+use super::scored::Scored;
+use crate::native::Inventory;
+use crate::repo::Fleet;
+use crate::store::Store;
+
+pub struct Overlap {
+    pub fleet: Arc<Fleet>,
+    pub inventory: Arc<Inventory>,
+    pub store: Option<Store>,
+    pub scored: Scored,
+    pub cut: Cut,
+    pub detection: Detection,
+    /// How each row stands today, in store order.
+    pub standings: Vec<RulingStatus>,
+}
+
+impl Overlap {
+    pub fn resolver(&self) -> PairResolver<'_> {
+        PairResolver { fleet: &self.fleet, inventory: &self.inventory }
+    }
+
+    pub fn recommender(&self) -> Recommender<'_> {
+        Recommender::new(self.resolver(), self.store.as_ref(), &self.detection.candidates)
+    }
+}

@@ -1,0 +1,297 @@
+//! Baked flags against baked text, in both directions.
+//!
+//! Each skill is read twice: literally, as the Python tool does, and as the model would. Text that
+//! neither reading finds is an error. Where the two disagree, that is a warning at most.
+
+use std::cell::OnceCell;
+use std::path::Path;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::audit::self_check::rules;
+use crate::bake::baked_text::{self, BakedContent, Gate};
+use crate::model::{
+    Component, Facts, Finding, Kind, ObservationClass, Row, Rule, Severity, SkillFile, Verdict, shell,
+};
+use crate::repo::Fleet;
+use crate::store::{PlacedRow, Problem};
+use crate::sys::Encoding;
+
+pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    let mut by_skill: FxHashMap<usize, Vec<&PlacedRow>> = FxHashMap::default();
+    for placed in rows {
+        let position = fleet.position(&placed.row.component);
+        problems.extend(row_findings(store, placed, position.is_some()).map(|it| placed.problem(it)));
+        if let Some(position) = position {
+            by_skill.entry(position).or_default().push(placed);
+        }
+    }
+    let skills = fleet.components.par_iter().enumerate().filter(|(_, one)| one.id.kind == Kind::Skill);
+    problems.par_extend(skills.flat_map_iter(|(position, component)| {
+        let (literal, read) = (
+            baked_text::parse_literal(&component.file.document),
+            baked_text::parse(&component.file.document),
+        );
+        let rows = by_skill.get(&position).map_or(&[][..], Vec::as_slice);
+        Skill { component, literal, read, rows, store, lines: OnceCell::new() }.problems()
+    }));
+    problems
+}
+
+/// What can be said of a row without reading its component.
+fn row_findings(store: &Path, placed: &PlacedRow, present: bool) -> impl Iterator<Item = Finding> {
+    let (row, id) = (placed.row, &placed.row.component);
+    let finding = |rule, field, detail: String| {
+        Finding::new(rule, placed.name(), Facts::of([field]), detail).at(store, placed.line_of(field))
+    };
+    let misplaced = (id.kind != Kind::Skill && row.baked.any()).then(|| {
+        finding(
+            &rules::BAKED_NON_SKILL,
+            "baked",
+            format!("The row has a baked flag, but no {} is baked.", id.kind),
+        )
+    });
+    let missing = (!present && row.retired.is_none() && misplaced.is_none()).then(|| {
+        let detail =
+            format!("This repository has no readable {} `{id}`, so the ruling is about nothing.", id.kind);
+        warning_unless(row.baked.any(), finding(&rules::COMPONENT_MISSING, "component", detail))
+    });
+    let unbounded = (needs_boundary(row) && !row.baked.boundary_section).then(|| {
+        let detail = format!(
+            "`{id}` has no Boundary section for this `{}` verdict, so the model never learns of it.",
+            row.verdict
+        );
+        let finding = finding(&rules::BOUNDARY_REQUIRED, "baked.boundary_section", detail);
+        warning_unless(!placed.is_older(), finding.fix(fix_for(&rules::BOUNDARY_REQUIRED, row)))
+    });
+    [misplaced, missing, unbounded].into_iter().flatten()
+}
+
+fn needs_boundary(row: &Row) -> bool {
+    row.component.kind == Kind::Skill
+        && row.verdict != Verdict::Defer
+        && row.observation.class == ObservationClass::Extraction
+        && row.retired.is_none()
+}
+
+fn warning_unless(fails_in_python: bool, finding: Finding) -> Finding {
+    if fails_in_python { finding } else { finding.severity(Severity::Warning) }
+}
+
+/// The rule's fix, for this row's plugin.
+fn fix_for(rule: &Rule, row: &Row) -> String {
+    rule.fix.replace("skillvet apply PLUGIN", &shell::command("skillvet apply", &row.component.plugin, &[]))
+}
+
+/// A claim that a skill does not bear out.
+struct Gap {
+    detail: String,
+    line: Option<usize>,
+    fails_in_python: bool,
+}
+
+impl Gap {
+    fn error(detail: String, line: Option<usize>) -> Option<Gap> {
+        Some(Gap { detail, line, fails_in_python: true })
+    }
+
+    fn warning(detail: String, line: usize) -> Option<Gap> {
+        Some(Gap { detail, line: Some(line), fails_in_python: false })
+    }
+
+    /// For a `piece` that the model's reading lacks, given where the literal one found it.
+    fn absent(piece: &str, literal: Option<usize>) -> Option<Gap> {
+        match literal {
+            Some(line) => Gap::warning(
+                format!("The skill has {piece} only by way of a code fence, a comment or another section."),
+                line,
+            ),
+            None => Gap::error(format!("The row says that the skill has {piece}, and it does not."), None),
+        }
+    }
+}
+
+struct Skill<'a> {
+    component: &'a Component,
+    literal: BakedContent,
+    read: BakedContent,
+    rows: &'a [&'a PlacedRow<'a>],
+    store: &'a Path,
+    lines: OnceCell<Vec<&'a str>>,
+}
+
+impl Skill<'_> {
+    fn problems(&self) -> Vec<Problem> {
+        let claims = self.rows.iter().flat_map(|placed| self.claims(placed));
+        let orphans = [self.orphan_phrases(), self.orphan_suggestions(), self.orphan_steps()];
+        claims.chain(orphans.into_iter().flatten().map(Problem::from)).collect()
+    }
+
+    fn claims(&self, placed: &PlacedRow) -> impl Iterator<Item = Problem> {
+        let (row, baked) = (placed.row, placed.row.baked);
+        let gaps = [
+            (
+                "baked.description_phrase",
+                &rules::PHRASE_MISSING,
+                baked.description_phrase.then(|| self.phrase(placed)),
+            ),
+            (
+                "baked.boundary_section",
+                &rules::BOUNDARY_MISSING,
+                baked.boundary_section.then(|| self.boundary(placed)),
+            ),
+            ("baked.native_step", &rules::NATIVE_STEP_MISSING, baked.native_step.then(|| self.step(row))),
+            (
+                "baked.suggest_sentence",
+                &rules::SUGGESTION_MISSING,
+                baked.suggest_sentence.then(|| self.suggestion(row)),
+            ),
+        ];
+        gaps.into_iter().filter_map(move |(flag, rule, gap)| {
+            let Gap { detail, line, fails_in_python } = gap??;
+            let finding = Finding::new(rule, placed.name(), Facts::of([flag]), detail)
+                .at(&self.component.file.path, line.unwrap_or_else(|| self.body_line()))
+                .at(self.store, placed.line_of(flag))
+                .fix(fix_for(rule, row));
+            Some(placed.problem(warning_unless(fails_in_python, finding)))
+        })
+    }
+
+    fn phrase(&self, placed: &PlacedRow) -> Option<Gap> {
+        let native = &placed.row.native;
+        let (gate, line) = (Gate::of(native.class), self.description_line());
+        let has = |gate| self.read.phrases.iter().chain(&self.literal.phrases).any(|it| it.gate == gate);
+        if self.read.phrase(&native.name, native.class).is_some() || (placed.is_older() && has(Gate::Retired))
+        {
+            None
+        } else if has(gate) {
+            Gap::warning(format!("No gate phrase in the description names `{}`.", native.name), line)
+        } else {
+            Gap::error(format!("The description lacks the gate token `{}`.", gate.token()), Some(line))
+        }
+    }
+
+    fn boundary(&self, placed: &PlacedRow) -> Option<Gap> {
+        let name = &placed.row.native.name;
+        if self.read.boundary(name).is_some() {
+            return None;
+        }
+        match (self.literal.boundary(name), self.literal.boundaries.first()) {
+            (None, Some(other)) => Some(Gap {
+                detail: format!("No Boundary section names `{name}` in backticks."),
+                line: Some(other.line),
+                fails_in_python: !placed.is_older(),
+            }),
+            (found, _) => Gap::absent(&format!("a Boundary section for `{name}`"), found.map(|it| it.line)),
+        }
+    }
+
+    fn step(&self, row: &Row) -> Option<Gap> {
+        let (name, class) = (&row.native.name, row.native.class);
+        match self.read.step(name) {
+            Some(step) if step.fits(class) => None,
+            Some(step) => {
+                let detail = format!(
+                    "The Native step calls `{name}` \"{}\", but it is a {}.",
+                    step.label,
+                    class.noun()
+                );
+                Gap::warning(detail, step.line)
+            }
+            None => {
+                Gap::absent(&format!("a Native step for `{name}`"), self.literal.step(name).map(|it| it.line))
+            }
+        }
+    }
+
+    fn suggestion(&self, row: &Row) -> Option<Gap> {
+        let name = &row.native.name;
+        if self.read.suggestion(name).is_some() {
+            return None;
+        }
+        Gap::absent(
+            &format!("a suggest sentence for `/{name}`"),
+            self.literal.suggestion(name).map(|it| it.line),
+        )
+    }
+
+    fn orphan_phrases(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for gate in [Gate::Session, Gate::Marketplace] {
+            let claims = |row: &&Row| row.baked.description_phrase && Gate::of(row.native.class) == gate;
+            let claimed: Vec<&Row> = self.rows.iter().map(|placed| placed.row).filter(claims).collect();
+            let literal = self.literal.phrases.iter().any(|phrase| phrase.gate == gate);
+            let phrases = || self.read.phrases.iter().filter(|phrase| phrase.gate == gate);
+            let unclaimed =
+                phrases().filter(|phrase| !claimed.iter().any(|row| phrase.names(&row.native.name)));
+            // A row that no phrase names has been reported already, and one of these is probably its own.
+            let unnamed =
+                claimed.iter().filter(|row| !phrases().any(|it| it.names(&row.native.name))).count();
+            if unclaimed.count() > unnamed || (literal && claimed.is_empty()) {
+                let detail = format!("The description has a `{}` phrase that no row claims.", gate.token());
+                let fails = literal && claimed.is_empty();
+                findings.push(self.orphan(&rules::ORPHAN_PHRASE, detail, self.description_line(), fails));
+            }
+        }
+        findings
+    }
+
+    /// One that only the literal reading finds is an example in a code fence, and is left alone.
+    fn orphan_suggestions(&self) -> Vec<Finding> {
+        let literal: FxHashSet<_> = self.literal.suggestions.iter().map(|it| (it.line, &it.name)).collect();
+        let unclaimed = self
+            .read
+            .suggestions
+            .iter()
+            .filter(|it| !self.has_row(&it.name, |row| row.baked.suggest_sentence));
+        unclaimed
+            .map(|it| {
+                let detail = format!("The skill suggests `/{}`, and no row claims that sentence.", it.name);
+                self.orphan(
+                    &rules::ORPHAN_SUGGESTION,
+                    detail,
+                    it.line,
+                    literal.contains(&(it.line, &it.name)),
+                )
+            })
+            .collect()
+    }
+
+    fn orphan_steps(&self) -> Vec<Finding> {
+        let unclaimed =
+            self.read.steps.iter().filter(|step| !self.has_row(&step.name, |row| row.baked.native_step));
+        unclaimed
+            .map(|step| {
+                let detail =
+                    format!("The skill has a Native step for `{}`, and no row claims it.", step.name);
+                self.orphan(&rules::ORPHAN_NATIVE_STEP, detail, step.line, false)
+            })
+            .collect()
+    }
+
+    fn has_row(&self, surface: &str, claims: fn(&Row) -> bool) -> bool {
+        self.rows.iter().any(|placed| placed.row.native.name == surface && claims(placed.row))
+    }
+
+    fn orphan(&self, rule: &'static Rule, detail: String, line: usize, literal: bool) -> Finding {
+        let Component { id, file: SkillFile { path, document, .. }, .. } = self.component;
+        let python_reads_it = *path
+            == Path::new("plugins").join(&id.plugin).join("skills").join(&id.name).join("SKILL.md")
+            && document.encoding == Encoding::Utf8;
+        let facts = Facts::of(self.lines.get_or_init(|| document.text.lines().collect()).get(line - 1));
+        warning_unless(
+            literal && python_reads_it,
+            Finding::new(rule, id.label(), facts, detail).at(path, line),
+        )
+    }
+
+    fn description_line(&self) -> usize {
+        self.component.file.document.line_of("description")
+    }
+
+    fn body_line(&self) -> usize {
+        self.component.file.document.line_at(self.component.file.document.body_start)
+    }
+}

@@ -1,0 +1,127 @@
+//! Whether what the rows were ruled on is still what is out there.
+
+use std::collections::BTreeSet;
+
+use super::SelfCheckInput;
+use crate::audit::overlap::{PairResolver, recheck};
+use crate::audit::self_check::rules;
+use crate::model::{Facts, Finding, ObservationClass, Rule, Version};
+use crate::native::Inventory;
+use crate::store::{PlacedRow, Problem, commit_in};
+use crate::sys::text;
+
+pub fn advisories(subject: &SelfCheckInput, rows: &[PlacedRow]) -> Vec<Problem> {
+    let observed = |class| {
+        rows.iter()
+            .filter(move |placed| placed.row.observation.class == class && placed.row.retired.is_none())
+    };
+    let extracted: Vec<&PlacedRow> = observed(ObservationClass::Extraction).collect();
+    let read_upstream: Vec<&PlacedRow> = observed(ObservationClass::UpstreamSource).collect();
+    version_advisory(subject, &extracted)
+        .into_iter()
+        .chain(upstream_advisories(subject, &read_upstream))
+        .collect()
+}
+
+/// One advisory for all of `rows`, which leads to the first.
+fn advisory(
+    subject: &SelfCheckInput,
+    rule: &'static Rule,
+    name: &str,
+    detail: String,
+    rows: &[&PlacedRow],
+) -> Problem {
+    let path = subject.store.path();
+    let finding = Finding::new(rule, name, Facts::of(rows.iter().map(|placed| placed.row.pair())), detail);
+    match rows.first() {
+        Some(first) => {
+            first.problem(rows.iter().fold(finding, |it, row| it.at(path, row.line_of("observation.detail"))))
+        }
+        None => finding.at(path, None).into(),
+    }
+}
+
+fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Problem> {
+    let advise = |rule, detail, rows| Some(advisory(subject, rule, "version", detail, rows));
+    let current = match &subject.current.version {
+        Ok(version) => *version,
+        Err(why) => {
+            return advise(
+                &rules::VERSION_UNKNOWN,
+                format!("The current Claude Code version is unknown: {why}."),
+                &[],
+            );
+        }
+    };
+    let pin = subject.inventory.filter(|inventory| inventory.version() == Some(current));
+    let pin = pin.map(|inventory| PairResolver { fleet: subject.fleet, inventory });
+    let recorded = |placed: &PlacedRow| Version::find(&placed.row.observation.detail);
+    let vouched_for =
+        |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| recheck::is_surface_unchanged(pin, placed.row));
+    if !rows.is_empty() && rows.iter().all(|placed| recorded(placed).is_none() && !vouched_for(placed)) {
+        return advise(
+            &rules::VERSION_UNRECORDED,
+            "No row records the version it was observed in.".into(),
+            rows,
+        );
+    }
+
+    let is_stale =
+        |placed: &&PlacedRow| recorded(placed).is_some_and(|then| then != current) && !vouched_for(placed);
+    let stale: Vec<&PlacedRow> = rows.iter().copied().filter(is_stale).collect();
+    if stale.is_empty() {
+        return None;
+    }
+    let versions: BTreeSet<Version> = stale.iter().filter_map(|placed| recorded(placed)).collect();
+    let versions: Vec<String> = versions.iter().map(Version::to_string).collect();
+    let because = match (&pin, subject.inventory.and_then(Inventory::version)) {
+        (Some(_), _) => "the inventory does not show their surfaces unchanged".to_owned(),
+        (None, Some(pinned)) => format!("the inventory is of {pinned}"),
+        (None, None) => "no inventory is pinned".to_owned(),
+    };
+    let count = text::count(stale.len(), "row");
+    let detail = format!(
+        "Claude Code is at {current}, with {count} observed in {}, and {because}.",
+        versions.join(", ")
+    );
+    advise(&rules::VERSION_DRIFT, detail, &stale)
+}
+
+fn upstream_advisories(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Vec<Problem> {
+    let commit = |placed: &PlacedRow<'_>| commit_in(&placed.row.observation.detail).map(str::to_owned);
+    if !rows.iter().any(|placed| commit(placed).is_some()) {
+        return Vec::new();
+    }
+    let advise = |rule, detail, rows| advisory(subject, rule, "upstream", detail, rows);
+    if subject.current.upstream.is_empty() {
+        let detail = format!(
+            "With no --upstream-sha, {} went unchecked.",
+            text::count(rows.len(), "`upstream-source` row")
+        );
+        return vec![advise(&rules::UPSTREAM_UNCHECKED, detail, rows)];
+    }
+    let is_commit =
+        |typed: &String| (8..=40).contains(&typed.len()) && typed.chars().all(|c| c.is_ascii_hexdigit());
+    let (heads, malformed): (Vec<String>, Vec<String>) =
+        subject.current.upstream.iter().map(|typed| typed.trim().to_lowercase()).partition(is_commit);
+    let unusable = |typed| {
+        advise(
+            &rules::UPSTREAM_UNCHECKED,
+            format!("--upstream-sha `{typed}` is not 8 to 40 hex digits."),
+            &[],
+        )
+    };
+    let mut advisories: Vec<Problem> = malformed.iter().map(unusable).collect();
+
+    let is_head =
+        |commit: String| heads.iter().any(|head| head.starts_with(&commit) || commit.starts_with(head));
+    let behind: Vec<&PlacedRow> =
+        rows.iter().copied().filter(|placed| !commit(placed).is_none_or(is_head)).collect();
+    if !heads.is_empty() && !behind.is_empty() {
+        let commits: BTreeSet<String> = behind.iter().filter_map(|placed| commit(placed)).collect();
+        let detail =
+            format!("No --upstream-sha matches the recorded {}.", Vec::from_iter(commits).join(", "));
+        advisories.push(advise(&rules::UPSTREAM_DRIFT, detail, &behind));
+    }
+    advisories
+}

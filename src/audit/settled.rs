@@ -1,0 +1,54 @@
+//! Findings, sorted by what people have already said about them.
+
+use crate::model::{Acceptance, Finding, Severity};
+use crate::sys::text;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settled {
+    /// Worst first. One whose facts changed since it was ruled on is open again.
+    pub open: Vec<Finding>,
+    /// Each has the name that its ruling is filed under.
+    pub accepted: Vec<(Finding, Acceptance)>,
+    /// There before the gate was: shown, but no failure.
+    pub backlog: Vec<Finding>,
+}
+
+impl Settled {
+    /// For a report that the backlog does not apply to: it lets `check` pass, and mends nothing.
+    pub fn reopen_backlog(&mut self) {
+        self.open.append(&mut self.backlog);
+        Finding::sort(&mut self.open);
+    }
+
+    pub fn retain(&mut self, is_wanted: impl Fn(&Finding) -> bool) {
+        self.open.retain(&is_wanted);
+        self.backlog.retain(&is_wanted);
+        self.accepted.retain(|(finding, _)| is_wanted(finding));
+    }
+
+    /// How many open findings have this severity.
+    fn count(&self, severity: Severity) -> usize {
+        self.open.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// `1 error, 0 warnings, 2 notes; 3 accepted; 4 in the backlog`.
+    pub fn tally(&self) -> String {
+        let open = [Severity::Error, Severity::Warning, Severity::Note]
+            .map(|severity| text::count(self.count(severity), &severity.to_string()));
+        let quiet = [(self.accepted.len(), "accepted"), (self.backlog.len(), "in the backlog")];
+        let quiet = quiet.into_iter().filter(|&(n, _)| n > 0).map(|(n, state)| format!("; {n} {state}"));
+        open.join(", ") + &quiet.collect::<String>()
+    }
+
+    pub fn extend(&mut self, other: Settled) {
+        self.open.extend(other.open);
+        self.accepted.extend(other.accepted);
+        self.backlog.extend(other.backlog);
+        Finding::sort(&mut self.open);
+    }
+
+    /// Every finding, whatever has been said of it.
+    pub fn into_findings(self) -> Vec<Finding> {
+        self.accepted.into_iter().map(|(finding, _)| finding).chain(self.open).chain(self.backlog).collect()
+    }
+}

@@ -1,0 +1,68 @@
+//! The flags that say which machine to read.
+
+use std::path::{Path, PathBuf};
+
+use crate::host::claude::{Extra, Locations};
+use crate::ops::{Settings, WrongCall};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
+#[command(next_help_heading = "Locations (with none given: this user, this project and the managed folder)")]
+pub struct LocationFlags {
+    /// The managed directory, or a folder of managed skills
+    #[arg(long, value_name = "DIR")]
+    managed: Option<PathBuf>,
+    /// A home folder, which holds .claude
+    #[arg(long, value_name = "DIR")]
+    home: Option<PathBuf>,
+    /// The folder that Claude Code is started in
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// The folder of installed_plugins.json [default: .claude/plugins in the home folder]
+    #[arg(long, value_name = "DIR")]
+    plugins_root: Option<PathBuf>,
+    /// A checkout or a folder of skills that is not installed; may be repeated
+    #[arg(long, value_name = "[LABEL=]DIR")]
+    extra: Vec<String>,
+}
+
+impl LocationFlags {
+    /// Whether any location was typed.
+    pub fn any(&self) -> bool {
+        *self != LocationFlags::default()
+    }
+
+    /// The folders named, each of which has to exist. `--extra` alone is compared with the user's own.
+    pub fn resolve(&self, settings: &Settings) -> Result<Locations, WrongCall> {
+        let folder = |flag: &str, path: &Path| {
+            // No shell expands the tilde in `--extra pack=~/skills`.
+            let path =
+                path.strip_prefix("~").map_or_else(|_| path.into(), |rest| settings.folders.home.join(rest));
+            match path.read_dir() {
+                Ok(_) => Ok(path),
+                Err(cause) => Err(WrongCall(format!(
+                    "{}: not a folder that can be opened ({cause}); check {flag}",
+                    path.display()
+                ))),
+            }
+        };
+        let named = |flag, path: &Option<PathBuf>| path.as_deref().map(|path| folder(flag, path)).transpose();
+        let mut locations = Locations {
+            managed: named("--managed", &self.managed)?,
+            home: named("--home", &self.home)?,
+            project: named("--project", &self.project)?,
+            plugins_root: named("--plugins-root", &self.plugins_root)?,
+            ..Locations::default()
+        };
+        if locations == Locations::default() {
+            let here = std::env::current_dir().unwrap_or_else(|_| settings.repo.clone());
+            locations = Locations::of_user(&settings.folders.home, &here);
+        }
+        for typed in &self.extra {
+            let (label, path) = typed.split_once('=').unwrap_or(("extra", typed));
+            locations
+                .extra
+                .push(Extra { label: label.to_owned(), folder: folder("--extra", Path::new(path))? });
+        }
+        Ok(locations)
+    }
+}

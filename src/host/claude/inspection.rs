@@ -1,0 +1,137 @@
+//! What a machine's collisions take more reading to know than its `Loadout` does.
+
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::drift::{self, Drift};
+use super::hooks::{Declaration, Hook, HookSource};
+use super::installs::{Plugin, PluginState};
+use super::locations::Locations;
+use super::settings::Scope;
+use super::strays::{Misplacement, Stray};
+use crate::host::loaded::{Level, LoadStatus, Loaded, Origin};
+use crate::host::loadout::Loadout;
+use crate::model::{Kind, SkillFile};
+use crate::repo::manifest::Manifest;
+use crate::sys::Disk;
+
+#[derive(Clone, Debug, Default)]
+pub struct Inspection {
+    /// For each of `Loadout::plugins`; `None` for one that has no install here.
+    pub drift: Vec<Option<Drift>>,
+    /// Every hook that can fire: those of the settings files, the enabled plugins and the loaded skills.
+    pub hooks: Vec<Hook>,
+    /// The skills in `.agents/skills`, which an install overwrites like any other.
+    pub shared: Vec<Loaded>,
+    /// Where the `skills` installer says that it got each skill from, by its level and folder name.
+    pub installed_from: FxHashMap<(Level, String), String>,
+}
+
+impl Inspection {
+    /// A repository has none of these.
+    pub fn of(disk: &Disk, loadout: &mut Loadout) -> Inspection {
+        let Some(locations) = loadout.locations.clone() else { return Inspection::default() };
+        let in_agents_folder = loadout.strays.iter().filter(|stray| stray.why == Misplacement::AgentsFolder);
+        let read = |stray: &Stray| {
+            let file = SkillFile {
+                kind: Kind::Skill,
+                path: stray.path.clone(),
+                real: stray.real.clone(),
+                document: disk.read(&stray.path).ok()?,
+            };
+            Some(Loaded::new(file, Origin::of(stray.level), stray.name.clone(), Vec::new()))
+        };
+        let mut shared: Vec<Loaded> =
+            in_agents_folder.filter(|_| !locations.extra.is_empty()).filter_map(read).collect();
+        number_variants(disk, loadout.components.iter_mut().chain(&mut shared));
+
+        let drift = |plugin: &Plugin| {
+            let is_here = !matches!(plugin.state, PluginState::OtherProject | PluginState::NotInstalled);
+            (is_here && plugin.install.is_some()).then(|| Drift::of(disk, plugin))
+        };
+        let mut hooks = hooks(loadout, &locations);
+        hooks.iter_mut().for_each(|hook| hook.look_for_rewriting(disk));
+        Inspection {
+            drift: loadout.plugins.par_iter().map(drift).collect(),
+            hooks,
+            shared,
+            installed_from: installed_from(disk, &locations),
+        }
+    }
+}
+
+/// A skill is its whole folder, scripts and references too.
+fn number_variants<'a>(disk: &Disk, components: impl Iterator<Item = &'a mut Loaded>) {
+    let mut by_text: FxHashMap<u64, Vec<PathBuf>> = FxHashMap::default();
+    for one in components.filter(|one| one.file.kind == Kind::Skill && one.status != LoadStatus::PluginOff) {
+        let (Some(folder), name) = (one.file.real.parent(), one.file.real.file_name()) else { continue };
+        let mut lines = std::hash::DefaultHasher::new();
+        one.file.document.text.lines().for_each(|line| line.hash(&mut lines));
+        let variants = by_text.entry(lines.finish()).or_default();
+        let is_same = |other: &PathBuf| {
+            drift::differing_files(disk, folder, other)
+                .unwrap_or_default()
+                .iter()
+                .all(|file| Some(file.as_os_str()) == name)
+        };
+        one.variant = variants.iter().position(is_same).unwrap_or_else(|| {
+            variants.push(folder.to_owned());
+            variants.len() - 1
+        });
+    }
+}
+
+fn hooks(loadout: &Loadout, locations: &Locations) -> Vec<Hook> {
+    let (settings, mut hooks) = (&loadout.settings, Vec::new());
+    if settings.is_on("disableAllHooks") {
+        return hooks;
+    }
+    let bases = [("CLAUDE_PROJECT_DIR", &locations.project), ("HOME", &locations.home)];
+    let bases: Vec<_> =
+        bases.into_iter().filter_map(|(name, folder)| Some((name, folder.clone()?))).collect();
+    for file in
+        settings.files.iter().filter(|file| file.scope == Scope::Managed || !settings.plugins_only("hooks"))
+    {
+        let declaration = Declaration {
+            source: HookSource::Settings(file.scope),
+            file: &file.path,
+            folders: bases.clone(),
+        };
+        hooks.extend(file.values.get("hooks").into_iter().flat_map(|map| declaration.hooks(map)));
+    }
+    hooks.extend(loadout.enabled_plugins().flat_map(|plugin| plugin.assets.hooks.iter().cloned()));
+    for skill in loadout.loaded().filter(|one| one.file.kind == Kind::Skill) {
+        let Some(map) = skill.file.document.fields.get("hooks") else { continue };
+        let mut folders = bases.clone();
+        folders.extend(skill.file.path.parent().map(|folder| ("CLAUDE_SKILL_DIR", folder.to_owned())));
+        let root = skill.plugin.and_then(|index| loadout.plugins[index].folder.clone());
+        folders.extend(root.map(|folder| ("CLAUDE_PLUGIN_ROOT", folder)));
+        let source = HookSource::Skill(skill.name.clone());
+        hooks.extend(Declaration { source, file: &skill.file.path, folders }.hooks(map));
+    }
+    hooks
+}
+
+fn installed_from(disk: &Disk, locations: &Locations) -> FxHashMap<(Level, String), String> {
+    let locks = [
+        (Level::Personal, &locations.home, ".agents/.skill-lock.json"),
+        (Level::Project, &locations.project, "skills-lock.json"),
+    ];
+    let mut sources = FxHashMap::default();
+    for (level, folder, file) in locks {
+        let Some(lock) = folder.as_ref().and_then(|folder| disk.read::<Manifest>(&folder.join(file)).ok())
+        else {
+            continue;
+        };
+        let skills = lock.value["skills"].as_object().into_iter().flatten();
+        sources.extend(
+            skills.filter_map(|(name, entry)| {
+                Some(((level, name.clone()), entry["source"].as_str()?.to_owned()))
+            }),
+        );
+    }
+    sources
+}

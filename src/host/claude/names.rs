@@ -1,0 +1,128 @@
+//! Who answers to a spelling, in the order that Claude Code tries them.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::settings::HostSettings;
+use crate::host::loaded::{LoadStatus, Loaded};
+use crate::host::loadout::Loadout;
+use crate::model::{Class, Kind, Surface};
+
+/// One hold on a spelling. Strongest first.
+#[derive(Clone, Copy)]
+pub enum Claim<'a> {
+    Name(&'a Loaded),
+    Native(&'a Surface),
+    /// A built-in of which only the name is known.
+    Listed,
+    /// A frontmatter name outside plugins.
+    Spelling(&'a Loaded),
+    NativeAlias(&'a Surface),
+    PluginSpelling(&'a Loaded),
+}
+
+impl<'a> Claim<'a> {
+    fn strength(&self) -> u8 {
+        match self {
+            Claim::Name(_) => 0,
+            Claim::Native(_) => 1,
+            Claim::Listed => 2,
+            Claim::Spelling(_) => 3,
+            Claim::NativeAlias(_) => 4,
+            Claim::PluginSpelling(_) => 5,
+        }
+    }
+
+    pub fn component(self) -> Option<&'a Loaded> {
+        match self {
+            Claim::Name(one) | Claim::Spelling(one) | Claim::PluginSpelling(one) => Some(one),
+            _ => None,
+        }
+    }
+
+    /// Its component, unless that is hidden and so has a finding already.
+    pub fn loaded(self) -> Option<&'a Loaded> {
+        self.component().filter(|one| one.status == LoadStatus::Loaded)
+    }
+
+    pub fn surface(self) -> Option<&'a Surface> {
+        match self {
+            Claim::Native(surface) | Claim::NativeAlias(surface) => Some(surface),
+            _ => None,
+        }
+    }
+}
+
+/// Every claim on every spelling. Agents have spellings of their own.
+pub struct Claims<'a> {
+    pub components: &'a [Loaded],
+    typed: FxHashMap<&'a str, Vec<Claim<'a>>>,
+    agents: FxHashMap<&'a str, Vec<Claim<'a>>>,
+}
+
+impl<'a> Claims<'a> {
+    /// `listed` are more built-in names, beside those of `surfaces`.
+    pub fn new(loadout: &'a Loadout, surfaces: &'a [Surface], listed: &'a [String]) -> Claims<'a> {
+        let mut claims = Claims {
+            components: &loadout.components,
+            typed: FxHashMap::default(),
+            agents: FxHashMap::default(),
+        };
+        let mut add = |is_agent, spelling: &'a str, claim| {
+            if is_agent { &mut claims.agents } else { &mut claims.typed }
+                .entry(spelling)
+                .or_default()
+                .push(claim)
+        };
+        // A skill that has lost its name is not listed, and still answers to a spelling of its own.
+        for one in loadout
+            .components
+            .iter()
+            .filter(|one| matches!(one.status, LoadStatus::Loaded | LoadStatus::LostTo(_)))
+        {
+            if one.status == LoadStatus::Loaded {
+                add(one.is_agent(), &one.name, Claim::Name(one));
+            }
+            let claim = if one.origin.is_loose() { Claim::Spelling(one) } else { Claim::PluginSpelling(one) };
+            one.spellings.iter().for_each(|spelling| add(false, spelling, claim));
+        }
+        for surface in surfaces.iter().filter(|surface| holds_a_name(surface, &loadout.settings)) {
+            let is_agent = surface.class == Class::BuiltinAgent;
+            add(is_agent, &surface.name, Claim::Native(surface));
+            surface.aliases.iter().for_each(|alias| add(is_agent, alias, Claim::NativeAlias(surface)));
+        }
+        listed.iter().for_each(|name| add(false, name, Claim::Listed));
+        claims
+            .typed
+            .values_mut()
+            .chain(claims.agents.values_mut())
+            .for_each(|claims| claims.sort_by_key(Claim::strength));
+        claims
+    }
+
+    /// The claims on a spelling for a component of this kind. The first is what runs.
+    pub fn on(&self, kind: Kind, spelling: &str) -> &[Claim<'a>] {
+        if kind == Kind::Agent { &self.agents } else { &self.typed }.get(spelling).map_or(&[], Vec::as_slice)
+    }
+
+    /// The spellings with more than one claim, in order, the agents' last.
+    pub fn contested(&self) -> impl Iterator<Item = (&'a str, &[Claim<'a>])> {
+        [&self.typed, &self.agents].into_iter().flat_map(|claims| {
+            let contested = claims.iter().filter(|(_, claims)| claims.len() > 1);
+            contested.map(|(&spelling, claims)| (spelling, claims.as_slice())).collect::<BTreeMap<_, _>>()
+        })
+    }
+}
+
+/// Whether a surface holds a name that a component could have, under these settings.
+fn holds_a_name(surface: &Surface, settings: &HostSettings) -> bool {
+    match surface.class {
+        Class::BuiltinCommand | Class::PluginBackedBuiltin | Class::BuiltinAgent => true,
+        Class::BundledSkill | Class::BundledWorkflow => {
+            settings.skill_override(&surface.name) != Some("off")
+                && (!settings.is_on("disableBundledSkills") || surface.name == "doctor")
+        }
+        Class::BuiltinTool | Class::SessionSkill | Class::MarketplacePlugin => false,
+    }
+}

@@ -1,0 +1,57 @@
+//! Which of several components with one name Claude Code loads.
+
+use rustc_hash::FxHashMap;
+
+use super::settings::HostSettings;
+use crate::host::loaded::{Level, LoadStatus, Loaded};
+use crate::model::Kind;
+
+/// The one native skill that a project's skill or command does not replace (2.1.358; earlier builds let it).
+const KEPT_NATIVE: &str = "claude-api";
+
+/// Lower loads first. Stable sorting keeps nearer folders and earlier plugins ahead.
+fn rank(one: &Loaded) -> (u8, usize, u8) {
+    match (one.origin.level, one.file.kind) {
+        (Level::Extra, _) => (3, 0, 0),
+        (Level::Plugin, kind) => (2, one.plugin.unwrap_or_default(), u8::from(kind != Kind::Command)),
+        (Level::Personal, Kind::Agent) => (0, Level::Project as usize + 1, 0),
+        (level, kind) => (u8::from(kind == Kind::Command), level as usize, 0),
+    }
+}
+
+/// Puts the components in the order that Claude Code takes them, and marks each that loses.
+pub fn resolve(components: &mut [Loaded], settings: &HostSettings) {
+    components.sort_by_key(rank);
+    let (mut by_file, mut by_name) = (FxHashMap::default(), FxHashMap::default());
+    let mut status = |index: usize, one: &Loaded| {
+        let (agent, loose, skill) = (one.is_agent(), one.origin.is_loose(), one.file.kind == Kind::Skill);
+        if one.status != LoadStatus::Loaded {
+            return one.status;
+        }
+        if is_switched_off(one, settings) {
+            return LoadStatus::SwitchedOff;
+        }
+        let first = *by_file.entry((agent, loose, one.file.real.clone().into_os_string())).or_insert(index);
+        if first != index && (loose || skill) {
+            return LoadStatus::SameFileAs(first);
+        }
+        if skill && loose && !one.file.document.fields.list("paths").is_empty() {
+            return LoadStatus::Conditional;
+        }
+        if !agent && one.origin.level == Level::Project && one.names().any(|name| name == KEPT_NATIVE) {
+            return LoadStatus::LostToNative;
+        }
+        let winner = *by_name.entry((agent, one.name.clone())).or_insert(index);
+        if winner == index { LoadStatus::Loaded } else { LoadStatus::LostTo(winner) }
+    };
+    for (index, component) in components.iter_mut().enumerate() {
+        component.status = status(index, component);
+    }
+}
+
+fn is_switched_off(one: &Loaded, settings: &HostSettings) -> bool {
+    let by_policy = matches!(one.origin.level, Level::Personal | Level::Project)
+        && settings.plugins_only(if one.is_agent() { "agents" } else { "skills" });
+    by_policy
+        || (one.origin.is_loose() && !one.is_agent() && settings.skill_override(&one.name) == Some("off"))
+}

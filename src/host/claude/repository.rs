@@ -1,0 +1,168 @@
+//! What Claude Code loads for a user who installs all that a repository ships.
+//!
+//! Its plugins go through the plugin loader, and its `.claude` through the rules for a project. What is
+//! left arrives by being copied, or not at all.
+
+use std::cell::LazyCell;
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::assets::Assets;
+use super::folders::{self, FolderSearch};
+use super::installs::{Plugin, PluginState};
+use super::locations::FOLDER;
+use super::marketplace::{ListedPlugin, Marketplace};
+use super::plugin::{self, Contents};
+use super::precedence;
+use super::settings::HostSettings;
+use crate::host::installer::{Installer, Mode};
+use crate::host::loaded::{Level, LoadStatus, Loaded, Origin};
+use crate::host::loadout::Loadout;
+use crate::model::{Component, Kind};
+use crate::repo::manifest::{self, Declared};
+use crate::repo::{Fleet, PluginFolder};
+
+/// With `only` naming some of the fleet's plugins, just those are installed.
+pub fn load(fleet: &Fleet, marketplace: &Marketplace, only: &[String]) -> Loadout {
+    let mut unclaimed = Unclaimed::of(fleet);
+    let (mut plugins, mut components, mut taken) = (Vec::new(), Vec::new(), FxHashSet::default());
+    for (plugin, contents) in load_plugins(fleet, marketplace) {
+        let losers = contents.displaced.iter().map(|displaced| &displaced.loser);
+        for files in [Vec::from_iter(&contents.components), losers.collect()] {
+            // Two entries of a marketplace may name one folder.
+            let files = files
+                .into_iter()
+                .filter(|one| taken.insert((one.name.clone(), one.file.path.clone().into_os_string())));
+            let own = files.map(|one| Loaded { plugin: Some(plugins.len()), ..one.clone() });
+            components.extend(unclaimed.claim(own, &plugin.id));
+        }
+        plugins.push(plugin);
+    }
+
+    let mut project = FolderSearch::new(&fleet.disk, &fleet.root);
+    project.claude_folder(&fleet.root.join(FOLDER), Level::Project);
+    let mut own = project.read();
+    own.iter_mut().for_each(|one| one.file.shorten(&fleet.root));
+    components.extend(unclaimed.claim(own.into_iter(), &Level::Project.to_string()));
+    components.extend(copied_or_unreached(fleet, marketplace, &plugins, unclaimed.rest()));
+
+    let is_wanted =
+        |one: &Loaded| only.contains(one.plugin.map_or(&one.origin.source, |index| &plugins[index].id));
+    components.retain(|one| only.is_empty() || is_wanted(one));
+    let settings = HostSettings::default();
+    precedence::resolve(&mut components, &settings);
+    Loadout {
+        findings: fleet.findings.clone(),
+        counts: fleet.counts(),
+        sources: fleet.plugins.iter().map(|plugin| format!("repository:{}", plugin.name)).collect(),
+        summary: fleet.summary(),
+        settings,
+        plugins,
+        components,
+        ..Loadout::default()
+    }
+}
+
+/// The marketplace's own plugins, and those that it does not list, in the fleet's order. Each has the store's name for its id.
+fn load_plugins(fleet: &Fleet, marketplace: &Marketplace) -> Vec<(Plugin, Arc<Contents>)> {
+    let mut listed: FxHashMap<&Path, Vec<&ListedPlugin>> = FxHashMap::default();
+    for (folder, plugin) in marketplace.plugins.iter().filter_map(|plugin| Some((plugin.folder()?, plugin))) {
+        listed.entry(folder).or_default().push(plugin);
+    }
+    let load = |own: &PluginFolder| {
+        let (folder, at_root) = (fleet.root.join(&own.folder), own.folder.as_os_str().is_empty());
+        let has_manifest = fleet.disk.exists(&folder.join(manifest::PLUGIN));
+        // With no manifest to name it, the root is one plugin for each entry that shares it.
+        let is_its = |plugin: &&&ListedPlugin| !at_root || own.manifest.is_some() || plugin.name == own.name;
+        let entries = listed.get(own.folder.as_path()).into_iter().flatten().filter(is_its);
+        let mut loads: Vec<_> =
+            entries.map(|plugin| (marketplace.entry(plugin), Arc::clone(&plugin.contents))).collect();
+        if loads.is_empty() && (has_manifest || !(at_root || own.folder == Path::new(FOLDER))) {
+            loads.push((None, Arc::new(plugin::load_within(&fleet.disk, &fleet.root, &folder, None))));
+        }
+        let described = |(entry, contents): (Option<Declared>, Arc<Contents>)| {
+            let plugin = Plugin {
+                namespace: contents.namespace.clone(),
+                assets: Assets::callable(&fleet.disk, &folder, entry, &contents),
+                folder: Some(own.folder.clone()),
+                ..Plugin::new(&own.name, PluginState::Enabled, None)
+            };
+            (plugin, contents)
+        };
+        loads.into_iter().map(described).collect::<Vec<_>>()
+    };
+    fleet.plugins.par_iter().flat_map_iter(load).collect()
+}
+
+/// A repository with no plugin at its root is installed by copying. Elsewhere only what the installer offers is.
+fn copied_or_unreached<'a>(
+    fleet: &Fleet,
+    marketplace: &Marketplace,
+    plugins: &[Plugin],
+    rest: impl Iterator<Item = &'a Component>,
+) -> Vec<Loaded> {
+    let in_plugins: FxHashSet<&str> = plugins.iter().map(|plugin| plugin.id.as_str()).collect();
+    let offered = LazyCell::new(|| {
+        let search = Installer::new(fleet, marketplace.manifest.as_deref()).search(Mode::Default);
+        let offered = search.visits.iter().filter(|visit| visit.is_offered());
+        offered.map(|visit| fleet.disk.real(&fleet.root.join(&visit.file))).collect::<FxHashSet<_>>()
+    });
+    let place = |Component { id, file, .. }: &Component| {
+        let is_copied = !(in_plugins.contains(id.plugin.as_str()) || file.path.starts_with(FOLDER))
+            || (id.kind == Kind::Skill && offered.contains(&file.real));
+        let origin = Origin { level: Level::Repository, source: id.plugin.clone() };
+        let copied = folders::loose(file.clone(), origin.clone(), id.name.clone()).filter(|_| is_copied);
+        let unreached = || Loaded {
+            status: LoadStatus::Unreached,
+            ..Loaded::new(file.clone(), origin, id.name.clone(), Vec::new())
+        };
+        Loaded { component: Some(id.clone()), ..copied.unwrap_or_else(unreached) }
+    };
+    rest.map(place).collect()
+}
+
+/// The fleet's components that no loader has reached so far.
+struct Unclaimed<'a> {
+    fleet: &'a Fleet,
+    /// By plugin and path, a copy's path too.
+    positions: FxHashMap<(&'a str, &'a OsStr), usize>,
+    is_claimed: Vec<bool>,
+}
+
+impl<'a> Unclaimed<'a> {
+    fn of(fleet: &'a Fleet) -> Unclaimed<'a> {
+        let paths = fleet.components.iter().enumerate().flat_map(|(index, one)| {
+            one.copies
+                .iter()
+                .chain([&one.file.path])
+                .map(move |path| ((one.id.plugin.as_str(), path.as_os_str()), index))
+        });
+        Unclaimed { fleet, positions: paths.collect(), is_claimed: vec![false; fleet.components.len()] }
+    }
+
+    /// `files` less the ignored, each with its id in the store, and in the order of those.
+    fn claim(&mut self, files: impl Iterator<Item = Loaded>, plugin: &str) -> Vec<Loaded> {
+        let mut files: Vec<Loaded> = files.filter(|one| !self.fleet.ignore.covers(&one.file.path)).collect();
+        for one in &mut files {
+            if let Some(&index) = self.positions.get(&(plugin, one.file.path.as_os_str())) {
+                self.is_claimed[index] = true;
+                one.component = Some(self.fleet.components[index].id.clone());
+            }
+        }
+        files.sort_by(|a, b| a.component.cmp(&b.component));
+        files
+    }
+
+    fn rest(&self) -> impl Iterator<Item = &'a Component> {
+        self.fleet
+            .components
+            .iter()
+            .zip(&self.is_claimed)
+            .filter(|(_, is_claimed)| !**is_claimed)
+            .map(|(one, _)| one)
+    }
+}

@@ -1,0 +1,200 @@
+//! The search of `npx skills add`, replayed. Confirmed on skills 1.7.4.
+
+mod accept;
+mod folders;
+mod places;
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use accept::{Refusal, install_folder, judge};
+pub use folders::{CONTAINER_DEPTH, FALLBACK_DEPTH, SKIPPED, agent_folder, container};
+pub use places::Miss;
+
+use crate::model::{Document, SKILL_FILE};
+use crate::repo::manifest::Manifest;
+use crate::repo::{Fleet, tree};
+use crate::sys::{FileKind, text};
+use accept::Lock;
+use folders::{AGENTS, CONTAINERS};
+use places::Places;
+
+pub const VERSION: &str = "1.7.4";
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Default,
+    FullDepth,
+}
+
+/// In the order in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
+pub enum Step {
+    Root,
+    RootChildren,
+    Containers,
+    AgentFolders,
+    Manifests,
+    WholeTree,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// Under this name.
+    Offered(String),
+    Refused(Refusal),
+    /// `skills-lock.json` says that it was installed here from somewhere else.
+    Locked,
+    /// By the `SKILL.md` at this path.
+    NameTaken(PathBuf),
+}
+
+/// One `SKILL.md` that the search reached.
+#[derive(Clone, Debug)]
+pub struct Visit {
+    pub file: PathBuf,
+    pub step: Step,
+    pub outcome: Outcome,
+}
+
+impl Visit {
+    pub fn is_offered(&self) -> bool {
+        matches!(self.outcome, Outcome::Offered(_))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Search {
+    pub visits: Vec<Visit>,
+    /// The last step that ran; `None` before any has.
+    pub last_step: Option<Step>,
+    /// For each marketplace entry, why its folder is not searched.
+    pub misses: Vec<Option<Miss>>,
+}
+
+impl Search {
+    /// The names on offer, sorted.
+    pub fn offered(&self) -> Vec<&str> {
+        let names = self.visits.iter().filter_map(|visit| match &visit.outcome {
+            Outcome::Offered(name) => Some(name.as_str()),
+            _ => None,
+        });
+        let mut names: Vec<&str> = names.collect();
+        names.sort_unstable();
+        names
+    }
+}
+
+pub struct Installer<'a> {
+    fleet: &'a Fleet,
+    places: Places,
+    lock: Lock,
+}
+
+impl<'a> Installer<'a> {
+    pub fn new(fleet: &'a Fleet, marketplace: Option<&Manifest>) -> Installer<'a> {
+        Installer { fleet, places: Places::read(fleet, marketplace), lock: Lock::read(fleet) }
+    }
+
+    /// In byte order. The installer passes over links and names that are not UTF-8, and knows no `ignore`.
+    fn folders_in(&self, folder: &Path) -> Vec<String> {
+        let entries = self.fleet.disk.list(&self.fleet.root.join(folder)).unwrap_or_default();
+        let folders = entries.iter().filter(|entry| entry.kind == FileKind::Folder);
+        folders.filter_map(|entry| Some(entry.name.to_str()?.to_owned())).collect()
+    }
+
+    pub fn search(&self, mode: Mode) -> Search {
+        let mut run = Run {
+            installer: self,
+            visits: Vec::new(),
+            judged: FxHashSet::default(),
+            names: FxHashMap::default(),
+        };
+        let last_step = Some(run.steps(mode));
+        Search { visits: run.visits, last_step, misses: self.places.misses.clone() }
+    }
+}
+
+struct Run<'a> {
+    installer: &'a Installer<'a>,
+    visits: Vec<Visit>,
+    judged: FxHashSet<PathBuf>,
+    /// Each name on offer, with its file.
+    names: FxHashMap<String, PathBuf>,
+}
+
+impl Run<'_> {
+    fn steps(&mut self, mode: Mode) -> Step {
+        let root = Path::new("");
+        self.try_folder(root, Step::Root);
+        if mode == Mode::Default && !self.names.is_empty() {
+            return Step::Root;
+        }
+        self.search_below(root, 1, Step::RootChildren);
+        for folder in CONTAINERS {
+            self.search_below(Path::new(folder), CONTAINER_DEPTH, Step::Containers);
+        }
+        for agent in AGENTS {
+            self.search_below(&Path::new(agent).join("skills"), CONTAINER_DEPTH, Step::AgentFolders);
+        }
+        for folder in &self.installer.places.folders {
+            self.search_below(folder, 1, Step::Manifests);
+        }
+        if mode == Mode::Default && !self.names.is_empty() {
+            return Step::Manifests;
+        }
+        self.search_everything(root, FALLBACK_DEPTH);
+        Step::WholeTree
+    }
+
+    fn search_below(&mut self, place: &Path, levels: usize, step: Step) {
+        for name in &self.installer.folders_in(place) {
+            let folder = place.join(name);
+            if !self.try_folder(&folder, step) && levels > 1 && !SKIPPED.contains(&name.as_str()) {
+                self.search_below(&folder, levels - 1, step);
+            }
+        }
+    }
+
+    fn search_everything(&mut self, folder: &Path, levels: usize) {
+        self.try_folder(folder, Step::WholeTree);
+        for name in self
+            .installer
+            .folders_in(folder)
+            .iter()
+            .filter(|name| levels > 0 && !SKIPPED.contains(&name.as_str()))
+        {
+            self.search_everything(&folder.join(name), levels - 1);
+        }
+    }
+
+    /// Judges the folder's `SKILL.md`, once, and says whether it has one.
+    fn try_folder(&mut self, folder: &Path, step: Step) -> bool {
+        let is_skill = tree::holds_skill(&self.installer.fleet.disk, &self.installer.fleet.root.join(folder));
+        if is_skill && self.judged.insert(folder.to_owned()) {
+            let file = folder.join(SKILL_FILE);
+            let outcome = self.outcome(folder, &file);
+            self.visits.push(Visit { file, step, outcome });
+        }
+        is_skill
+    }
+
+    fn outcome(&mut self, folder: &Path, file: &Path) -> Outcome {
+        let Installer { fleet, lock, .. } = self.installer;
+        let document = fleet.disk.read::<Document>(&fleet.root.join(file));
+        let judged = document.map_err(|error| Refusal::Unreadable(error.cause.explained()));
+        let name = match judged.and_then(|document| judge(&document)) {
+            Ok(name) => name,
+            Err(refusal) => return Outcome::Refused(refusal),
+        };
+        if lock.hides(folder, &name) {
+            return Outcome::Locked;
+        }
+        if let Some(winner) = self.names.get(&name) {
+            return Outcome::NameTaken(winner.clone());
+        }
+        self.names.insert(name.clone(), file.to_owned());
+        // A name of nothing but spaces is listed as its folder's.
+        Outcome::Offered(if name.is_empty() { text::file_name(&fleet.root.join(folder)) } else { name })
+    }
+}

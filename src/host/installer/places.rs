@@ -1,0 +1,97 @@
+//! The folders that the two manifests at the root add to the installer's search.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::repo::Fleet;
+use crate::repo::manifest::{self, Manifest};
+use crate::sys::{Encoding, path};
+
+/// Why the installer does not look where a marketplace entry's `source` points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub enum Miss {
+    #[error("marketplace.json is not plain UTF-8 with no byte-order mark")]
+    Encoding,
+    #[error("`pluginRoot` does not start with `./`")]
+    PluginRootForm,
+    #[error("`source` does not start with `./`")]
+    SourceForm,
+    #[error("its reading of marketplace.json stops at a `null` entry or a `skills` item that is no string")]
+    CutShort,
+    #[error("`pluginRoot` is put in front of a `source` that needs none")]
+    Prefixed,
+}
+
+#[derive(Default)]
+pub struct Places {
+    /// Each is searched one level deep.
+    pub folders: Vec<PathBuf>,
+    /// One for each marketplace entry.
+    pub misses: Vec<Option<Miss>>,
+}
+
+impl Places {
+    pub fn read(fleet: &Fleet, marketplace: Option<&Manifest>) -> Places {
+        let mut places = Places::default();
+        if let Some(marketplace) = marketplace {
+            let mut prefix = prefix(marketplace);
+            for entry in marketplace.entries() {
+                let miss = prefix.and_then(|prefix| places.add_entry(prefix, entry.0)).err();
+                if miss == Some(Miss::CutShort) {
+                    prefix = Err(Miss::CutShort);
+                }
+                places.misses.push(miss);
+            }
+        }
+        if let Some(own) =
+            fleet.disk.read::<Manifest>(&fleet.root.join(manifest::PLUGIN)).ok().filter(|own| node_reads(own))
+        {
+            // Where it trips, all that is left to add is `skills`, which has been searched already.
+            let _ = places.add_plugin(Path::new(""), &own.value["skills"]);
+        }
+        places
+    }
+
+    fn add_entry(&mut self, prefix: &str, entry: &Value) -> Result<(), Miss> {
+        let source = match entry.get("source") {
+            _ if entry.is_null() => return Err(Miss::CutShort),
+            None => "",
+            Some(Value::String(source)) if source.starts_with("./") => source,
+            Some(_) => return Err(Miss::SourceForm),
+        };
+        let base = path::within(Path::new(prefix), source);
+        if let Some(base) = &base {
+            self.add_plugin(base, &entry["skills"])?;
+        }
+        if base == path::within(Path::new(""), source) { Ok(()) } else { Err(Miss::Prefixed) }
+    }
+
+    fn add_plugin(&mut self, base: &Path, skills: &Value) -> Result<(), Miss> {
+        for item in skills.as_array().into_iter().flatten() {
+            let written = item.as_str().ok_or(Miss::CutShort)?;
+            // The parent is searched, so a listed skill brings its siblings with it.
+            let listed = path::within(base, written).filter(|_| written.starts_with("./"));
+            let parent = listed.as_deref().and_then(Path::parent);
+            if parent != self.folders.last().map(PathBuf::as_path) {
+                self.folders.extend(parent.map(Path::to_owned));
+            }
+        }
+        self.folders.push(base.join("skills"));
+        Ok(())
+    }
+}
+
+fn prefix(marketplace: &Manifest) -> Result<&str, Miss> {
+    match marketplace.value["metadata"].get("pluginRoot") {
+        _ if !node_reads(marketplace) => Err(Miss::Encoding),
+        None => Ok(""),
+        Some(Value::String(prefix)) if prefix.starts_with("./") => Ok(prefix),
+        Some(_) => Err(Miss::PluginRootForm),
+    }
+}
+
+/// Node reads JSON as UTF-8, replaces bad bytes, and chokes on a byte-order mark.
+pub fn node_reads(manifest: &Manifest) -> bool {
+    matches!(manifest.file.encoding, Encoding::Utf8 | Encoding::Invalid)
+}

@@ -1,0 +1,136 @@
+//! Rules on findings by their names, as `skillvet accept` does.
+
+use color_eyre::Result;
+use color_eyre::eyre::{bail, ensure};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::synergy::{self, SynergyRequest};
+use super::target::Target;
+use super::workspace::Workspace;
+use super::wrong_call::WrongCall;
+use super::{StoreKind, collisions, distribution};
+use crate::audit::Settled;
+use crate::audit::collision::{self, CollisionOptions};
+use crate::audit::synergy::rules as synergy_rules;
+use crate::model::{Decision, Finding, Rule};
+use crate::sys::text;
+
+/// Which findings a person means.
+pub struct Selection<'a> {
+    pub rule: &'static Rule,
+    /// With none, every finding of the rule.
+    pub names: &'a [String],
+    /// `None` where they did not say: the repository is tried first, then `machine`.
+    pub target: Option<Target>,
+    pub machine: Target,
+    /// More built-in names, for a machine.
+    pub listed: &'a [String],
+}
+
+/// The decision that was `typed`, if the rule allows it; else the rule's usual one.
+pub fn decision(rule: &Rule, typed: Option<Decision>) -> Result<Decision, WrongCall> {
+    match (rule.decisions, typed) {
+        ([], _) => Err(WrongCall(format!("`{}` cannot be accepted. {}", rule.id, rule.fix))),
+        ([usual, ..], None) => Ok(*usual),
+        (allowed, Some(decision)) if allowed.contains(&decision) => Ok(decision),
+        (allowed, Some(decision)) => {
+            let allowed: Vec<String> = allowed.iter().map(Decision::to_string).collect();
+            Err(WrongCall(format!("`{}` cannot be ruled `{decision}`; use {}", rule.id, allowed.join(", "))))
+        }
+    }
+}
+
+impl Selection<'_> {
+    /// The findings that are meant, and the store that rulings on them go to.
+    pub fn find(&self, workspace: &Workspace) -> Result<(StoreKind, Vec<Finding>)> {
+        let (store_kind, mut findings) = self.of_rule(workspace)?;
+        let rule = self.rule.id;
+        ensure!(
+            !findings.is_empty(),
+            "there is no `{rule}` finding here; give the same locations as to the audit that showed it"
+        );
+        if !self.names.is_empty() {
+            let (wanted, unknown) = self.named(&findings);
+            let names = text::quoted(findings.iter().map(|finding| &finding.name));
+            ensure!(unknown.is_empty(), "no `{rule}` finding is named `{}`; there are {names}", unknown[0]);
+            findings.retain(|finding| wanted.contains(&finding.name));
+        }
+        Ok((store_kind, findings))
+    }
+
+    /// Runs the audit that has the rule.
+    fn of_rule(&self, workspace: &Workspace) -> Result<(StoreKind, Vec<Finding>)> {
+        let own = |findings: Settled| {
+            Vec::from_iter(findings.into_findings().into_iter().filter(|finding| finding.rule == self.rule))
+        };
+        let (target, is_collision) =
+            (self.target.as_ref().unwrap_or(&self.machine), collision::rules::ALL.contains(&self.rule));
+        if synergy_rules::ALL.contains(&self.rule) {
+            let audited =
+                synergy::audit(workspace, &SynergyRequest::of(target.clone()), &workspace.ranker()?.0)?;
+            return audited
+                .audit
+                .failure()
+                .map_or_else(|| Ok((audited.store_kind, own(audited.findings))), |failure| bail!(failure));
+        }
+
+        let mut in_repository = Vec::new();
+        if self.target.as_ref().is_none_or(|target| *target == Target::Repository) {
+            let collide = |ranker| {
+                collisions::audit(workspace, &Target::Repository, collisions::options(workspace, &ranker))
+            };
+            // `collisions --repo` may rank with the model where the gate does not, and it shows the reading
+            // findings that `check` leaves to the distribution audit.
+            let (gated, shown) = match is_collision {
+                true => {
+                    (collide(workspace.gate_ranker()?)?.findings, collide(workspace.ranker()?.0)?.findings)
+                }
+                false => (
+                    distribution::audit(workspace, None)?.findings,
+                    workspace.settle(workspace.fleet.findings.clone()),
+                ),
+            };
+            let mut seen = FxHashSet::default();
+            in_repository.extend(
+                own(gated).into_iter().chain(own(shown)).filter(|finding| seen.insert(finding.name.clone())),
+            );
+            let has_named = !in_repository.is_empty()
+                && (self.names.is_empty() || !self.named(&in_repository).0.is_empty());
+            if self.target.is_some() || !is_collision || (has_named && workspace.store.is_some()) {
+                return Ok((StoreKind::Repository, in_repository));
+            }
+        }
+        let (ranker, _) = workspace.ranker()?;
+        let audited = collisions::audit(
+            workspace,
+            target,
+            CollisionOptions { listed: self.listed, ..collisions::options(workspace, &ranker) },
+        )?;
+        let installed = own(audited.findings);
+        Ok(if installed.is_empty() && !in_repository.is_empty() {
+            (StoreKind::Repository, in_repository)
+        } else {
+            (audited.store_kind, installed)
+        })
+    }
+
+    /// The names of the findings that the typed names mean, and the typed names that mean none. One means the
+    /// finding of that name, or else all that have it as their subject or once went by it.
+    fn named(&self, findings: &[Finding]) -> (FxHashSet<String>, Vec<&String>) {
+        let (exact, mut loosely): (FxHashSet<&String>, FxHashMap<&String, Vec<&String>>) =
+            (findings.iter().map(|finding| &finding.name).collect(), FxHashMap::default());
+        for finding in findings {
+            let former = finding.formerly.iter().map(|(_, name)| name);
+            former
+                .chain([&finding.subject])
+                .for_each(|name| loosely.entry(name).or_default().push(&finding.name));
+        }
+        let meant = |name| {
+            if exact.contains(name) { vec![name] } else { loosely.get(name).cloned().unwrap_or_default() }
+        };
+        (
+            self.names.iter().flat_map(meant).cloned().collect(),
+            self.names.iter().filter(|name| meant(name).is_empty()).collect(),
+        )
+    }
+}

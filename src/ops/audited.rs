@@ -1,0 +1,65 @@
+//! The one path of every audit: a `Target` becomes a `Loadout`, the audit runs, and `Rulings` settle its findings.
+
+use color_eyre::Result;
+
+use super::StoreKind;
+use super::rulings::Rulings;
+use super::target::Target;
+use super::workspace::Workspace;
+use crate::audit::{Audit, Settled};
+use crate::host::Loadout;
+use crate::host::claude::{Marketplace, machine, repository};
+use crate::model::{Acceptance, Finding};
+use crate::store::Store;
+use crate::sys::{Disk, process};
+
+pub struct Audited<A> {
+    pub audit: A,
+    pub findings: Settled,
+    /// Where rulings on the findings go.
+    pub store_kind: StoreKind,
+}
+
+impl<A: Audit> Audited<A> {
+    pub fn failures(&self) -> usize {
+        self.findings.open.iter().filter(|finding| A::fails_on(finding)).count()
+    }
+}
+
+impl Workspace {
+    /// A machine is read afresh from `disk` each time. A repository is as this workspace read it.
+    pub fn loadout(&self, target: &Target, disk: &Disk) -> Result<Loadout> {
+        match target {
+            Target::Repository => Ok(repository::load(&self.fleet, &Marketplace::load(&self.fleet), &[])),
+            Target::Installed(locations) => machine::load(disk, locations),
+        }
+    }
+
+    pub fn audit<A: Audit>(&self, input: A::Input<'_>, store_kind: StoreKind) -> Result<Audited<A>> {
+        let (audit, findings) = A::run(input)?;
+        let StoreKind::Private(project) = &store_kind else {
+            return Ok(Audited { audit, findings: self.settle(findings), store_kind });
+        };
+        let private = Store::load(&self.settings.folders.private_store())?;
+
+        // A project's own skills are installed too, and what its store says of these very files holds here.
+        // A store that cannot be read settles nothing; reporting it is the self-check's job.
+        let store = self.store.clone().or_else(|| Store::load(&self.settings.store).ok().flatten());
+        let shared = Rulings::of(store.as_ref());
+        let is_inside = |finding: &Finding| {
+            finding.places.iter().all(|place| process::is_inside(&place.path, &self.settings.repo))
+        };
+        let shared: Vec<&Acceptance> = findings
+            .iter()
+            .filter_map(|finding| shared.covering(finding).filter(|_| is_inside(finding)))
+            .collect();
+        let findings = Rulings::new(private.iter().flat_map(Store::accepted).chain(shared), Some(project))
+            .settle(findings);
+        Ok(Audited { audit, findings, store_kind })
+    }
+
+    /// Sorts findings by this repository's acceptances and backlog.
+    pub fn settle(&self, findings: Vec<Finding>) -> Settled {
+        Rulings::of(self.store.as_ref()).settle(findings)
+    }
+}

@@ -1,0 +1,86 @@
+//! Runs one real program in a scratch home, and words how its answer differs from the prediction.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use crate::audit::distribution::{Program, Trial};
+use crate::model::{Explained, Facts};
+use crate::sys::sandbox::Sandbox;
+use crate::sys::timed::{Finished, RunError};
+use crate::sys::{process, text};
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+/// Why a program gave no answer. Each message follows the program's name.
+#[derive(Debug, thiserror::Error)]
+pub enum NoAnswer {
+    #[error("is not on PATH; install it, or name it with --{0}")]
+    Absent(Program),
+    #[error("is not at {}; check that path", .0.display())]
+    NotThere(PathBuf),
+    #[error(transparent)]
+    Run(#[from] RunError),
+    #[error("gave an answer that could not be read ({0})")]
+    Unreadable(String),
+    #[error("could not be given a copy of the repository ({0})")]
+    Stage(#[from] std::io::Error),
+}
+
+/// A program, in a scratch home of its own.
+pub struct Tool {
+    pub sandbox: Sandbox,
+    path: PathBuf,
+}
+
+impl Tool {
+    fn find(program: Program, named: Option<&Path>) -> Result<Tool, NoAnswer> {
+        let path = match named {
+            Some(named) => process::find(named).ok_or_else(|| NoAnswer::NotThere(named.to_owned()))?,
+            None => process::find(Path::new(&program.to_string())).ok_or(NoAnswer::Absent(program))?,
+        };
+        Ok(Tool { sandbox: Sandbox::new()?, path })
+    }
+
+    pub fn run(&self, arguments: &[&str], input: &str) -> Result<Finished, RunError> {
+        self.sandbox.run(&self.path, arguments, input, TIMEOUT)
+    }
+
+    fn version(&self) -> Option<String> {
+        let said = self.run(&["--version"], "").ok()?.stdout;
+        crate::model::Version::find(&said).map(|version| version.to_string())
+    }
+}
+
+pub fn trial(
+    program: Program,
+    named: Option<&Path>,
+    compare: impl Fn(&Tool) -> Result<Vec<Explained>, NoAnswer>,
+) -> Trial {
+    match Tool::find(program, named) {
+        Ok(tool) => {
+            let differences = compare(&tool).map_err(|cause| cause.to_string());
+            Trial { program, version: differences.is_ok().then(|| tool.version()).flatten(), differences }
+        }
+        Err(cause) => Trial { program, version: None, differences: Err(cause.to_string()) },
+    }
+}
+
+/// The names that only one side has. `question` is a code for what was asked, and `does` words it, as
+/// in "`skills add` offers".
+pub(super) fn differences(
+    question: &str,
+    does: &str,
+    unexpected: BTreeSet<&str>,
+    missing: BTreeSet<&str>,
+) -> Vec<Explained> {
+    let count = |names: &BTreeSet<&str>| text::count(names.len(), "name");
+    let more = format!("{does} {} not predicted: {}.", count(&unexpected), text::quoted(&unexpected));
+    let fewer = format!("{does} none of {} predicted: {}.", count(&missing), text::quoted(&missing));
+    let sides = [("unexpected", unexpected, more), ("missing", missing, fewer)];
+    let difference = |(how, names, words): (&str, BTreeSet<&str>, String)| Explained {
+        words,
+        facts: Facts::of([question, how, &Vec::from_iter(names).join("\n")]),
+    };
+    sides.into_iter().filter(|(_, names, _)| !names.is_empty()).map(difference).collect()
+}

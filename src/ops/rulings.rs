@@ -1,0 +1,86 @@
+//! Applies what people have ruled to an audit's findings.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::audit::Settled;
+use crate::model::{Acceptance, Finding, Project};
+use crate::store::Store;
+
+/// The acceptances and the backlog that bear on one audit.
+pub struct Rulings<'a> {
+    /// By rule and name. This project's come first, then the newest.
+    accepted: FxHashMap<(&'a str, Cow<'a, str>), Vec<&'a Acceptance>>,
+    backlog: FxHashSet<(&'a str, Cow<'a, str>)>,
+    project: Option<&'a Project>,
+}
+
+impl<'a> Rulings<'a> {
+    /// Those of a repository's store.
+    pub fn of(store: Option<&'a Store>) -> Rulings<'a> {
+        let backlog = store
+            .into_iter()
+            .flat_map(Store::backlog)
+            .map(|entry| (entry.rule.as_str(), Cow::from(&entry.name)));
+        Rulings {
+            backlog: backlog.collect(),
+            ..Rulings::new(store.into_iter().flat_map(Store::accepted), None)
+        }
+    }
+
+    /// With a `project`, they are private ones: another project's hold only for the very same facts.
+    pub fn new(accepted: impl Iterator<Item = &'a Acceptance>, project: Option<&'a Project>) -> Rulings<'a> {
+        let mut sorted: Vec<&Acceptance> = accepted.collect();
+        sorted.sort_by_key(|ruling| (ruling.project.as_ref() != project, Reverse(ruling.date)));
+        let mut rulings = Rulings { accepted: FxHashMap::default(), backlog: FxHashSet::default(), project };
+        for ruling in sorted {
+            rulings.accepted.entry((&ruling.rule, Cow::from(&ruling.name))).or_default().push(ruling);
+        }
+        rulings
+    }
+
+    pub fn settle(&self, mut findings: Vec<Finding>) -> Settled {
+        Finding::sort(&mut findings);
+        Finding::name_apart(&mut findings);
+        let (mut settled, mut unruled, mut in_force) = (Settled::default(), Vec::new(), FxHashSet::default());
+        for mut finding in findings {
+            let Some(ruling) = self.covering(&finding) else {
+                unruled.push(finding);
+                continue;
+            };
+            let is_renamed = finding.formerly.as_ref().is_some_and(|(_, name)| *name == ruling.name);
+            if in_force.insert((&ruling.rule, &ruling.name)) && !is_renamed {
+                finding.name.clone_from(&ruling.name);
+            }
+            settled.accepted.push((finding, ruling.clone()));
+        }
+        for mut finding in unruled {
+            // A ruling by 0.1.0 names no project, and one that holds for a namesake was never about this finding.
+            let is_outdated = |ruling: &&Acceptance| {
+                ruling.project.as_ref().is_none_or(|project| Some(project) == self.project)
+                    && !in_force.contains(&(&ruling.rule, &ruling.name))
+            };
+            if let Some(Acceptance { decision, date, .. }) = self.on(&finding).into_iter().find(is_outdated) {
+                finding.detail += &format!(" This was ruled `{decision}` on {date}, and has changed since.");
+            }
+            let is_waiting =
+                !self.backlog.is_empty() && finding.keys().any(|key| self.backlog.contains(&key));
+            if is_waiting { settled.backlog.push(finding) } else { settled.open.push(finding) }
+        }
+        settled
+    }
+
+    /// The ruling that was made on the facts that `finding` has today.
+    pub fn covering(&self, finding: &Finding) -> Option<&'a Acceptance> {
+        self.on(finding).into_iter().find(|ruling| ruling.covers(finding))
+    }
+
+    fn on(&self, finding: &Finding) -> Vec<&'a Acceptance> {
+        if self.accepted.is_empty() {
+            return Vec::new();
+        }
+        finding.keys().filter_map(|key| self.accepted.get(&key)).flatten().copied().collect()
+    }
+}

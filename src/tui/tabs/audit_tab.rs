@@ -1,0 +1,249 @@
+//! The tab of any audit: implement `AuditView`, and `AuditTab<YourView>` runs it, lists it and rules on it.
+
+use std::collections::BTreeSet;
+
+use color_eyre::Result;
+
+use super::finding_entry::{self, FindingEntry, offer};
+use super::live::Live;
+use super::tab::{Offer, Tab};
+use crate::audit::Audit;
+use crate::model::{Decision, Doc, Finding, Phrase, Place};
+use crate::ops::{Audited, Edit, Workspace};
+use crate::tui::action::Action;
+use crate::tui::context::Context;
+use crate::tui::widgets::{Browse, Item, List, ListRow};
+
+/// One line of the list.
+pub struct AuditLine {
+    /// What the filter searches. A ruling changes it, so that the cursor moves on to the next.
+    pub key: String,
+    pub row: ListRow,
+    pub group: &'static str,
+    /// The findings that a decision on this line is about, by their places in `AuditRun::entries`.
+    pub entries: Vec<usize>,
+    /// For a line that is more than a finding, its place in the audit's own list of such things.
+    pub subject: Option<usize>,
+    pub place: Option<Place>,
+}
+
+impl AuditLine {
+    pub fn of_finding((index, entry): (usize, &FindingEntry)) -> AuditLine {
+        let Finding { name, rule, places, .. } = &entry.finding;
+        let key = format!("{name} {}{}", rule.id, if entry.is_ruled() { " ruled" } else { "" });
+        AuditLine {
+            key,
+            row: entry.row(),
+            group: entry.heading(),
+            entries: vec![index],
+            subject: None,
+            place: places.first().cloned(),
+        }
+    }
+}
+
+impl Item for AuditLine {
+    fn key(&self) -> String {
+        self.key.clone()
+    }
+
+    fn row(&self) -> ListRow {
+        self.row.clone()
+    }
+
+    fn group(&self) -> Option<&str> {
+        Some(self.group)
+    }
+}
+
+pub struct AuditRun<A> {
+    pub audited: Audited<A>,
+    /// Its findings, the open ones first.
+    pub entries: Vec<FindingEntry>,
+}
+
+impl<A> AuditRun<A> {
+    pub fn entries_of(&self, line: &AuditLine) -> impl Iterator<Item = &FindingEntry> {
+        line.entries.iter().map(|&index| &self.entries[index])
+    }
+
+    /// Each finding of the line in full.
+    pub fn describe(&self, line: &AuditLine) -> Doc {
+        let mut doc = Doc::new();
+        self.entries_of(line).fold(&mut doc, |doc, entry| doc.gap().append(entry.detail()));
+        doc
+    }
+}
+
+/// The value is the tab's options: whenever `act` changes it, the audit runs again.
+pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
+    const TITLE: &str;
+    /// What `act` takes.
+    const ACTIONS: &[Action];
+    /// Whether it runs while another tab is shown, for its badge.
+    const RUNS_HIDDEN: bool = false;
+    type Audit: Audit + Send + 'static;
+
+    /// Runs off the drawing thread, as `lines` does, when the tab is opened and after each change.
+    fn run(&self, workspace: &Workspace) -> Result<Audited<Self::Audit>>;
+
+    /// Called when a run's result has come in.
+    fn ran(&mut self) {}
+
+    fn lines(run: &AuditRun<Self::Audit>) -> Vec<AuditLine> {
+        run.entries.iter().enumerate().map(AuditLine::of_finding).collect()
+    }
+
+    /// With no line, why the list is empty.
+    fn detail(run: &AuditRun<Self::Audit>, line: Option<&AuditLine>, cx: &Context) -> Doc;
+
+    fn summary(&self, run: &AuditRun<Self::Audit>, cx: &Context) -> Phrase;
+
+    /// How much waits for a person.
+    fn badge(run: &AuditRun<Self::Audit>) -> Option<usize> {
+        Some(run.audited.failures())
+    }
+
+    fn act(
+        &mut self,
+        action: Action,
+        run: Option<&mut AuditRun<Self::Audit>>,
+        line: Option<&AuditLine>,
+        cx: &mut Context,
+    ) -> Result<()>;
+}
+
+pub struct AuditTab<V: AuditView> {
+    view: V,
+    live: Live<(AuditRun<V::Audit>, Vec<AuditLine>)>,
+    run: Option<AuditRun<V::Audit>>,
+    list: List<AuditLine>,
+}
+
+impl<V: AuditView> AuditTab<V> {
+    pub fn boxed() -> Box<dyn Tab> {
+        Box::new(AuditTab::<V> {
+            view: V::default(),
+            live: Live::default(),
+            run: None,
+            list: List::default(),
+        })
+    }
+
+    fn selected(&self) -> impl Iterator<Item = &FindingEntry> {
+        self.run.iter().zip(self.list.selected()).flat_map(|(run, line)| run.entries_of(line))
+    }
+
+    fn decisions(&self) -> &'static [Decision] {
+        self.selected().next().map_or(&[], |entry| entry.finding.rule.decisions)
+    }
+
+    /// On the marked lines, or else the selected one. What is ruled already is ruled again only on its own line.
+    fn decide(&self, decision: Decision, run: &AuditRun<V::Audit>, cx: &mut Context) {
+        let chosen: BTreeSet<usize> =
+            self.list.chosen().iter().flat_map(|line| &line.entries).copied().collect();
+        let entries = chosen
+            .iter()
+            .map(|&index| &run.entries[index])
+            .filter(|entry| entry.finding.rule.decisions.contains(&decision));
+        let (ruled, open): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.is_ruled());
+        let findings =
+            if open.is_empty() { ruled } else { open }.into_iter().map(|entry| entry.finding.clone());
+        finding_entry::rule(findings.collect(), decision, run.audited.store_kind.clone(), cx);
+    }
+}
+
+impl<V: AuditView> Tab for AuditTab<V> {
+    fn title(&self) -> &'static str {
+        V::TITLE
+    }
+
+    fn list(&self) -> &dyn Browse {
+        &self.list
+    }
+
+    fn list_mut(&mut self) -> &mut dyn Browse {
+        &mut self.list
+    }
+
+    fn refresh(&mut self, cx: &mut Context) {
+        let view = self.view.clone();
+        let work = move |workspace: &Workspace| {
+            let audited = view.run(workspace)?;
+            let run = AuditRun { entries: FindingEntry::all(audited.findings.clone()), audited };
+            let lines = V::lines(&run);
+            Ok((run, lines))
+        };
+        if let Some((run, lines)) = self.live.poll(cx, "Auditing", work) {
+            self.view.ran();
+            self.run = Some(run);
+            self.list.fill(lines);
+        } else if self.live.has_failed() && self.run.take().is_some() {
+            self.list.fill(Vec::new());
+        }
+    }
+
+    fn refresh_hidden(&mut self, cx: &mut Context) {
+        // The queue comes first.
+        if V::RUNS_HIDDEN && cx.ranking.scored().is_some() {
+            self.refresh(cx);
+        }
+    }
+
+    fn detail(&self, cx: &Context) -> Doc {
+        let waiting = || self.live.failure(cx).unwrap_or_else(|| "Reading…".into());
+        self.run.as_ref().map_or_else(waiting, |run| V::detail(run, self.list.selected(), cx))
+    }
+
+    fn summary(&self, cx: &Context) -> Phrase {
+        self.run.as_ref().map(|run| self.view.summary(run, cx)).unwrap_or_default()
+    }
+
+    fn actions(&self) -> Vec<Action> {
+        let decisions = self.decisions().iter().map(|&decision| offer(decision).action);
+        let reopen = self.selected().any(FindingEntry::is_ruled).then_some(Action::Reopen);
+        decisions
+            .chain(reopen)
+            .chain(V::ACTIONS.iter().copied())
+            .chain([Action::Mark, Action::MarkAll])
+            .collect()
+    }
+
+    fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
+        // Keeping a pair needs no reason, so that is the view's to do.
+        let decision = self
+            .decisions()
+            .iter()
+            .find(|&&decision| decision != Decision::Kept && offer(decision).action == action);
+        let ruling =
+            self.selected().find_map(FindingEntry::ruling).filter(|_| action == Action::Reopen).cloned();
+        match (decision, ruling, &self.run) {
+            (Some(&decision), _, Some(run)) => self.decide(decision, run, cx),
+            (_, Some(ruling), Some(run)) => {
+                cx.propose(Edit::Unaccept(run.audited.store_kind.clone(), ruling.into()))?
+            }
+            _ => {
+                let before = self.view.clone();
+                self.view.act(action, self.run.as_mut(), self.list.selected(), cx)?;
+                if self.view != before {
+                    self.live.expire();
+                    self.list.fill(Vec::new());
+                    self.run = None;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn offers(&self) -> Vec<Offer> {
+        self.decisions().iter().map(|&decision| offer(decision)).collect()
+    }
+
+    fn place(&self, _cx: &Context) -> Option<Place> {
+        self.list.selected()?.place.clone()
+    }
+
+    fn badge(&self, _cx: &Context) -> Option<usize> {
+        self.run.as_ref().and_then(V::badge)
+    }
+}

@@ -1,0 +1,198 @@
+//! Pairs to keep or reject, risks to acknowledge, and transplants to read.
+
+use color_eyre::Result;
+use color_eyre::eyre::bail;
+use rustc_hash::FxHashMap;
+
+use super::audit_tab::{AuditLine, AuditRun, AuditView};
+use super::finding_entry::FindingEntry;
+use crate::audit::synergy::{Chain, Propose, Synergy, Track, rules};
+use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Tone};
+use crate::ops::synergy::{self, ScanHistory, SynergyRequest};
+use crate::ops::{Audited, Edit, StoreKind, Target, Workspace};
+use crate::report::markdown;
+use crate::sys::text;
+use crate::tui::action::Action;
+use crate::tui::context::Context;
+use crate::tui::dialogs::{Confirm, Pager};
+use crate::tui::widgets::ListRow;
+
+const TRANSPLANTS: &str = "Across projects";
+
+#[derive(Clone, Default, PartialEq)]
+pub struct SynergyView {
+    /// `None` until a person chooses.
+    target: Option<Target>,
+    propose: Propose,
+}
+
+impl SynergyView {
+    fn target(&self, workspace: &Workspace) -> Target {
+        self.target.clone().unwrap_or_else(|| synergy::usual_target(workspace))
+    }
+}
+
+impl AuditView for SynergyView {
+    const TITLE: &str = "Synergy";
+    const ACTIONS: &[Action] = &[Action::Source, Action::View, Action::Save, Action::Skip];
+    type Audit = Synergy;
+
+    fn run(&self, workspace: &Workspace) -> Result<Audited<Synergy>> {
+        let request = SynergyRequest { propose: self.propose, ..SynergyRequest::of(self.target(workspace)) };
+        let audited = synergy::audit(workspace, &request, &workspace.ranker()?.0)?;
+        audited.audit.failure().map_or(Ok(audited), |failure| bail!(failure))
+    }
+
+    /// What waits for a person comes first.
+    fn lines(AuditRun { audited, entries }: &AuditRun<Synergy>) -> Vec<AuditLine> {
+        let (on_pairs, risks): (Vec<_>, Vec<_>) =
+            entries.iter().enumerate().partition(|(_, entry)| *entry.finding.rule == rules::PAIR);
+        let on_pairs: FxHashMap<&String, _> =
+            on_pairs.into_iter().map(|found| (&found.1.finding.subject, found)).collect();
+        let arrow = |from: &str, to: &str| Tone::Ours.of(from) + " → " + Tone::Ours.of(to);
+        let scan = audited.audit.scan();
+        let pairs = scan.iter().flat_map(|scan| &scan.pairs).enumerate().filter_map(|(index, pair)| {
+            let (position, entry) = *on_pairs.get(&pair.name())?;
+            let decision = entry.ruling().map(|ruling| ruling.decision.to_string()).unwrap_or_default();
+            // The plugins' names would fill a narrow list; the detail has them.
+            let [a, b] =
+                [&pair.a, &pair.b].map(|end| end.name.split_once(':').map_or(&*end.name, |(_, name)| name));
+            let row = ListRow { left: pair.stars().padded(4) + arrow(a, b), right: Tone::Dim.of(&decision) };
+            let key = format!("{} {} {decision}", pair.a.name, pair.b.name);
+            let line = AuditLine {
+                key,
+                row,
+                group: "Pairs",
+                subject: Some(index),
+                ..AuditLine::of_finding((position, entry))
+            };
+            (entry.is_ruled() || !scan?.not_new.contains(&pair.name())).then_some(line)
+        });
+        let risks =
+            risks.into_iter().map(|found| AuditLine { group: "Risks", ..AuditLine::of_finding(found) });
+        let transplants = audited.audit.transplants.iter().enumerate().map(|(index, one)| AuditLine {
+            key: format!("{} {} {}", one.from.track, one.to.track, one.mechanism),
+            row: ListRow { left: arrow(&one.from.track, &one.to.track), right: Tone::Dim.of(one.mechanism) },
+            group: TRANSPLANTS,
+            entries: Vec::new(),
+            subject: Some(index),
+            place: Some(one.from.place.clone()),
+        });
+        let is_decided = |line: &AuditLine| line.entries.iter().any(|&index| entries[index].is_ruled());
+        let (decided, waiting): (Vec<_>, Vec<_>) =
+            pairs.chain(risks).chain(transplants).partition(is_decided);
+        waiting
+            .into_iter()
+            .chain(decided.into_iter().map(|line| AuditLine { group: "Decided", ..line }))
+            .collect()
+    }
+
+    fn detail(run: &AuditRun<Synergy>, line: Option<&AuditLine>, cx: &Context) -> Doc {
+        let found = &run.audited.audit;
+        let mut doc = match (line, line.and_then(|line| pair_of(found, line))) {
+            (Some(line), Some(pair)) => pair.doc(run.entries_of(line).find_map(FindingEntry::ruling)),
+            (Some(&AuditLine { subject: Some(index), .. }), _) => {
+                let mut doc = found.transplants[index].doc();
+                found.tracks.iter().map(Track::depth).fold(doc.heading("What was read"), Doc::bullet);
+                doc
+            }
+            (Some(line), _) => run.describe(line),
+            (None, _) => {
+                (cx.key(Action::Source) + " switches between this repository and what is installed.").into()
+            }
+        };
+        doc.heading("This scan")
+            .paragraphs(found.states(&run.audited.findings).iter().map(|state| Tone::Dim.of(state)));
+        doc
+    }
+
+    fn summary(&self, run: &AuditRun<Synergy>, cx: &Context) -> Phrase {
+        let (pairs, risks) = waiting(run);
+        let view = match self.propose {
+            Propose::Usual => "",
+            Propose::New => ", new only",
+            Propose::All => ", all",
+        };
+        let (source, read) =
+            (self.target(&cx.workspace).label(), run.audited.audit.scan().map_or("", |scan| &scan.read));
+        Phrase::from(format!("{} and {} to decide", text::count(pairs, "pair"), text::count(risks, "risk")))
+            + Tone::Dim.of(format_args!(" · {source}{view} · {read}"))
+    }
+
+    fn badge(run: &AuditRun<Synergy>) -> Option<usize> {
+        Some(waiting(run)).map(|(pairs, risks)| pairs + risks)
+    }
+
+    fn act(
+        &mut self,
+        action: Action,
+        run: Option<&mut AuditRun<Synergy>>,
+        line: Option<&AuditLine>,
+        cx: &mut Context,
+    ) -> Result<()> {
+        let target = self.target(&cx.workspace);
+        match (action, run.map(|run| &mut run.audited)) {
+            (Action::Keep, Some(audited)) => {
+                let pair = line.and_then(|line| pair_of(&audited.audit, line));
+                pair.map_or(Ok(()), |pair| keep(pair, audited.store_kind.clone(), cx))?;
+            }
+            (Action::Save, Some(Audited { audit, findings, .. })) => {
+                let settings = &cx.workspace.settings;
+                ask_to_save(
+                    ScanHistory::of(settings, &target),
+                    markdown::draw(&audit.record(findings, settings.today)),
+                    cx,
+                );
+            }
+            (Action::Source, _) => self.target = Some(target.other(&cx.workspace.settings)),
+            (Action::View, _) => {
+                self.propose = match self.propose {
+                    Propose::Usual => Propose::New,
+                    Propose::New => Propose::All,
+                    Propose::All => Propose::Usual,
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn pair_of<'a>(found: &'a Synergy, line: &AuditLine) -> Option<&'a Chain> {
+    found.scan()?.pairs.get(line.subject.filter(|_| line.group != TRANSPLANTS)?)
+}
+
+/// How many pairs and how many risks are undecided.
+fn waiting(AuditRun { audited, .. }: &AuditRun<Synergy>) -> (usize, usize) {
+    let (pairs, risks): (Vec<&Finding>, Vec<_>) =
+        audited.findings.open.iter().partition(|finding| *finding.rule == rules::PAIR);
+    let is_new =
+        |pair: &&&Finding| audited.audit.scan().is_some_and(|scan| !scan.not_new.contains(&pair.subject));
+    (pairs.iter().filter(is_new).count(), risks.len())
+}
+
+fn keep(pair: &Chain, store_kind: StoreKind, cx: &mut Context) -> Result<()> {
+    let kept =
+        Acceptance::of(&pair.finding(), Decision::Kept, &pair.summary, None, cx.workspace.settings.today);
+    let note = pair.note();
+    cx.propose_then(Edit::Accept(store_kind, vec![kept]), Doc::new(), move |cx| {
+        if let Some(note) = &note {
+            let mut doc = Doc::from(note.as_str());
+            doc.gap().text(Tone::Dim.of("`skillvet synergy` prints this note too."));
+            cx.open(Pager::new(Tone::Heading.of("How to chain them, ready to paste"), doc));
+        }
+        Ok(())
+    })
+}
+
+fn ask_to_save(history: ScanHistory, record: String, cx: &mut Context) {
+    let file = history.private_file();
+    let mut doc = Doc::from("The scan lists your plugins, so it goes to your own data folder:");
+    doc.gap().text(Tone::Strong.of(file.display())).gap();
+    doc.text(Tone::Dim.of("For a file that git ignores, run `skillvet synergy --save PATH`."));
+    cx.open(Confirm::ask("Save this scan?", doc, "save it", move |cx| {
+        history.save(&record, None)?;
+        cx.say(Tone::Good.of("✓ Saved ") + file.display().to_string());
+        Ok(())
+    }));
+}
