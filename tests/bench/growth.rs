@@ -39,9 +39,12 @@ pub fn rows(writer: &Writer) {
         with_store(one_skill(count, |_| "\n## Boundary cases\n\nText.\n".to_owned()))
     });
     let accept =
-        ["accept", "--no-capture", "--repo", ".", "--rule=name-unlike-folder", "--all", "--reason=Meant."];
+        ["accept", "--no-capture", "--repo", ".", "--rule=command-vs-skill", "--all", "--reason=Meant."];
     measure("`accept --all`", "findings", 1_000, &accept, |count| {
-        let tree = with_store(generated::skills(count, 20, |name| skill_text(&format!("{name}x"), name)));
+        let tree = with_store(generated::skills(count, 20, |name| skill_text(name, name)));
+        for index in 0..count {
+            tree.write(format!("plugins/pack{}/commands/job{index}.md", index / 20), "Do it.\n");
+        }
         let empty = tree.read(STORE);
         tree.run(&accept).exits(0);
         assert_eq!(tree.json(STORE)["accepted"].as_array().map(Vec::len), Some(count));
