@@ -62,7 +62,7 @@ fn a_commit_that_a_hook_refuses_keeps_its_message() {
 #[test]
 fn ctrl_c_in_the_editor_is_the_editors() {
     let tree = fixture::initialised();
-    tree.program("edit", r#"trap 'echo Interrupted. > "$1"; exit' INT; echo editing; read -r _"#);
+    tree.program("edit", r#"trap 'echo Interrupted. > "$1"; exit 0' INT; echo editing; read -r _"#);
     let mut screen = open_with_editor(&tree, "edit");
     screen.press("5So far").press(CTRL_O).sees("editing").press(CTRL_C).sees("Interrupted.").submit();
     assert_eq!(list(&tree, "rows")[0]["reason"], "Interrupted.");

@@ -20,7 +20,7 @@ fn each_kind_of_damage_is_named_and_nothing_is_written() {
             "duplicate key `a` in the object that ends at line 3",
         ),
         (b"{\n<<<<<<< HEAD\n\"schema\": 1\n=======\n>>>>>>> other\n}", "merge-conflict markers at line 2"),
-        (b"{\"schema\": 1, \"rows\": [], \"note\": \"caf\xe9\"}", "not valid UTF-8"),
+        (b"{\"schema\": 1, \"rows\": [], \"note\": \"caf\xe9\"}", "save it as UTF-8"),
         (nested.as_bytes(), "recursion limit"),
     ];
     let tree = generated(&[]);

@@ -137,7 +137,7 @@ fn a_damaged_side_is_named_and_both_sides_stay_in_the_file() {
     for (theirs, cause) in [
         (br#"{"schema": 2, "note": "Theirs."}"#.to_vec(), "(theirs): schema 2 is newer"),
         (format!("{invalid:#}\n").into_bytes(), "`verdict` holds \"maybe\""),
-        (b"{\"note\": \"Theirs.\xff\"}".to_vec(), "not valid UTF-8"),
+        (b"{\"note\": \"Theirs.\xff\"}".to_vec(), "save it as UTF-8"),
     ] {
         let tree = Tree::new();
         tree.write_json("base", &store(&[], &[])).write_json("ours", &ours).write("theirs", theirs);
@@ -208,7 +208,7 @@ fn a_store_that_git_cannot_merge_by_lines_never_looks_clean() {
     tree.write(STORE, utf16).commit();
     std::fs::remove_file(tree.bin.join("skillvet")).unwrap();
     conflicted_merge(&tree);
-    tree.run(&["generate"]).exits(1).says("records.json: not valid");
+    tree.run(&["generate"]).exits(1).says("records.json: neither valid UTF-8");
 }
 
 #[test]

@@ -68,13 +68,13 @@ impl Synergy {
                 Tone::Ours.of(&pair.a.name) + format!(" {} ", self.arrow) + Tone::Ours.of(&pair.b.name);
             [
                 rank.to_string().into(),
-                pair.stars(),
                 names,
+                pair.stars(),
                 Phrase::join(basis.map(|line| text::one_line(&line).into()), "\n"),
                 Phrase::join(evidence, "\n"),
             ]
         });
-        doc.table(["#", "Grade", "Pair", "Basis", "Evidence"], 2, rows)
+        doc.table(["#", "Pair", "Grade", "Basis", "Evidence"], 2, rows)
     }
 
     /// What every run has to say, for formats and panes with no section for it.

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use frizbee::{Config, Matcher, Matching};
 use ratatui::Frame;
 use ratatui::layout::{Margin, Position, Rect};
 use rustc_hash::FxHashSet;
 
 use super::Panel;
+use super::filter;
 use crate::model::{Phrase, Tone};
 use crate::tui::action::Action;
 use crate::tui::theme::Theme;
@@ -178,26 +178,9 @@ impl<T: Item> List<T> {
         self.indices().position(wanted)
     }
 
-    /// How well each item fits the filter; `None` for one that does not.
-    fn fits(&self) -> Vec<Option<u16>> {
-        if self.query.trim().is_empty() {
-            return vec![Some(0); self.items.len()];
-        }
-        let mut fits = vec![None; self.items.len()];
-        let matches = |matching| {
-            Matcher::from_query(&self.query, &Config::default().matching(matching)).match_list(&self.keys)
-        };
-        // Long keys hold almost any few letters in order, so fuzzy fits count only where there is no literal one.
-        let literal = Some(matches(Matching::Substring)).filter(|found| !found.is_empty());
-        for found in literal.unwrap_or_else(|| matches(Matching::Fuzzy)) {
-            fits[found.index as usize] = Some(found.score);
-        }
-        fits
-    }
-
     /// Returns the stop that fits the filter best.
     fn lay_out(&mut self) -> usize {
-        let fits = self.fits();
+        let fits = filter::fits(&self.query, &self.keys);
         let shown: Vec<usize> = self.order.iter().copied().filter(|&index| fits[index].is_some()).collect();
         let group = |index: usize| (self.group)(&self.items[index]);
         let (mut lines, mut stops) = (Vec::with_capacity(shown.len()), Vec::with_capacity(shown.len()));

@@ -3,6 +3,7 @@
 mod chooser;
 mod doc;
 mod editor;
+mod filter;
 mod list;
 mod panel;
 mod phrase;
