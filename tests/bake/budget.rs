@@ -84,7 +84,7 @@ fn an_overflow_is_one_finding_that_names_the_largest() {
     tree.run(&["budget", "--format", "github"])
         .exits(0)
         .prints("::warning file=plugins/p/skills/s41/SKILL.md");
-    tree.run(&["budget", "--format", "markdown"]).exits(0).prints("| p:s41 | 941 |");
+    tree.run(&["budget", "--format", "markdown"]).exits(0).prints("| 941 | 0 | `p:s41` |");
 }
 
 #[test]

@@ -60,7 +60,8 @@ fn with_nothing_to_ship_it_opens_on_the_machine_with_names_and_plugins_to_ask_ab
         .press("m")
         .sees("ABSENT")
         .sees("DRIFT-UNKNOWN(n=1)")
-        .sees("p:menu Plan dinners.")
+        .sees("p:menu")
+        .sees("Plan dinners.")
         .press(ESC)
         .lacks("ABSENT");
     screen

@@ -5,6 +5,7 @@ mod support;
 
 mod bad_input;
 mod layouts;
+mod names;
 
 use serde_json::{Value, json};
 use support::Tree;

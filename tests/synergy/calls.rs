@@ -32,8 +32,8 @@ fn each_way_of_calling_is_read() {
         ("Hand off to **cups:pour**.", "pour"),
         ("Afterwards, run `wash-up`.", "wash-up"),
         ("```\nSkill(\"cups:pour\")\n```", "pour"),
-        ("```yaml\nsubagent_type: head-waiter\n```", "waiter"),
-        ("Ask @agent-cups:head-waiter for a tray.", "waiter"),
+        ("```yaml\nsubagent_type: head-waiter\n```", "head-waiter"),
+        ("Ask @agent-cups:head-waiter for a tray.", "head-waiter"),
     ] {
         assert_eq!(pairs(&report_for(body)), [format!("★★★ tea:brew cups:{callee}")], "{body}");
     }

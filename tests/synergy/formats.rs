@@ -10,8 +10,8 @@ fn every_format_has_the_pair() {
     let tree = Tree::new();
     tree.caller_and_callee();
     for (format, expected) in [
-        ("text", "  1  ★★★  tea:brew → cups:pour\n"),
-        ("text", "--> plugins/tea/skills/brew/SKILL.md:5 (call)"),
+        ("text", "1  tea:brew → cups:pour  ★★★\n"),
+        ("text", "plugins/tea/skills/brew/SKILL.md:5 \"Then invoke `cups:pour`.\" (call)"),
         ("text", "Read 2 skills, 0 agents and 0 commands in 2 plugins. Scorer: lexical."),
         ("markdown", "| 1 | `tea:brew` ↔ `cups:pour` | ★★★ | brew calls pour |"),
         ("mermaid", "    n1[\"tea:brew\"]\n  end\n  n1 -->|\"★★★\"| n0\n"),
