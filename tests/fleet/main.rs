@@ -6,6 +6,8 @@ mod support;
 mod bad_input;
 mod layouts;
 mod names;
+#[cfg(target_os = "linux")]
+mod once;
 
 use serde_json::{Value, json};
 use support::Tree;

@@ -18,6 +18,9 @@ struct Source {
     children: BTreeSet<String>,
     /// Each name that a `use` brings in, and where it comes from.
     imports: BTreeMap<String, Name>,
+    /// The modules of which it imports everything.
+    globs: Vec<Name>,
+    defines: BTreeSet<String>,
     paths: BTreeSet<Name>,
     methods: BTreeSet<String>,
 }
@@ -49,7 +52,7 @@ impl Source {
             syn::UseTree::Group(group) => {
                 return group.items.iter().for_each(|one| self.import(one, path.clone()));
             }
-            syn::UseTree::Glob(_) => ("*".to_owned(), None),
+            syn::UseTree::Glob(_) => return self.globs.push(path.clone()),
             syn::UseTree::Name(one) => (one.ident.to_string(), None),
             syn::UseTree::Rename(one) => (one.ident.to_string(), Some(one.rename.to_string())),
         };
@@ -63,7 +66,7 @@ impl Source {
         match self.imports.get(&path[0]) {
             _ if ups > 0 => [&self.module[..self.module.len() - ups], &path[ups..]].concat(),
             _ if path[0] == "self" => [&self.module, &path[1..]].concat(),
-            _ if self.children.contains(&path[0]) && path.len() > 1 => [&self.module, path].concat(),
+            _ if self.children.contains(&path[0]) => [&self.module, path].concat(),
             Some(import) if import[0] != path[0] => [&self.absolute(import), &path[1..]].concat(),
             _ => path.to_vec(),
         }
@@ -75,6 +78,22 @@ impl Source {
 }
 
 impl Visit<'_> for Source {
+    fn visit_item(&mut self, item: &syn::Item) {
+        use syn::Item::{Const, Enum, Fn, Static, Struct, Trait, Type};
+        let name = match item {
+            Const(item) => Some(&item.ident),
+            Enum(item) => Some(&item.ident),
+            Fn(item) => Some(&item.sig.ident),
+            Static(item) => Some(&item.ident),
+            Struct(item) => Some(&item.ident),
+            Trait(item) => Some(&item.ident),
+            Type(item) => Some(&item.ident),
+            _ => None,
+        };
+        self.defines.extend(name.map(ToString::to_string));
+        syn::visit::visit_item(self, item);
+    }
+
     fn visit_item_mod(&mut self, _tests: &syn::ItemMod) {}
 
     fn visit_item_use(&mut self, item: &syn::ItemUse) {
@@ -170,10 +189,14 @@ fn home<'a>(sources: &'a [Source], name: &[String]) -> Option<&'a Source> {
     let holders = sources.iter().filter(|source| name.starts_with(&source.module));
     let holder = holders.max_by_key(|source| source.module.len())?;
     let item = name.get(holder.module.len())?;
-    match holder.imports.get(item) {
-        Some(import) => home(sources, &holder.absolute(import)),
-        None => Some(holder),
+    if holder.defines.contains(item) {
+        return Some(holder);
     }
+    if let Some(import) = holder.imports.get(item) {
+        return home(sources, &holder.absolute(import));
+    }
+    let globbed: Vec<Name> = holder.globs.iter().map(|module| holder.absolute(module)).collect();
+    sources.iter().find(|source| source.defines.contains(item) && globbed.contains(&source.module))
 }
 
 #[test]
