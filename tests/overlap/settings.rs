@@ -76,3 +76,12 @@ fn check_says_when_no_score_can_reach_the_threshold() {
     tree.write(".skillvet.toml", "threshold = 30\n").run(&["check"]).says("`threshold` is 30");
     assert!(!tree.run(&["check", "--threshold", "1"]).stderr.contains("threshold"));
 }
+
+#[test]
+fn a_config_that_cannot_be_decoded_is_refused_with_the_cause() {
+    let tree = garden();
+    let unmarked: Vec<u8> = "top_k = 7\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (saved, cause) in [(&b"# caf\xe9\n"[..], "neither valid UTF-8"), (&unmarked, "no byte-order mark")] {
+        tree.write(".skillvet.toml", saved).run(&["detect"]).exits(1).says(".skillvet.toml").says(cause);
+    }
+}

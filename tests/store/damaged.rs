@@ -6,7 +6,7 @@ use crate::support::STORE;
 #[test]
 fn each_kind_of_damage_is_named_and_nothing_is_written() {
     let nested = format!("{{\"schema\": 1, \"rows\": [], \"x\": {}{}}}", "[".repeat(5000), "]".repeat(5000));
-    let cases: [(&[u8], &str); 12] = [
+    let cases: [(&[u8], &str); 13] = [
         (b"{\"schema\": 1, \"rows\": [", "not valid JSON"),
         (b"", "the file is empty"),
         (b"[]", "an object at the top level"),
@@ -21,6 +21,7 @@ fn each_kind_of_damage_is_named_and_nothing_is_written() {
         ),
         (b"{\n<<<<<<< HEAD\n\"schema\": 1\n=======\n>>>>>>> other\n}", "merge-conflict markers at line 2"),
         (b"{\"schema\": 1, \"rows\": [], \"note\": \"caf\xe9\"}", "save it as UTF-8"),
+        (b"{\0}\0", "as UTF-16 with no byte-order mark does"),
         (nested.as_bytes(), "recursion limit"),
     ];
     let tree = generated(&[]);
