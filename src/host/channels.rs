@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claude::Marketplace;
-use super::installer::{Installer, Mode, Search, Visit};
+use super::installer::{self, Mode, Search, Visit};
 use super::loaded::Loaded;
 use crate::model::{Document, Explained, Kind, SKILL_FILE};
 use crate::repo::Fleet;
@@ -67,22 +67,14 @@ impl Channels {
             (Tree::walk(fleet), tracked.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let (tree, tracked) = (tree?, tracked?);
-        let installer = Installer::new(fleet, marketplace.manifest.as_deref());
-        let search = installer.search(Mode::Default);
-        let full_depth =
-            if deepest == Mode::FullDepth { installer.search(deepest) } else { Search::default() };
+        let run = |mode| installer::search(fleet, marketplace.manifest.as_deref(), mode);
+        let search = run(Mode::Default);
+        let full_depth = if deepest == Mode::FullDepth { run(deepest) } else { Search::default() };
 
         let skill_files = tree.skill_files.iter().chain(search.visits.iter().map(|visit| &visit.file));
         let skill_folders = skill_files.filter_map(|file| Some(file.parent()?.to_owned())).collect();
-        let channels = Channels {
-            tree,
-            search,
-            full_depth,
-            marketplace,
-            files: FxHashMap::default(),
-            tracked,
-            skill_folders,
-        };
+        let files = FxHashMap::default();
+        let channels = Channels { tree, search, full_depth, marketplace, files, tracked, skill_folders };
         Ok(Channels { files: channels.join(fleet), ..channels })
     }
 
@@ -122,10 +114,8 @@ impl Channels {
                 let winner = &contents.components.get(displaced.winner)?.file;
                 Some((&displaced.loser.file.path, Loss::Beaten(winner.kind, winner.path.clone())))
             });
-            let unreadable = contents
-                .unreadable
-                .iter()
-                .map(|error| (&error.path, Loss::Unreadable(error.cause.explained())));
+            let unreadable = contents.unreadable.iter();
+            let unreadable = unreadable.map(|error| (&error.path, Loss::Unreadable(error.cause.explained())));
             for (path, loss) in beaten.chain(unreadable) {
                 files.entry(real(path)).and_modify(|seen| seen.loss = Some(loss));
             }

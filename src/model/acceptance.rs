@@ -54,10 +54,9 @@ impl Acceptance {
 
     /// Whether this was ruled on the facts that `finding` has today.
     pub fn covers(&self, finding: &Finding) -> bool {
+        let was_hashed = |hashed: &String| text::fingerprint(hashed) == self.fingerprint;
         self.fingerprint == finding.facts.fingerprint()
-            || released::hashed_texts(finding)
-                .iter()
-                .any(|hashed| text::fingerprint(hashed) == self.fingerprint)
+            || released::hashed_texts(finding).iter().any(was_hashed)
     }
 }
 

@@ -25,10 +25,10 @@ pub const SKILL_FILE: &str = "SKILL.md";
     Hash,
     Serialize,
     Deserialize,
+    JsonSchema,
     Display,
     EnumString,
     VariantArray,
-    JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]

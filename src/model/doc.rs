@@ -44,11 +44,11 @@ impl Table {
         let widths: Vec<usize> = (0..short - 1).map(widest).collect();
         let mut doc = Doc::new();
         for row in rows() {
-            let padded = row
-                .iter()
-                .zip(&widths)
-                .map(|(cell, width)| cell.clone() + " ".repeat(width + 2 - cell.as_str().width()));
-            doc.line(padded.fold(Phrase::default(), |line, cell| line + cell) + row[short - 1].clone());
+            let padded = |(cell, width): (&Phrase, &usize)| {
+                cell.clone() + " ".repeat(width + 2 - cell.as_str().width())
+            };
+            let line = row.iter().zip(&widths).map(padded).fold(Phrase::default(), |line, cell| line + cell);
+            doc.line(line + row[short - 1].clone());
             for line in row[short..].iter().flat_map(Phrase::lines) {
                 doc.hanging("    ", line);
             }
@@ -142,11 +142,8 @@ impl Doc {
         rows: impl IntoIterator<Item = [Phrase; N]>,
     ) -> &mut Doc {
         let rows: Vec<Vec<Phrase>> = rows.into_iter().map(Vec::from).collect();
-        if rows.is_empty() {
-            self
-        } else {
-            self.with(Block::Table(Table { columns: columns.into(), rows, prose_columns }))
-        }
+        let table = Table { columns: columns.into(), rows, prose_columns };
+        if table.rows.is_empty() { self } else { self.with(Block::Table(table)) }
     }
 
     pub fn findings<'a>(&mut self, findings: impl IntoIterator<Item = &'a Finding>) -> &mut Doc {

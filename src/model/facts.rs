@@ -1,7 +1,5 @@
 //! What a finding rests on. A ruling on it holds for as long as these stay the same.
 
-use std::fmt;
-
 use crate::sys::text;
 use crate::sys::text_file::Cause;
 
@@ -50,16 +48,11 @@ impl FromIterator<Facts> for Facts {
 }
 
 /// A fault on its way to a finding: the words for a person, and the facts for a ruling.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{words}")]
 pub struct Explained {
     pub words: String,
     pub facts: Facts,
-}
-
-impl fmt::Display for Explained {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.words)
-    }
 }
 
 impl Cause {

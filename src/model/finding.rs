@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::Facts;
 use super::rule::{Rule, Severity};
@@ -86,11 +87,8 @@ impl Finding {
     pub fn first_places(&self) -> impl Iterator<Item = String> {
         const SHOWN: usize = 5;
         let more = self.places.len().saturating_sub(SHOWN);
-        self.places
-            .iter()
-            .take(SHOWN)
-            .map(Place::to_string)
-            .chain((more > 0).then(|| format!("and {more} more")))
+        let shown = self.places.iter().take(SHOWN).map(Place::to_string);
+        shown.chain((more > 0).then(|| format!("and {more} more")))
     }
 
     pub fn at(mut self, path: impl Into<PathBuf>, line: impl Into<Option<usize>>) -> Finding {
@@ -124,35 +122,28 @@ impl Finding {
         self
     }
 
-    /// Each rule and name that a ruling on it may be filed under.
+    /// Each rule and name that a ruling on it may be filed under: its own, each that it would have among
+    /// fewer or more namesakes, so that one which comes or goes reopens nothing, and its former one.
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, Cow<'_, str>)> {
+        let others = Naming::VARIANTS.iter().map(|&naming| self.named(naming));
+        let names =
+            std::iter::once(self.name.as_str().into()).chain(others.filter(|name| *name != self.name));
         let former = self.formerly.iter().map(|(rule, name)| (rule.id, name.into()));
-        self.names().map(|name| (self.rule.id, name)).chain(former)
-    }
-
-    /// Its name, then each that it would have among fewer or more namesakes. A ruling under any of
-    /// them counts, so that a namesake which comes or goes reopens nothing.
-    fn names(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        let others = Naming::ALL.into_iter().map(|naming| self.named(naming));
-        std::iter::once(self.name.as_str().into()).chain(others.filter(|name| *name != self.name))
+        names.map(|name| (self.rule.id, name)).chain(former)
     }
 
     fn named(&self, naming: Naming) -> Cow<'_, str> {
         let place = || self.places.first().map(|place| text::slashed(&place.path));
         let distinction = || self.distinction.clone().or_else(place).filter(|it| *it != self.subject);
-        let added: Vec<String> = match naming {
-            Naming::Subject => Vec::new(),
-            Naming::Distinction => distinction().into_iter().collect(),
-            Naming::Fingerprint => distinction()
-                .into_iter()
-                .chain([self.facts.fingerprint()[..SHORT_FINGERPRINT].to_owned()])
-                .collect(),
+        let fingerprint = || self.facts.fingerprint()[..SHORT_FINGERPRINT].to_owned();
+        let added = match naming {
+            Naming::Subject => None,
+            Naming::Distinction => distinction(),
+            Naming::Fingerprint => {
+                Some(distinction().map_or_else(String::new, |it| it + ", ") + &fingerprint())
+            }
         };
-        if added.is_empty() {
-            self.subject.as_str().into()
-        } else {
-            qualified(&self.subject, &added.join(", ")).into()
-        }
+        added.map_or(self.subject.as_str().into(), |added| qualified(&self.subject, &added).into())
     }
 
     /// Gives findings that share a rule and a name longer ones, until no two do.
@@ -187,15 +178,11 @@ pub fn qualified(subject: &str, distinction: &str) -> String {
 const SHORT_FINGERPRINT: usize = 8;
 
 /// The last thing that a name holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, VariantArray)]
 enum Naming {
     Subject,
     Distinction,
     Fingerprint,
-}
-
-impl Naming {
-    const ALL: [Naming; 3] = [Naming::Subject, Naming::Distinction, Naming::Fingerprint];
 }
 
 /// The indices of each group of findings with one rule and one name.

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::ops::{Add, AddAssign, Range};
 
+use similar::{ChangeTag, TextDiff};
 use strum::{EnumString, VariantArray};
 
 use super::rule::Severity;
@@ -129,21 +130,9 @@ impl Phrase {
     }
 }
 
-impl From<&str> for Phrase {
-    fn from(text: &str) -> Phrase {
-        Tone::Plain.of(text)
-    }
-}
-
-impl From<&String> for Phrase {
-    fn from(text: &String) -> Phrase {
-        Tone::Plain.of(text)
-    }
-}
-
-impl From<String> for Phrase {
-    fn from(text: String) -> Phrase {
-        Tone::Plain.of(text)
+impl<T: AsRef<str>> From<T> for Phrase {
+    fn from(text: T) -> Phrase {
+        Tone::Plain.of(text.as_ref())
     }
 }
 
@@ -161,4 +150,26 @@ impl<T: Into<Phrase>> Add<T> for Phrase {
         self += more;
         self
     }
+}
+
+/// Two texts with the words that differ in brackets, as `git diff --word-diff` has them.
+pub fn reworded(old: &str, new: &str) -> (Phrase, Phrase) {
+    let (old, new) = (text::one_line(old), text::one_line(new));
+    let (old, new): (Vec<&str>, Vec<&str>) = (old.split(' ').collect(), new.split(' ').collect());
+    let diff = TextDiff::from_slices(&old, &new);
+    let words: Vec<(ChangeTag, &str)> =
+        diff.iter_all_changes().map(|word| (word.tag(), word.value())).collect();
+    let (mut then, mut now) = (Vec::new(), Vec::new());
+    for run in words.chunk_by(|a, b| a.0 == b.0) {
+        let joined = run.iter().map(|&(_, word)| word).collect::<Vec<_>>().join(" ");
+        match run[0].0 {
+            ChangeTag::Delete => then.push(Tone::Removed.of(format_args!("[-{joined}-]"))),
+            ChangeTag::Insert => now.push(Tone::Added.of(format_args!("{{+{joined}+}}"))),
+            ChangeTag::Equal => {
+                then.push(Phrase::from(&joined));
+                now.push(Phrase::from(&joined));
+            }
+        }
+    }
+    (Phrase::join(then, " "), Phrase::join(now, " "))
 }

@@ -119,6 +119,16 @@ impl Routing {
     pub fn is_empty(&self) -> bool {
         *self == Routing::default()
     }
+
+    /// What was just said, with whatever it leaves open as it was `known`.
+    pub fn or(self, known: Option<&Routing>) -> Routing {
+        let known = known.cloned().unwrap_or_default();
+        Routing {
+            theirs: self.theirs.or(known.theirs),
+            ours: self.ours.or(known.ours),
+            writes: self.writes.or(known.writes),
+        }
+    }
 }
 
 /// Both sides as they were when a person ruled.
@@ -180,16 +190,4 @@ pub struct DismissedSurface {
 pub struct Fingerprints {
     pub native: String,
     pub component: String,
-}
-
-impl Routing {
-    /// What was just said, with whatever it leaves open as it was `known`.
-    pub fn or(self, known: Option<&Routing>) -> Routing {
-        let known = known.cloned().unwrap_or_default();
-        Routing {
-            theirs: self.theirs.or(known.theirs),
-            ours: self.ours.or(known.ours),
-            writes: self.writes.or(known.writes),
-        }
-    }
 }

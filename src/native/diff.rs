@@ -44,12 +44,8 @@ impl Diff {
     }
 
     pub fn tally(&self) -> String {
-        format!(
-            "{} added, {} removed and {} changed",
-            self.added.len(),
-            self.removed.len(),
-            self.changed.len()
-        )
+        let (added, removed, changed) = (self.added.len(), self.removed.len(), self.changed.len());
+        format!("{added} added, {removed} removed and {changed} changed")
     }
 }
 

@@ -51,29 +51,17 @@ pub struct LaneEntry {
 
 impl LaneEntry {
     pub fn new(source: Source, registration: Registration) -> LaneEntry {
-        LaneEntry {
-            registrations: vec![registration],
-            source,
-            last_seen: None,
-            in_roster: false,
-            summary: None,
-        }
+        let registrations = vec![registration];
+        LaneEntry { registrations, source, last_seen: None, in_roster: false, summary: None }
     }
 
     /// An entry that does not say otherwise is from `source`, and was seen in the file's `version`.
     pub fn read(value: Value, source: Source, version: Option<Version>) -> LaneEntry {
-        let items = match value {
-            Value::Array(items) => items,
-            one => vec![one],
-        };
-        let mut registrations: Vec<Registration> =
-            items.into_iter().filter_map(object).map(Registration).collect();
+        let items = if let Value::Array(items) = value { items } else { vec![value] };
+        let mut registrations: Vec<_> = items.into_iter().filter_map(object).map(Registration).collect();
         let mut take = |key: &str| registrations.first_mut()?.0.swap_remove(key);
         let source = take("source").and_then(|named| Source::deserialize(named).ok()).unwrap_or(source);
-        let last_seen = match take("last_seen") {
-            Some(stated) => Version::deserialize(stated).ok(),
-            None => version,
-        };
+        let last_seen = take("last_seen").map_or(version, |stated| Version::deserialize(stated).ok());
         let in_roster = take("in_roster") == Some(Value::Bool(true));
         let summary = take("summary").and_then(|summary| String::deserialize(summary).ok());
         LaneEntry { registrations, source, last_seen, in_roster, summary }

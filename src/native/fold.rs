@@ -45,8 +45,8 @@ fn fold(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> Su
     Surface {
         name: name.to_owned(),
         class,
-        aliases: distinct(entry.aliases().filter(|&alias| alias != name)),
-        description: distinct(texts(&["description"])).join(" "),
+        aliases: text::distinct(entry.aliases().filter(|&alias| alias != name)),
+        description: text::distinct(texts(&["description"])).join(" "),
         text: texts(&["description", "argument_hint", "search_hint"]).collect::<Vec<_>>().join(" "),
         source: entry.source,
         last_seen: entry.last_seen,
@@ -58,11 +58,6 @@ fn fold(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> Su
         internal: entry.registrations.is_empty() || entry.any("internal"),
         evidence: evidence(data, name, class, entry),
     }
-}
-
-fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
-    let mut seen = BTreeSet::new();
-    texts.filter(|&text| seen.insert(text)).map(str::to_owned).collect()
 }
 
 fn evidence(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> Vec<EvidenceLine> {

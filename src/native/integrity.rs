@@ -76,6 +76,7 @@ impl Integrity {
         let version = |key: &str| Version::find(block[key].as_str()?);
         let LaneIntegrity { status, problems, advisories } = LaneIntegrity::read(block);
         let lanes = block["lanes"].as_object().into_iter().flatten();
+        let lanes = lanes.filter_map(|(key, lane)| Some((key.parse().ok()?, LaneIntegrity::read(lane))));
         let mut integrity = Integrity {
             all_lanes_in_doubt: !advisories.iter().all(|advisory| names_a_lane(advisory)),
             status,
@@ -83,9 +84,7 @@ impl Integrity {
             validated_against: version("validated_against"),
             problems,
             advisories,
-            lanes: lanes
-                .filter_map(|(key, lane)| Some((key.parse().ok()?, LaneIntegrity::read(lane))))
-                .collect(),
+            lanes: lanes.collect(),
             partial: block["partial"] == true,
         };
         for lane in integrity.lanes.values_mut().filter(|lane| !lane.problems.is_empty()) {

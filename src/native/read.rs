@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::data::{InventoryData, Retired};
 use super::entry::{LaneEntry, Registration, object};
 use super::{Integrity, Lane};
-use crate::model::{Source, Version};
+use crate::model::Source;
 use crate::sys::text;
 
 #[derive(Debug, thiserror::Error)]
@@ -50,18 +50,12 @@ pub fn data(document: Value, source: Source) -> Result<InventoryData, Invalid> {
                 continue;
             }
         };
-        let entries = match lane {
-            Lane::PluginBacked => {
-                data.plugin_backed = names.into_iter().collect();
-                continue;
-            }
-            Lane::BuiltinPlugins => plugins(names, source, version),
-            _ => names
-                .into_iter()
-                .map(|(name, value)| (name, LaneEntry::read(value, source, version)))
-                .collect(),
-        };
-        data.lanes.insert(lane, entries);
+        let entry = |(name, value)| (name, LaneEntry::read(value, source, version));
+        match lane {
+            Lane::PluginBacked => data.plugin_backed = names.into_iter().collect(),
+            Lane::BuiltinPlugins => _ = data.lanes.insert(lane, plugins(names.into_iter().map(entry))),
+            _ => _ = data.lanes.insert(lane, names.into_iter().map(entry).collect()),
+        }
     }
     data.rest = top;
     Ok(data)
@@ -80,14 +74,9 @@ fn check(top: &Map<String, Value>) -> Result<(), Invalid> {
 }
 
 /// One entry for each built-in plugin, and one for each skill, agent and command that it holds.
-fn plugins(
-    records: Map<String, Value>,
-    source: Source,
-    version: Option<Version>,
-) -> BTreeMap<String, LaneEntry> {
+fn plugins(records: impl Iterator<Item = (String, LaneEntry)>) -> BTreeMap<String, LaneEntry> {
     let mut entries: BTreeMap<String, LaneEntry> = BTreeMap::new();
-    for (name, record) in records {
-        let mut plugin = LaneEntry::read(record, source, version);
+    for (name, mut plugin) in records {
         plugin.registrations.retain(|record| record.flag("in_loader") != Some(false));
         let items: Vec<_> = plugin.registrations.iter_mut().flat_map(take_items).collect();
         let alone = |(name, item)| (name, LaneEntry { registrations: vec![item], ..plugin.clone() });

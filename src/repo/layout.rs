@@ -43,7 +43,7 @@ impl Layout {
         let mut layout = Layout::default();
         let root = Node { is_folder: true, ..Node::default() };
 
-        if let Some(plugins) = walk.node(Path::new("plugins")).filter(|node| node.is_folder) {
+        if let Some(plugins) = walk.folder(Path::new("plugins")) {
             layout.add_plugins_below(walk, &plugins, 0)?;
         }
         for entry in marketplace.iter().flat_map(|marketplace| marketplace.entries()) {
@@ -54,7 +54,7 @@ impl Layout {
             }
         }
         let index = layout.add(walk, &root, None, None)?;
-        let claimed: FxHashSet<PathBuf> = layout.files().map(|found| found.file.path.clone()).collect();
+        let claimed: FxHashSet<PathBuf> = layout.files().map(|(_, found)| found.file.path.clone()).collect();
         let mut loose = default_components(walk, &root)?;
         for child in
             walk.children(&root)?.iter().filter(|child| child.is_folder && child.name() != host_folder)
@@ -66,7 +66,7 @@ impl Layout {
             }
         }
         layout.plugins[index].1.extend(loose.into_iter().filter(|found| !claimed.contains(&found.file.path)));
-        if let Some(project) = walk.node(Path::new(host_folder)).filter(|node| node.is_folder) {
+        if let Some(project) = walk.folder(Path::new(host_folder)) {
             layout.add(walk, &project, Some("project"), None)?;
         }
 
@@ -75,8 +75,8 @@ impl Layout {
         Ok(layout)
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &Found> {
-        self.plugins.iter().flat_map(|(_, found)| found)
+    pub fn files(&self) -> impl Iterator<Item = (&PluginFolder, &Found)> {
+        self.plugins.iter().flat_map(|(plugin, found)| found.iter().map(move |one| (plugin, one)))
     }
 
     fn add_plugins_below(&mut self, walk: &mut Walk, parent: &Node, depth: usize) -> Result<(), ScanError> {
@@ -173,16 +173,13 @@ fn source_folder(walk: &mut Walk, entry: Declared, plugin_root: Option<&str>) ->
     if path::within(Path::new(""), source).is_none() {
         walk.outside(Path::new(manifest::MARKETPLACE), WayOut::Source(source));
     }
-    let bases = plugin_root.into_iter().chain([""]);
-    bases.filter_map(|base| walk.node(&path::within(Path::new(base), source)?)).find(|node| node.is_folder)
+    plugin_root.into_iter().chain([""]).find_map(|base| walk.folder(&path::within(Path::new(base), source)?))
 }
 
 fn default_components(walk: &mut Walk, folder: &Node) -> Result<Vec<Found>, ScanError> {
     let mut found: Vec<Found> = walk.skill_in(folder).into_iter().collect();
     for &kind in Kind::VARIANTS {
-        if let Some(start) =
-            walk.node(&folder.path.join(manifest::folder_of(kind))).filter(|node| node.is_folder)
-        {
+        if let Some(start) = walk.folder(&folder.path.join(manifest::folder_of(kind))) {
             found.extend(walk.components(&start, kind)?);
         }
     }

@@ -64,9 +64,9 @@ impl Manifest {
         let index = || {
             let mut lines = FxHashMap::default();
             for (number, line) in (1..).zip(self.file.text.lines()) {
-                STRING
-                    .find_iter(line)
-                    .for_each(|string| _ = lines.entry(string.as_str().to_owned()).or_insert(number));
+                for string in STRING.find_iter(line) {
+                    lines.entry(string.as_str().to_owned()).or_insert(number);
+                }
             }
             lines
         };
@@ -85,10 +85,7 @@ impl<'a> Declared<'a> {
 
     /// A list of strings, or one string.
     pub fn list(self, key: &str) -> Vec<&'a str> {
-        match &self.0[key] {
-            Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
-            other => other.as_str().into_iter().collect(),
-        }
+        json::one_or_many(&self.0[key]).iter().filter_map(Value::as_str).collect()
     }
 
     pub fn paths(self, kind: Kind) -> Vec<&'a str> {

@@ -48,16 +48,11 @@ impl Fleet {
     pub fn scan(disk: &Disk, root: &Path, ignore: &Ignore, host_folder: &str) -> Result<Fleet, ScanError> {
         let mut walk = Walk::new(disk, root, ignore);
         let layout = Layout::find(&mut walk, host_folder)?;
-        let files: Vec<(&PluginFolder, &Found)> = layout
-            .plugins
-            .iter()
-            .flat_map(|(plugin, found)| found.iter().map(move |one| (plugin, one)))
-            .collect();
-        let paths: Vec<&Path> = files.iter().map(|(_, found)| found.file.path.as_path()).collect();
+        let paths: Vec<&Path> = layout.files().map(|(_, found)| found.file.path.as_path()).collect();
         let read = walk::read_all(disk, root, &paths)?;
 
-        let mut readable = Vec::with_capacity(files.len());
-        for ((plugin, found), document) in files.into_iter().zip(read) {
+        let mut readable = Vec::with_capacity(paths.len());
+        for ((plugin, found), document) in layout.files().zip(read) {
             match document {
                 Ok(document) => readable.push((plugin, found, document)),
                 Err(error) => walk.unreadable(&found.file.path, &error),
@@ -66,18 +61,12 @@ impl Fleet {
         let components = merge(root, readable);
         let mut findings = walk.findings;
         findings.extend(components.iter().filter_map(reading_finding));
-        findings.extend(components.iter().filter_map(|component| {
-            rules::conflict_markers(
-                || component.id.label(),
-                &component.file.path,
-                &component.file.document.text,
-            )
+        findings.extend(components.iter().filter_map(|Component { id, file, .. }| {
+            rules::conflict_markers(|| id.label(), &file.path, &file.document.text)
         }));
         if components.is_empty() {
-            let detail = format!(
-                "No skill, agent or command was found in {}, so nothing was audited.",
-                root.display()
-            );
+            let root = root.display();
+            let detail = format!("No skill, agent or command was found in {root}, so nothing was audited.");
             findings.push(Finding::new(&rules::NO_COMPONENTS, "repository", Facts::none(), detail));
         }
         Ok(Fleet {
@@ -143,10 +132,8 @@ impl Fleet {
     /// The fleet as it is once these files have this content. `None` where it has read none of them.
     pub fn after<'a>(&self, files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Option<Fleet> {
         let mut disk = self.disk.clone();
-        let changed: FxHashSet<PathBuf> = files
-            .into_iter()
-            .filter_map(|(path, bytes)| disk.replace(&self.root.join(path), bytes))
-            .collect();
+        let replace = |(path, bytes): (&Path, &[u8])| disk.replace(&self.root.join(path), bytes);
+        let changed: FxHashSet<PathBuf> = files.into_iter().filter_map(replace).collect();
         let mut fleet = (!changed.is_empty()).then(|| Fleet { disk, ..self.clone() })?;
         for component in
             fleet.components.iter_mut().filter(|component| changed.contains(&component.file.real))
@@ -216,27 +203,27 @@ fn merge(root: &Path, mut files: Vec<(&PluginFolder, &Found, Arc<Document>)>) ->
     components
 }
 
-fn reading_finding(component: &Component) -> Option<Finding> {
-    let (rule, code, detail) = match (component.file.document.encoding, &component.file.document.strict) {
-        (Encoding::Utf16Le | Encoding::Utf16Be, _) => (
-            &rules::FILE_ENCODING,
-            "utf-16",
-            "It is saved as UTF-16: Claude Code loads it as garbage, and the installer skips it.".to_owned(),
-        ),
-        (Encoding::Invalid, _) => (
-            &rules::FILE_ENCODING,
-            "not-utf-8",
-            "It holds bytes that are not UTF-8, which reach the model as replacement marks.".to_owned(),
-        ),
-        _ if component.file.document.text.starts_with("---\r") && !component.file.document.text.starts_with("---\r\n") => (
-            &rules::FILE_ENCODING,
+fn reading_finding(Component { id, file, .. }: &Component) -> Option<Finding> {
+    let Document { text, encoding, strict, .. } = &*file.document;
+    let finding = |rule, code: &str, detail: &str| {
+        Finding::new(rule, id.label(), Facts::of([code]), detail).at(&file.path, 1)
+    };
+    let (code, detail) = match (encoding, strict) {
+        (Encoding::Utf16Le | Encoding::Utf16Be, _) => {
+            ("utf-16", "It is saved as UTF-16: Claude Code loads it as garbage, and the installer skips it.")
+        }
+        (Encoding::Invalid, _) => {
+            ("not-utf-8", "It holds bytes that are not UTF-8, which reach the model as replacement marks.")
+        }
+        _ if text.starts_with("---\r") && !text.starts_with("---\r\n") => (
             "bare-cr",
-            "Its lines end in a bare carriage return, so neither Claude Code nor the installer finds its frontmatter.".to_owned(),
+            "Its lines end in a bare carriage return, so neither Claude Code nor the installer finds its frontmatter.",
         ),
         (_, Err(flaw @ Flaw::PastLimit(_))) => {
-            (&rules::UNREADABLE_FILE, "past-limit", format!("Its fields were not read, as {flaw}."))
+            let detail = format!("Its fields were not read, as {flaw}.");
+            return Some(finding(&rules::UNREADABLE_FILE, "past-limit", &detail));
         }
         _ => return None,
     };
-    Some(Finding::new(rule, component.id.label(), Facts::of([code]), detail).at(&component.file.path, 1))
+    Some(finding(&rules::FILE_ENCODING, code, detail))
 }

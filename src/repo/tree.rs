@@ -35,11 +35,10 @@ pub struct Tree {
 /// Whether `SKILL.md` in this folder is a regular file, or a link to one.
 pub fn holds_skill(disk: &Disk, folder: &Path) -> bool {
     // A folder that cannot be listed may still let its files be opened.
-    let may = disk
+    let listed = disk
         .list(folder)
-        .ok()
-        .is_none_or(|entries| entries.iter().any(|entry| entry.name.eq_ignore_ascii_case(SKILL_FILE)));
-    may && disk.is_file(&folder.join(SKILL_FILE))
+        .map(|entries| entries.iter().any(|entry| entry.name.eq_ignore_ascii_case(SKILL_FILE)));
+    listed.unwrap_or(true) && disk.is_file(&folder.join(SKILL_FILE))
 }
 
 impl Tree {
@@ -57,11 +56,8 @@ impl Tree {
             level = level.into_iter().flat_map(|folder| tree.take_in(fleet, folder)).collect();
         }
         tree.links.sort_by(|a, b| a.path.cmp(&b.path));
-        walk::read_all(
-            &fleet.disk,
-            &fleet.root,
-            &Vec::from_iter(tree.skill_files.iter().map(PathBuf::as_path)),
-        )?;
+        let skill_files: Vec<&Path> = tree.skill_files.iter().map(PathBuf::as_path).collect();
+        walk::read_all(&fleet.disk, &fleet.root, &skill_files)?;
         Ok(tree)
     }
 

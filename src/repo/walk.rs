@@ -35,11 +35,8 @@ pub fn read_all(
         let size = read.as_ref().map_or(0, |document| document.text.len() as u64);
         (bytes.fetch_add(size, Ordering::Relaxed) <= limits::FLEET_BYTES).then_some(read)
     };
-    paths
-        .par_iter()
-        .map(read_one)
-        .collect::<Option<_>>()
-        .ok_or_else(|| ScanError::TooMuchText(root.to_owned()))
+    let read: Option<_> = paths.par_iter().map(read_one).collect();
+    read.ok_or_else(|| ScanError::TooMuchText(root.to_owned()))
 }
 
 /// A file or folder, by the path that reached it and the path that it really has. Both are from the root.
@@ -99,21 +96,19 @@ impl<'a> Walk<'a> {
             self.outside(path, WayOut::Link);
             return None;
         };
-        Some(Node {
-            path: path.to_owned(),
-            real: inside.to_owned(),
-            is_folder: found.kind == FileKind::Folder,
-        })
+        let is_folder = found.kind == FileKind::Folder;
+        Some(Node { path: path.to_owned(), real: inside.to_owned(), is_folder })
+    }
+
+    pub fn folder(&mut self, path: &Path) -> Option<Node> {
+        self.node(path).filter(|node| node.is_folder)
     }
 
     /// The entries of a folder in byte order.
     pub fn children(&mut self, folder: &Node) -> Result<Vec<Node>, ScanError> {
         let absolute = self.root.join(&folder.path);
-        let listing = self
-            .disk
-            .list(&absolute)
-            .map_err(|error| self.unreadable(&folder.path, &error))
-            .unwrap_or_default();
+        let listing = self.disk.list(&absolute).map_err(|error| self.unreadable(&folder.path, &error));
+        let listing = listing.unwrap_or_default();
         self.listed += listing.len();
         if self.listed > limits::ENTRIES {
             return Err(ScanError::TooManyFiles(absolute));
@@ -131,11 +126,8 @@ impl<'a> Walk<'a> {
                 // A link to a folder above itself would be walked for ever.
                 children.extend(self.node(&path).filter(|node| !folder.real.starts_with(&node.real)));
             } else {
-                children.push(Node {
-                    path,
-                    real: folder.real.join(name),
-                    is_folder: kind == FileKind::Folder,
-                });
+                let is_folder = kind == FileKind::Folder;
+                children.push(Node { path, real: folder.real.join(name), is_folder });
             }
         }
 
@@ -163,10 +155,8 @@ impl<'a> Walk<'a> {
                         node.path.parent().map(text::file_name).filter(|name| !name.is_empty())
                     }
                     Kind::Skill => None,
-                    _ => namespaced()
-                        .strip_suffix(".md")
-                        .filter(|_| !NOT_COMPONENTS.contains(&node.name()))
-                        .map(str::to_owned),
+                    _ if NOT_COMPONENTS.contains(&node.name()) => None,
+                    _ => namespaced().strip_suffix(".md").map(str::to_owned),
                 };
                 found.extend(name.map(|name| Found { name, kind, file: node.clone() }));
                 continue;
@@ -174,11 +164,8 @@ impl<'a> Walk<'a> {
             if kind != Kind::Agent
                 && let Some(skill) = self.skill_in(&node)
             {
-                found.push(if kind == Kind::Skill {
-                    skill
-                } else {
-                    Found { name: namespaced(), kind, ..skill }
-                });
+                let name = if kind == Kind::Skill { skill.name } else { namespaced() };
+                found.push(Found { name, kind, file: skill.file });
                 // A skill's own folders hold its references; only a container's file hides nothing.
                 if depth > 0 || node.name() != "skills" {
                     continue;
@@ -196,16 +183,12 @@ impl<'a> Walk<'a> {
     }
 
     pub fn outside(&mut self, path: &Path, way: WayOut) {
+        let names =
+            |what: &str, written: &str| format!("names {what}`{written}`, which is outside the repository");
         let (how, code, written) = match way {
             WayOut::Link => ("is a link that leads out of the repository".to_owned(), "link", None),
-            WayOut::Path(written) => {
-                (format!("names `{written}`, which is outside the repository"), "path", Some(written))
-            }
-            WayOut::Source(written) => (
-                format!("names the source `{written}`, which is outside the repository"),
-                "source",
-                Some(written),
-            ),
+            WayOut::Path(written) => (names("", written), "path", Some(written)),
+            WayOut::Source(written) => (names("the source ", written), "source", Some(written)),
         };
         let (name, facts) = (text::slashed(path), Facts::of([code].into_iter().chain(written)));
         let detail = format!("{name} {how}, so it was not read and a clone will not have it.");

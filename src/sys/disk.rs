@@ -59,7 +59,11 @@ pub struct Digests {
 pub trait Parsed: Any + Send + Sync {
     fn limit() -> u64
     where
-        Self: Sized;
+        Self: Sized,
+    {
+        limits::TEXT_BYTES
+    }
+
     fn parse(file: TextFile) -> Result<Self, Cause>
     where
         Self: Sized;
@@ -67,10 +71,6 @@ pub trait Parsed: Any + Send + Sync {
 }
 
 impl Parsed for TextFile {
-    fn limit() -> u64 {
-        limits::TEXT_BYTES
-    }
-
     fn parse(file: TextFile) -> Result<TextFile, Cause> {
         Ok(file)
     }
@@ -80,8 +80,10 @@ impl Parsed for TextFile {
     }
 }
 
+type Answer<T> = Arc<OnceLock<Result<T, Cause>>>;
+
 /// Answers by path. Threads that ask at once wait for the first.
-struct Memo<T>(Mutex<FxHashMap<OsString, Arc<OnceLock<Result<T, Cause>>>>>);
+struct Memo<T>(Mutex<FxHashMap<OsString, Answer<T>>>);
 
 impl<T> Default for Memo<T> {
     fn default() -> Memo<T> {
@@ -184,10 +186,8 @@ impl Disk {
     pub fn children(&self, folder: &Path) -> Result<Vec<(String, PathBuf)>, ReadError> {
         let entries = text_file::optional(self.list(folder))?.unwrap_or_default();
         let folder = folder.strip_prefix(".").unwrap_or(folder);
-        Ok(entries
-            .iter()
-            .map(|entry| (entry.name.to_string_lossy().into_owned(), folder.join(&entry.name)))
-            .collect())
+        let child = |entry: &DirEntry| (entry.name.to_string_lossy().into_owned(), folder.join(&entry.name));
+        Ok(entries.iter().map(child).collect())
     }
 
     pub fn read<T: Parsed>(&self, path: &Path) -> Result<Arc<T>, ReadError> {
@@ -209,11 +209,8 @@ impl Disk {
     pub fn digests(&self, path: &Path) -> Option<Digests> {
         let real = self.resolve(path).ok()?.real;
         let digest = || {
-            let known = self
-                .memos
-                .files
-                .known(&real)
-                .and_then(|file| text_file::encode(file.saved().0, file.saved().1));
+            let parsed = self.memos.files.known(&real);
+            let known = parsed.and_then(|file| text_file::encode(file.saved().0, file.saved().1));
             let read = || text_file::read_bytes(&real, limits::JSON_BYTES).map_err(|error| error.cause);
             let mut bytes = known.map_or_else(read, Ok)?;
             let as_saved = text::digest(&bytes);

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use serde_json::error::Category;
 
 use super::limits;
@@ -30,4 +31,9 @@ pub fn parse<'a, T: Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, Re
         };
         ReadError::new(path, cause)
     })
+}
+
+/// The items of a list. Any other value stands for a list of itself.
+pub fn one_or_many(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }

@@ -4,20 +4,14 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 /// Joins the words of `text` with single spaces.
 pub fn collapse(text: &str) -> String {
     // Python also splits on U+001C to U+001F, and stored fingerprints depend on it.
     let is_space = |c: char| c.is_whitespace() || ('\u{1c}'..='\u{1f}').contains(&c);
-    let mut joined = String::with_capacity(text.len());
-    for word in text.split(is_space).filter(|word| !word.is_empty()) {
-        if !joined.is_empty() {
-            joined.push(' ');
-        }
-        joined.push_str(word);
-    }
-    joined
+    text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 /// The SHA-256 of `bytes` in lowercase hex.
@@ -101,6 +95,12 @@ pub fn list<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
 /// The same with each name in backticks.
 pub fn quoted<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     list(names.into_iter().map(|name| format!("`{}`", name.as_ref())))
+}
+
+/// `texts` in their order, each once.
+pub fn distinct<'a>(texts: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    texts.filter(|&text| seen.insert(text)).map(str::to_owned).collect()
 }
 
 /// `sentence` with a capital at its start.

@@ -38,12 +38,9 @@ pub struct Finished {
 impl Finished {
     /// How it ended and its last words, for a message about a run that was of no use.
     pub fn ending(&self) -> String {
-        match self.stderr.lines().rfind(|line| !line.trim().is_empty()) {
-            Some(said) => {
-                format!("{}: {}", self.status, text::one_line(said).chars().take(200).collect::<String>())
-            }
-            None => self.status.to_string(),
-        }
+        let said = self.stderr.lines().rfind(|line| !line.trim().is_empty());
+        let said = said.map(|said| text::one_line(said).chars().take(200).collect::<String>());
+        said.map_or_else(|| self.status.to_string(), |said| format!("{}: {said}", self.status))
     }
 }
 

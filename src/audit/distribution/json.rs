@@ -186,7 +186,7 @@ impl<'a> DistributionJson<'a> {
 }
 
 fn listed_plugin(plugin: &ListedPlugin) -> ListedPluginJson<'_> {
-    let local = (plugin.source != plugin::Source::Remote).then(|| LocalPluginJson {
+    let local = (plugin.source != plugin::PluginSource::Remote).then(|| LocalPluginJson {
         namespace: &plugin.contents.namespace,
         folder: plugin.folder().map(text::slashed),
         refused: plugin.contents.refusal.as_ref().map(ToString::to_string),

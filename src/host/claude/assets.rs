@@ -8,14 +8,14 @@ use serde_json::Value;
 use strum::VariantArray;
 
 use super::folders::FolderSearch;
-use super::hooks::{Declaration, Hook, HookSource};
-use super::plugin::Contents;
+use super::hooks::{Hook, HookSource};
+use super::plugin::{Contents, Refusal};
 use super::strays::Stray;
-use crate::host::claude::plugin::Refusal;
+
 use crate::host::loaded::{Level, Origin};
 use crate::model::Kind;
 use crate::repo::manifest::{self, Declared, Manifest};
-use crate::sys::{Disk, ReadError, path, text_file};
+use crate::sys::{Disk, ReadError, json, path, text, text_file};
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
 const SERVERS_FILE: &str = ".mcp.json";
@@ -74,42 +74,13 @@ impl Assets {
     pub fn presence(&self, class: AssetClass) -> Presence {
         self.presence.get(&class).copied().unwrap_or(Presence::NotRead)
     }
-
-    /// Everything in the plugin at `folder`, and what could not be read.
-    pub(super) fn read(
-        disk: &Disk,
-        folder: &Path,
-        entry: Option<Declared>,
-        contents: &Contents,
-    ) -> (Assets, Vec<ReadError>) {
-        let mut reader = AssetReader::new(disk, folder, entry, contents);
-        reader.hooks(&contents.namespace);
-        reader.servers();
-        reader.strays();
-        let files =
-            contents.components.iter().chain(contents.displaced.iter().map(|displaced| &displaced.loser));
-        for &kind in Kind::VARIANTS {
-            reader.count(kind, files.clone().filter(|one| one.file.kind == kind).count());
-        }
-        (reader.assets, reader.unreadable)
-    }
-
-    /// Only its keywords and its servers, which a skill can call.
-    pub(super) fn callable(
-        disk: &Disk,
-        folder: &Path,
-        entry: Option<Declared>,
-        contents: &Contents,
-    ) -> Assets {
-        let mut reader = AssetReader::new(disk, folder, entry, contents);
-        reader.servers();
-        reader.assets
-    }
 }
 
-struct AssetReader<'a> {
+/// Reads the assets of the plugin in one folder.
+pub(super) struct AssetReader<'a> {
     disk: &'a Disk,
     folder: &'a Path,
+    contents: &'a Contents,
     /// The manifest, then the marketplace entry.
     declarers: Vec<Declared<'a>>,
     assets: Assets,
@@ -117,52 +88,56 @@ struct AssetReader<'a> {
 }
 
 impl<'a> AssetReader<'a> {
-    fn new(
+    pub fn new(
         disk: &'a Disk,
         folder: &'a Path,
         entry: Option<Declared<'a>>,
         contents: &'a Contents,
-    ) -> AssetReader<'a> {
+    ) -> Self {
         let declarers: Vec<Declared> = contents.declared().into_iter().chain(entry).collect();
         let description = declarers.iter().find_map(|by| by.text("description")).map(str::to_owned);
-        let (keywords, mut seen) =
-            (declarers.iter().flat_map(|by| [by.list("keywords"), by.list("tags")]), FxHashSet::default());
-        let keywords =
-            keywords.flatten().filter(|&keyword| seen.insert(keyword)).map(str::to_owned).collect();
-        AssetReader {
-            disk,
-            folder,
-            declarers,
-            assets: Assets { description, keywords, ..Assets::default() },
-            unreadable: Vec::new(),
-        }
+        let keywords = declarers.iter().flat_map(|by| [by.list("keywords"), by.list("tags")]).flatten();
+        let assets = Assets { description, keywords: text::distinct(keywords), ..Assets::default() };
+        AssetReader { disk, folder, contents, declarers, assets, unreadable: Vec::new() }
     }
 
-    fn count(&mut self, kind: Kind, found: usize) {
+    /// All that it ships, and what could not be read.
+    pub fn everything(mut self) -> (Assets, Vec<ReadError>) {
+        self.hooks();
+        self.servers();
+        self.strays();
+        Kind::VARIANTS.iter().for_each(|&kind| self.count(kind));
+        (self.assets, self.unreadable)
+    }
+
+    /// Only its keywords and its servers, which a skill can call.
+    pub fn callable(mut self) -> Assets {
+        self.servers();
+        self.assets
+    }
+
+    fn count(&mut self, kind: Kind) {
+        let losers = self.contents.displaced.iter().filter(|displaced| displaced.loser.file.kind == kind);
+        let found = self.contents.of_kind(kind).count() + losers.count();
         let key = manifest::folder_of(kind);
         let usual = self.folder.join(key);
-        let presence = if found == 0 && self.disk.exists(&usual) && self.disk.list(&usual).is_err() {
-            Presence::Unreadable
-        } else if found > 0
-            || self.disk.exists(&usual)
-            || self.declarers.iter().any(|by| by.0.get(key).is_some())
-        {
-            Presence::Present(found)
-        } else {
-            Presence::Absent
+        let presence = match found {
+            0 if self.disk.exists(&usual) && self.disk.list(&usual).is_err() => Presence::Unreadable,
+            0 if !self.disk.exists(&usual) && self.declarers.iter().all(|by| by.0.get(key).is_none()) => {
+                Presence::Absent
+            }
+            _ => Presence::Present(found),
         };
         self.assets.presence.insert(AssetClass::of(kind), presence);
     }
 
-    fn hooks(&mut self, namespace: &str) {
+    fn hooks(&mut self) {
         let before = self.unreadable.len();
         let maps = self.maps(HOOKS_FILE, "hooks");
-        for (file, map) in &maps {
-            let folders = vec![("CLAUDE_PLUGIN_ROOT", self.folder.to_owned())];
-            self.assets.hooks.extend(
-                Declaration { source: HookSource::Plugin(namespace.to_owned()), file, folders }.hooks(map),
-            );
-        }
+        let source = HookSource::Plugin(self.contents.namespace.clone());
+        let folders = [("CLAUDE_PLUGIN_ROOT", self.folder.to_owned())];
+        self.assets.hooks =
+            maps.iter().flat_map(|(file, map)| Hook::all_in(map, &source, file, &folders)).collect();
         let is_there = !maps.is_empty() || self.disk.is_folder(&self.folder.join("hooks"));
         self.record(AssetClass::Hooks, before, is_there.then_some(self.assets.hooks.len()));
     }
@@ -201,21 +176,15 @@ impl<'a> AssetReader<'a> {
     /// The usual file, then each file or inline map declared under `key`, once each.
     fn maps(&mut self, usual: &str, key: &str) -> Vec<(PathBuf, Value)> {
         let usual = Value::from(usual);
-        let declared = self.declarers.iter().filter_map(|by| by.0.get(key));
-        let declared =
-            declared.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-        let (mut maps, mut seen) = (Vec::new(), Vec::new());
+        let declared = self.declarers.iter().filter_map(|by| by.0.get(key)).flat_map(json::one_or_many);
+        let (mut maps, mut seen) = (Vec::new(), FxHashSet::default());
         for item in [&usual].into_iter().chain(declared) {
             let Some(written) = item.as_str() else {
                 maps.push((self.folder.join(manifest::PLUGIN), item.clone()));
                 continue;
             };
-            let inside = path::within(Path::new(""), written);
-            let Some(path) = inside.map(|path| self.folder.join(path)).filter(|path| !seen.contains(path))
-            else {
-                continue;
-            };
-            seen.push(path.clone());
+            let inside = path::within(Path::new(""), written).map(|path| self.folder.join(path));
+            let Some(path) = inside.filter(|path| seen.insert(path.clone())) else { continue };
             if !written.ends_with(".json") {
                 // A bundle is an archive of one server, named after it.
                 let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();

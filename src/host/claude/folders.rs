@@ -1,19 +1,22 @@
-//! The skills, commands and agents that lie loose in a `.claude` folder.
+//! The skills, commands and agents that lie loose in a `.claude` folder, and the skills misplaced there.
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::strays::{Stray, StraySearch};
+use super::strays::{Misplaced, Misplacement, Stray};
 use crate::host::loaded::{Level, Loaded, Origin};
-use crate::model::{Kind, SKILL_FILE, SkillFile};
+use crate::model::{Document, Kind, SKILL_FILE, SkillFile};
 use crate::repo::manifest;
 use crate::sys::text_file::or_note;
 use crate::sys::{Disk, ReadError, limits};
 
 /// Claude Code keeps the skills of an account here, and loads them by its own rules.
 const SYNCED: &str = "synced";
+const NEVER_ENTERED: [&str; 2] = [".git", "node_modules"];
+/// How far below a folder in `skills/` a misplaced skill is looked for.
+const STRAY_DEPTH: usize = 4;
 
 pub struct FolderSearch<'a> {
     disk: &'a Disk,
@@ -57,18 +60,47 @@ impl<'a> FolderSearch<'a> {
             if self.disk.exists(&file) {
                 self.found.push((Kind::Skill, origin.clone(), name, file));
             } else if !is_plugin && name != SYNCED && !name.starts_with('.') {
-                self.strays_for(folder, origin.level).below(name, path, 0);
+                for misplaced in self.misplaced(name, path, 0) {
+                    self.strays.push(Stray::new(self.disk, misplaced, folder, origin.level));
+                }
             }
         }
     }
 
-    pub fn strays_for<'b>(&'b mut self, skills_folder: &'b Path, level: Level) -> StraySearch<'b> {
-        StraySearch {
-            disk: self.disk,
-            skills_folder,
-            level,
-            strays: &mut self.strays,
-            unreadable: &mut self.unreadable,
+    /// The skills in `base/.agents/skills`, whether or not `skills_folder` links to them.
+    pub fn agents_folder(&mut self, base: &Path, skills_folder: &Path, level: Level) {
+        for (name, folder) in self.children(&base.join(".agents/skills")) {
+            if self.disk.is_file(&folder.join(SKILL_FILE)) {
+                let misplaced = (Misplacement::AgentsFolder, name, folder.join(SKILL_FILE));
+                self.strays.push(Stray::new(self.disk, misplaced, skills_folder, level));
+            }
+        }
+    }
+
+    /// Whatever looks like a skill at or below `path`, which is `depth` below an entry of a `skills` folder.
+    fn misplaced(&mut self, name: String, path: PathBuf, depth: usize) -> Vec<Misplaced> {
+        let disk = self.disk;
+        if !disk.is_folder(&path) {
+            // A description tells a skill saved as a bare file from a README.
+            let is_described =
+                || disk.read::<Document>(&path).is_ok_and(|file| file.fields.text("description").is_some());
+            return match name.strip_suffix(".md") {
+                _ if depth > 0 => Vec::new(),
+                _ if !disk.exists(&path) => vec![(Misplacement::DanglingLink, name, path)],
+                Some(stem) if is_described() => vec![(Misplacement::LooseFile, stem.into(), path)],
+                _ => Vec::new(),
+            };
+        }
+        let inside = self.children(&path);
+        match inside.iter().find(|(file, _)| file.eq_ignore_ascii_case(SKILL_FILE)) {
+            Some((_, file)) if depth > 0 => vec![(Misplacement::Nested, name, file.clone())],
+            Some((_, file)) if disk.exists(file) => vec![(Misplacement::FileName, name, file.clone())],
+            Some((_, file)) => vec![(Misplacement::DanglingLink, name, file.clone())],
+            None if depth < STRAY_DEPTH => {
+                let entered = inside.into_iter().filter(|(name, _)| !NEVER_ENTERED.contains(&name.as_str()));
+                entered.flat_map(|(name, path)| self.misplaced(name, path, depth + 1)).collect()
+            }
+            None => Vec::new(),
         }
     }
 

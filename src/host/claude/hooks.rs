@@ -69,41 +69,34 @@ pub struct Hook {
     pub handler: Value,
     /// The text that shows it may rewrite a tool's input: its own, or that of a script it names.
     pub rewriting: Option<String>,
-    /// The folders that its command may name, by the variables that stand for them.
-    folders: Vec<(&'static str, PathBuf)>,
+    folders: Vec<Variable>,
 }
 
-/// Where a set of hooks is declared.
-pub(super) struct Declaration<'a> {
-    pub source: HookSource,
-    pub file: &'a Path,
-    pub folders: Vec<(&'static str, PathBuf)>,
-}
+/// A variable that a command may use, and the folder that it stands for.
+type Variable = (&'static str, PathBuf);
 
-impl Declaration<'_> {
+impl Hook {
     /// The handlers in a map of events, with or without the `hooks` wrapper.
-    pub fn hooks(&self, map: &Value) -> Vec<Hook> {
+    pub(super) fn all_in(map: &Value, source: &HookSource, file: &Path, folders: &[Variable]) -> Vec<Hook> {
         let mut hooks = Vec::new();
         for (event, groups) in map.get("hooks").unwrap_or(map).as_object().into_iter().flatten() {
             for group in groups.as_array().into_iter().flatten() {
                 let written = group["matcher"].as_str().unwrap_or_default();
                 hooks.extend(group["hooks"].as_array().into_iter().flatten().map(|handler| Hook {
-                    source: self.source.clone(),
-                    file: self.file.to_owned(),
+                    source: source.clone(),
+                    file: file.to_owned(),
                     event: event.clone(),
                     written: written.to_owned(),
                     matcher: Matcher::new(written),
                     handler: handler.clone(),
                     rewriting: None,
-                    folders: self.folders.clone(),
+                    folders: folders.to_vec(),
                 }));
             }
         }
         hooks
     }
-}
 
-impl Hook {
     /// Who declares it, and what it does.
     pub fn facts(&self) -> Facts {
         let (kind, source) = match &self.source {

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::plugin::PluginSource;
 use super::settings::{HostSettings, Scope};
-use crate::host::claude::plugin::{self, Source};
+
 use crate::repo::manifest::{self, Declared, Manifest};
 use crate::sys::text_file::{Cause, or_note};
 use crate::sys::{Disk, ReadError, json};
@@ -49,11 +50,10 @@ pub fn read(
         return Err(wrong(format!("version {version} is newer than this skillvet reads; update skillvet")));
     }
     let listed: Vec<(&str, &Value)> = match index.get("plugins").unwrap_or(&index) {
-        Value::Object(plugins) => plugins
-            .iter()
-            .filter(|(id, _)| *id != "version")
-            .map(|(id, value)| (id.as_str(), value))
-            .collect(),
+        Value::Object(plugins) => {
+            let listed = plugins.iter().map(|(id, value)| (id.as_str(), value));
+            listed.filter(|&(id, _)| id != "version").collect()
+        }
         Value::Array(entries) => {
             let named = entries.iter().map(|entry| Some((entry["name"].as_str()?, entry)));
             named.collect::<Option<_>>().ok_or_else(|| misshapen("an entry has no `name`"))?
@@ -62,7 +62,7 @@ pub fn read(
     };
     let mut installs: BTreeMap<String, Vec<Install>> = BTreeMap::new();
     for (id, value) in listed {
-        for entry in value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice) {
+        for entry in json::one_or_many(value) {
             let mut install =
                 Install::deserialize(entry).map_err(|error| misshapen(&format!("`{id}`: {error}")))?;
             // A path that is not absolute can only be meant from the index's folder, or from here.
@@ -112,40 +112,29 @@ impl KnownMarketplace {
 
     /// The marketplace's own copy of a plugin, unless the entry points somewhere else.
     pub fn copy_of(&self, entry: Declared) -> Option<PathBuf> {
-        match plugin::source(self.manifest.as_ref()?, entry) {
-            Source::Local(path) => Some(self.folder.join(path).components().collect()),
-            Source::Remote | Source::Invalid => None,
-        }
+        let source = PluginSource::of(self.manifest.as_ref()?, entry);
+        Some(self.folder.join(source.folder()?).components().collect())
     }
 }
 
-pub struct Marketplaces {
-    root: PathBuf,
-    /// `None` where there is no list, so that nothing can be called unknown.
-    known: Option<Value>,
-}
-
-impl Marketplaces {
-    pub fn read(root: &Path, unreadable: &mut Vec<ReadError>) -> Marketplaces {
-        let known = json::read_optional(&root.join("known_marketplaces.json"));
-        Marketplaces { root: root.to_owned(), known: or_note(known, unreadable).flatten() }
-    }
-
-    /// `None` for one that Claude Code has not been told of.
-    pub fn open(
-        &self,
-        disk: &Disk,
-        name: &str,
-        settings: &HostSettings,
-        unreadable: &mut Vec<ReadError>,
-    ) -> Option<KnownMarketplace> {
-        let listed = self.known.as_ref().and_then(|known| known.get(name));
-        let record = match listed.or_else(|| settings.member("extraKnownMarketplaces", name)) {
-            None if self.known.is_some() => return None,
+/// Those of `names` that Claude Code has been told of. With no list of them, none can be called unknown.
+pub fn marketplaces(
+    disk: &Disk,
+    root: &Path,
+    names: Vec<String>,
+    settings: &HostSettings,
+    unreadable: &mut Vec<ReadError>,
+) -> FxHashMap<String, KnownMarketplace> {
+    let known = json::read_optional::<Value>(&root.join("known_marketplaces.json"));
+    let known = or_note(known, unreadable).flatten();
+    let open = |name: String| {
+        let listed = known.as_ref().and_then(|known| known.get(&name));
+        let record = match listed.or_else(|| settings.member("extraKnownMarketplaces", &name)) {
+            None if known.is_some() => return None,
             record => record.unwrap_or(&Value::Null),
         };
         let location = record["installLocation"].as_str().or(record["source"]["path"].as_str());
-        let folder = location.map_or_else(|| self.root.join("marketplaces").join(name), PathBuf::from);
+        let folder = location.map_or_else(|| root.join("marketplaces").join(&name), PathBuf::from);
         // A marketplace added by URL is the one file, with no copies beside it.
         let file = if disk.is_file(&folder) { folder.clone() } else { folder.join(manifest::MARKETPLACE) };
         let manifest = or_note(Manifest::read(disk, &file), unreadable).flatten();
@@ -153,11 +142,8 @@ impl Marketplaces {
         for (position, entry) in manifest.iter().flat_map(|manifest| manifest.entries()).enumerate() {
             positions.entry(entry.text("name").unwrap_or_default().to_owned()).or_insert(position);
         }
-        Some(KnownMarketplace {
-            folder,
-            in_place: record["source"]["source"] == "directory",
-            manifest,
-            positions,
-        })
-    }
+        let in_place = record["source"]["source"] == "directory";
+        Some((name, KnownMarketplace { folder, in_place, manifest, positions }))
+    };
+    names.into_iter().filter_map(open).collect()
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::drift::{self, Drift};
-use super::hooks::{Declaration, Hook, HookSource};
+use super::hooks::{Hook, HookSource};
 use super::installs::{Plugin, PluginState};
 use super::locations::Locations;
 use super::settings::Scope;
@@ -36,12 +36,8 @@ impl Inspection {
         let Some(locations) = loadout.locations.clone() else { return Inspection::default() };
         let in_agents_folder = loadout.strays.iter().filter(|stray| stray.why == Misplacement::AgentsFolder);
         let read = |stray: &Stray| {
-            let file = SkillFile {
-                kind: Kind::Skill,
-                path: stray.path.clone(),
-                real: stray.real.clone(),
-                document: disk.read(&stray.path).ok()?,
-            };
+            let (path, real) = (stray.path.clone(), stray.real.clone());
+            let file = SkillFile { kind: Kind::Skill, document: disk.read(&path).ok()?, path, real };
             Some(Loaded::new(file, Origin::of(stray.level), stray.name.clone(), Vec::new()))
         };
         let mut shared: Vec<Loaded> =
@@ -72,10 +68,8 @@ fn number_variants<'a>(disk: &Disk, components: impl Iterator<Item = &'a mut Loa
         one.file.document.text.lines().for_each(|line| line.hash(&mut lines));
         let variants = by_text.entry(lines.finish()).or_default();
         let is_same = |other: &PathBuf| {
-            drift::differing_files(disk, folder, other)
-                .unwrap_or_default()
-                .iter()
-                .all(|file| Some(file.as_os_str()) == name)
+            let differing = drift::differing_files(disk, folder, other).unwrap_or_default();
+            differing.iter().all(|file| Some(file.as_os_str()) == name)
         };
         one.variant = variants.iter().position(is_same).unwrap_or_else(|| {
             variants.push(folder.to_owned());
@@ -92,15 +86,10 @@ fn hooks(loadout: &Loadout, locations: &Locations) -> Vec<Hook> {
     let bases = [("CLAUDE_PROJECT_DIR", &locations.project), ("HOME", &locations.home)];
     let bases: Vec<_> =
         bases.into_iter().filter_map(|(name, folder)| Some((name, folder.clone()?))).collect();
-    for file in
-        settings.files.iter().filter(|file| file.scope == Scope::Managed || !settings.plugins_only("hooks"))
-    {
-        let declaration = Declaration {
-            source: HookSource::Settings(file.scope),
-            file: &file.path,
-            folders: bases.clone(),
-        };
-        hooks.extend(file.values.get("hooks").into_iter().flat_map(|map| declaration.hooks(map)));
+    let plugins_only = settings.plugins_only("hooks");
+    for file in settings.files.iter().filter(|file| file.scope == Scope::Managed || !plugins_only) {
+        let Some(map) = file.values.get("hooks") else { continue };
+        hooks.extend(Hook::all_in(map, &HookSource::Settings(file.scope), &file.path, &bases));
     }
     hooks.extend(loadout.enabled_plugins().flat_map(|plugin| plugin.assets.hooks.iter().cloned()));
     for skill in loadout.loaded().filter(|one| one.file.kind == Kind::Skill) {
@@ -109,8 +98,7 @@ fn hooks(loadout: &Loadout, locations: &Locations) -> Vec<Hook> {
         folders.extend(skill.file.path.parent().map(|folder| ("CLAUDE_SKILL_DIR", folder.to_owned())));
         let root = skill.plugin.and_then(|index| loadout.plugins[index].folder.clone());
         folders.extend(root.map(|folder| ("CLAUDE_PLUGIN_ROOT", folder)));
-        let source = HookSource::Skill(skill.name.clone());
-        hooks.extend(Declaration { source, file: &skill.file.path, folders }.hooks(map));
+        hooks.extend(Hook::all_in(map, &HookSource::Skill(skill.name.clone()), &skill.file.path, &folders));
     }
     hooks
 }
@@ -122,16 +110,10 @@ fn installed_from(disk: &Disk, locations: &Locations) -> FxHashMap<(Level, Strin
     ];
     let mut sources = FxHashMap::default();
     for (level, folder, file) in locks {
-        let Some(lock) = folder.as_ref().and_then(|folder| disk.read::<Manifest>(&folder.join(file)).ok())
-        else {
-            continue;
-        };
-        let skills = lock.value["skills"].as_object().into_iter().flatten();
-        sources.extend(
-            skills.filter_map(|(name, entry)| {
-                Some(((level, name.clone()), entry["source"].as_str()?.to_owned()))
-            }),
-        );
+        let lock = folder.as_ref().and_then(|folder| disk.read::<Manifest>(&folder.join(file)).ok());
+        for (name, entry) in lock.iter().filter_map(|lock| lock.value["skills"].as_object()).flatten() {
+            sources.extend(entry["source"].as_str().map(|source| ((level, name.clone()), source.to_owned())));
+        }
     }
     sources
 }

@@ -1,6 +1,5 @@
 //! Which plugins are installed, which of them load here, and from which folder.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -8,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::assets::Assets;
-use super::index::{self, Install, KnownMarketplace, Marketplaces};
+use super::index::{self, Install, KnownMarketplace};
 use super::locations::Locations;
 use super::settings::{HostSettings, Scope, Switch};
 use crate::repo::manifest::{self, Manifest};
@@ -120,13 +119,10 @@ pub(super) fn list(
     }
     named.extend(index.into_iter().map(|(id, installs)| (id, None, installs)));
 
-    let known = Marketplaces::read(root, unreadable);
-    let mut marketplaces = BTreeMap::new();
+    let names = text::distinct(named.iter().map(|(id, ..)| split(id).1));
+    let marketplaces = index::marketplaces(disk, root, names, settings, unreadable);
     let plugins = named.into_iter().map(|(id, switch, installs)| {
-        let marketplace = marketplaces
-            .entry(split(&id).1.to_owned())
-            .or_insert_with_key(|name| known.open(disk, name, settings, unreadable));
-        resolve(disk, &id, switch, &installs, marketplace.as_ref(), locations)
+        resolve(disk, &id, switch, &installs, marketplaces.get(split(&id).1), locations)
     });
     Ok(plugins.collect())
 }

@@ -74,11 +74,9 @@ impl Locations {
                 && !homes.iter().any(|home| home.starts_with(folder))
         });
         let personal = self.config_folder().map(|config| disk.real(&config));
+        let is_personal = |folder: &Path| Some(disk.real(&folder.join(FOLDER))) == personal;
         let folders = [project.as_path()].into_iter().chain(above);
-        folders
-            .filter(|folder| Some(disk.real(&folder.join(FOLDER))) != personal)
-            .map(Path::to_owned)
-            .collect()
+        folders.filter(|folder| !is_personal(folder)).map(Path::to_owned).collect()
     }
 
     /// Whether `path` is this project, or the repository that it is in.

@@ -10,7 +10,7 @@ use color_eyre::Result;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::assets::Assets;
+use super::assets::AssetReader;
 use super::folders::FolderSearch;
 use super::installs::{self, Plugin, PluginState};
 use super::locations::{FOLDER, Locations};
@@ -83,12 +83,12 @@ fn search<'a>(disk: &'a Disk, locations: &Locations) -> FolderSearch<'a> {
     if let Some(config) = locations.config_folder() {
         search.claude_folder(&config, Level::Personal);
         if let Some(home) = &locations.home {
-            search.strays_for(&config.join("skills"), Level::Personal).agents_folder(home);
+            search.agents_folder(home, &config.join("skills"), Level::Personal);
         }
     }
     for folder in locations.project_folders(disk) {
         search.claude_folder(&folder.join(FOLDER), Level::Project);
-        search.strays_for(&folder.join(FOLDER).join("skills"), Level::Project).agents_folder(&folder);
+        search.agents_folder(&folder, &folder.join(FOLDER).join("skills"), Level::Project);
     }
     search
 }
@@ -98,21 +98,19 @@ fn load_plugin(disk: &Disk, plugin: &mut Plugin) -> (Vec<Loaded>, Vec<ReadError>
     let Some(folder) = &plugin.folder else { return Default::default() };
     let entry = plugin.entry.as_ref().map(Declared);
     // With no manifest and no entry, its id says more than the name of a version's folder.
-    let mut contents = plugin::load(disk, folder, entry, &plugin.namespace);
+    let mut contents = plugin::load(disk, Path::new(""), folder, entry, &plugin.namespace);
     plugin.namespace.clone_from(&contents.namespace);
     if contents.refusal.is_some() {
         plugin.state = if plugin.is_enabled() { PluginState::Refused } else { plugin.state };
         plugin.assets.refusal = contents.refusal;
         return Default::default();
     }
-    let (assets, mut unreadable) = Assets::read(disk, folder, entry, &contents);
+    let (assets, mut unreadable) = AssetReader::new(disk, folder, entry, &contents).everything();
     plugin.assets = assets;
     unreadable.append(&mut contents.unreadable);
 
-    let files = contents
-        .components
-        .into_iter()
-        .chain(contents.displaced.into_iter().map(|displaced| displaced.loser));
+    let losers = contents.displaced.into_iter().map(|displaced| displaced.loser);
+    let files = contents.components.into_iter().chain(losers);
     // A plugin in the `skills` folder has had its own SKILL.md read as a personal skill.
     let is_personal = |one: &Loaded| plugin.is_in_skills_folder() && one.file.path.parent() == Some(folder);
     (files.filter(|one| !is_personal(one)).collect(), unreadable)

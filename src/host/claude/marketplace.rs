@@ -6,8 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::plugin::Contents;
-use crate::host::claude::plugin::{self, Declarer, Refusal, Source};
+use super::plugin::{self, Contents, Declarer, PluginSource, Refusal};
 use crate::host::loaded::Loaded;
 use crate::model::{Explained, Kind};
 use crate::repo::Fleet;
@@ -20,7 +19,7 @@ pub struct ListedPlugin {
     pub name: String,
     /// Its place in the marketplace. `None` for a repository that is one plugin and lists no other.
     pub entry: Option<usize>,
-    pub source: Source,
+    pub source: PluginSource,
     /// As if it alone were installed. Empty for a remote plugin.
     pub contents: Arc<Contents>,
     /// Whether its manifests pick skills by path, so that leaving one out may be meant.
@@ -30,10 +29,7 @@ pub struct ListedPlugin {
 impl ListedPlugin {
     /// From the root.
     pub fn folder(&self) -> Option<&Path> {
-        match &self.source {
-            Source::Local(folder) => Some(folder),
-            Source::Remote | Source::Invalid => None,
-        }
+        self.source.folder()
     }
 
     /// What it loads of one kind, sorted and without the namespace.
@@ -62,18 +58,14 @@ impl Marketplace {
                 plugins: listed(fleet, &manifest),
                 manifest: Some(manifest),
             },
-            Err(error) => Marketplace {
-                refusal: Some((error.cause.explained(), error.line())),
-                ..Marketplace::default()
-            },
+            Err(error) => {
+                let refusal = Some((error.cause.explained(), error.line()));
+                Marketplace { refusal, ..Marketplace::default() }
+            }
         };
         if marketplace.local().next().is_none() && fleet.disk.exists(&fleet.root.join(manifest::PLUGIN)) {
-            marketplace.plugins.push(load_one(
-                fleet,
-                Source::Local(PathBuf::new()),
-                None,
-                &FxHashSet::default(),
-            ));
+            let root = PluginSource::Local(PathBuf::new());
+            marketplace.plugins.push(load_one(fleet, root, None, &FxHashSet::default()));
         }
         marketplace
     }
@@ -83,7 +75,7 @@ impl Marketplace {
     }
 
     pub fn remote(&self) -> impl Iterator<Item = &ListedPlugin> {
-        self.plugins.iter().filter(|plugin| plugin.source == Source::Remote)
+        self.plugins.iter().filter(|plugin| plugin.source == PluginSource::Remote)
     }
 
     pub fn entry(&self, plugin: &ListedPlugin) -> Option<Declared<'_>> {
@@ -100,7 +92,7 @@ fn listed(fleet: &Fleet, marketplace: &Manifest) -> Vec<ListedPlugin> {
     let entries: Vec<Declared> = marketplace.entries().collect();
     let names: FxHashSet<&str> = entries.iter().filter_map(|entry| entry.text("name")).collect();
     let load = |(index, &entry): (usize, &Declared)| {
-        load_one(fleet, plugin::source(marketplace, entry), Some((index, entry)), &names)
+        load_one(fleet, PluginSource::of(marketplace, entry), Some((index, entry)), &names)
     };
     entries.par_iter().enumerate().map(load).collect()
 }
@@ -115,17 +107,17 @@ fn dependencies(declared: Declared<'_>) -> impl Iterator<Item = &str> {
 /// `listed` is its entry and that entry's place, and `names` are those of every entry.
 fn load_one(
     fleet: &Fleet,
-    source: Source,
+    source: PluginSource,
     listed: Option<(usize, Declared)>,
     names: &FxHashSet<&str>,
 ) -> ListedPlugin {
     let (index, entry) = listed.unzip();
     let mut contents = match &source {
-        Source::Local(folder) => {
+        PluginSource::Local(folder) => {
             plugin::load_within(&fleet.disk, &fleet.root, &fleet.root.join(folder), entry)
         }
-        Source::Remote => Contents::default(),
-        Source::Invalid => {
+        PluginSource::Remote => Contents::default(),
+        PluginSource::Invalid => {
             let expected = "a path inside the marketplace that starts with `./`";
             let refusal = Refusal::Field { declarer: Declarer::Entry, key: "source", expected };
             Contents { refusal: Some(refusal), ..Contents::default() }
@@ -137,7 +129,7 @@ fn load_one(
     let picks_skills = manifests
         .flat_map(|declared| declared.paths(Kind::Skill))
         .any(|written| path::within(Path::new(""), written).is_some_and(|path| path != Path::new("skills")));
-    if let (Some(name), Source::Local(_), Some(_)) = (missing, &source, entry) {
+    if let (Some(name), PluginSource::Local(_), Some(_)) = (missing, &source, entry) {
         contents.components.clear();
         contents.refusal.get_or_insert(Refusal::Dependency(name));
     }

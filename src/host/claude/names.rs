@@ -54,33 +54,26 @@ impl<'a> Claim<'a> {
     }
 }
 
+type BySpelling<'a> = FxHashMap<&'a str, Vec<Claim<'a>>>;
+
 /// Every claim on every spelling. Agents have spellings of their own.
 pub struct Claims<'a> {
     pub components: &'a [Loaded],
-    typed: FxHashMap<&'a str, Vec<Claim<'a>>>,
-    agents: FxHashMap<&'a str, Vec<Claim<'a>>>,
+    typed: BySpelling<'a>,
+    agents: BySpelling<'a>,
 }
 
 impl<'a> Claims<'a> {
     /// `listed` are more built-in names, beside those of `surfaces`.
     pub fn new(loadout: &'a Loadout, surfaces: &'a [Surface], listed: &'a [String]) -> Claims<'a> {
-        let mut claims = Claims {
-            components: &loadout.components,
-            typed: FxHashMap::default(),
-            agents: FxHashMap::default(),
-        };
+        let (mut typed, mut agents) = (BySpelling::default(), BySpelling::default());
         let mut add = |is_agent, spelling: &'a str, claim| {
-            if is_agent { &mut claims.agents } else { &mut claims.typed }
-                .entry(spelling)
-                .or_default()
-                .push(claim)
+            let claims = if is_agent { &mut agents } else { &mut typed };
+            claims.entry(spelling).or_default().push(claim)
         };
         // A skill that has lost its name is not listed, and still answers to a spelling of its own.
-        for one in loadout
-            .components
-            .iter()
-            .filter(|one| matches!(one.status, LoadStatus::Loaded | LoadStatus::LostTo(_)))
-        {
+        let answers = |one: &&Loaded| matches!(one.status, LoadStatus::Loaded | LoadStatus::LostTo(_));
+        for one in loadout.components.iter().filter(answers) {
             if one.status == LoadStatus::Loaded {
                 add(one.is_agent(), &one.name, Claim::Name(one));
             }
@@ -93,12 +86,8 @@ impl<'a> Claims<'a> {
             surface.aliases.iter().for_each(|alias| add(is_agent, alias, Claim::NativeAlias(surface)));
         }
         listed.iter().for_each(|name| add(false, name, Claim::Listed));
-        claims
-            .typed
-            .values_mut()
-            .chain(claims.agents.values_mut())
-            .for_each(|claims| claims.sort_by_key(Claim::strength));
-        claims
+        typed.values_mut().chain(agents.values_mut()).for_each(|claims| claims.sort_by_key(Claim::strength));
+        Claims { components: &loadout.components, typed, agents }
     }
 
     /// The claims on a spelling for a component of this kind. The first is what runs.

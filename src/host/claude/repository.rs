@@ -11,7 +11,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::assets::Assets;
+use super::assets::AssetReader;
 use super::folders::{self, FolderSearch};
 use super::installs::{Plugin, PluginState};
 use super::locations::FOLDER;
@@ -19,7 +19,7 @@ use super::marketplace::{ListedPlugin, Marketplace};
 use super::plugin::{self, Contents};
 use super::precedence;
 use super::settings::HostSettings;
-use crate::host::installer::{Installer, Mode};
+use crate::host::installer::{self, Mode};
 use crate::host::loaded::{Level, LoadStatus, Loaded, Origin};
 use crate::host::loadout::Loadout;
 use crate::model::{Component, Kind};
@@ -34,10 +34,12 @@ pub fn load(fleet: &Fleet, marketplace: &Marketplace, only: &[String]) -> Loadou
         let losers = contents.displaced.iter().map(|displaced| &displaced.loser);
         for files in [Vec::from_iter(&contents.components), losers.collect()] {
             // Two entries of a marketplace may name one folder.
-            let files = files
+            let is_new =
+                |one: &&Loaded| taken.insert((one.name.clone(), one.file.path.clone().into_os_string()));
+            let own = files
                 .into_iter()
-                .filter(|one| taken.insert((one.name.clone(), one.file.path.clone().into_os_string())));
-            let own = files.map(|one| Loaded { plugin: Some(plugins.len()), ..one.clone() });
+                .filter(is_new)
+                .map(|one| Loaded { plugin: Some(plugins.len()), ..one.clone() });
             components.extend(unclaimed.claim(own, &plugin.id));
         }
         plugins.push(plugin);
@@ -53,14 +55,12 @@ pub fn load(fleet: &Fleet, marketplace: &Marketplace, only: &[String]) -> Loadou
     let is_wanted =
         |one: &Loaded| only.contains(one.plugin.map_or(&one.origin.source, |index| &plugins[index].id));
     components.retain(|one| only.is_empty() || is_wanted(one));
-    let settings = HostSettings::default();
-    precedence::resolve(&mut components, &settings);
+    precedence::resolve(&mut components, &HostSettings::default());
     Loadout {
         findings: fleet.findings.clone(),
         counts: fleet.counts(),
         sources: fleet.plugins.iter().map(|plugin| format!("repository:{}", plugin.name)).collect(),
         summary: fleet.summary(),
-        settings,
         plugins,
         components,
         ..Loadout::default()
@@ -87,7 +87,7 @@ fn load_plugins(fleet: &Fleet, marketplace: &Marketplace) -> Vec<(Plugin, Arc<Co
         let described = |(entry, contents): (Option<Declared>, Arc<Contents>)| {
             let plugin = Plugin {
                 namespace: contents.namespace.clone(),
-                assets: Assets::callable(&fleet.disk, &folder, entry, &contents),
+                assets: AssetReader::new(&fleet.disk, &folder, entry, &contents).callable(),
                 folder: Some(own.folder.clone()),
                 ..Plugin::new(&own.name, PluginState::Enabled, None)
             };
@@ -107,7 +107,7 @@ fn copied_or_unreached<'a>(
 ) -> Vec<Loaded> {
     let in_plugins: FxHashSet<&str> = plugins.iter().map(|plugin| plugin.id.as_str()).collect();
     let offered = LazyCell::new(|| {
-        let search = Installer::new(fleet, marketplace.manifest.as_deref()).search(Mode::Default);
+        let search = installer::search(fleet, marketplace.manifest.as_deref(), Mode::Default);
         let offered = search.visits.iter().filter(|visit| visit.is_offered());
         offered.map(|visit| fleet.disk.real(&fleet.root.join(&visit.file))).collect::<FxHashSet<_>>()
     });
@@ -136,10 +136,8 @@ struct Unclaimed<'a> {
 impl<'a> Unclaimed<'a> {
     fn of(fleet: &'a Fleet) -> Unclaimed<'a> {
         let paths = fleet.components.iter().enumerate().flat_map(|(index, one)| {
-            one.copies
-                .iter()
-                .chain([&one.file.path])
-                .map(move |path| ((one.id.plugin.as_str(), path.as_os_str()), index))
+            let paths = one.copies.iter().chain([&one.file.path]);
+            paths.map(move |path| ((one.id.plugin.as_str(), path.as_os_str()), index))
         });
         Unclaimed { fleet, positions: paths.collect(), is_claimed: vec![false; fleet.components.len()] }
     }
@@ -158,11 +156,7 @@ impl<'a> Unclaimed<'a> {
     }
 
     fn rest(&self) -> impl Iterator<Item = &'a Component> {
-        self.fleet
-            .components
-            .iter()
-            .zip(&self.is_claimed)
-            .filter(|(_, is_claimed)| !**is_claimed)
-            .map(|(one, _)| one)
+        let components = self.fleet.components.iter().zip(&self.is_claimed);
+        components.filter_map(|(one, is_claimed)| (!is_claimed).then_some(one))
     }
 }

@@ -76,10 +76,8 @@ impl HostSettings {
     pub(super) fn switches(&self) -> impl Iterator<Item = (&str, Switch)> {
         let lists = self.files.iter().filter_map(|file| file.values.get("enabledPlugins")?.as_object());
         let mut seen = FxHashSet::default();
-        lists
-            .flat_map(Map::keys)
-            .filter(move |&id| seen.insert(id))
-            .filter_map(|id| Some((id.as_str(), self.switch(id)?)))
+        let ids = lists.flat_map(Map::keys).filter(move |&id| seen.insert(id));
+        ids.filter_map(|id| Some((id.as_str(), self.switch(id)?)))
     }
 
     pub(super) fn switch(&self, id: &str) -> Option<Switch> {

@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use super::folders;
-use super::places::node_reads;
+use super::places::read_as_node;
 use crate::model::{Document, Explained, Facts, Fields, Flaw};
 use crate::repo::Fleet;
-use crate::repo::manifest::Manifest;
+
 use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -102,28 +102,18 @@ pub fn install_folder(name: &str) -> String {
 }
 
 /// The skills that `skills-lock.json` says were installed into this repository.
-#[derive(Default)]
-pub struct Lock(FxHashSet<String>);
+pub struct LockedSkills(FxHashSet<String>);
 
-impl Lock {
-    pub fn read(fleet: &Fleet) -> Lock {
-        let lock = fleet
-            .disk
-            .read::<Manifest>(&fleet.root.join("skills-lock.json"))
-            .ok()
-            .filter(|lock| node_reads(lock));
+impl LockedSkills {
+    pub fn read(fleet: &Fleet) -> LockedSkills {
+        let lock = read_as_node(fleet, "skills-lock.json");
         let current = lock.as_ref().filter(|lock| lock.value["version"].as_f64().is_some_and(|n| n >= 1.0));
-        let Some(skills) = current.and_then(|lock| lock.value["skills"].as_object()) else {
-            return Lock::default();
-        };
         let trips = |entry: &Value| {
             entry.is_null() || (entry["sourceType"] == "local" && !entry["source"].is_string())
         };
-        if skills.values().any(trips) {
-            Lock::default()
-        } else {
-            Lock(skills.keys().map(|name| key(name)).collect())
-        }
+        let skills = current.and_then(|lock| lock.value["skills"].as_object());
+        let sound = skills.filter(|skills| !skills.values().any(trips));
+        LockedSkills(sound.into_iter().flatten().map(|(name, _)| key(name)).collect())
     }
 
     pub fn hides(&self, folder: &Path, name: &str) -> bool {

@@ -16,7 +16,7 @@ use crate::model::{Document, SKILL_FILE};
 use crate::repo::manifest::Manifest;
 use crate::repo::{Fleet, tree};
 use crate::sys::{FileKind, text};
-use accept::Lock;
+use accept::LockedSkills;
 use folders::{AGENTS, CONTAINERS};
 use places::Places;
 
@@ -85,46 +85,26 @@ impl Search {
     }
 }
 
-pub struct Installer<'a> {
+pub fn search(fleet: &Fleet, marketplace: Option<&Manifest>, mode: Mode) -> Search {
+    let Places { folders, misses } = Places::read(fleet, marketplace);
+    let (lock, judged, names) = (LockedSkills::read(fleet), FxHashSet::default(), FxHashMap::default());
+    let mut installer = Installer { fleet, lock, visits: Vec::new(), judged, names };
+    let last_step = Some(installer.steps(mode, &folders));
+    Search { visits: installer.visits, last_step, misses }
+}
+
+struct Installer<'a> {
     fleet: &'a Fleet,
-    places: Places,
-    lock: Lock,
-}
-
-impl<'a> Installer<'a> {
-    pub fn new(fleet: &'a Fleet, marketplace: Option<&Manifest>) -> Installer<'a> {
-        Installer { fleet, places: Places::read(fleet, marketplace), lock: Lock::read(fleet) }
-    }
-
-    /// In byte order. The installer passes over links and names that are not UTF-8, and knows no `ignore`.
-    fn folders_in(&self, folder: &Path) -> Vec<String> {
-        let entries = self.fleet.disk.list(&self.fleet.root.join(folder)).unwrap_or_default();
-        let folders = entries.iter().filter(|entry| entry.kind == FileKind::Folder);
-        folders.filter_map(|entry| Some(entry.name.to_str()?.to_owned())).collect()
-    }
-
-    pub fn search(&self, mode: Mode) -> Search {
-        let mut run = Run {
-            installer: self,
-            visits: Vec::new(),
-            judged: FxHashSet::default(),
-            names: FxHashMap::default(),
-        };
-        let last_step = Some(run.steps(mode));
-        Search { visits: run.visits, last_step, misses: self.places.misses.clone() }
-    }
-}
-
-struct Run<'a> {
-    installer: &'a Installer<'a>,
+    lock: LockedSkills,
     visits: Vec<Visit>,
     judged: FxHashSet<PathBuf>,
     /// Each name on offer, with its file.
     names: FxHashMap<String, PathBuf>,
 }
 
-impl Run<'_> {
-    fn steps(&mut self, mode: Mode) -> Step {
+impl Installer<'_> {
+    /// `declared` are the folders that the manifests add.
+    fn steps(&mut self, mode: Mode, declared: &[PathBuf]) -> Step {
         let root = Path::new("");
         self.try_folder(root, Step::Root);
         if mode == Mode::Default && !self.names.is_empty() {
@@ -137,7 +117,7 @@ impl Run<'_> {
         for agent in AGENTS {
             self.search_below(&Path::new(agent).join("skills"), CONTAINER_DEPTH, Step::AgentFolders);
         }
-        for folder in &self.installer.places.folders {
+        for folder in declared {
             self.search_below(folder, 1, Step::Manifests);
         }
         if mode == Mode::Default && !self.names.is_empty() {
@@ -147,8 +127,15 @@ impl Run<'_> {
         Step::WholeTree
     }
 
+    /// In byte order. The installer passes over links and names that are not UTF-8, and knows no `ignore`.
+    fn folders_in(&self, folder: &Path) -> Vec<String> {
+        let entries = self.fleet.disk.list(&self.fleet.root.join(folder)).unwrap_or_default();
+        let folders = entries.iter().filter(|entry| entry.kind == FileKind::Folder);
+        folders.filter_map(|entry| Some(entry.name.to_str()?.to_owned())).collect()
+    }
+
     fn search_below(&mut self, place: &Path, levels: usize, step: Step) {
-        for name in &self.installer.folders_in(place) {
+        for name in &self.folders_in(place) {
             let folder = place.join(name);
             if !self.try_folder(&folder, step) && levels > 1 && !SKIPPED.contains(&name.as_str()) {
                 self.search_below(&folder, levels - 1, step);
@@ -158,11 +145,8 @@ impl Run<'_> {
 
     fn search_everything(&mut self, folder: &Path, levels: usize) {
         self.try_folder(folder, Step::WholeTree);
-        for name in self
-            .installer
-            .folders_in(folder)
-            .iter()
-            .filter(|name| levels > 0 && !SKIPPED.contains(&name.as_str()))
+        for name in
+            self.folders_in(folder).iter().filter(|name| levels > 0 && !SKIPPED.contains(&name.as_str()))
         {
             self.search_everything(&folder.join(name), levels - 1);
         }
@@ -170,7 +154,7 @@ impl Run<'_> {
 
     /// Judges the folder's `SKILL.md`, once, and says whether it has one.
     fn try_folder(&mut self, folder: &Path, step: Step) -> bool {
-        let is_skill = tree::holds_skill(&self.installer.fleet.disk, &self.installer.fleet.root.join(folder));
+        let is_skill = tree::holds_skill(&self.fleet.disk, &self.fleet.root.join(folder));
         if is_skill && self.judged.insert(folder.to_owned()) {
             let file = folder.join(SKILL_FILE);
             let outcome = self.outcome(folder, &file);
@@ -180,14 +164,14 @@ impl Run<'_> {
     }
 
     fn outcome(&mut self, folder: &Path, file: &Path) -> Outcome {
-        let Installer { fleet, lock, .. } = self.installer;
+        let fleet = self.fleet;
         let document = fleet.disk.read::<Document>(&fleet.root.join(file));
         let judged = document.map_err(|error| Refusal::Unreadable(error.cause.explained()));
         let name = match judged.and_then(|document| judge(&document)) {
             Ok(name) => name,
             Err(refusal) => return Outcome::Refused(refusal),
         };
-        if lock.hides(folder, &name) {
+        if self.lock.hides(folder, &name) {
             return Outcome::Locked;
         }
         if let Some(winner) = self.names.get(&name) {

@@ -1,6 +1,7 @@
 //! The folders that the two manifests at the root add to the installer's search.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -44,9 +45,7 @@ impl Places {
                 places.misses.push(miss);
             }
         }
-        if let Some(own) =
-            fleet.disk.read::<Manifest>(&fleet.root.join(manifest::PLUGIN)).ok().filter(|own| node_reads(own))
-        {
+        if let Some(own) = read_as_node(fleet, manifest::PLUGIN) {
             // Where it trips, all that is left to add is `skills`, which has been searched already.
             let _ = places.add_plugin(Path::new(""), &own.value["skills"]);
         }
@@ -91,7 +90,12 @@ fn prefix(marketplace: &Manifest) -> Result<&str, Miss> {
     }
 }
 
+/// The JSON file at `path` from the root, if the installer can read it.
+pub fn read_as_node(fleet: &Fleet, path: &str) -> Option<Arc<Manifest>> {
+    fleet.disk.read::<Manifest>(&fleet.root.join(path)).ok().filter(|file| node_reads(file))
+}
+
 /// Node reads JSON as UTF-8, replaces bad bytes, and chokes on a byte-order mark.
-pub fn node_reads(manifest: &Manifest) -> bool {
+fn node_reads(manifest: &Manifest) -> bool {
     matches!(manifest.file.encoding, Encoding::Utf8 | Encoding::Invalid)
 }

@@ -32,10 +32,8 @@ pub fn respell(source: &str, dialect: Dialect) -> Cow<'_, str> {
 
 /// To the installer a NUL, or a CR on its own, is one more character of a value.
 pub fn has_stray_controls(source: &str) -> bool {
-    source.contains('\0')
-        || source
-            .match_indices('\r')
-            .any(|(at, _)| !matches!(source.as_bytes().get(at + 1), None | Some(b'\n')))
+    let is_alone = |(at, _): (usize, &str)| !matches!(source.as_bytes().get(at + 1), None | Some(b'\n'));
+    source.contains('\0') || source.match_indices('\r').any(is_alone)
 }
 
 /// JSON writers escape an emoji as two halves, and JavaScript puts them together again.
@@ -66,7 +64,6 @@ pub fn after_document_end(source: &str) -> Option<usize> {
         line.strip_prefix("...").is_some_and(|rest| rest.is_empty() || rest.starts_with([' ', '\t']))
     };
     let mut after = (1..).zip(source.lines()).skip_while(|(_, line)| !is_end(line)).skip(1);
-    after
-        .find(|(_, line)| !matches!(line.trim_start().chars().next(), None | Some('#')))
-        .map(|(number, _)| number)
+    let is_content = |line: &str| !matches!(line.trim_start().chars().next(), None | Some('#'));
+    after.find_map(|(number, line)| is_content(line).then_some(number))
 }

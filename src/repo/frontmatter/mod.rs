@@ -10,14 +10,10 @@ pub use fence::Block;
 
 use crate::model::{Document, Fields, Flaw, Reading};
 use crate::sys::text_file::{Cause, TextFile};
-use crate::sys::{Encoding, Parsed, limits};
+use crate::sys::{Encoding, Parsed};
 use dialect::Dialect;
 
 impl Parsed for Document {
-    fn limit() -> u64 {
-        limits::TEXT_BYTES
-    }
-
     fn parse(file: TextFile) -> Result<Document, Cause> {
         Ok(parse(file))
     }

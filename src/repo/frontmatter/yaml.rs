@@ -1,7 +1,7 @@
 //! YAML 1.2 into fields with their lines, within the limits on depth and alias expansion.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, Tag};
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span};
 use serde_json::{Map, Value};
 
 use super::dialect::{self, Dialect};
@@ -38,7 +38,10 @@ pub fn parse(source: &str, reader: Dialect) -> Result<Mapping, Flaw> {
         match event {
             _ if documents > 1 => return Err(flaw(span.start, "a second document starts here")),
             Event::Scalar(text, style, anchor, tag) => {
-                builder.scalar(&text, style, tag.as_deref(), anchor, span)?
+                builder.check_tabs(style, span)?;
+                let size = text.len() + NODE_BYTES;
+                builder.spend(size)?;
+                builder.finish(scalar::resolve(&text, style, tag.as_deref()), anchor, size, span.start)?
             }
             Event::Alias(anchor) => builder.alias(anchor, span.start)?,
             Event::SequenceStart(anchor, _) => builder.open(Collection::List(Vec::new()), anchor, span)?,
@@ -109,14 +112,7 @@ impl Builder<'_> {
         self.lines.get(number.wrapping_sub(1)).copied().unwrap_or_default()
     }
 
-    fn scalar(
-        &mut self,
-        text: &str,
-        style: ScalarStyle,
-        tag: Option<&Tag>,
-        anchor: usize,
-        span: Span,
-    ) -> Result<(), Flaw> {
+    fn check_tabs(&mut self, style: ScalarStyle, span: Span) -> Result<(), Flaw> {
         if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) {
             let tabbed =
                 (span.start.line()..=span.end.line()).find(|&number| self.line(number).starts_with('\t'));
@@ -130,9 +126,7 @@ impl Builder<'_> {
         if is_block_key && margin.any(|c| c == '\t') {
             return Err(flaw(span.start, "a tab indents this key"));
         }
-        let size = text.len() + NODE_BYTES;
-        self.spend(size)?;
-        self.finish(scalar::resolve(text, style, tag), anchor, size, span.start)
+        Ok(())
     }
 
     fn object(&mut self, objection: Option<Flaw>) {

@@ -22,9 +22,8 @@ impl Git {
         let mut uncommitted = Uncommitted::default();
         // Git lists a folder only for a submodule that has a new commit, and for a repository that it does not track.
         let above: BTreeSet<&Path> = wanted.iter().flat_map(|path| path.ancestors()).collect();
-        let is_wanted =
-            |(_, path): &(String, String)| above.contains(Path::new(path)) && !path.ends_with('/');
-        for (state, path) in self.status()?.into_iter().filter(is_wanted) {
+        let is_wanted = |path: &str| above.contains(Path::new(path)) && !path.ends_with('/');
+        for (state, path) in self.status()?.into_iter().filter(|(_, path)| is_wanted(path)) {
             if state.contains('U') || state == "AA" || state == "DD" {
                 uncommitted.unmerged.push(path.clone());
             }

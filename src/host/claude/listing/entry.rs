@@ -86,9 +86,8 @@ impl ListingEntry {
 
     /// Where its description is written.
     pub fn place(&self) -> Option<Place> {
-        self.file
-            .as_ref()
-            .map(|file| Place { path: file.path.clone(), line: Some(file.document.line_of("description")) })
+        let file = self.file.as_ref()?;
+        Some(Place { path: file.path.clone(), line: Some(file.document.line_of("description")) })
     }
 
     /// `None` for a hidden file of a machine. An author is told of a repository's.
@@ -103,11 +102,11 @@ impl ListingEntry {
             LoadStatus::SwitchedOff => Some(Exemption::SwitchedOff),
             LoadStatus::PluginOff => Some(Exemption::PluginOff),
             _ if !document.model_invocable() => Some(Exemption::UserOnly),
-            _ if plugin.is_some() => {
-                (!has("description") && !has("when_to_use")).then_some(Exemption::Undescribed)
+            _ if plugin.is_some() && !has("description") && !has("when_to_use") => {
+                Some(Exemption::Undescribed)
             }
-            _ => (one.file.kind == Kind::Skill && !document.fields.list("paths").is_empty())
-                .then_some(Exemption::Conditional),
+            _ if plugin.is_some() || one.file.kind != Kind::Skill => None,
+            _ => (!document.fields.list("paths").is_empty()).then_some(Exemption::Conditional),
         };
         let spelled = |own: String| match plugin.map(|plugin| format!("{}:", plugin.namespace)) {
             Some(prefix) if !own.starts_with(&prefix) => prefix + &own,
@@ -115,13 +114,11 @@ impl ListingEntry {
         };
         let own_name =
             document.fields.text("name").filter(|_| plugin.is_some() || one.file.kind == Kind::Skill);
+        let in_repository = plugin.filter(|_| loadout.is_repository());
         Some(ListingEntry {
             name: one.name.clone(),
             alias: own_name.map(spelled).filter(|alias| *alias != one.name),
-            origin: plugin
-                .filter(|_| loadout.is_repository())
-                .map_or(&one.origin.source, |plugin| &plugin.id)
-                .clone(),
+            origin: in_repository.map_or(&one.origin.source, |plugin| &plugin.id).clone(),
             file: Some(one.file.clone()),
             component: one.component.clone(),
             standing: exemption.map_or(Standing::Competes, Standing::Unlisted),
@@ -150,11 +147,10 @@ pub fn joined(costs: impl Iterator<Item = usize>) -> usize {
 /// so a short one can get in after a longer one was refused.
 pub fn fit(entries: &[ListingEntry], limits: &Limits, length: impl Fn(&ListingEntry) -> usize) -> Vec<Fate> {
     let full_cost = |entry: &ListingEntry| entry.cost(length(entry).min(limits.cap));
-    let competes = |entry: &ListingEntry| entry.standing == Standing::Competes;
-    let floor = joined(
-        entries.iter().map(|entry| if competes(entry) { entry.name_cost() } else { full_cost(entry) }),
-    );
-    let mut remaining = limits.budget().saturating_sub(floor);
+    let least_cost = |entry: &ListingEntry| {
+        if entry.standing == Standing::Competes { entry.name_cost() } else { full_cost(entry) }
+    };
+    let mut remaining = limits.budget().saturating_sub(joined(entries.iter().map(least_cost)));
 
     let mut order: Vec<usize> = (0..entries.len()).collect();
     order.sort_by(|&a, &b| entries[b].priority.total_cmp(&entries[a].priority));

@@ -13,6 +13,7 @@ use crate::sys::text;
 pub const ENTRY_CAP: usize = 1536;
 const WINDOW: usize = 200_000;
 const LONG_WINDOW: usize = 1_000_000;
+const ON: [&str; 4] = ["1", "true", "yes", "on"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Limits {
@@ -57,37 +58,24 @@ impl Default for Limits {
 impl Limits {
     /// From Claude Code's settings, whose `env` comes before the `environment` that it is started in.
     pub fn of(settings: &HostSettings, environment: impl Fn(&str) -> Option<String>) -> Limits {
-        let variable = |name: &str| {
-            let set = settings
-                .member("env", name)
-                .map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-            set.or_else(|| environment(name))
-        };
-        let is_on = |name| {
-            variable(name)
-                .is_some_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()))
-        };
+        let spelled = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let variable = |name: &str| settings.member("env", name).map(spelled).or_else(|| environment(name));
+        let is_on = |name| variable(name).is_some_and(|value| ON.contains(&value.to_lowercase().as_str()));
         let number = |name| variable(name)?.trim().parse().ok().filter(|&number: &usize| number > 0);
         let model = variable("ANTHROPIC_MODEL").or_else(|| Some(settings.get("model")?.as_str()?.to_owned()));
         let is_long = model.as_ref().is_some_and(|model| model.contains("[1m]"))
             && !is_on("CLAUDE_CODE_DISABLE_1M_CONTEXT");
 
+        let window = number("CLAUDE_CODE_MAX_CONTEXT_TOKENS").filter(|_| is_on("DISABLE_COMPACT"));
+        let fraction = settings.get("skillListingBudgetFraction").and_then(Value::as_f64);
+        let cap = settings.get("skillListingMaxDescChars").and_then(Value::as_u64);
         let usual = Limits::default();
         Limits {
-            window: number("CLAUDE_CODE_MAX_CONTEXT_TOKENS")
-                .filter(|_| is_on("DISABLE_COMPACT"))
-                .unwrap_or(if is_long { LONG_WINDOW } else { WINDOW }),
+            window: window.unwrap_or(if is_long { LONG_WINDOW } else { WINDOW }),
             bytes_per_token: model.map_or(usual.bytes_per_token, |model| bytes_per_token(&model)),
-            fraction: settings
-                .get("skillListingBudgetFraction")
-                .and_then(Value::as_f64)
-                .filter(|&share| share > 0.0)
-                .unwrap_or(usual.fraction),
+            fraction: fraction.filter(|&share| share > 0.0).unwrap_or(usual.fraction),
             fixed: number("SLASH_COMMAND_TOOL_CHAR_BUDGET"),
-            cap: settings
-                .get("skillListingMaxDescChars")
-                .and_then(|cap| usize::try_from(cap.as_u64()?).ok())
-                .unwrap_or(usual.cap),
+            cap: cap.and_then(|cap| usize::try_from(cap).ok()).unwrap_or(usual.cap),
             bundled: !settings.is_on("disableBundledSkills") && !is_on("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS"),
         }
     }
@@ -130,11 +118,7 @@ impl fmt::Display for Limits {
             return f.write_str("a fixed budget");
         }
         let percent = (self.fraction * 1e6).round() / 1e4;
-        write!(
-            f,
-            "{percent}% of a {}-token window at {} characters a token",
-            text::thousands(self.window),
-            self.bytes_per_token
-        )
+        let window = text::thousands(self.window);
+        write!(f, "{percent}% of a {window}-token window at {} characters a token", self.bytes_per_token)
     }
 }

@@ -31,11 +31,9 @@ pub fn entries(loadout: &Loadout, limits: &Limits, priorities: &FxHashMap<String
         loadout.loaded().filter(|one| one.plugin.is_some()).map(|one| one.name.as_str()).collect();
     for entry in &mut entries {
         entry.priority = priorities.get(&entry.name).copied().unwrap_or(0.0);
-        let setting = loadout
-            .settings
-            .skill_override(&entry.name)
-            .filter(|_| !in_plugins.contains(entry.name.as_str()));
+        let setting = loadout.settings.skill_override(&entry.name);
         entry.standing = match (entry.standing, setting) {
+            _ if in_plugins.contains(entry.name.as_str()) => entry.standing,
             (unlisted @ Standing::Unlisted(_), _) => unlisted,
             (_, Some("name-only")) => Standing::NameOnly,
             (_, Some("user-invocable-only")) => Standing::Unlisted(Exemption::UserOnly),

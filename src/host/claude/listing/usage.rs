@@ -29,11 +29,6 @@ pub fn priorities(locations: &Locations) -> Result<FxHashMap<String, f64>, ReadE
     let weight = |usage: Usage| {
         usage.usage_count * 0.5_f64.powf((now - usage.last_used_at) / WEEK_MILLISECONDS).max(0.1)
     };
-    Ok(state
-        .flatten()
-        .unwrap_or_default()
-        .skill_usage
-        .into_iter()
-        .map(|(name, usage)| (name, weight(usage)))
-        .collect())
+    let used = state.flatten().unwrap_or_default().skill_usage;
+    Ok(used.into_iter().map(|(name, usage)| (name, weight(usage))).collect())
 }

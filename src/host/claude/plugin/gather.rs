@@ -6,9 +6,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::BadPath;
-use super::contents::{Contents, Displaced, PathFault};
-use super::routes::{Form, Route, Routes};
+use super::contents::{BadPath, Contents, Displaced, PathFault};
+use super::routes::{Route, RouteForm};
 use crate::host::loaded::{Level, Loaded, Origin};
 use crate::model::{Document, Kind, SKILL_FILE, SkillFile};
 use crate::repo::frontmatter;
@@ -18,11 +17,10 @@ use crate::sys::{Disk, FileKind, ReadError, limits, text};
 /// Claude Code passes over a larger component.
 const LARGEST_FILE: u64 = 1 << 20;
 
-pub fn gather(disk: &Disk, plugin: &mut Contents, routes: Routes, boundary: &Path) {
-    (plugin.bad_paths, plugin.curated) = (routes.bad_paths, routes.curated);
+pub fn gather(disk: &Disk, plugin: &mut Contents, routes: Vec<Route>, boundary: &Path) {
     let mut gatherer =
         Gatherer { disk, plugin, boundary, files: FxHashSet::default(), names: FxHashMap::default() };
-    routes.routes.into_iter().for_each(|route| gatherer.follow(route));
+    routes.into_iter().for_each(|route| gatherer.follow(route));
 }
 
 struct Gatherer<'a> {
@@ -37,14 +35,14 @@ struct Gatherer<'a> {
 impl Gatherer<'_> {
     fn follow(&mut self, Route { kind, path, form }: Route) {
         match form {
-            Form::Named { name, content: Some(content) } => {
+            RouteForm::Named { name, content: Some(content) } => {
                 let document = Arc::new(frontmatter::parse(text_file::decode(content.as_bytes())));
                 self.claim(SkillFile { kind, real: path.clone(), path, document }, name, None);
             }
             _ if !self.is_in_reach(&path) => {}
-            Form::Named { name, .. } => self.add(kind, path, |_| name),
+            RouteForm::Named { name, .. } => self.add(kind, path, |_| name),
             form if kind == Kind::Skill => {
-                if let (false, Form::Declared { declarer, written }) = (self.skills_in(&path), form) {
+                if let (false, RouteForm::Declared { declarer, written }) = (self.skills_in(&path), form) {
                     self.plugin.bad_paths.push(BadPath { declarer, kind, written, fault: PathFault::Empty });
                 }
             }
@@ -83,9 +81,8 @@ impl Gatherer<'_> {
     /// Loads the agents or commands at any depth of `folder`. Links met on the way are passed over.
     fn files_below(&mut self, kind: Kind, folder: &Path, above: &[String]) {
         let entries = self.disk.list(folder).unwrap_or_default();
-        let skill = entries
-            .iter()
-            .find(|entry| entry.kind == FileKind::File && entry.name.eq_ignore_ascii_case(SKILL_FILE));
+        let mut files = entries.iter().filter(|entry| entry.kind == FileKind::File);
+        let skill = files.find(|entry| entry.name.eq_ignore_ascii_case(SKILL_FILE));
         if let Some(skill) = skill.filter(|_| kind == Kind::Command) {
             let name = if above.is_empty() { text::file_name(folder) } else { above.join(":") };
             return self.add(kind, folder.join(&skill.name), |_| name);

@@ -8,48 +8,34 @@ mod contents;
 mod gather;
 mod routes;
 mod schema;
-mod source;
 
 use std::path::Path;
 
 pub use contents::{BadPath, Contents, Declarer, Refusal};
-pub use schema::{disarmed, marketplace_fault};
-pub use source::{Source, source};
+pub use schema::{PluginSource, disarmed, marketplace_fault};
 
 use crate::repo::manifest::{self, Declared, Manifest};
 use crate::sys::{Disk, text};
 
-/// Loads the plugin in `folder`, which is called `name` unless its manifest says otherwise. Links are
-/// followed wherever they lead.
-pub fn load(disk: &Disk, folder: &Path, entry: Option<Declared>, name: &str) -> Contents {
-    load_as(disk, Path::new(""), folder, entry, name.to_owned())
-}
-
-/// Loads a plugin of the repository at `root`, and names its files from there. Links that leave it are not followed.
-pub fn load_within(disk: &Disk, root: &Path, folder: &Path, entry: Option<Declared>) -> Contents {
-    let name =
-        entry.and_then(|entry| entry.text("name")).map_or_else(|| text::file_name(folder), str::to_owned);
-    let mut contents = load_as(disk, root, folder, entry, name);
-    let losers = contents.displaced.iter_mut().map(|displaced| &mut displaced.loser);
-    contents.components.iter_mut().chain(losers).for_each(|one| one.file.shorten(root));
+/// Loads the plugin in `folder`, which is called `name` unless its manifest says otherwise. Links are not
+/// followed out of `boundary`, a real path that is empty for none.
+pub fn load(disk: &Disk, boundary: &Path, folder: &Path, entry: Option<Declared>, name: &str) -> Contents {
+    let mut contents = Contents { namespace: name.to_owned(), ..Contents::default() };
+    contents.refusal = admit(disk, boundary, folder, entry, &mut contents).err();
+    if contents.refusal.is_none() {
+        let routes = routes::find(disk, folder, entry, &mut contents);
+        gather::gather(disk, &mut contents, routes, boundary);
+    }
     contents
 }
 
-fn load_as(
-    disk: &Disk,
-    boundary: &Path,
-    folder: &Path,
-    entry: Option<Declared>,
-    namespace: String,
-) -> Contents {
-    let mut contents = Contents { namespace, ..Contents::default() };
-    match admit(disk, boundary, folder, entry, &mut contents) {
-        Ok(()) => {
-            let routes = routes::Routes::find(disk, folder, contents.declared(), entry);
-            gather::gather(disk, &mut contents, routes, boundary);
-        }
-        Err(refusal) => contents.refusal = Some(refusal),
-    }
+/// Loads a plugin of the repository at `root`, and names its files from there.
+pub fn load_within(disk: &Disk, root: &Path, folder: &Path, entry: Option<Declared>) -> Contents {
+    let name =
+        entry.and_then(|entry| entry.text("name")).map_or_else(|| text::file_name(folder), str::to_owned);
+    let mut contents = load(disk, root, folder, entry, &name);
+    let losers = contents.displaced.iter_mut().map(|displaced| &mut displaced.loser);
+    contents.components.iter_mut().chain(losers).for_each(|one| one.file.shorten(root));
     contents
 }
 

@@ -4,19 +4,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::contents::PathFault;
-use super::{BadPath, Declarer};
+use super::contents::{BadPath, Contents, Declarer, PathFault};
 use crate::model::{Kind, SKILL_FILE};
-use crate::repo::manifest::{self, Declared};
+use crate::repo::manifest::{self, Declared, Manifest};
 use crate::sys::{Disk, FileKind, path};
 
 pub struct Route {
     pub kind: Kind,
     pub path: PathBuf,
-    pub form: Form,
+    pub form: RouteForm,
 }
 
-pub enum Form {
+pub enum RouteForm {
     Default,
     Declared {
         declarer: Declarer,
@@ -29,76 +28,62 @@ pub enum Form {
     },
 }
 
-#[derive(Default)]
-pub struct Routes {
-    /// In the order in which their files claim names.
-    pub routes: Vec<Route>,
-    pub bad_paths: Vec<BadPath>,
-    pub curated: bool,
+/// In the order in which their files claim names. Sets the `bad_paths` of `plugin`, and whether it is `curated`.
+pub fn find(disk: &Disk, folder: &Path, entry: Option<Declared>, plugin: &mut Contents) -> Vec<Route> {
+    let own = plugin.manifest.as_deref().map(Manifest::declared);
+    let mut routes = Vec::new();
+    for kind in [Kind::Command, Kind::Skill, Kind::Agent] {
+        let key = manifest::folder_of(kind);
+        let from_manifest = declared(disk, folder, kind, own, Declarer::Manifest, &mut plugin.bad_paths);
+        let from_entry = declared(disk, folder, kind, entry, Declarer::Entry, &mut plugin.bad_paths);
+        let in_manifest = own.is_some_and(|own| own.0.get(key).is_some());
+        let default = |path| Route { kind, path, form: RouteForm::Default };
+        let usual = folder.join(key);
+        if kind == Kind::Skill && !from_entry.is_empty() && entry.is_some_and(shares_the_root) {
+            // Listing the root itself keeps its `skills/`.
+            plugin.curated = from_entry.iter().all(|route| route.path != folder);
+            routes.extend((!plugin.curated).then(|| default(usual)));
+            routes.extend(from_entry);
+            continue;
+        }
+        if kind == Kind::Skill && !in_manifest && from_entry.is_empty() && !disk.exists(&usual) {
+            routes.extend(disk.is_file(&folder.join(SKILL_FILE)).then(|| default(folder.to_owned())));
+        } else if kind == Kind::Skill || !in_manifest {
+            routes.push(default(usual));
+        }
+        routes.extend(from_manifest.into_iter().chain(from_entry));
+    }
+    routes
 }
 
-impl Routes {
-    pub fn find(disk: &Disk, folder: &Path, own: Option<Declared>, entry: Option<Declared>) -> Routes {
-        let mut found = Routes::default();
-        for kind in [Kind::Command, Kind::Skill, Kind::Agent] {
-            let key = manifest::folder_of(kind);
-            let from_manifest = found.declared(disk, folder, kind, own, Declarer::Manifest);
-            let from_entry = found.declared(disk, folder, kind, entry, Declarer::Entry);
-            let in_manifest = own.is_some_and(|own| own.0.get(key).is_some());
-            let default = |path| Route { kind, path, form: Form::Default };
-            let usual = folder.join(key);
-
-            if kind == Kind::Skill && !from_entry.is_empty() && entry.is_some_and(shares_the_root) {
-                // Listing the root itself keeps its `skills/`.
-                found.curated = from_entry.iter().all(|route| route.path != folder);
-                found.routes.extend((!found.curated).then(|| default(usual)));
-                found.routes.extend(from_entry);
-                continue;
-            }
-            if kind == Kind::Skill && !in_manifest && from_entry.is_empty() && !disk.exists(&usual) {
-                found
-                    .routes
-                    .extend(disk.is_file(&folder.join(SKILL_FILE)).then(|| default(folder.to_owned())));
-            } else if kind == Kind::Skill || !in_manifest {
-                found.routes.push(default(usual));
-            }
-            found.routes.extend(from_manifest.into_iter().chain(from_entry));
-        }
-        found
+fn declared(
+    disk: &Disk,
+    folder: &Path,
+    kind: Kind,
+    by: Option<Declared>,
+    declarer: Declarer,
+    bad_paths: &mut Vec<BadPath>,
+) -> Vec<Route> {
+    let Some(by) = by else { return Vec::new() };
+    let mut routes = Vec::new();
+    let mut follow = |written: &str| {
+        let fault = |fault| BadPath { declarer, kind, written: written.to_owned(), fault };
+        resolve(disk, folder, kind, written).map_err(|cause| bad_paths.push(fault(cause))).ok()
+    };
+    for written in by.paths(kind) {
+        let form = RouteForm::Declared { declarer, written: written.to_owned() };
+        routes.extend(follow(written).map(|path| Route { kind, path, form }));
     }
-
-    fn declared(
-        &mut self,
-        disk: &Disk,
-        folder: &Path,
-        kind: Kind,
-        by: Option<Declared>,
-        declarer: Declarer,
-    ) -> Vec<Route> {
-        let Some(by) = by else { return Vec::new() };
-        let mut routes = Vec::new();
-        let mut follow = |written: &str| {
-            let fault = |fault| BadPath { declarer, kind, written: written.to_owned(), fault };
-            resolve(disk, folder, kind, written).map_err(|cause| self.bad_paths.push(fault(cause))).ok()
+    for (name, command) in by.0[manifest::folder_of(kind)].as_object().into_iter().flatten() {
+        let content = command.get("content").and_then(Value::as_str).map(str::to_owned);
+        let path = match command["source"].as_str() {
+            Some(written) => follow(written),
+            None => content.is_some().then(|| folder.join(manifest::PLUGIN)),
         };
-        for written in by.paths(kind) {
-            let form = Form::Declared { declarer, written: written.to_owned() };
-            routes.extend(follow(written).map(|path| Route { kind, path, form }));
-        }
-        for (name, command) in by.0[manifest::folder_of(kind)].as_object().into_iter().flatten() {
-            let content = command.get("content").and_then(Value::as_str).map(str::to_owned);
-            let path = match command["source"].as_str() {
-                Some(written) => follow(written),
-                None => content.is_some().then(|| folder.join(manifest::PLUGIN)),
-            };
-            routes.extend(path.map(|path| Route {
-                kind,
-                path,
-                form: Form::Named { name: name.clone(), content },
-            }));
-        }
-        routes
+        let form = RouteForm::Named { name: name.clone(), content };
+        routes.extend(path.map(|path| Route { kind, path, form }));
     }
+    routes
 }
 
 fn shares_the_root(entry: Declared) -> bool {

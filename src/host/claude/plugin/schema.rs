@@ -2,11 +2,14 @@
 //!
 //! A `plugin.json` may get its descriptive fields wrong and still load; a marketplace entry may not.
 
+use std::path::{Path, PathBuf};
+
 use serde_json::{Map, Value};
 
 use super::{Declarer, Refusal};
 use crate::model::{Explained, Facts};
 use crate::repo::manifest::{Declared, Manifest};
+use crate::sys::{json, path};
 
 struct Shape {
     expected: &'static str,
@@ -126,9 +129,43 @@ pub fn claims_sole_authority(entry: Declared) -> bool {
     entry.0["strict"] == false && components.iter().any(|key| entry.0.get(key).is_some())
 }
 
+/// Where a marketplace entry's `source` leads.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum PluginSource {
+    /// From the marketplace's root.
+    Local(PathBuf),
+    /// Fetched from somewhere else.
+    Remote,
+    /// Claude Code refuses the entry.
+    Invalid,
+}
+
+impl PluginSource {
+    /// `metadata.pluginRoot` applies to a bare name only, and never to a source that starts with `./`.
+    pub fn of(marketplace: &Manifest, entry: Declared) -> PluginSource {
+        let written = match &entry.0["source"] {
+            Value::String(written) => written,
+            Value::Object(_) => return PluginSource::Remote,
+            _ => return PluginSource::Invalid,
+        };
+        let base = match written.as_str() {
+            _ if written.split('/').any(|part| part == "..") => None,
+            _ if written == "." || written.starts_with("./") => Some(""),
+            bare if !bare.is_empty() && !bare.contains('/') => marketplace.plugin_root(),
+            _ => None,
+        };
+        base.and_then(|base| path::within(Path::new(base), written))
+            .map_or(PluginSource::Invalid, PluginSource::Local)
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        if let PluginSource::Local(folder) = self { Some(folder) } else { None }
+    }
+}
+
 /// Whether one value, or every item of a list, fits.
 fn each(value: &Value, fits: impl Fn(&Value) -> bool) -> bool {
-    value.as_array().map_or_else(|| fits(value), |items| items.iter().all(&fits))
+    json::one_or_many(value).iter().all(fits)
 }
 
 fn is_path(value: &Value, ending: &str) -> bool {
