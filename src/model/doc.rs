@@ -5,7 +5,6 @@ use unicode_width::UnicodeWidthStr;
 use super::finding::Finding;
 use super::phrase::{Phrase, Tone};
 
-/// One part of a `Doc`.
 #[derive(Clone, Debug)]
 pub enum Block {
     Title(String),

@@ -56,9 +56,7 @@ impl Layout {
         let index = layout.add(walk, &root, None, None)?;
         let claimed: FxHashSet<PathBuf> = layout.files().map(|(_, found)| found.file.path.clone()).collect();
         let mut loose = default_components(walk, &root)?;
-        for child in
-            walk.children(&root)?.iter().filter(|child| child.is_folder && child.name() != host_folder)
-        {
+        for child in walk.subfolders(&root)?.iter().filter(|child| child.name() != host_folder) {
             if walk.disk.exists(&walk.root.join(&child.path).join(manifest::PLUGIN)) {
                 layout.add(walk, child, None, None)?;
             } else if !layout.known.contains_key(&child.path) {
@@ -80,7 +78,7 @@ impl Layout {
     }
 
     fn add_plugins_below(&mut self, walk: &mut Walk, parent: &Node, depth: usize) -> Result<(), ScanError> {
-        for folder in walk.children(parent)?.iter().filter(|child| child.is_folder) {
+        for folder in &walk.subfolders(parent)? {
             let marks = [manifest::PLUGIN, "skills", "agents", "commands", "SKILL.md"];
             if marks.iter().any(|mark| walk.root.join(&folder.path).join(mark).symlink_metadata().is_ok()) {
                 self.add(walk, folder, None, None)?;
@@ -148,13 +146,13 @@ impl Layout {
                     walk.outside(file, WayOut::Path(written));
                     continue;
                 };
-                // Walking the plugin's whole folder would take fixtures and docs for components.
                 let Some(node) = walk.node(&path) else { continue };
+                // Walking the plugin's whole folder would take fixtures and docs for components.
                 if path != plugin.folder {
                     found.extend(walk.components(&node, kind)?);
                 } else if kind == Kind::Skill {
-                    let folders = walk.children(&node)?.into_iter().filter(|child| child.is_folder);
-                    found.extend(folders.chain([node]).filter_map(|folder| walk.skill_in(&folder)));
+                    let folders = walk.subfolders(&node)?.into_iter().chain([node]);
+                    found.extend(folders.filter_map(|folder| walk.skill_in(&folder)));
                 }
             }
         }

@@ -83,14 +83,11 @@ impl Fleet {
     /// The index of the component that a stored id means. A path counts only where it has to.
     pub fn position(&self, id: &ComponentId) -> Option<usize> {
         let start = self.components.partition_point(|component| key(&component.id) < key(id));
-        let namesakes = self.components[start..].iter().take_while(|component| key(&component.id) == key(id));
-        let found = match &id.path {
-            Some(path) if namesakes.clone().count() > 1 => {
-                namesakes.clone().position(|one| one.id.path.as_ref() == Some(path))
-            }
-            _ => (namesakes.count() > 0).then_some(0),
-        };
-        found.map(|offset| start + offset)
+        let end = self.components.partition_point(|component| key(&component.id) <= key(id));
+        if id.path.is_some() && end - start > 1 {
+            return self.components.binary_search_by(|component| component.id.cmp(id)).ok();
+        }
+        (start < end).then_some(start)
     }
 
     pub fn component(&self, id: &ComponentId) -> Option<&Component> {
@@ -122,10 +119,10 @@ impl Fleet {
                 let near = self.components.iter().filter(|one| one.id.name.eq_ignore_ascii_case(bare));
                 Err(LookupError::Unknown { name, near: near.take(3).map(|one| one.id.label()).collect() })
             }
-            _ => Err(LookupError::Ambiguous {
-                name,
-                fits: found.iter().map(|one| text::slashed(&one.file.path)).collect(),
-            }),
+            _ => {
+                let fits = found.iter().map(|one| text::slashed(&one.file.path)).collect();
+                Err(LookupError::Ambiguous { name, fits })
+            }
         }
     }
 
@@ -135,9 +132,8 @@ impl Fleet {
         let replace = |(path, bytes): (&Path, &[u8])| disk.replace(&self.root.join(path), bytes);
         let changed: FxHashSet<PathBuf> = files.into_iter().filter_map(replace).collect();
         let mut fleet = (!changed.is_empty()).then(|| Fleet { disk, ..self.clone() })?;
-        for component in
-            fleet.components.iter_mut().filter(|component| changed.contains(&component.file.real))
-        {
+        let is_changed = |component: &&mut Component| changed.contains(&component.file.real);
+        for component in fleet.components.iter_mut().filter(is_changed) {
             component.file.document = fleet.disk.read(&component.file.real).ok()?;
             component.description = component.file.document.description();
         }
@@ -166,14 +162,14 @@ fn merge(root: &Path, mut files: Vec<(&PluginFolder, &Found, Arc<Document>)>) ->
     let mut by_file = FxHashMap::default();
     let mut by_text = FxHashMap::default();
     for (plugin, found, document) in &files {
-        let (path, next) = (&found.file.path, components.len());
+        let (path, kind, next) = (&found.file.path, found.kind, components.len());
         let name = match document.fields.text("name") {
             // A skill at a plugin's root has no folder of its own to be named after.
-            Some(name) if path.parent() == Some(&plugin.folder) && found.kind == Kind::Skill => name,
+            Some(name) if path.parent() == Some(&plugin.folder) && kind == Kind::Skill => name,
             _ if found.name.is_empty() => plugin.name.clone(),
             _ => found.name.clone(),
         };
-        let namesakes: &mut Vec<usize> = by_text.entry((&plugin.name, name.clone(), found.kind)).or_default();
+        let namesakes: &mut Vec<usize> = by_text.entry((&plugin.name, name.clone(), kind)).or_default();
         let copy_of =
             namesakes.iter().copied().find(|&index| components[index].file.document.text == document.text);
         let index = *by_file.entry((&plugin.name, &found.file.real)).or_insert(copy_of.unwrap_or(next));
@@ -182,14 +178,10 @@ fn merge(root: &Path, mut files: Vec<(&PluginFolder, &Found, Arc<Document>)>) ->
             Some(first) => first.copies.push(path.clone()),
             None => {
                 namesakes.push(next);
+                let real = root.join(&found.file.real);
                 components.push(Component {
-                    id: ComponentId { plugin: plugin.name.clone(), name, kind: found.kind, path: None },
-                    file: SkillFile {
-                        kind: found.kind,
-                        path: path.clone(),
-                        real: root.join(&found.file.real),
-                        document: Arc::clone(document),
-                    },
+                    id: ComponentId { plugin: plugin.name.clone(), name, kind, path: None },
+                    file: SkillFile { kind, path: path.clone(), real, document: Arc::clone(document) },
                     copies: Vec::new(),
                     description: document.description(),
                 });

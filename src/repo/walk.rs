@@ -105,7 +105,7 @@ impl<'a> Walk<'a> {
     }
 
     /// The entries of a folder in byte order.
-    pub fn children(&mut self, folder: &Node) -> Result<Vec<Node>, ScanError> {
+    fn children(&mut self, folder: &Node) -> Result<Vec<Node>, ScanError> {
         let absolute = self.root.join(&folder.path);
         let listing = self.disk.list(&absolute).map_err(|error| self.unreadable(&folder.path, &error));
         let listing = listing.unwrap_or_default();
@@ -132,6 +132,10 @@ impl<'a> Walk<'a> {
         }
 
         Ok(children)
+    }
+
+    pub fn subfolders(&mut self, folder: &Node) -> Result<Vec<Node>, ScanError> {
+        Ok(self.children(folder)?.into_iter().filter(|child| child.is_folder).collect())
     }
 
     /// The skill that `folder` is, if it holds a `SKILL.md`.

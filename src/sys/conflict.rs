@@ -7,7 +7,6 @@ use pulldown_cmark::{Event, Parser, Tag};
 const OPENING: &str = "<<<<<<<";
 const CLOSING: &str = ">>>>>>>";
 
-/// The markers of one file.
 pub struct Conflict<'a> {
     /// Of the first marker, from 1.
     pub line: usize,
@@ -45,8 +44,6 @@ fn is_marker(line: &str) -> bool {
 
 fn code_blocks(text: &str) -> Vec<Range<usize>> {
     let events = Parser::new(text).into_offset_iter();
-    events
-        .filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))))
-        .map(|(_, span)| span)
-        .collect()
+    let starts = events.filter(|(event, _)| matches!(event, Event::Start(Tag::CodeBlock(_))));
+    starts.map(|(_, span)| span).collect()
 }

@@ -10,7 +10,8 @@ use crate::host::loadout::Loadout;
 use crate::model::{Class, Kind, Surface};
 
 /// One hold on a spelling. Strongest first.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::EnumDiscriminants)]
+#[strum_discriminants(name(ClaimRank), derive(PartialOrd, Ord))]
 pub enum Claim<'a> {
     Name(&'a Loaded),
     Native(&'a Surface),
@@ -23,17 +24,6 @@ pub enum Claim<'a> {
 }
 
 impl<'a> Claim<'a> {
-    fn strength(&self) -> u8 {
-        match self {
-            Claim::Name(_) => 0,
-            Claim::Native(_) => 1,
-            Claim::Listed => 2,
-            Claim::Spelling(_) => 3,
-            Claim::NativeAlias(_) => 4,
-            Claim::PluginSpelling(_) => 5,
-        }
-    }
-
     pub fn component(self) -> Option<&'a Loaded> {
         match self {
             Claim::Name(one) | Claim::Spelling(one) | Claim::PluginSpelling(one) => Some(one),
@@ -86,7 +76,9 @@ impl<'a> Claims<'a> {
             surface.aliases.iter().for_each(|alias| add(is_agent, alias, Claim::NativeAlias(surface)));
         }
         listed.iter().for_each(|name| add(false, name, Claim::Listed));
-        typed.values_mut().chain(agents.values_mut()).for_each(|claims| claims.sort_by_key(Claim::strength));
+        for claims in typed.values_mut().chain(agents.values_mut()) {
+            claims.sort_by_key(|&claim| ClaimRank::from(claim));
+        }
         Claims { components: &loadout.components, typed, agents }
     }
 

@@ -7,8 +7,7 @@ use regex::Regex;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::folders;
-use super::places::read_as_node;
+use super::places::{agent_folder, read_as_node};
 use crate::model::{Document, Explained, Facts, Fields, Flaw};
 use crate::repo::Fleet;
 
@@ -119,7 +118,7 @@ impl LockedSkills {
     pub fn hides(&self, folder: &Path, name: &str) -> bool {
         let folder_name = text::file_name(folder);
         !self.0.is_empty()
-            && folders::agent_folder(folder).is_some()
+            && agent_folder(folder).is_some()
             && [name, &folder_name].into_iter().any(|name| self.0.contains(&key(name)))
     }
 }

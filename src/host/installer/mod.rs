@@ -1,7 +1,6 @@
 //! The search of `npx skills add`, replayed. Confirmed on skills 1.7.4.
 
 mod accept;
-mod folders;
 mod places;
 
 use std::path::{Path, PathBuf};
@@ -9,16 +8,14 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use accept::{Refusal, install_folder, judge};
-pub use folders::{CONTAINER_DEPTH, FALLBACK_DEPTH, SKIPPED, agent_folder, container};
-pub use places::Miss;
+pub use places::{CONTAINER_DEPTH, FALLBACK_DEPTH, Miss, SKIPPED, agent_folder, container};
 
 use crate::model::{Document, SKILL_FILE};
 use crate::repo::manifest::Manifest;
 use crate::repo::{Fleet, tree};
 use crate::sys::{FileKind, text};
 use accept::LockedSkills;
-use folders::{AGENTS, CONTAINERS};
-use places::Places;
+use places::{AGENTS, CONTAINERS, Places};
 
 pub const VERSION: &str = "1.7.4";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

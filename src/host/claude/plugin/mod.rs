@@ -31,9 +31,8 @@ pub fn load(disk: &Disk, boundary: &Path, folder: &Path, entry: Option<Declared>
 
 /// Loads a plugin of the repository at `root`, and names its files from there.
 pub fn load_within(disk: &Disk, root: &Path, folder: &Path, entry: Option<Declared>) -> Contents {
-    let name =
-        entry.and_then(|entry| entry.text("name")).map_or_else(|| text::file_name(folder), str::to_owned);
-    let mut contents = load(disk, root, folder, entry, &name);
+    let listed_as = entry.and_then(|entry| entry.text("name"));
+    let mut contents = load(disk, root, folder, entry, listed_as.unwrap_or(&text::file_name(folder)));
     let losers = contents.displaced.iter_mut().map(|displaced| &mut displaced.loser);
     contents.components.iter_mut().chain(losers).for_each(|one| one.file.shorten(root));
     contents
