@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::body::{splice, start_of_line};
 use super::scalar::{Scalar, ScalarStyle, trimmed};
 use crate::model::{Document, Reading};
-use crate::repo::frontmatter::{self, Block};
+use crate::repo::frontmatter::{self, Fences};
 use crate::sys::text;
 use crate::sys::text_file::{TextFile, line_end};
 
@@ -52,7 +52,7 @@ pub fn prepend(document: &Document, key: &str, words: &str) -> Option<Document> 
 /// Puts the words at the end of the value, adding the key if there is none.
 pub fn append(document: &Document, key: &str, words: &str) -> Option<Document> {
     let edited = if document.fields.field(key).is_none() {
-        let at = Block::lenient(&document.text)?.yaml.end;
+        let at = Fences::lenient(&document.text)?.yaml.end;
         let line = format!("{key}: \"{}\"{}", ScalarStyle::Double.escape(words), line_end(&document.text));
         checked(document, key, words, splice(&document.text, at..at, &line))
     } else {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::body::{end_of_line, splice};
 use crate::model::{Document, Reading};
-use crate::repo::frontmatter::Block;
+use crate::repo::frontmatter::Fences;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ScalarStyle {
@@ -39,7 +39,7 @@ pub struct Scalar {
 
 impl Scalar {
     pub fn find(document: &Document, key: &str) -> Option<Scalar> {
-        let text = &document.text[..Block::lenient(&document.text)?.yaml.end];
+        let text = &document.text[..Fences::lenient(&document.text)?.yaml.end];
         let line = document.fields.field(key)?.line;
         let start: usize = text.split_inclusive('\n').take(line - 1).map(str::len).sum();
         let colon = start + text[start..].find(':')? + 1;

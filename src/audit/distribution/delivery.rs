@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::exclusion::Exclusion;
 use super::miss_reason::{InstallerMiss, PluginMiss};
 use crate::host::claude::ListedPlugin;
-use crate::host::installer::{self, Outcome, Refusal, Step};
+use crate::host::installer::{self, Outcome, Rejection, Step};
 use crate::host::{Channels, Load, Sighting};
 use crate::model::{Document, Finding};
 use crate::repo::Fleet;
@@ -27,8 +27,8 @@ impl InstallerFate {
     pub fn brief(&self) -> Option<&'static str> {
         Some(match self {
             InstallerFate::Reached(_, Outcome::Offered(_)) => return None,
-            InstallerFate::Reached(_, Outcome::Refused(Refusal::Internal)) => "internal",
-            InstallerFate::Reached(_, Outcome::Refused(Refusal::Unreadable(_))) => "unreadable",
+            InstallerFate::Reached(_, Outcome::Refused(Rejection::Internal)) => "internal",
+            InstallerFate::Reached(_, Outcome::Refused(Rejection::Unreadable(_))) => "unreadable",
             InstallerFate::Reached(_, Outcome::Refused(_)) => "bad frontmatter",
             InstallerFate::Reached(_, Outcome::Locked) => "locked",
             InstallerFate::Reached(_, Outcome::NameTaken(_)) => "name taken",
@@ -118,7 +118,7 @@ impl Delivery {
     /// Whether its author has told the installer to leave it out.
     pub(super) fn withheld(&self) -> bool {
         matches!(self.fate, InstallerFate::Reached(_, Outcome::Locked))
-            || self.document.as_deref().map(installer::judge) == Some(Err(Refusal::Internal))
+            || self.document.as_deref().map(installer::judge) == Some(Err(Rejection::Internal))
     }
 
     pub(super) fn same_text(&self, other: &Delivery) -> bool {

@@ -14,7 +14,7 @@ use crate::repo::Fleet;
 use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
+pub enum Rejection {
     #[error("{0}")]
     Unreadable(Explained),
     #[error(transparent)]
@@ -27,34 +27,34 @@ pub enum Refusal {
     Internal,
 }
 
-impl Refusal {
+impl Rejection {
     pub fn facts(&self) -> Facts {
         match self {
-            Refusal::Unreadable(cause) => cause.facts.clone(),
-            Refusal::Flawed(flaw) => flaw.facts(),
-            Refusal::Missing(key) => Facts::of(["missing", key]),
-            Refusal::NotText(key) => Facts::of(["not-text", key]),
-            Refusal::Internal => Facts::of(["internal"]),
+            Rejection::Unreadable(cause) => cause.facts.clone(),
+            Rejection::Flawed(flaw) => flaw.facts(),
+            Rejection::Missing(key) => Facts::of(["missing", key]),
+            Rejection::NotText(key) => Facts::of(["not-text", key]),
+            Rejection::Internal => Facts::of(["internal"]),
         }
     }
 }
 
 /// The name under which the installer would offer this file.
-pub fn judge(document: &Document) -> Result<String, Refusal> {
-    let fields = document.strict.as_ref().map_err(|flaw| Refusal::Flawed(flaw.clone()))?;
+pub fn judge(document: &Document) -> Result<String, Rejection> {
+    let fields = document.strict.as_ref().map_err(|flaw| Rejection::Flawed(flaw.clone()))?;
     let name = required(fields, "name")?;
     required(fields, "description")?;
     if fields.get("metadata").is_some_and(|metadata| metadata["internal"] == true) {
-        return Err(Refusal::Internal);
+        return Err(Rejection::Internal);
     }
     Ok(clean(name))
 }
 
-fn required<'a>(fields: &'a Fields, key: &'static str) -> Result<&'a str, Refusal> {
+fn required<'a>(fields: &'a Fields, key: &'static str) -> Result<&'a str, Rejection> {
     match fields.get(key) {
         Some(Value::String(text)) if !text.is_empty() => Ok(text),
-        None | Some(Value::Null | Value::String(_)) => Err(Refusal::Missing(key)),
-        Some(_) => Err(Refusal::NotText(key)),
+        None | Some(Value::Null | Value::String(_)) => Err(Rejection::Missing(key)),
+        Some(_) => Err(Rejection::NotText(key)),
     }
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use accept::{Refusal, install_folder, judge};
+pub use accept::{Rejection, install_folder, judge};
 pub use places::{CONTAINER_DEPTH, FALLBACK_DEPTH, Miss, SKIPPED, agent_folder, container};
 
 use crate::model::{Document, SKILL_FILE};
@@ -39,7 +39,7 @@ pub enum Step {
 pub enum Outcome {
     /// Under this name.
     Offered(String),
-    Refused(Refusal),
+    Refused(Rejection),
     /// `skills-lock.json` says that it was installed here from somewhere else.
     Locked,
     /// By the `SKILL.md` at this path.
@@ -163,7 +163,7 @@ impl Installer<'_> {
     fn outcome(&mut self, folder: &Path, file: &Path) -> Outcome {
         let fleet = self.fleet;
         let document = fleet.disk.read::<Document>(&fleet.root.join(file));
-        let judged = document.map_err(|error| Refusal::Unreadable(error.cause.explained()));
+        let judged = document.map_err(|error| Rejection::Unreadable(error.cause.explained()));
         let name = match judged.and_then(|document| judge(&document)) {
             Ok(name) => name,
             Err(refusal) => return Outcome::Refused(refusal),

@@ -6,32 +6,32 @@ use crate::model::Flaw;
 
 /// Byte positions in a document's text.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Block {
+pub struct Fences {
     /// From the file's second line up to the closing dashes.
     pub yaml: Range<usize>,
     pub body_start: usize,
 }
 
-impl Block {
+impl Fences {
     /// The installer's block: exactly `---` on the first line, up to the next line that starts so.
-    pub fn strict(text: &str) -> Result<Block, Flaw> {
+    pub fn strict(text: &str) -> Result<Fences, Flaw> {
         let opening = ["---\n", "---\r\n"].into_iter().find(|fence| text.starts_with(fence));
         let start = opening.ok_or(Flaw::NoOpeningFence)?.len();
         let end = start + text[start..].find("\n---").ok_or(Flaw::NoClosingFence)? + 1;
-        Ok(Block::closed_at(text, start..end))
+        Ok(Fences::closed_at(text, start..end))
     }
 
     /// Claude Code's block: spaces may follow the opening dashes, and any `---` ends it, even mid-line.
-    pub fn lenient(text: &str) -> Option<Block> {
+    pub fn lenient(text: &str) -> Option<Fences> {
         let (rest_of_line, _) = text.strip_prefix("---")?.split_once('\n')?;
         let start = "---\n".len() + rest_of_line.len();
         let end = start + text[start..].find("---")?;
-        rest_of_line.trim().is_empty().then(|| Block::closed_at(text, start..end))
+        rest_of_line.trim().is_empty().then(|| Fences::closed_at(text, start..end))
     }
 
-    fn closed_at(text: &str, yaml: Range<usize>) -> Block {
+    fn closed_at(text: &str, yaml: Range<usize>) -> Fences {
         let after = text[yaml.end + "---".len()..].trim_start_matches([' ', '\t', '\r']);
         let body = after.strip_prefix('\n').unwrap_or(after);
-        Block { yaml, body_start: text.len() - body.len() }
+        Fences { yaml, body_start: text.len() - body.len() }
     }
 }

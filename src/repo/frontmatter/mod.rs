@@ -6,7 +6,7 @@ mod recover;
 mod scalar;
 mod yaml;
 
-pub use fence::Block;
+pub use fence::Fences;
 
 use crate::model::{Document, Fields, Flaw, Reading};
 use crate::sys::text_file::{Cause, TextFile};
@@ -24,10 +24,10 @@ impl Parsed for Document {
 }
 
 pub fn parse(TextFile { text, encoding }: TextFile) -> Document {
-    let strict_block = Block::strict(&text);
+    let strict_block = Fences::strict(&text);
     let strict_yaml =
         strict_block.clone().and_then(|block| yaml::parse(&text[block.yaml], Dialect::Installer));
-    let block = Block::lenient(&text);
+    let block = Fences::lenient(&text);
 
     let (fields, reading) = match (&block, &strict_yaml) {
         (None, _) => (Fields::default(), Reading::NoFrontmatter),

@@ -6,9 +6,9 @@ use super::grouping::{about, files_of, group, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::{Delivery, explain, rules};
 use crate::host::claude;
-use crate::host::installer::{Outcome, Refusal};
+use crate::host::installer::{Outcome, Rejection};
 use crate::model::{Document, Facts, Field, Finding, Flaw, Kind, Reading, Severity};
-use crate::repo::frontmatter::Block;
+use crate::repo::frontmatter::Fences;
 use crate::repo::{Fleet, rules as reading};
 use crate::sys::text;
 
@@ -17,7 +17,7 @@ const MOST_OMISSIONS: usize = 3;
 
 pub fn check(fleet: &Fleet, skills: &[&Delivery]) -> Vec<Finding> {
     let refused = skills.iter().filter_map(|&skill| Some((skill, refusal(skill)?)));
-    let omitted = |refusal: &Refusal| if let Refusal::Missing(key) = refusal { Some(*key) } else { None };
+    let omitted = |refusal: &Rejection| if let Rejection::Missing(key) = refusal { Some(*key) } else { None };
     let mut findings = Vec::new();
     for (key, refused) in
         group(refused, |(skill, refusal)| Some(omitted(refusal).filter(|_| !skill.in_agent_folder())))
@@ -45,9 +45,9 @@ pub fn check(fleet: &Fleet, skills: &[&Delivery]) -> Vec<Finding> {
     findings
 }
 
-fn refusal(skill: &Delivery) -> Option<&Refusal> {
+fn refusal(skill: &Delivery) -> Option<&Rejection> {
     match &skill.fate {
-        InstallerFate::Reached(_, Outcome::Refused(refusal)) if *refusal != Refusal::Internal => {
+        InstallerFate::Reached(_, Outcome::Refused(refusal)) if *refusal != Rejection::Internal => {
             Some(refusal)
         }
         _ => None,
@@ -62,7 +62,7 @@ fn habit(key: &str, skills: &[&Delivery]) -> Finding {
     about(finding.fix(format!("Add `{key}` to each.")), skills, key)
 }
 
-fn rejected(skill: &Delivery, refusal: &Refusal) -> Finding {
+fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {
     let name = text::slashed(&skill.path);
     let Some(document) = &skill.document else {
         let detail = format!("{refusal}. Whatever it holds is missing from this run.");
@@ -71,14 +71,14 @@ fn rejected(skill: &Delivery, refusal: &Refusal) -> Finding {
             .at(&skill.path, None);
     };
     let (line, fix) = match refusal {
-        Refusal::Missing(key) => (1, format!("Add `{key}` to the frontmatter.")),
-        Refusal::NotText(key) => (document.line_of(key), format!("Put the value of `{key}` in quotes.")),
-        Refusal::Flawed(flaw) => (flaw.line(), fix(flaw).to_owned()),
-        Refusal::Unreadable(_) | Refusal::Internal => (1, rules::REJECTED_FRONTMATTER.fix.to_owned()),
+        Rejection::Missing(key) => (1, format!("Add `{key}` to the frontmatter.")),
+        Rejection::NotText(key) => (document.line_of(key), format!("Put the value of `{key}` in quotes.")),
+        Rejection::Flawed(flaw) => (flaw.line(), fix(flaw).to_owned()),
+        Rejection::Unreadable(_) | Rejection::Internal => (1, rules::REJECTED_FRONTMATTER.fix.to_owned()),
     };
     let in_claude = match refusal {
-        Refusal::Flawed(Flaw::Utf16) => "Claude Code loads it as garbage.",
-        Refusal::Flawed(_) => explain::reading(document),
+        Rejection::Flawed(Flaw::Utf16) => "Claude Code loads it as garbage.",
+        Rejection::Flawed(_) => explain::reading(document),
         _ => "Claude Code loads it all the same.",
     };
     let detail = format!("`npx skills add` skips `{}`: {refusal}. {in_claude}", skill.name);
@@ -110,7 +110,7 @@ fn lost_fields(name: &str, path: &Path, document: &Document) -> Option<Finding> 
             (1, format!("with its frontmatter taken for text, as {flaw}"), fix(flaw), flaw.facts())
         }
         (_, Ok(fields)) => {
-            let end = Block::lenient(&document.text)?.yaml.end;
+            let end = Fences::lenient(&document.text)?.yaml.end;
             let is_lost = |field: &&Field| document.fields.get(&field.key) != Some(&field.value);
             let lost: Vec<&str> = fields.0.iter().filter(is_lost).map(|field| field.key.as_str()).collect();
             if lost.is_empty() || document.text[..end].ends_with('\n') {
