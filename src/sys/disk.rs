@@ -80,10 +80,10 @@ impl Parsed for TextFile {
     }
 }
 
-type Answer<T> = Arc<OnceLock<Result<T, Cause>>>;
+type MemoCell<T> = Arc<OnceLock<Result<T, Cause>>>;
 
 /// Answers by path. Threads that ask at once wait for the first.
-struct Memo<T>(Mutex<FxHashMap<OsString, Answer<T>>>);
+struct Memo<T>(Mutex<FxHashMap<OsString, MemoCell<T>>>);
 
 impl<T> Default for Memo<T> {
     fn default() -> Memo<T> {

@@ -11,7 +11,6 @@ use super::folders::FolderSearch;
 use super::hooks::{Hook, HookSource};
 use super::plugin::{Contents, Refusal};
 use super::strays::Stray;
-
 use crate::host::loaded::{Level, Origin};
 use crate::model::Kind;
 use crate::repo::manifest::{self, Declared, Manifest};

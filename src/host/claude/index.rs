@@ -10,7 +10,6 @@ use serde_json::Value;
 
 use super::plugin::PluginSource;
 use super::settings::{HostSettings, Scope};
-
 use crate::repo::manifest::{self, Declared, Manifest};
 use crate::sys::text_file::{Cause, or_note};
 use crate::sys::{Disk, ReadError, json};

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use crate::host::loaded::Level;
 use crate::model::{SKILL_FILE, shell};
-
 use crate::sys::{Disk, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]

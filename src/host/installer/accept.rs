@@ -10,7 +10,6 @@ use serde_json::Value;
 use super::places::{agent_folder, read_as_node};
 use crate::model::{Document, Explained, Facts, Fields, Flaw};
 use crate::repo::Fleet;
-
 use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,4 +1,4 @@
-//! The manifest fields whose wrong shape costs the whole plugin.
+//! The manifest fields whose wrong shape costs the whole plugin, and where an entry's `source` leads.
 //!
 //! A `plugin.json` may get its descriptive fields wrong and still load; a marketplace entry may not.
 
