@@ -1,14 +1,14 @@
 use color_eyre::Result;
 
 use super::collisions::ComparisonFlags;
-use super::exit::Exit;
 use super::flags::{self, NativeFlags, RepoFlags, ScorerFlags};
 use super::locations::LocationFlags;
-use super::{explain, output, ruling};
+use super::output::{self, Exit};
+use super::{manual, ruling};
 use crate::model::{Acceptance, Decision};
 use crate::ops::accept::{self, Selection};
 use crate::ops::inventory::Capture;
-use crate::ops::{Edit, Target, Workspace};
+use crate::ops::{Edit, Settings, Target, Workspace};
 
 /// Record that a collision, distribution or synergy finding is intended
 ///
@@ -51,25 +51,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let rule = explain::find(&args.rule)?;
+    let rule = manual::find_rule(&args.rule)?;
     let decision = accept::decision(rule, args.verdict)?;
-    let mut settings = flags::settings(&[&args.repo, &args.native, &args.scorer])?;
+    let mut settings = Settings::resolve(args.scorer.over(args.native.over(args.repo.flags())))?;
     let listed = args.comparison.apply(&mut settings)?;
     let mut workspace = Workspace::open(settings, Capture::Run)?;
     let machine = Target::Installed(args.locations.resolve(&workspace.settings)?);
-    let target = if args.locations.any() {
-        Some(machine.clone())
-    } else {
-        args.repo.repo.as_ref().map(|_| Target::Repository)
-    };
+    let repository = args.repo.repo.as_ref().map(|_| Target::Repository);
+    let target = if args.locations.any() { Some(machine.clone()) } else { repository };
     let (store_kind, chosen) =
         Selection { rule, names: &args.name, target, machine, listed: &listed }.find(&workspace)?;
     let date = workspace.settings.today;
-    let acceptances = chosen
-        .iter()
-        .map(|finding| Acceptance::of(finding, decision, &args.reason, args.trigger.clone(), date));
-
-    let done = workspace.apply(Edit::Accept(store_kind, acceptances.collect()), false)?;
+    let accept = |finding| Acceptance::of(finding, decision, &args.reason, args.trigger.clone(), date);
+    let done = workspace.apply(Edit::Accept(store_kind, chosen.iter().map(accept).collect()), false)?;
     ruling::account_for(&workspace, &done);
     for finding in chosen {
         output::acknowledge(format_args!("recorded {} {}: {decision}", rule.id, finding.name));

@@ -1,13 +1,13 @@
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, RepoFlags};
-use super::{output, ruling};
+use super::flags::RepoFlags;
+use super::output::{self, Exit};
+use super::ruling;
 use crate::bake::{BakedPart, Skip};
 use crate::model::{Doc, Row, shell};
 use crate::ops::apply::{self, Application, Baseline, Request, RowSelection};
 use crate::ops::inventory::Capture;
-use crate::ops::{EditError, Workspace};
+use crate::ops::{EditError, Settings, Workspace};
 use crate::sys::text;
 
 /// Bake one plugin's verdicts into its skills
@@ -66,13 +66,12 @@ struct RowFlags {
 }
 
 fn job(typed: &str) -> Result<String, &'static str> {
-    Some(text::one_line(typed))
-        .filter(|job| job.contains(char::is_alphanumeric))
-        .ok_or("say it in a few words")
+    let job = text::one_line(typed);
+    if job.contains(char::is_alphanumeric) { Ok(job) } else { Err("say it in a few words") }
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut workspace = Workspace::open(flags::settings(&[&args.repo])?, Capture::Never)?;
+    let mut workspace = Workspace::open(Settings::resolve(args.repo.flags())?, Capture::Never)?;
     let RowFlags { native, component, theirs, ours } = args.row;
     let mut request = RowSelection { native, component, theirs, ours }.request(&workspace, &args.plugin)?;
     request.overwrite = args.overwrite;
@@ -100,19 +99,14 @@ pub fn run(args: Args) -> Result<Exit> {
         return Ok(Exit::Ok);
     }
     if unreleased {
-        output::say(format_args!(
-            "users receive this once the version changes: {}",
-            shell::command("skillvet apply", &args.plugin, &["--bump"])
-        ));
+        let command = shell::command("skillvet apply", &args.plugin, &["--bump"]);
+        output::say(format_args!("users receive this once the version changes: {command}"));
     }
-    if broken.is_empty() {
-        return Ok(Exit::Ok);
+    if !broken.is_empty() {
+        let findings = output::drawn(Doc::new().findings(&broken));
+        output::print(&format!("\nThe self-check already failed on these:\n\n{findings}"))?;
     }
-    output::print(&format!(
-        "\nThe self-check already failed on these:\n\n{}",
-        output::drawn(Doc::new().findings(&broken))
-    ))?;
-    Ok(Exit::Broken)
+    Ok(Exit::failing_if(!broken.is_empty()))
 }
 
 /// The diff, then each row that gets less than it might.
@@ -130,11 +124,8 @@ pub fn show(workspace: &Workspace, application: &Application, plugin: &str) -> R
 }
 
 fn report_baked(row: &Row) {
-    let caveat = if row.budget_caveat {
-        " (the listing is over budget, so the model may not see the phrase)"
-    } else {
-        ""
-    };
+    const OVER_BUDGET: &str = " (the listing is over budget, so the model may not see the phrase)";
+    let caveat = if row.budget_caveat { OVER_BUDGET } else { "" };
     match row.baked.any() {
         false => output::acknowledge(format_args!("unbaked {}", row.pair())),
         true => output::acknowledge(format_args!("baked {}: {}{caveat}", row.pair(), BakedPart::listed(row))),

@@ -1,11 +1,11 @@
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, OutputFlags, RepoFlags};
+use super::flags::{OutputFlags, RepoFlags};
 use super::locations::LocationFlags;
+use super::output::Exit;
 use crate::host::claude::listing::Stated;
 use crate::ops::inventory::Capture;
-use crate::ops::{self, Target, Workspace};
+use crate::ops::{self, Settings, Target, Workspace};
 use crate::report::Format;
 
 /// Work out which descriptions fit Claude Code's skill listing
@@ -61,7 +61,7 @@ struct LimitFlags {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = flags::settings(&[&args.repo])?;
+    let settings = Settings::resolve(args.repo.flags())?;
     let LimitFlags { window, bytes_per_token, fraction, chars: fixed, cap, no_bundled } = args.limits;
     let stated = Stated { window, bytes_per_token, fraction, fixed, cap, no_bundled };
     let target = if args.installed || args.locations.any() {
@@ -91,9 +91,6 @@ fn amount(typed: &str) -> Result<usize, &'static str> {
 }
 
 fn share(typed: &str) -> Result<f64, &'static str> {
-    typed
-        .parse()
-        .ok()
-        .filter(|share| *share > 0.0 && *share <= 1.0)
-        .ok_or("write a share above 0 and up to 1, as in 0.02")
+    let share = typed.parse().ok().filter(|share| *share > 0.0 && *share <= 1.0);
+    share.ok_or("write a share above 0 and up to 1, as in 0.02")
 }

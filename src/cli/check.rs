@@ -2,13 +2,12 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, CandidateFlags, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
-use super::output;
+use super::flags::{self, GateFlags, OutputFlags};
+use super::output::{self, Exit};
 use crate::model::shell;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
-use crate::ops::{Audience, Workspace, cautions};
+use crate::ops::{Audience, Settings, Workspace, cautions};
 use crate::report::Format;
 use crate::report::check::CheckReport;
 
@@ -24,23 +23,16 @@ use crate::report::check::CheckReport;
   skillvet check --format sarif --out skillvet.sarif")]
 pub struct Args {
     #[command(flatten)]
-    repo: RepoFlags,
-    #[command(flatten)]
-    native: NativeFlags,
-    #[command(flatten)]
-    scorer: ScorerFlags,
-    #[command(flatten)]
-    candidates: CandidateFlags,
+    gate: GateFlags,
     #[command(flatten)]
     output: OutputFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = flags::settings(&[&args.repo, &args.native, &args.scorer, &args.candidates])?;
-    let workspace = Workspace::open(settings, Capture::Never)?;
+    let workspace = Workspace::open(Settings::resolve(args.gate.flags())?, Capture::Never)?;
     let mut check = Check::run(&workspace)?;
     check.excuse_drafts(&workspace)?;
-    let report = CheckReport::new(&workspace, &check, args.backlog_command());
+    let report = CheckReport::new(&workspace, &check, backlog_command(&args.gate));
     // Neither SARIF nor a file is where a person looks for the next step.
     if args.output.format == Some(Format::Sarif) || args.output.out.is_some() {
         output::say_styled(&output::drawn(&report.upgrade_advice()));
@@ -54,23 +46,20 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(exit)
 }
 
-impl Args {
-    /// `init --backlog`, with each flag of this call that bears on what is found.
-    fn backlog_command(&self) -> String {
-        let Args { repo, native, scorer, candidates, .. } = self;
-        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
+/// `init --backlog`, with each flag of this call that bears on what is found.
+fn backlog_command(GateFlags { repo, native, scorer, threshold, pairs }: &GateFlags) -> String {
+    let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
 
-        let flags = [
-            ("--repo", path(&repo.repo)),
-            ("--store", path(&repo.store)),
-            ("--view", path(&repo.view)),
-            ("--inventory", path(&native.inventory)),
-            ("--scorer", scorer.scorer.map(|choice| choice.to_string())),
-            ("--model", path(&scorer.model)),
-            ("--threshold", candidates.threshold.map(|threshold| threshold.get().to_string())),
-            ("--pairs", path(&candidates.pairs)),
-        ];
-        let given = flags.into_iter().filter_map(|(flag, value)| Some(shell::option(flag, &value?)));
-        ["skillvet init --backlog".to_owned()].into_iter().chain(given).collect::<Vec<_>>().join(" ")
-    }
+    let flags = [
+        ("--repo", path(&repo.repo)),
+        ("--store", path(&repo.store)),
+        ("--view", path(&repo.view)),
+        ("--inventory", path(&native.inventory)),
+        ("--scorer", scorer.scorer.map(|choice| choice.to_string())),
+        ("--model", path(&scorer.model)),
+        ("--threshold", threshold.map(|threshold| threshold.get().to_string())),
+        ("--pairs", path(pairs)),
+    ];
+    let given = flags.into_iter().filter_map(|(flag, value)| Some(shell::option(flag, &value?)));
+    ["skillvet init --backlog".to_owned()].into_iter().chain(given).collect::<Vec<_>>().join(" ")
 }

@@ -3,14 +3,13 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
+use super::flags::{NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
+use super::inventory;
 use super::locations::LocationFlags;
-use super::output;
+use super::output::{self, Exit};
 use crate::audit::collision::{Answer, CollisionOptions};
 use crate::host::claude::Extra;
 use crate::model::Threshold;
-use crate::native::{Inventory, InventoryOrigin};
 use crate::ops::inventory::Capture;
 use crate::ops::{Part, Settings, Target, Workspace, WrongCall, collisions};
 use crate::report::{Format, markdown};
@@ -76,24 +75,17 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn audit(args: &Args) -> Result<Exit> {
-    let mut settings = flags::settings(&[&args.repo, &args.native, &args.scorer])?;
+    let mut settings = Settings::resolve(args.scorer.over(args.native.over(args.repo.flags())))?;
     let listed = args.comparison.apply(&mut settings)?;
     let target = target(args, &settings)?;
     let workspace =
         Workspace::open_parts(settings, &[target.parts(), &[Part::Inventory]].concat(), Capture::Run)?;
-    let earlier = args
-        .since
-        .as_ref()
-        .map(|path| Inventory::read(path, InventoryOrigin::Named(path.clone())))
-        .transpose()?;
+    let earlier = args.since.as_deref().map(inventory::read_named).transpose()?;
     let (ranker, hint) = workspace.ranker()?;
     hint.into_iter().chain(workspace.inventory.integrity.explanation()).for_each(output::say);
 
-    let options = CollisionOptions {
-        earlier: earlier.as_ref(),
-        listed: &listed,
-        ..collisions::options(&workspace, &ranker)
-    };
+    let usual = collisions::options(&workspace, &ranker);
+    let options = CollisionOptions { earlier: earlier.as_ref(), listed: &listed, ..usual };
     let mut audited = collisions::audit(&workspace, &target, options)?;
     audited.audit.shows_assets = args.assets;
     if let Some(name) = &args.name {
@@ -102,19 +94,14 @@ fn audit(args: &Args) -> Result<Exit> {
     }
 
     let out = args.output.out.as_deref();
-    let format = args.output.format_or(if out.is_none() && stdout().is_terminal() {
-        Format::Text
-    } else {
-        Format::Markdown
-    });
+    let on_terminal = out.is_none() && stdout().is_terminal();
+    let format = args.output.format_or(if on_terminal { Format::Text } else { Format::Markdown });
     audited.audit.emptiness().filter(|_| format != Format::Text).into_iter().for_each(output::say);
-    match format {
-        Format::Markdown => output::emit(
-            out,
-            target.audience(),
-            &markdown::draw(&audited.audit.script_markdown(&audited.findings)),
-        )?,
-        _ => args.output.emit(&audited, format, target.audience())?,
+    if format == Format::Markdown {
+        let report = markdown::draw(&audited.audit.script_markdown(&audited.findings));
+        output::emit(out, target.audience(), &report)?;
+    } else {
+        args.output.emit(&audited, format, target.audience())?;
     }
     Ok(Exit::failing_if(audited.failures() > 0))
 }

@@ -2,13 +2,12 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, DegradedFlag, OutputFlags, RepoFlags};
-use super::output;
+use super::flags::{DegradedFlag, OutputFlags, RepoFlags};
+use super::output::{self, Exit};
 use crate::audit::distribution::{Distribution, Trial};
 use crate::ops::distribution::{self, Programs};
 use crate::ops::inventory::Capture;
-use crate::ops::{Audience, Target, Workspace, WrongCall};
+use crate::ops::{Audience, Settings, Target, Workspace, WrongCall};
 use crate::report::Format;
 use crate::report::explain::SkillExplanation;
 use crate::sys::text;
@@ -46,7 +45,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = flags::settings(&[&args.repo])?;
+    let settings = Settings::resolve(args.repo.flags())?;
     let programs = Programs { skills: args.skills, claude: args.claude.or_else(|| settings.claude.clone()) };
     let workspace = Workspace::open_parts(settings, Target::Repository.parts(), Capture::Never)?;
     let mut audited = distribution::audit(&workspace, args.verify.then_some(&programs))?;
@@ -62,7 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
         output::say(format_args!("degraded: {problem}"));
     }
     Ok(match audited.failures() {
-        0 if args.verify && !audited.audit.is_verified() => Exit::degraded(args.degraded),
+        0 if args.verify && !audited.audit.is_verified() => args.degraded.exit(),
         failures => Exit::failing_if(failures > 0),
     })
 }

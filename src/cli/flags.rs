@@ -5,11 +5,10 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
-use super::output;
+use super::output::{self, Exit};
 use crate::model::{ScorerChoice, Threshold};
-use crate::ops::{Audience, Flags, Settings, SettingsError};
-use crate::report::Report;
-use crate::report::{Format, render};
+use crate::ops::{Audience, Flags};
+use crate::report::{Format, Report, render};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Repository")]
@@ -23,6 +22,13 @@ pub struct RepoFlags {
     /// The generated view [default: docs/native-surfaces.md]
     #[arg(long, value_name = "FILE")]
     pub view: Option<PathBuf>,
+}
+
+impl RepoFlags {
+    pub fn flags(&self) -> Flags {
+        let RepoFlags { repo, store, view } = self.clone();
+        Flags { repo, store, view, ..Flags::default() }
+    }
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -39,6 +45,13 @@ pub struct NativeFlags {
     pub no_capture: bool,
 }
 
+impl NativeFlags {
+    pub fn over(&self, others: Flags) -> Flags {
+        let NativeFlags { inventory, claude, no_capture } = self.clone();
+        Flags { inventory, claude, no_capture, ..others }
+    }
+}
+
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Ranking")]
 pub struct ScorerFlags {
@@ -50,23 +63,50 @@ pub struct ScorerFlags {
     pub model: Option<PathBuf>,
 }
 
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Ranking")]
-pub struct CandidateFlags {
+impl ScorerFlags {
+    pub fn over(&self, others: Flags) -> Flags {
+        Flags { scorer: self.scorer, model: self.model.clone(), ..others }
+    }
+}
+
+/// All that decides which findings a gate has.
+#[derive(Debug, Default, clap::Args)]
+pub struct GateFlags {
+    #[command(flatten)]
+    pub repo: RepoFlags,
+    #[command(flatten)]
+    pub native: NativeFlags,
+    #[command(flatten)]
+    pub scorer: ScorerFlags,
     /// The lowest score kept; 0.25 puts recall first [default: 0.30]
-    #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true, help_heading = "Ranking")]
     pub threshold: Option<Threshold>,
     /// Seeded pairs [default: pairs.json beside the store]
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = "Ranking")]
     pub pairs: Option<PathBuf>,
 }
 
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Ranking")]
-pub struct TopKFlag {
+impl GateFlags {
+    pub fn flags(&self) -> Flags {
+        let others = self.scorer.over(self.native.over(self.repo.flags()));
+        Flags { threshold: self.threshold, pairs: self.pairs.clone(), ..others }
+    }
+}
+
+/// All that decides which pairs are candidates.
+#[derive(Debug, Default, clap::Args)]
+pub struct SearchFlags {
+    #[command(flatten)]
+    gate: GateFlags,
     /// The most components kept for one surface; 0 turns discovery off [default: 3]
-    #[arg(long, value_name = "N")]
-    pub top_k: Option<usize>,
+    #[arg(long, value_name = "N", help_heading = "Ranking")]
+    top_k: Option<usize>,
+}
+
+impl SearchFlags {
+    pub fn flags(&self) -> Flags {
+        Flags { top_k: self.top_k, ..self.gate.flags() }
+    }
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -99,7 +139,13 @@ impl OutputFlags {
 pub struct DegradedFlag {
     /// Exit 0 in place of 3 on a degraded pass
     #[arg(long)]
-    pub degraded_ok: bool,
+    degraded_ok: bool,
+}
+
+impl DegradedFlag {
+    pub fn exit(self) -> Exit {
+        if self.degraded_ok { Exit::Ok } else { Exit::Degraded }
+    }
 }
 
 /// Parses one case of an enum by its name.
@@ -119,47 +165,4 @@ fn parser<T: VariantArray + ToString + Copy + Send + Sync>(
 ) -> impl TypedValueParser<Value = T> {
     let case = |typed: String| T::VARIANTS.iter().copied().find(|case| case.to_string() == typed);
     PossibleValuesParser::new(values).try_map(move |typed| case(typed).ok_or("there is no such value"))
-}
-
-/// A group that bears on the settings.
-pub trait Group {
-    fn fill(&self, flags: &mut Flags);
-}
-
-/// The settings of a command that takes these groups.
-pub fn settings(groups: &[&dyn Group]) -> Result<Settings, SettingsError> {
-    let mut flags = Flags::default();
-    groups.iter().for_each(|group| group.fill(&mut flags));
-    Settings::resolve(flags)
-}
-
-impl Group for RepoFlags {
-    fn fill(&self, flags: &mut Flags) {
-        (flags.repo, flags.store, flags.view) = (self.repo.clone(), self.store.clone(), self.view.clone());
-    }
-}
-
-impl Group for NativeFlags {
-    fn fill(&self, flags: &mut Flags) {
-        (flags.inventory, flags.claude) = (self.inventory.clone(), self.claude.clone());
-        flags.no_capture = self.no_capture;
-    }
-}
-
-impl Group for ScorerFlags {
-    fn fill(&self, flags: &mut Flags) {
-        (flags.scorer, flags.model) = (self.scorer, self.model.clone());
-    }
-}
-
-impl Group for CandidateFlags {
-    fn fill(&self, flags: &mut Flags) {
-        (flags.threshold, flags.pairs) = (self.threshold, self.pairs.clone());
-    }
-}
-
-impl Group for TopKFlag {
-    fn fill(&self, flags: &mut Flags) {
-        flags.top_k = self.top_k;
-    }
 }

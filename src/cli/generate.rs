@@ -1,8 +1,8 @@
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, RepoFlags};
-use super::output;
+use super::flags::RepoFlags;
+use super::output::{self, Exit};
+use crate::ops::Settings;
 use crate::ops::view::{self, Generated};
 use crate::store::{self, Transaction};
 
@@ -21,7 +21,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = flags::settings(&[&args.repo])?;
+    let settings = Settings::resolve(args.repo.flags())?;
     let Generated { store, plan } = if args.check {
         if let Some(interrupted) = store::interrupted(&settings.repo) {
             output::say(format_args!("error: {interrupted}"));

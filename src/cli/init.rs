@@ -1,11 +1,11 @@
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, CandidateFlags, NativeFlags, RepoFlags};
-use super::{output, ruling};
+use super::flags::GateFlags;
+use super::output::{self, Exit};
+use super::ruling;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
-use crate::ops::{Edit, Workspace};
+use crate::ops::{Edit, Settings, Workspace};
 use crate::sys::text;
 
 /// Create the store, the view and the pinned inventory
@@ -21,36 +21,25 @@ pub struct Args {
     #[arg(long)]
     backlog: bool,
     #[command(flatten)]
-    repo: RepoFlags,
-    #[command(flatten)]
-    native: NativeFlags,
-    #[command(flatten)]
-    scorer: flags::ScorerFlags,
-    #[command(flatten)]
-    candidates: CandidateFlags,
+    gate: GateFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = flags::settings(&[&args.repo, &args.native, &args.scorer, &args.candidates])?;
-    let mut workspace = Workspace::open(settings, Capture::Run)?;
+    let mut workspace = Workspace::open(Settings::resolve(args.gate.flags())?, Capture::Run)?;
     if !output::advise(&workspace.inventory.integrity) {
         return Ok(Exit::Broken);
     }
     workspace.fleet.findings.iter().for_each(output::warn);
     let backlog = args.backlog.then(|| Check::backlog(&workspace)).transpose()?;
-    let waiting = backlog
-        .as_ref()
-        .map(|entries| format!(", with {} in the backlog", text::count(entries.len(), "finding")));
+    let waiting = backlog.as_ref().map(|entries| text::count(entries.len(), "finding"));
+    let waiting = waiting.map(|findings| format!(", with {findings} in the backlog")).unwrap_or_default();
     let verb = if workspace.store.is_some() { "kept" } else { "created" };
 
     let done = workspace.apply(Edit::Init { backlog }, false)?;
     ruling::account_for(&workspace, &done);
     let store = text::slashed(workspace.settings.shown(&workspace.settings.store));
-    output::acknowledge(format_args!(
-        "{verb} the store {store} for {}{}",
-        workspace.fleet.summary(),
-        waiting.unwrap_or_default()
-    ));
+    let read = workspace.fleet.summary();
+    output::acknowledge(format_args!("{verb} the store {store} for {read}{waiting}"));
     output::say(
         "next: rule on the candidates with `skillvet`, commit these files, and run `skillvet check` in CI",
     );

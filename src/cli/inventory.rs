@@ -1,15 +1,14 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use color_eyre::Result;
 use color_eyre::eyre::{bail, ensure};
 
-use super::exit::Exit;
-use super::flags::{self, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
-use super::output;
+use super::flags::{DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
+use super::output::{self, Exit};
 use super::upstream::DocsFlag;
 use crate::native::{Inventory, InventoryOrigin, ReadStatus};
 use crate::ops::inventory::{self, CommandsPage, ReleaseImpact};
-use crate::ops::{Audience, WrongCall};
+use crate::ops::{Audience, Settings, WrongCall};
 use crate::report::{self, Format};
 
 /// List what Claude Code ships, pin that list, or compare it with an older one
@@ -54,13 +53,9 @@ pub fn run(args: Args) -> Result<Exit> {
         !matches!(format, Format::Sarif | Format::Github),
         WrongCall("an inventory holds no findings; use --format text, markdown or json".into())
     );
-    let settings = args.site.over(flags::settings(&[&args.repo, &args.native, &args.scorer])?);
+    let settings = args.site.over(Settings::resolve(args.scorer.over(args.native.over(args.repo.flags())))?);
     // Before anything is written, as the older inventory is often the pin.
-    let old = args
-        .diff
-        .as_deref()
-        .map(|path| Inventory::read(path, InventoryOrigin::Named(path.to_owned())))
-        .transpose()?;
+    let old = args.diff.as_deref().map(read_named).transpose()?;
     let page = args.docs.map(|file| file.map_or(CommandsPage::Fetched, CommandsPage::File));
     let survey = inventory::survey(&settings, page)?;
     let found = &survey.inventory;
@@ -68,11 +63,8 @@ pub fn run(args: Args) -> Result<Exit> {
     survey.crosscheck.iter().flat_map(report::inventory::crosscheck_lines).for_each(output::say);
 
     if let Some(old) = old {
-        args.output.emit(
-            &ReleaseImpact::since(&settings, old, found, args.pin)?,
-            format,
-            Audience::Anyone,
-        )?;
+        let impact = ReleaseImpact::since(&settings, old, found, args.pin)?;
+        args.output.emit(&impact, format, Audience::Anyone)?;
     } else if args.as_catalogue {
         let catalogue = report::json::pretty(found.to_catalogue());
         output::emit(args.output.out.as_deref(), Audience::Anyone, &catalogue)?;
@@ -95,7 +87,11 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         Some(why) => {
             output::say(format_args!("degraded: {why}"));
-            Exit::degraded(args.degraded)
+            args.degraded.exit()
         }
     })
+}
+
+pub fn read_named(path: &Path) -> Result<Inventory> {
+    Ok(Inventory::read(path, InventoryOrigin::Named(path.to_owned()))?)
 }

@@ -37,13 +37,9 @@ impl LocationFlags {
             // No shell expands the tilde in `--extra pack=~/skills`.
             let path =
                 path.strip_prefix("~").map_or_else(|_| path.into(), |rest| settings.folders.home.join(rest));
-            match path.read_dir() {
-                Ok(_) => Ok(path),
-                Err(cause) => Err(WrongCall(format!(
-                    "{}: not a folder that can be opened ({cause}); check {flag}",
-                    path.display()
-                ))),
-            }
+            let Err(cause) = path.read_dir() else { return Ok(path) };
+            let path = path.display();
+            Err(WrongCall(format!("{path}: not a folder that can be opened ({cause}); check {flag}")))
         };
         let named = |flag, path: &Option<PathBuf>| path.as_deref().map(|path| folder(flag, path)).transpose();
         let mut locations = Locations {
@@ -59,9 +55,8 @@ impl LocationFlags {
         }
         for typed in &self.extra {
             let (label, path) = typed.split_once('=').unwrap_or(("extra", typed));
-            locations
-                .extra
-                .push(Extra { label: label.to_owned(), folder: folder("--extra", Path::new(path))? });
+            let folder = folder("--extra", Path::new(path))?;
+            locations.extra.push(Extra { label: label.to_owned(), folder });
         }
         Ok(locations)
     }

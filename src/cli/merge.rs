@@ -2,11 +2,10 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, RepoFlags};
-use super::output;
+use super::flags::RepoFlags;
+use super::output::{self, Exit};
 use crate::ops::cautions::Caution;
-use crate::ops::merge;
+use crate::ops::{Settings, merge};
 use crate::store::merge::{MergeOutcome, Versions};
 
 /// Merge two branches' stores or views, as a git merge driver
@@ -62,7 +61,7 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn install(repo: &RepoFlags) -> Result<Exit> {
-    let installed = merge::install(&flags::settings(&[repo])?)?;
+    let installed = merge::install(&Settings::resolve(repo.flags())?)?;
     installed.recovered.iter().for_each(output::say);
     output::acknowledge("set merge.skillvet.driver in this clone's git config");
     if installed.wrote_attributes {

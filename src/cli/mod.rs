@@ -1,28 +1,22 @@
-//! One file a command: arguments in, exit code out. A command's help is the comment on its `Args`.
+//! The commands: arguments in, exit code out. A command's help is the comment on its arguments' struct.
 
 mod accept;
 mod apply;
 mod budget;
 mod check;
 mod collisions;
-mod completions;
-mod detect;
-mod dismiss;
 mod distribution;
-mod exit;
-mod explain;
 mod flags;
 mod generate;
 mod init;
 mod inventory;
 mod locations;
-mod man;
+mod manual;
 mod merge;
 mod model;
 mod output;
-mod report;
+mod overlap;
 mod review;
-mod rule;
 mod ruling;
 mod self_check;
 mod sweep;
@@ -35,7 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use color_eyre::Result;
 
 use crate::ops::{SettingsError, WrongCall};
-use exit::Exit;
+use output::Exit;
 
 #[derive(Debug, Parser)]
 #[command(version, about, infer_long_args = true, max_term_width = 100)]
@@ -54,12 +48,12 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Review(review::Args),
-    Report(report::Args),
-    Detect(detect::Args),
+    Report(overlap::ReportArgs),
+    Detect(overlap::DetectArgs),
     Inventory(inventory::Args),
     Init(init::Args),
-    Rule(rule::Args),
-    Dismiss(dismiss::Args),
+    Rule(ruling::RuleArgs),
+    Dismiss(ruling::DismissArgs),
     Accept(accept::Args),
     Generate(generate::Args),
     SelfCheck(self_check::Args),
@@ -73,21 +67,21 @@ enum Command {
     Synergy(synergy::Args),
     Merge(merge::Args),
     Model(model::Args),
-    Explain(explain::Args),
-    Completions(completions::Args),
-    Man(man::Args),
+    Explain(manual::ExplainArgs),
+    Completions(manual::CompletionsArgs),
+    Man(manual::ManArgs),
 }
 
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Command::Review(args) => review::run(args),
-            Command::Report(args) => report::run(args),
-            Command::Detect(args) => detect::run(args),
+            Command::Report(args) => overlap::report(args),
+            Command::Detect(args) => overlap::detect(args),
             Command::Inventory(args) => inventory::run(args),
             Command::Init(args) => init::run(args),
-            Command::Rule(args) => rule::run(args),
-            Command::Dismiss(args) => dismiss::run(args),
+            Command::Rule(args) => ruling::rule(args),
+            Command::Dismiss(args) => ruling::dismiss(args),
             Command::Accept(args) => accept::run(args),
             Command::Generate(args) => generate::run(args),
             Command::SelfCheck(args) => self_check::run(args),
@@ -101,9 +95,9 @@ impl Command {
             Command::Synergy(args) => synergy::run(args),
             Command::Merge(args) => merge::run(args),
             Command::Model(args) => model::run(args),
-            Command::Explain(args) => explain::run(args),
-            Command::Completions(args) => completions::run(args, Cli::command()),
-            Command::Man(args) => man::run(args, Cli::command()),
+            Command::Explain(args) => manual::explain(args),
+            Command::Completions(args) => manual::completions(args, Cli::command()),
+            Command::Man(args) => manual::man(args, Cli::command()),
         }
     }
 }

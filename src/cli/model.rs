@@ -3,9 +3,8 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::output;
-use crate::ops::ranking::{self, Progress, megabytes};
+use super::output::{self, Exit};
+use crate::ops::ranking::{self, Edition, Progress, megabytes};
 use crate::ops::{Flags, Settings};
 use crate::rank::Published;
 
@@ -37,13 +36,11 @@ pub fn run(args: Args) -> Result<Exit> {
         let mut meter = Meter { in_place: io::stderr().is_terminal(), shown: None };
         ranking::fetch(&settings, |progress| meter.show(progress))?;
     }
-    let model = ranking::model(&settings)?;
+    let (model, edition) = ranking::checked_model(&settings)?;
     let (folder, name) = (model.folder.display(), Published::NAME);
-    output::line(match (Published { folder: model.folder.clone() }).verify() {
-        Ok(()) => format!("{name} is in {folder}, and its checksums are right"),
-        Err(damage) if settings.model.is_none() => return Err(damage.into()),
-        Err(_) => {
-            model.check()?;
+    output::line(match edition {
+        Edition::Published => format!("{name} is in {folder}, and its checksums are right"),
+        Edition::Other => {
             format!("{folder} holds a model that loads, but the thresholds were set for {name}")
         }
     })?;

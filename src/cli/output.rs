@@ -1,17 +1,33 @@
-//! Results go to stdout, and everything else to stderr.
+//! What a command gives back: results on stdout, everything else on stderr, and an exit code.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::Path;
 
 use color_eyre::Result;
-use color_eyre::eyre::WrapErr;
+use color_eyre::eyre::{WrapErr, bail};
 
 use crate::model::{Doc, Finding};
 use crate::native::{Integrity, ReadStatus};
 use crate::ops::{Audience, WrongCall};
 use crate::report::terminal;
 use crate::sys::text;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Ok = 0,
+    /// Broken input, or a gate that failed.
+    Broken = 1,
+    WrongCall = 2,
+    /// A pass on knowledge that is stale or partial.
+    Degraded = 3,
+}
+
+impl Exit {
+    pub fn failing_if(fails: bool) -> Exit {
+        if fails { Exit::Broken } else { Exit::Ok }
+    }
+}
 
 /// Where text wraps. A pipe gets whole sentences, which grep can find.
 pub fn width() -> usize {
@@ -98,10 +114,8 @@ pub fn advise(integrity: &Integrity) -> bool {
 /// Asks a person; only `y` or `yes` agrees. With nobody to ask, the error says to use `flag`.
 pub fn confirm(question: &str, flag: &str) -> Result<bool> {
     if !io::stdin().is_terminal() {
-        return Err(WrongCall(format!(
-            "nothing was changed, as there is no terminal to ask on; pass {flag} to go ahead"
-        ))
-        .into());
+        let why = format!("nothing was changed, as there is no terminal to ask on; pass {flag} to go ahead");
+        bail!(WrongCall(why));
     }
     let _ = write!(io::stderr(), "{} [y/N] ", text::printable(question));
     let mut answer = String::new();

@@ -1,13 +1,14 @@
 use std::io::{IsTerminal, stdin, stdout};
 
 use color_eyre::Result;
+use color_eyre::eyre::ensure;
 
-use super::exit::Exit;
-use super::flags::{CandidateFlags, Group, NativeFlags, RepoFlags, ScorerFlags, TopKFlag};
-use super::{output, report};
+use super::flags::SearchFlags;
+use super::output::{self, Exit};
+use super::overlap;
 use crate::ops::demo::Demo;
 use crate::ops::inventory::Capture;
-use crate::ops::{Flags, Settings, Workspace, WrongCall, ranking};
+use crate::ops::{Settings, Workspace, WrongCall, ranking};
 use crate::tui::{self, Wanted};
 
 const NO_TERMINAL: &str = "`review` is a screen, and needs a terminal. From a script, `skillvet report` lists \
@@ -30,34 +31,20 @@ pub struct Args {
     #[arg(long, value_name = "PLUGIN:NAME")]
     component: Option<String>,
     #[command(flatten)]
-    repository: RepoFlags,
-    #[command(flatten)]
-    native_side: NativeFlags,
-    #[command(flatten)]
-    scorer: ScorerFlags,
-    #[command(flatten)]
-    candidates: CandidateFlags,
-    #[command(flatten)]
-    top_k: TopKFlag,
+    search: SearchFlags,
 }
 
 /// `skillvet` with no command.
 pub fn bare() -> Result<Exit> {
-    if has_terminal() { run(Args::default()) } else { report::run(report::Args::default()) }
+    if has_terminal() { run(Args::default()) } else { overlap::report(overlap::ReportArgs::default()) }
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    if !has_terminal() {
-        return Err(WrongCall(NO_TERMINAL.to_owned()).into());
-    }
-    let mut flags = Flags::default();
-    let groups: [&dyn Group; 5] =
-        [&args.repository, &args.native_side, &args.scorer, &args.candidates, &args.top_k];
-    groups.iter().for_each(|group| group.fill(&mut flags));
-    let demo = args.demo.then(|| Demo::start(flags.clone())).transpose()?;
+    ensure!(has_terminal(), WrongCall(NO_TERMINAL.to_owned()));
+    let demo = args.demo.then(|| Demo::start(args.search.flags())).transpose()?;
     let settings = match &demo {
         Some(demo) => demo.settings.clone(),
-        None => Settings::resolve(flags)?,
+        None => Settings::resolve(args.search.flags())?,
     };
 
     // `--scorer semantic` without the model is an error, and better told before the screen opens.

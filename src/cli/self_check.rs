@@ -1,11 +1,10 @@
 use color_eyre::Result;
 
-use super::exit::Exit;
-use super::flags::{self, CandidateFlags, DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
-use super::output;
+use super::flags::{DegradedFlag, GateFlags, OutputFlags};
+use super::output::{self, Exit};
 use crate::audit::self_check::SelfCheckStatus;
-use crate::ops::Audience;
 use crate::ops::self_check::{self, SelfCheckRequest};
+use crate::ops::{Audience, Settings};
 use crate::report::Format;
 
 /// Check that the store, its view and the baked text agree, and that the rulings are current
@@ -27,13 +26,7 @@ pub struct Args {
     #[arg(long)]
     deny_new: bool,
     #[command(flatten)]
-    repo: RepoFlags,
-    #[command(flatten)]
-    native: NativeFlags,
-    #[command(flatten)]
-    scorer: ScorerFlags,
-    #[command(flatten)]
-    candidates: CandidateFlags,
+    gate: GateFlags,
     #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
@@ -41,13 +34,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = flags::settings(&[&args.repo, &args.native, &args.scorer, &args.candidates])?;
-    let request = SelfCheckRequest {
-        cli_version: args.cli_version,
-        upstream: args.upstream_sha,
-        deny_new: args.deny_new,
-    };
-    let audited = self_check::command(settings, request)?;
+    let Args { cli_version, upstream_sha: upstream, deny_new, .. } = args;
+    let request = SelfCheckRequest { cli_version, upstream, deny_new };
+    let audited = self_check::command(Settings::resolve(args.gate.flags())?, request)?;
     let (check, out) = (&audited.audit, args.output.out.as_deref());
     if args.output.format_or(Format::Text) == Format::Text {
         let diagnostics = output::drawn(&check.diagnostics(&audited.findings));
@@ -59,7 +48,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     Ok(match check.status() {
         SelfCheckStatus::Ok => Exit::Ok,
-        SelfCheckStatus::Degraded => Exit::degraded(args.degraded),
+        SelfCheckStatus::Degraded => args.degraded.exit(),
         SelfCheckStatus::Broken => Exit::Broken,
     })
 }

@@ -1,13 +1,13 @@
 use color_eyre::Result;
 
 use super::apply::{ConsentFlags, show};
-use super::exit::Exit;
-use super::flags::{self, RepoFlags};
-use super::{output, ruling};
+use super::flags::RepoFlags;
+use super::output::{self, Exit};
+use super::ruling;
 use crate::ops::apply::Request;
 use crate::ops::inventory::Capture;
 use crate::ops::sweep::{self, Proof};
-use crate::ops::{Prepared, Workspace};
+use crate::ops::{Prepared, Settings, Workspace};
 use crate::report::sweep::SweepStatus;
 use crate::report::{Format, render};
 use crate::sys::text;
@@ -80,7 +80,7 @@ pub fn run(Args { command }: Args) -> Result<Exit> {
     | SweepCommand::Pr(repo)
     | SweepCommand::Close { repo, .. }
     | SweepCommand::Abort { repo, .. }) = &command;
-    let workspace = Workspace::open(flags::settings(&[repo])?, Capture::Never)?;
+    let workspace = Workspace::open(Settings::resolve(repo.flags())?, Capture::Never)?;
     match command {
         SweepCommand::Start(_) => commit(sweep::start(&workspace)?, workspace),
         SweepCommand::Status { json: true, .. } => output::print(&status(&workspace, Format::Json)?),

@@ -3,15 +3,14 @@ use std::path::PathBuf;
 use color_eyre::Result;
 use color_eyre::eyre::bail;
 
-use super::exit::Exit;
-use super::flags::{self, RepoFlags, ScorerFlags};
+use super::flags::ScorerFlags;
 use super::locations::LocationFlags;
-use super::output;
+use super::output::{self, Exit};
 use crate::audit::Audit;
 use crate::audit::synergy::{Propose, Synergy};
 use crate::ops::inventory::Capture;
 use crate::ops::synergy::{self, ScanHistory, SynergyRequest};
-use crate::ops::{Audience, Audited, Part, Settings, Target, Workspace, WrongCall};
+use crate::ops::{Audience, Audited, Flags, Part, Settings, Target, Workspace, WrongCall};
 use crate::report::{github, json, markdown, sarif};
 
 /// How many pairs a report for people shows unless told otherwise.
@@ -84,7 +83,7 @@ enum SynergyFormat {
 
 pub fn run(args: Args) -> Result<Exit> {
     let settings =
-        flags::settings(&[&RepoFlags { repo: args.repo.clone(), ..RepoFlags::default() }, &args.scorer])?;
+        Settings::resolve(args.scorer.over(Flags { repo: args.repo.clone(), ..Flags::default() }))?;
     let request = args.request(&settings)?;
     let parts: &[Part] =
         if request.target == Target::Repository && !args.tracks_only { &[Part::Fleet] } else { &[] };
@@ -134,11 +133,8 @@ impl Args {
         })
     }
 
-    fn print(
-        &self,
-        Audited { audit: mut synergy, findings, .. }: Audited<Synergy>,
-        audience: Audience,
-    ) -> Result<()> {
+    fn print(&self, audited: Audited<Synergy>, audience: Audience) -> Result<()> {
+        let Audited { audit: mut synergy, findings, .. } = audited;
         let format = match (self.json, self.mermaid) {
             (true, _) => SynergyFormat::Json,
             (_, true) => SynergyFormat::Mermaid,

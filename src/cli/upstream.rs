@@ -1,10 +1,10 @@
 use color_eyre::Result;
+use color_eyre::eyre::{bail, ensure};
 
-use super::exit::Exit;
-use super::flags::{self, DegradedFlag};
-use super::output;
+use super::flags::DegradedFlag;
+use super::output::{self, Exit};
 use crate::native::docs::{DocsError, DocsPage};
-use crate::ops::{self, Settings, WrongCall};
+use crate::ops::{self, Flags, Settings, WrongCall};
 use crate::report::{Format, render};
 use crate::sys::text;
 
@@ -45,18 +45,17 @@ impl DocsFlag {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    if args.find.as_ref().is_some_and(|find| find.trim().is_empty()) {
-        return Err(WrongCall("--find is blank; give the words to look for, or leave it out".into()).into());
-    }
-    let settings = args.site.over(flags::settings(&[])?);
+    let is_blank = args.find.as_ref().is_some_and(|find| find.trim().is_empty());
+    ensure!(!is_blank, WrongCall("--find is blank; give the words to look for, or leave it out".into()));
+    let settings = args.site.over(Settings::resolve(Flags::default())?);
     let citation = match ops::inventory::upstream(&settings, &args.slug, args.find.as_deref()) {
         Ok(citation) => citation,
         Err(error) if error.is_outage() => {
             output::say(format_args!("degraded: nothing was checked: {error}"));
-            return Ok(Exit::degraded(args.degraded));
+            return Ok(args.degraded.exit());
         }
         Err(error @ (DocsError::NotASlug(_) | DocsError::NotAnAddress(_))) => {
-            return Err(WrongCall(error.to_string()).into());
+            bail!(WrongCall(error.to_string()))
         }
         Err(error) => return Err(error.into()),
     };

@@ -1,7 +1,7 @@
 //! Choosing a scorer, and getting the sentence model.
 
 use super::Settings;
-use crate::model::ScorerChoice;
+use crate::model::{Scorer, ScorerChoice};
 pub use crate::rank::Progress;
 use crate::rank::{Model, Published, RankError, Ranker};
 
@@ -32,6 +32,32 @@ pub fn model(settings: &Settings) -> Result<Model, RankError> {
     match &settings.model {
         Some(folder) => Model::in_folder(folder),
         None => Published::under(&settings.folders.cache).open(),
+    }
+}
+
+/// Which model a folder turned out to hold.
+pub enum Edition {
+    /// The one that the thresholds were set for.
+    Published,
+    Other,
+}
+
+/// `model`, once it is known to be usable. Only a folder that was named may hold another than the published one.
+pub fn checked_model(settings: &Settings) -> Result<(Model, Edition), RankError> {
+    let model = model(settings)?;
+    match (Published { folder: model.folder.clone() }).verify() {
+        Ok(()) => Ok((model, Edition::Published)),
+        Err(damage) if settings.model.is_none() => Err(damage),
+        Err(_) => model.check().map(|()| (model, Edition::Other)),
+    }
+}
+
+/// The scorer that `choice` asks for on this machine.
+pub fn scorer(settings: &Settings, choice: ScorerChoice) -> Scorer {
+    match choice {
+        ScorerChoice::Semantic => Scorer::Semantic,
+        ScorerChoice::Auto if model_present(settings) => Scorer::Semantic,
+        _ => Scorer::Lexical,
     }
 }
 

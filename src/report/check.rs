@@ -103,10 +103,9 @@ impl<'a> CheckReport<'a> {
     }
 
     fn ending(&self, tallies: Doc) -> Doc {
-        let (fleet, native) =
-            (self.workspace.fleet.summary(), inventory::described(&self.workspace.inventory));
-        let mut doc =
-            Doc::from(format!("Checked {fleet} against {native}, with the {} scorer.", self.check.scorer));
+        let (fleet, scorer) = (self.workspace.fleet.summary(), self.check.scorer);
+        let native = inventory::described(&self.workspace.inventory);
+        let mut doc = Doc::from(format!("Checked {fleet} against {native}, with the {scorer} scorer."));
         doc.append(tallies).append(self.upgrade_advice()).line(match self.check.failures() {
             0 => Tone::Good.of("CHECK ok"),
             failures => Tone::Bad

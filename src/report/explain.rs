@@ -17,12 +17,9 @@ impl<'a> SkillExplanation<'a> {
     /// `None` where no file goes by `typed`.
     pub fn of(audited: &'a Audited<Distribution>, typed: &str) -> Option<SkillExplanation<'a>> {
         let skills = Some(audited.audit.lookup(typed)).filter(|skills| !skills.is_empty())?;
-        let findings = audited
-            .findings
-            .open
-            .iter()
-            .filter(|finding| skills.iter().any(|skill| skill.is_named_in(finding)));
-        Some(SkillExplanation { distribution: &audited.audit, findings: findings.cloned().collect(), skills })
+        let is_named = |finding: &&Finding| skills.iter().any(|skill| skill.is_named_in(finding));
+        let findings = audited.findings.open.iter().filter(is_named).cloned().collect();
+        Some(SkillExplanation { distribution: &audited.audit, findings, skills })
     }
 }
 

@@ -99,11 +99,8 @@ fn with_candidates<F>(Detected { workspace, overlap, .. }: &Detected, rest: F) -
 impl Report for Overview {
     fn doc(&self) -> Doc {
         let Detected { workspace, overlap, findings, .. } = &self.detected;
-        let mut doc = Doc::titled(format!(
-            "Native overlap: {}, {}",
-            text::file_name(&workspace.fleet.root),
-            workspace.settings.today
-        ));
+        let (repo, today) = (text::file_name(&workspace.fleet.root), workspace.settings.today);
+        let mut doc = Doc::titled(format!("Native overlap: {repo}, {today}"));
         doc.heading("Detection integrity").append(inventory::integrity(&workspace.inventory));
         doc.heading("Overlap candidates").append(overlap.doc(findings));
         doc.heading("Registry state").append(store_doc(self));
@@ -139,25 +136,22 @@ fn store_state<'a>(Overview { detected, problems, .. }: &'a Overview) -> Option<
         WaitingRow { pair, trigger: &row.recheck.trigger, changes, missing, name: row.pair().to_string() }
     };
     let due = store.rows().zip(standings).filter(|(_, standing)| standing.is_due());
-    let unbaked = store
-        .rows()
-        .map(|row| waiting(row, Vec::new(), bake::missing_parts(row).map(|part| part.to_string()).collect()));
+    let due = due.map(|(row, standing)| waiting(row, in_words(&standing.changes), Vec::new()));
+    let unbaked = store.rows().map(|row| waiting(row, Vec::new(), in_words(bake::missing_parts(row))));
+    let unchecked = standings.iter().filter(|standing| !standing.is_due() && !standing.unchecked.is_empty());
     Some(StoreStateJson {
         rows: store.rows().count(),
         dismissals: store.dismissals().count(),
         backlog: store.backlog().count(),
-        unchecked: standings
-            .iter()
-            .filter(|standing| !standing.is_due() && !standing.unchecked.is_empty())
-            .count(),
-        recheck: due
-            .map(|(row, standing)| {
-                waiting(row, standing.changes.iter().map(ToString::to_string).collect(), Vec::new())
-            })
-            .collect(),
+        unchecked: unchecked.count(),
+        recheck: due.collect(),
         unbaked: unbaked.filter(|row| !row.missing.is_empty()).collect(),
         problems: FindingJson::all(problems),
     })
+}
+
+fn in_words(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    items.into_iter().map(|item| item.to_string()).collect()
 }
 
 fn store_doc(overview: &Overview) -> Doc {
@@ -177,18 +171,17 @@ fn store_doc(overview: &Overview) -> Doc {
     let head =
         |row: &WaitingRow, state: String| Tone::Ours.of(&row.name) + Tone::Dim.of(format_args!(": {state}"));
     if due > 0 {
-        recheck.iter().fold(doc.subheading("Due for recheck"), |doc, row| {
-            doc.item(
-                head(row, text::list(&row.changes)),
-                [format!("Trigger, which is yours to judge: {}", row.trigger)],
-            )
-        });
+        doc.subheading("Due for recheck");
+    }
+    for row in &recheck {
+        let trigger = format!("Trigger, which is yours to judge: {}", row.trigger);
+        doc.item(head(row, text::list(&row.changes)), [trigger]);
     }
     if !unbaked.is_empty() {
         doc.subheading("Not baked yet (`skillvet apply PLUGIN`)");
-        unbaked
-            .iter()
-            .fold(&mut doc, |doc, row| doc.bullet(head(row, format!("no {}", row.missing.join(", no ")))));
+    }
+    for row in &unbaked {
+        doc.bullet(head(row, format!("no {}", row.missing.join(", no "))));
     }
     if !overview.problems.is_empty() {
         doc.subheading("Not verified by the self-check").findings(&overview.problems);
@@ -207,17 +200,11 @@ fn provenance(Detected { workspace, overlap, .. }: &Detected) -> Vec<String> {
         format!("Our side: {}, read from the repository.", workspace.fleet.summary()),
         format!("Candidates: the {} scorer, shared names, and {seeds}.", overlap.scored.scorer),
     ];
-    lines.extend(
-        workspace
-            .fleet
-            .findings
-            .iter()
-            .map(|finding| format!("Not resolved: `{}`: {}", finding.name, finding.detail)),
-    );
-    let orphans = overlap.detection.orphaned.iter().map(|orphan| orphan.dismissal.pair());
-    lines
-        .extend(orphans.map(|pair| {
-            format!("Not resolved: the dismissal of `{pair}` names something that is not here.")
-        }));
+    for Finding { name, detail, .. } in &workspace.fleet.findings {
+        lines.push(format!("Not resolved: `{name}`: {detail}"));
+    }
+    for pair in overlap.detection.orphaned.iter().map(|orphan| orphan.dismissal.pair()) {
+        lines.push(format!("Not resolved: the dismissal of `{pair}` names something that is not here."));
+    }
     lines
 }

@@ -70,10 +70,8 @@ impl Sheet {
     }
 
     fn finding(&mut self, finding: &Finding) {
-        self.line(
-            "",
-            &(Tone::from(finding.severity).of(finding.label()) + ": " + Tone::Strong.of(&finding.name)),
-        );
+        let label = Tone::from(finding.severity).of(finding.label());
+        self.line("", &(label + ": " + Tone::Strong.of(&finding.name)));
         finding.first_places().for_each(|place| self.line("  ", &Tone::Dim.of(format_args!("--> {place}"))));
         self.wrap("  ", &Phrase::from(&finding.detail));
         self.wrap("  ", &Phrase::from(format!("fix: {}", finding.fix)));

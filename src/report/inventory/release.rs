@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::integrity::{IntegrityJson, described};
+use super::surfaces::{IntegrityJson, described};
 use crate::audit::SCHEMA;
 use crate::model::{
     Class, ComponentId, Doc, InvocableBy, Marker, Phrase, Scorer, Source, Surface, Tone, Version, reworded,

@@ -1,0 +1,76 @@
+//! `detect` and `report`: one search for overlap, printed for scripts or for people.
+
+use std::sync::Arc;
+
+use color_eyre::Result;
+
+use super::flags::{DegradedFlag, OutputFlags, SearchFlags};
+use super::output::{self, Exit};
+use crate::native::ReadStatus;
+use crate::ops::inventory::Capture;
+use crate::ops::{Audience, Detected, Settings, Workspace};
+use crate::report::overview::detect_json;
+use crate::report::{Format, json};
+use crate::store;
+
+/// List the pairs that may overlap, as JSON
+///
+/// Exits 0 whatever it finds; 3 if the inventory is degraded, and 1 if it is broken.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet detect --out candidates.json
+  skillvet detect --scorer lexical --threshold 0.25 --top-k 10")]
+pub struct DetectArgs {
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+    #[command(flatten)]
+    degraded: DegradedFlag,
+}
+
+/// Runs the search, and says on stderr whatever stood in its way.
+fn search(flags: &SearchFlags) -> Result<Detected> {
+    let detected = Detected::of(Workspace::open(Settings::resolve(flags.flags())?, Capture::Run)?)?;
+    let fleet = &detected.workspace.fleet;
+    let interrupted = store::interrupted(&fleet.root).map(|change| change.finding());
+    interrupted.iter().chain(&fleet.findings).for_each(output::warn);
+    detected.hint.iter().for_each(output::say);
+    Ok(detected)
+}
+
+pub fn detect(args: DetectArgs) -> Result<Exit> {
+    let detected = search(&args.search)?;
+    let inventory = Arc::clone(&detected.workspace.inventory);
+    match args.output.format_or(Format::Json) {
+        Format::Json => {
+            output::emit(args.output.out.as_deref(), Audience::Anyone, &json::pretty(detect_json(&detected)))?
+        }
+        format => args.output.emit(&detected.overview()?, format, Audience::Anyone)?,
+    }
+
+    let integrity = &inventory.integrity;
+    Ok(match output::advise(integrity) {
+        false => Exit::Broken,
+        true if integrity.status == ReadStatus::Ok => Exit::Ok,
+        true => args.degraded.exit(),
+    })
+}
+
+/// Print the overlap report: integrity, candidates, registry, budget, provenance
+#[derive(Debug, Default, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet report
+  skillvet report --format markdown --out overlap.md")]
+pub struct ReportArgs {
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+pub fn report(args: ReportArgs) -> Result<Exit> {
+    let overview = search(&args.search)?.overview()?;
+    args.output.emit(&overview, Format::Text, Audience::Anyone)?;
+    Ok(Exit::failing_if(!output::advise(&overview.detected.workspace.inventory.integrity)))
+}
