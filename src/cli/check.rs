@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use color_eyre::Result;
 
-use super::flags::{self, GateFlags, OutputFlags};
+use super::flags::{GateFlags, OutputFlags};
 use super::output::{self, Exit};
 use crate::model::shell;
 use crate::ops::check::Check;

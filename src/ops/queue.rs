@@ -14,6 +14,13 @@ pub struct Queue {
     pub beyond_top_k: usize,
 }
 
+impl Ranking {
+    /// Goes down to two thirds of the threshold, with no cut for each surface.
+    pub fn with_long_tail(self) -> Ranking {
+        Ranking { threshold: self.threshold * (2.0 / 3.0), top_k: usize::MAX, ..self }
+    }
+}
+
 impl Queue {
     /// The candidates by `scored` and `ranking`, and whatever else would fail the gate.
     /// `gate` holds the scores by the gate's scorer; it may be `scored` itself.

@@ -63,16 +63,8 @@ impl App {
             Some(pair) => cx.add_to_queue(pair),
             None => tabs[0].list_mut().filter(&wanted.query()),
         }
-        App {
-            tabs,
-            current: 0,
-            dialogs: Vec::new(),
-            filter: None,
-            detail: Scroller::default(),
-            areas: Areas::default(),
-            detail_of: (0, None),
-            cx,
-        }
+        let (current, dialogs, filter, detail, areas, detail_of) = Default::default();
+        App { cx, tabs, current, dialogs, filter, detail, areas, detail_of }
     }
 
     pub fn tab(&self) -> &dyn Tab {
@@ -81,8 +73,8 @@ impl App {
 
     /// Every action that a key can mean on this tab.
     pub fn offered(&self) -> Vec<Action> {
-        [&self.tab().actions(), Action::MOVES, Action::BROWSING, Action::EVERYWHERE, Action::TERMINAL]
-            .concat()
+        let own = self.tab().actions();
+        [&own, Action::MOVES, Action::BROWSING, Action::EVERYWHERE, Action::TERMINAL].concat()
     }
 
     /// Takes in what jobs and the last input have changed.
@@ -191,14 +183,15 @@ impl App {
     }
 
     fn type_filter(&mut self, key: Key) {
-        match self.cx.keymap.action_while_typing(key, &[Action::Open, Action::Back, Action::Down, Action::Up])
-        {
+        let list = self.tabs[self.current].list_mut();
+        let offered = [Action::Open, Action::Back, Action::Down, Action::Up];
+        match self.cx.keymap.action_while_typing(key, &offered) {
             Some(Action::Open) => self.filter = None,
             Some(Action::Back) => {
                 self.filter = None;
-                self.tabs[self.current].list_mut().filter("");
+                list.filter("");
             }
-            Some(action) => self.tabs[self.current].list_mut().act(action),
+            Some(action) => list.act(action),
             None => self.edit_filter(|editor| _ = editor.press(key)),
         }
     }

@@ -7,10 +7,9 @@ use color_eyre::Result;
 
 use super::action::Action;
 use super::context::Context;
-use super::dialogs::{Confirm, Pager, Picker};
-use super::widgets::Choice;
+use super::dialogs::{Choice, Confirm, Pager, Picker};
 use crate::bake::{Edited, Skip};
-use crate::model::{Doc, Phrase, Tone};
+use crate::model::{Doc, Tone};
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
 use crate::ops::{Done, Edit, EditError, Prepared, StoreKind, Workspace};
@@ -69,11 +68,12 @@ impl Context {
         }
         let verb = if prepared.creates_store { "create the store and write this" } else { "write this" };
         let doc = self.describe(&prepared, preface);
-        self.open(Confirm::review("Write this?", doc, verb, move |cx| {
+        let confirm = Confirm::ask("Write this?", doc, verb, move |cx| {
             cx.commit(prepared)?;
             then(cx).unwrap_or_else(|error| cx.warn_after_writing(&error));
             Ok(())
-        }));
+        });
+        self.open(confirm.full_screen());
     }
 
     pub fn undo(&mut self) -> Result<()> {
@@ -144,13 +144,8 @@ impl Context {
         match step {
             Ok(done) => {
                 self.revision += 1;
-                self.say(
-                    Tone::Good.of(format_args!("{what}: "))
-                        + &done.summary
-                        + Tone::Dim.of(" · ")
-                        + self.key(back)
-                        + Tone::Dim.of(format_args!(" to {back}")),
-                );
+                let back = Tone::Dim.of(" · ") + self.key(back) + Tone::Dim.of(format_args!(" to {back}"));
+                self.say(Tone::Good.of(format_args!("{what}: ")) + &done.summary + back);
                 self.take_in(&done);
             }
             Err(EditError::Refused(why)) => self.say(Tone::Caution.of(why)),
@@ -185,12 +180,8 @@ impl Context {
         doc.gap();
         if prepared.creates_store {
             let store = settings.shown(&settings.store).display();
-            doc.text(
-                Tone::Caution
-                    .of(format_args!("This repository has no store yet. Going ahead creates {store}.")),
-            )
-            .text(Tone::Dim.of(GATE_NOTE))
-            .gap();
+            let warning = format!("This repository has no store yet. Going ahead creates {store}.");
+            doc.text(Tone::Caution.of(warning)).text(Tone::Dim.of(GATE_NOTE)).gap();
         }
         if matches!(prepared.store_kind, StoreKind::Private(_)) {
             doc.text(Tone::Dim.of("This is about your own machine, so it is kept outside the repository."))
@@ -205,10 +196,9 @@ impl Context {
             prepared.plan.changes.iter().map(|change| change.diff(&settings.repo)).collect();
         for (change, diff) in prepared.plan.changes.iter().zip(&diffs) {
             let count = |sign: char| diff.lines().skip(2).filter(|line| line.starts_with(sign)).count();
-            let counts = Tone::Added.of(format_args!("+{}", count('+')))
-                + " "
-                + Tone::Removed.of(format_args!("-{}", count('-')));
-            doc.hanging(counts.padded(11), Phrase::from(text::slashed(settings.shown(&change.path))));
+            let [added, removed] = ['+', '-'].map(|sign| format!("{sign}{}", count(sign)));
+            let counts = Tone::Added.of(added) + " " + Tone::Removed.of(removed);
+            doc.hanging(counts.padded(11), text::slashed(settings.shown(&change.path)));
         }
         diffs.iter().for_each(|diff| _ = doc.diff(diff));
         doc

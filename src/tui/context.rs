@@ -11,11 +11,11 @@ use rustc_hash::FxHashSet;
 use super::action::Action;
 use super::drafts::Drafts;
 use super::events::{Input, Message};
-use super::jobs::{JobStatus, Jobs, Task};
+use super::jobs::{JobStatus, Jobs};
 use super::keymap::Keymap;
 use super::ranking::Scorers;
 use super::theme::Theme;
-use crate::model::{Pair, Phrase, Place, Tone, Version};
+use crate::model::{Pair, Phrase, Place, Row, Tone, Version};
 use crate::ops::{History, Workspace};
 
 pub type Callback = Box<dyn FnOnce(&mut Context) -> Result<()>>;
@@ -69,10 +69,11 @@ pub struct Context {
     pub message: Option<Phrase>,
     /// A pair to show on whichever tab holds it.
     pub jump: Option<Pair>,
-    pub(super) opened: Vec<Box<dyn Dialog>>,
-    jobs: Jobs,
+    pub opened: Vec<Box<dyn Dialog>>,
+    pub jobs: Jobs,
+    /// What the loop is to do next.
+    pub request: Option<LoopRequest>,
     on_done: Vec<OnDone>,
-    request: Option<LoopRequest>,
 }
 
 impl Context {
@@ -101,9 +102,12 @@ impl Context {
         self.opened.push(Box::new(dialog));
     }
 
-    /// Shows `message` on the status line until the next key.
     pub fn say(&mut self, message: impl Into<Phrase>) {
         self.message = Some(message.into());
+    }
+
+    pub fn row(&self, pair: &Pair) -> Option<&Row> {
+        self.workspace.store.as_ref()?.row(pair)
     }
 
     pub fn has_changes(&self) -> bool {
@@ -119,24 +123,13 @@ impl Context {
     /// The file that a report names, from the repository's root or from `~`.
     pub fn locate(&self, place: &Place) -> PathBuf {
         let settings = &self.workspace.settings;
-        place
-            .path
-            .strip_prefix("~")
-            .map_or_else(|_| settings.repo.join(&place.path), |rest| settings.folders.home.join(rest))
+        let in_home = place.path.strip_prefix("~").map(|rest| settings.folders.home.join(rest));
+        in_home.unwrap_or_else(|_| settings.repo.join(&place.path))
     }
 
     /// The key of `action`, to put in a sentence.
     pub fn key(&self, action: Action) -> Phrase {
         Tone::Key.of(self.keymap.name(action))
-    }
-
-    /// Starts a job whose result the caller will take in `Tab::refresh`.
-    pub fn spawn<T: Send + 'static>(
-        &mut self,
-        doing: &str,
-        work: impl FnOnce(&JobStatus) -> Result<T> + Send + 'static,
-    ) -> Task<T> {
-        self.jobs.spawn(doing, work)
     }
 
     /// Starts a job. `then` runs once it has ended and no dialog is open; a failure is shown.
@@ -146,23 +139,15 @@ impl Context {
         work: impl FnOnce(&JobStatus) -> Result<T> + Send + 'static,
         then: impl FnOnce(T, &mut Context) -> Result<()> + 'static,
     ) {
-        let (task, mut then) = (self.spawn(doing, work), Some(then));
+        let (task, mut then) = (self.jobs.spawn(doing, work), Some(then));
         self.on_done.push(Box::new(move |cx| {
             let (result, then) = (task.take()?, then.take()?);
             Some(result.and_then(|value| then(value, cx)))
         }));
     }
 
-    pub fn doing(&self) -> Option<String> {
-        self.jobs.doing()
-    }
-
     pub fn request(&mut self, request: LoopRequest) {
         self.request = Some(request);
-    }
-
-    pub(super) fn take_request(&mut self) -> Option<LoopRequest> {
-        self.request.take()
     }
 
     /// Takes in the scores that are ready. A failure waits, like a job's, until no one is typing.

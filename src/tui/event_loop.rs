@@ -13,20 +13,20 @@ use super::keymap::Keymap;
 use super::terminal::Terminal;
 use super::theme::Theme;
 use super::watchdog::TICK;
-use super::{external, screen, summary};
-use crate::model::Tone;
+use super::{external, screen};
+use crate::model::{Pair, Tone, shell};
 use crate::ops::Workspace;
 use crate::store::Lock;
-use crate::sys::process;
+use crate::sys::{process, text};
 
 /// Text that arrives faster than this shares a frame, so that a Ctrl-C behind a burst of it is soon heard.
 const TYPING_FRAME: Duration = Duration::from_millis(16);
-
 /// Keys typed before the queue is there are meant for it, so they wait for it this long.
 const FIRST_RANKING: Duration = Duration::from_secs(1);
-
 /// Another skillvet usually has the lock for less than this, which is not worth a message.
 const BRIEF_LOCK: Duration = Duration::from_millis(300);
+/// Changes past this many are counted, not listed.
+const STEPS_LISTED: usize = 20;
 
 /// Runs the screen until the person leaves it, and returns the summary of their session.
 pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
@@ -42,9 +42,9 @@ pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
         serve(&mut app, &mut terminal, &mut events)
             .wrap_err("lost the terminal; every ruling made so far is saved")
     });
-    let summary = ended.map(|()| summary::lines(&app.cx));
+    let lines = ended.map(|()| summary(&app.cx));
     process::stop_all();
-    summary
+    lines
 }
 
 fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<()> {
@@ -53,14 +53,13 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Res
     let mut typing_drawn: Option<Instant> = None;
     loop {
         app.refresh();
-        let frame_due_in = typing_drawn
-            .filter(|_| app.takes_text())
-            .and_then(|drawn| TYPING_FRAME.checked_sub(drawn.elapsed()));
+        let typing = typing_drawn.filter(|_| app.takes_text());
+        let frame_due_in = typing.and_then(|drawn| TYPING_FRAME.checked_sub(drawn.elapsed()));
         if frame_due_in.is_none() {
             terminal.draw(|frame| screen::draw(frame, app))?;
             typing_drawn = app.takes_text().then(Instant::now);
         }
-        let busy = app.cx.doing().is_some();
+        let busy = app.cx.jobs.doing().is_some();
         listening |= app.cx.ranking.scored().is_some() || started.elapsed() > FIRST_RANKING;
         if listening {
             events.listen();
@@ -79,7 +78,7 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Res
             Event::Resumed => terminal.enter()?,
             Event::Ended => return Ok(()),
         }
-        match app.cx.take_request() {
+        match app.cx.request.take() {
             Some(LoopRequest::Quit) => return Ok(()),
             Some(LoopRequest::Suspend) => terminal.suspend()?,
             Some(LoopRequest::Redraw) => terminal.enter()?,
@@ -107,10 +106,8 @@ fn wait_for_lock(app: &mut App, terminal: &mut Terminal, events: &mut Events) ->
     let (repo, started) = (app.cx.workspace.settings.repo.clone(), Instant::now());
     while Lock::is_taken(&repo) {
         if started.elapsed() > BRIEF_LOCK {
-            app.cx.say(
-                Tone::Caution
-                    .of("Waiting for another skillvet to finish here. Ctrl-C quits without writing."),
-            );
+            let message = "Waiting for another skillvet to finish here. Ctrl-C quits without writing.";
+            app.cx.say(Tone::Caution.of(message));
             terminal.draw(|frame| screen::draw(frame, app))?;
             let waited = events.wait_while(|| Lock::is_taken(&repo));
             terminal.expect_frame();
@@ -119,4 +116,34 @@ fn wait_for_lock(app: &mut App, terminal: &mut Terminal, events: &mut Events) ->
         std::thread::sleep(Duration::from_millis(2));
     }
     Ok(Waited::Over)
+}
+
+/// What is printed when the screen closes.
+fn summary(cx: &Context) -> Vec<String> {
+    let steps: Vec<&str> = cx.history.summaries().collect();
+    let mut lines = vec![match steps.len() {
+        0 => "Nothing was changed.".to_owned(),
+        count => format!("{}:", text::count(count, "change")),
+    }];
+    lines.extend(steps.iter().take(STEPS_LISTED).map(|step| format!("  {step}")));
+    lines.extend((steps.len() > STEPS_LISTED).then(|| format!("  and {} more", steps.len() - STEPS_LISTED)));
+
+    let store = cx.workspace.store.as_ref();
+    let unruled = |pair: &&Pair| store.is_none_or(|store| !store.is_ruled(pair));
+    let uncommitted = cx.history.uncommitted(&cx.workspace);
+    let files = uncommitted.as_ref().map_or(0, |left| left.files.len() + left.in_submodules.len());
+    let left = [
+        (cx.session.skipped.iter().filter(unruled).count(), "pair", "skipped, with nothing recorded"),
+        (cx.drafts.count(), "draft", "kept for next time"),
+        (files, "file", "left to commit"),
+    ];
+    let left = left.into_iter().filter(|&(count, ..)| count > 0);
+    lines.extend(left.map(|(count, noun, state)| format!("{} {state}.", text::count(count, noun))));
+    lines.extend(uncommitted.err().map(|error| format!("What is left to commit is not known: {error}")));
+    let bump = |plugin: &String| {
+        let command = shell::command("skillvet apply", plugin, &["--bump"]);
+        format!("Users of {plugin} get this once its version is bumped: {command}")
+    };
+    lines.extend(cx.session.unreleased.iter().map(bump));
+    lines
 }

@@ -12,11 +12,8 @@ use crate::sys::text;
 
 pub fn offer(cx: &mut Context) -> Result<()> {
     let repo = &cx.workspace.settings.repo;
-    ensure!(
-        git::work_tree(repo).is_some(),
-        "{} is not in a git repository; the rulings are saved all the same",
-        repo.display()
-    );
+    let is_in_git = git::work_tree(repo).is_some();
+    ensure!(is_in_git, "{} is not in a git repository; the rulings are saved all the same", repo.display());
     let (git, uncommitted) = (Git::at(repo)?, cx.history.uncommitted(&cx.workspace)?);
     git.check_ready(&uncommitted)?;
     let files = uncommitted.files;
@@ -24,9 +21,8 @@ pub fn offer(cx: &mut Context) -> Result<()> {
         cx.say("This session has changed nothing that is left to commit.");
         return Ok(());
     }
-    let mut doc = Doc::from(
-        Tone::Heading.of(format_args!("{} of this session, and no other", text::count(files.len(), "file"))),
-    );
+    let count = text::count(files.len(), "file");
+    let mut doc = Doc::from(Tone::Heading.of(format_args!("{count} of this session, and no other")));
     files.iter().for_each(|file| _ = doc.bullet(file));
     if !cx.session.unreleased.is_empty() {
         let plugins = cx.session.unreleased.join(", ");

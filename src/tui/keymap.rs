@@ -144,8 +144,7 @@ impl Keymap {
     pub fn action(&self, key: Key, offered: &[Action]) -> Option<Action> {
         self.0
             .iter()
-            .find(|(bound, action)| *bound == key && offered.contains(action))
-            .map(|&(_, action)| action)
+            .find_map(|&(bound, action)| (bound == key && offered.contains(&action)).then_some(action))
     }
 
     /// The same in a text field, where letters only type.

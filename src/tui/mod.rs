@@ -20,7 +20,6 @@ mod keymap;
 mod pinning;
 mod ranking;
 mod screen;
-mod summary;
 mod tabs;
 mod terminal;
 mod theme;

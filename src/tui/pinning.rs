@@ -71,14 +71,11 @@ pub fn status(cx: &Context) -> Phrase {
 pub fn offer(cx: &mut Context) -> Result<()> {
     ensure!(cx.workspace.store.is_some(), "there is no store to pin beside yet; the first ruling makes both");
     let workspace = cx.workspace.clone();
-    cx.spawn_then(
-        ASKING,
-        move |_| plan(&workspace),
-        |(prepared, preface), cx| {
-            cx.review(prepared, preface, |_| Ok(()));
-            Ok(())
-        },
-    );
+    let review = |(prepared, preface), cx: &mut Context| {
+        cx.review(prepared, preface, |_| Ok(()));
+        Ok(())
+    };
+    cx.spawn_then(ASKING, move |_| plan(&workspace), review);
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use color_eyre::Result;
 use super::jobs::{Jobs, Task};
 use crate::audit::overlap::Scored;
 use crate::model::{Scorer, ScorerChoice};
-use crate::ops::ranking::{model_fetchable, model_present};
+use crate::ops::ranking::{model_fetchable, scorer};
 use crate::ops::{Settings, Workspace};
 
 #[derive(Default)]
@@ -58,14 +58,9 @@ pub struct Scorers {
 
 impl Scorers {
     pub fn new(settings: &Settings) -> Scorers {
-        let scorer = |choice| match choice {
-            ScorerChoice::Semantic => Scorer::Semantic,
-            ScorerChoice::Auto if model_present(settings) => Scorer::Semantic,
-            _ => Scorer::Lexical,
-        };
         Scorers {
-            wanted: scorer(settings.ranking.scorer),
-            gate: scorer(settings.gate.scorer),
+            wanted: scorer(settings, settings.ranking.scorer),
+            gate: scorer(settings, settings.gate.scorer),
             lexical: Slot::Empty,
             semantic: Slot::Empty,
             model_fetchable: model_fetchable(settings),

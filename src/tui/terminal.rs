@@ -103,13 +103,8 @@ fn show_status(line: &str) {
     // Locked before the look at `TAKEN`, so that nothing follows what a panic's `leave` writes.
     let mut out = io::stdout().lock();
     if fits && TAKEN.load(Ordering::SeqCst) {
-        let _ = execute!(
-            out,
-            cursor::Hide,
-            cursor::MoveTo(0, STATUS_ROW),
-            Clear(ClearType::CurrentLine),
-            Print(line)
-        );
+        let to_row = cursor::MoveTo(0, STATUS_ROW);
+        let _ = execute!(out, cursor::Hide, to_row, Clear(ClearType::CurrentLine), Print(line));
     }
 }
 

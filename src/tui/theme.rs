@@ -51,9 +51,8 @@ impl Theme {
 /// As configured, else as the terminal says in `COLORFGBG`.
 fn is_light(user: &toml::Table) -> Result<bool, ThemeError> {
     let Some(written) = user.get(BACKGROUND) else {
-        return Ok(
-            env::var("COLORFGBG").is_ok_and(|both| matches!(both.rsplit(';').next(), Some("7" | "15")))
-        );
+        let colours = env::var("COLORFGBG").unwrap_or_default();
+        return Ok(matches!(colours.rsplit(';').next(), Some("7" | "15")));
     };
     match written.as_str() {
         Some("light") => Ok(true),

@@ -223,6 +223,15 @@ fn component_changes(
     true
 }
 
+/// How a dismissal stands, for a list in which a component that has gone counts as a change.
+pub fn dismissal_status(resolver: &PairResolver, dismissal: &Dismissal) -> RulingStatus {
+    let pair = dismissal.pair();
+    let component = resolver.component(&pair);
+    let mut changes = of_dismissal(dismissal, resolver.surface(&pair), component);
+    changes.extend(component.is_none().then_some(SideChange::Removed(PairSide::Component)));
+    RulingStatus { pair, changes, unchecked: Vec::new() }
+}
+
 /// The texts that are no longer those a dismissal was made on. An absent side never counts.
 pub fn of_dismissal(
     dismissal: &Dismissal,

@@ -79,6 +79,12 @@ impl Field {
         Field::new(id, Control::Text(Box::new(Editor::new(initial))))
     }
 
+    /// The reason for a ruling, which takes the spare room and cannot be blank.
+    pub fn reason(initial: &str, earlier: Vec<String>) -> Field {
+        let field = Field { tall: true, earlier, ..Field::text(FieldId::Reason, initial) };
+        field.required().hint("Why, for whoever reads this next")
+    }
+
     /// One of `options`, each with its meaning. Starts on `initial`, else on the first.
     pub fn options(id: FieldId, options: Vec<(String, String)>, initial: &str) -> Field {
         let chosen = options.iter().position(|(name, _)| name == initial).unwrap_or(0);
@@ -94,10 +100,6 @@ impl Field {
     /// Shown while the field is empty.
     pub fn hint(self, hint: impl Into<String>) -> Field {
         Field { hint: hint.into(), ..self }
-    }
-
-    pub fn tall(self) -> Field {
-        Field { tall: true, ..self }
     }
 
     pub fn multiline(self) -> Field {
@@ -192,7 +194,7 @@ impl Field {
                 let tone = if focused { Tone::Selected } else { Tone::Strong };
                 let names = options.iter().enumerate().map(|(index, (name, _))| {
                     if index == *chosen {
-                        tone.of(format_args!("(•) {name}"))
+                        tone.of(format!("(•) {name}"))
                     } else {
                         format!("( ) {name}").into()
                     }

@@ -6,14 +6,15 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::field::Control;
-use super::{Field, Values, picker};
+use super::picker::{self, Choice, Chooser};
+use super::{Field, Values};
 use crate::model::{Doc, Phrase, Tone};
 use crate::tui::action::Action;
 use crate::tui::context::{Context, Dialog, Flow, Handler, LoopRequest};
 use crate::tui::drafts::FormDraft;
 use crate::tui::events::Input;
 use crate::tui::keymap::Key;
-use crate::tui::widgets::{Choice, Chooser, Panel, Scroller, centred};
+use crate::tui::widgets::{Panel, Scroller, centred};
 
 const ACTIONS: &[Action] = &[
     Action::Submit,
@@ -150,15 +151,12 @@ impl Form {
     fn heights(&self, width: u16, room: usize) -> Vec<usize> {
         let wanted =
             |field: &Field| field.height(width).max(if field.tall { (room / 5).max(TALL_LINES) } else { 1 });
-        let mut heights: Vec<usize> = self.fields.iter().map(wanted).collect();
-        heights.iter_mut().for_each(|height| *height = (*height).min(room.max(1)));
+        let mut heights: Vec<usize> =
+            self.fields.iter().map(|field| wanted(field).min(room.max(1))).collect();
         while heights.iter().sum::<usize>() > room {
             let spare = (0..heights.len()).filter(|&index| heights[index] > 1);
-            let Some(index) =
-                spare.max_by_key(|&index| (index != self.focus && heights[index] > 2, heights[index]))
-            else {
-                break;
-            };
+            let readiness = |&index: &usize| (index != self.focus && heights[index] > 2, heights[index]);
+            let Some(index) = spare.max_by_key(readiness) else { break };
             heights[index] -= 1;
         }
         heights
@@ -174,12 +172,8 @@ impl Form {
             let [label, control] =
                 Layout::horizontal([Constraint::Length(label_cells), Constraint::Fill(1)]).areas(row);
             let focused = index == self.focus;
-            let name = if focused {
-                Tone::Key.of(format_args!("› {}", field.id))
-            } else {
-                format!("  {}", field.id).into()
-            };
-            name.draw(frame, label, &cx.theme);
+            let (tone, pointer) = if focused { (Tone::Key, '›') } else { (Tone::Plain, ' ') };
+            tone.of(format_args!("{pointer} {}", field.id)).draw(frame, label, &cx.theme);
             field.draw(frame, control, focused && self.recall.is_none(), &cx.theme);
             places.push(row);
             y += height as u16 + gap;
@@ -272,11 +266,9 @@ impl Dialog for Form {
             (Action::EditText, matches!(field.control, Control::Text(_))),
         ];
         let others =
-            others.into_iter().filter(|&(_, applies)| applies).map(|(action, _)| (action, action.hint()));
-        [(if self.prompt { Action::Open } else { Action::Submit }, self.verb.clone())]
-            .into_iter()
-            .chain(others)
-            .collect()
+            others.into_iter().filter_map(|(action, applies)| applies.then(|| (action, action.hint())));
+        let submit = if self.prompt { Action::Open } else { Action::Submit };
+        [(submit, self.verb.clone())].into_iter().chain(others).collect()
     }
 
     fn covers(&self) -> bool {

@@ -27,10 +27,8 @@ pub fn help(tab: &dyn Tab, offered: &[Action], keymap: &Keymap) -> Pager {
                 Some(decision) => format!("{}: {}", decision.name, decision.meaning),
                 None => action.description().to_owned(),
             };
-            doc.hanging(
-                if keys.is_empty() { Tone::Dim.of("no key") } else { keys }.padded(KEY_CELLS),
-                meaning,
-            );
+            let keys = if keys.is_empty() { Tone::Dim.of("no key") } else { keys };
+            doc.hanging(keys.padded(KEY_CELLS), meaning);
         }
     }
     Pager::notice(Tone::Heading.of("Keys"), doc)

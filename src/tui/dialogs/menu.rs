@@ -4,15 +4,13 @@ use color_eyre::Result;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
+use super::picker::ACTIONS;
 use crate::model::{Doc, Phrase, Tone};
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::{Context, Dialog, Flow, Handler};
 use crate::tui::events::Input;
 use crate::tui::widgets::{Browse, Item, List, ListRow, Panel, Scroller};
-
-const ACTIONS: &[Action] =
-    &[Action::Back, Action::Open, Action::Down, Action::Up, Action::PageDown, Action::PageUp];
 
 pub struct Shortcut<T> {
     pub key: char,
@@ -27,10 +25,8 @@ impl<T> Item for Shortcut<T> {
     }
 
     fn row(&self) -> ListRow {
-        ListRow {
-            left: Tone::Key.of(self.key) + "  " + text::one_line(&self.label),
-            right: Tone::Dim.of(self.note),
-        }
+        let left = Tone::Key.of(self.key) + "  " + text::one_line(&self.label);
+        ListRow { left, right: Tone::Dim.of(self.note) }
     }
 }
 
@@ -88,11 +84,9 @@ impl<T> Dialog for Menu<T> {
     }
 
     fn hints(&self) -> Vec<(Action, String)> {
-        vec![
-            (Action::Open, "pick (or press its key)".into()),
-            (Action::Back, "back".into()),
-            (Action::PageDown, "scroll".into()),
-        ]
+        let hints =
+            [(Action::Open, "pick (or press its key)"), (Action::Back, "back"), (Action::PageDown, "scroll")];
+        hints.map(|(action, label)| (action, label.to_owned())).into()
     }
 
     fn covers(&self) -> bool {

@@ -1,6 +1,5 @@
 //! What opens above a tab and takes the keys until it closes. Dialogs stack: Escape goes back one.
 
-mod confirm;
 mod field;
 mod form;
 mod help;
@@ -8,10 +7,9 @@ mod menu;
 mod pager;
 mod picker;
 
-pub use confirm::Confirm;
 pub use field::{Field, FieldId, Values, recent};
 pub use form::Form;
 pub use help::help;
 pub use menu::{Menu, Shortcut};
-pub use pager::Pager;
-pub use picker::Picker;
+pub use pager::{Confirm, Pager};
+pub use picker::{Choice, Picker};

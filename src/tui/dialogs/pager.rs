@@ -1,4 +1,4 @@
-//! A text to read.
+//! A text to read, and one to agree to.
 
 use color_eyre::Result;
 use ratatui::Frame;
@@ -7,12 +7,11 @@ use ratatui::layout::Rect;
 use crate::model::{Doc, Phrase, Place, Tone};
 use crate::sys::{limits, text_file};
 use crate::tui::action::Action;
-use crate::tui::context::{Context, Dialog, Flow};
+use crate::tui::context::{Callback, Context, Dialog, Flow};
 use crate::tui::events::Input;
 use crate::tui::widgets::{Panel, Scroller, WHEEL_LINES, centred};
 
 const NOTICE_WIDTH: u16 = 88;
-
 /// Lines shown above the one that a finding points at.
 const LEAD_IN: usize = 3;
 
@@ -35,11 +34,7 @@ impl Pager {
     }
 
     pub fn notice(title: impl Into<Phrase>, doc: Doc) -> Pager {
-        Pager::new(title, doc).boxed()
-    }
-
-    pub(super) fn boxed(self) -> Pager {
-        Pager { boxed: true, ..self }
+        Pager { boxed: true, ..Pager::new(title, doc) }
     }
 
     /// A file with its line numbers, opened at the line of `place`.
@@ -54,16 +49,14 @@ impl Pager {
             let (pointer, margin) =
                 if place.line == Some(number) { ('›', Tone::Key) } else { (' ', Tone::Dim) };
             let tone = if line.starts_with('#') { Tone::Heading } else { Tone::Plain };
-            doc.hanging(
-                margin.of(format_args!("{number:>digits$}{pointer} ")),
-                tone.of(line.replace('\t', "    ")),
-            );
+            let margin = margin.of(format_args!("{number:>digits$}{pointer} "));
+            doc.hanging(margin, tone.of(line.replace('\t', "    ")));
         }
         Ok(Pager { skipped, ..Pager::new(Tone::Heading.of(place), doc) })
     }
 
     /// Takes moves, and hands back any of `others`.
-    pub(super) fn scroll(&mut self, input: &Input, others: &[Action], cx: &Context) -> Option<Action> {
+    fn scroll(&mut self, input: &Input, others: &[Action], cx: &Context) -> Option<Action> {
         match input {
             Input::Key(key) => match cx.keymap.action(*key, &[others, Action::MOVES].concat())? {
                 action if others.contains(&action) => return Some(action),
@@ -75,7 +68,7 @@ impl Pager {
         None
     }
 
-    pub(super) fn draw_with(&mut self, footer: Phrase, frame: &mut Frame, area: Rect, cx: &Context) {
+    fn draw_with(&mut self, footer: Phrase, frame: &mut Frame, area: Rect, cx: &Context) {
         let outer = if self.boxed { centred(area, NOTICE_WIDTH, usize::MAX) } else { area };
         let width = Panel::inside(outer).width;
         let laid_out = &mut self.laid_out;
@@ -102,12 +95,58 @@ impl Dialog for Pager {
     }
 
     fn hints(&self) -> Vec<(Action, String)> {
-        [Action::Back, Action::Down, Action::Up, Action::PageDown, Action::Bottom]
-            .map(|a| (a, a.hint()))
-            .into()
+        let actions = [Action::Back, Action::Down, Action::Up, Action::PageDown, Action::Bottom];
+        actions.map(|action| (action, action.hint())).into()
     }
 
     fn covers(&self) -> bool {
         !self.boxed
+    }
+}
+
+/// Shows what is about to happen, and asks. Only `y` agrees.
+pub struct Confirm {
+    pager: Pager,
+    verb: String,
+    agreed: Option<Callback>,
+}
+
+impl Confirm {
+    /// A short question in a box. `verb` says what agreeing does, as in "fetch it".
+    pub fn ask(
+        title: &str,
+        doc: Doc,
+        verb: &str,
+        agreed: impl FnOnce(&mut Context) -> Result<()> + 'static,
+    ) -> Confirm {
+        let pager = Pager::notice(Tone::Heading.of(title), doc);
+        Confirm { pager, verb: verb.to_owned(), agreed: Some(Box::new(agreed)) }
+    }
+
+    /// For a diff, which a box would not hold.
+    pub fn full_screen(self) -> Confirm {
+        Confirm { pager: Pager { boxed: false, ..self.pager }, ..self }
+    }
+}
+
+impl Dialog for Confirm {
+    fn handle(&mut self, input: &Input, cx: &mut Context) -> Result<Flow> {
+        match self.pager.scroll(input, &[Action::Yes, Action::No, Action::Back, Action::Quit], cx) {
+            Some(Action::Yes) => self.agreed.take().map_or(Ok(()), |agreed| agreed(cx)).map(|()| Flow::Done),
+            Some(_) => Ok(Flow::Back),
+            None => Ok(Flow::Stay),
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
+        self.pager.draw_with(Tone::Dim.of("nothing is done yet"), frame, area, cx);
+    }
+
+    fn hints(&self) -> Vec<(Action, String)> {
+        [(Action::Yes, self.verb.clone())].into_iter().chain(self.pager.hints()).collect()
+    }
+
+    fn covers(&self) -> bool {
+        self.pager.covers()
     }
 }

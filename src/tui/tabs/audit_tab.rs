@@ -31,14 +31,8 @@ impl AuditLine {
     pub fn of_finding((index, entry): (usize, &FindingEntry)) -> AuditLine {
         let Finding { name, rule, places, .. } = &entry.finding;
         let key = format!("{name} {}{}", rule.id, if entry.is_ruled() { " ruled" } else { "" });
-        AuditLine {
-            key,
-            row: entry.row(),
-            group: entry.heading(),
-            entries: vec![index],
-            subject: None,
-            place: places.first().cloned(),
-        }
+        let (row, group, place) = (entry.row(), entry.heading(), places.first().cloned());
+        AuditLine { key, row, group, entries: vec![index], subject: None, place }
     }
 }
 
@@ -75,6 +69,12 @@ impl<A> AuditRun<A> {
     }
 }
 
+/// What a tab shows when a key is pressed.
+pub struct Shown<'a, A> {
+    pub run: &'a mut AuditRun<A>,
+    pub line: Option<&'a AuditLine>,
+}
+
 /// The value is the tab's options: whenever `act` changes it, the audit runs again.
 pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
     const TITLE: &str;
@@ -104,13 +104,7 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
         Some(run.audited.failures())
     }
 
-    fn act(
-        &mut self,
-        action: Action,
-        run: Option<&mut AuditRun<Self::Audit>>,
-        line: Option<&AuditLine>,
-        cx: &mut Context,
-    ) -> Result<()>;
+    fn act(&mut self, action: Action, shown: Option<Shown<Self::Audit>>, cx: &mut Context) -> Result<()>;
 }
 
 pub struct AuditTab<V: AuditView> {
@@ -122,12 +116,8 @@ pub struct AuditTab<V: AuditView> {
 
 impl<V: AuditView> AuditTab<V> {
     pub fn boxed() -> Box<dyn Tab> {
-        Box::new(AuditTab::<V> {
-            view: V::default(),
-            live: Live::default(),
-            run: None,
-            list: List::default(),
-        })
+        let (view, live, run, list) = Default::default();
+        Box::new(AuditTab::<V> { view, live, run, list })
     }
 
     fn selected(&self) -> impl Iterator<Item = &FindingEntry> {
@@ -142,10 +132,8 @@ impl<V: AuditView> AuditTab<V> {
     fn decide(&self, decision: Decision, run: &AuditRun<V::Audit>, cx: &mut Context) {
         let chosen: BTreeSet<usize> =
             self.list.chosen().iter().flat_map(|line| &line.entries).copied().collect();
-        let entries = chosen
-            .iter()
-            .map(|&index| &run.entries[index])
-            .filter(|entry| entry.finding.rule.decisions.contains(&decision));
+        let entries = chosen.iter().map(|&index| &run.entries[index]);
+        let entries = entries.filter(|entry| entry.finding.rule.decisions.contains(&decision));
         let (ruled, open): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.is_ruled());
         let findings =
             if open.is_empty() { ruled } else { open }.into_iter().map(|entry| entry.finding.clone());
@@ -191,7 +179,7 @@ impl<V: AuditView> Tab for AuditTab<V> {
     }
 
     fn detail(&self, cx: &Context) -> Doc {
-        let waiting = || self.live.failure(cx).unwrap_or_else(|| "Reading…".into());
+        let waiting = || self.live.placeholder(cx);
         self.run.as_ref().map_or_else(waiting, |run| V::detail(run, self.list.selected(), cx))
     }
 
@@ -202,19 +190,14 @@ impl<V: AuditView> Tab for AuditTab<V> {
     fn actions(&self) -> Vec<Action> {
         let decisions = self.decisions().iter().map(|&decision| offer(decision).action);
         let reopen = self.selected().any(FindingEntry::is_ruled).then_some(Action::Reopen);
-        decisions
-            .chain(reopen)
-            .chain(V::ACTIONS.iter().copied())
-            .chain([Action::Mark, Action::MarkAll])
-            .collect()
+        let own = V::ACTIONS.iter().copied();
+        decisions.chain(reopen).chain(own).chain([Action::Mark, Action::MarkAll]).collect()
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         // Keeping a pair needs no reason, so that is the view's to do.
-        let decision = self
-            .decisions()
-            .iter()
-            .find(|&&decision| decision != Decision::Kept && offer(decision).action == action);
+        let mut reasoned = self.decisions().iter().filter(|&&decision| decision != Decision::Kept);
+        let decision = reasoned.find(|&&decision| offer(decision).action == action);
         let ruling =
             self.selected().find_map(FindingEntry::ruling).filter(|_| action == Action::Reopen).cloned();
         match (decision, ruling, &self.run) {
@@ -224,7 +207,8 @@ impl<V: AuditView> Tab for AuditTab<V> {
             }
             _ => {
                 let before = self.view.clone();
-                self.view.act(action, self.run.as_mut(), self.list.selected(), cx)?;
+                let line = self.list.selected();
+                self.view.act(action, self.run.as_mut().map(|run| Shown { run, line }), cx)?;
                 if self.view != before {
                     self.live.expire();
                     self.list.fill(Vec::new());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use color_eyre::Result;
 
-use super::audit_tab::{AuditLine, AuditRun, AuditView};
+use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use crate::audit::collision::{Answer, Collisions};
 use crate::host::Loadout;
 use crate::model::{Doc, Phrase, Tone};
@@ -31,11 +31,8 @@ impl AuditView for CollisionsView {
     type Audit = Collisions;
 
     fn run(&self, workspace: &Workspace) -> Result<Audited<Collisions>> {
-        collisions::audit(
-            workspace,
-            &self.target(workspace),
-            collisions::options(workspace, &workspace.ranker()?.0),
-        )
+        let (ranker, _) = workspace.ranker()?;
+        collisions::audit(workspace, &self.target(workspace), collisions::options(workspace, &ranker))
     }
 
     fn detail(run: &AuditRun<Collisions>, line: Option<&AuditLine>, _: &Context) -> Doc {
@@ -53,14 +50,8 @@ impl AuditView for CollisionsView {
             + Tone::Dim.of(format_args!(" · {}", what_was_read(&audited.audit)))
     }
 
-    fn act(
-        &mut self,
-        action: Action,
-        run: Option<&mut AuditRun<Collisions>>,
-        _: Option<&AuditLine>,
-        cx: &mut Context,
-    ) -> Result<()> {
-        match (action, run.map(|run| &run.audited.audit)) {
+    fn act(&mut self, action: Action, shown: Option<Shown<Collisions>>, cx: &mut Context) -> Result<()> {
+        match (action, shown.map(|shown| &shown.run.audited.audit)) {
             (Action::Source, _) => {
                 self.target = Some(self.target(&cx.workspace).other(&cx.workspace.settings))
             }
@@ -69,11 +60,10 @@ impl AuditView for CollisionsView {
                 cx.say(cx.key(Action::Source) + " switches to what is installed, plugins included.")
             }
             (Action::View, Some(found)) => {
-                let plugins = Some(found.plugins(true)).filter(|doc| !doc.is_empty());
-                cx.open(Pager::new(
-                    Tone::Heading.of("Installed plugins"),
-                    plugins.unwrap_or_else(|| "No plugin is installed or enabled.".into()),
-                ));
+                let plugins = found.plugins(true);
+                let doc =
+                    if plugins.is_empty() { "No plugin is installed or enabled.".into() } else { plugins };
+                cx.open(Pager::new(Tone::Heading.of("Installed plugins"), doc));
             }
             _ => {}
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use color_eyre::Result;
 use rustc_hash::FxHashMap;
 
-use super::audit_tab::{AuditLine, AuditRun, AuditView};
+use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use crate::audit::distribution::{Distribution, Section};
 use crate::model::{Doc, Phrase, Place, Tone};
 use crate::ops::distribution::{self, Programs};
@@ -85,36 +85,23 @@ impl AuditView for DistributionView {
         doc.paragraphs(found.trials.iter().flatten().map(|trial| Tone::Strong.of(trial.outcome()))).gap();
         let skill = line.and_then(|line| line.subject).map(|index| found.explain(&found.skills[index]));
         doc.append(skill.unwrap_or_default()).gap();
-        doc.append(
-            line.map_or_else(|| "This repository holds no SKILL.md.".into(), |line| run.describe(line)),
-        );
+        let findings = line.map(|line| run.describe(line));
+        doc.append(findings.unwrap_or_else(|| "This repository holds no SKILL.md.".into()));
         doc
     }
 
     fn summary(&self, run: &AuditRun<Distribution>, _: &Context) -> Phrase {
         let found = &run.audited.audit;
-        let defects = run
-            .entries
-            .iter()
-            .filter(|entry| !entry.is_ruled() && Section::of(&entry.finding) == Section::Defects);
-        let (offered, loaded) = (
-            found.skills.iter().filter(|skill| skill.offered()).count(),
-            found.skills.iter().filter(|skill| !skill.loads.is_empty()).count(),
-        );
+        let open = run.entries.iter().filter(|entry| !entry.is_ruled());
+        let defects = open.filter(|entry| Section::of(&entry.finding) == Section::Defects).count();
+        let offered = found.skills.iter().filter(|skill| skill.offered()).count();
+        let loaded = found.skills.iter().filter(|skill| !skill.loads.is_empty()).count();
         let (basis, files) = (found.basis(), text::count(found.skills.len(), "SKILL.md file"));
-        found.verdict(defects.count())
-            + Tone::Dim.of(format_args!(
-                " ({basis}) · {files}: {offered} offered by the CLI, {loaded} loaded by plugins"
-            ))
+        let counts = format!("{files}: {offered} offered by the CLI, {loaded} loaded by plugins");
+        found.verdict(defects) + Tone::Dim.of(format_args!(" ({basis}) · {counts}"))
     }
 
-    fn act(
-        &mut self,
-        action: Action,
-        _: Option<&mut AuditRun<Distribution>>,
-        _: Option<&AuditLine>,
-        _: &mut Context,
-    ) -> Result<()> {
+    fn act(&mut self, action: Action, _: Option<Shown<Distribution>>, _: &mut Context) -> Result<()> {
         self.verifying |= action == Action::Verify;
         Ok(())
     }

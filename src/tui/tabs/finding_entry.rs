@@ -4,7 +4,7 @@ use super::tab::Offer;
 use crate::audit::Settled;
 use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Severity, Tone};
 use crate::ops::{Edit, StoreKind};
-use crate::store::check_trigger;
+use crate::store::{Store, check_trigger};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, FieldId, Form, recent};
@@ -98,36 +98,22 @@ pub fn rule(findings: Vec<Finding>, decision: Decision, store_kind: StoreKind, c
         }),
     };
     let draft = format!("finding {} {} {}", first.rule.id, first.name, findings.len());
-    let earlier = cx
-        .workspace
-        .store
-        .iter()
-        .flat_map(|store| store.accepted())
-        .map(|ruling| (ruling.date.to_string(), &ruling.reason));
-    let mut fields = vec![
-        Field::text(FieldId::Reason, "")
-            .tall()
-            .required()
-            .hint("Why, for whoever reads this next")
-            .recall(recent(earlier)),
-    ];
+    let earlier = cx.workspace.store.iter().flat_map(Store::accepted);
+    let earlier = recent(earlier.map(|ruling| (ruling.date.to_string(), &ruling.reason)));
+    let mut fields = vec![Field::reason("", earlier)];
     if decision.is_verdict() {
-        let check = |text: &str| {
+        let trigger =
+            Field::text(FieldId::Trigger, "").hint("Optional: the event that should bring this back");
+        fields.push(trigger.check(|text| {
             if text.is_empty() { Ok(()) } else { check_trigger(text).map_err(|why| why.to_string()) }
-        };
-        fields.push(
-            Field::text(FieldId::Trigger, "")
-                .hint("Optional: the event that should bring this back")
-                .check(check),
-        );
+        }));
     }
     let title = Tone::Heading.of(decision) + Tone::Dim.of(format_args!(": {}", decision.meaning()));
     let form = Form::new(title, fields, move |values, cx| {
         let (reason, today) = (values.text(FieldId::Reason), cx.workspace.settings.today);
         let acceptance =
             |finding| Acceptance::of(finding, decision, reason, values.optional(FieldId::Trigger), today);
-        let acceptances = findings.iter().map(acceptance).collect();
-        cx.propose(Edit::Accept(store_kind.clone(), acceptances))
+        cx.propose(Edit::Accept(store_kind.clone(), findings.iter().map(acceptance).collect()))
     });
     cx.open(form.about(subject).drafted(draft, cx));
 }

@@ -37,7 +37,7 @@ impl<T: Send + 'static> Live<T> {
         self.task = None;
         if self.started.replace(cx.revision) != Some(cx.revision) {
             let workspace = cx.workspace.clone();
-            self.task = Some(cx.spawn(doing, move |_| work(&workspace)));
+            self.task = Some(cx.jobs.spawn(doing, move |_| work(&workspace)));
             return None;
         }
         let ended = ended?;
@@ -54,10 +54,11 @@ impl<T: Send + 'static> Live<T> {
         self.failure.is_some()
     }
 
-    /// What to show in place of a result, if the last job failed.
-    pub fn failure(&self, cx: &Context) -> Option<Doc> {
-        let mut doc = Doc::from(Tone::Bad.of(format_args!("✗ {}", self.failure.as_ref()?)));
+    /// What to show while there is no result.
+    pub fn placeholder(&self, cx: &Context) -> Doc {
+        let Some(failure) = &self.failure else { return "Reading…".into() };
+        let mut doc = Doc::from(Tone::Bad.of(format_args!("✗ {failure}")));
         doc.gap().text(cx.key(Action::Reload) + " tries again.");
-        Some(doc)
+        doc
     }
 }

@@ -16,16 +16,19 @@ pub use tab::{Offer, Tab};
 use audit_tab::AuditTab;
 use collisions::CollisionsView;
 use distribution::DistributionView;
+use overlap::{QueueTab, RulingsTab};
 use self_check::SelfCheckView;
 use synergy::SynergyView;
 
 pub fn all() -> Vec<Box<dyn Tab>> {
-    let audits = [
+    vec![
+        Box::new(QueueTab::default()),
+        Box::new(RulingsTab::due()),
+        Box::new(RulingsTab::default()),
         AuditTab::<SelfCheckView>::boxed(),
         bake::tab(),
         AuditTab::<CollisionsView>::boxed(),
         AuditTab::<DistributionView>::boxed(),
         AuditTab::<SynergyView>::boxed(),
-    ];
-    overlap::tabs().into_iter().chain(audits).collect()
+    ]
 }

@@ -2,7 +2,7 @@
 
 use color_eyre::Result;
 
-use super::audit_tab::{AuditLine, AuditRun, AuditView};
+use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use crate::audit::self_check::{Reached, SelfCheck};
 use crate::model::{Doc, Pair, Phrase, Tone};
 use crate::ops::{Audited, Edit, Workspace};
@@ -44,35 +44,20 @@ impl AuditView for SelfCheckView {
 
     fn summary(&self, run: &AuditRun<SelfCheck>, cx: &Context) -> Phrase {
         let check = &run.audited.audit;
-        let state = if check.reached == Reached::NoStore {
-            "no store yet".to_owned()
-        } else {
-            format!("self-check {}", check.status())
-        };
-        Phrase::join(
-            [
-                check.tone().of(state),
-                text::count(run.entries.len(), "problem").into(),
-                Tone::Dim.of(cx.workspace.fleet.summary()),
-            ],
-            " · ",
-        )
+        let has_store = check.reached != Reached::NoStore;
+        let state = if has_store { format!("self-check {}", check.status()) } else { "no store yet".into() };
+        let (problems, read) = (text::count(run.entries.len(), "problem"), cx.workspace.fleet.summary());
+        Phrase::join([check.tone().of(state), problems.into(), Tone::Dim.of(read)], " · ")
     }
 
     fn badge(run: &AuditRun<SelfCheck>) -> Option<usize> {
         Some(run.entries.len()).filter(|&count| count > 0)
     }
 
-    fn act(
-        &mut self,
-        action: Action,
-        run: Option<&mut AuditRun<SelfCheck>>,
-        line: Option<&AuditLine>,
-        cx: &mut Context,
-    ) -> Result<()> {
-        match (action, run.zip(line)) {
+    fn act(&mut self, action: Action, shown: Option<Shown<SelfCheck>>, cx: &mut Context) -> Result<()> {
+        match (action, shown) {
             (Action::Regenerate, _) => cx.propose(Edit::Regenerate)?,
-            (Action::Open, Some((run, line))) => match row_of(run, line) {
+            (Action::Open, Some(Shown { run, line: Some(line) })) => match row_of(run, line) {
                 Some(pair) => cx.jump = Some(pair.clone()),
                 None => cx.open(Pager::new(&run.entries[line.entries[0]].finding.name, run.describe(line))),
             },

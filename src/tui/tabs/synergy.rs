@@ -4,7 +4,7 @@ use color_eyre::Result;
 use color_eyre::eyre::bail;
 use rustc_hash::FxHashMap;
 
-use super::audit_tab::{AuditLine, AuditRun, AuditView};
+use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use super::finding_entry::FindingEntry;
 use crate::audit::synergy::{Chain, Propose, Synergy, Track, rules};
 use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Tone};
@@ -59,13 +59,8 @@ impl AuditView for SynergyView {
                 [&pair.a, &pair.b].map(|end| end.name.split_once(':').map_or(&*end.name, |(_, name)| name));
             let row = ListRow { left: pair.stars().padded(4) + arrow(a, b), right: Tone::Dim.of(&decision) };
             let key = format!("{} {} {decision}", pair.a.name, pair.b.name);
-            let line = AuditLine {
-                key,
-                row,
-                group: "Pairs",
-                subject: Some(index),
-                ..AuditLine::of_finding((position, entry))
-            };
+            let of_finding = AuditLine::of_finding((position, entry));
+            let line = AuditLine { key, row, group: "Pairs", subject: Some(index), ..of_finding };
             (entry.is_ruled() || !scan?.not_new.contains(&pair.name())).then_some(line)
         });
         let risks =
@@ -81,10 +76,8 @@ impl AuditView for SynergyView {
         let is_decided = |line: &AuditLine| line.entries.iter().any(|&index| entries[index].is_ruled());
         let (decided, waiting): (Vec<_>, Vec<_>) =
             pairs.chain(risks).chain(transplants).partition(is_decided);
-        waiting
-            .into_iter()
-            .chain(decided.into_iter().map(|line| AuditLine { group: "Decided", ..line }))
-            .collect()
+        let decided = decided.into_iter().map(|line| AuditLine { group: "Decided", ..line });
+        waiting.into_iter().chain(decided).collect()
     }
 
     fn detail(run: &AuditRun<Synergy>, line: Option<&AuditLine>, cx: &Context) -> Doc {
@@ -123,26 +116,17 @@ impl AuditView for SynergyView {
         Some(waiting(run)).map(|(pairs, risks)| pairs + risks)
     }
 
-    fn act(
-        &mut self,
-        action: Action,
-        run: Option<&mut AuditRun<Synergy>>,
-        line: Option<&AuditLine>,
-        cx: &mut Context,
-    ) -> Result<()> {
+    fn act(&mut self, action: Action, shown: Option<Shown<Synergy>>, cx: &mut Context) -> Result<()> {
         let target = self.target(&cx.workspace);
-        match (action, run.map(|run| &mut run.audited)) {
-            (Action::Keep, Some(audited)) => {
+        match (action, shown.map(|Shown { run, line }| (&mut run.audited, line))) {
+            (Action::Keep, Some((audited, line))) => {
                 let pair = line.and_then(|line| pair_of(&audited.audit, line));
                 pair.map_or(Ok(()), |pair| keep(pair, audited.store_kind.clone(), cx))?;
             }
-            (Action::Save, Some(Audited { audit, findings, .. })) => {
+            (Action::Save, Some((Audited { audit, findings, .. }, _))) => {
                 let settings = &cx.workspace.settings;
-                ask_to_save(
-                    ScanHistory::of(settings, &target),
-                    markdown::draw(&audit.record(findings, settings.today)),
-                    cx,
-                );
+                let record = markdown::draw(&audit.record(findings, settings.today));
+                ask_to_save(ScanHistory::of(settings, &target), record, cx);
             }
             (Action::Source, _) => self.target = Some(target.other(&cx.workspace.settings)),
             (Action::View, _) => {

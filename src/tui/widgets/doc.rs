@@ -11,9 +11,8 @@ impl Doc {
     pub fn diff(&mut self, unified: &str) -> &mut Doc {
         let mut lines = unified.lines().peekable();
         while let Some(line) = lines.next() {
-            let old = line.strip_prefix("--- ");
-            if let Some((old, new)) =
-                old.and_then(|old| Some((old, lines.next_if(|next| next.starts_with("+++ "))?)))
+            if let Some(old) = line.strip_prefix("--- ")
+                && let Some(new) = lines.next_if(|next| next.starts_with("+++ "))
             {
                 self.heading(file_heading(old, &new[4..]));
                 continue;
@@ -90,8 +89,6 @@ fn side_by_side(left: &Doc, right: &Doc, cells: usize) -> Vec<Phrase> {
     let height = left.len().max(right.len());
     left.resize(height, Phrase::default());
     right.resize(height, Phrase::default());
-    left.into_iter()
-        .zip(right)
-        .map(|(left, right)| left.padded(both / 2) + Tone::Border.of(GUTTER) + right)
-        .collect()
+    let joined = |(left, right): (Phrase, Phrase)| left.padded(both / 2) + Tone::Border.of(GUTTER) + right;
+    left.into_iter().zip(right).map(joined).collect()
 }

@@ -102,10 +102,8 @@ impl Editor {
             lines[first..].iter().take(height).map(|line| text[line.clone()].into()).collect();
         Phrase::draw_all(&shown, frame, area, theme);
         if focused && !area.is_empty() {
-            frame.set_cursor_position((
-                area.x + (column as u16).min(area.width - 1),
-                area.y + (row - first) as u16,
-            ));
+            let column = (column as u16).min(area.width - 1);
+            frame.set_cursor_position((area.x + column, area.y + (row - first) as u16));
         }
     }
 

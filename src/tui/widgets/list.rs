@@ -156,11 +156,8 @@ impl<T: Item> List<T> {
         if self.marks.is_empty() {
             return self.selected().into_iter().collect();
         }
-        self.order
-            .iter()
-            .filter(|index| self.marks.contains(index))
-            .map(|&index| &self.items[index])
-            .collect()
+        let marked = self.order.iter().filter(|index| self.marks.contains(index));
+        marked.map(|&index| &self.items[index]).collect()
     }
 
     fn indices(&self) -> impl Iterator<Item = usize> {
@@ -236,10 +233,9 @@ impl<T: Item> Browse for List<T> {
     }
 
     fn click(&mut self, at: Position) {
-        let (area, first) = (self.drawn, self.first_shown);
-        if area.contains(at) {
-            self.cursor =
-                self.stops.binary_search(&(first + usize::from(at.y - area.y))).unwrap_or(self.cursor);
+        if self.drawn.contains(at) {
+            let line = self.first_shown + usize::from(at.y - self.drawn.y);
+            self.cursor = self.stops.binary_search(&line).unwrap_or(self.cursor);
         }
     }
 
@@ -269,12 +265,11 @@ impl<T: Item> Browse for List<T> {
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, mut panel: Panel, theme: &Theme) {
-        let shown = self.stops.len();
+        let (shown, hidden) = (self.stops.len(), self.items.len() - self.stops.len());
         let notes = [
             (!self.marks.is_empty()).then(|| Tone::Caution.of(format_args!("{} marked", self.marks.len()))),
             (shown > 0).then(|| Tone::Dim.of(format_args!("{}/{shown}", self.cursor + 1))),
-            (shown < self.items.len())
-                .then(|| Tone::Dim.of(format_args!("{} hidden", self.items.len() - shown))),
+            (hidden > 0).then(|| Tone::Dim.of(format_args!("{hidden} hidden"))),
         ];
         panel.note = Phrase::join(notes.into_iter().flatten(), " · ");
         panel.draw(frame, area, theme);

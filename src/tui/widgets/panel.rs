@@ -1,4 +1,4 @@
-//! The border round a pane.
+//! A pane: its border, and the text that scrolls in it.
 
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
@@ -6,7 +6,10 @@ use ratatui::style::Style;
 use ratatui::widgets::{Block, BorderType, Clear, Scrollbar, ScrollbarState};
 
 use crate::model::{Phrase, Tone};
+use crate::tui::action::Action;
 use crate::tui::theme::Theme;
+
+pub const WHEEL_LINES: isize = 3;
 
 #[derive(Default)]
 pub struct Panel {
@@ -36,11 +39,8 @@ impl Panel {
     pub fn draw(self, frame: &mut Frame, area: Rect, theme: &Theme) -> Rect {
         let room = usize::from(area.width).saturating_sub(4);
         let label = |text: Phrase, room: usize| {
-            if text.is_empty() || room == 0 {
-                Phrase::default()
-            } else {
-                Phrase::from(" ") + text.clipped(room) + " "
-            }
+            let is_shown = !text.is_empty() && room > 0;
+            if is_shown { Phrase::from(" ") + text.clipped(room) + " " } else { Phrase::default() }
         };
         let note = label(self.note, room / 2);
         let title = label(self.title, room.saturating_sub(note.width()));
@@ -51,11 +51,8 @@ impl Panel {
 
         let edge = area.inner(Margin::new(1, 0));
         let note_x = edge.right().saturating_sub(note.width() as u16);
-        for (label, x, y) in [
-            (title, edge.x, area.y),
-            (note, note_x, area.y),
-            (footer, edge.x, area.bottom().saturating_sub(1)),
-        ] {
+        let bottom = area.bottom().saturating_sub(1);
+        for (label, x, y) in [(title, edge.x, area.y), (note, note_x, area.y), (footer, edge.x, bottom)] {
             let place = Rect::new(x, y, label.width() as u16, 1).intersection(edge);
             frame.render_widget(Clear, place);
             label.draw(frame, place, theme);
@@ -78,4 +75,40 @@ impl Panel {
 pub fn centred(area: Rect, width: u16, height: usize) -> Rect {
     let (width, height) = (width.min(area.width), height.min(area.height.into()) as u16);
     Rect::new(area.x + (area.width - width) / 2, area.y + (area.height - height) / 2, width, height)
+}
+
+/// How far a long text is scrolled.
+#[derive(Default)]
+pub struct Scroller {
+    /// The first line in view.
+    first: usize,
+    /// The greatest `first` and the height at the last frame, which bound the next move.
+    last: usize,
+    height: usize,
+}
+
+impl Scroller {
+    pub fn at(first: usize) -> Scroller {
+        Scroller { first, ..Scroller::default() }
+    }
+
+    pub fn scroll(&mut self, lines: isize) {
+        self.first = self.first.saturating_add_signed(lines).min(self.last);
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.first = action.moved(self.first, self.last, self.height.saturating_sub(1)).unwrap_or(self.first);
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, mut panel: Panel, lines: &[Phrase], theme: &Theme) {
+        self.height = Panel::inside(area).height.into();
+        self.last = lines.len().saturating_sub(self.height);
+        self.first = self.first.min(self.last);
+        if let below @ 1.. = self.last - self.first {
+            panel.note = Phrase::join([panel.note, Tone::Dim.of(format_args!("↓ {below} more"))], " · ");
+        }
+        let inside = panel.draw(frame, area, theme);
+        Phrase::draw_all(&lines[self.first..], frame, inside, theme);
+        Panel::scrollbar(frame, area, self.first, lines.len(), theme);
+    }
 }

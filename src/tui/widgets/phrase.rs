@@ -58,24 +58,17 @@ impl Phrase {
         wrap::lines(self.as_str(), cells).into_iter().map(|line| self.slice(trimmed(line))).collect()
     }
 
-    pub fn line(&self, theme: &Theme) -> Line<'_> {
-        self.pieces().map(|(bytes, tone)| Span::styled(&self.as_str()[bytes], theme.style(tone))).collect()
-    }
-
     /// Draws `lines` down from the top of `area`, as many as fit.
-    pub fn draw_all<'a>(
-        lines: impl IntoIterator<Item = &'a Phrase>,
-        frame: &mut Frame,
-        area: Rect,
-        theme: &Theme,
-    ) {
+    pub fn draw_all(lines: &[Phrase], frame: &mut Frame, area: Rect, theme: &Theme) {
         let area = area.intersection(frame.area());
-        for (line, row) in lines.into_iter().zip(area.rows()) {
-            frame.buffer_mut().set_line(row.x, row.y, &line.line(theme), row.width);
+        for (line, row) in lines.iter().zip(area.rows()) {
+            let spans =
+                line.pieces().map(|(bytes, tone)| Span::styled(&line.as_str()[bytes], theme.style(tone)));
+            frame.buffer_mut().set_line(row.x, row.y, &spans.collect::<Line>(), row.width);
         }
     }
 
     pub fn draw(self, frame: &mut Frame, area: Rect, theme: &Theme) {
-        Phrase::draw_all([&self.clipped(area.width.into())], frame, area, theme);
+        Phrase::draw_all(&[self.clipped(area.width.into())], frame, area, theme);
     }
 }

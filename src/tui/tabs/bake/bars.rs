@@ -72,29 +72,14 @@ pub fn plugins(budget: &Budget, repository: Option<&Workspace>, unreleased: &[St
             None => Phrase::default(),
         };
         let group = if note.is_empty() { "Plugins" } else { "Waiting" };
-        Bar {
-            subject: Subject::Plugin(share.origin.to_owned()),
-            group,
-            note,
-            size: share.size,
-            pending: share.pending,
-            limit,
-        }
+        let Share { origin, size, pending, .. } = share;
+        Bar { subject: Subject::Plugin(origin.to_owned()), group, note, size, pending, limit }
     };
     let mut bars: Vec<Bar> = shares.into_iter().map(bar).collect();
     bars.sort_by_key(|bar| bar.note.is_empty());
     let (size, pending) = (budget.demand(), budget.pending());
-    bars.insert(
-        0,
-        Bar {
-            subject: Subject::Listing,
-            group: "Against the budget",
-            note: Phrase::default(),
-            size,
-            pending,
-            limit,
-        },
-    );
+    let (group, note) = ("Against the budget", Phrase::default());
+    bars.insert(0, Bar { subject: Subject::Listing, group, note, size, pending, limit });
     bars
 }
 
@@ -108,15 +93,9 @@ pub fn entries(budget: &Budget) -> Vec<Bar> {
     let (ours, limit) = (budget.ours(), budget.limits.cap);
     let of_fate = |(wanted, group)| {
         ours.iter().filter(move |(_, fate)| *fate == wanted).map(move |&(entry, fate)| {
-            let (size, pending) = (entry.length, entry.pending);
-            Bar {
-                subject: Subject::Entry(entry.clone(), fate),
-                group,
-                note: Phrase::default(),
-                size,
-                pending,
-                limit,
-            }
+            let ListingEntry { length: size, pending, .. } = *entry;
+            let subject = Subject::Entry(entry.clone(), fate);
+            Bar { subject, group, note: Phrase::default(), size, pending, limit }
         })
     };
     GROUPS.into_iter().flat_map(of_fate).collect()

@@ -30,10 +30,8 @@ pub fn listing(Audited { audit, findings, .. }: &Audited<Budget>, cx: &Context) 
         doc.gap().heading(format!("Sweep: {}", sweep.tally()));
         for unit in &sweep.units {
             let note = Tone::Dim.of(unit.note.as_deref().unwrap_or_default());
-            doc.hanging(
-                Phrase::from(unit.state.to_string()).padded(8),
-                Tone::Ours.of(&unit.plugin) + " " + note,
-            );
+            let state = Tone::Plain.of(unit.state).padded(8);
+            doc.hanging(state, Tone::Ours.of(&unit.plugin) + " " + note);
         }
     }
     doc
@@ -50,19 +48,12 @@ pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) ->
             doc.text(Tone::Dim.of("No row yet, so there is nothing to bake."));
         }
         for row in rows {
-            doc.bullet(
-                Tone::Native.of(&row.native.name)
-                    + " → "
-                    + Tone::Ours.of(&row.component.name)
-                    + ": "
-                    + standing(row),
-            );
+            let pair = Tone::Native.of(&row.native.name) + " → " + Tone::Ours.of(&row.component.name);
+            doc.bullet(pair + ": " + standing(row));
         }
         if cx.session.unreleased.iter().any(|plugin| plugin == name) {
-            doc.gap().text(
-                Phrase::from("Its users get this session's edits only with a new version: ")
-                    + cx.key(Action::Bump),
-            );
+            let lead = Phrase::from("Its users get this session's edits only with a new version: ");
+            doc.gap().text(lead + cx.key(Action::Bump));
         }
     }
     doc.gap().heading("Each entry against the cap");
@@ -85,19 +76,13 @@ fn standing(row: &Row) -> Phrase {
 pub fn entry(budget: &Budget, entry: &ListingEntry, fate: Fate) -> Doc {
     let characters =
         |number: usize| if number > 0 { format!("{} characters", thousands(number)) } else { String::new() };
-    let guess = if fate == Fate::NameOnly && budget.is_estimate() {
-        " (an estimate: there is no usage data)"
-    } else {
-        ""
-    };
+    let is_guess = fate == Fate::NameOnly && budget.is_estimate();
+    let guess = if is_guess { " (an estimate: there is no usage data)" } else { "" };
     let mut doc = Doc::from(Tone::Ours.of(&entry.name));
     doc.text(measured(entry.length, entry.pending, budget.limits.cap)).gap();
     doc.field("Listed", outcome(entry, fate) + guess).field("Asks for", characters(budget.cost(entry)));
     doc.field("Baked", characters(Budget::baked(entry)));
-    doc.field(
-        "Recent use",
-        if entry.priority > 0.0 { format!("{:.1}", entry.priority) } else { String::new() },
-    );
+    doc.fields("Recent use", (entry.priority > 0.0).then(|| format!("{:.1}", entry.priority)));
     doc.fields("File", entry.place().iter().map(ToString::to_string));
     doc
 }

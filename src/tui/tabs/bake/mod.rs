@@ -2,7 +2,6 @@
 
 mod applying;
 mod bars;
-mod bumps;
 mod detail;
 mod sweeping;
 
@@ -11,8 +10,8 @@ use std::rc::Rc;
 
 use color_eyre::Result;
 
+use self::applying::Bumps;
 use self::bars::{Bar, Subject};
-use self::bumps::Bumps;
 use super::live::Live;
 use super::{Offer, Tab};
 use crate::audit::budget::Budget;
@@ -22,8 +21,8 @@ use crate::ops::{Audited, Target, budget};
 use crate::sys::text::thousands;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::dialogs::Picker;
-use crate::tui::widgets::{Browse, Choice, List};
+use crate::tui::dialogs::{Choice, Picker};
+use crate::tui::widgets::{Browse, List};
 
 /// Context windows in tokens, each with the characters that a token counts for.
 const WINDOWS: [(usize, usize, &str); 4] = [
@@ -82,16 +81,11 @@ impl Bake {
     }
 
     fn pick_window(&self, cx: &mut Context) {
-        let stated = |(window, bytes, label)| {
-            Choice::new(
-                label,
-                Stated { window: Some(window), bytes_per_token: Some(bytes), ..Stated::default() },
-            )
-        };
-        let choices = WINDOWS
-            .map(stated)
-            .into_iter()
-            .chain([Choice::new("The default, or as the install's settings say", Stated::default())]);
+        let stated = |window, bytes_per_token| Stated { window, bytes_per_token, ..Stated::default() };
+        let windows =
+            WINDOWS.map(|(window, bytes, label)| Choice::new(label, stated(Some(window), Some(bytes))));
+        let usual = Choice::new("The default, or as the install's settings say", Stated::default());
+        let choices = windows.into_iter().chain([usual]);
         let picked = Rc::clone(&self.stated);
         cx.open(Picker::new("The context window", choices.collect(), move |&stated, _| {
             picked.set(stated);
@@ -134,7 +128,7 @@ impl Tab for Bake {
 
     fn detail(&self, cx: &Context) -> Doc {
         match (&self.budget, self.list.selected().map(|bar| &bar.subject)) {
-            (None, _) => self.live.failure(cx).unwrap_or_else(|| "Reading…".into()),
+            (None, _) => self.live.placeholder(cx),
             (Some(budget), Some(Subject::Entry(entry, fate))) => detail::entry(&budget.audit, entry, *fate),
             (Some(budget), Some(Subject::Plugin(name))) => {
                 detail::plugin(&budget.audit, name, self.plugin().is_some(), cx)

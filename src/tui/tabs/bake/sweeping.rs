@@ -10,8 +10,7 @@ use crate::ops::apply::Request;
 use crate::ops::sweep::{self, Proof, Sweep, Unit, UnitState};
 use crate::ops::{Prepared, Workspace};
 use crate::tui::context::{Context, LoopRequest};
-use crate::tui::dialogs::{Confirm, Picker};
-use crate::tui::widgets::Choice;
+use crate::tui::dialogs::{Choice, Confirm, Picker};
 
 #[derive(Clone, Copy)]
 enum SweepStep {
@@ -29,14 +28,10 @@ pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
             "Each plugin with rows to bake becomes one unit and one pull request. No skill is edited yet.";
         return review(sweep::start(&cx.workspace)?, preface, cx);
     };
-    let chosen = sweep
-        .units
-        .iter()
-        .find(|unit| unit.state == UnitState::Pending && Some(unit.plugin.as_str()) == selected);
-    let Some(unit) = sweep.first(UnitState::Open).or(chosen).or(sweep.first(UnitState::Pending)).cloned()
-    else {
-        return Ok(());
-    };
+    let mut pending = sweep.units.iter().filter(|unit| unit.state == UnitState::Pending);
+    let chosen = pending.find(|unit| Some(unit.plugin.as_str()) == selected);
+    let unit = sweep.first(UnitState::Open).or(chosen).or(sweep.first(UnitState::Pending));
+    let Some(unit) = unit.cloned() else { return Ok(()) };
     let steps: &[(&str, SweepStep)] = match unit.state {
         UnitState::Open => &[
             ("Open its pull request", SweepStep::PullRequest),
@@ -56,10 +51,9 @@ fn take(step: SweepStep, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result
     match step {
         SweepStep::Next => next(unit, cx),
         SweepStep::PullRequest => {
-            let what = format!(
-                "This commits the unit on the branch {}, pushes it, and runs `gh pr create`.",
-                unit.branch(sweep)
-            );
+            let branch = unit.branch(sweep);
+            let what =
+                format!("This commits the unit on the branch {branch}, pushes it, and runs `gh pr create`.");
             let mut doc = Doc::from(what);
             doc.gap().field("Body", sweep::body_path(&cx.workspace.settings, unit).display().to_string());
             cx.open(Confirm::ask("Open the pull request?", doc, "push it and open it", |cx| {
@@ -77,11 +71,10 @@ fn take(step: SweepStep, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result
             });
             Ok(())
         }
-        SweepStep::CloseOnWord => review(
-            sweep::close(&cx.workspace, &Proof::Word)?,
-            "Going ahead is your word that it is merged and green.",
-            cx,
-        ),
+        SweepStep::CloseOnWord => {
+            let prepared = sweep::close(&cx.workspace, &Proof::Word)?;
+            review(prepared, "Going ahead is your word that it is merged and green.", cx)
+        }
         SweepStep::Abort => {
             review(sweep::abort(&cx.workspace, Some(&unit.plugin))?, "The sweep goes on without it.", cx)
         }
@@ -92,11 +85,9 @@ fn next(unit: &Unit, cx: &mut Context) -> Result<()> {
     let request = sweep::next_request(&cx.workspace, Some(&unit.plugin))?;
     let open = |request: &Request, _, cx: &mut Context| {
         let application = sweep::next(&cx.workspace, request)?;
-        let preface = Doc::from(
-            Tone::Good.of("✓ ") + "Verified: the self-check, each frontmatter and the listing cap.",
-        );
-        cx.review(application.prepared, preface, |_| Ok(()));
-        Ok(())
+        let verified =
+            Tone::Good.of("✓ ") + "Verified: the self-check, each frontmatter and the listing cap.";
+        review(application.prepared, verified, cx)
     };
     applying::ask(request, Rc::new(open), cx)
 }
@@ -107,7 +98,7 @@ fn open_pull_request(cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
-fn review(prepared: Prepared, preface: &str, cx: &mut Context) -> Result<()> {
+fn review(prepared: Prepared, preface: impl Into<Doc>, cx: &mut Context) -> Result<()> {
     cx.review(prepared, preface.into(), |_| Ok(()));
     Ok(())
 }

@@ -5,8 +5,7 @@ use crate::model::{Class, ComponentId, Doc, Pair, Tone};
 use crate::ops::Edit;
 use crate::sys::text;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, FieldId, Form, Menu, Picker, Shortcut};
-use crate::tui::widgets::Choice;
+use crate::tui::dialogs::{Choice, Field, FieldId, Form, Menu, Picker, Shortcut};
 
 pub fn ask(cx: &mut Context) {
     let mut surfaces: Vec<_> =
@@ -14,9 +13,8 @@ pub fn ask(cx: &mut Context) {
     surfaces.sort_by_key(|surface| (surface.class, &surface.name));
     let known = surfaces.into_iter().map(|surface| {
         let label = surface.spellings().collect::<Vec<_>>().join(", ");
-        Choice::new(label, Some((surface.name.clone(), surface.class)))
-            .note(surface.class.noun())
-            .about(&surface.description)
+        let choice = Choice::new(label, Some((surface.name.clone(), surface.class)));
+        choice.note(surface.class.noun()).about(&surface.description)
     });
     let typed = Choice::new("Type a session-provided name…", None).about(
         "A name that you saw in a hosted session, and that no build lists. It can only be ruled defer.",
@@ -42,23 +40,16 @@ pub fn components(cx: &Context) -> Vec<Choice<ComponentId>> {
 fn ask_name(cx: &mut Context) {
     let check = |typed: &str| {
         let fits = typed.trim_start_matches('/').split(':').all(text::is_segment);
-        if fits {
-            Ok(())
-        } else {
-            Err("Write the name as it is typed: letters, digits and hyphens.".to_owned())
-        }
+        let objection = "Write the name as it is typed: letters, digits and hyphens.";
+        if fits { Ok(()) } else { Err(objection.to_owned()) }
     };
     let field = Field::text(FieldId::Name, "").hint("As the session lists it").check(check);
     let form =
         Form::new(Tone::Heading.of("Add a pair: a session-provided name"), vec![field], |values, cx| {
             let name = values.text(FieldId::Name).trim_start_matches('/');
-            let known = cx
-                .workspace
-                .inventory
-                .resolve(name, None)
-                .map(|surface| (surface.name.clone(), surface.class));
-            let (name, class) = known.unwrap_or((name.to_owned(), Class::SessionSkill));
-            ask_ours(name, class, cx);
+            let known = cx.workspace.inventory.resolve(name, None);
+            let (name, class) = known.map_or((name, Class::SessionSkill), |known| (&known.name, known.class));
+            ask_ours(name.to_owned(), class, cx);
             Ok(())
         });
     cx.open(form.prompt());

@@ -10,8 +10,7 @@ use crate::model::{Pair, Tone};
 use crate::ops::Edit;
 use crate::ops::inventory::{Citation, upstream};
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, FieldId, Form, Picker};
-use crate::tui::widgets::Choice;
+use crate::tui::dialogs::{Choice, Field, FieldId, Form, Picker};
 
 pub fn ask(pair: Pair, cx: &mut Context) {
     let fields = vec![
@@ -24,11 +23,8 @@ pub fn ask(pair: Pair, cx: &mut Context) {
         let [page, words] = [FieldId::Page, FieldId::Words].map(|id| values.text(id).to_owned());
         let fetch = move |_: &_| {
             let citation = upstream(&settings, &page, Some(&words))?;
-            ensure!(
-                !citation.quotes.is_empty(),
-                "no line of {} holds `{words}`; try fewer words",
-                citation.page.address
-            );
+            let address = &citation.page.address;
+            ensure!(!citation.quotes.is_empty(), "no line of {address} holds `{words}`; try fewer words");
             Ok(citation)
         };
         cx.spawn_then("Fetching the docs", fetch, move |citation, cx| {
@@ -43,16 +39,12 @@ pub fn ask(pair: Pair, cx: &mut Context) {
 fn pick(pair: Pair, citation: Citation, cx: &mut Context) {
     let lines =
         citation.quotes.into_iter().map(|quote| Choice::new(&quote.text, quote.evidence).about(quote.text));
-    cx.open(Picker::new(
-        format!("Cite a line of {}", citation.page.address),
-        lines.collect(),
-        move |line, cx| cite(&pair, line, cx),
-    ));
+    let title = format!("Cite a line of {}", citation.page.address);
+    cx.open(Picker::new(title, lines.collect(), move |line, cx| cite(&pair, line, cx)));
 }
 
 fn cite(pair: &Pair, line: &str, cx: &mut Context) -> Result<()> {
-    let row = cx.workspace.store.as_ref().and_then(|store| store.row(pair));
-    let mut row = row.ok_or_eyre("the row has gone meanwhile")?.clone();
+    let mut row = cx.row(pair).ok_or_eyre("the row has gone meanwhile")?.clone();
     row.evidence.push(line.to_owned());
     cx.propose(Edit::Amend(Box::new(row)))
 }

@@ -45,25 +45,9 @@ pub fn place(pair: &Pair, cx: &Context) -> Option<Place> {
 
 /// Both descriptions side by side, with `shared` words marked.
 pub fn both_sides(resolver: &PairResolver, pair: &Pair, shared: &[String]) -> Doc {
-    let surface = resolver.surface(pair);
-    let aliases = surface.iter().flat_map(|surface| &surface.aliases).map(|alias| Tone::Dim.of(alias));
-    let mut theirs =
-        Doc::from(Phrase::join([Tone::Native.of(&pair.native)].into_iter().chain(aliases), ", "));
-    match surface {
-        Some(surface) => describe_surface(&mut theirs, surface, shared),
-        None => {
-            _ = theirs.text(Tone::Dim.of(pair.class.noun())).text(Tone::Caution.of("Not in this inventory."))
-        }
-    }
-    let mut ours = Doc::from(Tone::Ours.of(&pair.component));
-    match resolver.component(pair) {
-        Some(component) => describe_component(&mut ours, component, shared),
-        None => {
-            _ = ours.text(Tone::Dim.of(pair.component.kind)).text(Tone::Caution.of("Not in this repository."))
-        }
-    }
+    let theirs = their_side(pair, resolver.surface(pair), shared);
     let mut doc = Doc::new();
-    doc.columns(theirs, ours);
+    doc.columns(theirs, our_side(pair, resolver.component(pair), shared));
     doc
 }
 
@@ -82,25 +66,33 @@ pub fn marked(prose: &str, shared: &[String]) -> Phrase {
     Phrase::marked(&prose, &rank::highlight(&prose, shared), Tone::Shared)
 }
 
-fn describe_surface(doc: &mut Doc, surface: &Surface, shared: &[String]) {
+fn their_side(pair: &Pair, surface: Option<&Surface>, shared: &[String]) -> Doc {
+    let aliases = surface.iter().flat_map(|surface| &surface.aliases).map(|alias| Tone::Dim.of(alias));
+    let mut doc = Doc::from(Phrase::join([Tone::Native.of(&pair.native)].into_iter().chain(aliases), ", "));
+    let Some(surface) = surface else {
+        doc.text(Tone::Dim.of(pair.class.noun())).text(Tone::Caution.of("Not in this inventory."));
+        return doc;
+    };
     let facts = [Tone::Dim.of(surface.class.noun()), Tone::Dim.of(surface.invocable_by())];
     // Who can invoke it has been said already.
-    let markers = surface
-        .markers
-        .iter()
-        .filter(|&&marker| marker != Marker::ModelInvocationDisabled)
-        .map(|marker| Tone::Caution.of(marker));
+    let markers = surface.markers.iter().filter(|&&marker| marker != Marker::ModelInvocationDisabled);
     let source = Tone::Dim.of(if surface.source == Source::Catalogue { " (summary)" } else { "" });
-    doc.text(Phrase::join(facts.into_iter().chain(markers), " · "))
-        .text(marked(&surface.description, shared) + source);
+    doc.text(Phrase::join(facts.into_iter().chain(markers.map(|marker| Tone::Caution.of(marker))), " · "));
+    doc.text(marked(&surface.description, shared) + source);
+    doc
 }
 
-fn describe_component(doc: &mut Doc, component: &Component, shared: &[String]) {
+fn our_side(pair: &Pair, component: Option<&Component>, shared: &[String]) -> Doc {
+    let mut doc = Doc::from(Tone::Ours.of(&pair.component));
+    let Some(component) = component else {
+        doc.text(Tone::Dim.of(pair.component.kind)).text(Tone::Caution.of("Not in this repository."));
+        return doc;
+    };
     doc.text(Tone::Dim.of(format_args!("our {} · {}", component.id.kind, component.invocable_by())));
     doc.text(marked(&component.description, shared));
-    if let Some(when) = component.file.document.when_to_use() {
-        doc.text(Tone::Dim.of("When: ") + marked(&when, shared));
-    }
+    let when = component.file.document.when_to_use();
+    doc.paragraphs(when.map(|when| Tone::Dim.of("When: ") + marked(&when, shared)));
+    doc
 }
 
 /// Each change in a sentence, and for a rewording the old text against the new.

@@ -28,19 +28,14 @@ pub fn ask(pairs: Vec<Pair>, cx: &mut Context) {
 
     let title = Tone::Heading.of(format_args!("Dismiss {}", text::count(pairs.len(), "pair")))
         + Tone::Dim.of(": why is it no overlap?");
-    let menu =
-        Menu::new(
-            title,
-            subject(&pairs, cx),
-            numbered.chain([own]).collect(),
-            move |reason, cx| match reason {
-                Some(reason) => propose(&pairs, reason, cx),
-                None => {
-                    write_reason(pairs.clone(), cx);
-                    Ok(())
-                }
-            },
-        );
+    let options = numbered.chain([own]).collect();
+    let menu = Menu::new(title, subject(&pairs, cx), options, move |reason, cx| match reason {
+        Some(reason) => propose(&pairs, reason, cx),
+        None => {
+            write_reason(pairs.clone(), cx);
+            Ok(())
+        }
+    });
     cx.open(menu);
 }
 
@@ -48,10 +43,8 @@ pub fn amend(dismissal: Dismissal, cx: &mut Context) {
     let pair = dismissal.pair();
     let title = Tone::Heading.of("Edit the dismissal of ") + compare::title(&pair);
     let form = Form::new(title, vec![reason_field(&dismissal.reason, cx)], move |values, cx| {
-        cx.propose(Edit::AmendDismissal(Box::new(Dismissal {
-            reason: values.text(FieldId::Reason).to_owned(),
-            ..dismissal.clone()
-        })))
+        let reason = values.text(FieldId::Reason).to_owned();
+        cx.propose(Edit::AmendDismissal(Box::new(Dismissal { reason, ..dismissal.clone() })))
     });
     cx.open(form.about(compare::of(&pair, cx)).drafted(format!("amend {pair} {}", pair.class), cx));
 }
@@ -82,21 +75,13 @@ fn propose(pairs: &[Pair], reason: &str, cx: &mut Context) -> Result<()> {
 
 fn reason_field(initial: &str, cx: &Context) -> Field {
     let earlier = own_reasons(cx).into_iter().chain(STOCK_REASONS.map(str::to_owned)).collect();
-    Field::text(FieldId::Reason, initial)
-        .tall()
-        .required()
-        .hint("Why these two do different jobs")
-        .recall(earlier)
+    Field::reason(initial, earlier).hint("Why these two do different jobs")
 }
 
 /// This session's first, since the store dates a dismissal only to the day.
 fn own_reasons(cx: &Context) -> Vec<String> {
-    let stored = cx
-        .workspace
-        .store
-        .iter()
-        .flat_map(|store| store.dismissals())
-        .map(|one| ((0, one.date.as_str()), &one.reason));
+    let stored = cx.workspace.store.iter().flat_map(|store| store.dismissals());
+    let stored = stored.map(|one| ((0, one.date.as_str()), &one.reason));
     let just_used = cx.session.reasons.iter().zip(1..).map(|(reason, turn)| ((turn, ""), reason));
     recent(stored.chain(just_used).filter(|(_, reason)| !STOCK_REASONS.contains(&reason.as_str())))
 }

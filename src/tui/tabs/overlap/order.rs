@@ -45,9 +45,8 @@ pub trait Paired: Item + Sized {
 impl Order {
     /// Puts `list` in its next order, and goes to its top.
     pub fn advance<T: Paired>(shared: &SharedOrder, list: &mut List<T>) {
-        shared.set(
-            T::ORDERS.iter().copied().skip_while(|&order| order != shared.get()).nth(1).unwrap_or_default(),
-        );
+        let mut from_here = T::ORDERS.iter().copied().skip_while(|&order| order != shared.get());
+        shared.set(from_here.nth(1).unwrap_or_default());
         shared.get().apply(list);
         list.act(Action::Top);
     }
@@ -64,5 +63,11 @@ impl Order {
             if self == Order::Lane { a.pair().class.cmp(&b.pair().class) } else { group(a).cmp(&group(b)) }
         };
         list.arrange(|a, b| groups(a, b).then_with(|| a.rank(b)), group);
+    }
+}
+
+impl<T: Paired> List<T> {
+    pub fn chosen_pairs(&self) -> Vec<Pair> {
+        self.chosen().into_iter().map(|item| item.pair().clone()).collect()
     }
 }

@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
 
 use super::order::{Order, Paired, SharedOrder};
-use super::{add_pair, candidate, compare, dismissing, ruling_form, scorer};
+use super::{add_pair, compare, detail, dismissing, ruling_form, scorer};
 use crate::audit::overlap::{Candidate, Scored};
 use crate::model::{Class, Doc, Pair, Phrase, Place, Scorer, Tone};
-use crate::ops::{Queue, Ranking, Workspace};
+use crate::ops::{Queue, Workspace};
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
@@ -22,8 +22,6 @@ use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
 use crate::tui::widgets::{Browse, Item, List, ListRow};
 
-/// The long tail goes down to this share of the threshold, with no cut for each surface.
-const TAIL: f64 = 2.0 / 3.0;
 /// A queue longer than this is worked out again in a job, as that takes more than a frame.
 const LONG: usize = 500;
 const PROGRESS_CELLS: usize = 10;
@@ -47,12 +45,7 @@ impl QueueItem {
 
 impl Item for QueueItem {
     fn key(&self) -> String {
-        format!(
-            "{} {} {}",
-            self.candidate.pair,
-            compare::lane(self.candidate.pair.class),
-            self.tag().unwrap_or_default()
-        )
+        format!("{} {} {}", self.pair(), compare::lane(self.pair().class), self.tag().unwrap_or_default())
     }
 
     fn row(&self) -> ListRow {
@@ -98,15 +91,6 @@ pub struct QueueTab {
 }
 
 impl QueueTab {
-    fn ranking(&self, cx: &Context) -> Ranking {
-        let usual = cx.workspace.settings.ranking;
-        if self.long_tail {
-            Ranking { threshold: usual.threshold * TAIL, top_k: usize::MAX, ..usual }
-        } else {
-            usual
-        }
-    }
-
     /// After a reload the list stays until new scores are in, but its positions are of the old reading.
     fn today(&self, entry: &QueueItem, cx: &Context) -> Candidate {
         let mut candidate = entry.candidate.clone();
@@ -173,17 +157,12 @@ impl QueueTab {
     fn why_empty(&self, cx: &Context) -> Doc {
         let (workspace, mut doc) = (&cx.workspace, Doc::new());
         if workspace.fleet.components.is_empty() {
-            doc.text(Tone::Bad.of(format_args!(
-                "No skill, agent or command was found in {}.",
-                workspace.settings.repo.display()
-            )));
+            let repo = workspace.settings.repo.display();
+            doc.text(Tone::Bad.of(format_args!("No skill, agent or command was found in {repo}.")));
             doc.gap().text("Run skillvet in a repository of skills, or name one with --repo. `skillvet review --demo` shows it at work.");
         } else if cx.ranking.has_failed() {
-            doc.text(
-                Tone::Bad.of("Ranking failed, so the queue is unknown. ")
-                    + cx.key(Action::Reload)
-                    + " tries again.",
-            );
+            let failed = Tone::Bad.of("Ranking failed, so the queue is unknown. ");
+            doc.text(failed + cx.key(Action::Reload) + " tries again.");
         } else if self.made_from.is_none() {
             doc.text("Ranking…");
         } else {
@@ -196,7 +175,7 @@ impl QueueTab {
                 doc.text(cx.key(Action::GitCommit) + " makes a git commit of this session.");
             }
         }
-        doc.gap().append(candidate::sources(cx));
+        doc.gap().append(detail::sources(cx));
         doc
     }
 }
@@ -222,8 +201,9 @@ impl Tab for QueueTab {
 
     fn refresh(&mut self, cx: &mut Context) {
         if let Some((scored, gate)) = cx.ranking.scored().cloned().zip(cx.ranking.gate().cloned()) {
-            let (now, ranking) =
-                ((cx.revision, scored.scorer, gate.scorer, cx.session.added.len()), self.ranking(cx));
+            let now = (cx.revision, scored.scorer, gate.scorer, cx.session.added.len());
+            let usual = cx.workspace.settings.ranking;
+            let ranking = if self.long_tail { usual.with_long_tail() } else { usual };
             let work = {
                 let scored = scored.clone();
                 move |workspace: &Workspace| Queue::of(workspace, &scored, ranking, &gate)
@@ -240,11 +220,10 @@ impl Tab for QueueTab {
                     self.fill(work(&cx.workspace), &scored, cx);
                 }
             }
-            let refilled = self
-                .refill
-                .as_mut()
-                .and_then(|live| live.poll(cx, "Updating the queue", move |workspace| Ok(work(workspace))));
-            if let Some(queue) = refilled {
+            if let Some(refill) = &mut self.refill
+                && let Some(queue) =
+                    refill.poll(cx, "Updating the queue", move |workspace| Ok(work(workspace)))
+            {
                 self.refill = None;
                 self.fill(queue, &scored, cx);
             }
@@ -257,33 +236,24 @@ impl Tab for QueueTab {
     }
 
     fn detail(&self, cx: &Context) -> Doc {
-        self.list
-            .selected()
-            .map_or_else(|| self.why_empty(cx), |entry| candidate::detail(&self.today(entry, cx), cx))
+        let Some(entry) = self.list.selected() else { return self.why_empty(cx) };
+        detail::of_candidate(&self.today(entry, cx), cx)
     }
 
     fn gist(&self, cx: &Context) -> Phrase {
-        self.list.selected().map(|entry| candidate::gist(&self.today(entry, cx), cx)).unwrap_or_default()
+        self.list.selected().map(|entry| detail::gist(&self.today(entry, cx), cx)).unwrap_or_default()
     }
 
     fn summary(&self, cx: &Context) -> Phrase {
         let open = self.list.items().len();
-        let progress = self.made_from.map(|_| {
-            let bar = Phrase::bar(
-                self.ruled as f64 / (self.ruled + open).max(1) as f64,
-                PROGRESS_CELLS,
-                Tone::Good,
-            );
-            bar + format!(" {} ruled, {open} to go", self.ruled)
-        });
-        let scorer = cx.ranking.scored().map(|scored| {
-            let offer = scored.scorer == Scorer::Lexical && cx.ranking.model_fetchable;
-            Tone::Dim.of(scored.scorer)
-                + if offer {
-                    Tone::Dim.of(", ") + cx.key(Action::Model) + Tone::Dim.of(" for semantic")
-                } else {
-                    Phrase::default()
-                }
+        let bar =
+            Phrase::bar(self.ruled as f64 / (self.ruled + open).max(1) as f64, PROGRESS_CELLS, Tone::Good);
+        let progress = self.made_from.map(|_| bar + format!(" {} ruled, {open} to go", self.ruled));
+        let scorer = cx.ranking.scored().map(|scored| match scored.scorer {
+            scorer @ Scorer::Lexical if cx.ranking.model_fetchable => {
+                Tone::Dim.of(format!("{scorer}, ")) + cx.key(Action::Model) + Tone::Dim.of(" for semantic")
+            }
+            scorer => Tone::Dim.of(scorer),
         });
         let parts = [
             progress,
@@ -306,10 +276,7 @@ impl Tab for QueueTab {
             (_, Some(verdict), Some(candidate)) => {
                 ruling_form::rule(&candidate.pair, verdict, self.detail(cx), cx)
             }
-            (Action::Dismiss, _, Some(_)) => dismissing::ask(
-                self.list.chosen().into_iter().map(|entry| entry.pair().clone()).collect(),
-                cx,
-            ),
+            (Action::Dismiss, _, Some(_)) => dismissing::ask(self.list.chosen_pairs(), cx),
             (Action::Skip, _, Some(candidate)) => {
                 cx.session.skipped.insert(candidate.pair.clone());
                 self.refresh(cx);

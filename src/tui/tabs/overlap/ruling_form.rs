@@ -23,7 +23,7 @@ pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
         return cx
             .say(Tone::Caution.of("A session-provided skill can only be ruled defer: no build shows it."));
     }
-    let row = cx.workspace.store.as_ref().and_then(|store| store.row(pair));
+    let row = cx.row(pair);
     let start = RulingDraft {
         verdict,
         integration: row.map(|row| row.integration),
@@ -56,11 +56,8 @@ pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
 pub fn amend(row: Row, cx: &mut Context) {
     let pair = row.pair();
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
-    let mut fields = verdict_fields(
-        &RulingDraft { integration: Some(row.integration), ..RulingDraft::of(&row) },
-        legal,
-        cx,
-    );
+    let start = RulingDraft { integration: Some(row.integration), ..RulingDraft::of(&row) };
+    let mut fields = verdict_fields(&start, legal, cx);
     let markers: Vec<String> = row.native.markers.iter().map(ToString::to_string).collect();
     let caveats = options(&[("no", ""), ("yes", "the listing budget may cut our baked text")]);
     fields.extend([
@@ -83,13 +80,8 @@ pub fn amend(row: Row, cx: &mut Context) {
 
 fn amended(mut row: Row, values: &Values) -> Result<Row> {
     if values.text(FieldId::Evidence) != evidence_text(&row) {
-        row.evidence = values
-            .text(FieldId::Evidence)
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .map(str::to_owned)
-            .collect();
+        let lines = values.text(FieldId::Evidence).lines().map(str::trim);
+        row.evidence = lines.filter(|line| !line.is_empty()).map(str::to_owned).collect();
     }
     row.native.markers = parse_markers(values.text(FieldId::Markers)).map_err(color_eyre::Report::msg)?;
     row.native.docs_markers.retain(|marker| row.native.markers.contains(marker));
@@ -121,40 +113,29 @@ fn verdict_fields(start: &RulingDraft, legal: &[Integration], cx: &Context) -> V
     };
     let Routing { theirs, ours, writes } = start.routing.clone();
     let integrations = legal.iter().map(|one| (one.to_string(), one.meaning().to_owned())).collect();
+    let integration = start.integration.map(|one| one.to_string()).unwrap_or_default();
+    let writes = writes.map_or("unknown", |writes| if writes { "yes" } else { "no" });
     let answers = options(&[("unknown", ""), ("yes", "it changes files"), ("no", "it only reads")]);
     vec![
-        Field::text(FieldId::Reason, &start.reason)
-            .tall()
-            .required()
-            .hint("Why, for whoever reads this next")
-            .recall(recall(|row| Some(&row.reason))),
+        Field::reason(&start.reason, recall(|row| Some(&row.reason))),
         Field::text(FieldId::Trigger, &start.trigger)
             .hint("An event that anyone can observe, which reopens this")
             .check(|text| check_trigger(text).map_err(|why| why.to_string()))
             .recall(recall(|row| Some(&row.recheck.trigger))),
-        Field::options(
-            FieldId::Integration,
-            integrations,
-            &start.integration.map(|one| one.to_string()).unwrap_or_default(),
-        ),
+        Field::options(FieldId::Integration, integrations, &integration),
         Field::text(FieldId::Theirs, &theirs.unwrap_or_default())
             .hint("Optional, as in: a quick look at the open diff")
             .recall(recall(|row| row.routing.theirs.as_ref())),
         Field::text(FieldId::Ours, &ours.unwrap_or_default())
             .hint("Optional, as in: a review against our house rules")
             .recall(recall(|row| row.routing.ours.as_ref())),
-        Field::options(
-            FieldId::Writes,
-            answers,
-            writes.map_or("unknown", |writes| if writes { "yes" } else { "no" }),
-        ),
+        Field::options(FieldId::Writes, answers, writes),
     ]
 }
 
 fn routing(values: &Values) -> Routing {
-    let writes = Some(values.text(FieldId::Writes))
-        .filter(|&answer| answer != "unknown")
-        .map(|answer| answer == "yes");
+    let answer = values.text(FieldId::Writes);
+    let writes = (answer != "unknown").then_some(answer == "yes");
     Routing { theirs: values.optional(FieldId::Theirs), ours: values.optional(FieldId::Ours), writes }
 }
 
@@ -173,10 +154,8 @@ fn date_field(id: FieldId, stored: &str) -> Field {
 fn parse_markers(text: &str) -> Result<Vec<Marker>, String> {
     let unknown =
         |word: &str| format!("`{word}` is no marker; use hidden, gated or model-invocation-disabled.");
-    text.split([' ', ','])
-        .filter(|word| !word.is_empty())
-        .map(|word| word.parse().map_err(|_| unknown(word)))
-        .collect()
+    let words = text.split([' ', ',']).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().map_err(|_| unknown(word))).collect()
 }
 
 /// The verdicts and dismissal, as they stand below the panes.

@@ -6,8 +6,7 @@ use std::rc::Rc;
 use color_eyre::Result;
 
 use super::order::{Order, Paired, SharedOrder};
-use super::{add_pair, citing, compare, dismissing, ruling, ruling_form};
-use crate::audit::overlap::PairSide;
+use super::{add_pair, citing, compare, detail, dismissing, ruling_form};
 use crate::audit::overlap::recheck::{self, RulingStatus, SideChange};
 use crate::model::{Doc, Pair, Phrase, Place, Tone, Verdict};
 use crate::ops::{Edit, Workspace};
@@ -38,13 +37,8 @@ impl RulingItem {
 
 impl Item for RulingItem {
     fn key(&self) -> String {
-        format!(
-            "{} {} {} {}",
-            self.pair(),
-            self.verdict(),
-            compare::lane(self.pair().class),
-            self.tag().unwrap_or_default()
-        )
+        let (pair, tag) = (self.pair(), self.tag().unwrap_or_default());
+        format!("{pair} {} {} {tag}", self.verdict(), compare::lane(pair.class))
     }
 
     fn row(&self) -> ListRow {
@@ -87,10 +81,6 @@ pub struct RulingsTab {
 }
 
 impl RulingsTab {
-    pub fn all() -> RulingsTab {
-        RulingsTab::default()
-    }
-
     pub fn due() -> RulingsTab {
         RulingsTab { only_due: true, ..RulingsTab::default() }
     }
@@ -110,19 +100,8 @@ impl RulingsTab {
         if self.only_due {
             return rows.filter(|entry| entry.standing.is_due()).collect();
         }
-        let dismissals = store.dismissals().map(|dismissal| {
-            let pair = dismissal.pair();
-            let component = resolver.component(&pair);
-            let mut changes = recheck::of_dismissal(dismissal, resolver.surface(&pair), component);
-            changes.extend(component.is_none().then_some(SideChange::Removed(PairSide::Component)));
-            entry(RulingStatus { pair, changes, unchecked: Vec::new() }, None, false)
-        });
-        rows.chain(dismissals).collect()
-    }
-
-    fn propose_for(pairs: Vec<Pair>, edit: fn(Vec<Pair>) -> Edit, cx: &mut Context) -> Result<()> {
-        let preface = if pairs.len() > 1 { compare::listed(&pairs) } else { Doc::new() };
-        cx.propose_then(edit(pairs), preface, |_| Ok(()))
+        let dismissals = store.dismissals().map(|dismissal| recheck::dismissal_status(&resolver, dismissal));
+        rows.chain(dismissals.map(|standing| entry(standing, None, false))).collect()
     }
 
     fn reverify_unchanged(&self, cx: &mut Context) -> Result<()> {
@@ -135,8 +114,13 @@ impl RulingsTab {
             cx.say("No listed row is known to be unchanged. Mark those that you have checked, and re-verify them.");
             return Ok(());
         }
-        RulingsTab::propose_for(pairs, Edit::Reverify, cx)
+        propose_for(pairs, Edit::Reverify, cx)
     }
+}
+
+fn propose_for(pairs: Vec<Pair>, edit: fn(Vec<Pair>) -> Edit, cx: &mut Context) -> Result<()> {
+    let preface = if pairs.len() > 1 { compare::listed(&pairs) } else { Doc::new() };
+    cx.propose_then(edit(pairs), preface, |_| Ok(()))
 }
 
 fn edit(pair: &Pair, cx: &mut Context) {
@@ -159,13 +143,8 @@ fn reopen(pair: &Pair, cx: &mut Context) -> Result<()> {
 
 fn repoint(entry: &RulingItem, cx: &mut Context) {
     let mut choices = add_pair::components(cx);
-    let is_successor = |id: &_| {
-        entry
-            .standing
-            .changes
-            .iter()
-            .any(|change| matches!(change, SideChange::ComponentRenamed(to) if to == id))
-    };
+    let is_new_name = |id, change: &_| matches!(change, SideChange::ComponentRenamed(to) if to == id);
+    let is_successor = |id| entry.standing.changes.iter().any(|change| is_new_name(id, change));
     if let Some(index) = choices.iter().position(|choice| is_successor(&choice.value)) {
         let likely = choices.remove(index).note("looks like its new name");
         choices.insert(0, likely);
@@ -221,8 +200,8 @@ impl Tab for RulingsTab {
         let stored = self.list.selected().zip(cx.workspace.store.as_ref()).and_then(|(entry, store)| {
             let RulingStatus { pair, changes, unchecked } = &entry.standing;
             match entry.verdict {
-                Some(_) => Some(ruling::of_row(store.row(pair)?, changes, unchecked, cx)),
-                None => Some(ruling::of_dismissal(store.dismissal(pair)?, changes, cx)),
+                Some(_) => Some(detail::of_row(store.row(pair)?, changes, unchecked, cx)),
+                None => Some(detail::of_dismissal(store.dismissal(pair)?, changes, cx)),
             }
         });
         stored.unwrap_or_else(|| match (&cx.workspace.store, self.only_due) {
@@ -244,14 +223,8 @@ impl Tab for RulingsTab {
             format!("{}, {}, {due} due", text::count(self.rows, "row"), text::count(dismissals, "dismissal"))
         };
         let settings = &cx.workspace.settings;
-        Phrase::join(
-            [
-                counts.into(),
-                pinning::status(cx),
-                Tone::Dim.of(text::slashed(settings.shown(&settings.store))),
-            ],
-            " · ",
-        )
+        let store = Tone::Dim.of(text::slashed(settings.shown(&settings.store)));
+        Phrase::join([counts.into(), pinning::status(cx), store], " · ")
     }
 
     fn actions(&self) -> Vec<Action> {
@@ -269,13 +242,13 @@ impl Tab for RulingsTab {
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         let Some(entry) = self.list.selected() else { return Ok(()) };
-        let chosen = || self.list.chosen().into_iter().map(|entry| entry.pair().clone()).collect();
+
         match (action, action.verdict()) {
             (_, Some(verdict)) => ruling_form::rule(entry.pair(), verdict, self.detail(cx), cx),
             (Action::Edit, _) => edit(entry.pair(), cx),
-            (Action::Reverify, _) => RulingsTab::propose_for(chosen(), Edit::Reverify, cx)?,
+            (Action::Reverify, _) => propose_for(self.list.chosen_pairs(), Edit::Reverify, cx)?,
             (Action::ReverifyUnchanged, _) => self.reverify_unchanged(cx)?,
-            (Action::Delete, _) => RulingsTab::propose_for(chosen(), Edit::Delete, cx)?,
+            (Action::Delete, _) => propose_for(self.list.chosen_pairs(), Edit::Delete, cx)?,
             (Action::Reopen, _) => reopen(entry.pair(), cx)?,
             (Action::Repoint, _) => repoint(entry, cx),
             (Action::Retire, _) => cx.propose(Edit::Retire(entry.pair().clone()))?,
