@@ -18,7 +18,6 @@ mod output;
 mod overlap;
 mod review;
 mod ruling;
-mod self_check;
 mod sweep;
 mod synergy;
 mod upstream;
@@ -56,8 +55,8 @@ enum Command {
     Dismiss(ruling::DismissArgs),
     Accept(accept::Args),
     Generate(generate::Args),
-    SelfCheck(self_check::Args),
-    Check(check::Args),
+    SelfCheck(check::SelfCheckArgs),
+    Check(check::CheckArgs),
     Apply(apply::Args),
     Budget(budget::Args),
     Sweep(sweep::Args),
@@ -84,8 +83,8 @@ impl Command {
             Command::Dismiss(args) => ruling::dismiss(args),
             Command::Accept(args) => accept::run(args),
             Command::Generate(args) => generate::run(args),
-            Command::SelfCheck(args) => self_check::run(args),
-            Command::Check(args) => check::run(args),
+            Command::SelfCheck(args) => check::self_check(args),
+            Command::Check(args) => check::check(args),
             Command::Apply(args) => apply::run(args),
             Command::Budget(args) => budget::run(args),
             Command::Sweep(args) => sweep::run(args),

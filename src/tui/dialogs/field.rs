@@ -194,7 +194,7 @@ impl Field {
                 let tone = if focused { Tone::Selected } else { Tone::Strong };
                 let names = options.iter().enumerate().map(|(index, (name, _))| {
                     if index == *chosen {
-                        tone.of(format!("(•) {name}"))
+                        tone.of(format_args!("(•) {name}"))
                     } else {
                         format!("( ) {name}").into()
                     }

@@ -266,7 +266,7 @@ impl Dialog for Form {
             (Action::EditText, matches!(field.control, Control::Text(_))),
         ];
         let others =
-            others.into_iter().filter_map(|(action, applies)| applies.then(|| (action, action.hint())));
+            others.into_iter().filter(|&(_, applies)| applies).map(|(action, _)| (action, action.hint()));
         let submit = if self.prompt { Action::Open } else { Action::Submit };
         [(submit, self.verb.clone())].into_iter().chain(others).collect()
     }

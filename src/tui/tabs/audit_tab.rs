@@ -179,8 +179,8 @@ impl<V: AuditView> Tab for AuditTab<V> {
     }
 
     fn detail(&self, cx: &Context) -> Doc {
-        let waiting = || self.live.placeholder(cx);
-        self.run.as_ref().map_or_else(waiting, |run| V::detail(run, self.list.selected(), cx))
+        let Some(run) = &self.run else { return self.live.placeholder(cx) };
+        V::detail(run, self.list.selected(), cx)
     }
 
     fn summary(&self, cx: &Context) -> Phrase {

@@ -5,7 +5,7 @@ pub fn fits(query: &str, keys: &[String]) -> Vec<Option<usize>> {
     // A backslash keeps a space inside its word. No typed text holds a NUL.
     let query = query.replace("\\ ", "\0");
     let words: Vec<_> =
-        query.split_whitespace().map(Term::parse).filter(|word| !word.text.is_empty()).collect();
+        query.split_whitespace().map(QueryWord::parse).filter(|word| !word.text.is_empty()).collect();
     let fits = |bare| -> Vec<Option<usize>> {
         keys.iter().map(|key| words.iter().map(|word| word.fit(key, bare)).sum()).collect()
     };
@@ -25,15 +25,15 @@ enum Anchor {
     Scattered,
 }
 
-struct Term {
+struct QueryWord {
     text: String,
     /// `None` for a word with no sign before or after it.
     place: Option<Anchor>,
     excludes: bool,
 }
 
-impl Term {
-    fn parse(typed: &str) -> Term {
+impl QueryWord {
+    fn parse(typed: &str) -> QueryWord {
         let excludes = typed.starts_with('!');
         let signed = typed.strip_prefix('!').unwrap_or(typed);
         let rest = signed.strip_prefix(['^', '\'']).unwrap_or(signed);
@@ -47,7 +47,7 @@ impl Term {
         let unescape = |text: String, sign: &str| text.replace(&format!("\\{sign}"), sign);
         let text =
             ["!", "^", "'", "$"].into_iter().fold(before_end.unwrap_or(rest).replace('\0', " "), unescape);
-        Term { text, place, excludes }
+        QueryWord { text, place, excludes }
     }
 
     /// Case counts only in a word with a capital. A word with no sign is looked for as `bare` says.

@@ -17,7 +17,7 @@ const CELLS: usize = 14;
 pub enum Subject {
     Listing,
     Plugin(String),
-    Entry(ListingEntry, Fate),
+    Entry(Box<ListingEntry>, Fate),
 }
 
 pub struct Bar {
@@ -33,7 +33,8 @@ impl Item for Bar {
     fn key(&self) -> String {
         match &self.subject {
             Subject::Listing => "Whole listing".to_owned(),
-            Subject::Plugin(name) | Subject::Entry(ListingEntry { name, .. }, _) => name.clone(),
+            Subject::Plugin(name) => name.clone(),
+            Subject::Entry(entry, _) => entry.name.clone(),
         }
     }
 
@@ -94,7 +95,7 @@ pub fn entries(budget: &Budget) -> Vec<Bar> {
     let of_fate = |(wanted, group)| {
         ours.iter().filter(move |(_, fate)| *fate == wanted).map(move |&(entry, fate)| {
             let ListingEntry { length: size, pending, .. } = *entry;
-            let subject = Subject::Entry(entry.clone(), fate);
+            let subject = Subject::Entry(Box::new(entry.clone()), fate);
             Bar { subject, group, note: Phrase::default(), size, pending, limit }
         })
     };

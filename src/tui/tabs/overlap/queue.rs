@@ -251,7 +251,8 @@ impl Tab for QueueTab {
         let progress = self.made_from.map(|_| bar + format!(" {} ruled, {open} to go", self.ruled));
         let scorer = cx.ranking.scored().map(|scored| match scored.scorer {
             scorer @ Scorer::Lexical if cx.ranking.model_fetchable => {
-                Tone::Dim.of(format!("{scorer}, ")) + cx.key(Action::Model) + Tone::Dim.of(" for semantic")
+                let offer = cx.key(Action::Model) + Tone::Dim.of(" for semantic");
+                Phrase::join([Tone::Dim.of(scorer), offer], ", ")
             }
             scorer => Tone::Dim.of(scorer),
         });
