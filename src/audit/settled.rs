@@ -26,15 +26,12 @@ impl Settled {
         self.accepted.retain(|(finding, _)| is_wanted(finding));
     }
 
-    /// How many open findings have this severity.
-    fn count(&self, severity: Severity) -> usize {
-        self.open.iter().filter(|finding| finding.severity == severity).count()
-    }
-
     /// `1 error, 0 warnings, 2 notes; 3 accepted; 4 in the backlog`.
     pub fn tally(&self) -> String {
-        let open = [Severity::Error, Severity::Warning, Severity::Note]
-            .map(|severity| text::count(self.count(severity), &severity.to_string()));
+        let open = [Severity::Error, Severity::Warning, Severity::Note].map(|severity| {
+            let count = self.open.iter().filter(|finding| finding.severity == severity).count();
+            text::count(count, &severity.to_string())
+        });
         let quiet = [(self.accepted.len(), "accepted"), (self.backlog.len(), "in the backlog")];
         let quiet = quiet.into_iter().filter(|&(n, _)| n > 0).map(|(n, state)| format!("; {n} {state}"));
         open.join(", ") + &quiet.collect::<String>()

@@ -1,7 +1,7 @@
 //! The budget for people: a summary for `report` and the screen, and the whole of it for `budget`.
 
 use super::measure::Budget;
-use crate::audit::settled::Settled;
+use crate::audit::Settled;
 use crate::host::claude;
 use crate::host::claude::listing::{Fate, ListingEntry, Standing};
 use crate::model::{Doc, Phrase, Tone};
@@ -21,30 +21,17 @@ pub fn report(budget: &Budget, findings: &Settled) -> Doc {
     doc.text(format!("Read {}.", budget.subject)).append(budget.summary());
     if shares.len() > 1 {
         let rows = shares.iter().take(shown).map(|share| {
-            let listed = Tone::Dim.of(format_args!(
-                "{}, {} name only",
-                count(share.entries, "entry"),
-                share.name_only
-            ));
-            [
-                bar(share.size, share.pending, budget.limits.budget(), BAR_CELLS),
-                figure(share.size),
-                Tone::Ours.of(share.origin),
-                listed,
-            ]
+            let bar = bar(share.size, share.pending, budget.limits.budget(), BAR_CELLS);
+            let listed = format!("{}, {} name only", count(share.entries, "entry"), share.name_only);
+            [bar, figure(share.size), Tone::Ours.of(share.origin), Tone::Dim.of(listed)]
         });
         doc.heading("Each plugin against the budget")
             .table(["", "Characters", "Plugin", "Listed"], 0, rows)
             .paragraphs(rest(shares.len()));
     }
     let rows = ours.iter().take(shown).map(|&(entry, fate)| {
-        [
-            bar(entry.length, entry.pending, budget.limits.cap, BAR_CELLS),
-            figure(entry.length),
-            figure(entry.pending),
-            Tone::Ours.of(&entry.name),
-            outcome(entry, fate),
-        ]
+        let bar = bar(entry.length, entry.pending, budget.limits.cap, BAR_CELLS);
+        [bar, figure(entry.length), figure(entry.pending), Tone::Ours.of(&entry.name), outcome(entry, fate)]
     });
     doc.section("Each entry against the cap", |doc| {
         doc.table(["", "Characters", "To bake", "Entry", "Listed"], 0, rows).paragraphs(rest(ours.len()))
@@ -62,16 +49,12 @@ impl Budget {
             over => format!("{} over", thousands(over)),
         };
         let mut doc = Doc::new();
-        doc.line(
-            bar(demand, self.pending(), limit, BAR_CELLS)
-                + format!(" {}%", demand.saturating_mul(100) / limit),
-        );
+        let percent = demand.saturating_mul(100) / limit;
+        doc.line(bar(demand, self.pending(), limit, BAR_CELLS) + format!(" {percent}%"));
         let [needs, has, ours, theirs] =
             [demand, limit, demand.saturating_sub(native), native.min(demand)].map(thousands);
-        doc.bullet(format!(
-            "The listing needs {needs} of {has} characters ({verdict}), assuming {}.",
-            self.limits
-        ));
+        let limits = self.limits;
+        doc.bullet(format!("The listing needs {needs} of {has} characters ({verdict}), assuming {limits}."));
         doc.bullet(format!(
             "These skills take {ours}. Claude Code's own take {theirs}, as measured on Claude Code {}; some accounts have more.",
             claude::VERSION
@@ -81,10 +64,7 @@ impl Budget {
         let is_unseen = |entry: &ListingEntry, fate| fate == Fate::NameOnly && Budget::baked(entry) > 0;
         let lists = [
             (format!("Listed by name only ({basis})"), self.dropped()),
-            (
-                format!("Cut at {} characters", thousands(self.limits.cap)),
-                self.names_where(|_, fate| fate == Fate::Cut),
-            ),
+            (format!("Cut at {} characters", thousands(limits.cap)), self.cut()),
             ("Exempt, and not listed at all".to_owned(), self.names_where(|_, fate| fate == Fate::Unlisted)),
             ("Baked phrases that the model would not see".to_owned(), self.names_where(is_unseen)),
         ];
@@ -108,11 +88,8 @@ impl Budget {
             [] => String::new(),
             losers => format!(", and leave {} with a name only", text::list_first(NAMED, losers)),
         };
-        format!(
-            "{so_far}Baking would add at least {} characters to {}{cost}.",
-            thousands(self.pending()),
-            count(waiting, "entry")
-        )
+        let (pending, entries) = (thousands(self.pending()), count(waiting, "entry"));
+        format!("{so_far}Baking would add at least {pending} characters to {entries}{cost}.")
     }
 }
 

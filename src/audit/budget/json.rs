@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::doc;
 use super::measure::Budget;
+use crate::audit::Settled;
 use crate::audit::findings_json::{FindingJson, SCHEMA};
-use crate::audit::settled::Settled;
 use crate::host::claude;
 use crate::host::claude::listing::{Fate, Limits, Standing};
 use crate::sys::text;
@@ -66,7 +66,7 @@ impl<'a> BudgetSummaryJson<'a> {
             },
             estimate: budget.is_estimate(),
             name_only: budget.dropped(),
-            cut: budget.names_where(|_, fate| fate == Fate::Cut),
+            cut: budget.cut(),
             baking: BakingJson { adds_at_least: budget.pending(), would_drop: budget.dropped_by_baking() },
         }
     }

@@ -1,7 +1,6 @@
 //! The sizes of a fitted listing.
 
-use std::collections::BTreeMap;
-
+use crate::audit::grouping::group;
 use crate::bake;
 use crate::host::claude::listing::{self, Fate, Limits, ListingEntry, Standing, joined};
 
@@ -49,11 +48,10 @@ impl Budget {
 
     /// The size of the listing that the model gets.
     pub fn listed(&self) -> usize {
-        joined(
-            self.with_fates().map(
-                |(entry, fate)| if fate == Fate::NameOnly { entry.name_cost() } else { self.cost(entry) },
-            ),
-        )
+        joined(self.with_fates().map(|(entry, fate)| match fate {
+            Fate::NameOnly => entry.name_cost(),
+            _ => self.cost(entry),
+        }))
     }
 
     /// The part of `demand` that Claude Code's own skills take.
@@ -96,11 +94,12 @@ impl Budget {
 
     /// The names of ours that pass `test`, largest first.
     pub fn names_where(&self, test: impl Fn(&ListingEntry, Fate) -> bool) -> Vec<&str> {
-        self.ours()
-            .into_iter()
-            .filter(|&(entry, fate)| test(entry, fate))
-            .map(|(entry, _)| entry.name.as_str())
-            .collect()
+        let passing = self.ours().into_iter().filter(|&(entry, fate)| test(entry, fate));
+        passing.map(|(entry, _)| entry.name.as_str()).collect()
+    }
+
+    pub fn cut(&self) -> Vec<&str> {
+        self.names_where(|_, fate| fate == Fate::Cut)
     }
 
     /// Ours that wanted their description listed and did not get it.
@@ -111,26 +110,23 @@ impl Budget {
     /// Those that have their description now, and would lose it to the pending phrases.
     pub fn dropped_by_baking(&self) -> Vec<&str> {
         let fates = self.with_fates().zip(&self.fates_once_baked);
-        fates
-            .filter(|&((_, now), &then)| now != then && then == Fate::NameOnly)
-            .map(|((entry, _), _)| entry.name.as_str())
-            .collect()
+        let dropped = fates.filter(|&((_, now), &then)| now != then && then == Fate::NameOnly);
+        dropped.map(|((entry, _), _)| entry.name.as_str()).collect()
     }
 
     /// Ours by plugin, largest first.
     pub fn shares(&self) -> Vec<Share<'_>> {
-        let mut shares: BTreeMap<&str, Share> = BTreeMap::new();
-        for (entry, fate) in
-            self.with_fates().filter(|(entry, fate)| entry.file.is_some() && *fate != Fate::Unlisted)
-        {
-            let share =
-                shares.entry(&entry.origin).or_insert(Share { origin: &entry.origin, ..Share::default() });
-            share.entries += 1;
-            share.size += self.cost(entry) + 1;
-            share.pending += self.growth(entry);
-            share.name_only += usize::from(fate == Fate::NameOnly);
-        }
-        let mut shares: Vec<Share> = shares.into_values().collect();
+        let listed =
+            self.with_fates().filter(|(entry, fate)| entry.file.is_some() && *fate != Fate::Unlisted);
+        let shares =
+            group(listed, |&(entry, _)| Some(&entry.origin)).into_iter().map(|(origin, own)| Share {
+                origin,
+                entries: own.len(),
+                size: own.iter().map(|(entry, _)| self.cost(entry) + 1).sum(),
+                pending: own.iter().map(|(entry, _)| self.growth(entry)).sum(),
+                name_only: own.iter().filter(|(_, fate)| *fate == Fate::NameOnly).count(),
+            });
+        let mut shares: Vec<Share> = shares.collect();
         shares.sort_by_key(|share| std::cmp::Reverse(share.size));
         shares
     }

@@ -4,7 +4,6 @@
 //! baking would cost, and says what a maintainer should do.
 
 mod doc;
-mod findings;
 mod json;
 mod measure;
 pub mod rules;
@@ -20,11 +19,12 @@ use super::contract::Audit;
 use super::settled::Settled;
 use crate::bake;
 use crate::host::Loadout;
-use crate::host::claude::listing::{self, Limits};
-use crate::model::{ComponentId, Doc, Finding};
+use crate::host::claude::listing::{self, Fate, Limits};
+use crate::model::{ComponentId, Doc, Facts, Finding, Row, shell};
 use crate::rank::RankError;
 use crate::repo::Fleet;
 use crate::store::Store;
+use crate::sys::text::{count, thousands};
 
 pub struct BudgetInput<'a> {
     pub loadout: &'a Loadout,
@@ -45,10 +45,9 @@ impl Audit for Budget {
     fn run(input: BudgetInput) -> Result<(Budget, Vec<Finding>), RankError> {
         let rows = || input.rows.iter().flat_map(|&(fleet, store)| store.rows().map(move |row| (fleet, row)));
         let mut pending: FxHashMap<&ComponentId, usize> = FxHashMap::default();
-        for (component, length) in
-            rows().filter_map(|(fleet, row)| fleet.component(&row.component).zip(bake::listing::pending(row)))
-        {
-            *pending.entry(&component.id).or_default() += length;
+        for (fleet, row) in rows() {
+            let Some(component) = fleet.component(&row.component) else { continue };
+            *pending.entry(&component.id).or_default() += bake::listing::pending(row).unwrap_or(0);
         }
         let mut entries = listing::entries(input.loadout, &input.limits, &input.priorities);
         for entry in &mut entries {
@@ -56,11 +55,9 @@ impl Audit for Budget {
         }
 
         let budget = Budget::new(input.subject.clone(), entries, input.limits);
-        let mut found = findings::of(&budget);
-        found.extend(findings::stale_caveats(
-            rows().map(|(_, row)| row).filter(|_| input.is_recorded),
-            budget.overflow() > 0,
-        ));
+        let mut found = findings(&budget);
+        let (recorded, exposed) = (rows().filter(|_| input.is_recorded), budget.overflow() > 0);
+        found.extend(recorded.filter_map(|(_, row)| stale_caveat(row, exposed)));
         found.extend(input.loadout.findings.iter().cloned());
         Ok((budget, found))
     }
@@ -72,4 +69,55 @@ impl Audit for Budget {
     fn json<'a>(&'a self, findings: &'a Settled) -> impl Serialize {
         BudgetJson::of(self, findings)
     }
+}
+
+const LARGEST_NAMED: usize = 3;
+
+fn findings(budget: &Budget) -> Vec<Finding> {
+    let cap = budget.limits.cap;
+    let too_long = budget.with_fates().filter(|(entry, fate)| entry.length > cap && *fate != Fate::Unlisted);
+    let cut = too_long.filter_map(|(entry, _)| {
+        let (place, facts) = (entry.place()?, Facts::of([entry.length, cap]));
+        let [length, lost] = [entry.length, entry.length - cap].map(thousands);
+        let detail =
+            format!("Its listing text is {length} characters, and the model never sees the last {lost}.");
+        Some(Finding::new(&rules::ENTRY_OVER_CAP, &entry.name, facts, detail).at(place.path, place.line))
+    });
+    over_budget(budget).into_iter().chain(cut).collect()
+}
+
+fn over_budget(budget: &Budget) -> Option<Finding> {
+    let largest: Vec<_> = budget.ours().into_iter().take(LARGEST_NAMED).map(|(entry, _)| entry).collect();
+    if budget.overflow() == 0 || largest.is_empty() {
+        return None;
+    }
+    let sizes: Vec<String> =
+        largest.iter().map(|entry| format!("{} ({})", entry.name, thousands(budget.cost(entry)))).collect();
+    let detail = format!(
+        "The listing needs {} of {} characters, assuming {}, so {}{} would be listed by name only. Largest: {}.",
+        thousands(budget.demand()),
+        thousands(budget.limits.budget()),
+        budget.limits,
+        if budget.is_estimate() { "an estimated " } else { "" },
+        count(budget.dropped().len(), "entry"),
+        sizes.join(", "),
+    );
+    let facts = Facts::of([budget.demand(), budget.limits.budget()]);
+    let mut finding = Finding::new(&rules::LISTING_OVER_BUDGET, "skill listing", facts, detail);
+    finding.places = largest.iter().filter_map(|entry| entry.place()).collect();
+    Some(finding)
+}
+
+/// For a row with a baked phrase whose `budget_caveat` is not `exposed`.
+fn stale_caveat(row: &Row, exposed: bool) -> Option<Finding> {
+    let detail = if exposed {
+        "The listing is over budget, so its phrase may never reach the model, and the row does not say so."
+    } else {
+        "The listing fits its budget, and the row still warns that its phrase may be dropped."
+    };
+    (row.baked.description_phrase && row.budget_caveat != exposed).then(|| {
+        Finding::new(&rules::STALE_BUDGET_CAVEAT, row.pair().to_string(), Facts::of([exposed]), detail)
+            .told_apart_by(row.native.class)
+            .fix(format!("Run `{}`.", shell::command("skillvet apply", &row.component.plugin, &[])))
+    })
 }

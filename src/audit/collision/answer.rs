@@ -30,18 +30,16 @@ pub struct Answer {
 impl Answer {
     /// `listed` are more built-in names, beside the inventory's.
     pub fn of(typed: &str, loadout: &Loadout, inventory: &Inventory, listed: &[String]) -> Answer {
-        let (name, claims) =
-            (typed.trim().trim_start_matches('/'), Claims::new(loadout, &inventory.surfaces, listed));
+        let name = typed.trim().trim_start_matches('/');
+        let claims = Claims::new(loadout, &inventory.surfaces, listed);
         let (typed, agents) = (claims.on(Kind::Skill, name), claims.on(Kind::Agent, name));
+        let is_model_only = |one: &Loaded| !one.is_agent() && !one.file.document.user_invocable();
         let holder = |claim: Claim, fate: &str| Holder {
             what: wording::claimant(claim),
             path: claim.component().map(|one| text::slashed(&one.file.path)),
             fate: match claim {
                 Claim::NativeAlias(_) => format!("{fate}; `{name}` is an alias of it"),
-                _ if claim
-                    .component()
-                    .is_some_and(|one| !one.is_agent() && !one.file.document.user_invocable()) =>
-                {
+                _ if claim.component().is_some_and(is_model_only) => {
                     format!("{fate}; only the model may invoke it")
                 }
                 _ => fate.to_owned(),
@@ -69,16 +67,12 @@ impl Answer {
 
     pub fn doc(&self) -> Doc {
         let name = &self.name;
-        let mut doc = Doc::from(match &self.runs {
-            Some(holder) => {
-                Tone::Caution.of(format_args!("`{name}` is taken: `/{name}` runs {}.", holder.what))
-            }
-            None if self.free => {
-                Tone::Good.of(format_args!("`{name}` is free: nothing that was read answers to `/{name}`."))
-            }
-            None => Tone::Caution
-                .of(format_args!("`{name}` is taken by an agent. Typing `/{name}` runs nothing.")),
-        });
+        let verdict = match &self.runs {
+            Some(holder) => format!("`{name}` is taken: `/{name}` runs {}.", holder.what),
+            None if self.free => format!("`{name}` is free: nothing that was read answers to `/{name}`."),
+            None => format!("`{name}` is taken by an agent. Typing `/{name}` runs nothing."),
+        };
+        let mut doc = Doc::from(if self.free { Tone::Good } else { Tone::Caution }.of(verdict));
         for Holder { what, path, fate } in self.holders() {
             let path = path.as_ref().map(|path| Phrase::from(": ") + Tone::Ours.of(path));
             doc.bullet(Phrase::from(format!("{what} {fate}")) + path.unwrap_or_default());
@@ -90,22 +84,19 @@ impl Answer {
 /// A component that has the name in some way, and no claim on it.
 fn bystander(loadout: &Loadout, one: &Loaded, name: &str) -> Option<Holder> {
     let is_exact = one.names().any(|spelling| spelling == name);
+    if !one.names().chain([one.short_name()]).any(|spelling| spelling.eq_ignore_ascii_case(name)) {
+        return None;
+    }
+    let path_of = |index: usize| text::slashed(&loadout.components[index].file.path);
     let fate = match one.status {
-        _ if !one.names().chain([one.short_name()]).any(|spelling| spelling.eq_ignore_ascii_case(name)) => {
-            return None;
-        }
         LoadStatus::Loaded if is_exact => return None,
         LoadStatus::LostTo(_) if is_exact && one.name != name => return None,
         LoadStatus::Loaded if one.short_name() == name => "answers only to its full name".to_owned(),
         LoadStatus::Loaded => "differs in letter case, which counts".to_owned(),
         LoadStatus::Conditional => "loads once a file in its `paths` is touched".to_owned(),
-        LoadStatus::LostTo(winner) => {
-            format!("is hidden by {}", text::slashed(&loadout.components[winner].file.path))
-        }
+        LoadStatus::LostTo(winner) => format!("is hidden by {}", path_of(winner)),
         LoadStatus::LostToNative => "is hidden by the built-in".to_owned(),
-        LoadStatus::SameFileAs(first) => {
-            format!("is the same file as {}", text::slashed(&loadout.components[first].file.path))
-        }
+        LoadStatus::SameFileAs(first) => format!("is the same file as {}", path_of(first)),
         LoadStatus::SwitchedOff => "is switched off in the settings".to_owned(),
         LoadStatus::PluginOff => "is in a plugin that does not load here".to_owned(),
         LoadStatus::NotInstalled => "is not installed".to_owned(),

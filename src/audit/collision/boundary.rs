@@ -15,25 +15,18 @@ const LONGEST_TOPIC: usize = 4;
 /// Whether `description` sends some requests to the component called `name`.
 pub fn names(description: &str, name: &str) -> bool {
     let is_plain_word = name.chars().all(char::is_alphanumeric);
-    description.contains(name)
-        && description.lines().flat_map(rank::sentences).any(|sentence| {
-            let words: Vec<&str> = sentence
-                .split(|c: char| c.is_whitespace() || c == ',')
-                .filter(|word| !word.is_empty())
-                .collect();
-            let is_one_of =
-                |list: &[&str], word: &str| list.iter().any(|known| bare(word).eq_ignore_ascii_case(known));
-            let is_pointed_at = |at: usize| {
-                words[at].contains(['`', '/'])
-                    || words[..at]
-                        .iter()
-                        .rev()
-                        .find(|&&word| word != "the")
-                        .is_some_and(|word| is_one_of(&POINTERS, word))
-            };
-            words.iter().any(|word| is_one_of(&CUES, word))
-                && (0..words.len()).any(|at| bare(words[at]) == name && (!is_plain_word || is_pointed_at(at)))
-        })
+    let is_one_of = |list: &[&str], word: &str| list.iter().any(|it| bare(word).eq_ignore_ascii_case(it));
+    let draws_a_line = |sentence: &str| {
+        let words = sentence.split(|c: char| c.is_whitespace() || c == ',');
+        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        let is_pointed_at = |at: usize| {
+            let previous = words[..at].iter().rfind(|&&word| word != "the");
+            words[at].contains(['`', '/']) || previous.is_some_and(|word| is_one_of(&POINTERS, word))
+        };
+        words.iter().any(|word| is_one_of(&CUES, word))
+            && (0..words.len()).any(|at| bare(words[at]) == name && (!is_plain_word || is_pointed_at(at)))
+    };
+    description.contains(name) && description.lines().flat_map(rank::sentences).any(draws_a_line)
 }
 
 fn bare(word: &str) -> &str {
@@ -68,8 +61,7 @@ fn topic(theirs: &Text, known: &FxHashSet<String>) -> Option<String> {
         runs.iter().rev().filter_map(|run| Some((weight(run)?, run))).max_by_key(|(weight, _)| *weight);
     let from_name = || {
         let is_new = |word: &&str| rank::stems(word).iter().any(|stem| own_name.contains(stem));
-        let said = theirs.description.split_whitespace().map(bare).find(is_new);
-        said.map(str::to_owned)
+        theirs.description.split_whitespace().map(bare).find(is_new).map(str::to_owned)
     };
     best.map(|(_, run)| run.join(" ")).or_else(from_name)
 }

@@ -3,11 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::options::CollisionOptions;
-use super::wording;
-use crate::audit::collision::rules;
+use super::{rules, wording};
 use crate::host::claude::{Claim, Claims};
 use crate::host::{Level, LoadStatus, Loaded};
-use crate::model::{Finding, Rule, Version};
+use crate::model::{Finding, Rule};
 use crate::native::Inventory;
 use crate::sys::text;
 
@@ -15,26 +14,22 @@ pub fn findings(roster: &Claims, options: CollisionOptions) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (spelling, claims) in roster.contested() {
         let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
-        let clash = Clash { spelling, native, options };
-        let ours = || claims.iter().filter_map(|claim| claim.loaded());
-        let in_plugins: Vec<_> = ours().filter(|one| !one.origin.is_loose()).collect();
-        match ours().find(|one| one.origin.is_loose()) {
+        let clash = NativeClash { spelling, native, options };
+        let ours: Vec<&Loaded> = claims.iter().filter_map(|claim| claim.loaded()).collect();
+        match ours.iter().find(|one| one.origin.is_loose()) {
             Some(loose) => findings.push(clash.loose(loose, claims[0])),
-            None if in_plugins.is_empty() => {}
-            None => findings.push(clash.in_plugins(&in_plugins)),
+            None if ours.is_empty() => {}
+            None => findings.push(clash.in_plugins(&ours)),
         }
     }
     let mut reported: FxHashSet<String> =
         findings.iter().filter(|one| *one.rule == rules::BUILTIN_NAME).map(|one| one.name.clone()).collect();
-    for one in roster
-        .components
-        .iter()
-        .filter(|one| matches!(one.status, LoadStatus::NotInstalled | LoadStatus::LostToNative))
-    {
+    let is_absent = |one: &&Loaded| matches!(one.status, LoadStatus::NotInstalled | LoadStatus::LostToNative);
+    for one in roster.components.iter().filter(is_absent) {
         let claimed = |spelling| {
             let claims = roster.on(one.file.kind, spelling);
             let native = *claims.iter().find(|claim| claim.component().is_none())?;
-            Some(Clash { spelling, native, options })
+            Some(NativeClash { spelling, native, options })
         };
         if let Some(clash) = one.names().find_map(claimed)
             && reported.insert(wording::subject(clash.spelling, one))
@@ -45,20 +40,17 @@ pub fn findings(roster: &Claims, options: CollisionOptions) -> Vec<Finding> {
     findings
 }
 
-struct Clash<'a> {
+struct NativeClash<'a> {
     spelling: &'a str,
     native: Claim<'a>,
     options: CollisionOptions<'a>,
 }
 
-impl Clash<'_> {
+impl NativeClash<'_> {
     fn loose(&self, ours: &Loaded, winner: Claim) -> Finding {
         let is_copied = ours.origin.level == Level::Repository;
-        let named = text::capitalised(&format!(
-            "{}{}",
-            if is_copied { "once installed, " } else { "" },
-            wording::named(ours)
-        ));
+        let when = if is_copied { "once installed, " } else { "" };
+        let named = text::capitalised(&format!("{when}{}", wording::named(ours)));
         let (spelling, native) = (self.spelling, wording::claimant(self.native));
         let detail = match (winner, self.native) {
             (Claim::Native(_) | Claim::Listed, _) => format!(
@@ -74,13 +66,10 @@ impl Clash<'_> {
                 self.remaining_aliases()
             ),
         };
+        // 0.1.0 took what is copied for part of a plugin.
+        let former_rule = if is_copied { &rules::SHORT_NAME } else { &rules::BUILTIN_NAME };
         let finding = self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(wording::winner(winner));
-        // 0.1.0 took these for part of a plugin.
-        if is_copied {
-            finding.formerly(&rules::SHORT_NAME, wording::subject(spelling, ours))
-        } else {
-            finding
-        }
+        finding.formerly(former_rule, wording::subject(spelling, ours))
     }
 
     fn in_plugins(&self, ours: &[&Loaded]) -> Finding {
@@ -92,32 +81,25 @@ impl Clash<'_> {
             spelling = self.spelling,
         );
         let fix = format!("Type `/{}` in full, or rename it.", ours[0].name);
-        self.finding(&rules::SHORT_NAME, detail, ours).winner(wording::winner(self.native)).fix(fix)
+        self.finding(&rules::SHORT_NAME, detail, ours).fix(fix)
     }
 
     fn not_loaded(&self, ours: &Loaded) -> Finding {
         let (named, native) = (wording::named(ours), wording::claimant(self.native));
-        let detail = match (ours.status, self.native) {
-            (LoadStatus::LostToNative, _) => {
-                format!(
-                    "Claude Code keeps {native} and drops {named}. Builds up to 2.1.284 ran yours instead."
-                )
-            }
-            (_, Claim::NativeAlias(_)) => {
-                format!(
-                    "Copied into `.claude`, {named} would take `/{}`, an alias of {native}.",
-                    self.spelling
-                )
-            }
-            _ => {
-                format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases())
-            }
+        let spelling = self.spelling;
+        let detail = if ours.status == LoadStatus::LostToNative {
+            format!("Claude Code keeps {native} and drops {named}. Builds up to 2.1.284 ran yours instead.")
+        } else if matches!(self.native, Claim::NativeAlias(_)) {
+            format!("Copied into `.claude`, {named} would take `/{spelling}`, an alias of {native}.")
+        } else {
+            format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases())
         };
-        self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(wording::winner(self.native))
+        self.finding(&rules::BUILTIN_NAME, detail, &[ours])
     }
 
     fn finding(&self, rule: &'static Rule, detail: String, ours: &[&Loaded]) -> Finding {
         wording::finding(rule, wording::subject(self.spelling, ours[0]), detail + &self.arrival(), ours)
+            .winner(wording::winner(self.native))
     }
 
     fn remaining_aliases(&self) -> String {
@@ -132,18 +114,11 @@ impl Clash<'_> {
 
     /// Says so if the name was free in the earlier inventory.
     fn arrival(&self) -> String {
-        let is_new = |earlier: &&Inventory| {
-            self.native.surface().is_some() && earlier.resolve(self.spelling, None).is_none()
-        };
+        let (spelling, is_known) = (self.spelling, self.native.surface().is_some());
+        let is_new = |earlier: &&Inventory| is_known && earlier.resolve(spelling, None).is_none();
         let Some(earlier) = self.options.earlier.filter(is_new) else { return String::new() };
-        let shown = |version: Option<Version>, otherwise: &str| {
-            version.map_or(otherwise.to_owned(), |known| known.to_string())
-        };
-        format!(
-            " `{}` became a built-in name between {} and {}.",
-            self.spelling,
-            shown(earlier.version(), "the earlier inventory"),
-            shown(self.options.inventory.version(), "this one"),
-        )
+        let from = earlier.version().map_or("the earlier inventory".into(), |known| known.to_string());
+        let to = self.options.inventory.version().map_or("this one".into(), |known| known.to_string());
+        format!(" `{spelling}` became a built-in name between {from} and {to}.")
     }
 }

@@ -1,14 +1,12 @@
 //! Descriptions that compete, grouped so that one contested request is one finding.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{CollisionOptions, boundary, grouping, wording};
-use crate::audit::collision::rules;
+use super::{CollisionOptions, boundary, rules, wording};
+use crate::audit::grouping::group_pairs;
 use crate::audit::texts;
 use crate::host::{Level, Loaded};
 use crate::model::{Finding, Kind};
@@ -72,9 +70,9 @@ impl<'a> Competitors<'a> {
     }
 
     fn clusters(&self, options: CollisionOptions) -> Result<Vec<(Cluster, Finding)>, RankError> {
-        let mut pairs = options.ranker.similar(&self.texts, options.overlap * grouping::NEAR_MISS)?;
+        let mut pairs = options.ranker.similar(&self.texts, options.overlap * NEAR_MISS)?;
         pairs.retain(|pair| self.compete(pair.a, pair.b));
-        let groups = grouping::group(&pairs, self.sides.len(), options.overlap);
+        let groups = connect(&pairs, self.sides.len(), options.overlap);
         Ok(groups.par_iter().map(|pairs| self.cluster(pairs, options)).collect())
     }
 
@@ -97,11 +95,7 @@ impl<'a> Competitors<'a> {
 
     /// `pairs` are best first.
     fn cluster(&self, pairs: &[Similar], options: CollisionOptions) -> (Cluster, Finding) {
-        let mut rivals: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for pair in pairs {
-            rivals.entry(pair.a).or_default().push(pair.b);
-            rivals.entry(pair.b).or_default().push(pair.a);
-        }
+        let rivals = group_pairs(pairs.iter().flat_map(|pair| [(pair.a, pair.b), (pair.b, pair.a)]));
         let member = |(place, (&index, rivals)): (usize, (&usize, &Vec<usize>))| Rival {
             name: self.sides[index].name.clone(),
             description: self.sides[index].file.document.description(),
@@ -110,12 +104,8 @@ impl<'a> Competitors<'a> {
         let members: Vec<Rival> = rivals.iter().enumerate().map(member).collect();
         let sides: Vec<&Loaded> = rivals.keys().map(|&index| self.sides[index]).collect();
         let words = self.shared_words(pairs, options);
-        let cluster = Cluster {
-            name: cluster_name(&sides, |side| side.name.clone()),
-            score: pairs[0].score,
-            words,
-            members,
-        };
+        let name = cluster_name(&sides, |side| side.name.clone());
+        let cluster = Cluster { name, score: pairs[0].score, words, members };
         // 0.1.0 put a repository's files outside plugins after those inside.
         let mut formerly = sides.clone();
         formerly.sort_by_key(|side| {
@@ -173,22 +163,86 @@ fn finding(cluster: &Cluster, sides: &[&Loaded]) -> Finding {
         0..=NAMED_IN_FULL => String::new(),
         _ => format!(": {}", text::quoted(cluster.members.iter().map(|member| member.name.as_str()))),
     };
-    let words = match cluster.words.join(", ") {
-        words if words.is_empty() => words,
-        words => format!("; shared words: {words}"),
-    };
+    let words = cluster.words.join(", ");
+    let words = if words.is_empty() { words } else { format!("; shared words: {words}") };
     let detail = format!(
         "These {} compete for one request{names}. Description similarity {}{:.2}{words}.",
         text::count(sides.len(), &noun),
         if sides.len() > 2 { "up to " } else { "" },
         cluster.score,
     );
-    let advice = cluster
-        .members
-        .iter()
-        .filter_map(|member| Some(format!("to `{}`: \"{}\"", member.name, member.boundary.as_ref()?)));
-    let advice: Vec<String> = advice.take(NAMED_IN_FULL).collect();
+    let advise = |rival: &Rival| Some(format!("to `{}`: \"{}\"", rival.name, rival.boundary.as_ref()?));
+    let advice: Vec<String> = cluster.members.iter().filter_map(advise).take(NAMED_IN_FULL).collect();
     let rest = if sides.len() > NAMED_IN_FULL { "; and likewise to the others" } else { "" };
     let fix = format!("Add a boundary sentence {}{rest}", advice.join("; "));
     wording::finding(&rules::DESCRIPTION_OVERLAP, &cluster.name, detail, sides).winner("n/a").fix(fix)
+}
+
+/// A pair that scores this share of the threshold is a near miss.
+const NEAR_MISS: f64 = 0.7;
+/// Each round joins groups to their neighbours. Few, so that a group cannot creep across a whole fleet.
+const ROUNDS: usize = 2;
+
+/// Splits `pairs` of `count` texts into groups, each with its pairs in their order.
+///
+/// A pair at the threshold makes a group. A near miss never does, but two of them join a text or
+/// another group to it: the members of one family seldom all score alike.
+fn connect(pairs: &[Similar], count: usize, threshold: f64) -> Vec<Vec<Similar>> {
+    let mut sets = Sets((0..count).collect());
+    pairs.iter().filter(|pair| pair.score >= threshold).for_each(|pair| sets.join(pair.a, pair.b));
+    for _ in 0..ROUNDS {
+        let mut links: FxHashMap<(usize, usize), usize> = FxHashMap::default();
+        for pair in pairs {
+            let (a, b) = (sets.root(pair.a), sets.root(pair.b));
+            *links.entry((a.min(b), a.max(b))).or_default() += 1;
+        }
+        links.into_iter().filter(|&(_, links)| links > 1).for_each(|((a, b), _)| sets.join(a, b));
+    }
+
+    let mut places = FxHashMap::default();
+    let mut groups: Vec<Vec<Similar>> = Vec::new();
+    for &pair in pairs {
+        let root = sets.root(pair.a);
+        if root == sets.root(pair.b) {
+            let place = *places.entry(root).or_insert(groups.len());
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(pair);
+        }
+    }
+    groups
+}
+
+/// Disjoint sets, as each member's parent.
+struct Sets(Vec<usize>);
+
+impl Sets {
+    fn root(&mut self, mut member: usize) -> usize {
+        while self.0[member] != member {
+            self.0[member] = self.0[self.0[member]];
+            member = self.0[member];
+        }
+        member
+    }
+
+    fn join(&mut self, one: usize, other: usize) {
+        let (one, other) = (self.root(one), self.root(other));
+        self.0[one.max(other)] = one.min(other);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sizes(scores: &[(usize, usize, f64)]) -> Vec<usize> {
+        let pairs: Vec<Similar> = scores.iter().map(|&(a, b, score)| Similar { a, b, score }).collect();
+        connect(&pairs, 5, 0.5).iter().map(Vec::len).collect()
+    }
+
+    #[test]
+    fn it_takes_two_near_misses_to_join_a_group_and_none_starts_one() {
+        assert_eq!(sizes(&[(0, 1, 0.6), (1, 2, 0.45)]), [1]);
+        assert_eq!(sizes(&[(0, 1, 0.6), (1, 2, 0.45), (0, 2, 0.45)]), [3]);
+        assert!(sizes(&[(0, 1, 0.45), (1, 2, 0.45), (0, 2, 0.45)]).is_empty());
+    }
 }

@@ -1,10 +1,11 @@
 //! The collision report for people, and its parts for the screen.
 
 use super::answer::Answer;
-use super::outcome::Collisions;
+use super::outcome::{self, Collisions};
 use super::{health, plugin_table};
-use crate::audit::settled::Settled;
-use crate::model::{Doc, Finding, Phrase, Tone};
+use crate::audit::Settled;
+use crate::model::markdown::{cell, code, prose};
+use crate::model::{Counts, Doc, Finding, Phrase, Tone};
 use crate::rank;
 use crate::sys::text;
 
@@ -35,11 +36,8 @@ impl Collisions {
             doc.heading(&row.plugin.id).field("State", health::explain_state(row.plugin));
             doc.field("Drift", drift.unwrap_or_default())
                 .field("Keywords", row.plugin.assets.keywords.join(", "));
-            doc.table(
-                ["Kind", "Name", "Description"],
-                1,
-                row.assets().into_iter().map(|cells| cells.map(cell)),
-            );
+            let assets = row.assets().into_iter().map(|cells| cells.map(cell));
+            doc.table(["Kind", "Name", "Description"], 1, assets);
         }
         doc
     }
@@ -57,6 +55,45 @@ impl Collisions {
         }
         if let Some(more @ 1..) = cluster.members.len().checked_sub(RIVALS_SHOWN) {
             doc.gap().text(Tone::Dim.of(format_args!("and {more} more")));
+        }
+        doc
+    }
+
+    /// The Markdown of `skill_collisions.py`, which its users' scripts read, with our additions below it.
+    pub fn script_markdown(&self, findings: &Settled) -> Doc {
+        let open = outcome::by_rule(findings);
+        let Counts { skills, agents, commands } = self.loadout.counts;
+        let sources = Vec::from_iter(self.loadout.sources.iter().cloned()).join(", ");
+        let mut doc = Doc::titled("Skill collisions");
+        doc.text(format!(
+            "{}{skills} skill(s) and {commands} command(s) read from: {}. {} finding(s). {agents} agent(s) read. {}. {}",
+            if outcome::is_partial(findings) { "At least " } else { "" },
+            if sources.is_empty() { "nowhere" } else { &sources },
+            open.len(),
+            findings.tally(),
+            self.method(),
+        ));
+        doc.paragraphs(self.emptiness().map(|warning| Tone::Strong.of(warning)));
+        doc.append(self.answer.as_ref().map(Answer::doc).unwrap_or_default());
+
+        let row = |finding: &&Finding| {
+            let detail = prose(&format!("{}: {}", finding.severity, finding.detail)).replace('|', "\\|");
+            let (name, winner) = (cell(&finding.name), cell(outcome::winner(finding)));
+            format!("| {} | {name} | {winner} | {detail} |\n", finding.rule.id)
+        };
+        let paths = |finding: &&Finding| {
+            let paths = finding.places.iter().map(|place| code(&text::slashed(&place.path)));
+            let (name, paths) = (code(&finding.name), Vec::from_iter(paths).join(", "));
+            format!("- {} {name}: {paths}\n  - Fix: {}\n", finding.rule.id, prose(&finding.fix))
+        };
+        let (rows, paths): (String, String) = match &open[..] {
+            [] => ("| none | | | |".into(), "None.".into()),
+            open => (open.iter().map(row).collect(), open.iter().map(paths).collect()),
+        };
+        doc.source(format!("| Rule | Name | Wins | Detail |\n|---|---|---|---|\n{rows}"));
+        doc.heading("Paths").source(paths);
+        if self.answer.is_none() {
+            doc.section("Plugins", |doc| doc.append(self.plugins(self.shows_assets)));
         }
         doc
     }

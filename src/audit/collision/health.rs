@@ -1,8 +1,9 @@
 //! Whether each plugin that should load does, and still is what its marketplace holds.
 
-use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use crate::audit::collision::rules;
+use super::rules;
+use crate::audit::grouping::group_pairs;
 use crate::audit::working_folder::working_folder;
 use crate::host::Loadout;
 use crate::host::claude::{Drift, INDEX_FILE, Plugin, PluginState};
@@ -10,13 +11,10 @@ use crate::model::{Facts, Finding, Severity, shell};
 use crate::sys::text;
 
 pub fn findings(loadout: &Loadout, drifts: &[Option<Drift>]) -> Vec<Finding> {
-    let mut findings: Vec<Finding> =
-        loadout.plugins.iter().filter_map(|plugin| state(plugin, loadout)).collect();
+    let states = loadout.plugins.iter().filter_map(|plugin| state(plugin, loadout));
     let enabled = loadout.plugins.iter().zip(drifts).filter(|(plugin, _)| plugin.is_enabled());
-    findings.extend(enabled.filter_map(|(plugin, drift)| drifted(plugin, drift.as_ref()?)));
-    findings.extend(working_folders(loadout));
-
-    findings
+    let drifts = enabled.filter_map(|(plugin, drift)| drifted(plugin, drift.as_ref()?));
+    states.chain(drifts).chain(working_folders(loadout)).collect()
 }
 
 /// Why a plugin loads or does not, as words that follow its id.
@@ -25,31 +23,24 @@ pub fn explain_state(plugin: &Plugin) -> String {
         plugin.switch.as_ref().map(|switch| format!(" in the {} settings", switch.scope)).unwrap_or_default();
     let install = plugin.install.as_ref();
     let project = install.and_then(|install| install.project_path.as_deref()).map(text::slashed);
+    let only_for = project.map(|project| format!("installed only for {project}"));
+    let refusal = plugin.assets.refusal.as_ref().map(ToString::to_string);
+    let but = |obstacle: &str| format!("is enabled{scope}, but {obstacle}");
     match plugin.state {
         PluginState::Enabled => format!("is enabled{scope}"),
         PluginState::Disabled => format!("is disabled{scope}"),
-        PluginState::Unlisted => "is loadout, but no settings file has it in `enabledPlugins`".to_owned(),
+        PluginState::Unlisted => "is installed, but no settings file has it in `enabledPlugins`".to_owned(),
         PluginState::OtherProject => {
-            format!("is installed only for {}", project.as_deref().unwrap_or("another project"))
+            format!("is {}", only_for.as_deref().unwrap_or("installed only for another project"))
         }
-        PluginState::NotInstalled => match project {
-            Some(project) => format!("is enabled{scope}, but installed only for {project}"),
-            None => format!("is enabled{scope}, but not installed"),
-        },
+        PluginState::NotInstalled => but(only_for.as_deref().unwrap_or("not installed")),
         PluginState::Missing => match install.and_then(|install| install.install_path.as_deref()) {
-            Some(path) => {
-                format!("is enabled{scope}, but its install path {} is missing", text::slashed(path))
-            }
-            None => format!("is enabled{scope}, but the index gives it no install path"),
+            Some(path) => but(&format!("its install path {} is missing", text::slashed(path))),
+            None => but("the index gives it no install path"),
         },
-        PluginState::UnknownMarketplace => {
-            format!("is enabled{scope}, but Claude Code no longer knows its marketplace")
-        }
-        PluginState::Delisted => format!("is enabled{scope}, but its marketplace no longer lists it"),
-        PluginState::Refused => {
-            let cause = plugin.assets.refusal.as_ref().map(ToString::to_string).unwrap_or_default();
-            format!("is enabled{scope}, but {cause}")
-        }
+        PluginState::UnknownMarketplace => but("Claude Code no longer knows its marketplace"),
+        PluginState::Delisted => but("its marketplace no longer lists it"),
+        PluginState::Refused => but(&refusal.unwrap_or_default()),
         PluginState::Replaced => "has the name of a plugin from a marketplace, which wins".to_owned(),
     }
 }
@@ -81,64 +72,48 @@ fn reinstall(id: &str) -> String {
 }
 
 fn state(plugin: &Plugin, loadout: &Loadout) -> Option<Finding> {
-    let run = |verb| plugin_command(verb, &plugin.id);
+    let Plugin { id, folder, .. } = plugin;
+    let run = |verb| plugin_command(verb, id);
     let index = loadout.locations.as_ref()?.plugins_folder().map(|root| root.join(INDEX_FILE));
     let settings = plugin.switch.as_ref().map(|switch| switch.file.clone());
-    let (rule, place, fix) = match plugin.state {
-        PluginState::Disabled | PluginState::Unlisted if plugin.folder.is_none() => {
-            let detail = format!(
-                "`{}` is off, and its install path is missing, so enabling it would load nothing.",
-                plugin.id
-            );
-            let finding = Finding::new(&rules::PLUGIN_MISSING, &plugin.id, Facts::of(["off"]), detail)
-                .severity(Severity::Note);
-            return Some(finding.at(index?, None).fix(format!("Run `{}`.", run("uninstall"))));
+    let version = plugin.install.as_ref().and_then(|install| install.version.as_deref()).unwrap_or_default();
+    let finding = |rule, place: &Option<PathBuf>| {
+        let detail = format!("`{id}` {}. Nothing of it loads.", explain_state(plugin));
+        let finding = Finding::new(rule, id, Facts::of([&plugin.state.to_string(), version]), detail);
+        place.iter().fold(finding, |finding, place| finding.at(place, None))
+    };
+    Some(match plugin.state {
+        PluginState::Disabled | PluginState::Unlisted if folder.is_none() => {
+            let detail =
+                format!("`{id}` is off, and its install path is missing, so enabling it would load nothing.");
+            let finding = Finding::new(&rules::PLUGIN_MISSING, id, Facts::of(["off"]), detail);
+            finding.severity(Severity::Note).at(index?, None).fix(format!("Run `{}`.", run("uninstall")))
         }
         PluginState::Enabled | PluginState::Disabled | PluginState::OtherProject => return None,
-        PluginState::Unlisted => {
-            (&rules::PLUGIN_NOT_ENABLED, index, format!("Run `{}`, or uninstall it.", run("enable")))
+        PluginState::Unlisted => finding(&rules::PLUGIN_NOT_ENABLED, &index)
+            .fix(format!("Run `{}`, or uninstall it.", run("enable"))),
+        PluginState::NotInstalled => finding(&rules::PLUGIN_NOT_INSTALLED, &settings)
+            .fix(format!("Run `{}`, or take it out of `enabledPlugins`.", run("install"))),
+        PluginState::Missing => finding(&rules::PLUGIN_MISSING, &index).fix(reinstall(id)),
+        PluginState::UnknownMarketplace => finding(&rules::PLUGIN_NOT_LOADING, &settings)
+            .fix("Add the marketplace again, or uninstall the plugin."),
+        PluginState::Delisted => finding(&rules::PLUGIN_NOT_LOADING, &settings)
+            .fix(format!("Run `{}`, and look for it under a new name.", run("uninstall"))),
+        PluginState::Refused => {
+            finding(&rules::PLUGIN_NOT_LOADING, folder).fix("Update the plugin, or tell its author.")
         }
-        PluginState::NotInstalled => (
-            &rules::PLUGIN_NOT_INSTALLED,
-            settings,
-            format!("Run `{}`, or take it out of `enabledPlugins`.", run("install")),
-        ),
-        PluginState::Missing => (&rules::PLUGIN_MISSING, index, reinstall(&plugin.id)),
-        PluginState::UnknownMarketplace => (
-            &rules::PLUGIN_NOT_LOADING,
-            settings,
-            "Add the marketplace again, or uninstall the plugin.".to_owned(),
-        ),
-        PluginState::Delisted => (
-            &rules::PLUGIN_NOT_LOADING,
-            settings,
-            format!("Run `{}`, and look for it under a new name.", run("uninstall")),
-        ),
-        PluginState::Refused => (
-            &rules::PLUGIN_NOT_LOADING,
-            plugin.folder.clone(),
-            "Update the plugin, or tell its author.".to_owned(),
-        ),
         PluginState::Replaced => {
-            (&rules::PLUGIN_NOT_LOADING, plugin.folder.clone(), "Rename it, or disable the other.".to_owned())
+            finding(&rules::PLUGIN_NOT_LOADING, folder).fix("Rename it, or disable the other.")
         }
-    };
-    let detail = format!("`{}` {}. Nothing of it loads.", plugin.id, explain_state(plugin));
-    let version = plugin.install.as_ref().and_then(|install| install.version.as_deref()).unwrap_or_default();
-    let finding =
-        Finding::new(rule, &plugin.id, Facts::of([&plugin.state.to_string(), version]), detail).fix(fix);
-    Some(place.into_iter().fold(finding, |finding, place| finding.at(place, None)))
+    })
 }
 
 fn drifted(plugin: &Plugin, drift: &Drift) -> Option<Finding> {
     let folder = plugin.folder.as_ref()?;
     let detail = format!("DRIFTED: {}.", explain_drift(drift));
     let finding = |facts| Finding::new(&rules::PLUGIN_DRIFT, &plugin.id, facts, &detail).at(folder, None);
-    let waiting = |facts| {
-        finding(facts)
-            .severity(Severity::Note)
-            .fix(format!("Run `{}`.", plugin_command("update", &plugin.id)))
-    };
+    let update = format!("Run `{}`.", plugin_command("update", &plugin.id));
+    let waiting = |facts| finding(facts).severity(Severity::Note).fix(update);
     match (drift, &plugin.copy) {
         (Drift::Diverged { content, .. }, Some(copy)) => {
             let fix = format!("No update will bring them. {}", reinstall(&plugin.id));
@@ -151,26 +126,20 @@ fn drifted(plugin: &Plugin, drift: &Drift) -> Option<Finding> {
 }
 
 fn working_folders(loadout: &Loadout) -> Option<Finding> {
-    let mut tied: BTreeMap<String, Vec<_>> = BTreeMap::new();
-    for one in loadout.loaded() {
-        if let Some(found) = working_folder(&one.file.document) {
-            tied.entry(found.folder).or_default().push((one, found.line));
-        }
-    }
+    let folders = loadout.loaded().filter_map(|one| Some((one, working_folder(&one.file.document)?)));
+    let tied = group_pairs(folders.map(|(one, found)| (found.folder, (one, found.line))));
     if tied.len() < 2 {
         return None;
     }
-    let each = tied.iter().map(|(folder, users)| {
-        format!("{} in {folder}", text::quoted(users.iter().map(|(one, _)| one.name.as_str())))
-    });
-    let detail = format!(
-        "These work in different folders, so one will not find what another leaves: {}.",
-        each.collect::<Vec<_>>().join("; ")
-    );
-    let facts = tied.iter().map(|(folder, users)| {
+    let (mut each, mut facts) = (Vec::new(), Facts::none());
+    for (folder, users) in &tied {
         let names: Vec<&str> = users.iter().map(|(one, _)| one.name.as_str()).collect();
-        Facts::of([folder, &names.join("\n")])
-    });
-    let finding = Finding::new(&rules::WORKING_FOLDERS, "installed", facts.collect(), detail);
+        each.push(format!("{} in {folder}", text::quoted(&names)));
+        facts = facts.and(Facts::of([folder, &names.join("\n")]));
+    }
+    let each = each.join("; ");
+    let detail =
+        format!("These work in different folders, so one will not find what another leaves: {each}.");
+    let finding = Finding::new(&rules::WORKING_FOLDERS, "installed", facts, detail);
     Some(tied.values().flatten().fold(finding, |finding, (one, line)| finding.at(&one.file.path, *line)))
 }

@@ -1,8 +1,9 @@
 //! Hooks of different sources that fire on the same tool call.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use crate::audit::collision::rules;
+use super::rules;
+use crate::audit::grouping::group;
 use crate::host::claude::{Hook, Matcher};
 use crate::model::{Facts, Finding};
 use crate::sys::text;
@@ -11,41 +12,24 @@ use crate::sys::text;
 const ANY_TOOL: &str = "*";
 
 pub fn findings(hooks: &[Hook]) -> Vec<Finding> {
-    let mut by_event: BTreeMap<&str, Vec<&Hook>> = BTreeMap::new();
-    hooks
-        .iter()
-        .filter(|hook| hook.is_on_tools())
-        .for_each(|hook| by_event.entry(&hook.event).or_default().push(hook));
+    let by_event = group(hooks, |&hook| hook.is_on_tools().then_some(hook.event.as_str()));
     by_event.iter().flat_map(|(event, hooks)| on_event(event, hooks)).collect()
 }
 
 fn on_event(event: &str, hooks: &[&Hook]) -> Vec<Finding> {
     let tools: BTreeSet<String> = hooks.iter().flat_map(|hook| examples(hook)).collect();
     // Tools that the same hooks meet on are one finding.
-    let mut meetings: BTreeMap<(bool, Vec<usize>), Vec<&str>> = BTreeMap::new();
-    for tool in &tools {
+    let meetings = group(tools.iter().map(String::as_str), |tool| {
         let firing = firing_on(tool, hooks);
         let rewriters: Vec<usize> =
             firing.iter().copied().filter(|&index| hooks[index].rewriting.is_some()).collect();
-        let is_mixed =
-            |group: &[usize]| group.iter().any(|&index| hooks[index].source != hooks[group[0]].source);
-        if is_mixed(&rewriters) {
-            meetings.entry((true, rewriters)).or_default().push(tool);
-        } else if is_mixed(&firing) {
-            meetings.entry((false, firing)).or_default().push(tool);
-        }
-    }
-    let finding = |((rewrites, group), tools): (&(bool, Vec<usize>), &Vec<&str>)| {
-        let scripts: String = group.iter().filter_map(|&index| hooks[index].rewriting.as_deref()).collect();
-        meeting(
-            event,
-            tools,
-            &group.iter().map(|&index| hooks[index]).collect::<Vec<_>>(),
-            *rewrites,
-            &scripts,
-        )
+        let is_mixed = |met: &[usize]| met.iter().any(|&index| hooks[index].source != hooks[met[0]].source);
+        [(true, rewriters), (false, firing)].into_iter().find(|(_, met)| is_mixed(met))
+    });
+    let finding = |((rewrites, met), tools): ((bool, Vec<usize>), Vec<&str>)| {
+        meeting(event, &tools, &met.iter().map(|&index| hooks[index]).collect::<Vec<_>>(), rewrites)
     };
-    meetings.iter().map(finding).collect()
+    meetings.into_iter().map(finding).collect()
 }
 
 /// Tools that a hook fires on. A pattern gives the plainest name that each of its branches fits.
@@ -77,28 +61,20 @@ fn firing_on(tool: &str, hooks: &[&Hook]) -> Vec<usize> {
     firing
 }
 
-fn meeting(event: &str, tools: &[&str], hooks: &[&Hook], rewrites: bool, scripts: &str) -> Finding {
+fn meeting(event: &str, tools: &[&str], hooks: &[&Hook], rewrites: bool) -> Finding {
     let tools = if tools.contains(&ANY_TOOL) { &[ANY_TOOL] } else { tools };
-    let on = if tools == [ANY_TOOL] {
-        "every tool".to_owned()
-    } else {
-        text::list(tools.iter().map(|&tool| tool.to_owned()))
-    };
-    let mut sources: Vec<String> = hooks.iter().map(|hook| hook.source.to_string()).collect();
-    sources.dedup();
-    let (rule, detail) = if rewrites {
+    let on = if tools == [ANY_TOOL] { "every tool".to_owned() } else { text::list(tools) };
+    let detail = if rewrites {
         let each = text::list(hooks.iter().map(|hook| format!("`{}` from {}", hook.action(), hook.source)));
         let all = if hooks.len() == 2 { "Both" } else { "All these" };
-        (
-            &rules::HOOK_REWRITE,
-            format!("{all} hooks may rewrite the input of {on}, and the result depends on timing: {each}."),
-        )
+        format!("{all} hooks may rewrite the input of {on}, and the result depends on timing: {each}.")
     } else {
-        (
-            &rules::HOOK_OVERLAP,
-            format!("{event} hooks from {} fire on {on}, in no fixed order.", text::list(sources)),
-        )
+        let mut sources: Vec<String> = hooks.iter().map(|hook| hook.source.to_string()).collect();
+        sources.dedup();
+        format!("{event} hooks from {} fire on {on}, in no fixed order.", text::list(sources))
     };
+    let rule = if rewrites { &rules::HOOK_REWRITE } else { &rules::HOOK_OVERLAP };
+    let scripts: String = hooks.iter().filter_map(|hook| hook.rewriting.as_deref()).collect();
     let facts = hooks.iter().map(|hook| hook.facts()).collect::<Facts>().and(Facts::of([scripts]));
     let mut finding = Finding::new(rule, format!("{event} {}", tools.join(",")), facts, detail);
     finding = hooks.iter().fold(finding, |finding, hook| finding.at(&hook.file, None));

@@ -1,9 +1,8 @@
 //! What installing an extra folder would overwrite or hide.
 
-use std::collections::BTreeMap;
-
+use super::rules;
 use super::wording::{self, Likeness};
-use crate::audit::collision::rules;
+use crate::audit::grouping::{group, group_pairs};
 use crate::host::claude::Inspection;
 use crate::host::{Level, LoadStatus, Loaded, Loadout};
 use crate::model::{Finding, Kind};
@@ -11,37 +10,19 @@ use crate::sys::text;
 
 pub fn findings(loadout: &Loadout, inspection: &Inspection) -> Vec<Finding> {
     let candidates = loadout.components.iter().filter(|one| one.status == LoadStatus::NotInstalled);
-    let mut by_name: BTreeMap<(bool, &str), Vec<&Loaded>> = BTreeMap::new();
-    for one in candidates {
-        // The `skills` installer names the folder after the frontmatter; `cp` keeps the folder's name.
-        for name in one.names() {
-            by_name.entry((one.is_agent(), name)).or_default().push(one);
-        }
-    }
-    if by_name.is_empty() {
-        return Vec::new();
-    }
-
-    let mut present: BTreeMap<(bool, &str), &Loaded> = BTreeMap::new();
-    for one in loadout.components.iter().filter(|one| one.origin.is_loose()).chain(&inspection.shared) {
-        present.entry((one.is_agent(), &one.name)).or_insert(one);
-    }
-
-    let mut findings = Vec::new();
-    for (key @ (_, name), candidates) in by_name {
-        let differs = |one: &&&Loaded, other: &Loaded| !Likeness::of(one, other).is_same();
-        findings.extend(match present.get(&key) {
-            Some(&there) => candidates
-                .iter()
-                .find(|one| differs(one, there))
-                .map(|one| clash(name, one, there, inspection)),
-            None => candidates
-                .iter()
-                .find(|one| differs(one, candidates[0]))
-                .map(|one| rivals(name, candidates[0], one)),
-        });
-    }
-    findings
+    // The `skills` installer names the folder after the frontmatter; `cp` keeps the folder's name.
+    let by_name =
+        group_pairs(candidates.flat_map(|one| one.names().map(move |name| ((one.is_agent(), name), one))));
+    let loose = loadout.components.iter().filter(|one| one.origin.is_loose());
+    let present = group(loose.chain(&inspection.shared), |&one| Some((one.is_agent(), one.name.as_str())));
+    let findings = by_name.iter().filter_map(|(key @ (_, name), candidates)| {
+        let unlike = |other: &Loaded| candidates.iter().find(|one| !Likeness::of(one, other).is_same());
+        Some(match present.get(key) {
+            Some(there) => clash(name, unlike(there[0])?, there[0], inspection),
+            None => rivals(name, candidates[0], unlike(candidates[0])?),
+        })
+    });
+    findings.collect()
 }
 
 fn clash(name: &str, candidate: &Loaded, there: &Loaded, inspection: &Inspection) -> Finding {
@@ -59,17 +40,13 @@ fn clash(name: &str, candidate: &Loaded, there: &Loaded, inspection: &Inspection
     };
     let detail = format!("Installed by copy, {} {outcome}. {likeness}", wording::named(candidate));
     wording::finding(&rules::INSTALL_CLASH, wording::subject(name, there), detail, &[there, candidate])
-        .winner(wording::placed(there))
 }
 
-/// Two that are both yet to be loadout.
+/// Two that are both yet to be installed.
 fn rivals(name: &str, first: &Loaded, second: &Loaded) -> Finding {
     let rule =
         if first.origin == second.origin { &rules::DUPLICATE_IN_FOLDER } else { &rules::INSTALL_CLASH };
-    let detail = format!(
-        "{} and {} differ, and both install as `{name}`. Only one of them would survive.",
-        text::capitalised(&wording::named(first)),
-        wording::named(second)
-    );
+    let both = text::capitalised(&text::list([first, second].map(wording::named)));
+    let detail = format!("{both} differ, and both install as `{name}`. Only one of them would survive.");
     wording::finding(rule, wording::subject(name, first), detail, &[first, second]).winner("unclear")
 }

@@ -11,8 +11,8 @@ use super::clusters::Cluster;
 use super::health;
 use super::outcome::{self, Collisions};
 use super::plugin_table::{self, PluginRow};
+use crate::audit::Settled;
 use crate::audit::findings_json::{FindingJson, SCHEMA, SettledJson};
-use crate::audit::settled::Settled;
 use crate::host::claude::{AssetClass, Drift, Hook, PluginState, Presence};
 use crate::host::{Level, LoadStatus, Loaded, Loadout};
 use crate::model::{Counts, Kind, Scorer};
@@ -183,16 +183,10 @@ fn assets<'a>(row: &PluginRow<'a>, class: AssetClass) -> Vec<AssetJson<'a>> {
         allowed_tools: plugin_table::allowed_tools(one),
         model: one.file.document.fields.text("model"),
     };
+    let (shipped, components) = (&row.plugin.assets, row.components.iter());
     match class {
-        AssetClass::Mcp => {
-            row.plugin.assets.servers.iter().map(|server| AssetJson::Server { name: &server.name }).collect()
-        }
-        AssetClass::Hooks => row.plugin.assets.hooks.iter().map(hook).collect(),
-        _ => row
-            .components
-            .iter()
-            .filter(|one| AssetClass::of(one.file.kind) == class)
-            .map(component)
-            .collect(),
+        AssetClass::Mcp => shipped.servers.iter().map(|one| AssetJson::Server { name: &one.name }).collect(),
+        AssetClass::Hooks => shipped.hooks.iter().map(hook).collect(),
+        _ => components.filter(|one| AssetClass::of(one.file.kind) == class).map(component).collect(),
     }
 }

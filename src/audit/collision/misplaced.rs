@@ -1,11 +1,11 @@
 //! Skills that are on disk where Claude Code does not look.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use crate::audit::collision::rules;
+use super::rules;
+use crate::audit::grouping::group;
 use crate::host::claude::{Misplacement, Stray};
 use crate::host::{Level, Loadout};
 use crate::model::{Facts, Finding, Severity};
@@ -30,10 +30,7 @@ pub fn unreached(loadout: &Loadout) -> Vec<&Stray> {
 
 /// One finding for all that one mistake hides in one folder.
 pub fn findings(loadout: &Loadout) -> Vec<Finding> {
-    let mut groups: BTreeMap<(&Path, Misplacement), Vec<&Stray>> = BTreeMap::new();
-    for stray in unreached(loadout) {
-        groups.entry((&stray.skills_folder, stray.why)).or_default().push(stray);
-    }
+    let groups = group(unreached(loadout), |&stray| Some((&stray.skills_folder, stray.why)));
     let mut taken = FxHashSet::default();
     let mut findings: Vec<Finding> = groups.values().map(|strays| finding(strays)).collect();
     // A second finding about one name goes by its place, and stored rulings refer to it so.

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::answer::Answer;
 use super::clusters::Cluster;
 use super::rules;
-use crate::audit::settled::Settled;
+use crate::audit::Settled;
 use crate::host::Loadout;
 use crate::host::claude::Drift;
-use crate::model::{Counts, Finding, Scorer};
+use crate::model::{Counts, Finding, Place, Scorer};
 use crate::repo::rules::UNREADABLE_FILE;
 use crate::sys::text;
 
@@ -35,9 +35,8 @@ impl Collisions {
     /// Answers for one name, and keeps only the findings on the files that have it.
     pub fn narrow(&mut self, answer: Answer, findings: &mut Settled) {
         let files: Vec<&String> = answer.holders().filter_map(|holder| holder.path.as_ref()).collect();
-        findings.retain(|finding| {
-            finding.places.iter().any(|place| files.contains(&&text::slashed(&place.path)))
-        });
+        let has_the_name = |place: &Place| files.contains(&&text::slashed(&place.path));
+        findings.retain(|finding| finding.places.iter().any(has_the_name));
         self.answer = Some(answer);
     }
 
@@ -53,10 +52,8 @@ impl Collisions {
     }
 
     pub(super) fn method(&self) -> String {
-        format!(
-            "Scorer: {}, competing from {}. Built-in names: {}.",
-            self.scorer, self.overlap, self.inventory
-        )
+        let Collisions { scorer, overlap, inventory, .. } = self;
+        format!("Scorer: {scorer}, competing from {overlap}. Built-in names: {inventory}.")
     }
 }
 

@@ -5,7 +5,6 @@ use strum::VariantArray;
 use super::outcome::Collisions;
 use crate::host::claude::{AssetClass, Drift, Plugin, Presence};
 use crate::host::{Loaded, Loadout};
-use crate::model::Kind;
 
 pub const COLUMNS: [&str; 9] =
     ["Plugin", "Version", "State", "Skills", "Agents", "Commands", "MCP", "Hooks", "Drift"];
@@ -48,17 +47,8 @@ impl PluginRow<'_> {
             std::array::from_fn(|index| count(AssetClass::VARIANTS[index]));
         let [version, drift] =
             [self.version(), self.drift.map(Drift::label)].map(|cell| cell.unwrap_or("-").to_owned());
-        [
-            self.plugin.id.clone(),
-            version,
-            self.plugin.state.to_string(),
-            skills,
-            agents,
-            commands,
-            servers,
-            hooks,
-            drift,
-        ]
+        let (id, state) = (self.plugin.id.clone(), self.plugin.state.to_string());
+        [id, version, state, skills, agents, commands, servers, hooks, drift]
     }
 
     /// Everything that it ships, as a kind, a name and what there is to say of it.
@@ -83,11 +73,8 @@ impl PluginRow<'_> {
 /// An agent's key for the same thing is `tools`.
 pub(super) fn allowed_tools(component: &Loaded) -> Vec<String> {
     let fields = &component.file.document.fields;
-    fields.list(if component.file.kind == Kind::Agent && fields.get("tools").is_some() {
-        "tools"
-    } else {
-        "allowed-tools"
-    })
+    let has_own_key = component.is_agent() && fields.get("tools").is_some();
+    fields.list(if has_own_key { "tools" } else { "allowed-tools" })
 }
 
 /// How many installs are `MATCH`, `DRIFTED` and `DRIFT-UNKNOWN`.

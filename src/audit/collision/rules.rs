@@ -135,7 +135,7 @@ pub const PLUGIN_MISSING: Rule = Rule {
     id: "plugin-missing",
     severity: Severity::Error,
     summary: "A plugin's install path does not exist",
-    cause: "The index records a folder that has been moved or deleted. The plugin is still listed as loadout, and nothing of it loads.",
+    cause: "The index records a folder that has been moved or deleted. The plugin is still listed as installed, and nothing of it loads.",
     fix: "Uninstall the plugin and install it again.",
     ..OBSERVED
 };

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::health::plugin_command;
+use super::rules;
 use super::wording::{self, Likeness};
-use crate::audit::collision::rules;
+use crate::audit::grouping::group;
 use crate::host::claude::{self, Plugin};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::{Finding, Kind, Severity};
@@ -22,14 +23,13 @@ enum Contest {
 
 impl Contest {
     fn between(winner: &Loaded, loser: &Loaded) -> Contest {
-        let folder = |side: &Loaded| {
-            side.file.path.ancestors().find(|above| above.ends_with(claude::FOLDER)).map(Path::to_owned)
-        };
+        fn folder(side: &Loaded) -> Option<&Path> {
+            side.file.path.ancestors().find(|above| above.ends_with(claude::FOLDER))
+        }
+        let is_nested = winner.origin.is_loose() && folder(winner) != folder(loser);
         if winner.file.kind != loser.file.kind {
             Contest::Kinds
-        } else if winner.origin != loser.origin
-            || (winner.origin.is_loose() && folder(winner) != folder(loser))
-        {
+        } else if winner.origin != loser.origin || is_nested {
             Contest::Levels
         } else if winner.plugin == loser.plugin {
             Contest::OneFolder
@@ -56,8 +56,7 @@ pub fn findings(loadout: &Loadout) -> Vec<Finding> {
             _ => {}
         }
     }
-    let mut namesakes: BTreeMap<&str, Vec<(&Loaded, &Loaded)>> = BTreeMap::new();
-    let mut findings = Vec::new();
+    let (mut findings, mut namesakes) = (Vec::new(), Vec::new());
     for ((index, contest), losers) in contests {
         let winner = &components[index];
         match contest {
@@ -66,14 +65,10 @@ pub fn findings(loadout: &Loadout) -> Vec<Finding> {
             _ if loadout.is_repository() => {}
             Contest::Levels => findings.push(shadowed(winner, &losers)),
             Contest::OneFolder => findings.push(twice_in_a_folder(winner, &losers)),
-            Contest::Namesakes => {
-                namesakes
-                    .entry(&winner.origin.source)
-                    .or_default()
-                    .extend(losers.iter().map(|&loser| (winner, loser)));
-            }
+            Contest::Namesakes => namesakes.extend(losers.iter().map(|&loser| (winner, loser))),
         }
     }
+    let namesakes = group(namesakes, |&(winner, _)| Some(&winner.origin.source));
     findings.extend(namesakes.iter().map(|(namespace, pairs)| one_plugin_name(namespace, pairs, plugins)));
     findings.extend(links.values().filter(|_| !loadout.is_repository()).map(|pairs| one_file(pairs)));
     findings
@@ -101,29 +96,20 @@ fn shadowed(winner: &Loaded, losers: &[&Loaded]) -> Finding {
         text::capitalised(&wording::named(winner)),
         text::list(hidden)
     );
-    let how = if winner.is_agent() {
-        "change `name` in"
-    } else if winner.file.kind == Kind::Skill {
-        "rename the folder of"
-    } else {
-        "rename"
+    let how = match winner.file.kind {
+        Kind::Agent => "change `name` in",
+        Kind::Skill => "rename the folder of",
+        Kind::Command => "rename",
     };
+    let path = text::slashed(&losers[0].file.path);
     let fix = match is_harmless {
         true => "Remove one of the copies, or make it a link to the other.".to_owned(),
-        false => format!(
-            "To keep both, {how} {}; otherwise remove the one you do not want.",
-            text::slashed(&losers[0].file.path)
-        ),
+        false => format!("To keep both, {how} {path}; otherwise remove the one you do not want."),
     };
-    wording::finding(
-        &rules::SHADOWED,
-        wording::subject(&winner.name, winner),
-        detail,
-        &[&[winner], losers].concat(),
-    )
-    .severity(if is_harmless { Severity::Note } else { Severity::Warning })
-    .winner(wording::placed(winner))
-    .fix(fix)
+    let sides = [&[winner], losers].concat();
+    wording::finding(&rules::SHADOWED, wording::subject(&winner.name, winner), detail, &sides)
+        .severity(if is_harmless { Severity::Note } else { Severity::Warning })
+        .fix(fix)
 }
 
 fn command_and_skill(winner: &Loaded, losers: &[&Loaded]) -> Finding {
@@ -150,19 +136,14 @@ fn twice_in_a_folder(first: &Loaded, others: &[&Loaded]) -> Finding {
         first.name,
         if is_ordered { "the first" } else { "one of them, by the order of the file system," },
     );
-    wording::finding(
-        &rules::DUPLICATE_IN_FOLDER,
-        wording::subject(&first.name, first),
-        detail,
-        &[&[first], others].concat(),
-    )
-    .winner(if is_ordered { wording::placed(first) } else { "unclear".to_owned() })
+    let sides = [&[first], others].concat();
+    let name = wording::subject(&first.name, first);
+    let finding = wording::finding(&rules::DUPLICATE_IN_FOLDER, name, detail, &sides);
+    if is_ordered { finding } else { finding.winner("unclear") }
 }
 
 fn one_plugin_name(namespace: &str, pairs: &[(&Loaded, &Loaded)], plugins: &[Plugin]) -> Finding {
-    let id = |side: &Loaded| {
-        side.plugin.and_then(|index| plugins.get(index)).map_or(namespace, |plugin| &plugin.id)
-    };
+    let id = |side: &Loaded| side.plugin.map_or(namespace, |index| &plugins[index].id);
     let (winner, loser) = pairs[0];
     let detail = format!(
         "`{}` and `{}` both load as `{namespace}`. The first was enabled first, and hides the other's {}.",
@@ -173,7 +154,6 @@ fn one_plugin_name(namespace: &str, pairs: &[(&Loaded, &Loaded)], plugins: &[Plu
     let files: Vec<&Loaded> = pairs.iter().flat_map(|&(winner, loser)| [winner, loser]).collect();
     wording::finding(&rules::PLUGIN_DUPLICATE, format!("{namespace}:*"), detail, &files)
         .severity(Severity::Warning)
-        .winner(wording::placed(winner))
         .fix(format!("Keep one of them, as with `{}`.", plugin_command("disable", id(loser))))
 }
 
@@ -184,5 +164,4 @@ fn one_file(pairs: &[(&Loaded, &Loaded)]) -> Finding {
     let detail = format!("{}. A file loads once, here under its {} name.", text::list(each), first.origin);
     let files: Vec<&Loaded> = pairs.iter().flat_map(|&(first, later)| [first, later]).collect();
     wording::finding(&rules::SAME_FILE, wording::subject(&later.name, later), detail, &files)
-        .winner(wording::placed(first))
 }

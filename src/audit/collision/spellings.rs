@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::rules;
 use super::wording::{self, Likeness};
-use crate::audit::collision::rules;
 use crate::host::claude::Claims;
 use crate::host::{LoadStatus, Loaded, Origin};
 use crate::model::{Finding, Kind, Severity};
@@ -50,9 +50,8 @@ fn frontmatter_names(roster: &Claims) -> Vec<Finding> {
         let is_one_folder =
             rivals.iter().all(|side| (&side.origin, side.file.kind) == (&first.origin, first.file.kind));
         let rule = if is_one_folder { &rules::DUPLICATE_IN_FOLDER } else { &rules::SPELLING_TAKEN };
-        let others = rivals
-            .iter()
-            .filter(|side| claims[0].component().is_none_or(|winner| winner.file.path != side.file.path));
+        let winner = claims[0].component().map(|winner| &winner.file.path);
+        let others = rivals.iter().filter(|side| winner != Some(&side.file.path));
         let detail = format!(
             "`/{spelling}` runs {}. It is also the frontmatter name of {}, which still loads under its folder's name.",
             wording::claimant(claims[0]),
@@ -66,19 +65,13 @@ fn frontmatter_names(roster: &Claims) -> Vec<Finding> {
 /// Each short name that a plugin shares with another source, and who has it.
 fn short_names<'a>(roster: &Claims<'a>) -> BTreeMap<&'a str, Vec<&'a Loaded>> {
     let mut holders: BTreeMap<&str, Vec<&Loaded>> = BTreeMap::new();
-    for one in roster
-        .components
-        .iter()
-        .filter(|one| matches!(one.status, LoadStatus::Loaded | LoadStatus::NotInstalled))
-    {
+    let would_load = |one: &&Loaded| matches!(one.status, LoadStatus::Loaded | LoadStatus::NotInstalled);
+    for one in roster.components.iter().filter(would_load) {
         // A plugin's agents, and its commands with no `name`, are only ever called by their full names.
         let by_folder = (one.file.kind == Kind::Skill || (one.origin.is_loose() && !one.is_agent()))
             .then(|| one.short_name());
-        let bare = one
-            .spellings
-            .iter()
-            .map(String::as_str)
-            .filter(|name| !name.contains(':') && Some(*name) != by_folder);
+        let spellings = one.spellings.iter().map(String::as_str);
+        let bare = spellings.filter(|name| !name.contains(':') && Some(*name) != by_folder);
         by_folder.into_iter().chain(bare).for_each(|name| holders.entry(name).or_default().push(one));
     }
     let mut reported = FxHashSet::default();
@@ -93,12 +86,11 @@ fn short_names<'a>(roster: &Claims<'a>) -> BTreeMap<&'a str, Vec<&'a Loaded>> {
 fn shared_short_name(name: &str, sides: &[&Loaded], roster: &Claims) -> Finding {
     let likenesses: Vec<Likeness> = sides[1..].iter().map(|side| Likeness::of(sides[0], side)).collect();
     let is_copy = !likenesses.contains(&Likeness::Unrelated);
-    let copies = match is_copy {
-        true if likenesses.iter().all(|likeness| likeness.is_same()) => {
-            " They are identical copies, and the model is offered each."
-        }
-        true => " They are diverged copies, and the model is offered each.",
-        false => "",
+    let how = if likenesses.iter().all(|likeness| likeness.is_same()) { "identical" } else { "diverged" };
+    let copies = if is_copy {
+        format!(" They are {how} copies, and the model is offered each.")
+    } else {
+        String::new()
     };
     let runs = roster.on(Kind::Skill, name).first().copied().map(wording::claimant);
     let runs = runs.map_or_else(|| "runs none of them".to_owned(), |runs| format!("runs {runs}"));
@@ -127,7 +119,7 @@ fn installed_twice(origins: &[&Origin], shared: &[(&str, Vec<&Loaded>)]) -> Find
     let detail = format!(
         "{} come from each of {}: {}. {copies}, and the model is offered every copy.",
         text::count(shared.len(), "skill"),
-        text::list(origins.iter().map(ToString::to_string)),
+        text::list(origins),
         text::quoted(shared.iter().map(|(name, _)| *name)),
     );
     let name = origins.iter().map(|origin| origin.source.as_str()).collect::<Vec<_>>().join(" / ");

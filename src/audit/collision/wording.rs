@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::audit::collision::rules::DESCRIPTION_OVERLAP;
+use rustc_hash::FxHashSet;
+
+use super::rules::DESCRIPTION_OVERLAP;
 use crate::bake;
 use crate::host::claude::Claim;
 use crate::host::{Level, Loaded};
@@ -30,17 +32,12 @@ impl Likeness {
         if ours.text.lines().eq(theirs.text.lines()) {
             return if one.variant == other.variant { Likeness::Identical } else { Likeness::Diverged };
         }
-        let lines = |text| -> rustc_hash::FxHashSet<&str> {
-            str::lines(text).filter(|line| line.len() > 20).collect()
-        };
+        let lines = |text| FxHashSet::from_iter(str::lines(text).filter(|line| line.len() > 20));
         let (our_lines, their_lines) = (lines(&ours.text), lines(&theirs.text));
-        let is_mostly_shared =
-            2 * our_lines.intersection(&their_lines).count() > our_lines.len().max(their_lines.len());
-        if is_mostly_shared || ours.description() == theirs.description() {
-            Likeness::Diverged
-        } else {
-            Likeness::Unrelated
-        }
+        let shared = our_lines.intersection(&their_lines).count();
+        let is_mostly_shared = 2 * shared > our_lines.len().max(their_lines.len());
+        let is_copy = is_mostly_shared || ours.description() == theirs.description();
+        if is_copy { Likeness::Diverged } else { Likeness::Unrelated }
     }
 
     pub fn is_same(self) -> bool {
@@ -49,10 +46,12 @@ impl Likeness {
 }
 
 /// A finding at these components' files, whose rulings hold until an author changes one of the files.
+/// The first of them is its winner, unless the caller names another.
 pub fn finding(rule: &'static Rule, name: impl Into<String>, detail: String, sides: &[&Loaded]) -> Finding {
     let key = if *rule == DESCRIPTION_OVERLAP { "description" } else { "name" };
     let sources: Vec<&str> = sides.iter().take(LISTED).map(|side| side.origin.source.as_str()).collect();
-    let finding = Finding::new(rule, name, facts(sides), detail).told_apart_by(sources.join(", "));
+    let finding = Finding::new(rule, name, facts(sides), detail);
+    let finding = finding.told_apart_by(sources.join(", ")).winner(placed(sides[0]));
     sides.iter().fold(finding, |finding, side| finding.at(&side.file.path, side.file.document.line_of(key)))
 }
 
@@ -84,17 +83,16 @@ pub fn subject(name: &str, side: &Loaded) -> String {
 }
 
 /// `personal (PATH)`, for a finding's winner.
-pub fn placed(side: &Loaded) -> String {
+fn placed(side: &Loaded) -> String {
     format!("{} ({})", side.origin.level, text::slashed(&side.file.path))
 }
 
 /// ``the project skill `x` ``.
 pub fn named(side: &Loaded) -> String {
+    let (kind, name, origin) = (side.file.kind, &side.name, &side.origin);
     match side.plugin {
-        None if !side.origin.is_loose() => {
-            format!("the {} `{}` in `{}`", side.file.kind, side.name, side.origin.source)
-        }
-        _ => format!("the {} {} `{}`", side.origin.level, side.file.kind, side.name),
+        None if !origin.is_loose() => format!("the {kind} `{name}` in `{}`", origin.source),
+        _ => format!("the {} {kind} `{name}`", origin.level),
     }
 }
 
@@ -111,12 +109,11 @@ pub fn claimant(claim: Claim) -> String {
 
 /// Who holds a claim, as a finding's winner.
 pub fn winner(claim: Claim) -> String {
-    let native = || {
-        claim
-            .surface()
-            .map_or_else(|| "built-in".to_owned(), |surface| format!("built-in ({})", surface.name))
-    };
-    claim.component().map_or_else(native, placed)
+    match (claim.component(), claim.surface()) {
+        (Some(side), _) => placed(side),
+        (None, Some(surface)) => format!("built-in ({})", surface.name),
+        (None, None) => "built-in".to_owned(),
+    }
 }
 
 /// What 0.1.0 called it, by its plugin's folder. Rulings are still filed under that.

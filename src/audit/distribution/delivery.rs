@@ -25,35 +25,28 @@ pub enum InstallerFate {
 impl InstallerFate {
     /// A word or two for a table. `None` where there is no gap.
     pub fn brief(&self) -> Option<&'static str> {
-        Some(match self {
-            InstallerFate::Reached(_, Outcome::Offered(_)) => return None,
-            InstallerFate::Reached(_, Outcome::Refused(Rejection::Internal)) => "internal",
-            InstallerFate::Reached(_, Outcome::Refused(Rejection::Unreadable(_))) => "unreadable",
-            InstallerFate::Reached(_, Outcome::Refused(_)) => "bad frontmatter",
-            InstallerFate::Reached(_, Outcome::Locked) => "locked",
-            InstallerFate::Reached(_, Outcome::NameTaken(_)) => "name taken",
-            InstallerFate::Unreached(InstallerMiss::RootSkill) => "hidden by root",
-            InstallerFate::Unreached(InstallerMiss::Parent(_)) => "hidden by parent",
-            InstallerFate::Unreached(InstallerMiss::TooDeep { .. }) => "too deep",
-            InstallerFate::Unreached(InstallerMiss::Linked(_)) => "linked",
-            InstallerFate::Unreached(InstallerMiss::Entry(_)) => "entry missed",
-            InstallerFate::Unreached(InstallerMiss::Skipped(_) | InstallerMiss::Unsearched) => "not searched",
-        })
+        match self {
+            Self::Reached(_, Outcome::Offered(_)) => None,
+            Self::Reached(_, Outcome::Refused(Rejection::Internal)) => Some("internal"),
+            Self::Reached(_, Outcome::Refused(Rejection::Unreadable(_))) => Some("unreadable"),
+            Self::Reached(_, Outcome::Refused(_)) => Some("bad frontmatter"),
+            Self::Reached(_, Outcome::Locked) => Some("locked"),
+            Self::Reached(_, Outcome::NameTaken(_)) => Some("name taken"),
+            Self::Unreached(gap) => Some(gap.into()),
+        }
     }
 }
 
 impl fmt::Display for InstallerFate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            InstallerFate::Reached(_, Outcome::Offered(_)) => write!(f, "offered"),
-            InstallerFate::Reached(_, Outcome::Refused(refusal)) => write!(f, "{refusal}"),
-            InstallerFate::Reached(_, Outcome::Locked) => {
-                write!(f, "skills-lock.json lists it as installed here")
+            Self::Reached(_, Outcome::Offered(_)) => write!(f, "offered"),
+            Self::Reached(_, Outcome::Refused(refusal)) => write!(f, "{refusal}"),
+            Self::Reached(_, Outcome::Locked) => write!(f, "skills-lock.json lists it as installed here"),
+            Self::Reached(_, Outcome::NameTaken(file)) => {
+                write!(f, "its name goes to {}", text::slashed(file))
             }
-            InstallerFate::Reached(_, Outcome::NameTaken(winner)) => {
-                write!(f, "its name goes to {}", text::slashed(winner))
-            }
-            InstallerFate::Unreached(gap) => write!(f, "{gap}"),
+            Self::Unreached(gap) => write!(f, "{gap}"),
         }
     }
 }
@@ -94,7 +87,7 @@ impl Delivery {
     /// What keeps it from each channel, in a word or two for a list.
     pub fn brief(&self) -> String {
         let mut causes: Vec<&str> =
-            self.fate.brief().into_iter().chain(self.plugin_gap.as_ref().map(PluginMiss::brief)).collect();
+            self.fate.brief().into_iter().chain(self.plugin_gap.as_ref().map(Into::into)).collect();
         causes.dedup();
         self.exclusion.map_or_else(|| causes.join(", "), |why| why.noun().to_owned())
     }
@@ -146,12 +139,8 @@ pub fn records(fleet: &Fleet, channels: &Channels) -> Vec<Delivery> {
 
     let record = |(real, seen): (&PathBuf, &Sighting)| {
         let is_meant = |path: &&PathBuf| path.parent().and_then(Exclusion::of_folder).is_none();
-        let path = seen
-            .visit
-            .as_ref()
-            .map(|visit| &visit.file)
-            .or_else(|| seen.paths.iter().find(is_meant))
-            .or(seen.paths.last())?;
+        let visited = seen.visit.as_ref().map(|visit| &visit.file);
+        let path = visited.or_else(|| seen.paths.iter().find(is_meant)).or(seen.paths.last())?;
         let folder = path.parent().filter(|_| !fleet.ignore.covers(path))?;
         let owner = folder.ancestors().find_map(|above| owners.get(above).copied());
         let link = folder.ancestors().find_map(|above| links.get(above).copied());
@@ -159,20 +148,15 @@ pub fn records(fleet: &Fleet, channels: &Channels) -> Vec<Delivery> {
             Some(visit) => InstallerFate::Reached(visit.step, visit.outcome.clone()),
             None => InstallerFate::Unreached(InstallerMiss::of(folder, owner, link, channels)),
         };
+        let plugin_gap = || PluginMiss::of(seen.loss.clone(), folder, owner, channels);
+        let tracked = channels.tracked.as_ref().filter(|_| real.is_relative());
         let mut skill = Delivery {
             name: name(&fate, seen.document.as_deref(), &fleet.root.join(folder)),
             path: path.to_owned(),
             offered_at_full_depth: seen.offered_at_full_depth,
-            plugin_gap: seen
-                .loads
-                .is_empty()
-                .then(|| PluginMiss::of(seen.loss.clone(), folder, owner, channels)),
+            plugin_gap: seen.loads.is_empty().then(plugin_gap),
             loads: seen.loads.clone(),
-            untracked: real.is_relative()
-                && channels
-                    .tracked
-                    .as_ref()
-                    .is_some_and(|files| !files.contains(real) && !files.contains(path)),
+            untracked: tracked.is_some_and(|files| !files.contains(real) && !files.contains(path)),
             mirrored: false,
             exclusion: None,
             document: seen.document.clone(),
@@ -218,13 +202,10 @@ fn mark_copies(skills: &mut [Delivery]) {
             return false;
         };
         let alike = skill.description() == winner.description();
+        let is_for_an_agent = || skill.in_agent_folder() || winner.in_agent_folder();
         match skill.fate {
             InstallerFate::Unreached(_) => alike || !(skill.path.starts_with("skills") || skill.ships()),
-            InstallerFate::Reached(_, Outcome::NameTaken(_))
-                if skill.in_agent_folder() || winner.in_agent_folder() =>
-            {
-                alike
-            }
+            InstallerFate::Reached(_, Outcome::NameTaken(_)) if is_for_an_agent() => alike,
             InstallerFate::Reached(_, Outcome::NameTaken(_)) => {
                 skill.same_text(winner) && skill.home() != winner.home()
             }

@@ -2,7 +2,7 @@
 
 use super::outcome::{self, Distribution};
 use super::rules;
-use crate::audit::settled::Settled;
+use crate::audit::Settled;
 use crate::host::claude::{self, Marketplace};
 use crate::host::{Channels, installer};
 use crate::model::{Acceptance, Counts, Doc, Finding, Phrase};
@@ -10,18 +10,18 @@ use crate::sys::text;
 
 /// Where an open finding is listed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Section {
+pub enum ReportPart {
     Defects,
     Curation,
     Notes,
 }
 
-impl Section {
-    pub fn of(finding: &Finding) -> Section {
+impl ReportPart {
+    pub fn of(finding: &Finding) -> ReportPart {
         match finding {
-            _ if outcome::is_defect(finding) => Section::Defects,
-            _ if *finding.rule == rules::CURATION => Section::Curation,
-            _ => Section::Notes,
+            _ if outcome::is_defect(finding) => ReportPart::Defects,
+            _ if *finding.rule == rules::CURATION => ReportPart::Curation,
+            _ => ReportPart::Notes,
         }
     }
 }
@@ -29,35 +29,30 @@ impl Section {
 pub fn report(found: &Distribution, findings: &Settled) -> Doc {
     let Channels { search, full_depth, marketplace, tracked, .. } = &found.channels;
     let git = if tracked.is_some() { "" } else { "; not checked against git" };
-    let offered = text::count(search.offered().len(), "skill");
+    let (offered, at_full_depth) = (text::count(search.offered().len(), "skill"), full_depth.offered().len());
     let set_aside: Vec<String> =
         found.set_aside().into_iter().map(|(why, n)| text::count(n, why.noun())).collect();
     let mut doc = Doc::titled(format!("Distribution audit of {}", found.repository));
     doc.field("Read", text::count(found.skills.len(), "SKILL.md file") + git);
-    doc.field(
-        "CLI (npx skills add)",
-        format!("{offered} offered, {} with --full-depth", full_depth.offered().len()),
-    );
+    doc.field("CLI (npx skills add)", format!("{offered} offered, {at_full_depth} with --full-depth"));
     doc.field("Plugins (Claude Code)", plugins(marketplace)).field("Not meant to ship", set_aside.join(", "));
     doc.field("Predicted for", format!("skills {} and Claude Code {}", installer::VERSION, claude::VERSION));
     for trial in found.trials.iter().flatten() {
         doc.field(&format!("Real {}", trial.program), trial.outcome());
     }
     let headings = [
-        (Section::Defects, "Defects"),
-        (Section::Notes, "Notes"),
-        (Section::Curation, "Curation: where the two channels differ"),
+        (ReportPart::Defects, "Defects"),
+        (ReportPart::Notes, "Notes"),
+        (ReportPart::Curation, "Curation: where the two channels differ"),
     ];
     for (section, heading) in headings {
         doc.section(heading, |doc| {
-            doc.findings(findings.open.iter().filter(|finding| Section::of(finding) == section))
+            doc.findings(findings.open.iter().filter(|finding| ReportPart::of(finding) == section))
         });
     }
-    let accepted = findings.accepted.iter().map(
-        |(Finding { rule, name, .. }, Acceptance { decision, date, reason, .. })| {
-            format!("{} `{name}`: {decision} on {date}: {reason}", rule.id)
-        },
-    );
+    let accepted = findings.accepted.iter().map(|(finding, Acceptance { decision, date, reason, .. })| {
+        format!("{} `{}`: {decision} on {date}: {reason}", finding.rule.id, finding.name)
+    });
     doc.section("Accepted", |doc| accepted.fold(doc, Doc::bullet)).gap().text(last_line(found, findings));
     doc
 }

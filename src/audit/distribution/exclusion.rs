@@ -50,7 +50,7 @@ impl Exclusion {
         let has_word = |words: &[&str]| plain.split(['-', '.']).any(|word| words.contains(&word));
         let is_locale = match plain.split_once('-') {
             Some((language, region)) => {
-                LANGUAGES.contains(&language) && matches!(region.len(), 2) || plain.starts_with("zh-han")
+                LANGUAGES.contains(&language) && region.len() == 2 || plain.starts_with("zh-han")
             }
             None => LANGUAGES.contains(&plain.as_str()) && parent.is_none_or(|parent| parent == "docs"),
         };

@@ -9,20 +9,16 @@ use crate::host::installer::{self, Outcome, Step};
 use crate::model::{Doc, Document, Reading, Tone};
 use crate::sys::text;
 
-/// The sentences for one channel. The last is the result.
-#[derive(Clone, Debug)]
-pub struct Explanation {
-    pub channel: &'static str,
-    pub steps: Vec<String>,
-    pub arrives: bool,
-}
-
 impl Distribution {
     /// The fate of one file in both channels.
     pub fn explain(&self, skill: &Delivery) -> Doc {
         let mut doc = Doc::titled(format!("{} ({})", skill.name, text::slashed(&skill.path)));
         doc.paragraphs(skill.exclusion.map(|why| format!("Counted as not meant to ship: {}.", why.noun())));
-        for Explanation { channel, steps, arrives } in self.explanations(skill) {
+        let channels = [
+            ("npx skills add", skill.offered(), self.installer_steps(skill)),
+            ("Claude Code plugins", !skill.loads.is_empty(), self.plugin_steps(skill)),
+        ];
+        for (channel, arrives, steps) in channels {
             let result = if arrives { Tone::Good.of("arrives") } else { Tone::Bad.of("does not arrive") };
             doc.gap().text(Tone::Strong.of(channel) + ": " + result);
             for (number, step) in (1..).zip(steps) {
@@ -32,22 +28,8 @@ impl Distribution {
         doc
     }
 
-    pub fn explanations(&self, skill: &Delivery) -> [Explanation; 2] {
-        [
-            Explanation {
-                channel: "npx skills add",
-                steps: self.installer_steps(skill),
-                arrives: skill.offered(),
-            },
-            Explanation {
-                channel: "Claude Code plugins",
-                steps: self.plugin_steps(skill),
-                arrives: !skill.loads.is_empty(),
-            },
-        ]
-    }
-
-    fn installer_steps(&self, skill: &Delivery) -> Vec<String> {
+    /// A sentence for each step. The last is the result.
+    pub(super) fn installer_steps(&self, skill: &Delivery) -> Vec<String> {
         let mut steps = Vec::new();
         for &step in Step::VARIANTS {
             let found = matches!(skill.fate, InstallerFate::Reached(at, _) if at == step);
@@ -62,25 +44,21 @@ impl Distribution {
                 break;
             }
         }
-        let judged = skill.document.as_deref().map(installer::judge);
-        steps.extend(match (&skill.fate, judged) {
-            (InstallerFate::Reached(..), Some(Ok(name))) => {
-                Some(format!("Its frontmatter is valid, and names it `{name}`."))
+        let is_reached = matches!(skill.fate, InstallerFate::Reached(..));
+        match skill.document.as_deref().map(installer::judge) {
+            Some(Ok(name)) if is_reached => {
+                steps.push(format!("Its frontmatter is valid, and names it `{name}`."))
             }
-            (InstallerFate::Unreached(_), Some(Err(refusal))) => {
-                Some(format!("If found, it would be skipped: {refusal}."))
-            }
-            _ => None,
-        });
-        steps.extend(
-            skill.untracked.then(|| "Git does not track it, so only a local install can see it.".to_owned()),
-        );
+            Some(Err(why)) if !is_reached => steps.push(format!("If found, it would be skipped: {why}.")),
+            _ => {}
+        }
+        if skill.untracked {
+            steps.push("Git does not track it, so only a local install can see it.".to_owned());
+        }
         steps.push(match &skill.fate {
             InstallerFate::Reached(_, Outcome::Offered(name)) => {
-                format!(
-                    "Offered as `{name}`, and installed into the folder `{}`.",
-                    installer::install_folder(name)
-                )
+                let folder = installer::install_folder(name);
+                format!("Offered as `{name}`, and installed into the folder `{folder}`.")
             }
             fate if skill.offered_at_full_depth => format!("Not offered: {fate}. `--full-depth` offers it."),
             fate => format!("Not offered: {fate}. `--full-depth` does not help."),
@@ -88,12 +66,10 @@ impl Distribution {
         steps
     }
 
-    fn plugin_steps(&self, skill: &Delivery) -> Vec<String> {
+    pub(super) fn plugin_steps(&self, skill: &Delivery) -> Vec<String> {
         if self.channels.marketplace.local().next().is_none() {
-            return vec![
-                "Not loaded: this repository has no plugin of its own in a marketplace or at its root."
-                    .to_owned(),
-            ];
+            let why = "this repository has no plugin of its own in a marketplace or at its root";
+            return vec![format!("Not loaded: {why}.")];
         }
         let refusal = self.channels.marketplace.refusal.iter();
         let mut steps: Vec<String> =
@@ -114,11 +90,8 @@ impl Distribution {
             steps.extend(skill.document.as_deref().map(|document| reading(document).to_owned()));
             let spellings: Vec<String> =
                 skill.loads.iter().map(|load| format!("`/{}`", load.spelling)).collect();
-            steps.push(format!(
-                "Loaded by {} as {}.",
-                text::count(spellings.len(), "plugin"),
-                spellings.join(", ")
-            ));
+            let plugins = text::count(spellings.len(), "plugin");
+            steps.push(format!("Loaded by {plugins} as {}.", spellings.join(", ")));
         }
         steps
     }

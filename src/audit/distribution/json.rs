@@ -6,13 +6,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::delivery::Delivery;
-use super::outcome::{self, Distribution};
-use super::trial::{Program, Trial};
+use super::outcome::{self, Distribution, Program, Trial};
+use crate::audit::Settled;
 use crate::audit::findings_json::{FindingJson, SCHEMA, SettledJson};
-use crate::audit::settled::Settled;
 use crate::host::claude::{self, ListedPlugin, plugin};
 use crate::host::{Channels, installer};
-use crate::model::{Finding, Kind};
+use crate::model::{Explained, Finding, Kind};
 use crate::sys::text;
 
 #[derive(Serialize, JsonSchema)]
@@ -124,59 +123,48 @@ pub struct ExplainJson<'a> {
 impl<'a> ExplainJson<'a> {
     pub fn of(found: &Distribution, skills: &[&'a Delivery], findings: &'a [Finding]) -> ExplainJson<'a> {
         let explained = |&skill: &&'a Delivery| {
-            let [cli, plugins] = found.explanations(skill).map(|explanation| explanation.steps);
-            DeliveryJson { steps: Some([("cli", cli), ("plugins", plugins)].into()), ..delivery(skill) }
+            let steps = [("cli", found.installer_steps(skill)), ("plugins", found.plugin_steps(skill))];
+            DeliveryJson { steps: Some(steps.into()), ..delivery(skill) }
         };
-        ExplainJson {
-            schema: SCHEMA,
-            skills: skills.iter().map(explained).collect(),
-            findings: FindingJson::all(findings),
-        }
+        let skills = skills.iter().map(explained).collect();
+        ExplainJson { schema: SCHEMA, skills, findings: FindingJson::all(findings) }
     }
 }
 
 impl<'a> DistributionJson<'a> {
     pub fn of(found: &'a Distribution, findings: &'a Settled) -> DistributionJson<'a> {
-        let (Channels { search, full_depth, marketplace, tracked, .. }, defects) =
-            (&found.channels, outcome::defects(findings));
+        let Channels { search, full_depth, marketplace, tracked, .. } = &found.channels;
+        let defects = outcome::defects(findings);
         let has_plugins = marketplace.local().next().is_some();
         let names = |is_wanted: fn(&Delivery) -> bool| -> BTreeSet<&str> {
-            found
-                .skills
-                .iter()
-                .filter(|skill| has_plugins && is_wanted(skill))
-                .map(|skill| skill.name.as_str())
-                .collect()
+            let wanted = found.skills.iter().filter(|skill| has_plugins && is_wanted(skill));
+            wanted.map(|skill| skill.name.as_str()).collect()
         };
         let (offered, loaded) = (names(Delivery::offered), names(|skill| !skill.loads.is_empty()));
+        let sentences = |differences: &Vec<Explained>| differences.iter().map(ToString::to_string).collect();
         let trial = |trial: &'a Trial| TrialJson {
             program: trial.program,
             version: trial.version.as_deref(),
-            differences: trial
-                .differences
-                .as_ref()
-                .ok()
-                .map(|all| all.iter().map(ToString::to_string).collect()),
+            differences: trial.differences.as_ref().ok().map(sentences),
             problem: trial.problem(),
         };
         let status = if found.is_verified() { "ok" } else { "degraded" };
+        let verification = |trials: &'a Vec<Trial>| VerificationJson {
+            status,
+            programs: trials.iter().map(trial).collect(),
+        };
+        let plugins = marketplace.local().map(|plugin| (plugin.name.as_str(), plugin.names(Kind::Skill)));
         DistributionJson {
             schema: SCHEMA,
             read: FilesReadJson { skill_files: found.skills.len(), git: tracked.is_some() },
             predicted_for: VersionsJson { skills: installer::VERSION, claude: claude::VERSION },
             cli: OfferedJson { offered: search.offered(), offered_full_depth: full_depth.offered() },
-            plugins: marketplace
-                .local()
-                .map(|plugin| (plugin.name.as_str(), plugin.names(Kind::Skill)))
-                .collect(),
+            plugins: plugins.collect(),
             marketplace: marketplace.plugins.iter().map(listed_plugin).collect(),
             skills: found.skills.iter().map(delivery).collect(),
             set_aside: found.set_aside().into_iter().map(|(why, n)| (why.to_string(), n)).collect(),
             curation: CurationJson { cli_only: &offered - &loaded, plugins_only: &loaded - &offered },
-            verification: found
-                .trials
-                .as_ref()
-                .map(|trials| VerificationJson { status, programs: trials.iter().map(trial).collect() }),
+            verification: found.trials.as_ref().map(verification),
             settled: findings.json(),
             defects,
             verdict: found.verdict(defects).as_str().to_owned(),

@@ -1,7 +1,8 @@
 //! Why a skill is missing from a channel.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+
+use strum::IntoStaticStr;
 
 use crate::host::claude::ListedPlugin;
 use crate::host::installer::{self, CONTAINER_DEPTH, FALLBACK_DEPTH, Miss, SKIPPED, Step};
@@ -9,23 +10,30 @@ use crate::host::{Channels, Loss};
 use crate::model::{Explained, Kind, SKILL_FILE};
 use crate::sys::text;
 
-/// Why the installer never reaches a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why the installer never reaches a file. As a `&str`, a word or two for a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, IntoStaticStr)]
 pub enum InstallerMiss {
+    #[error("hidden by the root SKILL.md")]
+    #[strum(to_string = "hidden by root")]
     RootSkill,
-    /// This `SKILL.md` above it.
+    #[error("hidden by {}", text::slashed(.0))]
+    #[strum(to_string = "hidden by parent")]
     Parent(PathBuf),
-    TooDeep {
-        place: PathBuf,
-        depth: usize,
-        limit: usize,
-    },
-    /// This folder above it, which is never entered.
+    #[error("too deep: depth {depth} exceeds {limit} below {}", shown(.place))]
+    #[strum(to_string = "too deep")]
+    TooDeep { place: PathBuf, depth: usize, limit: usize },
+    #[error("{} is never entered", shown(.0))]
+    #[strum(to_string = "not searched")]
     Skipped(PathBuf),
-    /// This link to its folder, which is not followed.
+    #[error("the link {} is not followed", text::slashed(.0))]
+    #[strum(to_string = "linked")]
     Linked(PathBuf),
+    #[error("{0}")]
+    #[strum(to_string = "entry missed")]
     Entry(Miss),
     /// Only the search of the whole tree would find it, and that did not run.
+    #[error("outside every place that is searched")]
+    #[strum(to_string = "not searched")]
     Unsearched,
 }
 
@@ -60,12 +68,7 @@ impl InstallerMiss {
     }
 
     /// What stops a search of `place` short of `folder`. With `shadowing`, a skill on the way does.
-    fn below(
-        place: &Path,
-        folder: &Path,
-        limit: usize,
-        shadowing: Option<&Channels>,
-    ) -> Option<InstallerMiss> {
+    fn below(place: &Path, folder: &Path, limit: usize, shadowing: Option<&Channels>) -> Option<Self> {
         let names = folder.strip_prefix(place).ok()?;
         let depth = names.iter().count();
         let mut above = place.to_owned();
@@ -82,37 +85,30 @@ impl InstallerMiss {
     }
 }
 
-impl fmt::Display for InstallerMiss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            InstallerMiss::RootSkill => write!(f, "hidden by the root SKILL.md"),
-            InstallerMiss::Parent(file) => write!(f, "hidden by {}", text::slashed(file)),
-            InstallerMiss::TooDeep { place, depth, limit } => {
-                write!(f, "too deep: depth {depth} exceeds {limit} below {}", shown(place))
-            }
-            InstallerMiss::Skipped(folder) => write!(f, "{} is never entered", shown(folder)),
-            InstallerMiss::Linked(link) => write!(f, "the link {} is not followed", text::slashed(link)),
-            InstallerMiss::Entry(miss) => write!(f, "{miss}"),
-            InstallerMiss::Unsearched => write!(f, "outside every place that is searched"),
-        }
-    }
-}
-
-/// Why no plugin loads a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why no plugin loads a file. As a `&str`, a word or two for a table.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, IntoStaticStr)]
 pub enum PluginMiss {
-    /// No plugin's folder holds it.
+    #[error("in no plugin's folder")]
+    #[strum(to_string = "no plugin")]
     Outside,
-    /// This plugin's does, and it loads nothing.
+    #[error("the plugin {0} does not load")]
+    #[strum(to_string = "plugin refused")]
     Refused(String),
-    /// This plugin's does, and no path of its manifests leads there.
+    #[error("not listed by the plugin {0}")]
+    #[strum(to_string = "not listed")]
     Unlisted(String),
-    /// This `SKILL.md` above it.
+    #[error("hidden by {}", text::slashed(.0))]
+    #[strum(to_string = "hidden by parent")]
     Parent(PathBuf),
-    /// In a category folder of this `skills` folder.
+    #[error("too deep: a plugin loads one level of {}", shown(.0))]
+    #[strum(to_string = "too deep")]
     TooDeep(PathBuf),
-    /// Its name went to this file of the same plugin.
+    /// By a file of the same plugin.
+    #[error("its name goes to the {} {}", .0, text::slashed(.1))]
+    #[strum(to_string = "name taken")]
     Beaten(Kind, PathBuf),
+    #[error("{0}")]
+    #[strum(to_string = "unreadable")]
     Unreadable(Explained),
 }
 
@@ -141,35 +137,6 @@ impl PluginMiss {
             Some(parent) if !owner.contents.curated => PluginMiss::Parent(parent.join(SKILL_FILE)),
             _ if folder.starts_with(&place) && !owner.picks_skills => PluginMiss::TooDeep(place),
             _ => PluginMiss::Unlisted(owner.name.clone()),
-        }
-    }
-
-    /// A word or two for a table.
-    pub fn brief(&self) -> &'static str {
-        match self {
-            PluginMiss::Outside => "no plugin",
-            PluginMiss::Refused(_) => "plugin refused",
-            PluginMiss::Unlisted(_) => "not listed",
-            PluginMiss::Parent(_) => "hidden by parent",
-            PluginMiss::TooDeep(_) => "too deep",
-            PluginMiss::Beaten(..) => "name taken",
-            PluginMiss::Unreadable(_) => "unreadable",
-        }
-    }
-}
-
-impl fmt::Display for PluginMiss {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            PluginMiss::Outside => write!(f, "in no plugin's folder"),
-            PluginMiss::Refused(plugin) => write!(f, "the plugin {plugin} does not load"),
-            PluginMiss::Unlisted(plugin) => write!(f, "not listed by the plugin {plugin}"),
-            PluginMiss::Parent(file) => write!(f, "hidden by {}", text::slashed(file)),
-            PluginMiss::TooDeep(place) => write!(f, "too deep: a plugin loads one level of {}", shown(place)),
-            PluginMiss::Beaten(kind, file) => {
-                write!(f, "its name goes to the {kind} {}", text::slashed(file))
-            }
-            PluginMiss::Unreadable(cause) => write!(f, "{cause}"),
         }
     }
 }

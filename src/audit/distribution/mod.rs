@@ -14,15 +14,13 @@ mod json;
 mod miss_reason;
 mod outcome;
 pub mod rules;
-mod trial;
 
 use serde::Serialize;
 
 pub use delivery::Delivery;
-pub use doc::Section;
+pub use doc::ReportPart;
 pub use json::{DistributionJson, ExplainJson};
-pub use outcome::{Distribution, reading_findings};
-pub use trial::{Program, Trial};
+pub use outcome::{Distribution, Program, Trial, reading_findings};
 
 use super::contract::Audit;
 use super::settled::Settled;
@@ -39,13 +37,8 @@ impl Audit for Distribution {
     fn run((fleet, channels): Self::Input<'_>) -> Result<(Distribution, Vec<Finding>), RankError> {
         let skills = delivery::records(fleet, &channels);
         let is_empty = fleet.components.is_empty() && skills.is_empty();
-        let distribution = Distribution {
-            repository: text::file_name(&fleet.root),
-            channels,
-            skills,
-            is_empty,
-            trials: None,
-        };
+        let repository = text::file_name(&fleet.root);
+        let distribution = Distribution { repository, channels, skills, is_empty, trials: None };
         let findings = checks::run(fleet, &distribution);
         Ok((distribution, findings))
     }

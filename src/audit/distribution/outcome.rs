@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::delivery::Delivery;
 use super::exclusion::Exclusion;
-use super::trial::Trial;
-use crate::audit::settled::Settled;
+use super::rules;
+use crate::audit::Settled;
 use crate::host::Channels;
-use crate::model::{Finding, Phrase, Severity, Tone};
+use crate::model::{Explained, Finding, Phrase, Severity, Tone};
 use crate::repo::{Fleet, rules as reading};
 use crate::sys::text;
 
@@ -86,4 +88,45 @@ pub fn reading_findings(fleet: &Fleet, found: &[Finding]) -> Vec<Finding> {
             || finding.places.first().is_none_or(|place| !explained.contains(place.path.as_path()))
     };
     fleet.findings.iter().filter(is_new).cloned().collect()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Program {
+    Skills,
+    Claude,
+}
+
+#[derive(Debug)]
+pub struct Trial {
+    pub program: Program,
+    pub version: Option<String>,
+    /// One sentence for each way in which it differs from the prediction. Or why it gave no answer, in
+    /// words that follow its name.
+    pub differences: Result<Vec<Explained>, String>,
+}
+
+impl Trial {
+    pub fn finding(&self) -> Option<Finding> {
+        let differences = self.differences.as_ref().ok().filter(|differences| !differences.is_empty())?;
+        let facts = differences.iter().map(|difference| difference.facts.clone()).collect();
+        let sentences: Vec<&str> = differences.iter().map(|difference| difference.words.as_str()).collect();
+        Some(Finding::new(&rules::PREDICTION_DIFFERS, self.program.to_string(), facts, sentences.join(" ")))
+    }
+
+    pub fn problem(&self) -> Option<String> {
+        self.differences.as_ref().err().map(|cause| format!("{} {cause}", self.program))
+    }
+
+    /// What came of it, in a line.
+    pub fn outcome(&self) -> String {
+        let program =
+            self.version.iter().fold(self.program.to_string(), |name, version| name + " " + version);
+        match &self.differences {
+            Ok(differences) if differences.is_empty() => format!("{program} agrees with the prediction"),
+            Ok(_) => format!("{program} differs from the prediction"),
+            Err(cause) => format!("degraded, as {program} {cause}"),
+        }
+    }
 }

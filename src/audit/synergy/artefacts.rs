@@ -4,8 +4,6 @@
 //! Such nouns fit any subject, so two components meet at one only if both are general-purpose or
 //! their subjects are near.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::FxHashMap;
 use strum::Display;
 
@@ -14,6 +12,7 @@ use super::pair::{Basis, Evidence, Grade, Link};
 use super::pool::{Member, Pool};
 use super::stages::{self, Domains, Stage};
 use super::words::{self, NEGATION, Words};
+use crate::audit::grouping::group;
 
 /// How many words before a noun its cue may stand.
 const CUE_REACH: usize = 6;
@@ -42,30 +41,14 @@ enum Artefact {
 }
 
 /// Longer phrases come before those that they start or end with.
-const NOUNS: &[(&str, Artefact)] = &[
-    ("implementation plan", Artefact::Plan),
-    ("plan", Artefact::Plan),
-    ("design doc", Artefact::Spec),
-    ("design document", Artefact::Spec),
-    ("spec", Artefact::Spec),
-    ("specification", Artefact::Spec),
-    ("requirements", Artefact::Spec),
-    ("prd", Artefact::Spec),
-    ("code review feedback", Artefact::Feedback),
-    ("review feedback", Artefact::Feedback),
-    ("review comment", Artefact::Feedback),
-    ("review finding", Artefact::Feedback),
-    ("failing test", Artefact::FailingTests),
-    ("pull request", Artefact::PullRequest),
-    ("pr", Artefact::PullRequest),
-    ("git commit", Artefact::Commit),
-    ("committing", Artefact::Commit),
-    ("code change", Artefact::Change),
-    ("implementation", Artefact::Change),
-    ("code", Artefact::Change),
-    ("change", Artefact::Change),
-    ("diff", Artefact::Change),
-    ("work", Artefact::Change),
+const NOUNS: [(Artefact, &[&str]); 7] = [
+    (Artefact::Plan, &["implementation plan", "plan"]),
+    (Artefact::Spec, &["design doc", "design document", "spec", "specification", "requirements", "prd"]),
+    (Artefact::Feedback, &["code review feedback", "review feedback", "review comment", "review finding"]),
+    (Artefact::FailingTests, &["failing test"]),
+    (Artefact::PullRequest, &["pull request", "pr"]),
+    (Artefact::Commit, &["git commit", "committing"]),
+    (Artefact::Change, &["code change", "implementation", "code", "change", "diff", "work"]),
 ];
 
 static MAKES: Words = Words::any_form("create write generate produce draft emit save open into");
@@ -88,16 +71,19 @@ static AFTER_NOUN: Words = Words::exactly(
 );
 static DONE: Words = Words::exactly("complete done finished ready");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
 enum Role {
     Makes,
     Takes,
     /// "Use before opening a PR": it comes ahead of whatever makes one.
+    #[strum(to_string = "comes before")]
     Precedes,
 }
 
-#[derive(Clone, Debug)]
-struct Claim {
+/// What one member does with one artefact.
+struct Dealing {
+    member: usize,
     artefact: Artefact,
     role: Role,
     /// Said in so many words, and not just implied by its stage.
@@ -106,32 +92,28 @@ struct Claim {
 }
 
 pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains, touches: &[Vec<Touch>]) -> Vec<Link> {
-    let mut by_artefact: BTreeMap<Artefact, Vec<(usize, Claim)>> = BTreeMap::new();
-    for index in pool.originals().filter(|&index| !stages::runs_every_stage(&pool.members[index])) {
-        for claim in claims(&pool.members[index], stages[index], &touches[index]) {
-            by_artefact.entry(claim.artefact).or_default().push((index, claim));
-        }
-    }
+    let members = pool.originals().filter(|&index| !stages::runs_every_stage(&pool.members[index]));
+    let dealings = members.flat_map(|index| dealings(pool, index, stages[index], &touches[index]));
     let general: Vec<bool> = pool.members.iter().map(|member| is_general(pool, member)).collect();
     let mut links = Vec::new();
-    for (&artefact, claims) in &by_artefact {
-        let with = |role| claims.iter().filter(move |(_, claim)| claim.role == role).take(MOST_CANDIDATES);
-        let makes = |index: usize| with(Role::Makes).any(|&(maker, _)| maker == index);
+    for dealings in group(dealings, |dealing| Some(dealing.artefact)).values() {
+        let with = |role| dealings.iter().filter(move |one| one.role == role).take(MOST_CANDIDATES);
+        // One that makes the artefact itself has no need of another's.
+        let needs = |one: &&Dealing| {
+            one.role == Role::Makes || with(Role::Makes).all(|maker| maker.member != one.member)
+        };
         let mut found = Vec::new();
         for (first, second) in [(Role::Makes, Role::Takes), (Role::Precedes, Role::Makes)] {
-            // One that makes the artefact itself has no need of another's.
-            let needs = |(index, claim): &&(usize, Claim)| claim.role == Role::Makes || !makes(*index);
-            let seconds: Vec<_> = with(second).filter(needs).collect();
+            let fits = |from: usize, to: usize| {
+                let same_subject = (general[from] && general[to]) || domains.shared(from, to).is_some();
+                // A way of building, such as writing tests first, does not come before another builder.
+                let in_order = first == Role::Makes || stages[from].is_none() || stages[from] < stages[to];
+                same_subject && in_order && pool.may_infer(from, to)
+            };
+            let seconds: Vec<&Dealing> = with(second).filter(needs).collect();
             for one in with(first).filter(needs) {
-                let fits = |other: &&&(usize, Claim)| {
-                    let same_subject =
-                        (general[one.0] && general[other.0]) || domains.shared(one.0, other.0).is_some();
-                    // A way of building, such as writing tests first, does not come before another builder.
-                    let in_order =
-                        first == Role::Makes || stages[one.0].is_none() || stages[one.0] < stages[other.0];
-                    same_subject && in_order && pool.may_infer(one.0, other.0)
-                };
-                found.extend(seconds.iter().filter(fits).map(|other| link(pool, artefact, one, other)));
+                let partners = seconds.iter().filter(|other| fits(one.member, other.member));
+                found.extend(partners.map(|other| link(pool, one, other)));
             }
         }
         links.extend(best_few(found));
@@ -151,21 +133,17 @@ fn best_few(mut links: Vec<Link>) -> Vec<Link> {
     links
 }
 
-fn link(
-    pool: &Pool,
-    artefact: Artefact,
-    (from, first): &(usize, Claim),
-    (to, second): &(usize, Claim),
-) -> Link {
-    let (a, b) = (&pool.members[*from].name, &pool.members[*to].name);
+fn link(pool: &Pool, first: &Dealing, second: &Dealing) -> Link {
+    let (a, b, artefact) =
+        (&pool.members[first.member].name, &pool.members[second.member].name, first.artefact);
     let summary = match first.role {
         Role::Precedes => format!("{a} is for use before {artefact}, which {b} makes"),
         _ => format!("{a} makes {artefact}, which {b} takes"),
     };
-    let implied = [first, second].iter().filter(|claim| !claim.explicit).count();
+    let implied = [first, second].iter().filter(|dealing| !dealing.explicit).count();
     Link {
-        from: *from,
-        to: *to,
+        from: first.member,
+        to: second.member,
         basis: Basis::Artefact,
         grade: Grade::Three,
         weight: 1.0 - 0.1 * f64::from(artefact as u8) - 0.05 * implied as f64,
@@ -174,31 +152,27 @@ fn link(
     }
 }
 
-fn claims(member: &Member, stage: Option<Stage>, touches: &[Touch]) -> Vec<Claim> {
-    let mut claims: Vec<Claim> = Vec::new();
+fn dealings(pool: &Pool, index: usize, stage: Option<Stage>, touches: &[Touch]) -> Vec<Dealing> {
+    let member = &pool.members[index];
+    let mut dealings: Vec<Dealing> = Vec::new();
     let mut add = |artefact, role, explicit, written: Option<&Touch>| {
-        let verb = match role {
-            Role::Makes => "makes",
-            Role::Takes => "takes",
-            Role::Precedes => "comes before",
-        };
-        let claim = format!("{} {verb} {artefact}", member.name);
+        let claim = format!("{} {role} {artefact}", member.name);
         let evidence = match written {
             Some(touch) => member.cite(Basis::Artefact, claim, touch.line, touch.quote.clone()),
             None => member.cite_description(Basis::Artefact, claim),
         };
-        if !claims.iter().any(|known| (known.artefact, known.role) == (artefact, role)) {
-            claims.push(Claim { artefact, role, explicit, evidence });
+        if !dealings.iter().any(|known| (known.artefact, known.role) == (artefact, role)) {
+            dealings.push(Dealing { member: index, artefact, role, explicit, evidence });
         }
     };
     let said = said_in(&member.description);
     // A later stage may also write notes that it calls a plan; they are not what it is for.
     for touch in touches.iter().filter(|touch| touch.access == Access::Write && stage == Some(Stage::Plan)) {
         let written = said_in(touch.quote.split(&touch.place).next().unwrap_or_default());
-        for (artefact, _) in
-            written.into_iter().filter(|&(it, role)| role == Role::Makes && it <= Artefact::Spec)
-        {
-            add(artefact, Role::Makes, true, Some(touch));
+        for (artefact, role) in written {
+            if role == Role::Makes && artefact <= Artefact::Spec {
+                add(artefact, role, true, Some(touch));
+            }
         }
     }
     said.iter().for_each(|&(artefact, role)| add(artefact, role, true, None));
@@ -210,7 +184,7 @@ fn claims(member: &Member, stage: Option<Stage>, touches: &[Touch]) -> Vec<Claim
         add(Artefact::Feedback, Role::Makes, false, None);
         add(Artefact::Change, Role::Takes, false, None);
     }
-    claims
+    dealings
 }
 
 fn said_in(description: &str) -> Vec<(Artefact, Role)> {
@@ -234,13 +208,12 @@ fn said_in(description: &str) -> Vec<(Artefact, Role)> {
 }
 
 fn noun_at(words: &[String]) -> Option<(Artefact, usize)> {
-    NOUNS.iter().find_map(|&(noun, artefact)| {
+    let is_form = |word: &str, part: &str| word == part || word.strip_suffix('s') == Some(part);
+    let opens = |noun: &&&str| {
         let mut written = words.iter();
-        let is = |part: &str| {
-            written.next().is_some_and(|word| word == part || word.strip_suffix('s') == Some(part))
-        };
-        noun.split(' ').all(is).then(|| (artefact, noun.split(' ').count()))
-    })
+        noun.split(' ').all(|part| written.next().is_some_and(|word| is_form(word, part)))
+    };
+    NOUNS.iter().find_map(|&(artefact, nouns)| Some((artefact, nouns.iter().find(opens)?.split(' ').count())))
 }
 
 fn role_of(artefact: Artefact, before: &[String], after: &[String]) -> Option<Role> {

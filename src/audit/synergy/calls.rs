@@ -1,16 +1,16 @@
 //! Where one component names another, and whether that is a call, an order of work or a mention.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pair::{Basis, Callee, Evidence, Grade, Link};
-use super::pool::{Availability, Member, Pool};
-use super::prose::{self, Passage, Token, Zone};
+use super::pool::{Availability, Member, Pool, ScanScope};
+use super::prose::{self, Excerpt, Token, Zone};
+use super::rules;
 use super::words::{self, NEGATION, Words};
-use crate::audit::synergy::rules;
-use crate::model::{Facts, Finding, Kind, Rule, Severity};
+use crate::audit::grouping::group;
+use crate::model::{Facts, Finding, Kind, Severity};
 
 /// How many words before a name its verb may stand.
 const CUE_REACH: usize = 7;
@@ -54,9 +54,8 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn new(pool: &'a Pool) -> Names<'a> {
         let mut names = Names { pool, bare: FxHashMap::default(), servers: FxHashMap::default() };
-        for (index, member) in
-            pool.members.iter().enumerate().filter(|(_, one)| one.availability != Availability::Listed)
-        {
+        let members = pool.members.iter().enumerate();
+        for (index, member) in members.filter(|(_, one)| one.availability != Availability::Listed) {
             if member.callee == Callee::McpServer {
                 names.servers.entry(member.namespace()).or_insert(index);
             }
@@ -68,11 +67,11 @@ impl<'a> Names<'a> {
     }
 
     /// The links and broken calls in one member's text.
-    pub fn read(&self, from: usize, passages: &[Passage]) -> (Vec<Link>, Vec<Finding>) {
+    pub fn read(&self, from: usize, excerpts: &[Excerpt]) -> (Vec<Link>, Vec<Finding>) {
         let caller = &self.pool.members[from];
         let (mut links, mut findings) = (Vec::new(), Vec::new());
         let mut seen = FxHashSet::default();
-        for token in passages.iter().flat_map(Passage::tokens) {
+        for token in excerpts.iter().flat_map(Excerpt::tokens) {
             let Some(target) = self.resolve(caller, &token) else { continue };
             let intent = intent(&token);
             if intent == Intent::Boundary {
@@ -130,10 +129,8 @@ impl<'a> Names<'a> {
             part.starts_with(|c: char| c.is_ascii_lowercase())
                 && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
         };
-        let namesakes = self.bare.get(name).into_iter().flatten();
-        if let Some(&index) =
-            namesakes.clone().find(|&&index| self.pool.members[index].is_called(plugin, name))
-        {
+        let mut namesakes = self.bare.get(name).into_iter().flatten();
+        if let Some(&index) = namesakes.find(|&&index| self.pool.members[index].is_called(plugin, name)) {
             return Some(Named::Member(index));
         }
         // A command in a subfolder is spelled the same way.
@@ -145,11 +142,11 @@ impl<'a> Names<'a> {
         }
         let (before, after) = (token.before(), token.after());
         let verb = before.iter().find(|word| !matches!(word.as_str(), "the" | "to" | "off"));
-        let in_prose = !matches!(token.passage().zone, Zone::Code(_));
-        let plainly_a_call = is_tool_argument(token)
-            || (in_prose && token.text.starts_with('/'))
-            || (in_prose && (KIND.among(before.first()) || KIND.among(after.first())))
-            || (in_prose && (INVOKE.among(verb) || verb.is_some_and(|verb| verb.starts_with("hand"))));
+        let in_prose = !matches!(token.excerpt.zone, Zone::Code(_));
+        let with_kind = KIND.among(before.first()) || KIND.among(after.first());
+        let with_verb = INVOKE.among(verb) || verb.is_some_and(|verb| verb.starts_with("hand"));
+        let is_called = token.text.starts_with('/') || with_kind || with_verb;
+        let plainly_a_call = is_tool_argument(token) || (in_prose && is_called);
         if self.pool.plugins.contains_key(plugin) {
             (plainly_a_call || in_prose).then_some(Named::NoSuchComponent)
         } else {
@@ -185,7 +182,7 @@ impl<'a> Names<'a> {
             Intent::Mention | Intent::Boundary => (Basis::Mention, Grade::Two, "names"),
         };
         let summary = format!("{} {verb} {}", caller.name, named.name);
-        let evidence = vec![caller.cite(basis, summary.clone(), token.line(), token.quote())];
+        let evidence = vec![caller.cite(basis, summary.clone(), token.line, token.quote())];
         let exact = token.text.contains(':') || is_tool_argument(token);
         let (from, to) = if intent == Intent::After { (to, from) } else { (from, to) };
         Link { from, to, basis, grade, weight: if exact { 1.0 } else { 0.5 }, summary, evidence }
@@ -193,7 +190,9 @@ impl<'a> Names<'a> {
 
     fn broken(&self, caller: &Member, target: &Named, token: &Token) -> Option<Finding> {
         let written = token.text.trim_start_matches(['/', '@']).to_owned();
-        let (rule, name, why): (&'static Rule, _, _) = match *target {
+        // Only a repository's users may have a plugin that is not in the pool.
+        let elsewhere = matches!(target, Named::NoSuchPlugin) && self.pool.scope == ScanScope::Repository;
+        let (rule, name, why) = match *target {
             Named::Member(index) => {
                 let named = &self.pool.members[index];
                 if named.availability == Availability::Disabled {
@@ -205,10 +204,10 @@ impl<'a> Names<'a> {
                 }
             }
             Named::NoSuchComponent => (&rules::MISSING_CALL, written, "which is missing from that plugin"),
-            Named::NoSuchPlugin => (&rules::MISSING_CALL, written, self.pool.scope.lacks_plugin()),
+            _ if elsewhere => (&rules::MISSING_CALL, written, "whose plugin is not in this repository"),
+            Named::NoSuchPlugin => (&rules::MISSING_CALL, written, "whose plugin is not installed"),
         };
         let optional = OPTIONAL.among(token.before()) || OPTIONAL.among(token.after());
-        let elsewhere = matches!(target, Named::NoSuchPlugin) && !self.pool.scope.is_complete();
         let outcome = match (optional, elsewhere) {
             (true, _) => "It allows for that",
             (_, true) => "Its users need that plugin too",
@@ -221,7 +220,7 @@ impl<'a> Names<'a> {
             Named::NoSuchPlugin => Facts::of(["no-plugin"]),
         };
         let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), facts, detail)
-            .at(&caller.path, token.line())
+            .at(&caller.path, token.line)
             .formerly(rule, format!("{} -> {name}", caller.former_label));
         Some(if optional || elsewhere { finding.severity(Severity::Note) } else { finding })
     }
@@ -235,12 +234,11 @@ fn is_placeholder(plugin: &str, name: &str) -> bool {
 /// In `subagent_type: x`, `Skill(x)` or a field that loads it.
 fn is_tool_argument(token: &Token) -> bool {
     let before = token.text_before().trim_end_matches([' ', '"', '\'', '`', ':', '=']);
+    let openings = ["subagent_type", "Skill(", "Skill(skill", "Task(", "Agent("];
     token.text.starts_with("mcp__")
         || token.text.starts_with("subagent_type:")
-        || ["subagent_type", "Skill(", "Skill(skill", "Task(", "Agent("]
-            .iter()
-            .any(|end| before.ends_with(end))
-        || matches!(token.passage().zone, Zone::Field("skills" | "agent"))
+        || openings.iter().any(|opening| before.ends_with(opening))
+        || matches!(token.excerpt.zone, Zone::Field("skills" | "agent"))
 }
 
 /// Many names are also plain English: `review`, `multi-platform`, `error-handling`.
@@ -248,10 +246,7 @@ fn is_used_as_name(name: &str, named: &Member, token: &Token) -> bool {
     if is_tool_argument(token) {
         return true;
     }
-    if !matches!(
-        token.passage().zone,
-        Zone::Prose | Zone::Heading | Zone::Field("description" | "when_to_use")
-    ) {
+    if !token.excerpt.zone.is_english() {
         return false;
     }
     let (before, slash) = (token.before(), token.text.starts_with('/'));
@@ -259,11 +254,8 @@ fn is_used_as_name(name: &str, named: &Member, token: &Token) -> bool {
     let with_verb = INVOKE.among(before.first()) || USE.among(before.first());
     if name.contains(['-', '_', ':']) {
         let is_agent = named.callee == Callee::Component(Kind::Agent);
-        slash
-            || with_kind
-            || is_agent
-            || token.is_marked() && !token.text_before().ends_with('*')
-            || with_verb
+        let is_marked = token.is_marked() && !token.text_before().ends_with('*');
+        slash || with_kind || with_verb || is_agent || is_marked
     } else {
         (slash && (with_kind || with_verb)) || (with_kind && token.text_before().ends_with('`'))
     }
@@ -284,7 +276,7 @@ fn intent(token: &Token) -> Intent {
         || near.windows(2).any(|two| two == ["than", "rather"])
         || after.iter().take(CUE_REACH).any(|word| word == "instead")
         || ["not for", "not when", "do not use"].iter().any(|start| sentence.starts_with(start))
-        || CONTRAST.among(words::lowered(token.passage().heading));
+        || CONTRAST.among(words::lowered(token.excerpt.heading));
     match cue.map(|at| (at, near[at].as_str())) {
         _ if is_tool_argument(token) => Intent::Call,
         _ if denied || contrasted => Intent::Boundary,
@@ -306,30 +298,22 @@ pub fn exclusion(member: &Member) -> Option<Evidence> {
         let others = words.windows(2).position(|two| two == ["any", "other"]);
         order && others.is_some_and(|at| KIND.among(words[at..].iter().take(4)))
     };
-    let passages = member.passages();
-    let likely = passages.iter().filter(|passage| passage.zone == Zone::Prose);
-    let (line, sentence) = likely.flat_map(Passage::sentences).find(forbids)?;
-    Some(member.cite(
-        Basis::Exclusive,
-        format!("{} forbids other skills", member.name),
-        line,
-        prose::quote(sentence),
-    ))
+    let excerpts = member.excerpts();
+    let likely = excerpts.iter().filter(|excerpt| excerpt.zone == Zone::Prose);
+    let (line, sentence) = likely.flat_map(Excerpt::sentences).find(forbids)?;
+    let claim = format!("{} forbids other skills", member.name);
+    Some(member.cite(Basis::Exclusive, claim, line, prose::quote(sentence)))
 }
 
 /// One finding for each caller and callee, at every line that makes the call.
 pub fn once_each(findings: impl Iterator<Item = Finding>) -> Vec<Finding> {
-    let mut merged: BTreeMap<String, Finding> = BTreeMap::new();
-    for finding in findings {
-        match merged.get_mut(&finding.name) {
-            Some(first) => {
-                first.severity = first.severity.min(finding.severity);
-                if first.places.last() != finding.places.last() {
-                    first.places.extend(finding.places);
-                }
-            }
-            None => drop(merged.insert(finding.name.clone(), finding)),
+    let merge = |mut first: Finding, later: Finding| {
+        first.severity = first.severity.min(later.severity);
+        if first.places.last() != later.places.last() {
+            first.places.extend(later.places);
         }
-    }
-    merged.into_values().collect()
+        first
+    };
+    let by_name = group(findings, |finding| Some(finding.name.clone()));
+    by_name.into_values().filter_map(|calls| calls.into_iter().reduce(merge)).collect()
 }

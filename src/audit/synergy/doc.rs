@@ -7,7 +7,7 @@ use super::pair::{Chain, Grade};
 use super::record::{ENTRIES_SEEN, PLUGINS_SEEN};
 use super::scan::RegistryState;
 use super::transplant::{Track, Transplant};
-use crate::audit::settled::Settled;
+use crate::audit::Settled;
 use crate::host::claude;
 use crate::model::{Acceptance, Decision, Doc, Phrase, Place, Tone};
 use crate::sys::text;
@@ -35,11 +35,9 @@ impl Synergy {
         doc.section("Pairs", |doc| {
             self.table(doc, sorted.proposed.iter().copied()).paragraphs(self.remarks(&sorted))
         });
+        let notes = sorted.kept().filter_map(Chain::note);
         doc.section("Kept", |doc| {
-            sorted
-                .kept()
-                .filter_map(Chain::note)
-                .fold(self.table(doc, sorted.kept()), |doc, note| doc.gap().source(note))
+            notes.fold(self.table(doc, sorted.kept()), |doc, note| doc.gap().source(note))
         });
         if self.scan().is_some() {
             doc.heading("Findings").findings(&risks.open).text(risks.tally());
@@ -100,22 +98,19 @@ impl Synergy {
         let Some(scan) = self.scan() else { return Vec::new() };
         let SortedPairs { proposed, beyond_top, decided, held_back } = sorted;
         let kept = sorted.kept().count();
+        let (rejected, old) = (decided.len() - kept, text::count(*held_back, "pair"));
+        let none = if scan.is_alone() {
+            "There is nothing to pair: that takes two plugins."
+        } else if scan.pairs.is_empty() {
+            "No two components show evidence of chaining."
+        } else {
+            "No new pair to propose."
+        };
         let remarks = [
-            (scan.is_alone(), "There is nothing to pair: that takes two plugins.".to_owned()),
-            (
-                !scan.is_alone() && scan.pairs.is_empty(),
-                "No two components show evidence of chaining.".into(),
-            ),
-            (!scan.pairs.is_empty() && proposed.len() + beyond_top == 0, "No new pair to propose.".into()),
+            (proposed.len() + beyond_top == 0, none.to_owned()),
             (*beyond_top > 0, format!("{beyond_top} more; --all shows them.")),
-            (
-                *held_back > 0,
-                format!(
-                    "{} left out as recorded or not new; --all shows them.",
-                    text::count(*held_back, "pair")
-                ),
-            ),
-            (!decided.is_empty(), format!("Decided before: {kept} kept, {} rejected.", decided.len() - kept)),
+            (*held_back > 0, format!("{old} left out as recorded or not new; --all shows them.")),
+            (!decided.is_empty(), format!("Decided before: {kept} kept, {rejected} rejected.")),
         ];
         remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect()
     }
@@ -156,10 +151,8 @@ impl Chain {
     pub fn doc(&self, ruling: Option<&Acceptance>) -> Doc {
         let mut doc =
             Doc::from(self.stars() + " " + Tone::Ours.of(&self.a.name) + " → " + Tone::Ours.of(&self.b.name));
-        doc.text(&self.summary)
-            .gap()
-            .fields("Avoid", &self.avoid)
-            .fields("Copies", self.a.copies.iter().chain(&self.b.copies));
+        doc.text(&self.summary).gap();
+        doc.fields("Avoid", &self.avoid).fields("Copies", self.a.copies.iter().chain(&self.b.copies));
         if let Some(ruling) = ruling {
             let note = self.note().filter(|_| ruling.decision != Decision::Rejected);
             doc.append(ruling.doc())
@@ -167,10 +160,8 @@ impl Chain {
         }
         doc.heading("Evidence");
         for one in &self.evidence {
-            doc.item(
-                Phrase::from(&one.claim) + Tone::Dim.of(format_args!(" ({})", one.basis)),
-                [quotation(&one.place, &one.quote)],
-            );
+            let claim = Phrase::from(&one.claim) + Tone::Dim.of(format_args!(" ({})", one.basis));
+            doc.item(claim, [quotation(&one.place, &one.quote)]);
         }
         doc
     }
@@ -179,16 +170,11 @@ impl Chain {
 impl Transplant {
     pub fn doc(&self) -> Doc {
         let Transplant { from, to, mechanism } = self;
-        let head = Tone::Ours.of(&from.track)
-            + " → "
-            + Tone::Ours.of(&to.track)
-            + format!(": {mechanism}, for {}", mechanism.problem());
+        let tracks = Tone::Ours.of(&from.track) + " → " + Tone::Ours.of(&to.track);
+        let quotes = [("Mechanism: ", from), ("Problem: ", to)]
+            .map(|(label, said)| Phrase::from(label) + quotation(&said.place, &said.quote));
         let mut doc = Doc::new();
-        doc.item(
-            head,
-            [("Mechanism: ", from), ("Problem: ", to)]
-                .map(|(label, said)| Phrase::from(label) + quotation(&said.place, &said.quote)),
-        );
+        doc.item(tracks + format!(": {mechanism}, for {}", mechanism.problem()), quotes);
         doc
     }
 }
@@ -200,11 +186,8 @@ impl Track {
             format!("{} whole ({})", text::slashed(&file.path), text::count(file.lines(), "line"))
         }));
         let read = if read.is_empty() { "nothing" } else { &read };
-        let unverified = if self.unverified.is_empty() {
-            "whatever lies elsewhere".to_owned()
-        } else {
-            self.unverified.join(", ")
-        };
+        let unverified = self.unverified.join(", ");
+        let unverified = if unverified.is_empty() { "whatever lies elsewhere" } else { &unverified };
         format!("{}: read {read}. Not opened, so unverified: {unverified}.", self.name)
     }
 }

@@ -1,13 +1,12 @@
 //! The files that each component says it writes or reads, and who meets whom at one.
 
-use std::collections::BTreeMap;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pair::{Basis, Evidence, Grade, Link};
 use super::pool::{Member, Pool};
-use super::prose::{Passage, Token, Zone};
+use super::prose::{Excerpt, Token, Zone};
 use super::words::{self, NEGATION, Words};
+use crate::audit::grouping::group;
 
 /// How many words before a path its verb may stand.
 const CUE_REACH: usize = 16;
@@ -76,8 +75,10 @@ pub struct SharedWrite {
 }
 
 /// The first write and the first read of each place.
-pub fn touches(passages: &[Passage]) -> Vec<Touch> {
-    let tokens = passages.iter().filter(|passage| may_name_files(passage)).flat_map(Passage::tokens);
+pub fn touches(excerpts: &[Excerpt]) -> Vec<Touch> {
+    let is_shell = |zone| matches!(zone, Zone::Code("bash" | "sh" | "shell" | "zsh"));
+    let likely = excerpts.iter().filter(|excerpt| excerpt.zone.is_english() || is_shell(excerpt.zone));
+    let tokens = likely.flat_map(Excerpt::tokens);
     let placed: Vec<(Token, String)> =
         tokens.filter_map(|token| Some((token, place_of(token.text)?))).collect();
     // A bare name that the text also gives with a folder is that file, not one at the root.
@@ -90,18 +91,10 @@ pub fn touches(passages: &[Passage]) -> Vec<Touch> {
     for (token, place) in &placed {
         let place = in_folders.get(token.text).copied().unwrap_or(place);
         if let Some(access) = access(token).filter(|&access| seen.insert((place, access as u8))) {
-            touches.push(Touch { place: place.clone(), access, line: token.line(), quote: token.quote() });
+            touches.push(Touch { place: place.clone(), access, line: token.line, quote: token.quote() });
         }
     }
     touches
-}
-
-fn may_name_files(passage: &Passage) -> bool {
-    match passage.zone {
-        Zone::Field(key) => matches!(key, "description" | "when_to_use"),
-        Zone::Code(language) => matches!(language, "bash" | "sh" | "shell" | "zsh"),
-        Zone::Heading | Zone::Prose => true,
-    }
 }
 
 fn place_of(written: &str) -> Option<String> {
@@ -142,8 +135,8 @@ fn place_of(written: &str) -> Option<String> {
 }
 
 fn access(token: &Token) -> Option<Access> {
-    let passage = token.passage();
-    if matches!(passage.zone, Zone::Code(_)) {
+    let excerpt = token.excerpt;
+    if matches!(excerpt.zone, Zone::Code(_)) {
         let lead = token.text_before().trim_end_matches([' ', '"', '\'']);
         let redirected = token.text.starts_with('>')
             || [">", " -o", "--output", "tee"].iter().any(|end| lead.ends_with(end));
@@ -153,7 +146,7 @@ fn access(token: &Token) -> Option<Access> {
         [is, verb, ..] if is == "is" || is == "are" => of_verb(verb),
         _ => None,
     };
-    let introduced = || governing(passage.lead_in).flatten().filter(|_| token.before().len() <= 1);
+    let introduced = || governing(excerpt.lead_in).flatten().filter(|_| token.before().len() <= 1);
     governing(token.text_before()).unwrap_or_else(|| passive().or_else(introduced))
 }
 
@@ -181,10 +174,8 @@ fn governing(lead: &str) -> Option<Option<Access>> {
 
 /// Who feeds whom through a file, and who would overwrite whom.
 pub fn meetings(pool: &Pool, touches: &[Vec<Touch>]) -> (Vec<Link>, Vec<SharedWrite>) {
-    let mut places: BTreeMap<&str, Vec<(usize, &Touch)>> = BTreeMap::new();
-    for (index, own) in touches.iter().enumerate() {
-        own.iter().for_each(|touch| places.entry(&touch.place).or_default().push((index, touch)));
-    }
+    let all = touches.iter().enumerate().flat_map(|(index, own)| own.iter().map(move |touch| (index, touch)));
+    let places = group(all, |&(_, touch)| Some(touch.place.as_str()));
     let (mut links, mut shared) = (Vec::new(), Vec::new());
     // Two members can meet at any number of places, and their texts are compared only at the first.
     let mut are_copies = FxHashMap::default();
@@ -207,8 +198,8 @@ pub fn meetings(pool: &Pool, touches: &[Vec<Touch>]) -> (Vec<Link>, Vec<SharedWr
             };
             let rivals = writers[position + 1..].iter().chain(&removers);
             for &(to, also) in rivals.filter(|(index, _)| is_other(*index)) {
-                let evidence = [(writer, write), (&pool.members[to], also)];
-                let evidence = evidence.map(|(member, touch)| cite(member, Basis::SharedWrite, touch)).into();
+                let sides = [(writer, write), (&pool.members[to], also)];
+                let evidence = sides.map(|(member, touch)| cite(member, Basis::SharedWrite, touch)).into();
                 shared.push(SharedWrite { members: (from, to), place: place.to_owned(), evidence });
             }
             for &(to, read) in readers.iter().filter(|(index, _)| is_other(*index)) {
@@ -235,10 +226,6 @@ fn with<'a>(access: Access, touches: &[(usize, &'a Touch)]) -> Vec<(usize, &'a T
 }
 
 fn cite(member: &Member, basis: Basis, touch: &Touch) -> Evidence {
-    member.cite(
-        basis,
-        format!("{} {} `{}`", member.name, touch.access, touch.place),
-        touch.line,
-        touch.quote.clone(),
-    )
+    let claim = format!("{} {} `{}`", member.name, touch.access, touch.place);
+    member.cite(basis, claim, touch.line, touch.quote.clone())
 }

@@ -8,11 +8,9 @@ use super::files::SharedWrite;
 use super::pair::{self, Basis, Callee, Chain, Evidence, Grade, Link};
 use super::pool::{Availability, Member, Pool};
 use super::stages::Stage;
-use super::{calls, prose};
-use crate::audit::synergy::rules;
-use crate::audit::texts;
+use super::{calls, prose, rules};
 use crate::model::{Facts, Finding, Kind, Rule};
-use crate::rank::{RankError, Ranker};
+use crate::rank::Similar;
 
 /// The most links cited for one pair; more would add length and no certainty.
 const LINKS_CITED: usize = 3;
@@ -36,48 +34,43 @@ struct Risk {
     evidence: Vec<Evidence>,
 }
 
-pub struct Grader<'a> {
+struct Grader<'a> {
     pool: &'a Pool,
     /// Members at one stage whose descriptions compete, the lower index first.
     rivals: FxHashSet<(usize, usize)>,
 }
 
-impl<'a> Grader<'a> {
-    pub fn new(
-        pool: &'a Pool,
-        stages: &[Option<Stage>],
-        ranker: &Ranker,
-        overlap: f64,
-    ) -> Result<Grader<'a>, RankError> {
-        let text = |member: &Member| texts::of_document(&member.plugin, &member.name, &member.document);
-        let similar = ranker.similar(&pool.members.iter().map(text).collect::<Vec<_>>(), overlap)?;
-        // Planning and checking one thing are told in the same words, and are still two jobs.
-        let rivals = similar.iter().filter(|pair| stages[pair.a] == stages[pair.b]);
-        Ok(Grader { pool, rivals: rivals.map(|pair| (pair.a, pair.b)).collect() })
+/// The pairs, best first, and the findings on their risks. `similar` are the descriptions that compete.
+pub fn grade(
+    pool: &Pool,
+    stages: &[Option<Stage>],
+    similar: &[Similar],
+    links: Vec<Link>,
+    shared: Vec<SharedWrite>,
+) -> (Vec<Chain>, Vec<Finding>) {
+    // Planning and checking one thing are told in the same words, and are still two jobs.
+    let rivals = similar.iter().filter(|pair| stages[pair.a] == stages[pair.b]);
+    let grader = Grader { pool, rivals: rivals.map(|pair| (pair.a, pair.b)).collect() };
+    let key = |a: usize, b: usize| ordered(pool.original(a), pool.original(b));
+    let mut cases: BTreeMap<(usize, usize), Case> = BTreeMap::new();
+    for link in links {
+        cases.entry(key(link.from, link.to)).or_default().links.push(link);
     }
-
-    pub fn grade(&self, links: Vec<Link>, shared: Vec<SharedWrite>) -> (Vec<Chain>, Vec<Finding>) {
-        let key = |a: usize, b: usize| ordered(self.pool.original(a), self.pool.original(b));
-        let mut cases: BTreeMap<(usize, usize), Case> = BTreeMap::new();
-        for link in links {
-            cases.entry(key(link.from, link.to)).or_default().links.push(link);
-        }
-        for write in shared {
-            cases.entry(key(write.members.0, write.members.1)).or_default().shared.push(write);
-        }
-        let mut findings = Vec::new();
-        let mut ranked: Vec<_> =
-            cases.into_values().filter_map(|case| self.judge(case, &mut findings)).collect();
-        ranked.sort_by(|(x, ours), (y, theirs)| {
-            let rank = |pair: &Chain| (pair.grade, pair.evidence[0].basis);
-            rank(x).cmp(&rank(y)).then(theirs.total_cmp(ours))
-        });
-        // A skill and an agent may share a name, and a decision is filed under names.
-        let mut seen = FxHashSet::default();
-        let pairs = ranked.into_iter().map(|(pair, _)| pair).filter(|pair| seen.insert(pair.name()));
-        (pairs.collect(), findings)
+    for write in shared {
+        cases.entry(key(write.members.0, write.members.1)).or_default().shared.push(write);
     }
+    let mut findings = Vec::new();
+    let mut ranked: Vec<_> =
+        cases.into_values().filter_map(|case| grader.judge(case, &mut findings)).collect();
+    let rank = |pair: &Chain| (pair.grade, pair.evidence[0].basis);
+    ranked.sort_by(|(x, ours), (y, theirs)| rank(x).cmp(&rank(y)).then(theirs.total_cmp(ours)));
+    // A skill and an agent may share a name, and a decision is filed under names.
+    let mut seen = FxHashSet::default();
+    let pairs = ranked.into_iter().map(|(pair, _)| pair).filter(|pair| seen.insert(pair.name()));
+    (pairs.collect(), findings)
+}
 
+impl Grader<'_> {
     /// The pair, and its weight among those of its grade and basis.
     fn judge(&self, mut case: Case, findings: &mut Vec<Finding>) -> Option<(Chain, f64)> {
         // Between rivals, a mention or a shared subject is overlap and no more.
@@ -157,12 +150,12 @@ impl Risk {
 
 /// What keeps a pair from chaining unaided, and so from ★★★, with the way round each.
 fn obstacles(a: &Member, b: &Member, basis: Basis) -> impl Iterator<Item = (Evidence, String)> {
-    let listed =
-        [a, b].into_iter().find(|member| member.availability == Availability::Listed).map(|listed| {
-            let claim = format!("{} is in the registry, and not installed here", listed.name);
-            let avoid = format!("Install `{}`, or run it in its own project.", listed.label());
-            (listed.cite_description(Basis::NotInstalled, claim), avoid)
-        });
+    let listed = [a, b].into_iter().find(|member| member.availability == Availability::Listed);
+    let listed = listed.map(|listed| {
+        let claim = format!("{} is in the registry, and not installed here", listed.name);
+        let avoid = format!("Install `{}`, or run it in its own project.", listed.label());
+        (listed.cite_description(Basis::NotInstalled, claim), avoid)
+    });
     let inferred = matches!(basis, Basis::Artefact | Basis::Stage) && a.document.text.contains("any other");
     let exclusive = inferred.then(|| calls::exclusion(a)).flatten().map(|evidence| {
         (evidence, format!("`{}` will not hand over by itself; start `{}` yourself.", a.label(), b.label()))
@@ -186,8 +179,8 @@ fn shared_write(shared: &[SharedWrite]) -> Option<Risk> {
 }
 
 fn collision(a: &Member, b: &Member) -> Risk {
-    let (shared, how) =
-        if a.shares_name_with(b) { ("name", "have the same name") } else { ("job", "describe the same job") };
+    let shared = if a.shares_name_with(b) { "name" } else { "job" };
+    let how = if a.shares_name_with(b) { "have the same name" } else { "describe the same job" };
     let cite = |member: &Member| member.cite_description(Basis::Collision, format!("the two {how}"));
     Risk {
         rule: &rules::COLLISION,
@@ -205,16 +198,15 @@ fn different_folders(a: &Member, b: &Member) -> Option<Risk> {
         let claim = format!("{} works in `{}`", member.name, folder.folder);
         member.cite(Basis::WorkingFolder, claim, folder.line, prose::quote(line))
     });
-    (ours.folder != theirs.folder).then(|| Risk {
+    let (ours, theirs) = (&ours.folder, &theirs.folder);
+    (ours != theirs).then(|| Risk {
         rule: &rules::WORKING_FOLDER,
-        facts: Facts::of(BTreeSet::from([&ours.folder, &theirs.folder])),
+        facts: Facts::of(BTreeSet::from([ours, theirs])),
         detail: format!(
-            "One works in `{}` and the other in `{}`, so neither sees the other's files.",
-            ours.folder, theirs.folder
+            "One works in `{ours}` and the other in `{theirs}`, so neither sees the other's files."
         ),
         avoid: format!(
-            "Change from `{}` to `{}` between the two, and hand files over by absolute path.",
-            ours.folder, theirs.folder
+            "Change from `{ours}` to `{theirs}` between the two, and hand files over by absolute path."
         ),
         evidence: evidence.into(),
     })

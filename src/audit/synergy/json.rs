@@ -10,8 +10,8 @@ use super::pair::{Chain, Evidence};
 use super::rules;
 use super::scan::Scan;
 use super::transplant::{ProjectDoc, Track, Transplant};
+use crate::audit::Settled;
 use crate::audit::findings_json::{RulingJson, SCHEMA, SettledJson};
-use crate::audit::settled::Settled;
 use crate::model::{Acceptance, Decision};
 use crate::sys::text;
 

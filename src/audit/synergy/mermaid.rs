@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
+use super::Chain;
 use super::outcome::Synergy;
 use super::pair::{ChainEnd, Grade};
-use crate::audit::settled::Settled;
-use crate::audit::synergy::Chain;
+use crate::audit::Settled;
 use crate::sys::text;
 
 impl Synergy {
@@ -41,8 +41,6 @@ impl Synergy {
 /// Anything that Mermaid might act on becomes a character reference.
 fn label(raw: &str) -> String {
     let plain = |c: char| c.is_alphanumeric() || " -_.:/".contains(c);
-    text::one_line(raw)
-        .chars()
-        .map(|c| if plain(c) { c.to_string() } else { format!("#{};", u32::from(c)) })
-        .collect()
+    let escaped = |c: char| if plain(c) { c.to_string() } else { format!("#{};", u32::from(c)) };
+    text::one_line(raw).chars().map(escaped).collect()
 }

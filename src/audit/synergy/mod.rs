@@ -52,10 +52,8 @@ impl Audit for Synergy {
         let (scan, findings) = input.map(scan::run).transpose()?.unzip();
         let (pairing, transplants) =
             (scan.map_or(Pairing::NotAsked, Pairing::Run), transplant::find(&tracks));
-        Ok((
-            Synergy { pairing, tracks, transplants, top: usize::MAX, arrow: "→" },
-            findings.unwrap_or_default(),
-        ))
+        let synergy = Synergy { pairing, tracks, transplants, top: usize::MAX, arrow: "→" };
+        Ok((synergy, findings.unwrap_or_default()))
     }
 
     fn doc(&self, findings: &Settled) -> Doc {

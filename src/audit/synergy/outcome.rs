@@ -6,7 +6,7 @@ use super::pair::Chain;
 use super::rules;
 use super::scan::Scan;
 use super::transplant::{Track, Transplant};
-use crate::audit::settled::Settled;
+use crate::audit::Settled;
 use crate::model::{Acceptance, Decision, Finding};
 
 pub enum Pairing {
@@ -53,11 +53,8 @@ impl Synergy {
 
     /// Why no pair could be looked for.
     pub fn failure(&self) -> Option<String> {
-        if let Pairing::HarnessError(cause) = &self.pairing {
-            Some(format!("harness-error: {cause}"))
-        } else {
-            None
-        }
+        let Pairing::HarnessError(cause) = &self.pairing else { return None };
+        Some(format!("harness-error: {cause}"))
     }
 
     pub fn sorted<'a>(&'a self, findings: &'a Settled) -> SortedPairs<'a> {

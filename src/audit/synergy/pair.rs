@@ -1,12 +1,11 @@
 //! A graded pair, and what the grade rests on.
 
-use std::fmt;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::Display;
 
-use crate::audit::synergy::rules;
+use super::rules;
+use crate::model::markdown::prose;
 use crate::model::{Facts, Finding, Kind, Place};
 
 /// Best first.
@@ -65,19 +64,12 @@ pub struct Evidence {
 }
 
 /// How one side of a pair is started.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
 pub enum Callee {
+    #[strum(to_string = "{0}")]
     Component(Kind),
+    #[strum(to_string = "mcp")]
     McpServer,
-}
-
-impl fmt::Display for Callee {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Callee::Component(kind) => kind.fmt(f),
-            Callee::McpServer => f.write_str("mcp"),
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -127,7 +119,6 @@ impl Chain {
     /// How to chain a ★★★ pair, as Markdown to paste into a `CLAUDE.md`.
     pub fn note(&self) -> Option<String> {
         let basis = self.evidence.first().filter(|_| self.grade == Grade::Three)?.basis;
-        let prose = crate::model::markdown::prose;
         let (first, second) = (&self.a.invocation, &self.b.invocation);
         let next = match basis {
             Basis::Call => format!("When it reaches that step, let it use {second}"),

@@ -9,11 +9,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::pair::{Basis, Callee, ChainEnd, Evidence};
-use super::prose::{self, Passage, Zone};
+use super::prose::{self, Excerpt, Zone};
 use super::registry::RegistryEntry;
 use super::words::{self, NEGATION};
 use crate::audit::working_folder::{WorkingFolder, working_folder};
-use crate::host::claude::Server;
+use crate::host::claude::Plugin;
 use crate::host::{Level, LoadStatus, Loadout};
 use crate::model::{ComponentId, Document, Kind, Place, SkillFile, Surface};
 use crate::native::Inventory;
@@ -25,20 +25,6 @@ use crate::sys::text_file::TextFile;
 pub enum ScanScope {
     Installed,
     Repository,
-}
-
-impl ScanScope {
-    /// Whether a plugin that is not in the pool is known to be missing.
-    pub(super) fn is_complete(self) -> bool {
-        self == ScanScope::Installed
-    }
-
-    pub(super) fn lacks_plugin(self) -> &'static str {
-        match self {
-            ScanScope::Installed => "whose plugin is not installed",
-            ScanScope::Repository => "whose plugin is not in this repository",
-        }
-    }
 }
 
 /// Best first.
@@ -99,10 +85,6 @@ impl Member {
         Member::new(plugin, name, callee, path, Arc::new(frontmatter::parse(TextFile::default())))
     }
 
-    fn server(plugin: &str, server: &Server) -> Member {
-        Member::without_text(plugin, &server.name, Callee::McpServer, &server.file)
-    }
-
     pub fn label(&self) -> String {
         if self.loose { self.name.clone() } else { format!("{}:{}", self.plugin, self.name) }
     }
@@ -148,17 +130,17 @@ impl Member {
         sentences.filter(|sentence| !denies(sentence)).collect::<Vec<_>>().join(" ")
     }
 
-    pub fn passages(&self) -> Vec<Passage<'_>> {
+    pub fn excerpts(&self) -> Vec<Excerpt<'_>> {
         match self.availability {
-            Availability::Active => prose::passages(&self.document),
+            Availability::Active => prose::excerpts(&self.document),
             Availability::Listed => vec![self.described()],
             Availability::Disabled => Vec::new(),
         }
     }
 
-    fn described(&self) -> Passage<'_> {
+    fn described(&self) -> Excerpt<'_> {
         let (text, line) = (self.description.as_str(), self.description_line);
-        Passage { text, line, zone: Zone::Field("description"), heading: "", lead_in: "" }
+        Excerpt { text, line, zone: Zone::Field("description"), heading: "", lead_in: "" }
     }
 
     pub fn cite(&self, basis: Basis, claim: String, line: usize, quote: String) -> Evidence {
@@ -194,44 +176,35 @@ impl Pool {
     pub fn of(loadout: &Loadout, natives: &Inventory) -> Pool {
         let (mut members, mut plugins) = (Vec::new(), BTreeMap::new());
         for one in &loadout.components {
+            // Whoever installs only this plugin of a repository gets it under this name.
+            let is_shipped = loadout.is_repository() && one.plugin.is_some();
             let availability = match one.status {
                 LoadStatus::Loaded | LoadStatus::Conditional | LoadStatus::NotInstalled => {
                     Availability::Active
                 }
-                // Whoever installs only this plugin of a repository gets it under this name.
-                LoadStatus::SameFileAs(_) if loadout.is_repository() && one.plugin.is_some() => {
-                    Availability::Active
-                }
+                LoadStatus::SameFileAs(_) if is_shipped => Availability::Active,
                 LoadStatus::SwitchedOff | LoadStatus::PluginOff => Availability::Disabled,
-                LoadStatus::LostTo(_)
-                | LoadStatus::LostToNative
-                | LoadStatus::SameFileAs(_)
-                | LoadStatus::Unreached => continue,
+                LoadStatus::SameFileAs(_) | LoadStatus::Unreached => continue,
+                LoadStatus::LostTo(_) | LoadStatus::LostToNative => continue,
             };
             let (plugin, SkillFile { kind, path, document, .. }) = (&one.origin.source, &one.file);
             let member =
                 Member::new(plugin, one.short_name(), Callee::Component(*kind), path, Arc::clone(document));
             let former_label =
                 one.component.as_ref().map_or(member.former_label.clone(), ComponentId::to_string);
-            members.push(Member {
-                availability,
-                former_label,
-                loose: one.origin.level != Level::Plugin,
-                ..member
-            });
+            let loose = one.origin.level != Level::Plugin;
+            members.push(Member { availability, former_label, loose, ..member });
             plugins.entry(plugin.clone()).or_insert_with(Vec::new);
         }
         for plugin in loadout.plugins.iter().filter(|plugin| plugin.folder.is_some()) {
             let availability =
                 if plugin.is_enabled() { Availability::Active } else { Availability::Disabled };
-            let servers = plugin.assets.servers.iter();
-            members.extend(
-                servers.map(|server| Member { availability, ..Member::server(&plugin.namespace, server) }),
-            );
-            plugins
-                .entry(plugin.namespace.clone())
-                .or_default()
-                .extend(plugin.assets.keywords.iter().cloned());
+            let Plugin { namespace, assets, .. } = plugin;
+            for server in &assets.servers {
+                let member = Member::without_text(namespace, &server.name, Callee::McpServer, &server.file);
+                members.push(Member { availability, ..member });
+            }
+            plugins.entry(namespace.clone()).or_default().extend(assets.keywords.iter().cloned());
         }
         // A call by a folder's name, where the manifest has another, is plainly meant for this repository.
         for plugin in loadout.plugins.iter().filter(|_| loadout.is_repository()) {
@@ -242,10 +215,8 @@ impl Pool {
             .sort_by(|a, b| (a.availability, &a.plugin, &a.name).cmp(&(b.availability, &b.plugin, &b.name)));
         let mut groups: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for (index, one) in members.iter().enumerate() {
-            groups
-                .entry((&one.name, one.callee, &one.description, one.availability))
-                .or_default()
-                .push(index);
+            let key = (&one.name, one.callee, &one.description, one.availability);
+            groups.entry(key).or_default().push(index);
         }
         let mut copies = vec![Arc::default(); members.len()];
         for group in groups.into_values().map(Arc::<[usize]>::from) {

@@ -1,4 +1,4 @@
-//! Markdown cut into passages that keep their line numbers, so that all evidence can cite one.
+//! Markdown cut into excerpts that keep their line numbers, so that all evidence can cite one.
 //!
 //! This goes line by line and not through a CommonMark parser: components are prompts, full of
 //! nested fences and indented prose that a strict reader would take for code.
@@ -25,9 +25,16 @@ pub enum Zone<'a> {
     Code(&'a str),
 }
 
+impl Zone<'_> {
+    /// Whether its text is sentences, and not code or a setting.
+    pub fn is_english(self) -> bool {
+        matches!(self, Zone::Prose | Zone::Heading | Zone::Field("description" | "when_to_use"))
+    }
+}
+
 /// A paragraph, list item, table row, heading, field or line of code.
 #[derive(Clone, Copy, Debug)]
-pub struct Passage<'a> {
+pub struct Excerpt<'a> {
     pub text: &'a str,
     pub line: usize,
     pub zone: Zone<'a>,
@@ -40,14 +47,14 @@ pub struct Passage<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub text: &'a str,
-    passage: &'a Passage<'a>,
+    pub excerpt: &'a Excerpt<'a>,
+    pub line: usize,
     start: usize,
-    line: usize,
 }
 
-pub fn passages(document: &Document) -> Vec<Passage<'_>> {
+pub fn excerpts(document: &Document) -> Vec<Excerpt<'_>> {
     let source = document.text.as_str();
-    let mut passages: Vec<Passage> = Vec::new();
+    let mut excerpts: Vec<Excerpt> = Vec::new();
     let (mut heading, mut leads) = ("", Leads::default());
     let mut fence: Option<(&str, &str)> = None;
     let mut open: Option<usize> = None;
@@ -75,18 +82,18 @@ pub fn passages(document: &Document) -> Vec<Passage<'_>> {
         } else {
             (open.is_none() || is_item(line) || line.starts_with('|')).then_some(Zone::Prose)
         };
-        match (zone, open, passages.last_mut()) {
+        match (zone, open, excerpts.last_mut()) {
             _ if line.is_empty() || line == "---" => open = None,
             (None, Some(from), Some(last)) => last.text = source[from..end].trim_end(),
             (None, ..) => {}
             (Some(zone), _, last) => {
                 let lead_in = leads.advance(zone, line, last.map(|last| last.text));
-                passages.push(Passage { text: whole.trim_end(), line: index + 1, zone, heading, lead_in });
+                excerpts.push(Excerpt { text: whole.trim_end(), line: index + 1, zone, heading, lead_in });
                 open = matches!(zone, Zone::Prose | Zone::Field(_)).then_some(start);
             }
         }
     }
-    passages
+    excerpts
 }
 
 /// The text that introduces the current list, and that which introduces the headings of one depth.
@@ -97,7 +104,7 @@ struct Leads<'a> {
 }
 
 impl<'a> Leads<'a> {
-    /// Moves on to the passage that starts with `line`, and returns what introduces it.
+    /// Moves on to the excerpt that starts with `line`, and returns what introduces it.
     fn advance(&mut self, zone: Zone, line: &str, previous: Option<&'a str>) -> &'a str {
         let colon = previous.filter(|text| text.trim_end_matches('*').ends_with(':'));
         let colon = colon.map(|text| &text[text.ceil_char_boundary(text.len().saturating_sub(CONTEXT))..]);
@@ -126,7 +133,7 @@ fn is_item(line: &str) -> bool {
     marks.iter().any(|mark| after_number.starts_with(mark))
 }
 
-impl<'a> Passage<'a> {
+impl<'a> Excerpt<'a> {
     /// The tokens, less the punctuation around them.
     pub fn tokens(&'a self) -> impl Iterator<Item = Token<'a>> {
         let inside = |c: char| c.is_alphanumeric() || "-_:/.@<>{}$*~".contains(c);
@@ -138,7 +145,7 @@ impl<'a> Passage<'a> {
             let from_start = piece.trim_start_matches(['*', ':', '-', '_']);
             let text = from_start.trim_end_matches(|c| !inside(c) || matches!(c, '.' | ':' | '*' | '-'));
             let start = start + piece.len() - from_start.len();
-            (text.len() > 1).then_some(Token { text, passage: self, start, line })
+            (text.len() > 1).then_some(Token { text, excerpt: self, start, line })
         })
     }
 
@@ -155,22 +162,9 @@ impl<'a> Passage<'a> {
 }
 
 impl<'a> Token<'a> {
-    pub fn passage(&self) -> &'a Passage<'a> {
-        self.passage
-    }
-
-    pub fn line(&self) -> usize {
-        self.line
-    }
-
     /// Its sentence up to it.
     pub fn text_before(&self) -> &'a str {
-        &self.passage.text[self.sentence().start..self.start]
-    }
-
-    /// The rest of its sentence.
-    pub fn text_after(&self) -> &'a str {
-        &self.passage.text[self.start + self.text.len()..self.sentence().end]
+        &self.excerpt.text[self.sentence().start..self.start]
     }
 
     /// The words of its clause that come before it, in lower case, nearest first.
@@ -180,20 +174,21 @@ impl<'a> Token<'a> {
     }
 
     pub fn after(&self) -> Vec<String> {
-        words::lowered(self.text_after().split(';').next().unwrap_or_default())
+        let rest = &self.excerpt.text[self.start + self.text.len()..self.sentence().end];
+        words::lowered(rest.split(';').next().unwrap_or_default())
     }
 
     /// Whether it is set in code, quotes or bold, as a name is and a phrase is not.
     pub fn is_marked(&self) -> bool {
-        self.passage.text[..self.start].ends_with(['`', '"', '\'', '*', '['])
+        self.excerpt.text[..self.start].ends_with(['`', '"', '\'', '*', '['])
     }
 
     pub fn quote(&self) -> String {
-        quote(&self.passage.text[self.sentence()])
+        quote(&self.excerpt.text[self.sentence()])
     }
 
     fn sentence(&self) -> Range<usize> {
-        let (text, after) = (self.passage.text, self.start + self.text.len());
+        let (text, after) = (self.excerpt.text, self.start + self.text.len());
         let from = text.ceil_char_boundary(self.start.saturating_sub(REACH));
         let to = text.floor_char_boundary(after + REACH);
         let start = (from..self.start).rfind(|&at| ends_sentence(text, at)).map_or(from, |at| at + 1);

@@ -27,14 +27,11 @@ impl ScanRecord {
                 self.entries = spans();
             } else if let Some((left, right)) = line.split_once('↔') {
                 let apart = |c: char| c.is_whitespace() || "|`*".contains(c);
-                let (a, b) = (
-                    left.rsplit(apart).find(|word| !word.is_empty()),
-                    right.split(apart).find(|word| !word.is_empty()),
-                );
-                self.pairs.extend(
-                    a.zip(b)
-                        .map(|(a, b)| pair::name_of(a.trim_start_matches('/'), b.trim_start_matches('/'))),
-                );
+                let a = left.rsplit(apart).find(|word| !word.is_empty());
+                let b = right.split(apart).find(|word| !word.is_empty());
+                if let (Some(a), Some(b)) = (a, b) {
+                    self.pairs.insert(pair::name_of(a.trim_start_matches('/'), b.trim_start_matches('/')));
+                }
             }
         }
     }

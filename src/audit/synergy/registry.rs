@@ -51,9 +51,9 @@ struct RegistryReader<'a> {
 
 pub fn entries(document: &Document) -> Vec<RegistryEntry> {
     let mut reader = RegistryReader::default();
-    for passage in prose::passages(document).iter().filter(|passage| !passage.text.contains('↔')) {
-        for (number, line) in (passage.line..).zip(passage.text.lines().map(str::trim)) {
-            match passage.zone {
+    for excerpt in prose::excerpts(document).iter().filter(|excerpt| !excerpt.text.contains('↔')) {
+        for (number, line) in (excerpt.line..).zip(excerpt.text.lines().map(str::trim)) {
+            match excerpt.zone {
                 Zone::Field(_) => {}
                 Zone::Heading => reader.heading(&text::collapse(line), number),
                 _ if line.starts_with('|') => reader.row(line, number),
@@ -72,12 +72,9 @@ impl<'a> RegistryReader<'a> {
         let depth = line.len() - title.len();
         self.headings.retain(|&(above, _)| above < depth);
         self.columns.clear();
-        let (name, rest) = match split(title) {
-            (key, name) if matches!(key.to_lowercase().as_str(), "project" | "skill" | "plugin") => {
-                split(name)
-            }
-            other => other,
-        };
+        let (key, value) = split(title);
+        let is_labelled = matches!(key.to_lowercase().as_str(), "project" | "skill" | "plugin");
+        let (name, rest) = if is_labelled { split(value) } else { (key, value) };
         if depth > 1 && self.start(name, rest, number) {
             self.headings.push((depth, self.entries.len() - 1));
         }
@@ -105,17 +102,15 @@ impl<'a> RegistryReader<'a> {
         let (key, value) = split(item.unwrap_or(line));
         let lower = key.to_lowercase();
         let is_field = lower == "project" || FIELD.among(words::split(&lower).next()) && !value.is_empty();
+        let may_be_entry = item.is_some() && !is_field && (key == lower || line.contains(['`', '*']));
         if matches!(lower.as_str(), "name" | "id" | "skill") {
             let (name, rest) = split(value);
             if self.entries.last().is_none_or(|last| last.name != name) {
                 self.start(name, rest, number);
             }
-        } else if item.is_some()
-            && !is_field
-            && (key == lower || line.contains(['`', '*']))
-            && self.start(key, value, number)
+        } else if !(may_be_entry && self.start(key, value, number))
+            && let Some(entry) = self.entries.last_mut()
         {
-        } else if let Some(entry) = self.entries.last_mut() {
             if is_field {
                 entry.set(key, value);
             } else if entry.description.is_empty() {

@@ -13,6 +13,7 @@ use super::pair::{Chain, ChainEnd};
 use super::pool::{Member, Pool, ScanScope};
 use super::record::ScanRecord;
 use super::{artefacts, calls, files, grade, registry, stages};
+use crate::audit::texts;
 use crate::host::Loadout;
 use crate::model::{Document, Finding, Scorer};
 use crate::native::Inventory;
@@ -101,19 +102,14 @@ pub fn run(input: ScanInput) -> Result<(Scan, Vec<Finding>), RankError> {
                 fresh.extend(members.into_iter().filter(|_| !record.entries.contains(&entry.label())));
                 entries.insert(entry.label());
             }
-            RegistryState::Run {
-                path: text::slashed(&path),
-                new: entries.difference(&record.entries).count(),
-                entries,
-            }
+            let new = entries.difference(&record.entries).count();
+            RegistryState::Run { path: text::slashed(&path), entries, new }
         }
     };
-    let new = (propose == Propose::New).then(|| {
-        let is_new = |plugin: &&String| record.plugins.as_ref().is_none_or(|seen| !seen.contains(*plugin));
-        NewPlugins {
-            plugins: plugins.iter().filter(is_new).cloned().collect(),
-            has_baseline: record.plugins.is_some(),
-        }
+    let is_unseen = |plugin: &&String| record.plugins.as_ref().is_none_or(|seen| !seen.contains(*plugin));
+    let new = (propose == Propose::New).then(|| NewPlugins {
+        plugins: plugins.iter().filter(is_unseen).cloned().collect(),
+        has_baseline: record.plugins.is_some(),
     });
 
     let (pairs, mut findings) = find_pairs(&pool, input.ranker, input.overlap)?;
@@ -133,8 +129,8 @@ pub fn run(input: ScanInput) -> Result<(Scan, Vec<Finding>), RankError> {
 fn find_pairs(pool: &Pool, ranker: &Ranker, overlap: f64) -> Result<(Vec<Chain>, Vec<Finding>), RankError> {
     let names = calls::Names::new(pool);
     let read = |(index, member): (usize, &Member)| {
-        let passages = member.passages();
-        (names.read(index, &passages), files::touches(&passages))
+        let excerpts = member.excerpts();
+        (names.read(index, &excerpts), files::touches(&excerpts))
     };
     let ((called, broken), touches): ((Vec<_>, Vec<_>), Vec<_>) =
         pool.members.par_iter().enumerate().map(read).unzip();
@@ -145,7 +141,9 @@ fn find_pairs(pool: &Pool, ranker: &Ranker, overlap: f64) -> Result<(Vec<Chain>,
     links.extend(called.into_iter().flatten());
     links.extend(artefacts::links(pool, &stages, &domains, &touches));
     links.extend(stages::links(pool, &stages, &domains));
-    let (pairs, mut findings) = grade::Grader::new(pool, &stages, ranker, overlap)?.grade(links, shared);
+    let text = |member: &Member| texts::of_document(&member.plugin, &member.name, &member.document);
+    let similar = ranker.similar(&pool.members.iter().map(text).collect::<Vec<_>>(), overlap)?;
+    let (pairs, mut findings) = grade::grade(pool, &stages, &similar, links, shared);
     findings.extend(calls::once_each(broken.into_iter().flatten()));
     Ok((pairs, findings))
 }

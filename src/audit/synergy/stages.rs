@@ -186,31 +186,24 @@ pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains) -> Vec<Li
     }
     let mut links = Vec::new();
     for (from, first) in staged() {
-        let mut near: FxHashMap<(usize, u8), (Stage, f64)> = FxHashMap::default();
+        let mut near: FxHashMap<(usize, Stage), f64> = FxHashMap::default();
         for (stem, term) in &domains.0[from] {
             let later = later.get(&(stem.as_str(), first)).into_iter().flatten();
             for &(to, stage, weight) in later.take(MOST_PER_WORD) {
-                near.entry((to, stage as u8 - first as u8)).or_insert((stage, 0.0)).1 += weight * term.weight;
+                *near.entry((to, stage)).or_default() += weight * term.weight;
             }
         }
-        let mut near: Vec<_> = near.into_iter().filter(|&(_, (_, score))| score >= NEAR_DOMAIN).collect();
-        near.sort_by(|(x, (_, ours)), (y, (_, theirs))| {
-            x.1.cmp(&y.1).then(theirs.total_cmp(ours)).then(x.cmp(y))
-        });
+        let mut near: Vec<_> = near.into_iter().filter(|&(_, score)| score >= NEAR_DOMAIN).collect();
+        near.sort_by(|(x, ours), (y, theirs)| x.1.cmp(&y.1).then(theirs.total_cmp(ours)).then(x.cmp(y)));
         let followers = near.into_iter().filter(|&((to, _), _)| pool.may_infer(from, to));
-        let found =
-            followers.filter_map(|((to, _), (second, _))| link(pool, domains, (from, first), (to, second)));
+        let found = followers.filter_map(|(follower, _)| link(pool, domains, [(from, first), follower]));
         links.extend(found.take(MOST_FOLLOWERS));
     }
     links
 }
 
-fn link(
-    pool: &Pool,
-    domains: &Domains,
-    (from, first): (usize, Stage),
-    (to, second): (usize, Stage),
-) -> Option<Link> {
+fn link(pool: &Pool, domains: &Domains, ends: [(usize, Stage); 2]) -> Option<Link> {
+    let [(from, first), (to, second)] = ends;
     let (weight, shared) = domains.shared(from, to)?;
     let grade = match (second as u8 - first as u8 == 1, weight >= SAME_DOMAIN) {
         (true, true) => Grade::Three,
@@ -218,18 +211,10 @@ fn link(
         (false, true) => Grade::One,
         (false, false) => return None,
     };
-    let subject = shared.join(", ");
+    let summary = format!("{first}, then {second}, in one domain ({})", shared.join(", "));
     let cite = |(index, stage): (usize, Stage)| {
         let member = &pool.members[index];
         member.cite_description(Basis::Stage, format!("{} is at the {stage} stage", member.name))
     };
-    Some(Link {
-        from,
-        to,
-        basis: Basis::Stage,
-        grade,
-        weight,
-        summary: format!("{first}, then {second}, in one domain ({subject})"),
-        evidence: [(from, first), (to, second)].map(cite).into(),
-    })
+    Some(Link { from, to, basis: Basis::Stage, grade, weight, summary, evidence: ends.map(cite).into() })
 }

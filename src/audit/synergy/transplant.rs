@@ -4,14 +4,14 @@
 //! admits the problem which that mechanism solves. Silence about a mechanism is never a want of it.
 
 use std::path::PathBuf;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use regex::{Regex, RegexBuilder};
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
-use super::prose::{self, Passage, Zone};
+use super::prose::{self, Excerpt, Zone};
 use crate::model::{Document, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, Display, VariantArray)]
@@ -44,7 +44,7 @@ impl Mechanism {
     }
 
     /// Ways to state the mechanism. A sentence has to match every pattern of one way.
-    fn statements(self) -> Vec<Vec<String>> {
+    fn statements(self) -> Ways {
         let verdicts = format!(r#"\b{VERDICT}[`*"]*\s*(/|\||,|or|, or)\s*[`*"]*{VERDICT}"#);
         let ways: &[&[&str]] = match self {
             Mechanism::Gate => &[
@@ -75,11 +75,11 @@ impl Mechanism {
                 ],
             ],
         };
-        owned(ways)
+        Ways::new(ways)
     }
 
     /// Ways to admit its problem.
-    fn admissions(self) -> Vec<Vec<String>> {
+    fn admissions(self) -> Ways {
         let ways: &[&[&str]] = match self {
             Mechanism::Gate => &[
                 &[
@@ -130,19 +130,15 @@ impl Mechanism {
                 ],
             ],
         };
-        owned(ways)
+        Ways::new(ways)
     }
-}
-
-fn owned(ways: &[&[&str]]) -> Vec<Vec<String>> {
-    ways.iter().map(|way| way.iter().map(|&pattern| pattern.to_owned()).collect()).collect()
 }
 
 struct Ways(Vec<Vec<Regex>>);
 
 impl Ways {
-    fn new(ways: &[Vec<String>]) -> Ways {
-        let compile = |pattern: &String| {
+    fn new(ways: &[&[&str]]) -> Ways {
+        let compile = |pattern: &&str| {
             RegexBuilder::new(pattern).case_insensitive(true).build().expect("the patterns are fixed")
         };
         Ways(ways.iter().map(|way| way.iter().map(compile).collect()).collect())
@@ -153,25 +149,15 @@ impl Ways {
     }
 }
 
-/// The statements and the admissions of each mechanism.
-static SIGNS: LazyLock<Vec<(Mechanism, Ways, Ways)>> = LazyLock::new(|| {
-    let signs = |&kind: &Mechanism| (kind, Ways::new(&kind.statements()), Ways::new(&kind.admissions()));
-    Mechanism::VARIANTS.iter().map(signs).collect()
-});
 /// "Never merge without review" is a rule, not a confession.
-static FORBIDS: LazyLock<Ways> = LazyLock::new(|| {
-    Ways::new(&owned(&[&[
-        r"^\W*(never|do not|don't|avoid)\b|\b(must not|may not|is forbidden|not allowed)\b",
-    ]]))
-});
+const FORBIDS: &[&[&str]] =
+    &[&[r"^\W*(never|do not|don't|avoid)\b|\b(must not|may not|is forbidden|not allowed)\b"]];
 /// "There is no gate that blocks it" states no gate.
-static LACKS: LazyLock<Ways> = LazyLock::new(|| {
-    Ways::new(&owned(&[
-        &[r"\b(there (is|are) no|ha(s|ve) no|lacks?|todo|wish|not yet|not enforced)\b"],
-        &[r"\bno (\w+ )?(gates?|ci|hooks?|verdicts?|criteria|rubric|axes|reviewers?|roles?)\b"],
-        &[r"\b(nothing|does not|doesn.t|never) (\w+ )?(block|stop|prevent|enforce|refuse)"],
-    ]))
-});
+const LACKS: &[&[&str]] = &[
+    &[r"\b(there (is|are) no|ha(s|ve) no|lacks?|todo|wish|not yet|not enforced)\b"],
+    &[r"\bno (\w+ )?(gates?|ci|hooks?|verdicts?|criteria|rubric|axes|reviewers?|roles?)\b"],
+    &[r"\b(nothing|does not|doesn.t|never) (\w+ )?(block|stop|prevent|enforce|refuse)"],
+];
 
 /// A sentence in a project's own words.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -213,20 +199,21 @@ pub struct Transplant {
 }
 
 pub fn find(tracks: &[Track]) -> Vec<Transplant> {
+    if tracks.is_empty() {
+        return Vec::new();
+    }
     let sentences: Vec<Vec<Quotation>> = tracks.iter().map(sentences).collect();
+    let (forbids, lacks) = (Ways::new(FORBIDS), Ways::new(LACKS));
     let mut transplants = Vec::new();
-    for (mechanism, stated, admitted) in SIGNS.iter() {
-        let admits = |one: &&Quotation| admitted.fit(&one.quote) && !FORBIDS.fit(&one.quote);
-        let states = |one: &&Quotation| stated.fit(&one.quote) && !LACKS.fit(&one.quote);
+    for &mechanism in Mechanism::VARIANTS {
+        let (stated, admitted) = (mechanism.statements(), mechanism.admissions());
+        let admits = |one: &&Quotation| admitted.fit(&one.quote) && !forbids.fit(&one.quote);
+        let states = |one: &&Quotation| stated.fit(&one.quote) && !lacks.fit(&one.quote);
         let has: Vec<Option<&Quotation>> = sentences.iter().map(|own| own.iter().find(states)).collect();
         let lacking = sentences.iter().zip(&has).filter(|(_, has)| has.is_none());
         for to in lacking.filter_map(|(own, _)| own.iter().find(admits)) {
-            let donors = has.iter().flatten();
-            transplants.extend(donors.map(|&from| Transplant {
-                mechanism: *mechanism,
-                from: from.clone(),
-                to: to.clone(),
-            }));
+            let donors = has.iter().flatten().copied().cloned();
+            transplants.extend(donors.map(|from| Transplant { mechanism, from, to: to.clone() }));
         }
     }
     transplants
@@ -235,17 +222,13 @@ pub fn find(tracks: &[Track]) -> Vec<Transplant> {
 fn sentences(track: &Track) -> Vec<Quotation> {
     let mut sentences = Vec::new();
     for canon in &track.read {
-        let passages = prose::passages(&canon.document);
-        for (index, passage) in passages.iter().enumerate().filter(|(_, one)| one.zone == Zone::Prose) {
-            for (line, sentence) in passage.sentences() {
+        let excerpts = prose::excerpts(&canon.document);
+        for (index, excerpt) in excerpts.iter().enumerate().filter(|(_, one)| one.zone == Zone::Prose) {
+            for (line, sentence) in excerpt.sentences() {
                 // A sentence that ends in a colon goes on in the list below it.
-                let introduces = |item: &&Passage| sentence.ends_with(':') && item.lead_in == passage.text;
-                let items: Vec<String> = passages[index + 1..]
-                    .iter()
-                    .take_while(introduces)
-                    .take(12)
-                    .map(|item| prose::quote(item.text))
-                    .collect();
+                let introduces = |item: &&Excerpt| sentence.ends_with(':') && item.lead_in == excerpt.text;
+                let items = excerpts[index + 1..].iter().take_while(introduces).take(12);
+                let items: Vec<String> = items.map(|item| prose::quote(item.text)).collect();
                 sentences.push(Quotation {
                     track: track.name.clone(),
                     place: Place { path: canon.path.clone(), line: Some(line) },
@@ -263,10 +246,9 @@ mod tests {
 
     #[test]
     fn every_pattern_compiles() {
-        for (mechanism, stated, admitted) in SIGNS.iter() {
-            assert_eq!(stated.0.len(), mechanism.statements().len(), "{mechanism}");
-            assert_eq!(admitted.0.len(), mechanism.admissions().len(), "{mechanism}");
+        for mechanism in Mechanism::VARIANTS {
+            assert!(!mechanism.statements().fit("") && !mechanism.admissions().fit(""), "{mechanism}");
         }
-        assert_eq!((FORBIDS.0.len(), LACKS.0.len()), (1, 3));
+        assert!(!Ways::new(FORBIDS).fit("") && !Ways::new(LACKS).fit(""));
     }
 }

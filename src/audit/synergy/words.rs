@@ -24,10 +24,9 @@ impl Words {
     pub fn has(&self, word: &str) -> bool {
         let forms = || {
             let words = self.listed.split_whitespace();
-            if self.inflected {
-                words.flat_map(forms_of).collect()
-            } else {
-                words.map(str::to_owned).collect()
+            match self.inflected {
+                true => words.flat_map(forms_of).collect(),
+                false => words.map(str::to_owned).collect(),
             }
         };
         self.forms.get_or_init(forms).contains(word)

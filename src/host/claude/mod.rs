@@ -25,7 +25,7 @@ pub mod session;
 mod settings;
 mod strays;
 
-pub use assets::{AssetClass, Presence, Server};
+pub use assets::{AssetClass, Presence};
 pub use drift::Drift;
 pub use hooks::{Hook, Matcher};
 pub use index::INDEX_FILE;

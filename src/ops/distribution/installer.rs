@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::tool::{NoAnswer, Tool, differences};
+use super::tool::{Comparison, NoAnswer, Tool, differences};
 use crate::host::Channels;
-use crate::model::Explained;
 
-pub fn compare(skills: &Tool, root: &Path, predicted: &Channels) -> Result<Vec<Explained>, NoAnswer> {
+pub fn compare(skills: &Tool, root: &Path, predicted: &Channels) -> Comparison {
     let root = root.to_string_lossy();
     let mut found = Vec::new();
     for (flags, search) in

@@ -1,14 +1,13 @@
 //! Asks the real Claude Code to validate the manifests, and what it loads from a disarmed copy.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
 use serde_json::{Map, Value, json};
 
 use super::stage;
-use super::tool::{NoAnswer, Tool, differences};
+use super::tool::{Comparison, NoAnswer, Tool, differences};
 use crate::audit::distribution::rules;
 use crate::host::claude::Marketplace;
 use crate::host::claude::session::{self, Answers, Inquiry};
@@ -24,13 +23,8 @@ const FORETOLD: [&Rule; 5] = [
     &rules::LOST_FIELDS,
 ];
 
-pub fn compare(
-    claude: &Tool,
-    root: &Path,
-    marketplace: &Marketplace,
-    findings: &[Finding],
-) -> Result<Vec<Explained>, NoAnswer> {
-    let mut found: Vec<Explained> = validate(claude, root, marketplace, findings)?.into_iter().collect();
+pub fn compare(claude: &Tool, root: &Path, marketplace: &Marketplace, findings: &[Finding]) -> Comparison {
+    let mut found = validate(claude, root, marketplace, findings)?;
     // The copy has a marketplace that can be added, so that its plugins are tried in any case.
     let copy = claude.sandbox.home().join("marketplace");
     let ids = stage::disarmed_copy(root, &copy, marketplace)?;
@@ -38,12 +32,9 @@ pub fn compare(
         return Ok(found);
     }
     let enabled: Map<String, Value> = ids.into_iter().map(|id| (id, Value::Bool(true))).collect();
-    let settings = claude.sandbox.home().join(crate::host::claude::FOLDER);
-    fs::create_dir_all(&settings)?;
-    fs::write(
-        settings.join("settings.json"),
-        json!({ "disableAllHooks": true, "enabledPlugins": enabled }).to_string(),
-    )?;
+    let settings = json!({ "disableAllHooks": true, "enabledPlugins": enabled });
+    let folder = claude.sandbox.home().join(crate::host::claude::FOLDER);
+    stage::write(&folder.join("settings.json"), &settings.to_string())?;
     let added = claude.run(&["plugin", "marketplace", "add", &copy.to_string_lossy()], "")?;
     if !added.status.success() {
         return Err(NoAnswer::Unreadable(added.ending()));
@@ -55,12 +46,7 @@ pub fn compare(
 }
 
 /// `claude plugin validate` only reads, so it is given the repository itself.
-fn validate(
-    claude: &Tool,
-    root: &Path,
-    marketplace: &Marketplace,
-    findings: &[Finding],
-) -> Result<Option<Explained>, NoAnswer> {
+fn validate(claude: &Tool, root: &Path, marketplace: &Marketplace, findings: &[Finding]) -> Comparison {
     let finished = claude.run(&["plugin", "validate", &root.to_string_lossy(), "--json"], "")?;
     let report: Value = serde_json::from_str(&finished.stdout).unwrap_or_default();
     let Some(passed) = report["success"].as_bool() else {
@@ -69,23 +55,18 @@ fn validate(
     let foretold = |rule: &Rule| findings.iter().any(|finding| finding.rule.id == rule.id);
     if passed || FORETOLD.into_iter().any(foretold) {
         let wrongly_refused = passed & marketplace.refusal.is_some();
-        return Ok(wrongly_refused.then(|| Explained {
-            words: "`claude plugin validate` passes a marketplace predicted to fail.".to_owned(),
-            facts: Facts::of(["validate", "passes", ""]),
-        }));
+        let words = "`claude plugin validate` passes a marketplace predicted to fail.".to_owned();
+        let difference = Explained { words, facts: Facts::of(["validate", "passes", ""]) };
+        return Ok(if wrongly_refused { vec![difference] } else { Vec::new() });
     }
     let files = [&report["manifest"]].into_iter().chain(items(&report["contents"]));
     let errors = files.flat_map(|file| items(&file["errors"]));
-    let (fields, said): (Vec<&str>, Vec<String>) = errors
-        .map(|error| {
-            let [field, message] = ["path", "message"].map(|key| error[key].as_str().unwrap_or_default());
-            (field, format!("{field}: {message}"))
-        })
-        .unzip();
-    Ok(Some(Explained {
-        words: format!("`claude plugin validate` fails, which was not predicted: {}.", text::quoted(&said)),
-        facts: said.iter().fold(Facts::of(["validate", "fails", &fields.join("\n")]), Facts::beside),
-    }))
+    let errors = errors.map(|error| ["path", "message"].map(|key| error[key].as_str().unwrap_or_default()));
+    let (fields, said): (Vec<&str>, Vec<String>) =
+        errors.map(|[field, message]| (field, format!("{field}: {message}"))).unzip();
+    let words = format!("`claude plugin validate` fails, which was not predicted: {}.", text::quoted(&said));
+    let facts = said.iter().fold(Facts::of(["validate", "fails", &fields.join("\n")]), Facts::beside);
+    Ok(vec![Explained { words, facts }])
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
@@ -112,10 +93,8 @@ fn compare_names(real: &BTreeSet<String>, marketplace: &Marketplace) -> Vec<Expl
     let (mut skill_files, mut known, mut missing) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
     for contents in marketplace.local().map(|plugin| &plugin.contents) {
         // With every plugin enabled at once, a skill that several share loads under the first alone.
-        for one in contents
-            .components
-            .iter()
-            .filter(|one| one.file.kind != Kind::Skill || skill_files.insert(&one.file.real))
+        let components = contents.components.iter();
+        for one in components.filter(|one| one.file.kind != Kind::Skill || skill_files.insert(&one.file.real))
         {
             let spellings: Vec<String> = one.names().map(|name| marked(one.file.kind, name)).collect();
             if is_shown(&one.file) && !spellings.iter().any(|name| real.contains(name)) {

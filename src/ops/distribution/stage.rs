@@ -43,7 +43,7 @@ fn manifest_text(ListedPlugin { contents, .. }: &ListedPlugin) -> Option<String>
     }
 }
 
-fn write(path: &Path, text: &str) -> io::Result<()> {
+pub fn write(path: &Path, text: &str) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     fs::write(path, text)
 }

@@ -27,6 +27,9 @@ pub enum NoAnswer {
     Stage(#[from] std::io::Error),
 }
 
+/// Each way in which a program's answer differs from the prediction.
+pub type Comparison = Result<Vec<Explained>, NoAnswer>;
+
 /// A program, in a scratch home of its own.
 pub struct Tool {
     pub sandbox: Sandbox,
@@ -52,11 +55,7 @@ impl Tool {
     }
 }
 
-pub fn trial(
-    program: Program,
-    named: Option<&Path>,
-    compare: impl Fn(&Tool) -> Result<Vec<Explained>, NoAnswer>,
-) -> Trial {
+pub fn trial(program: Program, named: Option<&Path>, compare: impl Fn(&Tool) -> Comparison) -> Trial {
     match Tool::find(program, named) {
         Ok(tool) => {
             let differences = compare(&tool).map_err(|cause| cause.to_string());
@@ -68,7 +67,7 @@ pub fn trial(
 
 /// The names that only one side has. `question` is a code for what was asked, and `does` words it, as
 /// in "`skills add` offers".
-pub(super) fn differences(
+pub fn differences(
     question: &str,
     does: &str,
     unexpected: BTreeSet<&str>,

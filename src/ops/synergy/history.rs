@@ -34,12 +34,9 @@ impl ScanHistory {
             None => settings.repo.clone(),
         };
         let subject = std::path::absolute(&subject).unwrap_or(subject);
+        let key = &text::fingerprint(&text::slashed(&subject))[..12];
         ScanHistory {
-            private: settings
-                .folders
-                .data
-                .join("synergy")
-                .join(&text::fingerprint(&text::slashed(&subject))[..12]),
+            private: settings.folders.data.join("synergy").join(key),
             in_project: hub.join("tracks/_meta"),
             todays_name: format!("{PREFIX}{}.md", settings.today),
         }
@@ -48,9 +45,8 @@ impl ScanHistory {
     /// The private scans come last, since only they are sure to be of the same subject.
     pub(super) fn record(&self, disk: &Disk) -> Result<ScanRecord, ReadError> {
         let mut record = ScanRecord::default();
-        let files = [&self.in_project, &self.private]
-            .into_iter()
-            .flat_map(|folder| disk.children(folder).unwrap_or_default());
+        let folders = [&self.in_project, &self.private];
+        let files = folders.into_iter().flat_map(|folder| disk.children(folder).unwrap_or_default());
         for (_, path) in files.filter(|(name, path)| name.starts_with(PREFIX) && disk.is_file(path)) {
             record.read(&text_file::read(&path, limits::JSON_BYTES)?.text);
         }

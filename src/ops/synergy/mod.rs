@@ -14,7 +14,7 @@ use super::target::Target;
 use super::workspace::Workspace;
 use crate::audit::collision::OVERLAP;
 use crate::audit::synergy::{Pairing, Propose, ScanInput, Synergy};
-use crate::host::claude;
+use crate::host::{Loadout, claude};
 use crate::native::Inventory;
 use crate::rank::Ranker;
 use crate::sys::Disk;
@@ -57,19 +57,8 @@ pub fn audit(workspace: &Workspace, request: &SynergyRequest, ranker: &Ranker) -
             return Ok(audited);
         }
     };
-    let plugins = loadout
-        .enabled_plugins()
-        .filter_map(|plugin| plugin.folder.as_deref())
-        .filter(|_| !loadout.is_repository());
-    let places = |home: &Path| {
-        [home.join(claude::FOLDER).join("registry"), home.join(claude::FOLDER), home.to_owned()]
-    };
-    let mut found = [history::hub(settings, target)]
-        .into_iter()
-        .chain(plugins)
-        .flat_map(places)
-        .map(|folder| folder.join(REGISTRY));
-    let registry = request.registry.clone().or_else(|| found.find(|path| path.symlink_metadata().is_ok()));
+    let registry =
+        request.registry.clone().or_else(|| find_registry(history::hub(settings, target), &loadout));
     let input = ScanInput {
         loadout: &loadout,
         natives: &Inventory::catalogue(),
@@ -80,6 +69,16 @@ pub fn audit(workspace: &Workspace, request: &SynergyRequest, ranker: &Ranker) -
         overlap: settings.overlap.unwrap_or(OVERLAP),
     };
     run(workspace, request, Some(input))
+}
+
+/// The first in the hub, or else in an installed plugin.
+fn find_registry(hub: &Path, loadout: &Loadout) -> Option<PathBuf> {
+    let plugins = loadout.enabled_plugins().filter(|_| !loadout.is_repository());
+    let homes = [hub].into_iter().chain(plugins.filter_map(|plugin| plugin.folder.as_deref()));
+    let folders = homes.flat_map(|home| {
+        [home.join(claude::FOLDER).join("registry"), home.join(claude::FOLDER), home.to_owned()]
+    });
+    folders.map(|folder| folder.join(REGISTRY)).find(|path| path.symlink_metadata().is_ok())
 }
 
 /// Decisions on a repository's pairs are private too: they are a matter of taste.

@@ -74,15 +74,14 @@ fn read(settings: &Settings, name: &str, folder: &Path) -> Track {
             Err(error) => track.unverified.push(format!("{file} ({})", error.cause)),
         }
     }
-    let others = children(folder)
-        .into_iter()
-        .filter(|path| !PROJECT_DOCS.contains(&text::file_name(path).as_str()) && !path.ends_with(".git"));
-    let others: Vec<String> =
-        others.map(|path| text::file_name(&path) + if path.is_dir() { "/" } else { "" }).collect();
-    let more = others.len().saturating_sub(MOST_LISTED);
-    track
-        .unverified
-        .extend(others.into_iter().take(MOST_LISTED).chain((more > 0).then(|| format!("and {more} more"))));
+    let mut others = children(folder).into_iter().filter_map(|path| {
+        let name = text::file_name(&path);
+        let is_other = !PROJECT_DOCS.contains(&name.as_str()) && name != ".git";
+        is_other.then(|| name + if path.is_dir() { "/" } else { "" })
+    });
+    track.unverified.extend(others.by_ref().take(MOST_LISTED));
+    let more = others.count();
+    track.unverified.extend((more > 0).then(|| format!("and {more} more")));
     track
 }
 

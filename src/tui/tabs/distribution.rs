@@ -6,7 +6,7 @@ use color_eyre::Result;
 use rustc_hash::FxHashMap;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
-use crate::audit::distribution::{Distribution, Section};
+use crate::audit::distribution::{Distribution, ReportPart};
 use crate::model::{Doc, Phrase, Place, Tone};
 use crate::ops::distribution::{self, Programs};
 use crate::ops::{Audited, Workspace};
@@ -51,8 +51,11 @@ impl AuditView for DistributionView {
         let mut lines = Vec::new();
         for (index, entry) in run.entries.iter().enumerate() {
             entry.finding.places.iter().for_each(|place| by_file.entry(&place.path).or_default().push(index));
-            let group =
-                if entry.is_ruled() { entry.heading() } else { GROUPS[Section::of(&entry.finding) as usize] };
+            let group = if entry.is_ruled() {
+                entry.heading()
+            } else {
+                GROUPS[ReportPart::of(&entry.finding) as usize]
+            };
             lines.push(AuditLine { group, ..AuditLine::of_finding((index, entry)) });
         }
         let mark = |arrives: bool| if arrives { Tone::Good.of("✓ ") } else { Tone::Bad.of("✗ ") };
@@ -93,7 +96,7 @@ impl AuditView for DistributionView {
     fn summary(&self, run: &AuditRun<Distribution>, _: &Context) -> Phrase {
         let found = &run.audited.audit;
         let open = run.entries.iter().filter(|entry| !entry.is_ruled());
-        let defects = open.filter(|entry| Section::of(&entry.finding) == Section::Defects).count();
+        let defects = open.filter(|entry| ReportPart::of(&entry.finding) == ReportPart::Defects).count();
         let offered = found.skills.iter().filter(|skill| skill.offered()).count();
         let loaded = found.skills.iter().filter(|skill| !skill.loads.is_empty()).count();
         let (basis, files) = (found.basis(), text::count(found.skills.len(), "SKILL.md file"));

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::grouping::{about, files_of, group, names_of};
+use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::miss_reason::PluginMiss;
 use crate::audit::distribution::{Delivery, rules};
+use crate::audit::grouping::group;
 use crate::host::claude::Marketplace;
 use crate::model::Finding;
 use crate::sys::text;
@@ -41,16 +42,11 @@ fn folder(skill: &Delivery) -> &Path {
 }
 
 fn finding(only: Only, folder: &Path, skills: &[&Delivery]) -> Finding {
-    let (folder, count, names) =
-        (text::slashed(folder), text::count(skills.len(), "skill"), names_of(skills));
-    let (name, detail) = match only {
-        Only::Installer => {
-            (folder, format!("`npx skills add` offers {count} that no plugin lists: {names}."))
-        }
-        Only::Plugins => (
-            format!("{folder} (internal)"),
-            format!("Plugins load {count} that `npx skills add` is told to leave out: {names}."),
-        ),
+    let (folder, count, names) = (text::slashed(folder), count_of(skills), names_of(skills));
+    let detail = match only {
+        Only::Installer => format!("`npx skills add` offers {count} that no plugin lists: {names}."),
+        Only::Plugins => format!("Plugins load {count} that `npx skills add` is told to leave out: {names}."),
     };
-    about(Finding::new(&rules::CURATION, name, files_of(skills), detail), skills, "name")
+    let name = if only == Only::Plugins { format!("{folder} (internal)") } else { folder };
+    about(&rules::CURATION, name, detail, skills)
 }

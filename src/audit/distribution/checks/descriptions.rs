@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::grouping::{about, files_of, names_of};
+use super::wording::{at_field, files_of, names_of};
 use crate::audit::distribution::{Delivery, rules};
 use crate::model::Finding;
 
@@ -115,9 +115,6 @@ fn finding(group: &[&Wording]) -> Finding {
         "{} have {how} descriptions, so neither the model nor a person installing can choose between them.",
         names_of(&skills)
     );
-    about(
-        Finding::new(&rules::ALIKE_DESCRIPTIONS, &skills[0].name, files_of(&skills), detail),
-        &skills,
-        "description",
-    )
+    let finding = Finding::new(&rules::ALIKE_DESCRIPTIONS, &skills[0].name, files_of(&skills), detail);
+    at_field(finding, &skills, "description")
 }

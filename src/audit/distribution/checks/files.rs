@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::grouping::{about, files_of, group, names_of};
+use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::exclusion::Exclusion;
 use crate::audit::distribution::miss_reason::{PluginMiss, shown};
 use crate::audit::distribution::{Delivery, rules};
+use crate::audit::grouping::group;
 use crate::host::Channels;
 use crate::model::{Facts, Finding, SKILL_FILE, Severity};
 use crate::repo::rules as reading;
@@ -38,12 +39,9 @@ fn dangling(channels: &Channels) -> Vec<Finding> {
             Some(_) => return None,
         };
         let paths: Vec<String> = links.iter().map(|link| text::slashed(link)).collect();
-        let detail = format!(
-            "Nobody who installs gets what {} in {} once led to: {}.",
-            text::count(links.len(), "dangling link"),
-            shown(folder),
-            text::quoted(&paths)
-        );
+        let (count, listed) = (text::count(links.len(), "dangling link"), text::quoted(&paths));
+        let detail =
+            format!("Nobody who installs gets what {count} in {} once led to: {listed}.", shown(folder));
         let name = if let [only] = paths.as_slice() { only.clone() } else { text::slashed(folder) };
         let finding = Finding::new(&rules::DANGLING_LINK, name, Facts::of(paths), detail).severity(severity);
         Some(links.into_iter().fold(finding, |finding, link| finding.at(link, None)))
@@ -81,12 +79,11 @@ fn untracked(skills: &[&Delivery]) -> Option<Finding> {
         [only] => only.name.clone(),
         _ => "untracked skills".to_owned(),
     };
+    let (count, names) = (count_of(&missed), names_of(&missed));
     let detail = format!(
-        "Git does not track {}, which only an install from this working copy can find: {}.",
-        text::count(missed.len(), "skill"),
-        names_of(&missed)
+        "Git does not track {count}, which only an install from this working copy can find: {names}."
     );
-    Some(about(Finding::new(&rules::UNTRACKED_SKILL, name, files_of(&missed), detail), &missed, "name"))
+    Some(about(&rules::UNTRACKED_SKILL, name, detail, &missed))
 }
 
 fn too_large(skill: &Delivery) -> Option<Finding> {
@@ -96,10 +93,6 @@ fn too_large(skill: &Delivery) -> Option<Finding> {
     let detail = format!("Claude Code leaves `{}` out of its plugin, as the file is {cause}.", skill.name);
     let facts = Facts::of(["in-plugin", &skill.name]).and(cause.facts.clone());
     let finding = Finding::new(&reading::UNREADABLE_FILE, text::slashed(&skill.path), facts, detail);
-    Some(
-        finding
-            .severity(Severity::Error)
-            .at(&skill.path, None)
-            .fix("Move most of it into reference files beside it."),
-    )
+    let fix = "Move most of it into reference files beside it.";
+    Some(finding.severity(Severity::Error).at(&skill.path, None).fix(fix))
 }

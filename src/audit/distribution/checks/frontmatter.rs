@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::grouping::{about, files_of, group, names_of};
+use super::wording::{at_field, count_of, files_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::{Delivery, explain, rules};
+use crate::audit::grouping::group;
 use crate::host::claude;
 use crate::host::installer::{Outcome, Rejection};
 use crate::model::{Document, Facts, Field, Finding, Flaw, Kind, Reading, Severity};
@@ -16,23 +17,23 @@ use crate::sys::text;
 const MOST_OMISSIONS: usize = 3;
 
 pub fn check(fleet: &Fleet, skills: &[&Delivery]) -> Vec<Finding> {
-    let refused = skills.iter().filter_map(|&skill| Some((skill, refusal(skill)?)));
-    let omitted = |refusal: &Rejection| if let Rejection::Missing(key) = refusal { Some(*key) } else { None };
+    let refused = skills.iter().copied().filter(|skill| refusal(skill).is_some());
+    let omitted = |skill: &Delivery| match refusal(skill) {
+        Some(Rejection::Missing(key)) if !skill.in_agent_folder() => Some(*key),
+        _ => None,
+    };
     let mut findings = Vec::new();
-    for (key, refused) in
-        group(refused, |(skill, refusal)| Some(omitted(refusal).filter(|_| !skill.in_agent_folder())))
-    {
+    for (key, refused) in group(refused, |skill| Some(omitted(skill))) {
         match key.filter(|_| refused.len() > MOST_OMISSIONS) {
-            Some(key) => {
-                findings.push(habit(key, &refused.iter().map(|(skill, _)| *skill).collect::<Vec<_>>()))
+            Some(key) => findings.push(habit(key, &refused)),
+            None => {
+                findings.extend(refused.iter().filter_map(|skill| Some(rejected(skill, refusal(skill)?))))
             }
-            None => findings.extend(refused.iter().map(|(skill, refusal)| rejected(skill, refusal))),
         }
     }
     for skill in skills.iter().filter(|skill| refusal(skill).is_none()) {
-        findings.extend(
-            skill.document.as_ref().and_then(|document| lost_fields(&skill.name, &skill.path, document)),
-        );
+        let document = skill.document.as_ref();
+        findings.extend(document.and_then(|document| lost_fields(&skill.name, &skill.path, document)));
     }
     // Claude Code also reads what the installer has no use for: agents, commands and the project's own skills.
     let is_audited = |path: &Path| skills.binary_search_by(|skill| skill.path.as_path().cmp(path)).is_ok();
@@ -46,20 +47,15 @@ pub fn check(fleet: &Fleet, skills: &[&Delivery]) -> Vec<Finding> {
 }
 
 fn refusal(skill: &Delivery) -> Option<&Rejection> {
-    match &skill.fate {
-        InstallerFate::Reached(_, Outcome::Refused(refusal)) if *refusal != Rejection::Internal => {
-            Some(refusal)
-        }
-        _ => None,
-    }
+    let InstallerFate::Reached(_, Outcome::Refused(refusal)) = &skill.fate else { return None };
+    (*refusal != Rejection::Internal).then_some(refusal)
 }
 
 fn habit(key: &str, skills: &[&Delivery]) -> Finding {
-    let count = text::count(skills.len(), "skill");
-    let detail =
-        format!("`npx skills add` skips {count} whose frontmatter has no `{key}`: {}.", names_of(skills));
+    let (count, names) = (count_of(skills), names_of(skills));
+    let detail = format!("`npx skills add` skips {count} whose frontmatter has no `{key}`: {names}.");
     let finding = Finding::new(&rules::REJECTED_FRONTMATTER, format!("no {key}"), files_of(skills), detail);
-    about(finding.fix(format!("Add `{key}` to each.")), skills, key)
+    at_field(finding.fix(format!("Add `{key}` to each.")), skills, key)
 }
 
 fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grouping::{about, files_of, group, names_of};
+use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::exclusion::Exclusion;
 use crate::audit::distribution::miss_reason::shown;
 use crate::audit::distribution::{Delivery, Distribution, rules};
+use crate::audit::grouping::group;
 use crate::host::installer::{self, Step};
 use crate::model::{Finding, Severity};
 use crate::sys::text;
@@ -54,13 +55,11 @@ fn finding(
     marked: &FxHashMap<&str, &Delivery>,
     publishes: bool,
 ) -> Finding {
-    let (count, names) = (text::count(skills.len(), "skill"), names_of(skills));
+    let (count, names) = (count_of(skills), names_of(skills));
     let mut detail =
         format!("Everyone who runs `npx skills add` is offered {count} through {}: {names}.", shown(folder));
-    let copies: Vec<String> = skills
-        .iter()
-        .filter_map(|skill| Some(text::slashed(&marked.get(skill.name.as_str())?.path)))
-        .collect();
+    let copies = skills.iter().filter_map(|skill| marked.get(skill.name.as_str()));
+    let copies: Vec<String> = copies.map(|copy| text::slashed(&copy.path)).collect();
     let severity = if !copies.is_empty() {
         detail += &format!(" Marking {} as internal hides that copy alone.", text::quoted(copies));
         Severity::Error
@@ -70,10 +69,5 @@ fn finding(
         detail += " The repository publishes nothing else, so this may be meant.";
         Severity::Note
     };
-    about(
-        Finding::new(&rules::LEAKED_SKILL, text::slashed(folder), files_of(skills), detail)
-            .severity(severity),
-        skills,
-        "name",
-    )
+    about(&rules::LEAKED_SKILL, text::slashed(folder), detail, skills).severity(severity)
 }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::grouping::{about, files_of, group, names_of};
 use super::reach;
+use super::wording::{about, at_field, files_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::miss_reason::{InstallerMiss, PluginMiss};
 use crate::audit::distribution::{Delivery, rules};
+use crate::audit::grouping::group;
 use crate::host::Channels;
 use crate::host::claude::plugin::{BadPath, Declarer, Refusal};
 use crate::host::claude::{ListedPlugin, Marketplace};
@@ -59,12 +60,10 @@ fn refused(tree: &Tree, marketplace: &Marketplace, plugins: &[&ListedPlugin]) ->
         let each = plugins.iter().filter_map(|plugin| one_refused(tree, marketplace, plugin));
         let mut each: Vec<Finding> = each.collect();
         if each.len() > MOST_PLUGINS {
-            let names = text::quoted(plugins.iter().map(|plugin| &plugin.name));
-            let detail = format!(
-                "Claude Code loads nothing from {} plugins, as for each {cause}: {names}.",
-                each.len()
-            );
             let members: Vec<&str> = plugins.iter().map(|plugin| plugin.name.as_str()).collect();
+            let (count, names) = (each.len(), text::quoted(&members));
+            let detail =
+                format!("Claude Code loads nothing from {count} plugins, as for each {cause}: {names}.");
             let refusal = plugins[0].contents.refusal.iter().map(Refusal::facts).collect();
             let facts = Facts::of(["plugins", &members.join("\n")]).and(refusal);
             let mut all = Finding::new(each[0].rule, &each[0].name, facts, detail).fix(&each[0].fix);
@@ -81,23 +80,19 @@ fn one_refused(tree: &Tree, marketplace: &Marketplace, plugin: &ListedPlugin) ->
     let source = marketplace.entry(plugin).and_then(|entry| entry.text("source")).unwrap_or(name);
     let detail = format!("Claude Code loads nothing from the plugin `{name}`, as {refusal}.");
     let finding = Finding::new(&rules::PLUGIN_REFUSED, name, refusal.facts(), detail);
-    let (finding, at) = match refusal {
-        Refusal::NoFolder => {
-            (no_folder(tree, marketplace, name, source), place(marketplace, plugin, Declarer::Entry, source))
-        }
-        Refusal::Unreadable { line, .. } => {
-            (finding, Place { line: *line, ..place(marketplace, plugin, Declarer::Manifest, "") })
-        }
-        Refusal::Field { declarer: Declarer::Manifest, key, .. } => {
-            (finding, place(marketplace, plugin, Declarer::Manifest, key))
-        }
+    let at = |declarer, written: &str| place(marketplace, plugin, declarer, written);
+    let at = match refusal {
+        Refusal::NoFolder => at(Declarer::Entry, source),
+        Refusal::Unreadable { line, .. } => Place { line: *line, ..at(Declarer::Manifest, "") },
+        Refusal::Field { declarer: Declarer::Manifest, key, .. } => at(Declarer::Manifest, key),
+        Refusal::Field { .. } | Refusal::Conflict | Refusal::Dependency(_) => at(Declarer::Entry, name),
+    };
+    let finding = match refusal {
+        Refusal::NoFolder => no_folder(tree, marketplace, name, source),
         Refusal::Conflict => {
-            let fix = "Remove `strict: false` from the entry, or move its lists into plugin.json.";
-            (finding.fix(fix), place(marketplace, plugin, Declarer::Entry, name))
+            finding.fix("Remove `strict: false` from the entry, or move its lists into plugin.json.")
         }
-        Refusal::Field { .. } | Refusal::Dependency(_) => {
-            (finding, place(marketplace, plugin, Declarer::Entry, name))
-        }
+        _ => finding,
     };
     Some(finding.at(at.path, at.line))
 }
@@ -107,8 +102,7 @@ fn no_folder(tree: &Tree, marketplace: &Marketplace, name: &str, source: &str) -
         "The plugin `{name}` cannot be installed: its source `{source}` is no folder of this repository."
     );
     let finding = Finding::new(&rules::MANIFEST_PATH, name, Facts::of(["no-folder", source]), detail);
-    let prefix = marketplace.manifest.as_ref().and_then(|manifest| manifest.plugin_root());
-    match prefix.and_then(|prefix| path::within(Path::new(prefix), source)) {
+    match under_plugin_root(marketplace, source) {
         Some(meant) if tree.folders.contains(&meant) => finding.fix(format!(
             "Claude Code ignores `pluginRoot` for a `./` source: remove it, and write the whole path, as in `./{}`.",
             text::slashed(&meant)
@@ -171,23 +165,18 @@ fn missed(
             Miss::CutShort => (&rules::MARKETPLACE_UNSEARCHED, "entries", plugins[0].name.as_str()),
         };
         let count = text::count(plugins.len(), "plugin");
-        let detail = format!(
-            "The installer misses {count}, as {miss}{}. {consequence}",
-            example(marketplace, miss, plugins[0])
-        );
-        let finding = Finding::new(rule, name, files_of(&lost), detail)
-            .at(MARKETPLACE, marketplace.line_of(key))
-            .severity(severity);
-        about(finding, &lost, "name")
+        let doubled = plugins[0].folder().filter(|_| miss == Miss::Prefixed);
+        let doubled = doubled.and_then(|folder| under_plugin_root(marketplace, &text::slashed(folder)));
+        let example = doubled.map(|it| format!(", which gives {}", text::slashed(&it))).unwrap_or_default();
+        let detail = format!("The installer misses {count}, as {miss}{example}. {consequence}");
+        let finding = Finding::new(rule, name, files_of(&lost), detail).severity(severity);
+        at_field(finding.at(MARKETPLACE, marketplace.line_of(key)), &lost, "name")
     };
     misses.into_iter().map(finding).collect()
 }
 
-fn example(marketplace: &Marketplace, miss: Miss, plugin: &ListedPlugin) -> String {
-    let prefix = marketplace.manifest.as_ref().and_then(|manifest| manifest.plugin_root());
-    let doubled = || path::within(Path::new(prefix?), &text::slashed(plugin.folder()?));
-    let shown = doubled().filter(|_| miss == Miss::Prefixed);
-    shown.map(|folder| format!(", which gives {}", text::slashed(&folder))).unwrap_or_default()
+fn under_plugin_root(marketplace: &Marketplace, source: &str) -> Option<PathBuf> {
+    path::within(Path::new(marketplace.manifest.as_ref()?.plugin_root()?), source)
 }
 
 /// Two files of one plugin with one folder name, or one `name`.
@@ -203,27 +192,23 @@ fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Delivery]) -> Vec<Fin
             "One plugin ships `{}` from several places. Claude Code loads {shown}, and never {paths}.",
             losers[0].name
         );
-        let finding = Finding::new(&rules::SHIPPED_TWICE, &shown, files_of(&losers), detail)
-            .at(&winner, 1)
-            .winner(&shown);
-        about(finding.fix("Keep one copy, or rename its folder."), &losers, "name")
+        let finding = Finding::new(&rules::SHIPPED_TWICE, &shown, files_of(&losers), detail).at(&winner, 1);
+        at_field(finding.winner(&shown).fix("Keep one copy, or rename its folder."), &losers, "name")
     });
     // Where the installer meets both, they are reported as one name twice.
     let unreported = skills.iter().copied().filter(|skill| {
         skill.mirrored || !matches!(skill.fate, InstallerFate::Reached(_, Outcome::NameTaken(_)))
     });
     let namesakes = group(unreported, |skill| Some((skill.loads.first()?.plugin, &skill.name)));
-    let namesakes =
-        namesakes.into_iter().filter(|(_, skills)| skills.len() > 1).map(|((plugin, name), skills)| {
-            let plugin = &marketplace.plugins[plugin].name;
-            let detail = format!(
-                "The plugin `{plugin}` loads {} files named `{name}`, and that name runs only the first.",
-                skills.len()
-            );
-            let finding =
-                Finding::new(&rules::SHIPPED_TWICE, format!("{plugin}:{name}"), files_of(&skills), detail);
-            about(finding.fix("Keep one copy, or give each its own `name`."), &skills, "name")
-        });
+    let namesakes = namesakes.into_iter().filter(|(_, skills)| skills.len() > 1);
+    let namesakes = namesakes.map(|((plugin, name), skills)| {
+        let (plugin, count) = (&marketplace.plugins[plugin].name, skills.len());
+        let detail = format!(
+            "The plugin `{plugin}` loads {count} files named `{name}`, and that name runs only the first."
+        );
+        about(&rules::SHIPPED_TWICE, format!("{plugin}:{name}"), detail, &skills)
+            .fix("Keep one copy, or give each its own `name`.")
+    });
     beaten.chain(namesakes).collect()
 }
 
@@ -245,7 +230,7 @@ fn in_several_plugins(marketplace: &Marketplace, skills: &[&Delivery]) -> Vec<Fi
         let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder());
         let finding = Finding::new(&rules::SHIPPED_TWICE, names.join(", "), files_of(&skills), detail);
         let finding = finding.at(MARKETPLACE, marketplace.line_of(names[1]));
-        about(finding.severity(if overlap { Severity::Warning } else { Severity::Note }), &skills, "name")
+        at_field(finding.severity(if overlap { Severity::Warning } else { Severity::Note }), &skills, "name")
     };
     sets.into_iter().map(finding).collect()
 }

@@ -4,11 +4,11 @@ mod curation;
 mod descriptions;
 mod files;
 mod frontmatter;
-mod grouping;
 mod leaks;
 mod manifests;
 mod names;
 mod reach;
+mod wording;
 
 use super::{Delivery, Distribution};
 use crate::model::Finding;

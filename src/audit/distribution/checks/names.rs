@@ -4,10 +4,11 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
-use super::grouping::{about, files_of, group, names_of};
+use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::miss_reason::{PluginMiss, shown};
 use crate::audit::distribution::{Delivery, rules};
+use crate::audit::grouping::group;
 use crate::host::installer::{Outcome, install_folder};
 use crate::model::{Finding, Kind};
 use crate::sys::text;
@@ -16,10 +17,7 @@ use crate::sys::text;
 const MOST_CLASHES: usize = 3;
 
 pub fn check(skills: &[&Delivery]) -> Vec<Finding> {
-    let mut findings = duplicates(skills);
-    findings.extend(same_install_folder(skills));
-    findings.extend(unlike_folder(skills));
-    findings
+    duplicates(skills).into_iter().chain(same_install_folder(skills)).chain(unlike_folder(skills)).collect()
 }
 
 /// A skill that the installer drops, and the one that has its name.
@@ -56,38 +54,30 @@ fn one_name(clashes: &[Clash]) -> Finding {
     let winner = clashes[0].winner;
     let losers: Vec<&Delivery> = clashes.iter().map(|clash| clash.loser).collect();
     let identical = losers.iter().all(|loser| loser.same_text(winner));
+    let risk = " They are identical today, so an edit to the wrong one would reach nobody.";
     let detail = format!(
         "{} files are named `{}`. `npx skills add` offers {}, and silently drops {}.{}",
         losers.len() + 1,
         winner.name,
         text::slashed(&winner.path),
         text::quoted(losers.iter().map(|loser| text::slashed(&loser.path))),
-        if identical {
-            " They are identical today, so an edit to the wrong one would reach nobody."
-        } else {
-            ""
-        },
+        if identical { risk } else { "" },
     );
     let all = [&[winner], losers.as_slice()].concat();
-    let finding = Finding::new(&rules::DUPLICATE_NAME, &winner.name, files_of(&all), detail);
-    about(finding.winner(text::slashed(&winner.path)), &all, "name")
+    about(&rules::DUPLICATE_NAME, &winner.name, detail, &all).winner(text::slashed(&winner.path))
 }
 
 fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
     let losers: Vec<&Delivery> = clashes.iter().map(|clash| clash.loser).collect();
     let detail = format!(
         "{} in {} differ from their namesakes in {}, which `npx skills add` offers in their place: {}.",
-        text::count(losers.len(), "skill"),
+        count_of(&losers),
         shown(lost),
         shown(kept),
         names_of(&losers)
     );
     let name = format!("{} and {}", text::slashed(kept), text::slashed(lost));
-    about(
-        Finding::new(&rules::DUPLICATE_NAME, name, files_of(&losers), detail).winner(text::slashed(kept)),
-        &losers,
-        "name",
-    )
+    about(&rules::DUPLICATE_NAME, name, detail, &losers).winner(text::slashed(kept))
 }
 
 fn same_install_folder(skills: &[&Delivery]) -> Vec<Finding> {
@@ -97,7 +87,7 @@ fn same_install_folder(skills: &[&Delivery]) -> Vec<Finding> {
             "{} are offered as different skills, and each installs into `{folder}`: whoever takes more than one keeps only the last.",
             names_of(&skills)
         );
-        about(Finding::new(&rules::SAME_INSTALL_FOLDER, folder, files_of(&skills), detail), &skills, "name")
+        about(&rules::SAME_INSTALL_FOLDER, folder, detail, &skills)
     };
     folders.into_iter().filter(|(_, skills)| skills.len() > 1).map(finding).collect()
 }
@@ -108,18 +98,16 @@ fn unlike_folder(skills: &[&Delivery]) -> Option<Finding> {
         skill.ships() && skill.folder().file_name().is_some_and(|folder| folder != skill.name.as_str())
     };
     let unlike: Vec<&Delivery> = skills.iter().copied().filter(differs).collect();
-    let first = unlike.first()?;
-    let (name, others) = match unlike.len() {
-        1 => (first.name.clone(), String::new()),
-        n => (
-            "skill names".to_owned(),
-            format!(" The same goes for {}: {}.", text::count(n - 1, "other"), names_of(&unlike[1..])),
-        ),
+    let (first, rest) = unlike.split_first()?;
+    let name = if rest.is_empty() { &first.name } else { "skill names" };
+    let others = match rest.len() {
+        0 => String::new(),
+        n => format!(" The same goes for {}: {}.", text::count(n, "other"), names_of(rest)),
     };
     let detail = format!(
         "`{}` is in the folder {}, so the installer and Claude Code know it by different names.{others}",
         first.name,
         shown(first.folder())
     );
-    Some(about(Finding::new(&rules::NAME_UNLIKE_FOLDER, name, files_of(&unlike), detail), &unlike, "name"))
+    Some(about(&rules::NAME_UNLIKE_FOLDER, name, detail, &unlike))
 }

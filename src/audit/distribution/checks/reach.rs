@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::grouping::{about, files_of, names_of};
+use super::wording::{at_field, count_of, files_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::miss_reason::{InstallerMiss, PluginMiss, shown};
 use crate::audit::distribution::{Delivery, rules};
@@ -15,7 +15,7 @@ use crate::sys::text;
 const MOST_STRAYS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Cause {
+enum Obstacle {
     Root,
     Parent(PathBuf),
     TooDeep(PathBuf),
@@ -56,73 +56,81 @@ pub fn strays<'a>(skills: &[&'a Delivery]) -> Vec<&'a Delivery> {
 }
 
 pub fn check(skills: &[&Delivery], strays: &[&Delivery]) -> Vec<Finding> {
-    let mut losses: BTreeMap<Cause, Lost> = BTreeMap::new();
+    let mut losses: BTreeMap<Obstacle, Lost> = BTreeMap::new();
     for &skill in skills {
         if let Some(cause) = gap(skill).and_then(|gap| cause(skill, gap, !strays.is_empty())) {
             losses.entry(cause).or_default().installer.push(skill);
         }
         let cause = match &skill.plugin_gap {
-            Some(PluginMiss::Parent(file)) => Cause::Parent(file.clone()),
-            Some(PluginMiss::TooDeep(place)) => Cause::TooDeep(place.clone()),
+            Some(PluginMiss::Parent(file)) => Obstacle::Parent(file.clone()),
+            Some(PluginMiss::TooDeep(place)) => Obstacle::TooDeep(place.clone()),
             _ => continue,
         };
         losses.entry(cause).or_default().plugins.push(skill);
     }
-    losses.iter().map(|(cause, loss)| about(finding(cause, loss, strays), &loss.skills(), "name")).collect()
+    let findings = losses.iter().map(|(cause, loss)| (finding(cause, loss, strays), loss.skills()));
+    findings.map(|(finding, skills)| at_field(finding, &skills, "name")).collect()
 }
 
-fn cause(skill: &Delivery, gap: &InstallerMiss, has_strays: bool) -> Option<Cause> {
+fn cause(skill: &Delivery, gap: &InstallerMiss, has_strays: bool) -> Option<Obstacle> {
     Some(match gap {
-        InstallerMiss::RootSkill => Cause::Root,
-        InstallerMiss::Parent(file) => Cause::Parent(file.clone()),
-        InstallerMiss::TooDeep { place, .. } => Cause::TooDeep(place.clone()),
-        InstallerMiss::Skipped(folder) => Cause::Skipped(folder.clone()),
-        InstallerMiss::Linked(link) => Cause::Linked(link.parent()?.to_owned()),
+        InstallerMiss::RootSkill => Obstacle::Root,
+        InstallerMiss::Parent(file) => Obstacle::Parent(file.clone()),
+        InstallerMiss::TooDeep { place, .. } => Obstacle::TooDeep(place.clone()),
+        InstallerMiss::Skipped(folder) => Obstacle::Skipped(folder.clone()),
+        InstallerMiss::Linked(link) => Obstacle::Linked(link.parent()?.to_owned()),
         // The marketplace's own finding counts these.
         InstallerMiss::Entry(_) => return None,
-        InstallerMiss::Unsearched if has_strays => Cause::FallbackOff,
-        InstallerMiss::Unsearched if skill.ships() => Cause::PluginPaths,
-        InstallerMiss::Unsearched => Cause::Unsearched(skill.path.iter().take(1).collect()),
+        InstallerMiss::Unsearched if has_strays => Obstacle::FallbackOff,
+        InstallerMiss::Unsearched if skill.ships() => Obstacle::PluginPaths,
+        InstallerMiss::Unsearched => Obstacle::Unsearched(skill.path.iter().take(1).collect()),
     })
 }
 
-fn finding(cause: &Cause, loss: &Lost, strays: &[&Delivery]) -> Finding {
+fn finding(cause: &Obstacle, loss: &Lost, strays: &[&Delivery]) -> Finding {
     let (lost, facts) = (loss.consequence(), files_of(&loss.skills()));
     let name =
         |folder: &Path| if folder.as_os_str().is_empty() { ".".to_owned() } else { text::slashed(folder) };
     match cause {
-        Cause::Root => {
-            let (count, names) = (text::count(loss.installer.len(), "skill"), names_of(&loss.installer));
+        Obstacle::Root => {
+            let (count, names) = (count_of(&loss.installer), names_of(&loss.installer));
             let detail = format!(
                 "The root SKILL.md hides {count} from `npx skills add`, which offers it alone: {names}."
             );
             Finding::new(&rules::HIDDEN_BY_ROOT, SKILL_FILE, facts, detail).at(SKILL_FILE, 1)
         }
-        Cause::Parent(file) => {
+        Obstacle::Parent(file) => {
             let folder = file.parent().unwrap_or(file);
-            let detail = format!(
-                "{} has a SKILL.md of its own, so nothing below it is searched. {lost}",
-                shown(folder)
-            );
+            let parent = shown(folder);
+            let detail =
+                format!("{parent} has a SKILL.md of its own, so nothing below it is searched. {lost}");
             Finding::new(&rules::HIDDEN_BY_PARENT, name(folder), facts, detail).at(file, 1)
         }
-        Cause::TooDeep(place) => {
+        Obstacle::TooDeep(place) => {
             Finding::new(&rules::TOO_DEEP, name(place), facts, format!("{}{lost}", depths(place, loss)))
         }
-        Cause::Skipped(folder) => {
+        Obstacle::Skipped(folder) => {
             let detail = format!("The installer never enters a folder named like {}. {lost}", shown(folder));
             Finding::new(&rules::UNSEARCHED_FOLDER, name(folder), facts, detail).fix("Rename that folder.")
         }
-        Cause::Linked(folder) => linked(folder, loss, facts),
-        Cause::FallbackOff => fallback_off(strays, &lost, facts),
-        Cause::PluginPaths => {
+        Obstacle::Linked(folder) => {
+            let detail =
+                format!("The installer does not follow the linked folders in {}. {lost}", shown(folder));
+            let finding = Finding::new(&rules::LINKED_FOLDER, text::slashed(folder), facts, detail);
+            match loss.installer.first().and_then(|skill| gap(skill)) {
+                Some(InstallerMiss::Linked(link)) => finding.at(link, None),
+                _ => finding,
+            }
+        }
+        Obstacle::FallbackOff => fallback_off(strays, &lost, facts),
+        Obstacle::PluginPaths => {
             let detail = format!(
                 "Plugins load these from outside their skills/ folders, where the installer does not look. {lost}"
             );
             let fix = "Move each into its plugin's skills/, or list its folder under `skills` in the marketplace entry.";
             Finding::new(&rules::UNSEARCHED_FOLDER, "plugin paths", facts, detail).fix(fix)
         }
-        Cause::Unsearched(top) => {
+        Obstacle::Unsearched(top) => {
             let detail = format!(
                 "No manifest at the root points at these folders in {}, and the installer's fallback is off because it finds skills elsewhere. {lost}",
                 shown(top)
@@ -137,29 +145,13 @@ fn depths(place: &Path, loss: &Lost) -> String {
         InstallerMiss::TooDeep { depth, limit, .. } => Some((depth, limit)),
         _ => None,
     });
-    let place = shown(place);
+    let (place, version) = (shown(place), installer::VERSION);
     let installer = depths.max().map(|(depth, limit)| {
-        format!(
-            "Below {place}, depth {depth} exceeds the limit of {limit} in skills {}. ",
-            installer::VERSION
-        )
+        format!("Below {place}, depth {depth} exceeds the limit of {limit} in skills {version}. ")
     });
     let plugins =
         (!loss.plugins.is_empty()).then(|| format!("Claude Code loads only one level of {place}. "));
     installer.into_iter().chain(plugins).collect()
-}
-
-fn linked(folder: &Path, loss: &Lost, facts: Facts) -> Finding {
-    let detail = format!(
-        "The installer does not follow the linked folders in {}. {}",
-        shown(folder),
-        loss.consequence()
-    );
-    let finding = Finding::new(&rules::LINKED_FOLDER, text::slashed(folder), facts, detail);
-    match loss.installer.first().and_then(|skill| gap(skill)) {
-        Some(InstallerMiss::Linked(link)) => finding.at(link, None),
-        _ => finding,
-    }
 }
 
 fn fallback_off(strays: &[&Delivery], lost: &str, facts: Facts) -> Finding {
@@ -172,7 +164,7 @@ fn fallback_off(strays: &[&Delivery], lost: &str, facts: Facts) -> Finding {
         detail.push_str(" Git tracks no such stray, so this holds only for installs from this working copy.");
     }
     let name = strays.first().map_or_else(String::new, |stray| text::slashed(stray.folder()));
-    let finding = about(Finding::new(&rules::FALLBACK_OFF, name, facts, detail), strays, "name");
+    let finding = at_field(Finding::new(&rules::FALLBACK_OFF, name, facts, detail), strays, "name");
     if only_here { finding.severity(Severity::Note) } else { finding }
 }
 
@@ -185,9 +177,8 @@ impl<'a> Lost<'a> {
     }
 
     fn consequence(&self) -> String {
-        let sentence = |verb: &str, skills: &[&Delivery]| {
-            format!("{verb} {}: {}.", text::count(skills.len(), "skill"), names_of(skills))
-        };
+        let sentence =
+            |verb: &str, skills: &[&Delivery]| format!("{verb} {}: {}.", count_of(skills), names_of(skills));
         let in_both =
             [&self.installer, &self.plugins].iter().all(|skills| skills.len() == self.skills().len());
         if in_both {
