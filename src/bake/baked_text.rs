@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::body::{self, Body, Section};
-pub use super::phrase::{Gate, GatePhrase};
+use super::body::{self, Body, BodySection};
+pub use super::phrase::{GatePhrase, PhraseGate};
 use super::{phrase, wording};
 use crate::model::{Class, Document};
 use crate::repo::legacy;
@@ -79,17 +79,15 @@ fn parse_with(
 ) -> BakedContent {
     let mut content = BakedContent { phrases: phrase::find(description), ..BakedContent::default() };
     // Few skills have any of these, and the rest need no Markdown parse.
-    if !["## Boundary", "## Native step", "If /", "`/", "If\n", "If\r"]
-        .iter()
-        .any(|start| document.body().contains(start))
-    {
+    let openings = ["## Boundary", "## Native step", "If /", "`/", "If\n", "If\r"];
+    if !openings.iter().any(|opening| document.body().contains(opening)) {
         return content;
     }
     let body = body(document);
     let sections = body.sections();
     let line_starts: Vec<usize> = document.text.match_indices('\n').map(|(at, _)| at + 1).collect();
     let line_at = |offset| 1 + line_starts.partition_point(|&start| start <= offset);
-    for Section { heading, span } in sections.iter().cloned() {
+    for BodySection { heading, span } in sections.iter().cloned() {
         let line = line_at(span.start);
         if heading.starts_with("## Boundary") {
             let (text, prose) = (document.text[span.clone()].to_owned(), body.visible(span.clone()));
@@ -114,7 +112,7 @@ fn parse_with(
 
 impl BakedContent {
     pub fn phrase(&self, surface: &str, class: Class) -> Option<&GatePhrase> {
-        self.phrases.iter().find(|phrase| phrase.gate == Gate::of(class) && phrase.names(surface))
+        self.phrases.iter().find(|phrase| phrase.gate == PhraseGate::of(class) && phrase.names(surface))
     }
 
     pub fn boundary(&self, surface: &str) -> Option<&Boundary> {

@@ -21,7 +21,7 @@ pub struct Body<'a> {
 }
 
 #[derive(Clone)]
-pub struct Section<'a> {
+pub struct BodySection<'a> {
     pub heading: &'a str,
     /// From the heading to the end of the last line that is not blank.
     pub span: Range<usize>,
@@ -64,7 +64,7 @@ impl<'a> Body<'a> {
         visible + &self.document.text[at..span.end]
     }
 
-    pub fn sections(&self) -> Vec<Section<'a>> {
+    pub fn sections(&self) -> Vec<BodySection<'a>> {
         let text = &self.document.text;
         let mut headings = Vec::new();
         let mut start = self.document.body_start;
@@ -77,7 +77,7 @@ impl<'a> Body<'a> {
         }
         let ends = headings.iter().skip(1).map(|&(next, _)| next).chain([self.end]);
         let section =
-            |(&(start, heading), end)| Section { heading, span: start..end_of_text_before(text, end) };
+            |(&(start, heading), end)| BodySection { heading, span: start..end_of_text_before(text, end) };
         headings.iter().zip(ends).map(section).collect()
     }
 

@@ -1,14 +1,14 @@
 //! One skill's `SKILL.md` while its rows are being baked.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use super::baked_text;
 use super::body::{self, Body};
 use super::part::{BakedPart, Edited};
-use super::phrase::{self, Gate};
+use super::phrase::{self, PhraseGate};
 use super::skip::Skip;
-use super::{frontmatter, wording};
+use super::{baked_text, frontmatter, wording};
 use crate::model::{BakedText, Document, Row};
 use crate::repo::legacy;
 use crate::sys::text;
@@ -28,8 +28,7 @@ pub struct SkillDraft {
     pub overwrite: bool,
     pub edited: Vec<Edited>,
     /// The fingerprints of two frontmatter entries before baking. The last row to be unbaked restores them.
-    original_description: Option<String>,
-    original_hint: Option<String>,
+    originals: BTreeMap<&'static str, String>,
 }
 
 /// A part as it stands in the file.
@@ -76,22 +75,21 @@ impl SkillDraft {
         overwrite: bool,
         records: impl Iterator<Item = &'a BakedText> + Clone,
     ) -> SkillDraft {
-        let recorded = |key| records.clone().find_map(|record| record.get(key).cloned());
-        let (original_description, original_hint) = (recorded(ORIGINAL_DESCRIPTION), recorded(ORIGINAL_HINT));
-        SkillDraft { path, document, overwrite, edited: Vec::new(), original_description, original_hint }
+        let recorded = |key| Some((key, records.clone().find_map(|record| record.get(key))?.clone()));
+        let originals = [ORIGINAL_DESCRIPTION, ORIGINAL_HINT].into_iter().filter_map(recorded).collect();
+        SkillDraft { path, document, overwrite, edited: Vec::new(), originals }
     }
 
     pub fn find(&self, part: BakedPart, row: &Row) -> Option<FoundPart> {
         let (name, ours) = (&row.native.name, row.baked_text.contains_key(part.key()));
+        let content = || baked_text::parse(&self.document);
         match part {
             BakedPart::Phrase => self.find_phrase(row),
             BakedPart::Boundary => self.find_boundary(row),
-            BakedPart::Step => {
-                baked_text::parse(&self.document).step(name).map(|step| self.found(&step.span, ours))
+            BakedPart::Step => Some(self.found(&content().step(name)?.span, ours)),
+            BakedPart::Suggestion => {
+                Some(self.found(&content().suggestion(name)?.span(&self.document.text), ours))
             }
-            BakedPart::Suggestion => baked_text::parse(&self.document)
-                .suggestion(name)
-                .map(|one| self.found(&one.span(&self.document.text), ours)),
         }
     }
 
@@ -99,9 +97,8 @@ impl SkillDraft {
         let record = row.baked_text.get(BakedPart::Phrase.key());
         let phrases = phrase::find(&self.document.description());
         let intact = phrases.iter().find(|one| record == Some(&text::fingerprint(&one.text)));
-        let mut named = phrases
-            .iter()
-            .filter(|one| one.gate == Gate::of(row.native.class) && one.names(&row.native.name));
+        let gate = PhraseGate::of(row.native.class);
+        let mut named = phrases.iter().filter(|one| one.gate == gate && one.names(&row.native.name));
         let text =
             intact.or_else(|| named.find(|one| !wording::is_of_another_class(&one.text, row)))?.text.clone();
         Some(FoundPart { text, line: self.document.line_of(DESCRIPTION), span: None, ours: record.is_some() })
@@ -110,10 +107,8 @@ impl SkillDraft {
     fn find_boundary(&self, row: &Row) -> Option<FoundPart> {
         let (record, name) = (row.baked_text.get(BakedPart::Boundary.key()), &row.native.name);
         let (content, heading) = (baked_text::parse(&self.document), wording::boundary_heading(row));
-        let mut named = content
-            .boundaries
-            .iter()
-            .filter(|one| one.names(name) && !wording::is_of_another_class(one.heading(), row));
+        let naming = content.boundaries.iter().filter(|one| one.names(name));
+        let mut named = naming.filter(|one| !wording::is_of_another_class(one.heading(), row));
         let intact = named.clone().find(|one| record == Some(&text::fingerprint(&one.text)));
         if let Some(section) = intact.or_else(|| named.clone().find(|one| one.heading() == heading)) {
             return Some(self.found(&section.span, record.is_some()));
@@ -201,13 +196,11 @@ impl SkillDraft {
 
     fn add(&mut self, part: BakedPart, row: &Row, words: &str) -> Result<(), Skip> {
         let body = || Body::prose(&self.document);
+        let last_boundary = || baked_text::parse(&self.document).boundaries.pop();
         let at = match part {
             BakedPart::Phrase => return self.add_phrase(words),
             BakedPart::Suggestion if !wording::covers_all(row) => body().closing(),
-            _ => baked_text::parse(&self.document)
-                .boundaries
-                .last()
-                .map_or_else(|| body().opening(), |last| last.span.end),
+            _ => last_boundary().map_or_else(|| body().opening(), |last| last.span.end),
         };
         self.set_text(body::insert(&self.document.text, at, words));
         Ok(())
@@ -241,13 +234,12 @@ impl SkillDraft {
     fn set_description(&mut self, edited: Option<Document>) -> Result<(), Skip> {
         let edited = edited.ok_or(Skip::Uneditable(DESCRIPTION))?;
         if frontmatter::style(&edited, DESCRIPTION) != frontmatter::style(&self.document, DESCRIPTION) {
-            let unbaked = phrase::find(&self.document.description()).iter().fold(
-                self.document.clone(),
-                |document, phrase| {
-                    frontmatter::remove(&document, DESCRIPTION, &phrase.text).unwrap_or(document)
-                },
-            );
-            self.original_description = Some(text::fingerprint(frontmatter::entry(&unbaked, DESCRIPTION)));
+            let mut unbaked = self.document.clone();
+            for phrase in phrase::find(&self.document.description()) {
+                unbaked = frontmatter::remove(&unbaked, DESCRIPTION, &phrase.text).unwrap_or(unbaked);
+            }
+            let original = text::fingerprint(frontmatter::entry(&unbaked, DESCRIPTION));
+            self.originals.insert(ORIGINAL_DESCRIPTION, original);
         }
         self.document = edited;
         Ok(())
@@ -258,7 +250,7 @@ impl SkillDraft {
         if !frontmatter::value(&self.document, HINT).contains("unattended") {
             let edited = frontmatter::append(&self.document, HINT, wording::UNATTENDED)
                 .ok_or(Skip::Uneditable(HINT))?;
-            self.original_hint = Some(text::fingerprint(frontmatter::entry(&self.document, HINT)));
+            self.originals.insert(ORIGINAL_HINT, text::fingerprint(frontmatter::entry(&self.document, HINT)));
             self.document = edited;
         }
         Ok(())
@@ -267,26 +259,18 @@ impl SkillDraft {
     /// Gives each shared record to the rows that still need it, and restores the entries that none does.
     pub fn finish(&mut self, rows: &mut [Row]) {
         let needs_hint = |row: &Row| row.baked.native_step || row.baked.suggest_sentence;
-        if self.original_hint.is_some()
+        if self.originals.contains_key(ORIGINAL_HINT)
             && !rows.iter().any(needs_hint)
             && let Some(edited) = frontmatter::remove(&self.document, HINT, wording::UNATTENDED)
         {
             self.document = edited;
         }
-        let (description, hint) = (self.original_description.take(), self.original_hint.take());
-        self.share(DESCRIPTION, ORIGINAL_DESCRIPTION, description, rows, |row| row.baked.description_phrase);
-        self.share(HINT, ORIGINAL_HINT, hint, rows, needs_hint);
+        self.share(DESCRIPTION, ORIGINAL_DESCRIPTION, rows, |row| row.baked.description_phrase);
+        self.share(HINT, ORIGINAL_HINT, rows, needs_hint);
     }
 
-    fn share(
-        &mut self,
-        field: &str,
-        key: &str,
-        original: Option<String>,
-        rows: &mut [Row],
-        needs: fn(&Row) -> bool,
-    ) {
-        let Some(original) = original else { return };
+    fn share(&mut self, field: &str, key: &str, rows: &mut [Row], needs: fn(&Row) -> bool) {
+        let Some(original) = self.originals.remove(key) else { return };
         for row in rows.iter_mut() {
             row.baked_text.remove(key);
             row.baked_text.extend(needs(row).then(|| (key.to_owned(), original.clone())));

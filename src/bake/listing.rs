@@ -13,10 +13,8 @@ pub fn pending(row: &Row) -> Option<usize> {
     }
     let phrase = wording::phrase(row).or_else(|| {
         let letter = || Some("x".to_owned());
-        wording::phrase(&Row {
-            routing: Routing { theirs: letter(), ours: letter(), writes: None },
-            ..row.clone()
-        })
+        let routing = Routing { theirs: letter(), ours: letter(), writes: None };
+        wording::phrase(&Row { routing, ..row.clone() })
     });
     phrase.map(|phrase| listing::length(&phrase) + 1)
 }

@@ -26,5 +26,5 @@ pub use part::{BakedPart, Edited};
 pub use phrase::strip;
 pub use reference::reference_file;
 pub use skip::{Skip, Skipped, missing_parts};
-pub use sync::{BakeError, BakeScope, sync};
+pub use sync::{BakeError, BakeScope, Baking, sync};
 pub use unbaked::{comparable, unbaked};

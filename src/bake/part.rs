@@ -48,9 +48,8 @@ impl BakedPart {
 
     /// The parts that this row has, as a list to put in a sentence.
     pub fn listed(row: &Row) -> String {
-        let baked: Vec<String> =
-            BakedPart::ALL.iter().filter(|part| part.is_in(row.baked)).map(BakedPart::to_string).collect();
-        baked.join(", ")
+        let baked = BakedPart::ALL.iter().filter(|part| part.is_in(row.baked));
+        baked.map(BakedPart::to_string).collect::<Vec<_>>().join(", ")
     }
 
     /// Whether the store's rules let this row carry the part, whoever wrote it.
@@ -70,7 +69,8 @@ impl BakedPart {
 }
 
 /// Baked text that a ruling would rewrite, but that a person has edited.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: the {what} for `{surface}` is not as skillvet wrote it")]
 pub struct Edited {
     /// From the repository's root.
     pub place: Place,
@@ -81,16 +81,7 @@ pub struct Edited {
 
 impl Edited {
     pub(super) fn new(path: PathBuf, line: usize, what: impl fmt::Display, row: &Row) -> Edited {
-        Edited {
-            place: Place { path, line: Some(line) },
-            what: what.to_string(),
-            surface: row.native.name.clone(),
-        }
-    }
-}
-
-impl fmt::Display for Edited {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: the {} for `{}` is not as skillvet wrote it", self.place, self.what, self.surface)
+        let place = Place { path, line: Some(line) };
+        Edited { place, what: what.to_string(), surface: row.native.name.clone() }
     }
 }

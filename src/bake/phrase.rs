@@ -8,30 +8,30 @@ use crate::sys::text;
 
 /// The words that make a phrase depend on the surface being there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gate {
+pub enum PhraseGate {
     Session,
     Marketplace,
     /// The spelling that `Session` replaced.
     Retired,
 }
 
-impl Gate {
-    pub fn of(class: Class) -> Gate {
-        if class == Class::MarketplacePlugin { Gate::Marketplace } else { Gate::Session }
+impl PhraseGate {
+    pub fn of(class: Class) -> PhraseGate {
+        if class == Class::MarketplacePlugin { PhraseGate::Marketplace } else { PhraseGate::Session }
     }
 
     pub fn token(self) -> &'static str {
         match self {
-            Gate::Session => "resolves in this session",
-            Gate::Marketplace => "installed from its marketplace",
-            Gate::Retired => "resolves in your session",
+            PhraseGate::Session => "resolves in this session",
+            PhraseGate::Marketplace => "installed from its marketplace",
+            PhraseGate::Retired => "resolves in your session",
         }
     }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct GatePhrase {
-    pub gate: Gate,
+    pub gate: PhraseGate,
     /// The whole sentence.
     pub text: String,
 }
@@ -44,10 +44,8 @@ impl GatePhrase {
         // The last word is the class noun, and some surfaces are called `skill` or `plugin`.
         let nouns = ["skill", "command", "workflow", "subagent", "tool", "plugin"];
         let subject = subject.trim_end().trim_end_matches(" is");
-        let named = subject
-            .rsplit_once(' ')
-            .filter(|(_, last)| nouns.contains(last))
-            .map_or(subject, |split| split.0);
+        let before_noun = subject.rsplit_once(' ').filter(|(_, last)| nouns.contains(last));
+        let named = before_noun.map_or(subject, |(before, _)| before);
         named.match_indices(surface).any(|(at, _)| {
             !named[..at].ends_with(in_name) && !named[at + surface.len()..].starts_with(in_name)
         })
@@ -83,8 +81,8 @@ fn may_hold_phrase(description: &str) -> bool {
     description.contains("resolves") || description.contains("marketplace")
 }
 
-fn gates(sentence: &str) -> impl Iterator<Item = Gate> {
-    [Gate::Session, Gate::Marketplace, Gate::Retired]
+fn gates(sentence: &str) -> impl Iterator<Item = PhraseGate> {
+    [PhraseGate::Session, PhraseGate::Marketplace, PhraseGate::Retired]
         .into_iter()
         .filter(|gate| sentence.contains(gate.token()))
 }

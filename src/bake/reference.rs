@@ -50,17 +50,13 @@ impl References {
         }
         let kind = |path: &str| self.folder.join(path).symlink_metadata().ok().map(|found| found.file_type());
         let in_use = FOLDERS.into_iter().find(|folder| kind(folder).is_some_and(|kind| kind.is_dir()));
-        let folder = in_use
-            .or_else(|| FOLDERS.into_iter().find(|folder| kind(folder).is_none()))
-            .unwrap_or(FOLDERS[0]);
+        let unused = || FOLDERS.into_iter().find(|folder| kind(folder).is_none());
+        let folder = in_use.or_else(unused).unwrap_or(FOLDERS[0]);
         let stem = format!("{folder}/native-{}", wording::slug(&row.native.name));
         let content = text::fingerprint(&wording::reference(row));
         let is_free = |path: &String| match self.planned.get(path) {
             Some(planned) => planned.is_none(),
-            None => {
-                kind(path).is_none()
-                    || self.fingerprint(path).is_ok_and(|found| found.as_ref() == Some(&content))
-            }
+            None => kind(path).is_none() || self.fingerprint(path).ok().flatten().as_ref() == Some(&content),
         };
         let numbered = (2..).map(|n: usize| format!("{stem}-{n}.md"));
         std::iter::once(format!("{stem}.md")).chain(numbered).find(is_free).unwrap_or_default()
@@ -89,8 +85,8 @@ impl References {
             }
         }
         let line_end = text_file::line_end(&draft.document.text);
-        self.planned
-            .insert(path.to_owned(), wanted.map(|words| (words + "\n").replace('\n', line_end).into_bytes()));
+        let bytes = wanted.map(|words| (words + "\n").replace('\n', line_end).into_bytes());
+        self.planned.insert(path.to_owned(), bytes);
         Ok(written)
     }
 

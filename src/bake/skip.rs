@@ -1,7 +1,5 @@
 //! Why a row gets less text than was asked for.
 
-use std::fmt;
-
 use super::part::BakedPart;
 use crate::model::{Kind, ObservationClass, Pair, Row, Verdict};
 
@@ -53,19 +51,13 @@ impl Skip {
 
 /// The parts that `apply` has yet to write for this row.
 pub fn missing_parts(row: &Row) -> impl Iterator<Item = BakedPart> {
-    BakedPart::ALL
-        .into_iter()
-        .filter(|part| Skip::of(row).is_none() && part.suits(row) && !part.is_in(row.baked))
+    let is_missing = |part: &BakedPart| Skip::of(row).is_none() && part.suits(row) && !part.is_in(row.baked);
+    BakedPart::ALL.into_iter().filter(is_missing)
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{pair}: {why}")]
 pub struct Skipped {
     pub pair: Pair,
     pub why: Skip,
-}
-
-impl fmt::Display for Skipped {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.pair, self.why)
-    }
 }

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::draft::{PartRecord, SkillDraft};
 use super::part::{BakedPart, Edited};
 use super::reference::{self, References};
@@ -19,7 +21,7 @@ pub enum BakeScope<'a> {
     /// Rows that changed get their Boundary section, and whatever else they had baked follows.
     Ruling,
     /// The rows of these pairs also get all the text that they may have.
-    Apply(&'a [Pair]),
+    Apply(&'a FxHashSet<Pair>),
 }
 
 impl BakeScope<'_> {
@@ -130,10 +132,8 @@ impl SkillSync {
         let named = Row { baked_text: old.baked_text.clone(), ..new.as_deref().unwrap_or(old).clone() };
         let reference = self.references.path_for(&named);
         let section = bakeable.map(|row| wording::boundary(row, &reference));
-        let boundary = self
-            .draft
-            .update_part(BakedPart::Boundary, old, new.as_deref(), section.as_deref())
-            .map_err(stuck)?;
+        let boundary = self.draft.update_part(BakedPart::Boundary, old, new.as_deref(), section.as_deref());
+        let boundary = boundary.map_err(stuck)?;
         let detailed = bakeable.filter(|_| matches!(boundary, PartRecord::Ours(_)));
         let detail = match detailed.is_some() || reference::recorded(old).is_some() {
             true => self.references.update_file(&mut self.draft, &reference, old, detailed)?,

@@ -1,11 +1,10 @@
 //! A component as its author wrote it, so that baking one ruling reopens no other.
 
-use super::body;
 use std::borrow::Cow;
 
 use super::baked_text::{self, BakedContent};
 use super::draft::{DESCRIPTION, HINT};
-use super::{frontmatter, phrase, wording};
+use super::{body, frontmatter, phrase, wording};
 use crate::model::Document;
 
 /// The document with line feeds for line ends, less the text that a row can bake into it.

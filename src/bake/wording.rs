@@ -3,7 +3,7 @@
 
 use strum::VariantArray;
 
-use super::phrase::Gate;
+use super::phrase::PhraseGate;
 use crate::model::markdown::{code, prose};
 use crate::model::{Class, InvocableBy, Marker, Row, Verdict};
 use crate::sys::text;
@@ -48,8 +48,8 @@ pub fn is_of_another_class(words: &str, row: &Row) -> bool {
 }
 
 fn gate(row: &Row) -> String {
-    match Gate::of(row.native.class) {
-        gate @ Gate::Marketplace => format!("is {}", gate.token()),
+    match PhraseGate::of(row.native.class) {
+        gate @ PhraseGate::Marketplace => format!("is {}", gate.token()),
         gate => gate.token().to_owned(),
     }
 }
@@ -92,12 +92,8 @@ fn user_only(row: &Row) -> bool {
 /// `None` with no routing split.
 pub fn phrase(row: &Row) -> Option<String> {
     let surface = titled(row.native.class, &text::one_line(&row.native.name));
-    Some(format!(
-        "When {surface} {}, prefer it for {}; this skill for {}.",
-        gate(row),
-        theirs(row)?,
-        ours(row)?
-    ))
+    let (gate, theirs, ours) = (gate(row), theirs(row)?, ours(row)?);
+    Some(format!("When {surface} {gate}, prefer it for {theirs}; this skill for {ours}."))
 }
 
 pub fn boundary_heading(row: &Row) -> String {
@@ -144,10 +140,8 @@ fn invocation(row: &Row) -> String {
         (Marker::Gated, "; gated, so a session may lack it"),
         (Marker::Hidden, "; hidden from the command menu"),
     ];
-    notes
-        .iter()
-        .filter(|(marker, _)| row.native.markers.contains(marker))
-        .fold(how, |line, (_, note)| line + note)
+    let marked = notes.iter().filter(|(marker, _)| row.native.markers.contains(marker));
+    marked.fold(how, |line, (_, note)| line + note)
 }
 
 fn routing(row: &Row) -> String {

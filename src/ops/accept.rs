@@ -63,15 +63,15 @@ impl Selection<'_> {
         let own = |findings: Settled| {
             Vec::from_iter(findings.into_findings().into_iter().filter(|finding| finding.rule == self.rule))
         };
-        let (target, is_collision) =
-            (self.target.as_ref().unwrap_or(&self.machine), collision::rules::ALL.contains(&self.rule));
+        let target = self.target.as_ref().unwrap_or(&self.machine);
+        let is_collision = collision::rules::ALL.contains(&self.rule);
         if synergy_rules::ALL.contains(&self.rule) {
             let audited =
                 synergy::audit(workspace, &SynergyRequest::of(target.clone()), &workspace.ranker()?.0)?;
-            return audited
-                .audit
-                .failure()
-                .map_or_else(|| Ok((audited.store_kind, own(audited.findings))), |failure| bail!(failure));
+            if let Some(failure) = audited.audit.failure() {
+                bail!(failure);
+            }
+            return Ok((audited.store_kind, own(audited.findings)));
         }
 
         let mut in_repository = Vec::new();
@@ -81,19 +81,15 @@ impl Selection<'_> {
             };
             // `collisions --repo` may rank with the model where the gate does not, and it shows the reading
             // findings that `check` leaves to the distribution audit.
-            let (gated, shown) = match is_collision {
-                true => {
-                    (collide(workspace.gate_ranker()?)?.findings, collide(workspace.ranker()?.0)?.findings)
-                }
-                false => (
-                    distribution::audit(workspace, None)?.findings,
-                    workspace.settle(workspace.fleet.findings.clone()),
-                ),
+            let (gated, shown) = if is_collision {
+                (collide(workspace.gate_ranker()?)?.findings, collide(workspace.ranker()?.0)?.findings)
+            } else {
+                let gated = distribution::audit(workspace, None)?.findings;
+                (gated, workspace.settle(workspace.fleet.findings.clone()))
             };
             let mut seen = FxHashSet::default();
-            in_repository.extend(
-                own(gated).into_iter().chain(own(shown)).filter(|finding| seen.insert(finding.name.clone())),
-            );
+            in_repository = [own(gated), own(shown)].concat();
+            in_repository.retain(|finding| seen.insert(finding.name.clone()));
             let has_named = !in_repository.is_empty()
                 && (self.names.is_empty() || !self.named(&in_repository).0.is_empty());
             if self.target.is_some() || !is_collision || (has_named && workspace.store.is_some()) {
@@ -101,11 +97,8 @@ impl Selection<'_> {
             }
         }
         let (ranker, _) = workspace.ranker()?;
-        let audited = collisions::audit(
-            workspace,
-            target,
-            CollisionOptions { listed: self.listed, ..collisions::options(workspace, &ranker) },
-        )?;
+        let options = CollisionOptions { listed: self.listed, ..collisions::options(workspace, &ranker) };
+        let audited = collisions::audit(workspace, target, options)?;
         let installed = own(audited.findings);
         Ok(if installed.is_empty() && !in_repository.is_empty() {
             (StoreKind::Repository, in_repository)
@@ -117,20 +110,17 @@ impl Selection<'_> {
     /// The names of the findings that the typed names mean, and the typed names that mean none. One means the
     /// finding of that name, or else all that have it as their subject or once went by it.
     fn named(&self, findings: &[Finding]) -> (FxHashSet<String>, Vec<&String>) {
-        let (exact, mut loosely): (FxHashSet<&String>, FxHashMap<&String, Vec<&String>>) =
-            (findings.iter().map(|finding| &finding.name).collect(), FxHashMap::default());
+        let exact: FxHashSet<&String> = findings.iter().map(|finding| &finding.name).collect();
+        let mut loosely: FxHashMap<&String, Vec<&String>> = FxHashMap::default();
         for finding in findings {
-            let former = finding.formerly.iter().map(|(_, name)| name);
-            former
-                .chain([&finding.subject])
-                .for_each(|name| loosely.entry(name).or_default().push(&finding.name));
+            for name in finding.formerly.iter().map(|(_, name)| name).chain([&finding.subject]) {
+                loosely.entry(name).or_default().push(&finding.name);
+            }
         }
         let meant = |name| {
             if exact.contains(name) { vec![name] } else { loosely.get(name).cloned().unwrap_or_default() }
         };
-        (
-            self.names.iter().flat_map(meant).cloned().collect(),
-            self.names.iter().filter(|name| meant(name).is_empty()).collect(),
-        )
+        let unknown = self.names.iter().filter(|name| meant(name).is_empty()).collect();
+        (self.names.iter().flat_map(meant).cloned().collect(), unknown)
     }
 }

@@ -9,7 +9,7 @@ use super::workspace::Workspace;
 use crate::audit::{Audit, Settled};
 use crate::host::Loadout;
 use crate::host::claude::{Marketplace, machine, repository};
-use crate::model::{Acceptance, Finding};
+use crate::model::Finding;
 use crate::store::Store;
 use crate::sys::{Disk, process};
 
@@ -49,13 +49,9 @@ impl Workspace {
         let is_inside = |finding: &Finding| {
             finding.places.iter().all(|place| process::is_inside(&place.path, &self.settings.repo))
         };
-        let shared: Vec<&Acceptance> = findings
-            .iter()
-            .filter_map(|finding| shared.covering(finding).filter(|_| is_inside(finding)))
-            .collect();
-        let findings = Rulings::new(private.iter().flat_map(Store::accepted).chain(shared), Some(project))
-            .settle(findings);
-        Ok(Audited { audit, findings, store_kind })
+        let shared = findings.iter().filter_map(|one| shared.covering(one).filter(|_| is_inside(one)));
+        let rulings = Rulings::new(private.iter().flat_map(Store::accepted).chain(shared), Some(project));
+        Ok(Audited { audit, findings: rulings.settle(findings), store_kind })
     }
 
     /// Sorts findings by this repository's acceptances and backlog.

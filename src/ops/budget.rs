@@ -3,7 +3,6 @@
 use std::env;
 
 use color_eyre::Result;
-use rustc_hash::FxHashMap;
 
 use super::apply;
 use super::audited::Audited;
@@ -12,7 +11,6 @@ use super::workspace::Workspace;
 use crate::audit::budget::{Budget, BudgetInput};
 use crate::host::claude::listing::{self, Limits, Stated};
 use crate::host::claude::{Marketplace, machine, repository};
-use crate::repo::Fleet;
 use crate::sys::{Disk, text};
 
 /// With `plugins` named, only those of the repository are installed.
@@ -51,11 +49,4 @@ pub fn audit(
     let mut audited = workspace.audit(input, target.store_kind(settings))?;
     audited.findings.reopen_backlog();
     Ok(audited)
-}
-
-/// Whether a baked phrase may never reach the model, which is what `budget_caveat` records.
-pub fn is_exposed(fleet: &Fleet) -> bool {
-    let (loadout, limits) = (repository::load(fleet, &Marketplace::load(fleet), &[]), Limits::default());
-    Budget::new(String::new(), listing::entries(&loadout, &limits, &FxHashMap::default()), limits).overflow()
-        > 0
 }

@@ -1,5 +1,6 @@
 //! Every repository audit and the self-check, over one scan.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use color_eyre::Result;
@@ -145,11 +146,11 @@ impl Check {
     /// Set where the store was last settled by an older skillvet, and findings that can wait now fail.
     pub fn upgrade(&self, workspace: &Workspace) -> Option<Upgrade> {
         let settled_by = workspace.store.as_ref()?.settled_by();
-        let open =
-            self.audits.iter().flat_map(|(audit, settled)| settled.open.iter().map(move |one| (audit, one)));
-        let findings = open.filter(|(audit, finding)| audit.can_wait(finding)).count();
-        (settled_by < Some(Version::of_skillvet()) && findings > 0)
-            .then_some(Upgrade { settled_by, findings })
+        let can_wait =
+            |(audit, settled): &(Gate, Settled)| settled.open.iter().filter(|it| audit.can_wait(it)).count();
+        let findings = self.audits.iter().map(can_wait).sum();
+        let is_older = settled_by < Some(Version::of_skillvet());
+        (is_older && findings > 0).then_some(Upgrade { settled_by, findings })
     }
 
     pub fn failures(&self) -> usize {
@@ -170,11 +171,7 @@ impl Check {
         let waiting = check.audits.iter().flat_map(|(audit, settled)| {
             settled.open.iter().chain(&settled.backlog).filter(|finding| audit.can_wait(finding))
         });
-        let mut entries: Vec<_> = waiting
-            .map(|finding| BacklogEntry { rule: finding.rule.id.to_owned(), name: finding.name.clone() })
-            .collect();
-        entries.sort();
-        entries.dedup();
-        Ok(entries)
+        let entry = |found: &Finding| BacklogEntry { rule: found.rule.id.into(), name: found.name.clone() };
+        Ok(waiting.map(entry).collect::<BTreeSet<_>>().into_iter().collect())
     }
 }

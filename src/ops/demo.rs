@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 use tempfile::TempDir;
 
 use super::inventory::Capture;
-use super::{Edit, Flags, Folders, Settings, Workspace};
+use super::{Edit, Flags, Settings, Workspace};
 use crate::sys::git::Git;
 
 static FLEET: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
@@ -28,14 +28,10 @@ impl Demo {
         std::fs::create_dir(&repo).and_then(|()| FLEET.extract(&repo)).map_err(failed)?;
 
         let Flags { scorer, model, threshold, top_k, .. } = flags;
-        let flags =
-            Flags { repo: Some(repo), no_capture: true, scorer, model, threshold, top_k, ..Flags::default() };
-        let mut settings = Settings::resolve(flags)?;
-        settings.folders = Folders {
-            home: folder.path().join("home"),
-            data: folder.path().join("data"),
-            ..settings.folders
-        };
+        let ranking = Flags { scorer, model, threshold, top_k, ..Flags::default() };
+        let mut settings = Settings::resolve(Flags { repo: Some(repo), no_capture: true, ..ranking })?;
+        settings.folders.home = folder.path().join("home");
+        settings.folders.data = folder.path().join("data");
         Workspace::open(settings.clone(), Capture::Never)?.apply(Edit::Init { backlog: None }, false)?;
 
         // Without git, only the key that commits has nothing to do.

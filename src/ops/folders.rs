@@ -16,19 +16,11 @@ pub struct Folders {
 impl Folders {
     pub fn find() -> Folders {
         let home = BaseDirs::new().map_or_else(std::env::temp_dir, |base| base.home_dir().to_owned());
-        match ProjectDirs::from("", "", "skillvet") {
-            Some(own) => Folders {
-                config: own.config_dir().to_owned(),
-                cache: own.cache_dir().to_owned(),
-                data: own.data_dir().to_owned(),
-                home,
-            },
-            None => {
-                let [config, cache, data] =
-                    ["config", "cache", "data"].map(|part| home.join("skillvet").join(part));
-                Folders { home, config, cache, data }
-            }
-        }
+        let [config, cache, data] = match ProjectDirs::from("", "", "skillvet") {
+            Some(own) => [own.config_dir(), own.cache_dir(), own.data_dir()].map(PathBuf::from),
+            None => ["config", "cache", "data"].map(|part| home.join("skillvet").join(part)),
+        };
+        Folders { home, config, cache, data }
     }
 
     pub fn config_file(&self) -> PathBuf {

@@ -32,20 +32,15 @@ impl Detected {
     pub fn of(workspace: Workspace) -> Result<Detected> {
         let (ranker, hint) = workspace.ranker()?;
         let (overlap, findings) = workspace.overlap(&ranker, workspace.settings.ranking)?;
-        Ok(Detected {
-            findings: workspace.settle([workspace.fleet.findings.clone(), findings].concat()),
-            workspace,
-            overlap,
-            hint,
-        })
+        let findings = workspace.settle([workspace.fleet.findings.clone(), findings].concat());
+        Ok(Detected { workspace, overlap, findings, hint })
     }
 
     pub fn overview(self) -> Result<Overview> {
         let workspace = &self.workspace;
-        let check =
-            workspace.store.as_ref().map(|_| super::self_check::against_the_pin(workspace)).transpose()?;
-        let problems =
-            check.into_iter().flat_map(|check| check.problems).map(|problem| problem.finding).collect();
+        let check = workspace.store.is_some().then(|| super::self_check::against_the_pin(workspace));
+        let problems = check.transpose()?.unwrap_or_default().problems;
+        let problems = problems.into_iter().map(|problem| problem.finding).collect();
         let budget = super::budget::audit(workspace, &Target::Repository, &[], Stated::default())?.audit;
         Ok(Overview { detected: self, budget, problems })
     }

@@ -29,18 +29,14 @@ impl Queue {
         detection.candidates.retain(Candidate::is_open);
         let mut queue = Queue { candidates: detection.candidates, beyond_top_k: detection.beyond_top_k };
         let rules = workspace.settings.gate;
-        let same_scores = scored.scorer == gate.scorer;
-        let covers_gate = same_scores
+        let covers_gate = scored.scorer == gate.scorer
             && ranking.threshold <= rules.threshold
             && ranking.top_k > 0
             && queue.beyond_top_k == 0;
         let Some(store) = workspace.store.as_ref().filter(|_| !covers_gate) else { return queue };
 
-        let backlog: FxHashSet<&str> = store
-            .backlog()
-            .filter(|entry| entry.rule == NEW_OVERLAP.id)
-            .map(|entry| entry.name.as_str())
-            .collect();
+        let overlaps = store.backlog().filter(|entry| entry.rule == NEW_OVERLAP.id);
+        let backlog: FxHashSet<&str> = overlaps.map(|entry| entry.name.as_str()).collect();
         let listed: FxHashSet<_> = queue.candidates.iter().map(|one| (one.surface, one.component)).collect();
         for failing in workspace.detect(gate, rules).candidates.into_iter().filter(Candidate::is_open) {
             if listed.contains(&(failing.surface, failing.component))
@@ -48,10 +44,8 @@ impl Queue {
             {
                 continue;
             }
-            let score = failing
-                .surface
-                .zip(failing.component)
-                .and_then(|(surface, component)| scored.score(surface, component));
+            let sides = failing.surface.zip(failing.component);
+            let score = sides.and_then(|(surface, component)| scored.score(surface, component));
             let in_cut = score.is_some_and(|score| score >= ranking.threshold);
             queue.beyond_top_k = queue.beyond_top_k.saturating_sub(usize::from(in_cut));
             queue.candidates.push(Candidate { score, in_cut, ..failing });

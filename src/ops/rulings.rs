@@ -20,14 +20,9 @@ pub struct Rulings<'a> {
 impl<'a> Rulings<'a> {
     /// Those of a repository's store.
     pub fn of(store: Option<&'a Store>) -> Rulings<'a> {
-        let backlog = store
-            .into_iter()
-            .flat_map(Store::backlog)
-            .map(|entry| (entry.rule.as_str(), Cow::from(&entry.name)));
-        Rulings {
-            backlog: backlog.collect(),
-            ..Rulings::new(store.into_iter().flat_map(Store::accepted), None)
-        }
+        let waiting = store.into_iter().flat_map(Store::backlog);
+        let backlog = waiting.map(|entry| (entry.rule.as_str(), Cow::from(&entry.name))).collect();
+        Rulings { backlog, ..Rulings::new(store.into_iter().flat_map(Store::accepted), None) }
     }
 
     /// With a `project`, they are private ones: another project's hold only for the very same facts.

@@ -39,22 +39,15 @@ pub fn audit(workspace: &Workspace) -> Result<Audited<SelfCheck>> {
 
 pub fn command(settings: Settings, request: SelfCheckRequest) -> Result<Audited<SelfCheck>> {
     let (settings, deny_new) = (Arc::new(settings), request.deny_new);
+    let stop = |check| Ok(audited(check, Settled::default()));
     if !deny_new && !settings.store.exists() {
-        return Ok(audited(stopped(&settings, Reached::NoStore, Vec::new()), Settled::default()));
+        return stop(stopped(&settings, Reached::NoStore, Vec::new()));
     }
     let parts = [Part::Fleet, Part::Store, Part::Inventory, Part::Seeds];
-    let workspace = match Workspace::open_parts(
-        Arc::clone(&settings),
-        if deny_new { &parts } else { &parts[..3] },
-        Capture::Never,
-    ) {
+    let parts = if deny_new { &parts } else { &parts[..3] };
+    let workspace = match Workspace::open_parts(Arc::clone(&settings), parts, Capture::Never) {
         Ok(workspace) => workspace,
-        Err(error) => {
-            return Ok(audited(
-                unreadable(&settings, error.downcast::<UnreadableStore>()?.0),
-                Settled::default(),
-            ));
-        }
+        Err(error) => return stop(unreadable(&settings, error.downcast::<UnreadableStore>()?.0)),
     };
     let Workspace { fleet, inventory, .. } = &workspace;
     let version = match request.cli_version.filter(|typed| !typed.is_empty()) {
@@ -65,18 +58,14 @@ pub fn command(settings: Settings, request: SelfCheckRequest) -> Result<Audited<
             .and_then(|found| found.ok_or_else(|| "there is no `claude` to ask".to_owned())),
     };
     let mut check = against(&workspace, &Current { version, upstream: request.upstream })?;
-    let against = if deny_new || on_file(inventory).is_some() {
-        format!(", and {}", inventory.origin)
-    } else {
-        String::new()
-    };
-    check.read = Some(format!("{}{against}", fleet.summary()));
+    let origin = (deny_new || on_file(inventory).is_some()).then(|| format!(", and {}", inventory.origin));
+    check.read = Some(fleet.summary() + &origin.unwrap_or_default());
 
     let mut gate = Settled::default();
     if deny_new {
         let ranker = workspace.gate_ranker()?;
-        (gate, check.scorer) =
-            (workspace.settle(workspace.overlap(&ranker, settings.gate)?.1), Some(ranker.scorer()));
+        gate = workspace.settle(workspace.overlap(&ranker, settings.gate)?.1);
+        check.scorer = Some(ranker.scorer());
     }
     Ok(with_reading(&workspace, check, gate))
 }
@@ -88,11 +77,8 @@ fn with_reading(workspace: &Workspace, mut check: SelfCheck, gate: Settled) -> A
 
 /// Nothing that the self-check itself finds can be accepted, whatever its rule.
 fn audited(check: SelfCheck, gate: Settled) -> Audited<SelfCheck> {
-    Audited {
-        findings: Settled { open: check.findings(), ..gate },
-        audit: check,
-        store_kind: StoreKind::Repository,
-    }
+    let findings = Settled { open: check.findings(), ..gate };
+    Audited { audit: check, findings, store_kind: StoreKind::Repository }
 }
 
 fn against(workspace: &Workspace, current: &Current) -> Result<SelfCheck> {

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 
 use super::Folders;
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
+use crate::audit::overlap::Cut;
 use crate::model::{ScorerChoice, Threshold};
 use crate::repo::Ignore;
 use crate::sys::{ReadError, git, path};
@@ -50,6 +51,12 @@ pub struct Ranking {
     pub scorer: ScorerChoice,
     pub threshold: f64,
     pub top_k: usize,
+}
+
+impl Ranking {
+    pub(super) fn cut(self) -> Cut {
+        Cut { threshold: self.threshold, top_k: self.top_k }
+    }
 }
 
 /// Every path is absolute.
@@ -100,6 +107,8 @@ impl Settings {
         let store = path(flags.store, shared.store)?.unwrap_or_else(|| repo.join(STORE));
         let pairs_named = flags.pairs.is_some();
         let pairs = path(flags.pairs, shared.pairs)?;
+        let threshold = flags.threshold.or(shared.threshold);
+        let users_model = user.model.map(|model| folders.config.join(model));
         let mut definite =
             [flags.scorer, shared.scorer].into_iter().flatten().filter(|&s| s != ScorerChoice::Auto);
         Ok(Settings {
@@ -110,28 +119,19 @@ impl Settings {
             inventory: flags.inventory.as_deref().map(absolute),
             claude: flags.claude.or(user.claude),
             capture: !flags.no_capture && user.capture != Some(false),
-            model: flags
-                .model
-                .as_deref()
-                .map(absolute)
-                .or(user.model.map(|model| folders.config.join(model))),
+            model: flags.model.as_deref().map(absolute).or(users_model),
             ranking: Ranking {
                 scorer: flags.scorer.or(shared.scorer).or(user.scorer).unwrap_or_default(),
-                threshold: flags
-                    .threshold
-                    .or(shared.threshold)
-                    .or(user.threshold)
-                    .map_or(THRESHOLD, Threshold::get),
+                threshold: threshold.or(user.threshold).map_or(THRESHOLD, Threshold::get),
                 top_k: flags.top_k.or(shared.top_k).or(user.top_k).unwrap_or(TOP_K),
             },
             gate: Ranking {
                 scorer: definite.next().unwrap_or(ScorerChoice::Lexical),
-                threshold: flags.threshold.or(shared.threshold).map_or(THRESHOLD, Threshold::get),
+                threshold: threshold.map_or(THRESHOLD, Threshold::get),
                 top_k: usize::MAX,
             },
             overlap: shared.overlap.map(Threshold::get),
-            ignore: Ignore::new(&shared.ignore)
-                .map_err(|cause| SettingsError::Pattern { file: file.clone(), cause })?,
+            ignore: Ignore::new(&shared.ignore).map_err(|cause| SettingsError::Pattern { file, cause })?,
             docs_url: user.docs_url,
             keys: user.keys,
             theme: user.theme,

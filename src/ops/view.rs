@@ -4,7 +4,7 @@ use color_eyre::Result;
 use color_eyre::eyre::eyre;
 
 use crate::ops::Settings;
-use crate::store::{Lock, Plan, Store, StoreError, Transaction, view};
+use crate::store::{FolderLock, Plan, Store, StoreError, Transaction, view};
 
 pub struct Generated {
     pub store: Store,
@@ -14,7 +14,7 @@ pub struct Generated {
 
 /// What `generate` would do.
 pub fn view_drift(settings: &Settings) -> Result<Generated> {
-    let _no_writer = Lock::for_reading(&settings.repo)?;
+    let _no_writer = FolderLock::for_reading(&settings.repo)?;
     plan(settings)
 }
 

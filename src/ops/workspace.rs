@@ -7,14 +7,14 @@ use color_eyre::Result;
 use super::inventory::{self, Capture};
 use super::{Ranking, Settings, StoreKind, ranking, seeds};
 use crate::audit::Audit;
-use crate::audit::overlap::{Cut, Detection, Overlap, OverlapInput, PairResolver, Scored, gate, recheck};
+use crate::audit::overlap::{Detection, Overlap, OverlapInput, PairResolver, Scored, gate, recheck};
 use crate::host::claude;
 use crate::model::{Finding, ScorerChoice};
 use crate::native::{Inventory, InventoryOrigin};
 use crate::rank::{self, RankError, Ranker};
 use crate::repo::Fleet;
 use crate::store::pairs::Seed;
-use crate::store::{Lock, Store, StoreError};
+use crate::store::{FolderLock, Store, StoreError};
 use crate::sys::Disk;
 
 /// What a workspace may be opened without, so that a command neither waits for it nor fails on it.
@@ -57,40 +57,27 @@ impl Workspace {
         capture: Capture,
     ) -> Result<Workspace> {
         let (settings, has) = (settings.into(), |part| parts.contains(&part));
-        let no_writer = has(Part::Fleet).then(|| Lock::for_reading(&settings.repo)).transpose()?;
+        let no_writer = has(Part::Fleet).then(|| FolderLock::for_reading(&settings.repo)).transpose()?;
         let at_once = if capture == Capture::Run { Capture::CachedOnly } else { capture };
-        let (fleet, (inventory, store)) = rayon::join(
-            || {
-                has(Part::Fleet)
-                    .then(|| Fleet::scan(&Disk::default(), &settings.repo, &settings.ignore, claude::FOLDER))
-            },
-            || {
-                // Finding the files keeps only one core busy.
-                has(Part::Inventory).then(rank::warm_up);
-                let inventory = if has(Part::Inventory) {
-                    inventory::load(&settings, at_once)
-                } else {
-                    Ok(Inventory::catalogue())
-                };
-                (inventory, if has(Part::Store) { Store::load(&settings.store) } else { Ok(None) })
-            },
-        );
-        let (store, mut inventory, fleet) =
-            (store.map_err(UnreadableStore)?, inventory?, Arc::new(fleet.transpose()?.unwrap_or_default()));
+        let scan = || Fleet::scan(&Disk::default(), &settings.repo, &settings.ignore, claude::FOLDER);
+        let read_the_rest = || {
+            // Finding the files keeps only one core busy.
+            has(Part::Inventory).then(rank::warm_up);
+            let inventory = has(Part::Inventory).then(|| inventory::load(&settings, at_once));
+            (inventory, has(Part::Store).then(|| Store::load(&settings.store)))
+        };
+        let (fleet, (inventory, store)) = rayon::join(|| has(Part::Fleet).then(scan), read_the_rest);
+        let store = store.transpose().map_err(UnreadableStore)?.flatten();
+        let mut inventory = inventory.transpose()?.unwrap_or_else(Inventory::catalogue);
+        let fleet = Arc::new(fleet.transpose()?.unwrap_or_default());
         let seeds = if has(Part::Seeds) { seeds::load(&settings, &fleet)? } else { Vec::new() };
         // No writer should have to wait for Claude Code.
         drop(no_writer);
         if has(Part::Inventory) && capture == Capture::Run && inventory.origin == InventoryOrigin::Catalogue {
             inventory = inventory::fresh(&settings, capture);
         }
-        Ok(Workspace {
-            settings,
-            fleet,
-            inventory: Arc::new(inventory),
-            store,
-            seeds: seeds.into(),
-            private_store: None,
-        })
+        let (inventory, seeds) = (Arc::new(inventory), seeds.into());
+        Ok(Workspace { settings, fleet, inventory, store, seeds, private_store: None })
     }
 
     /// Notes the private rulings as they are now, so that `prepare` can tell one that is made elsewhere
@@ -102,7 +89,7 @@ impl Workspace {
     /// Runs `look`, which reads more of the repository, on a workspace that matches the disk and with no
     /// writer at work.
     pub fn beside_the_disk<T>(&self, look: impl FnOnce(&Workspace) -> T) -> Result<T> {
-        let _no_writer = Lock::for_reading(&self.settings.repo)?;
+        let _no_writer = FolderLock::for_reading(&self.settings.repo)?;
         if self.is_current(&StoreKind::Repository) {
             return Ok(look(self));
         }
@@ -124,8 +111,8 @@ impl Workspace {
         Ok((Scored::new(&self.fleet, &self.inventory, &ranker)?, hint))
     }
 
-    pub fn detect(&self, scored: &Scored, Ranking { threshold, top_k, .. }: Ranking) -> Detection {
-        Detection::find(&self.resolver(), scored, self.store.as_ref(), &self.seeds, Cut { threshold, top_k })
+    pub fn detect(&self, scored: &Scored, ranking: Ranking) -> Detection {
+        Detection::find(&self.resolver(), scored, self.store.as_ref(), &self.seeds, ranking.cut())
     }
 
     /// How every row stands against today's fleet and inventory, in store order.
@@ -134,23 +121,12 @@ impl Workspace {
     }
 
     /// The overlap audit. With `settings.gate` for its ranking, it is the gate.
-    pub fn overlap(
-        &self,
-        ranker: &Ranker,
-        Ranking { threshold, top_k, .. }: Ranking,
-    ) -> Result<(Overlap, Vec<Finding>), RankError> {
-        let Workspace { settings, fleet, inventory, store, seeds, .. } = self;
+    pub fn overlap(&self, ranker: &Ranker, ranking: Ranking) -> Result<(Overlap, Vec<Finding>), RankError> {
+        let Workspace { settings, fleet, inventory, seeds, .. } = self;
+        let (store, cut) = (self.store.as_ref(), ranking.cut());
         let files =
             gate::Files { store: settings.shown(&settings.store), pairs: settings.shown(&settings.pairs) };
-        Overlap::run(OverlapInput {
-            fleet,
-            inventory,
-            store: store.as_ref(),
-            seeds,
-            ranker,
-            cut: Cut { threshold, top_k },
-            files,
-        })
+        Overlap::run(OverlapInput { fleet, inventory, store, seeds, ranker, cut, files })
     }
 
     /// The ranker that the user chose, and a line for them where `auto` had to do without the model.

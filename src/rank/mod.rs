@@ -54,14 +54,14 @@ impl Ranker {
     /// Scores every surface against every component. No score depends on a third text.
     pub fn cross(&self, surfaces: &[Text], components: &[Text]) -> Result<Scores, RankError> {
         let mut table = lexical::evidence(surfaces, components);
-        let meanings = match &self.semantic {
-            Some(semantic) => Some(semantic.score(surfaces, components, &mut table)?),
+        let encodings = match &self.semantic {
+            Some(semantic) => semantic.score(surfaces, components, &mut table)?,
             None => {
                 table.iter_mut().flatten().for_each(|cell| *cell = lexical::score(*cell));
-                None
+                Vec::new()
             }
         };
-        Ok(Scores::new(table, surfaces, components, meanings))
+        Ok(Scores::new(table, surfaces, components, encodings))
     }
 
     /// The pairs among `texts` that score `threshold` or more, best first. From 0.5 up, two
@@ -80,11 +80,5 @@ impl Ranker {
     pub fn why(&self, a: &Text, b: &Text) -> Why {
         let sentences = self.semantic.as_ref().and_then(|semantic| semantic.closest_sentences(a, b));
         Why { words: lexical::shared_words(a, b), sentences }
-    }
-}
-
-impl std::fmt::Debug for Ranker {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Ranker").field(&self.scorer()).finish()
     }
 }

@@ -1,7 +1,9 @@
 //! The scores of surfaces against components.
 
+use std::sync::Arc;
+
 use super::lexical;
-use super::semantic::Meanings;
+use super::semantic::{Embedding, closest_sentences};
 use super::similar::{ROUNDING, rounded};
 use super::text::Text;
 
@@ -12,7 +14,8 @@ pub struct Scores {
     table: Vec<Vec<f32>>,
     surfaces: Vec<Text>,
     components: Vec<Text>,
-    meanings: Option<Meanings>,
+    /// Of the surfaces, then of the components. The lexical scorer leaves none.
+    encodings: Vec<Arc<Embedding>>,
 }
 
 /// Why a pair is a candidate.
@@ -29,13 +32,13 @@ impl Scores {
         by_component: Vec<Vec<f32>>,
         surfaces: &[Text],
         components: &[Text],
-        meanings: Option<Meanings>,
+        encodings: Vec<Arc<Embedding>>,
     ) -> Scores {
         let mut table: Vec<_> = surfaces.iter().map(|_| Vec::with_capacity(components.len())).collect();
         for scores in by_component {
             std::iter::zip(&mut table, scores).for_each(|(row, score)| row.push(score));
         }
-        Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec(), meanings }
+        Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec(), encodings }
     }
 
     /// `None` where the two have nothing in common.
@@ -57,10 +60,8 @@ impl Scores {
     /// Worked out on each call, without the model, so ask only for the pairs that are shown.
     pub fn why(&self, surface: usize, component: usize) -> Why {
         let (theirs, ours) = (&self.surfaces[surface], &self.components[component]);
-        let meanings = self.meanings.as_ref();
-        Why {
-            words: lexical::shared_words(theirs, ours),
-            sentences: meanings.and_then(|all| all.closest_sentences((surface, theirs), (component, ours))),
-        }
+        let encodings = self.encodings.get(surface).zip(self.encodings.get(self.surfaces.len() + component));
+        let sentences = encodings.and_then(|(a, b)| closest_sentences((theirs, a), (ours, b)));
+        Why { words: lexical::shared_words(theirs, ours), sentences }
     }
 }

@@ -93,7 +93,7 @@ pub struct TermSpan {
 }
 
 #[derive(Clone, Copy)]
-struct Word {
+struct StemmedWord {
     stem: Term,
     /// The stem with synonyms folded; `None` for a stop word.
     term: Option<Term>,
@@ -101,11 +101,11 @@ struct Word {
 
 thread_local! {
     /// Stemming is most of the cost of reading a text, so each spelling is stemmed once.
-    static SEEN: RefCell<FxHashMap<Box<str>, Word>> = RefCell::default();
+    static SEEN: RefCell<FxHashMap<Box<str>, StemmedWord>> = RefCell::default();
 }
 
-impl Word {
-    fn of(spelling: &str) -> Word {
+impl StemmedWord {
+    fn of(spelling: &str) -> StemmedWord {
         SEEN.with_borrow_mut(|seen| {
             if let Some(&word) = seen.get(spelling) {
                 return word;
@@ -113,15 +113,15 @@ impl Word {
             let lowercase = spelling.to_lowercase();
             let stem = Term::of(&stem(&lowercase));
             let term = is_telling(&lowercase).then(|| *LEXICON.heads.get(&stem).unwrap_or(&stem));
-            seen.insert(spelling.into(), Word { stem, term });
-            Word { stem, term }
+            seen.insert(spelling.into(), StemmedWord { stem, term });
+            StemmedWord { stem, term }
         })
     }
 }
 
 pub fn tokens(text: &str) -> Vec<TermSpan> {
     let mut tokens = Vec::with_capacity(text.len() / 8);
-    let mut words = words(text).map(|(at, word)| (at..at + word.len(), Word::of(word))).peekable();
+    let mut words = words(text).map(|(at, word)| (at..at + word.len(), StemmedWord::of(word))).peekable();
     while let Some((bytes, word)) = words.next() {
         let phrase = words.peek().and_then(|(next_bytes, next)| {
             let term = *LEXICON.heads.get(&word.stem.then(next.stem))?;

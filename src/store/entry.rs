@@ -2,12 +2,11 @@
 
 use std::fmt;
 
+use super::problem::EntryFlaw;
 use super::record::{EntryKey, StoreList, StoreRecord};
-use super::shape::{self, EntryFlaw};
 use super::tree::JsonNode;
-use super::{layout, python, row_rules};
+use super::{layout, python, row_rules, shape};
 use crate::model::{Dismissal, Row, Severity};
-use crate::store::rules;
 
 #[derive(Debug)]
 pub struct StoreEntry {
@@ -46,11 +45,7 @@ impl StoreEntry {
             Ok(StoreRecord::Row(row)) => flaws.extend(row_rules::flaws(row, older)),
             Ok(StoreRecord::Dismissal(dismissal)) => flaws.extend(python::dismissal_flaws(dismissal, &node)),
             Err(error) if flaws.iter().all(|flaw| flaw.severity != Severity::Error) => {
-                flaws.push(EntryFlaw::new(
-                    &rules::INVALID_ENTRY,
-                    "",
-                    format!("It has {error} of the entry."),
-                ));
+                flaws.push(EntryFlaw::invalid("", format!("It has {error} of the entry.")));
             }
             _ => {}
         }

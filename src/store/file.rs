@@ -6,8 +6,7 @@ use serde_json::Value;
 
 use super::error::StoreError;
 use super::layout::{self, JsonSequence};
-use super::problem::Problem;
-use super::shape::EntryFlaw;
+use super::problem::{EntryFlaw, Problem};
 use super::tree::{self, JsonNode};
 use crate::model::Severity;
 use crate::store::rules::INVALID_STORE;
@@ -55,9 +54,8 @@ pub fn top_level_flaws(root: &JsonSequence<&str>, required: &str, optional: &[&s
 
 /// `flaws` of the top level as problems at their lines.
 pub fn top_level_problems(path: &Path, text: &str, flaws: &[EntryFlaw]) -> Vec<Problem> {
-    let problem =
-        |flaw: &EntryFlaw| Problem::of(flaw, "top level", path, 1 + layout::lines_to(text, &flaw.field));
-    flaws.iter().map(problem).collect()
+    let line = |flaw: &EntryFlaw| 1 + layout::lines_to(text, &flaw.field);
+    flaws.iter().map(|flaw| flaw.finding("top level", path, line(flaw)).into()).collect()
 }
 
 /// Only the problems that make a file invalid.

@@ -20,10 +20,8 @@ impl JsonStyle {
         let mut lines = text.trim_start().split(['\r', '\n']).skip(1);
         let member = lines.find(|line| !line.trim().is_empty()).unwrap_or_default();
         let indent = &member[..member.len() - member.trim_start().len()];
-        JsonStyle {
-            newline: newline_of(text),
-            indent: if indent.is_empty() { "  " } else { indent }.to_owned(),
-        }
+        let indent = if indent.is_empty() { "  " } else { indent };
+        JsonStyle { newline: newline_of(text), indent: indent.to_owned() }
     }
 
     fn line(&self, depth: usize) -> String {
@@ -38,9 +36,8 @@ impl JsonStyle {
     pub fn write(&self, value: &Value, depth: usize) -> String {
         let mut bytes = Vec::new();
         let formatter = PrettyFormatter::with_indent(self.indent.as_bytes());
-        value
-            .serialize(&mut Serializer::with_formatter(&mut bytes, formatter))
-            .expect("memory takes any JSON");
+        let mut serializer = Serializer::with_formatter(&mut bytes, formatter);
+        value.serialize(&mut serializer).expect("memory takes any JSON");
         String::from_utf8_lossy(&bytes).replace('\n', &self.line(depth))
     }
 
@@ -115,14 +112,10 @@ impl<'a> JsonSequence<&'a str> {
         serde_json::from_str(text).map(|members| JsonSequence::of_members(text, members))
     }
 
-    /// `members` must have been read from `text`.
-    pub fn of_members(text: &'a str, members: RawMembers<'a>) -> Self {
-        JsonSequence::cut(text, members.0)
-    }
-
     pub fn array(text: &'a str) -> serde_json::Result<Self> {
         let values: Vec<&RawValue> = serde_json::from_str(text)?;
-        Ok(JsonSequence::cut(text, values.into_iter().map(|value| (String::new(), value)).collect()))
+        let members = values.into_iter().map(|value| (String::new(), value));
+        Ok(JsonSequence::of_members(text, RawMembers(members.collect())))
     }
 
     pub fn owned(self) -> JsonSequence<String> {
@@ -130,7 +123,8 @@ impl<'a> JsonSequence<&'a str> {
         self.with_values(values)
     }
 
-    fn cut(text: &'a str, values: Vec<(String, &'a RawValue)>) -> Self {
+    /// The members must have been read from `text`.
+    pub fn of_members(text: &'a str, RawMembers(values): RawMembers<'a>) -> Self {
         let mut end = text.len() - text.trim_start().len() + 1;
         let open = text[..end].to_owned();
         let mut items: Vec<JsonItem<&str>> = Vec::with_capacity(values.len());
@@ -167,11 +161,8 @@ impl<V> JsonSequence<V> {
     /// The same layout around other values, one for each item.
     pub fn with_values<W>(self, values: Vec<W>) -> JsonSequence<W> {
         let item = |(JsonItem { key, lead, trail, .. }, value)| JsonItem { key, lead, value, trail };
-        JsonSequence {
-            open: self.open,
-            items: self.items.into_iter().zip(values).map(item).collect(),
-            close: self.close,
-        }
+        let items = self.items.into_iter().zip(values).map(item).collect();
+        JsonSequence { open: self.open, items, close: self.close }
     }
 
     /// Adds a value on a line of its own to a sequence that is `depth` levels in.
@@ -185,17 +176,9 @@ impl<V> JsonSequence<V> {
             self.close = style.line(depth) + self.close.trim_start();
         }
         let item = |(index, key, value): (usize, &str, V)| {
-            let name =
-                if self.open.ends_with('{') { format!("{}: ", Value::from(key)) } else { String::new() };
-            (
-                index,
-                JsonItem {
-                    key: key.to_owned(),
-                    lead: style.line(depth + 1) + &name,
-                    value,
-                    trail: String::new(),
-                },
-            )
+            let name = self.open.ends_with('{').then(|| format!("{}: ", Value::from(key)));
+            let lead = style.line(depth + 1) + &name.unwrap_or_default();
+            (index, JsonItem { key: key.to_owned(), lead, value, trail: String::new() })
         };
         let mut all: Vec<_> = added.into_iter().map(item).chain(self.items.drain(..).enumerate()).collect();
         // The sort is stable, so a new item stays before the one whose index it has.
@@ -230,10 +213,9 @@ impl<V: Display> Display for JsonSequence<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.open)?;
         for (index, JsonItem { lead, value, trail, .. }) in self.items.iter().enumerate() {
+            write!(f, "{lead}{value}")?;
             if index + 1 < self.items.len() {
-                write!(f, "{lead}{value}{trail},")?
-            } else {
-                write!(f, "{lead}{value}")?
+                write!(f, "{trail},")?;
             }
         }
         f.write_str(&self.close)

@@ -34,6 +34,6 @@ pub use plan::{Change, Plan};
 pub use problem::Problem;
 pub use row_rules::{commit_in, shows_invocation_mode};
 pub use rulings::Store;
-pub use transaction::{Lock, Recovered, Transaction, TransactionError, interrupted};
+pub use transaction::{FolderLock, Recovered, Transaction, TransactionError, interrupted};
 pub use trigger::check_trigger;
 pub use validation::PlacedRow;

@@ -9,7 +9,6 @@ use super::entry::subject;
 use super::error::StoreError;
 use super::layout::{self, JsonSequence, JsonStyle};
 use super::plan::{Change, current};
-use super::problem::Problem;
 use super::tree::JsonNode;
 use super::{file, python, shape};
 use crate::model::{ComponentId, DismissedSurface, Pair};
@@ -48,14 +47,11 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Seed>, StoreError> {
             let node = serde_json::from_str(item.value).unwrap_or(JsonNode::Null);
             let seed = seed(item.value, line);
             let mut flaws = shape::SEED.flaws(&node);
-            flaws.extend(
-                seed.iter()
-                    .filter(|_| key == SHARED)
-                    .flat_map(|it| python::component_flaws(&it.pair.component)),
-            );
+            let shared = seed.iter().filter(|_| key == SHARED);
+            flaws.extend(shared.flat_map(|seed| python::component_flaws(&seed.pair.component)));
             let name = format!("pair {index} ({})", subject(&node));
             let line_of = |field| line + layout::lines_to(item.value, field);
-            problems.extend(flaws.iter().map(|flaw| Problem::of(flaw, &name, path, line_of(&flaw.field))));
+            problems.extend(flaws.iter().map(|flaw| flaw.finding(&name, path, line_of(&flaw.field)).into()));
             seeds.extend(seed);
             index += 1;
             line + layout::line_breaks(item.value)
@@ -103,9 +99,6 @@ pub fn add(path: &Path, pair: &Pair, why: Option<&str>) -> Result<Change, StoreE
         Some(text) => *text = list.to_string(),
         None => root.insert(root.items.len(), key, list.to_string(), &style, 0),
     }
-    Ok(Change {
-        path: path.to_owned(),
-        before,
-        after: Some(file::encode(root.to_string(), decoded.encoding)),
-    })
+    let after = Some(file::encode(root.to_string(), decoded.encoding));
+    Ok(Change { path: path.to_owned(), before, after })
 }

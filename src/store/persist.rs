@@ -12,6 +12,7 @@ use super::error::StoreError;
 use super::index::StoreIndex;
 use super::layout::{JsonSequence, JsonStyle};
 use super::plan::{Change, Plan, current};
+use super::problem::EntryFlaw;
 use super::record::StoreList;
 use super::rulings::{Store, TopLevelValue};
 use super::tree::JsonNode;
@@ -86,9 +87,8 @@ impl Store {
         let view = view?;
         self.errors_on_disk = problems.len();
         let before = self.bytes.replace(Arc::new(after.clone())).map(Arc::unwrap_or_clone);
-        Ok(std::iter::once(Change { path: self.path.clone(), before, after: Some(after) })
-            .chain(view)
-            .collect())
+        let change = Change { path: self.path.clone(), before, after: Some(after) };
+        Ok([change].into_iter().chain(view).collect())
     }
 
     fn to_bytes(&self) -> Vec<u8> {
@@ -109,7 +109,7 @@ fn read_member(key: &str, text: &str) -> serde_json::Result<TopLevelValue> {
     Ok(TopLevelValue::List(Arc::new(array.with_values(entries))))
 }
 
-fn top_level_flaws(root: &JsonSequence<&str>) -> Vec<shape::EntryFlaw> {
+fn top_level_flaws(root: &JsonSequence<&str>) -> Vec<EntryFlaw> {
     let optional: Vec<&str> = StoreList::VARIANTS[1..].iter().map(|list| list.key()).collect();
     let keys = root.items.iter().map(|item| item.key.as_str());
     let unknown: Vec<&str> = keys.filter(|key| key.parse::<StoreList>().is_err()).collect();

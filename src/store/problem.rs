@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::shape::EntryFlaw;
-use crate::model::{Facts, Finding, Pair};
+use super::rules::INVALID_ENTRY;
+use crate::model::{Facts, Finding, Pair, Rule, Severity};
 
 /// A finding, and the ruling to open in order to deal with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,10 +12,33 @@ pub struct Problem {
     pub pair: Option<Pair>,
 }
 
-impl Problem {
-    pub(super) fn of(flaw: &EntryFlaw, name: &str, path: &Path, line: usize) -> Problem {
-        let finding = Finding::new(flaw.rule, name, Facts::of([&flaw.field]), &flaw.detail);
-        finding.told_apart_by(&flaw.field).severity(flaw.severity).at(path, line).into()
+/// Something wrong with one entry.
+#[derive(Clone, Debug)]
+pub struct EntryFlaw {
+    rule: &'static Rule,
+    pub severity: Severity,
+    /// A dotted path into the entry.
+    pub field: String,
+    detail: String,
+}
+
+impl EntryFlaw {
+    pub fn new(rule: &'static Rule, field: &str, detail: impl Into<String>) -> EntryFlaw {
+        EntryFlaw { rule, severity: rule.severity, field: field.to_owned(), detail: detail.into() }
+    }
+
+    pub fn invalid(field: &str, detail: impl Into<String>) -> EntryFlaw {
+        EntryFlaw::new(&INVALID_ENTRY, field, detail)
+    }
+
+    /// Lowers the flaw to a warning, for a case that the Python tool lets pass.
+    pub fn lenient(self) -> EntryFlaw {
+        EntryFlaw { severity: Severity::Warning, ..self }
+    }
+
+    pub fn finding(&self, name: &str, path: &Path, line: usize) -> Finding {
+        let finding = Finding::new(self.rule, name, Facts::of([&self.field]), &self.detail);
+        finding.told_apart_by(&self.field).severity(self.severity).at(path, line)
     }
 }
 

@@ -4,11 +4,11 @@
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::problem::EntryFlaw;
 use super::record::{StoreList, StoreRecord};
-use super::shape::{self, EntryFlaw};
+use super::shape;
 use super::tree::JsonNode;
 use crate::model::{ComponentId, Dismissal, Integration, Kind, Row};
-use crate::store::rules::INVALID_ENTRY;
 use crate::sys::text;
 
 const FULL_REASON: &str = "full_reason";
@@ -51,7 +51,7 @@ pub fn record_flaws(record: &StoreRecord) -> Vec<EntryFlaw> {
             let mut flaws = component_flaws(&dismissal.component);
             if !text::is_segment(&dismissal.native.name.replace([':', ' '], "-")) {
                 let detail = "`native.name` may hold only letters, digits, spaces and `._:-` in this list.";
-                flaws.push(EntryFlaw::new(&INVALID_ENTRY, "native.name", detail));
+                flaws.push(EntryFlaw::invalid("native.name", detail));
             }
             flaws
         }
@@ -66,9 +66,8 @@ pub fn component_flaws(component: &ComponentId) -> Vec<EntryFlaw> {
         ("component.skill", text::is_segment(&component.name), segment),
         ("component.kind", component.kind != Kind::Command, "only `skill` or `agent`"),
     ];
-    let flaw = |(field, _, limit)| {
-        EntryFlaw::new(&INVALID_ENTRY, field, format!("`{field}` may hold {limit} in this list."))
-    };
+    let flaw =
+        |(field, _, limit)| EntryFlaw::invalid(field, format!("`{field}` may hold {limit} in this list."));
     limits.into_iter().filter(|&(_, kept, _)| !kept).map(flaw).collect()
 }
 
@@ -103,9 +102,7 @@ pub fn read_dismissal(text: &str, node: &JsonNode) -> serde_json::Result<StoreRe
 }
 
 pub fn dismissal_flaws(dismissal: &Dismissal, node: &JsonNode) -> impl Iterator<Item = EntryFlaw> {
-    let too_long = node.text_at("reason").and_then(abridged).map(|_| {
-        let detail = format!("`reason` is longer than {} characters.", Dismissal::REASON_LIMIT);
-        EntryFlaw::new(&INVALID_ENTRY, "reason", detail)
-    });
+    let detail = || format!("`reason` is longer than {} characters.", Dismissal::REASON_LIMIT);
+    let too_long = node.text_at("reason").and_then(abridged).map(|_| EntryFlaw::invalid("reason", detail()));
     too_long.into_iter().chain(shape::impossible_date("date", &dismissal.date))
 }

@@ -1,7 +1,7 @@
 //! What the fields of one row have to agree on.
 
-use super::shape::{self, EntryFlaw};
-use super::trigger;
+use super::problem::EntryFlaw;
+use super::{shape, trigger};
 use crate::model::{Class, Integration, Marker, ObservationClass, Row, Verdict};
 use crate::store::rules;
 
@@ -22,7 +22,7 @@ pub fn flaws(row: &Row, older: bool) -> Vec<EntryFlaw> {
     let mut flaws = Vec::new();
     if !row.native.docs_markers.iter().all(|marker| row.native.markers.contains(marker)) {
         let detail = "`native.docs_markers` has a marker that `native.markers` lacks.";
-        flaws.push(EntryFlaw::new(&rules::INVALID_ENTRY, "native.docs_markers", detail));
+        flaws.push(EntryFlaw::invalid("native.docs_markers", detail));
     }
     flaws.extend(shape::impossible_date("observation.date", &row.observation.date));
     flaws.extend(shape::impossible_date("recheck.verified", &row.recheck.verified));
@@ -84,10 +84,9 @@ fn premature_flaw(row: &Row) -> Option<EntryFlaw> {
         return row.baked.any().then(|| EntryFlaw::new(&rules::DEFERRED_BAKED, "baked", detail));
     }
     (row.native.class == Class::SessionSkill).then(|| {
-        let detail = format!(
-            "A session-provided skill is ruled `{}`, though only some sessions have it.",
-            row.verdict
-        );
+        let verdict = row.verdict;
+        let detail =
+            format!("A session-provided skill is ruled `{verdict}`, though only some sessions have it.");
         EntryFlaw::new(&rules::SESSION_SKILL_VERDICT, "verdict", detail)
     })
 }
@@ -95,13 +94,10 @@ fn premature_flaw(row: &Row) -> Option<EntryFlaw> {
 fn illegal_integration(row: &Row) -> Option<EntryFlaw> {
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
     (!legal.contains(&row.integration)).then(|| {
-        let legal: Vec<String> = legal.iter().map(|integration| format!("`{integration}`")).collect();
+        let legal = legal.iter().map(|one| format!("`{one}`")).collect::<Vec<_>>().join(" or ");
+        let (integration, verdict, noun) = (row.integration, row.verdict, row.native.class.noun());
         let detail = format!(
-            "The integration is `{}`, but a `{}` row on this {} takes {}.",
-            row.integration,
-            row.verdict,
-            row.native.class.noun(),
-            legal.join(" or ")
+            "The integration is `{integration}`, but a `{verdict}` row on this {noun} takes {legal}."
         );
         EntryFlaw::new(&rules::ILLEGAL_INTEGRATION, "integration", detail)
     })

@@ -7,32 +7,10 @@ use strum::VariantArray;
 
 use self::JsonShape::{Any, Filled, Flag, List, Object, Text};
 use self::Need::{Optional, Required};
+use super::problem::EntryFlaw;
 use super::tree::JsonNode;
-use crate::model::{
-    Class, Decision, Integration, Kind, Marker, ObservationClass, Rule, Severity, Verdict, Version,
-};
+use crate::model::{Class, Decision, Integration, Kind, Marker, ObservationClass, Verdict, Version};
 use crate::store::rules;
-
-/// Something wrong with one entry.
-#[derive(Clone, Debug)]
-pub struct EntryFlaw {
-    pub rule: &'static Rule,
-    pub severity: Severity,
-    /// A dotted path into the entry.
-    pub field: String,
-    pub detail: String,
-}
-
-impl EntryFlaw {
-    pub fn new(rule: &'static Rule, field: &str, detail: impl Into<String>) -> EntryFlaw {
-        EntryFlaw { rule, severity: rule.severity, field: field.to_owned(), detail: detail.into() }
-    }
-
-    /// Lowers the flaw to a warning, for a case that the Python tool lets pass.
-    pub fn lenient(self) -> EntryFlaw {
-        EntryFlaw { severity: Severity::Warning, ..self }
-    }
-}
 
 pub enum JsonShape {
     Any,
@@ -59,6 +37,8 @@ const VERSION: JsonShape = Text(|text| {
     want(bare && text.parse::<Version>().is_ok(), "a version with no `v`, as in 2.1.358")
 });
 const FINGERPRINT: JsonShape = Text(|text| want(text.len() == 32 && is_hex(text), "32 lowercase hex digits"));
+const FINGERPRINTS: JsonShape =
+    Object(&[("native", Required, FINGERPRINT), ("component", Required, FINGERPRINT)]);
 const MARKERS: JsonShape = List(&Text(one_of::<Marker>));
 const SURFACE: JsonShape = Object(&[("name", Required, NAME), ("class", Required, Text(one_of::<Class>))]);
 const ROW_SURFACE: JsonShape = Object(&[
@@ -115,11 +95,7 @@ pub const DISMISSAL: JsonShape = Object(&[
     ("reason", Required, PROSE),
     ("as_of", Required, VERSION),
     ("date", Required, DATE),
-    (
-        "fingerprint",
-        Required,
-        Object(&[("native", Required, FINGERPRINT), ("component", Required, FINGERPRINT)]),
-    ),
+    ("fingerprint", Required, FINGERPRINTS),
     ("ruled_on", Optional, Any),
     ("full_reason", Optional, Any),
 ]);
@@ -168,11 +144,7 @@ impl JsonShape {
         };
         let field = path.join(".");
         let subject = if path.is_empty() { "The entry is".to_owned() } else { format!("`{field}` holds") };
-        flaws.push(EntryFlaw::new(
-            &rules::INVALID_ENTRY,
-            &field,
-            format!("{subject} {found}; it needs {wanted}."),
-        ));
+        flaws.push(EntryFlaw::invalid(&field, format!("{subject} {found}; it needs {wanted}.")));
     }
 }
 
@@ -192,7 +164,7 @@ fn check_fields(
             (Some(value), _) => shape.check(value, path, flaws),
             (None, Required) => {
                 let field = path.join(".");
-                flaws.push(EntryFlaw::new(&rules::INVALID_ENTRY, &field, format!("`{field}` is missing.")));
+                flaws.push(EntryFlaw::invalid(&field, format!("`{field}` is missing.")));
             }
             (None, Optional) => flaws.extend(misspelling(key, &unknown, &path[..path.len() - 1])),
         }

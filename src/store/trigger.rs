@@ -34,9 +34,8 @@ fn is_gap(c: char) -> bool {
 pub(super) fn is_bare_date(trigger: &str) -> bool {
     let text = trigger.trim_matches(is_gap);
     let after = |word: &str| {
-        text.split_at_checked(word.len())
-            .filter(|(start, _)| start.eq_ignore_ascii_case(word))
-            .map(|(_, rest)| rest)
+        let (start, rest) = text.split_at_checked(word.len())?;
+        start.eq_ignore_ascii_case(word).then_some(rest)
     };
     let date = ["by", "after", "before", "on", "from"].into_iter().find_map(after).unwrap_or(text);
     let date = date.trim_start_matches(is_gap);

@@ -1,77 +1,56 @@
 //! The store's own rules, with the line of each failure.
 
-use std::path::Path;
-
 use rustc_hash::FxHashMap;
 
 use super::entry::StoreEntry;
 use super::error::StoreError;
 use super::file;
-use super::layout::{self, line_breaks};
-use super::problem::Problem;
+use super::layout::{self, JsonItem, line_breaks};
+use super::problem::{EntryFlaw, Problem};
 use super::record::{EntryKey, StoreRecord};
 use super::rulings::{Store, TopLevelValue};
-use super::shape::EntryFlaw;
-use crate::model::{Finding, Pair, Row, Severity};
+use crate::model::{Finding, Row, Severity};
 use crate::store::rules;
 
-/// A row and where it is written.
+/// An entry and where it is written.
 #[derive(Clone, Copy, Debug)]
-pub struct PlacedRow<'a> {
-    pub row: &'a Row,
-    placed: PlacedEntry<'a>,
-}
-
-impl PlacedRow<'_> {
-    /// `row 3 (prune -> garden:prune-branches)`.
-    pub fn name(&self) -> String {
-        self.placed.name()
-    }
-
-    /// The line of a field such as `baked.native_step`.
-    pub fn line_of(&self, field: &str) -> usize {
-        self.placed.line_of(field)
-    }
-
-    /// `finding`, with a way back to this row.
-    pub fn problem(&self, finding: Finding) -> Problem {
-        Problem { finding, pair: Some(self.row.pair()) }
-    }
-
-    /// Whether it was written before rows had an `integration`, under laxer rules.
-    pub fn is_older(&self) -> bool {
-        self.placed.entry.older
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct PlacedEntry<'a> {
+pub struct Placed<'a, R> {
+    pub row: R,
     index: usize,
     line: usize,
     entry: &'a StoreEntry,
 }
 
-impl PlacedEntry<'_> {
-    fn name(&self) -> String {
+pub type PlacedRow<'a> = Placed<'a, &'a Row>;
+type PlacedEntry<'a> = Placed<'a, Option<&'a Row>>;
+
+impl<R> Placed<'_, R> {
+    /// `row 3 (prune -> garden:prune-branches)`.
+    pub fn name(&self) -> String {
         format!("{} {} ({})", self.entry.list.noun(), self.index, self.entry.subject)
     }
 
-    fn line_of(&self, field: &str) -> usize {
+    /// The line of a field such as `baked.native_step`.
+    pub fn line_of(&self, field: &str) -> usize {
         self.line + layout::lines_to(&self.entry.text, field)
     }
 
-    fn pair(&self) -> Option<Pair> {
-        self.entry.record.as_ref().and_then(StoreRecord::pair)
+    /// `finding`, with a way back to this ruling.
+    pub fn problem(&self, finding: Finding) -> Problem {
+        Problem { finding, pair: self.entry.record.as_ref().and_then(StoreRecord::pair) }
     }
 
-    fn problem(&self, flaw: &EntryFlaw, path: &Path) -> Problem {
-        Problem { pair: self.pair(), ..Problem::of(flaw, &self.name(), path, self.line_of(&flaw.field)) }
+    /// Whether it was written before rows had an `integration`, under laxer rules.
+    pub fn is_older(&self) -> bool {
+        self.entry.older
     }
+}
 
+impl PlacedEntry<'_> {
     /// The flaw of an entry that has the same key as the earlier entry `first`.
     fn repeats(&self, first: &PlacedEntry) -> EntryFlaw {
         let (noun, index, line) = (first.entry.list.noun(), first.index, first.line);
-        let (rule, said) = match self.entry.row().is_some() == first.entry.row().is_some() {
+        let (rule, said) = match self.row.is_some() == first.row.is_some() {
             true => (&rules::DUPLICATE_RULING, "It duplicates"),
             false => (&rules::RULED_AND_DISMISSED, "The pair has both a verdict and a dismissal; see"),
         };
@@ -94,10 +73,8 @@ impl Store {
     }
 
     pub fn placed_rows(&self) -> Vec<PlacedRow<'_>> {
-        self.placed()
-            .into_iter()
-            .filter_map(|placed| Some(PlacedRow { row: placed.entry.row()?, placed }))
-            .collect()
+        let of_row = |PlacedEntry { row, index, line, entry }| Some(Placed { row: row?, index, line, entry });
+        self.placed().into_iter().filter_map(of_row).collect()
     }
 
     pub(super) fn errors(&self) -> Vec<Problem> {
@@ -109,14 +86,15 @@ impl Store {
         let mut by_key: FxHashMap<EntryKey, PlacedEntry> = FxHashMap::default();
         let mut by_python_key: FxHashMap<[&str; 4], PlacedEntry> = FxHashMap::default();
         for placed in self.placed() {
-            problems.extend(
-                placed.entry.flaws.iter().filter(&wanted).map(|flaw| placed.problem(flaw, self.path())),
-            );
+            let problem = |flaw: &EntryFlaw| {
+                placed.problem(flaw.finding(&placed.name(), self.path(), placed.line_of(&flaw.field)))
+            };
+            problems.extend(placed.entry.flaws.iter().filter(&wanted).map(problem));
             let Some(key) = placed.entry.key() else { continue };
             let python_key = key.in_python().filter(|_| placed.entry.list.is_shared_with_python());
             let same_to_python = python_key.and_then(|key| by_python_key.insert(key, placed));
             if let Some(first) = by_key.insert(key, placed).or(same_to_python) {
-                problems.push(placed.problem(&placed.repeats(&first), self.path()));
+                problems.push(problem(&placed.repeats(&first)));
             }
         }
         problems
@@ -128,9 +106,9 @@ impl Store {
             TopLevelValue::Other(text) => line + line_breaks(text),
             TopLevelValue::List(entries) => {
                 let start = all.len();
-                entries.walk(line, |item, line| {
-                    all.push(PlacedEntry { index: all.len() - start, line, entry: &item.value });
-                    line + item.value.line_breaks
+                entries.walk(line, |JsonItem { value: entry, .. }, line| {
+                    all.push(Placed { row: entry.row(), index: all.len() - start, line, entry });
+                    line + entry.line_breaks
                 })
             }
         });

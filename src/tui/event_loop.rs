@@ -16,7 +16,7 @@ use super::watchdog::TICK;
 use super::{external, screen};
 use crate::model::{Pair, Tone, shell};
 use crate::ops::Workspace;
-use crate::store::Lock;
+use crate::store::FolderLock;
 use crate::sys::{process, text};
 
 /// Text that arrives faster than this shares a frame, so that a Ctrl-C behind a burst of it is soon heard.
@@ -104,12 +104,12 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Res
 
 fn wait_for_lock(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<Waited> {
     let (repo, started) = (app.cx.workspace.settings.repo.clone(), Instant::now());
-    while Lock::is_taken(&repo) {
+    while FolderLock::is_taken(&repo) {
         if started.elapsed() > BRIEF_LOCK {
             let message = "Waiting for another skillvet to finish here. Ctrl-C quits without writing.";
             app.cx.say(Tone::Caution.of(message));
             terminal.draw(|frame| screen::draw(frame, app))?;
-            let waited = events.wait_while(|| Lock::is_taken(&repo));
+            let waited = events.wait_while(|| FolderLock::is_taken(&repo));
             terminal.expect_frame();
             return Ok(waited);
         }

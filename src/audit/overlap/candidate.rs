@@ -105,9 +105,8 @@ impl Candidate {
     }
 
     pub fn why(&self, scored: &Scored) -> Why {
-        self.surface
-            .zip(self.component)
-            .map_or_else(Why::default, |(surface, component)| scored.why(surface, component))
+        let sides = self.surface.zip(self.component);
+        sides.map_or_else(Why::default, |(surface, component)| scored.why(surface, component))
     }
 
     /// Whether this run could have seen the surface; `None` where no lane would hold it.
@@ -137,57 +136,38 @@ impl Candidate {
 
     /// Why it is a candidate, and what to doubt about it.
     pub fn grounds(&self, resolver: &PairResolver, scored: &Scored, why: &Why) -> Vec<String> {
-        let mut lines = match self.surface(resolver) {
-            Some(_) => Vec::new(),
-            None if matches!(self.pair.class, Class::SessionSkill | Class::MarketplacePlugin) => {
-                vec![format!(
-                    "`{}` is a {}, which no inventory lists",
-                    self.pair.native,
-                    self.pair.class.noun()
-                )]
+        let Pair { native, component, class } = &self.pair;
+        let mut lines = Vec::new();
+        match (self.surface(resolver), class) {
+            (Some(_), _) => {}
+            (None, Class::SessionSkill | Class::MarketplacePlugin) => {
+                lines.push(format!("`{native}` is a {}, which no inventory lists", class.noun()));
             }
-            None => vec![format!(
-                "`{}` is absent from this inventory, which says nothing of the product",
-                self.pair.native
-            )],
-        };
+            (None, _) => lines
+                .push(format!("`{native}` is absent from this inventory, which says nothing of the product")),
+        }
         if let Some(score) = self.score {
             let place = if self.in_cut { "discovered" } else { "below the discovery cut" };
-            let words = if why.words.is_empty() {
-                String::new()
-            } else {
-                format!("; shared words: {}", why.words.join(", "))
-            };
-            lines.push(format!("{place}: score {score:.2} ({}){words}", scored.scorer));
+            let words = (!why.words.is_empty()).then(|| format!("; shared words: {}", why.words.join(", ")));
+            lines.push(format!("{place}: score {score:.2} ({}){}", scored.scorer, words.unwrap_or_default()));
         }
         if let Some((theirs, ours)) = &why.sentences {
             lines.push(format!("closest sentences: \"{theirs}\" and \"{ours}\""));
         }
         if self.shared_name {
-            lines.push(format!(
-                "shared name: our {} answers to a name of this surface",
-                self.pair.component.kind
-            ));
+            lines.push(format!("shared name: our {} answers to a name of this surface", component.kind));
         }
-        lines.extend(
-            self.seed
-                .as_ref()
-                .and_then(|seed| seed.why.as_ref())
-                .map(|why| format!("seeded rationale: {why}")),
-        );
-        if let Some(Resurfaced { dismissal, .. }) = self.resurfaced.as_deref() {
-            lines.push(format!(
-                "{} since it was dismissed on {}: {}",
-                Resurfaced::FLAG,
-                dismissal.date,
-                dismissal.reason
-            ));
+        if let Some(Seed { why: Some(rationale), .. }) = self.seed.as_deref() {
+            lines.push(format!("seeded rationale: {rationale}"));
+        }
+        if let Some(Dismissal { date, reason, .. }) = self.resurfaced.as_ref().map(|it| &it.dismissal) {
+            lines.push(format!("{} since it was dismissed on {date}: {reason}", Resurfaced::FLAG));
         }
         if self.re_derivable(resolver) == Some(false) {
             lines.push(Candidate::BROKEN_LANE.to_owned());
         }
         if self.component.is_none() {
-            lines.push(format!("target missing: this repository has no `{}`", self.pair.component.label()));
+            lines.push(format!("target missing: this repository has no `{}`", component.label()));
         }
         lines
     }

@@ -1,6 +1,7 @@
 //! From scores, seeds and rulings to the list of candidates.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -71,20 +72,14 @@ impl Detection {
         let mut ruled =
             store.map(|store| detection.sort_rulings(resolver, store, &seeded)).unwrap_or_default();
         let named = ruled.rows.keys().chain(&ruled.dismissed).chain(ruled.resurfaced.keys()).chain(&seeded);
-        ruled.known = named
-            .map(|pair| resolver.positions(pair))
-            .filter_map(|(surface, component)| surface.zip(component))
-            .collect();
-        let mut discovered = if cut.top_k > 0 {
-            detection.discover(resolver, scored, &ruled, &seeded, cut)
-        } else {
-            Vec::new()
-        };
-
-        let mut also_found: FxHashMap<Pair, Candidate> = discovered
-            .extract_if(.., |found| seeded.contains(&found.pair))
-            .map(|found| (found.pair.clone(), found))
-            .collect();
+        let positions = named.map(|pair| resolver.positions(pair));
+        ruled.known = positions.filter_map(|(surface, component)| surface.zip(component)).collect();
+        let mut discovered = Vec::new();
+        if cut.top_k > 0 {
+            discovered = detection.discover(resolver, scored, &ruled, &seeded, cut);
+        }
+        let seeds_found = discovered.extract_if(.., |found| seeded.contains(&found.pair));
+        let mut also_found: FxHashMap<_, _> = seeds_found.map(|found| (found.pair.clone(), found)).collect();
         let mut listed = FxHashSet::default();
         for seed in seeds {
             let named = Candidate::of(resolver, scored, &seed.pair);
@@ -103,12 +98,10 @@ impl Detection {
                 candidate.resurfaced = ruled.resurfaced.remove(&candidate.pair);
             }
         }
-        let mut missed_the_cut: Vec<_> = ruled.resurfaced.into_iter().collect();
-        missed_the_cut.sort_by(|a, b| a.0.cmp(&b.0));
-        for (pair, resurfaced) in missed_the_cut {
-            detection
-                .candidates
-                .push(Candidate { resurfaced: Some(resurfaced), ..Candidate::of(resolver, scored, &pair) });
+        // These missed the cut.
+        for (pair, resurfaced) in BTreeMap::from_iter(ruled.resurfaced) {
+            let candidate = Candidate::of(resolver, scored, &pair);
+            detection.candidates.push(Candidate { resurfaced: Some(resurfaced), ..candidate });
         }
         detection
     }

@@ -5,7 +5,7 @@ use strum::VariantArray;
 use super::candidate::Candidate;
 use super::detection::Existing;
 use super::outcome::Overlap;
-use super::recommendation::Recommender;
+use super::recommendation::{Recommendation, Recommender};
 use crate::model::{Class, Doc, Marker, Tone};
 use crate::native::CountsAre;
 use crate::sys::text;
@@ -68,11 +68,9 @@ fn candidate(doc: &mut Doc, overlap: &Overlap, recommender: &Recommender, candid
         surface.map(|surface| format!("theirs: {}", surface.description)).into_iter().collect();
     lines.extend(candidate.component(resolver).map(|component| format!("ours: {}", component.description)));
     lines.extend(candidate.grounds(resolver, scored, &candidate.why(scored)));
-    lines.extend(
-        recommender
-            .recommend(candidate)
-            .map(|one| format!("recommendation, not a verdict: {} ({})", one.label(), one.grounds)),
-    );
+    if let Some(Recommendation { action, grounds }) = recommender.recommend(candidate) {
+        lines.push(format!("recommendation, not a verdict: {action} ({grounds})"));
+    }
     let facts = facts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
     doc.item(Tone::Ours.of(&candidate.pair) + Tone::Dim.of(format_args!(": {facts}")), lines);
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::candidate::Candidate;
+use super::candidate::{Candidate, Resurfaced};
 use super::detection::Detection;
 use super::recheck::{self, RulingStatus};
 use super::resolver::{PairResolver, PairSide};
@@ -23,10 +23,8 @@ pub fn findings(
 ) -> Vec<Finding> {
     let waiting = |rule: &'static Rule, pair: &Pair, detail: String| {
         let finding = of_pair(rule, pair, detail).fix(format!("Run `{}`.", command(pair)));
-        match resolver.component(pair) {
-            Some(component) => {
-                finding.at(&component.file.path, component.file.document.line_of("description"))
-            }
+        match resolver.component(pair).map(|component| &component.file) {
+            Some(file) => finding.at(&file.path, file.document.line_of("description")),
             None => finding.at(files.store, None),
         }
     };
@@ -34,24 +32,19 @@ pub fn findings(
     for candidate in &detection.candidates {
         let pair = &candidate.pair;
         if candidate.component.is_none() && candidate.store_verdict.is_none() {
-            let detail = format!(
-                "This repository has no `{}`, so nobody can rule on the pair.",
-                pair.component.label()
-            );
+            let label = pair.component.label();
+            let detail = format!("This repository has no `{label}`, so nobody can rule on the pair.");
             findings.push(of_pair(&rules::ORPHANED_SEED, pair, detail).at(files.pairs, None));
-        } else if let Some(resurfaced) = &candidate.resurfaced {
-            let detail = format!(
-                "It was dismissed on {}, and since then {}.",
-                resurfaced.dismissal.date,
-                recheck::said(&resurfaced.changes)
-            );
+        } else if let Some(Resurfaced { dismissal, changes }) = candidate.resurfaced.as_deref() {
+            let detail =
+                format!("It was dismissed on {}, and since then {}.", dismissal.date, recheck::said(changes));
             findings.push(waiting(&rules::RESURFACED_DISMISSAL, pair, detail));
         } else if candidate.is_open() {
             findings.push(waiting(&rules::NEW_OVERLAP, pair, unruled(candidate)));
         }
     }
     for standing in standings.iter().filter(|standing| standing.is_due()) {
-        let detail = format!("Since this was ruled, {}.", standing.said());
+        let detail = format!("Since this was ruled, {}.", recheck::said(&standing.changes));
         findings.push(waiting(&rules::RECHECK_DUE, &standing.pair, detail));
     }
     for orphan in &detection.orphaned {
@@ -60,9 +53,8 @@ pub fn findings(
             [PairSide::Component] => "Its component is not in this repository.",
             _ => "Neither its surface nor its component is here.",
         };
-        findings.push(
-            of_pair(&rules::ORPHANED_DISMISSAL, &orphan.dismissal.pair(), detail).at(files.store, None),
-        );
+        let finding = of_pair(&rules::ORPHANED_DISMISSAL, &orphan.dismissal.pair(), detail);
+        findings.push(finding.at(files.store, None));
     }
     findings
 }
@@ -85,9 +77,6 @@ fn unruled(candidate: &Candidate) -> String {
         _ => "a seeded pair".to_owned(),
     };
     let Pair { native, component, class } = &candidate.pair;
-    format!(
-        "This {} may do the job of the {} `{native}` ({ground}), and nobody has ruled on it.",
-        component.kind,
-        class.noun()
-    )
+    let (kind, noun) = (component.kind, class.noun());
+    format!("This {kind} may do the job of the {noun} `{native}` ({ground}), and nobody has ruled on it.")
 }

@@ -9,10 +9,11 @@ use serde_json::Value;
 use super::candidate::{Candidate, CandidateOrigin, Resurfaced};
 use super::detection::{Existing, Orphan};
 use super::outcome::Overlap;
-use super::recommendation::Recommender;
+use super::recommendation::{Recommendation, Recommender};
 use super::resolver::PairSide;
-use crate::model::Source;
-use crate::model::{Class, ComponentId, Dismissal, InvocableBy, Marker, Scorer, Surface, Verdict, Version};
+use crate::model::{
+    Class, ComponentId, Dismissal, InvocableBy, Marker, Scorer, Source, Surface, Verdict, Version,
+};
 use crate::repo::legacy;
 use crate::sys::text;
 
@@ -100,7 +101,7 @@ struct CandidateJson<'a> {
     shared_name: bool,
     re_derivable: Option<bool>,
     recommended_integration: Option<&'a str>,
-    recommendation: Option<RecommendationJson>,
+    recommendation: Option<Recommendation>,
     store_verdict: Option<Verdict>,
     /// Always null: only a person gives one.
     verdict: (),
@@ -129,12 +130,6 @@ struct NativeJson<'a> {
     last_seen: Option<Version>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seeded_class: Option<Class>,
-}
-
-#[derive(Serialize, JsonSchema)]
-struct RecommendationJson {
-    action: String,
-    grounds: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -231,9 +226,7 @@ fn candidate<'a>(
         shared_name: candidate.shared_name,
         re_derivable: candidate.re_derivable(resolver),
         recommended_integration: candidate.recommended_integration(resolver),
-        recommendation: recommender
-            .recommend(candidate)
-            .map(|one| RecommendationJson { action: one.label(), grounds: one.grounds }),
+        recommendation: recommender.recommend(candidate),
         store_verdict: candidate.store_verdict,
         verdict: (),
         fingerprints: BothSides {

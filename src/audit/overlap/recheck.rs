@@ -76,10 +76,6 @@ impl RulingStatus {
     pub fn is_due(&self) -> bool {
         !self.changes.is_empty()
     }
-
-    pub fn said(&self) -> String {
-        said(&self.changes)
-    }
 }
 
 /// Whether the row's surface could be compared, and is as it was ruled on.
@@ -97,11 +93,6 @@ pub fn said(changes: &[SideChange]) -> String {
 pub fn of_rows<'r>(resolver: &PairResolver, rows: impl Iterator<Item = &'r Row>) -> Vec<RulingStatus> {
     let lookalikes = Lookalikes::default();
     rows.map(|row| check_row(resolver, row, &lookalikes)).collect()
-}
-
-/// For one row alone: it may read the whole fleet, which `of_rows` does once for all.
-pub fn of_row(resolver: &PairResolver, row: &Row) -> RulingStatus {
-    check_row(resolver, row, &Lookalikes::default())
 }
 
 /// The first component with each path and with each text, indexed once a row's component is gone.
@@ -169,11 +160,8 @@ fn surface_changes(resolver: &PairResolver, row: &Row, pair: &Pair, changes: &mu
     changes.extend(invocability_change(PairSide::Native, seen.invocable_by, surface.invocable_by()));
     let comparable = seen.source == surface.source;
     if comparable && seen.fingerprint != surface.fingerprint() {
-        changes.push(SideChange::Reworded {
-            side: PairSide::Native,
-            old: Some(seen.text.clone()),
-            new: surface.text.clone(),
-        });
+        let (old, new) = (Some(seen.text.clone()), surface.text.clone());
+        changes.push(SideChange::Reworded { side: PairSide::Native, old, new });
     }
     comparable
 }
@@ -192,11 +180,8 @@ fn marker_change(row: &Row, surface: &Surface, invocable_then: Option<InvocableB
 
 /// A change to or from `Unknown` does not count: it is the inventory that changed.
 fn invocability_change(side: PairSide, old: InvocableBy, new: InvocableBy) -> Option<SideChange> {
-    (old != new && ![old, new].contains(&InvocableBy::Unknown)).then_some(SideChange::Invocability {
-        side,
-        old,
-        new,
-    })
+    let has_changed = old != new && ![old, new].contains(&InvocableBy::Unknown);
+    has_changed.then_some(SideChange::Invocability { side, old, new })
 }
 
 /// Returns whether the text could be compared.
@@ -241,13 +226,11 @@ pub fn of_dismissal(
     let ruled_on = dismissal.ruled_on.as_ref();
     let seen = ruled_on.and_then(|ruled_on| ruled_on.native.as_ref());
     let source = seen.map_or(Source::Imported, |seen| seen.source);
-    let native = surface
-        .filter(|now| now.source == source && now.fingerprint() != dismissal.fingerprint.native)
-        .map(|now| SideChange::Reworded {
-            side: PairSide::Native,
-            old: seen.map(|seen| seen.text.clone()),
-            new: now.text.clone(),
-        });
+    let reworded =
+        surface.filter(|now| now.source == source && now.fingerprint() != dismissal.fingerprint.native);
+    let old = seen.map(|seen| seen.text.clone());
+    let native =
+        reworded.map(|now| SideChange::Reworded { side: PairSide::Native, old, new: now.text.clone() });
 
     let ours = component.and_then(|now| {
         let new = own_text(now);

@@ -1,6 +1,8 @@
 //! A verdict to suggest for a candidate, where the facts support one. It is shown, and never preselected.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
+use serde::Serialize;
 
 use super::candidate::Candidate;
 use super::resolver::{PairResolver, own_text};
@@ -10,10 +12,10 @@ use crate::store::Store;
 /// Below this score too many pairs are no overlap at all for invocability to mean anything.
 const CLEARLY_ALIKE: f64 = 0.6;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Serialize, JsonSchema)]
 pub struct Recommendation {
-    /// `None` recommends a dismissal.
-    pub verdict: Option<Verdict>,
+    // A verdict, or `dismiss`.
+    pub action: String,
     pub grounds: String,
 }
 
@@ -33,11 +35,7 @@ struct Precedent<'a> {
 }
 
 impl<'a> Recommender<'a> {
-    pub fn new(
-        resolver: PairResolver<'a>,
-        store: Option<&'a Store>,
-        candidates: &[Candidate],
-    ) -> Recommender<'a> {
+    pub fn new(resolver: PairResolver<'a>, store: Option<&'a Store>, candidates: &[Candidate]) -> Self {
         let surfaces: FxHashSet<&str> = candidates.iter().map(|one| one.pair.native.as_str()).collect();
         let rows = store.into_iter().flat_map(Store::rows);
         let dismissals = store.into_iter().flat_map(Store::dismissals);
@@ -60,7 +58,7 @@ impl<'a> Recommender<'a> {
             return Some(Recommendation::to(Verdict::Defer, "this inventory does not have the surface"));
         };
         self.by_precedent(&pair.native, component)
-            .or_else(|| Recommendation::from_both_sides(surface, component, *score))
+            .or_else(|| Recommendation::of_sides(surface, component, *score))
     }
 
     /// The ruling on this surface and another component with the very same description.
@@ -69,25 +67,19 @@ impl<'a> Recommender<'a> {
         let alike = self.precedents.get(&(surface, text))?;
         let twin = alike.iter().find(|other| other.component.id != component.id)?;
         let grounds = format!("`{}` has the same description and that ruling", twin.stored_as.label());
-        Some(Recommendation { verdict: twin.verdict, grounds })
+        Some(match twin.verdict {
+            Some(verdict) => Recommendation::to(verdict, grounds),
+            None => Recommendation::to("dismiss", grounds),
+        })
     }
 }
 
 impl Recommendation {
-    /// `defer` or `dismiss`: what to do, in a word.
-    pub fn label(&self) -> String {
-        self.verdict.map_or_else(|| "dismiss".to_owned(), |verdict| verdict.to_string())
+    fn to(action: impl ToString, grounds: impl Into<String>) -> Recommendation {
+        Recommendation { action: action.to_string(), grounds: grounds.into() }
     }
 
-    fn to(verdict: Verdict, grounds: impl Into<String>) -> Recommendation {
-        Recommendation { verdict: Some(verdict), grounds: grounds.into() }
-    }
-
-    fn from_both_sides(
-        surface: &Surface,
-        component: &Component,
-        score: Option<f64>,
-    ) -> Option<Recommendation> {
+    fn of_sides(surface: &Surface, component: &Component, score: Option<f64>) -> Option<Recommendation> {
         let text = own_text(component);
         let mentions = |name: &str| {
             let typed = format!("/{name}");
@@ -95,10 +87,8 @@ impl Recommendation {
             name != component.id.name && text.split(' ').any(bare)
         };
         if let Some(name) = surface.spellings().find(|name| mentions(name)) {
-            Some(Recommendation::to(
-                Verdict::Complementary,
-                format!("our description already speaks of `/{name}`"),
-            ))
+            let grounds = format!("our description already speaks of `/{name}`");
+            Some(Recommendation::to(Verdict::Complementary, grounds))
         } else if surface.markers.contains(&Marker::Hidden) {
             Some(Recommendation::to(Verdict::Defer, "theirs is hidden, so few people will meet it"))
         } else if score >= Some(CLEARLY_ALIKE)

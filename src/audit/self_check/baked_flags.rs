@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::audit::self_check::rules;
-use crate::bake::baked_text::{self, BakedContent, Gate};
+use crate::bake::BakedPart;
+use crate::bake::baked_text::{self, BakedContent, NativeStep, PhraseGate, Suggestion};
 use crate::model::{
     Component, Facts, Finding, Kind, ObservationClass, Row, Rule, Severity, SkillFile, Verdict, shell,
 };
@@ -30,10 +31,8 @@ pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem>
     }
     let skills = fleet.components.par_iter().enumerate().filter(|(_, one)| one.id.kind == Kind::Skill);
     problems.par_extend(skills.flat_map_iter(|(position, component)| {
-        let (literal, read) = (
-            baked_text::parse_literal(&component.file.document),
-            baked_text::parse(&component.file.document),
-        );
+        let document = &component.file.document;
+        let (literal, read) = (baked_text::parse_literal(document), baked_text::parse(document));
         let rows = by_skill.get(&position).map_or(&[][..], Vec::as_slice);
         Skill { component, literal, read, rows, store, lines: OnceCell::new() }.problems()
     }));
@@ -47,11 +46,8 @@ fn row_findings(store: &Path, placed: &PlacedRow, present: bool) -> impl Iterato
         Finding::new(rule, placed.name(), Facts::of([field]), detail).at(store, placed.line_of(field))
     };
     let misplaced = (id.kind != Kind::Skill && row.baked.any()).then(|| {
-        finding(
-            &rules::BAKED_NON_SKILL,
-            "baked",
-            format!("The row has a baked flag, but no {} is baked.", id.kind),
-        )
+        let detail = format!("The row has a baked flag, but no {} is baked.", id.kind);
+        finding(&rules::BAKED_NON_SKILL, "baked", detail)
     });
     let missing = (!present && row.retired.is_none() && misplaced.is_none()).then(|| {
         let detail =
@@ -124,46 +120,37 @@ struct Skill<'a> {
 
 impl Skill<'_> {
     fn problems(&self) -> Vec<Problem> {
-        let claims = self.rows.iter().flat_map(|placed| self.claims(placed));
+        let claims = self.rows.iter().flat_map(|placed| {
+            let claimed = BakedPart::ALL.into_iter().filter(|part| part.is_in(placed.row.baked));
+            claimed.filter_map(|part| self.claim(placed, part))
+        });
         let orphans = [self.orphan_phrases(), self.orphan_suggestions(), self.orphan_steps()];
         claims.chain(orphans.into_iter().flatten().map(Problem::from)).collect()
     }
 
-    fn claims(&self, placed: &PlacedRow) -> impl Iterator<Item = Problem> {
-        let (row, baked) = (placed.row, placed.row.baked);
-        let gaps = [
-            (
-                "baked.description_phrase",
-                &rules::PHRASE_MISSING,
-                baked.description_phrase.then(|| self.phrase(placed)),
-            ),
-            (
-                "baked.boundary_section",
-                &rules::BOUNDARY_MISSING,
-                baked.boundary_section.then(|| self.boundary(placed)),
-            ),
-            ("baked.native_step", &rules::NATIVE_STEP_MISSING, baked.native_step.then(|| self.step(row))),
-            (
-                "baked.suggest_sentence",
-                &rules::SUGGESTION_MISSING,
-                baked.suggest_sentence.then(|| self.suggestion(row)),
-            ),
-        ];
-        gaps.into_iter().filter_map(move |(flag, rule, gap)| {
-            let Gap { detail, line, fails_in_python } = gap??;
-            let finding = Finding::new(rule, placed.name(), Facts::of([flag]), detail)
-                .at(&self.component.file.path, line.unwrap_or_else(|| self.body_line()))
-                .at(self.store, placed.line_of(flag))
-                .fix(fix_for(rule, row));
-            Some(placed.problem(warning_unless(fails_in_python, finding)))
-        })
+    /// The problem, if the skill lacks a part that the row claims.
+    fn claim(&self, placed: &PlacedRow, part: BakedPart) -> Option<Problem> {
+        let (rule, Gap { detail, line, fails_in_python }) = match part {
+            BakedPart::Phrase => (&rules::PHRASE_MISSING, self.phrase(placed)?),
+            BakedPart::Boundary => (&rules::BOUNDARY_MISSING, self.boundary(placed)?),
+            BakedPart::Step => (&rules::NATIVE_STEP_MISSING, self.step(placed.row)?),
+            BakedPart::Suggestion => (&rules::SUGGESTION_MISSING, self.suggestion(placed.row)?),
+        };
+        let (flag, SkillFile { path, document, .. }) =
+            (format!("baked.{}", part.key()), &self.component.file);
+        let finding = Finding::new(rule, placed.name(), Facts::of([&flag]), detail)
+            .at(path, line.unwrap_or_else(|| document.line_at(document.body_start)))
+            .at(self.store, placed.line_of(&flag))
+            .fix(fix_for(rule, placed.row));
+        Some(placed.problem(warning_unless(fails_in_python, finding)))
     }
 
     fn phrase(&self, placed: &PlacedRow) -> Option<Gap> {
         let native = &placed.row.native;
-        let (gate, line) = (Gate::of(native.class), self.description_line());
+        let (gate, line) = (PhraseGate::of(native.class), self.description_line());
         let has = |gate| self.read.phrases.iter().chain(&self.literal.phrases).any(|it| it.gate == gate);
-        if self.read.phrase(&native.name, native.class).is_some() || (placed.is_older() && has(Gate::Retired))
+        if self.read.phrase(&native.name, native.class).is_some()
+            || (placed.is_older() && has(PhraseGate::Retired))
         {
             None
         } else if has(gate) {
@@ -190,20 +177,13 @@ impl Skill<'_> {
 
     fn step(&self, row: &Row) -> Option<Gap> {
         let (name, class) = (&row.native.name, row.native.class);
-        match self.read.step(name) {
-            Some(step) if step.fits(class) => None,
-            Some(step) => {
-                let detail = format!(
-                    "The Native step calls `{name}` \"{}\", but it is a {}.",
-                    step.label,
-                    class.noun()
-                );
-                Gap::warning(detail, step.line)
-            }
-            None => {
-                Gap::absent(&format!("a Native step for `{name}`"), self.literal.step(name).map(|it| it.line))
-            }
-        }
+        let Some(step) = self.read.step(name) else {
+            let literal = self.literal.step(name).map(|it| it.line);
+            return Gap::absent(&format!("a Native step for `{name}`"), literal);
+        };
+        let detail =
+            format!("The Native step calls `{name}` \"{}\", but it is a {}.", step.label, class.noun());
+        Gap::warning(detail, step.line).filter(|_| !step.fits(class))
     }
 
     fn suggestion(&self, row: &Row) -> Option<Gap> {
@@ -211,16 +191,15 @@ impl Skill<'_> {
         if self.read.suggestion(name).is_some() {
             return None;
         }
-        Gap::absent(
-            &format!("a suggest sentence for `/{name}`"),
-            self.literal.suggestion(name).map(|it| it.line),
-        )
+        let literal = self.literal.suggestion(name).map(|it| it.line);
+        Gap::absent(&format!("a suggest sentence for `/{name}`"), literal)
     }
 
     fn orphan_phrases(&self) -> Vec<Finding> {
         let mut findings = Vec::new();
-        for gate in [Gate::Session, Gate::Marketplace] {
-            let claims = |row: &&Row| row.baked.description_phrase && Gate::of(row.native.class) == gate;
+        for gate in [PhraseGate::Session, PhraseGate::Marketplace] {
+            let claims =
+                |row: &&Row| row.baked.description_phrase && PhraseGate::of(row.native.class) == gate;
             let claimed: Vec<&Row> = self.rows.iter().map(|placed| placed.row).filter(claims).collect();
             let literal = self.literal.phrases.iter().any(|phrase| phrase.gate == gate);
             let phrases = || self.read.phrases.iter().filter(|phrase| phrase.gate == gate);
@@ -241,38 +220,24 @@ impl Skill<'_> {
     /// One that only the literal reading finds is an example in a code fence, and is left alone.
     fn orphan_suggestions(&self) -> Vec<Finding> {
         let literal: FxHashSet<_> = self.literal.suggestions.iter().map(|it| (it.line, &it.name)).collect();
-        let unclaimed = self
-            .read
-            .suggestions
-            .iter()
-            .filter(|it| !self.has_row(&it.name, |row| row.baked.suggest_sentence));
-        unclaimed
-            .map(|it| {
-                let detail = format!("The skill suggests `/{}`, and no row claims that sentence.", it.name);
-                self.orphan(
-                    &rules::ORPHAN_SUGGESTION,
-                    detail,
-                    it.line,
-                    literal.contains(&(it.line, &it.name)),
-                )
-            })
-            .collect()
+        let orphan = |Suggestion { name, line, .. }: &Suggestion| {
+            let detail = format!("The skill suggests `/{name}`, and no row claims that sentence.");
+            self.orphan(&rules::ORPHAN_SUGGESTION, detail, *line, literal.contains(&(*line, name)))
+        };
+        let suggestions = self.read.suggestions.iter();
+        suggestions.filter(|it| !self.is_claimed(&it.name, BakedPart::Suggestion)).map(orphan).collect()
     }
 
     fn orphan_steps(&self) -> Vec<Finding> {
-        let unclaimed =
-            self.read.steps.iter().filter(|step| !self.has_row(&step.name, |row| row.baked.native_step));
-        unclaimed
-            .map(|step| {
-                let detail =
-                    format!("The skill has a Native step for `{}`, and no row claims it.", step.name);
-                self.orphan(&rules::ORPHAN_NATIVE_STEP, detail, step.line, false)
-            })
-            .collect()
+        let orphan = |NativeStep { name, line, .. }: &NativeStep| {
+            let detail = format!("The skill has a Native step for `{name}`, and no row claims it.");
+            self.orphan(&rules::ORPHAN_NATIVE_STEP, detail, *line, false)
+        };
+        self.read.steps.iter().filter(|it| !self.is_claimed(&it.name, BakedPart::Step)).map(orphan).collect()
     }
 
-    fn has_row(&self, surface: &str, claims: fn(&Row) -> bool) -> bool {
-        self.rows.iter().any(|placed| placed.row.native.name == surface && claims(placed.row))
+    fn is_claimed(&self, surface: &str, part: BakedPart) -> bool {
+        self.rows.iter().any(|placed| placed.row.native.name == surface && part.is_in(placed.row.baked))
     }
 
     fn orphan(&self, rule: &'static Rule, detail: String, line: usize, literal: bool) -> Finding {
@@ -281,17 +246,11 @@ impl Skill<'_> {
             == Path::new("plugins").join(&id.plugin).join("skills").join(&id.name).join("SKILL.md")
             && document.encoding == Encoding::Utf8;
         let facts = Facts::of(self.lines.get_or_init(|| document.text.lines().collect()).get(line - 1));
-        warning_unless(
-            literal && python_reads_it,
-            Finding::new(rule, id.label(), facts, detail).at(path, line),
-        )
+        let finding = Finding::new(rule, id.label(), facts, detail).at(path, line);
+        warning_unless(literal && python_reads_it, finding)
     }
 
     fn description_line(&self) -> usize {
         self.component.file.document.line_of("description")
-    }
-
-    fn body_line(&self) -> usize {
-        self.component.file.document.line_at(self.component.file.document.body_start)
     }
 }

@@ -24,9 +24,9 @@ impl SelfCheck {
     /// For stdout: the advisories and the summary.
     pub fn results(&self) -> Doc {
         let mut doc = Doc::new();
-        self.advisories
-            .iter()
-            .for_each(|advisory| entry(&mut doc, Tone::Caution.of("advisory"), &advisory.finding));
+        for Problem { finding, .. } in &self.advisories {
+            entry(&mut doc, Tone::Caution.of("advisory"), finding);
+        }
         doc.append(self.summary());
         doc
     }

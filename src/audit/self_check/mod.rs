@@ -69,28 +69,19 @@ impl Audit for SelfCheck {
 pub fn inspect(subject: &SelfCheckInput) -> SelfCheck {
     let SelfCheckInput { store, fleet, current, .. } = *subject;
     let version = current.version.as_ref().ok().copied();
-    let mut check = SelfCheck {
-        store: store.path().to_owned(),
-        version,
-        problems: store.problems(),
-        ..SelfCheck::default()
-    };
-    check.reached = if check.errors() > 0 {
-        Reached::Invalid(check.errors())
+    let (path, problems, rows) = (store.path(), store.problems(), store.placed_rows());
+    let mut check = SelfCheck { store: path.to_owned(), version, problems, ..SelfCheck::default() };
+    if check.errors() > 0 {
+        // An invalid store cannot be rendered, so its view is bound to differ.
+        check.reached = Reached::Invalid(check.errors());
     } else {
-        Reached::Rows(store.rows().count())
-    };
-    // An invalid store cannot be rendered, so its view is bound to differ.
-    if check.errors() == 0 {
+        check.reached = Reached::Rows(rows.len());
         check.problems.extend(view_finding(subject.view).map(Problem::from));
     }
     check.problems.extend(view_conflict(subject.view).map(Problem::from));
-    let rows = store.placed_rows();
-    check.problems.extend(baked_flags::problems(store.path(), &rows, fleet));
+    check.problems.extend(baked_flags::problems(path, &rows, fleet));
     if let Some(inventory) = subject.inventory {
-        check
-            .problems
-            .extend(rows.iter().filter_map(|placed| alias_problem(placed, store.path(), inventory)));
+        check.problems.extend(rows.iter().filter_map(|placed| alias_problem(placed, path, inventory)));
     }
     presence::check(fleet, &mut check);
     check.advisories.extend(version_drift::advisories(subject, &rows));

@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::SelfCheck;
 use crate::audit::self_check::rules;
-use crate::bake::baked_text::Gate;
+use crate::bake::baked_text::PhraseGate;
 use crate::model::{Facts, Finding, Kind};
 use crate::repo::{Fleet, manifest};
 use crate::sys::text;
@@ -45,13 +45,10 @@ fn read(description: &str, name: impl Fn() -> String, place: (&Path, Option<usiz
         Finding::new(rule, name(), Facts::of([words]), detail).at(place.0, place.1).into()
     };
     let ungated = |clause: &str| {
-        finding(
-            &rules::UNGATED_PRESENCE,
-            clause,
-            format!("\"{clause}\" is a presence clause with no gate token, so no row tracks it."),
-        )
+        let detail = format!("\"{clause}\" is a presence clause with no gate token, so no row tracks it.");
+        finding(&rules::UNGATED_PRESENCE, clause, detail)
     };
-    let (written, retired) = (text::collapse(description), Gate::Retired.token());
+    let (written, retired) = (text::collapse(description), PhraseGate::Retired.token());
     let (old_style, clauses): (Vec<&str>, Vec<&str>) =
         ungated_clauses(&written).partition(|it| it.contains(retired));
     check.advisories.extend(clauses.iter().map(|clause| ungated(clause)));
@@ -73,5 +70,7 @@ fn ungated_clauses(description: &str) -> impl Iterator<Item = &str> {
     CLAUSE
         .find_iter(description)
         .filter_map(|found| description[found.start()..].split(['.', ';', ')']).next())
-        .filter(|clause| ![Gate::Session, Gate::Marketplace].iter().any(|gate| clause.contains(gate.token())))
+        .filter(|clause| {
+            ![PhraseGate::Session, PhraseGate::Marketplace].iter().any(|gate| clause.contains(gate.token()))
+        })
 }

@@ -11,16 +11,12 @@ use crate::store::{PlacedRow, Problem, commit_in};
 use crate::sys::text;
 
 pub fn advisories(subject: &SelfCheckInput, rows: &[PlacedRow]) -> Vec<Problem> {
-    let observed = |class| {
-        rows.iter()
-            .filter(move |placed| placed.row.observation.class == class && placed.row.retired.is_none())
+    let observed = |class| -> Vec<&PlacedRow> {
+        rows.iter().filter(|it| it.row.observation.class == class && it.row.retired.is_none()).collect()
     };
-    let extracted: Vec<&PlacedRow> = observed(ObservationClass::Extraction).collect();
-    let read_upstream: Vec<&PlacedRow> = observed(ObservationClass::UpstreamSource).collect();
-    version_advisory(subject, &extracted)
-        .into_iter()
-        .chain(upstream_advisories(subject, &read_upstream))
-        .collect()
+    let version = version_advisory(subject, &observed(ObservationClass::Extraction));
+    let upstream = upstream_advisories(subject, &observed(ObservationClass::UpstreamSource));
+    version.into_iter().chain(upstream).collect()
 }
 
 /// One advisory for all of `rows`, which leads to the first.
@@ -33,12 +29,8 @@ fn advisory(
 ) -> Problem {
     let path = subject.store.path();
     let finding = Finding::new(rule, name, Facts::of(rows.iter().map(|placed| placed.row.pair())), detail);
-    match rows.first() {
-        Some(first) => {
-            first.problem(rows.iter().fold(finding, |it, row| it.at(path, row.line_of("observation.detail"))))
-        }
-        None => finding.at(path, None).into(),
-    }
+    let Some(first) = rows.first() else { return finding.at(path, None).into() };
+    first.problem(rows.iter().fold(finding, |it, row| it.at(path, row.line_of("observation.detail"))))
 }
 
 fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Problem> {
@@ -46,11 +38,8 @@ fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Pro
     let current = match &subject.current.version {
         Ok(version) => *version,
         Err(why) => {
-            return advise(
-                &rules::VERSION_UNKNOWN,
-                format!("The current Claude Code version is unknown: {why}."),
-                &[],
-            );
+            let detail = format!("The current Claude Code version is unknown: {why}.");
+            return advise(&rules::VERSION_UNKNOWN, detail, &[]);
         }
     };
     let pin = subject.inventory.filter(|inventory| inventory.version() == Some(current));
@@ -59,11 +48,8 @@ fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Pro
     let vouched_for =
         |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| recheck::is_surface_unchanged(pin, placed.row));
     if !rows.is_empty() && rows.iter().all(|placed| recorded(placed).is_none() && !vouched_for(placed)) {
-        return advise(
-            &rules::VERSION_UNRECORDED,
-            "No row records the version it was observed in.".into(),
-            rows,
-        );
+        let detail = "No row records the version it was observed in.";
+        return advise(&rules::VERSION_UNRECORDED, detail.into(), rows);
     }
 
     let is_stale =
@@ -73,17 +59,14 @@ fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Pro
         return None;
     }
     let versions: BTreeSet<Version> = stale.iter().filter_map(|placed| recorded(placed)).collect();
-    let versions: Vec<String> = versions.iter().map(Version::to_string).collect();
+    let versions = versions.iter().map(Version::to_string).collect::<Vec<_>>().join(", ");
     let because = match (&pin, subject.inventory.and_then(Inventory::version)) {
         (Some(_), _) => "the inventory does not show their surfaces unchanged".to_owned(),
         (None, Some(pinned)) => format!("the inventory is of {pinned}"),
         (None, None) => "no inventory is pinned".to_owned(),
     };
     let count = text::count(stale.len(), "row");
-    let detail = format!(
-        "Claude Code is at {current}, with {count} observed in {}, and {because}.",
-        versions.join(", ")
-    );
+    let detail = format!("Claude Code is at {current}, with {count} observed in {versions}, and {because}.");
     advise(&rules::VERSION_DRIFT, detail, &stale)
 }
 
@@ -94,10 +77,8 @@ fn upstream_advisories(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Vec<Pro
     }
     let advise = |rule, detail, rows| advisory(subject, rule, "upstream", detail, rows);
     if subject.current.upstream.is_empty() {
-        let detail = format!(
-            "With no --upstream-sha, {} went unchecked.",
-            text::count(rows.len(), "`upstream-source` row")
-        );
+        let count = text::count(rows.len(), "`upstream-source` row");
+        let detail = format!("With no --upstream-sha, {count} went unchecked.");
         return vec![advise(&rules::UPSTREAM_UNCHECKED, detail, rows)];
     }
     let is_commit =
@@ -105,11 +86,8 @@ fn upstream_advisories(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Vec<Pro
     let (heads, malformed): (Vec<String>, Vec<String>) =
         subject.current.upstream.iter().map(|typed| typed.trim().to_lowercase()).partition(is_commit);
     let unusable = |typed| {
-        advise(
-            &rules::UPSTREAM_UNCHECKED,
-            format!("--upstream-sha `{typed}` is not 8 to 40 hex digits."),
-            &[],
-        )
+        let detail = format!("--upstream-sha `{typed}` is not 8 to 40 hex digits.");
+        advise(&rules::UPSTREAM_UNCHECKED, detail, &[])
     };
     let mut advisories: Vec<Problem> = malformed.iter().map(unusable).collect();
 

@@ -4,18 +4,15 @@ use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 
-use crate::bake::body::{self, Body, Section};
+use crate::bake::body::{self, Body, BodySection};
 use crate::model::{Version, markdown};
 use crate::repo::frontmatter;
 use crate::sys::text_file::TextFile;
 
 /// The plugin's changelog in whatever case it is named, else where one would go.
 pub fn path(folder: &Path) -> PathBuf {
-    let children = folder.read_dir().into_iter().flatten().flatten();
-    let named = children
-        .map(|child| child.file_name())
-        .filter(|name| name.eq_ignore_ascii_case("CHANGELOG.md"))
-        .min();
+    let names = folder.read_dir().into_iter().flatten().flatten().map(|child| child.file_name());
+    let named = names.filter(|name| name.eq_ignore_ascii_case("CHANGELOG.md")).min();
     folder.join(named.unwrap_or_else(|| "CHANGELOG.md".into()))
 }
 
@@ -32,7 +29,7 @@ impl ChangelogEntry<'_> {
         let document = frontmatter::parse(TextFile { text: text.to_owned(), ..TextFile::default() });
         let body = Body::prose(&document);
         let sections = body.sections();
-        let is_release = |section: &&Section| {
+        let is_release = |section: &&BodySection| {
             section.heading.contains(|c: char| c.is_ascii_digit())
                 && (section.heading.starts_with("## ") || Version::find(section.heading).is_some())
         };
@@ -52,7 +49,7 @@ impl ChangelogEntry<'_> {
     }
 
     /// Adds to the entry that this version already has.
-    fn extend(&self, text: &str, section: &Section) -> String {
+    fn extend(&self, text: &str, section: &BodySection) -> String {
         let written = &text[section.span.clone()];
         let bullet = bullet(Some(written));
         let missing = self.notes.iter().filter(|note| !written.contains(note.as_str()));

@@ -50,11 +50,8 @@ pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
                 [_, None] => "remove the",
                 _ => "update the",
             };
-            notes.push(format!(
-                "{}: {verb} {part} for {}.",
-                markdown::code(&row.component.name),
-                wording::title(row)
-            ));
+            let (skill, surface) = (markdown::code(&row.component.name), wording::title(row));
+            notes.push(format!("{skill}: {verb} {part} for {surface}."));
         }
     }
     notes
@@ -62,10 +59,7 @@ pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
 
 /// The version that Claude Code goes by: the manifest's, else the marketplace entry's.
 pub fn version_of(fleet: &Fleet, plugin: &PluginFolder) -> Option<String> {
-    [&plugin.manifest, &fleet.marketplace]
-        .into_iter()
-        .flatten()
-        .find_map(|manifest| in_manifest(&manifest.file.text, plugin))
+    plugin.manifest.iter().chain(&fleet.marketplace).find_map(|it| in_manifest(&it.file.text, plugin))
 }
 
 /// Raises the version unless it has moved on from `released`, and logs the notes that its entry lacks.
@@ -83,17 +77,14 @@ pub fn plan(
     if notes.is_empty() || !is_published {
         return Ok(VersionBump { version: None, notes });
     }
-    let version = match files.first() {
-        Some(file) if released == Some(&file.version) => {
-            Some(version::raised(&file.version).ok_or_else(|| ReleaseError::Unnumbered {
-                path: file.path.clone(),
-                version: file.version.clone(),
-            })?)
+    let version = match files.first().cloned() {
+        Some((path, version)) if released == Some(&version) => {
+            Some(version::raised(&version).ok_or(ReleaseError::Unnumbered { path, version })?)
         }
-        file => file.map(|file| file.version.clone()),
+        file => file.map(|(_, version)| version),
     };
-    for (file, version) in files.iter().filter_map(|file| Some((file, version.as_ref()?))) {
-        edit(plan, &file.path, |text| version::set(text, plugin, version))?;
+    for (path, version) in files.iter().filter_map(|(path, _)| Some((path, version.as_ref()?))) {
+        edit(plan, path, |text| version::set(text, plugin, version))?;
     }
     let entry = ChangelogEntry { version: version.as_deref(), today, notes: &notes };
     edit(plan, &changelog::path(&fleet.root.join(&plugin.folder)), |text| entry.add_to(text))?;

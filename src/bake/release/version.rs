@@ -12,12 +12,6 @@ use crate::repo::manifest::{self, Declared, Manifest};
 use crate::repo::{Fleet, PluginFolder};
 use crate::sys::{Disk, ReadError, json, path};
 
-/// A manifest that gives the plugin a version.
-pub struct VersionFile {
-    pub path: PathBuf,
-    pub version: String,
-}
-
 /// A `plugin.json`, a marketplace or one of its entries, with its values as they are written.
 #[derive(Deserialize)]
 struct RawManifest<'a> {
@@ -27,13 +21,13 @@ struct RawManifest<'a> {
     plugins: Option<Vec<&'a RawValue>>,
 }
 
-/// The plugin's version in its manifest, then in the marketplace, read afresh.
-pub fn files(fleet: &Fleet, plugin: &PluginFolder) -> Result<Vec<VersionFile>, ReadError> {
+/// Each file that gives the plugin a version, with that version: its manifest, then the marketplace. Read afresh.
+pub fn files(fleet: &Fleet, plugin: &PluginFolder) -> Result<Vec<(PathBuf, String)>, ReadError> {
     let mut files = Vec::new();
     for path in manifests(plugin).map(|path| fleet.root.join(path)) {
         let version = Manifest::read(&Disk::default(), &path)?
             .and_then(|manifest| in_manifest(&manifest.file.text, plugin));
-        files.extend(version.map(|version| VersionFile { path, version }));
+        files.extend(version.map(|version| (path, version)));
     }
     Ok(files)
 }
@@ -66,13 +60,11 @@ fn lists(entry: Declared, plugin: &PluginFolder) -> bool {
     let Some(source) = entry.text("source").and_then(|source| path::within(Path::new(""), source)) else {
         return false;
     };
-    match source.as_os_str().is_empty() {
-        // Several entries may share the root.
-        true => {
-            plugin.folder == source && (plugin.manifest.is_some() || entry.text("name") == Some(&plugin.name))
-        }
-        false => plugin.folder.ends_with(&source),
+    if !source.as_os_str().is_empty() {
+        return plugin.folder.ends_with(&source);
     }
+    // Several entries may share the root.
+    plugin.folder == source && (plugin.manifest.is_some() || entry.text("name") == Some(&plugin.name))
 }
 
 pub fn in_manifest(text: &str, plugin: &PluginFolder) -> Option<String> {

@@ -6,14 +6,20 @@ mod selection;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 pub use release::{Baseline, PluginBump, release_all, unreleased};
 pub use selection::RowSelection;
 
-use super::{Prepared, Workspace, budget};
-use crate::audit::self_check::{self, Current, SelfCheckInput};
+use super::{Prepared, Workspace};
+use crate::audit::Audit;
+use crate::audit::budget::Budget;
+use crate::audit::self_check::{self, Current, SelfCheck, SelfCheckInput};
 use crate::bake::release::ReleaseError;
 use crate::bake::{self, BakeError, BakeScope, Skip, Skipped};
-use crate::model::{Finding, Kind, Pair, Routing, Row, Severity};
+use crate::host::claude::listing::{self, Limits};
+use crate::host::claude::{Marketplace, repository};
+use crate::model::{Finding, Kind, Pair, Routing, Row};
 use crate::repo::{Fleet, PluginFolder};
 use crate::store::{Plan, Store, StoreError, view};
 
@@ -34,10 +40,7 @@ pub enum ApplyError {
 }
 
 fn listed(findings: &[Finding]) -> String {
-    findings
-        .iter()
-        .map(|finding| format!("\n  {}: {} {}", finding.name, finding.detail, finding.fix))
-        .collect()
+    findings.iter().map(|Finding { name, detail, fix, .. }| format!("\n  {name}: {detail} {fix}")).collect()
 }
 
 #[derive(Clone, Debug, Default)]
@@ -87,14 +90,11 @@ pub fn rows_of<'a>(workspace: &'a Workspace, plugin: &'a str) -> impl Iterator<I
 
 /// How many of the plugin's skills have no row, and so are left alone.
 pub fn unruled(workspace: &Workspace, plugin: &str) -> usize {
-    let ruled: Vec<usize> =
-        rows_of(workspace, plugin).filter_map(|row| workspace.fleet.position(&row.component)).collect();
-    let skills = workspace.fleet.components.iter().enumerate();
-    skills
-        .filter(|(index, one)| {
-            one.id.plugin == plugin && one.id.kind == Kind::Skill && !ruled.contains(index)
-        })
-        .count()
+    let fleet = &workspace.fleet;
+    let rows = rows_of(workspace, plugin);
+    let ruled: FxHashSet<usize> = rows.filter_map(|row| fleet.position(&row.component)).collect();
+    let unruled = fleet.components.iter().enumerate().filter(|(index, _)| !ruled.contains(index));
+    unruled.filter(|(_, one)| one.id.plugin == plugin && one.id.kind == Kind::Skill).count()
 }
 
 /// Plans the whole change and checks its result. Nothing is written.
@@ -106,7 +106,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
     let mut prepared = Prepared::of_plan(format!("Bake the rulings on {}", request.plugin), Plan::default());
     let rows = bake_rows(workspace, request, &mut prepared)?;
     let fleet = workspace.fleet_after(&prepared.plan);
-    let exposed = budget::is_exposed(&fleet);
+    let exposed = is_exposed(&fleet);
     let mut baked = Vec::new();
     let mut batch = store.edit();
     for (old, mut row) in rows {
@@ -126,13 +126,19 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
 
     let after = Workspace { fleet, store: Some(store), ..workspace.clone() };
     let (broken, known) = (errors(&after), errors(workspace));
-    let is_new = |error: &&Finding| {
-        !known.iter().any(|old| (old.rule.id, &old.subject) == (error.rule.id, &error.subject))
-    };
+    let known: FxHashSet<_> = known.iter().map(|old| (old.rule.id, &old.subject)).collect();
+    let is_new = |error: &&Finding| !known.contains(&(error.rule.id, &error.subject));
     match broken.iter().filter(is_new).cloned().collect::<Vec<_>>() {
         new if new.is_empty() => Ok(Application { prepared, baked, broken, after }),
         new => Err(ApplyError::SelfCheck(new)),
     }
+}
+
+/// Whether a baked phrase may never reach the model, which is what `budget_caveat` records.
+fn is_exposed(fleet: &Fleet) -> bool {
+    let (loadout, limits) = (repository::load(fleet, &Marketplace::load(fleet), &[]), Limits::default());
+    let entries = listing::entries(&loadout, &limits, &FxHashMap::default());
+    Budget::new(String::new(), entries, limits).overflow() > 0
 }
 
 /// Each of the plugin's rows as it was, and as baking leaves it.
@@ -142,37 +148,25 @@ fn bake_rows(
     prepared: &mut Prepared,
 ) -> Result<Vec<(Row, Row)>, ApplyError> {
     let fleet = &workspace.fleet;
-    let rows = || rows_of(workspace, &request.plugin);
-    let pairs = request.only.clone().unwrap_or_else(|| rows().map(Row::pair).collect());
+    let ruled: FxHashSet<Pair> = rows_of(workspace, &request.plugin).map(Row::pair).collect();
+    let pairs = request.only.as_ref().map_or_else(|| ruled.clone(), |only| only.iter().cloned().collect());
     let mut by_component: BTreeMap<usize, Vec<Row>> = BTreeMap::new();
-    for row in rows() {
-        match fleet.position(&row.component) {
-            Some(index) => by_component.entry(index).or_default().push(row.clone()),
-            None if pairs.contains(&row.pair()) => {
-                prepared
-                    .skipped
-                    .push(Skipped { pair: row.pair(), why: Skip::of(row).unwrap_or(Skip::NoComponent) });
-            }
-            None => {}
+    for row in rows_of(workspace, &request.plugin) {
+        if let Some(index) = fleet.position(&row.component) {
+            by_component.entry(index).or_default().push(row.clone());
+        } else if pairs.contains(&row.pair()) {
+            let why = Skip::of(row).unwrap_or(Skip::NoComponent);
+            prepared.skipped.push(Skipped { pair: row.pair(), why });
         }
     }
-    let unruled = pairs.iter().filter(|&pair| rows().all(|row| row.pair() != *pair));
+    let unruled = request.only.iter().flatten().filter(|pair| !ruled.contains(pair));
     prepared.skipped.extend(unruled.map(|pair| Skipped { pair: pair.clone(), why: Skip::NoRow }));
 
     let mut baked = Vec::new();
     for (index, before) in by_component {
         let mut after: Vec<Row> = before.iter().map(|row| with_split(row, request)).collect();
-        let baking = bake::sync(
-            &fleet.root,
-            &fleet.components[index],
-            &before,
-            &mut after,
-            BakeScope::Apply(&pairs),
-            request.overwrite,
-        )?;
-        prepared.plan.extend(baking.changes);
-        prepared.edited.extend(baking.edited);
-        prepared.skipped.extend(baking.skipped);
+        let (component, scope) = (&fleet.components[index], BakeScope::Apply(&pairs));
+        prepared.add(bake::sync(&fleet.root, component, &before, &mut after, scope, request.overwrite)?);
         baked.extend(before.into_iter().zip(after));
     }
     Ok(baked)
@@ -191,14 +185,9 @@ fn errors(workspace: &Workspace) -> Vec<Finding> {
         change
     });
     let current = Current { version: Err("it was not asked for".to_owned()), upstream: Vec::new() };
-    let check = self_check::inspect(&SelfCheckInput {
-        store,
-        fleet: &workspace.fleet,
-        view: &view,
-        inventory: None,
-        current: &current,
-    });
-    check.findings().into_iter().filter(|finding| finding.severity == Severity::Error).collect()
+    let input =
+        SelfCheckInput { store, fleet: &workspace.fleet, view: &view, inventory: None, current: &current };
+    self_check::inspect(&input).findings().into_iter().filter(SelfCheck::fails_on).collect()
 }
 
 impl Application {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{ApplyError, rows_of};
 use crate::bake::release::{self, VersionBump};
@@ -46,15 +46,9 @@ impl Baseline {
         let stored =
             show(store)?.and_then(|text| json::parse::<Value>(store, &text).ok()).unwrap_or_default();
         // A row that is too old to read this way has no text of ours.
-        let rows = stored
-            .as_object()
-            .into_iter()
-            .flat_map(|lists| lists.values())
-            .filter_map(Value::as_array)
-            .flatten();
-        let rows = rows
-            .filter(|row| row["component"]["plugin"] == *plugin.name)
-            .filter_map(|row| serde_json::from_value(row.clone()).ok());
+        let lists = stored.as_object().into_iter().flat_map(Map::values).filter_map(Value::as_array);
+        let own = lists.flatten().filter(|row| row["component"]["plugin"] == *plugin.name);
+        let rows = own.filter_map(|row| serde_json::from_value(row.clone()).ok());
         Ok(Baseline { rows: rows.collect(), version: version.or(now.version), ..now })
     }
 
@@ -64,9 +58,8 @@ impl Baseline {
 
     /// Adds to `plan` the bump and the changelog entry that `now` still lacks.
     pub fn release(&self, now: &Workspace, plan: &mut Plan) -> Result<VersionBump, ApplyError> {
-        let [before, after]: [Vec<&Row>; 2] =
-            [self.rows.iter().collect(), rows_of(now, &self.plugin.name).collect()];
-        let notes = release::notes(&before, &after);
+        let after = Vec::from_iter(rows_of(now, &self.plugin.name));
+        let notes = release::notes(&Vec::from_iter(&self.rows), &after);
         if notes.is_empty() {
             return Ok(VersionBump::default());
         }
@@ -85,10 +78,8 @@ pub fn unreleased(earlier: &Workspace, now: &Workspace) -> Vec<String> {
     let differing = |one: &Workspace, other: &Workspace| -> Vec<String> {
         let twin = |row: &Row| other.store.as_ref()?.row(&row.pair());
         let baked = one.store.iter().flat_map(Store::rows).filter(|row| !row.baked_text.is_empty());
-        baked
-            .filter(|row| twin(row).is_none_or(|twin| twin.baked_text != row.baked_text))
-            .map(|row| row.component.plugin.clone())
-            .collect()
+        let changed = baked.filter(|row| twin(row).is_none_or(|twin| twin.baked_text != row.baked_text));
+        changed.map(|row| row.component.plugin.clone()).collect()
     };
     let changed: BTreeSet<String> =
         differing(earlier, now).into_iter().chain(differing(now, earlier)).collect();
@@ -110,10 +101,8 @@ pub fn release_all(earlier: &Workspace, now: &Workspace) -> Result<(Prepared, Ve
     for plugin in unreleased(earlier, now).iter().filter_map(|name| earlier.fleet.plugin(name)) {
         let baseline = Baseline::of(earlier, plugin);
         let new = baseline.release(now, &mut plan)?.version;
-        bumps.push(PluginBump {
-            plugin: plugin.name.clone(),
-            versions: baseline.version.zip(new).map(Into::into),
-        });
+        let versions = baseline.version.zip(new).map(Into::into);
+        bumps.push(PluginBump { plugin: plugin.name.clone(), versions });
     }
     let which = match &bumps[..] {
         [one] => one.plugin.clone(),

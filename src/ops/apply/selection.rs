@@ -1,6 +1,7 @@
 //! Which rows of a plugin a person means, and which of them a routing split is for.
 
 use color_eyre::Result;
+use color_eyre::eyre::bail;
 
 use super::{Request, prepare, rows_of, store};
 use crate::bake::Skip;
@@ -35,12 +36,10 @@ impl RowSelection {
         let pairs =
             request.only.clone().or((!unsplit.is_empty()).then_some(unsplit)).unwrap_or_else(bakeable);
         if pairs.len() > 1 {
-            let fits: Vec<String> = pairs.iter().map(Pair::to_string).collect();
-            return Err(WrongCall(format!(
-                "--theirs and --ours are for one row; pick it with --native and --component from {}",
-                fits.join(", ")
-            ))
-            .into());
+            let fits = pairs.iter().map(Pair::to_string).collect::<Vec<_>>().join(", ");
+            bail!(WrongCall(format!(
+                "--theirs and --ours are for one row; pick it with --native and --component from {fits}"
+            )));
         }
         let split = Routing { theirs: self.theirs.clone(), ours: self.ours.clone(), writes: None };
         request.splits.extend(pairs.into_iter().map(|pair| (pair, split.clone())));
@@ -52,25 +51,22 @@ impl RowSelection {
             |name: &String| if name.contains([':', '/']) { name.clone() } else { format!("{plugin}:{name}") };
         let component =
             self.component.as_ref().map(|name| workspace.fleet.lookup(&qualified(name), None)).transpose()?;
-        if let Some(other) = component.filter(|component| component.id.plugin != plugin) {
-            return Err(WrongCall(format!(
-                "{} is not in the plugin `{plugin}`; apply takes one plugin at a time",
-                other.id
-            ))
-            .into());
+        if let Some(id) = component.map(|component| &component.id).filter(|id| id.plugin != plugin) {
+            bail!(WrongCall(format!(
+                "{id} is not in the plugin `{plugin}`; apply takes one plugin at a time"
+            )));
         }
         let typed = self.native.as_deref().map(|name| name.trim_start_matches('/'));
         let surface = typed.and_then(|name| workspace.inventory.resolve(name, None));
-        let fits = |row: &&Row| {
-            let is_named = |name| {
-                row.native.name == name || surface.is_some_and(|surface| surface.name == row.native.name)
-            };
-            typed.is_none_or(is_named)
-                && component.is_none_or(|one| {
-                    workspace.fleet.component(&row.component).is_some_and(|own| own.id == one.id)
-                })
+        let is_theirs = |native: &str| {
+            typed.is_none_or(|name| name == native) || surface.is_some_and(|it| it.name == native)
         };
-        let pairs: Vec<Pair> = rows_of(workspace, plugin).filter(fits).map(Row::pair).collect();
+        let is_ours = |id| {
+            component.is_none_or(|one| workspace.fleet.component(id).is_some_and(|own| own.id == one.id))
+        };
+        let fits =
+            rows_of(workspace, plugin).filter(|row| is_theirs(&row.native.name) && is_ours(&row.component));
+        let pairs: Vec<Pair> = fits.map(Row::pair).collect();
         match (typed, component) {
             _ if !pairs.is_empty() => Ok(pairs),
             (Some(name), Some(component)) => {

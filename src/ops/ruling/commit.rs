@@ -84,16 +84,11 @@ impl Workspace {
         touched: &Touched,
     ) -> Result<(), EditError> {
         let store = self.store_path(store_kind);
-        match (known, self.store_of(store_kind)) {
-            (Some(_), None) => Err(EditError::StoreGone(store)),
-            (known, Some(now)) => {
-                match touched.changed_between(known.unwrap_or(&Store::empty(&store)), now) {
-                    Some(subject) => Err(EditError::RivalRuling { store, subject }),
-                    None => Ok(()),
-                }
-            }
-            (None, None) => Ok(()),
-        }
+        let Some(now) = self.store_of(store_kind) else {
+            return if known.is_some() { Err(EditError::StoreGone(store)) } else { Ok(()) };
+        };
+        let rival = touched.changed_between(known.unwrap_or(&Store::empty(&store)), now);
+        rival.map_or(Ok(()), |subject| Err(EditError::RivalRuling { store, subject }))
     }
 
     pub(super) fn store_of(&self, store_kind: &StoreKind) -> Option<&Store> {

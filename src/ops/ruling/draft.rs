@@ -4,10 +4,10 @@ use jiff::civil::Date;
 
 use super::error::{EditError, refuse};
 use crate::audit::overlap::PairResolver;
+use crate::model::ObservationClass::{Extraction, LiveRoster, UpstreamSource};
 use crate::model::{
     Baked, BakedText, Class, Dismissal, DismissedSurface, EvidenceLine, Fingerprints, Integration,
-    Observation, ObservationClass, Pair, Recheck, Routing, Row, RowSurface, RuledOn, Source, Surface,
-    Verdict, Version,
+    Observation, Pair, Recheck, Routing, Row, RowSurface, RuledOn, Source, Surface, Verdict, Version,
 };
 use crate::repo::legacy;
 use crate::store;
@@ -87,22 +87,17 @@ impl RulingDraft {
         let native = match (surface, earlier) {
             (Some(surface), _) => row_surface(surface, earlier),
             (None, Some(earlier)) => earlier.native.clone(),
-            (None, None) => RowSurface {
-                name: pair.native.clone(),
-                class: pair.class,
-                markers: Vec::new(),
-                docs_markers: Vec::new(),
-            },
+            (None, None) => {
+                let name = pair.native.clone();
+                RowSurface { name, class: pair.class, markers: Vec::new(), docs_markers: Vec::new() }
+            }
         };
+        let observed = |class, detail| Observation { class, detail, date: today.to_string() };
         let observation = match (surface, &self.upstream_commit, earlier) {
-            (Some(surface), ..) => extraction(resolver, surface, today),
-            (None, Some(commit), _) => {
-                observed(ObservationClass::UpstreamSource, format!("read at commit {commit}"), today)
-            }
+            (Some(surface), ..) => observed(Extraction, extracted_from(resolver, surface)),
+            (None, Some(commit), _) => observed(UpstreamSource, format!("read at commit {commit}")),
             (None, None, Some(earlier)) => earlier.observation.clone(),
-            (None, None, None) => {
-                observed(ObservationClass::LiveRoster, "seen in a hosted session's roster".into(), today)
-            }
+            (None, None, None) => observed(LiveRoster, "seen in a hosted session's roster".into()),
         };
         let legal = Integration::legal(self.verdict, native.class, &native.markers);
         let kept = earlier.map(|row| row.integration).filter(|integration| legal.contains(integration));
@@ -159,11 +154,8 @@ pub(super) fn amended(mut row: Row, earlier: &Row) -> Result<Row, EditError> {
     if row.evidence != earlier.evidence {
         let known = earlier.evidence_lines();
         let line = |text: &String| {
-            known
-                .iter()
-                .find(|line| line.text == *text)
-                .cloned()
-                .unwrap_or_else(|| EvidenceLine::by_a_person(text))
+            let same = known.iter().find(|line| line.text == *text);
+            same.cloned().unwrap_or_else(|| EvidenceLine::by_a_person(text))
         };
         row.set_evidence(row.evidence.iter().map(line).collect());
     }
@@ -177,11 +169,9 @@ fn tidied(mut row: Row) -> Result<Row, EditError> {
     for side in [&mut row.routing.theirs, &mut row.routing.ours] {
         *side = side.as_deref().map(text::one_line).filter(|words| !words.is_empty());
     }
-    if row.observation.class == ObservationClass::LiveRoster && row.verdict != Verdict::Defer {
-        return refuse(format!(
-            "`{}` was seen only in a session, so it can only be ruled `defer`",
-            row.native.name
-        ));
+    if row.observation.class == LiveRoster && row.verdict != Verdict::Defer {
+        let name = &row.native.name;
+        return refuse(format!("`{name}` was seen only in a session, so it can only be ruled `defer`"));
     }
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
     if !legal.contains(&row.integration) {
@@ -254,10 +244,8 @@ pub(super) fn trigger(typed: &str) -> Result<String, EditError> {
 
 fn snapshot(resolver: &PairResolver, pair: &Pair) -> Result<RuledOn, EditError> {
     let gone = || {
-        refuse(format!(
-            "this repository has no `{}`; re-point, retire or delete the ruling",
-            pair.component.label()
-        ))
+        let label = pair.component.label();
+        refuse(format!("this repository has no `{label}`; re-point, retire or delete the ruling"))
     };
     resolver.snapshot(pair).map_or_else(gone, Ok)
 }
@@ -271,7 +259,7 @@ fn row_surface(surface: &Surface, earlier: Option<&Row>) -> RowSurface {
     RowSurface { name: surface.name.clone(), class: surface.class, markers, docs_markers }
 }
 
-fn extraction(resolver: &PairResolver, surface: &Surface, today: Date) -> Observation {
+fn extracted_from(resolver: &PairResolver, surface: &Surface) -> String {
     let source = match surface.source {
         Source::Catalogue => "skillvet's catalogue",
         Source::Capture => "a capture",
@@ -283,9 +271,5 @@ fn extraction(resolver: &PairResolver, surface: &Surface, today: Date) -> Observ
     let build = version.map_or_else(String::new, |version| format!(" of Claude Code {version}"));
     let older = surface.last_seen.filter(|&seen| Some(seen) != version);
     let last_seen = older.map_or_else(String::new, |seen| format!(", last seen in {seen}"));
-    observed(ObservationClass::Extraction, format!("from {source}{build}{last_seen}"), today)
-}
-
-fn observed(class: ObservationClass, detail: String, today: Date) -> Observation {
-    Observation { class, detail, date: today.to_string() }
+    format!("from {source}{build}{last_seen}")
 }

@@ -29,9 +29,9 @@ pub fn make(
     if let Edit::Init { backlog: Some(entries) } = edit {
         store.set_backlog(entries.iter().cloned());
     }
-    let effects =
-        StoreEditor { resolver, today, store: store.edit(), touched: Touched::default(), seed: None }
-            .make(edit)?;
+    let editor =
+        StoreEditor { resolver, today, store: store.edit(), touched: Touched::default(), seed: None };
+    let effects = editor.make(edit)?;
     clear_backlog(store, &effects.touched.pairs, &resolver);
     Ok(effects)
 }
@@ -54,16 +54,11 @@ pub struct Touched {
 impl Touched {
     /// Names the first of these rulings on which two stores differ.
     pub fn changed_between(&self, known: &Store, now: &Store) -> Option<String> {
-        let pair = self
-            .pairs
-            .iter()
-            .find(|&pair| (known.row(pair), known.dismissal(pair)) != (now.row(pair), now.dismissal(pair)));
-        let [known, now] = [known, now].map(|store| {
-            store
-                .accepted()
-                .map(|ruling| ((&ruling.rule, &ruling.name, &ruling.project), ruling))
-                .collect::<FxHashMap<_, _>>()
-        });
+        let differs =
+            |pair: &&Pair| known.row(pair) != now.row(pair) || known.dismissal(pair) != now.dismissal(pair);
+        let pair = self.pairs.iter().find(differs);
+        let [known, now]: [FxHashMap<_, _>; 2] = [known, now]
+            .map(|store| store.accepted().map(|it| ((&it.rule, &it.name, &it.project), it)).collect());
         let finding = self.acceptances.iter().find(|Acceptance { rule, name, project, .. }| {
             known.get(&(rule, name, project)) != now.get(&(rule, name, project))
         });
@@ -95,10 +90,8 @@ impl StoreEditor<'_> {
             }
             Edit::AmendDismissal(dismissal) => {
                 self.take(&dismissal.pair())?;
-                self.store.put_dismissal(Dismissal {
-                    reason: draft::reason(&dismissal.reason)?,
-                    ..Dismissal::clone(dismissal)
-                });
+                let reason = draft::reason(&dismissal.reason)?;
+                self.store.put_dismissal(Dismissal { reason, ..Dismissal::clone(dismissal) });
                 format!("Edit the dismissal of {}", dismissal.pair())
             }
             Edit::Reverify(pairs) => {
@@ -127,7 +120,11 @@ impl StoreEditor<'_> {
                 format!("Seed {pair}")
             }
             Edit::Accept(store_kind, acceptances) => self.accept(store_kind, acceptances)?,
-            Edit::Unaccept(_, acceptance) => self.unaccept(acceptance)?,
+            Edit::Unaccept(_, acceptance) => {
+                self.touched.acceptances.push(Acceptance::clone(acceptance));
+                self.store.remove_acceptance(acceptance);
+                format!("Reopen {} {}", acceptance.rule, acceptance.name)
+            }
         };
         Ok(EditEffects { summary: text::one_line(&summary), touched: self.touched, seed: self.seed })
     }
@@ -162,7 +159,7 @@ impl StoreEditor<'_> {
         self.take(stored)?;
         let earlier = self.store.row(stored).cloned();
         let mut pair = Pair { component: component.clone(), ..stored.clone() };
-        for change in earlier.iter().flat_map(|row| recheck::of_row(&self.resolver, row).changes) {
+        for change in recheck::of_rows(&self.resolver, earlier.iter()).into_iter().flat_map(|it| it.changes) {
             if let SideChange::SurfaceRenamed(name) = change {
                 pair.native = name;
             }
@@ -174,12 +171,8 @@ impl StoreEditor<'_> {
         match (earlier, self.store.dismissal(stored)) {
             (Some(row), _) if row.retired.is_some() && *component == stored.component => {}
             (Some(row), _) => {
-                let again = RulingDraft { pair, ..RulingDraft::of(&row) }.row(
-                    &self.resolver,
-                    Some(&row),
-                    self.today,
-                )?;
-                self.replace(stored.clone(), again);
+                let draft = RulingDraft { pair, ..RulingDraft::of(&row) };
+                self.replace(stored.clone(), draft.row(&self.resolver, Some(&row), self.today)?);
             }
             (None, dismissal) => {
                 let reason = dismissal.map(|dismissal| dismissal.reason.clone()).unwrap_or_default();
@@ -208,13 +201,10 @@ impl StoreEditor<'_> {
     }
 
     fn accept(&mut self, store_kind: &StoreKind, acceptances: &[Acceptance]) -> Result<String, EditError> {
+        let project = if let StoreKind::Private(project) = store_kind { Some(project) } else { None };
         for acceptance in acceptances {
             let acceptance = Acceptance {
-                project: if let StoreKind::Private(project) = store_kind {
-                    Some(project.clone())
-                } else {
-                    None
-                },
+                project: project.cloned(),
                 reason: draft::reason(&acceptance.reason)?,
                 trigger: acceptance.trigger.as_deref().map(draft::trigger).transpose()?,
                 ..acceptance.clone()
@@ -226,12 +216,6 @@ impl StoreEditor<'_> {
             [one] => format!("Rule {} {} {}", one.rule, one.name, one.decision),
             all => format!("Rule on {}", text::count(all.len(), "finding")),
         })
-    }
-
-    fn unaccept(&mut self, acceptance: &Acceptance) -> Result<String, EditError> {
-        self.touched.acceptances.push(acceptance.clone());
-        self.store.remove_acceptance(acceptance);
-        Ok(format!("Reopen {} {}", acceptance.rule, acceptance.name))
     }
 
     /// Marks an existing ruling as this edit's to change.
@@ -267,13 +251,11 @@ fn clear_backlog(store: &mut Store, touched: &[Pair], resolver: &PairResolver) {
             None => rest.push(entry.clone()),
             // An entry that names no class also stands for surfaces of that name in other classes.
             Some(&pair) if entry.name == pair.to_string() => {
-                for surface in
-                    resolver.inventory.surfaces.iter().filter(|surface| surface.name == pair.native)
-                {
+                for surface in resolver.inventory.surfaces.iter().filter(|one| one.name == pair.native) {
                     let [_, name] = Pair { class: surface.class, ..pair.clone() }.finding_names();
-                    rest.extend(
-                        (!by_name.contains_key(&name)).then(|| BacklogEntry { name, ..entry.clone() }),
-                    );
+                    if !by_name.contains_key(&name) {
+                        rest.push(BacklogEntry { name, ..entry.clone() });
+                    }
                 }
             }
             Some(_) => {}

@@ -51,19 +51,12 @@ impl History {
         }
         self.note_files(workspace, &done);
         self.undone.clear();
-        self.done.push(UndoStep {
-            summary: done.summary,
-            store_kind: done.store_kind,
-            plan: Some(done.plan),
-            in_git: false,
-        });
+        let Done { summary, store_kind, plan, .. } = done;
+        self.done.push(UndoStep { summary, store_kind, plan: Some(plan), in_git: false });
         let mut held = 0;
         for step in self.done.iter_mut().rev().skip(1) {
-            let sides = step
-                .plan
-                .iter()
-                .flat_map(|plan| &plan.changes)
-                .flat_map(|change| [&change.before, &change.after]);
+            let changes = step.plan.iter().flat_map(|plan| &plan.changes);
+            let sides = changes.flat_map(|change| [&change.before, &change.after]);
             held += sides.flatten().map(Vec::len).sum::<usize>();
             step.plan.take_if(|_| held > UNDO_BYTES);
         }
@@ -105,14 +98,11 @@ impl History {
 
     /// A commit message for a person to start from.
     pub fn message(&self) -> String {
-        let made = self.done.iter().filter(|step| !step.in_git).map(|step| (step, step.summary.clone()));
-        let taken_back = self
-            .undone
-            .iter()
-            .filter(|step| step.in_git)
-            .map(|step| (step, format!("Undo: {}", step.summary)));
-        let shared = made.chain(taken_back).filter(|(step, _)| step.store_kind == StoreKind::Repository);
-        match &shared.map(|(_, line)| line).collect::<Vec<_>>()[..] {
+        let is_shared = |step: &&UndoStep| step.store_kind == StoreKind::Repository;
+        let made = self.done.iter().filter(is_shared).filter(|step| !step.in_git);
+        let taken_back = self.undone.iter().filter(is_shared).filter(|step| step.in_git);
+        let undo_lines = taken_back.map(|step| format!("Undo: {}", step.summary));
+        match &made.map(|step| step.summary.clone()).chain(undo_lines).collect::<Vec<_>>()[..] {
             [one] => one.clone(),
             lines => {
                 let list: String = lines.iter().map(|line| format!("\n- {line}")).collect();
@@ -140,10 +130,7 @@ impl History {
 
     fn note_files(&mut self, workspace: &Workspace, done: &Done) {
         let paths = done.plan.changes.iter().map(|change| workspace.settings.shown(&change.path));
-        self.written.extend(
-            paths
-                .filter(|path| done.store_kind == StoreKind::Repository && path.is_relative())
-                .map(PathBuf::from),
-        );
+        let shared = paths.filter(|path| done.store_kind == StoreKind::Repository && path.is_relative());
+        self.written.extend(shared.map(PathBuf::from));
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::edit::{Edit, StoreKind};
 use super::editor::{self, EditEffects, Touched};
 use super::error::EditError;
-use crate::bake::{self, BakeScope, Edited, Skipped};
+use crate::bake::{self, BakeScope, Baking, Edited, Skipped};
 use crate::model::{Baked, Pair, Row, Version};
 use crate::ops::{Workspace, inventory};
 use crate::store::{Plan, Store, pairs};
@@ -36,6 +36,12 @@ impl Prepared {
     /// A plan for the repository that was made elsewhere, so that it can be committed and undone like any other.
     pub fn of_plan(summary: impl Into<String>, plan: Plan) -> Prepared {
         Prepared { summary: summary.into(), plan, ..Prepared::default() }
+    }
+
+    pub(in crate::ops) fn add(&mut self, baking: Baking) {
+        self.plan.extend(baking.changes);
+        self.edited.extend(baking.edited);
+        self.skipped.extend(baking.skipped);
     }
 }
 
@@ -69,8 +75,7 @@ impl Workspace {
             after.set_settled_by(Version::of_skillvet());
         }
 
-        let mut prepared =
-            Prepared { store_kind, creates_store, ..Prepared::of_plan(summary, Plan::default()) };
+        let mut prepared = Prepared { summary, store_kind, creates_store, ..Prepared::default() };
         self.follow_in_components(&before, &mut after, &touched.pairs, overwrite, &mut prepared)?;
         self.restate_acceptances(&mut after, &prepared.plan);
         prepared.plan.extend(after.save(view)?.changes);
@@ -105,9 +110,8 @@ impl Workspace {
             components.keys().map(|&index| &*self.fleet.components[index].id.name).collect();
         for (age, store) in [before, after].into_iter().enumerate() {
             for row in store.rows().filter(|row| names.contains(&*row.component.name)) {
-                if let Some(rows) =
-                    self.fleet.position(&row.component).and_then(|index| components.get_mut(&index))
-                {
+                let position = self.fleet.position(&row.component);
+                if let Some(rows) = position.and_then(|index| components.get_mut(&index)) {
                     rows[age].push(row.clone());
                 }
             }
@@ -117,13 +121,9 @@ impl Workspace {
             batch.put_row(Row { baked: Baked::default(), baked_text: Default::default(), ..row });
         }
         for (index, [earlier, mut rows]) in components {
-            let component = &self.fleet.components[index];
-            let baking =
-                bake::sync(&self.fleet.root, component, &earlier, &mut rows, BakeScope::Ruling, overwrite)?;
+            let (root, component) = (&self.fleet.root, &self.fleet.components[index]);
+            prepared.add(bake::sync(root, component, &earlier, &mut rows, BakeScope::Ruling, overwrite)?);
             rows.into_iter().for_each(|row| batch.put_row(row));
-            prepared.plan.extend(baking.changes);
-            prepared.edited.extend(baking.edited);
-            prepared.skipped.extend(baking.skipped);
         }
         Ok(())
     }

@@ -22,10 +22,8 @@ impl Workspace {
             return;
         }
         // A missing model is no reason to refuse a ruling, and `check` reports it.
-        let found = self
-            .gate_ranker()
-            .and_then(|ranker| collisions::gate_findings(self, &Marketplace::load(fleet), &ranker));
-        let Ok(findings) = found else {
+        let Ok(ranker) = self.gate_ranker() else { return };
+        let Ok(findings) = collisions::gate_findings(self, &Marketplace::load(fleet), &ranker) else {
             return;
         };
         let files: FxHashSet<_> =

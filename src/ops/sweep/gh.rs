@@ -108,9 +108,9 @@ impl<'a> Gh<'a> {
         // gh starts git, which it must not find in the audited tree either.
         command.envs(process::search_path_outside(&git::audited_tree(self.repo)).map(|path| ("PATH", path)));
         let finished = timed::run(&mut command, "", PATIENCE).map_err(GhError::Run)?;
-        match finished.status.success() {
-            true => Ok(finished.stdout),
-            false => Err(GhError::Failed { verb, ending: finished.ending() }),
+        if !finished.status.success() {
+            return Err(GhError::Failed { verb, ending: finished.ending() });
         }
+        Ok(finished.stdout)
     }
 }

@@ -60,7 +60,10 @@ fn own_files(workspace: &Workspace, unit: &Unit) -> Result<BTreeSet<PathBuf>> {
     for row in apply::store(workspace)?.rows().filter(|row| !row.baked_text.is_empty()) {
         let Some(component) = fleet.component(&row.component) else { continue };
         for skill in component.copies.iter().chain([&component.file.path]) {
-            ours.push(skill.clone());
+            // Baking writes through a link, and git knows the file only by its real path.
+            let real = fleet.disk.real(&fleet.root.join(skill));
+            let skill = settings.shown(&real);
+            ours.push(skill.to_owned());
             ours.extend(bake::reference_file(row).map(|name| skill.with_file_name(name)));
         }
     }

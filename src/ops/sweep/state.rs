@@ -76,9 +76,8 @@ impl Sweep {
     }
 
     pub(super) fn still_to_do(&self, plugin: &str) -> Result<Unit> {
-        let mut undone =
-            self.units.iter().filter(|unit| matches!(unit.state, UnitState::Open | UnitState::Pending));
-        let unit = undone.find(|unit| unit.plugin == plugin).cloned();
+        let is_undone = |unit: &&Unit| matches!(unit.state, UnitState::Open | UnitState::Pending);
+        let unit = self.units.iter().filter(is_undone).find(|unit| unit.plugin == plugin).cloned();
         unit.ok_or_else(|| {
             eyre!("`{plugin}` is not a unit that is still to be done; see `skillvet sweep status`")
         })

@@ -148,10 +148,8 @@ pub fn abort(workspace: &Workspace, plugin: Option<&str>) -> Result<Prepared> {
         }
         None => left("passed over"),
     };
-    sweep.put(Unit {
-        version,
-        ..unit.ended(UnitState::Aborted, format!("{}: {how}", workspace.settings.today))
-    });
+    let note = format!("{}: {how}", workspace.settings.today);
+    sweep.put(Unit { version, ..unit.ended(UnitState::Aborted, note) });
     plan.extend(sweep.save(&base)?.changes);
     Ok(Prepared::of_plan(format!("Give up the unit {}", unit.plugin), plan))
 }

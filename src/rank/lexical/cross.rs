@@ -108,9 +108,8 @@ impl Surfaces {
             let openings = text.prose().filter_map(|prose| claims(prose).first().copied());
             (surface(text), phrase(&spaced(&text.name)), openings.map(phrase).collect::<Vec<_>>())
         };
-        for (place, (whole, name, openings)) in
-            texts.par_iter().map(read).collect::<Vec<_>>().iter().enumerate()
-        {
+        let vectors: Vec<_> = texts.par_iter().map(read).collect();
+        for (place, (whole, name, openings)) in vectors.iter().enumerate() {
             all.wholes.insert(place, whole);
             all.names.insert(place, name);
             for opening in openings {

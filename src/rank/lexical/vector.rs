@@ -45,11 +45,9 @@ pub struct Rarity {
 
 impl Rarity {
     /// `weight` turns the number of summed `bags` that hold a term into its weight.
-    pub fn new<'a>(bags: impl IntoIterator<Item = &'a Bag>, weight: impl Fn(f64) -> f64) -> Rarity {
+    pub fn new(bags: &[Bag], weight: impl Fn(f64) -> f64) -> Rarity {
         let mut weights = FxHashMap::<Term, f32>::default();
-        bags.into_iter()
-            .flat_map(|bag| &bag.0)
-            .for_each(|&(term, _)| *weights.entry(term).or_default() += 1.0);
+        bags.iter().flat_map(|bag| &bag.0).for_each(|&(term, _)| *weights.entry(term).or_default() += 1.0);
         // Narrowing to `f32` drops the last bits, in which platforms' logarithms differ.
         weights.values_mut().for_each(|holders| *holders = weight(f64::from(*holders)) as f32);
         Rarity { weights, unseen: weight(0.0) as f32 }

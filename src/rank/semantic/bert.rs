@@ -11,7 +11,7 @@ use ndarray::{Array2, s};
 use serde::Deserialize;
 
 use super::passage::dot;
-use super::weights::{Cause, Weights};
+use super::weights::{ModelFault, Weights};
 
 /// The part of `config.json` that gives the model's shape.
 #[derive(Deserialize)]
@@ -35,7 +35,7 @@ pub struct Bert {
 }
 
 impl Bert {
-    pub fn load(config: &Config, weights: &Weights) -> Result<Bert, Cause> {
+    pub fn load(config: &Config, weights: &Weights) -> Result<Bert, ModelFault> {
         let width = config.hidden_size.get();
         if width % config.num_attention_heads != 0 {
             return Err("its hidden size is not a multiple of its number of attention heads".into());
@@ -79,7 +79,7 @@ struct Layer {
 }
 
 impl Layer {
-    fn load(config: &Config, weights: &Weights, layer: &str) -> Result<Layer, Cause> {
+    fn load(config: &Config, weights: &Weights, layer: &str) -> Result<Layer, ModelFault> {
         let (width, wide) = (config.hidden_size.get(), config.intermediate_size.get());
         let dense = |name, outputs| Dense::load(weights, &format!("{layer}.{name}"), width, outputs);
         let output = |name, inputs| Output::load(config, weights, &format!("{layer}.{name}"), inputs);
@@ -128,7 +128,7 @@ struct Output {
 }
 
 impl Output {
-    fn load(config: &Config, weights: &Weights, name: &str, inputs: usize) -> Result<Output, Cause> {
+    fn load(config: &Config, weights: &Weights, name: &str, inputs: usize) -> Result<Output, ModelFault> {
         let dense = Dense::load(weights, &format!("{name}.dense"), inputs, config.hidden_size.get())?;
         Ok(Output { dense, norm: Norm::load(config, weights, name)? })
     }
@@ -149,9 +149,9 @@ struct Dense {
 }
 
 impl Dense {
-    fn load(weights: &Weights, name: &str, inputs: usize, outputs: usize) -> Result<Dense, Cause> {
+    fn load(weights: &Weights, name: &str, inputs: usize, outputs: usize) -> Result<Dense, ModelFault> {
         let by_output = weights.matrix(&format!("{name}.weight"), outputs, inputs)?;
-        let bias = weights.vector(&format!("{name}.bias"), outputs)?;
+        let bias = weights.numbers(&format!("{name}.bias"), &[outputs])?;
         Ok(Dense { weights: by_output.t().as_standard_layout().into_owned(), bias })
     }
 
@@ -171,11 +171,11 @@ struct Norm {
 }
 
 impl Norm {
-    fn load(config: &Config, weights: &Weights, parent: &str) -> Result<Norm, Cause> {
+    fn load(config: &Config, weights: &Weights, parent: &str) -> Result<Norm, ModelFault> {
         // Models converted from TensorFlow keep its names for the two.
         let vector = |name, tensorflow_name| {
             let [name, other] = [name, tensorflow_name].map(|name| format!("{parent}.LayerNorm.{name}"));
-            weights.vector(if weights.has(&other) { &other } else { &name }, config.hidden_size.get())
+            weights.numbers(if weights.has(&other) { &other } else { &name }, &[config.hidden_size.get()])
         };
         let (scale, bias) = (vector("weight", "gamma")?, vector("bias", "beta")?);
         Ok(Norm { scale, bias, epsilon: config.layer_norm_eps })

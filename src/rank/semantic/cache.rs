@@ -4,15 +4,15 @@
 //! Whatever fails to read is encoded again, and a cache that cannot be written only costs time.
 
 use std::hash::Hasher;
-use std::io::{self, BufWriter, Write};
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, iter};
+use std::{io, iter};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::encoder::Encoder;
-use super::passage::{Encoding, Key, Passage};
+use super::passage::{Embedding, Passage, PassageKey};
 use crate::rank::RankError;
 use crate::sys::text_file;
 
@@ -27,11 +27,11 @@ const MOST_BYTES: u64 = 1 << 30;
 pub struct Cache {
     path: PathBuf,
     /// Read on first use.
-    entries: Option<FxHashMap<Key, Entry>>,
+    entries: Option<FxHashMap<PassageKey, Entry>>,
 }
 
 struct Entry {
-    encoding: Arc<Encoding>,
+    encoding: Arc<Embedding>,
     /// Its place in the file, or 0 once this run has used it.
     age: usize,
 }
@@ -46,9 +46,9 @@ impl Cache {
         &mut self,
         passages: &[Passage],
         folder: &Path,
-    ) -> Result<Vec<Arc<Encoding>>, RankError> {
+    ) -> Result<Vec<Arc<Embedding>>, RankError> {
         let entries = self.entries.get_or_insert_with(|| read(&self.path));
-        let keys: Vec<Key> = passages.iter().map(Passage::key).collect();
+        let keys: Vec<PassageKey> = passages.iter().map(Passage::key).collect();
         let (mut missing, mut asked) = (Vec::new(), FxHashSet::default());
         for (key, passage) in iter::zip(&keys, passages) {
             match entries.get_mut(key) {
@@ -69,16 +69,15 @@ impl Cache {
     }
 }
 
-fn read(path: &Path) -> FxHashMap<Key, Entry> {
+fn read(path: &Path) -> FxHashMap<PassageKey, Entry> {
     let bytes = text_file::read_bytes(path, MOST_BYTES).unwrap_or_default();
     let mut rest = bytes.strip_prefix(FORMAT).unwrap_or_default();
     let records = iter::from_fn(|| take_record(&mut rest));
-    iter::zip(records, 1..)
-        .map(|((key, encoding), age)| (key, Entry { encoding: Arc::new(encoding), age }))
-        .collect()
+    let entry = |((key, encoding), age)| (key, Entry { encoding: Arc::new(encoding), age });
+    iter::zip(records, 1..).map(entry).collect()
 }
 
-fn take_record(bytes: &mut &[u8]) -> Option<(Key, Encoding)> {
+fn take_record(bytes: &mut &[u8]) -> Option<(PassageKey, Embedding)> {
     let (key, rest) = bytes.split_first_chunk()?;
     let (&[low, high, count], rest) = rest.split_first_chunk()?;
     let vector_bytes = size_of::<f32>() * usize::from(u16::from_le_bytes([low, high]));
@@ -90,10 +89,10 @@ fn take_record(bytes: &mut &[u8]) -> Option<(Key, Encoding)> {
     *bytes = after;
     let vector = |bytes: &[u8]| bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
     let mut vectors = numbers.chunks(vector_bytes).map(vector);
-    Some((*key, Encoding { whole: vectors.next()?, sentences: vectors.collect() }))
+    Some((*key, Embedding { whole: vectors.next()?, sentences: vectors.collect() }))
 }
 
-fn record(key: &Key, encoding: &Encoding) -> Option<Vec<u8>> {
+fn record(key: &PassageKey, encoding: &Embedding) -> Option<Vec<u8>> {
     let mut bytes = key.to_vec();
     bytes.extend(u16::try_from(encoding.whole.len()).ok()?.to_le_bytes());
     bytes.push(u8::try_from(1 + encoding.sentences.len()).ok()?);
@@ -109,27 +108,23 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
     hasher.finish().to_le_bytes()
 }
 
-fn write(path: &Path, entries: &FxHashMap<Key, Entry>) -> io::Result<()> {
+fn write(path: &Path, entries: &FxHashMap<PassageKey, Entry>) -> io::Result<()> {
     let mut kept: Vec<_> = entries.iter().collect();
     kept.sort_unstable_by_key(|(key, entry)| (entry.age, **key));
     kept.truncate(kept.partition_point(|(_, entry)| entry.age == 0) + SPARE);
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    let mut file = BufWriter::new(tempfile::NamedTempFile::new_in(folder)?);
-    file.write_all(FORMAT)?;
-    for bytes in kept.into_iter().filter_map(|(key, entry)| record(key, &entry.encoding)) {
-        file.write_all(&bytes)?;
-    }
-    file.into_inner()?.persist(path)?;
-    Ok(())
+    let mut bytes = FORMAT.to_vec();
+    kept.into_iter().filter_map(|(key, entry)| record(key, &entry.encoding)).for_each(|it| bytes.extend(it));
+    text_file::replace(path, &bytes).map(drop)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
-    fn encoding(seed: u8) -> Encoding {
-        Encoding {
+    fn encoding(seed: u8) -> Embedding {
+        Embedding {
             whole: vec![f32::from(seed), 0.5],
             sentences: vec![vec![0.25, -1.0]; usize::from(seed % 3)],
         }

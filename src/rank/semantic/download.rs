@@ -100,11 +100,9 @@ impl Download<'_> {
         let mut body = response.into_body().into_reader().take(self.file.bytes - done);
 
         let unwritable = unwritable(&self.partial);
-        let opened = if done == 0 {
-            File::create(&self.partial)
-        } else {
-            File::options().append(true).open(&self.partial)
-        };
+        let partial = &self.partial;
+        let opened =
+            if done == 0 { File::create(partial) } else { File::options().append(true).open(partial) };
         let (mut file, mut buffer) = (opened.map_err(&unwritable)?, vec![0; 1 << 16]);
         loop {
             let read = body.read(&mut buffer).map_err(|error| failed(error.to_string()))?;

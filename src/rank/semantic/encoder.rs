@@ -9,9 +9,9 @@ use safetensors::SafeTensors;
 
 use super::bert::{Bert, Config};
 use super::files::{CONFIG, TOKENIZER, WEIGHTS};
-use super::passage::{Encoding, Passage, mean, unit};
+use super::passage::{Embedding, Passage, mean, unit};
 use super::tokenizer::Tokenizer;
-use super::weights::{Cause, Weights};
+use super::weights::{ModelFault, Weights};
 use crate::rank::RankError;
 use crate::sys::text;
 
@@ -42,7 +42,7 @@ impl Encoder {
         Encoder::read(folder).map_err(|cause| unusable(folder, &cause.to_string()))
     }
 
-    fn read(folder: &Path) -> Result<Encoder, Cause> {
+    fn read(folder: &Path) -> Result<Encoder, ModelFault> {
         let config: Config = serde_json::from_slice(&fs::read(folder.join(CONFIG))?)?;
         let tokenizer = Tokenizer::parse(&fs::read(folder.join(TOKENIZER))?)?;
         let (Some(start), Some(end)) = (tokenizer.id("[CLS]"), tokenizer.id("[SEP]")) else {
@@ -60,10 +60,10 @@ impl Encoder {
     }
 
     /// An encoding for each passage, in the order given.
-    pub fn encode(&self, passages: &[&Passage]) -> Result<Vec<Encoding>, RankError> {
+    pub fn encode(&self, passages: &[&Passage]) -> Result<Vec<Embedding>, RankError> {
         let sequences: Vec<_> = passages.iter().map(|passage| self.sequence(passage)).collect();
         let batches = batches(&sequences);
-        let mut results: Vec<Vec<Encoding>> = batches.iter().map(|_| Vec::new()).collect();
+        let mut results: Vec<Vec<Embedding>> = batches.iter().map(|_| Vec::new()).collect();
         let queue = Mutex::new(iter::zip(batches, &mut results));
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         // The caller holds the cache's lock. Waiting on rayon, it could pick up a job that needs that lock.
@@ -79,14 +79,14 @@ impl Encoder {
         Ok(encodings)
     }
 
-    fn run(&self, batch: &[Sequence]) -> Vec<Encoding> {
+    fn run(&self, batch: &[Sequence]) -> Vec<Embedding> {
         let ids: Vec<&[u32]> = batch.iter().map(|sequence| sequence.ids.as_slice()).collect();
         let mut states = self.bert.forward(&ids).into_iter();
         let pooled = |states: &[Vec<f32>]| unit(mean(states.iter()));
         let encodings = batch.iter().map(|Sequence { ids, sentences }| {
             let own: Vec<_> = states.by_ref().take(ids.len()).collect();
             let sentence = |tokens: Range<usize>| pooled(if tokens.is_empty() { &own } else { &own[tokens] });
-            Encoding { whole: pooled(&own), sentences: sentences.iter().cloned().map(sentence).collect() }
+            Embedding { whole: pooled(&own), sentences: sentences.iter().cloned().map(sentence).collect() }
         });
         encodings.collect()
     }

@@ -1,10 +1,9 @@
 //! The three files of a model, and the size and checksum that each has in the published one.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs;
 use std::path::Path;
 
-use sha2::{Digest, Sha256};
+use crate::sys::text;
 
 pub const CONFIG: &str = "config.json";
 pub const TOKENIZER: &str = "tokenizer.json";
@@ -39,16 +38,6 @@ impl ModelFile {
     /// Whether `path` holds this file, byte for byte.
     pub fn is_at(&self, path: &Path) -> bool {
         let sized = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == self.bytes);
-        sized && sha256(path).is_ok_and(|found| found == self.sha256)
-    }
-}
-
-fn sha256(path: &Path) -> io::Result<String> {
-    let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
-    loop {
-        match file.read(&mut buffer)? {
-            0 => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
-            read => hasher.update(&buffer[..read]),
-        }
+        sized && fs::read(path).is_ok_and(|bytes| text::digest(&bytes) == self.sha256)
     }
 }

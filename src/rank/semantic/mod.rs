@@ -25,12 +25,13 @@ use rayon::prelude::*;
 
 pub use download::Progress;
 pub use model::{Model, Published};
+pub use passage::{Embedding, closest_sentences};
 
 use super::lexical::Peers;
 use super::similar::ROUNDING;
 use super::{RankError, Similar, Text, tables};
 use cache::Cache;
-use passage::{Encoding, Passage, dot, mean, unit};
+use passage::{Passage, dot, mean, unit};
 
 /// How much of the requests' mean is taken from each vector.
 const CENTRING: f32 = 0.7;
@@ -48,30 +49,10 @@ pub struct Semantic {
     cache: Mutex<Cache>,
 }
 
-/// What is kept of a ranking, to find a pair's closest sentences later.
-#[derive(Clone, Debug)]
-pub struct Meanings {
-    surfaces: Vec<Arc<Encoding>>,
-    components: Vec<Arc<Encoding>>,
-}
-
-impl Meanings {
-    pub fn closest_sentences(
-        &self,
-        surface: (usize, &Text),
-        component: (usize, &Text),
-    ) -> Option<(String, String)> {
-        passage::closest_sentences(
-            (surface.1, &self.surfaces[surface.0]),
-            (component.1, &self.components[component.0]),
-        )
-    }
-}
-
 /// For each text, the direction of its meaning and the encoding of its description.
 struct Embedded {
     directions: Vec<Vec<f32>>,
-    encodings: Vec<Arc<Encoding>>,
+    encodings: Vec<Arc<Embedding>>,
 }
 
 impl Semantic {
@@ -80,22 +61,22 @@ impl Semantic {
         Semantic { model, cache: Mutex::new(cache) }
     }
 
-    /// Turns a table of lexical evidence, a row for each component, into scores.
+    /// Turns a table of lexical evidence, a row for each component, into scores. Returns the encoding of
+    /// each surface and then of each component, to find a pair's closest sentences later.
     pub fn score(
         &self,
         surfaces: &[Text],
         components: &[Text],
         table: &mut [Vec<f32>],
-    ) -> Result<Meanings, RankError> {
-        let Embedded { directions, mut encodings } = self.embed(surfaces.iter().chain(components))?;
+    ) -> Result<Vec<Arc<Embedding>>, RankError> {
+        let Embedded { directions, encodings } = self.embed(surfaces.iter().chain(components))?;
         let (theirs, ours) = directions.split_at(surfaces.len());
         table.par_iter_mut().zip(ours).for_each(|(row, component)| {
             for (cell, surface) in iter::zip(row, theirs) {
                 *cell = calibrated(dot(surface, component) + WORDS * *cell);
             }
         });
-        let components = encodings.split_off(surfaces.len());
-        Ok(Meanings { surfaces: encodings, components })
+        Ok(encodings)
     }
 
     pub fn pairs(&self, texts: &[Text], peers: &Peers, threshold: f64) -> Result<Vec<Similar>, RankError> {
@@ -117,7 +98,7 @@ impl Semantic {
     /// Both texts were ranked before, so their encodings are cached and the model is not loaded.
     pub fn closest_sentences(&self, a: &Text, b: &Text) -> Option<(String, String)> {
         let encodings = self.encodings(&[Passage::of(a), Passage::of(b)]).ok()?;
-        passage::closest_sentences((a, &encodings[0]), (b, &encodings[1]))
+        closest_sentences((a, &encodings[0]), (b, &encodings[1]))
     }
 
     /// A text's direction is the mean of its description and its other wordings.
@@ -133,7 +114,7 @@ impl Semantic {
         let encodings = self.encodings(&passages)?;
         let (requests, mut rest) = encodings.split_at(request_count);
         let centre = mean(requests.iter().map(|request| &request.whole));
-        let centred = |encoding: &Arc<Encoding>| {
+        let centred = |encoding: &Arc<Embedding>| {
             unit(iter::zip(&encoding.whole, &centre).map(|(x, centre)| x - CENTRING * centre).collect())
         };
         let mut embedded = Embedded { directions: Vec::new(), encodings: Vec::new() };
@@ -146,7 +127,7 @@ impl Semantic {
         Ok(embedded)
     }
 
-    fn encodings(&self, passages: &[Passage]) -> Result<Vec<Arc<Encoding>>, RankError> {
+    fn encodings(&self, passages: &[Passage]) -> Result<Vec<Arc<Embedding>>, RankError> {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         cache.get_or_encode(passages, &self.model.folder)
     }

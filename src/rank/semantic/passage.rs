@@ -15,7 +15,7 @@ pub struct Passage<'a> {
 }
 
 /// Identifies a passage by its content.
-pub type Key = [u8; 32];
+pub type PassageKey = [u8; 32];
 
 impl<'a> Passage<'a> {
     pub fn of(text: &'a Text) -> Passage<'a> {
@@ -26,7 +26,7 @@ impl<'a> Passage<'a> {
         Passage { name: String::new(), sentences: claims(prose) }
     }
 
-    pub fn key(&self) -> Key {
+    pub fn key(&self) -> PassageKey {
         let mut hasher = Sha256::new();
         for part in iter::once(self.name.as_str()).chain(self.sentences.iter().copied()) {
             hasher.update(part);
@@ -40,13 +40,13 @@ impl<'a> Passage<'a> {
 /// Unit vectors for a passage and its sentences. A sentence's vector is the mean of its own tokens,
 /// so it needs no second run of the model. Sentences past the token limit have none.
 #[derive(Debug, PartialEq)]
-pub struct Encoding {
+pub struct Embedding {
     pub whole: Vec<f32>,
     pub sentences: Vec<Vec<f32>>,
 }
 
 /// The pair of sentences, one from each description, that are nearest in meaning.
-pub fn closest_sentences(a: (&Text, &Encoding), b: (&Text, &Encoding)) -> Option<(String, String)> {
+pub fn closest_sentences(a: (&Text, &Embedding), b: (&Text, &Embedding)) -> Option<(String, String)> {
     let ours: Vec<_> = iter::zip(claims(&b.0.description), &b.1.sentences).collect();
     let pairs = iter::zip(claims(&a.0.description), &a.1.sentences)
         .flat_map(|(first, x)| ours.iter().map(move |&(second, y)| (dot(x, y), first, second)));

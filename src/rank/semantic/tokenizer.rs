@@ -11,7 +11,7 @@ use serde_json::Value;
 use unicode_categories::UnicodeCategories;
 use unicode_normalization::UnicodeNormalization;
 
-use super::weights::Cause;
+use super::weights::ModelFault;
 
 /// The ideographs that count as a word each.
 const CHINESE: [RangeInclusive<char>; 7] = [
@@ -60,7 +60,7 @@ struct WordPiece {
 }
 
 impl Tokenizer {
-    pub fn parse(json: &[u8]) -> Result<Tokenizer, Cause> {
+    pub fn parse(json: &[u8]) -> Result<Tokenizer, ModelFault> {
         const OTHER_KIND: &str = "its tokenizer is not BERT's WordPiece";
         let mut tokenizer: Tokenizer =
             serde_json::from_slice(json).map_err(|error| format!("{OTHER_KIND}: {error}"))?;
@@ -84,11 +84,8 @@ impl Tokenizer {
     }
 
     pub fn largest_id(&self) -> u32 {
-        self.added_tokens
-            .iter()
-            .map(|token| &token.id)
-            .chain(self.model.vocab.values())
-            .fold(0, |a, &b| a.max(b))
+        let added = self.added_tokens.iter().map(|token| token.id);
+        added.chain(self.model.vocab.values().copied()).max().unwrap_or(0)
     }
 
     /// Appends the tokens of `text` until `ids` holds `most`.

@@ -4,7 +4,7 @@ use ndarray::Array2;
 use safetensors::{Dtype, SafeTensors};
 
 /// Why a folder's files are not a model that can be run.
-pub type Cause = Box<dyn std::error::Error>;
+pub type ModelFault = Box<dyn std::error::Error>;
 
 pub struct Weights<'a>(pub SafeTensors<'a>);
 
@@ -13,15 +13,11 @@ impl Weights<'_> {
         self.0.tensor(name).is_ok()
     }
 
-    pub fn vector(&self, name: &str, length: usize) -> Result<Vec<f32>, Cause> {
-        self.numbers(name, &[length])
-    }
-
-    pub fn matrix(&self, name: &str, rows: usize, columns: usize) -> Result<Array2<f32>, Cause> {
+    pub fn matrix(&self, name: &str, rows: usize, columns: usize) -> Result<Array2<f32>, ModelFault> {
         Ok(Array2::from_shape_vec((rows, columns), self.numbers(name, &[rows, columns])?)?)
     }
 
-    fn numbers(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, Cause> {
+    pub fn numbers(&self, name: &str, shape: &[usize]) -> Result<Vec<f32>, ModelFault> {
         let tensor = self.0.tensor(name)?;
         if tensor.shape() != shape {
             return Err(format!("{name} is {:?}, and the config makes it {shape:?}", tensor.shape()).into());

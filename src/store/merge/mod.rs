@@ -114,9 +114,8 @@ fn resolved(stores: Versions<&Store>, other_bases: &[Store], favoured: MergeSide
     let keys = stores.ours.root.items.iter().chain(&stores.theirs.root.items).map(|item| item.key.as_str());
     for key in keys.filter(|key| key.parse::<StoreList>().is_err()).collect::<BTreeSet<_>>() {
         let mut sections = stores.map(|store| store.section(key));
-        sections
-            .base
-            .take_if(|base| other_bases.iter().any(|other| other.section(key).as_ref() != Some(base)));
+        let is_disputed = |base: &Value| other_bases.iter().any(|it| it.section(key).as_ref() != Some(base));
+        sections.base.take_if(|base| is_disputed(base));
         let value = match stores.ours.settled_by().max(stores.theirs.settled_by()) {
             Some(newest) if key == SETTLED_BY => Some(newest.to_string().into()),
             _ => joined_value(key, sections.as_ref().map(Option::as_ref), favoured, &mut conflicts),

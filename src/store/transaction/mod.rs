@@ -20,7 +20,7 @@ use crate::store::rules::INTERRUPTED_CHANGE;
 use crate::sys::{limits, text};
 
 pub use self::error::TransactionError;
-pub use self::lock::Lock;
+pub use self::lock::FolderLock;
 /// Keeps every other skillvet from writing under one root, until dropped.
 #[derive(Debug)]
 pub struct Transaction {
@@ -28,7 +28,7 @@ pub struct Transaction {
     named: PathBuf,
     root: PathBuf,
     recovered: Option<Recovered>,
-    _lock: Lock,
+    _lock: FolderLock,
 }
 
 impl Transaction {
@@ -36,7 +36,7 @@ impl Transaction {
     pub fn begin(root: &Path) -> Result<Transaction, TransactionError> {
         let made = fs::create_dir_all(root).and_then(|()| dunce::canonicalize(root));
         let real = made.map_err(TransactionError::writing(root))?;
-        let lock = Lock::for_writing(&real)?;
+        let lock = FolderLock::for_writing(&real)?;
         let mut recovered = None;
         if let Some(journal) = Journal::find(&real)? {
             let interrupted = Interrupted::of(&journal);
@@ -75,7 +75,7 @@ impl Transaction {
         let outside = writes.iter().map(|(target, _)| target).filter(|it| !it.starts_with(&self.root));
         let folders: BTreeSet<&Path> =
             outside.filter_map(|it| it.parent()).filter(|it| it.is_dir()).collect();
-        let _locks = folders.into_iter().map(Lock::for_writing).collect::<Result<Vec<_>, _>>()?;
+        let _locks = folders.into_iter().map(FolderLock::for_writing).collect::<Result<Vec<_>, _>>()?;
         if writes.is_empty() { Ok(()) } else { Journal::commit(&self.root, &writes) }
     }
 }
@@ -91,7 +91,7 @@ pub struct Interrupted {
 pub fn interrupted(root: &Path) -> Option<Interrupted> {
     fs::symlink_metadata(root.join(journal::FOLDER)).ok()?;
     let root = dunce::canonicalize(root).ok()?;
-    let _no_writer = Lock::if_free(&root)?;
+    let _no_writer = FolderLock::if_free(&root)?;
     match Journal::find(&root) {
         Ok(journal) => Interrupted::of(&journal?),
         Err(_) => Some(Interrupted { files: vec![journal::FOLDER.into()] }),

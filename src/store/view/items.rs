@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::page::{CAVEAT, ViewItem, ViewPage};
 use super::region::unix_lines;
-use crate::model::{Acceptance, ComponentId, Dismissal, Kind, Row, markdown};
+use crate::model::{Acceptance, ComponentId, Dismissal, Kind, Marker, Row, markdown};
 use crate::store::entry::StoreEntry;
 use crate::store::record::StoreRecord;
 use crate::store::rulings::Store;
@@ -40,12 +40,8 @@ pub fn page<'a>(store: &Store, old: &ViewPage<'a>, old_block: &str) -> ViewPage<
     };
     let items: Vec<ViewItem> = entries.par_iter().map(item).map(Cow::Owned).collect();
 
-    let mut page = ViewPage {
-        wording: old.wording,
-        has_summary: old.has_summary,
-        accepted_last: old.accepted_last,
-        ..ViewPage::default()
-    };
+    let ViewPage { wording, has_summary, accepted_last, .. } = *old;
+    let mut page = ViewPage { wording, has_summary, accepted_last, ..ViewPage::default() };
     for (entry, item) in entries.iter().zip(items) {
         match &entry.record {
             Some(StoreRecord::Row(row)) => page.lanes.entry(row.native.class).or_default().push(item),
@@ -63,8 +59,7 @@ fn heading(section: &str) -> &str {
 
 fn section(row: &Row, caveat: &str, prose: fn(&str) -> Cow<'_, str>) -> String {
     let (name, ours) = (code(&row.native.name), code(&row.component.to_string()));
-    let markers: Vec<String> = row.native.markers.iter().map(ToString::to_string).collect();
-    let markers = if markers.is_empty() { "none".to_owned() } else { markers.join(", ") };
+    let markers = Marker::list(&row.native.markers);
     let path = row.component.path.as_ref().map_or_else(String::new, |path| format!(", {}", code(path)));
     let (seen, recheck, baked) = (&row.observation, &row.recheck, row.baked);
     let [phrase, boundary, step, sentence] =
@@ -82,12 +77,8 @@ fn section(row: &Row, caveat: &str, prose: fn(&str) -> Cow<'_, str>) -> String {
     }
     let _ =
         writeln!(out, "- **Observation:** {}: {} ({})", seen.class, prose(&seen.detail), prose(&seen.date));
-    let _ = writeln!(
-        out,
-        "- **Recheck trigger:** {} (verified {})",
-        prose(&recheck.trigger),
-        prose(&recheck.verified)
-    );
+    let (trigger, verified) = (prose(&recheck.trigger), prose(&recheck.verified));
+    let _ = writeln!(out, "- **Recheck trigger:** {trigger} (verified {verified})");
     if let Some(date) = row.retired {
         let _ = writeln!(out, "- **Retired:** {date}");
     }
@@ -117,9 +108,8 @@ fn with_verbatim_marks<'a>(evidence: &str, shown: Cow<'a, str>) -> Cow<'a, str> 
 /// `raw` as it is, unless it could start a tag, a link or a line, or steer a terminal.
 fn as_text(raw: &str) -> Cow<'_, str> {
     // Bytes and a fold, which the compiler vectorises: this reads the whole store on every commit.
-    let suspect = raw
-        .bytes()
-        .fold(false, |seen, byte| seen | !(b' '..=b'~').contains(&byte) | matches!(byte, b'<' | b']'));
+    let is_suspect = |byte: u8| !(b' '..=b'~').contains(&byte) | matches!(byte, b'<' | b']');
+    let suspect = raw.bytes().fold(false, |seen, byte| seen | is_suspect(byte));
     let active =
         || ["<", "](", "]:", "\n"].iter().any(|part| raw.contains(part)) || text::printable(raw) != raw;
     if suspect && active() { without_markers(markdown::prose(raw)).into() } else { raw.into() }

@@ -10,6 +10,7 @@ use crate::model::Class;
 
 pub const CAVEAT: &str = "- **Budget caveat:** ";
 const SUMMARY: &str = "Summary";
+const SUMMARY_HEAD: &str = "| Lane | Rows | Baked | Integration | Verdicts |\n|---|---|---|---|---|\n";
 const ON_DISMISSALS: &str =
     "Pairs that a person ruled to be no overlap. Each comes back if either side is reworded.";
 const DISMISSED: &str = "Dismissed";
@@ -101,10 +102,7 @@ impl<'a> ViewPage<'a> {
         let mut out = String::with_capacity(4096 + items.map(|item| item.len() + 1).sum::<usize>());
         out.push('\n');
         if self.has_summary {
-            let _ = write!(
-                out,
-                "\n## {SUMMARY}\n\n| Lane | Rows | Baked | Integration | Verdicts |\n|---|---|---|---|---|\n"
-            );
+            let _ = write!(out, "\n## {SUMMARY}\n\n{SUMMARY_HEAD}");
             out.extend(Class::VARIANTS.iter().map(|&class| summary_line(class, self.lane(class))));
         }
         for &class in Class::VARIANTS {
@@ -158,11 +156,6 @@ fn summary_line(class: Class, rows: &[ViewItem]) -> String {
         if counts.is_empty() { "none".to_owned() } else { counts.join(", ") }
     };
     let baked = rows.iter().filter(|row| field(row, "Baked").contains(" yes")).count();
-    format!(
-        "| {} | {} | {baked} | {} | {} |\n",
-        class.heading(),
-        rows.len(),
-        tally("Integration"),
-        tally("Verdict")
-    )
+    let (integrations, verdicts) = (tally("Integration"), tally("Verdict"));
+    format!("| {} | {} | {baked} | {integrations} | {verdicts} |\n", class.heading(), rows.len())
 }
