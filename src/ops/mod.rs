@@ -37,7 +37,7 @@ pub use queue::Queue;
 pub use ruling::{
     Dismissing, Done, Edit, EditError, History, Prepared, RulingDraft, STOCK_REASONS, StoreKind,
 };
-pub use settings::{Flags, Ranking, Settings, SettingsError};
+pub use settings::{Flags, Settings, SettingsError};
 pub use target::Target;
 pub use workspace::{Part, Workspace};
 pub use wrong_call::WrongCall;

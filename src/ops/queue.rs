@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Ranking, Workspace};
+use super::Workspace;
 use crate::audit::overlap::rules::NEW_OVERLAP;
-use crate::audit::overlap::{Candidate, Scored};
+use crate::audit::overlap::{Candidate, Ranking, Scored};
 
 #[derive(Clone, Debug, Default)]
 pub struct Queue {

@@ -7,7 +7,7 @@ use jiff::civil::Date;
 
 use super::Folders;
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
-use crate::audit::overlap::Cut;
+use crate::audit::overlap::Ranking;
 use crate::model::{ScorerChoice, Threshold};
 use crate::repo::Ignore;
 use crate::sys::{ReadError, git, path};
@@ -43,20 +43,6 @@ pub struct Flags {
     pub model: Option<PathBuf>,
     pub threshold: Option<Threshold>,
     pub top_k: Option<usize>,
-}
-
-/// How candidates are found and cut.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ranking {
-    pub scorer: ScorerChoice,
-    pub threshold: f64,
-    pub top_k: usize,
-}
-
-impl Ranking {
-    pub(super) fn cut(self) -> Cut {
-        Cut { threshold: self.threshold, top_k: self.top_k }
-    }
 }
 
 /// Every path is absolute.

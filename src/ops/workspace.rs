@@ -5,9 +5,9 @@ use std::sync::Arc;
 use color_eyre::Result;
 
 use super::inventory::{self, Capture};
-use super::{Ranking, Settings, StoreKind, ranking, seeds};
+use super::{Settings, StoreKind, ranking, seeds};
 use crate::audit::Audit;
-use crate::audit::overlap::{Detection, Overlap, OverlapInput, PairResolver, Scored, gate, recheck};
+use crate::audit::overlap::{Detection, Overlap, OverlapInput, PairResolver, Ranking, Scored, gate, recheck};
 use crate::host::claude;
 use crate::model::{Finding, ScorerChoice};
 use crate::native::{Inventory, InventoryOrigin};
@@ -112,7 +112,7 @@ impl Workspace {
     }
 
     pub fn detect(&self, scored: &Scored, ranking: Ranking) -> Detection {
-        Detection::find(&self.resolver(), scored, self.store.as_ref(), &self.seeds, ranking.cut())
+        Detection::find(&self.resolver(), scored, self.store.as_ref(), &self.seeds, ranking)
     }
 
     /// How every row stands against today's fleet and inventory, in store order.
@@ -122,11 +122,10 @@ impl Workspace {
 
     /// The overlap audit. With `settings.gate` for its ranking, it is the gate.
     pub fn overlap(&self, ranker: &Ranker, ranking: Ranking) -> Result<(Overlap, Vec<Finding>), RankError> {
-        let Workspace { settings, fleet, inventory, seeds, .. } = self;
-        let (store, cut) = (self.store.as_ref(), ranking.cut());
+        let Workspace { settings, fleet, inventory, store, seeds, .. } = self;
         let files =
             gate::Files { store: settings.shown(&settings.store), pairs: settings.shown(&settings.pairs) };
-        Overlap::run(OverlapInput { fleet, inventory, store, seeds, ranker, cut, files })
+        Overlap::run(OverlapInput { fleet, inventory, store: store.as_ref(), seeds, ranker, ranking, files })
     }
 
     /// The ranker that the user chose, and a line for them where `auto` had to do without the model.

@@ -53,15 +53,7 @@ impl Ranker {
 
     /// Scores every surface against every component. No score depends on a third text.
     pub fn cross(&self, surfaces: &[Text], components: &[Text]) -> Result<Scores, RankError> {
-        let mut table = lexical::evidence(surfaces, components);
-        let encodings = match &self.semantic {
-            Some(semantic) => semantic.score(surfaces, components, &mut table)?,
-            None => {
-                table.iter_mut().flatten().for_each(|cell| *cell = lexical::score(*cell));
-                Vec::new()
-            }
-        };
-        Ok(Scores::new(table, surfaces, components, encodings))
+        Scores::new(surfaces, components, self.semantic.as_deref())
     }
 
     /// The pairs among `texts` that score `threshold` or more, best first. From 0.5 up, two

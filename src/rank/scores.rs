@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::error::RankError;
 use super::lexical;
-use super::semantic::{Embedding, closest_sentences};
+use super::semantic::{Embedding, Semantic, closest_sentences};
 use super::similar::{ROUNDING, rounded};
 use super::text::Text;
 
@@ -29,16 +30,21 @@ pub struct Why {
 
 impl Scores {
     pub(super) fn new(
-        by_component: Vec<Vec<f32>>,
         surfaces: &[Text],
         components: &[Text],
-        encodings: Vec<Arc<Embedding>>,
-    ) -> Scores {
+        semantic: Option<&Semantic>,
+    ) -> Result<Scores, RankError> {
+        let mut by_component = lexical::evidence(surfaces, components);
+        let mut encodings = Vec::new();
+        match semantic {
+            Some(semantic) => encodings = semantic.score(surfaces, components, &mut by_component)?,
+            None => by_component.iter_mut().flatten().for_each(|cell| *cell = lexical::score(*cell)),
+        }
         let mut table: Vec<_> = surfaces.iter().map(|_| Vec::with_capacity(components.len())).collect();
         for scores in by_component {
             std::iter::zip(&mut table, scores).for_each(|(row, score)| row.push(score));
         }
-        Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec(), encodings }
+        Ok(Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec(), encodings })
     }
 
     /// `None` where the two have nothing in common.

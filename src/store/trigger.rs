@@ -7,21 +7,13 @@ const TIMES: &str = "january february march april may june july august september
     jan feb mar apr jun jul aug sep sept oct nov dec q1 q2 q3 q4 h1 h2 \
     day days week weeks month months quarter year years tomorrow";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TriggerError {
-    #[error("the trigger is blank; name the event that should reopen this ruling")]
-    Blank,
-    #[error(
-        "the trigger is only a date; name an event that someone could observe, such as a release that changes the surface"
-    )]
-    OnlyADate,
-}
-
-/// Whether a new ruling may have this trigger.
-pub fn check_trigger(trigger: &str) -> Result<(), TriggerError> {
+/// Fails, with the words for a person, unless a new ruling may have this trigger.
+pub fn check_trigger(trigger: &str) -> Result<(), &'static str> {
     match trigger.trim() {
-        "" => Err(TriggerError::Blank),
-        text if is_bare_date(text) || is_worded_date(text) => Err(TriggerError::OnlyADate),
+        "" => Err("the trigger is blank; name the event that should reopen this ruling"),
+        text if is_bare_date(text) || is_worded_date(text) => Err(
+            "the trigger is only a date; name an event that someone could observe, such as a release that changes the surface",
+        ),
         _ => Ok(()),
     }
 }

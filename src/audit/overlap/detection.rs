@@ -9,13 +9,14 @@ use super::candidate::{Candidate, Resurfaced};
 use super::recheck;
 use super::resolver::{PairResolver, PairSide};
 use super::scored::Scored;
-use crate::model::{Dismissal, Pair, Verdict};
+use crate::model::{Dismissal, Pair, ScorerChoice, Verdict};
 use crate::store::Store;
 use crate::store::pairs::Seed;
 
-/// Which scored pairs become candidates.
+/// How candidates are found and cut.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cut {
+pub struct Ranking {
+    pub scorer: ScorerChoice,
     pub threshold: f64,
     /// The most unruled pairs for one surface. 0 turns discovery off.
     pub top_k: usize,
@@ -49,11 +50,12 @@ pub struct Detection {
     pub beyond_top_k: usize,
 }
 
-/// What the store says of each pair, under the name that the pair has today.
+/// What the store and the seeds say of each pair, under the name that the pair has today.
 #[derive(Default)]
 struct Ruled {
     rows: FxHashMap<Pair, Verdict>,
     dismissed: FxHashSet<Pair>,
+    seeded: FxHashSet<Pair>,
     resurfaced: FxHashMap<Pair, Box<Resurfaced>>,
     /// The indices of every ruled or seeded pair, so that a pair past `top_k` is skipped without building a `Pair`.
     known: FxHashSet<(usize, usize)>,
@@ -65,20 +67,23 @@ impl Detection {
         scored: &Scored,
         store: Option<&Store>,
         seeds: &[Seed],
-        cut: Cut,
+        ranking: Ranking,
     ) -> Detection {
         let mut detection = Detection::default();
-        let seeded: FxHashSet<Pair> = seeds.iter().map(|seed| resolver.current(&seed.pair)).collect();
-        let mut ruled =
-            store.map(|store| detection.sort_rulings(resolver, store, &seeded)).unwrap_or_default();
-        let named = ruled.rows.keys().chain(&ruled.dismissed).chain(ruled.resurfaced.keys()).chain(&seeded);
+        let seeded = seeds.iter().map(|seed| resolver.current(&seed.pair)).collect();
+        let mut ruled = Ruled { seeded, ..Ruled::default() };
+        if let Some(store) = store {
+            detection.sort_rulings(resolver, store, &mut ruled);
+        }
+        let Ruled { rows, dismissed, seeded, resurfaced, .. } = &ruled;
+        let named = rows.keys().chain(dismissed).chain(resurfaced.keys()).chain(seeded);
         let positions = named.map(|pair| resolver.positions(pair));
         ruled.known = positions.filter_map(|(surface, component)| surface.zip(component)).collect();
         let mut discovered = Vec::new();
-        if cut.top_k > 0 {
-            discovered = detection.discover(resolver, scored, &ruled, &seeded, cut);
+        if ranking.top_k > 0 {
+            discovered = detection.discover(resolver, scored, &ruled, ranking);
         }
-        let seeds_found = discovered.extract_if(.., |found| seeded.contains(&found.pair));
+        let seeds_found = discovered.extract_if(.., |found| ruled.seeded.contains(&found.pair));
         let mut also_found: FxHashMap<_, _> = seeds_found.map(|found| (found.pair.clone(), found)).collect();
         let mut listed = FxHashSet::default();
         for seed in seeds {
@@ -111,9 +116,8 @@ impl Detection {
         self.candidates.iter().filter(|candidate| candidate.is_open())
     }
 
-    fn sort_rulings(&mut self, resolver: &PairResolver, store: &Store, seeded: &FxHashSet<Pair>) -> Ruled {
-        let rows = store.rows().map(|row| (resolver.current(&row.pair()), row.verdict)).collect();
-        let mut ruled = Ruled { rows, ..Ruled::default() };
+    fn sort_rulings(&mut self, resolver: &PairResolver, store: &Store, ruled: &mut Ruled) {
+        ruled.rows = store.rows().map(|row| (resolver.current(&row.pair()), row.verdict)).collect();
         for dismissal in store.dismissals() {
             let pair = resolver.current(&dismissal.pair());
             if ruled.rows.contains_key(&pair) {
@@ -124,7 +128,7 @@ impl Detection {
             let missing: Vec<PairSide> =
                 absent.into_iter().filter_map(|(side, absent)| absent.then_some(side)).collect();
             let changes = recheck::of_dismissal(dismissal, surface, component);
-            if !missing.is_empty() && !seeded.contains(&pair) {
+            if !missing.is_empty() && !ruled.seeded.contains(&pair) {
                 self.orphaned.push(Orphan { dismissal: dismissal.clone(), missing });
             } else if changes.is_empty() {
                 self.suppressed.push(dismissal.clone());
@@ -133,7 +137,6 @@ impl Detection {
                 ruled.resurfaced.insert(pair, Box::new(Resurfaced { dismissal: dismissal.clone(), changes }));
             }
         }
-        ruled
     }
 
     fn discover(
@@ -141,8 +144,7 @@ impl Detection {
         resolver: &PairResolver,
         scored: &Scored,
         ruled: &Ruled,
-        seeded: &FxHashSet<Pair>,
-        cut: Cut,
+        ranking: Ranking,
     ) -> Vec<Candidate> {
         let by_name = components_by_name(resolver);
         let mut surfaces: Vec<_> = resolver.inventory.surfaces.iter().enumerate().collect();
@@ -154,12 +156,12 @@ impl Detection {
             let mut namesakes: Vec<usize> = spellings.flatten().copied().collect();
             namesakes.sort_unstable();
             namesakes.dedup();
-            let above = scored.above(index, cut.threshold);
+            let above = scored.above(index, ranking.threshold);
             let mut below: Vec<_> = namesakes.iter().map(|&one| (one, scored.score(index, one))).collect();
-            below.retain(|&(_, score)| score < Some(cut.threshold));
+            below.retain(|&(_, score)| score < Some(ranking.threshold));
             below.sort_by_key(|(_, score)| Reverse(score.map(f64::to_bits)));
 
-            let mut room = cut.top_k;
+            let mut room = ranking.top_k;
             for (component, score) in
                 above.iter().map(|&(component, score)| (component, Some(score))).chain(below)
             {
@@ -171,7 +173,7 @@ impl Detection {
                 let id = resolver.fleet.components[component].id.clone();
                 let pair = Pair { native: surface.name.clone(), component: id, class: surface.class };
                 if let Some(&verdict) = ruled.rows.get(&pair) {
-                    if !seeded.contains(&pair) {
+                    if !ruled.seeded.contains(&pair) {
                         self.existing.push(Existing { pair, surface: index, score, verdict });
                     }
                     continue;
@@ -179,7 +181,7 @@ impl Detection {
                 if ruled.dismissed.contains(&pair) {
                     continue;
                 }
-                let in_cut = room > 0 && score.is_some_and(|score| score >= cut.threshold);
+                let in_cut = room > 0 && score.is_some_and(|score| score >= ranking.threshold);
                 room -= usize::from(in_cut);
                 if in_cut || shared_name {
                     let candidate = Candidate::new(pair, Some(index), Some(component), score);

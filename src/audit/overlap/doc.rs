@@ -11,14 +11,14 @@ use crate::native::CountsAre;
 use crate::sys::text;
 
 pub fn candidates(overlap: &Overlap) -> Doc {
-    let Overlap { detection, cut, .. } = overlap;
+    let Overlap { detection, ranking, .. } = overlap;
     let floor = if overlap.inventory.integrity.counts_are() == CountsAre::Totals { "" } else { "at least " };
     let mut opening = format!(
         "Waiting for a ruling: {floor}{} ({} scorer, threshold {:.2}, top {} for each surface).",
         text::count(detection.open().count(), "pair"),
         overlap.scored.scorer,
-        cut.threshold,
-        cut.top_k,
+        ranking.threshold,
+        ranking.top_k,
     );
     if detection.beyond_top_k > 0 {
         opening += &format!(" A higher `--top-k` shows {} more.", detection.beyond_top_k);

@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::candidate::{Candidate, Resurfaced};
-use super::detection::Detection;
-use super::recheck::{self, RulingStatus};
-use super::resolver::{PairResolver, PairSide};
+use super::outcome::Overlap;
+use super::recheck;
+use super::resolver::PairSide;
 use crate::audit::overlap::rules;
 use crate::model::{Facts, Finding, Pair, Rule, shell};
 
@@ -15,12 +15,8 @@ pub struct Files<'a> {
     pub pairs: &'a Path,
 }
 
-pub fn findings(
-    resolver: &PairResolver,
-    detection: &Detection,
-    standings: &[RulingStatus],
-    files: &Files,
-) -> Vec<Finding> {
+pub fn findings(overlap: &Overlap, files: &Files) -> Vec<Finding> {
+    let (Overlap { detection, standings, .. }, resolver) = (overlap, overlap.resolver());
     let waiting = |rule: &'static Rule, pair: &Pair, detail: String| {
         let finding = of_pair(rule, pair, detail).fix(format!("Run `{}`.", command(pair)));
         match resolver.component(pair).map(|component| &component.file) {

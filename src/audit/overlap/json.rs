@@ -141,7 +141,7 @@ struct ResurfacedJson<'a> {
 
 impl<'a> OverlapJson<'a> {
     pub fn of(overlap: &'a Overlap) -> OverlapJson<'a> {
-        let (Overlap { inventory, detection, scored, cut, .. }, recommender) =
+        let (Overlap { inventory, detection, scored, ranking, .. }, recommender) =
             (overlap, overlap.recommender());
         let count =
             |test: &dyn Fn(&Candidate) -> bool| detection.candidates.iter().filter(|one| test(one)).count();
@@ -169,8 +169,8 @@ impl<'a> OverlapJson<'a> {
         };
         let discovery = DiscoveryJson {
             scorer: scored.scorer,
-            threshold: cut.threshold,
-            top_k: cut.top_k,
+            threshold: ranking.threshold,
+            top_k: ranking.top_k,
             beyond_top_k: detection.beyond_top_k,
             lanes_scored: inventory.lanes().iter().map(ToString::to_string).collect(),
             surfaces_scored: scored.surfaces_scored(),

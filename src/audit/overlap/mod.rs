@@ -22,7 +22,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 pub use candidate::Candidate;
-pub use detection::{Cut, Detection};
+pub use detection::{Detection, Ranking};
 pub use json::{OverlapJson, PairJson};
 pub use outcome::Overlap;
 pub use recommendation::Recommender;
@@ -44,7 +44,7 @@ pub struct OverlapInput<'a> {
     pub store: Option<&'a Store>,
     pub seeds: &'a [Seed],
     pub ranker: &'a Ranker,
-    pub cut: Cut,
+    pub ranking: Ranking,
     pub files: gate::Files<'a>,
 }
 
@@ -53,14 +53,16 @@ impl Audit for Overlap {
 
     /// Unruled candidates, resurfaced dismissals and rows due for recheck.
     fn run(input: OverlapInput) -> Result<(Overlap, Vec<Finding>), RankError> {
-        let OverlapInput { fleet, inventory, store, cut, .. } = input;
-        let (resolver, scored) =
-            (PairResolver { fleet, inventory }, Scored::new(fleet, inventory, input.ranker)?);
-        let detection = Detection::find(&resolver, &scored, store, input.seeds, cut);
+        let OverlapInput { fleet, inventory, store, ranking, .. } = input;
+        let resolver = PairResolver { fleet, inventory };
+        let scored = Scored::new(fleet, inventory, input.ranker)?;
+        let detection = Detection::find(&resolver, &scored, store, input.seeds, ranking);
         let standings = recheck::of_rows(&resolver, store.into_iter().flat_map(Store::rows));
-        let findings = gate::findings(&resolver, &detection, &standings, &input.files);
+
         let (fleet, inventory, store) = (Arc::clone(fleet), Arc::clone(inventory), store.cloned());
-        Ok((Overlap { fleet, inventory, store, scored, cut, detection, standings }, findings))
+        let overlap = Overlap { fleet, inventory, store, scored, ranking, detection, standings };
+        let findings = gate::findings(&overlap, &input.files);
+        Ok((overlap, findings))
     }
 
     fn fails_on(finding: &Finding) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::detection::{Cut, Detection};
+use super::detection::{Detection, Ranking};
 use super::recheck::RulingStatus;
 use super::recommendation::Recommender;
 use super::resolver::PairResolver;
@@ -16,7 +16,7 @@ pub struct Overlap {
     pub inventory: Arc<Inventory>,
     pub store: Option<Store>,
     pub scored: Scored,
-    pub cut: Cut,
+    pub ranking: Ranking,
     pub detection: Detection,
     /// How each row stands today, in store order.
     pub standings: Vec<RulingStatus>,

@@ -67,10 +67,8 @@ fn read(description: &str, name: impl Fn() -> String, place: (&Path, Option<usiz
 
 /// Each runs on to the next `.`, `;` or `)`.
 fn ungated_clauses(description: &str) -> impl Iterator<Item = &str> {
-    CLAUSE
-        .find_iter(description)
-        .filter_map(|found| description[found.start()..].split(['.', ';', ')']).next())
-        .filter(|clause| {
-            ![PhraseGate::Session, PhraseGate::Marketplace].iter().any(|gate| clause.contains(gate.token()))
-        })
+    let gates = [PhraseGate::Session, PhraseGate::Marketplace];
+    let found = CLAUSE.find_iter(description);
+    let clauses = found.filter_map(|found| description[found.start()..].split(['.', ';', ')']).next());
+    clauses.filter(move |clause| !gates.iter().any(|gate| clause.contains(gate.token())))
 }

@@ -175,12 +175,10 @@ fn tidied(mut row: Row) -> Result<Row, EditError> {
     }
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
     if !legal.contains(&row.integration) {
-        let legal: Vec<String> = legal.iter().map(|one| format!("`{one}`")).collect();
-        let (verdict, noun) = (row.verdict, row.native.class.noun());
+        let legal = legal.iter().map(|one| format!("`{one}`")).collect::<Vec<_>>().join(" or ");
+        let (verdict, noun, integration) = (row.verdict, row.native.class.noun(), row.integration);
         return refuse(format!(
-            "a `{verdict}` row on this {noun} cannot take the integration `{}`; use {}",
-            row.integration,
-            legal.join(" or ")
+            "a `{verdict}` row on this {noun} cannot take the integration `{integration}`; use {legal}"
         ));
     }
     if row.integration != Integration::Route && !store::shows_invocation_mode(&row.evidence) {
@@ -238,7 +236,7 @@ pub(super) fn reason(typed: &str) -> Result<String, EditError> {
 }
 
 pub(super) fn trigger(typed: &str) -> Result<String, EditError> {
-    store::check_trigger(typed).or_else(|why| refuse(why.to_string()))?;
+    store::check_trigger(typed).or_else(refuse)?;
     Ok(text::printable(typed.trim()).into_owned())
 }
 

@@ -64,7 +64,7 @@ impl History {
 
     /// Takes back the last step, unless one of its files has changed since.
     pub fn undo(&mut self, workspace: &mut Workspace) -> Result<Done, EditError> {
-        let Some((step, plan)) = self.done.last().and_then(|step| Some((step, step.plan.as_ref()?))) else {
+        let Some(step @ UndoStep { plan: Some(plan), .. }) = self.done.last() else {
             return refuse("there is nothing to undo");
         };
         let done = step.replay(plan.inverse(), workspace)?;
@@ -74,10 +74,10 @@ impl History {
     }
 
     pub fn redo(&mut self, workspace: &mut Workspace) -> Result<Done, EditError> {
-        let Some((step, plan)) = self.undone.last().and_then(|step| Some((step, step.plan.clone()?))) else {
+        let Some(step @ UndoStep { plan: Some(plan), .. }) = self.undone.last() else {
             return refuse("there is nothing to redo");
         };
-        let done = step.replay(plan, workspace)?;
+        let done = step.replay(plan.clone(), workspace)?;
         self.note_files(workspace, &done);
         self.done.extend(self.undone.pop());
         Ok(done)

@@ -12,7 +12,7 @@ use std::{io, iter};
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::encoder::Encoder;
-use super::passage::{Embedding, Passage, PassageKey};
+use super::passage::{Embedding, ModelPassage, PassageKey};
 use crate::rank::RankError;
 use crate::sys::text_file;
 
@@ -44,11 +44,11 @@ impl Cache {
     /// Loads the model from `folder` only if a passage has no encoding yet.
     pub fn get_or_encode(
         &mut self,
-        passages: &[Passage],
+        passages: &[ModelPassage],
         folder: &Path,
     ) -> Result<Vec<Arc<Embedding>>, RankError> {
         let entries = self.entries.get_or_insert_with(|| read(&self.path));
-        let keys: Vec<PassageKey> = passages.iter().map(Passage::key).collect();
+        let keys: Vec<PassageKey> = passages.iter().map(ModelPassage::key).collect();
         let (mut missing, mut asked) = (Vec::new(), FxHashSet::default());
         for (key, passage) in iter::zip(&keys, passages) {
             match entries.get_mut(key) {
@@ -155,7 +155,7 @@ mod tests {
     fn the_longest_unused_are_dropped_first() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("vectors");
-        let key = |age: usize| Passage::unnamed(&age.to_string()).key();
+        let key = |age: usize| ModelPassage::unnamed(&age.to_string()).key();
         let entry = |age| (key(age), Entry { encoding: Arc::new(encoding(0)), age });
         write(&path, &(0..=SPARE + 1).map(entry).collect()).unwrap();
         let entries = read(&path);

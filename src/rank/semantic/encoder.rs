@@ -9,7 +9,7 @@ use safetensors::SafeTensors;
 
 use super::bert::{Bert, Config};
 use super::files::{CONFIG, TOKENIZER, WEIGHTS};
-use super::passage::{Embedding, Passage, mean, unit};
+use super::passage::{Embedding, ModelPassage, mean, unit};
 use super::tokenizer::Tokenizer;
 use super::weights::{ModelFault, Weights};
 use crate::rank::RankError;
@@ -60,7 +60,7 @@ impl Encoder {
     }
 
     /// An encoding for each passage, in the order given.
-    pub fn encode(&self, passages: &[&Passage]) -> Result<Vec<Embedding>, RankError> {
+    pub fn encode(&self, passages: &[&ModelPassage]) -> Result<Vec<Embedding>, RankError> {
         let sequences: Vec<_> = passages.iter().map(|passage| self.sequence(passage)).collect();
         let batches = batches(&sequences);
         let mut results: Vec<Vec<Embedding>> = batches.iter().map(|_| Vec::new()).collect();
@@ -91,7 +91,7 @@ impl Encoder {
         encodings.collect()
     }
 
-    fn sequence(&self, passage: &Passage) -> Sequence {
+    fn sequence(&self, passage: &ModelPassage) -> Sequence {
         let (mut ids, mut sentences) = (vec![self.start], Vec::new());
         let before_end = MOST_TOKENS - 1;
         if !passage.name.is_empty() {

@@ -6,7 +6,7 @@
 #[cfg(feature = "semantic")]
 mod bert;
 mod cache;
-mod download;
+
 #[cfg_attr(not(feature = "semantic"), path = "no_encoder.rs")]
 mod encoder;
 mod files;
@@ -23,7 +23,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-pub use download::Progress;
+pub use files::Progress;
 pub use model::{Model, Published};
 pub use passage::{Embedding, closest_sentences};
 
@@ -31,7 +31,7 @@ use super::lexical::Peers;
 use super::similar::ROUNDING;
 use super::{RankError, Similar, Text, tables};
 use cache::Cache;
-use passage::{Passage, dot, mean, unit};
+use passage::{ModelPassage, dot, mean, unit};
 
 /// How much of the requests' mean is taken from each vector.
 const CENTRING: f32 = 0.7;
@@ -97,7 +97,7 @@ impl Semantic {
 
     /// Both texts were ranked before, so their encodings are cached and the model is not loaded.
     pub fn closest_sentences(&self, a: &Text, b: &Text) -> Option<(String, String)> {
-        let encodings = self.encodings(&[Passage::of(a), Passage::of(b)]).ok()?;
+        let encodings = self.encodings(&[ModelPassage::of(a), ModelPassage::of(b)]).ok()?;
         closest_sentences((a, &encodings[0]), (b, &encodings[1]))
     }
 
@@ -105,11 +105,11 @@ impl Semantic {
     fn embed<'a>(&self, texts: impl IntoIterator<Item = &'a Text>) -> Result<Embedded, RankError> {
         let texts: Vec<&Text> = texts.into_iter().collect();
         let requests = tables::jobs().iter().flat_map(tables::Job::requests);
-        let mut passages: Vec<Passage> = requests.map(Passage::unnamed).collect();
+        let mut passages: Vec<ModelPassage> = requests.map(ModelPassage::unnamed).collect();
         let request_count = passages.len();
         for text in &texts {
-            passages.push(Passage::of(text));
-            passages.extend(text.wordings.iter().map(|wording| Passage::unnamed(wording)));
+            passages.push(ModelPassage::of(text));
+            passages.extend(text.wordings.iter().map(|wording| ModelPassage::unnamed(wording)));
         }
         let encodings = self.encodings(&passages)?;
         let (requests, mut rest) = encodings.split_at(request_count);
@@ -127,7 +127,7 @@ impl Semantic {
         Ok(embedded)
     }
 
-    fn encodings(&self, passages: &[Passage]) -> Result<Vec<Arc<Embedding>>, RankError> {
+    fn encodings(&self, passages: &[ModelPassage]) -> Result<Vec<Arc<Embedding>>, RankError> {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
         cache.get_or_encode(passages, &self.model.folder)
     }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
-use super::download::{self, Progress};
 use super::encoder::Encoder;
-use super::files::FILES;
+use super::files::{self, FILES, Progress};
 use crate::rank::RankError;
 use crate::sys::text;
 
@@ -112,6 +111,6 @@ impl Published {
         supported()?;
         let base =
             format!("{}/{}/resolve/{}", endpoint.trim_end_matches('/'), Published::NAME, Published::REVISION);
-        download::all(&FILES, &base, folder, progress)
+        files::download(&base, folder, progress)
     }
 }

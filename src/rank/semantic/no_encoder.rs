@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::passage::{Embedding, Passage};
+use super::passage::{Embedding, ModelPassage};
 use crate::rank::RankError;
 
 pub enum Encoder {}
@@ -12,7 +12,7 @@ impl Encoder {
         Err(RankError::NotBuilt)
     }
 
-    pub fn encode(&self, _passages: &[&Passage]) -> Result<Vec<Embedding>, RankError> {
+    pub fn encode(&self, _passages: &[&ModelPassage]) -> Result<Vec<Embedding>, RankError> {
         match *self {}
     }
 }

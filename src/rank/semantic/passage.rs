@@ -9,7 +9,7 @@ use crate::rank::{Text, words};
 use crate::sys::text;
 
 /// Read by the model in one piece, as `name: sentence sentence`.
-pub struct Passage<'a> {
+pub struct ModelPassage<'a> {
     pub name: String,
     pub sentences: Vec<&'a str>,
 }
@@ -17,13 +17,13 @@ pub struct Passage<'a> {
 /// Identifies a passage by its content.
 pub type PassageKey = [u8; 32];
 
-impl<'a> Passage<'a> {
-    pub fn of(text: &'a Text) -> Passage<'a> {
-        Passage { name: words::spaced(&text.name), sentences: claims(&text.description) }
+impl<'a> ModelPassage<'a> {
+    pub fn of(text: &'a Text) -> ModelPassage<'a> {
+        ModelPassage { name: words::spaced(&text.name), sentences: claims(&text.description) }
     }
 
-    pub fn unnamed(prose: &'a str) -> Passage<'a> {
-        Passage { name: String::new(), sentences: claims(prose) }
+    pub fn unnamed(prose: &'a str) -> ModelPassage<'a> {
+        ModelPassage { name: String::new(), sentences: claims(prose) }
     }
 
     pub fn key(&self) -> PassageKey {
