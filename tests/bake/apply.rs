@@ -214,10 +214,15 @@ fn the_budget_caveat_follows_the_listing() {
 fn a_linked_skill_is_baked_where_it_lies() {
     let tree = garden();
     std::fs::remove_dir_all(tree.path("plugins/garden/skills/hedge")).unwrap();
-    tree.write("skills/hedge/SKILL.md", HEDGE).link("plugins/garden/skills/hedge", "../../../skills/hedge");
+    tree.write("skills/hedge/SKILL.md", HEDGE);
+    for plugin in ["garden", "park"] {
+        tree.link(format!("plugins/{plugin}/skills/hedge"), "../../../skills/hedge");
+    }
     rule(&tree, "prune", "complementary", SPLIT);
     apply(&tree).prints("baked prune -> garden:hedge");
     assert!(tree.read("skills/hedge/SKILL.md").contains(PHRASE));
     assert!(tree.path("plugins/garden/skills/hedge").is_symlink());
     passes_self_check(&tree);
+    let check = tree.run(&["self-check", "--json"]);
+    assert!(!check.stdout.contains("orphan"), "the row speaks for the file under all its ids: {check}");
 }

@@ -75,7 +75,7 @@ impl NativeClash<'_> {
     fn in_plugins(&self, ours: &[&Loaded]) -> Finding {
         let detail = format!(
             "{} {} the short name `{spelling}` with {}, so the short form is ambiguous: `/{spelling}` runs the built-in.",
-            text::quoted(ours.iter().map(|one| one.name.as_str())),
+            wording::quoted(ours.iter().map(|one| one.name.as_str())),
             if ours.len() == 1 { "shares" } else { "share" },
             wording::claimant(self.native),
             spelling = self.spelling,
@@ -104,7 +104,7 @@ impl NativeClash<'_> {
 
     fn remaining_aliases(&self) -> String {
         let aliases = self.native.surface().map(|surface| surface.aliases.as_slice()).unwrap_or_default();
-        let listed = text::list(aliases.iter().map(|alias| format!("`/{alias}`")));
+        let listed = wording::listed(aliases.iter().map(|alias| format!("`/{alias}`")));
         match aliases.len() {
             0 => String::new(),
             1 => format!(" Its alias {listed} still runs the built-in."),

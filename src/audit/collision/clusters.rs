@@ -161,7 +161,7 @@ fn finding(cluster: &Cluster, sides: &[&Loaded]) -> Finding {
     let noun = if is_one_kind { sides[0].file.kind.to_string() } else { "component".to_owned() };
     let names = match sides.len() {
         0..=NAMED_IN_FULL => String::new(),
-        _ => format!(": {}", text::quoted(cluster.members.iter().map(|member| member.name.as_str()))),
+        _ => format!(": {}", wording::quoted(cluster.members.iter().map(|member| member.name.as_str()))),
     };
     let words = cluster.words.join(", ");
     let words = if words.is_empty() { words } else { format!("; shared words: {words}") };

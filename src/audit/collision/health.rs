@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::rules;
+use super::{rules, wording};
 use crate::audit::grouping::group_pairs;
 use crate::audit::working_folder::working_folder;
 use crate::host::Loadout;
@@ -51,7 +51,7 @@ pub fn explain_drift(drift: &Drift) -> String {
         Drift::Outdated { offered } => format!("its marketplace has moved on to {offered}"),
         Drift::Diverged { files, .. } => format!(
             "installed files differ from the marketplace copy at the same version: {}",
-            text::list(files.iter().map(|file| text::slashed(file)))
+            wording::listed(files.iter().map(|file| text::slashed(file)))
         ),
         Drift::CacheBehind => {
             "only the cached copy is behind, and Claude Code reads the marketplace's own folder".to_owned()
@@ -134,7 +134,7 @@ fn working_folders(loadout: &Loadout) -> Option<Finding> {
     let (mut each, mut facts) = (Vec::new(), Facts::none());
     for (folder, users) in &tied {
         let names: Vec<&str> = users.iter().map(|(one, _)| one.name.as_str()).collect();
-        each.push(format!("{} in {folder}", text::quoted(&names)));
+        each.push(format!("{} in {folder}", wording::quoted(&names)));
         facts = facts.and(Facts::of([folder, &names.join("\n")]));
     }
     let each = each.join("; ");

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::rules;
+use super::{rules, wording};
 use crate::audit::grouping::group;
 use crate::host::claude::{Hook, Matcher};
 use crate::model::{Facts, Finding};
-use crate::sys::text;
 
 /// Stands for the tools that only a match-all matcher catches.
 const ANY_TOOL: &str = "*";
@@ -63,15 +62,16 @@ fn firing_on(tool: &str, hooks: &[&Hook]) -> Vec<usize> {
 
 fn meeting(event: &str, tools: &[&str], hooks: &[&Hook], rewrites: bool) -> Finding {
     let tools = if tools.contains(&ANY_TOOL) { &[ANY_TOOL] } else { tools };
-    let on = if tools == [ANY_TOOL] { "every tool".to_owned() } else { text::list(tools) };
+    let on = if tools == [ANY_TOOL] { "every tool".to_owned() } else { wording::listed(tools) };
     let detail = if rewrites {
-        let each = text::list(hooks.iter().map(|hook| format!("`{}` from {}", hook.action(), hook.source)));
+        let each =
+            wording::listed(hooks.iter().map(|hook| format!("`{}` from {}", hook.action(), hook.source)));
         let all = if hooks.len() == 2 { "Both" } else { "All these" };
         format!("{all} hooks may rewrite the input of {on}, and the result depends on timing: {each}.")
     } else {
         let mut sources: Vec<String> = hooks.iter().map(|hook| hook.source.to_string()).collect();
         sources.dedup();
-        format!("{event} hooks from {} fire on {on}, in no fixed order.", text::list(sources))
+        format!("{event} hooks from {} fire on {on}, in no fixed order.", wording::listed(sources))
     };
     let rule = if rewrites { &rules::HOOK_REWRITE } else { &rules::HOOK_OVERLAP };
     let scripts: String = hooks.iter().filter_map(|hook| hook.rewriting.as_deref()).collect();

@@ -46,7 +46,7 @@ fn clash(name: &str, candidate: &Loaded, there: &Loaded, inspection: &Inspection
 fn rivals(name: &str, first: &Loaded, second: &Loaded) -> Finding {
     let rule =
         if first.origin == second.origin { &rules::DUPLICATE_IN_FOLDER } else { &rules::INSTALL_CLASH };
-    let both = text::capitalised(&text::list([first, second].map(wording::named)));
+    let both = text::capitalised(&wording::listed([first, second].map(wording::named)));
     let detail = format!("{both} differ, and both install as `{name}`. Only one of them would survive.");
     wording::finding(rule, wording::subject(name, first), detail, &[first, second]).winner("unclear")
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
-use super::rules;
+use super::{rules, wording};
 use crate::audit::grouping::group;
 use crate::host::claude::{Misplacement, Stray};
 use crate::host::{Level, Loadout};
@@ -52,7 +52,7 @@ fn finding(strays: &[&Stray]) -> Finding {
         Misplacement::DanglingLink => "the link leads nowhere",
         Misplacement::AgentsFolder => "it never reads `.agents/skills`",
     };
-    let names = text::quoted(strays.iter().map(|stray| stray.name.as_str()));
+    let names = wording::quoted(strays.iter().map(|stray| stray.name.as_str()));
     let (is, it) = if strays.len() == 1 { ("is", "it") } else { ("are", "them") };
     let detail = format!("{names} {is} on disk, but Claude Code does not load {it} from there: {cause}.");
     let name = match strays.len() {

@@ -94,7 +94,7 @@ fn shadowed(winner: &Loaded, losers: &[&Loaded]) -> Finding {
     let detail = format!(
         "{}{why} wins. Claude Code ignores {}, so {consequence}.",
         text::capitalised(&wording::named(winner)),
-        text::list(hidden)
+        wording::listed(hidden)
     );
     let how = match winner.file.kind {
         Kind::Agent => "change `name` in",
@@ -116,7 +116,7 @@ fn command_and_skill(winner: &Loaded, losers: &[&Loaded]) -> Finding {
     let mut both = [&[winner], losers].concat();
     both.sort_by_key(|side| side.file.kind != Kind::Command);
     let hidden =
-        text::list(losers.iter().map(|loser| format!("the {} {}", loser.origin.level, loser.file.kind)));
+        wording::listed(losers.iter().map(|loser| format!("the {} {}", loser.origin.level, loser.file.kind)));
     let detail = format!(
         "`{}` is defined by both a command and a skill. Typing it runs the {} {}, never {hidden}, which some builds still list.",
         winner.name, winner.origin.level, winner.file.kind
@@ -149,7 +149,7 @@ fn one_plugin_name(namespace: &str, pairs: &[(&Loaded, &Loaded)], plugins: &[Plu
         "`{}` and `{}` both load as `{namespace}`. The first was enabled first, and hides the other's {}.",
         id(winner),
         id(loser),
-        text::quoted(pairs.iter().map(|(_, loser)| loser.name.as_str())),
+        wording::quoted(pairs.iter().map(|(_, loser)| loser.name.as_str())),
     );
     let files: Vec<&Loaded> = pairs.iter().flat_map(|&(winner, loser)| [winner, loser]).collect();
     wording::finding(&rules::PLUGIN_DUPLICATE, format!("{namespace}:*"), detail, &files)
@@ -161,7 +161,8 @@ fn one_file(pairs: &[(&Loaded, &Loaded)]) -> Finding {
     let (first, later) = pairs[0];
     let each =
         pairs.iter().map(|(first, later)| format!("`{}` is the same file as `{}`", later.name, first.name));
-    let detail = format!("{}. A file loads once, here under its {} name.", text::list(each), first.origin);
+    let detail =
+        format!("{}. A file loads once, here under its {} name.", wording::listed(each), first.origin);
     let files: Vec<&Loaded> = pairs.iter().flat_map(|&(first, later)| [first, later]).collect();
     wording::finding(&rules::SAME_FILE, wording::subject(&later.name, later), detail, &files)
 }

@@ -55,7 +55,7 @@ fn frontmatter_names(roster: &Claims) -> Vec<Finding> {
         let detail = format!(
             "`/{spelling}` runs {}. It is also the frontmatter name of {}, which still loads under its folder's name.",
             wording::claimant(claims[0]),
-            text::list(others.map(|side| wording::named(side))),
+            wording::listed(others.map(|side| wording::named(side))),
         );
         findings.push(wording::finding(rule, spelling, detail, &rivals).winner(wording::winner(claims[0])));
     }
@@ -97,7 +97,7 @@ fn shared_short_name(name: &str, sides: &[&Loaded], roster: &Claims) -> Finding 
     let would = if sides.iter().any(|side| side.status == LoadStatus::NotInstalled) { "would " } else { "" };
     let detail = format!(
         "{} {would}{} load under their own names. `/{name}` is ambiguous, and {runs}.{copies}",
-        text::capitalised(&text::list(sides.iter().map(|side| wording::named(side)))),
+        text::capitalised(&wording::listed(sides.iter().map(|side| wording::named(side)))),
         if sides.len() == 2 { "both" } else { "all" },
     );
     let finding = wording::finding(&rules::PLUGIN_DUPLICATE, name, detail, sides).winner("both load");
@@ -119,8 +119,8 @@ fn installed_twice(origins: &[&Origin], shared: &[(&str, Vec<&Loaded>)]) -> Find
     let detail = format!(
         "{} come from each of {}: {}. {copies}, and the model is offered every copy.",
         text::count(shared.len(), "skill"),
-        text::list(origins),
-        text::quoted(shared.iter().map(|(name, _)| *name)),
+        wording::listed(origins),
+        wording::quoted(shared.iter().map(|(name, _)| *name)),
     );
     let name = origins.iter().map(|origin| origin.source.as_str()).collect::<Vec<_>>().join(" / ");
     wording::finding(&rules::PLUGIN_DUPLICATE, name, detail, &files)

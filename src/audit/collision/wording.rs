@@ -124,3 +124,14 @@ pub fn former_name(side: &Loaded) -> String {
     let written = side.file.document.fields.text("name").filter(|_| side.is_agent());
     format!("{}:{}", id.plugin, written.as_ref().unwrap_or(&id.name))
 }
+
+/// `a, b and c`, in at most `MOST_LISTED` parts, of which the last may be `12 more`.
+pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    const MOST_LISTED: usize = 8;
+    let items = Vec::from_iter(items);
+    text::list_first(MOST_LISTED - usize::from(items.len() > MOST_LISTED), items)
+}
+
+pub fn quoted<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    listed(names.into_iter().map(|name| format!("`{}`", name.as_ref())))
+}

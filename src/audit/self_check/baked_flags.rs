@@ -21,20 +21,20 @@ use crate::sys::Encoding;
 
 pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem> {
     let mut problems = Vec::new();
-    let mut by_skill: FxHashMap<usize, Vec<&PlacedRow>> = FxHashMap::default();
+    let mut by_file: FxHashMap<&Path, Vec<(usize, &PlacedRow)>> = FxHashMap::default();
     for placed in rows {
         let position = fleet.position(&placed.row.component);
         problems.extend(row_findings(store, placed, position.is_some()).map(|it| placed.problem(it)));
         if let Some(position) = position {
-            by_skill.entry(position).or_default().push(placed);
+            by_file.entry(&fleet.components[position].file.real).or_default().push((position, placed));
         }
     }
     let skills = fleet.components.par_iter().enumerate().filter(|(_, one)| one.id.kind == Kind::Skill);
     problems.par_extend(skills.flat_map_iter(|(position, component)| {
         let document = &component.file.document;
         let (literal, read) = (baked_text::parse_literal(document), baked_text::parse(document));
-        let rows = by_skill.get(&position).map_or(&[][..], Vec::as_slice);
-        Skill { component, literal, read, rows, store, lines: OnceCell::new() }.problems()
+        let rows = by_file.get(&*component.file.real).map_or(&[][..], Vec::as_slice);
+        Skill { component, literal, read, rows, store, lines: OnceCell::new() }.problems(position)
     }));
     problems
 }
@@ -113,14 +113,15 @@ struct Skill<'a> {
     component: &'a Component,
     literal: BakedContent,
     read: BakedContent,
-    rows: &'a [&'a PlacedRow<'a>],
+    /// Every row on its file, with its component's position. A linked skill is one file under several ids.
+    rows: &'a [(usize, &'a PlacedRow<'a>)],
     store: &'a Path,
     lines: OnceCell<Vec<&'a str>>,
 }
 
 impl Skill<'_> {
-    fn problems(&self) -> Vec<Problem> {
-        let claims = self.rows.iter().flat_map(|placed| {
+    fn problems(&self, position: usize) -> Vec<Problem> {
+        let claims = self.rows.iter().filter(|(own, _)| *own == position).flat_map(|(_, placed)| {
             let claimed = BakedPart::ALL.into_iter().filter(|part| part.is_in(placed.row.baked));
             claimed.filter_map(|part| self.claim(placed, part))
         });
@@ -200,7 +201,7 @@ impl Skill<'_> {
         for gate in [PhraseGate::Session, PhraseGate::Marketplace] {
             let claims =
                 |row: &&Row| row.baked.description_phrase && PhraseGate::of(row.native.class) == gate;
-            let claimed: Vec<&Row> = self.rows.iter().map(|placed| placed.row).filter(claims).collect();
+            let claimed: Vec<&Row> = self.rows.iter().map(|(_, placed)| placed.row).filter(claims).collect();
             let literal = self.literal.phrases.iter().any(|phrase| phrase.gate == gate);
             let phrases = || self.read.phrases.iter().filter(|phrase| phrase.gate == gate);
             let unclaimed =
@@ -237,7 +238,7 @@ impl Skill<'_> {
     }
 
     fn is_claimed(&self, surface: &str, part: BakedPart) -> bool {
-        self.rows.iter().any(|placed| placed.row.native.name == surface && part.is_in(placed.row.baked))
+        self.rows.iter().any(|(_, placed)| placed.row.native.name == surface && part.is_in(placed.row.baked))
     }
 
     fn orphan(&self, rule: &'static Rule, detail: String, line: usize, literal: bool) -> Finding {

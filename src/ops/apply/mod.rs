@@ -1,15 +1,12 @@
 //! Bakes one plugin's rulings into its skills: the text, the flags, the view and the self-check as one plan.
 
-mod release;
-mod selection;
+pub mod release;
+pub mod selection;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-
-pub use release::{Baseline, PluginBump, release_all, unreleased};
-pub use selection::RowSelection;
 
 use super::{Prepared, Workspace};
 use crate::audit::Audit;

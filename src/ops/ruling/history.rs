@@ -9,7 +9,8 @@ use super::error::{EditError, refuse};
 use super::prepare::Prepared;
 use crate::ops::Workspace;
 use crate::store::{Plan, TransactionError};
-use crate::sys::git::{Git, Uncommitted};
+use crate::sys::git::Git;
+use crate::sys::git::commit::Uncommitted;
 use crate::sys::text;
 
 /// Each step holds whole files, so the oldest steps stop being undoable past this.

@@ -3,7 +3,7 @@
 //! Outside a work tree, or with no git installed, a caller goes on without it. Whatever else git
 //! objects to is an error in git's own words.
 
-mod commit;
+pub mod commit;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -11,8 +11,6 @@ use std::process::{Command, Output, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 use std::{env, thread};
-
-pub use commit::Uncommitted;
 
 use super::process::{self, Group};
 use super::text;

@@ -6,7 +6,8 @@ use color_eyre::Result;
 
 use crate::model::{Doc, Finding, Pair, Phrase, Routing, Tone};
 use crate::ops::Workspace;
-use crate::ops::apply::{self, Application, PluginBump, Request};
+use crate::ops::apply::release::{self, PluginBump};
+use crate::ops::apply::{self, Application, Request};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, FieldId, Form};
@@ -106,7 +107,7 @@ impl Bumps {
         if !cx.has_changes() && cx.session.unreleased.is_empty() {
             return false;
         }
-        let names = move |now: &Workspace| Ok(apply::unreleased(&opening, now));
+        let names = move |now: &Workspace| Ok(release::unreleased(&opening, now));
         let Some(names) = self.live.poll(cx, "Checking versions", names) else { return false };
         if names.len() > cx.session.unreleased.len() {
             let hint = Tone::Dim.of(" · ") + cx.key(Action::Bump) + Tone::Dim.of(" on Bake bumps");
@@ -119,7 +120,7 @@ impl Bumps {
     pub fn offer(&mut self, cx: &Context) -> impl Fn(&mut Context) -> Result<()> + Clone + use<> {
         let opening = self.opening(cx);
         move |cx| {
-            let (prepared, bumps) = apply::release_all(&opening, &cx.workspace)?;
+            let (prepared, bumps) = release::release_all(&opening, &cx.workspace)?;
             if bumps.is_empty() {
                 cx.message
                     .get_or_insert("No baked text has changed in this session without a new version.".into());

@@ -22,7 +22,7 @@ pub fn of_candidate(listed: &Candidate, cx: &Context) -> Doc {
     }
     let recommender = Recommender::new(resolver, cx.workspace.store.as_ref(), std::slice::from_ref(listed));
     if let Some(advice) = recommender.recommend(listed) {
-        doc.field("Recommendation", Tone::Strong.of(advice.label()) + ", " + advice.grounds);
+        doc.field("Recommendation", Tone::Strong.of(advice.action) + ", " + advice.grounds);
     }
     grounds(&mut doc, listed, &why, cx);
     doc.fields(
