@@ -7,7 +7,7 @@ use crate::sys::Encoding;
 
 /// One top-level frontmatter key.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Field {
+pub struct FrontmatterField {
     pub key: String,
     pub value: Value,
     /// In the file, from 1.
@@ -15,11 +15,11 @@ pub struct Field {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Fields(pub Vec<Field>);
+pub struct Fields(pub Vec<FrontmatterField>);
 
 impl Fields {
     /// The last one, where a key repeats.
-    pub fn field(&self, key: &str) -> Option<&Field> {
+    pub fn field(&self, key: &str) -> Option<&FrontmatterField> {
         self.0.iter().rev().find(|field| field.key == key)
     }
 

@@ -14,7 +14,12 @@ use crate::audit::self_check::SelfCheckJson;
 use crate::audit::synergy::SynergyJson;
 
 fn assert_current<T: JsonSchema>(name: &str) {
-    let schema = SchemaSettings::draft2020_12().for_serialize().into_generator().into_root_schema_for::<T>();
+    let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+    let mut schema = generator.into_root_schema_for::<T>();
+    schema.insert("title".into(), format!("skillvet {name}").into());
+    if let Some(version) = schema.pointer_mut("/properties/schema") {
+        *version = serde_json::json!({ "const": crate::audit::SCHEMA });
+    }
     let generated = format!("{:#}\n", schema.as_value());
     let path = format!("{}/reference/schemas/{name}.schema.json", env!("CARGO_MANIFEST_DIR"));
     if env::var_os("SKILLVET_UPDATE").is_some() {

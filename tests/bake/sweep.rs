@@ -131,6 +131,18 @@ esac"#;
     }
 
     #[test]
+    fn pr_commits_a_linked_skill_where_it_lies() {
+        let tree = started();
+        std::fs::rename(tree.path("plugins/garden/skills/hedge"), tree.path("hedge")).unwrap();
+        tree.link("plugins/garden/skills/hedge", "../../../hedge").commit();
+        tree.program("gh", "echo https://example.com/garden/pull/7");
+        sweep(&tree, &["next", "--yes"]).exits(0);
+        sweep(&tree, &["pr"]).exits(0);
+        assert!(tree.git(&["show", "HEAD:hedge/SKILL.md"]).contains(PHRASE));
+        assert_eq!(tree.git(&["status", "--porcelain"]), "");
+    }
+
+    #[test]
     fn close_needs_it_merged_and_green() {
         let tree = opened();
         let run = |status, conclusion| json!({ "__typename": "CheckRun", "name": "ci", "status": status, "conclusion": conclusion });

@@ -90,8 +90,8 @@ struct OrphanJson<'a> {
 struct CandidateJson<'a> {
     origin: CandidateOrigin,
     native: NativeJson<'a>,
-    /// For a seed, as the pairs file has it.
-    #[schemars(with = "ComponentId")]
+    /// Its `plugin`, `skill` and `kind`. A seed's is as the pairs file has it, where `kind` may be left out.
+    #[schemars(with = "serde_json::Map<String, Value>")]
     component: Value,
     component_present: bool,
     path: Option<String>,

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::dialect::{self, Dialect};
 use super::scalar;
-use crate::model::{Field, Fields, Flaw};
+use crate::model::{Fields, Flaw, FrontmatterField};
 use crate::sys::limits;
 
 /// Roughly what a value costs in memory besides its text.
@@ -200,7 +200,7 @@ impl Builder<'_> {
         let repeated = !written.is_array() && !written.is_object() && !members.scalar_keys.insert(written);
         let objection = repeated.then(|| flaw(key_at, &format!("the key `{key}` is repeated")));
         if top_level {
-            self.mapping.fields.0.push(Field { key, value, line: key_at.line() + 1 });
+            self.mapping.fields.0.push(FrontmatterField { key, value, line: key_at.line() + 1 });
         } else {
             members.values.insert(key, value);
         }

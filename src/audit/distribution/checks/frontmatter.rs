@@ -8,7 +8,7 @@ use crate::audit::distribution::{Delivery, explain, rules};
 use crate::audit::grouping::group;
 use crate::host::claude;
 use crate::host::installer::{Outcome, Rejection};
-use crate::model::{Document, Facts, Field, Finding, Flaw, Kind, Reading, Severity};
+use crate::model::{Document, Facts, Finding, Flaw, FrontmatterField, Kind, Reading, Severity};
 use crate::repo::frontmatter::Fences;
 use crate::repo::{Fleet, rules as reading};
 use crate::sys::text;
@@ -107,7 +107,7 @@ fn lost_fields(name: &str, path: &Path, document: &Document) -> Option<Finding> 
         }
         (_, Ok(fields)) => {
             let end = Fences::lenient(&document.text)?.yaml.end;
-            let is_lost = |field: &&Field| document.fields.get(&field.key) != Some(&field.value);
+            let is_lost = |field: &&FrontmatterField| document.fields.get(&field.key) != Some(&field.value);
             let lost: Vec<&str> = fields.0.iter().filter(is_lost).map(|field| field.key.as_str()).collect();
             if lost.is_empty() || document.text[..end].ends_with('\n') {
                 return None;
