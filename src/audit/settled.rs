@@ -7,7 +7,7 @@ use crate::sys::text;
 pub struct Settled {
     /// Worst first. One whose facts changed since it was ruled on is open again.
     pub open: Vec<Finding>,
-    /// Each has the name that its ruling is filed under.
+    /// Each has the name that its ruling is filed under, unless that is a former one.
     pub accepted: Vec<(Finding, Acceptance)>,
     /// There before the gate was: shown, but no failure.
     pub backlog: Vec<Finding>,
@@ -44,8 +44,16 @@ impl Settled {
         Finding::sort(&mut self.open);
     }
 
-    /// Every finding, whatever has been said of it.
+    /// Every finding, whatever has been said of it, under the name by which a new ruling replaces its old one.
     pub fn into_findings(self) -> Vec<Finding> {
-        self.accepted.into_iter().map(|(finding, _)| finding).chain(self.open).chain(self.backlog).collect()
+        let as_filed = |(mut finding, ruling): (Finding, Acceptance)| {
+            if let Some((_, former)) = &mut finding.formerly
+                && (finding.rule.id, &*former) == (&ruling.rule, &ruling.name)
+            {
+                std::mem::swap(&mut finding.name, former);
+            }
+            finding
+        };
+        self.accepted.into_iter().map(as_filed).chain(self.open).chain(self.backlog).collect()
     }
 }

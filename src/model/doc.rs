@@ -25,6 +25,8 @@ pub enum Block {
     Gap,
 }
 
+const WIDEST_ABOVE_PROSE: usize = 60;
+
 #[derive(Clone, Debug)]
 pub struct Table {
     pub columns: Vec<&'static str>,
@@ -40,11 +42,13 @@ impl Table {
         let head: Vec<Phrase> = self.columns.iter().map(|column| Tone::Dim.of(column)).collect();
         let rows = || (self.prose_columns == 0).then_some(&head).into_iter().chain(&self.rows);
         let widest = |column: usize| rows().map(|row| row[column].as_str().width()).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..short - 1).map(widest).collect();
+        // With prose between the rows, a wide column only pushes the next one out of sight.
+        let most = if self.prose_columns == 0 { usize::MAX } else { WIDEST_ABOVE_PROSE };
+        let widths: Vec<usize> = (0..short - 1).map(|column| widest(column).min(most)).collect();
         let mut doc = Doc::new();
         for row in rows() {
             let padded = |(cell, width): (&Phrase, &usize)| {
-                cell.clone() + " ".repeat(width + 2 - cell.as_str().width())
+                cell.clone() + " ".repeat(width.saturating_sub(cell.as_str().width()) + 2)
             };
             let line = row.iter().zip(&widths).map(padded).fold(Phrase::default(), |line, cell| line + cell);
             doc.line(line + row[short - 1].clone());

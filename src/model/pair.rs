@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Class, ComponentId, qualified};
+use super::{Class, ComponentId, Verdict, qualified};
 
 /// A native surface and one of our components: what a ruling is about. Sorts as the store does.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -11,6 +11,11 @@ pub struct Pair {
 }
 
 impl Pair {
+    /// No build shows a session-provided skill, so there is too little evidence for anything but `defer`.
+    pub fn allows(&self, verdict: Verdict) -> bool {
+        self.class != Class::SessionSkill || verdict == Verdict::Defer
+    }
+
     /// What a finding on it is called: alone, and beside one on a surface of that name in another class.
     pub fn finding_names(&self) -> [String; 2] {
         [self.to_string(), qualified(&self.to_string(), &self.class.to_string())]

@@ -6,7 +6,8 @@ use crate::pty::{CTRL_R, ESC, Screen, TAB};
 use crate::support::{STORE, Tree};
 use crate::{milliseconds, row};
 
-const SIZES: [usize; 3] = [500, 5_000, 50_000];
+/// 50,000 rows are past the size limit of a store.
+const SIZES: [usize; 3] = [200, 2_000, 20_000];
 const SKILLS: usize = 5_000;
 const PER_PLUGIN: usize = 20;
 const NATIVES: [&str; 10] =
@@ -58,7 +59,7 @@ pub fn keys() {
             stopwatch.press(&mut screen, key, outcome);
         }
         let time = stopwatch.press(&mut screen, "v", DIFF);
-        // 50,000 verified rows are past the size limit of a store, so the commit is of one.
+        // The commit, undo and redo are of one row in a large store.
         screen.press(ESC).sees("marked").press(ESC).lacks("marked");
         let keys =
             [("v", DIFF), ("y", "undoes it"), ("u", "Undone"), (CTRL_R, "Redone"), ("R", "Read again")];
@@ -85,7 +86,7 @@ pub fn keys() {
 fn growth(doing: &str, [small, medium, large]: [f64; 3]) {
     let (first, second) = (medium / small, large / medium);
     row(
-        &format!("{doing} 500, 5,000 and 50,000 pairs at once, from the key to the diff"),
+        &format!("{doing} 200, 2,000 and 20,000 pairs at once, from the key to the diff"),
         &format!("{small:.0}, {medium:.0} and {large:.0} ms: {first:.1} and {second:.1} times"),
         "at most 13 times",
         first.max(second) <= 13.0,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::support::Tree;
+use crate::support::{STORE, Tree, skill_text};
 
 /// Every skill calls this one, so that each is in a pair.
 const HUB: &str = "hub:gather";
@@ -165,6 +165,7 @@ fn a_call_is_right_by_the_manifests_name_and_wrong_by_the_folders() {
 
     let wrong = synergy("oven:knead");
     assert_eq!(wrong.findings("missing-call").len(), 1, "{wrong}");
+    assert_eq!(wrong.findings("missing-call")[0]["fix"], "Write `bakery:knead`.");
     assert!(!wrong.stdout.contains("★★★"), "{wrong}");
 }
 
@@ -176,4 +177,52 @@ fn advice_names_only_commands_that_exist() {
     let run =
         tree.run(&["collisions", "--repo", "."]).prints("/bakery:init").prints("skills/review/SKILL.md");
     assert!(!run.stdout.contains("/oven:") && !run.stdout.contains("repo:"), "{run}");
+}
+
+const TESTS: &str = "Run the unit tests and report each failure.";
+
+fn overlaps(tree: &Tree) -> Vec<Value> {
+    let found = tree.run(&["collisions", "--repo", ".", "--json"]).findings("description-overlap");
+    found.iter().map(|finding| finding["name"].clone()).collect()
+}
+
+#[cfg(unix)]
+#[test]
+fn a_root_skill_that_a_plugin_ships_goes_by_the_plugins_name() {
+    let [linked, copied] = [Tree::new(), Tree::new()];
+    linked.link("plugins/lab/skills/jest", "../../../skills/jest");
+    copied.skill("lab", "jest", TESTS);
+    for tree in [&linked, &copied] {
+        tree.skill("lab", "unit", TESTS).write("skills/jest/SKILL.md", skill_text("jest", TESTS));
+        assert_eq!(overlaps(tree), ["lab:jest / lab:unit"]);
+    }
+    assert!(!linked.run(&["budget", "--json"]).stdout.contains(r#""jest""#));
+}
+
+#[test]
+fn a_published_skill_competes_though_the_repositorys_own_folder_hides_it() {
+    let tree = Tree::new();
+    for (folder, name, description) in
+        [("skills", "jest", TESTS), ("skills", "unit", TESTS), (".claude/skills", "jest", "Tell a joke.")]
+    {
+        tree.write(format!("{folder}/{name}/SKILL.md"), skill_text(name, description));
+    }
+    assert_eq!(overlaps(&tree), ["jest / unit"]);
+}
+
+#[test]
+fn a_ruling_under_a_former_name_holds_and_is_replaced_by_the_next() {
+    let tree = bakery();
+    tree.skill("oven", "jest", TESTS).skill("oven", "unit", TESTS).run(&["init"]).exits(0);
+    let accept = |reason| tree.run(&["accept", "--rule=description-overlap", "--all", "--reason", reason]);
+    accept("Meant.").exits(0);
+    let filed = tree.read(STORE);
+    assert!(filed.contains("bakery:jest / bakery:unit"), "{filed}");
+    tree.write(STORE, filed.replace("bakery:", "oven:"));
+    assert!(overlaps(&tree).is_empty());
+
+    accept("Still meant.").exits(0);
+    let reasons: Vec<Value> =
+        tree.json(STORE)["accepted"].as_array().unwrap().iter().map(|one| one["reason"].clone()).collect();
+    assert_eq!(reasons, ["Still meant."]);
 }

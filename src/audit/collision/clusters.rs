@@ -59,9 +59,16 @@ struct Competitors<'a> {
 
 impl<'a> Competitors<'a> {
     /// Of several copies of one component, the first stands for all: the rules on names report those.
+    /// A repository's loose copy stands back for the one that a plugin ships.
     fn new(mut sides: Vec<&'a Loaded>) -> Competitors<'a> {
+        let content = |side: &'a Loaded| (own_name(side), side.file.document.description());
+        let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
+        let shipped: FxHashSet<_> =
+            sides.iter().filter(|side| !is_loose(side)).map(|side| content(side)).collect();
         let mut seen = FxHashSet::default();
-        sides.retain(|&side| seen.insert((own_name(side), side.file.document.description())));
+        sides.retain(|side| {
+            !(is_loose(side) && shipped.contains(&content(side))) && seen.insert(content(side))
+        });
         let text = |side: &&Loaded| {
             let plugin = side.plugin.map_or("", |_| &side.origin.source);
             texts::of_document(plugin, own_name(side), &side.file.document)

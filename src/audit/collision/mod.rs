@@ -36,7 +36,7 @@ pub use outcome::Collisions;
 use super::contract::Audit;
 use super::settled::Settled;
 use crate::host::claude::{Claims, Inspection};
-use crate::host::{LoadStatus, Loaded, Loadout};
+use crate::host::{Level, LoadStatus, Loaded, Loadout};
 use crate::model::{Doc, Finding, Scorer, Severity};
 use crate::rank::RankError;
 
@@ -47,10 +47,19 @@ impl Audit for Collisions {
         let claims = Claims::new(&loadout, &options.inventory.surfaces, options.listed);
         let is_listed =
             |one: &Loaded| loadout.settings.skill_override(&one.name).is_none_or(|mode| mode == "on");
-        let competing = loadout.components.iter().filter(|one| {
-            matches!(one.status, LoadStatus::Loaded | LoadStatus::Conditional | LoadStatus::NotInstalled)
-                && (!one.origin.is_loose() || one.is_agent() || is_listed(one))
-        });
+        let is_offered = |one: &Loaded| match one.status {
+            LoadStatus::Loaded | LoadStatus::Conditional | LoadStatus::NotInstalled => true,
+            // The repository's own `.claude` hides it from the maintainer, not from those who install it.
+            LoadStatus::LostTo(winner) => {
+                (one.origin.level, loadout.components[winner].origin.level)
+                    == (Level::Repository, Level::Project)
+            }
+            _ => false,
+        };
+        let competing = loadout
+            .components
+            .iter()
+            .filter(|one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)));
         let (clusters, mut findings) = clusters::find(competing, options)?;
         findings.extend(builtin::findings(&claims, options));
         findings.extend(shadowed::findings(&loadout));

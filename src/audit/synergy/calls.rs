@@ -192,6 +192,8 @@ impl<'a> Names<'a> {
         let written = token.text.trim_start_matches(['/', '@']).to_owned();
         // Only a repository's users may have a plugin that is not in the pool.
         let elsewhere = matches!(target, Named::NoSuchPlugin) && self.pool.scope == ScanScope::Repository;
+        let meant = self.under_its_folders_name(&written).filter(|_| !matches!(target, Named::Member(_)));
+        let loads_as = meant.map(|member| format!("which loads as `{}`", member.label()));
         let (rule, name, why) = match *target {
             Named::Member(index) => {
                 let named = &self.pool.members[index];
@@ -208,6 +210,7 @@ impl<'a> Names<'a> {
             Named::NoSuchPlugin => (&rules::MISSING_CALL, written, "whose plugin is not installed"),
         };
         let optional = OPTIONAL.among(token.before()) || OPTIONAL.among(token.after());
+        let (why, elsewhere) = (loads_as.as_deref().unwrap_or(why), elsewhere && meant.is_none());
         let outcome = match (optional, elsewhere) {
             (true, _) => "It allows for that",
             (_, true) => "Its users need that plugin too",
@@ -219,10 +222,19 @@ impl<'a> Names<'a> {
             Named::NoSuchComponent => Facts::of(["no-component"]),
             Named::NoSuchPlugin => Facts::of(["no-plugin"]),
         };
-        let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), facts, detail)
+        let mut finding = Finding::new(rule, format!("{} -> {name}", caller.label()), facts, detail)
             .at(&caller.path, token.line)
             .formerly(rule, format!("{} -> {name}", caller.former_label));
+        if let Some(member) = meant {
+            finding = finding.fix(format!("Write `{}`.", member.label()));
+        }
         Some(if optional || elsewhere { finding.severity(Severity::Note) } else { finding })
+    }
+
+    /// The member that `written` would name if plugins went by their folders.
+    fn under_its_folders_name(&self, written: &str) -> Option<&Member> {
+        let namesakes = self.bare.get(written.split_once(':')?.1)?;
+        namesakes.iter().map(|&index| &self.pool.members[index]).find(|one| one.former_label == written)
     }
 }
 

@@ -50,7 +50,12 @@ pub fn load(fleet: &Fleet, marketplace: &Marketplace, only: &[String]) -> Loadou
     let mut own = project.read();
     own.iter_mut().for_each(|one| one.file.shorten(&fleet.root));
     components.extend(unclaimed.claim(own.into_iter(), &Level::Project.to_string()));
-    components.extend(copied_or_unreached(fleet, marketplace, &plugins, unclaimed.rest()));
+    // A file that is linked into a plugin reaches its users there.
+    let in_plugins = components.iter().filter(|one| one.plugin.is_some());
+    let linked: FxHashSet<_> = in_plugins.map(|one| one.file.real.as_os_str()).collect();
+    let rest = unclaimed.rest().filter(|one| !linked.contains(one.file.real.as_os_str()));
+    let rest = copied_or_unreached(fleet, marketplace, &plugins, rest);
+    components.extend(rest);
 
     let is_wanted =
         |one: &Loaded| only.contains(one.plugin.map_or(&one.origin.source, |index| &plugins[index].id));

@@ -191,7 +191,10 @@ impl<V: AuditView> Tab for AuditTab<V> {
         let decisions = self.decisions().iter().map(|&decision| offer(decision).action);
         let reopen = self.selected().any(FindingEntry::is_ruled).then_some(Action::Reopen);
         let own = V::ACTIONS.iter().copied();
-        decisions.chain(reopen).chain(own).chain([Action::Mark, Action::MarkAll]).collect()
+        let mut entries = self.run.iter().flat_map(|run| &run.entries);
+        let can_rule = entries.any(|entry| !entry.finding.rule.decisions.is_empty());
+        let marks = [Action::Mark, Action::MarkAll].into_iter().filter(|_| can_rule);
+        decisions.chain(reopen).chain(own).chain(marks).collect()
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {

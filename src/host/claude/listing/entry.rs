@@ -34,6 +34,8 @@ pub enum Exemption {
     Undescribed,
     #[strum(serialize = "another has its name")]
     Shadowed,
+    #[strum(serialize = "its file loads under another name")]
+    SameFile,
     #[strum(serialize = "neither a plugin nor the installer delivers it")]
     Unreached,
 }
@@ -95,9 +97,10 @@ impl ListingEntry {
         let (document, plugin) = (&one.file.document, one.plugin.map(|index| &loadout.plugins[index]));
         let has = |key| document.fields.text(key).is_some();
         let exemption = match one.status {
-            LoadStatus::LostTo(_) | LoadStatus::LostToNative | LoadStatus::SameFileAs(_) => {
+            LoadStatus::LostTo(_) | LoadStatus::LostToNative => {
                 Some(loadout.is_repository().then_some(Exemption::Shadowed)?)
             }
+            LoadStatus::SameFileAs(_) => Some(loadout.is_repository().then_some(Exemption::SameFile)?),
             LoadStatus::Unreached => Some(Exemption::Unreached),
             LoadStatus::SwitchedOff => Some(Exemption::SwitchedOff),
             LoadStatus::PluginOff => Some(Exemption::PluginOff),

@@ -19,7 +19,7 @@ pub fn draft_name(pair: &Pair) -> String {
 
 /// A verdict on both sides as they are today, starting from the pair's row if it has one.
 pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
-    if pair.class == Class::SessionSkill && verdict != Verdict::Defer {
+    if !pair.allows(verdict) {
         return cx
             .say(Tone::Caution.of("A session-provided skill can only be ruled defer: no build shows it."));
     }
