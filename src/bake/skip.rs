@@ -37,6 +37,11 @@ pub enum Skip {
 }
 
 impl Skip {
+    /// Whether the text was written all the same, and there is only something to know about it.
+    pub fn is_note(&self) -> bool {
+        matches!(self, Skip::NotOurs(_))
+    }
+
     /// The precondition that this row fails whatever its files hold.
     pub fn of(row: &Row) -> Option<Skip> {
         match (row.component.kind, row.observation.class) {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::draft::{PartRecord, SkillDraft};
 use super::part::{BakedPart, Edited};
 use super::reference::{self, References};
+use super::settings::BakeSettings;
 use super::skip::{Skip, Skipped};
 use super::wording;
 use crate::host::claude::listing;
@@ -63,6 +64,7 @@ pub fn sync(
     after: &mut [Row],
     scope: BakeScope,
     overwrite: bool,
+    _settings: &BakeSettings,
 ) -> Result<Baking, BakeError> {
     let skip_of = |row: &Row| Some(Skipped { pair: row.pair(), why: Skip::of(row)? });
     let skipped = after.iter().filter(|row| scope.applies(row)).filter_map(skip_of).collect();

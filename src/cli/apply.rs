@@ -3,7 +3,7 @@ use color_eyre::Result;
 use super::flags::RepoFlags;
 use super::output::{self, Exit};
 use super::ruling;
-use crate::bake::{BakedPart, Skip};
+use crate::bake::BakedPart;
 use crate::model::{Doc, Row, shell};
 use crate::ops::apply::release::Baseline;
 use crate::ops::apply::selection::RowSelection;
@@ -116,7 +116,7 @@ pub fn show(workspace: &Workspace, application: &Application, plugin: &str) -> R
     let prepared = &application.prepared;
     output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
     for skipped in &prepared.skipped {
-        let word = if matches!(skipped.why, Skip::NotOurs(_)) { "note:" } else { "skipped" };
+        let word = if skipped.why.is_note() { "note:" } else { "skipped" };
         output::line(format_args!("{word} {skipped}"))?;
     }
     match apply::unruled(workspace, plugin) {

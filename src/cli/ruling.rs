@@ -54,6 +54,12 @@ pub struct RuleArgs {
     /// Also add the pair to the repository's seeded pairs
     #[arg(long)]
     seed: bool,
+    /// Record the verdict, and keep it out of the skill
+    #[arg(long)]
+    no_bake: bool,
+    /// Take back an earlier --no-bake
+    #[arg(long, conflicts_with = "no_bake")]
+    bake: bool,
     /// Rewrite baked text even where a person has edited it
     #[arg(long)]
     overwrite: bool,
@@ -83,6 +89,7 @@ pub fn rule(args: RuleArgs) -> Result<Exit> {
         evidence: args.evidence,
         upstream_commit: args.upstream_sha,
         seed: args.seed,
+        no_bake: args.no_bake || (!args.bake && earlier.is_some_and(|row| row.no_bake)),
     }));
     let verb = if earlier.is_some() { "updated" } else { "recorded" };
     if args.dry_run {

@@ -29,6 +29,9 @@ pub struct Row {
     /// A fingerprint of each part as we baked it, to notice when someone has edited it.
     #[serde(default, skip_serializing_if = "BakedText::is_empty")]
     pub baked_text: BakedText,
+    /// Keeps this verdict out of the skill, whatever the repository's policy.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub no_bake: bool,
     /// When a superseded component was given up. The ruling stays, and its file may go.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retired: Option<Date>,

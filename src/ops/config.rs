@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::bake::{BakePolicy, Templates};
 use crate::model::{ScorerChoice, Threshold};
 use crate::sys::{ReadError, limits, text_file};
 
@@ -23,6 +24,9 @@ pub struct RepositoryConfig {
     pub top_k: Option<usize>,
     pub overlap: Option<Threshold>,
     pub ignore: Vec<String>,
+    pub bake: Option<BakePolicy>,
+    pub source: Option<String>,
+    pub templates: Templates,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use super::Folders;
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
 use crate::audit::overlap::Ranking;
+use crate::bake::BakeSettings;
 use crate::model::{ScorerChoice, Threshold};
 use crate::repo::Ignore;
 use crate::sys::{ReadError, git, path};
@@ -67,6 +68,7 @@ pub struct Settings {
     /// The repository's threshold for competing descriptions.
     pub overlap: Option<f64>,
     pub ignore: Ignore,
+    pub bake: BakeSettings,
     pub docs_url: Option<String>,
     pub keys: toml::Table,
     pub theme: toml::Table,
@@ -118,6 +120,11 @@ impl Settings {
             },
             overlap: shared.overlap.map(Threshold::get),
             ignore: Ignore::new(&shared.ignore).map_err(|cause| SettingsError::Pattern { file, cause })?,
+            bake: BakeSettings {
+                policy: shared.bake.unwrap_or_default(),
+                source: shared.source,
+                templates: shared.templates,
+            },
             docs_url: user.docs_url,
             keys: user.keys,
             theme: user.theme,

@@ -86,6 +86,7 @@ pub const ROW: JsonShape = Object(&[
     ("routing", Optional, Any),
     ("ruled_on", Optional, Any),
     ("baked_text", Optional, Any),
+    ("no_bake", Optional, Flag),
     ("retired", Optional, Any),
 ]);
 

@@ -57,6 +57,8 @@ pub enum Action {
     ReadFile,
     /// Open the file in $EDITOR
     EditFile,
+    /// Rename the skill, agent or command, and carry its rulings along
+    Rename,
 
     /// Rule that the job should go to theirs
     PreferNative,
@@ -86,6 +88,8 @@ pub enum Action {
     AddPair,
     /// Rank by meaning, fetching the sentence model if need be
     Model,
+    /// Show or hide where the facts come from
+    Evidence,
 
     /// Edit its fields
     Edit,
@@ -119,6 +123,8 @@ pub enum Action {
     /// Bake the plugin's verdicts into its skills
     #[strum(message = "bake")]
     Apply,
+    /// Rewrite the plugin's baked text in today's wording
+    Rewrite,
     /// Bump the versions of the plugins that changed
     Bump,
     /// Take the next step of a sweep over all plugins
@@ -183,6 +189,7 @@ impl Action {
         Action::ScrollUp,
         Action::ReadFile,
         Action::EditFile,
+        Action::Rename,
     ];
 
     /// In the order of `Verdict`.

@@ -10,7 +10,7 @@ use super::events::Input;
 use super::keymap::Key;
 use super::tabs::{self, Tab};
 use super::widgets::{Editor, Scroller, WHEEL_LINES};
-use super::{git_commit, pinning};
+use super::{git_commit, pinning, renaming};
 use crate::model::{Doc, Tone};
 use crate::ops::cautions;
 use crate::sys::text;
@@ -209,6 +209,7 @@ impl App {
         match action {
             Action::Mark | Action::MarkAll => tab.list_mut().act(action),
             Action::Skip => tab.act(action, cx).map(|()| tab.list_mut().act(Action::Down))?,
+            Action::Rename => renaming::offer(tab.component(cx), cx)?,
             _ if tab.actions().contains(&action) => tab.act(action, cx)?,
             Action::Help => cx.open(help(tab.as_ref(), &offered, &cx.keymap)),
             Action::Quit => cx.request(LoopRequest::Quit),

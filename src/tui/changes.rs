@@ -8,7 +8,7 @@ use color_eyre::Result;
 use super::action::Action;
 use super::context::Context;
 use super::dialogs::{Choice, Confirm, Pager, Picker};
-use crate::bake::{Edited, Skip};
+use crate::bake::Edited;
 use crate::model::{Doc, Tone};
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
@@ -189,7 +189,7 @@ impl Context {
         }
         doc.append(preface).gap();
         for skipped in &prepared.skipped {
-            let lead = if matches!(skipped.why, Skip::NotOurs(_)) { "Note: " } else { "Not baked: " };
+            let lead = if skipped.why.is_note() { "Note: " } else { "Not baked: " };
             doc.hanging(Tone::Caution.of(lead), skipped.to_string());
         }
         let diffs: Vec<String> =

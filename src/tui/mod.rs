@@ -19,6 +19,7 @@ mod jobs;
 mod keymap;
 mod pinning;
 mod ranking;
+mod renaming;
 mod screen;
 mod tabs;
 mod terminal;

@@ -49,6 +49,8 @@ pub struct Request {
     pub splits: BTreeMap<Pair, Routing>,
     /// Whether baked text is replaced even where a person has edited it.
     pub overwrite: bool,
+    /// Whether text in an earlier wording is put into today's.
+    pub rewrite: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -163,7 +165,15 @@ fn bake_rows(
     for (index, before) in by_component {
         let mut after: Vec<Row> = before.iter().map(|row| with_split(row, request)).collect();
         let (component, scope) = (&fleet.components[index], BakeScope::Apply(&pairs));
-        prepared.add(bake::sync(&fleet.root, component, &before, &mut after, scope, request.overwrite)?);
+        prepared.add(bake::sync(
+            &fleet.root,
+            component,
+            &before,
+            &mut after,
+            scope,
+            request.overwrite,
+            &workspace.settings.bake,
+        )?);
         baked.extend(before.into_iter().zip(after));
     }
     Ok(baked)

@@ -48,6 +48,8 @@ pub struct RulingDraft {
     pub upstream_commit: Option<String>,
     /// Also add the pair to the repository's seeds.
     pub seed: bool,
+    /// Keeps the verdict out of the skill.
+    pub no_bake: bool,
 }
 
 impl RulingDraft {
@@ -62,6 +64,7 @@ impl RulingDraft {
             evidence: Vec::new(),
             upstream_commit: None,
             seed: false,
+            no_bake: false,
         }
     }
 
@@ -71,6 +74,7 @@ impl RulingDraft {
             reason: row.reason.clone(),
             trigger: row.recheck.trigger.clone(),
             routing: row.routing.clone(),
+            no_bake: row.no_bake,
             ..RulingDraft::new(row.pair(), row.verdict)
         }
     }
@@ -124,6 +128,7 @@ impl RulingDraft {
             routing: self.routing.clone(),
             ruled_on: Some(snapshot(resolver, &pair)?),
             baked_text: earlier.map_or_else(BakedText::new, |row| row.baked_text.clone()),
+            no_bake: self.no_bake,
             retired: None,
         };
         row.set_evidence(self.evidence(first, earlier));

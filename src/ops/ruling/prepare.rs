@@ -122,7 +122,15 @@ impl Workspace {
         }
         for (index, [earlier, mut rows]) in components {
             let (root, component) = (&self.fleet.root, &self.fleet.components[index]);
-            prepared.add(bake::sync(root, component, &earlier, &mut rows, BakeScope::Ruling, overwrite)?);
+            prepared.add(bake::sync(
+                root,
+                component,
+                &earlier,
+                &mut rows,
+                BakeScope::Ruling,
+                overwrite,
+                &self.settings.bake,
+            )?);
             rows.into_iter().for_each(|row| batch.put_row(row));
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use color_eyre::Result;
 
-use crate::model::{Doc, Pair, Phrase, Place};
+use crate::model::{ComponentId, Doc, Pair, Phrase, Place};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::widgets::Browse;
@@ -45,6 +45,13 @@ pub trait Tab {
     /// The file of the selected item, to read or edit.
     fn place(&self, _cx: &Context) -> Option<Place> {
         None
+    }
+
+    /// The component of the selected item, even one that has gone.
+    fn component(&self, cx: &Context) -> Option<ComponentId> {
+        let path = self.place(cx)?.path;
+        let mut components = cx.workspace.fleet.components.iter();
+        components.find(|one| one.file.path == path || one.copies.contains(&path)).map(|one| one.id.clone())
     }
 
     /// On the border of the detail when not all of it fits: what should never be out of view.
