@@ -1,31 +1,72 @@
-use color_eyre::Result;
+use std::path::{Path, PathBuf};
 
-use super::flags::GateFlags;
+use color_eyre::Result;
+use color_eyre::eyre::ensure;
+
+use super::flags::{self, GateFlags};
 use super::output::{self, Exit};
 use super::ruling;
+use crate::bake::BakePolicy;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
-use crate::ops::{Edit, Settings, Workspace};
-use crate::sys::text;
+use crate::ops::{Edit, Flags, Settings, Setup, Workspace, WrongCall};
+use crate::sys::{path, text};
 
-/// Create the store, the view and the pinned inventory
+/// Start keeping rulings in this repository
 ///
-/// Whatever of them exists is kept, so it is safe to run again. After an upgrade of skillvet, run it
-/// with --backlog to put off whatever the new version finds.
+/// Creates the store, a page that lists the rulings, and the list of built-ins that CI compares with.
+/// Whatever of them exists is kept, so it is safe to run again. --bake and --dir go into .skillvet.toml,
+/// as do --store and --view for a repository's first store. After an upgrade of skillvet, run it with
+/// --backlog to put off whatever the new version finds.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet init
-  skillvet init --backlog       Start green: only new findings fail `check`")]
+  skillvet init --backlog       Start green: only new findings fail `check`
+  skillvet init --bake never --dir .skillvet")]
 pub struct Args {
     /// List today's candidates and findings as a backlog, which fails no gate and is no verdict
     #[arg(long)]
     backlog: bool,
+    /// When a verdict is written into its skill [default: on-rule]
+    #[arg(long, value_name = "WHEN", value_parser = flags::explained(BakePolicy::meaning))]
+    bake: Option<BakePolicy>,
+    /// Keep all of skillvet's files in this folder, from the repository's root, and not under docs/
+    #[arg(long, value_name = "DIR", value_parser = inside, conflicts_with_all = ["store", "view"])]
+    dir: Option<PathBuf>,
     #[command(flatten)]
     gate: GateFlags,
 }
 
+fn inside(typed: &str) -> Result<PathBuf, &'static str> {
+    path::within(Path::new(""), typed).ok_or("give a folder inside the repository, from its root")
+}
+
+/// The settings that the flags ask for, with what the config should remember of them.
+fn settings(args: &Args) -> Result<Settings> {
+    let (settings, setup) =
+        (Settings::resolve(args.gate.flags())?, Setup { bake: args.bake, ..Setup::default() });
+    let usual = Settings::resolve(Flags { store: None, view: None, ..args.gate.flags() })?;
+    if let Some(folder) = &args.dir {
+        let moved = settings.set_up(&setup.in_folder(folder))?;
+        let message = format!(
+            "this repository has a store at {} already; move its files, and name them as `store` and `view` in .skillvet.toml",
+            text::slashed(usual.shown(&usual.store))
+        );
+        ensure!(moved.store == usual.store || !usual.store.exists(), WrongCall(message));
+        return Ok(moved);
+    }
+    // A second store is a script's own affair, and no reason to send every other command there.
+    let is_first = !usual.store.exists() && !settings.store.exists() && usual.unanswered()?.place;
+    let is_kept = is_first && settings.store.starts_with(&settings.repo);
+    let named = |typed: &Path, usual: &Path| {
+        Some(settings.shown(typed).to_owned()).filter(|path| is_kept && typed != usual && path.is_relative())
+    };
+    let (store, view) = (named(&settings.store, &usual.store), named(&settings.view, &usual.view));
+    Ok(settings.set_up(&Setup { store, view, ..setup })?)
+}
+
 pub fn run(args: Args) -> Result<Exit> {
-    let mut workspace = Workspace::open(Settings::resolve(args.gate.flags())?, Capture::Run)?;
+    let mut workspace = Workspace::open(settings(&args)?, Capture::Run)?;
     if !output::advise(&workspace.inventory.integrity) {
         return Ok(Exit::Broken);
     }

@@ -11,38 +11,40 @@ use crate::ops::inventory::Capture;
 use crate::ops::{Dismissing, Done, Edit, EditError, RulingDraft, Settings, Workspace};
 use crate::sys::text;
 
-/// Record a verdict on a pair, as the screen's form does
+/// Record a verdict on one of your components and the built-ins that it overlaps
 ///
-/// The row, the view and the skill's Boundary section land together or not at all. A second
-/// ruling on a pair replaces the first.
+/// Each pair gets its own entry in the store, in place of any earlier ruling on it. The store, its
+/// view and whatever the repository's `bake` setting adds to the skill land together or not at all.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet rule --native simplify --component workbench:tidy --verdict complementary \\
     --reason 'Theirs tidies one change; ours sweeps a branch.' \\
     --trigger 'simplify learns to sweep a branch' \\
-    --theirs 'the change in hand' --ours 'a whole branch' --writes")]
+    --theirs 'the change in hand' --ours 'a whole branch' --writes
+  skillvet rule --native code-review --native ultrareview --component shipyard:review-diff \\
+    --verdict prefer-ours --reason 'Ours knows the house rules.' --trigger 'they learn them' --no-bake")]
 pub struct RuleArgs {
     #[command(flatten)]
     pair: PairFlags,
     /// Which side should do the job
     #[arg(long, value_parser = flags::one_of::<Verdict>())]
     verdict: Verdict,
-    /// Why, for whoever reads the ruling next
+    /// Why. Where the verdict is written into the skill, this ships to its users
     #[arg(long, value_name = "TEXT")]
     reason: String,
     /// The observable event that calls for another look; a date alone is refused
     #[arg(long, value_name = "TEXT")]
     trigger: String,
-    /// What the native surface is for
+    /// What the built-in is for
     #[arg(long, value_name = "TEXT")]
     theirs: Option<String>,
-    /// What our component is for
+    /// What your component is for
     #[arg(long, value_name = "TEXT")]
     ours: Option<String>,
-    /// Whether the native surface writes files
+    /// Whether the built-in writes files
     #[arg(long, value_name = "yes|no", num_args = 0..=1, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     writes: Option<bool>,
-    /// How our component acts on the verdict [default: the first that the row may take]
+    /// How your skill acts on the verdict [default: the first that the row may take]
     #[arg(long, value_parser = flags::one_of::<Integration>())]
     integration: Option<Integration>,
     /// A line of evidence to add to the inventory's; may be repeated
@@ -74,24 +76,29 @@ pub struct RuleArgs {
 
 pub fn rule(args: RuleArgs) -> Result<Exit> {
     let mut workspace = open(&args.repo, &args.native)?;
-    let pair = args.pair.resolve(&workspace)?;
-    let earlier =
-        workspace.store.as_ref().and_then(|store| store.row(&workspace.resolver().stored_as(store, &pair)));
-
-    let edit = Edit::Rule(Box::new(RulingDraft {
-        pair: pair.clone(),
-        verdict: args.verdict,
-        reason: args.reason,
-        trigger: args.trigger,
-        integration: args.integration,
-        routing: Routing { theirs: args.theirs, ours: args.ours, writes: args.writes }
-            .or(earlier.map(|row| &row.routing)),
-        evidence: args.evidence,
-        upstream_commit: args.upstream_sha,
-        seed: args.seed,
-        no_bake: args.no_bake || (!args.bake && earlier.is_some_and(|row| row.no_bake)),
-    }));
-    let verb = if earlier.is_some() { "updated" } else { "recorded" };
+    let (mut drafts, mut said) = (Vec::new(), Vec::new());
+    for pair in args.pair.resolve(&workspace)? {
+        let earlier = workspace
+            .store
+            .as_ref()
+            .and_then(|store| store.row(&workspace.resolver().stored_as(store, &pair)));
+        let verb = if earlier.is_some() { "updated" } else { "recorded" };
+        said.push(format!("{verb} ruling {pair}: {}", args.verdict));
+        drafts.push(RulingDraft {
+            pair,
+            verdict: args.verdict,
+            reason: args.reason.clone(),
+            trigger: args.trigger.clone(),
+            integration: args.integration,
+            routing: Routing { theirs: args.theirs.clone(), ours: args.ours.clone(), writes: args.writes }
+                .or(earlier.map(|row| &row.routing)),
+            evidence: args.evidence.clone(),
+            upstream_commit: args.upstream_sha.clone(),
+            seed: args.seed,
+            no_bake: args.no_bake || (!args.bake && earlier.is_some_and(|row| row.no_bake)),
+        });
+    }
+    let edit = Edit::Rule(drafts, Dismissing::default());
     if args.dry_run {
         let prepared = workspace.prepare(&edit, args.overwrite)?;
         output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
@@ -99,13 +106,13 @@ pub fn rule(args: RuleArgs) -> Result<Exit> {
     }
     let done = workspace.apply(edit, args.overwrite)?;
     account_for(&workspace, &done);
-    output::acknowledge(format_args!("{verb} ruling {pair}: {}", args.verdict));
+    said.iter().for_each(output::acknowledge);
     Ok(Exit::Ok)
 }
 
-/// Record that a pair is no overlap
+/// Record that a component and some built-ins only sound alike
 ///
-/// The pair stays out of the queue until either description changes.
+/// Each pair stays out of the queue until either description changes.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet dismiss --native release-notes --component shipyard:release-notes \\
@@ -141,37 +148,47 @@ pub fn dismiss(args: DismissArgs) -> Result<Exit> {
     }
 
     let mut workspace = open(&args.repo, &args.native)?;
-    let pair = args.pair.resolve(&workspace)?;
+    let pairs = args.pair.resolve(&workspace)?;
     let (store, resolver) = (workspace.store.as_ref(), workspace.resolver());
-    let earlier = store.and_then(|store| store.dismissal(&resolver.stored_as(store, &pair)));
-    let verb = if earlier.is_some() { "refreshed" } else { "recorded" };
-    let dismissing = Dismissing { pairs: vec![pair.clone()], reason: args.reason, as_of, date };
-    let done = workspace.apply(Edit::Dismiss(dismissing), false)?;
+    let say = |pair: &Pair| {
+        let earlier = store.and_then(|store| store.dismissal(&resolver.stored_as(store, pair)));
+        format!("{} dismissal {pair}", if earlier.is_some() { "refreshed" } else { "recorded" })
+    };
+    let said: Vec<String> = pairs.iter().map(say).collect();
+    let done =
+        workspace.apply(Edit::Dismiss(Dismissing { pairs, reason: args.reason, as_of, date }), false)?;
     account_for(&workspace, &done);
-    output::acknowledge(format_args!("{verb} dismissal {pair}"));
+    said.iter().for_each(output::acknowledge);
     Ok(Exit::Ok)
 }
 
 #[derive(Debug, clap::Args)]
 struct PairFlags {
-    /// The native surface, by its name or an alias
-    #[arg(long, value_name = "NAME")]
-    native: String,
-    /// Our component, as PLUGIN:NAME or by its path
+    /// The built-in, by its name or an alias; may be repeated
+    #[arg(long, value_name = "NAME", required = true)]
+    native: Vec<String>,
+    /// Your component, as PLUGIN:NAME or by its path
     #[arg(long, value_name = "PLUGIN:NAME")]
     component: String,
     /// Which component, where one name fits several [default: the skill]
     #[arg(long, value_parser = flags::one_of::<Kind>())]
     kind: Option<Kind>,
-    /// Which surface, where one name fits several or no inventory lists it
+    /// Which built-in, where one name fits several or no inventory lists it
     #[arg(long, value_parser = flags::one_of::<Class>())]
     class: Option<Class>,
 }
 
 impl PairFlags {
-    fn resolve(&self, workspace: &Workspace) -> Result<Pair> {
+    fn resolve(&self, workspace: &Workspace) -> Result<Vec<Pair>> {
         let component = workspace.fleet.lookup(self.component.trim(), self.kind)?.id.clone();
-        Ok(workspace.typed_pair(&self.native, self.class, component)?)
+        let mut pairs = Vec::new();
+        for native in &self.native {
+            let pair = workspace.typed_pair(native, self.class, component.clone())?;
+            if !pairs.contains(&pair) {
+                pairs.push(pair);
+            }
+        }
+        Ok(pairs)
     }
 }
 

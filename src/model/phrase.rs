@@ -81,12 +81,6 @@ impl Phrase {
         parts.reduce(|joined, part| joined + Tone::Dim.of(separator) + part).unwrap_or_default()
     }
 
-    /// A bar of `cells`, filled to `fraction`. Filled and empty differ in shape as well as colour.
-    pub fn bar(fraction: f64, cells: usize, tone: Tone) -> Phrase {
-        let filled = (fraction.clamp(0.0, 1.0) * cells as f64).round() as usize;
-        tone.of("█".repeat(filled)) + Tone::Dim.of("░".repeat(cells - filled))
-    }
-
     pub fn as_str(&self) -> &str {
         &self.text
     }

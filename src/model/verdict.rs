@@ -36,10 +36,10 @@ pub enum Verdict {
 impl Verdict {
     pub fn meaning(self) -> &'static str {
         match self {
-            Verdict::PreferNative => "theirs is as good; send this job to it",
-            Verdict::PreferOurs => "ours is clearly better at this job",
+            Verdict::PreferNative => "the built-in is as good; send this job to it",
+            Verdict::PreferOurs => "yours is clearly better at this job",
             Verdict::Complementary => "alike, but different jobs; keep both",
-            Verdict::Superseded => "theirs covers all of ours; retire ours",
+            Verdict::Superseded => "the built-in covers all of yours; retire yours",
             Verdict::Defer => "too little evidence to say yet",
         }
     }
@@ -85,9 +85,9 @@ impl Integration {
 
     pub fn meaning(self) -> &'static str {
         match self {
-            Integration::Route => "our text says which job goes where",
-            Integration::Wrap => "ours calls theirs as one of its steps",
-            Integration::Suggest => "ours tells the person to run theirs",
+            Integration::Route => "your skill says which job goes where",
+            Integration::Wrap => "yours calls the built-in as one of its steps",
+            Integration::Suggest => "yours tells the person to run the built-in",
         }
     }
 }

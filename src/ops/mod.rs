@@ -22,6 +22,7 @@ mod rulings;
 mod seeds;
 pub mod self_check;
 mod settings;
+mod setup;
 pub mod sweep;
 pub mod synergy;
 mod target;
@@ -35,9 +36,11 @@ pub use overview::{Detected, Overview};
 pub use privacy::Audience;
 pub use queue::Queue;
 pub use ruling::{
-    Dismissing, Done, Edit, EditError, History, Prepared, RulingDraft, STOCK_REASONS, StoreKind,
+    AddedText, Dismissing, Done, Edit, EditError, History, Prepared, RulingDraft, SHARED_TRIGGER,
+    STOCK_REASONS, StoreKind, TextPreview,
 };
 pub use settings::{Flags, Settings, SettingsError};
+pub use setup::{Setup, Unanswered};
 pub use target::Target;
 pub use workspace::{Part, Workspace};
 pub use wrong_call::WrongCall;

@@ -3,13 +3,17 @@
 use rustc_hash::FxHashSet;
 
 use super::Workspace;
+use crate::audit::overlap::recheck::RulingStatus;
 use crate::audit::overlap::rules::NEW_OVERLAP;
-use crate::audit::overlap::{Candidate, Ranking, Scored};
+use crate::audit::overlap::{Candidate, Detection, Ranking, Scored};
+use crate::store::Store;
 
 #[derive(Clone, Debug, Default)]
 pub struct Queue {
     /// Each has a component and no row.
     pub candidates: Vec<Candidate>,
+    /// The rows whose two sides are no longer what was ruled on.
+    pub due: Vec<RulingStatus>,
     /// Unruled pairs at or over the threshold that only `top_k` left out.
     pub beyond_top_k: usize,
 }
@@ -25,31 +29,53 @@ impl Queue {
     /// The candidates by `scored` and `ranking`, and whatever else would fail the gate.
     /// `gate` holds the scores by the gate's scorer; it may be `scored` itself.
     pub fn of(workspace: &Workspace, scored: &Scored, ranking: Ranking, gate: &Scored) -> Queue {
-        let mut detection = workspace.detect(scored, ranking);
-        detection.candidates.retain(Candidate::is_open);
-        let mut queue = Queue { candidates: detection.candidates, beyond_top_k: detection.beyond_top_k };
-        let rules = workspace.settings.gate;
-        let covers_gate = scored.scorer == gate.scorer
-            && ranking.threshold <= rules.threshold
-            && ranking.top_k > 0
-            && queue.beyond_top_k == 0;
-        let Some(store) = workspace.store.as_ref().filter(|_| !covers_gate) else { return queue };
-
-        let overlaps = store.backlog().filter(|entry| entry.rule == NEW_OVERLAP.id);
-        let backlog: FxHashSet<&str> = overlaps.map(|entry| entry.name.as_str()).collect();
-        let listed: FxHashSet<_> = queue.candidates.iter().map(|one| (one.surface, one.component)).collect();
-        for failing in workspace.detect(gate, rules).candidates.into_iter().filter(Candidate::is_open) {
-            if listed.contains(&(failing.surface, failing.component))
-                || failing.pair.finding_names().iter().any(|name| backlog.contains(name.as_str()))
-            {
-                continue;
-            }
-            let sides = failing.surface.zip(failing.component);
-            let score = sides.and_then(|(surface, component)| scored.score(surface, component));
-            let in_cut = score.is_some_and(|score| score >= ranking.threshold);
-            queue.beyond_top_k = queue.beyond_top_k.saturating_sub(usize::from(in_cut));
-            queue.candidates.push(Candidate { score, in_cut, ..failing });
+        let Detection { mut candidates, beyond_top_k, .. } = workspace.detect(scored, ranking);
+        candidates.retain(Candidate::is_open);
+        let due = workspace.standings().into_iter().filter(RulingStatus::is_due).collect();
+        let mut queue = Queue { candidates, due, beyond_top_k };
+        queue.add_failing(workspace, scored, ranking, gate);
+        if queue.beyond_top_k > 0 {
+            queue.complete_cases(workspace, scored, ranking);
         }
         queue
+    }
+
+    /// With no store yet too, unless a cut was asked for: the first ruling should not make the queue longer.
+    fn add_failing(&mut self, workspace: &Workspace, scored: &Scored, ranking: Ranking, gate: &Scored) {
+        let Workspace { settings, store, .. } = workspace;
+        let covers_gate = scored.scorer == gate.scorer
+            && ranking.threshold <= settings.gate.threshold
+            && ranking.top_k > 0
+            && self.beyond_top_k == 0;
+        if covers_gate || (store.is_none() && settings.flags.top_k.is_some()) {
+            return;
+        }
+        let overlaps = store.iter().flat_map(Store::backlog).filter(|entry| entry.rule == NEW_OVERLAP.id);
+        let backlog: FxHashSet<&str> = overlaps.map(|entry| entry.name.as_str()).collect();
+        let is_put_off =
+            |one: &Candidate| one.pair.finding_names().iter().any(|name| backlog.contains(&**name));
+        let failing =
+            workspace.detect(gate, settings.gate).candidates.into_iter().filter(|one| !is_put_off(one));
+        self.add(failing, scored, ranking);
+    }
+
+    /// A component that is listed at all is listed with every built-in that it meets.
+    fn complete_cases(&mut self, workspace: &Workspace, scored: &Scored, ranking: Ranking) {
+        let due = self.due.iter().map(|standing| workspace.fleet.position(&standing.pair.component));
+        let listed: FxHashSet<_> = self.candidates.iter().map(|one| one.component).chain(due).collect();
+        let all = workspace.detect(scored, Ranking { top_k: usize::MAX, ..ranking }).candidates;
+        self.add(all.into_iter().filter(|one| listed.contains(&one.component)), scored, ranking);
+    }
+
+    /// Those of `more` that are open and not listed yet, as `scored` has them.
+    fn add(&mut self, more: impl Iterator<Item = Candidate>, scored: &Scored, ranking: Ranking) {
+        let listed: FxHashSet<_> = self.candidates.iter().map(|one| (one.surface, one.component)).collect();
+        for found in more.filter(|one| one.is_open() && !listed.contains(&(one.surface, one.component))) {
+            let sides = found.surface.zip(found.component);
+            let score = sides.and_then(|(surface, component)| scored.score(surface, component));
+            let in_cut = score.is_some_and(|score| score >= ranking.threshold);
+            self.beyond_top_k = self.beyond_top_k.saturating_sub(usize::from(in_cut));
+            self.candidates.push(Candidate { score, in_cut, ..found });
+        }
     }
 }

@@ -11,6 +11,7 @@ use crate::audit::overlap::Ranking;
 use crate::bake::BakeSettings;
 use crate::model::{ScorerChoice, Threshold};
 use crate::repo::Ignore;
+use crate::store::Change;
 use crate::sys::{ReadError, git, path};
 
 const STORE: &str = "docs/native-surfaces/records.json";
@@ -74,11 +75,14 @@ pub struct Settings {
     pub theme: toml::Table,
     pub folders: Folders,
     pub today: Date,
+    pub flags: Flags,
+    /// A change to the repository's config that these settings already follow.
+    pub unsaved: Option<Change>,
 }
 
 impl Settings {
     pub fn resolve(flags: Flags) -> Result<Settings, SettingsError> {
-        let repo = repository(flags.repo.as_deref())?;
+        let (repo, typed) = (repository(flags.repo.as_deref())?, flags.clone());
         let folders = Folders::find();
         let file = repo.join(REPOSITORY_FILE);
         let shared: RepositoryConfig = config::read(&file)?;
@@ -129,6 +133,8 @@ impl Settings {
             keys: user.keys,
             theme: user.theme,
             today: jiff::ZonedDateTime::now().date(),
+            flags: typed,
+            unsaved: None,
             store,
             repo,
             folders,

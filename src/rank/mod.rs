@@ -24,9 +24,9 @@ pub use scores::{Scores, Why};
 pub use semantic::{Model, Progress, Published};
 pub use sentences::{ends_sentence, sentences};
 pub use similar::Similar;
-pub use tables::requests;
+pub use tables::{job, requests};
 pub use text::Text;
-pub use words::{highlight, stems};
+pub use words::{highlight, in_both, stems};
 
 use crate::model::Scorer;
 use semantic::Semantic;

@@ -22,7 +22,7 @@ pub struct Scores {
 /// Why a pair is a candidate.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Why {
-    /// The words that they share, the most telling first. `highlight` finds them in either text.
+    /// The words that they share, the most telling first. Some may stand only as a synonym, or in a wording.
     pub words: Vec<String>,
     /// The two closest sentences, the surface's first. Only from the semantic scorer.
     pub sentences: Option<(String, String)>,

@@ -44,3 +44,8 @@ pub fn requests(surface: &str) -> impl Iterator<Item = &'static str> {
     let job = jobs().iter().find(|job| job.surfaces.split(' ').any(|name| name == surface));
     job.into_iter().flat_map(Job::requests)
 }
+
+/// The job of the native surface of this name, in words that those which share it have in common.
+pub fn job(surface: &str) -> Option<&'static str> {
+    requests(surface).next()
+}

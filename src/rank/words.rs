@@ -141,11 +141,22 @@ pub fn stems(text: &str) -> Vec<String> {
     lowercase.filter(|word| is_telling(word)).map(|word| stem(&word)).collect()
 }
 
-/// The bytes of `text` that hold one of `words`, in any form or as a synonym. In order, never overlapping.
-pub fn highlight(text: &str, words: &[String]) -> Vec<Range<usize>> {
-    let wanted: Vec<Term> = words.iter().flat_map(|word| tokens(word)).map(|token| token.term).collect();
-    let found = tokens(text).into_iter().filter(|token| wanted.contains(&token.term));
-    found.map(|token| token.bytes).collect()
+/// The stems that both texts have, of `words` and their synonyms.
+pub fn in_both(words: &[String], a: &str, b: &str) -> Vec<String> {
+    let wanted: FxHashSet<Term> =
+        words.iter().flat_map(|word| tokens(word)).map(|token| token.term).collect();
+    let stems_in = |text| -> Vec<String> {
+        let telling = tokens(text).into_iter().filter(|token| wanted.contains(&token.term));
+        telling.flat_map(|token| stems(&text[token.bytes])).collect()
+    };
+    let in_b: FxHashSet<String> = stems_in(b).into_iter().collect();
+    stems_in(a).into_iter().filter(|stem| in_b.contains(stem)).collect()
+}
+
+/// The bytes of `text` that hold a word with one of these stems. In order, never overlapping.
+pub fn highlight(text: &str, stems: &[String]) -> Vec<Range<usize>> {
+    let found = words(text).filter(|(_, word)| stems.contains(&stem(&word.to_lowercase())));
+    found.map(|(at, word)| at..at + word.len()).collect()
 }
 
 #[cfg(test)]
@@ -178,11 +189,12 @@ mod tests {
     }
 
     #[test]
-    fn highlights_cover_synonyms_phrases_and_any_script() {
-        let text = "Überprüft Pull Requests; reviewer's notes.md 审查";
-        let words = ["pr", "review", "überprüft", "notes", "查"].map(String::from);
-        let found: Vec<&str> = highlight(text, &words).into_iter().map(|bytes| &text[bytes]).collect();
-        assert_eq!(found, ["Überprüft", "Pull Requests", "reviewer", "notes", "查"]);
+    fn only_words_of_both_texts_are_highlighted_in_any_form_and_script() {
+        let text = "Überprüft Pull Requests; reviewer's notes.md 审查 and merges";
+        let words = ["pr", "review", "überprüft", "notes", "查", "merge"].map(String::from);
+        let shared = in_both(&words, text, "überprüft a PR: reviews a note, 查");
+        let found: Vec<&str> = highlight(text, &shared).into_iter().map(|bytes| &text[bytes]).collect();
+        assert_eq!(found, ["Überprüft", "reviewer", "notes", "查"]);
     }
 
     #[test]

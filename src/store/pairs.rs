@@ -75,14 +75,19 @@ fn seed(text: &str, line: usize) -> Option<Seed> {
     })
 }
 
-/// The change that appends a seed, making the file if need be. It is empty if the seed is there.
-pub fn add(path: &Path, pair: &Pair, why: Option<&str>) -> Result<Change, StoreError> {
+/// The change that appends the seeds that the file lacks, each with its why, making the file if need be.
+pub fn add(path: &Path, seeds: &[(Pair, Option<String>)]) -> Result<Change, StoreError> {
     let before = current(path)?;
     let decoded = text_file::decode(before.as_deref().unwrap_or(EMPTY.as_bytes()));
-    let text = decoded.exact(path)?;
-    if parse(path, text)?.iter().any(|seed| seed.pair == *pair) {
-        return Ok(Change { path: path.to_owned(), after: before.clone(), before });
+    let mut text = decoded.exact(path)?.to_owned();
+    let seeded = parse(path, &text)?;
+    for (pair, why) in seeds.iter().filter(|(pair, _)| seeded.iter().all(|seed| seed.pair != *pair)) {
+        text = with_seed(path, &text, pair, why.as_deref())?;
     }
+    Ok(Change { path: path.to_owned(), before, after: Some(file::encode(text, decoded.encoding)) })
+}
+
+fn with_seed(path: &Path, text: &str, pair: &Pair, why: Option<&str>) -> Result<String, StoreError> {
     let mut seed =
         json!({ "native": { "name": pair.native, "class": pair.class }, "component": pair.component });
     if let Some(why) = why {
@@ -99,6 +104,5 @@ pub fn add(path: &Path, pair: &Pair, why: Option<&str>) -> Result<Change, StoreE
         Some(text) => *text = list.to_string(),
         None => root.insert(root.items.len(), key, list.to_string(), &style, 0),
     }
-    let after = Some(file::encode(root.to_string(), decoded.encoding));
-    Ok(Change { path: path.to_owned(), before, after })
+    Ok(root.to_string())
 }

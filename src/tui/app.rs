@@ -25,8 +25,8 @@ pub struct Wanted {
 impl Wanted {
     /// A filter that keeps the pairs with these sides.
     fn query(&self) -> String {
-        let native = self.native.iter().map(|name| format!("^{}", name.trim_start_matches('/')));
-        native.chain(self.component.iter().map(|name| format!("'{name}"))).collect::<Vec<_>>().join(" ")
+        let native = self.native.iter().map(|name| format!("/{}", name.trim_start_matches('/')));
+        native.chain(self.component.iter().map(|name| format!("{name}$"))).collect::<Vec<_>>().join(" ")
     }
 }
 

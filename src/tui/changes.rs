@@ -1,6 +1,7 @@
 //! The one way from the screen to the disk: show every file's diff, ask, commit, remember for undo.
 
 use std::fmt::Display;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use color_eyre::Result;
@@ -8,11 +9,12 @@ use color_eyre::Result;
 use super::action::Action;
 use super::context::Context;
 use super::dialogs::{Choice, Confirm, Pager, Picker};
+use super::setup;
 use crate::bake::Edited;
 use crate::model::{Doc, Tone};
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
-use crate::ops::{Done, Edit, EditError, Prepared, StoreKind, Workspace};
+use crate::ops::{Done, Edit, EditError, Prepared, Setup, StoreKind, Workspace};
 use crate::sys::text;
 
 const GATE_NOTE: &str = "With a store, the queue also lists every pair that would fail the gate in CI, however many \
@@ -31,13 +33,36 @@ impl Context {
         preface: Doc,
         then: impl Fn(&mut Context) -> Result<()> + Clone + 'static,
     ) -> Result<()> {
-        let prepared = self.prepare(&edit, false)?;
+        let is_first = edit.store_kind() == StoreKind::Repository
+            && self.workspace.store.is_none()
+            && self.workspace.is_current(&StoreKind::Repository);
+        if !is_first {
+            return self.show_plan(move |overwrite, cx| cx.prepare(&edit, overwrite), preface, then);
+        }
+        let answered = move |setup: &Setup, cx: &mut Context| {
+            let settings = Arc::new(cx.workspace.settings.set_up(setup)?);
+            let (edit, workspace) = (edit.clone(), Workspace { settings, ..cx.workspace.clone() });
+            let prepare =
+                move |overwrite, _: &mut Context| Ok(workspace.clone().prepare(&edit, overwrite)?);
+            cx.show_plan(prepare, preface.clone(), then.clone())
+        };
+        setup::ask(Rc::new(answered), self)
+    }
+
+    /// `prepare` is told whether to replace what a person has edited.
+    fn show_plan(
+        &mut self,
+        prepare: impl Fn(bool, &mut Context) -> Result<Prepared> + 'static,
+        preface: Doc,
+        then: impl Fn(&mut Context) -> Result<()> + Clone + 'static,
+    ) -> Result<()> {
+        let prepared = prepare(false, self)?;
         if prepared.edited.is_empty() {
             self.review(prepared, preface, then);
             return Ok(());
         }
         self.ask_to_overwrite(&prepared.edited, move |&overwrite, cx| {
-            let prepared = cx.prepare(&edit, overwrite)?;
+            let prepared = prepare(overwrite, cx)?;
             cx.review(prepared, preface.clone(), then.clone());
             Ok(())
         });
@@ -77,18 +102,26 @@ impl Context {
     }
 
     pub fn undo(&mut self) -> Result<()> {
+        let step = self.history.last_step();
         let undone = self.history.undo(&mut self.workspace);
+        if let Ok(done) = &undone {
+            self.drafts.refund(step);
+            self.jump = done.decided.first().map(|first| first.pair.clone());
+        }
         self.stepped(undone, "Undone", Action::Redo)
     }
 
     pub fn redo(&mut self) -> Result<()> {
         let redone = self.history.redo(&mut self.workspace);
+        if redone.is_ok() {
+            self.drafts.spend_again(self.history.last_step());
+        }
         self.stepped(redone, "Redone", Action::Undo)
     }
 
     /// Reads every file again, and ranks again if either side has changed.
     pub fn reload(&mut self) -> Result<()> {
-        let mut reopened = self.workspace.reopened(Capture::CachedOnly)?;
+        let mut reopened = Workspace::open(self.workspace.settings.reread()?, Capture::CachedOnly)?;
         reopened.read_private_store();
         let earlier = std::mem::replace(&mut self.workspace, reopened);
         let same = earlier.fleet.components == self.workspace.fleet.components

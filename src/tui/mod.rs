@@ -21,6 +21,7 @@ mod pinning;
 mod ranking;
 mod renaming;
 mod screen;
+mod setup;
 mod tabs;
 mod terminal;
 mod theme;

@@ -46,8 +46,12 @@ impl Collisions {
     pub fn rivals(&self, finding: &Finding) -> Doc {
         let mut doc = Doc::new();
         let Some(cluster) = self.cluster_of(finding) else { return doc };
-        for rival in cluster.members.iter().take(RIVALS_SHOWN) {
-            let shared = rank::highlight(&rival.description, &cluster.words);
+        let shown = || cluster.members.iter().take(RIVALS_SHOWN);
+        for rival in shown() {
+            let others = shown().filter(|other| other.name != rival.name);
+            let stems = others
+                .flat_map(|other| rank::in_both(&cluster.words, &rival.description, &other.description));
+            let shared = rank::highlight(&rival.description, &Vec::from_iter(stems));
             doc.heading(&rival.name).text(Phrase::marked(&rival.description, &shared, Tone::Shared));
             if let Some(sentence) = &rival.boundary {
                 doc.hanging(Tone::Added.of("+ "), Tone::Added.of(sentence));

@@ -26,7 +26,7 @@ pub use detection::{Detection, Ranking};
 pub use json::{OverlapJson, PairJson};
 pub use outcome::Overlap;
 pub use recommendation::Recommender;
-pub use resolver::{PairResolver, PairSide};
+pub use resolver::{PairResolver, PairSide, own_text};
 pub use scored::Scored;
 
 use super::contract::Audit;

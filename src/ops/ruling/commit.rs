@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::decided::Decided;
 use super::edit::{Edit, StoreKind};
 use super::editor::Touched;
 use super::error::EditError;
@@ -20,6 +21,7 @@ pub struct Done {
     pub plan: Plan,
     pub store_kind: StoreKind,
     pub skipped: Vec<Skipped>,
+    pub decided: Vec<Decided>,
     /// An earlier, interrupted change that was dealt with first.
     pub recovered: Option<Recovered>,
     /// Why the workspace could not be read again afterwards. The change has landed all the same.
@@ -131,19 +133,31 @@ impl Workspace {
     }
 
     fn land(&mut self, transaction: &Transaction, prepared: Prepared) -> Result<Done, EditError> {
-        let Prepared { summary, plan, store_kind, skipped, store, kept_first, .. } = prepared;
+        let Prepared { summary, plan, store_kind, skipped, store, kept_first, decided, .. } = prepared;
         for (path, bytes) in kept_first {
             let written = text_file::replace(&path, &bytes).and_then(|file| file.sync_all());
             written.map_err(|cause| EditError::NotKept { path, cause })?;
         }
         transaction.commit(&plan)?;
         let unread = self.follow(&plan, &store_kind, store).err();
-        Ok(Done { summary, plan, store_kind, skipped, recovered: transaction.recovered().cloned(), unread })
+        Ok(Done {
+            summary,
+            plan,
+            store_kind,
+            skipped,
+            decided,
+            recovered: transaction.recovered().cloned(),
+            unread,
+        })
     }
 
     /// Takes in a plan that has landed. `store` is what it wrote, where that is at hand.
     fn follow(&mut self, plan: &Plan, store_kind: &StoreKind, store: Option<Store>) -> Result<(), EditError> {
         self.fleet = self.fleet_after(plan);
+        let config = self.settings.config_file();
+        if plan.changes.iter().any(|change| change.path == config) {
+            self.settings = self.settings.reread()?.into();
+        }
         match store {
             Some(store) => *self.store_mut(store_kind) = Some(store),
             None => drop(self.refresh(store_kind)?),

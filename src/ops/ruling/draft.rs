@@ -16,8 +16,8 @@ use crate::sys::text;
 pub const STOCK_REASONS: [&str; 4] = [
     "They share words, not a job.",
     "They share a name, not a job.",
-    "Theirs is about Claude Code itself; ours is about the user's project.",
-    "Theirs is a general tool that ours would use, not compete with.",
+    "The built-in is about Claude Code itself; ours is about the user's project.",
+    "The built-in is a general tool that ours would use, not compete with.",
 ];
 
 /// A trigger for a person to start from, which names an event that anyone can observe.
@@ -31,6 +31,10 @@ fn default_trigger(pair: &Pair) -> String {
         _ => format!("a Claude Code release removes, renames or changes the scope of the {noun} `{name}`"),
     }
 }
+
+/// The same for a verdict on several built-ins.
+pub const SHARED_TRIGGER: &str =
+    "a Claude Code release removes, renames or changes the scope of this built-in";
 
 /// The ruling form.
 #[derive(Clone, Debug, PartialEq)]
@@ -235,7 +239,7 @@ impl Dismissing {
 
 pub(super) fn reason(typed: &str) -> Result<String, EditError> {
     match typed.trim() {
-        "" => refuse("the reason is blank; say why, for whoever reads this next"),
+        "" => refuse("the reason is blank; say why"),
         words => Ok(text::printable(words).into_owned()),
     }
 }

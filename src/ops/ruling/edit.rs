@@ -10,8 +10,9 @@ pub enum Edit {
     Init {
         backlog: Option<Vec<BacklogEntry>>,
     },
-    /// A verdict on both sides as they are today. It replaces any ruling on the pair.
-    Rule(Box<RulingDraft>),
+    /// Verdicts on both sides as they are today, each in place of any ruling on its pair, and in the
+    /// same step the dismissal of other pairs.
+    Rule(Vec<RulingDraft>, Dismissing),
     /// This row in place of the one for its pair. What it was ruled on stays.
     Amend(Box<Row>),
     Dismiss(Dismissing),
@@ -24,7 +25,7 @@ pub enum Edit {
     /// Removes the ruling and seeds its pair, for one that would not return to the queue by its score.
     Reopen(Pair),
     Repoint {
-        pair: Pair,
+        pairs: Vec<Pair>,
         to: ComponentId,
     },
     /// Gives up a superseded component: the ruling stays, and the skill may be deleted.

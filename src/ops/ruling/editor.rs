@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
+use super::decided::{self, Decided, Outcome};
 use super::draft::{self, Dismissing, RulingDraft};
 use super::edit::{Edit, StoreKind};
 use super::error::{EditError, refuse};
@@ -16,8 +17,9 @@ use crate::sys::text;
 pub struct EditEffects {
     pub summary: String,
     pub touched: Touched,
-    /// A pair for the pairs file, and why.
-    pub seed: Option<(Pair, Option<String>)>,
+    pub decided: Vec<Decided>,
+    /// Pairs for the pairs file, and why.
+    pub seeds: Vec<(Pair, Option<String>)>,
 }
 
 pub fn make(
@@ -30,7 +32,7 @@ pub fn make(
         store.set_backlog(entries.iter().cloned());
     }
     let editor =
-        StoreEditor { resolver, today, store: store.edit(), touched: Touched::default(), seed: None };
+        StoreEditor { resolver, today, store: store.edit(), touched: Touched::default(), seeds: Vec::new() };
     let effects = editor.make(edit)?;
     clear_backlog(store, &effects.touched.pairs, &resolver);
     Ok(effects)
@@ -41,7 +43,7 @@ struct StoreEditor<'a> {
     today: Date,
     store: StoreBatch<'a>,
     touched: Touched,
-    seed: Option<(Pair, Option<String>)>,
+    seeds: Vec<(Pair, Option<String>)>,
 }
 
 /// The rulings that an edit adds, changes or removes.
@@ -68,15 +70,24 @@ impl Touched {
 
 impl StoreEditor<'_> {
     fn make(mut self, edit: &Edit) -> Result<EditEffects, EditError> {
+        let mut decided = Vec::new();
+        let mut decide = |more: &mut dyn Iterator<Item = Decided>| {
+            decided.extend(more);
+            decided::summary(&decided)
+        };
         let summary = match edit {
             Edit::Init { backlog: Some(entries) } => {
                 format!("Put {} in the backlog", text::count(entries.len(), "finding"))
             }
             Edit::Init { backlog: None } => "Start a store of rulings".to_owned(),
             Edit::Regenerate => "Regenerate the view".to_owned(),
-            Edit::Rule(draft) => {
-                self.rule(draft)?;
-                format!("Rule {} {}", draft.pair, draft.verdict)
+            Edit::Rule(drafts, dismissing) => {
+                drafts.iter().try_for_each(|draft| self.rule(draft))?;
+                dismissing.pairs.iter().try_for_each(|pair| self.dismiss(dismissing, pair))?;
+                let ruled = drafts
+                    .iter()
+                    .map(|it| Decided { pair: it.pair.clone(), outcome: Outcome::Ruled(it.verdict) });
+                decide(&mut ruled.chain(Outcome::Dismissed.of(&dismissing.pairs)))
             }
             Edit::Amend(row) => {
                 self.take(&row.pair())?;
@@ -86,7 +97,7 @@ impl StoreEditor<'_> {
             }
             Edit::Dismiss(dismissing) => {
                 dismissing.pairs.iter().try_for_each(|pair| self.dismiss(dismissing, pair))?;
-                format!("Dismiss {}", several(&dismissing.pairs))
+                decide(&mut Outcome::Dismissed.of(&dismissing.pairs))
             }
             Edit::AmendDismissal(dismissal) => {
                 self.take(&dismissal.pair())?;
@@ -96,27 +107,27 @@ impl StoreEditor<'_> {
             }
             Edit::Reverify(pairs) => {
                 pairs.iter().try_for_each(|pair| self.reverify(pair, &pair.component))?;
-                format!("Re-verify {}", several(pairs))
+                decide(&mut Outcome::Reverified.of(pairs))
             }
             Edit::Delete(pairs) => {
                 pairs.iter().try_for_each(|pair| self.delete(pair))?;
-                format!("Delete the ruling on {}", several(pairs))
+                decide(&mut Outcome::Deleted.of(pairs))
             }
             Edit::Reopen(pair) => {
                 self.delete(pair)?;
-                self.seed = Some((self.resolver.current(pair), Some(format!("Reopened on {}.", self.today))));
+                self.seeds.push((self.resolver.current(pair), Some(format!("Reopened on {}.", self.today))));
                 format!("Reopen {pair}")
             }
-            Edit::Repoint { pair, to } => {
-                self.reverify(pair, to)?;
-                format!("Re-point {pair} at {}", to.label())
+            Edit::Repoint { pairs, to } => {
+                pairs.iter().try_for_each(|pair| self.reverify(pair, to))?;
+                format!("Re-point {} at {}", text::list(pairs), to.label())
             }
             Edit::Retire(pair) => {
                 self.retire(pair)?;
                 format!("Retire {}", pair.component.label())
             }
             Edit::Seed { pair, why } => {
-                self.seed = Some((pair.clone(), why.clone()));
+                self.seeds.push((pair.clone(), why.clone()));
                 format!("Seed {pair}")
             }
             Edit::Accept(store_kind, acceptances) => self.accept(store_kind, acceptances)?,
@@ -126,13 +137,18 @@ impl StoreEditor<'_> {
                 format!("Reopen {} {}", acceptance.rule, acceptance.name)
             }
         };
-        Ok(EditEffects { summary: text::one_line(&summary), touched: self.touched, seed: self.seed })
+        Ok(EditEffects {
+            summary: text::one_line(&summary),
+            touched: self.touched,
+            decided,
+            seeds: self.seeds,
+        })
     }
 
     fn rule(&mut self, draft: &RulingDraft) -> Result<(), EditError> {
         let stored = self.resolver.stored_as(&self.store, &draft.pair);
         let row = draft.row(&self.resolver, self.store.row(&stored), self.today)?;
-        self.seed = draft.seed.then(|| (row.pair(), None));
+        self.seeds.extend(draft.seed.then(|| (row.pair(), None)));
         self.replace(stored, row);
         Ok(())
     }
@@ -214,7 +230,7 @@ impl StoreEditor<'_> {
         }
         Ok(match acceptances {
             [one] => format!("Rule {} {} {}", one.rule, one.name, one.decision),
-            all => format!("Rule on {}", text::count(all.len(), "finding")),
+            all => format!("Rule on the findings {}", text::list_first(3, all.iter().map(|one| &one.name))),
         })
     }
 
@@ -262,11 +278,4 @@ fn clear_backlog(store: &mut Store, touched: &[Pair], resolver: &PairResolver) {
         }
     }
     store.set_backlog(rest);
-}
-
-fn several(pairs: &[Pair]) -> String {
-    match pairs {
-        [one] => one.to_string(),
-        _ => text::count(pairs.len(), "pair"),
-    }
 }

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use crate::bake::{BakeError, Edited};
+use crate::ops::SettingsError;
 use crate::store::{Recovered, StoreError, TransactionError};
 use crate::sys::ReadError;
 use crate::sys::git::GitError;
@@ -30,6 +31,8 @@ pub enum EditError {
     Bake(#[from] BakeError),
     #[error(transparent)]
     Read(#[from] ReadError),
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::commit::Done;
+use super::decided::{self, Decided};
 use super::edit::StoreKind;
 use super::error::{EditError, refuse};
 use super::prepare::Prepared;
@@ -11,7 +12,6 @@ use crate::ops::Workspace;
 use crate::store::{Plan, TransactionError};
 use crate::sys::git::Git;
 use crate::sys::git::commit::Uncommitted;
-use crate::sys::text;
 
 /// Each step holds whole files, so the oldest steps stop being undoable past this.
 const UNDO_BYTES: usize = 256 << 20;
@@ -19,6 +19,9 @@ const UNDO_BYTES: usize = 256 << 20;
 #[derive(Debug)]
 struct UndoStep {
     summary: String,
+    decided: Vec<Decided>,
+    /// No other step of this run has it.
+    id: usize,
     store_kind: StoreKind,
     /// `None` once the step is too old to undo.
     plan: Option<Plan>,
@@ -28,8 +31,11 @@ struct UndoStep {
 impl UndoStep {
     /// The plan holds each file as it has to be, so a change to any of them stops it.
     fn replay(&self, plan: Plan, workspace: &mut Workspace) -> Result<Done, EditError> {
-        let prepared =
-            Prepared { store_kind: self.store_kind.clone(), ..Prepared::of_plan(&self.summary, plan) };
+        let prepared = Prepared {
+            store_kind: self.store_kind.clone(),
+            decided: self.decided.clone(),
+            ..Prepared::of_plan(&self.summary, plan)
+        };
         workspace.under_lock(&self.store_kind, |_| Ok(prepared)).map_err(|error| match error {
             EditError::Transaction(TransactionError::Stale(path)) => EditError::ChangedSinceStep(path),
             other => other,
@@ -41,6 +47,7 @@ impl UndoStep {
 pub struct History {
     done: Vec<UndoStep>,
     undone: Vec<UndoStep>,
+    recorded: usize,
     /// Files of the repository written since the last git commit, from its root.
     written: BTreeSet<PathBuf>,
 }
@@ -52,8 +59,16 @@ impl History {
         }
         self.note_files(workspace, &done);
         self.undone.clear();
-        let Done { summary, store_kind, plan, .. } = done;
-        self.done.push(UndoStep { summary, store_kind, plan: Some(plan), in_git: false });
+        let Done { summary, store_kind, plan, decided, .. } = done;
+        self.recorded += 1;
+        self.done.push(UndoStep {
+            summary,
+            decided,
+            id: self.recorded,
+            store_kind,
+            plan: Some(plan),
+            in_git: false,
+        });
         let mut held = 0;
         for step in self.done.iter_mut().rev().skip(1) {
             let changes = step.plan.iter().flat_map(|plan| &plan.changes);
@@ -84,6 +99,11 @@ impl History {
         Ok(done)
     }
 
+    /// Identifies the step that an undo would take back.
+    pub fn last_step(&self) -> Option<usize> {
+        self.done.last().map(|step| step.id)
+    }
+
     /// The steps that have not been undone, oldest first.
     pub fn summaries(&self) -> impl Iterator<Item = &str> {
         self.done.iter().map(|step| step.summary.as_str())
@@ -103,13 +123,11 @@ impl History {
         let made = self.done.iter().filter(is_shared).filter(|step| !step.in_git);
         let taken_back = self.undone.iter().filter(is_shared).filter(|step| step.in_git);
         let undo_lines = taken_back.map(|step| format!("Undo: {}", step.summary));
-        match &made.map(|step| step.summary.clone()).chain(undo_lines).collect::<Vec<_>>()[..] {
-            [one] => one.clone(),
-            lines => {
-                let list: String = lines.iter().map(|line| format!("\n- {line}")).collect();
-                format!("Record {} on skills\n{list}", text::count(lines.len(), "ruling"))
-            }
-        }
+        let others = made.clone().filter(|step| step.decided.is_empty()).map(|step| step.summary.clone());
+        decided::commit_message(
+            made.flat_map(|step| &step.decided),
+            &Vec::from_iter(others.chain(undo_lines)),
+        )
     }
 
     /// Commits this session's files and no others, whatever else is staged. Returns the short commit
@@ -117,7 +135,7 @@ impl History {
     pub fn git_commit(&mut self, workspace: &Workspace, message: &str) -> Result<Option<String>, EditError> {
         let (git, uncommitted) = (Git::at(&workspace.settings.repo)?, self.uncommitted(workspace)?);
         if uncommitted.files.is_empty() {
-            return refuse("nothing that this session changed is left to commit");
+            return refuse("nothing that was changed here is left to commit");
         }
         if message.trim().is_empty() {
             return refuse("the commit message is blank");

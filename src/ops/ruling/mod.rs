@@ -4,6 +4,7 @@
 //! whole; `History` takes it back.
 
 mod commit;
+mod decided;
 mod draft;
 mod edit;
 mod editor;
@@ -11,11 +12,13 @@ mod error;
 mod history;
 mod pairs;
 mod prepare;
+mod preview;
 mod restate;
 
 pub use commit::Done;
-pub use draft::{Dismissing, RulingDraft, STOCK_REASONS};
+pub use draft::{Dismissing, RulingDraft, SHARED_TRIGGER, STOCK_REASONS};
 pub use edit::{Edit, StoreKind};
 pub use error::EditError;
 pub use history::History;
 pub use prepare::Prepared;
+pub use preview::{AddedText, TextPreview};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
+use super::decided::Decided;
 use super::edit::{Edit, StoreKind};
 use super::editor::{self, EditEffects, Touched};
 use super::error::EditError;
@@ -28,6 +29,7 @@ pub struct Prepared {
     /// Files in the user's data folder that have to be safe on disk before the plan lands.
     pub kept_first: Vec<(PathBuf, Vec<u8>)>,
     pub(super) touched: Touched,
+    pub(super) decided: Vec<Decided>,
     /// The store that the plan writes, where it was made from an `Edit`.
     pub(super) store: Option<Store>,
 }
@@ -69,19 +71,20 @@ impl Workspace {
         let creates_store = found.is_none() && store_kind == StoreKind::Repository;
         let before = found.unwrap_or_else(|| Store::empty(&self.store_path(&store_kind)));
         let mut after = before.clone();
-        let EditEffects { summary, touched, seed } =
+        let EditEffects { summary, touched, decided, seeds } =
             editor::make(edit, &mut after, self.resolver(), settings.today)?;
         if creates_store || matches!(edit, Edit::Init { backlog: Some(_) }) {
             after.set_settled_by(Version::of_skillvet());
         }
 
-        let mut prepared = Prepared { summary, store_kind, creates_store, ..Prepared::default() };
+        let mut prepared = Prepared { summary, store_kind, creates_store, decided, ..Prepared::default() };
         self.follow_in_components(&before, &mut after, &touched.pairs, overwrite, &mut prepared)?;
         self.restate_acceptances(&mut after, &prepared.plan);
         prepared.plan.extend(after.save(view)?.changes);
-        if let Some((pair, why)) = seed {
-            prepared.plan.push(pairs::add(&settings.pairs, &pair, why.as_deref())?);
+        if !seeds.is_empty() {
+            prepared.plan.push(pairs::add(&settings.pairs, &seeds)?);
         }
+        prepared.plan.extend(settings.unsaved.clone());
         if (creates_store || matches!(edit, Edit::Init { .. })) && !settings.pin.exists() {
             prepared.plan.push(inventory::plan_pin(settings, &self.inventory)?.change);
         }

@@ -1,14 +1,10 @@
 //! One field of a form.
 
-use std::str::FromStr;
-
-use color_eyre::Result;
-use color_eyre::eyre::eyre;
 use crossterm::event::KeyCode;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use rustc_hash::FxHashSet;
-use strum::{Display, IntoStaticStr};
+use strum::Display;
 
 use crate::model::{Phrase, Tone};
 use crate::tui::keymap::Key;
@@ -17,8 +13,8 @@ use crate::tui::widgets::Editor;
 
 type FieldCheck = Box<dyn Fn(&str) -> Result<(), String>>;
 
-/// What a field asks for. A draft is saved under these labels, so a new label drops old drafts.
-#[derive(Clone, Copy, PartialEq, Eq, Display, IntoStaticStr)]
+/// What a field asks for. A draft is saved under these names, so a new name drops old drafts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum FieldId {
     Reason,
     Trigger,
@@ -28,6 +24,7 @@ pub enum FieldId {
     Observed,
     Name,
     Message,
+    Folder,
     #[strum(to_string = "Theirs is for")]
     Theirs,
     #[strum(to_string = "Ours is for")]
@@ -46,27 +43,56 @@ pub enum FieldId {
     Page,
     #[strum(to_string = "Words to find")]
     Words,
+    #[strum(to_string = "Why dismissed")]
+    WhyDismissed,
+    /// What becomes of one built-in of a case, by its place there.
+    BuiltIn(usize),
 }
 
 impl FieldId {
-    pub(super) fn label(self) -> &'static str {
-        self.into()
+    fn label(self) -> String {
+        match self {
+            FieldId::Trigger => "Look again when".into(),
+            FieldId::Integration => "In your skill".into(),
+            FieldId::Theirs => "Built-in is for".into(),
+            FieldId::Ours => "Yours is for".into(),
+            FieldId::Writes => "Built-in writes".into(),
+            other => other.to_string(),
+        }
+    }
+}
+
+/// One option of a field.
+pub struct Answer {
+    /// What the form gives back, and a draft keeps.
+    pub value: String,
+    pub label: String,
+    pub meaning: &'static str,
+}
+
+impl Answer {
+    pub fn new(value: impl ToString, meaning: &'static str) -> Answer {
+        Answer { value: value.to_string(), label: value.to_string(), meaning }
     }
 }
 
 pub(super) enum Control {
     Text(Box<Editor>),
-    /// Each option with its meaning, and which one is chosen.
-    Options(Vec<(String, String)>, usize),
+    /// With which one is chosen.
+    Options(Vec<Answer>, usize),
 }
 
 pub struct Field {
     pub(super) id: FieldId,
+    pub(super) label: Phrase,
+    pub(super) draft_key: String,
+    /// Whether it is shown, by what all the fields hold.
+    pub(super) applies: Box<dyn Fn(&Values) -> bool>,
     pub(super) control: Control,
     pub(super) initial: String,
     /// Earlier texts, the likeliest first.
     pub(super) earlier: Vec<String>,
-    /// Takes the room that the others leave.
+    /// Has a spare line, and a count of its characters.
     pub(super) tall: bool,
     /// Enter starts a new line, and does not move on.
     pub(super) multiline: bool,
@@ -79,27 +105,50 @@ impl Field {
         Field::new(id, Control::Text(Box::new(Editor::new(initial))))
     }
 
-    /// The reason for a ruling, which takes the spare room and cannot be blank.
+    /// The reason for a ruling, which cannot be blank.
     pub fn reason(initial: &str, earlier: Vec<String>) -> Field {
         let field = Field { tall: true, earlier, ..Field::text(FieldId::Reason, initial) };
         field.required().hint("Why, for whoever reads this next")
     }
 
-    /// One of `options`, each with its meaning. Starts on `initial`, else on the first.
-    pub fn options(id: FieldId, options: Vec<(String, String)>, initial: &str) -> Field {
-        let chosen = options.iter().position(|(name, _)| name == initial).unwrap_or(0);
+    /// One of `options`. Starts on `initial`, else on the first.
+    pub fn options(id: FieldId, options: Vec<Answer>, initial: &str) -> Field {
+        let chosen = options.iter().position(|answer| answer.value == initial).unwrap_or(0);
         Field::new(id, Control::Options(options, chosen))
     }
 
     fn new(id: FieldId, control: Control) -> Field {
         let (initial, earlier, hint, checks) = Default::default();
-        let field = Field { id, control, initial, earlier, tall: false, multiline: false, hint, checks };
+        let (label, draft_key, applies) = (id.label().into(), id.to_string(), Box::new(|_: &Values| true));
+        let field = Field {
+            id,
+            label,
+            draft_key,
+            applies,
+            control,
+            initial,
+            earlier,
+            tall: false,
+            multiline: false,
+            hint,
+            checks,
+        };
         Field { initial: field.value(), ..field }
     }
 
     /// Shown while the field is empty.
     pub fn hint(self, hint: impl Into<String>) -> Field {
         Field { hint: hint.into(), ..self }
+    }
+
+    /// For one of several fields of a kind. `key` names it in a draft.
+    pub fn labelled(self, label: Phrase, key: String) -> Field {
+        Field { label, draft_key: key, ..self }
+    }
+
+    /// Shows it only while `applies`. Otherwise the form's values leave it out.
+    pub fn when(self, applies: impl Fn(&Values) -> bool + 'static) -> Field {
+        Field { applies: Box::new(applies), ..self }
     }
 
     pub fn multiline(self) -> Field {
@@ -124,7 +173,7 @@ impl Field {
     }
 
     pub fn required(self) -> Field {
-        let objection = format!("{} cannot be blank.", self.id);
+        let objection = format!("{} cannot be blank.", self.label.as_str());
         self.check(move |text| if text.is_empty() { Err(objection.clone()) } else { Ok(()) })
     }
 
@@ -132,7 +181,7 @@ impl Field {
         match &self.control {
             Control::Text(editor) => editor.text(),
             Control::Options(options, chosen) => {
-                options.get(*chosen).map(|(name, _)| name.clone()).unwrap_or_default()
+                options.get(*chosen).map(|answer| answer.value.clone()).unwrap_or_default()
             }
         }
     }
@@ -141,7 +190,7 @@ impl Field {
         match &mut self.control {
             Control::Text(editor) => editor.replace(value),
             Control::Options(options, chosen) => {
-                *chosen = options.iter().position(|(name, _)| name == value).unwrap_or(*chosen);
+                *chosen = options.iter().position(|answer| answer.value == value).unwrap_or(*chosen);
             }
         }
     }
@@ -168,7 +217,7 @@ impl Field {
             KeyCode::Right | KeyCode::Char(' ' | 'l') => (*chosen + 1) % count,
             KeyCode::Left | KeyCode::Char('h') => (*chosen + count - 1) % count,
             KeyCode::Char(letter) => {
-                options.iter().position(|(name, _)| name.starts_with(letter)).unwrap_or(*chosen)
+                options.iter().position(|answer| answer.label.starts_with(letter)).unwrap_or(*chosen)
             }
             _ => *chosen,
         };
@@ -192,14 +241,14 @@ impl Field {
             }
             Control::Options(options, chosen) => {
                 let tone = if focused { Tone::Selected } else { Tone::Strong };
-                let names = options.iter().enumerate().map(|(index, (name, _))| {
+                let names = options.iter().enumerate().map(|(index, Answer { label: name, .. })| {
                     if index == *chosen {
                         tone.of(format_args!("(•) {name}"))
                     } else {
                         format!("( ) {name}").into()
                     }
                 });
-                let meaning = options.get(*chosen).map(|(_, meaning)| Tone::Dim.of(meaning));
+                let meaning = options.get(*chosen).map(|answer| Tone::Dim.of(answer.meaning));
                 Phrase::join(names.chain(meaning), "  ").draw(frame, area, theme);
             }
         }
@@ -207,6 +256,7 @@ impl Field {
 }
 
 /// What a form holds, trimmed.
+#[derive(Clone, PartialEq)]
 pub struct Values(pub(super) Vec<(FieldId, String)>);
 
 impl Values {
@@ -215,12 +265,12 @@ impl Values {
         self.0.iter().find(|(field, _)| *field == id).map_or("", |(_, value)| value.trim())
     }
 
-    pub fn optional(&self, id: FieldId) -> Option<String> {
-        Some(self.text(id).to_owned()).filter(|text| !text.is_empty())
+    pub fn has(&self, id: FieldId) -> bool {
+        self.0.iter().any(|(field, _)| *field == id)
     }
 
-    pub fn parsed<T: FromStr>(&self, id: FieldId) -> Result<T> {
-        self.text(id).parse().map_err(|_| eyre!("`{}` is not a value for {id}", self.text(id)))
+    pub fn optional(&self, id: FieldId) -> Option<String> {
+        Some(self.text(id).to_owned()).filter(|text| !text.is_empty())
     }
 }
 

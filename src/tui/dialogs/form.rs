@@ -6,12 +6,12 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::field::Control;
+use super::fields::Fields;
 use super::picker::{self, Choice, Chooser};
 use super::{Field, Values};
 use crate::model::{Doc, Phrase, Tone};
 use crate::tui::action::Action;
 use crate::tui::context::{Context, Dialog, Flow, Handler, LoopRequest};
-use crate::tui::drafts::FormDraft;
 use crate::tui::events::Input;
 use crate::tui::keymap::Key;
 use crate::tui::widgets::{Panel, Scroller, centred};
@@ -25,17 +25,21 @@ const ACTIONS: &[Action] = &[
     Action::Back,
 ];
 const BOX_WIDTH: u16 = 100;
-const TALL_LINES: usize = 3;
 
 /// The fewest lines, with its border, in which the subject is worth showing.
 const SUBJECT_LINES: usize = 4;
+
+/// What a form would do with its values as they are.
+type Outlook = Box<dyn Fn(&Values, &Context) -> Doc>;
 
 pub struct Form {
     title: Phrase,
     subject: Doc,
     page: Scroller,
-    fields: Vec<Field>,
-    focus: usize,
+    fields: Fields,
+    outlook: Option<Outlook>,
+    /// What `outlook` last gave, and for which values.
+    foreseen: Option<(Values, Doc)>,
     verb: String,
     /// Enter submits.
     prompt: bool,
@@ -44,7 +48,6 @@ pub struct Form {
     /// The name that its draft is kept under.
     draft: Option<String>,
     submitted: Handler<Values>,
-    places: Vec<Rect>,
 }
 
 impl Form {
@@ -58,21 +61,26 @@ impl Form {
             title: title.into(),
             subject: Doc::new(),
             page: Scroller::default(),
-            fields,
-            focus: 0,
+            fields: Fields::new(fields),
+            outlook: None,
+            foreseen: None,
             verb: Action::Submit.hint(),
             prompt: false,
             objection: None,
             recall: None,
             draft: None,
             submitted: Box::new(submitted),
-            places: Vec::new(),
         }
     }
 
     /// Keeps `subject` in view above the fields.
     pub fn about(self, subject: Doc) -> Form {
         Form { subject, ..self }
+    }
+
+    /// Shows above the fields, at every key, what their values would lead to.
+    pub fn foreseeing(self, outlook: impl Fn(&Values, &Context) -> Doc + 'static) -> Form {
+        Form { outlook: Some(Box::new(outlook)), ..self }
     }
 
     /// What submitting does, if it is not to show a diff.
@@ -87,16 +95,13 @@ impl Form {
 
     /// Saves what is typed under `name` until the form is done, and starts from what was saved.
     pub fn drafted(mut self, name: String, cx: &Context) -> Form {
-        let draft = cx.drafts.get(&name);
-        for field in &mut self.fields {
-            draft.get(field.id.label()).into_iter().for_each(|value| field.set(value));
-        }
+        self.fields.restore(&cx.drafts.get(&name));
         Form { draft: Some(name), ..self }
     }
 
     fn keep_draft(&mut self, cx: &mut Context) {
-        let changed = self.fields.iter().filter(|field| field.value() != field.initial);
-        let draft: FormDraft = changed.map(|field| (field.id.label().to_owned(), field.value())).collect();
+        self.fields.refresh();
+        let draft = self.fields.draft();
         if let Some(Err(cause)) = self.draft.as_ref().map(|name| cx.drafts.put(name, &draft)) {
             let folder = cx.workspace.settings.folders.data.display();
             cx.say(Tone::Caution.of(format_args!("No draft is being kept: {cause} in {folder}")));
@@ -104,21 +109,21 @@ impl Form {
     }
 
     fn press(&mut self, key: Key, cx: &mut Context) -> Flow {
-        let count = self.fields.len();
-        let field = &mut self.fields[self.focus];
+        let field = self.fields.focused_mut();
         match cx.keymap.action_while_typing(key, ACTIONS) {
             _ if key.code == KeyCode::Enter && self.prompt => return self.submit(cx),
             _ if key.code == KeyCode::Enter && field.multiline => field.insert("\n"),
             Some(Action::Back) => return Flow::Back,
             Some(Action::Submit) => return self.submit(cx),
-            Some(Action::NextField) => self.focus = (self.focus + 1) % count,
-            Some(Action::PreviousField) => self.focus = (self.focus + count - 1) % count,
+            Some(Action::NextField) => self.fields.move_focus(1),
+            Some(Action::PreviousField) => self.fields.move_focus(-1),
             Some(Action::Recall) if field.earlier.is_empty() => {
                 cx.say("There is nothing to recall for this field yet.")
             }
             Some(Action::Recall) => {
                 let choices = field.earlier.iter().map(|text| Choice::new(text, text.clone()).about(text));
-                self.recall = Some(Chooser::new(format!("Recall: {}", field.id), choices.collect()));
+                self.recall =
+                    Some(Chooser::new(format!("Recall: {}", field.label.as_str()), choices.collect()));
             }
             Some(_) if matches!(field.control, Control::Text(_)) => {
                 cx.request(LoopRequest::EditText(field.value()))
@@ -128,61 +133,38 @@ impl Form {
                 KeyCode::PageDown => self.page.act(Action::PageDown),
                 KeyCode::PageUp => self.page.act(Action::PageUp),
                 _ if field.press(key) => self.objection = None,
-                KeyCode::Up => self.focus = self.focus.saturating_sub(1),
-                _ => self.focus = (self.focus + 1).min(count - 1),
+                KeyCode::Up => self.fields.move_focus(-1),
+                _ => self.fields.move_focus(1),
             },
         }
         Flow::Stay
     }
 
     fn submit(&mut self, cx: &mut Context) -> Flow {
-        let refused =
-            self.fields.iter().enumerate().find_map(|(index, field)| Some((index, field.objection()?)));
-        if let Some((index, objection)) = refused {
-            (self.focus, self.objection) = (index, Some(objection));
-            return Flow::Stay;
+        let refusal = |error| format!("{error:#}");
+        self.objection = self.fields.objection();
+        if self.objection.is_none() {
+            self.objection = (self.submitted)(&self.fields.values(), cx).err().map(refusal);
         }
-        let values = Values(self.fields.iter().map(|field| (field.id, field.value())).collect());
-        self.objection = (self.submitted)(&values, cx).err().map(|error| format!("{error:#}"));
         if self.objection.is_some() { Flow::Stay } else { Flow::after_callback(cx) }
     }
 
-    /// The lines of each field within `room`. The tallest gives way first, and the focused one last.
-    fn heights(&self, width: u16, room: usize) -> Vec<usize> {
-        let wanted =
-            |field: &Field| field.height(width).max(if field.tall { (room / 5).max(TALL_LINES) } else { 1 });
-        let mut heights: Vec<usize> =
-            self.fields.iter().map(|field| wanted(field).min(room.max(1))).collect();
-        while heights.iter().sum::<usize>() > room {
-            let spare = (0..heights.len()).filter(|&index| heights[index] > 1);
-            let readiness = |&index: &usize| (index != self.focus && heights[index] > 2, heights[index]);
-            let Some(index) = spare.max_by_key(readiness) else { break };
-            heights[index] -= 1;
+    /// The subject and the outlook, in that order where both fit in `height`. Else the outlook leads,
+    /// as it changes with every key.
+    fn above(&mut self, cells: usize, height: usize, cx: &Context) -> Vec<Phrase> {
+        let values = self.fields.values();
+        if let Some(outlook) = &self.outlook
+            && self.foreseen.as_ref().is_none_or(|(earlier, _)| *earlier != values)
+        {
+            self.foreseen = Some((values.clone(), outlook(&values, cx)));
         }
-        heights
-    }
-
-    fn draw_fields(&mut self, frame: &mut Frame, inside: Rect, heights: &[usize], gap: u16, cx: &Context) {
-        // On a very small terminal, the fields above the focused one scroll away.
-        let first = (self.focus + 1).saturating_sub(inside.height.into());
-        let mut places = vec![Rect::default(); first];
-        let (mut y, label_cells) = (inside.y, self.label_cells());
-        for (index, (field, &height)) in self.fields.iter_mut().zip(heights).enumerate().skip(first) {
-            let row = Rect { y, height: height as u16, ..inside }.intersection(inside);
-            let [label, control] =
-                Layout::horizontal([Constraint::Length(label_cells), Constraint::Fill(1)]).areas(row);
-            let focused = index == self.focus;
-            let (tone, pointer) = if focused { (Tone::Key, '›') } else { (Tone::Plain, ' ') };
-            tone.of(format_args!("{pointer} {}", field.id)).draw(frame, label, &cx.theme);
-            field.draw(frame, control, focused && self.recall.is_none(), &cx.theme);
-            places.push(row);
-            y += height as u16 + gap;
+        let subject = self.subject.lines(cells);
+        let outlook = self.foreseen.as_ref().map(|(_, doc)| doc.lines(cells)).unwrap_or_default();
+        let gap = vec![Phrase::default(); usize::from(!outlook.is_empty())];
+        match subject.len() + gap.len() + outlook.len() <= height {
+            true => [subject, gap, outlook].concat(),
+            false => [outlook, gap, subject].concat(),
         }
-        self.places = places;
-    }
-
-    fn label_cells(&self) -> u16 {
-        self.fields.iter().map(|field| field.id.label().len() + 4).max().unwrap_or(0) as u16
     }
 }
 
@@ -193,21 +175,16 @@ impl Dialog for Form {
             (Some(recall), _) => {
                 let Some(action) = recall.handle(input, &cx.keymap) else { return Ok(flow) };
                 if let Some(text) = recall.selected().filter(|_| action == Action::Open) {
-                    self.fields[self.focus].set(text);
+                    self.fields.focused_mut().set(text);
                 }
                 (self.recall, self.objection) = (None, None);
             }
             (None, Input::Key(key)) => flow = self.press(*key, cx),
             (None, Input::Paste(pasted)) => {
-                self.fields[self.focus].insert(pasted);
+                self.fields.focused_mut().insert(pasted);
                 self.objection = None;
             }
-            (None, Input::Click(at)) => {
-                self.focus = self.places.iter().position(|place| place.contains(*at)).unwrap_or(self.focus);
-                if let Control::Text(editor) = &mut self.fields[self.focus].control {
-                    editor.click(*at);
-                }
-            }
+            (None, Input::Click(at)) => self.fields.click(*at),
             (None, Input::Wheel(_, lines)) => self.page.scroll(*lines),
             (None, Input::Resize) => {}
         }
@@ -221,32 +198,27 @@ impl Dialog for Form {
         let mut objection = Doc::new();
         self.objection.iter().for_each(|text| _ = objection.hanging(Tone::Bad.of("✗ "), Tone::Bad.of(text)));
         let objection = objection.lines(inside.width.into());
-        let subject = self.subject.lines(inside.width.into());
-
         let room = usize::from(inside.height).saturating_sub(objection.len());
-        let for_subject = (subject.len() + 2).min(room.saturating_sub(self.fields.len()) / 2);
+        let for_subject = room.saturating_sub(self.fields.len()) * 2 / 3;
         let kept = if self.covers() && for_subject >= SUBJECT_LINES { for_subject } else { 0 };
-        let heights = self.heights(inside.width.saturating_sub(self.label_cells()), room - kept);
-        let tight = heights.iter().sum::<usize>() + objection.len() + 2;
-        let gaps = self.fields.len() - 1;
-        let airy = tight + gaps + subject.len() + 2 <= outer.height.into();
-        let height = tight + if airy { gaps } else { 0 };
-
+        let heights = self.fields.heights(inside.width, room - kept);
+        let height = heights.iter().sum::<usize>() + objection.len() + 2;
         let [above, below] = if self.covers() {
             Layout::vertical([Constraint::Fill(1), Constraint::Length(height as u16)]).areas(area)
         } else {
             [Rect::default(), centred(area, BOX_WIDTH, height)]
         };
         if above.height > 2 {
-            self.page.draw(frame, above, Panel::default(), &subject, &cx.theme);
+            let lines = self.above(inside.width.into(), Panel::inside(above).height.into(), cx);
+            self.page.draw(frame, above, Panel::default(), &lines, &cx.theme);
         }
-        let typed = self.fields[self.focus].value().chars().count();
+        let typed = self.fields.focused().value().chars().count();
         let note =
-            if self.fields[self.focus].tall && typed > 0 { Tone::Dim.of(typed) } else { Phrase::default() };
+            if self.fields.focused().tall && typed > 0 { Tone::Dim.of(typed) } else { Phrase::default() };
         let inside = Panel { note, ..Panel::focused(self.title.clone()) }.draw(frame, below, &cx.theme);
         let [fields, last] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(objection.len() as u16)]).areas(inside);
-        self.draw_fields(frame, fields, &heights, airy.into(), cx);
+        self.fields.draw(frame, fields, &heights, self.recall.is_none(), &cx.theme);
         Phrase::draw_all(&objection, frame, last, &cx.theme);
         if let Some(recall) = &mut self.recall {
             frame.buffer_mut().set_style(area, cx.theme.style(Tone::Dim));
@@ -258,11 +230,12 @@ impl Dialog for Form {
         if self.recall.is_some() {
             return picker::hints();
         }
-        let field = &self.fields[self.focus];
+        let field = self.fields.focused();
         let others = [
             (Action::NextField, self.fields.len() > 1),
             (Action::Back, true),
             (Action::Recall, !field.earlier.is_empty()),
+            (Action::PageDown, self.covers()),
             (Action::EditText, matches!(field.control, Control::Text(_))),
         ];
         let others =
@@ -276,16 +249,16 @@ impl Dialog for Form {
     }
 
     fn takes_text(&self) -> bool {
-        self.recall.is_none() && matches!(self.fields[self.focus].control, Control::Text(_))
+        self.recall.is_none() && matches!(self.fields.focused().control, Control::Text(_))
     }
 
     fn edited(&mut self, text: &str, cx: &mut Context) {
-        self.fields[self.focus].set(text);
+        self.fields.focused_mut().set(text);
         self.objection = None;
         self.keep_draft(cx);
     }
 
     fn finish(&mut self, cx: &mut Context) {
-        self.draft.iter().for_each(|name| cx.drafts.discard(name));
+        self.draft.iter().for_each(|name| cx.drafts.spend(name, cx.history.last_step()));
     }
 }

@@ -23,7 +23,6 @@ use synergy::SynergyView;
 pub fn all() -> Vec<Box<dyn Tab>> {
     vec![
         Box::new(QueueTab::default()),
-        Box::new(RulingsTab::due()),
         Box::new(RulingsTab::default()),
         AuditTab::<SelfCheckView>::boxed(),
         bake::tab(),

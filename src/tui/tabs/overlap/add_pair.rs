@@ -19,14 +19,17 @@ pub fn ask(cx: &mut Context) {
     let typed = Choice::new("Type a session-provided name…", None).about(
         "A name that you saw in a hosted session, and that no build lists. It can only be ruled defer.",
     );
-    let picker =
-        Picker::new("Add a pair: theirs", [typed].into_iter().chain(known).collect(), |surface, cx| {
+    let picker = Picker::new(
+        "Add an overlap: which built-in?",
+        [typed].into_iter().chain(known).collect(),
+        |surface, cx| {
             match surface {
                 Some((name, class)) => ask_ours(name.clone(), *class, cx),
                 None => ask_name(cx),
             }
             Ok(())
-        });
+        },
+    );
     cx.open(picker);
 }
 
@@ -45,7 +48,7 @@ fn ask_name(cx: &mut Context) {
     };
     let field = Field::text(FieldId::Name, "").hint("As the session lists it").check(check);
     let form =
-        Form::new(Tone::Heading.of("Add a pair: a session-provided name"), vec![field], |values, cx| {
+        Form::new(Tone::Heading.of("Add an overlap: a session-provided name"), vec![field], |values, cx| {
             let name = values.text(FieldId::Name).trim_start_matches('/');
             let known = cx.workspace.inventory.resolve(name, None);
             let (name, class) = known.map_or((name, Class::SessionSkill), |known| (&known.name, known.class));
@@ -56,18 +59,21 @@ fn ask_name(cx: &mut Context) {
 }
 
 fn ask_ours(native: String, class: Class, cx: &mut Context) {
-    let picker =
-        Picker::new(format!("Add a pair: {native} and ours"), components(cx), move |component, cx| {
+    let picker = Picker::new(
+        format!("Add an overlap: {native} and which of yours?"),
+        components(cx),
+        move |component, cx| {
             ask_whether_to_seed(Pair { native: native.clone(), component: component.clone(), class }, cx);
             Ok(())
-        });
+        },
+    );
     cx.open(picker);
 }
 
 fn ask_whether_to_seed(pair: Pair, cx: &mut Context) {
     let options = [
-        ('1', "Put it in the queue for this session", false),
-        ('2', "Save it as a seeded pair too, so that it is always listed", true),
+        ('1', "Put it in the queue until you quit", false),
+        ('2', "Save it in the repository too, so that it is always listed", true),
     ];
     let options =
         options.map(|(key, label, value)| Shortcut { key, label: label.to_owned(), note: "", value });

@@ -1,32 +1,31 @@
 //! How a pair is shown: its two sides, and what has changed in them.
 
 use crate::audit::overlap::recheck::SideChange;
-use crate::audit::overlap::{PairResolver, PairSide};
+use crate::audit::overlap::{PairSide, own_text};
 use crate::model::{
-    Class, Component, Doc, Kind, Marker, Pair, Phrase, Place, Source, Surface, Tone, reworded,
+    Class, Component, Doc, InvocableBy, Kind, Marker, Pair, Phrase, Place, Source, Tone, reworded,
 };
-use crate::rank;
 use crate::sys::text;
 use crate::tui::context::Context;
+use crate::{bake, rank};
 
-/// Most native names fit, so the arrows of a list line up.
-const NATIVE_CELLS: usize = 15;
+/// Most names fit, so the arrows of a list line up.
+const NAME_CELLS: usize = 24;
+/// How much of a body stands below its description.
+const OPENING_BYTES: usize = 900;
 
-/// A pair in a list. The plugin comes last, since a narrow pane cuts from the right.
-pub fn label(pair: &Pair) -> Phrase {
-    let native = Tone::Native.of(&pair.native);
-    let cells = native.width().max(NATIVE_CELLS);
-    let id = &pair.component;
-    let kind = if id.kind == Kind::Skill { String::new() } else { format!(" ({})", id.kind) };
-    native.padded(cells) + Tone::Dim.of(" → ") + &id.name + Tone::Dim.of(format_args!("{kind} {}", id.plugin))
+/// The two sides of a line of a list. A longer name pushes only its own arrow to the right.
+pub fn row(ours: Phrase, theirs: Phrase) -> Phrase {
+    let cells = ours.width().max(NAME_CELLS);
+    ours.padded(cells) + Tone::Dim.of(" → ") + theirs
 }
 
 pub fn title(pair: &Pair) -> Phrase {
-    Tone::Native.of(&pair.native) + " → " + Tone::Ours.of(pair.component.label())
+    Tone::Ours.of(pair.component.label()) + " → " + Tone::Native.of(&pair.native)
 }
 
 /// A class in a word, for a list that is not grouped by it.
-pub fn lane(class: Class) -> &'static str {
+pub fn kind(class: Class) -> &'static str {
     match class {
         Class::BuiltinCommand => "command",
         Class::BundledSkill => "bundled",
@@ -43,55 +42,101 @@ pub fn place(pair: &Pair, cx: &Context) -> Option<Place> {
     Some(Place { path: cx.workspace.fleet.component(&pair.component)?.file.path.clone(), line: None })
 }
 
-/// Both descriptions side by side, with `shared` words marked.
-pub fn both_sides(resolver: &PairResolver, pair: &Pair, shared: &[String]) -> Doc {
-    let theirs = their_side(pair, resolver.surface(pair), shared);
-    let mut doc = Doc::new();
-    doc.columns(theirs, our_side(pair, resolver.component(pair), shared));
+/// Both descriptions side by side, with the words that they share marked.
+pub fn of(pair: &Pair, cx: &Context) -> Doc {
+    let (shared, mut doc) = (shared_stems(pair, cx), Doc::new());
+    let mut theirs = Doc::from(Tone::Heading.of("Built into Claude Code"));
+    theirs.append(their_side(pair, Phrase::default(), &shared, cx));
+    doc.columns(our_side(pair, &shared, cx), theirs);
     doc
 }
 
-/// `both_sides` for any pair, with whatever scores there are.
-pub fn of(pair: &Pair, cx: &Context) -> Doc {
-    let resolver = cx.workspace.resolver();
-    let why = match (cx.ranking.scored(), resolver.positions(pair)) {
+pub fn why(pair: &Pair, cx: &Context) -> rank::Why {
+    match (cx.ranking.scored(), cx.workspace.resolver().positions(pair)) {
         (Some(scored), (Some(surface), Some(component))) => scored.why(surface, component),
         _ => rank::Why::default(),
-    };
-    both_sides(&resolver, pair, &why.words)
+    }
 }
 
-pub fn marked(prose: &str, shared: &[String]) -> Phrase {
+/// Of the words behind the pair's score, those that a person can see in both descriptions.
+pub fn shared_stems(pair: &Pair, cx: &Context) -> Vec<String> {
+    let resolver = cx.workspace.resolver();
+    let Some((surface, component)) = resolver.surface(pair).zip(resolver.component(pair)) else {
+        return Vec::new();
+    };
+    let ours =
+        format!("{} {}", own_text(component), component.file.document.when_to_use().unwrap_or_default());
+    rank::in_both(&why(pair, cx).words, &surface.description, &ours)
+}
+
+fn marked(prose: &str, shared: &[String]) -> Phrase {
     let prose = text::one_line(prose);
     Phrase::marked(&prose, &rank::highlight(&prose, shared), Tone::Shared)
 }
 
-fn their_side(pair: &Pair, surface: Option<&Surface>, shared: &[String]) -> Doc {
-    let aliases = surface.iter().flat_map(|surface| &surface.aliases).map(|alias| Tone::Dim.of(alias));
-    let mut doc = Doc::from(Phrase::join([Tone::Native.of(&pair.native)].into_iter().chain(aliases), ", "));
+/// `note` stands beside its name and class.
+pub fn their_side(pair: &Pair, note: Phrase, shared: &[String], cx: &Context) -> Doc {
+    let surface = cx.workspace.resolver().surface(pair);
+    let class = Tone::Dim.of(surface.map_or(pair.class, |surface| surface.class).noun());
+    let mut doc = Doc::from(Phrase::join([Tone::Native.of(&pair.native), class], " · "));
     let Some(surface) = surface else {
-        doc.text(Tone::Dim.of(pair.class.noun())).text(Tone::Caution.of("Not in this inventory."));
+        doc.text(Tone::Caution.of("Not in the list of built-ins."));
         return doc;
     };
-    let facts = [Tone::Dim.of(surface.class.noun()), Tone::Dim.of(surface.invocable_by())];
-    // Who can invoke it has been said already.
-    let markers = surface.markers.iter().filter(|&&marker| marker != Marker::ModelInvocationDisabled);
-    let source = Tone::Dim.of(if surface.source == Source::Catalogue { " (summary)" } else { "" });
-    doc.text(Phrase::join(facts.into_iter().chain(markers.map(|marker| Tone::Caution.of(marker))), " · "));
-    doc.text(marked(&surface.description, shared) + source);
+    let summary = Tone::Dim.of(if surface.source == Source::Catalogue { " (summary)" } else { "" });
+    doc.text(marked(&surface.description, shared) + summary);
+    let markers = surface.markers.iter().filter_map(|marker| match marker {
+        Marker::Gated => Some("not every user has it"),
+        Marker::Hidden => Some("hidden from the menu"),
+        Marker::ModelInvocationDisabled => None,
+    });
+    let aliases =
+        (!surface.aliases.is_empty()).then(|| format!("also called {}", text::list(&surface.aliases)));
+    let facts = who_runs(surface.invocable_by()).into_iter().chain(markers).map(str::to_owned).chain(aliases);
+    let facts = Phrase::join([note].into_iter().chain(facts.map(|fact| Tone::Dim.of(fact))), " · ");
+    doc.paragraphs(Some(facts).filter(|facts| !facts.is_empty()));
     doc
 }
 
-fn our_side(pair: &Pair, component: Option<&Component>, shared: &[String]) -> Doc {
-    let mut doc = Doc::from(Tone::Ours.of(&pair.component));
-    let Some(component) = component else {
-        doc.text(Tone::Dim.of(pair.component.kind)).text(Tone::Caution.of("Not in this repository."));
+/// Nothing for the usual case, in which both can.
+fn who_runs(invocable_by: InvocableBy) -> Option<&'static str> {
+    match invocable_by {
+        InvocableBy::UserOnly => Some("only a person can run it"),
+        InvocableBy::ModelOnly => Some("only the model runs it"),
+        InvocableBy::ModelAndUser | InvocableBy::Unknown => None,
+    }
+}
+
+pub fn our_side(pair: &Pair, shared: &[String], cx: &Context) -> Doc {
+    let id = &pair.component;
+    let mut doc = Doc::from(Tone::Heading.of(format_args!("Your {} ", id.kind)) + Tone::Ours.of(&id.name));
+    let Some(component) = cx.workspace.resolver().component(pair) else {
+        doc.text(Tone::Caution.of(format_args!("{id} is not in this repository.")));
         return doc;
     };
-    doc.text(Tone::Dim.of(format_args!("our {} · {}", component.id.kind, component.invocable_by())));
-    doc.text(marked(&component.description, shared));
+    doc.text(marked(&own_text(component), shared));
     let when = component.file.document.when_to_use();
     doc.paragraphs(when.map(|when| Tone::Dim.of("When: ") + marked(&when, shared)));
+    let who = who_runs(component.invocable_by()).filter(|_| id.kind != Kind::Agent);
+    doc.paragraphs(who.map(|who| Tone::Dim.of(who)));
+    doc
+}
+
+/// The first lines of the component's own body.
+pub fn opening(component: &Component) -> Doc {
+    let (document, mut doc) = (bake::unbaked(&component.file.document), Doc::new());
+    let body = document.body().trim();
+    let shown = &body[..body.floor_char_boundary(OPENING_BYTES)];
+    let cut = if shown.len() < body.len() { "…" } else { "" };
+    if !body.is_empty() {
+        doc.text(Tone::Strong.of("How it begins"));
+        doc.paragraphs(
+            format!("{shown}{cut}")
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+                .map(|line| Tone::Dim.of(line)),
+        );
+    }
     doc
 }
 
@@ -103,7 +148,7 @@ pub fn changes(changes: &[SideChange]) -> Doc {
     }
     for change in changes {
         let SideChange::Reworded { side, old, new } = change else { continue };
-        let whose = if *side == PairSide::Native { "Theirs" } else { "Ours" };
+        let whose = if *side == PairSide::Native { "The built-in" } else { "Yours" };
         let (then, now) = match old {
             Some(old) => reworded(old, new),
             None => (Tone::Dim.of("Only a fingerprint of it was kept."), text::one_line(new).into()),

@@ -1,16 +1,22 @@
-//! The tabs about native overlap: the queue, the rows due for recheck, and all rulings.
+//! The tabs about overlap with built-ins: the queue of cases, and all rulings.
 
 mod add_pair;
+mod amending;
+mod case;
+mod case_detail;
 mod citing;
 mod compare;
 mod detail;
 mod dismissing;
+mod drafting;
 mod order;
-
+mod outlook;
 mod queue;
+mod ruled;
 mod ruling_form;
 mod rulings;
 mod scorer;
+mod verdict_fields;
 
 pub use queue::QueueTab;
 pub use rulings::RulingsTab;

@@ -7,21 +7,22 @@ use std::rc::Rc;
 use strum::Display;
 
 use crate::model::Pair;
-use crate::tui::action::Action;
-use crate::tui::widgets::{Browse, Item, List};
+use crate::tui::widgets::{Item, List};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Order {
+    /// As each list ranks its items, with no groups.
     #[default]
-    Lane,
-    Score,
-    Surface,
+    Ranked,
+    #[strum(to_string = "kind of built-in")]
+    Kind,
+    BuiltIn,
     Plugin,
     Verdict,
 }
 
-/// A list's order, which its rows look at too: they name their lane unless a heading does.
+/// A list's order, which its rows look at too: they leave out what a heading says.
 pub type SharedOrder = Rc<Cell<Order>>;
 
 pub trait Paired: Item + Sized {
@@ -29,10 +30,6 @@ pub trait Paired: Item + Sized {
     const ORDERS: &[Order];
 
     fn pair(&self) -> &Pair;
-
-    fn lane_heading(&self) -> &str {
-        self.pair().class.heading()
-    }
 
     fn verdict(&self) -> &str {
         ""
@@ -43,24 +40,25 @@ pub trait Paired: Item + Sized {
 }
 
 impl Order {
-    /// Puts `list` in its next order, and goes to its top.
-    pub fn advance<T: Paired>(shared: &SharedOrder, list: &mut List<T>) {
-        let mut from_here = T::ORDERS.iter().copied().skip_while(|&order| order != shared.get());
-        shared.set(from_here.nth(1).unwrap_or_default());
-        shared.get().apply(list);
-        list.act(Action::Top);
+    pub fn next<T: Paired>(self) -> Order {
+        T::ORDERS.iter().copied().skip_while(|&order| order != self).nth(1).unwrap_or_default()
+    }
+
+    /// Whether it takes a component's pairs apart.
+    pub fn is_by_pair(self) -> bool {
+        matches!(self, Order::Kind | Order::BuiltIn)
     }
 
     pub fn apply<T: Paired>(self, list: &mut List<T>) {
         let group: fn(&T) -> Option<&str> = match self {
-            Order::Lane => |item| Some(item.lane_heading()),
-            Order::Score => |_| None,
-            Order::Surface => |item| Some(&item.pair().native),
+            Order::Kind => |item| Some(item.pair().class.heading()),
+            Order::Ranked => |_| None,
+            Order::BuiltIn => |item| Some(&item.pair().native),
             Order::Plugin => |item| Some(&item.pair().component.plugin),
             Order::Verdict => |item| Some(item.verdict()),
         };
         let groups = |a: &T, b: &T| {
-            if self == Order::Lane { a.pair().class.cmp(&b.pair().class) } else { group(a).cmp(&group(b)) }
+            if self == Order::Kind { a.pair().class.cmp(&b.pair().class) } else { group(a).cmp(&group(b)) }
         };
         list.arrange(|a, b| groups(a, b).then_with(|| a.rank(b)), group);
     }

@@ -1,157 +1,101 @@
-//! The candidates that wait for a ruling.
+//! The cases that wait for a decision.
 
-use std::cell::Cell;
-use std::cmp::Ordering;
-use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
 use color_eyre::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
-use strum::VariantArray;
 
+use super::case::{Case, Question};
+use super::case_detail::{self, Provenance};
 use super::order::{Order, Paired, SharedOrder};
-use super::{add_pair, compare, detail, dismissing, ruling_form, scorer};
+use super::ruling_form::{self, Covering};
+use super::{add_pair, compare, dismissing, ruled, scorer};
+use crate::audit::overlap::recheck::RulingStatus;
 use crate::audit::overlap::{Candidate, Scored};
-use crate::model::{Class, Doc, Pair, Phrase, Place, Scorer, Tone};
+use crate::model::{ComponentId, Doc, Pair, Phrase, Place, Scorer, Tone};
 use crate::ops::{Queue, Workspace};
-use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::pinning;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
-use crate::tui::widgets::{Browse, Item, List, ListRow};
+use crate::tui::widgets::{Browse, List};
 
-/// A queue longer than this is worked out again in a job, as that takes more than a frame.
+/// With more cases or rulings than this, the queue is worked out again in a job, as that takes more than a frame.
 const LONG: usize = 500;
-const PROGRESS_CELLS: usize = 10;
-
-struct QueueItem {
-    candidate: Candidate,
-    lane_heading: Rc<str>,
-    order: SharedOrder,
-    /// Whether the pair was skipped or has a draft.
-    note: Cell<Option<&'static str>>,
-}
-
-impl QueueItem {
-    fn tag(&self) -> Option<&'static str> {
-        let Candidate { resurfaced, seed, shared_name, .. } = &self.candidate;
-        [(resurfaced.is_some(), "resurfaced"), (seed.is_some(), "seeded"), (*shared_name, "name")]
-            .into_iter()
-            .find_map(|(holds, tag)| holds.then_some(tag))
-    }
-}
-
-impl Item for QueueItem {
-    fn key(&self) -> String {
-        format!("{} {} {}", self.pair(), compare::lane(self.pair().class), self.tag().unwrap_or_default())
-    }
-
-    fn row(&self) -> ListRow {
-        let Candidate { pair, score, .. } = &self.candidate;
-        let notes = [
-            self.note.get().or(self.tag()).map(|note| Tone::Caution.of(note)),
-            (self.order.get() != Order::Lane).then(|| Tone::Dim.of(compare::lane(pair.class))),
-            Some(score.map_or_else(|| Tone::Dim.of("   -"), |score| format!("{score:.2}").into())),
-        ];
-        ListRow { left: compare::label(pair), right: Phrase::join(notes.into_iter().flatten(), " ") }
-    }
-}
-
-impl Paired for QueueItem {
-    const ORDERS: &[Order] = &[Order::Lane, Order::Score, Order::Surface, Order::Plugin];
-
-    fn pair(&self) -> &Pair {
-        &self.candidate.pair
-    }
-
-    fn lane_heading(&self) -> &str {
-        &self.lane_heading
-    }
-
-    fn rank(&self, other: &QueueItem) -> Ordering {
-        let score = |entry: &QueueItem| entry.candidate.score.unwrap_or(0.0);
-        score(other).total_cmp(&score(self)).then_with(|| self.pair().cmp(other.pair()))
-    }
-}
 
 #[derive(Default)]
 pub struct QueueTab {
-    list: List<QueueItem>,
+    list: List<Case>,
+    /// What the list was made from, to group it another way.
+    queue: Queue,
     order: SharedOrder,
-    long_tail: bool,
+    weak_too: bool,
+    provenance: Provenance,
     refill: Option<Live<Queue>>,
-    ruled: usize,
-    beyond_top_k: usize,
+    decided: usize,
     /// The revision, scorers and number of added pairs that the list was made from.
     made_from: Option<(u64, Scorer, Scorer, usize)>,
-    /// Candidates hold positions, which mean nothing beside the scores of another reading.
     scores: Weak<Scored>,
 }
 
 impl QueueTab {
-    /// After a reload the list stays until new scores are in, but its positions are of the old reading.
-    fn today(&self, entry: &QueueItem, cx: &Context) -> Candidate {
-        let mut candidate = entry.candidate.clone();
-        if !cx.ranking.scored().is_some_and(|scored| self.scores.ptr_eq(&Arc::downgrade(scored))) {
-            (candidate.surface, candidate.component) = cx.workspace.resolver().positions(&candidate.pair);
-        }
-        candidate
-    }
-
-    /// Takes what was just ruled off a long list, so that the next pair shows before the rest is worked out.
-    fn drop_ruled(&mut self, cx: &Context) -> bool {
-        let Some(store) = cx.workspace.store.as_ref().filter(|_| self.list.items().len() > LONG) else {
+    /// Takes what was just decided off a long list, so that the next case shows before the rest is worked out.
+    fn drop_decided(&mut self, cx: &Context) -> bool {
+        let Some(store) =
+            cx.workspace.store.as_ref().filter(|_| self.list.items().len() + self.decided > LONG)
+        else {
             return false;
         };
-        let waits = |QueueItem { candidate, .. }: &QueueItem| {
-            let resurfaced = candidate.resurfaced.as_ref().map(|resurfaced| &resurfaced.dismissal);
-            store.row(&candidate.pair).is_none()
-                && store.dismissal(&candidate.pair).is_none_or(|now| Some(now) == resurfaced)
+        let waits = |question: &Question| {
+            question.candidate().is_none_or(|Candidate { pair, resurfaced, .. }| {
+                let earlier = resurfaced.as_ref().map(|resurfaced| &resurfaced.dismissal);
+                store.row(pair).is_none() && store.dismissal(pair).is_none_or(|now| Some(now) == earlier)
+            })
         };
-        let dropped = self.list.retain(waits);
+        let dropped = self.list.retain(|case| case.questions.iter().all(waits));
         self.order.get().apply(&mut self.list);
         dropped
     }
 
-    fn fill(&mut self, Queue { mut candidates, beyond_top_k }: Queue, scored: &Scored, cx: &Context) {
+    fn fill(&mut self, mut queue: Queue, scored: &Scored, cx: &Context) {
         let (resolver, store) = (cx.workspace.resolver(), cx.workspace.store.as_ref());
-        for pair in &cx.session.added {
-            let ruled = store.is_some_and(|store| store.is_ruled(pair));
+        for pair in cx.session.added.iter().filter(|pair| store.is_none_or(|store| !store.is_ruled(pair))) {
             let added = Candidate::of(&resolver, scored, pair);
-            if !ruled && added.is_open() && candidates.iter().all(|listed| listed.pair != added.pair) {
-                candidates.push(added);
+            if added.is_open() && queue.candidates.iter().all(|listed| listed.pair != added.pair) {
+                queue.candidates.push(added);
             }
         }
+        let reopened =
+            queue.due.len() + queue.candidates.iter().filter(|one| one.resurfaced.is_some()).count();
+        let stored = store.map_or(0, |store| store.rows().count() + store.dismissals().count());
+        (self.decided, self.queue) = (stored.saturating_sub(reopened), queue);
+        self.group(cx);
+    }
 
-        let reopened: FxHashSet<&Pair> =
-            candidates.iter().filter(|one| one.resurfaced.is_some()).map(|one| &one.pair).collect();
-        let rows = store.iter().flat_map(|store| store.rows()).map(|row| row.native.class);
-        let dismissals = store.iter().flat_map(|store| store.dismissals());
-        let holding = dismissals.filter(|one| reopened.is_empty() || !reopened.contains(&one.pair()));
-        let mut ruled: FxHashMap<Class, usize> = FxHashMap::default();
-        rows.chain(holding.map(|one| one.native.class))
-            .for_each(|class| *ruled.entry(class).or_default() += 1);
-        let heading = |class: &Class| match ruled.get(class) {
-            Some(count) => format!("{} ({count} ruled)", class.heading()).into(),
-            None => class.heading().into(),
-        };
-        let headings: Vec<Rc<str>> = Class::VARIANTS.iter().map(heading).collect();
-
-        let entry = |candidate: Candidate| QueueItem {
-            lane_heading: Rc::clone(&headings[candidate.pair.class as usize]),
-            order: Rc::clone(&self.order),
-            note: Cell::new(note(&candidate.pair, cx)),
-            candidate,
-        };
+    fn group(&mut self, cx: &Context) {
         let first = self.list.items().is_empty();
-        self.list.fill(candidates.into_iter().map(entry).collect());
+        self.list.fill(Case::all(self.queue.clone(), &self.order, cx));
         self.order.get().apply(&mut self.list);
         if first {
             self.list.act(Action::Top);
         }
-        (self.ruled, self.beyond_top_k) = (ruled.values().sum(), beyond_top_k);
+    }
+
+    /// The cursor stays on its pair.
+    fn regroup(&mut self, order: Order, cx: &mut Context) {
+        let selected = self.list.selected().map(|case| case.pair().clone());
+        self.order.set(order);
+        self.group(cx);
+        selected.iter().for_each(|pair| _ = self.list.select(|case| case.pairs().any(|own| own == pair)));
+    }
+
+    /// Of the marked cases, or else the one under the cursor.
+    fn chosen(&self) -> impl Iterator<Item = &Question> {
+        self.list.chosen().into_iter().flat_map(|case| &case.questions)
+    }
+
+    fn has(&self, wanted: fn(&Question) -> bool) -> bool {
+        self.list.selected().is_some_and(|case| case.questions.iter().any(wanted))
     }
 
     fn why_empty(&self, cx: &Context) -> Doc {
@@ -167,23 +111,17 @@ impl QueueTab {
             doc.text("Ranking…");
         } else {
             doc.text(Tone::Good.of("✓ Nothing waits for a ruling.")).gap();
-            if !self.long_tail {
-                doc.text(cx.key(Action::LongTail) + " shows the long tail of weaker candidates.");
+            if !self.weak_too {
+                doc.text(cx.key(Action::LongTail) + " shows weaker matches too.");
             }
-            doc.text(cx.key(Action::AddPair) + " adds a pair that detection missed.");
+            doc.text(cx.key(Action::AddPair) + " adds an overlap that skillvet missed.");
             if cx.has_changes() {
-                doc.text(cx.key(Action::GitCommit) + " makes a git commit of this session.");
+                doc.text(cx.key(Action::GitCommit) + " commits your changes to git.");
             }
         }
-        doc.gap().append(detail::sources(cx));
+        doc.gap().append(case_detail::sources(cx));
         doc
     }
-}
-
-fn note(pair: &Pair, cx: &Context) -> Option<&'static str> {
-    let drafted = cx.drafts.count() > 0
-        && [ruling_form::draft_name, dismissing::draft_name].iter().any(|name| cx.drafts.has(&name(pair)));
-    if drafted { Some("draft") } else { cx.session.skipped.contains(pair).then_some("skipped") }
 }
 
 impl Tab for QueueTab {
@@ -203,7 +141,7 @@ impl Tab for QueueTab {
         if let Some((scored, gate)) = cx.ranking.scored().cloned().zip(cx.ranking.gate().cloned()) {
             let now = (cx.revision, scored.scorer, gate.scorer, cx.session.added.len());
             let usual = cx.workspace.settings.ranking;
-            let ranking = if self.long_tail { usual.with_long_tail() } else { usual };
+            let ranking = if self.weak_too { usual.with_long_tail() } else { usual };
             let work = {
                 let scored = scored.clone();
                 move |workspace: &Workspace| Queue::of(workspace, &scored, ranking, &gate)
@@ -213,7 +151,11 @@ impl Tab for QueueTab {
                 let one_step_on =
                     before.is_some_and(|(revision, a, b, added)| (revision + 1, a, b, added) == now);
                 let earlier_scores = std::mem::replace(&mut self.scores, Arc::downgrade(&scored));
-                if one_step_on && earlier_scores.ptr_eq(&self.scores) && self.drop_ruled(cx) {
+                if one_step_on
+                    && earlier_scores.ptr_eq(&self.scores)
+                    && cx.jump.is_none()
+                    && self.drop_decided(cx)
+                {
                     self.refill.get_or_insert_default();
                 } else {
                     self.refill = None;
@@ -228,7 +170,7 @@ impl Tab for QueueTab {
                 self.fill(queue, &scored, cx);
             }
         }
-        self.list.selected().into_iter().for_each(|entry| entry.note.set(note(entry.pair(), cx)));
+        self.list.selected().into_iter().for_each(|case| case.renew_note(cx));
     }
 
     fn refresh_hidden(&mut self, cx: &mut Context) {
@@ -236,76 +178,117 @@ impl Tab for QueueTab {
     }
 
     fn detail(&self, cx: &Context) -> Doc {
-        let Some(entry) = self.list.selected() else { return self.why_empty(cx) };
-        detail::of_candidate(&self.today(entry, cx), cx)
+        self.list
+            .selected()
+            .map_or_else(|| self.why_empty(cx), |case| case_detail::of(case, self.provenance, cx))
     }
 
     fn gist(&self, cx: &Context) -> Phrase {
-        self.list.selected().map(|entry| detail::gist(&self.today(entry, cx), cx)).unwrap_or_default()
+        cx.key(Action::Open) + Tone::Dim.of(" shows all · ") + case_detail::source_line(cx)
     }
 
     fn summary(&self, cx: &Context) -> Phrase {
-        let open = self.list.items().len();
-        let bar =
-            Phrase::bar(self.ruled as f64 / (self.ruled + open).max(1) as f64, PROGRESS_CELLS, Tone::Good);
-        let progress = self.made_from.map(|_| bar + format!(" {} ruled, {open} to go", self.ruled));
-        let scorer = cx.ranking.scored().map(|scored| match scored.scorer {
-            scorer @ Scorer::Lexical if cx.ranking.model_fetchable => {
-                let offer = cx.key(Action::Model) + Tone::Dim.of(" for semantic");
-                Phrase::join([Tone::Dim.of(scorer), offer], ", ")
-            }
-            scorer => Tone::Dim.of(scorer),
-        });
+        let by_meaning = cx.ranking.scored().is_some_and(|scored| scored.scorer == Scorer::Semantic);
         let parts = [
-            progress,
+            Some(Tone::Strong.of("Does Claude Code already do the job of one of your skills?")),
+            self.made_from.map(|_| format!("{} to go", self.list.items().len()).into()),
+            (self.decided > 0).then(|| Tone::Dim.of(format_args!("{} decided", self.decided))),
             Some(pinning::status(cx)),
-            scorer,
-            cx.workspace.store.is_none().then(|| Tone::Caution.of("no store yet")),
-            Some(Tone::Dim.of(text::count(cx.workspace.fleet.components.len(), "component"))),
+            by_meaning.then(|| Tone::Dim.of("ranked by meaning")),
         ];
         Phrase::join(parts.into_iter().flatten(), " · ")
     }
 
     fn actions(&self) -> Vec<Action> {
-        use Action::{AddPair, Dismiss, LongTail, Mark, MarkAll, Model, Skip, Sort};
-        [&Action::VERDICTS[..], &[Dismiss, Skip, Mark, MarkAll, LongTail, Sort, AddPair, Model]].concat()
+        use Action::{
+            AddPair, Dismiss, Evidence, LongTail, Mark, MarkAll, Model, Reverify, Skip, Sort, View,
+        };
+        let holds = self.chosen().any(|question| question.outdated().is_some()).then_some(Reverify);
+        let on_rows =
+            ruled::ACTIONS.iter().copied().filter(|_| self.has(|question| question.recheck().is_some()));
+        let rest = [Mark, MarkAll, View, Evidence, LongTail, Sort, AddPair, Model];
+        Action::VERDICTS.into_iter().chain([Dismiss, Skip]).chain(holds).chain(on_rows).chain(rest).collect()
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
-        let selected = self.list.selected().map(|entry| &entry.candidate);
-        match (action, action.verdict(), selected) {
-            (_, Some(verdict), Some(candidate)) => {
-                ruling_form::rule(&candidate.pair, verdict, self.detail(cx), cx)
+        match (action, action.verdict(), self.list.selected()) {
+            (_, Some(verdict), Some(case)) => {
+                let pairs: Vec<Pair> = self.chosen().map(|question| question.pair().clone()).collect();
+                match pairs.iter().eq(case.pairs()) {
+                    true => ruling_form::rule(pairs, Covering::Chosen, verdict, self.detail(cx), cx),
+                    false => {
+                        ruling_form::rule(pairs.clone(), Covering::All, verdict, compare::listed(&pairs), cx)
+                    }
+                }
             }
-            (Action::Dismiss, _, Some(_)) => dismissing::ask(self.list.chosen_pairs(), cx),
-            (Action::Skip, _, Some(candidate)) => {
-                cx.session.skipped.insert(candidate.pair.clone());
-                self.refresh(cx);
+            (Action::Dismiss, _, Some(case)) => {
+                let pairs: Vec<Pair> =
+                    self.chosen().filter_map(|it| Some(it.candidate()?.pair.clone())).collect();
+                let subject =
+                    if pairs.iter().eq(case.pairs()) { self.detail(cx) } else { compare::listed(&pairs) };
+                match pairs.is_empty() {
+                    true => cx.say(
+                        Phrase::from("This has a verdict. ") + cx.key(Action::Reopen) + " takes that back.",
+                    ),
+                    false => dismissing::ask(pairs, subject, cx),
+                }
             }
-            (Action::Sort, ..) => Order::advance(&self.order, &mut self.list),
-            (Action::LongTail, ..) => (self.long_tail, self.made_from) = (!self.long_tail, None),
+            (Action::Reverify, ..) => {
+                ruled::reverify(self.chosen().filter_map(Question::outdated).collect(), cx)?
+            }
+            (Action::Skip, _, Some(case)) => {
+                cx.session.skipped.extend(case.pairs().cloned());
+                case.renew_note(cx);
+            }
+            (Action::View, ..) if self.order.get().is_by_pair() => self.regroup(Order::Ranked, cx),
+            (Action::View, ..) => self.regroup(Order::Kind, cx),
+            (Action::Sort, ..) => {
+                self.regroup(self.order.get().next::<Case>(), cx);
+                self.list.act(Action::Top);
+            }
+            (Action::Evidence, ..) if self.provenance == Provenance::Full => {
+                self.provenance = Provenance::OneLine
+            }
+            (Action::Evidence, ..) => self.provenance = Provenance::Full,
+            (Action::LongTail, ..) => (self.weak_too, self.made_from) = (!self.weak_too, None),
             (Action::AddPair, ..) => add_pair::ask(cx),
             (Action::Model, ..) => scorer::switch(cx),
+            (_, _, Some(case)) => {
+                let own: Vec<&RulingStatus> = case.questions.iter().filter_map(Question::recheck).collect();
+                let chosen = self.chosen().filter_map(|question| Some(question.recheck()?.pair.clone()));
+                ruled::act(action, &own, chosen.collect(), cx)?
+            }
             _ => {}
         }
         Ok(())
     }
 
     fn offers(&self) -> Vec<Offer> {
-        if self.list.selected().is_some() { ruling_form::offers() } else { Vec::new() }
+        let mut offers = ruling_form::offers();
+        if !self.has(|question| question.candidate().is_some()) {
+            offers.splice(Action::VERDICTS.len().., [ruled::still_holds()]);
+        }
+        if self.list.selected().is_some() { offers } else { Vec::new() }
     }
 
     fn place(&self, cx: &Context) -> Option<Place> {
         compare::place(self.list.selected()?.pair(), cx)
     }
 
+    fn component(&self, cx: &Context) -> Option<ComponentId> {
+        Some(cx.workspace.resolver().current(self.list.selected()?.pair()).component)
+    }
+
     fn caption(&self) -> Phrase {
-        let tail = match self.beyond_top_k {
-            _ if self.long_tail => Tone::Caution.of("with the long tail"),
+        let sides = Tone::Ours.of("yours") + Tone::Dim.of(" → ") + Tone::Native.of("built-ins like it");
+        let order = (self.order.get() != Order::Ranked)
+            .then(|| Tone::Dim.of(format_args!("by {}", self.order.get())));
+        let weaker = match self.queue.beyond_top_k {
+            _ if self.weak_too => Tone::Caution.of("with weaker matches"),
             0 => Phrase::default(),
-            more => Tone::Dim.of(format_args!("{more}+ in the tail")),
+            more => Tone::Dim.of(format_args!("{more} weaker left out")),
         };
-        Phrase::join([Tone::Dim.of(format_args!("by {}", self.order.get())), tail], " · ")
+        Phrase::join([sides, order.unwrap_or_default(), weaker], " · ")
     }
 
     fn badge(&self, _cx: &Context) -> Option<usize> {
@@ -313,6 +296,6 @@ impl Tab for QueueTab {
     }
 
     fn reveal(&mut self, pair: &Pair, _cx: &mut Context) -> bool {
-        self.list.select(|entry| entry.pair() == pair)
+        self.list.select(|case| case.pairs().any(|own| own == pair))
     }
 }

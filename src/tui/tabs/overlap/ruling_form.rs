@@ -1,161 +1,150 @@
-//! The form for a verdict, and the one that edits every field of a row.
+//! The form for a verdict on one pair or several.
 
-use color_eyre::Result;
-use jiff::civil::Date;
+use std::rc::Rc;
 
-use super::compare;
-use crate::model::{Class, Doc, Integration, Marker, Pair, Routing, Row, Tone, Verdict};
-use crate::ops::{Edit, RulingDraft};
-use crate::store::check_trigger;
+use strum::{Display, EnumString};
+
+use super::verdict_fields::{self, Reach};
+use super::{dismissing, drafting, outlook};
+use crate::bake::BakePolicy;
+use crate::model::{Class, Doc, Integration, Kind, Pair, Tone, Verdict};
+use crate::ops::{Dismissing, Edit, RulingDraft, SHARED_TRIGGER, STOCK_REASONS};
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Field, FieldId, Form, Values, recent};
+use crate::tui::dialogs::{Answer, Field, FieldId, Form, Values};
 use crate::tui::tabs::Offer;
 
-pub fn draft_name(pair: &Pair) -> String {
-    format!("rule {pair} {}", pair.class)
+/// Which of the pairs the verdict is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Covering {
+    All,
+    /// They are one component's, and the form asks about each.
+    Chosen,
 }
 
-/// A verdict on both sides as they are today, starting from the pair's row if it has one.
-pub fn rule(pair: &Pair, verdict: Verdict, subject: Doc, cx: &mut Context) {
-    if !pair.allows(verdict) {
+/// What becomes of one built-in of a case.
+#[derive(Clone, Copy, PartialEq, Eq, Display, EnumString)]
+#[strum(serialize_all = "kebab-case")]
+enum Fate {
+    Rule,
+    Dismiss,
+    Later,
+}
+
+/// One of the pairs that the form is about.
+struct Target {
+    /// From its row, if it has one.
+    start: RulingDraft,
+    is_ruled: bool,
+    legal: &'static [Integration],
+}
+
+/// A verdict on both sides as they are today.
+pub fn rule(pairs: Vec<Pair>, covering: Covering, verdict: Verdict, subject: Doc, cx: &mut Context) {
+    let targets: Rc<[Target]> =
+        pairs.iter().filter(|pair| pair.allows(verdict)).map(|pair| Target::of(pair, verdict, cx)).collect();
+    let Some(first) = targets.first() else {
         return cx
             .say(Tone::Caution.of("A session-provided skill can only be ruled defer: no build shows it."));
-    }
-    let row = cx.row(pair);
-    let start = RulingDraft {
-        verdict,
-        integration: row.map(|row| row.integration),
-        ..row.map_or_else(|| RulingDraft::new(pair.clone(), verdict), RulingDraft::of)
     };
-    let legal = match (cx.workspace.resolver().surface(pair), row) {
-        (Some(surface), _) => Integration::legal(verdict, surface.class, &surface.markers),
-        (None, row) => Integration::legal(verdict, pair.class, row.map_or(&[], |row| &row.native.markers)),
+    let start = match &targets[..] {
+        all if all.len() == 1 || all.iter().all(|one| one.is_ruled) => first.start.clone(),
+        _ => RulingDraft {
+            trigger: SHARED_TRIGGER.to_owned(),
+            ..RulingDraft::new(first.start.pair.clone(), verdict)
+        },
     };
-    let mut fields = verdict_fields(&start, legal, cx);
-    if pair.class == Class::MarketplacePlugin && row.is_none() {
-        fields
-            .push(Field::text(FieldId::Commit, "").hint("The commit of the plugin that you read").required());
-    }
-    let title = Tone::Heading.of(verdict) + Tone::Dim.of(format_args!(": {}", verdict.meaning()));
+    let asks_each = covering == Covering::Chosen && targets.len() > 1;
+    let each = targets.iter().enumerate().filter(|_| asks_each).map(|(place, one)| one.field(place, &start));
+    let fields = each.chain(word_fields(&start, &targets, cx)).collect();
+
+    let count = (covering == Covering::All && targets.len() > 1).then(|| text::count(targets.len(), "pair"));
+    let count = count.map(|pairs| format!(" for {pairs}")).unwrap_or_default();
+    let title = Tone::Heading.of(verdict) + count + Tone::Dim.of(format_args!(": {}", verdict.meaning()));
+    let drafted = pairs.iter().map(drafting::of_verdict).find(|name| cx.drafts.has(name));
+    let (draft, foreseen) =
+        (drafted.unwrap_or_else(|| drafting::of_verdict(&first.start.pair)), Rc::clone(&targets));
     let form = Form::new(title, fields, move |values, cx| {
-        cx.propose(Edit::Rule(Box::new(RulingDraft {
-            reason: values.text(FieldId::Reason).to_owned(),
-            trigger: values.text(FieldId::Trigger).to_owned(),
-            integration: Some(values.parsed(FieldId::Integration)?),
-            routing: routing(values),
-            upstream_commit: values.optional(FieldId::Commit),
-            ..start.clone()
-        })))
+        let pairs: Vec<Pair> =
+            with_fate(Fate::Dismiss, &targets, values).map(|one| one.start.pair.clone()).collect();
+        let drafts = drafts(&targets, values);
+        color_eyre::eyre::ensure!(drafts.len() + pairs.len() > 0, "Every built-in is left for later.");
+        let reason = values.text(FieldId::WhyDismissed).to_owned();
+        cx.propose(Edit::Rule(drafts, Dismissing { pairs, reason, ..Dismissing::default() }))
     });
-    cx.open(form.about(subject).drafted(draft_name(pair), cx));
+    let form = form.about(subject).foreseeing(move |values, cx| outlook::of(&drafts(&foreseen, values), cx));
+    cx.open(form.drafted(draft, cx));
 }
 
-/// Corrects a row without vouching for it anew.
-pub fn amend(row: Row, cx: &mut Context) {
-    let pair = row.pair();
-    let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
-    let start = RulingDraft { integration: Some(row.integration), ..RulingDraft::of(&row) };
-    let mut fields = verdict_fields(&start, legal, cx);
-    let markers: Vec<String> = row.native.markers.iter().map(ToString::to_string).collect();
-    let caveats = options(&[("no", ""), ("yes", "the listing budget may cut our baked text")]);
+impl Target {
+    fn of(pair: &Pair, verdict: Verdict, cx: &Context) -> Target {
+        let row = cx.row(pair);
+        let earlier = row.map_or_else(|| RulingDraft::new(pair.clone(), verdict), RulingDraft::of);
+        let legal = match cx.workspace.resolver().surface(pair) {
+            Some(surface) => Integration::legal(verdict, surface.class, &surface.markers),
+            None => Integration::legal(verdict, pair.class, row.map_or(&[], |row| &row.native.markers)),
+        };
+        let start = RulingDraft { verdict, integration: row.map(|row| row.integration), ..earlier };
+        Target { start, is_ruled: row.is_some(), legal }
+    }
+
+    /// A verdict in other words than the form starts with is not replaced unasked.
+    fn field(&self, place: usize, form: &RulingDraft) -> Field {
+        let answers = [
+            Some(Answer::new(Fate::Rule, "gets this verdict")),
+            (!self.is_ruled).then(|| Answer::new(Fate::Dismiss, "no overlap")),
+            Some(Answer::new(Fate::Later, "stays in the queue")),
+        ];
+        let differs =
+            self.is_ruled && (&self.start.reason, &self.start.routing) != (&form.reason, &form.routing);
+        let (fate, Pair { native, class, .. }) =
+            (if differs { Fate::Later } else { Fate::Rule }, &self.start.pair);
+        Field::options(FieldId::BuiltIn(place), answers.into_iter().flatten().collect(), &fate.to_string())
+            .labelled(Tone::Native.of(native), format!("{native} {class}"))
+    }
+
+    fn needs_commit(&self) -> bool {
+        self.start.pair.class == Class::MarketplacePlugin && !self.is_ruled
+    }
+}
+
+fn word_fields(start: &RulingDraft, targets: &Rc<[Target]>, cx: &Context) -> Vec<Field> {
+    let ships = cx.workspace.settings.bake.policy != BakePolicy::Never
+        && start.verdict != Verdict::Defer
+        && targets.iter().any(|one| one.start.pair.component.kind == Kind::Skill);
+    let is_offered = |way: &Integration| targets.iter().any(|one| one.legal.contains(way));
+    let legal: Vec<_> = [Integration::Route, Integration::Wrap, Integration::Suggest]
+        .into_iter()
+        .filter(is_offered)
+        .collect();
+    let reach = Reach { ships, stays: start.verdict != Verdict::Superseded };
+    let (ruled, dismissed) = (Rc::clone(targets), Rc::clone(targets));
+    let mut fields = verdict_fields::all(start, &legal, reach, cx);
     fields.extend([
-        Field::text(FieldId::Evidence, &evidence_text(&row)).multiline().required(),
-        Field::text(FieldId::Markers, &markers.join(" "))
-            .hint("None")
-            .check(|text| parse_markers(text).map(drop)),
-        Field::text(FieldId::Observed, &row.observation.detail).required(),
-        date_field(FieldId::ObservedOn, &row.observation.date),
-        date_field(FieldId::VerifiedOn, &row.recheck.verified),
-        Field::options(FieldId::Caveat, caveats, if row.budget_caveat { "yes" } else { "no" }),
+        Field::text(FieldId::Commit, "")
+            .hint("The commit of the plugin that you read")
+            .required()
+            .when(move |values| with_fate(Fate::Rule, &ruled, values).any(Target::needs_commit)),
+        Field::text(FieldId::WhyDismissed, STOCK_REASONS[0])
+            .recall(dismissing::reasons(cx))
+            .required()
+            .when(move |values| with_fate(Fate::Dismiss, &dismissed, values).next().is_some()),
     ]);
-    let title =
-        Tone::Heading.of("Edit ") + compare::title(&pair) + Tone::Dim.of(format_args!(" · {}", row.verdict));
-    let form = Form::new(title, fields, move |values, cx| {
-        cx.propose(Edit::Amend(Box::new(amended(row.clone(), values)?)))
-    });
-    cx.open(form.about(compare::of(&pair, cx)).drafted(format!("amend {pair} {}", pair.class), cx));
+    fields
 }
 
-fn amended(mut row: Row, values: &Values) -> Result<Row> {
-    if values.text(FieldId::Evidence) != evidence_text(&row) {
-        let lines = values.text(FieldId::Evidence).lines().map(str::trim);
-        row.evidence = lines.filter(|line| !line.is_empty()).map(str::to_owned).collect();
-    }
-    row.native.markers = parse_markers(values.text(FieldId::Markers)).map_err(color_eyre::Report::msg)?;
-    row.native.docs_markers.retain(|marker| row.native.markers.contains(marker));
-    (row.integration, row.routing) = (values.parsed(FieldId::Integration)?, routing(values));
-    row.budget_caveat = values.text(FieldId::Caveat) == "yes";
-    for (id, field) in [
-        (FieldId::Reason, &mut row.reason),
-        (FieldId::Trigger, &mut row.recheck.trigger),
-        (FieldId::Observed, &mut row.observation.detail),
-        (FieldId::ObservedOn, &mut row.observation.date),
-        (FieldId::VerifiedOn, &mut row.recheck.verified),
-    ] {
-        values.text(id).clone_into(field);
-    }
-    Ok(row)
+fn with_fate<'a>(fate: Fate, targets: &'a [Target], values: &'a Values) -> impl Iterator<Item = &'a Target> {
+    let has_it = move |place| values.text(FieldId::BuiltIn(place)).parse().unwrap_or(Fate::Rule) == fate;
+    targets.iter().enumerate().filter(move |&(place, _)| has_it(place)).map(|(_, target)| target)
 }
 
-fn evidence_text(row: &Row) -> String {
-    row.evidence.iter().map(|line| text::one_line(line)).collect::<Vec<_>>().join("\n")
-}
-
-fn verdict_fields(start: &RulingDraft, legal: &[Integration], cx: &Context) -> Vec<Field> {
-    // What was said of the same surface comes first, then the newest.
-    let recall = |field: fn(&Row) -> Option<&String>| {
-        let rows = cx.workspace.store.iter().flat_map(|store| store.rows());
-        recent(rows.filter_map(|row| {
-            Some(((row.native.name == start.pair.native, &row.recheck.verified), field(row)?))
-        }))
+fn drafts(targets: &[Target], values: &Values) -> Vec<RulingDraft> {
+    let draft = |target: &Target| RulingDraft {
+        upstream_commit: values.optional(FieldId::Commit).filter(|_| target.needs_commit()),
+        ..verdict_fields::read(values, target.start.clone(), target.legal)
     };
-    let Routing { theirs, ours, writes } = start.routing.clone();
-    let integrations = legal.iter().map(|one| (one.to_string(), one.meaning().to_owned())).collect();
-    let integration = start.integration.map(|one| one.to_string()).unwrap_or_default();
-    let writes = writes.map_or("unknown", |writes| if writes { "yes" } else { "no" });
-    let answers = options(&[("unknown", ""), ("yes", "it changes files"), ("no", "it only reads")]);
-    vec![
-        Field::reason(&start.reason, recall(|row| Some(&row.reason))),
-        Field::text(FieldId::Trigger, &start.trigger)
-            .hint("An event that anyone can observe, which reopens this")
-            .check(|text| check_trigger(text).map_err(|why| why.to_string()))
-            .recall(recall(|row| Some(&row.recheck.trigger))),
-        Field::options(FieldId::Integration, integrations, &integration),
-        Field::text(FieldId::Theirs, &theirs.unwrap_or_default())
-            .hint("Optional, as in: a quick look at the open diff")
-            .recall(recall(|row| row.routing.theirs.as_ref())),
-        Field::text(FieldId::Ours, &ours.unwrap_or_default())
-            .hint("Optional, as in: a review against our house rules")
-            .recall(recall(|row| row.routing.ours.as_ref())),
-        Field::options(FieldId::Writes, answers, writes),
-    ]
-}
-
-fn routing(values: &Values) -> Routing {
-    let answer = values.text(FieldId::Writes);
-    let writes = (answer != "unknown").then_some(answer == "yes");
-    Routing { theirs: values.optional(FieldId::Theirs), ours: values.optional(FieldId::Ours), writes }
-}
-
-fn options(named: &[(&str, &str)]) -> Vec<(String, String)> {
-    named.iter().map(|&(name, meaning)| (name.to_owned(), meaning.to_owned())).collect()
-}
-
-fn date_field(id: FieldId, stored: &str) -> Field {
-    let kept = stored.to_owned();
-    Field::text(id, stored).check(move |text| {
-        let fine = text == kept || text.parse::<Date>().is_ok_and(|date| date.to_string() == text);
-        if fine { Ok(()) } else { Err("Write the date as YYYY-MM-DD.".to_owned()) }
-    })
-}
-
-fn parse_markers(text: &str) -> Result<Vec<Marker>, String> {
-    let unknown =
-        |word: &str| format!("`{word}` is no marker; use hidden, gated or model-invocation-disabled.");
-    let words = text.split([' ', ',']).filter(|word| !word.is_empty());
-    words.map(|word| word.parse().map_err(|_| unknown(word))).collect()
+    with_fate(Fate::Rule, targets, values).map(draft).collect()
 }
 
 /// The verdicts and dismissal, as they stand below the panes.
@@ -164,9 +153,9 @@ pub fn offers() -> Vec<Offer> {
         let verdict = action.verdict()?;
         let brief = match verdict {
             Verdict::PreferNative => "use theirs",
-            Verdict::PreferOurs => "use ours",
+            Verdict::PreferOurs => "use yours",
             Verdict::Complementary => "keep both",
-            Verdict::Superseded => "retire ours",
+            Verdict::Superseded => "retire yours",
             Verdict::Defer => "not sure yet",
         };
         Some(Offer { action, name: verdict.to_string(), brief, meaning: verdict.meaning() })

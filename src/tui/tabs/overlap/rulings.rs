@@ -1,4 +1,4 @@
-//! The store by keyboard: every ruling, or only the rows that are due for recheck.
+//! Every verdict and dismissal.
 
 use std::cmp::Ordering;
 use std::rc::Rc;
@@ -6,16 +6,14 @@ use std::rc::Rc;
 use color_eyre::Result;
 
 use super::order::{Order, Paired, SharedOrder};
-use super::{add_pair, citing, compare, detail, dismissing, ruling_form};
-use crate::audit::overlap::recheck::{self, RulingStatus, SideChange};
-use crate::model::{Doc, Pair, Phrase, Place, Tone, Verdict};
-use crate::ops::{Edit, Workspace};
+use super::ruling_form::{self, Covering};
+use super::{citing, compare, detail, ruled};
+use crate::audit::overlap::recheck::{self, RulingStatus};
+use crate::model::{ComponentId, Doc, Pair, Phrase, Place, Tone, Verdict};
+use crate::ops::Workspace;
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::dialogs::Picker;
-use crate::tui::pinning;
-use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
 use crate::tui::widgets::{Browse, Item, List, ListRow};
 
@@ -38,22 +36,25 @@ impl RulingItem {
 impl Item for RulingItem {
     fn key(&self) -> String {
         let (pair, tag) = (self.pair(), self.tag().unwrap_or_default());
-        format!("{pair} {} {} {tag}", self.verdict(), compare::lane(pair.class))
+        format!("{pair} {} {} {tag}", self.verdict(), compare::kind(pair.class))
     }
 
     fn row(&self) -> ListRow {
         let notes = [
             self.tag().map(|tag| Tone::Caution.of(tag)),
-            (self.order.get() != Order::Lane).then(|| Tone::Dim.of(compare::lane(self.pair().class))),
             (self.order.get() != Order::Verdict)
                 .then(|| self.verdict.map_or(Tone::Dim, |_| Tone::Plain).of(self.verdict())),
         ];
-        ListRow { left: compare::label(self.pair()), right: Phrase::join(notes.into_iter().flatten(), " ") }
+        let Pair { component, native, .. } = self.pair();
+        ListRow {
+            left: compare::row(Tone::Ours.of(&component.name), Tone::Native.of(native)),
+            right: Phrase::join(notes.into_iter().flatten(), " "),
+        }
     }
 }
 
 impl Paired for RulingItem {
-    const ORDERS: &[Order] = &[Order::Lane, Order::Verdict, Order::Surface, Order::Plugin];
+    const ORDERS: &[Order] = &[Order::Ranked, Order::Verdict, Order::Kind, Order::BuiltIn, Order::Plugin];
 
     fn pair(&self) -> &Pair {
         &self.standing.pair
@@ -64,27 +65,20 @@ impl Paired for RulingItem {
     }
 
     fn rank(&self, other: &RulingItem) -> Ordering {
-        self.pair().cmp(other.pair())
+        let (a, b) = (self.pair(), other.pair());
+        (&a.component.name, &a.component, a).cmp(&(&b.component.name, &b.component, b))
     }
 }
 
 #[derive(Default)]
 pub struct RulingsTab {
-    only_due: bool,
     list: List<RulingItem>,
     order: SharedOrder,
     revision: Option<u64>,
     rows: usize,
-    /// Counted in the background while the tab is hidden, so that a ruling never waits for it.
-    due: Option<usize>,
-    counting: Live<usize>,
 }
 
 impl RulingsTab {
-    pub fn due() -> RulingsTab {
-        RulingsTab { only_due: true, ..RulingsTab::default() }
-    }
-
     fn entries(&self, workspace: &Workspace) -> Vec<RulingItem> {
         let Some(store) = &workspace.store else { return Vec::new() };
         let resolver = workspace.resolver();
@@ -97,9 +91,6 @@ impl RulingsTab {
         };
         let rows = std::iter::zip(store.rows(), recheck::of_rows(&resolver, store.rows()))
             .map(|(row, standing)| entry(standing, Some(row.verdict), row.retired.is_some()));
-        if self.only_due {
-            return rows.filter(|entry| entry.standing.is_due()).collect();
-        }
         let dismissals = store.dismissals().map(|dismissal| recheck::dismissal_status(&resolver, dismissal));
         rows.chain(dismissals.map(|standing| entry(standing, None, false))).collect()
     }
@@ -111,53 +102,16 @@ impl RulingsTab {
         let pairs: Vec<Pair> =
             self.list.shown().filter(unchanged).map(|entry| entry.pair().clone()).collect();
         if pairs.is_empty() {
-            cx.say("No listed row is known to be unchanged. Mark those that you have checked, and re-verify them.");
+            cx.say("No listed verdict is known to be unchanged. Mark those that you have checked, and re-verify them.");
             return Ok(());
         }
-        propose_for(pairs, Edit::Reverify, cx)
+        ruled::reverify(pairs, cx)
     }
-}
-
-fn propose_for(pairs: Vec<Pair>, edit: fn(Vec<Pair>) -> Edit, cx: &mut Context) -> Result<()> {
-    let preface = if pairs.len() > 1 { compare::listed(&pairs) } else { Doc::new() };
-    cx.propose_then(edit(pairs), preface, |_| Ok(()))
-}
-
-fn edit(pair: &Pair, cx: &mut Context) {
-    let Some(store) = &cx.workspace.store else { return };
-    match (store.row(pair).cloned(), store.dismissal(pair).cloned()) {
-        (Some(row), _) => ruling_form::amend(row, cx),
-        (None, Some(dismissal)) => dismissing::amend(dismissal, cx),
-        (None, None) => {}
-    }
-}
-
-fn reopen(pair: &Pair, cx: &mut Context) -> Result<()> {
-    let today = cx.workspace.resolver().current(pair);
-    let edit = cx.workspace.reopening(pair, cx.ranking.gate().map(AsRef::as_ref));
-    cx.propose_then(edit, Doc::new(), move |cx| {
-        cx.add_to_queue(today.clone());
-        Ok(())
-    })
-}
-
-fn repoint(entry: &RulingItem, cx: &mut Context) {
-    let mut choices = add_pair::components(cx);
-    let is_new_name = |id, change: &_| matches!(change, SideChange::ComponentRenamed(to) if to == id);
-    let is_successor = |id| entry.standing.changes.iter().any(|change| is_new_name(id, change));
-    if let Some(index) = choices.iter().position(|choice| is_successor(&choice.value)) {
-        let likely = choices.remove(index).note("looks like its new name");
-        choices.insert(0, likely);
-    }
-    let pair = entry.pair().clone();
-    cx.open(Picker::new(format!("Re-point {pair} at"), choices, move |to, cx| {
-        cx.propose(Edit::Repoint { pair: pair.clone(), to: to.clone() })
-    }));
 }
 
 impl Tab for RulingsTab {
     fn title(&self) -> &'static str {
-        if self.only_due { "Recheck" } else { "Rulings" }
+        "Rulings"
     }
 
     fn list(&self) -> &dyn Browse {
@@ -175,8 +129,6 @@ impl Tab for RulingsTab {
         let (selected, entries) =
             (self.list.selected().map(|entry| entry.pair().clone()), self.entries(&cx.workspace));
         self.rows = entries.iter().filter(|entry| entry.verdict.is_some()).count();
-        self.due =
-            Some(entries.iter().filter(|entry| entry.verdict.is_some() && entry.standing.is_due()).count());
         self.list.fill(entries);
         self.order.get().apply(&mut self.list);
         match selected {
@@ -188,14 +140,6 @@ impl Tab for RulingsTab {
         }
     }
 
-    fn refresh_hidden(&mut self, cx: &mut Context) {
-        if self.only_due {
-            let count =
-                |workspace: &Workspace| Ok(workspace.standings().iter().filter(|row| row.is_due()).count());
-            self.due = self.counting.poll(cx, "Rechecking", count).or(self.due);
-        }
-    }
-
     fn detail(&self, cx: &Context) -> Doc {
         let stored = self.list.selected().zip(cx.workspace.store.as_ref()).and_then(|(entry, store)| {
             let RulingStatus { pair, changes, unchecked } = &entry.standing;
@@ -204,71 +148,59 @@ impl Tab for RulingsTab {
                 None => Some(detail::of_dismissal(store.dismissal(pair)?, changes, cx)),
             }
         });
-        stored.unwrap_or_else(|| match (&cx.workspace.store, self.only_due) {
-            (None, _) => "There is no store yet. The first ruling in the queue asks before it creates one.".into(),
-            (Some(_), false) => "The store holds no ruling yet.".into(),
-            (Some(_), true) => Doc::from(
-                Tone::Good.of("✓ No row is due for recheck.\n\n")
-                    + "A row comes back here when either side is removed, renamed, reclassified or reworded, or \
-                       when its markers or who can invoke it change.",
-            ),
+        stored.unwrap_or_else(|| {
+            "Nothing has been decided yet. What you decide in the queue is listed here.".into()
         })
     }
 
     fn summary(&self, cx: &Context) -> Phrase {
-        let (due, dismissals) = (self.due.unwrap_or(0), self.list.items().len() - self.rows);
-        let counts = if self.only_due {
-            format!("{} due for recheck", text::count(due, "row"))
-        } else {
-            format!("{}, {}, {due} due", text::count(self.rows, "row"), text::count(dismissals, "dismissal"))
-        };
-        let settings = &cx.workspace.settings;
-        let store = Tone::Dim.of(text::slashed(settings.shown(&settings.store)));
-        Phrase::join([counts.into(), pinning::status(cx), store], " · ")
+        let (settings, dismissals) = (&cx.workspace.settings, self.list.items().len() - self.rows);
+        let counts =
+            format!("{}, {}", text::count(self.rows, "verdict"), text::count(dismissals, "dismissal"));
+        let store =
+            cx.workspace.store.as_ref().map(|_| Tone::Dim.of(text::slashed(settings.shown(&settings.store))));
+        Phrase::join(
+            [Tone::Strong.of("What have you decided?"), counts.into(), store.unwrap_or_default()],
+            " · ",
+        )
     }
 
     fn actions(&self) -> Vec<Action> {
-        use Action::{
-            Cite, Delete, Edit, Mark, MarkAll, Reopen, Repoint, Retire, Reverify, ReverifyUnchanged, Skip,
-            Sort,
-        };
-        let own: &[Action] = if self.only_due {
-            &[Reverify, Skip, Repoint, Edit, Reopen, Delete, Retire, Mark, MarkAll, Sort]
-        } else {
-            &[Edit, Reverify, Reopen, Delete, Repoint, Retire, ReverifyUnchanged, Cite, Mark, MarkAll, Sort]
-        };
-        [&Action::VERDICTS, own].concat()
+        use Action::{Cite, Mark, MarkAll, Reverify, ReverifyUnchanged, Sort};
+        [&Action::VERDICTS[..], &[Reverify], ruled::ACTIONS, &[ReverifyUnchanged, Cite, Mark, MarkAll, Sort]]
+            .concat()
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         let Some(entry) = self.list.selected() else { return Ok(()) };
-
+        let chosen = self.list.chosen_pairs();
         match (action, action.verdict()) {
-            (_, Some(verdict)) => ruling_form::rule(entry.pair(), verdict, self.detail(cx), cx),
-            (Action::Edit, _) => edit(entry.pair(), cx),
-            (Action::Reverify, _) => propose_for(self.list.chosen_pairs(), Edit::Reverify, cx)?,
+            (_, Some(verdict)) => {
+                let subject =
+                    if chosen == [entry.pair().clone()] { self.detail(cx) } else { compare::listed(&chosen) };
+                ruling_form::rule(chosen, Covering::All, verdict, subject, cx)
+            }
+            (Action::Reverify, _) => ruled::reverify(chosen, cx)?,
             (Action::ReverifyUnchanged, _) => self.reverify_unchanged(cx)?,
-            (Action::Delete, _) => propose_for(self.list.chosen_pairs(), Edit::Delete, cx)?,
-            (Action::Reopen, _) => reopen(entry.pair(), cx)?,
-            (Action::Repoint, _) => repoint(entry, cx),
-            (Action::Retire, _) => cx.propose(Edit::Retire(entry.pair().clone()))?,
             (Action::Cite, _) if entry.verdict.is_none() => cx.say("A dismissal has no evidence to add to."),
             (Action::Cite, _) => citing::ask(entry.pair().clone(), cx),
-            (Action::Sort, _) => Order::advance(&self.order, &mut self.list),
-            _ => {}
+            (Action::Sort, _) => {
+                self.order.set(self.order.get().next::<RulingItem>());
+                self.order.get().apply(&mut self.list);
+                self.list.act(Action::Top);
+            }
+            _ => ruled::act(action, &[&entry.standing], chosen, cx)?,
         }
         Ok(())
     }
 
     fn offers(&self) -> Vec<Offer> {
         let verdicts = ruling_form::offers().into_iter().filter(|offer| offer.action.verdict().is_some());
-        let holds = Offer {
-            action: Action::Reverify,
-            name: "re-verify".into(),
-            brief: "it still holds",
-            meaning: "the ruling holds for both sides today",
-        };
-        verdicts.chain([holds]).filter(|_| self.list.selected().is_some()).collect()
+        verdicts.chain([ruled::still_holds()]).filter(|_| self.list.selected().is_some()).collect()
+    }
+
+    fn component(&self, cx: &Context) -> Option<ComponentId> {
+        Some(cx.workspace.resolver().current(self.list.selected()?.pair()).component)
     }
 
     fn place(&self, cx: &Context) -> Option<Place> {
@@ -276,16 +208,14 @@ impl Tab for RulingsTab {
     }
 
     fn caption(&self) -> Phrase {
-        Tone::Dim.of(format_args!("by {}", self.order.get()))
+        match self.order.get() {
+            Order::Ranked => Tone::Dim.of("by name"),
+            order => Tone::Dim.of(format_args!("by {order}")),
+        }
     }
 
     fn badge(&self, cx: &Context) -> Option<usize> {
-        let store = cx.workspace.store.as_ref()?;
-        if self.only_due {
-            self.due.filter(|&due| due > 0)
-        } else {
-            Some(store.rows().count() + store.dismissals().count())
-        }
+        Some(cx.workspace.store.as_ref().map_or(0, |store| store.rows().count() + store.dismissals().count()))
     }
 
     fn reveal(&mut self, pair: &Pair, cx: &mut Context) -> bool {

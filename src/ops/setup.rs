@@ -1,0 +1,92 @@
+//! What a repository is asked before its first ruling, and how the answers get into its config.
+
+use std::path::{Path, PathBuf};
+
+use toml_edit::DocumentMut;
+
+use super::config::{self, REPOSITORY_FILE, RepositoryConfig};
+use super::settings::{Flags, Settings, SettingsError};
+use crate::bake::BakePolicy;
+use crate::store::Change;
+use crate::sys::{limits, text, text_file};
+
+/// An answer that is `None` leaves the config as it is.
+#[derive(Clone, Debug, Default)]
+pub struct Setup {
+    pub bake: Option<BakePolicy>,
+    /// From the repository's root, as the view is.
+    pub store: Option<PathBuf>,
+    pub view: Option<PathBuf>,
+}
+
+/// Which questions neither the config nor a flag has answered.
+#[derive(Clone, Copy, Debug)]
+pub struct Unanswered {
+    pub bake: bool,
+    pub place: bool,
+}
+
+impl Setup {
+    /// With all of skillvet's files in `folder`.
+    pub fn in_folder(self, folder: &Path) -> Setup {
+        Setup { store: Some(folder.join("records.json")), view: Some(folder.join("rulings.md")), ..self }
+    }
+}
+
+impl Settings {
+    pub fn config_file(&self) -> PathBuf {
+        self.repo.join(REPOSITORY_FILE)
+    }
+
+    pub fn unanswered(&self) -> Result<Unanswered, SettingsError> {
+        let written: RepositoryConfig = config::read(&self.config_file())?;
+        let place = written.store.is_none() && self.flags.store.is_none();
+        Ok(Unanswered { bake: written.bake.is_none(), place })
+    }
+
+    /// The same flags over the config files as they are now.
+    pub fn reread(&self) -> Result<Settings, SettingsError> {
+        self.with_flags(self.flags.clone())
+    }
+
+    /// The settings once `setup` is in the config. The next change to the store writes it there.
+    pub fn set_up(&self, setup: &Setup) -> Result<Settings, SettingsError> {
+        let inside = |path: &Option<PathBuf>| path.as_ref().map(|path| self.repo.join(path));
+        let store = inside(&setup.store).or(self.flags.store.clone());
+        let view = self.flags.view.clone().or(inside(&setup.view));
+        let mut settings = self.with_flags(Flags { store, view, ..self.flags.clone() })?;
+        settings.bake.policy = setup.bake.unwrap_or(settings.bake.policy);
+
+        let keys = [
+            ("bake", setup.bake.map(|policy| policy.to_string())),
+            ("store", setup.store.as_deref().map(text::slashed)),
+            ("view", setup.view.as_deref().map(text::slashed)),
+        ];
+        let keys: Vec<_> = keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
+        if !keys.is_empty() {
+            let path = self.config_file();
+            let before = text_file::optional(text_file::read_bytes(&path, limits::TEXT_BYTES))?;
+            let after = Some(text_file::edited(&path, before.as_deref(), |old| with_keys(old, &keys))?);
+            settings.unsaved = Some(Change { path, before, after });
+        }
+        Ok(Settings { flags: self.flags.clone(), ..settings })
+    }
+
+    fn with_flags(&self, flags: Flags) -> Result<Settings, SettingsError> {
+        let settings = Settings::resolve(Flags { repo: Some(self.repo.clone()), ..flags })?;
+        Ok(Settings { folders: self.folders.clone(), ..settings })
+    }
+}
+
+/// Comments and line ends stay. The text has just been read as settings, so it parses.
+fn with_keys(config: &str, keys: &[(&str, String)]) -> String {
+    let Ok(mut document) = config.parse::<DocumentMut>() else { return config.to_owned() };
+    for (key, value) in keys {
+        let mut new = toml_edit::Value::from(value);
+        if let Some(old) = document.get(key).and_then(toml_edit::Item::as_value) {
+            *new.decor_mut() = old.decor().clone();
+        }
+        document[key] = new.into();
+    }
+    document.to_string().replace("\r\n", "\n").replace('\n', text_file::line_end(config))
+}

@@ -1,0 +1,169 @@
+//! One line of the queue: a component, and every built-in on which it needs a decision.
+
+use std::cell::Cell;
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::order::{Order, Paired, SharedOrder};
+use super::{compare, drafting};
+use crate::audit::overlap::Candidate;
+use crate::audit::overlap::recheck::RulingStatus;
+use crate::model::{ComponentId, Kind, Pair, Phrase, Tone};
+use crate::ops::Queue;
+use crate::tui::context::Context;
+use crate::tui::widgets::{Item, ListRow};
+
+#[derive(Clone)]
+pub enum Question {
+    Unruled(Box<Candidate>),
+    /// A verdict whose two sides have changed.
+    Recheck(RulingStatus),
+}
+
+impl Question {
+    pub fn pair(&self) -> &Pair {
+        match self {
+            Question::Unruled(candidate) => &candidate.pair,
+            Question::Recheck(standing) => &standing.pair,
+        }
+    }
+
+    pub fn candidate(&self) -> Option<&Candidate> {
+        if let Question::Unruled(candidate) = self { Some(candidate) } else { None }
+    }
+
+    pub fn recheck(&self) -> Option<&RulingStatus> {
+        if let Question::Recheck(standing) = self { Some(standing) } else { None }
+    }
+
+    /// The stored ruling that has to be looked at again, be it a verdict or a dismissal.
+    pub fn outdated(&self) -> Option<Pair> {
+        match self {
+            Question::Unruled(candidate) => Some(candidate.resurfaced.as_ref()?.dismissal.pair()),
+            Question::Recheck(standing) => Some(standing.pair.clone()),
+        }
+    }
+
+    fn score(&self) -> Option<f64> {
+        self.candidate()?.score
+    }
+
+    /// A recheck leads, as a person has already found that overlap real.
+    fn strongest_first(&self, other: &Question) -> Ordering {
+        let strength = |one: &Question| one.recheck().map_or(one.score().unwrap_or(0.0), |_| f64::INFINITY);
+        strength(other).total_cmp(&strength(self)).then_with(|| self.pair().cmp(other.pair()))
+    }
+
+    /// Why it is listed besides its score, by how much that matters.
+    fn tag(&self) -> Option<(u8, &'static str)> {
+        match self.candidate() {
+            None => Some((0, "changed")),
+            Some(candidate) if candidate.resurfaced.is_some() => Some((0, "changed")),
+            Some(candidate) if candidate.shared_name => Some((1, "same name")),
+            Some(candidate) => candidate.seed.is_some().then_some((2, "added")),
+        }
+    }
+}
+
+/// Where the list goes by built-in, each holds one question.
+pub struct Case {
+    /// Never empty. The strongest comes first.
+    pub questions: Vec<Question>,
+    /// With its plugin, where another component has the name too.
+    name: Phrase,
+    order: SharedOrder,
+    /// Whether it was skipped or has a draft.
+    note: Cell<Option<&'static str>>,
+}
+
+impl Case {
+    pub fn all(queue: Queue, order: &SharedOrder, cx: &Context) -> Vec<Case> {
+        let resolver = cx.workspace.resolver();
+        let unruled = queue.candidates.into_iter().map(|candidate| Question::Unruled(candidate.into()));
+        let mut questions: Vec<Question> =
+            queue.due.into_iter().map(Question::Recheck).chain(unruled).collect();
+        questions.sort_by(Question::strongest_first);
+
+        let (mut groups, mut places) = (Vec::<Vec<Question>>::new(), FxHashMap::default());
+        for question in questions {
+            let stored = &question.pair().component;
+            let id: &ComponentId = resolver.component(question.pair()).map_or(stored, |now| &now.id);
+            let place = match order.get().is_by_pair() {
+                true => groups.len(),
+                false => *places.entry(id.clone()).or_insert(groups.len()),
+            };
+            groups.resize_with(groups.len().max(place + 1), Vec::new);
+            groups[place].push(question);
+        }
+
+        let mut namesakes: FxHashMap<(&str, Kind), usize> = FxHashMap::default();
+        for component in &resolver.fleet.components {
+            *namesakes.entry((&component.id.name, component.id.kind)).or_default() += 1;
+        }
+        let case = |questions: Vec<Question>| {
+            let id = &questions[0].pair().component;
+            let is_shared = namesakes.get(&(id.name.as_str(), id.kind)).is_some_and(|&count| count > 1);
+            let plugin = if is_shared { format!(" {}", id.plugin) } else { String::new() };
+            let kind = if id.kind == Kind::Skill { String::new() } else { format!(" ({})", id.kind) };
+            let name = Tone::Ours.of(&id.name) + Tone::Dim.of(kind + &plugin);
+            let case = Case { questions, name, order: Rc::clone(order), note: Cell::new(None) };
+            case.renew_note(cx);
+            case
+        };
+        groups.into_iter().map(case).collect()
+    }
+
+    pub fn pairs(&self) -> impl Iterator<Item = &Pair> {
+        self.questions.iter().map(Question::pair)
+    }
+
+    pub fn renew_note(&self, cx: &Context) {
+        let names = [drafting::of_verdict, drafting::of_dismissal];
+        let has_draft = |pair| names.iter().any(|name| cx.drafts.has(&name(pair)));
+        self.note.set(match cx.drafts.count() > 0 && self.pairs().any(has_draft) {
+            true => Some("draft"),
+            false => cx.session.skipped.contains(self.pair()).then_some("skipped"),
+        });
+    }
+
+    fn tag(&self) -> Option<&'static str> {
+        self.questions.iter().filter_map(Question::tag).min().map(|(_, tag)| tag)
+    }
+}
+
+impl Item for Case {
+    /// The built-ins come with a slash and the component last, so that a filter can ask for either side.
+    fn key(&self) -> String {
+        let theirs = |pair: &Pair| format!("/{} {} ", pair.native, compare::kind(pair.class));
+        let theirs: String = self.pairs().map(theirs).collect();
+        format!("{theirs}{} {}", self.tag().unwrap_or_default(), self.pair().component.label())
+    }
+
+    fn row(&self) -> ListRow {
+        let theirs = Phrase::join(self.pairs().map(|pair| Tone::Native.of(&pair.native)), ", ");
+        let score = self.questions.iter().find_map(Question::score);
+        let notes = [
+            self.note.get().or(self.tag()).map(|note| Tone::Caution.of(note)),
+            (self.order.get() == Order::BuiltIn).then(|| Tone::Dim.of(compare::kind(self.pair().class))),
+            Some(score.map_or_else(|| Tone::Dim.of("   -"), |score| format!("{score:.2}").into())),
+        ];
+        ListRow {
+            left: compare::row(self.name.clone(), theirs),
+            right: Phrase::join(notes.into_iter().flatten(), " "),
+        }
+    }
+}
+
+impl Paired for Case {
+    const ORDERS: &[Order] = &[Order::Ranked, Order::Kind, Order::BuiltIn, Order::Plugin];
+
+    fn pair(&self) -> &Pair {
+        self.questions[0].pair()
+    }
+
+    fn rank(&self, other: &Case) -> Ordering {
+        self.questions[0].strongest_first(&other.questions[0])
+    }
+}
