@@ -7,9 +7,9 @@ use crate::model::Verdict;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, EnumMessage, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Action {
-    /// Show the keys that work here
+    /// Show the keys that work here, and then the glossary
     Help,
-    /// Quit, with a summary of this session
+    /// Quit, with a summary of what you changed
     Quit,
     /// Go to the next tab
     NextTab,
@@ -19,9 +19,12 @@ pub enum Action {
     Undo,
     /// Redo what was undone
     Redo,
-    /// Make a git commit of the files that this session changed
+    /// Make a git commit of the files that you changed here
+    #[strum(message = "commit")]
     GitCommit,
-    /// Pin the installed Claude Code, after seeing what changed
+    /// Show what `skillvet check` would fail on
+    Check,
+    /// See what the installed Claude Code changed, and save its list of built-ins
     Pin,
     /// Read every file again
     Reload,
@@ -60,13 +63,13 @@ pub enum Action {
     /// Rename the skill, agent or command, and carry its rulings along
     Rename,
 
-    /// Rule that the job should go to theirs
+    /// Rule that the job should go to the built-in
     PreferNative,
-    /// Rule that ours is clearly better
+    /// Rule that yours is clearly better
     PreferOurs,
     /// Rule that they do different jobs
     Complementary,
-    /// Rule that theirs covers all of ours
+    /// Rule that the built-in covers all of yours
     Superseded,
     /// Rule that it is too early to say
     Defer,
@@ -80,15 +83,16 @@ pub enum Action {
     MarkAll,
     /// Sort and group another way
     Sort,
-    /// Show or hide the long tail of weaker candidates
-    #[strum(message = "tail")]
+    /// Show or hide the weaker matches
+    #[strum(message = "weaker")]
     LongTail,
-    /// Add a pair that detection missed
+    /// Add a pair that the queue missed
     #[strum(message = "add")]
     AddPair,
     /// Rank by meaning, fetching the sentence model if need be
     Model,
-    /// Show or hide where the facts come from
+    /// Show or hide the details
+    #[strum(message = "details")]
     Evidence,
 
     /// Edit its fields
@@ -96,21 +100,22 @@ pub enum Action {
     /// Mark it, or all that are marked, as verified today
     #[strum(message = "re-verify")]
     Reverify,
-    /// Re-verify every listed row whose two sides are unchanged
+    /// Re-verify every listed ruling whose two sides are unchanged
     #[strum(message = "all unchanged")]
     ReverifyUnchanged,
     /// Take the ruling back and decide again
     Reopen,
     /// Delete it, or all that are marked
     Delete,
-    /// Point the row at another component
+    /// Move the ruling to another skill, agent or command
     #[strum(message = "re-point")]
     Repoint,
-    /// Retire a superseded component; the ruling stays
+    /// Retire a superseded skill; the ruling stays
     Retire,
-    /// Add a line of the Claude Code docs to the row's evidence
+    /// Add a line of the Claude Code docs to the ruling's evidence
     Cite,
-    /// Write the view again from the store
+    /// Write the Markdown page that lists the rulings again
+    #[strum(message = "regenerate page")]
     Regenerate,
 
     /// Record that the finding is intended
@@ -118,16 +123,17 @@ pub enum Action {
     /// Switch between this repository and what is installed
     #[strum(message = "repo/installed")]
     Source,
-    /// Switch to the tab's next view
+    /// Show the tab's list another way
+    #[strum(message = "other list")]
     View,
-    /// Bake the plugin's verdicts into its skills
+    /// Write (bake) the plugin's verdicts into its skills
     #[strum(message = "bake")]
     Apply,
     /// Rewrite the plugin's baked text in today's wording
     Rewrite,
     /// Bump the versions of the plugins that changed
     Bump,
-    /// Take the next step of a sweep over all plugins
+    /// Take the next step of a sweep, which bakes every plugin in turn
     Sweep,
     /// Choose the context window that the budget is for
     Window,
@@ -136,9 +142,9 @@ pub enum Action {
     AskName,
     /// Run the real installers and compare
     Verify,
-    /// Keep the pair
+    /// Accept the suggested pair
     Keep,
-    /// Reject the pair, with a reason
+    /// Dismiss the suggested pair, with a reason
     Reject,
     /// Save the scan
     Save,
@@ -171,6 +177,7 @@ impl Action {
         Action::Undo,
         Action::Redo,
         Action::GitCommit,
+        Action::Check,
         Action::Pin,
         Action::Reload,
     ];
@@ -198,6 +205,15 @@ impl Action {
 
     pub fn verdict(self) -> Option<Verdict> {
         Action::VERDICTS.iter().position(|&action| action == self).map(|index| Verdict::VARIANTS[index])
+    }
+
+    /// The action that means the same, and whose keys this one shares unless a config gives it its own.
+    pub fn synonym(self) -> Option<Action> {
+        match self {
+            Action::Keep => Some(Action::Accept),
+            Action::Reject => Some(Action::Dismiss),
+            _ => None,
+        }
     }
 
     pub fn description(self) -> &'static str {

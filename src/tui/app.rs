@@ -8,7 +8,7 @@ use super::context::{Context, Dialog, Flow, LoopRequest};
 use super::dialogs::{Pager, help};
 use super::events::Input;
 use super::keymap::Key;
-use super::tabs::{self, Tab};
+use super::tabs::{self, CheckPage, Tab};
 use super::widgets::{Editor, Scroller, WHEEL_LINES};
 use super::{git_commit, pinning, renaming};
 use crate::model::{Doc, Tone};
@@ -34,12 +34,16 @@ impl Wanted {
 pub struct Areas {
     pub titles: Vec<Rect>,
     pub detail: Rect,
+    pub badge: Rect,
 }
 
 pub struct App {
     pub cx: Context,
     pub tabs: Vec<Box<dyn Tab>>,
     pub current: usize,
+    pub check: CheckPage,
+    /// Whether `check` is shown in place of the current tab.
+    pub is_on_check: bool,
     /// The last one takes the keys.
     pub dialogs: Vec<Box<dyn Dialog>>,
     /// Present while the filter is being typed.
@@ -48,7 +52,7 @@ pub struct App {
     /// Where things were at the last frame, for the mouse.
     pub areas: Areas,
     /// The tab and item that `detail` is scrolled for.
-    detail_of: (usize, Option<String>),
+    detail_of: (&'static str, Option<String>),
 }
 
 impl App {
@@ -63,12 +67,24 @@ impl App {
             Some(pair) => cx.add_to_queue(pair),
             None => tabs[0].list_mut().filter(&wanted.query()),
         }
-        let (current, dialogs, filter, detail, areas, detail_of) = Default::default();
-        App { cx, tabs, current, dialogs, filter, detail, areas, detail_of }
+        let (current, check, is_on_check, dialogs, filter, detail, areas, detail_of) = Default::default();
+        App { cx, tabs, current, check, is_on_check, dialogs, filter, detail, areas, detail_of }
     }
 
     pub fn tab(&self) -> &dyn Tab {
-        self.tabs[self.current].as_ref()
+        if self.is_on_check { &self.check } else { self.tabs[self.current].as_ref() }
+    }
+
+    pub fn tab_mut(&mut self) -> (&mut dyn Tab, &mut Context) {
+        (if self.is_on_check { &mut self.check } else { self.tabs[self.current].as_mut() }, &mut self.cx)
+    }
+
+    pub fn is_on_queue(&self) -> bool {
+        self.current == 0 && !self.is_on_check
+    }
+
+    fn go_to(&mut self, tab: usize) {
+        (self.current, self.is_on_check) = (tab % self.tabs.len(), false);
     }
 
     /// Every action that a key can mean on this tab.
@@ -85,17 +101,18 @@ impl App {
         }
         // A finished job may have brought a new inventory to rank.
         self.cx.refresh_ranking();
+        self.check.refresh(&mut self.cx);
         for (index, tab) in self.tabs.iter_mut().enumerate() {
             if index == self.current { tab.refresh(&mut self.cx) } else { tab.refresh_hidden(&mut self.cx) }
         }
         if let Some(pair) = self.cx.jump.take_if(|_| self.cx.ranking.scored().is_some()) {
             match self.tabs.iter_mut().position(|tab| tab.reveal(&pair, &mut self.cx)) {
-                Some(holder) => self.current = holder,
+                Some(holder) => self.go_to(holder),
                 None => self.cx.say(format!("No tab lists {pair}.")),
             }
         }
         self.dialogs.append(&mut self.cx.opened);
-        let shown = (self.current, self.tab().list().selected_key().map(str::to_owned));
+        let shown = (self.tab().title(), self.tab().list().selected_key().map(str::to_owned));
         if shown != self.detail_of {
             (self.detail_of, self.detail) = (shown, Scroller::default());
         }
@@ -159,15 +176,16 @@ impl App {
     fn browse(&mut self, input: Input) -> Result<()> {
         match input {
             Input::Key(key) if self.filter.is_some() => self.type_filter(key),
-            Input::Key(key) => {
-                return self.cx.keymap.action(key, &self.offered()).map_or(Ok(()), |action| self.act(action));
-            }
+            Input::Key(key) => match self.cx.keymap.action(key, &self.offered()) {
+                Some(action) => return self.act(action),
+                None => self.explain_digit(key),
+            },
             Input::Paste(pasted) => self.edit_filter(|editor| editor.insert(&text::one_line(&pasted))),
             Input::Click(at) => self.click(at),
             Input::Wheel(at, lines) if self.areas.detail.contains(at) => {
                 self.detail.scroll(lines * WHEEL_LINES)
             }
-            Input::Wheel(_, rows) => self.tabs[self.current].list_mut().scroll(rows),
+            Input::Wheel(_, rows) => self.tab_mut().0.list_mut().scroll(rows),
             Input::Resize => {}
         }
         Ok(())
@@ -177,21 +195,38 @@ impl App {
         let title = self.areas.titles.iter().position(|title| title.contains(at));
         self.filter = None;
         match title {
-            Some(index) => self.current = index,
-            None => self.tabs[self.current].list_mut().click(at),
+            Some(index) => self.go_to(index),
+            None if self.areas.badge.contains(at) => self.is_on_check = true,
+            None => self.tab_mut().0.list_mut().click(at),
         }
     }
 
+    /// Other programs change panes on a digit.
+    fn explain_digit(&mut self, key: Key) {
+        if key.character().is_some_and(|typed| typed.is_ascii_digit()) {
+            let [first, .., last] = Action::VERDICTS.map(|verdict| self.cx.key(verdict));
+            let tabs = self.cx.key(Action::NextTab) + " goes to the next tab.";
+            self.cx.say(first + " to " + last + " give a verdict, as in the Queue; " + tabs);
+        }
+    }
+
+    /// Goes from a failure of `check` to its case or its finding. False if no tab has it.
+    fn follow_failure(&mut self) -> bool {
+        let Some(failure) = self.check.selected() else { return true };
+        self.cx.jump = failure.pair(&self.cx.workspace);
+        let holder = self.tabs.iter_mut().position(|tab| tab.reveal_finding(failure.gate, &failure.finding));
+        holder.inspect(|&holder| self.go_to(holder)).is_some() || self.cx.jump.is_some()
+    }
+
     fn type_filter(&mut self, key: Key) {
-        let list = self.tabs[self.current].list_mut();
         let offered = [Action::Open, Action::Back, Action::Down, Action::Up];
         match self.cx.keymap.action_while_typing(key, &offered) {
             Some(Action::Open) => self.filter = None,
             Some(Action::Back) => {
                 self.filter = None;
-                list.filter("");
+                self.tab_mut().0.list_mut().filter("");
             }
-            Some(action) => list.act(action),
+            Some(action) => self.tab_mut().0.list_mut().act(action),
             None => self.edit_filter(|editor| _ = editor.press(key)),
         }
     }
@@ -199,33 +234,46 @@ impl App {
     fn edit_filter(&mut self, edit: impl FnOnce(&mut Editor)) {
         if let Some(editor) = &mut self.filter {
             edit(editor);
-            self.tabs[self.current].list_mut().filter(&editor.text());
+            let query = editor.text();
+            self.tab_mut().0.list_mut().filter(&query);
         }
     }
 
     fn act(&mut self, action: Action) -> Result<()> {
-        let (count, offered) = (self.tabs.len(), self.offered());
-        let (tab, cx) = (&mut self.tabs[self.current], &mut self.cx);
+        match action {
+            Action::NextTab => self.go_to(self.current + 1),
+            Action::PreviousTab => self.go_to(self.current + self.tabs.len() - 1),
+            Action::Check => self.is_on_check = !self.is_on_check,
+            Action::Back if self.is_on_check && self.check.list().query().is_empty() => {
+                self.is_on_check = false
+            }
+            Action::Open if self.is_on_check && self.follow_failure() => {}
+            Action::Filter => self.filter = Some(Editor::new(self.tab().list().query())),
+            Action::ScrollDown => self.detail.scroll(WHEEL_LINES),
+            Action::ScrollUp => self.detail.scroll(-WHEEL_LINES),
+            _ => return self.act_on_tab(action),
+        }
+        Ok(())
+    }
+
+    fn act_on_tab(&mut self, action: Action) -> Result<()> {
+        let offered = self.offered();
+        let (tab, cx) = self.tab_mut();
         match action {
             Action::Mark | Action::MarkAll => tab.list_mut().act(action),
             Action::Skip => tab.act(action, cx).map(|()| tab.list_mut().act(Action::Down))?,
             Action::Rename => renaming::offer(tab.component(cx), cx)?,
             _ if tab.actions().contains(&action) => tab.act(action, cx)?,
-            Action::Help => cx.open(help(tab.as_ref(), &offered, &cx.keymap)),
+            Action::Help => cx.open(help(tab, &offered, cx)),
             Action::Quit => cx.request(LoopRequest::Quit),
             Action::Suspend => cx.request(LoopRequest::Suspend),
             Action::Redraw => cx.request(LoopRequest::Redraw),
-            Action::NextTab => self.current = (self.current + 1) % count,
-            Action::PreviousTab => self.current = (self.current + count - 1) % count,
             Action::Undo => cx.undo()?,
             Action::Redo => cx.redo()?,
             Action::GitCommit => git_commit::offer(cx)?,
             Action::Pin => pinning::offer(cx)?,
             Action::Reload => cx.reload().map(|()| cx.say("Read again."))?,
-            Action::Filter => self.filter = Some(Editor::new(tab.list().query())),
             Action::Back => tab.list_mut().back(),
-            Action::ScrollDown => self.detail.scroll(WHEEL_LINES),
-            Action::ScrollUp => self.detail.scroll(-WHEEL_LINES),
             Action::Open => {
                 cx.open(Pager::new(tab.list().selected_key().unwrap_or(tab.title()), tab.detail(cx)))
             }

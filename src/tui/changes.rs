@@ -1,4 +1,4 @@
-//! The one way from the screen to the disk: show every file's diff, ask, commit, remember for undo.
+//! The one way from the screen to the disk: show the preview, ask, commit, remember for undo.
 
 use std::fmt::Display;
 use std::rc::Rc;
@@ -8,7 +8,8 @@ use color_eyre::Result;
 
 use super::action::Action;
 use super::context::Context;
-use super::dialogs::{Choice, Confirm, Pager, Picker};
+use super::dialogs::{Confirm, Menu, Pager, Shortcut};
+use super::preview::Preview;
 use super::setup;
 use crate::bake::Edited;
 use crate::model::{Doc, Tone};
@@ -16,9 +17,6 @@ use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
 use crate::ops::{Done, Edit, EditError, Prepared, Setup, StoreKind, Workspace};
 use crate::sys::text;
-
-const GATE_NOTE: &str = "With a store, the queue also lists every pair that would fail the gate in CI, however many \
-    one surface has. `skillvet init --backlog` puts today's in a backlog instead.";
 
 impl Context {
     /// Shows what `edit` would change, and commits it on `y`.
@@ -75,10 +73,12 @@ impl Context {
         edited: &[Edited],
         answered: impl FnMut(&bool, &mut Context) -> Result<()> + 'static,
     ) {
-        let places = edited.iter().map(ToString::to_string).collect::<Vec<_>>().join("; ");
-        let choices = [("Leave their words as they are", false), ("Replace their words", true)];
-        let choices = choices.map(|(label, overwrite)| Choice::new(label, overwrite).about(&places));
-        self.open(Picker::new("Someone has edited text that was baked here", choices.into(), answered));
+        let mut places = Doc::new();
+        edited.iter().for_each(|place| _ = places.bullet(place.to_string()));
+        let choices =
+            Shortcut::numbered([("Leave their words as they are", false), ("Replace their words", true)]);
+        let title = Tone::Heading.of("Someone has edited text that was baked here");
+        self.open(Menu::new(title, places, choices, answered));
     }
 
     /// Shows any plan, commits it on `y`, and then runs `then`. It can be undone like a ruling.
@@ -91,14 +91,17 @@ impl Context {
         if prepared.plan.is_empty() {
             return self.say("That changes nothing.");
         }
-        let verb = if prepared.creates_store { "create the store and write this" } else { "write this" };
-        let doc = self.describe(&prepared, preface);
-        let confirm = Confirm::ask("Write this?", doc, verb, move |cx| {
+        let Preview { doc, folded } = Preview::of(&prepared, preface, self);
+        let confirm = Confirm::ask("Write this?", doc, "write this", move |cx| {
             cx.commit(prepared)?;
             then(cx).unwrap_or_else(|error| cx.warn_after_writing(&error));
             Ok(())
         });
-        self.open(confirm.full_screen());
+        let (confirm, repo) = (confirm.full_screen(), self.workspace.settings.repo.clone());
+        if folded.is_empty() {
+            return self.open(confirm);
+        }
+        self.open(confirm.with_details(move || std::mem::take(Doc::new().diff(&folded.diff(&repo)))));
     }
 
     pub fn undo(&mut self) -> Result<()> {
@@ -206,34 +209,5 @@ impl Context {
     fn warn_after_writing(&mut self, error: &dyn Display) {
         let title = Tone::Caution.of("That is written, but the step after it did not work");
         self.open(Pager::notice(title, Doc::from(format!("{error:#}"))));
-    }
-
-    fn describe(&self, prepared: &Prepared, preface: Doc) -> Doc {
-        let (settings, mut doc) = (&self.workspace.settings, Doc::from(Tone::Strong.of(&prepared.summary)));
-        doc.gap();
-        if prepared.creates_store {
-            let store = settings.shown(&settings.store).display();
-            let warning = format!("This repository has no store yet. Going ahead creates {store}.");
-            doc.text(Tone::Caution.of(warning)).text(Tone::Dim.of(GATE_NOTE)).gap();
-        }
-        if matches!(prepared.store_kind, StoreKind::Private(_)) {
-            doc.text(Tone::Dim.of("This is about your own machine, so it is kept outside the repository."))
-                .gap();
-        }
-        doc.append(preface).gap();
-        for skipped in &prepared.skipped {
-            let lead = if skipped.why.is_note() { "Note: " } else { "Not baked: " };
-            doc.hanging(Tone::Caution.of(lead), skipped.to_string());
-        }
-        let diffs: Vec<String> =
-            prepared.plan.changes.iter().map(|change| change.diff(&settings.repo)).collect();
-        for (change, diff) in prepared.plan.changes.iter().zip(&diffs) {
-            let count = |sign: char| diff.lines().skip(2).filter(|line| line.starts_with(sign)).count();
-            let [added, removed] = ['+', '-'].map(|sign| format!("{sign}{}", count(sign)));
-            let counts = Tone::Added.of(added) + " " + Tone::Removed.of(removed);
-            doc.hanging(counts.padded(11), text::slashed(settings.shown(&change.path)));
-        }
-        diffs.iter().for_each(|diff| _ = doc.diff(diff));
-        doc
     }
 }

@@ -32,11 +32,13 @@ impl<T> Task<T> {
 pub struct Jobs {
     wake: Sender<Message>,
     running: Vec<Weak<JobStatus>>,
+    /// Those that nobody waits for, and that the status line leaves out.
+    quiet: Vec<Weak<JobStatus>>,
 }
 
 impl Jobs {
     pub fn new(wake: Sender<Message>) -> Jobs {
-        Jobs { wake, running: Vec::new() }
+        Jobs { wake, running: Vec::new(), quiet: Vec::new() }
     }
 
     /// Runs `work` on its own thread, and shows `doing` meanwhile.
@@ -45,11 +47,34 @@ impl Jobs {
         doing: &str,
         work: impl FnOnce(&JobStatus) -> Result<T> + Send + 'static,
     ) -> Task<T> {
-        let progress = Arc::new(JobStatus(Mutex::new(doing.to_owned())));
-        self.running.retain(|job| job.strong_count() > 0);
-        self.running.push(Arc::downgrade(&progress));
+        Jobs::start(&mut self.running, self.wake.clone(), doing, work)
+    }
+
+    /// Runs `work` unseen, on half the cores. It has its own pool, or a key's work would queue behind it.
+    pub fn spawn_quietly<T: Send + 'static>(
+        &mut self,
+        work: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Task<T> {
+        Jobs::start(&mut self.quiet, self.wake.clone(), "A background audit", |_| {
+            let threads = rayon::current_num_threads().div_ceil(2);
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
+        })
+    }
+
+    pub fn is_working_quietly(&self) -> bool {
+        self.quiet.iter().any(|job| job.strong_count() > 0)
+    }
+
+    fn start<T: Send + 'static>(
+        listed: &mut Vec<Weak<JobStatus>>,
+        wake: Sender<Message>,
+        doing: &str,
+        work: impl FnOnce(&JobStatus) -> Result<T> + Send + 'static,
+    ) -> Task<T> {
+        let (progress, doing) = (Arc::new(JobStatus(Mutex::new(doing.to_owned()))), doing.to_owned());
+        listed.retain(|job| job.strong_count() > 0);
+        listed.push(Arc::downgrade(&progress));
         let (done, result) = mpsc::channel();
-        let (wake, doing) = (self.wake.clone(), doing.to_owned());
         thread::spawn(move || {
             let outcome = panic::catch_unwind(AssertUnwindSafe(|| work(&progress))).unwrap_or_else(|panic| {
                 let message = panic.downcast_ref::<String>().map(String::as_str);

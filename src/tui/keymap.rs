@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use strum::VariantArray;
 
 use super::action::Action;
 
@@ -117,7 +118,11 @@ impl fmt::Display for Key {
 
 /// The user's bindings, then the defaults for every action that the user left alone.
 #[derive(Debug)]
-pub struct Keymap(Vec<(Key, Action)>);
+pub struct Keymap {
+    bindings: Vec<(Key, Action)>,
+    /// The actions whose keys the user chose.
+    rebound: Vec<Action>,
+}
 
 impl Keymap {
     pub fn new(user: &toml::Table) -> Result<Keymap, KeymapError> {
@@ -137,12 +142,20 @@ impl Keymap {
                 bindings.push((key, action));
             }
         }
-        Ok(Keymap(bindings))
+        let (rebound, left_alone): (Vec<Action>, Vec<Action>) =
+            Action::VARIANTS.iter().partition(|action| user.contains_key(&action.to_string()));
+        for action in left_alone {
+            let shared =
+                |&(key, bound): &(Key, Action)| (Some(bound) == action.synonym()).then_some((key, action));
+            bindings =
+                bindings.iter().flat_map(|binding| [Some(*binding), shared(binding)]).flatten().collect();
+        }
+        Ok(Keymap { bindings, rebound })
     }
 
     /// What `key` means where only `offered` make sense.
     pub fn action(&self, key: Key, offered: &[Action]) -> Option<Action> {
-        self.0
+        self.bindings
             .iter()
             .find_map(|&(bound, action)| (bound == key && offered.contains(&action)).then_some(action))
     }
@@ -155,20 +168,55 @@ impl Keymap {
     /// The keys of `action` that nothing else in `offered` has taken.
     pub fn keys<'a>(&'a self, action: Action, offered: &'a [Action]) -> impl Iterator<Item = Key> + 'a {
         let free = move |key: &Key| self.action(*key, offered).is_none_or(|meant| meant == action);
-        self.0.iter().filter(move |(_, bound)| *bound == action).map(|&(key, _)| key).filter(free)
+        self.bindings.iter().filter(move |(_, bound)| *bound == action).map(|&(key, _)| key).filter(free)
     }
 
-    /// The key to name in a sentence about `action`.
+    /// The key to name in a sentence about `action`: if it has one, a key that the user put to no other use.
     pub fn name(&self, action: Action) -> String {
-        self.keys(action, &[]).next().map_or_else(|| format!("({action}: no key)"), |key| key.to_string())
+        let key = self.keys(action, &self.rebound).chain(self.keys(action, &[])).next();
+        key.map_or_else(|| format!("({action}: no key)"), |key| key.to_string())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use strum::VariantArray;
-
     use super::*;
+
+    #[test]
+    fn no_default_key_has_two_meanings() {
+        let Keymap { bindings, .. } = Keymap::new(&toml::Table::new()).unwrap();
+        let meaning = |action: Action| action.synonym().unwrap_or(action);
+        // In a form, Tab and Enter still move on, and Shift-Tab back.
+        let outside_forms = bindings
+            .iter()
+            .filter(|(_, action)| !matches!(action, Action::NextField | Action::PreviousField));
+        for &(key, action) in outside_forms.clone() {
+            let rival = outside_forms
+                .clone()
+                .find(|&&(same, other)| same == key && meaning(other) != meaning(action));
+            assert_eq!(rival, None, "{key} is also {action}");
+        }
+    }
+
+    #[test]
+    fn a_synonym_follows_its_action_unless_it_has_keys_of_its_own() {
+        let key_of_reject =
+            |config: &str| Keymap::new(&config.parse().unwrap()).unwrap().name(Action::Reject);
+        assert_eq!(["", "dismiss = 'x'", "dismiss = 'x'\nreject = 'X'"].map(key_of_reject), ["d", "x", "X"]);
+    }
+
+    #[test]
+    fn keys_chosen_for_the_first_release_win_over_later_defaults() {
+        let config = "skip = 'N'\nmark = '!'\naccept = 'a'\nkeep = 'y'\nverify = 'v'\nsave = 'w'";
+        let keymap = Keymap::new(&config.parse().unwrap()).unwrap();
+        let meant =
+            ["N", "!", "a", "y", "v", "w"].map(|key| keymap.action(key.parse().unwrap(), Action::VARIANTS));
+        let chosen = [Action::Skip, Action::Mark, Action::Accept, Action::Keep, Action::Verify, Action::Save];
+        assert_eq!(meant, chosen.map(Some));
+        // Where the user's action is not on offer, the key keeps its default meaning.
+        assert_eq!(keymap.action("a".parse().unwrap(), &[Action::AddPair]), Some(Action::AddPair));
+        assert_eq!([Action::Rename, Action::AddPair].map(|action| keymap.name(action)), ["f2", "a"]);
+    }
 
     #[test]
     fn the_manual_lists_every_action_with_its_keys() {

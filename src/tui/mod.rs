@@ -18,6 +18,7 @@ mod git_commit;
 mod jobs;
 mod keymap;
 mod pinning;
+mod preview;
 mod ranking;
 mod renaming;
 mod screen;

@@ -1,4 +1,4 @@
-//! Keeps the native side up to date without ever making the screen wait for Claude Code.
+//! Keeps the list of built-ins up to date without ever making the screen wait for Claude Code.
 
 use std::sync::Arc;
 
@@ -45,31 +45,35 @@ pub fn begin(cx: &mut Context) {
     }
 }
 
-/// The native side in a few words, with the offer to pin again where that is due.
+/// Which built-ins the skills are compared with.
 pub fn status(cx: &Context) -> Phrase {
     let inventory = &cx.workspace.inventory;
-    let source = match inventory.origin {
-        InventoryOrigin::Named(_) => "inventory",
-        InventoryOrigin::Pin(_) => "pinned",
-        InventoryOrigin::Catalogue => "catalogue",
-        InventoryOrigin::Capture => "captured",
-    };
-    let version = inventory.version().map(|version| format!(" {version}")).unwrap_or_default();
-    let mut status = Tone::Dim.of(format_args!("{source}{version}"));
-    if inventory.integrity.status != ReadStatus::Ok {
-        status += Tone::Caution.of(format_args!(" (integrity {})", inventory.integrity.status));
+    let status = Tone::Dim.of(match inventory.version() {
+        Some(version) => format!("built-ins of Claude Code {version}"),
+        None => "built-ins of an unknown release".to_owned(),
+    });
+    match inventory.integrity.status {
+        ReadStatus::Ok => status,
+        ReadStatus::Broken => status + Tone::Bad.of(" (the list is broken)"),
+        ReadStatus::Degraded | ReadStatus::Unknown => status + Tone::Caution.of(" (some may be missing)"),
     }
-    let newer = cx.session.installed.filter(|&installed| Some(installed) > inventory.version());
-    if let Some(newer) = newer.filter(|_| inventory.is_pinned()) {
-        status += Tone::Caution.of(format_args!(", {newer} is installed: "))
-            + cx.key(Action::Pin)
-            + Tone::Caution.of(" pins it");
-    }
-    status
+}
+
+/// The offer to pin again, where a newer Claude Code is installed. It gets a line of its own.
+pub fn notice(cx: &Context) -> Option<Phrase> {
+    let inventory = &cx.workspace.inventory;
+    let newer =
+        cx.session.installed.filter(|&newer| inventory.is_pinned() && Some(newer) > inventory.version())?;
+    let since = inventory.version().map(|version| format!(" since {version}")).unwrap_or_default();
+    let installed = Tone::Caution.of(format_args!("Claude Code {newer} is installed: "));
+    Some(installed + cx.key(Action::Pin) + Tone::Caution.of(format_args!(" shows what changed{since}")))
 }
 
 pub fn offer(cx: &mut Context) -> Result<()> {
-    ensure!(cx.workspace.store.is_some(), "there is no store to pin beside yet; the first ruling makes both");
+    ensure!(
+        cx.workspace.store.is_some(),
+        "the list of built-ins is saved with your first ruling, and there is none yet"
+    );
     let workspace = cx.workspace.clone();
     let review = |(prepared, preface), cx: &mut Context| {
         cx.review(prepared, preface, |_| Ok(()));
@@ -85,12 +89,18 @@ fn plan(workspace: &Workspace) -> Result<(Prepared, Doc)> {
     let fresh = inventory::current(settings)?;
     let Pinning { earlier, pinned, change } = inventory::plan_pin(settings, &fresh)?;
     let version = pinned.version().map(|version| format!(" {version}")).unwrap_or_default();
-    let mut preface = Doc::new();
+    let mut preface = Doc::from(
+        Tone::Dim.of("This saves (pins) the release's list of built-ins, for `skillvet check` to use."),
+    );
+    preface.gap();
     if let Some(why) = fresh.integrity.explanation() {
         preface.text(Tone::Caution.of(why)).gap();
     }
     if let Some(earlier) = earlier {
         preface.append(report::inventory::changes(&ReleaseImpact::between(workspace, earlier, pinned)?));
     }
-    Ok((Prepared::of_plan(format!("Pin Claude Code{version}"), Plan::from_iter([change])), preface))
+    Ok((
+        Prepared::of_plan(format!("Save the built-ins of Claude Code{version}"), Plan::from_iter([change])),
+        preface,
+    ))
 }

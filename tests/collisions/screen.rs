@@ -38,7 +38,7 @@ fn what_is_installed_is_a_key_away_and_its_rulings_stay_out_of_the_repository() 
     let mut screen = Screen::open(&tree, &["review"]);
     screen.tab("Collisions").sees("No findings").press("i").sees("warning[shadowed] menu");
     screen
-        .press("a")
+        .press("A")
         .sees("Reason")
         .press("Mine is better.")
         .press(CTRL_S)
@@ -65,7 +65,7 @@ fn with_nothing_to_ship_it_opens_on_the_machine_with_names_and_plugins_to_ask_ab
         .press(ESC)
         .lacks("ABSENT");
     screen
-        .press("n")
+        .press("f")
         .sees("Is this name free?")
         .press("menu")
         .press(ENTER)

@@ -21,7 +21,7 @@ fn curation_is_accepted_with_a_reason() {
     let tree = curated();
     tree.run(&["init", "--no-capture"]).exits(0);
     let mut screen = Screen::open(&tree, &["review", "--no-capture"]);
-    screen.tab("Distribution").sees("no plugin lists").press("a").sees("Reason");
+    screen.tab("Distribution").sees("no plugin lists").press("A").sees("Reason");
     screen
         .press("Still an experiment.")
         .press(CTRL_S)
@@ -38,5 +38,5 @@ fn a_key_runs_the_real_installer() {
     let tree = crate::fixture::repository(&["skills/brew"]);
     crate::verify::installer(&tree, &["brew"]);
     let mut screen = Screen::open(&tree, &["review", "--no-capture"]);
-    screen.tab("Distribution").sees("(predicted)").press("v").sees("ships as intended (verified)").quit();
+    screen.tab("Distribution").sees("(predicted)").press("I").sees("ships as intended (verified)").quit();
 }

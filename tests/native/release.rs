@@ -83,7 +83,9 @@ fn it_names_the_rulings_and_candidates_that_a_release_touches() {
         .prints("touches garden:drip: dismissed")
         .prints("touches garden:compost: no ruling, score ")
         .prints("1 added, 1 removed and 1 changed, touching 3 components");
-    diff(&tree, &old, &new, "markdown").prints("now: {+Sprinkle \\<b\\>lawns");
+    let page = diff(&tree, &old, &new, "markdown").prints("now: {+Sprinkle \\<b\\>lawns").stdout;
+    let order = ["Touches your rulings", "garden:clip", "garden:drip", "May overlap", "garden:compost"];
+    assert!(order.map(|text| page.find(text).unwrap()).is_sorted(), "{page}");
 }
 
 #[test]

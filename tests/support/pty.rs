@@ -28,6 +28,7 @@ pub const RIGHT: &str = "\x1b[C";
 pub const LEFT: &str = "\x1b[D";
 pub const CTRL_C: &str = "\x03";
 pub const CTRL_O: &str = "\x0f";
+pub const CTRL_P: &str = "\x10";
 pub const CTRL_R: &str = "\x12";
 pub const CTRL_S: &str = "\x13";
 pub const CTRL_U: &str = "\x15";
@@ -194,7 +195,11 @@ impl Screen {
     #[track_caller]
     pub fn is_idle(&mut self) -> &mut Screen {
         let spinner = |c: char| ('\u{2800}'..='\u{28ff}').contains(&c);
-        self.until("the jobs to end", |screen| !screen.text().contains(spinner))
+        let is_counting =
+            |text: &str| text.contains("checking…") || text.lines().take(1).any(|bar| bar.contains(" …"));
+        self.until("the jobs to end", |screen| {
+            !screen.text().contains(spinner) && !is_counting(&screen.text())
+        })
     }
 
     /// Whether the terminal is as a shell expects it.

@@ -15,7 +15,7 @@ fn keeping_a_pair_shows_its_note_and_it_is_not_proposed_again() {
     let mut screen = open(&tree);
     screen.sees("1 pair and 0 risks").sees("Then invoke `cups:pour`.").sees("SKILL.md:5");
     screen
-        .press("y")
+        .press("A")
         .sees("rulings.json")
         .press("y")
         .sees("How to chain them")
@@ -32,7 +32,7 @@ fn rejecting_needs_a_reason_and_each_risk_is_acknowledged_apart() {
     let mut screen = open(&tree);
     screen.sees("1 pair and 1 risk").press("d").press(CTRL_S).sees("cannot be blank");
     screen.press("Never together.").press(CTRL_S).sees("rulings.json").press("y").sees("Decided 1");
-    screen.press("a").press("We commit between.").press(CTRL_S).sees("rulings.json").press("y");
+    screen.press("A").press("We commit between.").press(CTRL_S).sees("rulings.json").press("y");
     screen.sees("Decided 2").quit();
     let report = tree.scan_repository();
     assert_eq!((pairs(&report), findings(&report)), (vec![], vec![]));
@@ -44,9 +44,9 @@ fn saving_is_asked_for_and_enter_does_not_agree() {
     let tree = Tree::new();
     tree.caller_and_callee();
     let mut screen = open(&tree);
-    screen.sees("1 pair").press("w").sees("Save this scan?").press(ENTER).press(ESC).lacks("Save this scan?");
+    screen.sees("1 pair").press("O").sees("Save this scan?").press(ENTER).press(ESC).lacks("Save this scan?");
     assert_eq!(tree.scan(&["--repo", ".", "--new"])["new"]["has_baseline"], false);
-    screen.press("w").sees("Save this scan?").press("y").sees("Saved").quit();
+    screen.press("O").sees("Save this scan?").press("y").sees("Saved").quit();
     assert_eq!(pairs(&tree.scan(&["--repo", ".", "--new"])), NONE);
 }
 
@@ -54,5 +54,12 @@ fn saving_is_asked_for_and_enter_does_not_agree() {
 fn one_key_switches_to_what_is_installed() {
     let tree = Tree::new();
     tree.caller_and_callee();
-    open(&tree).sees("1 pair").press("i").sees("nothing to pair").sees("not-configured").quit();
+    open(&tree).sees("1 pair").press("i").sees("nothing to pair").sees("installed here").quit();
+}
+
+#[test]
+fn a_repository_without_plugins_is_what_it_reads() {
+    let tree = Tree::new();
+    tree.skill_at("skills/brew", "Steep tea.").skill_at("skills/pour", "Fill cups.");
+    open(&tree).sees("Read 2 skills").sees("in this repository").sees("nothing to pair").quit();
 }

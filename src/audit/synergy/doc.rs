@@ -4,6 +4,7 @@ use jiff::civil::Date;
 
 use super::outcome::{Pairing, SortedPairs, Synergy};
 use super::pair::{Chain, Grade};
+use super::pool::ScanScope;
 use super::record::{ENTRIES_SEEN, PLUGINS_SEEN};
 use super::scan::RegistryState;
 use super::transplant::{Track, Transplant};
@@ -75,10 +76,20 @@ impl Synergy {
         doc.table(["#", "Pair", "Grade", "Basis", "Evidence"], 2, rows)
     }
 
-    /// What every run has to say, for formats and panes with no section for it.
+    /// What every run has to say, for formats with no section for it.
     pub fn states(&self, findings: &Settled) -> Vec<String> {
         let transplants = vec![format!("Transplants: {}", self.transplant_status())];
         [self.preamble(), self.remarks(&self.sorted(findings)), transplants, self.news()].concat()
+    }
+
+    /// For the screen: what was read and found, less the parts that nobody has set up.
+    pub fn in_brief(&self, findings: &Settled) -> Vec<String> {
+        let Some(scan) = self.scan() else { return self.preamble() };
+        let source = if scan.scope == ScanScope::Installed { "installed here" } else { "in this repository" };
+        let read = vec![format!("Read {}, {source}.", scan.read)];
+        let has_no_registry = matches!(scan.registry, RegistryState::NotConfigured);
+        let news = self.news().split_off(usize::from(has_no_registry));
+        [read, self.remarks(&self.sorted(findings)), news].concat()
     }
 
     /// The lines that say what was read, or why nothing was.

@@ -34,6 +34,7 @@ use serde::Serialize;
 pub use json::SynergyJson;
 pub use outcome::{Pairing, Synergy};
 pub use pair::Chain;
+pub use pool::ScanScope;
 pub use record::ScanRecord;
 pub use scan::{Propose, ScanInput};
 pub use transplant::{ProjectDoc, Track};

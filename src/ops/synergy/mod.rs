@@ -36,11 +36,6 @@ impl SynergyRequest {
     }
 }
 
-/// A repository with fewer than two plugins has nothing to pair.
-pub fn usual_target(Workspace { settings, fleet, .. }: &Workspace) -> Target {
-    if fleet.plugins.len() < 2 { Target::own_machine(settings) } else { Target::Repository }
-}
-
 /// Compares the tracks alone.
 pub fn tracks_only(workspace: &Workspace, request: &SynergyRequest) -> Result<Audited<Synergy>> {
     run(workspace, request, None)

@@ -17,6 +17,8 @@ use crate::sys::text;
 
 const CONTEXT_WORDS: usize = 6;
 const CANDIDATES_SHOWN: usize = 5;
+const RULED: &str = "Touches your rulings";
+const UNRULED: &str = "May overlap with yours";
 
 impl Report for ReleaseImpact {
     fn doc(&self) -> Doc {
@@ -61,32 +63,44 @@ impl Report for ReleaseImpact {
     }
 }
 
-/// The counts, then each surface in class order. The screen shows this part before it pins.
+/// The counts, then each built-in: first those with a ruling, then those like something of the repository's.
+/// The screen shows this part before it pins.
 pub fn changes(release: &ReleaseImpact) -> Doc {
     let (diff, touched) = (&release.diff, text::count(release.touched().len(), "component"));
     let mut doc = Doc::from(match diff.is_empty() {
         true => "Nothing was seen to be added, removed or changed.".to_owned(),
-        false => format!("{}, touching {touched} of ours.", diff.tally()),
+        false => format!("{}, touching {touched} of yours.", diff.tally()),
     });
-    if !diff.unchecked.is_empty() {
-        let unchecked = text::count(diff.unchecked.len(), "surface");
-        doc.text(format!("Unchecked: {unchecked} that the two did not see through the same source; `inventory --diff` names them with --json."));
-    }
-    let added = diff.added.iter().map(|new| (new, words(new), release.touches(None, Some(new))));
-    let removed = diff.removed.iter().map(|old| (old, words(old), release.touches(Some(old), None)));
+    let added = diff.added.iter().map(|new| ("Added", new, words(new), release.touches(None, Some(new))));
+    let removed =
+        diff.removed.iter().map(|old| ("Removed", old, words(old), release.touches(Some(old), None)));
     let changed = diff.changed.iter().map(|Changed { old, new, aspects }| {
         let details = aspects.iter().flat_map(|&aspect| details(old, new, aspect)).collect();
-        (new, details, release.touches(Some(old), Some(new)))
+        ("Changed", new, details, release.touches(Some(old), Some(new)))
     });
-    let sections: [(_, Vec<_>); 3] =
-        [("Added", added.collect()), ("Removed", removed.collect()), ("Changed", changed.collect())];
-    for (heading, mut items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
-        items.sort_by_key(|(surface, ..)| surface.class);
-        doc.heading(heading);
-        for (Surface { name, class, .. }, details, touches) in items {
-            let head = Tone::Native.of(name) + Tone::Dim.of(format_args!(" ({})", class.noun()));
-            doc.item(head, details.into_iter().chain(ours(&touches)));
+    let mut items: Vec<_> = added.chain(removed).chain(changed).collect();
+    items.sort_by_key(|(_, surface, ..)| surface.class);
+
+    let heading_of = |change: &'static str, touches: &[Affected]| match touches {
+        [] => change,
+        _ if touches.iter().any(|affected| affected.relation.is_ruling()) => RULED,
+        _ => UNRULED,
+    };
+    for heading in [RULED, UNRULED, "Added", "Removed", "Changed"] {
+        let below = items.iter().filter(|(change, .., touches)| heading_of(change, touches) == heading);
+        for (index, (change, Surface { name, class, .. }, details, touches)) in below.enumerate() {
+            if index == 0 {
+                doc.heading(heading);
+            }
+            let change =
+                if touches.is_empty() { String::new() } else { format!(", {}", change.to_lowercase()) };
+            let head = Tone::Native.of(name) + Tone::Dim.of(format_args!(" ({}{change})", class.noun()));
+            doc.item(head, ours(touches).chain(details.iter().cloned()));
         }
+    }
+    if !diff.unchecked.is_empty() {
+        let unchecked = text::count(diff.unchecked.len(), "built-in");
+        doc.gap().text(format!("Unchecked: {unchecked} that the two did not see through the same source; `inventory --diff` names them with --json."));
     }
     doc
 }
@@ -120,7 +134,9 @@ fn details(old: &Surface, new: &Surface, aspect: Aspect) -> Vec<Phrase> {
             format!("markers: {} -> {}", Marker::list(&old.markers), Marker::list(&new.markers))
         }
         Aspect::Invocability => format!("invocable by: {} -> {}", old.invocable_by(), new.invocable_by()),
-        Aspect::Roster => "now in the captured roster, where before it was known from elsewhere".into(),
+        Aspect::Roster => {
+            "now listed by the installed Claude Code; before, it was known from elsewhere".into()
+        }
     })]
 }
 

@@ -19,6 +19,14 @@ pub struct Shortcut<T> {
     pub value: T,
 }
 
+impl<T> Shortcut<T> {
+    /// Options on the keys 1 to 9, and then on capitals, which leaves j and k to move.
+    pub fn numbered(options: impl IntoIterator<Item = (impl Into<String>, T)>) -> Vec<Shortcut<T>> {
+        let keyed = ('1'..='9').chain('A'..).zip(options);
+        keyed.map(|(key, (label, value))| Shortcut { key, label: label.into(), note: "", value }).collect()
+    }
+}
+
 impl<T> Item for Shortcut<T> {
     fn key(&self) -> String {
         self.key.to_string()

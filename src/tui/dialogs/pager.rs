@@ -9,11 +9,16 @@ use crate::sys::{limits, text_file};
 use crate::tui::action::Action;
 use crate::tui::context::{Callback, Context, Dialog, Flow};
 use crate::tui::events::Input;
-use crate::tui::widgets::{Panel, Scroller, WHEEL_LINES, centred};
+use crate::tui::widgets::{LEAD_IN, Panel, Scroller, WHEEL_LINES, centred};
 
 const NOTICE_WIDTH: u16 = 88;
-/// Lines shown above the one that a finding points at.
-const LEAD_IN: usize = 3;
+
+/// The other side of a page.
+struct Reverse {
+    action: Action,
+    hints: [&'static str; 2],
+    make: Box<dyn FnOnce() -> Pager>,
+}
 
 pub struct Pager {
     title: Phrase,
@@ -25,12 +30,13 @@ pub struct Pager {
     page: Scroller,
     /// The width that `doc` was last laid out for, and the result: a file may be long.
     laid_out: (u16, Vec<Phrase>),
+    reverse: Option<Reverse>,
 }
 
 impl Pager {
     pub fn new(title: impl Into<Phrase>, doc: Doc) -> Pager {
         let (page, laid_out) = Default::default();
-        Pager { title: title.into(), doc, boxed: false, skipped: None, page, laid_out }
+        Pager { title: title.into(), doc, boxed: false, skipped: None, page, laid_out, reverse: None }
     }
 
     pub fn notice(title: impl Into<Phrase>, doc: Doc) -> Pager {
@@ -40,28 +46,40 @@ impl Pager {
     /// A file with its line numbers, opened at the line of `place`.
     pub fn file(place: &Place, cx: &Context) -> Result<Pager> {
         let file = text_file::read(&cx.locate(place), limits::TEXT_BYTES)?;
-        let digits = file.text.lines().count().to_string().len();
-        let (mut doc, mut skipped) = (Doc::new(), None);
-        for (line, number) in file.text.lines().zip(1..) {
-            if place.line == Some(number + LEAD_IN) {
-                skipped = Some(doc.clone());
-            }
-            let (pointer, margin) =
-                if place.line == Some(number) { ('›', Tone::Key) } else { (' ', Tone::Dim) };
-            let tone = if line.starts_with('#') { Tone::Heading } else { Tone::Plain };
-            let margin = margin.of(format_args!("{number:>digits$}{pointer} "));
-            doc.hanging(margin, tone.of(line.replace('\t', "    ")));
-        }
+        let (mut doc, first) = (Doc::new(), place.line.unwrap_or(0).saturating_sub(LEAD_IN + 1));
+        let skipped = Some(doc.numbered(&file.text, 0..first, None).clone());
+        doc.numbered(&file.text, first..usize::MAX, place.line);
         Ok(Pager { skipped, ..Pager::new(Tone::Heading.of(place), doc) })
+    }
+
+    /// Adds a second page, which is made only once `action` turns to it. `hints` name it, and this one.
+    pub fn with_reverse(
+        self,
+        action: Action,
+        hints: [&'static str; 2],
+        make: impl FnOnce() -> Pager + 'static,
+    ) -> Pager {
+        Pager { reverse: Some(Reverse { action, hints, make: Box::new(make) }), ..self }
+    }
+
+    fn turn(&mut self) {
+        if let Some(Reverse { action, hints: [there, back], make }) = self.reverse.take() {
+            let front = std::mem::replace(self, make());
+            self.reverse = Some(Reverse { action, hints: [back, there], make: Box::new(|| front) });
+        }
     }
 
     /// Takes moves, and hands back any of `others`.
     fn scroll(&mut self, input: &Input, others: &[Action], cx: &Context) -> Option<Action> {
+        let turns = self.reverse.as_ref().map(|reverse| reverse.action);
         match input {
-            Input::Key(key) => match cx.keymap.action(*key, &[others, Action::MOVES].concat())? {
-                action if others.contains(&action) => return Some(action),
-                action => self.page.act(action),
-            },
+            Input::Key(key) => {
+                match cx.keymap.action(*key, &[turns.as_slice(), others, Action::MOVES].concat())? {
+                    action if Some(action) == turns => self.turn(),
+                    action if others.contains(&action) => return Some(action),
+                    action => self.page.act(action),
+                }
+            }
             Input::Wheel(_, lines) => self.page.scroll(lines * WHEEL_LINES),
             _ => {}
         }
@@ -96,7 +114,8 @@ impl Dialog for Pager {
 
     fn hints(&self) -> Vec<(Action, String)> {
         let actions = [Action::Back, Action::Down, Action::Up, Action::PageDown, Action::Bottom];
-        actions.map(|action| (action, action.hint())).into()
+        let turn = self.reverse.as_ref().map(|reverse| (reverse.action, reverse.hints[0].to_owned()));
+        turn.into_iter().chain(actions.map(|action| (action, action.hint()))).collect()
     }
 
     fn covers(&self) -> bool {
@@ -126,6 +145,16 @@ impl Confirm {
     /// For a diff, which a box would not hold.
     pub fn full_screen(self) -> Confirm {
         Confirm { pager: Pager { boxed: false, ..self.pager }, ..self }
+    }
+
+    /// Puts what `details` makes one key away.
+    pub fn with_details(self, details: impl FnOnce() -> Doc + 'static) -> Confirm {
+        let title = self.pager.title.clone();
+        let page = move || Pager::new(title, details());
+        Confirm {
+            pager: self.pager.with_reverse(Action::Evidence, ["details", "hide details"], page),
+            ..self
+        }
     }
 }
 

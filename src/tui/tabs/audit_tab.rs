@@ -8,7 +8,8 @@ use super::finding_entry::{self, FindingEntry, offer};
 use super::live::Live;
 use super::tab::{Offer, Tab};
 use crate::audit::Audit;
-use crate::model::{Decision, Doc, Finding, Phrase, Place};
+use crate::model::{Decision, Doc, Finding, Phrase, Place, Tone};
+use crate::ops::check::Gate;
 use crate::ops::{Audited, Edit, Workspace};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
@@ -80,12 +81,19 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
     const TITLE: &str;
     /// What `act` takes.
     const ACTIONS: &[Action];
-    /// Whether it runs while another tab is shown, for its badge.
-    const RUNS_HIDDEN: bool = false;
+    /// What the tab answers, for its first line.
+    const QUESTION: &str;
+    /// The parts of `check` whose findings `of_repository` lists.
+    const GATES: &[Gate] = &[];
     type Audit: Audit + Send + 'static;
 
-    /// Runs off the drawing thread, as `lines` does, when the tab is opened and after each change.
+    /// Runs off the drawing thread, as `lines` does, at the start and after each change.
     fn run(&self, workspace: &Workspace) -> Result<Audited<Self::Audit>>;
+
+    /// The options under which it audits the repository.
+    fn of_repository() -> Self {
+        Self::default()
+    }
 
     /// Called when a run's result has come in.
     fn ran(&mut self) {}
@@ -99,6 +107,11 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
 
     fn summary(&self, run: &AuditRun<Self::Audit>, cx: &Context) -> Phrase;
 
+    /// Beside the title of the list.
+    fn caption(&self, _run: &AuditRun<Self::Audit>) -> Phrase {
+        Phrase::default()
+    }
+
     /// How much waits for a person.
     fn badge(run: &AuditRun<Self::Audit>) -> Option<usize> {
         Some(run.audited.failures())
@@ -107,17 +120,47 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
     fn act(&mut self, action: Action, shown: Option<Shown<Self::Audit>>, cx: &mut Context) -> Result<()>;
 }
 
+type Listed<V> = (AuditRun<<V as AuditView>::Audit>, Vec<AuditLine>);
+
 pub struct AuditTab<V: AuditView> {
     view: V,
-    live: Live<(AuditRun<V::Audit>, Vec<AuditLine>)>,
+    live: Live<Listed<V>>,
     run: Option<AuditRun<V::Audit>>,
     list: List<AuditLine>,
+    /// To select once the list is there.
+    wanted: Option<Finding>,
 }
 
 impl<V: AuditView> AuditTab<V> {
     pub fn boxed() -> Box<dyn Tab> {
-        let (view, live, run, list) = Default::default();
-        Box::new(AuditTab::<V> { view, live, run, list })
+        let (view, live, run, list, wanted) = Default::default();
+        Box::new(AuditTab::<V> { view, live, run, list, wanted })
+    }
+
+    fn work(&self) -> impl FnOnce(&Workspace) -> Result<Listed<V>> + Send + use<V> {
+        let view = self.view.clone();
+        move |workspace| {
+            let audited = view.run(workspace)?;
+            let run = AuditRun { entries: FindingEntry::all(audited.findings.clone()), audited };
+            let lines = V::lines(&run);
+            Ok((run, lines))
+        }
+    }
+
+    fn take_in(&mut self, listed: Option<Listed<V>>) {
+        if let Some((run, lines)) = listed {
+            self.view.ran();
+            self.run = Some(run);
+            self.list.fill(lines);
+        } else if self.live.has_failed() && self.run.take().is_some() {
+            self.list.fill(Vec::new());
+        }
+    }
+
+    fn start_again(&mut self) {
+        self.live.expire();
+        self.list.fill(Vec::new());
+        self.run = None;
     }
 
     fn selected(&self) -> impl Iterator<Item = &FindingEntry> {
@@ -155,27 +198,20 @@ impl<V: AuditView> Tab for AuditTab<V> {
     }
 
     fn refresh(&mut self, cx: &mut Context) {
-        let view = self.view.clone();
-        let work = move |workspace: &Workspace| {
-            let audited = view.run(workspace)?;
-            let run = AuditRun { entries: FindingEntry::all(audited.findings.clone()), audited };
-            let lines = V::lines(&run);
-            Ok((run, lines))
-        };
-        if let Some((run, lines)) = self.live.poll(cx, "Auditing", work) {
-            self.view.ran();
-            self.run = Some(run);
-            self.list.fill(lines);
-        } else if self.live.has_failed() && self.run.take().is_some() {
-            self.list.fill(Vec::new());
+        let listed = self.live.poll(cx, "Auditing", self.work());
+        self.take_in(listed);
+        if let Some((wanted, run)) = self.wanted.take_if(|_| self.live.is_current(cx)).zip(self.run.as_ref())
+        {
+            let is_it =
+                |entry: &FindingEntry| entry.finding.rule == wanted.rule && entry.finding.name == wanted.name;
+            self.list.select(|line| run.entries_of(line).any(is_it));
         }
     }
 
     fn refresh_hidden(&mut self, cx: &mut Context) {
-        // The queue comes first.
-        if V::RUNS_HIDDEN && cx.ranking.scored().is_some() {
-            self.refresh(cx);
-        }
+        self.wanted = None;
+        let listed = self.live.poll_hidden(cx, self.work());
+        self.take_in(listed);
     }
 
     fn detail(&self, cx: &Context) -> Doc {
@@ -184,7 +220,12 @@ impl<V: AuditView> Tab for AuditTab<V> {
     }
 
     fn summary(&self, cx: &Context) -> Phrase {
-        self.run.as_ref().map(|run| self.view.summary(run, cx)).unwrap_or_default()
+        let totals = self.run.as_ref().map(|run| self.view.summary(run, cx));
+        Phrase::join([Tone::Strong.of(V::QUESTION), totals.unwrap_or_default()], " · ")
+    }
+
+    fn caption(&self) -> Phrase {
+        self.run.as_ref().map(|run| self.view.caption(run)).unwrap_or_default()
     }
 
     fn actions(&self) -> Vec<Action> {
@@ -213,9 +254,7 @@ impl<V: AuditView> Tab for AuditTab<V> {
                 let line = self.list.selected();
                 self.view.act(action, self.run.as_mut().map(|run| Shown { run, line }), cx)?;
                 if self.view != before {
-                    self.live.expire();
-                    self.list.fill(Vec::new());
-                    self.run = None;
+                    self.start_again();
                 }
             }
         }
@@ -232,5 +271,23 @@ impl<V: AuditView> Tab for AuditTab<V> {
 
     fn badge(&self, _cx: &Context) -> Option<usize> {
         self.run.as_ref().and_then(V::badge)
+    }
+
+    fn is_counting(&self) -> bool {
+        self.run.is_none() && !self.live.has_failed()
+    }
+
+    fn shows_source(&self) -> bool {
+        true
+    }
+
+    fn reveal_finding(&mut self, gate: Gate, finding: &Finding) -> bool {
+        if V::GATES.contains(&gate) {
+            self.wanted = Some(finding.clone());
+            if std::mem::replace(&mut self.view, V::of_repository()) != self.view {
+                self.start_again();
+            }
+        }
+        self.wanted.is_some()
     }
 }

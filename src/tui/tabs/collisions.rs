@@ -5,10 +5,13 @@ use std::sync::Arc;
 use color_eyre::Result;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
+use super::finding_entry::FindingEntry;
 use crate::audit::collision::{Answer, Collisions};
 use crate::host::Loadout;
-use crate::model::{Doc, Phrase, Tone};
+use crate::model::{Doc, Phrase, Scorer, Tone};
+use crate::ops::check::Gate;
 use crate::ops::{Audited, Target, Workspace, collisions};
+use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, FieldId, Form, Pager, Values};
@@ -28,11 +31,32 @@ impl CollisionsView {
 impl AuditView for CollisionsView {
     const TITLE: &str = "Collisions";
     const ACTIONS: &[Action] = &[Action::Source, Action::AskName, Action::View];
+    const QUESTION: &str = "Do any skills fight over a name or a request?";
+    const GATES: &[Gate] = &[Gate::Collisions, Gate::Reading];
     type Audit = Collisions;
 
     fn run(&self, workspace: &Workspace) -> Result<Audited<Collisions>> {
         let (ranker, _) = workspace.ranker()?;
         collisions::audit(workspace, &self.target(workspace), collisions::options(workspace, &ranker))
+    }
+
+    fn of_repository() -> CollisionsView {
+        CollisionsView { target: Some(Target::Repository) }
+    }
+
+    fn lines(run: &AuditRun<Collisions>) -> Vec<AuditLine> {
+        let line = |(index, entry): (usize, &FindingEntry)| {
+            let (mut line, name) = (AuditLine::of_finding((index, entry)), &entry.finding.name);
+            if let Some(start) = line.row.left.as_str().strip_suffix(name.as_str()).map(str::len) {
+                line.row.left = line.row.left.slice(0..start) + rivals(name);
+            }
+            line
+        };
+        run.entries.iter().enumerate().map(line).collect()
+    }
+
+    fn caption(&self, run: &AuditRun<Collisions>) -> Phrase {
+        Tone::Dim.of(source(&run.audited.audit))
     }
 
     fn detail(run: &AuditRun<Collisions>, line: Option<&AuditLine>, _: &Context) -> Doc {
@@ -71,9 +95,24 @@ impl AuditView for CollisionsView {
     }
 }
 
+/// Rivals without their plugins, which would push the second out of the row, unless only those tell them apart.
+fn rivals(names: &str) -> String {
+    let short = names.split(" / ").map(|name| name.split_once(':').map_or(name, |(_, short)| short));
+    let short: Vec<&str> = short.collect();
+    match text::distinct(short.iter().copied())[..] {
+        [_, _, ..] => short.join(" / "),
+        _ => names.to_owned(),
+    }
+}
+
+fn source(found: &Collisions) -> &'static str {
+    if found.loadout.is_repository() { "this repository" } else { "installed" }
+}
+
 fn what_was_read(found: &Collisions) -> String {
-    let source = if found.loadout.is_repository() { "this repository" } else { "installed" };
-    format!("{source}: {} · {} scorer", found.emptiness().unwrap_or(&found.loadout.summary), found.scorer)
+    let compared = if found.scorer == Scorer::Semantic { "meaning" } else { "words" };
+    let read = found.emptiness().unwrap_or(&found.loadout.summary);
+    format!("{}: {read} · compared by {compared}", source(found))
 }
 
 fn ask_name(loadout: Arc<Loadout>) -> Form {

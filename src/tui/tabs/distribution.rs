@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use crate::audit::distribution::{Distribution, ReportPart};
 use crate::model::{Doc, Phrase, Place, Tone};
+use crate::ops::check::Gate;
 use crate::ops::distribution::{self, Programs};
 use crate::ops::{Audited, Workspace};
 use crate::sys::text;
@@ -18,10 +19,10 @@ use crate::tui::widgets::ListRow;
 /// In the order of the list.
 const GROUPS: [&str; 7] = [
     "Defects",
-    "Curation",
+    "Left out: is that meant?",
     "Notes",
-    "With a gap: CLI, plugin",
-    "In both: CLI, plugin",
+    "Missing from one (npx skills, plugin)",
+    "In both (npx skills, plugin)",
     "Not meant to ship",
     "Ruled on",
 ];
@@ -35,6 +36,8 @@ pub struct DistributionView {
 impl AuditView for DistributionView {
     const TITLE: &str = "Distribution";
     const ACTIONS: &[Action] = &[Action::Verify];
+    const QUESTION: &str = "Does every skill reach those who install it?";
+    const GATES: &[Gate] = &[Gate::Distribution];
     type Audit = Distribution;
 
     fn run(&self, workspace: &Workspace) -> Result<Audited<Distribution>> {
@@ -100,7 +103,7 @@ impl AuditView for DistributionView {
         let offered = found.skills.iter().filter(|skill| skill.offered()).count();
         let loaded = found.skills.iter().filter(|skill| !skill.loads.is_empty()).count();
         let (basis, files) = (found.basis(), text::count(found.skills.len(), "SKILL.md file"));
-        let counts = format!("{files}: {offered} offered by the CLI, {loaded} loaded by plugins");
+        let counts = format!("{files}: {offered} offered by npx skills, {loaded} loaded by plugins");
         found.verdict(defects) + Tone::Dim.of(format_args!(" ({basis}) · {counts}"))
     }
 

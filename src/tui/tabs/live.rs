@@ -29,20 +29,59 @@ impl<T: Send + 'static> Live<T> {
         doing: &str,
         work: impl FnOnce(&Workspace) -> Result<T> + Send + 'static,
     ) -> Option<T> {
+        self.advance(cx, |cx| {
+            let workspace = cx.workspace.clone();
+            Some(cx.jobs.spawn(doing, move |_| work(&workspace)))
+        })
+    }
+
+    /// The same with no spinner, once the queue is up.
+    pub fn poll_quietly(
+        &mut self,
+        cx: &mut Context,
+        work: impl FnOnce(&Workspace) -> Result<T> + Send + 'static,
+    ) -> Option<T> {
+        self.advance(cx, |cx| {
+            let queue_is_up = cx.ranking.scored().is_some() || cx.ranking.has_failed();
+            let workspace = queue_is_up.then(|| cx.workspace.clone())?;
+            Some(cx.jobs.spawn_quietly(move || work(&workspace)))
+        })
+    }
+
+    /// Call from `Tab::refresh_hidden`: hidden tabs take turns, after whatever else runs quietly.
+    pub fn poll_hidden(
+        &mut self,
+        cx: &mut Context,
+        work: impl FnOnce(&Workspace) -> Result<T> + Send + 'static,
+    ) -> Option<T> {
+        if cx.jobs.is_working_quietly() { self.advance(cx, |_| None) } else { self.poll_quietly(cx, work) }
+    }
+
+    /// `start` may decline, and is then asked again.
+    fn advance(
+        &mut self,
+        cx: &mut Context,
+        start: impl FnOnce(&mut Context) -> Option<Task<T>>,
+    ) -> Option<T> {
         // One job at a time: a run of quick rulings costs two jobs, not one each.
         let ended = match &self.task {
             Some(task) => Some(task.take()?),
             None => None,
         };
         self.task = None;
-        if self.started.replace(cx.revision) != Some(cx.revision) {
-            let workspace = cx.workspace.clone();
-            self.task = Some(cx.jobs.spawn(doing, move |_| work(&workspace)));
+        if self.started != Some(cx.revision) {
+            self.task = start(cx);
+            self.started = self.task.as_ref().map(|_| cx.revision);
             return None;
         }
         let ended = ended?;
         self.failure = ended.as_ref().err().map(|error| format!("{error:#}"));
         ended.ok()
+    }
+
+    /// Whether the last result or failure is of the workspace as it is now.
+    pub fn is_current(&self, cx: &Context) -> bool {
+        self.task.is_none() && self.started == Some(cx.revision)
     }
 
     /// Makes the next `poll` start again, as when an option of the work has changed.

@@ -2,29 +2,28 @@
 
 mod audit_tab;
 mod bake;
+mod check;
 mod collisions;
 mod distribution;
 mod finding_entry;
 mod live;
 mod overlap;
-mod self_check;
 mod synergy;
 mod tab;
 
+pub use check::CheckPage;
 pub use tab::{Offer, Tab};
 
 use audit_tab::AuditTab;
 use collisions::CollisionsView;
 use distribution::DistributionView;
 use overlap::{QueueTab, RulingsTab};
-use self_check::SelfCheckView;
 use synergy::SynergyView;
 
 pub fn all() -> Vec<Box<dyn Tab>> {
     vec![
         Box::new(QueueTab::default()),
         Box::new(RulingsTab::default()),
-        AuditTab::<SelfCheckView>::boxed(),
         bake::tab(),
         AuditTab::<CollisionsView>::boxed(),
         AuditTab::<DistributionView>::boxed(),

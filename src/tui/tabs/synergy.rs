@@ -1,4 +1,4 @@
-//! Pairs to keep or reject, risks to acknowledge, and transplants to read.
+//! Broken calls to mend, suggested pairs with their risks, and ideas that one project could take from another.
 
 use color_eyre::Result;
 use color_eyre::eyre::bail;
@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use super::finding_entry::FindingEntry;
-use crate::audit::synergy::{Chain, Propose, Synergy, Track, rules};
-use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Tone};
+use crate::audit::synergy::{Chain, Propose, ScanScope, Synergy, Track, rules};
+use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Severity, Tone};
 use crate::ops::synergy::{self, ScanHistory, SynergyRequest};
-use crate::ops::{Audited, Edit, StoreKind, Target, Workspace};
+use crate::ops::{Audited, Edit, StoreKind, Target, Workspace, collisions};
 use crate::report::markdown;
 use crate::sys::text;
 use crate::tui::action::Action;
@@ -17,7 +17,8 @@ use crate::tui::context::Context;
 use crate::tui::dialogs::{Confirm, Pager};
 use crate::tui::widgets::ListRow;
 
-const TRANSPLANTS: &str = "Across projects";
+const TRANSPLANTS: &str = "Ideas from one project for another";
+const BROKEN: &str = "Calls that cannot work";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct SynergyView {
@@ -28,13 +29,14 @@ pub struct SynergyView {
 
 impl SynergyView {
     fn target(&self, workspace: &Workspace) -> Target {
-        self.target.clone().unwrap_or_else(|| synergy::usual_target(workspace))
+        self.target.clone().unwrap_or_else(|| collisions::usual_target(workspace))
     }
 }
 
 impl AuditView for SynergyView {
     const TITLE: &str = "Synergy";
     const ACTIONS: &[Action] = &[Action::Source, Action::View, Action::Save, Action::Skip];
+    const QUESTION: &str = "Which skills of different plugins could be chained?";
     type Audit = Synergy;
 
     fn run(&self, workspace: &Workspace) -> Result<Audited<Synergy>> {
@@ -60,11 +62,20 @@ impl AuditView for SynergyView {
             let row = ListRow { left: pair.stars().padded(4) + arrow(a, b), right: Tone::Dim.of(&decision) };
             let key = format!("{} {} {decision}", pair.a.name, pair.b.name);
             let of_finding = AuditLine::of_finding((position, entry));
-            let line = AuditLine { key, row, group: "Pairs", subject: Some(index), ..of_finding };
+            let line = AuditLine {
+                key,
+                row,
+                group: "Suggested pairs (optional)",
+                subject: Some(index),
+                ..of_finding
+            };
             (entry.is_ruled() || !scan?.not_new.contains(&pair.name())).then_some(line)
         });
-        let risks =
-            risks.into_iter().map(|found| AuditLine { group: "Risks", ..AuditLine::of_finding(found) });
+        let (broken, risks): (Vec<_>, Vec<_>) =
+            risks.into_iter().partition(|(_, entry)| is_broken_call(&entry.finding));
+        let under = |group| move |found| AuditLine { group, ..AuditLine::of_finding(found) };
+        let broken = broken.into_iter().map(under(BROKEN));
+        let risks = risks.into_iter().map(under("Worth knowing before you chain"));
         let transplants = audited.audit.transplants.iter().enumerate().map(|(index, one)| AuditLine {
             key: format!("{} {} {}", one.from.track, one.to.track, one.mechanism),
             row: ListRow { left: arrow(&one.from.track, &one.to.track), right: Tone::Dim.of(one.mechanism) },
@@ -75,7 +86,7 @@ impl AuditView for SynergyView {
         });
         let is_decided = |line: &AuditLine| line.entries.iter().any(|&index| entries[index].is_ruled());
         let (decided, waiting): (Vec<_>, Vec<_>) =
-            pairs.chain(risks).chain(transplants).partition(is_decided);
+            broken.chain(pairs).chain(risks).chain(transplants).partition(is_decided);
         let decided = decided.into_iter().map(|line| AuditLine { group: "Decided", ..line });
         waiting.into_iter().chain(decided).collect()
     }
@@ -90,30 +101,36 @@ impl AuditView for SynergyView {
                 doc
             }
             (Some(line), _) => run.describe(line),
-            (None, _) => {
-                (cx.key(Action::Source) + " switches between this repository and what is installed.").into()
-            }
+            (None, _) => Doc::new(),
         };
-        doc.heading("This scan")
-            .paragraphs(found.states(&run.audited.findings).iter().map(|state| Tone::Dim.of(state)));
+        doc.gap().paragraphs(found.in_brief(&run.audited.findings).iter().map(|state| Tone::Dim.of(state)));
+        if line.is_none() {
+            doc.gap()
+                .text(cx.key(Action::Source) + " switches between this repository and what is installed.");
+        }
         doc
     }
 
-    fn summary(&self, run: &AuditRun<Synergy>, cx: &Context) -> Phrase {
-        let (pairs, risks) = waiting(run);
+    fn summary(&self, run: &AuditRun<Synergy>, _: &Context) -> Phrase {
+        let (pairs, risks) = undecided(run);
+        let read = run.audited.audit.scan().map_or("", |scan| &scan.read);
+        let counts = format!("{} and {}", text::count(pairs, "pair"), text::count(risks, "risk"));
+        Phrase::join([counts.into(), Tone::Dim.of(read)], " · ")
+    }
+
+    fn caption(&self, run: &AuditRun<Synergy>) -> Phrase {
         let view = match self.propose {
             Propose::Usual => "",
             Propose::New => ", new only",
             Propose::All => ", all",
         };
-        let (source, read) =
-            (self.target(&cx.workspace).label(), run.audited.audit.scan().map_or("", |scan| &scan.read));
-        Phrase::from(format!("{} and {} to decide", text::count(pairs, "pair"), text::count(risks, "risk")))
-            + Tone::Dim.of(format_args!(" · {source}{view} · {read}"))
+        let is_installed = run.audited.audit.scan().is_some_and(|scan| scan.scope == ScanScope::Installed);
+        Tone::Dim.of(format_args!("{}{view}", if is_installed { "installed" } else { "this repository" }))
     }
 
+    /// A suggestion waits for nobody.
     fn badge(run: &AuditRun<Synergy>) -> Option<usize> {
-        Some(waiting(run)).map(|(pairs, risks)| pairs + risks)
+        Some(run.audited.findings.open.iter().filter(|finding| is_broken_call(finding)).count())
     }
 
     fn act(&mut self, action: Action, shown: Option<Shown<Synergy>>, cx: &mut Context) -> Result<()> {
@@ -146,8 +163,13 @@ fn pair_of<'a>(found: &'a Synergy, line: &AuditLine) -> Option<&'a Chain> {
     found.scan()?.pairs.get(line.subject.filter(|_| line.group != TRANSPLANTS)?)
 }
 
+fn is_broken_call(finding: &Finding) -> bool {
+    let calls = [rules::MISSING_CALL, rules::DISABLED_CALL, rules::USER_ONLY_CALL];
+    finding.severity != Severity::Note && calls.contains(finding.rule)
+}
+
 /// How many pairs and how many risks are undecided.
-fn waiting(AuditRun { audited, .. }: &AuditRun<Synergy>) -> (usize, usize) {
+fn undecided(AuditRun { audited, .. }: &AuditRun<Synergy>) -> (usize, usize) {
     let (pairs, risks): (Vec<&Finding>, Vec<_>) =
         audited.findings.open.iter().partition(|finding| *finding.rule == rules::PAIR);
     let is_new =

@@ -2,7 +2,8 @@
 
 use color_eyre::Result;
 
-use crate::model::{ComponentId, Doc, Pair, Phrase, Place};
+use crate::model::{ComponentId, Doc, Finding, Pair, Phrase, Place};
+use crate::ops::check::Gate;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::widgets::Browse;
@@ -67,6 +68,21 @@ pub trait Tab {
     /// Beside the tab's name: how much waits there.
     fn badge(&self, _cx: &Context) -> Option<usize> {
         None
+    }
+
+    /// Whether its first count is still being worked out.
+    fn is_counting(&self) -> bool {
+        false
+    }
+
+    /// Whether room that a wide screen has to spare goes to the file of `place`.
+    fn shows_source(&self) -> bool {
+        false
+    }
+
+    /// Selects a finding of this part of `check`, if the tab lists those, as soon as it has them.
+    fn reveal_finding(&mut self, _gate: Gate, _finding: &Finding) -> bool {
+        false
     }
 
     /// Runs in place of `refresh` while another tab is shown, to keep the badge true.

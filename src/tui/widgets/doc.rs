@@ -1,10 +1,14 @@
 //! Lays a `Doc` out for whatever width its pane turns out to have.
 
+use std::ops::Range;
+
 use crate::model::{Block, Doc, Finding, Phrase, Tone};
 
 /// Two columns narrower than this read worse than one above the other.
 const NARROWEST_COLUMN: usize = 28;
 const GUTTER: &str = " │ ";
+/// Lines of a file shown above the one that a finding points at.
+pub const LEAD_IN: usize = 3;
 
 impl Doc {
     /// A unified diff, with a heading for each file.
@@ -24,6 +28,19 @@ impl Doc {
                 " " => self.line(Tone::Dim.of(format_args!("  {rest}"))),
                 _ => self.line(Tone::Dim.of(line)),
             };
+        }
+        self
+    }
+
+    /// The lines of a file in `shown`, counted from 0, with their numbers and a pointer at one.
+    pub fn numbered(&mut self, file: &str, shown: Range<usize>, pointed_at: Option<usize>) -> &mut Doc {
+        let digits = file.lines().count().to_string().len();
+        for (line, number) in file.lines().zip(1..).take(shown.end).skip(shown.start) {
+            let (pointer, margin) =
+                if pointed_at == Some(number) { ('›', Tone::Key) } else { (' ', Tone::Dim) };
+            let tone = if line.starts_with('#') { Tone::Heading } else { Tone::Plain };
+            let margin = margin.of(format_args!("{number:>digits$}{pointer} "));
+            self.hanging(margin, tone.of(line.replace('\t', "    ")));
         }
         self
     }

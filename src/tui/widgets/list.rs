@@ -47,6 +47,7 @@ pub trait Browse {
     fn selected_key(&self) -> Option<&str>;
     /// The lines that it would take to show everything.
     fn height(&self) -> usize;
+    fn has_headings(&self) -> bool;
     fn draw(&mut self, frame: &mut Frame, area: Rect, panel: Panel, theme: &Theme);
 }
 
@@ -202,7 +203,7 @@ impl<T: Item> List<T> {
                 let mark = Tone::Caution.of(if self.marks.contains(&index) { '●' } else { ' ' });
                 let ListRow { left, right } = self.items[index].row();
                 let row = (pointer + mark + left).spread(right, cells.saturating_sub(1)) + " ";
-                if selected { row.toned(Tone::Selected) } else { row }
+                if selected { row.highlighted() } else { row }
             }
         }
     }
@@ -262,6 +263,10 @@ impl<T: Item> Browse for List<T> {
 
     fn height(&self) -> usize {
         self.lines.len()
+    }
+
+    fn has_headings(&self) -> bool {
+        self.lines.len() > self.stops.len()
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, mut panel: Panel, theme: &Theme) {

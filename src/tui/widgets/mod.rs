@@ -8,7 +8,7 @@ mod panel;
 mod phrase;
 mod wrap;
 
-pub use doc::in_full;
+pub use doc::{LEAD_IN, in_full};
 pub use editor::Editor;
 pub use list::{Browse, Item, List, ListRow};
 pub use panel::{Panel, Scroller, WHEEL_LINES, centred};

@@ -3,7 +3,8 @@
 use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
-use ratatui::widgets::{Block, BorderType, Clear, Scrollbar, ScrollbarState};
+use ratatui::symbols::border;
+use ratatui::widgets::{Block, Clear, Scrollbar, ScrollbarState};
 
 use crate::model::{Phrase, Tone};
 use crate::tui::action::Action;
@@ -19,6 +20,8 @@ pub struct Panel {
     /// At the left of the bottom border.
     pub footer: Phrase,
     pub focused: bool,
+    /// Whether its top border is also the bottom one of the pane above.
+    pub hangs: bool,
 }
 
 impl Panel {
@@ -47,7 +50,9 @@ impl Panel {
         let footer = label(self.footer, room);
         let border = theme.style(if self.focused { Tone::Focus } else { Tone::Border });
         frame.render_widget(Clear, area);
-        frame.render_widget(Block::bordered().border_type(BorderType::Rounded).border_style(border), area);
+        let joined = border::Set { top_left: "├", top_right: "┤", ..border::ROUNDED };
+        let lines = if self.hangs { joined } else { border::ROUNDED };
+        frame.render_widget(Block::bordered().border_set(lines).border_style(border), area);
 
         let edge = area.inner(Margin::new(1, 0));
         let note_x = edge.right().saturating_sub(note.width() as u16);

@@ -1,0 +1,93 @@
+//! What a change would write: the person's own files first, and a line for each that skillvet generates.
+
+use rustc_hash::FxHashMap;
+
+use super::action::Action;
+use super::context::Context;
+use crate::model::{Doc, Phrase, Tone};
+use crate::ops::{Prepared, Settings, StoreKind};
+use crate::store::{Change, Plan};
+use crate::sys::text;
+
+const GATE_NOTE: &str = "From now on `skillvet check` fails on each case with no ruling, and the queue lists them \
+    all. `skillvet init --backlog` lets today's cases wait.";
+/// Up to this many diffs need no list of their files above them.
+const FEW_FILES: usize = 3;
+const FILES_LISTED: usize = 6;
+const COUNT_CELLS: usize = 11;
+
+pub struct Preview {
+    pub doc: Doc,
+    /// The changes that `doc` only counts.
+    pub folded: Plan,
+}
+
+impl Preview {
+    pub fn of(prepared: &Prepared, preface: Doc, cx: &Context) -> Preview {
+        let (settings, mut doc) = (&*cx.workspace.settings, Doc::from(Tone::Strong.of(&prepared.summary)));
+        let (folded, mut own): (Vec<Change>, Vec<Change>) =
+            prepared.plan.changes.iter().cloned().partition(|change| purpose(change, settings).is_some());
+        own.sort_by_key(|change| !change.path.ends_with("SKILL.md"));
+
+        if own.iter().all(|change| change.path.ends_with(".skillvet.toml")) {
+            doc.text(Tone::Good.of("No skill is edited."));
+        }
+        if prepared.creates_store {
+            doc.text(Tone::Caution.of("This is the first ruling here: it creates the file that holds them."));
+        }
+        if matches!(prepared.store_kind, StoreKind::Private(_)) {
+            doc.text(Tone::Dim.of("This is private to you, so it is kept outside the repository."));
+        }
+        for skipped in &prepared.skipped {
+            let lead = if skipped.why.is_note() { "Note: " } else { "Not baked: " };
+            doc.hanging(Tone::Caution.of(lead), skipped.to_string());
+        }
+        doc.gap().append(preface).gap();
+
+        let name = |change: &Change| text::slashed(settings.shown(&change.path));
+        if own.len() > FEW_FILES {
+            own.iter().take(FILES_LISTED).for_each(|change| _ = doc.hanging(counts(change), name(change)));
+            if own.len() > FILES_LISTED {
+                doc.hanging(" ".repeat(COUNT_CELLS), format!("and {} more", own.len() - FILES_LISTED));
+            }
+        }
+        doc.diff(&Plan::from_iter(own).diff(&settings.repo));
+        if !folded.is_empty() {
+            doc.heading(format!("Generated files ({} shows them)", cx.keymap.name(Action::Evidence)));
+        }
+        for change in &folded {
+            let purpose = Tone::Dim.of(format_args!(" {}", purpose(change, settings).unwrap_or_default()));
+            doc.hanging(counts(change), Phrase::from(name(change)) + purpose);
+        }
+        if prepared.creates_store {
+            doc.gap().text(Tone::Dim.of(GATE_NOTE));
+        }
+        Preview { doc, folded: folded.into_iter().collect() }
+    }
+}
+
+/// What a file that skillvet generates is for; `None` for a file of the person's.
+fn purpose(Change { path, .. }: &Change, settings: &Settings) -> Option<&'static str> {
+    let generated = [
+        (&settings.store, "(your rulings)"),
+        (&settings.view, "(the rulings, to read)"),
+        (&settings.pin, "(the list of built-ins)"),
+        (&settings.folders.private_store(), "(your private rulings)"),
+    ];
+    generated.into_iter().find_map(|(file, purpose)| (file == path).then_some(purpose))
+}
+
+/// The lines that a file gains and loses, whatever their order, as a diff of a large one would take too long.
+fn counts(change: &Change) -> Phrase {
+    let mut gained: FxHashMap<&[u8], isize> = FxHashMap::default();
+    for (bytes, step) in [(&change.before, -1), (&change.after, 1)] {
+        let lines = bytes.iter().flat_map(|bytes| bytes.split_inclusive(|&byte| byte == b'\n'));
+        lines.for_each(|line| *gained.entry(line).or_default() += step);
+    }
+    let [added, removed] =
+        [1, -1].map(|sign| gained.values().map(|count| (count * sign).max(0)).sum::<isize>());
+    let counts =
+        Tone::Added.of(format_args!("+{added}")) + " " + Tone::Removed.of(format_args!("-{removed} "));
+    let cells = counts.width().max(COUNT_CELLS);
+    counts.padded(cells)
+}
