@@ -32,11 +32,6 @@ pub fn against_the_pin(workspace: &Workspace) -> Result<SelfCheck> {
     against(workspace, &Current { version: pinned_version(&workspace.inventory), upstream: Vec::new() })
 }
 
-/// The same with whatever in the fleet could not be read, for the screen.
-pub fn audit(workspace: &Workspace) -> Result<Audited<SelfCheck>> {
-    Ok(with_reading(workspace, against_the_pin(workspace)?, Settled::default()))
-}
-
 pub fn command(settings: Settings, request: SelfCheckRequest) -> Result<Audited<SelfCheck>> {
     let (settings, deny_new) = (Arc::new(settings), request.deny_new);
     let stop = |check| Ok(audited(check, Settled::default()));

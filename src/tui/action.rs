@@ -216,6 +216,15 @@ impl Action {
         }
     }
 
+    /// Whether it has nothing to do in an empty list.
+    pub fn needs_selection(self) -> bool {
+        use Action::*;
+        let on_rulings = [Edit, Reverify, ReverifyUnchanged, Reopen, Delete, Repoint, Retire, Cite];
+        self.verdict().is_some()
+            || on_rulings.contains(&self)
+            || [Dismiss, Skip, Mark, Sort, Evidence].contains(&self)
+    }
+
     pub fn description(self) -> &'static str {
         self.get_documentation().unwrap_or_default()
     }

@@ -87,6 +87,11 @@ impl App {
         (self.current, self.is_on_check) = (tab % self.tabs.len(), false);
     }
 
+    fn open_check(&mut self) {
+        self.is_on_check = true;
+        self.check.list_mut().act(Action::Top);
+    }
+
     /// Every action that a key can mean on this tab.
     pub fn offered(&self) -> Vec<Action> {
         let own = self.tab().actions();
@@ -196,7 +201,7 @@ impl App {
         self.filter = None;
         match title {
             Some(index) => self.go_to(index),
-            None if self.areas.badge.contains(at) => self.is_on_check = true,
+            None if self.areas.badge.contains(at) => self.open_check(),
             None => self.tab_mut().0.list_mut().click(at),
         }
     }
@@ -243,7 +248,8 @@ impl App {
         match action {
             Action::NextTab => self.go_to(self.current + 1),
             Action::PreviousTab => self.go_to(self.current + self.tabs.len() - 1),
-            Action::Check => self.is_on_check = !self.is_on_check,
+            Action::Check if self.is_on_check => self.is_on_check = false,
+            Action::Check => self.open_check(),
             Action::Back if self.is_on_check && self.check.list().query().is_empty() => {
                 self.is_on_check = false
             }

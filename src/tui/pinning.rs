@@ -8,7 +8,7 @@ use color_eyre::eyre::ensure;
 use super::action::Action;
 use super::context::Context;
 use crate::model::{Doc, Phrase, Tone};
-use crate::native::{InventoryOrigin, ReadStatus};
+use crate::native::{Inventory, InventoryOrigin, ReadStatus};
 use crate::ops::inventory::{self, Capture, Pinning, ReleaseImpact};
 use crate::ops::{Prepared, Workspace};
 use crate::report;
@@ -45,13 +45,17 @@ pub fn begin(cx: &mut Context) {
     }
 }
 
-/// Which built-ins the skills are compared with.
-pub fn status(cx: &Context) -> Phrase {
-    let inventory = &cx.workspace.inventory;
-    let status = Tone::Dim.of(match inventory.version() {
+pub fn compared_with(inventory: &Inventory) -> String {
+    match inventory.version() {
         Some(version) => format!("built-ins of Claude Code {version}"),
         None => "built-ins of an unknown release".to_owned(),
-    });
+    }
+}
+
+/// Which built-ins the skills are compared with, and any doubt about them.
+pub fn status(cx: &Context) -> Phrase {
+    let inventory = &cx.workspace.inventory;
+    let status = Tone::Dim.of(compared_with(inventory));
     match inventory.integrity.status {
         ReadStatus::Ok => status,
         ReadStatus::Broken => status + Tone::Bad.of(" (the list is broken)"),

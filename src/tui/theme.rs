@@ -2,6 +2,8 @@
 
 use std::env;
 
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier, Style};
 use strum::VariantArray;
 
@@ -23,7 +25,11 @@ pub enum ThemeError {
 }
 
 #[derive(Debug)]
-pub struct Theme([Style; Tone::VARIANTS.len()]);
+pub struct Theme {
+    styles: [Style; Tone::VARIANTS.len()],
+    /// The other colours are chosen to show on the default `selected`, and may not show on a user's.
+    selection_keeps_colours: bool,
+}
 
 impl Theme {
     pub fn new(user: &toml::Table) -> Result<Theme, ThemeError> {
@@ -40,11 +46,25 @@ impl Theme {
                 .ok_or_else(|| ThemeError::Style { name: name.clone(), written: written.to_string() })?;
         }
         let colourless = env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        Ok(Theme(if colourless { styles.map(without_colour) } else { styles }))
+        let styles = if colourless { styles.map(without_colour) } else { styles };
+        Ok(Theme { styles, selection_keeps_colours: !user.contains_key("selected") })
     }
 
     pub fn style(&self, tone: Tone) -> Style {
-        self.0[tone as usize]
+        self.styles[tone as usize]
+    }
+
+    /// Turns a line that is already drawn into the selected one.
+    pub fn select(&self, buffer: &mut Buffer, line: Rect) {
+        for position in line.intersection(buffer.area).positions() {
+            let cell = &mut buffer[position];
+            let own = cell.fg;
+            cell.modifier = Modifier::empty();
+            cell.set_style(self.style(Tone::Selected));
+            if own != Color::Reset && self.selection_keeps_colours {
+                cell.fg = own;
+            }
+        }
     }
 }
 

@@ -29,7 +29,7 @@ fn arrows_vim_keys_and_the_mouse_all_move() {
     screen.press(DOWN).selects("code-review").press("j").selects("simplify").press(UP).selects("code-review");
     screen.press("g").selects("compact").click("→ simplify").selects("simplify");
     screen.press("\x1b[<64;5;5M").selects("code-review");
-    screen.press(RIGHT).sees("There is no store yet").press("h").selects("code-review");
+    screen.press(RIGHT).sees("Nothing has been decided yet").press("h").selects("code-review");
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn every_dialog_survives_any_size_of_terminal() {
         ("a", "Add a pair"),
         ("?", "Keys"),
         ("o", "name: simplify"),
-        ("\t\te", "› Reason"),
+        ("\te", "› Reason"),
     ] {
         screen
             .press(keys)

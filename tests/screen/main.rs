@@ -16,6 +16,7 @@ mod support;
 mod dismissing;
 mod drafts;
 mod fixture;
+mod frame;
 mod habits;
 #[cfg(unix)]
 mod hanging;

@@ -1,5 +1,6 @@
 use crate::build::Build;
 use crate::fixture;
+use crate::pty::Screen;
 use crate::support::PIN;
 
 #[test]
@@ -16,16 +17,16 @@ fn the_screen_works_while_claude_code_has_not_answered() {
     );
 
     let mut screen = fixture::open(&tree);
-    screen.sees("catalogue").sees("Asking Claude Code").press("j").selects("code-review");
+    screen.sees("Claude Code 2.1.358").sees("Asking Claude Code").press("j").selects("code-review");
     std::fs::write(gate, "").unwrap();
-    screen.sees("captured 2.1.400").sees("→ prune").selects("code-review");
+    screen.sees("built-ins of Claude Code 2.1.400").sees("→ prune").selects("code-review");
 }
 
 #[test]
 fn a_capture_that_fails_is_named_beside_the_catalogue() {
     let tree = fixture::bare();
     tree.program("claude", "exit 7");
-    fixture::open(&tree).sees("integrity degraded").sees("the capture failed");
+    fixture::open(&tree).sees("some may be missing").press("z").sees("the capture failed");
 }
 
 #[test]
@@ -39,20 +40,12 @@ fn a_newer_build_is_offered_for_pinning_with_what_changed() {
         .skill("prune", "Trim dead branches")
         .install(&tree);
 
-    let mut screen = fixture::open(&tree);
-    screen
-        .sees("2.1.401 is installed: P pins it")
-        .press("P")
-        .sees("1 added")
-        .sees("{+and fix+}")
-        .sees("garden:prune");
+    let mut screen = Screen::start(Screen::command(&tree, &["review"]), 80, 24);
+    screen.sees("Claude Code 2.1.401 is installed: P shows what changed").resize(140, 40).sees("· skillvet");
+    screen.press("P").sees("1 added").sees("{+and fix+}").sees("garden:prune").sees("nothing is done yet");
+    let order = ["Touches your rulings", "tools:code-review", "garden:prune", "Generated files"];
+    assert!(order.map(|text| screen.find(text).unwrap()).is_sorted(), "{}", screen.text());
     assert!(!tree.read(PIN).contains("2.1.401"));
-    screen
-        .agree()
-        .sees("Recheck 1")
-        .sees("→ prune")
-        .press("u")
-        .sees("Undone")
-        .lacks("→ prune")
-        .lacks("Recheck 1");
+    screen.agree().sees("→ prune").lacks("is installed").press("g").selects("changed");
+    screen.press("u").sees("Undone").lacks("→ prune").sees("is installed");
 }

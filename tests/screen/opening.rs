@@ -14,8 +14,13 @@ fn the_bare_command_opens_the_queue_and_looking_changes_nothing() {
     let tree = fixture::bare();
     let before = tree.files();
     let mut screen = Screen::open(&tree, &[]);
-    screen.sees("0 ruled, 3 to go").sees("no store yet").sees("Built-in CLI commands").sees("Bundled skills");
-    screen.press("jjSt\t\t\t").sees("There is no store to check yet.");
+    screen.sees("3 to go").sees("Does Claude Code already do the job").sees("yours → built-ins");
+    screen
+        .press("jjSt\t\t\t")
+        .sees("Do any skills fight")
+        .is_idle()
+        .press("!")
+        .sees("Until the first ruling");
     assert!(screen.quit().contains("Nothing was changed."));
     assert_eq!(tree.files(), before);
 }
@@ -27,17 +32,16 @@ fn both_sides_the_evidence_and_the_verdicts_fit_a_small_terminal() {
     let mut screen = Screen::start(Screen::command(&tree, &args), 80, 24);
     screen
         .sees(REVIEW)
-        .sees("pinned 2.1.358")
-        .sees("shared: ")
-        .sees("integrity ok")
+        .sees("Claude Code 2.1.358")
+        .sees("z evidence")
         .sees("5 defer")
         .sees("d dismiss")
         .sees("q quit");
     let (theirs, ours) = (screen.find("Inspects a diff").unwrap(), screen.find("Review a diff").unwrap());
-    assert!(theirs.0 == ours.0 && theirs.1 < ours.1, "{}", screen.text());
+    assert!(theirs.0 == ours.0 && ours.1 < theirs.1, "{}", screen.text());
     let underlined = |offset| screen.cells().cell(ours.0, ours.1 + offset).unwrap().underline();
     assert!(underlined("Review a ".len() as u16) && !underlined("Review ".len() as u16));
-    screen.press("3").sees("Inspects a diff").sees("Trigger").sees("Theirs writes").sees("ctrl-s review");
+    screen.press("3").sees("› Reason").sees("ctrl-s review");
 }
 
 #[test]

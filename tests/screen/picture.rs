@@ -20,6 +20,8 @@ fn stroke(symbol: &str) -> Option<&'static str> {
         "─" => "m0 9h8.4",
         "│" => "m4.2 0v18",
         "┃" => "m3.2 0v18m1 0v-18m1 0v18",
+        "├" => "m4.2 0v18m0-9h4.2",
+        "┤" => "m4.2 0v18m0-9h-4.2",
         "╭" => "m8.4 9q-4.2 0-4.2 4.2v4.8",
         "╮" => "m0 9q4.2 0 4.2 4.2v4.8",
         "╰" => "m8.4 9q-4.2 0-4.2-4.2v-4.8",
@@ -31,6 +33,7 @@ fn stroke(symbol: &str) -> Option<&'static str> {
 fn colour(colour: Color) -> Option<&'static str> {
     match colour {
         Color::Idx(8) => Some(FAINT),
+        Color::Idx(238) => Some("#3a404d"),
         Color::Idx(index) => Some(PALETTE[usize::from(index % 8)]),
         _ => None,
     }

@@ -41,8 +41,9 @@ pub fn help(tab: &dyn Tab, offered: &[Action], cx: &Context) -> Pager {
 fn glossary() -> Doc {
     let words = [
         ("built-in", "A command, skill, agent or tool that Claude Code ships"),
+        ("component", "A skill, agent or command of yours"),
         ("case", "One of your skills, with the built-ins that may do its job"),
-        ("score", "How alike two texts are, 0 to 1: 0.3 is faint, 0.5 is a lot"),
+        ("score", "How alike two texts are, 0 to 1: weak to 0.4, strong at 0.5"),
         ("ruling", "What you decided about a skill and a built-in, and why"),
         ("verdict", "A ruling on a real overlap: which of the two gets the job"),
         ("dismiss", "To rule that there is no overlap; they only sound alike"),

@@ -77,11 +77,16 @@ fn draw_hints(frame: &mut Frame, area: Rect, app: &mut App) {
     let mut actions = app.tab().actions();
     actions
         .retain(|&action| action != Action::MarkAll && decisions.iter().all(|shown| shown.action != action));
-    if app.tab().component(&app.cx).is_some() {
-        actions.insert(actions.len().min(FIRST_HINTS), Action::Rename);
+    let list = app.tab().list();
+    if list.selected_key().is_none() {
+        actions.retain(|action| !action.needs_selection());
     }
-    actions.insert(actions.len().min(FIRST_HINTS - 1), Action::Filter);
-    actions.extend([Action::ReadFile, Action::NextTab]);
+    let rename = app.tab().component(&app.cx).map(|_| Action::Rename);
+    let filter = (list.height() > 0 || !list.query().is_empty()).then_some(Action::Filter);
+    let after = actions.len().min(FIRST_HINTS - 1);
+    actions.splice(after..after, rename.into_iter().chain(filter));
+    actions.extend(app.tab().place(&app.cx).map(|_| Action::ReadFile));
+    actions.push(Action::NextTab);
     if app.is_on_check {
         actions.splice(0..0, app.check.selected().map(|_| Action::Open).into_iter().chain([Action::Back]));
     }

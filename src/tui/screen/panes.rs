@@ -11,6 +11,8 @@ use crate::tui::widgets::{LEAD_IN, Panel};
 const WIDE: u16 = 120;
 /// The cases that the queue shows even in a small terminal.
 const CASES: usize = 8;
+/// The lines that any other list gets there.
+const LINES: usize = 6;
 /// With its borders, the least height at which a pane is worth reading.
 const LEAST_PANE: u16 = 6;
 
@@ -58,8 +60,8 @@ fn split(area: Rect, app: &App) -> [Rect; 2] {
         let list_width = Constraint::Length((area.width / 20 * 9).min(80));
         return Layout::horizontal([list_width, Constraint::Fill(1)]).areas(area);
     }
-    let cases = if app.is_on_queue() { CASES + usize::from(list.has_headings()) } else { 0 };
-    let most = (cases as u16 + 2).min(area.height.saturating_sub(LEAST_PANE - 1)).max(area.height * 3 / 7);
+    let least = if app.is_on_queue() { CASES + usize::from(list.has_headings()) } else { LINES };
+    let most = (least as u16 + 2).min(area.height.saturating_sub(LEAST_PANE - 1)).max(area.height * 3 / 7);
     // A short list leaves its room to the detail, but not at each letter of a filter.
     let needed = if app.filter.is_some() { usize::MAX } else { list.height().max(1) + 2 };
     let height = needed.min(most.into()) as u16;

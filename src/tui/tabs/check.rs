@@ -2,6 +2,7 @@
 
 use color_eyre::Result;
 
+use super::collisions::rivals;
 use super::live::Live;
 use super::tab::Tab;
 use crate::model::{Doc, Finding, Pair, Phrase, Place, Tone};
@@ -9,10 +10,10 @@ use crate::native::ReadStatus;
 use crate::ops::check::{Check, Gate};
 use crate::ops::inventory::Capture;
 use crate::ops::{Edit, Workspace};
-use crate::report::inventory::described;
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
+use crate::tui::pinning;
 use crate::tui::widgets::{Browse, Item, List, ListRow, in_full};
 
 pub struct Failure {
@@ -34,7 +35,9 @@ impl Item for Failure {
     }
 
     fn row(&self) -> ListRow {
-        ListRow { left: Tone::Bad.of("✗ ") + &self.finding.name, right: Tone::Dim.of(self.finding.rule.id) }
+        let Finding { name, rule, .. } = &self.finding;
+        let name = if self.gate == Gate::Collisions { rivals(name) } else { name.clone() };
+        ListRow { left: Tone::Bad.of("✗ ") + name, right: Tone::Dim.of(rule.id) }
     }
 
     fn group(&self) -> Option<&str> {
@@ -64,7 +67,11 @@ fn run(shown: &Workspace) -> Result<(Outcome, Vec<Failure>)> {
     });
     let integrity = &workspace.inventory.integrity;
     let broken = integrity.explanation().filter(|_| integrity.status == ReadStatus::Broken);
-    let read = format!("Checked {} against {}.", workspace.fleet.summary(), described(&workspace.inventory));
+    let read = format!(
+        "Checked {} against the {}.",
+        workspace.fleet.summary(),
+        pinning::compared_with(&workspace.inventory)
+    );
     Ok((Outcome { read, broken }, failures.collect()))
 }
 

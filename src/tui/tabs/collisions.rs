@@ -96,7 +96,7 @@ impl AuditView for CollisionsView {
 }
 
 /// Rivals without their plugins, which would push the second out of the row, unless only those tell them apart.
-fn rivals(names: &str) -> String {
+pub fn rivals(names: &str) -> String {
     let short = names.split(" / ").map(|name| name.split_once(':').map_or(name, |(_, short)| short));
     let short: Vec<&str> = short.collect();
     match text::distinct(short.iter().copied())[..] {

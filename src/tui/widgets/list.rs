@@ -202,8 +202,7 @@ impl<T: Item> List<T> {
                 let pointer = Phrase::from(if selected { "›" } else { " " });
                 let mark = Tone::Caution.of(if self.marks.contains(&index) { '●' } else { ' ' });
                 let ListRow { left, right } = self.items[index].row();
-                let row = (pointer + mark + left).spread(right, cells.saturating_sub(1)) + " ";
-                if selected { row.highlighted() } else { row }
+                (pointer + mark + left).spread(right, cells.saturating_sub(1)) + " "
             }
         }
     }
@@ -298,6 +297,9 @@ impl<T: Item> Browse for List<T> {
         }
         let lines: Vec<Phrase> = lines.into_iter().map(|line| self.line(line, inside.width.into())).collect();
         Phrase::draw_all(&lines, frame, inside, theme);
+        if let Some(line) = inside.rows().nth(at - first).filter(|_| shown > 0) {
+            theme.select(frame.buffer_mut(), line);
+        }
         Panel::scrollbar(frame, area, first, self.lines.len(), theme);
     }
 }

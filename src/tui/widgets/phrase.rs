@@ -52,16 +52,6 @@ impl Phrase {
         self.padded(cells.saturating_sub(right.width())) + right
     }
 
-    /// As the selected row. A bar or a sign keeps its colour, which is part of what it says.
-    pub fn highlighted(&self) -> Phrase {
-        self.pieces().fold(Phrase::default(), |row, (bytes, tone)| {
-            let piece = &self.as_str()[bytes];
-            let is_coloured = matches!(tone, Tone::Good | Tone::Caution | Tone::Bad) || piece.contains('░');
-            let is_picture = !piece.trim().is_empty() && !piece.contains(char::is_alphanumeric);
-            row + if is_coloured && is_picture { tone } else { Tone::Selected }.of(piece)
-        })
-    }
-
     pub fn wrapped(&self, cells: usize) -> Vec<Phrase> {
         let trimmed =
             |line: Range<usize>| line.start..line.start + self.as_str()[line].trim_end_matches(' ').len();

@@ -4,12 +4,12 @@ use color_eyre::Result;
 
 use super::{add_pair, amending, compare, dismissing};
 use crate::audit::overlap::recheck::{RulingStatus, SideChange};
-use crate::model::{Doc, Pair};
+use crate::model::{Doc, Pair, Tone};
 use crate::ops::Edit;
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Choice, Picker};
+use crate::tui::dialogs::{Menu, Picker, Shortcut};
 use crate::tui::tabs::Offer;
 
 /// What `act` takes.
@@ -29,9 +29,11 @@ pub fn act(action: Action, own: &[&RulingStatus], chosen: Vec<Pair>, cx: &mut Co
     if let [only] = own {
         return one(&only.pair, cx);
     }
-    let choices =
-        own.iter().map(|it| Choice::new(&it.pair.native, it.pair.clone()).note(it.pair.class.noun()));
-    cx.open(Picker::new("The ruling on which built-in?", choices.collect(), one));
+    let named =
+        |it: &&RulingStatus| (format!("{} ({})", it.pair.native, it.pair.class.noun()), it.pair.clone());
+    let pairs: Vec<Pair> = own.iter().map(|it| it.pair.clone()).collect();
+    let title = Tone::Heading.of("The ruling on which built-in?");
+    cx.open(Menu::new(title, compare::listed(&pairs), Shortcut::numbered(own.iter().map(named)), one));
     Ok(())
 }
 
