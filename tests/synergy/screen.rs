@@ -1,6 +1,6 @@
 use crate::fixture::{Fixture, NONE, findings, pairs};
 use crate::pty::{CTRL_S, ENTER, ESC, Screen};
-use crate::support::Tree;
+use crate::support::{Tree, skill_text};
 
 fn open(tree: &Tree) -> Screen {
     let mut screen = Screen::open(tree, &["review"]);
@@ -60,6 +60,7 @@ fn one_key_switches_to_what_is_installed() {
 #[test]
 fn a_repository_without_plugins_is_what_it_reads() {
     let tree = Tree::new();
-    tree.skill_at("skills/brew", "Steep tea.").skill_at("skills/pour", "Fill cups.");
+    tree.write("skills/brew/SKILL.md", skill_text("brew", "Steep tea."));
+    tree.write("skills/pour/SKILL.md", skill_text("pour", "Fill cups."));
     open(&tree).sees("Read 2 skills").sees("in this repository").sees("nothing to pair").quit();
 }
