@@ -4,7 +4,7 @@ use crate::fixture::{self, REVIEW, open_review};
 use crate::pty::{ENTER, ESC, Screen, TAB};
 use crate::support::{STORE, Tree, VIEW};
 
-const TABS: [&str; 6] = ["Queue", "Rulings", "Budget", "Collisions", "Distribution", "Synergy"];
+const TABS: [&str; 6] = ["Queue", "Rulings", "Bake", "Collisions", "Distribution", "Synergy"];
 
 fn open_small(tree: &Tree) -> Screen {
     let mut screen = Screen::start(Screen::command(tree, &["review"]), 80, 24);
