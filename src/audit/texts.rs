@@ -1,5 +1,7 @@
 //! Surfaces and components as the texts that are ranked.
 
+use std::borrow::Cow;
+
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use crate::bake;
@@ -31,18 +33,24 @@ pub fn of_component(component: &Component) -> Text {
 
 /// `plugin` is empty for a skill that belongs to none. What was baked is left out.
 pub fn of_document(plugin: &str, name: &str, document: &Document) -> Text {
-    let mut description = bake::strip(&document.description()).into_owned();
+    // With no description the body's first line stands in, and that may be ours.
+    let is_described = document.fields.text("description").is_some();
+    let described = if is_described { Cow::Borrowed(document) } else { bake::unbaked(document) };
+    let mut description = bake::strip(&described.description()).into_owned();
     if let Some(when) = document.when_to_use() {
         description = format!("{description}\n\n{}", bake::strip(&when));
     }
     // Scripts without spaces have few words however much they say, hence the bytes.
     let thin = description.split_whitespace().nth(THIN - 1).is_none() && description.len() < 10 * THIN;
-    let opening = thin.then(|| opening(document.body())).flatten().filter(|opening| *opening != description);
+    let opening = thin
+        .then(|| opening(bake::unbaked(document).body()))
+        .flatten()
+        .filter(|opening| *opening != description);
     let wordings = opening.into_iter().collect();
     Text { name: name.to_owned(), aliases: Vec::new(), group: plugin.to_owned(), description, wordings }
 }
 
-/// The first paragraph, unless a section on native surfaces comes before it.
+/// The first paragraph, unless a section that someone wrote about a built-in comes before it.
 fn opening(body: &str) -> Option<String> {
     let mut block = String::new();
     for event in Parser::new(&body[..body.floor_char_boundary(OPENING_BYTES)]) {
@@ -55,7 +63,10 @@ fn opening(body: &str) -> Option<String> {
             {
                 break;
             }
-            Event::End(TagEnd::Paragraph) => return Some(block),
+            // A generator may move the end of a description, and so its phrase, into the body.
+            Event::End(TagEnd::Paragraph) if !bake::strip(&block).is_empty() || block.is_empty() => {
+                return Some(bake::strip(&block).into_owned());
+            }
             _ => {}
         }
     }

@@ -6,10 +6,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::body::{self, Body, BodySection};
+use super::part::BakedPart;
 pub use super::phrase::{GatePhrase, PhraseGate};
-use super::{phrase, wording};
-use crate::model::{Class, Document};
+use super::wording::{self, Frame};
+use super::{list, phrase, record};
+use crate::model::{Class, Document, Row};
 use crate::repo::legacy;
+use crate::sys::text;
 
 /// What one skill carries. Lines count from 1.
 #[derive(Clone, Debug, Default)]
@@ -44,8 +47,8 @@ pub struct NativeStep {
 pub struct Suggestion {
     pub line: usize,
     pub name: String,
-    start: usize,
-    /// The section that we wrote around the sentence, if there is one.
+    pub(super) start: usize,
+    /// The section that 0.1.0 wrote around the sentence, if there is one.
     pub(super) section: Option<Range<usize>>,
 }
 
@@ -71,6 +74,16 @@ pub fn parse_literal(document: &Document) -> BakedContent {
     parse_with(document, &legacy::description(document), Body::literal, &LITERAL_SUGGESTION)
 }
 
+/// Few skills have any baked text, and the rest need no closer look.
+pub(super) fn may_be_in(document: &Document) -> bool {
+    may_have_sections(document) || !phrase::find(&document.description()).is_empty()
+}
+
+fn may_have_sections(document: &Document) -> bool {
+    let openings = ["## Boundary", "## Native step", "If /", "`/", "If\n", "If\r"];
+    openings.iter().any(|opening| document.body().contains(opening))
+}
+
 fn parse_with(
     document: &Document,
     description: &str,
@@ -78,9 +91,7 @@ fn parse_with(
     suggestion: &Regex,
 ) -> BakedContent {
     let mut content = BakedContent { phrases: phrase::find(description), ..BakedContent::default() };
-    // Few skills have any of these, and the rest need no Markdown parse.
-    let openings = ["## Boundary", "## Native step", "If /", "`/", "If\n", "If\r"];
-    if !openings.iter().any(|opening| document.body().contains(opening)) {
+    if !may_have_sections(document) {
         return content;
     }
     let body = body(document);
@@ -101,7 +112,7 @@ fn parse_with(
         if body.hides(start) {
             continue;
         }
-        let ours = format!("{}{name} (", wording::SUGGESTION_HEADING);
+        let ours = format!("## Native suggestion: {name} (");
         let section = (sections.get(sections.partition_point(|one| one.span.end <= start)))
             .filter(|one| one.span.contains(&start) && one.heading.starts_with(&ours))
             .map(|one| one.span.clone());
@@ -111,8 +122,19 @@ fn parse_with(
 }
 
 impl BakedContent {
-    pub fn phrase(&self, surface: &str, class: Class) -> Option<&GatePhrase> {
-        self.phrases.iter().find(|phrase| phrase.gate == PhraseGate::of(class) && phrase.names(surface))
+    pub fn phrase(&self, row: &Row) -> Option<&GatePhrase> {
+        self.phrases.iter().find(|phrase| phrase.is_for(row))
+    }
+
+    /// Whether the row's part is among these.
+    pub(super) fn holds(&self, part: BakedPart, row: &Row) -> bool {
+        let name = &row.native.name;
+        match part {
+            BakedPart::Phrase => self.phrases.iter().any(|it| it.gate == PhraseGate::of(row.native.class)),
+            BakedPart::Boundary => self.boundary(name).is_some(),
+            BakedPart::Step => self.step(name).is_some(),
+            BakedPart::Suggestion => self.suggestion(name).is_some(),
+        }
     }
 
     pub fn boundary(&self, surface: &str) -> Option<&Boundary> {
@@ -138,9 +160,50 @@ impl Boundary {
         self.text.lines().next().unwrap_or_default().trim_end()
     }
 
+    pub(super) fn is_by_0_1_0(&self) -> bool {
+        self.heading().starts_with("## Boundary, the ")
+    }
+
+    /// Whether it has the shape of our section, in any wording that a template can give it.
+    pub(super) fn looks_baked(&self) -> bool {
+        let is_gated_list = || {
+            let first = list::item_spans(&self.text).into_iter().next();
+            first.is_some_and(|first| {
+                text::collapse(&self.text[..first.start]).contains(PhraseGate::Session.token())
+            })
+        };
+        self.heading().strip_prefix("## ") == Some(Frame::TITLE) || is_gated_list()
+    }
+
+    /// The reference file that it links, from the skill's folder.
+    pub(super) fn reference(&self) -> Option<&str> {
+        let words = self.text.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"/.-".contains(c));
+        words.map(|word| word.trim_matches(['.', '/'])).find(|word| record::is_reference(word, "boundary"))
+    }
+
+    /// Through its link, or else its list. What follows those at the end of a file was put there by someone else.
+    pub(super) fn listed_span(&self) -> Range<usize> {
+        let link = self.reference().and_then(|path| self.text.rfind(path));
+        let after_link = link.map(|at| {
+            let lines = self.text[at..].split_inclusive('\n').take_while(|line| !line.trim().is_empty());
+            body::end_of_text_before(&self.text, at + lines.map(str::len).sum::<usize>())
+        });
+        let items = list::item_spans(&self.text[..after_link.unwrap_or(self.text.len())]);
+        let end = match after_link {
+            Some(end) if !items.is_empty() => end,
+            _ => list::item_spans(&self.text).pop().map_or(self.text.len(), |last| last.end),
+        };
+        self.span.start..self.span.start + end
+    }
+
     pub(super) fn is_titled_for(&self, surface: &str) -> bool {
         has_code_span(self.heading(), surface)
     }
+}
+
+/// Whether `words` hold the suggest sentence for this built-in.
+pub(super) fn suggests(words: &str, surface: &str) -> bool {
+    SUGGESTION.captures_iter(words).any(|found| &found[1] == surface)
 }
 
 fn has_code_span(text: &str, name: &str) -> bool {

@@ -9,9 +9,10 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::body::{splice, start_of_line};
+use super::clause;
 use super::scalar::{Scalar, ScalarStyle, trimmed};
 use crate::model::{Document, Reading};
-use crate::repo::frontmatter::{self, Fences};
+use crate::repo::frontmatter::{self};
 use crate::sys::text;
 use crate::sys::text_file::{TextFile, line_end};
 
@@ -38,43 +39,28 @@ pub fn style(document: &Document, key: &str) -> Option<ScalarStyle> {
     Scalar::find(document, key).map(|scalar| scalar.style)
 }
 
-pub fn prepend(document: &Document, key: &str, words: &str) -> Option<Document> {
-    let edited = edit(document, key, &format!("{words} {}", value(document, key)), |text, scalar| {
-        let at = trimmed(text, scalar.content.clone()).start;
-        // Where the value starts a line, the words get a line of their own.
-        let indent = &text[start_of_line(text, at)..at];
-        let gap = if indent.trim().is_empty() { [line_end(text), indent].concat() } else { " ".to_owned() };
-        Some(splice(text, at..at, &(scalar.style.escape(words) + &gap)))
-    });
-    edited.filter(|edited| is_reversible(document, edited, key, words))
-}
-
-/// Puts the words at the end of the value, adding the key if there is none.
-pub fn append(document: &Document, key: &str, words: &str) -> Option<Document> {
-    let edited = if document.fields.field(key).is_none() {
-        let at = Fences::lenient(&document.text)?.yaml.end;
-        let line = format!("{key}: \"{}\"{}", ScalarStyle::Double.escape(words), line_end(&document.text));
-        checked(document, key, words, splice(&document.text, at..at, &line))
-    } else {
-        edit(document, key, &format!("{} {words}", value(document, key)), |text, scalar| {
-            let content = trimmed(text, scalar.content.clone());
-            let gap = if content.is_empty() { "" } else { " " };
-            Some(splice(text, content.end..content.end, &format!("{gap}{}", scalar.style.escape(words))))
-        })
+/// Puts a sentence, given without its full stop, at the end of the value. Where the value ends without one,
+/// the stop goes between the two, so that the value can be told from what was added.
+pub fn append(document: &Document, key: &str, sentence: &str) -> Option<Document> {
+    let before = value(document, key);
+    let (lead, words) = match clause::ends_sentence(&before) {
+        true => ("", format!("{sentence}.")),
+        false => (".", sentence.to_owned()),
     };
-    edited.filter(|edited| is_reversible(document, edited, key, words))
+    let edited = edit(document, key, &format!("{before}{lead} {words}"), |text, scalar| {
+        let content = trimmed(text, scalar.content.clone());
+        // Where the value has lines of its own, so do the words.
+        let indent = &text[start_of_line(text, content.start)..content.start];
+        let gap = if indent.trim().is_empty() { [line_end(text), indent].concat() } else { " ".to_owned() };
+        Some(splice(text, content.end..content.end, &[lead, &gap, &scalar.style.escape(&words)].concat()))
+    });
+    edited.filter(|edited| is_reversible(document, edited, key, format!("{lead} {words}").trim_start()))
 }
 
 /// Whether taking the words out again gives back the bytes of `before`.
 fn is_reversible(before: &Document, after: &Document, key: &str, words: &str) -> bool {
     remove(after, key, words).is_some_and(|removed| {
         restore(&removed, key, &text::fingerprint(entry(before, key))).unwrap_or(removed).text == before.text
-    })
-}
-
-pub fn replace(document: &Document, key: &str, old: &str, new: &str) -> Option<Document> {
-    edit(document, key, &value(document, key).replacen(old, new, 1), |text, scalar| {
-        Some(splice(text, written(text, scalar, old)?, &scalar.style.escape(new)))
     })
 }
 

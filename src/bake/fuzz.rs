@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 use fastrand::Rng;
 use serde_json::json;
 
-use super::baked_text;
-use super::draft::{PartRecord, SkillDraft};
-use super::part::BakedPart;
+use super::draft::SkillDraft;
 use super::phrase::strip;
-use super::skip::Skip;
-use super::{frontmatter, wording};
+use super::reference::References;
+use super::task::{Extent, Renewal, RowTask};
+use super::wording::Templates;
+use super::{baked_text, skill, unbaked};
 use crate::model::{Document, Reading, Row};
 use crate::sys::{text, text_file};
 
@@ -181,53 +181,53 @@ fn row(name: &str, rng: &mut Rng) -> Row {
     .unwrap()
 }
 
-fn bake(draft: &mut SkillDraft, row: &mut Row, parts: &[BakedPart]) -> Result<(), Skip> {
-    for &part in parts {
-        let words = match part {
-            BakedPart::Phrase => wording::phrase(row),
-            BakedPart::Boundary => Some(wording::boundary(row, "references/native-x.md")),
-            _ => wording::step(row),
+/// Takes the rows from `first` on to `extent`. `false` where the editor refused any part.
+fn bake(draft: &mut SkillDraft, rows: &mut [Row], first: usize, extent: Extent) -> bool {
+    let task = |(index, old): (usize, &Row)| {
+        let (new, extent) = match index < first {
+            true => (old.clone(), Extent::AsItIs),
+            false => {
+                (Row { baked: Default::default(), baked_text: Default::default(), ..old.clone() }, extent)
+            }
         };
-        if let PartRecord::Ours(fingerprint) = draft.update_part(part, row, Some(row), words.as_deref())? {
-            *part.flag(&mut row.baked) = true;
-            row.baked_text.insert(part.key().to_owned(), fingerprint);
-        }
-    }
-    draft.declare_unattended()
+        RowTask { old: old.clone(), new, is_deleted: false, extent, renewal: Renewal::Missing }
+    };
+    let mut tasks: Vec<RowTask> = rows.iter().enumerate().map(task).collect();
+    let templates: Templates = toml::from_str("link = ''").unwrap();
+    let mut references = References::new("no-such-folder".as_ref(), &draft.path);
+    let skipped =
+        skill::follow(draft, &mut references, &mut tasks, &templates).ok().expect("ours can go again");
+    rows.iter_mut().zip(tasks).for_each(|(row, task)| *row = task.new);
+    draft.finish(rows);
+    skipped.is_empty()
 }
 
 /// Bakes two rows, checks what every reader then sees, and takes them out in either order.
-fn round_trip(bytes: &[u8], rng: &mut Rng) -> Result<(), Skip> {
+fn round_trip(bytes: &[u8], rng: &mut Rng) -> Option<()> {
     let original = read(bytes);
     let mut draft = SkillDraft::new("SKILL.md".into(), original.clone(), false, [].into_iter());
     let mut rows = [row("prune", rng), row("tidy", rng)];
-    // The body is slow to parse, and the frontmatter is where the risk is.
-    let parts = if rng.u8(..8) == 0 { &BakedPart::ALL[..3] } else { &[BakedPart::Phrase] };
-    rows.iter_mut().try_for_each(|row| bake(&mut draft, row, parts))?;
+    bake(&mut draft, &mut rows[..1], 0, Extent::Everything).then_some(())?;
+    bake(&mut draft, &mut rows, 1, Extent::Everything).then_some(())?;
 
     let baked = read(draft.document.text.as_bytes());
-    let phrases = [&rows[1], &rows[0]].map(|row| wording::phrase(row).unwrap()).join(" ");
-    assert_eq!(
-        text::collapse(&baked.description()),
-        text::collapse(&format!("{phrases} {}", original.description()))
-    );
-    assert_eq!(text::collapse(&strip(&baked.description())), text::collapse(&original.description()));
+    assert!(text::collapse(&baked.description()).starts_with(&text::collapse(&original.description())));
+    assert_eq!(strip(&baked.description()), original.description());
+    assert_eq!(unbaked(&baked).body(), unbaked(&original).body());
     assert!(baked.strict.is_ok() || original.strict.is_err());
-    assert!(frontmatter::value(&baked, "argument-hint").ends_with(wording::UNATTENDED));
+    assert_eq!(baked.fields.get("argument-hint"), original.fields.get("argument-hint"));
     assert_eq!(baked.fields.get("name"), original.fields.get("name"));
     for content in [baked_text::parse(&baked), baked_text::parse_literal(&baked)] {
-        assert!(content.phrase("tidy", rows[1].native.class).is_some());
-        assert_eq!(content.boundary("prune").is_some() && content.step("tidy").is_some(), parts.len() > 1);
+        assert!(content.phrases.len() == 1 && rows.iter().all(|row| content.phrase(row).is_some()));
+        assert!(content.boundary("prune").is_some() && content.step("tidy").is_some());
     }
 
     rng.shuffle(&mut rows);
-    for (row, part) in rows.iter().flat_map(|row| parts.iter().map(move |&part| (row, part))) {
-        draft.update_part(part, row, None, None).unwrap();
-    }
-    draft.finish(&mut []);
+    bake(&mut draft, &mut rows, 1, Extent::Nothing);
+    bake(&mut draft, &mut rows, 0, Extent::Nothing);
     assert_eq!(draft.edited, []);
     assert_eq!(draft.document.text, original.text);
-    Ok(())
+    Some(())
 }
 
 #[test]
@@ -257,5 +257,5 @@ fn the_editor_refuses_a_damaged_file_or_gets_it_right() {
     for (seed, file) in (0..20).flat_map(|seed| KEPT.iter().map(move |file| (seed, file))) {
         let _refused = round_trip(file.as_bytes(), &mut Rng::with_seed(seed));
     }
-    fuzz(damaged, |bytes, rng| drop(round_trip(bytes, rng)));
+    fuzz(damaged, |bytes, rng| _ = round_trip(bytes, rng));
 }

@@ -1,20 +1,23 @@
 //! What baking adds to a component's entry in the skill listing.
 
 use super::part::BakedPart;
+use super::record::PHRASE;
 use super::skip::missing_parts;
-use super::wording;
+use super::wording::{self, Templates};
 use crate::host::claude::listing;
 use crate::model::{Routing, Row};
 
-/// What `apply` has yet to add to the entry for this row. With no split, the least that it can be.
-pub fn pending(row: &Row) -> Option<usize> {
-    if missing_parts(row).all(|part| part != BakedPart::Phrase) {
-        return None;
-    }
-    let phrase = wording::phrase(row).or_else(|| {
-        let letter = || Some("x".to_owned());
-        let routing = Routing { theirs: letter(), ours: letter(), writes: None };
-        wording::phrase(&Row { routing, ..row.clone() })
-    });
-    phrase.map(|phrase| listing::length(&phrase) + 1)
+/// What `apply` has yet to add to the entry for the rows of one skill. With no split, the least that it can be.
+pub fn pending(rows: &[&Row], templates: &Templates) -> usize {
+    let length = |rows: &[&Row]| {
+        let phrase = wording::phrases(templates, rows).into_iter().next();
+        phrase.map_or(0, |phrase| listing::length(&phrase) + ". ".len())
+    };
+    let letter = || Some("x".to_owned());
+    let least = Routing { theirs: letter(), ours: letter(), writes: None };
+    let waiting = rows.iter().filter(|row| missing_parts(row).any(|part| part == BakedPart::Phrase));
+    let waiting: Vec<Row> =
+        waiting.map(|&row| Row { routing: row.routing.clone().or(Some(&least)), ..row.clone() }).collect();
+    let named: Vec<&Row> = rows.iter().copied().filter(|row| row.baked_text.contains_key(PHRASE)).collect();
+    length(&Vec::from_iter(named.iter().copied().chain(&waiting))).saturating_sub(length(&named))
 }

@@ -1,32 +1,46 @@
 //! Edits to components, planned as data. Nothing here writes.
 //!
-//! A row can bake five parts into its skill. The Boundary section and its reference file
-//! land with the ruling; the description phrase, the Native step and the suggest sentence land with
-//! `apply`. `wording` writes them, `baked_text` finds them again, and `sync` makes a skill follow its rows.
-//! A row keeps a fingerprint of each part, which tells our text from text that a person wrote.
+//! A skill gets one Boundary section with a line for each built-in, one reference file and one
+//! description phrase; a `wrap` row adds a Native step. `wording` has the words, `baked_text` finds
+//! them again, and `sync` makes a skill follow its rows. A row keeps a fingerprint of each piece
+//! (`record`), which tells our text from text that a person wrote.
 
 pub mod baked_text;
 mod body;
+mod clause;
+mod description;
+mod destination;
 mod draft;
 mod frontmatter;
 #[cfg(test)]
 mod fuzz;
+mod inherited;
+mod list;
 pub mod listing;
+mod mirrors;
 mod part;
 mod phrase;
+mod record;
 mod reference;
 pub mod release;
 mod scalar;
+mod section;
 mod settings;
+mod skill;
 mod skip;
+mod survey;
 mod sync;
+mod task;
 mod unbaked;
 mod wording;
 
+pub use destination::Destination;
 pub use part::{BakedPart, Edited};
 pub use phrase::strip;
-pub use reference::reference_file;
-pub use settings::{BakePolicy, BakeSettings, Templates};
+pub use record::reference_file;
+pub use settings::{BakePolicy, BakeSettings, SourcePattern};
 pub use skip::{Skip, Skipped, missing_parts};
+pub use survey::BakeSurvey;
 pub use sync::{BakeError, BakeScope, Baking, sync};
 pub use unbaked::{comparable, unbaked};
+pub use wording::Templates;

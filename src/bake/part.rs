@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use super::record;
 use crate::model::{Baked, Class, Integration, Kind, Marker, ObservationClass, Place, Row, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
@@ -20,10 +21,8 @@ pub enum BakedPart {
 impl BakedPart {
     pub const ALL: [BakedPart; 4] =
         [BakedPart::Phrase, BakedPart::Boundary, BakedPart::Step, BakedPart::Suggestion];
-    /// The parts that are first written by `apply`, and not with the ruling.
-    pub const APPLIED: [BakedPart; 3] = [BakedPart::Phrase, BakedPart::Step, BakedPart::Suggestion];
 
-    /// Its name in a row's `baked` and `baked_text`.
+    /// Its name in a row's `baked`. 0.1.0 also recorded its text under that name.
     pub fn key(self) -> &'static str {
         match self {
             BakedPart::Phrase => "description_phrase",
@@ -31,6 +30,17 @@ impl BakedPart {
             BakedPart::Step => "native_step",
             BakedPart::Suggestion => "suggest_sentence",
         }
+    }
+
+    /// Of the text that skillvet wrote for this part of the row, in any release's wording.
+    pub fn fingerprint(self, row: &Row) -> Option<&String> {
+        let current = match self {
+            BakedPart::Phrase => record::PHRASE,
+            BakedPart::Boundary | BakedPart::Suggestion => record::LINE,
+            BakedPart::Step => record::STEP,
+        };
+        let written = row.baked_text.get(self.key()).or_else(|| row.baked_text.get(current));
+        written.filter(|_| self.is_in(row.baked))
     }
 
     pub fn is_in(self, mut baked: Baked) -> bool {

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::model::Class;
+use super::{clause, record};
+use crate::model::{Class, Row};
 use crate::sys::text;
 
 /// The words that make a phrase depend on the surface being there.
@@ -37,19 +38,44 @@ pub struct GatePhrase {
 }
 
 impl GatePhrase {
+    /// With or without its full stop, which depends on how the author's words end.
+    pub(super) fn fingerprint(&self) -> String {
+        text::fingerprint(self.text.trim_end_matches('.'))
+    }
+
+    pub(super) fn is_recorded_in(&self, row: &Row) -> bool {
+        row.baked_text.get(record::PHRASE) == Some(&self.fingerprint())
+    }
+
+    /// Whether it speaks for this row. A phrase that rows share may name a built-in anywhere.
+    pub fn is_for(&self, row: &Row) -> bool {
+        let (name, is_shared) = (&row.native.name, row.baked_text.contains_key(record::PHRASE));
+        self.gate == PhraseGate::of(row.native.class)
+            && (self.names(name) || (is_shared && has_name(&self.text, name)))
+    }
+
+    /// What adding it to `description` put there. After words with no full stop, a phrase takes its own in front.
+    pub(super) fn as_added(&self, description: &str) -> String {
+        let joined = format!(". {}", self.text);
+        let has_lent_its_stop = !self.text.ends_with('.') && text::collapse(description).ends_with(&joined);
+        if has_lent_its_stop { joined } else { self.text.clone() }
+    }
+
     /// Whether the surface is named, as a word of its own, in front of the gate token.
     pub fn names(&self, surface: &str) -> bool {
         let subject = self.text.split(self.gate.token()).next().unwrap_or_default();
-        let in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
         // The last word is the class noun, and some surfaces are called `skill` or `plugin`.
         let nouns = ["skill", "command", "workflow", "subagent", "tool", "plugin"];
         let subject = subject.trim_end().trim_end_matches(" is");
         let before_noun = subject.rsplit_once(' ').filter(|(_, last)| nouns.contains(last));
-        let named = before_noun.map_or(subject, |(before, _)| before);
-        named.match_indices(surface).any(|(at, _)| {
-            !named[..at].ends_with(in_name) && !named[at + surface.len()..].starts_with(in_name)
-        })
+        has_name(before_noun.map_or(subject, |(before, _)| before), surface)
     }
+}
+
+fn has_name(words: &str, name: &str) -> bool {
+    let in_name = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_');
+    let mut found = words.match_indices(name);
+    found.any(|(at, _)| !words[..at].ends_with(in_name) && !words[at + name.len()..].starts_with(in_name))
 }
 
 /// One phrase for each kind of token in each sentence.
@@ -60,6 +86,7 @@ pub fn find(description: &str) -> Vec<GatePhrase> {
     let description = text::collapse(description);
     let phrases = sentences(&description).flat_map(|span| {
         let sentence = description[span].trim_end();
+        let sentence = &sentence[opening(sentence).unwrap_or(0)..];
         gates(sentence).map(move |gate| GatePhrase { gate, text: sentence.to_owned() })
     });
     phrases.collect()
@@ -70,11 +97,29 @@ pub fn strip(description: &str) -> Cow<'_, str> {
     if !may_hold_phrase(description) {
         return Cow::Borrowed(description);
     }
-    let is_phrase =
-        |sentence: &str| sentence.starts_with("When ") && gates(&text::collapse(sentence)).next().is_some();
-    let rest: String =
-        sentences(description).map(|span| &description[span]).filter(|one| !is_phrase(one)).collect();
+    let mut rest = String::new();
+    for sentence in sentences(description).map(|span| &description[span]) {
+        let start = opening(sentence);
+        rest += &sentence[..start.unwrap_or(sentence.len())];
+        if start == Some(0) && !sentence.trim_end().ends_with('.') {
+            rest.truncate(rest.trim_end().strip_suffix('.').unwrap_or(&rest).len());
+        }
+    }
     Cow::Owned(rest.trim_end().to_owned())
+}
+
+/// Where a phrase starts in this sentence. The author's last words may end in a mark that `sentences` does not split at.
+fn opening(sentence: &str) -> Option<usize> {
+    gates(&text::collapse(sentence)).next()?;
+    let starts = sentence.rmatch_indices("When").map(|(at, _)| at);
+    let mut starts = starts.filter(|&at| {
+        let (before, after) = (&sentence[..at], &sentence[at + "When".len()..]);
+        after.starts_with(char::is_whitespace)
+            && (at == 0 || (before.ends_with(char::is_whitespace) && clause::ends_sentence(before)))
+    });
+    let last_gate = ["resolves", "marketplace"].iter().filter_map(|word| sentence.rfind(word)).max()?;
+    let start = starts.find(|&at| at < last_gate)?;
+    gates(&text::collapse(&sentence[start..])).next().map(|_| start)
 }
 
 fn may_hold_phrase(description: &str) -> bool {

@@ -1,37 +1,25 @@
-//! The reference files that Boundary sections link. A row records its file under the file's path.
+//! The reference file that a Boundary section links. A row records its entry under the file's path.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::draft::SkillDraft;
-use super::part::Edited;
-use super::wording;
-use crate::model::Row;
-use crate::sys::{ReadError, limits, text, text_file};
-
-const FOLDERS: [&str; 2] = ["references", "reference"];
+use super::list::BuiltinList;
+use super::part::{BakedPart, Edited};
+use super::record::{self, LINE, REFERENCE_FOLDERS};
+use super::task::{Extent, Renewal, RowTask};
+use super::wording::{self, Frame, Templates};
+use super::{baked_text, inherited, section};
+use crate::sys::text_file::{self, Cause};
+use crate::sys::{ReadError, limits, text};
 
 /// The reference files of one skill, by their path from its folder.
 pub struct References {
     folder: PathBuf,
+    /// The skill's file from the repository's root, to name the others by.
+    skill: PathBuf,
     /// The new content of each file; `None` to delete it.
     pub planned: BTreeMap<String, Option<Vec<u8>>>,
-}
-
-/// The file that a row has recorded, with its fingerprint. The store is hand-editable, so only
-/// a path that we could have chosen counts.
-pub fn recorded(row: &Row) -> Option<(&String, &String)> {
-    row.baked_text.iter().find(|(path, _)| {
-        path.split_once("/native-").is_some_and(|(folder, name)| {
-            FOLDERS.contains(&folder)
-                && name.strip_suffix(".md").is_some_and(|stem| wording::slug(stem) == stem)
-        })
-    })
-}
-
-/// The row's reference file, from its skill's folder.
-pub fn reference_file(row: &Row) -> Option<&str> {
-    recorded(row).map(|(path, _)| path.as_str())
 }
 
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
@@ -39,62 +27,88 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
 }
 
 impl References {
-    pub fn new(folder: &Path) -> References {
-        References { folder: folder.to_owned(), planned: BTreeMap::new() }
+    pub fn new(folder: &Path, skill: &Path) -> References {
+        References { folder: folder.to_owned(), skill: skill.to_owned(), planned: BTreeMap::new() }
     }
 
-    /// The row's own file, or else a free name in the folder that the skill already uses.
-    pub fn path_for(&self, row: &Row) -> String {
-        if let Some((path, _)) = recorded(row) {
-            return path.clone();
+    /// The file that the skill has, or else a free name in the folder that it already uses.
+    pub fn path(&self, draft: &SkillDraft, tasks: &[RowTask]) -> String {
+        let sections = baked_text::parse(&draft.document).boundaries;
+        let linked = || sections.iter().filter(|one| one.looks_baked()).find_map(|one| one.reference());
+        if let Some(path) = tasks.iter().find_map(|task| record::shared_reference(&task.old)).or_else(linked)
+        {
+            return path.to_owned();
         }
         let kind = |path: &str| self.folder.join(path).symlink_metadata().ok().map(|found| found.file_type());
-        let in_use = FOLDERS.into_iter().find(|folder| kind(folder).is_some_and(|kind| kind.is_dir()));
-        let unused = || FOLDERS.into_iter().find(|folder| kind(folder).is_none());
-        let folder = in_use.or_else(unused).unwrap_or(FOLDERS[0]);
-        let stem = format!("{folder}/native-{}", wording::slug(&row.native.name));
-        let content = text::fingerprint(&wording::reference(row));
-        let is_free = |path: &String| match self.planned.get(path) {
-            Some(planned) => planned.is_none(),
-            None => kind(path).is_none() || self.fingerprint(path).ok().flatten().as_ref() == Some(&content),
-        };
-        let numbered = (2..).map(|n: usize| format!("{stem}-{n}.md"));
-        std::iter::once(format!("{stem}.md")).chain(numbered).find(is_free).unwrap_or_default()
+        let in_use =
+            REFERENCE_FOLDERS.into_iter().find(|folder| kind(folder).is_some_and(|kind| kind.is_dir()));
+        let unused = || REFERENCE_FOLDERS.into_iter().find(|folder| kind(folder).is_none());
+        let folder = in_use.or_else(unused).unwrap_or(REFERENCE_FOLDERS[0]);
+        let numbered = (2..).map(|n: usize| format!("{folder}/boundary-{n}.md"));
+        let mut names = std::iter::once(format!("{folder}/boundary.md")).chain(numbered);
+        names.find(|path| kind(path).is_none()).unwrap_or_default()
     }
 
-    /// Makes the file at `path` hold the row's detail, or go. Returns the fingerprint to record.
-    pub fn update_file(
+    /// Gives each row that has a line its entry, and deletes the file with the last of them.
+    pub fn follow(
         &mut self,
         draft: &mut SkillDraft,
+        tasks: &mut [RowTask],
+        templates: &Templates,
+        frame: &Frame,
         path: &str,
-        old: &Row,
-        new: Option<&Row>,
-    ) -> Result<Option<String>, ReadError> {
-        let wanted = new.map(wording::reference);
-        let written = wanted.as_deref().map(text::fingerprint);
-        let present = self.fingerprint(path)?;
-        let record = recorded(old).map(|(_, fingerprint)| fingerprint.clone());
-        let still_linked = new.is_none() && draft.document.body().contains(path);
-        if present == written || (present.is_some() && written == record) || still_linked {
-            return Ok(written);
+    ) -> Result<(), ReadError> {
+        let (whole, shown) = (self.folder.join(path), self.skill.with_file_name(path));
+        let file = read(&whole)?.map(|bytes| text_file::decode(&bytes));
+        let title = format!("# {}\n\n", frame.title);
+        let before =
+            file.as_ref().map_or(BuiltinList::empty(&title, "\n"), |it| BuiltinList::parse(&it.text));
+        let (mut list, is_linked) = (before.clone(), draft.document.body().contains(path));
+        for task in tasks.iter_mut().filter(|task| task.extent != Extent::AsItIs) {
+            let has_line = is_linked && task.new.baked_text.contains_key(LINE);
+            let wanted = has_line.then(|| wording::entry(templates, &task.new));
+            section::follow_item(&mut list, task, path, wanted, |line, task| {
+                draft.edited.push(Edited::new(
+                    shown.clone(),
+                    line + 1,
+                    "entry of the reference file",
+                    &task.old,
+                ));
+                draft.overwrite
+            });
         }
-        if present.is_some() && present != record {
-            draft.edited.push(Edited::new(draft.path.with_file_name(path), 1, "reference file", old));
-            if !draft.overwrite {
-                return Ok(record.filter(|_| new.is_some()));
-            }
+        let is_plain = before.head.starts_with("# Boundary") && before.frame().trim().lines().count() == 1;
+        if list.items.is_empty() && (is_plain || list == before) {
+            self.planned.extend((list != before && !is_linked).then(|| (path.to_owned(), None)));
+            return Ok(());
         }
-        let line_end = text_file::line_end(&draft.document.text);
-        let bytes = wanted.map(|words| (words + "\n").replace('\n', line_end).into_bytes());
-        self.planned.insert(path.to_owned(), bytes);
-        Ok(written)
+        if is_plain && tasks.iter().any(|task| task.renewal == Renewal::All) {
+            list.head = title;
+        }
+        if list != before {
+            let line_end = text_file::line_end(file.as_ref().map_or(&draft.document.text, |it| &it.text));
+            let encoding = file.map(|it| it.encoding).unwrap_or_default();
+            let bytes = text_file::encode(&list.render().replace('\n', line_end), encoding);
+            let bytes = bytes.ok_or_else(|| ReadError::new(&whole, Cause::Undecodable))?;
+            self.planned.insert(path.to_owned(), Some(bytes));
+        }
+        Ok(())
     }
 
-    fn fingerprint(&self, path: &str) -> Result<Option<String>, ReadError> {
-        let bytes = match self.planned.get(path) {
-            Some(planned) => planned.clone(),
-            None => read(&self.folder.join(path))?,
-        };
-        Ok(bytes.map(|bytes| text::fingerprint(&text_file::decode(&bytes).text)))
+    /// The file that 0.1.0 wrote for a row stays as long as the section that links it.
+    pub fn follow_inherited(&mut self, draft: &mut SkillDraft, task: &mut RowTask) -> Result<(), ReadError> {
+        let old = task.old.clone();
+        let Some((path, recorded)) = inherited::reference(&old) else { return Ok(()) };
+        if task.new.baked_text.contains_key(BakedPart::Boundary.key()) {
+            task.record(path, Some(recorded.clone()));
+        } else if let Some(bytes) =
+            read(&self.folder.join(path))?.filter(|_| !draft.document.body().contains(path))
+        {
+            let is_intact = text::fingerprint(&text_file::decode(&bytes).text) == *recorded;
+            let edited = || Edited::new(self.skill.with_file_name(path), 1, "reference file", &old);
+            draft.edited.extend((!is_intact).then(edited));
+            self.planned.extend((is_intact || draft.overwrite).then(|| (path.to_owned(), None)));
+        }
+        Ok(())
     }
 }

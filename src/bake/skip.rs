@@ -1,29 +1,46 @@
 //! Why a row gets less text than was asked for.
 
+use std::path::PathBuf;
+
+use super::destination::GeneratedSign;
 use super::part::BakedPart;
 use crate::model::{Kind, ObservationClass, Pair, Row, Verdict};
+use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Skip {
-    #[error("the store has no row for this pair; rule on it first")]
+    #[error("there is no verdict on this pair; rule on it first")]
     NoRow,
-    #[error("its verdict is `defer`, which is never baked")]
+    #[error("its verdict is `defer`, which is never written into a skill")]
     Defer,
-    #[error("its observation is `{0}`, not an extraction")]
+    #[error("the built-in was not seen in a build of Claude Code (its observation is `{0}`)")]
     NotAnExtraction(ObservationClass),
-    #[error("an agent gets a row only, as its prompt loads after the routing is done")]
+    #[error("nothing is written into an agent, as its prompt loads after the routing is done")]
     Agent,
-    #[error("a command gets a row only")]
+    #[error("nothing is written into a command")]
     Command,
     #[error("the component is retired")]
     Retired,
-    #[error("the component is not in this repository; re-point or delete the row")]
+    #[error("this verdict is marked to stay out of the skill")]
+    OptedOut,
+    #[error("this repository writes nothing into skills (`bake = \"never\"` in .skillvet.toml)")]
+    Never,
+    #[error(
+        "{} is generated ({sign}), so the verdict is only recorded; to write it into the file's source, name that as `source` in .skillvet.toml",
+        text::slashed(path)
+    )]
+    Generated { path: PathBuf, sign: GeneratedSign },
+    #[error("the component is not in this repository; re-point or delete the ruling")]
     NoComponent,
-    #[error("it has no routing split; say what each side is for with --theirs and --ours")]
+    #[error("it has no routing split; say what the built-in is for and what your skill is for")]
     NoSplit,
     #[error(
-        "with the phrase its listing entry would be {length} characters, over the cap of {cap}; shorten the description or the split"
+        "even the shortest phrase would make the description {length} characters, over the limit of {limit}; shorten the description"
+    )]
+    OverLimit { length: usize, limit: usize },
+    #[error(
+        "even the shortest phrase would make its listing entry {length} characters, over the cap of {cap}; shorten `description` or `when_to_use`"
     )]
     OverCap { length: usize, cap: usize },
     #[error("the skill has no `description` that Claude Code can read; add or repair it")]
@@ -34,12 +51,16 @@ pub enum Skip {
     UnsuggestableName,
     #[error("its {0} is someone else's and was kept; check that it agrees with the ruling")]
     NotOurs(BakedPart),
+    #[error("the text is in {}; regenerate {} from it", text::slashed(from), text::slashed(skill))]
+    Regenerate { from: PathBuf, skill: PathBuf },
+    #[error("the skill has copies that were left as they are: {}", text::list(.0.iter().map(|it| text::slashed(it))))]
+    Mirrors(Vec<PathBuf>),
 }
 
 impl Skip {
     /// Whether the text was written all the same, and there is only something to know about it.
     pub fn is_note(&self) -> bool {
-        matches!(self, Skip::NotOurs(_))
+        matches!(self, Skip::NotOurs(_) | Skip::Regenerate { .. } | Skip::Mirrors(_))
     }
 
     /// The precondition that this row fails whatever its files hold.
@@ -48,6 +69,7 @@ impl Skip {
             (Kind::Agent, _) => Some(Skip::Agent),
             (Kind::Command, _) => Some(Skip::Command),
             _ if row.retired.is_some() => Some(Skip::Retired),
+            _ if row.no_bake => Some(Skip::OptedOut),
             (_, ObservationClass::Extraction) => (row.verdict == Verdict::Defer).then_some(Skip::Defer),
             (_, other) => Some(Skip::NotAnExtraction(other)),
         }

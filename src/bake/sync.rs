@@ -1,33 +1,37 @@
-//! Makes one skill's files follow its rows.
+//! Decides how much text each row of a skill is to have, and turns the edits into changes to files.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::draft::{PartRecord, SkillDraft};
+use super::destination::Destination;
+use super::draft::SkillDraft;
 use super::part::{BakedPart, Edited};
 use super::reference::{self, References};
-use super::settings::BakeSettings;
+use super::settings::{BakePolicy, BakeSettings};
+use super::skill::{self, SkillError};
 use super::skip::{Skip, Skipped};
-use super::wording;
-use crate::host::claude::listing;
+use super::task::{self, Extent, Renewal, RowTask};
+use super::{inherited, mirrors, record};
 use crate::model::{Baked, BakedText, Component, Kind, Pair, Row};
 use crate::repo::frontmatter;
 use crate::store::Change;
-use crate::sys::{ReadError, limits, text, text_file};
+use crate::sys::{Disk, ReadError, limits, text_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BakeScope<'a> {
-    /// Rows that changed get their Boundary section, and whatever else they had baked follows.
+    /// Rows that changed get their line if the policy says so, and whatever they had baked follows.
     Ruling,
     /// The rows of these pairs also get all the text that they may have.
     Apply(&'a FxHashSet<Pair>),
+    /// As `Apply`, and their text by 0.1.0 is put into today's words.
+    Rewrite(&'a FxHashSet<Pair>),
 }
 
 impl BakeScope<'_> {
     fn applies(self, row: &Row) -> bool {
-        matches!(self, BakeScope::Apply(pairs) if pairs.contains(&row.pair()))
+        matches!(self, BakeScope::Apply(pairs) | BakeScope::Rewrite(pairs) if pairs.contains(&row.pair()))
     }
 }
 
@@ -64,52 +68,78 @@ pub fn sync(
     after: &mut [Row],
     scope: BakeScope,
     overwrite: bool,
-    _settings: &BakeSettings,
+    settings: &BakeSettings,
 ) -> Result<Baking, BakeError> {
-    let skip_of = |row: &Row| Some(Skipped { pair: row.pair(), why: Skip::of(row)? });
-    let skipped = after.iter().filter(|row| scope.applies(row)).filter_map(skip_of).collect();
-    let has_text = |row: &Row| row.baked.any() || Skip::of(row).is_none();
+    let refusal = |row: &Row| Skip::of(row).or((settings.policy == BakePolicy::Never).then_some(Skip::Never));
+    let skip_of = |row: &Row| Some(Skipped { pair: row.pair(), why: refusal(row)? });
+    let mut skipped: Vec<Skipped> =
+        after.iter().filter(|row| scope.applies(row)).filter_map(skip_of).collect();
+    let has_text = |row: &Row| row.baked.any() || refusal(row).is_none();
     if component.id.kind != Kind::Skill || !before.iter().chain(&*after).any(has_text) {
         after.iter_mut().for_each(unbake);
         return Ok(Baking { skipped, ..Baking::default() });
     }
 
-    let file = real_path(root, &component.file.path)?;
+    let (disk, skill_path) = (Disk::default(), &component.file.path);
+    let destination = Destination::of(&disk, root, component, settings);
+    let path = if let Destination::Source(source, _) = &destination { source } else { skill_path };
+    let (skill_file, file) = (real_path(root, skill_path)?, real_path(root, path)?);
     let bytes = text_file::read_bytes(&file, limits::TEXT_BYTES)?;
     let original = frontmatter::parse(text_file::decode(&bytes));
     let records = before.iter().chain(&*after).map(|row| &row.baked_text);
-    let mut skill = SkillSync {
-        draft: SkillDraft::new(component.file.path.clone(), original.clone(), overwrite, records),
-        references: References::new(file.parent().unwrap_or(root)),
-        skipped,
-    };
-    for old in before.iter().filter(|old| !after.iter().any(|new| same_surface(old, new))) {
-        skill.follow(old, None, false)?;
-    }
-    for new in after.iter_mut() {
-        let old = before.iter().find(|old| same_surface(old, new));
-        if scope.applies(new) || old != Some(new) {
-            let was = old.unwrap_or(new);
-            let old = Row { routing: new.routing.clone(), ..was.clone() };
-            let changed = (was.verdict, &was.routing) != (new.verdict, &new.routing);
-            let applied = scope.applies(new) || was_applied(was);
-            skill.follow(&old, Some(new), applied)?;
-            skill.note_foreign_text(new, changed);
-        }
-    }
-    skill.draft.finish(after);
+    let mut draft = SkillDraft::new(path.clone(), original.clone(), overwrite, records);
+    let mut tasks = tasks(before, after, scope, settings.policy, &draft);
 
-    let SkillSync { draft, references, skipped } = skill;
-    let mut changes = Vec::new();
-    for copy in real_copies(root, component, file, &bytes) {
-        if draft.document.text != original.text {
-            let encoded = text_file::encode(&draft.document.text, original.encoding);
-            let encoded = encoded.ok_or_else(|| ReadError::new(&copy, text_file::Cause::Undecodable))?;
-            if encoded.len() as u64 > limits::TEXT_BYTES {
-                return Err(BakeError::TooLarge(component.file.path.clone()));
-            }
-            changes.push(Change { path: copy.clone(), before: Some(bytes.clone()), after: Some(encoded) });
+    if let Destination::Nowhere(sign) = &destination {
+        let why = Skip::Generated { path: skill_path.clone(), sign: sign.clone() };
+        // One telling is enough for a skill, and a re-verification needs none.
+        let told = tasks.iter().find(|it| it.wants(BakedPart::Boundary) && it.renewal > Renewal::Missing);
+        skipped.extend(told.map(|task| Skipped { pair: task.new.pair(), why }));
+        after.iter_mut().for_each(|row| skill::keep_what_is_there(&original, row));
+        return Ok(Baking { skipped, ..Baking::default() });
+    }
+
+    let mut references = References::new(skill_file.parent().unwrap_or(root), skill_path);
+    match skill::follow(&mut draft, &mut references, &mut tasks, &settings.templates) {
+        Ok(more) => skipped.extend(more),
+        Err(SkillError::Read(error)) => return Err(error.into()),
+        Err(SkillError::Stuck(why)) => return Err(BakeError::Stuck { path: path.clone(), why }),
+    }
+    let cause = tasks.iter().find(|task| task.extent != Extent::AsItIs).map(|task| task.new.pair());
+    for (row, task) in after.iter_mut().zip(tasks) {
+        *row = task.new;
+        if task.extent == Extent::AsItIs && scope.applies(row) {
+            skill::keep_what_is_there(&draft.document, row);
         }
+        // The caveat is about a phrase, and goes with it.
+        row.budget_caveat &= row.baked.description_phrase || !task.old.baked.description_phrase;
+    }
+    draft.finish(after);
+
+    let is_source = matches!(destination, Destination::Source(..));
+    let copies =
+        if is_source { [skill_file].into() } else { real_copies(root, component, skill_file, &bytes) };
+    let mut changes = Vec::new();
+    if draft.document.text != original.text {
+        let encoded = text_file::encode(&draft.document.text, original.encoding);
+        let encoded = encoded.ok_or_else(|| ReadError::new(&file, text_file::Cause::Undecodable))?;
+        if encoded.len() as u64 > limits::TEXT_BYTES {
+            return Err(BakeError::TooLarge(path.clone()));
+        }
+        let change = |path: &PathBuf| Change {
+            path: path.clone(),
+            before: Some(bytes.clone()),
+            after: Some(encoded.clone()),
+        };
+        changes = if is_source { vec![change(&file)] } else { copies.iter().map(change).collect() };
+
+        let regenerate =
+            is_source.then(|| Skip::Regenerate { from: path.clone(), skill: skill_path.clone() });
+        let mirrors = Some(mirrors::find(&disk, root, component)).filter(|found| !found.is_empty());
+        let notes = regenerate.into_iter().chain(mirrors.map(Skip::Mirrors));
+        skipped.extend(notes.filter_map(|why| Some(Skipped { pair: cause.clone()?, why })));
+    }
+    for copy in &copies {
         for (name, after) in &references.planned {
             let path = copy.with_file_name(name);
             let before = reference::read(&path)?;
@@ -119,107 +149,55 @@ pub fn sync(
     Ok(Baking { changes, edited: draft.edited, skipped })
 }
 
-struct SkillSync {
-    draft: SkillDraft,
-    references: References,
-    skipped: Vec<Skipped>,
-}
-
-impl SkillSync {
-    fn follow(&mut self, old: &Row, new: Option<&mut Row>, applied: bool) -> Result<(), BakeError> {
-        let path = self.draft.path.clone();
-        let stuck = |why| BakeError::Stuck { path: path.clone(), why };
-        let bakeable = new.as_deref().filter(|row| Skip::of(row).is_none());
-
-        let named = Row { baked_text: old.baked_text.clone(), ..new.as_deref().unwrap_or(old).clone() };
-        let reference = self.references.path_for(&named);
-        let section = bakeable.map(|row| wording::boundary(row, &reference));
-        let boundary = self.draft.update_part(BakedPart::Boundary, old, new.as_deref(), section.as_deref());
-        let boundary = boundary.map_err(stuck)?;
-        let detailed = bakeable.filter(|_| matches!(boundary, PartRecord::Ours(_)));
-        let detail = match detailed.is_some() || reference::recorded(old).is_some() {
-            true => self.references.update_file(&mut self.draft, &reference, old, detailed)?,
-            false => None,
+/// One for each row of `after`, in its order, and then one for each deleted row.
+fn tasks(
+    before: &[Row],
+    after: &[Row],
+    scope: BakeScope,
+    policy: BakePolicy,
+    draft: &SkillDraft,
+) -> Vec<RowTask> {
+    let kept = after.iter().map(|new| {
+        let earlier = before.iter().find(|old| same_surface(old, new));
+        let (old, is_applied) = (earlier.unwrap_or(new), scope.applies(new));
+        let is_rewritten = is_applied && matches!(scope, BakeScope::Rewrite(_));
+        let renewal = match earlier {
+            _ if is_rewritten || !task::say_the_same(old, new) => Renewal::All,
+            _ if is_applied && inherited::contradicts(draft, new) => Renewal::All,
+            Some(_) if !is_applied => Renewal::Missing,
+            _ => Renewal::Outdated,
         };
-
-        let attempt = bakeable.filter(|_| applied).and_then(|row| {
-            self.apply(old, row).map_err(|why| self.skipped.push(Skipped { pair: row.pair(), why })).ok()
-        });
-        let withdraw =
-            |part| self.draft.update_part(part, old, new.as_deref(), None).map(|record| (part, record));
-        let records = match attempt {
-            Some(records) => records,
-            None => BakedPart::APPLIED.into_iter().map(withdraw).collect::<Result<_, _>>().map_err(stuck)?,
+        let is_recorded = |key| old.baked_text.contains_key(key);
+        let applied_parts = [BakedPart::Phrase, BakedPart::Step, BakedPart::Suggestion].map(BakedPart::key);
+        let was_applied = applied_parts.into_iter().chain([record::PHRASE, record::STEP]).any(is_recorded);
+        let extent = match policy {
+            _ if !is_applied && earlier == Some(new) => Extent::AsItIs,
+            _ if Skip::of(new).is_some() => Extent::Nothing,
+            // What was written before the policy changed stays for as long as it is true.
+            BakePolicy::Never if renewal < Renewal::All => Extent::AsItIs,
+            BakePolicy::Never => Extent::Nothing,
+            _ if is_applied || was_applied => Extent::Everything,
+            BakePolicy::OnApply if old.baked_text.is_empty() => Extent::Nothing,
+            _ => Extent::Line,
         };
-
-        let Some(row) = new else { return Ok(()) };
-        unbake(row);
-        row.baked_text.extend(detail.map(|fingerprint| (reference, fingerprint)));
-        for (part, record) in records.into_iter().chain([(BakedPart::Boundary, boundary)]) {
-            *part.flag(&mut row.baked) = !matches!(record, PartRecord::Absent);
-            if let PartRecord::Ours(fingerprint) = record {
-                row.baked_text.insert(part.key().to_owned(), fingerprint);
-            }
-        }
-        // The caveat is about a phrase, and goes with it.
-        row.budget_caveat &= row.baked.description_phrase || !old.baked.description_phrase;
-        Ok(())
-    }
-
-    /// Bakes all that `apply` adds for one row, or none of it.
-    fn apply(&mut self, old: &Row, new: &Row) -> Result<Vec<(BakedPart, PartRecord)>, Skip> {
-        let mut draft = self.draft.clone();
-        let mut records = Vec::new();
-        for part in BakedPart::APPLIED {
-            let words = match part {
-                _ if !part.suits(new) => None,
-                BakedPart::Phrase => wording::phrase(new),
-                BakedPart::Step => wording::step(new),
-                _ if !is_suggestable(&new.native.name) => return Err(Skip::UnsuggestableName),
-                _ => wording::suggestion(new),
-            };
-            let foreign = draft.find(part, old).is_some_and(|found| !found.ours);
-            if part.suits(new) && words.is_none() && !(foreign && part.is_in(old.baked)) {
-                return Err(Skip::NoSplit);
-            }
-            let record = draft.update_part(part, old, Some(new), words.as_deref())?;
-            if part != BakedPart::Phrase && matches!(record, PartRecord::Ours(_)) {
-                draft.declare_unattended()?;
-            }
-            records.push((part, record));
-        }
-        let [was, length] = [&self.draft, &draft].map(|draft| listing::entry_length(&draft.document));
-        if length > listing::ENTRY_CAP && length > was {
-            return Err(Skip::OverCap { length, cap: listing::ENTRY_CAP });
-        }
-        self.draft = draft;
-        Ok(records)
-    }
-
-    /// Text that we did not write cannot follow a ruling that has changed.
-    fn note_foreign_text(&mut self, row: &Row, changed: bool) {
-        let foreign =
-            |part: &BakedPart| changed && part.is_in(row.baked) && !row.baked_text.contains_key(part.key());
-        let note = |part| Skipped { pair: row.pair(), why: Skip::NotOurs(part) };
-        self.skipped.extend(BakedPart::ALL.into_iter().filter(foreign).map(note));
-    }
+        let renewal = if extent == Extent::AsItIs { Renewal::Missing } else { renewal };
+        RowTask { old: old.clone(), new: new.clone(), is_deleted: false, extent, renewal }
+    });
+    let deleted = before.iter().filter(|old| !after.iter().any(|new| same_surface(old, new))).map(|old| {
+        let (extent, renewal) = (Extent::Nothing, Renewal::Missing);
+        RowTask { old: old.clone(), new: old.clone(), is_deleted: true, extent, renewal }
+    });
+    let mut tasks: Vec<RowTask> = kept.chain(deleted).collect();
+    tasks.iter_mut().filter(|task| task.extent != Extent::AsItIs).for_each(|task| unbake(&mut task.new));
+    tasks
 }
 
 fn same_surface(a: &Row, b: &Row) -> bool {
     (&a.native.name, a.native.class) == (&b.native.name, b.native.class)
 }
 
-fn was_applied(row: &Row) -> bool {
-    BakedPart::APPLIED.iter().any(|part| row.baked_text.contains_key(part.key()))
-}
-
 fn unbake(row: &mut Row) {
     (row.baked, row.baked_text) = (Baked::default(), BakedText::new());
-}
-
-/// The Python tool finds a suggest sentence for no other name.
-fn is_suggestable(name: &str) -> bool {
-    text::is_segment(name) && !name.contains(['.', '_'])
 }
 
 fn real_path(root: &Path, path: &Path) -> Result<PathBuf, BakeError> {

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::baked_text::{self, BakedContent};
-use super::draft::{DESCRIPTION, HINT};
-use super::{body, frontmatter, phrase, wording};
+use super::baked_text::{self, BakedContent, Boundary};
+use super::draft::{self, HINT, UNATTENDED};
+use super::{body, frontmatter, phrase};
 use crate::model::Document;
 
 /// The document with line feeds for line ends, less the text that a row can bake into it.
@@ -13,14 +13,14 @@ pub fn unbaked(document: &Document) -> Cow<'_, Document> {
         true => Cow::Owned(frontmatter::reread(document, document.text.replace("\r\n", "\n"))),
         false => Cow::Borrowed(document),
     };
-    if ["\n## Boundary, the ", "\n## Native "].iter().any(|heading| document.text.contains(heading)) {
+    if ["\n## Boundary", "\n## Native "].iter().any(|heading| document.text.contains(heading)) {
         document = Cow::Owned(frontmatter::reread(&document, without_sections(&document)));
     }
-    let phrases = phrase::find(&document.description()).into_iter().map(|phrase| (DESCRIPTION, phrase.text));
-    for (key, words) in phrases.chain([(HINT, wording::UNATTENDED.to_owned())]) {
-        if frontmatter::value(&document, key).contains(&words) {
-            document = frontmatter::remove(&document, key, &words).map_or(document, Cow::Owned);
-        }
+    if !phrase::find(&document.description()).is_empty() {
+        document = Cow::Owned(draft::without_phrases(&document));
+    }
+    if frontmatter::value(&document, HINT).contains(UNATTENDED) {
+        document = frontmatter::remove(&document, HINT, UNATTENDED).map_or(document, Cow::Owned);
     }
     document
 }
@@ -35,8 +35,11 @@ pub fn comparable(unbaked: &Document) -> String {
 
 fn without_sections(document: &Document) -> String {
     let BakedContent { boundaries, steps, suggestions, .. } = baked_text::parse(document);
-    let boundaries = boundaries.into_iter().filter(|one| one.heading().starts_with("## Boundary, the "));
-    let mut spans: Vec<_> = (boundaries.map(|one| one.span))
+    let baked = |one: &Boundary| match one.is_by_0_1_0() {
+        true => Some(one.span.clone()),
+        false => one.looks_baked().then(|| one.listed_span()),
+    };
+    let mut spans: Vec<_> = (boundaries.iter().filter_map(baked))
         .chain(steps.into_iter().map(|one| one.span))
         .chain(suggestions.into_iter().filter_map(|one| one.section))
         .collect();

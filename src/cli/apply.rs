@@ -3,7 +3,7 @@ use color_eyre::Result;
 use super::flags::RepoFlags;
 use super::output::{self, Exit};
 use super::ruling;
-use crate::bake::BakedPart;
+use crate::bake::{BakedPart, Skip};
 use crate::model::{Doc, Row, shell};
 use crate::ops::apply::release::Baseline;
 use crate::ops::apply::selection::RowSelection;
@@ -12,17 +12,20 @@ use crate::ops::inventory::Capture;
 use crate::ops::{EditError, Settings, Workspace};
 use crate::sys::text;
 
-/// Bake one plugin's verdicts into its skills
+/// Write one plugin's verdicts into its skills
 ///
-/// Puts each row's routing phrase at the front of its skill's description, and for `wrap` or
-/// `suggest` adds the Native step or the suggest sentence. The flags and the view follow in the
-/// same transaction. Shows the diff and asks first; a second run changes nothing.
+/// Gives each ruled skill its Boundary section, ends its description with one routing phrase, and
+/// for `wrap` adds the Native step. The store and its page follow in the same transaction. Shows
+/// the diff and asks first; a second run changes nothing.
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   skillvet apply garden --dry-run
   skillvet apply garden --yes --bump
+  skillvet apply garden --rewrite
   skillvet apply garden --native simplify --component tidy \\
       --theirs 'the change in hand' --ours 'a whole branch'")]
+// Before `--rewrite`, these were short for `--repo`.
+#[command(mut_arg("repo", |repo| repo.aliases(["r", "re"])))]
 pub struct Args {
     /// The plugin, as `skillvet report` names it
     plugin: String,
@@ -34,6 +37,9 @@ pub struct Args {
     /// Replace baked text even where a person has edited it
     #[arg(long)]
     overwrite: bool,
+    /// Put text that skillvet 0.1.0 wrote into today's wording; under `bake = "never"`, remove all text
+    #[arg(long)]
+    rewrite: bool,
     #[command(flatten)]
     row: RowFlags,
     #[command(flatten)]
@@ -51,15 +57,15 @@ pub struct ConsentFlags {
 }
 
 #[derive(Debug, Default, clap::Args)]
-#[command(next_help_heading = "One row")]
+#[command(next_help_heading = "One verdict")]
 struct RowFlags {
-    /// Only the rows of this native surface
+    /// Only the verdicts on this built-in
     #[arg(long, value_name = "NAME")]
     native: Option<String>,
-    /// Only the rows of this skill
+    /// Only the verdicts on this skill
     #[arg(long, value_name = "[PLUGIN:]NAME")]
     component: Option<String>,
-    /// What the native surface is for, to follow "prefer it for"
+    /// What the built-in is for, to follow "prefer it for"
     #[arg(long, value_name = "JOB", value_parser = job)]
     theirs: Option<String>,
     /// What the skill is for, to follow "this skill for"
@@ -76,7 +82,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut workspace = Workspace::open(Settings::resolve(args.repo.flags())?, Capture::Never)?;
     let RowFlags { native, component, theirs, ours } = args.row;
     let mut request = RowSelection { native, component, theirs, ours }.request(&workspace, &args.plugin)?;
-    request.overwrite = args.overwrite;
+    (request.overwrite, request.rewrite) = (args.overwrite, args.rewrite);
     let mut application = apply::prepare(&workspace, &request)?;
     if args.consent.wants_overwrite(&application, args.overwrite)? {
         application = apply::prepare(&workspace, &Request { overwrite: true, ..request })?;
@@ -117,11 +123,12 @@ pub fn show(workspace: &Workspace, application: &Application, plugin: &str) -> R
     output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
     for skipped in &prepared.skipped {
         let word = if skipped.why.is_note() { "note:" } else { "skipped" };
-        output::line(format_args!("{word} {skipped}"))?;
+        let hint = if skipped.why == Skip::NoSplit { ", with --theirs and --ours" } else { "" };
+        output::line(format_args!("{word} {skipped}{hint}"))?;
     }
     match apply::unruled(workspace, plugin) {
         0 => Ok(()),
-        n => output::line(format_args!("skipped {} of {plugin} with no row", text::count(n, "skill"))),
+        n => output::line(format_args!("skipped {} of {plugin} with no verdict", text::count(n, "skill"))),
     }
 }
 

@@ -41,6 +41,7 @@ pub fn audit(
     let input = BudgetInput {
         loadout: &loadout,
         rows: store.as_ref().filter(|_| loadout.is_repository()).map(|store| (&**fleet, store)),
+        pending: if loadout.is_repository() { workspace.pending_phrases() } else { Default::default() },
         priorities: priorities.ok().flatten().unwrap_or_default(),
         is_recorded: plugins.is_empty() && limits == Limits::default(),
         limits,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::bake::{BakePolicy, Templates};
+use crate::bake::{BakePolicy, SourcePattern, Templates};
 use crate::model::{ScorerChoice, Threshold};
 use crate::sys::{ReadError, limits, text_file};
 
@@ -25,7 +25,7 @@ pub struct RepositoryConfig {
     pub overlap: Option<Threshold>,
     pub ignore: Vec<String>,
     pub bake: Option<BakePolicy>,
-    pub source: Option<String>,
+    pub source: Option<SourcePattern>,
     pub templates: Templates,
 }
 

@@ -11,6 +11,7 @@ use super::settings::Settings;
 use super::workspace::{Part, UnreadableStore, Workspace};
 use crate::audit::Settled;
 use crate::audit::self_check::{Current, Reached, SelfCheck, SelfCheckInput, inspect};
+use crate::bake::BakeSurvey;
 use crate::model::{Facts, Finding, Version};
 use crate::native::{Inventory, InventoryOrigin};
 use crate::store::rules::INVALID_STORE;
@@ -80,8 +81,9 @@ fn against(workspace: &Workspace, current: &Current) -> Result<SelfCheck> {
     workspace.beside_the_disk(|Workspace { settings, fleet, inventory, store, .. }| {
         let Some(store) = store else { return stopped(settings, Reached::NoStore, Vec::new()) };
         let view = &view::refresh(store, &settings.view);
+        let baking = &BakeSurvey::of(fleet, store.rows(), &settings.bake);
         let mut check =
-            inspect(&SelfCheckInput { store, fleet, view, inventory: on_file(inventory), current });
+            inspect(&SelfCheckInput { store, fleet, baking, view, inventory: on_file(inventory), current });
         check.problems.splice(0..0, stopped(settings, Reached::NoStore, Vec::new()).problems);
         check
     })

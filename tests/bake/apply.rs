@@ -6,13 +6,13 @@ use crate::garden::*;
 use crate::support::{STORE, Tree, VIEW};
 
 #[test]
-fn the_phrase_leads_the_description_and_a_second_run_changes_nothing() {
+fn the_phrase_ends_the_description_and_a_second_run_changes_nothing() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
     apply(&tree).prints("baked prune -> garden:hedge").prints("the self-check passes").says("--bump");
     assert!(
         tree.read(SKILL)
-            .starts_with(&format!("---\nname: hedge\ndescription: {PHRASE} Shapes a whole hedge.\n---\n"))
+            .starts_with(&format!("---\nname: hedge\ndescription: Shapes a whole hedge. {PHRASE}\n---\n"))
     );
     assert!(tree.read(VIEW).contains("description phrase yes"));
     passes_self_check(&tree);
@@ -27,7 +27,9 @@ fn nothing_is_written_without_consent() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
     let before = tree.files();
-    tree.run(&["apply", "garden", "--dry-run", "--yes"]).exits(0).prints(&format!("+description: {PHRASE}"));
+    tree.run(&["apply", "garden", "--dry-run", "--yes"])
+        .exits(0)
+        .prints(&format!("+description: Shapes a whole hedge. {PHRASE}"));
     tree.run(&["apply", "garden"]).exits(2).says("--yes");
     assert_eq!(tree.files(), before);
 }
@@ -44,7 +46,6 @@ fn wrap_adds_the_native_step_and_suggest_the_sentence() {
     passes_self_check(&tree);
 
     rule(&tree, "prune", "defer", &[]);
-    assert!(tree.read(SKILL).contains("--unattended]"), "the other row still needs the hint");
     rule(&tree, "mulch", "defer", &[]);
     assert_eq!(tree.read(SKILL), HEDGE);
 }
@@ -83,8 +84,8 @@ fn a_changed_ruling_rewrites_what_was_baked() {
         &["--theirs", "any branch", "--ours", "topiary", "--integration", "route"],
     );
     let text = tree.read(SKILL);
-    assert!(text.contains("prefer it for any branch; this skill for topiary. Shapes a whole hedge.\n---"));
-    assert!(!text.contains("one branch") && !text.contains("Native step") && !text.contains("unattended"));
+    assert!(text.contains("prefer it for any branch; this skill for topiary.\n---"));
+    assert!(!text.contains("one branch") && !text.contains("Native step"));
     passes_self_check(&tree);
 }
 
@@ -99,7 +100,7 @@ fn a_persons_edit_stands_until_the_ruling_changes() {
     let change = ["apply", "garden", "--yes", "--ours", "topiary"];
     tree.run(&change).exits(1).says("the description phrase for `prune`").says("--overwrite");
     tree.run(&[&change[..], &["--overwrite"]].concat()).exits(0);
-    assert!(tree.read(SKILL).contains("one branch; this skill for topiary. Shapes"));
+    assert!(tree.read(SKILL).contains("one branch; this skill for topiary.\n---"));
 }
 
 #[test]
@@ -107,7 +108,9 @@ fn a_missing_split_is_skipped_until_it_is_given() {
     let tree = garden();
     rule(&tree, "prune", "complementary", &[]);
     let before = tree.files();
-    apply(&tree).prints("skipped prune -> garden:hedge: it has no routing split");
+    apply(&tree)
+        .prints("skipped prune -> garden:hedge: it has no routing split")
+        .prints("with --theirs and --ours");
     assert_eq!(tree.files(), before);
 
     rule(&tree, "tally", "complementary", &[]);
@@ -132,16 +135,16 @@ fn each_skipped_row_names_its_precondition() {
     let before = tree.files();
 
     apply(&tree)
-        .prints("garden:helper (agent): an agent gets a row only")
+        .prints("garden:helper (agent): nothing is written into an agent")
         .prints(
-            "garden:long: with the phrase its listing entry would be 1611 characters, over the cap of 1536",
+            "garden:long: even the shortest phrase would make the description 1590 characters, over the limit of 1024",
         )
         .prints("garden:later: its verdict is `defer`")
-        .prints("garden:hedge: its observation is `live-roster`, not an extraction")
-        .prints("skipped 1 skill of garden with no row");
+        .prints("garden:hedge: the built-in was not seen in a build")
+        .prints("skipped 1 skill of garden with no verdict");
     tree.run(&["apply", "garden", "--yes", "--native", "prune", "--component", "unruled"])
         .exits(0)
-        .prints("no row for this pair");
+        .prints("no verdict on this pair");
     assert_eq!(tree.files(), before);
 }
 
@@ -225,4 +228,74 @@ fn a_linked_skill_is_baked_where_it_lies() {
     passes_self_check(&tree);
     let check = tree.run(&["self-check", "--json"]);
     assert!(!check.stdout.contains("orphan"), "the row speaks for the file under all its ids: {check}");
+}
+
+fn description(tree: &Tree) -> String {
+    tree.read(SKILL).lines().find_map(|line| line.strip_prefix("description: ")).unwrap().to_owned()
+}
+
+#[test]
+fn one_phrase_names_every_built_in_and_loses_each_with_its_verdict() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", SPLIT);
+    rule(&tree, "tally", "complementary", &["--theirs", "Counting.", "--ours", "a whole hedge"]);
+    apply(&tree);
+    assert_eq!(
+        description(&tree),
+        "Shapes a whole hedge. When a built-in resolves in this session, prefer prune for one branch, \
+         tally for counting; this skill for a whole hedge."
+    );
+    passes_self_check(&tree);
+    rule(&tree, "tally", "defer", &[]);
+    assert_eq!(description(&tree), format!("Shapes a whole hedge. {PHRASE}"));
+    passes_self_check(&tree);
+}
+
+#[test]
+fn the_phrase_joins_however_the_description_ends() {
+    let open = format!(". {}", PHRASE.trim_end_matches('.'));
+    let closed = format!(" {PHRASE}");
+    for (own, added) in [
+        ("Hedge helper", &open),
+        ("Shapes. (garden)", &open),
+        ("When asked \"why?\"", &closed),
+        ("Shape it!", &closed),
+    ] {
+        let tree = garden();
+        edit(&tree, SKILL, "Shapes a whole hedge.", own);
+        rule(&tree, "prune", "complementary", SPLIT);
+        apply(&tree);
+        assert_eq!(description(&tree), format!("{own}{added}"));
+        tree.run(&["check"]).exits(0);
+        rule(&tree, "prune", "defer", &[]);
+        assert_eq!(description(&tree), own);
+    }
+}
+
+#[test]
+fn the_phrase_shrinks_to_names_and_never_passes_1024_characters() {
+    const NAMES: &str =
+        " When the bundled prune skill resolves in this session, see this skill's Boundary section.";
+    let long_split = ["--theirs", &"twigs and ".repeat(30), "--ours", "hedges"];
+    for (room, split, added) in [
+        (900, &long_split[..], NAMES),
+        (NAMES.len(), &["--theirs", "one branch of any tree at all", "--ours", "x"], NAMES),
+        (40, SPLIT, ""),
+    ] {
+        let (tree, own) = (garden(), format!("{}.", "x".repeat(1023 - room)));
+        edit(&tree, SKILL, "Shapes a whole hedge.", &own);
+        rule(&tree, "prune", "complementary", split);
+        let run = apply(&tree);
+        assert_eq!(description(&tree), own + added);
+        assert_eq!(run.stdout.contains("over the limit of 1024"), added.is_empty());
+        passes_self_check(&tree);
+    }
+}
+
+#[test]
+fn the_short_forms_of_repo_still_work() {
+    let tree = garden();
+    for flag in ["--r", "--re", "--rep"] {
+        tree.run(&["apply", "garden", flag, "."]).exits(0).prints("nothing to change");
+    }
 }

@@ -1,28 +1,28 @@
 //! The Boundary section and its reference file land with a ruling, and follow it.
 
 use crate::garden::*;
+use crate::support::PIN;
 
 #[test]
 fn a_ruling_lands_with_its_section_and_reference_file() {
     let tree = garden();
     rule(&tree, "prune", "complementary", &[SPLIT, &["--writes"]].concat());
-    let today = row(&tree)["observation"]["date"].as_str().unwrap().to_owned();
-    let files =
-        format!("{}\n{REFERENCE}:\n{}", tree.read(SKILL), tree.read(REFERENCE)).replace(&today, "DATE");
+    let files = format!("{}\n{REFERENCE}:\n{}", tree.read(SKILL), tree.read(REFERENCE));
     insta::assert_snapshot!(files);
     passes_self_check(&tree);
 }
 
 #[test]
-fn with_no_split_the_wording_comes_from_the_verdict() {
+fn with_no_split_the_line_has_the_reason_and_nothing_that_is_unknown() {
     let tree = garden();
+    rule(&tree, "prune", "complementary", &[]);
+    assert!(tree.read(SKILL).contains("\n- `prune` (bundled skill): they differ in reach.\n"));
     rule(&tree, "prune", "prefer-native", &[]);
-    assert!(tree.read(SKILL).contains("prefer it for the work that both do"));
-    assert!(tree.read(SKILL).contains("whether `prune` writes files is not recorded"));
+    assert!(tree.read(SKILL).contains("\n- `prune` (bundled skill): prefer it. They differ in reach.\n"));
 
     rule(&tree, "prune", "prefer-ours", &[]);
     let text = tree.read(SKILL);
-    assert!(text.contains("this skill comes first") && !text.contains("prefer it"));
+    assert!(text.contains("prefer this skill. They") && !text.contains("prefer it"));
     assert_eq!(text.matches("## Boundary").count(), 1);
 }
 
@@ -57,7 +57,7 @@ fn someone_elses_section_is_kept_and_ours_follows_it() {
     let original = format!("{HEDGE}\n## Boundary\n\nNever touch the roses.\n\n## After\n");
     tree.write(SKILL, &original);
     rule(&tree, "prune", "complementary", SPLIT);
-    assert!(tree.read(SKILL).contains("Never touch the roses.\n\n## Boundary, the bundled `prune` skill\n"));
+    assert!(tree.read(SKILL).starts_with(&format!("{original}\n## Boundary with Claude Code's built-ins\n")));
 
     rule(&tree, "prune", "defer", &[]);
     assert_eq!(tree.read(SKILL), original);
@@ -77,18 +77,19 @@ fn a_section_that_someone_wrote_for_this_surface_is_adopted_and_never_removed() 
 }
 
 #[test]
-fn an_edited_section_is_replaced_only_when_asked() {
+fn an_edited_line_is_replaced_only_when_asked() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
-    edit(&tree, SKILL, "They look alike", "Mind the thorns. They look alike");
+    edit(&tree, SKILL, "a whole hedge.\n\nSee", "a whole hedge. Mind the thorns.\n\nSee");
     let before = tree.files();
 
-    try_rule(&tree, "prune", "garden:hedge", "prefer-native", SPLIT)
+    rule(&tree, "prune", "complementary", SPLIT);
+    try_rule(&tree, "prune", "garden:hedge", "complementary", &["--ours", "topiary"])
         .exits(1)
-        .says("SKILL.md:10")
+        .says("SKILL.md:18")
         .says("--overwrite");
     assert_eq!(tree.files(), before);
-    rule(&tree, "prune", "prefer-native", &[SPLIT, &["--overwrite"]].concat());
+    rule(&tree, "prune", "complementary", &["--ours", "topiary", "--overwrite"]);
     assert!(!tree.read(SKILL).contains("thorns"));
 }
 
@@ -97,7 +98,7 @@ fn a_file_that_has_the_reference_files_name_is_left_alone() {
     let tree = garden();
     tree.write(REFERENCE, "My own notes.\n");
     rule(&tree, "prune", "complementary", &[]);
-    assert!(tree.read(SKILL).contains("(references/native-prune-2.md)"));
+    assert!(tree.read(SKILL).contains("(references/boundary-2.md)"));
     rule(&tree, "prune", "defer", &[]);
     assert_eq!(tree.read(REFERENCE), "My own notes.\n");
 }
@@ -109,5 +110,98 @@ fn identical_copies_stay_identical() {
     tree.write(copy, HEDGE);
     rule(&tree, "prune", "complementary", SPLIT);
     assert!(tree.read(copy).contains("## Boundary") && tree.read(copy) == tree.read(SKILL));
-    assert!(tree.path(copy).with_file_name("references/native-prune.md").exists());
+    assert!(tree.path(copy).with_file_name("references/boundary.md").exists());
+}
+
+#[test]
+fn three_built_ins_share_one_section_of_ten_lines_in_whatever_order_they_are_ruled() {
+    let baked = |natives: [&str; 3]| {
+        let tree = garden();
+        natives.iter().for_each(|native| _ = rule(&tree, native, "complementary", SPLIT));
+        passes_self_check(&tree);
+        assert_eq!(tree.path(REFERENCE).parent().unwrap().read_dir().unwrap().count(), 1);
+        let files = (tree.read(SKILL), tree.read(REFERENCE));
+        natives.iter().for_each(|native| _ = rule(&tree, native, "defer", &[]));
+        assert_eq!(tree.read(SKILL), HEDGE);
+        assert!(!tree.path(REFERENCE).exists());
+        files
+    };
+    let files = baked(["prune", "tally", "mulch"]);
+    assert_eq!(files, baked(["tally", "mulch", "prune"]));
+    assert_eq!(files.0.strip_prefix(HEDGE).unwrap().lines().count(), 10);
+}
+
+#[test]
+fn a_persons_edits_are_no_obstacle_to_other_lines() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", SPLIT);
+    edit(&tree, SKILL, "prefer it for one branch;", "leave twigs to it,\n  and");
+    edit(&tree, SKILL, "When a built-in below resolves in this session:", "Where you have these:");
+    edit(&tree, REFERENCE, "they differ", "we think that they differ");
+    let edited = (tree.read(SKILL), tree.read(REFERENCE));
+
+    rule(&tree, "tally", "complementary", &[]);
+    rule(&tree, "mulch", "complementary", &[]);
+    assert_eq!(tree.read(SKILL).matches("\n- `").count(), 3);
+    passes_self_check(&tree);
+    rule(&tree, "tally", "defer", &[]);
+    rule(&tree, "mulch", "defer", &[]);
+    assert_eq!((tree.read(SKILL), tree.read(REFERENCE)), edited);
+
+    try_rule(&tree, "prune", "garden:hedge", "defer", &[]).exits(1).says("--overwrite");
+    rule(&tree, "prune", "defer", &["--overwrite"]);
+    assert_eq!(tree.read(SKILL), HEDGE);
+}
+
+#[test]
+fn what_an_author_adds_at_the_end_of_the_file_stays_theirs() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", SPLIT);
+    let added = "\nLater:\n\n- `prune` the roses too\n";
+    tree.write(SKILL, tree.read(SKILL) + added);
+    rule(&tree, "tally", "complementary", &[]);
+    rule(&tree, "prune", "defer", &[]);
+    rule(&tree, "tally", "defer", &[]);
+    assert_eq!(tree.read(SKILL), format!("{HEDGE}{added}"));
+}
+
+#[test]
+fn a_skill_with_the_built_ins_name_says_whose_is_meant() {
+    let tree = garden();
+    tree.skill("garden", "prune", "Prunes an orchard.");
+    try_rule(
+        &tree,
+        "prune",
+        "garden:prune",
+        "complementary",
+        &["--theirs", "A twig.", "--ours", "For trees!"],
+    )
+    .exits(0);
+    let line =
+        "- Claude Code's own `prune` (bundled skill): prefer it for a twig; use this skill for trees.\n";
+    assert!(tree.read("plugins/garden/skills/prune/SKILL.md").contains(line));
+}
+
+#[test]
+fn ruling_the_same_after_a_release_edits_nothing_in_the_skill() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", SPLIT);
+    apply(&tree);
+    let published = (tree.read(SKILL), tree.read(REFERENCE));
+    edit(&tree, PIN, "9.4.1", "9.5.0");
+    edit(&tree, PIN, "Trim dead branches", "Trim any branch");
+    rule(&tree, "prune", "complementary", SPLIT);
+    assert!(row(&tree)["observation"]["detail"].as_str().unwrap().contains("9.5.0"));
+    assert_eq!((tree.read(SKILL), tree.read(REFERENCE)), published);
+}
+
+#[test]
+fn conflict_markers_in_baked_text_fail_the_gate() {
+    for file in [SKILL, REFERENCE] {
+        let tree = garden();
+        rule(&tree, "prune", "complementary", SPLIT);
+        tree.run(&["check"]).exits(0);
+        edit(&tree, file, "- `prune`", "<<<<<<< HEAD\n- `tally`: counts.\n=======\n>>>>>>> other\n- `prune`");
+        tree.run(&["check"]).exits(1).prints("conflict-markers").prints(file);
+    }
 }

@@ -119,8 +119,7 @@ fn baking_another_ruling_into_a_skill_reopens_nothing_and_its_authors_edit_does(
     }
     tree.run(&["apply", "js", "--yes"]).exits(0);
     let baked = tree.read(skill);
-    let pieces =
-        ["## Boundary", "## Native step", "## Native suggestion", "description: \"When", "argument-hint"];
+    let pieces = ["## Boundary", "## Native step", "If /doctor", "description: \""];
     assert!(pieces.iter().all(|piece| baked.contains(piece)), "{baked}");
     tree.run(&["collisions", "--json", "--repo", "."]).is_clean();
 

@@ -68,11 +68,9 @@ fn claude_code_lists_the_baked_description_in_every_scalar_style() {
     tree.run(&["apply", "p", "--yes"]).exits(0);
 
     let listing = listing(&tree, &["--plugin-dir", "plugins/p"]);
-    let roster = outside::roster(&tree, &["--plugin-dir", "plugins/p"]);
+    let phrase = PHRASE.trim_end_matches('.');
     for name in names {
-        assert!(listing.lines().any(|line| line == format!("- p:{name}: {PHRASE} Own words")), "{name}");
-        let command = roster.commands.iter().find(|command| command["name"] == format!("p:{name}")).unwrap();
-        assert!(command["argumentHint"].as_str().unwrap().ends_with("[--unattended]"), "{command}");
+        assert!(listing.lines().any(|line| line == format!("- p:{name}: Own words. {phrase}")), "{name}");
     }
 }
 
@@ -141,9 +139,13 @@ fn every_real_skill_is_baked_and_restored_byte_for_byte() {
         apply_all().pop().unwrap().exits(0);
         let mut phrases = 0;
         for (before, after) in skills.iter().zip(entries(&tree).into_iter().filter(is_skill)) {
-            let length = before["length"].as_u64().unwrap();
-            let added = Some(PHRASE.len() as u64 + 1).filter(|added| length + added <= 1536).unwrap_or(0);
-            assert_eq!([&after["baked"], &after["length"]], [added, length + added], "{}", after["path"]);
+            let [length, added] = [&before["length"], &after["baked"]].map(|it| it.as_u64().unwrap());
+            assert_eq!(after["length"], length + added, "{}", after["path"]);
+            assert!(
+                added == PHRASE.len() as u64 + 1 || length + PHRASE.len() as u64 >= 1020,
+                "{}",
+                after["path"]
+            );
             phrases += usize::from(added > 0);
         }
         println!("{name}: {phrases} phrases in {} skills", skills.len());

@@ -8,7 +8,7 @@ fn a_ruling_lands_with_its_boundary_so_the_self_check_passes() {
     let tree = with_store();
     let split = ["--theirs", "one branch", "--ours", "a whole remote", "--writes"];
     rule(&tree, "prune", "garden:prune-branches", "complementary", &split).exits(0).says(PRUNER);
-    assert!(tree.read(PRUNER).contains("## Boundary, the bundled `prune` skill"));
+    assert!(tree.read(PRUNER).contains("- `prune` (bundled skill"));
     assert!(tree.read(VIEW).contains("Theirs trims one branch"));
     assert_eq!(
         rows(&tree)[0]["routing"],

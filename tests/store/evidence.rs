@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::fixture::*;
 use crate::support::{PIN, STORE, Tree};
 
-const REFERENCE: &str = "plugins/garden/skills/shears/references/native-simplify.md";
+const REFERENCE: &str = "plugins/garden/skills/shears/references/boundary.md";
 /// Each starts as a line of ours or of the Python tool's does.
 const A_PERSONS: [&str; 6] = [
     "aliases: the team calls it polish",
@@ -51,11 +51,11 @@ fn rule_again(tree: &Tree) {
 }
 
 #[test]
-fn a_persons_lines_stay_however_they_start_and_reach_the_reference_file() {
+fn a_persons_lines_stay_however_they_start_and_are_not_published() {
     let tree = ruled_with(&A_PERSONS);
     rule_again(&tree);
     let reference = tree.read(REFERENCE).replace('\\', "");
-    assert!(A_PERSONS.iter().all(|line| reference.contains(line)), "{reference}");
+    assert!(A_PERSONS.iter().all(|line| !reference.contains(line)), "{reference}");
     assert!(!reference.contains("Polish a"), "{reference}");
 }
 

@@ -17,7 +17,6 @@ pub use measure::{Budget, Share};
 
 use super::contract::Audit;
 use super::settled::Settled;
-use crate::bake;
 use crate::host::Loadout;
 use crate::host::claude::listing::{self, Fate, Limits};
 use crate::model::{ComponentId, Doc, Facts, Finding, Row, shell};
@@ -30,6 +29,8 @@ pub struct BudgetInput<'a> {
     pub loadout: &'a Loadout,
     /// The repository's rows, with the fleet that they are about.
     pub rows: Option<(&'a Fleet, &'a Store)>,
+    /// The characters that `apply` has yet to add to a description.
+    pub pending: FxHashMap<&'a ComponentId, usize>,
     pub limits: Limits,
     /// Recent use, by name.
     pub priorities: FxHashMap<String, f64>,
@@ -44,14 +45,10 @@ impl Audit for Budget {
 
     fn run(input: BudgetInput) -> Result<(Budget, Vec<Finding>), RankError> {
         let rows = || input.rows.iter().flat_map(|&(fleet, store)| store.rows().map(move |row| (fleet, row)));
-        let mut pending: FxHashMap<&ComponentId, usize> = FxHashMap::default();
-        for (fleet, row) in rows() {
-            let Some(component) = fleet.component(&row.component) else { continue };
-            *pending.entry(&component.id).or_default() += bake::listing::pending(row).unwrap_or(0);
-        }
         let mut entries = listing::entries(input.loadout, &input.limits, &input.priorities);
         for entry in &mut entries {
-            entry.pending = entry.component.as_ref().and_then(|id| pending.get(id)).copied().unwrap_or(0);
+            entry.pending =
+                entry.component.as_ref().and_then(|id| input.pending.get(id)).copied().unwrap_or(0);
         }
 
         let budget = Budget::new(input.subject.clone(), entries, input.limits);

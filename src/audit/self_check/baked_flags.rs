@@ -2,6 +2,7 @@
 //!
 //! Each skill is read twice: literally, as the Python tool does, and as the model would. Text that
 //! neither reading finds is an error. Where the two disagree, that is a warning at most.
+//! For a generated skill it is the source that is read, which the generator may not have seen yet.
 
 use std::cell::OnceCell;
 use std::path::Path;
@@ -10,37 +11,50 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::audit::self_check::rules;
-use crate::bake::BakedPart;
 use crate::bake::baked_text::{self, BakedContent, NativeStep, PhraseGate, Suggestion};
-use crate::model::{
-    Component, Facts, Finding, Kind, ObservationClass, Row, Rule, Severity, SkillFile, Verdict, shell,
-};
+use crate::bake::{BakePolicy, BakeSurvey, BakedPart, Destination, Skip};
+use crate::model::{Component, Document, Facts, Finding, Kind, Row, Rule, Severity, shell};
 use crate::repo::Fleet;
 use crate::store::{PlacedRow, Problem};
 use crate::sys::Encoding;
 
-pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet) -> Vec<Problem> {
+pub fn problems(store: &Path, rows: &[PlacedRow], fleet: &Fleet, baking: &BakeSurvey) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut by_file: FxHashMap<&Path, Vec<(usize, &PlacedRow)>> = FxHashMap::default();
     for placed in rows {
         let position = fleet.position(&placed.row.component);
-        problems.extend(row_findings(store, placed, position.is_some()).map(|it| placed.problem(it)));
+        let is_generated =
+            position.is_some_and(|at| matches!(baking.destination(at), Destination::Nowhere(_)));
+        let is_owed = baking.policy == BakePolicy::OnRule && !is_generated && Skip::of(placed.row).is_none();
+        problems
+            .extend(row_findings(store, placed, position.is_some(), is_owed).map(|it| placed.problem(it)));
         if let Some(position) = position {
             by_file.entry(&fleet.components[position].file.real).or_default().push((position, placed));
         }
     }
     let skills = fleet.components.par_iter().enumerate().filter(|(_, one)| one.id.kind == Kind::Skill);
     problems.par_extend(skills.flat_map_iter(|(position, component)| {
-        let document = &component.file.document;
+        let (destination, file) = (baking.destination(position), &component.file);
+        let (path, document) = match destination {
+            Destination::Source(path, Some(source)) => (&**path, &**source),
+            _ => (&*file.path, &*file.document),
+        };
         let (literal, read) = (baked_text::parse_literal(document), baked_text::parse(document));
-        let rows = by_file.get(&*component.file.real).map_or(&[][..], Vec::as_slice);
-        Skill { component, literal, read, rows, store, lines: OnceCell::new() }.problems(position)
+        let rows = by_file.get(&*file.real).map_or(&[][..], Vec::as_slice);
+        let is_generated = matches!(destination, Destination::Nowhere(_));
+        Skill { component, path, document, is_generated, literal, read, rows, store, lines: OnceCell::new() }
+            .problems(position)
     }));
     problems
 }
 
-/// What can be said of a row without reading its component.
-fn row_findings(store: &Path, placed: &PlacedRow, present: bool) -> impl Iterator<Item = Finding> {
+/// What can be said of a row without reading its component. `is_owed` is whether it has to be baked.
+fn row_findings(
+    store: &Path,
+    placed: &PlacedRow,
+    present: bool,
+    is_owed: bool,
+) -> impl Iterator<Item = Finding> {
     let (row, id) = (placed.row, &placed.row.component);
     let finding = |rule, field, detail: String| {
         Finding::new(rule, placed.name(), Facts::of([field]), detail).at(store, placed.line_of(field))
@@ -54,7 +68,7 @@ fn row_findings(store: &Path, placed: &PlacedRow, present: bool) -> impl Iterato
             format!("This repository has no readable {} `{id}`, so the ruling is about nothing.", id.kind);
         warning_unless(row.baked.any(), finding(&rules::COMPONENT_MISSING, "component", detail))
     });
-    let unbounded = (needs_boundary(row) && !row.baked.boundary_section).then(|| {
+    let unbounded = (is_owed && !row.baked.boundary_section).then(|| {
         let detail = format!(
             "`{id}` has no Boundary section for this `{}` verdict, so the model never learns of it.",
             row.verdict
@@ -63,13 +77,6 @@ fn row_findings(store: &Path, placed: &PlacedRow, present: bool) -> impl Iterato
         warning_unless(!placed.is_older(), finding.fix(fix_for(&rules::BOUNDARY_REQUIRED, row)))
     });
     [misplaced, missing, unbounded].into_iter().flatten()
-}
-
-fn needs_boundary(row: &Row) -> bool {
-    row.component.kind == Kind::Skill
-        && row.verdict != Verdict::Defer
-        && row.observation.class == ObservationClass::Extraction
-        && row.retired.is_none()
 }
 
 fn warning_unless(fails_in_python: bool, finding: Finding) -> Finding {
@@ -111,6 +118,11 @@ impl Gap {
 
 struct Skill<'a> {
     component: &'a Component,
+    /// The file that takes its text.
+    path: &'a Path,
+    document: &'a Document,
+    /// Whether skillvet never writes that file, and so could mend nothing in it.
+    is_generated: bool,
     literal: BakedContent,
     read: BakedContent,
     /// Every row on its file, with its component's position. A linked skill is one file under several ids.
@@ -137,22 +149,21 @@ impl Skill<'_> {
             BakedPart::Step => (&rules::NATIVE_STEP_MISSING, self.step(placed.row)?),
             BakedPart::Suggestion => (&rules::SUGGESTION_MISSING, self.suggestion(placed.row)?),
         };
-        let (flag, SkillFile { path, document, .. }) =
-            (format!("baked.{}", part.key()), &self.component.file);
+        let (flag, path, document) = (format!("baked.{}", part.key()), self.path, self.document);
         let finding = Finding::new(rule, placed.name(), Facts::of([&flag]), detail)
             .at(path, line.unwrap_or_else(|| document.line_at(document.body_start)))
             .at(self.store, placed.line_of(&flag))
             .fix(fix_for(rule, placed.row));
-        Some(placed.problem(warning_unless(fails_in_python, finding)))
+        // A generator drops whatever 0.1.0 wrote into its output.
+        let was_dropped = self.is_generated && part.fingerprint(placed.row).is_some();
+        Some(placed.problem(warning_unless(fails_in_python && !was_dropped, finding)))
     }
 
     fn phrase(&self, placed: &PlacedRow) -> Option<Gap> {
         let native = &placed.row.native;
         let (gate, line) = (PhraseGate::of(native.class), self.description_line());
         let has = |gate| self.read.phrases.iter().chain(&self.literal.phrases).any(|it| it.gate == gate);
-        if self.read.phrase(&native.name, native.class).is_some()
-            || (placed.is_older() && has(PhraseGate::Retired))
-        {
+        if self.read.phrase(placed.row).is_some() || (placed.is_older() && has(PhraseGate::Retired)) {
             None
         } else if has(gate) {
             Gap::warning(format!("No gate phrase in the description names `{}`.", native.name), line)
@@ -204,11 +215,9 @@ impl Skill<'_> {
             let claimed: Vec<&Row> = self.rows.iter().map(|(_, placed)| placed.row).filter(claims).collect();
             let literal = self.literal.phrases.iter().any(|phrase| phrase.gate == gate);
             let phrases = || self.read.phrases.iter().filter(|phrase| phrase.gate == gate);
-            let unclaimed =
-                phrases().filter(|phrase| !claimed.iter().any(|row| phrase.names(&row.native.name)));
+            let unclaimed = phrases().filter(|phrase| !claimed.iter().any(|row| phrase.is_for(row)));
             // A row that no phrase names has been reported already, and one of these is probably its own.
-            let unnamed =
-                claimed.iter().filter(|row| !phrases().any(|it| it.names(&row.native.name))).count();
+            let unnamed = claimed.iter().filter(|row| !phrases().any(|it| it.is_for(row))).count();
             if unclaimed.count() > unnamed || (literal && claimed.is_empty()) {
                 let detail = format!("The description has a `{}` phrase that no row claims.", gate.token());
                 let fails = literal && claimed.is_empty();
@@ -242,16 +251,16 @@ impl Skill<'_> {
     }
 
     fn orphan(&self, rule: &'static Rule, detail: String, line: usize, literal: bool) -> Finding {
-        let Component { id, file: SkillFile { path, document, .. }, .. } = self.component;
+        let (id, path, document) = (&self.component.id, self.path, self.document);
         let python_reads_it = *path
             == Path::new("plugins").join(&id.plugin).join("skills").join(&id.name).join("SKILL.md")
             && document.encoding == Encoding::Utf8;
         let facts = Facts::of(self.lines.get_or_init(|| document.text.lines().collect()).get(line - 1));
         let finding = Finding::new(rule, id.label(), facts, detail).at(path, line);
-        warning_unless(literal && python_reads_it, finding)
+        warning_unless(literal && python_reads_it && !self.is_generated, finding)
     }
 
     fn description_line(&self) -> usize {
-        self.component.file.document.line_of("description")
+        self.document.line_of("description")
     }
 }

@@ -1,5 +1,6 @@
 //! What the self-check looks at.
 
+use crate::bake::BakeSurvey;
 use crate::model::Version;
 use crate::native::Inventory;
 use crate::repo::Fleet;
@@ -9,6 +10,7 @@ use crate::store::{Change, Store};
 pub struct SelfCheckInput<'a> {
     pub store: &'a Store,
     pub fleet: &'a Fleet,
+    pub baking: &'a BakeSurvey,
     /// From `store::view::refresh`.
     pub view: &'a Result<Change, ViewError>,
     /// A pinned or named one. A fresh one differs between machines, and so vouches for no row.

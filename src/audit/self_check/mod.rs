@@ -79,7 +79,8 @@ pub fn inspect(subject: &SelfCheckInput) -> SelfCheck {
         check.problems.extend(view_finding(subject.view).map(Problem::from));
     }
     check.problems.extend(view_conflict(subject.view).map(Problem::from));
-    check.problems.extend(baked_flags::problems(path, &rows, fleet));
+    check.problems.extend(baked_flags::problems(path, &rows, fleet, subject.baking));
+    check.problems.extend(subject.baking.conflicts.iter().cloned().map(Problem::from));
     if let Some(inventory) = subject.inventory {
         check.problems.extend(rows.iter().filter_map(|placed| alias_problem(placed, path, inventory)));
     }

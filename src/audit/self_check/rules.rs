@@ -136,8 +136,8 @@ pub const BOUNDARY_REQUIRED: Rule = Rule {
     id: "boundary-required",
     severity: Severity::Error,
     summary: "A ruled skill has no Boundary section",
-    cause: "A verdict on a surface seen in a build has to reach the model that runs the skill.",
-    fix: "Run `skillvet apply PLUGIN`.",
+    cause: "Under `bake = \"on-rule\"`, the default, a verdict has to reach the model that runs the skill. A generated skill and a verdict ruled with `--no-bake` are exempt.",
+    fix: "Run `skillvet apply PLUGIN`, or set `bake` to `on-apply` or `never` in .skillvet.toml.",
     ..Rule::TO_FIX
 };
 

@@ -44,7 +44,7 @@ pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
     let mut notes = Vec::new();
     for (row, old, new) in kept.chain(gone) {
         for part in BakedPart::ALL {
-            let verb = match [old, new].map(|row| row.and_then(|row| row.baked_text.get(part.key()))) {
+            let verb = match [old, new].map(|row| row.and_then(|row| part.fingerprint(row))) {
                 [old, new] if old == new => continue,
                 [None, _] => "add a",
                 [_, None] => "remove the",

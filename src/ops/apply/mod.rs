@@ -2,6 +2,7 @@
 
 pub mod release;
 pub mod selection;
+mod waiting;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use crate::audit::Audit;
 use crate::audit::budget::Budget;
 use crate::audit::self_check::{self, Current, SelfCheck, SelfCheckInput};
 use crate::bake::release::ReleaseError;
-use crate::bake::{self, BakeError, BakeScope, Skip, Skipped};
+use crate::bake::{self, BakeError, BakeScope, BakeSurvey, Skip, Skipped};
 use crate::host::claude::listing::{self, Limits};
 use crate::host::claude::{Marketplace, repository};
 use crate::model::{Finding, Kind, Pair, Routing, Row};
@@ -104,6 +105,8 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
 
     let mut prepared = Prepared::of_plan(format!("Bake the rulings on {}", request.plugin), Plan::default());
     let rows = bake_rows(workspace, request, &mut prepared)?;
+    // This reads the sources of generated skills, which the fleet must know to take in their edits.
+    let known = errors(workspace);
     let fleet = workspace.fleet_after(&prepared.plan);
     let exposed = is_exposed(&fleet);
     let mut baked = Vec::new();
@@ -124,7 +127,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
     prepared.plan.extend(store.save(Some(&settings.view))?.changes);
 
     let after = Workspace { fleet, store: Some(store), ..workspace.clone() };
-    let (broken, known) = (errors(&after), errors(workspace));
+    let broken = errors(&after);
     let known: FxHashSet<_> = known.iter().map(|old| (old.rule.id, &old.subject)).collect();
     let is_new = |error: &&Finding| !known.contains(&(error.rule.id, &error.subject));
     match broken.iter().filter(is_new).cloned().collect::<Vec<_>>() {
@@ -164,7 +167,8 @@ fn bake_rows(
     let mut baked = Vec::new();
     for (index, before) in by_component {
         let mut after: Vec<Row> = before.iter().map(|row| with_split(row, request)).collect();
-        let (component, scope) = (&fleet.components[index], BakeScope::Apply(&pairs));
+        let component = &fleet.components[index];
+        let scope = if request.rewrite { BakeScope::Rewrite(&pairs) } else { BakeScope::Apply(&pairs) };
         prepared.add(bake::sync(
             &fleet.root,
             component,
@@ -192,8 +196,9 @@ fn errors(workspace: &Workspace) -> Vec<Finding> {
         change
     });
     let current = Current { version: Err("it was not asked for".to_owned()), upstream: Vec::new() };
-    let input =
-        SelfCheckInput { store, fleet: &workspace.fleet, view: &view, inventory: None, current: &current };
+    let (fleet, baking) =
+        (&workspace.fleet, &BakeSurvey::of(&workspace.fleet, store.rows(), &workspace.settings.bake));
+    let input = SelfCheckInput { store, fleet, baking, view: &view, inventory: None, current: &current };
     self_check::inspect(&input).findings().into_iter().filter(SelfCheck::fails_on).collect()
 }
 
