@@ -15,8 +15,8 @@ pub trait Audit: Sized {
     fn run(input: Self::Input<'_>) -> Result<(Self, Vec<Finding>), RankError>;
 
     /// Whether this finding, while it is open, fails the audit's command and `check`.
-    fn fails_on(_finding: &Finding) -> bool {
-        false
+    fn fails_on(finding: &Finding) -> bool {
+        finding.fails(false)
     }
 
     /// The report for people.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::settled::Settled;
+use super::settled::{Settled, TurnedOff};
 use crate::model::{Acceptance, Decision, Finding, Rule, Severity};
 use crate::sys::text;
 
@@ -73,6 +73,7 @@ pub struct SettledJson<'a, F = FindingJson<'a>> {
     accepted: Vec<AcceptedJson<'a>>,
     /// There before the gate was: shown, but no failure.
     backlog: Vec<FindingJson<'a>>,
+    turned_off: &'a TurnedOff,
 }
 
 impl SettledJson<'_> {
@@ -93,6 +94,11 @@ impl Settled {
             finding: FindingJson::of(finding),
             ruling: RulingJson::of(ruling),
         });
-        SettledJson { findings, accepted: accepted.collect(), backlog: FindingJson::all(&self.backlog) }
+        SettledJson {
+            findings,
+            accepted: accepted.collect(),
+            backlog: FindingJson::all(&self.backlog),
+            turned_off: &self.turned_off,
+        }
     }
 }

@@ -18,4 +18,4 @@ mod working_folder;
 
 pub use contract::Audit;
 pub use findings_json::{FindingJson, SCHEMA, SettledJson};
-pub use settled::Settled;
+pub use settled::{Settled, TurnedOff};

@@ -24,6 +24,18 @@ pub fn find(id: &str) -> Option<&'static Rule> {
     all().find(|rule| rule.id.eq_ignore_ascii_case(id))
 }
 
+/// The rule that a person named, or else what to tell them.
+pub fn named(id: &str) -> Result<&'static Rule, String> {
+    find(id).ok_or_else(|| {
+        let ids: Vec<&str> = all().map(|rule| rule.id).collect();
+        let hint = match similar::get_close_matches(id, &ids, 1, 0.6).first() {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`skillvet explain` lists them".to_owned(),
+        };
+        format!("there is no rule `{id}`; {hint}")
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,10 @@
 //! Findings, sorted by what people have already said about them.
 
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
 use crate::model::{Acceptance, Finding, Severity};
 use crate::sys::text;
 
@@ -11,6 +16,33 @@ pub struct Settled {
     pub accepted: Vec<(Finding, Acceptance)>,
     /// There before the gate was: shown, but no failure.
     pub backlog: Vec<Finding>,
+    pub turned_off: TurnedOff,
+}
+
+/// How many findings of each rule are left out, because the repository's config turns the rule off.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+pub struct TurnedOff(BTreeMap<&'static str, usize>);
+
+impl TurnedOff {
+    pub fn add(&mut self, rule: &'static str, findings: usize) {
+        *self.0.entry(rule).or_default() += findings;
+    }
+
+    pub fn extend(&mut self, other: &TurnedOff) {
+        other.0.iter().for_each(|(rule, &findings)| self.add(rule, findings));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// A sentence for a report, unless nothing was left out.
+    pub fn notice(&self) -> Option<String> {
+        let rules =
+            self.0.iter().map(|(rule, &findings)| format!("`{rule}` ({})", text::count(findings, "finding")));
+        (!self.is_empty())
+            .then(|| format!("Turned off in .skillvet.toml: {}.", text::list_first(usize::MAX, rules)))
+    }
 }
 
 impl Settled {
@@ -32,7 +64,11 @@ impl Settled {
             let count = self.open.iter().filter(|finding| finding.severity == severity).count();
             text::count(count, &severity.to_string())
         });
-        let quiet = [(self.accepted.len(), "accepted"), (self.backlog.len(), "in the backlog")];
+        let quiet = [
+            (self.accepted.len(), "accepted"),
+            (self.backlog.len(), "in the backlog"),
+            (self.turned_off.0.values().sum(), "turned off"),
+        ];
         let quiet = quiet.into_iter().filter(|&(n, _)| n > 0).map(|(n, state)| format!("; {n} {state}"));
         open.join(", ") + &quiet.collect::<String>()
     }
@@ -41,6 +77,7 @@ impl Settled {
         self.open.extend(other.open);
         self.accepted.extend(other.accepted);
         self.backlog.extend(other.backlog);
+        self.turned_off.extend(&other.turned_off);
         Finding::sort(&mut self.open);
     }
 

@@ -76,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit> {
         audited.audit.rows_shown = usize::MAX;
     }
     args.output.emit(&audited, Format::Text, target.audience())?;
-    Ok(Exit::Ok)
+    Ok(Exit::failing_if(audited.failures() > 0))
 }
 
 fn amount(typed: &str) -> Result<usize, &'static str> {

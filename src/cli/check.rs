@@ -19,7 +19,8 @@ use crate::report::check::CheckReport;
 ///
 /// Exits 1 on any finding that fails its audit, unless it is accepted or in the backlog. It never
 /// starts Claude Code and writes nothing, so it gives the same answer on every machine. In a commit
-/// hook, a file that git does not track fails nothing.
+/// hook, a file that git does not track fails nothing. Tune it in .skillvet.toml, with `[severity]`,
+/// `fail_threshold` and `ignore_builtins`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet check
@@ -51,7 +52,9 @@ pub fn check(args: CheckArgs) -> Result<Exit> {
 }
 
 /// `init --backlog`, with each flag of this call that bears on what is found.
-fn backlog_command(GateFlags { repo, native, scorer, threshold, pairs }: &GateFlags) -> String {
+fn backlog_command(
+    GateFlags { repo, native, scorer, threshold, fail_threshold, pairs }: &GateFlags,
+) -> String {
     let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.to_string_lossy().into_owned());
 
     let flags = [
@@ -62,6 +65,7 @@ fn backlog_command(GateFlags { repo, native, scorer, threshold, pairs }: &GateFl
         ("--scorer", scorer.scorer.map(|choice| choice.to_string())),
         ("--model", path(&scorer.model)),
         ("--threshold", threshold.map(|threshold| threshold.get().to_string())),
+        ("--fail-threshold", fail_threshold.map(|threshold| threshold.get().to_string())),
         ("--pairs", path(pairs)),
     ];
     let given = flags.into_iter().filter_map(|(flag, value)| Some(shell::option(flag, &value?)));

@@ -32,12 +32,12 @@ impl RepoFlags {
 }
 
 #[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Native side")]
+#[command(next_help_heading = "Built-ins")]
 pub struct NativeFlags {
     /// An inventory to use in place of the pinned or a fresh one
     #[arg(long, value_name = "FILE")]
     pub inventory: Option<PathBuf>,
-    /// The Claude Code to ask for its roster [default: claude on PATH]
+    /// The Claude Code to ask for its built-ins [default: claude on PATH]
     #[arg(long, value_name = "PATH")]
     pub claude: Option<PathBuf>,
     /// Never start Claude Code; use the shipped catalogue
@@ -81,6 +81,9 @@ pub struct GateFlags {
     /// The lowest score kept; 0.25 puts recall first [default: 0.30]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true, help_heading = "Ranking")]
     pub threshold: Option<Threshold>,
+    /// The lowest score that fails a gate; a pair under it is a note [default: the threshold]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true, help_heading = "Ranking")]
+    pub fail_threshold: Option<Threshold>,
     /// Seeded pairs [default: pairs.json beside the store]
     #[arg(long, value_name = "FILE", help_heading = "Ranking")]
     pub pairs: Option<PathBuf>,
@@ -89,7 +92,12 @@ pub struct GateFlags {
 impl GateFlags {
     pub fn flags(&self) -> Flags {
         let others = self.scorer.over(self.native.over(self.repo.flags()));
-        Flags { threshold: self.threshold, pairs: self.pairs.clone(), ..others }
+        Flags {
+            threshold: self.threshold,
+            fail_threshold: self.fail_threshold,
+            pairs: self.pairs.clone(),
+            ..others
+        }
     }
 }
 
@@ -98,7 +106,7 @@ impl GateFlags {
 pub struct SearchFlags {
     #[command(flatten)]
     gate: GateFlags,
-    /// The most components kept for one surface; 0 turns discovery off [default: 3]
+    /// The most components kept for one built-in; 0 turns discovery off [default: 3]
     #[arg(long, value_name = "N", help_heading = "Ranking")]
     top_k: Option<usize>,
 }

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if !output::advise(&workspace.inventory.integrity) {
         return Ok(Exit::Broken);
     }
-    workspace.fleet.findings.iter().for_each(output::warn);
+    workspace.reading_findings().iter().for_each(output::warn);
     let backlog = args.backlog.then(|| Check::backlog(&workspace)).transpose()?;
     let waiting = backlog.as_ref().map(|entries| text::count(entries.len(), "finding"));
     let waiting = waiting.map(|findings| format!(", with {findings} in the backlog")).unwrap_or_default();

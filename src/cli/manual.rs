@@ -35,14 +35,7 @@ pub fn explain(args: ExplainArgs) -> Result<Exit> {
 }
 
 pub fn find_rule(id: &str) -> Result<&'static Rule, WrongCall> {
-    rules::find(id).ok_or_else(|| {
-        let ids: Vec<&str> = rules::all().map(|rule| rule.id).collect();
-        let hint = match similar::get_close_matches(id, &ids, 1, 0.6).first() {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "`skillvet explain` lists them".to_owned(),
-        };
-        WrongCall(format!("there is no rule `{id}`; {hint}"))
-    })
+    rules::named(id).map_err(WrongCall)
 }
 
 /// Print a completion script for a shell

@@ -8,7 +8,7 @@ use super::flags::{DegradedFlag, OutputFlags, SearchFlags};
 use super::output::{self, Exit};
 use crate::native::ReadStatus;
 use crate::ops::inventory::Capture;
-use crate::ops::{Audience, Detected, Settings, Workspace};
+use crate::ops::{Audience, Detected, Settings, Workspace, cautions};
 use crate::report::overview::detect_json;
 use crate::report::{Format, json};
 use crate::store;
@@ -32,9 +32,10 @@ pub struct DetectArgs {
 /// Runs the search, and says on stderr whatever stood in its way.
 fn search(flags: &SearchFlags) -> Result<Detected> {
     let detected = Detected::of(Workspace::open(Settings::resolve(flags.flags())?, Capture::Run)?)?;
-    let fleet = &detected.workspace.fleet;
-    let interrupted = store::interrupted(&fleet.root).map(|change| change.finding());
-    interrupted.iter().chain(&fleet.findings).for_each(output::warn);
+    let workspace = &detected.workspace;
+    let interrupted = store::interrupted(&workspace.fleet.root).map(|change| change.finding());
+    interrupted.iter().chain(&detected.reading).for_each(output::warn);
+    cautions::of_ignored_builtins(workspace).for_each(output::say);
     detected.hint.iter().for_each(output::say);
     Ok(detected)
 }

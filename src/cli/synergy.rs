@@ -102,8 +102,10 @@ pub fn run(args: Args) -> Result<Exit> {
             output::say(format_args!("saved {}", path.display()));
         }
     }
+    let exit = Exit::failing_if(audited.failures() > 0);
+    audited.findings.turned_off.notice().into_iter().for_each(output::say);
     args.print(audited, request.target.audience())?;
-    failure.map_or(Ok(Exit::Ok), |failure| bail!(failure))
+    failure.map_or(Ok(exit), |failure| bail!(failure))
 }
 
 impl Args {

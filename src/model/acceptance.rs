@@ -23,6 +23,9 @@ pub struct Acceptance {
     pub trigger: Option<String>,
     pub date: Date,
     pub fingerprint: String,
+    /// For a finding that rests on texts: their fingerprint less case, punctuation and filler words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub gist: Option<String>,
 }
 
 impl Acceptance {
@@ -38,6 +41,7 @@ impl Acceptance {
             name: finding.name.clone(),
             project: None,
             fingerprint: finding.facts.fingerprint(),
+            gist: finding.facts.gist.clone(),
             reason: reason.to_owned(),
             decision,
             trigger,
@@ -56,6 +60,7 @@ impl Acceptance {
     pub fn covers(&self, finding: &Finding) -> bool {
         let was_hashed = |hashed: &String| text::fingerprint(hashed) == self.fingerprint;
         self.fingerprint == finding.facts.fingerprint()
+            || (self.gist.is_some() && self.gist == finding.facts.gist)
             || released::hashed_texts(finding).iter().any(was_hashed)
     }
 }

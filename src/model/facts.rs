@@ -12,6 +12,8 @@ pub struct Facts {
     pub(super) stated: Vec<String>,
     /// No facts, but 0.1.0 hashed them, as it did a parser's message. Only `released` reads them.
     pub(super) incidental: Vec<String>,
+    /// Where the facts are texts, a fingerprint that polishing them does not change.
+    pub(super) gist: Option<String>,
 }
 
 impl Facts {
@@ -21,7 +23,7 @@ impl Facts {
     }
 
     pub fn of<T: ToString>(facts: impl IntoIterator<Item = T>) -> Facts {
-        Facts { stated: facts.into_iter().map(|fact| fact.to_string()).collect(), incidental: Vec::new() }
+        Facts { stated: facts.into_iter().map(|fact| fact.to_string()).collect(), ..Facts::none() }
     }
 
     pub fn and(mut self, more: Facts) -> Facts {
@@ -34,6 +36,13 @@ impl Facts {
     pub fn beside(mut self, incidental: impl ToString) -> Facts {
         self.incidental.push(incidental.to_string());
         self
+    }
+
+    /// Lets a ruling outlast any change to the facts that leaves these gists, in whatever order.
+    pub fn with_gists(self, gists: impl Iterator<Item = String>) -> Facts {
+        let mut digests: Vec<String> = gists.map(|gist| text::digest(gist.as_bytes())).collect();
+        digests.sort();
+        Facts { gist: Some(text::fingerprint(&digests.join("\n"))), ..self }
     }
 
     pub fn fingerprint(&self) -> String {

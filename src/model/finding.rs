@@ -36,6 +36,8 @@ impl fmt::Display for Place {
 pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
+    /// The repository's config chose the severity.
+    pub is_tuned: bool,
     /// What it is about.
     pub subject: String,
     /// With the rule, what a ruling refers to: the subject, and more where two findings have one subject.
@@ -66,6 +68,7 @@ impl Finding {
         Finding {
             rule,
             severity: rule.severity,
+            is_tuned: false,
             name: subject.clone(),
             subject,
             distinction: None,
@@ -104,6 +107,15 @@ impl Finding {
     pub fn severity(mut self, severity: Severity) -> Finding {
         self.severity = severity;
         self
+    }
+
+    pub fn tune(&mut self, severity: Severity) {
+        (self.severity, self.is_tuned) = (severity, true);
+    }
+
+    /// Whether it fails a gate. Once tuned, only an error does; until then its audit says what it `usually` does.
+    pub fn fails(&self, usually: bool) -> bool {
+        if self.is_tuned { self.severity == Severity::Error } else { usually }
     }
 
     pub fn winner(mut self, winner: impl Into<String>) -> Finding {

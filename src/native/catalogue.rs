@@ -1,11 +1,14 @@
 //! The dated list of what Claude Code ships, built into the binary.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use super::data::InventoryData;
 use super::entry::LaneEntry;
 use super::{Integrity, Lane, read};
-use crate::model::Source;
+use crate::model::{Source, Version};
 
 const SHIPPED: &str = include_str!("../../assets/native-catalogue.json");
 
@@ -20,6 +23,36 @@ pub fn shipped() -> InventoryData {
     // Its note would be untrue of the entries that a capture rewrites.
     data.rest.clear();
     data
+}
+
+/// The first build known to have `name`, if the catalogue has seen an older one without it.
+pub fn arrival(name: &str) -> Option<Version> {
+    static ARRIVALS: LazyLock<FxHashMap<String, Version>> = LazyLock::new(|| {
+        let (data, mut arrivals) = (shipped(), FxHashMap::<String, Version>::default());
+        for (name, first) in data.entries().filter_map(|(_, name, entry)| Some((name, entry.first_seen()?))) {
+            arrivals.entry(name.to_owned()).and_modify(|known| *known = first.min(*known)).or_insert(first);
+        }
+        let oldest_build = arrivals.values().min().copied();
+        arrivals.retain(|_, first| Some(*first) > oldest_build);
+        arrivals
+    });
+    ARRIVALS.get(name).copied()
+}
+
+/// Takes out what only the catalogue lists, and dates after the build that `data` describes.
+pub fn drop_later_arrivals(data: &mut InventoryData) {
+    let Some(build) = data.integrity.cli_version else { return };
+    for entries in data.lanes.values_mut() {
+        entries.retain(|name, entry| {
+            let is_later = entry.witness() == Source::Catalogue
+                && entry.first_seen() > Some(build)
+                && arrival(name) > Some(build);
+            if is_later {
+                data.plugin_backed.remove(name);
+            }
+            !is_later
+        });
+    }
 }
 
 /// Credits the catalogue with its own words where a file holds them without saying so, as a copy

@@ -50,7 +50,8 @@ pub struct Inventory {
 }
 
 impl Inventory {
-    pub(super) fn new(data: InventoryData, origin: InventoryOrigin) -> Inventory {
+    pub(super) fn new(mut data: InventoryData, origin: InventoryOrigin) -> Inventory {
+        catalogue::drop_later_arrivals(&mut data);
         let surfaces = fold::surfaces(&data);
         let mut by_spelling: FxHashMap<String, Vec<usize>> = FxHashMap::default();
         for (index, surface) in surfaces.iter().enumerate() {
@@ -117,6 +118,13 @@ impl Inventory {
         self.integrity.cli_version
     }
 
+    /// Whether it describes a build from before the catalogue first saw `name`.
+    pub fn is_older_than(&self, name: &str) -> bool {
+        self.draws_on(Source::Catalogue)
+            && self.version().is_some()
+            && self.version() < catalogue::arrival(name)
+    }
+
     pub fn draws_on(&self, source: Source) -> bool {
         self.data.seen_by.contains_key(&source)
     }
@@ -171,6 +179,9 @@ impl Inventory {
                 && looked_at > seen_in
                 && self.knows_absence(class, source)
                 && self.entry(surface).is_some_and(missed);
+        }
+        if self.is_older_than(name) {
+            return false;
         }
         // A plugin-backed name is listed, and so retired, among the commands.
         let commands = (class == Class::PluginBackedBuiltin).then_some(Lane::BuiltinCommands);

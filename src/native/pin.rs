@@ -60,7 +60,8 @@ fn is_gone(pin: &InventoryData, fresh: &InventoryData, lane: Lane, name: &str, e
     // The catalogue may simply be older than the build that dropped it; any other source is a sighting.
     let is_sighting = |now: &LaneEntry| witness == Source::Catalogue || now.witness() != Source::Catalogue;
     let still_seen = fresh.find(lane, name).is_some_and(|(_, now)| is_sighting(now));
-    looked_later && fresh.looked(witness, lane) && !still_seen
+    let had_arrived = entry.first_seen() <= fresh.integrity.cli_version || witness != Source::Catalogue;
+    looked_later && had_arrived && fresh.looked(witness, lane) && !still_seen
 }
 
 /// A build's own account beats the catalogue's, which beats the docs'; then the later one wins.

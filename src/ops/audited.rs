@@ -51,11 +51,23 @@ impl Workspace {
         };
         let shared = findings.iter().filter_map(|one| shared.covering(one).filter(|_| is_inside(one)));
         let rulings = Rulings::new(private.iter().flat_map(Store::accepted).chain(shared), Some(project));
-        Ok(Audited { audit, findings: rulings.settle(findings), store_kind })
+        Ok(Audited { audit, findings: self.settle_by(&rulings, findings), store_kind })
     }
 
-    /// Sorts findings by this repository's acceptances and backlog.
+    /// Sorts findings by this repository's severities, acceptances and backlog.
     pub fn settle(&self, findings: Vec<Finding>) -> Settled {
-        Rulings::of(self.store.as_ref()).settle(findings)
+        self.settle_by(&Rulings::of(self.store.as_ref()), findings)
+    }
+
+    fn settle_by(&self, rulings: &Rulings, mut findings: Vec<Finding>) -> Settled {
+        let turned_off = self.settings.severities.apply(&mut findings);
+        Settled { turned_off, ..rulings.settle(findings) }
+    }
+
+    /// What could not be read, for a command that only mentions it.
+    pub fn reading_findings(&self) -> Vec<Finding> {
+        let mut findings = self.fleet.findings.clone();
+        self.settings.severities.apply(&mut findings);
+        findings
     }
 }

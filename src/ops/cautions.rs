@@ -17,22 +17,48 @@ pub enum Caution {
     FirstDriver,
     #[error("run `git submodule update --init`: the submodule {} is not checked out, so its skills only look removed", text::slashed(.0))]
     EmptySubmodule(PathBuf),
-    #[error("`{key}` is {value}, but scores run from 0 to 1, so no pair is found by its score")]
+    #[error("`{key}` is {value}, but scores run from 0 to 1, so no pair reaches it")]
     UnreachableScore { key: &'static str, value: f64 },
+    #[error("`ignore_builtins` has `{name}`, which is no built-in's name or alias here; {hint}")]
+    UnknownBuiltin { name: String, hint: String },
 }
 
 pub fn of(workspace: &Workspace) -> Vec<Caution> {
     let settings = &workspace.settings;
-    let scores = [("threshold", Some(settings.gate.threshold)), ("overlap", settings.overlap)];
+    let scores = [
+        ("threshold", Some(settings.gate.threshold)),
+        ("fail_threshold", settings.gate.fail_threshold),
+        ("overlap", settings.overlap),
+    ];
     let unreachable = scores.into_iter().filter_map(|(key, value)| {
         value.filter(|&value| value > 1.0).map(|value| Caution::UnreachableScore { key, value })
     });
     let has_first_driver =
         settings.repo.join(".gitattributes").exists() && merge::has_first_driver(&settings.repo);
     unreachable
+        .chain(of_ignored_builtins(workspace))
         .chain(has_first_driver.then_some(Caution::FirstDriver))
         .chain(empty_submodules(workspace).into_iter().map(Caution::EmptySubmodule))
         .collect()
+}
+
+/// A name that only a seed or a ruling knows, such as a hosted session's skill, is known too.
+pub fn of_ignored_builtins(workspace: &Workspace) -> impl Iterator<Item = Caution> {
+    let Workspace { settings, inventory, store, seeds, .. } = workspace;
+    let is_known = move |name: &str| {
+        inventory.resolve(name, None).is_some()
+            || seeds.iter().any(|seed| seed.pair.native == name)
+            || store.iter().flat_map(Store::rows).any(|row| row.native.name == name)
+    };
+    let names = settings.ignored_builtins.iter().map(|name| name.trim_start_matches('/'));
+    names.filter(move |name| !is_known(name)).map(|name| {
+        let names: Vec<&str> = inventory.surfaces.iter().map(|surface| surface.name.as_str()).collect();
+        let hint = match similar::get_close_matches(name, &names, 1, 0.7).first() {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`skillvet inventory` lists them".to_owned(),
+        };
+        Caution::UnknownBuiltin { name: text::one_line(name), hint: text::one_line(&hint) }
+    })
 }
 
 /// Only where a ruling has lost its component, since most submodules hold no skills.

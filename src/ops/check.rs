@@ -9,17 +9,20 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::inventory::Capture;
-use super::{Settings, Workspace, collisions};
+use super::synergy::SynergyRequest;
+use super::{Settings, Target, Workspace, collisions};
 use crate::audit::collision::Collisions;
 use crate::audit::distribution::rules::UNTRACKED_SKILL;
 use crate::audit::distribution::{Distribution, reading_findings};
 use crate::audit::overlap::Overlap;
 use crate::audit::self_check::SelfCheck;
-use crate::audit::{Audit, Settled};
+use crate::audit::{Audit, Settled, budget, synergy};
 use crate::host::Channels;
 use crate::host::claude::Marketplace;
+use crate::host::claude::listing::Stated;
 use crate::host::installer::Mode;
-use crate::model::{BacklogEntry, Finding, Scorer, Severity, Version};
+use crate::model::{BacklogEntry, Finding, Rule, Scorer, Severity, Version};
+use crate::rank::Ranker;
 use crate::repo::Ignore;
 use crate::repo::rules::CONFLICT_MARKERS;
 use crate::store::Store;
@@ -35,6 +38,10 @@ pub enum Gate {
     Overlap,
     Collisions,
     Distribution,
+    /// Run only where `[severity]` makes one of its rules an error.
+    Budget,
+    /// Likewise.
+    Synergy,
 }
 
 impl Gate {
@@ -46,8 +53,9 @@ impl Gate {
             Gate::Overlap => Overlap::fails_on(finding),
             Gate::Collisions => Collisions::fails_on(finding),
             Gate::Reading | Gate::Distribution => {
-                Distribution::fails_on(finding) && *finding.rule != UNTRACKED_SKILL
+                finding.fails(Distribution::fails_on(finding) && *finding.rule != UNTRACKED_SKILL)
             }
+            Gate::Budget | Gate::Synergy => finding.fails(false),
         }
     }
 
@@ -72,6 +80,7 @@ pub struct Upgrade {
 #[derive(Clone, Debug)]
 pub struct Check {
     pub scorer: Scorer,
+    pub overlap: Arc<Overlap>,
     pub audits: Vec<(Gate, Settled)>,
 }
 
@@ -79,7 +88,7 @@ impl Check {
     pub fn run(workspace: &Workspace) -> Result<Check> {
         let Workspace { settings, fleet, store, .. } = workspace;
         let (ranker, marketplace) = (workspace.gate_ranker()?, Arc::new(Marketplace::load(fleet)));
-        let overlap = || workspace.overlap(&ranker, settings.gate).map(|(_, findings)| findings);
+        let overlap = || workspace.overlap(&ranker, settings.gate);
         let contested = || collisions::gate_findings(workspace, &marketplace, &ranker);
         let delivery = || -> Result<_> {
             Ok(Distribution::run((fleet, Channels::read(fleet, Arc::clone(&marketplace), Mode::Default)?))?.1)
@@ -88,19 +97,44 @@ impl Check {
         let ((overlap, own), (delivery, contested)) =
             rayon::join(|| rayon::join(overlap, own), || rayon::join(delivery, contested));
 
-        let (mut overlap, delivery) = (overlap?, delivery?);
+        let ((overlap, mut pairs), delivery, own) = (overlap?, delivery?, own?);
         if store.is_none() {
             // With nowhere to record a ruling, candidates are news and not a failure.
-            overlap.iter_mut().for_each(|finding| finding.severity = Severity::Note);
+            pairs.iter_mut().for_each(|finding| finding.tune(Severity::Note));
         }
-        let audits = vec![
+        let mut audits = vec![
             (Gate::Reading, workspace.settle(reading_findings(fleet, &delivery))),
-            (Gate::SelfCheck, Settled { open: own?.findings(), ..Settled::default() }),
-            (Gate::Overlap, workspace.settle(overlap)),
+            (
+                Gate::SelfCheck,
+                Settled { open: own.findings(), turned_off: own.turned_off, ..Settled::default() },
+            ),
+            (Gate::Overlap, workspace.settle(pairs)),
             (Gate::Collisions, workspace.settle(contested?)),
             (Gate::Distribution, workspace.settle(delivery)),
         ];
-        Ok(Check { scorer: ranker.scorer(), audits })
+        audits.extend(Check::opted_in(workspace, &ranker)?);
+        Ok(Check { scorer: ranker.scorer(), overlap: Arc::new(overlap), audits })
+    }
+
+    /// The audits that only advise, for those of their rules that the repository has made errors.
+    fn opted_in(workspace: &Workspace, ranker: &Ranker) -> Result<Vec<(Gate, Settled)>> {
+        let is_error = |rule: &&Rule| workspace.settings.severities.is_error(rule);
+        // Settled afresh, since no gate may depend on a private ruling.
+        let errors = |rules: &[&Rule], found: Settled| {
+            let mut findings = found.into_findings();
+            findings.retain(|finding| rules.contains(&finding.rule) && is_error(&finding.rule));
+            workspace.settle(findings)
+        };
+        let mut audits = Vec::new();
+        if budget::rules::ALL.iter().any(is_error) {
+            let found = super::budget::audit(workspace, &Target::Repository, &[], Stated::default())?;
+            audits.push((Gate::Budget, errors(budget::rules::ALL, found.findings)));
+        }
+        if synergy::rules::ALL.iter().any(is_error) {
+            let found = super::synergy::audit(workspace, &SynergyRequest::of(Target::Repository), ranker)?;
+            audits.push((Gate::Synergy, errors(synergy::rules::ALL, found.findings)));
+        }
+        Ok(audits)
     }
 
     /// In a commit hook, turns each failure that involves an untracked file into a note. Such a draft is

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::severities::Severities;
 use crate::bake::{BakePolicy, SourcePattern, Templates};
 use crate::model::{ScorerChoice, Threshold};
 use crate::sys::{ReadError, limits, text_file};
@@ -22,6 +23,11 @@ pub struct RepositoryConfig {
     pub threshold: Option<Threshold>,
     #[serde(alias = "top-k")]
     pub top_k: Option<usize>,
+    #[serde(alias = "fail-threshold")]
+    pub fail_threshold: Option<Threshold>,
+    #[serde(alias = "ignore-builtins")]
+    pub ignore_builtins: Vec<String>,
+    pub severity: Severities,
     pub overlap: Option<Threshold>,
     pub ignore: Vec<String>,
     pub bake: Option<BakePolicy>,

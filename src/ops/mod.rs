@@ -23,6 +23,7 @@ mod seeds;
 pub mod self_check;
 mod settings;
 mod setup;
+mod severities;
 pub mod sweep;
 pub mod synergy;
 mod target;

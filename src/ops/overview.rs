@@ -16,6 +16,8 @@ pub struct Detected {
     pub overlap: Overlap,
     /// The overlap audit's, and those on files that could not be read.
     pub findings: Settled,
+    /// Those on files alone, whatever has been ruled on them.
+    pub reading: Vec<Finding>,
     /// For stderr, where `auto` had to do without the model.
     pub hint: Option<String>,
 }
@@ -33,7 +35,7 @@ impl Detected {
         let (ranker, hint) = workspace.ranker()?;
         let (overlap, findings) = workspace.overlap(&ranker, workspace.settings.ranking)?;
         let findings = workspace.settle([workspace.fleet.findings.clone(), findings].concat());
-        Ok(Detected { workspace, overlap, findings, hint })
+        Ok(Detected { reading: workspace.reading_findings(), workspace, overlap, findings, hint })
     }
 
     pub fn overview(self) -> Result<Overview> {

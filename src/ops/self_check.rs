@@ -67,13 +67,16 @@ pub fn command(settings: Settings, request: SelfCheckRequest) -> Result<Audited<
 }
 
 fn with_reading(workspace: &Workspace, mut check: SelfCheck, gate: Settled) -> Audited<SelfCheck> {
-    check.add([workspace.settle(workspace.fleet.findings.clone()).open, gate.open.clone()].concat());
+    let reading = workspace.settle(workspace.fleet.findings.clone());
+    check.turned_off.extend(&reading.turned_off);
+    check.add([reading.open, gate.open.clone()].concat());
     audited(check, gate)
 }
 
 /// Nothing that the self-check itself finds can be accepted, whatever its rule.
 fn audited(check: SelfCheck, gate: Settled) -> Audited<SelfCheck> {
-    let findings = Settled { open: check.findings(), ..gate };
+    let mut findings = Settled { open: check.findings(), ..gate };
+    findings.turned_off.extend(&check.turned_off);
     Audited { audit: check, findings, store_kind: StoreKind::Repository }
 }
 
@@ -85,6 +88,7 @@ fn against(workspace: &Workspace, current: &Current) -> Result<SelfCheck> {
         let mut check =
             inspect(&SelfCheckInput { store, fleet, baking, view, inventory: on_file(inventory), current });
         check.problems.splice(0..0, stopped(settings, Reached::NoStore, Vec::new()).problems);
+        settings.severities.apply_to_self_check(&mut check);
         check
     })
 }

@@ -7,6 +7,7 @@ use jiff::civil::Date;
 
 use super::Folders;
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
+use super::severities::Severities;
 use crate::audit::overlap::Ranking;
 use crate::bake::BakeSettings;
 use crate::model::{ScorerChoice, Threshold};
@@ -44,6 +45,7 @@ pub struct Flags {
     pub scorer: Option<ScorerChoice>,
     pub model: Option<PathBuf>,
     pub threshold: Option<Threshold>,
+    pub fail_threshold: Option<Threshold>,
     pub top_k: Option<usize>,
 }
 
@@ -69,6 +71,9 @@ pub struct Settings {
     /// The repository's threshold for competing descriptions.
     pub overlap: Option<f64>,
     pub ignore: Ignore,
+    /// Names or aliases, as written.
+    pub ignored_builtins: Vec<String>,
+    pub severities: Severities,
     pub bake: BakeSettings,
     pub docs_url: Option<String>,
     pub keys: toml::Table,
@@ -100,6 +105,7 @@ impl Settings {
         let pairs_named = flags.pairs.is_some();
         let pairs = path(flags.pairs, shared.pairs)?;
         let threshold = flags.threshold.or(shared.threshold);
+        let fail_threshold = flags.fail_threshold.or(shared.fail_threshold).map(Threshold::get);
         let users_model = user.model.map(|model| folders.config.join(model));
         let mut definite =
             [flags.scorer, shared.scorer].into_iter().flatten().filter(|&s| s != ScorerChoice::Auto);
@@ -116,14 +122,21 @@ impl Settings {
                 scorer: flags.scorer.or(shared.scorer).or(user.scorer).unwrap_or_default(),
                 threshold: threshold.or(user.threshold).map_or(THRESHOLD, Threshold::get),
                 top_k: flags.top_k.or(shared.top_k).or(user.top_k).unwrap_or(TOP_K),
+                fail_threshold,
             },
             gate: Ranking {
                 scorer: definite.next().unwrap_or(ScorerChoice::Lexical),
-                threshold: threshold.map_or(THRESHOLD, Threshold::get),
+                // Whatever is to fail has to be found first.
+                threshold: threshold
+                    .map_or(THRESHOLD, Threshold::get)
+                    .min(fail_threshold.unwrap_or(f64::MAX)),
                 top_k: usize::MAX,
+                fail_threshold,
             },
             overlap: shared.overlap.map(Threshold::get),
             ignore: Ignore::new(&shared.ignore).map_err(|cause| SettingsError::Pattern { file, cause })?,
+            ignored_builtins: shared.ignore_builtins,
+            severities: shared.severity,
             bake: BakeSettings {
                 policy: shared.bake.unwrap_or_default(),
                 source: shared.source,

@@ -102,7 +102,11 @@ impl Workspace {
     }
 
     pub fn resolver(&self) -> PairResolver<'_> {
-        PairResolver { fleet: &self.fleet, inventory: &self.inventory }
+        PairResolver {
+            fleet: &self.fleet,
+            inventory: &self.inventory,
+            ignored: &self.settings.ignored_builtins,
+        }
     }
 
     /// The scores, and a line for the user where `auto` had to do without the model.
@@ -125,7 +129,8 @@ impl Workspace {
         let Workspace { settings, fleet, inventory, store, seeds, .. } = self;
         let files =
             gate::Files { store: settings.shown(&settings.store), pairs: settings.shown(&settings.pairs) };
-        Overlap::run(OverlapInput { fleet, inventory, store: store.as_ref(), seeds, ranker, ranking, files })
+        let (store, ignored) = (store.as_ref(), &settings.ignored_builtins);
+        Overlap::run(OverlapInput { fleet, inventory, ignored, store, seeds, ranker, ranking, files })
     }
 
     /// The ranker that the user chose, and a line for them where `auto` had to do without the model.

@@ -6,6 +6,7 @@
 
 mod claims;
 mod error;
+mod gist;
 mod lexical;
 mod scores;
 mod semantic;
@@ -19,6 +20,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use error::RankError;
+pub use gist::gist;
 pub use lexical::warm_up;
 pub use scores::{Scores, Why};
 pub use semantic::{Model, Progress, Published};

@@ -5,7 +5,8 @@ use serde::Serialize;
 
 use super::format::Report;
 use super::inventory;
-use crate::audit::{SCHEMA, Settled, SettledJson};
+use crate::audit::overlap::Ranking;
+use crate::audit::{SCHEMA, Settled, SettledJson, overlap};
 use crate::model::{Counts, Doc, Finding, Phrase, Scorer, Tone, Version};
 use crate::ops::Workspace;
 use crate::ops::check::{Check, Gate, Upgrade};
@@ -28,6 +29,12 @@ pub struct CheckJson<'a> {
     failures: usize,
     scorer: Scorer,
     threshold: f64,
+    /// Equal to `threshold` unless it is set.
+    fail_threshold: f64,
+    /// As `ignore_builtins` has them.
+    ignored_builtins: &'a [String],
+    /// How many unruled pairs that leaves out.
+    ignored: usize,
     inventory: String,
     store_present: bool,
     read: FleetJson,
@@ -106,6 +113,11 @@ impl<'a> CheckReport<'a> {
         let (fleet, scorer) = (self.workspace.fleet.summary(), self.check.scorer);
         let native = inventory::described(&self.workspace.inventory);
         let mut doc = Doc::from(format!("Checked {fleet} against {native}, with the {scorer} scorer."));
+        let limit = self.workspace.settings.gate.fail_threshold;
+        doc.paragraphs(limit.map(|limit| {
+            format!("A pair that scores under {limit} is a note, unless it shares a name or is seeded.")
+        }));
+        doc.paragraphs(self.check.overlap.ignored_notice()).paragraphs(self.all.turned_off.notice());
         doc.append(tallies).append(self.upgrade_advice()).line(match self.check.failures() {
             0 => Tone::Good.of("CHECK ok"),
             failures => Tone::Bad
@@ -119,7 +131,10 @@ impl Report for CheckReport<'_> {
     fn doc(&self) -> Doc {
         let (mut doc, mut tallies) = (Doc::titled("skillvet check"), Doc::new());
         for (gate, settled) in self.listed() {
-            doc.section(gate.to_string(), |doc| doc.findings(&settled.open));
+            doc.section(gate.to_string(), |doc| match gate {
+                Gate::Overlap => doc.append(overlap::by_component(&self.check.overlap, &settled.open)),
+                _ => doc.findings(&settled.open),
+            });
         }
         for (gate, settled) in &self.check.audits {
             tallies.field(&gate.to_string(), Tone::Dim.of(self.tally(*gate, settled)));
@@ -141,12 +156,16 @@ impl Report for CheckReport<'_> {
             open: settled.open.len(),
             failing: gate.failures(settled),
         };
+        let Ranking { threshold, fail_threshold, .. } = workspace.settings.gate;
         CheckJson {
             schema: SCHEMA,
             status: if check.failures() == 0 { "ok" } else { "failed" },
             failures: check.failures(),
             scorer: check.scorer,
-            threshold: workspace.settings.gate.threshold,
+            threshold,
+            fail_threshold: fail_threshold.unwrap_or(threshold),
+            ignored_builtins: &check.overlap.ignored,
+            ignored: check.overlap.detection.ignored,
             inventory: inventory::described(&workspace.inventory),
             store_present: workspace.store.is_some(),
             read: FleetJson::of(&workspace.fleet),

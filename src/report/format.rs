@@ -64,7 +64,9 @@ pub fn render(report: &impl Report, format: Format, width: usize) -> String {
 
 impl<A: Audit> Report for Audited<A> {
     fn doc(&self) -> Doc {
-        self.audit.doc(&self.findings)
+        let mut doc = self.audit.doc(&self.findings);
+        self.findings.turned_off.notice().into_iter().fold(&mut doc, |doc, notice| doc.gap().text(notice));
+        doc
     }
 
     fn json(&self) -> impl Serialize {
@@ -80,6 +82,8 @@ impl<A: Audit> Report for Audited<A> {
     }
 
     fn closing(&self) -> Doc {
-        self.audit.closing(&self.findings)
+        let mut doc = Doc::new();
+        doc.paragraphs(self.findings.turned_off.notice()).append(self.audit.closing(&self.findings));
+        doc
     }
 }

@@ -79,7 +79,7 @@ struct WaitingRow<'a> {
 }
 
 pub fn detect_json(detected: &Detected) -> DetectJson<'_> {
-    with_candidates(detected, ReadingJson { findings: FindingJson::all(&detected.workspace.fleet.findings) })
+    with_candidates(detected, ReadingJson { findings: FindingJson::all(&detected.reading) })
 }
 
 fn with_candidates<F>(Detected { workspace, overlap, .. }: &Detected, rest: F) -> DetectJson<'_, F> {
@@ -102,7 +102,9 @@ impl Report for Overview {
         let (repo, today) = (text::file_name(&workspace.fleet.root), workspace.settings.today);
         let mut doc = Doc::titled(format!("Native overlap: {repo}, {today}"));
         doc.heading("Detection integrity").append(inventory::integrity(&workspace.inventory));
-        doc.heading("Overlap candidates").append(overlap.doc(findings));
+        doc.heading("Overlap candidates")
+            .append(overlap.doc(findings))
+            .paragraphs(findings.turned_off.notice());
         doc.heading("Registry state").append(store_doc(self));
         doc.heading("Budget exposure").append(self.budget.summary());
         doc.heading("Provenance").paragraphs(provenance(&self.detected));
@@ -195,7 +197,7 @@ fn provenance(Detected { workspace, overlap, .. }: &Detected) -> Vec<String> {
         (inventory::described(&workspace.inventory), text::count(workspace.seeds.len(), "seeded pair"));
     let mut lines = vec![
         format!(
-            "Native side: {native}. It says where and when a surface was seen, never that it is available."
+            "Native side: {native}. It says where and when a built-in was seen, never that it is available."
         ),
         format!("Our side: {}, read from the repository.", workspace.fleet.summary()),
         format!("Candidates: the {} scorer, shared names, and {seeds}.", overlap.scored.scorer),

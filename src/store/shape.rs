@@ -110,6 +110,7 @@ pub const ACCEPTANCE: JsonShape = Object(&[
     ("trigger", Optional, PROSE),
     ("date", Required, DATE),
     ("fingerprint", Required, FINGERPRINT),
+    ("gist", Optional, FINGERPRINT),
 ]);
 
 pub const BACKLOG_ENTRY: JsonShape = Object(&[("rule", Required, NAME), ("name", Required, NAME)]);

@@ -1,8 +1,10 @@
+use serde_json::json;
+
 use crate::garden::*;
-use crate::support::{STORE, Tree, VIEW, assert_fits_schema};
+use crate::support::{PIN, STORE, Tree, VIEW, assert_fits_schema};
 
 /// An unruled overlap, two skills that compete, and one that the installer drops.
-fn troubled() -> Tree {
+pub fn troubled() -> Tree {
     let tree = with_store();
     tree.skill("kitchen", "bake-bread", "Bake a sourdough loaf from a starter, with proofing times.");
     tree.skill("kitchen", "bread-baker", "Bake a sourdough loaf from your starter, with the proofing times.");
@@ -10,7 +12,7 @@ fn troubled() -> Tree {
     tree
 }
 
-fn failing(tree: &Tree) -> Vec<String> {
+pub fn failing(tree: &Tree) -> Vec<String> {
     let report = tree.run(&["check", "--json"]).json();
     assert_fits_schema("check", &report);
     let audits = report["audits"].as_array().unwrap().iter().filter(|audit| audit["failing"] != 0);
@@ -72,4 +74,31 @@ fn annotations_and_sarif_point_at_the_line() {
         (place["artifactLocation"]["uri"].as_str(), place["region"]["startLine"].as_u64()),
         (Some(PRUNER), Some(3))
     );
+}
+
+#[test]
+fn overlaps_are_grouped_by_component_with_the_strongest_first() {
+    let tree = with_store();
+    edit(&tree, PIN, |pin| {
+        pin["bundled_skills"]["axe"] = json!({ "description": "Fell old trees and trim dead git branches" });
+    });
+    tree.skill("attic", "sweeper", "Trim dead git branches, stale tags and forgotten stashes.");
+    let run = tree.run(&["check"]).exits(1);
+    let lines = run.stdout.lines().filter(|line| line.contains(" -> ") || line.contains("skillvet review"));
+    let starts: Vec<&str> = lines.map(|line| line.split(" (").next().unwrap().trim()).collect();
+    assert_eq!(
+        starts,
+        [
+            "error[new-overlap]: prune -> garden:prune-branches",
+            "error[new-overlap]: axe -> garden:prune-branches",
+            "fix: Run `skillvet review --component garden:prune-branches`.",
+            "error[new-overlap]: prune -> attic:sweeper",
+            "error[new-overlap]: axe -> attic:sweeper",
+            "fix: Run `skillvet review --component attic:sweeper`.",
+        ]
+    );
+    run.prints(&format!("({PRUNER}:3) may do the job of 2 built-ins")).prints("(bundled skill, 0.");
+    let markdown = tree.run(&["check", "--format", "markdown"]).prints("`axe -> attic:sweeper`").stdout;
+    assert_eq!(markdown.matches("`skillvet review --component").count(), 2);
+    assert_eq!(tree.run(&["check", "--json"]).findings("new-overlap").len(), 4);
 }

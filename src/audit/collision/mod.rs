@@ -86,7 +86,7 @@ impl Audit for Collisions {
     }
 
     fn fails_on(finding: &Finding) -> bool {
-        finding.severity != Severity::Note
+        finding.fails(finding.severity != Severity::Note)
     }
 
     fn doc(&self, findings: &Settled) -> Doc {

@@ -9,6 +9,7 @@ use crate::bake;
 use crate::host::claude::Claim;
 use crate::host::{Level, Loaded};
 use crate::model::{Class, Facts, Finding, Marker, Rule};
+use crate::rank;
 use crate::sys::text;
 
 /// How many sources tell a finding from its namesakes.
@@ -74,7 +75,8 @@ fn facts(sides: &[&Loaded]) -> Facts {
 
     let comparable: Vec<Cow<str>> =
         unbaked.iter().map(|document| bake::comparable(document).into()).collect();
-    forms.iter().fold(Facts::of(digests(&comparable)), |facts, texts| facts.beside(digests(texts).join(" ")))
+    let facts = Facts::of(digests(&comparable)).with_gists(comparable.iter().map(|text| rank::gist(text)));
+    forms.iter().fold(facts, |facts, texts| facts.beside(digests(texts).join(" ")))
 }
 
 /// `name` as a finding's name. An agent may have a skill's name, and the two never meet.

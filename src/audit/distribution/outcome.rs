@@ -71,7 +71,7 @@ impl Distribution {
 
 /// Whether a finding stands between the repository and "ships as intended".
 pub fn is_defect(finding: &Finding) -> bool {
-    finding.severity != Severity::Note && *finding.rule != reading::NO_COMPONENTS
+    finding.fails(finding.severity != Severity::Note && *finding.rule != reading::NO_COMPONENTS)
 }
 
 pub fn defects(findings: &Settled) -> usize {

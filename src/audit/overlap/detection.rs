@@ -20,6 +20,8 @@ pub struct Ranking {
     pub threshold: f64,
     /// The most unruled pairs for one surface. 0 turns discovery off.
     pub top_k: usize,
+    /// Under this score, a pair that nothing else speaks for fails no gate.
+    pub fail_threshold: Option<f64>,
 }
 
 /// A pair that detection would have proposed, had it no row.
@@ -48,6 +50,8 @@ pub struct Detection {
     pub orphaned: Vec<Orphan>,
     /// Unruled pairs at or over the threshold that only `top_k` left out.
     pub beyond_top_k: usize,
+    /// Unruled pairs that are left out because their built-in is ignored.
+    pub ignored: usize,
 }
 
 /// What the store and the seeds say of each pair, under the name that the pair has today.
@@ -108,6 +112,8 @@ impl Detection {
             let candidate = Candidate::of(resolver, scored, &pair);
             detection.candidates.push(Candidate { resurfaced: Some(resurfaced), ..candidate });
         }
+        let ignored = detection.candidates.extract_if(.., |one| resolver.ignores(&one.pair.native));
+        detection.ignored = ignored.filter(Candidate::is_open).count();
         detection
     }
 
@@ -128,9 +134,10 @@ impl Detection {
             let missing: Vec<PairSide> =
                 absent.into_iter().filter_map(|(side, absent)| absent.then_some(side)).collect();
             let changes = recheck::of_dismissal(dismissal, surface, component);
-            if !missing.is_empty() && !ruled.seeded.contains(&pair) {
+            let is_too_new = surface.is_none() && resolver.inventory.is_older_than(&pair.native);
+            if !missing.is_empty() && !ruled.seeded.contains(&pair) && !is_too_new {
                 self.orphaned.push(Orphan { dismissal: dismissal.clone(), missing });
-            } else if changes.is_empty() {
+            } else if changes.is_empty() || resolver.ignores(&pair.native) {
                 self.suppressed.push(dismissal.clone());
                 ruled.dismissed.insert(pair);
             } else {
@@ -161,7 +168,8 @@ impl Detection {
             below.retain(|&(_, score)| score < Some(ranking.threshold));
             below.sort_by_key(|(_, score)| Reverse(score.map(f64::to_bits)));
 
-            let mut room = ranking.top_k;
+            // An ignored built-in has no cut, so that all its pairs are counted.
+            let mut room = if resolver.ignores(&surface.name) { usize::MAX } else { ranking.top_k };
             for (component, score) in
                 above.iter().map(|&(component, score)| (component, Some(score))).chain(below)
             {

@@ -1,12 +1,16 @@
-//! The candidates for people, class by class.
+//! The candidates and the gate's findings for people, component by component.
 
-use strum::VariantArray;
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::candidate::Candidate;
 use super::detection::Existing;
+use super::gate::{self, Waiting};
 use super::outcome::Overlap;
 use super::recommendation::{Recommendation, Recommender};
-use crate::model::{Class, Doc, Marker, Tone};
+use crate::audit::grouping::group;
+use crate::model::{ComponentId, Doc, Finding, Marker, Pair, Phrase, Tone, shell};
 use crate::native::CountsAre;
 use crate::sys::text;
 
@@ -14,7 +18,7 @@ pub fn candidates(overlap: &Overlap) -> Doc {
     let Overlap { detection, ranking, .. } = overlap;
     let floor = if overlap.inventory.integrity.counts_are() == CountsAre::Totals { "" } else { "at least " };
     let mut opening = format!(
-        "Waiting for a ruling: {floor}{} ({} scorer, threshold {:.2}, top {} for each surface).",
+        "Waiting for a ruling: {floor}{} ({} scorer, threshold {:.2}, top {} for each built-in).",
         text::count(detection.open().count(), "pair"),
         overlap.scored.scorer,
         ranking.threshold,
@@ -30,21 +34,76 @@ pub fn candidates(overlap: &Overlap) -> Doc {
     }
 
     let (mut doc, recommender) = (Doc::from(opening), overlap.recommender());
-    for &class in Class::VARIANTS {
-        let mut lane: Vec<&Candidate> =
-            detection.candidates.iter().filter(|one| one.pair.class == class).collect();
-        lane.sort_by(|a, b| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)));
-        let ruled: Vec<&Existing> =
-            detection.existing.iter().filter(|ruled| ruled.pair.class == class).collect();
-        if lane.len() + ruled.len() > 0 {
-            doc.subheading(class.heading());
-        }
-        lane.into_iter().for_each(|one| candidate(&mut doc, overlap, &recommender, one));
-        for Existing { pair, verdict, .. } in ruled {
-            doc.bullet(Tone::Ours.of(pair) + Tone::Dim.of(format_args!(": ruled {verdict}")));
+    doc.paragraphs(overlap.ignored_notice());
+    let mut ruled = group(&detection.existing, |ruled| Some(&ruled.pair.component));
+    let mut cases = strongest_first(&detection.candidates, |one| (&one.pair, Reverse(strength(one.score))));
+    let with_candidates: FxHashSet<_> = cases.iter().map(|&(component, _)| component).collect();
+    cases.extend(ruled.keys().filter(|id| !with_candidates.contains(*id)).map(|&id| (id, Vec::new())));
+    for (component, candidates) in cases {
+        doc.subheading(component.label());
+        candidates.into_iter().for_each(|one| candidate(&mut doc, overlap, &recommender, one));
+        for Existing { pair, verdict, .. } in ruled.remove(component).unwrap_or_default() {
+            let facts = format!(": ruled {verdict} · {}", pair.class.noun());
+            doc.bullet(Tone::Ours.of(pair) + Tone::Dim.of(facts));
         }
     }
     doc
+}
+
+/// The gate's `open` findings, with one entry and one command for each component. Those that fail come first.
+pub fn by_component(overlap: &Overlap, open: &[Finding]) -> Doc {
+    let key = |finding: &Finding| (finding.rule.id, finding.subject.clone(), finding.facts.fingerprint());
+    let waiting = gate::waiting(overlap);
+    let waiting: FxHashMap<_, &Waiting> = waiting.iter().map(|one| (key(&one.finding), one)).collect();
+    let (mut pairs, mut others) = (Vec::new(), Vec::new());
+    for finding in open {
+        match waiting.get(&key(finding)) {
+            Some(&one) => pairs.push((finding, one)),
+            None => others.push(finding),
+        }
+    }
+    let mut doc = Doc::new();
+    for (component, pairs) in
+        strongest_first(pairs, |(finding, one)| (one.pair, (finding.severity, Reverse(strength(one.score)))))
+    {
+        let place = pairs[0].0.places.first().map(|place| format!(" ({place})")).unwrap_or_default();
+        let head = Tone::Ours.of(component.label())
+            + Tone::Dim.of(place)
+            + format!(" may do the job of {}:", text::count(pairs.len(), "built-in"));
+        let command = format!("skillvet review {}", shell::option("--component", &component.label()));
+        let lines = pairs.into_iter().map(|(finding, one)| pair_line(finding, one));
+        doc.item(head, lines.chain([Phrase::from(format!("fix: Run `{command}`."))])).gap();
+    }
+    doc.findings(others);
+    doc
+}
+
+fn pair_line(finding: &Finding, waiting: &Waiting) -> Phrase {
+    let score = waiting.score.map(|score| format!(", {score:.2}")).unwrap_or_default();
+    let cause = waiting.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
+    // What was said of it after the audit, such as that it does not stop a commit.
+    let added = finding.detail.strip_prefix(&waiting.finding.detail).filter(|added| !added.is_empty());
+    let added = added.map(|added| format!(".{added}")).unwrap_or_default();
+    Tone::from(finding.severity).of(finding.label())
+        + ": "
+        + Tone::Native.of(&finding.name)
+        + format!(" ({}{score}){cause}{added}", waiting.pair.class.noun())
+}
+
+/// Scores are never negative, so their bits sort as they do.
+fn strength(score: Option<f64>) -> Option<u64> {
+    score.map(f64::to_bits)
+}
+
+/// Groups `items` by their pair's component. Both the groups and their items go by the lowest rank.
+fn strongest_first<'a, T, R: Ord>(
+    items: impl IntoIterator<Item = T>,
+    ranked: impl Fn(&T) -> (&'a Pair, R),
+) -> Vec<(&'a ComponentId, Vec<T>)> {
+    let mut groups = Vec::from_iter(group(items, |item| Some(&ranked(item).0.component)));
+    groups.iter_mut().for_each(|(_, items)| items.sort_by_key(|item| ranked(item).1));
+    groups.sort_by_key(|(_, items)| ranked(&items[0]).1);
+    groups
 }
 
 fn candidate(doc: &mut Doc, overlap: &Overlap, recommender: &Recommender, candidate: &Candidate) {
@@ -59,14 +118,15 @@ fn candidate(doc: &mut Doc, overlap: &Overlap, recommender: &Recommender, candid
     let facts = [
         Some(state),
         candidate.score.map(|score| format!("{score:.2}")),
+        Some(candidate.pair.class.noun().to_owned()),
         Some(candidate.origin().to_string()),
         surface.map(|surface| format!("invocable by {}", surface.invocable_by())),
         surface.filter(|surface| !surface.markers.is_empty()).map(|surface| Marker::list(&surface.markers)),
         candidate.recommended_integration(resolver).map(|label| format!("integration: {label}")),
     ];
     let mut lines: Vec<String> =
-        surface.map(|surface| format!("theirs: {}", surface.description)).into_iter().collect();
-    lines.extend(candidate.component(resolver).map(|component| format!("ours: {}", component.description)));
+        surface.map(|surface| format!("built-in: {}", surface.description)).into_iter().collect();
+    lines.extend(candidate.component(resolver).map(|component| format!("yours: {}", component.description)));
     lines.extend(candidate.grounds(resolver, scored, &candidate.why(scored)));
     if let Some(Recommendation { action, grounds }) = recommender.recommend(candidate) {
         lines.push(format!("recommendation, not a verdict: {action} ({grounds})"));

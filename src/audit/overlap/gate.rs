@@ -7,7 +7,7 @@ use super::outcome::Overlap;
 use super::recheck;
 use super::resolver::PairSide;
 use crate::audit::overlap::rules;
-use crate::model::{Facts, Finding, Pair, Rule, shell};
+use crate::model::{Facts, Finding, Pair, Rule, Severity, shell};
 
 /// The files that a finding points to when its component is gone.
 pub struct Files<'a> {
@@ -15,39 +15,34 @@ pub struct Files<'a> {
     pub pairs: &'a Path,
 }
 
+/// A pair that waits for a person.
+pub(super) struct Waiting<'a> {
+    pub pair: &'a Pair,
+    pub score: Option<f64>,
+    /// Why it waits, where the score does not say. A clause.
+    pub cause: Option<String>,
+    pub finding: Finding,
+}
+
 pub fn findings(overlap: &Overlap, files: &Files) -> Vec<Finding> {
-    let (Overlap { detection, standings, .. }, resolver) = (overlap, overlap.resolver());
-    let waiting = |rule: &'static Rule, pair: &Pair, detail: String| {
-        let finding = of_pair(rule, pair, detail).fix(format!("Run `{}`.", command(pair)));
-        match resolver.component(pair).map(|component| &component.file) {
-            Some(file) => finding.at(&file.path, file.document.line_of("description")),
-            None => finding.at(files.store, None),
-        }
+    let placed = |Waiting { finding, .. }| match finding.places[..] {
+        [] => finding.at(files.store, None),
+        _ => finding,
     };
-    let mut findings = Vec::new();
-    for candidate in &detection.candidates {
-        let pair = &candidate.pair;
-        if candidate.component.is_none() && candidate.store_verdict.is_none() {
-            let label = pair.component.label();
-            let detail = format!("This repository has no `{label}`, so nobody can rule on the pair.");
-            findings.push(of_pair(&rules::ORPHANED_SEED, pair, detail).at(files.pairs, None));
-        } else if let Some(Resurfaced { dismissal, changes }) = candidate.resurfaced.as_deref() {
-            let detail =
-                format!("It was dismissed on {}, and since then {}.", dismissal.date, recheck::said(changes));
-            findings.push(waiting(&rules::RESURFACED_DISMISSAL, pair, detail));
-        } else if candidate.is_open() {
-            findings.push(waiting(&rules::NEW_OVERLAP, pair, unruled(candidate)));
-        }
+    let mut findings: Vec<Finding> = waiting(overlap).into_iter().map(placed).collect();
+    let candidates = overlap.detection.candidates.iter();
+    for Candidate { pair, .. } in
+        candidates.filter(|one| one.component.is_none() && one.store_verdict.is_none())
+    {
+        let label = pair.component.label();
+        let detail = format!("This repository has no `{label}`, so nobody can rule on the pair.");
+        findings.push(of_pair(&rules::ORPHANED_SEED, pair, detail).at(files.pairs, None));
     }
-    for standing in standings.iter().filter(|standing| standing.is_due()) {
-        let detail = format!("Since this was ruled, {}.", recheck::said(&standing.changes));
-        findings.push(waiting(&rules::RECHECK_DUE, &standing.pair, detail));
-    }
-    for orphan in &detection.orphaned {
+    for orphan in &overlap.detection.orphaned {
         let detail = match orphan.missing[..] {
-            [PairSide::Native] => "Its surface is not in this inventory.",
+            [PairSide::Native] => "Its built-in is not in this inventory.",
             [PairSide::Component] => "Its component is not in this repository.",
-            _ => "Neither its surface nor its component is here.",
+            _ => "Neither its built-in nor its component is here.",
         };
         let finding = of_pair(&rules::ORPHANED_DISMISSAL, &orphan.dismissal.pair(), detail);
         findings.push(finding.at(files.store, None));
@@ -55,24 +50,65 @@ pub fn findings(overlap: &Overlap, files: &Files) -> Vec<Finding> {
     findings
 }
 
+pub(super) fn waiting(overlap: &Overlap) -> Vec<Waiting<'_>> {
+    let mut waiting: Vec<Waiting> =
+        overlap.detection.open().map(|open| of_candidate(overlap, open)).collect();
+    for standing in overlap.standings.iter().filter(|standing| standing.is_due()) {
+        let (pair, said) = (&standing.pair, recheck::said(&standing.changes));
+        waiting.push(Waiting {
+            pair,
+            score: Candidate::of(&overlap.resolver(), &overlap.scored, pair).score,
+            finding: to_review(overlap, &rules::RECHECK_DUE, pair, format!("Since this was ruled, {said}.")),
+            cause: Some(format!("since the ruling, {said}")),
+        });
+    }
+    waiting
+}
+
+fn of_candidate<'a>(overlap: &Overlap, candidate: &'a Candidate) -> Waiting<'a> {
+    let Candidate { pair, score, .. } = candidate;
+    let ground = match &candidate.seed {
+        _ if candidate.shared_name => Some("they share a name"),
+        Some(_) => Some("a seeded pair"),
+        None => None,
+    };
+    let (rule, detail, cause) = match candidate.resurfaced.as_deref() {
+        Some(Resurfaced { dismissal, changes }) => {
+            let cause = format!("dismissed on {}, and since then {}", dismissal.date, recheck::said(changes));
+            (&rules::RESURFACED_DISMISSAL, format!("It was {cause}."), Some(cause))
+        }
+        None => {
+            let cause = ground.map(str::to_owned);
+            let ground = cause.clone().unwrap_or_else(|| format!("score {:.2}", score.unwrap_or_default()));
+            let (kind, noun, native) = (pair.component.kind, pair.class.noun(), &pair.native);
+            let detail = format!(
+                "This {kind} may do the job of the {noun} `{native}` ({ground}), and nobody has ruled on it."
+            );
+            (&rules::NEW_OVERLAP, detail, cause)
+        }
+    };
+    let mut finding = to_review(overlap, rule, pair, detail);
+    if let Some(limit) =
+        overlap.ranking.fail_threshold.filter(|&limit| ground.is_none() && *score < Some(limit))
+    {
+        finding.detail += &format!(" It scores under {limit}, so it fails nothing.");
+        finding.tune(Severity::Note);
+    }
+    Waiting { pair, score: *score, cause, finding }
+}
+
+/// A finding at the component's description, whose fix opens the pair in the screen.
+fn to_review(overlap: &Overlap, rule: &'static Rule, pair: &Pair, detail: String) -> Finding {
+    let (native, component) =
+        (shell::option("--native", &pair.native), shell::option("--component", &pair.component.label()));
+    let finding = of_pair(rule, pair, detail).fix(format!("Run `skillvet review {native} {component}`."));
+    match overlap.resolver().component(pair).map(|component| &component.file) {
+        Some(file) => finding.at(&file.path, file.document.line_of("description")),
+        None => finding,
+    }
+}
+
 /// A command and a subagent may have one name, and then only the class tells two pairs apart.
 fn of_pair(rule: &'static Rule, pair: &Pair, detail: impl Into<String>) -> Finding {
     Finding::new(rule, pair.to_string(), Facts::of([pair.class]), detail).told_apart_by(pair.class)
-}
-
-/// The command that opens this pair in the screen.
-fn command(pair: &Pair) -> String {
-    let native = shell::option("--native", &pair.native);
-    format!("skillvet review {native} {}", shell::option("--component", &pair.component.label()))
-}
-
-fn unruled(candidate: &Candidate) -> String {
-    let ground = match candidate.score {
-        _ if candidate.shared_name => "they share a name".to_owned(),
-        Some(score) if candidate.in_cut => format!("score {score:.2}"),
-        _ => "a seeded pair".to_owned(),
-    };
-    let Pair { native, component, class } = &candidate.pair;
-    let (kind, noun) = (component.kind, class.noun());
-    format!("This {kind} may do the job of the {noun} `{native}` ({ground}), and nobody has ruled on it.")
 }

@@ -30,6 +30,10 @@ struct DiscoveryJson<'a> {
     threshold: f64,
     top_k: usize,
     beyond_top_k: usize,
+    /// As `ignore_builtins` has them.
+    ignored_builtins: &'a [String],
+    /// How many unruled pairs that leaves out.
+    ignored: usize,
     lanes_scored: BTreeSet<String>,
     surfaces_scored: usize,
     components_scored: usize,
@@ -172,6 +176,8 @@ impl<'a> OverlapJson<'a> {
             threshold: ranking.threshold,
             top_k: ranking.top_k,
             beyond_top_k: detection.beyond_top_k,
+            ignored_builtins: &overlap.ignored,
+            ignored: detection.ignored,
             lanes_scored: inventory.lanes().iter().map(ToString::to_string).collect(),
             surfaces_scored: scored.surfaces_scored(),
             components_scored: overlap.fleet.components.len(),

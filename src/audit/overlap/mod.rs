@@ -23,6 +23,7 @@ use serde::Serialize;
 
 pub use candidate::Candidate;
 pub use detection::{Detection, Ranking};
+pub use doc::by_component;
 pub use json::{OverlapJson, PairJson};
 pub use outcome::Overlap;
 pub use recommendation::Recommender;
@@ -41,6 +42,7 @@ use crate::store::pairs::Seed;
 pub struct OverlapInput<'a> {
     pub fleet: &'a Arc<Fleet>,
     pub inventory: &'a Arc<Inventory>,
+    pub ignored: &'a [String],
     pub store: Option<&'a Store>,
     pub seeds: &'a [Seed],
     pub ranker: &'a Ranker,
@@ -53,14 +55,23 @@ impl Audit for Overlap {
 
     /// Unruled candidates, resurfaced dismissals and rows due for recheck.
     fn run(input: OverlapInput) -> Result<(Overlap, Vec<Finding>), RankError> {
-        let OverlapInput { fleet, inventory, store, ranking, .. } = input;
-        let resolver = PairResolver { fleet, inventory };
+        let OverlapInput { fleet, inventory, ignored, store, ranking, .. } = input;
+        let resolver = PairResolver { fleet, inventory, ignored };
         let scored = Scored::new(fleet, inventory, input.ranker)?;
         let detection = Detection::find(&resolver, &scored, store, input.seeds, ranking);
         let standings = recheck::of_rows(&resolver, store.into_iter().flat_map(Store::rows));
 
         let (fleet, inventory, store) = (Arc::clone(fleet), Arc::clone(inventory), store.cloned());
-        let overlap = Overlap { fleet, inventory, store, scored, ranking, detection, standings };
+        let overlap = Overlap {
+            fleet,
+            inventory,
+            ignored: ignored.to_vec(),
+            store,
+            scored,
+            ranking,
+            detection,
+            standings,
+        };
         let findings = gate::findings(&overlap, &input.files);
         Ok((overlap, findings))
     }

@@ -10,10 +10,13 @@ use super::scored::Scored;
 use crate::native::Inventory;
 use crate::repo::Fleet;
 use crate::store::Store;
+use crate::sys::text;
 
+#[derive(Debug)]
 pub struct Overlap {
     pub fleet: Arc<Fleet>,
     pub inventory: Arc<Inventory>,
+    pub ignored: Vec<String>,
     pub store: Option<Store>,
     pub scored: Scored,
     pub ranking: Ranking,
@@ -24,7 +27,14 @@ pub struct Overlap {
 
 impl Overlap {
     pub fn resolver(&self) -> PairResolver<'_> {
-        PairResolver { fleet: &self.fleet, inventory: &self.inventory }
+        PairResolver { fleet: &self.fleet, inventory: &self.inventory, ignored: &self.ignored }
+    }
+
+    /// A sentence for a report, if any built-in is ignored.
+    pub fn ignored_notice(&self) -> Option<String> {
+        let (names, pairs) = (text::quoted(&self.ignored), text::count(self.detection.ignored, "pair"));
+        (!self.ignored.is_empty())
+            .then(|| format!("Built-ins ignored in .skillvet.toml: {names} ({pairs} left out)."))
     }
 
     pub fn recommender(&self) -> Recommender<'_> {

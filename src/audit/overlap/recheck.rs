@@ -13,6 +13,7 @@ use crate::model::{
     Class, Component, ComponentId, ComponentSeen, Dismissal, InvocableBy, Marker, ObservationClass, Pair,
     Row, Source, Surface, Version,
 };
+use crate::rank;
 use crate::repo::legacy;
 use crate::sys::text;
 
@@ -45,11 +46,11 @@ pub enum SideChange {
 
 impl fmt::Display for SideChange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let noun = |side: &PairSide| if *side == PairSide::Native { "the surface" } else { "our component" };
+        let noun = |side: &PairSide| if *side == PairSide::Native { "the built-in" } else { "yours" };
         match self {
             SideChange::Removed(side) => write!(f, "{} was removed", noun(side)),
-            SideChange::SurfaceRenamed(name) => write!(f, "the surface is now called `{name}`"),
-            SideChange::ComponentRenamed(id) => write!(f, "our component seems to be `{}` now", id.label()),
+            SideChange::SurfaceRenamed(name) => write!(f, "the built-in is now called `{name}`"),
+            SideChange::ComponentRenamed(id) => write!(f, "yours seems to be `{}` now", id.label()),
             SideChange::Reclassified { old, new } => write!(f, "the {} is now a {}", old.noun(), new.noun()),
             SideChange::Reworded { side, .. } => write!(f, "{} was reworded", noun(side)),
             SideChange::Markers { old, new } => {
@@ -115,7 +116,7 @@ impl Lookalikes {
 
 fn check_row(resolver: &PairResolver, row: &Row, lookalikes: &Lookalikes) -> RulingStatus {
     let mut standing = RulingStatus { pair: row.pair(), changes: Vec::new(), unchecked: Vec::new() };
-    if row.retired.is_some() {
+    if row.retired.is_some() || resolver.ignores(&row.native.name) {
         return standing;
     }
     if !surface_changes(resolver, row, &standing.pair, &mut standing.changes) {
@@ -159,11 +160,16 @@ fn surface_changes(resolver: &PairResolver, row: &Row, pair: &Pair, changes: &mu
     let Some(seen) = seen else { return false };
     changes.extend(invocability_change(PairSide::Native, seen.invocable_by, surface.invocable_by()));
     let comparable = seen.source == surface.source;
-    if comparable && seen.fingerprint != surface.fingerprint() {
+    if comparable && is_reworded(&seen.fingerprint, Some(&seen.text), &surface.text) {
         let (old, new) = (Some(seen.text.clone()), surface.text.clone());
         changes.push(SideChange::Reworded { side: PairSide::Native, old, new });
     }
     comparable
+}
+
+/// Whether `new` says something else than the text with this `fingerprint`, which is `old` where that was kept.
+fn is_reworded(fingerprint: &str, old: Option<&str>, new: &str) -> bool {
+    text::fingerprint(new) != fingerprint && old.is_none_or(|old| rank::gist(old) != rank::gist(new))
 }
 
 fn marker_change(row: &Row, surface: &Surface, invocable_then: Option<InvocableBy>) -> Option<SideChange> {
@@ -202,7 +208,7 @@ fn component_changes(
     let Some(seen) = seen else { return false };
     changes.extend(invocability_change(PairSide::Component, seen.invocable_by, component.invocable_by()));
     let new = own_text(component);
-    if text::fingerprint(&new) != seen.fingerprint {
+    if is_reworded(&seen.fingerprint, Some(&seen.text), &new) {
         changes.push(SideChange::Reworded { side: PairSide::Component, old: Some(seen.text.clone()), new });
     }
     true
@@ -211,6 +217,9 @@ fn component_changes(
 /// How a dismissal stands, for a list in which a component that has gone counts as a change.
 pub fn dismissal_status(resolver: &PairResolver, dismissal: &Dismissal) -> RulingStatus {
     let pair = dismissal.pair();
+    if resolver.ignores(&pair.native) {
+        return RulingStatus { pair, changes: Vec::new(), unchecked: Vec::new() };
+    }
     let component = resolver.component(&pair);
     let mut changes = of_dismissal(dismissal, resolver.surface(&pair), component);
     changes.extend(component.is_none().then_some(SideChange::Removed(PairSide::Component)));
@@ -226,9 +235,10 @@ pub fn of_dismissal(
     let ruled_on = dismissal.ruled_on.as_ref();
     let seen = ruled_on.and_then(|ruled_on| ruled_on.native.as_ref());
     let source = seen.map_or(Source::Imported, |seen| seen.source);
-    let reworded =
-        surface.filter(|now| now.source == source && now.fingerprint() != dismissal.fingerprint.native);
     let old = seen.map(|seen| seen.text.clone());
+    let reworded = surface.filter(|now| {
+        now.source == source && is_reworded(&dismissal.fingerprint.native, old.as_deref(), &now.text)
+    });
     let native =
         reworded.map(|now| SideChange::Reworded { side: PairSide::Native, old, new: now.text.clone() });
 
@@ -236,11 +246,11 @@ pub fn of_dismissal(
         let new = own_text(now);
         let stored =
             ruled_on.map_or(&dismissal.fingerprint.component, |ruled_on| &ruled_on.component.fingerprint);
-        let unchanged = text::fingerprint(&new) == *stored
+        let old = ruled_on.map(|ruled_on| ruled_on.component.text.clone());
+        let unchanged = !is_reworded(stored, old.as_deref(), &new)
             || (ruled_on.is_none()
                 && (legacy::fingerprints(&now.file.document).contains(stored)
                     || text::fingerprint(&bake::strip(&legacy::description(&now.file.document))) == *stored));
-        let old = ruled_on.map(|ruled_on| ruled_on.component.text.clone());
         (!unchanged).then_some(SideChange::Reworded { side: PairSide::Component, old, new })
     });
     native.into_iter().chain(ours).collect()

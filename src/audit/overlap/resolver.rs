@@ -22,6 +22,8 @@ pub enum PairSide {
 pub struct PairResolver<'a> {
     pub fleet: &'a Fleet,
     pub inventory: &'a Inventory,
+    /// The built-ins that the repository wants no word of, by name or alias.
+    pub ignored: &'a [String],
 }
 
 impl<'a> PairResolver<'a> {
@@ -31,6 +33,12 @@ impl<'a> PairResolver<'a> {
         let any_class =
             || self.inventory.position(&pair.native, None).filter(|_| pair.class != Class::MarketplacePlugin);
         self.inventory.position(&pair.native, Some(pair.class)).or_else(any_class)
+    }
+
+    /// Whether the built-in with this name is ignored. An alias that is another one's name means that one.
+    pub fn ignores(&self, native: &str) -> bool {
+        let main_name = |spelling| self.inventory.resolve(spelling, None).map_or(spelling, |it| &it.name);
+        self.ignored.iter().any(|name| main_name(name.trim_start_matches('/')) == main_name(native))
     }
 
     pub fn surface(&self, pair: &Pair) -> Option<&'a Surface> {

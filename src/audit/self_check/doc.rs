@@ -14,7 +14,8 @@ impl SelfCheck {
     /// For stderr: what was read, then each problem on one line with its fix on the next.
     pub fn diagnostics(&self, findings: &Settled) -> Doc {
         let mut doc = Doc::new();
-        self.what_was_read(findings).into_iter().fold(&mut doc, |doc, read| doc.line(Tone::Dim.of(read)));
+        let notices = self.what_was_read(findings).into_iter().chain(findings.turned_off.notice());
+        notices.fold(&mut doc, |doc, notice| doc.line(Tone::Dim.of(notice)));
         for Problem { finding, .. } in &self.problems {
             entry(&mut doc, Tone::from(finding.severity).of(finding.severity), finding);
         }

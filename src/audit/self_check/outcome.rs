@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::audit::settled::TurnedOff;
 use crate::model::{Finding, Scorer, Severity, Version};
 use crate::store::Problem;
 
@@ -43,6 +44,7 @@ pub struct SelfCheck {
     pub problems: Vec<Problem>,
     /// Warnings that degrade the pass.
     pub advisories: Vec<Problem>,
+    pub turned_off: TurnedOff,
 }
 
 impl SelfCheck {

@@ -43,7 +43,7 @@ fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Pro
         }
     };
     let pin = subject.inventory.filter(|inventory| inventory.version() == Some(current));
-    let pin = pin.map(|inventory| PairResolver { fleet: subject.fleet, inventory });
+    let pin = pin.map(|inventory| PairResolver { fleet: subject.fleet, inventory, ignored: &[] });
     let recorded = |placed: &PlacedRow| Version::find(&placed.row.observation.detail);
     let vouched_for =
         |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| recheck::is_surface_unchanged(pin, placed.row));

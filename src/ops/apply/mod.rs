@@ -199,7 +199,9 @@ fn errors(workspace: &Workspace) -> Vec<Finding> {
     let (fleet, baking) =
         (&workspace.fleet, &BakeSurvey::of(&workspace.fleet, store.rows(), &workspace.settings.bake));
     let input = SelfCheckInput { store, fleet, baking, view: &view, inventory: None, current: &current };
-    self_check::inspect(&input).findings().into_iter().filter(SelfCheck::fails_on).collect()
+    let mut check = self_check::inspect(&input);
+    workspace.settings.severities.apply_to_self_check(&mut check);
+    check.findings().into_iter().filter(SelfCheck::fails_on).collect()
 }
 
 impl Application {

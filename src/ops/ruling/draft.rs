@@ -276,7 +276,7 @@ fn extracted_from(resolver: &PairResolver, surface: &Surface) -> String {
     // The first version in a detail is read as the one that the row is current for.
     let version = resolver.inventory.version();
     let build = version.map_or_else(String::new, |version| format!(" of Claude Code {version}"));
-    let older = surface.last_seen.filter(|&seen| Some(seen) != version);
+    let older = surface.last_seen.filter(|&seen| version.is_none_or(|version| seen < version));
     let last_seen = older.map_or_else(String::new, |seen| format!(", last seen in {seen}"));
     format!("from {source}{build}{last_seen}")
 }
