@@ -121,7 +121,8 @@ impl SearchFlags {
 #[command(next_help_heading = "Output")]
 pub struct OutputFlags {
     /// How to print the result
-    #[arg(long)]
+    // `--f` meant this flag before `--fail-threshold` came.
+    #[arg(long, alias = "f")]
     pub format: Option<Format>,
     /// Short for --format json
     #[arg(long, conflicts_with = "format")]

@@ -45,6 +45,7 @@ pub fn detect(args: DetectArgs) -> Result<Exit> {
     let inventory = Arc::clone(&detected.workspace.inventory);
     match args.output.format_or(Format::Json) {
         Format::Json => {
+            detected.findings.turned_off.notice().into_iter().for_each(output::say);
             output::emit(args.output.out.as_deref(), Audience::Anyone, &json::pretty(detect_json(&detected)))?
         }
         format => args.output.emit(&detected.overview()?, format, Audience::Anyone)?,

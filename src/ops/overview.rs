@@ -7,6 +7,7 @@ use super::workspace::Workspace;
 use crate::audit::Settled;
 use crate::audit::budget::Budget;
 use crate::audit::overlap::Overlap;
+use crate::audit::overlap::rules::RECHECK_DUE;
 use crate::host::claude::listing::Stated;
 use crate::model::Finding;
 
@@ -33,7 +34,12 @@ pub struct Overview {
 impl Detected {
     pub fn of(workspace: Workspace) -> Result<Detected> {
         let (ranker, hint) = workspace.ranker()?;
-        let (overlap, findings) = workspace.overlap(&ranker, workspace.settings.ranking)?;
+        let (mut overlap, findings) = workspace.overlap(&ranker, workspace.settings.ranking)?;
+        let severities = &workspace.settings.severities;
+        overlap.detection.candidates.retain(|one| !one.is_open() || !severities.is_off(one.rule()));
+        if severities.is_off(&RECHECK_DUE) {
+            overlap.standings.iter_mut().for_each(|standing| standing.changes.clear());
+        }
         let findings = workspace.settle([workspace.fleet.findings.clone(), findings].concat());
         Ok(Detected { reading: workspace.reading_findings(), workspace, overlap, findings, hint })
     }

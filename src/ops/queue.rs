@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Workspace;
 use crate::audit::overlap::recheck::RulingStatus;
-use crate::audit::overlap::rules::NEW_OVERLAP;
+use crate::audit::overlap::rules::{NEW_OVERLAP, RECHECK_DUE};
 use crate::audit::overlap::{Candidate, Detection, Ranking, Scored};
 use crate::store::Store;
 
@@ -31,11 +31,17 @@ impl Queue {
     pub fn of(workspace: &Workspace, scored: &Scored, ranking: Ranking, gate: &Scored) -> Queue {
         let Detection { mut candidates, beyond_top_k, .. } = workspace.detect(scored, ranking);
         candidates.retain(Candidate::is_open);
-        let due = workspace.standings().into_iter().filter(RulingStatus::is_due).collect();
+        let severities = &workspace.settings.severities;
+        let mut due = if severities.is_off(&RECHECK_DUE) { Vec::new() } else { workspace.standings() };
+        due.retain(RulingStatus::is_due);
         let mut queue = Queue { candidates, due, beyond_top_k };
         queue.add_failing(workspace, scored, ranking, gate);
         if queue.beyond_top_k > 0 {
             queue.complete_cases(workspace, scored, ranking);
+        }
+        queue.candidates.retain(|one| !severities.is_off(one.rule()));
+        if severities.is_off(&NEW_OVERLAP) {
+            queue.beyond_top_k = 0;
         }
         queue
     }
@@ -54,9 +60,12 @@ impl Queue {
         let backlog: FxHashSet<&str> = overlaps.map(|entry| entry.name.as_str()).collect();
         let is_put_off =
             |one: &Candidate| one.pair.finding_names().iter().any(|name| backlog.contains(&**name));
-        let failing =
-            workspace.detect(gate, settings.gate).candidates.into_iter().filter(|one| !is_put_off(one));
-        self.add(failing, scored, ranking);
+        let is_excused = |one: &Candidate| {
+            settings.severities.is_lenient(one.rule())
+                || settings.gate.fail_threshold.is_some_and(|limit| one.is_weaker_than(limit))
+        };
+        let found = workspace.detect(gate, settings.gate).candidates.into_iter();
+        self.add(found.filter(|one| !is_excused(one) && !is_put_off(one)), scored, ranking);
     }
 
     /// A component that is listed at all is listed with every built-in that it meets.

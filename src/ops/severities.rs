@@ -77,6 +77,15 @@ impl Severities {
         self.level(rule) == Some(Level::Error)
     }
 
+    pub fn is_off(&self, rule: &Rule) -> bool {
+        self.level(rule) == Some(Level::Off)
+    }
+
+    /// Whether the rule was set to anything that fails no gate.
+    pub fn is_lenient(&self, rule: &Rule) -> bool {
+        self.level(rule).is_some_and(|level| level != Level::Error)
+    }
+
     fn level(&self, rule: &Rule) -> Option<Level> {
         self.0.iter().find(|(tuned, _)| tuned.0 == rule.id).map(|(_, &level)| level)
     }

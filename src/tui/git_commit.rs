@@ -28,7 +28,7 @@ pub fn offer(cx: &mut Context) -> Result<()> {
         let plugins = cx.session.unreleased.join(", ");
         let warning =
             Tone::Caution.of(format_args!("Users get no edit until the version is bumped: {plugins}. "));
-        doc.gap().text(warning + cx.key(Action::Bump) + " on the Bake tab does that.");
+        doc.gap().text(warning + cx.key(Action::Bump) + " on the Budget tab does that.");
     }
     let message = cx.session.refused_message.clone().unwrap_or_else(|| cx.history.message());
     let field = Field::text(FieldId::Message, &message).multiline().starting_on_first_line().required();

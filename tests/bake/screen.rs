@@ -1,4 +1,4 @@
-//! The Bake tab, by keyboard.
+//! The Budget tab, by keyboard.
 
 use crate::garden::*;
 use crate::pty::{CTRL_S, DOWN, ENTER, Screen, TAB};
@@ -6,9 +6,9 @@ use crate::support::{STORE, Tree, skill_text};
 
 const ARGS: &[&str] = &["review", "--scorer", "lexical"];
 
-fn bake_tab(tree: &Tree) -> Screen {
+fn budget_tab(tree: &Tree) -> Screen {
     let mut screen = Screen::open(tree, ARGS);
-    screen.tab("Bake").sees("Whole listing");
+    screen.tab("Budget").sees("Whole listing");
     screen
 }
 
@@ -17,7 +17,7 @@ fn the_budget_is_drawn_against_its_limit() {
     let tree = garden();
     tree.skill("kitchen", "menu", &"x".repeat(2000));
     tree.write(tree.home.join(".claude/skills/mine/SKILL.md"), skill_text("mine", "My own."));
-    let mut screen = bake_tab(&tree);
+    let mut screen = budget_tab(&tree);
     screen.sees("of 8,000 characters").sees("██████████████>");
     screen.press("W").sees("The context window").press("1M later").press(ENTER).sees("of 30,000 characters");
     screen.press("m").sees("Cut at the cap").sees("2,000 of 1,536");
@@ -30,7 +30,7 @@ fn apply_asks_for_a_missing_split_then_offers_the_bump_and_both_can_be_undone() 
     let tree = garden();
     rule(&tree, "prune", "complementary", &[]);
     let before = tree.files();
-    let mut screen = bake_tab(&tree);
+    let mut screen = budget_tab(&tree);
     screen
         .sees("1 to bake")
         .press(DOWN)
@@ -68,8 +68,8 @@ fn a_boundary_only_ruling_is_offered_a_bump() {
         .sees("## Boundary")
         .press("y");
     screen
-        .sees("on Bake bumps")
-        .tab("Bake")
+        .sees("on Budget bumps")
+        .tab("Budget")
         .sees("Whole listing")
         .press("B")
         .sees("Release garden")
@@ -85,7 +85,7 @@ fn a_boundary_only_ruling_is_offered_a_bump() {
 fn a_sweep_runs_from_the_screen() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
-    let mut screen = bake_tab(&tree);
+    let mut screen = budget_tab(&tree);
     screen
         .press("w")
         .sees("Start a sweep of 1 plugin")

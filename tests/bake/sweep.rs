@@ -184,7 +184,7 @@ fn a_unit_is_never_opened_without_the_record_that_takes_it_back() {
     tree.write(tree.home.join("Library/Application Support/skillvet/sweeps"), "in the way");
     let before = tree.files();
     let mut screen = Screen::open(&tree, &["review"]);
-    screen.tab("Bake").sees("garden").press("w").sees("Bake it, bump it").press(ENTER);
+    screen.tab("Budget").sees("garden").press("w").sees("Bake it, bump it").press(ENTER);
     screen.sees("nothing is done yet").press("y").sees("That did not work");
     assert_eq!(tree.files(), before);
 }

@@ -1,5 +1,8 @@
 //! The main job without the screen: detect, rule, go stale, gate.
 
+#[cfg(unix)]
+#[path = "../support/pty.rs"]
+mod pty;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -9,6 +12,8 @@ mod garden;
 mod gate;
 mod names;
 mod polish;
+#[cfg(unix)]
+mod queue;
 mod refusals;
 mod report;
 mod rule;

@@ -13,7 +13,7 @@ fn it_has_five_sections_in_every_format() {
     let markdown = tree.run(&["report", "--format", "markdown"]).exits(0).stdout;
     assert_eq!(markdown.lines().filter_map(|line| line.strip_prefix("## ")).collect::<Vec<_>>(), SECTIONS);
     let text =
-        tree.run(&["report"]).exits(0).prints("Built-in CLI commands").prints("no description phrase").stdout;
+        tree.run(&["report"]).exits(0).prints("built-in command").prints("no description phrase").stdout;
     assert!(SECTIONS.iter().all(|section| text.contains(section)));
     assert_fits_schema("detect", &tree.run(&["report", "--json"]).exits(0).json());
 }

@@ -26,16 +26,16 @@ fn each_change_to_the_surface_brings_the_row_back() {
     let releases: [(Release, &str); 6] = [
         (
             |pin| pin["bundled_skills"]["prune"]["description"] = json!("Sweep a remote"),
-            "the surface was reworded",
+            "the built-in was reworded",
         ),
         (|pin| pin["bundled_skills"]["prune"]["gated"] = json!(true), "its markers went from none to gated"),
         (
             |pin| pin["bundled_skills"]["prune"]["model_invocable"] = json!(false),
-            "the surface went from model+user to user-only",
+            "the built-in went from model+user to user-only",
         ),
         (|pin| pin["builtin_commands"]["prune"] = take(pin), "the bundled skill is now a built-in command"),
-        (|pin| pin["bundled_skills"]["lop"] = take(pin), "the surface is now called `lop`"),
-        (|pin| drop(take(pin)), "the surface was removed"),
+        (|pin| pin["bundled_skills"]["lop"] = take(pin), "the built-in is now called `lop`"),
+        (|pin| drop(take(pin)), "the built-in was removed"),
     ];
     for (release, change) in releases {
         let tree = ruled();
@@ -50,17 +50,17 @@ fn each_change_to_our_component_brings_the_row_back() {
     let tree = ruled();
     let ruled_text = tree.read(PRUNER);
     tree.write(PRUNER, ruled_text.replace("after a merge", "every Friday"));
-    assert_eq!(due(&tree), ["our component was reworded"]);
+    assert_eq!(due(&tree), ["yours was reworded"]);
     tree.write(PRUNER, ruled_text.replacen("name:", "disable-model-invocation: true\nname:", 1));
-    assert_eq!(due(&tree), ["our component went from model+user to user-only"]);
+    assert_eq!(due(&tree), ["yours went from model+user to user-only"]);
     std::fs::rename(
         tree.path("plugins/garden/skills/prune-branches"),
         tree.path("plugins/garden/skills/lop"),
     )
     .unwrap();
-    assert_eq!(due(&tree), ["our component seems to be `garden:lop` now"]);
+    assert_eq!(due(&tree), ["yours seems to be `garden:lop` now"]);
     std::fs::remove_dir_all(tree.path("plugins/garden")).unwrap();
-    assert_eq!(due(&tree), ["our component was removed"]);
+    assert_eq!(due(&tree), ["yours was removed"]);
 }
 
 #[test]

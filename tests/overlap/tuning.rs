@@ -6,7 +6,7 @@ use crate::check::{failing, troubled};
 use crate::garden::*;
 use crate::support::{PIN, STORE, Tree, VIEW};
 
-fn tune<'a>(tree: &'a Tree, config: &str) -> &'a Tree {
+pub fn tune<'a>(tree: &'a Tree, config: &str) -> &'a Tree {
     tree.write(".skillvet.toml", config)
 }
 
@@ -29,7 +29,8 @@ fn a_rule_set_under_error_fails_nothing_even_where_warnings_do() {
     }
     tree.run(&["check", "--format", "github"]).prints("::notice file=plugins/garden");
     tree.run(&["init", "--backlog"]).exits(0);
-    assert_eq!(tree.json(STORE)["backlog"].as_array().unwrap().len(), 1);
+    let backlog = tree.json(STORE)["backlog"].to_string();
+    assert!(backlog.contains("soup") && !backlog.contains("overlap"), "{backlog}");
 }
 
 #[test]
@@ -41,7 +42,19 @@ fn a_rule_that_is_off_is_counted_and_not_listed() {
     assert!(run.findings("new-overlap").is_empty());
     assert_eq!(run.json()["turned_off"], json!({ "description-overlap": 1, "new-overlap": 1 }));
     tree.run(&["check"]).prints("`new-overlap` (1 finding)");
-    tree.run(&["collisions", "--repo", "."]).exits(0).prints("Turned off in .skillvet.toml");
+    tree.run(&["collisions", "--repo", ".", "--format", "text"])
+        .exits(0)
+        .prints("Turned off in .skillvet.toml");
+    let run = tree.run(&["detect", "--scorer", "lexical"]).exits(0).says("`new-overlap` (1 finding)");
+    assert!(pairs(&run.json()).is_empty());
+}
+
+#[test]
+fn the_flag_for_the_failing_threshold_leaves_the_short_form_of_format() {
+    let tree = with_store();
+    for command in ["check", "self-check", "report"] {
+        assert!(tree.run(&[command, "--f", "json"]).json().is_object(), "{command}");
+    }
 }
 
 #[test]
@@ -114,11 +127,14 @@ fn a_shared_name_and_a_seed_fail_whatever_they_score() {
 #[test]
 fn an_ignored_built_in_asks_nothing_and_keeps_its_rulings() {
     let tree = ruled();
-    tree.skill("attic", "sweeper", "Trim dead git branches, stale tags and forgotten stashes.");
+    tree.skill("attic", "snip", "Cut chives.");
     dismiss(&tree, "prune", "kitchen:menu").exits(0);
     edit(&tree, PIN, |pin| pin["bundled_skills"]["prune"]["description"] = json!("Trim stale git branches"));
     let store = tree.read(STORE);
-    assert_eq!(tree.run(&["check", "--json"]).json()["failures"], 3);
+    let run = tree.run(&["check", "--json"]);
+    for rule in ["new-overlap", "resurfaced-dismissal", "recheck-due"] {
+        assert_eq!(run.findings(rule).len(), 1, "{rule}");
+    }
 
     for config in ["ignore_builtins = ['prune']", "ignore-builtins = ['/snip']"] {
         let run = tune(&tree, config).run(&["check"]).exits(0).prints("(1 pair left out)");

@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::recheck::SideChange;
 use super::resolver::{PairResolver, PairSide};
+use super::rules;
 use super::scored::Scored;
-use crate::model::{Class, Component, Dismissal, Integration, InvocableBy, Pair, Surface, Verdict};
+use crate::model::{Class, Component, Dismissal, Integration, InvocableBy, Pair, Rule, Surface, Verdict};
 use crate::rank::Why;
 use crate::store::pairs::Seed;
 
@@ -94,6 +95,16 @@ impl Candidate {
     /// Whether there is anything for a person to rule on.
     pub fn is_open(&self) -> bool {
         self.store_verdict.is_none() && self.component.is_some()
+    }
+
+    /// The rule that it is a finding of, while it is open.
+    pub fn rule(&self) -> &'static Rule {
+        if self.resurfaced.is_some() { &rules::RESURFACED_DISMISSAL } else { &rules::NEW_OVERLAP }
+    }
+
+    /// Whether only its score speaks for it, and that is under `limit`.
+    pub fn is_weaker_than(&self, limit: f64) -> bool {
+        !self.shared_name && self.seed.is_none() && self.score < Some(limit)
     }
 
     pub fn surface<'a>(&self, resolver: &PairResolver<'a>) -> Option<&'a Surface> {

@@ -72,10 +72,10 @@ fn of_candidate<'a>(overlap: &Overlap, candidate: &'a Candidate) -> Waiting<'a> 
         Some(_) => Some("a seeded pair"),
         None => None,
     };
-    let (rule, detail, cause) = match candidate.resurfaced.as_deref() {
+    let (detail, cause) = match candidate.resurfaced.as_deref() {
         Some(Resurfaced { dismissal, changes }) => {
             let cause = format!("dismissed on {}, and since then {}", dismissal.date, recheck::said(changes));
-            (&rules::RESURFACED_DISMISSAL, format!("It was {cause}."), Some(cause))
+            (format!("It was {cause}."), Some(cause))
         }
         None => {
             let cause = ground.map(str::to_owned);
@@ -84,13 +84,11 @@ fn of_candidate<'a>(overlap: &Overlap, candidate: &'a Candidate) -> Waiting<'a> 
             let detail = format!(
                 "This {kind} may do the job of the {noun} `{native}` ({ground}), and nobody has ruled on it."
             );
-            (&rules::NEW_OVERLAP, detail, cause)
+            (detail, cause)
         }
     };
-    let mut finding = to_review(overlap, rule, pair, detail);
-    if let Some(limit) =
-        overlap.ranking.fail_threshold.filter(|&limit| ground.is_none() && *score < Some(limit))
-    {
+    let mut finding = to_review(overlap, candidate.rule(), pair, detail);
+    if let Some(limit) = overlap.ranking.fail_threshold.filter(|&limit| candidate.is_weaker_than(limit)) {
         finding.detail += &format!(" It scores under {limit}, so it fails nothing.");
         finding.tune(Severity::Note);
     }

@@ -47,6 +47,8 @@ impl Item for Failure {
             Gate::Overlap => "Waiting in the queue",
             Gate::Collisions => "Collisions",
             Gate::Distribution => "Distribution",
+            Gate::Budget => "Budget",
+            Gate::Synergy => "Synergy",
         })
     }
 }

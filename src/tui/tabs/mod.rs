@@ -1,7 +1,7 @@
 //! One file a tab. A tab fills a list and describes the selected item; the screen does the rest.
 
 mod audit_tab;
-mod bake;
+mod budget;
 mod check;
 mod collisions;
 mod distribution;
@@ -24,7 +24,7 @@ pub fn all() -> Vec<Box<dyn Tab>> {
     vec![
         Box::new(QueueTab::default()),
         Box::new(RulingsTab::default()),
-        bake::tab(),
+        budget::tab(),
         AuditTab::<CollisionsView>::boxed(),
         AuditTab::<DistributionView>::boxed(),
         AuditTab::<SynergyView>::boxed(),

@@ -110,7 +110,7 @@ impl Bumps {
         let names = move |now: &Workspace| Ok(release::unreleased(&opening, now));
         let Some(names) = self.live.poll(cx, "Checking versions", names) else { return false };
         if names.len() > cx.session.unreleased.len() {
-            let hint = Tone::Dim.of(" · ") + cx.key(Action::Bump) + Tone::Dim.of(" on Bake bumps");
+            let hint = Tone::Dim.of(" · ") + cx.key(Action::Bump) + Tone::Dim.of(" on Budget bumps");
             cx.message = cx.message.take().map(|message| message + hint);
         }
         std::mem::replace(&mut cx.session.unreleased, names) != cx.session.unreleased

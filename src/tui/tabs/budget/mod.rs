@@ -33,7 +33,7 @@ const WINDOWS: [(usize, usize, &str); 4] = [
 ];
 
 #[derive(Default)]
-struct Bake {
+struct BudgetTab {
     /// Shared with the dialog that picks a window.
     stated: Rc<Cell<Stated>>,
     measured_with: Stated,
@@ -47,10 +47,10 @@ struct Bake {
 }
 
 pub fn tab() -> Box<dyn Tab> {
-    Box::new(Bake::default())
+    Box::new(BudgetTab::default())
 }
 
-impl Bake {
+impl BudgetTab {
     fn target(&self) -> Target {
         self.machine.clone().unwrap_or(Target::Repository)
     }
@@ -94,9 +94,9 @@ impl Bake {
     }
 }
 
-impl Tab for Bake {
+impl Tab for BudgetTab {
     fn title(&self) -> &'static str {
-        "Bake"
+        "Budget"
     }
 
     fn list(&self) -> &dyn Browse {
