@@ -69,7 +69,7 @@ fn banner(document: &Document) -> Option<usize> {
         [
             r"(?i)\b(do not|don't|never) (hand[- ])?(edit|modify)\b",
             r"(?i)@generated\b|^\W*(this (file|skill) (is|was) )?(auto-?|automatically )?generated( file| from\b|\W*$)",
-            r"(?i)^\W*((note|warning)\W+)?(this (file|skill) (is|was) |do not edit\W+|code )?(auto-?|automatically )?generated\b",
+            r"(?i)^\W*((note|warning)\W+)?(this (file|skill) (is|was) |do not edit ?[^\w ]\W*|code )?(auto-?|automatically )?generated\b",
         ]
         .map(|source| Regex::new(source).expect("the pattern is fixed"))
     });

@@ -42,5 +42,5 @@ pub use settings::{BakePolicy, BakeSettings, SourcePattern};
 pub use skip::{Skip, Skipped, missing_parts};
 pub use survey::BakeSurvey;
 pub use sync::{BakeError, BakeScope, Baking, sync};
-pub use unbaked::{comparable, unbaked};
+pub use unbaked::{blanked, comparable, unbaked};
 pub use wording::Templates;

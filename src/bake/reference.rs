@@ -82,7 +82,7 @@ impl References {
             self.planned.extend((list != before && !is_linked).then(|| (path.to_owned(), None)));
             return Ok(());
         }
-        if is_plain && tasks.iter().any(|task| task.renewal == Renewal::All) {
+        if is_plain && tasks.iter().any(|task| task.renewal > Renewal::Missing) {
             list.head = title;
         }
         if list != before {

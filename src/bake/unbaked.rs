@@ -1,23 +1,57 @@
-//! A component as its author wrote it, so that baking one ruling reopens no other.
+//! A component as its author wrote it, so that baking one ruling moves no score and reopens no other.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use super::baked_text::{self, BakedContent, Boundary};
-use super::draft::{self, HINT, UNATTENDED};
+use super::draft::{self, DESCRIPTION, HINT, UNATTENDED};
+use super::scalar::Scalar;
 use super::{body, frontmatter, phrase};
 use crate::model::Document;
 
 /// The document with line feeds for line ends, less the text that a row can bake into it.
 pub fn unbaked(document: &Document) -> Cow<'_, Document> {
+    without_text(document, Gaps::Closed)
+}
+
+/// The same with blank lines in place of that text, for an audit that cites lines.
+pub fn blanked(document: &Arc<Document>) -> Arc<Document> {
+    match baked_text::may_be_in(document).then(|| without_text(document, Gaps::Blank)) {
+        Some(Cow::Owned(blanked)) => Arc::new(blanked),
+        _ => Arc::clone(document),
+    }
+}
+
+/// What becomes of the lines that baked text took up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Gaps {
+    Closed,
+    Blank,
+}
+
+impl Gaps {
+    fn of(self, lines: usize) -> String {
+        "\n".repeat(if self == Gaps::Blank { lines } else { 0 })
+    }
+}
+
+fn without_text(document: &Document, gaps: Gaps) -> Cow<'_, Document> {
     let mut document = match document.text.contains('\r') {
         true => Cow::Owned(frontmatter::reread(document, document.text.replace("\r\n", "\n"))),
         false => Cow::Borrowed(document),
     };
     if ["\n## Boundary", "\n## Native "].iter().any(|heading| document.text.contains(heading)) {
-        document = Cow::Owned(frontmatter::reread(&document, without_sections(&document)));
+        document = Cow::Owned(frontmatter::reread(&document, without_sections(&document, gaps)));
     }
     if !phrase::find(&document.description()).is_empty() {
-        document = Cow::Owned(draft::without_phrases(&document));
+        let bare = draft::without_phrases(&document);
+        let gap = gaps.of(document.text.lines().count().saturating_sub(bare.text.lines().count()));
+        document = Cow::Owned(match Scalar::find(&bare, DESCRIPTION).filter(|_| !gap.is_empty()) {
+            Some(Scalar { entry, .. }) => {
+                frontmatter::reread(&bare, body::splice(&bare.text, entry.end..entry.end, &gap))
+            }
+            None => bare,
+        });
     }
     if frontmatter::value(&document, HINT).contains(UNATTENDED) {
         document = frontmatter::remove(&document, HINT, UNATTENDED).map_or(document, Cow::Owned);
@@ -33,7 +67,7 @@ pub fn comparable(unbaked: &Document) -> String {
     kept.chain([unbaked.body()]).collect()
 }
 
-fn without_sections(document: &Document) -> String {
+fn without_sections(document: &Document, gaps: Gaps) -> String {
     let BakedContent { boundaries, steps, suggestions, .. } = baked_text::parse(document);
     let baked = |one: &Boundary| match one.is_by_0_1_0() {
         true => Some(one.span.clone()),
@@ -48,7 +82,9 @@ fn without_sections(document: &Document) -> String {
     // Each section goes with the blank lines that were put before it.
     let (mut kept, mut from) = (String::new(), 0);
     for span in spans {
-        kept += &document.text[from..body::end_of_text_before(&document.text, span.start).max(from)];
+        let start = body::end_of_text_before(&document.text, span.start).max(from);
+        kept += &document.text[from..start];
+        kept += &gaps.of(document.text[start..span.end.max(start)].matches('\n').count());
         from = span.end;
     }
     kept + &document.text[from..]

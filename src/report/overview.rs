@@ -9,7 +9,6 @@ use super::inventory::{self, IntegrityJson};
 use crate::audit::budget::BudgetSummaryJson;
 use crate::audit::overlap::{OverlapJson, PairJson};
 use crate::audit::{Audit, FindingJson, SCHEMA, SettledJson};
-use crate::bake;
 use crate::model::{Doc, Finding, Row, Scorer, Tone};
 use crate::ops::{Detected, Overview};
 use crate::sys::text;
@@ -139,7 +138,8 @@ fn store_state<'a>(Overview { detected, problems, .. }: &'a Overview) -> Option<
     };
     let due = store.rows().zip(standings).filter(|(_, standing)| standing.is_due());
     let due = due.map(|(row, standing)| waiting(row, in_words(&standing.changes), Vec::new()));
-    let unbaked = store.rows().map(|row| waiting(row, Vec::new(), in_words(bake::missing_parts(row))));
+    let unbaked =
+        store.rows().map(|row| waiting(row, Vec::new(), in_words(detected.workspace.missing_parts(row))));
     let unchecked = standings.iter().filter(|standing| !standing.is_due() && !standing.unchecked.is_empty());
     Some(StoreStateJson {
         rows: store.rows().count(),

@@ -44,7 +44,8 @@ impl Report for SweepStatus<'_> {
         };
         let mut doc = Doc::from(format!("Sweep started {}: {}", sweep.started, sweep.tally()));
         for unit @ Unit { plugin, state, version, note, .. } in &sweep.units {
-            let waiting = apply::rows_of(self.workspace, plugin).filter(|row| sweep::is_waiting(row));
+            let waiting =
+                apply::rows_of(self.workspace, plugin).filter(|row| sweep::is_waiting(self.workspace, row));
             let (tone, detail) = match state {
                 UnitState::Pending => (Tone::Dim, format!("{} to bake", text::count(waiting.count(), "row"))),
                 UnitState::Open => (Tone::Caution, format!("for the branch {}", unit.branch(sweep))),

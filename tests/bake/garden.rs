@@ -7,6 +7,7 @@ use crate::support::{Run, STORE, Tree};
 pub const SKILL: &str = "plugins/garden/skills/hedge/SKILL.md";
 pub const REFERENCE: &str = "plugins/garden/skills/hedge/references/boundary.md";
 pub const MANIFEST: &str = "plugins/garden/.claude-plugin/plugin.json";
+pub const CONFIG: &str = ".skillvet.toml";
 pub const CHANGELOG: &str = "plugins/garden/CHANGELOG.md";
 pub const HEDGE: &str = "---\nname: hedge\ndescription: Shapes a whole hedge.\n---\n\n# Hedge\n\nKeep it even.\n\n## Steps\n\nCut.\n";
 pub const SPLIT: &[&str] = &["--theirs", "one branch", "--ours", "a whole hedge"];

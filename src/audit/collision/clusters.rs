@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{CollisionOptions, boundary, rules, wording};
 use crate::audit::grouping::group_pairs;
 use crate::audit::texts;
+use crate::bake;
 use crate::host::{Level, Loaded};
 use crate::model::{Finding, Kind};
 use crate::rank::{RankError, Similar, Text};
@@ -61,7 +62,8 @@ impl<'a> Competitors<'a> {
     /// Of several copies of one component, the first stands for all: the rules on names report those.
     /// A repository's loose copy stands back for the one that a plugin ships.
     fn new(mut sides: Vec<&'a Loaded>) -> Competitors<'a> {
-        let content = |side: &'a Loaded| (own_name(side), side.file.document.description());
+        let content =
+            |side: &'a Loaded| (own_name(side), bake::strip(&side.file.document.description()).into_owned());
         let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
         let shipped: FxHashSet<_> =
             sides.iter().filter(|side| !is_loose(side)).map(|side| content(side)).collect();

@@ -26,11 +26,16 @@ pub enum Likeness {
 
 impl Likeness {
     pub fn of(one: &Loaded, other: &Loaded) -> Likeness {
-        let (ours, theirs) = (&one.file.document, &other.file.document);
         if one.file.real == other.file.real {
             return Likeness::SameFile;
         }
-        if ours.text.lines().eq(theirs.text.lines()) {
+        let (ours, theirs) = (bake::unbaked(&one.file.document), bake::unbaked(&other.file.document));
+        // A ruling on one of a repository's two copies must not raise a finding about both.
+        let differ_by_baking = one.component.is_some()
+            && other.component.is_some()
+            && ours.body() == theirs.body()
+            && bake::comparable(&ours) == bake::comparable(&theirs);
+        if differ_by_baking || one.file.document.text.lines().eq(other.file.document.text.lines()) {
             return if one.variant == other.variant { Likeness::Identical } else { Likeness::Diverged };
         }
         let lines = |text| FxHashSet::from_iter(str::lines(text).filter(|line| line.len() > 20));

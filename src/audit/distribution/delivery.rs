@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::exclusion::Exclusion;
 use super::miss_reason::{InstallerMiss, PluginMiss};
+use crate::bake;
 use crate::host::claude::ListedPlugin;
 use crate::host::installer::{self, Outcome, Rejection, Step};
 use crate::host::{Channels, Load, Sighting};
@@ -115,7 +116,9 @@ impl Delivery {
     }
 
     pub(super) fn same_text(&self, other: &Delivery) -> bool {
-        self.document.as_ref().zip(other.document.as_ref()).is_some_and(|(a, b)| a.text == b.text)
+        let own = |document| bake::comparable(&bake::unbaked(document));
+        let documents = self.document.as_deref().zip(other.document.as_deref());
+        documents.is_some_and(|(a, b)| a.text == b.text || own(a) == own(b))
     }
 
     /// The nearest `skills` folder above it, else its parent.
@@ -201,7 +204,7 @@ fn mark_copies(skills: &mut [Delivery]) {
         let Some(winner) = offered.get(skill.name.as_str()).filter(|_| !skill.offered()) else {
             return false;
         };
-        let alike = skill.description() == winner.description();
+        let alike = bake::strip(&skill.description()) == bake::strip(&winner.description());
         let is_for_an_agent = || skill.in_agent_folder() || winner.in_agent_folder();
         match skill.fate {
             InstallerFate::Unreached(_) => alike || !(skill.path.starts_with("skills") || skill.ships()),

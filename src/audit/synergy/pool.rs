@@ -13,6 +13,7 @@ use super::prose::{self, Excerpt, Zone};
 use super::registry::RegistryEntry;
 use super::words::{self, NEGATION};
 use crate::audit::working_folder::{WorkingFolder, working_folder};
+use crate::bake;
 use crate::host::claude::Plugin;
 use crate::host::{Level, LoadStatus, Loadout};
 use crate::model::{ComponentId, Document, Kind, Place, SkillFile, Surface};
@@ -115,7 +116,9 @@ impl Member {
     }
 
     pub fn is_identical_to(&self, other: &Member) -> bool {
-        self.description == other.description && self.document.body() == other.document.body()
+        // Where text was baked, a document has blank lines.
+        let lines = |body| str::lines(body).filter(|line| !line.is_empty());
+        self.description == other.description && lines(self.document.body()).eq(lines(other.document.body()))
     }
 
     /// The first sentence of its description.
@@ -188,8 +191,13 @@ impl Pool {
                 LoadStatus::LostTo(_) | LoadStatus::LostToNative => continue,
             };
             let (plugin, SkillFile { kind, path, document, .. }) = (&one.origin.source, &one.file);
-            let member =
-                Member::new(plugin, one.short_name(), Callee::Component(*kind), path, Arc::clone(document));
+            let member = Member::new(
+                plugin,
+                one.short_name(),
+                Callee::Component(*kind),
+                path,
+                bake::blanked(document),
+            );
             let former_label =
                 one.component.as_ref().map_or(member.former_label.clone(), ComponentId::to_string);
             let loose = one.origin.level != Level::Plugin;

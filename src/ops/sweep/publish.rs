@@ -9,7 +9,7 @@ use color_eyre::eyre::WrapErr;
 use super::gh::Gh;
 use super::state::{Unit, started};
 use super::{body, local};
-use crate::bake::{self, release};
+use crate::bake::{self, Destination, release};
 use crate::ops::{Workspace, apply};
 use crate::sys::git::{Git, GitError};
 use crate::sys::text_file;
@@ -59,6 +59,11 @@ fn own_files(workspace: &Workspace, unit: &Unit) -> Result<BTreeSet<PathBuf>> {
     ours.push(settings.shown(&release::changelog_path(&fleet.root.join(&plugin.folder))).to_owned());
     for row in apply::store(workspace)?.rows().filter(|row| !row.baked_text.is_empty()) {
         let Some(component) = fleet.component(&row.component) else { continue };
+        if let Destination::Source(source, _) =
+            Destination::of(&fleet.disk, &fleet.root, component, &settings.bake)
+        {
+            ours.push(settings.shown(&fleet.disk.real(&fleet.root.join(source))).to_owned());
+        }
         for skill in component.copies.iter().chain([&component.file.path]) {
             // Baking writes through a link, and git knows the file only by its real path.
             let real = fleet.disk.real(&fleet.root.join(skill));

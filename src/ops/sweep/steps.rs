@@ -9,7 +9,6 @@ use super::gh::Gh;
 use super::local::{self, Undo};
 use super::publish;
 use super::state::{Sweep, Unit, UnitState, current, started};
-use crate::bake::{self};
 use crate::host::claude::listing;
 use crate::model::{Row, shell};
 use crate::ops::apply::release::Baseline;
@@ -19,8 +18,8 @@ use crate::store::Plan;
 use crate::sys::text;
 
 /// Whether `apply` has text left to write for this row.
-pub fn is_waiting(row: &Row) -> bool {
-    bake::missing_parts(row).next().is_some()
+pub fn is_waiting(workspace: &Workspace, row: &Row) -> bool {
+    !workspace.missing_parts(row).is_empty()
 }
 
 /// One unit for each plugin with a row that is waiting.
@@ -29,7 +28,8 @@ pub fn start(workspace: &Workspace) -> Result<Prepared> {
         bail!("a sweep is already under way ({}); see `skillvet sweep status`", sweep.tally());
     }
     let rows = apply::store(workspace)?.rows();
-    let waiting = rows.filter(|row| is_waiting(row) && workspace.fleet.component(&row.component).is_some());
+    let waiting =
+        rows.filter(|row| is_waiting(workspace, row) && workspace.fleet.component(&row.component).is_some());
     let plugins: BTreeSet<String> = waiting.map(|row| row.component.plugin.clone()).collect();
     let units: Vec<Unit> = plugins.into_iter().map(|plugin| Unit { plugin, ..Unit::default() }).collect();
     ensure!(

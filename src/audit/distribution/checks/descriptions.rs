@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::wording::{at_field, files_of, names_of};
 use crate::audit::distribution::{Delivery, rules};
+use crate::bake;
 use crate::model::Finding;
 
 /// The share of their words that two descriptions have in common, from which they are near-identical.
@@ -27,7 +28,7 @@ struct Wording<'a> {
 
 impl<'a> Wording<'a> {
     fn of(skill: &'a Delivery) -> Option<Wording<'a>> {
-        let words = words(&skill.document.as_ref()?.fields.text("description")?);
+        let words = words(&bake::strip(&skill.document.as_ref()?.fields.text("description")?));
         let mut vocabulary = words.clone();
         vocabulary.sort_unstable();
         vocabulary.dedup();

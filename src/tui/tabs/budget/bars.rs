@@ -54,7 +54,7 @@ pub fn plugins(budget: &Budget, repository: Option<&Workspace>, unreleased: &[St
     let limit = budget.limits.budget();
     let mut waiting: BTreeMap<&str, usize> = BTreeMap::new();
     let rows = repository.iter().flat_map(|workspace| &workspace.store).flat_map(Store::rows);
-    rows.filter(|row| sweep::is_waiting(row))
+    rows.filter(|row| repository.is_some_and(|workspace| sweep::is_waiting(workspace, row)))
         .for_each(|row| *waiting.entry(&row.component.plugin).or_default() += 1);
 
     let mut shares = budget.shares();

@@ -2,9 +2,9 @@
 
 use crate::audit::budget::rules::{ENTRY_OVER_CAP, LISTING_OVER_BUDGET};
 use crate::audit::budget::{Budget, bar, outcome};
-use crate::bake::{self, Skip};
 use crate::host::claude::listing::{Fate, ListingEntry};
 use crate::model::{Doc, Phrase, Row, Tone};
+use crate::ops::Workspace;
 use crate::ops::{Audited, apply, sweep};
 use crate::sys::text::thousands;
 use crate::tui::action::Action;
@@ -49,7 +49,7 @@ pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) ->
         }
         for row in rows {
             let pair = Tone::Native.of(&row.native.name) + " → " + Tone::Ours.of(&row.component.name);
-            doc.bullet(pair + ": " + standing(row));
+            doc.bullet(pair + ": " + standing(&cx.workspace, row));
         }
         if cx.session.unreleased.iter().any(|plugin| plugin == name) {
             let lead = Phrase::from("Its users get this session's edits only with a new version: ");
@@ -64,9 +64,9 @@ pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) ->
     doc
 }
 
-fn standing(row: &Row) -> Phrase {
-    let missing: Vec<String> = bake::missing_parts(row).map(|piece| piece.to_string()).collect();
-    match Skip::of(row) {
+fn standing(workspace: &Workspace, row: &Row) -> Phrase {
+    let missing: Vec<String> = workspace.missing_parts(row).iter().map(|piece| piece.to_string()).collect();
+    match workspace.bake_refusal(row) {
         Some(why) => Tone::Dim.of(why),
         None if missing.is_empty() => Tone::Good.of("baked"),
         None => Tone::Caution.of(format_args!("waits for its {}", missing.join(" and "))),
