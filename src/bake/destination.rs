@@ -45,22 +45,28 @@ impl Destination {
                 whole.starts_with(root).then(|| disk.read(&whole).ok()).flatten(),
             );
         }
-        let sign = banner(&file.document).map(GeneratedSign::Banner);
-        sign.or_else(|| template_beside(disk, &file.real)).map_or(Destination::Skill, Destination::Nowhere)
+        generated_sign(disk, &file.real, &file.document).map_or(Destination::Skill, Destination::Nowhere)
     }
 }
 
-fn template_beside(disk: &Disk, file: &Path) -> Option<GeneratedSign> {
+/// What shows that a generator writes `file`, which is absolute.
+pub fn generated_sign(disk: &Disk, file: &Path, document: &Document) -> Option<GeneratedSign> {
+    banner(document)
+        .map(GeneratedSign::Banner)
+        .or_else(|| template_beside(disk, file).map(GeneratedSign::Template))
+}
+
+/// The name of the template that lies beside `file`.
+pub fn template_beside(disk: &Disk, file: &Path) -> Option<String> {
     let stem = file.file_stem()?.to_str()?;
     let is_template = |name: &str| {
         let rest = name.strip_prefix(stem).and_then(|rest| rest.strip_prefix('.'));
         let suffix =
             rest.and_then(|rest| rest.strip_prefix("md.").or(rest.strip_suffix(".md")).or(Some(rest)));
-        suffix.is_some_and(|suffix| TEMPLATE_SUFFIXES.contains(&suffix))
+        suffix.is_some_and(|suffix| TEMPLATE_SUFFIXES.contains(&suffix)) && !file.ends_with(name)
     };
     let entries = disk.list(file.parent()?).ok()?;
-    let name = entries.iter().filter_map(|entry| entry.name.to_str()).find(|name| is_template(name))?;
-    Some(GeneratedSign::Template(name.to_owned()))
+    entries.iter().filter_map(|entry| entry.name.to_str()).find(|name| is_template(name)).map(str::to_owned)
 }
 
 /// The line of a notice at the top of the file. Further down, such words are about something that the skill makes.

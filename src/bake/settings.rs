@@ -53,7 +53,7 @@ impl TryFrom<String> for SourcePattern {
 
 impl SourcePattern {
     /// From the repository's root.
-    pub(super) fn path_for(&self, component: &Component) -> Option<PathBuf> {
+    pub fn path_for(&self, component: &Component) -> Option<PathBuf> {
         let folder = Path::new(".").join(component.file.path.parent()?);
         let filled = self.0.fill(|placeholder| match placeholder {
             "dir" => Some(text::slashed(&folder)),

@@ -8,6 +8,7 @@ mod collisions;
 mod distribution;
 mod flags;
 mod generate;
+mod groups;
 mod init;
 mod inventory;
 mod locations;
@@ -16,6 +17,8 @@ mod merge;
 mod model;
 mod output;
 mod overlap;
+mod rename;
+mod reverify;
 mod review;
 mod ruling;
 mod sweep;
@@ -24,7 +27,7 @@ mod upstream;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use color_eyre::Result;
 
 use crate::ops::{SettingsError, WrongCall};
@@ -53,7 +56,9 @@ enum Command {
     Init(init::Args),
     Rule(ruling::RuleArgs),
     Dismiss(ruling::DismissArgs),
+    Reverify(reverify::Args),
     Accept(accept::Args),
+    Rename(rename::Args),
     Generate(generate::Args),
     SelfCheck(check::SelfCheckArgs),
     Check(check::CheckArgs),
@@ -81,6 +86,8 @@ impl Command {
             Command::Init(args) => init::run(args),
             Command::Rule(args) => ruling::rule(args),
             Command::Dismiss(args) => ruling::dismiss(args),
+            Command::Reverify(args) => reverify::run(args),
+            Command::Rename(args) => rename::run(args),
             Command::Accept(args) => accept::run(args),
             Command::Generate(args) => generate::run(args),
             Command::SelfCheck(args) => check::self_check(args),
@@ -103,7 +110,9 @@ impl Command {
 
 pub fn main() -> ExitCode {
     let _ = color_eyre::config::HookBuilder::default().display_env_section(false).install();
-    let ran = Cli::parse().command.map_or_else(review::bare, Command::run);
+    let matches = groups::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let ran = cli.command.map_or_else(review::bare, Command::run);
     let exit = ran.unwrap_or_else(|error| {
         output::say(format_args!("error: {error:#}"));
         let no_repository = matches!(error.downcast_ref(), Some(SettingsError::NoRepository { .. }));

@@ -193,7 +193,7 @@ impl PairFlags {
 }
 
 /// The repository, which has to have a store.
-fn open(repo: &RepoFlags, native: &NativeFlags) -> Result<Workspace> {
+pub fn open(repo: &RepoFlags, native: &NativeFlags) -> Result<Workspace> {
     let workspace = Workspace::open(Settings::resolve(native.over(repo.flags()))?, Capture::Run)?;
     ensure!(workspace.store.is_some(), EditError::NoStore(workspace.settings.store.clone()));
     output::advise(&workspace.inventory.integrity);

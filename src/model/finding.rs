@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::Facts;
 use super::rule::{Rule, Severity};
+use super::{Facts, shell};
 use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -54,6 +54,8 @@ pub struct Finding {
     /// For a collision, which side runs.
     pub winner: Option<String>,
     pub facts: Facts,
+    /// The file of the component that its fix would rename.
+    pub to_rename: Option<PathBuf>,
 }
 
 impl Finding {
@@ -78,6 +80,7 @@ impl Finding {
             detail: detail.into(),
             fix: rule.fix.to_owned(),
             winner: None,
+            to_rename: None,
         }
     }
 
@@ -101,6 +104,14 @@ impl Finding {
 
     pub fn fix(mut self, fix: impl Into<String>) -> Finding {
         self.fix = fix.into();
+        self
+    }
+
+    /// Adds to its fix the command that renames the component in `file`.
+    pub fn offering_rename(mut self, file: &Path) -> Finding {
+        self.fix +=
+            &format!(" To rename it with its references and rulings: `{}`.", shell::rename_file(file));
+        self.to_rename = Some(file.to_owned());
         self
     }
 

@@ -17,6 +17,8 @@ mod overview;
 mod privacy;
 mod queue;
 pub mod ranking;
+pub mod rename;
+pub mod reverify;
 mod ruling;
 mod rulings;
 mod seeds;

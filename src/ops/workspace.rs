@@ -12,7 +12,7 @@ use crate::host::claude;
 use crate::model::{Finding, ScorerChoice};
 use crate::native::{Inventory, InventoryOrigin};
 use crate::rank::{self, RankError, Ranker};
-use crate::repo::Fleet;
+use crate::repo::{Fleet, ScanError};
 use crate::store::pairs::Seed;
 use crate::store::{FolderLock, Store, StoreError};
 use crate::sys::Disk;
@@ -45,6 +45,13 @@ pub struct Workspace {
     pub private_store: Option<Store>,
 }
 
+impl Settings {
+    /// The repository's components as they are on disk now.
+    pub(super) fn scan(&self) -> Result<Fleet, ScanError> {
+        Fleet::scan(&Disk::default(), &self.repo, &self.ignore, claude::FOLDER)
+    }
+}
+
 impl Workspace {
     pub fn open(settings: impl Into<Arc<Settings>>, capture: Capture) -> Result<Workspace> {
         Workspace::open_parts(settings, &[Part::Fleet, Part::Store, Part::Inventory, Part::Seeds], capture)
@@ -59,7 +66,7 @@ impl Workspace {
         let (settings, has) = (settings.into(), |part| parts.contains(&part));
         let no_writer = has(Part::Fleet).then(|| FolderLock::for_reading(&settings.repo)).transpose()?;
         let at_once = if capture == Capture::Run { Capture::CachedOnly } else { capture };
-        let scan = || Fleet::scan(&Disk::default(), &settings.repo, &settings.ignore, claude::FOLDER);
+        let scan = || settings.scan();
         let read_the_rest = || {
             // Finding the files keeps only one core busy.
             has(Part::Inventory).then(rank::warm_up);

@@ -54,8 +54,12 @@ impl StoreBatch<'_> {
 
     /// Adds or updates a dismissal, whose reason may be of any length. The pair's row goes.
     pub fn put_dismissal(&mut self, dismissal: Dismissal) {
-        let record = StoreRecord::Dismissal(Box::new(dismissal));
-        self.put(record.key(), &record);
+        self.replace_dismissal(&dismissal.pair(), dismissal);
+    }
+
+    /// As `put_dismissal`, for one that was about the pair `old`. Its unknown keys move with it.
+    pub fn replace_dismissal(&mut self, old: &Pair, dismissal: Dismissal) {
+        self.put(EntryKey::of_pair(old), &StoreRecord::Dismissal(Box::new(dismissal)));
     }
 
     /// Removes the pair's row or dismissal.
@@ -68,6 +72,17 @@ impl StoreBatch<'_> {
         self.remove(EntryKey::Backlog(&acceptance.rule, &acceptance.name));
         let record = StoreRecord::Acceptance(acceptance);
         self.put(record.key(), &record);
+    }
+
+    /// Puts `acceptance` in the place of `old`, whose unknown keys move with it.
+    pub fn replace_acceptance(&mut self, old: &Acceptance, acceptance: Acceptance) {
+        self.put(EntryKey::of_acceptance(old), &StoreRecord::Acceptance(acceptance));
+    }
+
+    /// Files a backlog entry under another name. Its unknown keys move with it.
+    pub fn rename_in_backlog(&mut self, old: &BacklogEntry, name: String) {
+        let renamed = StoreRecord::Backlog(BacklogEntry { name, ..old.clone() });
+        self.put(EntryKey::Backlog(&old.rule, &old.name), &renamed);
     }
 
     pub fn remove_acceptance(&mut self, acceptance: &Acceptance) {

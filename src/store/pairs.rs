@@ -87,6 +87,32 @@ pub fn add(path: &Path, seeds: &[(Pair, Option<String>)]) -> Result<Change, Stor
     Ok(Change { path: path.to_owned(), before, after: Some(file::encode(text, decoded.encoding)) })
 }
 
+/// The change that files each seed under the id that `renamed` gives its component, if any.
+pub fn repoint(path: &Path, renamed: impl Fn(&Pair) -> Option<ComponentId>) -> Result<Change, StoreError> {
+    let Some(before) = current(path)? else { return Ok(Change::to(path, None)?) };
+    let decoded = text_file::decode(&before);
+    let text = decoded.exact(path)?;
+    let (style, mut root) = (JsonStyle::of(text), file::top_level(path, text)?.owned());
+    for key in [SHARED, EXTENDED] {
+        let Some(written) = root.get_mut(key) else { continue };
+        let Ok(mut list) = JsonSequence::array(written).map(JsonSequence::owned) else { continue };
+        for item in &mut list.items {
+            let Some(Seed { pair, .. }) = seed(&item.value, 0) else { continue };
+            let Some(id) = renamed(&pair) else { continue };
+            // The kind is left as it was written, or left out.
+            let [old, new] = [&pair.component, &id].map(|id| {
+                let mut component = json!({ "plugin": id.plugin, "skill": id.name });
+                id.path.iter().for_each(|path| component["path"] = path.as_str().into());
+                json!({ "component": component })
+            });
+            item.value = style.patch(&item.value, &old, &new, 2);
+        }
+        *written = list.to_string();
+    }
+    let after = file::encode(root.to_string(), decoded.encoding);
+    Ok(Change { path: path.to_owned(), before: Some(before), after: Some(after) })
+}
+
 fn with_seed(path: &Path, text: &str, pair: &Pair, why: Option<&str>) -> Result<String, StoreError> {
     let mut seed =
         json!({ "native": { "name": pair.native, "class": pair.class }, "component": pair.component });

@@ -6,6 +6,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 use similar::TextDiff;
 
+use super::relocation::Relocation;
 use crate::sys::{ReadError, limits, text, text_file};
 
 /// Past this the search for a short diff ends, and a longer one is shown.
@@ -59,6 +60,8 @@ pub(super) fn current(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub changes: Vec<Change>,
+    /// Follows the changes, which name a file that moves by its old path from the root.
+    pub relocation: Relocation,
     /// Every path that was pushed, so that a new one needs no search.
     paths: FxHashSet<PathBuf>,
 }
@@ -78,7 +81,7 @@ impl Plan {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.changes.is_empty()
+        self.changes.is_empty() && self.relocation.is_empty()
     }
 
     /// Every change as a unified diff, with files named from `root`.
@@ -89,11 +92,11 @@ impl Plan {
     /// The plan that undoes this one.
     pub fn inverse(&self) -> Plan {
         let undo = |change: &Change| Change {
-            path: change.path.clone(),
+            path: self.relocation.destination(&change.path),
             before: change.after.clone(),
             after: change.before.clone(),
         };
-        self.changes.iter().rev().map(undo).collect()
+        Plan { relocation: self.relocation.inverse(), ..self.changes.iter().rev().map(undo).collect() }
     }
 }
 

@@ -6,6 +6,7 @@ pub mod git;
 pub mod http;
 pub mod json;
 pub mod limits;
+pub mod link;
 pub mod path;
 pub mod process;
 pub mod sandbox;

@@ -198,6 +198,9 @@ impl Context {
             self.reload().unwrap_or_else(|error| self.warn_after_writing(&error));
         }
         done.unread.iter().for_each(|error| self.warn_after_writing(error));
+        if done.has_renamed {
+            self.ranking.forget();
+        }
         if done.plan.changes.iter().any(|change| change.path == self.workspace.settings.pin) {
             match inventory::load(&self.workspace.settings, Capture::CachedOnly) {
                 Ok(inventory) => self.set_inventory(inventory),

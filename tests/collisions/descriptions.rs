@@ -33,16 +33,34 @@ fn six_test_runners_are_one_cluster() {
 }
 
 #[test]
-fn the_offered_sentences_settle_a_pair_once_both_sides_have_theirs() {
+fn a_pair_is_settled_once_each_side_names_the_other_in_its_own_words() {
     let tree = Tree::new();
     tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
-    let members = tree.audit().only("description-overlap")["members"].clone();
-    let [ours, theirs] = [0, 1].map(|side| members[side]["boundary"].as_str().unwrap());
-    assert_eq!([ours, theirs], ["Not for pytest (use pytest-runner).", "Not for Jest (use jest-runner)."]);
+    let finding = tree.audit().only("description-overlap");
+    assert_eq!(finding["members"][0], json!({ "name": "jest-runner", "boundary": null }));
+    holds(&finding["fix"], "`jest-runner` does not name `pytest-runner`; `pytest-runner` does not name");
 
-    tree.personal("jest-runner", &format!("{JEST} {ours}"));
-    assert_eq!(tree.audit().only("description-overlap")["members"][0]["boundary"], json!(null));
-    tree.personal("pytest-runner", &format!("{PYTEST} {theirs}")).audit().is_clean();
+    tree.personal("jest-runner", &format!("{JEST} For Python, see pytest-runner."));
+    holds(
+        &tree.audit().only("description-overlap")["fix"],
+        "So far `pytest-runner` does not name `jest-runner`.",
+    );
+    tree.personal("pytest-runner", &format!("{PYTEST} Not for Jest (use jest-runner).")).audit().is_clean();
+}
+
+#[test]
+fn advice_on_a_repository_that_is_no_plugin_names_no_namespace() {
+    let tree = Tree::new();
+    for (name, description) in [("jest-runner", JEST), ("pytest-runner", PYTEST), ("init", "Plant seeds.")] {
+        tree.write(format!("{name}/SKILL.md"), described(name, description));
+    }
+    let report = tree.run(&["collisions", "--json", "--repo", "."]).exits(1);
+    holds(&report.findings("builtin-name")[0]["fix"], "`skillvet rename init NEW-NAME`");
+    assert_eq!(report.findings("description-overlap").len(), 1);
+    for finding in report.json()["findings"].as_array().unwrap() {
+        let advice = format!("{} {} {}", finding["name"], finding["detail"], finding["fix"]);
+        assert!(!advice.contains("repo:") && !advice.contains("plugin"), "{advice}");
+    }
 }
 
 #[test]

@@ -7,13 +7,12 @@ This page is each command's `-h`; `--help` says more. Results go to stdout and t
 [Settings](settings.md) has the exit codes, the config files and the output formats.
 ";
 
-/// The names under `Commands:` in a help text.
+/// The names of the commands in a help text, under whatever headings.
 fn commands(help: &str) -> Vec<&str> {
-    let list =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    list.filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect()
+    let blocks = help.split("\n\n").take_while(|block| !block.starts_with("Options:"));
+    let lists = blocks.filter(|block| block.lines().next().is_some_and(|line| line.ends_with(':')));
+    let names = lists.flat_map(str::lines).filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|name| name.starts_with(char::is_lowercase) && *name != "help").collect()
 }
 
 /// Each command's words and short help, sub-commands included.
@@ -78,4 +77,20 @@ fn completions_and_man_pages_know_the_commands() {
     tree.run(&["man"]).exits(0).prints(".TH skillvet 1").prints("distribution");
     tree.run(&["man", "--dir", "man1"]).exits(0);
     assert!(tree.read("man1/skillvet-detect.1").contains("threshold"));
+}
+
+#[test]
+fn every_command_is_in_one_group_and_plumbing_is_last() {
+    let tree = Tree::new();
+    tree.run(&["man", "--dir", "man1"]).exits(0);
+    let help = tree.run(&["--help"]).exits(0).stdout;
+    let mut grouped = commands(&help);
+    assert!(grouped.ends_with(&["detect", "generate", "self-check", "merge", "upstream"]), "{grouped:?}");
+
+    let page = tree.read("man1/skillvet.1").replace("\\-", "-");
+    let listed = page.lines().filter_map(|line| line.strip_prefix("skillvet-")?.strip_suffix("(1)"));
+    let mut all: Vec<&str> = listed.filter(|name| *name != "help").collect();
+    all.sort_unstable();
+    grouped.sort_unstable();
+    assert_eq!(grouped, all);
 }

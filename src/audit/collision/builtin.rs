@@ -69,7 +69,7 @@ impl NativeClash<'_> {
         // 0.1.0 took what is copied for part of a plugin.
         let former_rule = if is_copied { &rules::SHORT_NAME } else { &rules::BUILTIN_NAME };
         let finding = self.finding(&rules::BUILTIN_NAME, detail, &[ours]).winner(wording::winner(winner));
-        finding.formerly(former_rule, wording::subject(spelling, ours))
+        wording::offering_rename(finding, ours).formerly(former_rule, wording::subject(spelling, ours))
     }
 
     fn in_plugins(&self, ours: &[&Loaded]) -> Finding {
@@ -81,7 +81,7 @@ impl NativeClash<'_> {
             spelling = self.spelling,
         );
         let fix = format!("Type `/{}` in full, or rename it.", ours[0].name);
-        self.finding(&rules::SHORT_NAME, detail, ours).fix(fix)
+        wording::offering_rename(self.finding(&rules::SHORT_NAME, detail, ours).fix(fix), ours[0])
     }
 
     fn not_loaded(&self, ours: &Loaded) -> Finding {
@@ -94,7 +94,7 @@ impl NativeClash<'_> {
         } else {
             format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases())
         };
-        self.finding(&rules::BUILTIN_NAME, detail, &[ours])
+        wording::offering_rename(self.finding(&rules::BUILTIN_NAME, detail, &[ours]), ours)
     }
 
     fn finding(&self, rule: &'static Rule, detail: String, ours: &[&Loaded]) -> Finding {

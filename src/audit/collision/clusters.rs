@@ -16,9 +16,6 @@ use crate::sys::text;
 
 /// A longer cluster is named by its first two members and a count.
 const NAMED_IN_FULL: usize = 3;
-/// How many members get a sentence of their own. More than this need fewer skills, not more words.
-const ADVISED: usize = 12;
-const RIVALS_IN_A_SENTENCE: usize = 2;
 const WORDS_SHOWN: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -37,7 +34,10 @@ pub struct Rival {
     pub name: String,
     #[serde(skip)]
     pub description: String,
-    /// The sentence to add to its description, unless it already names its closest rivals.
+    /// The closest rivals that its description does not name yet.
+    #[serde(skip)]
+    pub unnamed: Vec<String>,
+    /// Always null: only a skill's author can say where its job ends.
     pub boundary: Option<String>,
 }
 
@@ -105,12 +105,13 @@ impl<'a> Competitors<'a> {
     /// `pairs` are best first.
     fn cluster(&self, pairs: &[Similar], options: CollisionOptions) -> (Cluster, Finding) {
         let rivals = group_pairs(pairs.iter().flat_map(|pair| [(pair.a, pair.b), (pair.b, pair.a)]));
-        let member = |(place, (&index, rivals)): (usize, (&usize, &Vec<usize>))| Rival {
+        let member = |(&index, rivals): (&usize, &Vec<usize>)| Rival {
             name: self.sides[index].name.clone(),
             description: self.sides[index].file.document.description(),
-            boundary: (place < ADVISED).then(|| self.boundary(index, rivals)).flatten(),
+            unnamed: self.unnamed(index, rivals),
+            boundary: None,
         };
-        let members: Vec<Rival> = rivals.iter().enumerate().map(member).collect();
+        let members: Vec<Rival> = rivals.iter().map(member).collect();
         let sides: Vec<&Loaded> = rivals.keys().map(|&index| self.sides[index]).collect();
         let words = self.shared_words(pairs, options);
         let name = cluster_name(&sides, |side| side.name.clone());
@@ -126,11 +127,9 @@ impl<'a> Competitors<'a> {
         (cluster, finding)
     }
 
-    fn boundary(&self, index: usize, rivals: &[usize]) -> Option<String> {
-        let open = rivals.iter().filter(|&&rival| !self.defers(index, rival)).take(RIVALS_IN_A_SENTENCE);
-        let open: Vec<(&str, &Text)> =
-            open.map(|&rival| (self.sides[rival].name.as_str(), &self.texts[rival])).collect();
-        boundary::sentence(&self.texts[index], &open)
+    fn unnamed(&self, index: usize, rivals: &[usize]) -> Vec<String> {
+        let unnamed = rivals.iter().filter(|&&rival| !self.defers(index, rival)).take(NAMED_IN_FULL);
+        unnamed.map(|&rival| self.sides[rival].name.clone()).collect()
     }
 
     /// The words that most of the closest pairs share.
@@ -180,10 +179,12 @@ fn finding(cluster: &Cluster, sides: &[&Loaded]) -> Finding {
         if sides.len() > 2 { "up to " } else { "" },
         cluster.score,
     );
-    let advise = |rival: &Rival| Some(format!("to `{}`: \"{}\"", rival.name, rival.boundary.as_ref()?));
-    let advice: Vec<String> = cluster.members.iter().filter_map(advise).take(NAMED_IN_FULL).collect();
-    let rest = if sides.len() > NAMED_IN_FULL { "; and likewise to the others" } else { "" };
-    let fix = format!("Add a boundary sentence {}{rest}", advice.join("; "));
+    let lacks = |rival: &Rival| format!("`{}` does not name {}", rival.name, wording::quoted(&rival.unnamed));
+    let lacking = cluster.members.iter().filter(|rival| !rival.unnamed.is_empty()).take(NAMED_IN_FULL);
+    let fix = format!(
+        "Say in each description which requests belong to the other, and name it after \"use\" or \"see\". So far {}.",
+        Vec::from_iter(lacking.map(lacks)).join("; "),
+    );
     wording::finding(&rules::DESCRIPTION_OVERLAP, &cluster.name, detail, sides).winner("n/a").fix(fix)
 }
 

@@ -42,7 +42,7 @@ impl Collisions {
         doc
     }
 
-    /// For a `description-overlap`, each rival's description and the sentence to add to it.
+    /// For a `description-overlap`, each rival's description with the words that they share.
     pub fn rivals(&self, finding: &Finding) -> Doc {
         let mut doc = Doc::new();
         let Some(cluster) = self.cluster_of(finding) else { return doc };
@@ -53,9 +53,6 @@ impl Collisions {
                 .flat_map(|other| rank::in_both(&cluster.words, &rival.description, &other.description));
             let shared = rank::highlight(&rival.description, &Vec::from_iter(stems));
             doc.heading(&rival.name).text(Phrase::marked(&rival.description, &shared, Tone::Shared));
-            if let Some(sentence) = &rival.boundary {
-                doc.hanging(Tone::Added.of("+ "), Tone::Added.of(sentence));
-            }
         }
         if let Some(more @ 1..) = cluster.members.len().checked_sub(RIVALS_SHOWN) {
             doc.gap().text(Tone::Dim.of(format_args!("and {more} more")));

@@ -2,7 +2,7 @@
 //!
 //! 1. `shadowed`, `spellings` and `builtin` report the names that are contested, `install_clash` those
 //!    that an install would contest, and `misplaced` the skills that are never reached.
-//! 2. `clusters` groups the descriptions that compete, and `boundary` words the way out.
+//! 2. `clusters` groups the descriptions that compete, and `boundary` finds those that name each other.
 //! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
 //! 4. `answer` says what one name runs.
 

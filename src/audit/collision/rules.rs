@@ -127,7 +127,7 @@ pub const DESCRIPTION_OVERLAP: Rule = Rule {
     severity: Severity::Warning,
     summary: "Descriptions compete for the same requests",
     cause: "The model picks a skill or an agent by its description, so among alike ones it picks by chance. Two that name each other as a boundary are settled.",
-    fix: "End each description with a sentence such as \"Not for X (use other-skill).\", or record a verdict.",
+    fix: "Say in each description which requests belong to the other, and name it after \"use\" or \"see\". Or record a verdict.",
     ..CONTEST
 };
 

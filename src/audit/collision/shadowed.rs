@@ -121,7 +121,7 @@ fn command_and_skill(winner: &Loaded, losers: &[&Loaded]) -> Finding {
         "`{}` is defined by both a command and a skill. Typing it runs the {} {}, never {hidden}, which some builds still list.",
         winner.name, winner.origin.level, winner.file.kind
     );
-    wording::finding(&rules::COMMAND_VS_SKILL, &winner.name, detail, &both)
+    wording::offering_rename(wording::finding(&rules::COMMAND_VS_SKILL, &winner.name, detail, &both), both[0])
         .formerly(&rules::COMMAND_VS_SKILL, wording::former_name(winner))
         .winner(format!("{} ({})", winner.file.kind, text::slashed(&winner.file.path)))
 }

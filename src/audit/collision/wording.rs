@@ -61,6 +61,11 @@ pub fn finding(rule: &'static Rule, name: impl Into<String>, detail: String, sid
     sides.iter().fold(finding, |finding, side| finding.at(&side.file.path, side.file.document.line_of(key)))
 }
 
+/// Only a repository's own components can be renamed: what is installed is never edited.
+pub fn offering_rename(finding: Finding, side: &Loaded) -> Finding {
+    if side.component.is_some() { finding.offering_rename(&side.file.path) } else { finding }
+}
+
 /// What each file says, whatever its line ends and whatever has been baked into it.
 fn facts(sides: &[&Loaded]) -> Facts {
     let unbaked: Vec<_> = sides.iter().map(|side| bake::unbaked(&side.file.document)).collect();

@@ -38,13 +38,20 @@ pub fn findings(overlap: &Overlap, files: &Files) -> Vec<Finding> {
         let detail = format!("This repository has no `{label}`, so nobody can rule on the pair.");
         findings.push(of_pair(&rules::ORPHANED_SEED, pair, detail).at(files.pairs, None));
     }
-    for orphan in &overlap.detection.orphaned {
+    let orphaned = &overlap.detection.orphaned;
+    let statuses =
+        recheck::of_dismissals(&overlap.resolver(), orphaned.iter().map(|orphan| &orphan.dismissal));
+    for (orphan, status) in orphaned.iter().zip(&statuses) {
         let detail = match orphan.missing[..] {
             [PairSide::Native] => "Its built-in is not in this inventory.",
             [PairSide::Component] => "Its component is not in this repository.",
             _ => "Neither its built-in nor its component is here.",
         };
-        let finding = of_pair(&rules::ORPHANED_DISMISSAL, &orphan.dismissal.pair(), detail);
+        let mut finding = of_pair(&rules::ORPHANED_DISMISSAL, &status.pair, detail);
+        if let Some(new) = status.successor() {
+            finding.detail += &format!(" It seems to be `{}` now.", new.label());
+            finding.fix = status.remedy();
+        }
         findings.push(finding.at(files.store, None));
     }
     findings
@@ -55,10 +62,11 @@ pub(super) fn waiting(overlap: &Overlap) -> Vec<Waiting<'_>> {
         overlap.detection.open().map(|open| of_candidate(overlap, open)).collect();
     for standing in overlap.standings.iter().filter(|standing| standing.is_due()) {
         let (pair, said) = (&standing.pair, recheck::said(&standing.changes));
+        let finding = to_review(overlap, &rules::RECHECK_DUE, pair, format!("Since this was ruled, {said}."));
         waiting.push(Waiting {
             pair,
             score: Candidate::of(&overlap.resolver(), &overlap.scored, pair).score,
-            finding: to_review(overlap, &rules::RECHECK_DUE, pair, format!("Since this was ruled, {said}.")),
+            finding: if standing.successor().is_some() { finding.fix(standing.remedy()) } else { finding },
             cause: Some(format!("since the ruling, {said}")),
         });
     }

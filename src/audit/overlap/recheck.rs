@@ -11,7 +11,7 @@ use super::resolver::{PairResolver, PairSide, own_text};
 use crate::bake;
 use crate::model::{
     Class, Component, ComponentId, ComponentSeen, Dismissal, InvocableBy, Marker, ObservationClass, Pair,
-    Row, Source, Surface, Version,
+    Row, Source, Surface, Version, shell,
 };
 use crate::rank;
 use crate::repo::legacy;
@@ -77,6 +77,27 @@ impl RulingStatus {
     pub fn is_due(&self) -> bool {
         !self.changes.is_empty()
     }
+
+    /// What its component seems to be called now.
+    pub fn successor(&self) -> Option<&ComponentId> {
+        self.changes.iter().find_map(|change| match change {
+            SideChange::ComponentRenamed(id) => Some(id),
+            _ => None,
+        })
+    }
+
+    /// What to do about a ruling whose component has gone.
+    pub fn remedy(&self) -> String {
+        let old = &self.pair.component;
+        let command = |new: &str| shell::rename(&old.to_string(), new, old.kind);
+        match self.successor() {
+            Some(new) => format!("If so, `{}` carries its rulings along.", command(&new.to_string())),
+            None => format!(
+                "If it was renamed, `{}` carries its rulings along; if not, delete them in `skillvet review`.",
+                command(shell::NEW_NAME)
+            ),
+        }
+    }
 }
 
 /// Whether the row's surface could be compared, and is as it was ruled on.
@@ -104,6 +125,14 @@ struct Lookalikes {
 }
 
 impl Lookalikes {
+    /// What has become of a component that is gone.
+    fn fate(&self, resolver: &PairResolver, seen: Option<&ComponentSeen>) -> SideChange {
+        let renamed = seen.and_then(|seen| self.find(&resolver.fleet.components, seen));
+        renamed.map_or(SideChange::Removed(PairSide::Component), |now| {
+            SideChange::ComponentRenamed(now.id.clone())
+        })
+    }
+
     fn find<'a>(&self, components: &'a [Component], seen: &ComponentSeen) -> Option<&'a Component> {
         let index = |key: fn(&Component) -> String| {
             components.iter().map(key).zip(0..components.len()).rev().collect()
@@ -199,10 +228,7 @@ fn component_changes(
 ) -> bool {
     let seen = row.ruled_on.as_ref().map(|ruled_on| &ruled_on.component);
     let Some(component) = resolver.fleet.component(&row.component) else {
-        let renamed = seen.and_then(|seen| lookalikes.find(&resolver.fleet.components, seen));
-        changes.push(renamed.map_or(SideChange::Removed(PairSide::Component), |now| {
-            SideChange::ComponentRenamed(now.id.clone())
-        }));
+        changes.push(lookalikes.fate(resolver, seen));
         return true;
     };
     let Some(seen) = seen else { return false };
@@ -216,14 +242,27 @@ fn component_changes(
 
 /// How a dismissal stands, for a list in which a component that has gone counts as a change.
 pub fn dismissal_status(resolver: &PairResolver, dismissal: &Dismissal) -> RulingStatus {
-    let pair = dismissal.pair();
-    if resolver.ignores(&pair.native) {
-        return RulingStatus { pair, changes: Vec::new(), unchecked: Vec::new() };
-    }
-    let component = resolver.component(&pair);
-    let mut changes = of_dismissal(dismissal, resolver.surface(&pair), component);
-    changes.extend(component.is_none().then_some(SideChange::Removed(PairSide::Component)));
-    RulingStatus { pair, changes, unchecked: Vec::new() }
+    of_dismissals(resolver, [dismissal].into_iter()).remove(0)
+}
+
+/// The same for each of `dismissals`, in their order.
+pub fn of_dismissals<'d>(
+    resolver: &PairResolver,
+    dismissals: impl Iterator<Item = &'d Dismissal>,
+) -> Vec<RulingStatus> {
+    let lookalikes = Lookalikes::default();
+    let status = |dismissal: &Dismissal| {
+        let pair = dismissal.pair();
+        if resolver.ignores(&pair.native) {
+            return RulingStatus { pair, changes: Vec::new(), unchecked: Vec::new() };
+        }
+        let component = resolver.component(&pair);
+        let mut changes = of_dismissal(dismissal, resolver.surface(&pair), component);
+        let seen = dismissal.ruled_on.as_ref().map(|ruled_on| &ruled_on.component);
+        changes.extend(component.is_none().then(|| lookalikes.fate(resolver, seen)));
+        RulingStatus { pair, changes, unchecked: Vec::new() }
+    };
+    dismissals.map(status).collect()
 }
 
 /// The texts that are no longer those a dismissal was made on. An absent side never counts.

@@ -65,7 +65,7 @@ pub const COMPONENT_MISSING: Rule = Rule {
     severity: Severity::Error,
     summary: "A row's component is gone",
     cause: "It was deleted, renamed or cannot be read. For a row with no baked flag this is a warning.",
-    fix: "Re-point, retire or delete the row in `skillvet review`.",
+    fix: "If it was renamed, run `skillvet rename PLUGIN:OLD PLUGIN:NEW`. Otherwise retire or delete the ruling in `skillvet review`.",
     ..Rule::TO_FIX
 };
 

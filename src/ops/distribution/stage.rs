@@ -12,7 +12,7 @@ use walkdir::WalkDir;
 use crate::host::claude::plugin::{self, Refusal};
 use crate::host::claude::{ListedPlugin, Marketplace};
 use crate::repo::manifest;
-use crate::sys::{limits, text};
+use crate::sys::{limits, link, text};
 
 const NAME: &str = "skillvet-verify";
 
@@ -63,7 +63,7 @@ fn copy_components(root: &Path, copy: &Path) -> io::Result<()> {
             if let Some(target) =
                 real.strip_prefix(root).ok().filter(|_| real.is_dir() || is_markdown(relative))
             {
-                link(&copy.join(target), &to, real.is_dir())?;
+                link::make(&copy.join(target), &to, real.is_dir())?;
             }
         } else if kind.is_file() && entry.metadata().is_ok_and(|file| file.len() <= limits::TEXT_BYTES) {
             // A file that we cannot read is missing for Claude Code as well.
@@ -71,15 +71,4 @@ fn copy_components(root: &Path, copy: &Path) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-#[cfg(unix)]
-fn link(target: &Path, path: &Path, _is_folder: bool) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, path)
-}
-
-#[cfg(windows)]
-fn link(target: &Path, path: &Path, is_folder: bool) -> io::Result<()> {
-    use std::os::windows::fs::{symlink_dir, symlink_file};
-    if is_folder { symlink_dir(target, path) } else { symlink_file(target, path) }
 }

@@ -9,6 +9,7 @@ use super::editor::Touched;
 use super::error::EditError;
 use super::prepare::Prepared;
 use crate::bake::Skipped;
+use crate::model::Component;
 use crate::ops::{Workspace, seeds};
 use crate::repo::Fleet;
 use crate::store::{Plan, Recovered, Store, Transaction};
@@ -22,6 +23,8 @@ pub struct Done {
     pub store_kind: StoreKind,
     pub skipped: Vec<Skipped>,
     pub decided: Vec<Decided>,
+    /// Whether a component has another name or place now, so that earlier scores no longer fit the fleet.
+    pub has_renamed: bool,
     /// An earlier, interrupted change that was dealt with first.
     pub recovered: Option<Recovered>,
     /// Why the workspace could not be read again afterwards. The change has landed all the same.
@@ -139,21 +142,35 @@ impl Workspace {
             written.map_err(|cause| EditError::NotKept { path, cause })?;
         }
         transaction.commit(&plan)?;
-        let unread = self.follow(&plan, &store_kind, store).err();
+        let edited = self.fleet_after(&plan);
+        let name = |one: &Component| one.file.document.fields.text("name");
+        let has_renamed = !plan.relocation.is_empty()
+            || edited.components.iter().map(name).ne(self.fleet.components.iter().map(name));
+        self.fleet = edited;
+        let unread = self.follow(&plan, &store_kind, store, has_renamed).err();
         Ok(Done {
             summary,
             plan,
             store_kind,
             skipped,
             decided,
+            has_renamed,
             recovered: transaction.recovered().cloned(),
             unread,
         })
     }
 
     /// Takes in a plan that has landed. `store` is what it wrote, where that is at hand.
-    fn follow(&mut self, plan: &Plan, store_kind: &StoreKind, store: Option<Store>) -> Result<(), EditError> {
-        self.fleet = self.fleet_after(plan);
+    fn follow(
+        &mut self,
+        plan: &Plan,
+        store_kind: &StoreKind,
+        store: Option<Store>,
+        has_renamed: bool,
+    ) -> Result<(), EditError> {
+        if has_renamed {
+            self.fleet = self.settings.scan()?.into();
+        }
         let config = self.settings.config_file();
         if plan.changes.iter().any(|change| change.path == config) {
             self.settings = self.settings.reread()?.into();

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use crate::bake::{BakeError, Edited};
 use crate::ops::SettingsError;
+use crate::repo::ScanError;
 use crate::store::{Recovered, StoreError, TransactionError};
 use crate::sys::ReadError;
 use crate::sys::git::GitError;
@@ -31,6 +32,8 @@ pub enum EditError {
     Bake(#[from] BakeError),
     #[error(transparent)]
     Read(#[from] ReadError),
+    #[error(transparent)]
+    Scan(#[from] ScanError),
     #[error(transparent)]
     Settings(#[from] SettingsError),
     #[error(transparent)]

@@ -151,5 +151,6 @@ impl History {
         let paths = done.plan.changes.iter().map(|change| workspace.settings.shown(&change.path));
         let shared = paths.filter(|path| done.store_kind == StoreKind::Repository && path.is_relative());
         self.written.extend(shared.map(PathBuf::from));
+        self.written.extend(done.plan.relocation.files(&workspace.settings.repo));
     }
 }

@@ -10,6 +10,9 @@
 //! removes, which works on a full disk and can itself be killed and run again. Where git has
 //! since recorded a replaced file, people count on the change, so it is finished instead.
 //!
+//! Files move after step 3. Their list has a record of its own, and while that is there the commit is
+//! unfinished: removing it is then the moment of commit.
+//!
 //! A cloned repository could carry a forged journal. That is why a file outside the root is staged
 //! and kept beside itself, where no repository can put anything.
 
@@ -21,13 +24,15 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::error::TransactionError;
-use super::{fault, target};
+use super::{fault, moving, target};
 use crate::store::plan::{Change, current};
+use crate::store::relocation::Relocation;
 use crate::sys::git::Git;
 use crate::sys::{json, text};
 
 pub const FOLDER: &str = ".skillvet-journal";
 const RECORD: &str = "record.json";
+const MOVES: &str = "moves.json";
 const IGNORE: &str = ".gitignore";
 
 #[derive(Serialize, Deserialize)]
@@ -63,11 +68,16 @@ pub struct Journal {
     root: PathBuf,
     folder: PathBuf,
     files: Vec<JournalFile>,
+    relocation: Relocation,
 }
 
 impl Journal {
     /// `writes` pairs each change with its real path.
-    pub fn commit(root: &Path, writes: &[(PathBuf, &Change)]) -> Result<(), TransactionError> {
+    pub fn commit(
+        root: &Path,
+        writes: &[(PathBuf, &Change)],
+        relocation: &Relocation,
+    ) -> Result<(), TransactionError> {
         let record = |(target, change): &(PathBuf, &Change)| Recorded {
             path: target.strip_prefix(root).unwrap_or(target).to_owned(),
             existed: change.before.is_some(),
@@ -75,7 +85,8 @@ impl Journal {
             before: change.before.as_deref().map(text::digest),
             after: change.after.as_deref().map(text::digest),
         };
-        let journal = Journal::new(root, writes.par_iter().map(record).collect())?;
+        let journal = Journal::new(root, writes.par_iter().map(record).collect(), relocation.clone())?;
+        moving::check_ready(root, relocation)?;
         match journal.write(&writes.iter().map(|(_, change)| *change).collect::<Vec<_>>()) {
             Ok(()) => {
                 // The change is made. Whatever is left here, the next writer removes.
@@ -94,16 +105,21 @@ impl Journal {
         let listed = fs::read_dir(&folder).ok().filter(|_| metadata.is_dir()).ok_or_else(damaged)?;
         let mut names = listed.flatten().map(|file| file.file_name());
         match json::read(&folder.join(RECORD)) {
-            Ok(record) => Journal::new(root, record).map(Some).map_err(|_| damaged()),
+            Ok(record) => {
+                // Nothing is staged until the list of moves is whole.
+                let relocation = json::read(&folder.join(MOVES)).unwrap_or_default();
+                Journal::new(root, record, relocation).map(Some).map_err(|_| damaged())
+            }
             // Nothing else is written until the record is whole.
             Err(_) if names.all(|name| name == RECORD || name == IGNORE) => {
-                Journal::new(root, Vec::new()).map(Some)
+                Journal::new(root, Vec::new(), Relocation::default()).map(Some)
             }
             Err(_) => Err(damaged()),
         }
     }
 
-    fn new(root: &Path, record: Vec<Recorded>) -> Result<Journal, TransactionError> {
+    fn new(root: &Path, record: Vec<Recorded>, relocation: Relocation) -> Result<Journal, TransactionError> {
+        moving::check_paths(root, &relocation)?;
         let folder = root.join(FOLDER);
         let file = |(index, recorded): (usize, Recorded)| {
             let target = target::resolve(root, &recorded.path)?;
@@ -115,15 +131,19 @@ impl Journal {
             Ok(JournalFile { recorded, target, staged, kept })
         };
         let files = record.into_iter().enumerate().map(file).collect::<Result<_, TransactionError>>()?;
-        Ok(Journal { root: root.to_owned(), folder, files })
+        Ok(Journal { root: root.to_owned(), folder, files, relocation })
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.files.iter().map(|file| file.recorded.path.clone()).collect()
+        self.relocation.paths().chain(self.files.iter().map(|file| &file.recorded.path)).cloned().collect()
     }
 
     pub fn is_unfinished(&self) -> bool {
-        self.files.iter().any(|file| is_file(&file.staged))
+        self.is_moving() || self.files.iter().any(|file| is_file(&file.staged))
+    }
+
+    fn is_moving(&self) -> bool {
+        !self.relocation.is_empty() && is_file(&self.folder.join(MOVES))
     }
 
     /// Leaves the files wholly before or wholly after the commit, and removes the journal.
@@ -136,6 +156,11 @@ impl Journal {
     }
 
     fn is_partly_in_git(&self) -> Result<bool, TransactionError> {
+        let mut moved = self.relocation.moves.iter().filter(|one| moving::has_moved(&self.root, one));
+        let git = Git::of_work_tree(&self.root);
+        if git.is_some_and(|git| moved.any(|one| git.has_recorded(&one.to).unwrap_or(false))) {
+            return Ok(true);
+        }
         for file in self.files.iter().filter(|file| file.was_replaced() && file.recorded.after.is_some()) {
             let Some(git) = file.target.parent().and_then(Git::of_work_tree) else { continue };
             let unknown =
@@ -149,6 +174,7 @@ impl Journal {
 
     /// Every file was staged before the first was replaced, so only renames are left to do.
     fn finish(&self) -> Result<(), TransactionError> {
+        moving::retreat(&self.root, &self.folder, &self.relocation)?;
         let mut waiting = Vec::new();
         for file in &self.files {
             let (now, Recorded { existed, before, after, .. }) = (file.digest_now()?, &file.recorded);
@@ -162,7 +188,16 @@ impl Journal {
             file.replace().map_err(|cause| self.unwritable(file, &cause))?;
         }
         self.sync_targets();
+        self.relocate()?;
         self.clear().map_err(TransactionError::writing(&self.folder))
+    }
+
+    fn relocate(&self) -> Result<(), TransactionError> {
+        if self.relocation.is_empty() {
+            return Ok(());
+        }
+        moving::advance(&self.root, &self.folder, &self.relocation)?;
+        remove(&self.folder.join(MOVES)).map_err(TransactionError::writing(&self.folder))
     }
 
     fn unwritable(&self, file: &JournalFile, cause: &io::Error) -> TransactionError {
@@ -172,6 +207,7 @@ impl Journal {
     /// Puts the old files back unless the commit had finished, and removes the journal.
     fn roll_back(&self) -> Result<(), TransactionError> {
         if self.is_unfinished() {
+            moving::retreat(&self.root, &self.folder, &self.relocation)?;
             let mut replaced = Vec::new();
             for file in self.files.iter().filter(|file| file.was_replaced()) {
                 let now = current(&file.target)?;
@@ -205,7 +241,7 @@ impl Journal {
             file.replace().map_err(TransactionError::writing(&file.target))?;
         }
         self.sync_targets();
-        Ok(())
+        self.relocate()
     }
 
     fn open(&self) -> io::Result<()> {
@@ -213,7 +249,11 @@ impl Journal {
         fault::step()?;
         fs::create_dir(&self.folder)?;
         create(&self.folder.join(IGNORE), b"*\n")?;
-        create(&self.folder.join(RECORD), &serde_json::to_vec_pretty(&record)?)?.sync_all()
+        create(&self.folder.join(RECORD), &serde_json::to_vec_pretty(&record)?)?.sync_all()?;
+        if self.relocation.is_empty() {
+            return Ok(());
+        }
+        create(&self.folder.join(MOVES), &serde_json::to_vec_pretty(&self.relocation)?)?.sync_all()
     }
 
     fn sync_targets(&self) {
@@ -226,13 +266,16 @@ impl Journal {
     fn clear(&self) -> io::Result<()> {
         self.files.iter().try_for_each(|file| remove(&file.kept))?;
         self.files.iter().try_for_each(|file| remove(&file.staged))?;
-        for file in &self.files {
+        let moved = self.relocation.paths().map(|path| self.root.join(path));
+        for path in self.files.iter().map(|file| file.target.clone()).chain(moved) {
             let inside = |folder: &&Path| folder.starts_with(&self.root) && *folder != self.root;
-            for folder in file.target.ancestors().skip(1).take_while(inside) {
+            for folder in path.ancestors().skip(1).take_while(inside) {
                 // Only an empty folder goes.
                 let _ = fs::remove_dir(folder);
             }
         }
+        already_gone(fs::remove_file(self.folder.join(MOVES)))?;
+        already_gone(fs::remove_file(self.folder.join(moving::STAGED_LINK)))?;
         remove(&self.folder.join(RECORD))?;
         fault::step()?;
         already_gone(fs::remove_dir_all(&self.folder))

@@ -7,6 +7,7 @@ mod error;
 mod fault;
 mod journal;
 mod lock;
+mod moving;
 mod target;
 
 use std::collections::{BTreeSet, HashMap};
@@ -21,6 +22,7 @@ use crate::sys::{limits, text};
 
 pub use self::error::TransactionError;
 pub use self::lock::FolderLock;
+
 /// Keeps every other skillvet from writing under one root, until dropped.
 #[derive(Debug)]
 pub struct Transaction {
@@ -76,7 +78,10 @@ impl Transaction {
         let folders: BTreeSet<&Path> =
             outside.filter_map(|it| it.parent()).filter(|it| it.is_dir()).collect();
         let _locks = folders.into_iter().map(FolderLock::for_writing).collect::<Result<Vec<_>, _>>()?;
-        if writes.is_empty() { Ok(()) } else { Journal::commit(&self.root, &writes) }
+        if writes.is_empty() && plan.relocation.is_empty() {
+            return Ok(());
+        }
+        Journal::commit(&self.root, &writes, &plan.relocation)
     }
 }
 

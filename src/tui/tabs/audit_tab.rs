@@ -6,9 +6,9 @@ use color_eyre::Result;
 
 use super::finding_entry::{self, FindingEntry, offer};
 use super::live::Live;
-use super::tab::{Offer, Tab};
+use super::tab::{Offer, Tab, component_at};
 use crate::audit::Audit;
-use crate::model::{Decision, Doc, Finding, Phrase, Place, Tone};
+use crate::model::{ComponentId, Decision, Doc, Finding, Phrase, Place, Tone};
 use crate::ops::check::Gate;
 use crate::ops::{Audited, Edit, Workspace};
 use crate::tui::action::Action;
@@ -167,6 +167,11 @@ impl<V: AuditView> AuditTab<V> {
         self.run.iter().zip(self.list.selected()).flat_map(|(run, line)| run.entries_of(line))
     }
 
+    /// The component that the selected finding's fix would rename.
+    fn to_rename(&self, cx: &Context) -> Option<ComponentId> {
+        component_at(self.selected().find_map(|entry| entry.finding.to_rename.as_ref())?, cx)
+    }
+
     fn decisions(&self) -> &'static [Decision] {
         self.selected().next().map_or(&[], |entry| entry.finding.rule.decisions)
     }
@@ -216,7 +221,11 @@ impl<V: AuditView> Tab for AuditTab<V> {
 
     fn detail(&self, cx: &Context) -> Doc {
         let Some(run) = &self.run else { return self.live.placeholder(cx) };
-        V::detail(run, self.list.selected(), cx)
+        let mut doc = V::detail(run, self.list.selected(), cx);
+        if let Some(id) = self.to_rename(cx) {
+            doc.gap().text(cx.key(Action::Rename) + format!(" renames {} here.", id.label()));
+        }
+        doc
     }
 
     fn summary(&self, cx: &Context) -> Phrase {
@@ -267,6 +276,10 @@ impl<V: AuditView> Tab for AuditTab<V> {
 
     fn place(&self, _cx: &Context) -> Option<Place> {
         self.list.selected()?.place.clone()
+    }
+
+    fn component(&self, cx: &Context) -> Option<ComponentId> {
+        self.to_rename(cx).or_else(|| component_at(&self.place(cx)?.path, cx))
     }
 
     fn badge(&self, _cx: &Context) -> Option<usize> {

@@ -1,5 +1,7 @@
 //! What the screen asks of a tab.
 
+use std::path::PathBuf;
+
 use color_eyre::Result;
 
 use crate::model::{ComponentId, Doc, Finding, Pair, Phrase, Place};
@@ -50,9 +52,7 @@ pub trait Tab {
 
     /// The component of the selected item, even one that has gone.
     fn component(&self, cx: &Context) -> Option<ComponentId> {
-        let path = self.place(cx)?.path;
-        let mut components = cx.workspace.fleet.components.iter();
-        components.find(|one| one.file.path == path || one.copies.contains(&path)).map(|one| one.id.clone())
+        component_at(&self.place(cx)?.path, cx)
     }
 
     /// On the border of the detail when not all of it fits: what should never be out of view.
@@ -92,4 +92,10 @@ pub trait Tab {
     fn reveal(&mut self, _pair: &Pair, _cx: &mut Context) -> bool {
         false
     }
+}
+
+/// The component whose file, or a copy of it, is at `path`.
+pub fn component_at(path: &PathBuf, cx: &Context) -> Option<ComponentId> {
+    let mut components = cx.workspace.fleet.components.iter();
+    components.find(|one| one.file.path == *path || one.copies.contains(path)).map(|one| one.id.clone())
 }

@@ -21,7 +21,7 @@ fn add_command(released: &Released, command: &str, sections: &mut Vec<Section>) 
     let (mut lines, mut subcommands) = (Vec::new(), Vec::new());
     for block in help.split("\n\n").filter(|block| !block.starts_with("Examples:")) {
         let entries = block.lines().filter(|line| line.starts_with("  ")).map(str::trim);
-        if block.starts_with("Commands:") {
+        if entries.clone().next().is_some_and(|first| first.starts_with(char::is_lowercase)) {
             subcommands.extend(entries.filter_map(|entry| entry.split(' ').next()));
         } else {
             let entries = entries.filter(|entry| !entry.starts_with("-h, "));

@@ -10,7 +10,7 @@ mod names;
 mod reach;
 mod wording;
 
-use super::{Delivery, Distribution};
+use super::{Delivery, Distribution, rules};
 use crate::model::Finding;
 use crate::repo::Fleet;
 
@@ -29,7 +29,25 @@ pub fn run(fleet: &Fleet, found: &Distribution) -> Vec<Finding> {
         manifests::check(fleet, channels, &skills),
         curation::check(&channels.marketplace, &skills, &leaked),
     ]
-    .concat();
+    .into_iter()
+    .flatten()
+    .map(|finding| offering_rename(fleet, finding))
+    .collect::<Vec<_>>();
     Finding::sort(&mut findings);
     findings
+}
+
+/// Of several files with one name, the last is the one that loses it. `rename` knows only the fleet's.
+fn offering_rename(fleet: &Fleet, finding: Finding) -> Finding {
+    let on_names = [
+        &rules::DUPLICATE_NAME,
+        &rules::SAME_INSTALL_FOLDER,
+        &rules::NAME_UNLIKE_FOLDER,
+        &rules::SHIPPED_TWICE,
+    ];
+    let mut files = finding.places.iter().rev().filter(|_| on_names.contains(&finding.rule));
+    match files.find_map(|place| fleet.components.iter().find(|one| one.file.path == place.path)) {
+        Some(component) if component.copies.is_empty() => finding.offering_rename(&component.file.path),
+        _ => finding,
+    }
 }

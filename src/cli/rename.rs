@@ -1,0 +1,63 @@
+use color_eyre::Result;
+
+use super::apply::ConsentFlags;
+use super::flags::{self, RepoFlags};
+use super::output::{self, Exit};
+use super::ruling;
+use crate::model::Kind;
+use crate::ops::inventory::Capture;
+use crate::ops::rename::{self, RenameRequest};
+use crate::ops::{Settings, Workspace};
+use crate::sys::{git, text};
+
+/// Rename a skill, agent or command, and carry its rulings along
+///
+/// Moves its folder or file, sets its `name`, and rewrites the manifests, links and references that can
+/// only mean it. Other mentions are listed with file and line. Verdicts, dismissals, accepted findings,
+/// the backlog and seeded pairs follow. Shows all this and asks first; it lands whole or not at all.
+///
+/// If you have moved the files already, only the rulings are carried.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  skillvet rename shipyard:review shipyard:review-diff --dry-run
+  skillvet rename shipyard:review review-diff --yes
+  skillvet rename plugins/shipyard/agents/helper.md release-helper")]
+pub struct Args {
+    /// The component, as PLUGIN:NAME or by its path
+    #[arg(value_name = "PLUGIN:OLD")]
+    old: String,
+    /// Its new name; the plugin may be left out
+    #[arg(value_name = "PLUGIN:NEW")]
+    new: String,
+    /// Which component, where one name fits several [default: the skill]
+    #[arg(long, value_parser = flags::one_of::<Kind>())]
+    kind: Option<Kind>,
+    #[command(flatten)]
+    consent: ConsentFlags,
+    #[command(flatten)]
+    repo: RepoFlags,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let mut workspace = Workspace::open(Settings::resolve(args.repo.flags())?, Capture::Never)?;
+    let request = RenameRequest::typed(&workspace, args.old.trim(), args.new.trim(), args.kind)?;
+    let renaming = rename::prepare(&workspace, &request)?;
+    let plan = &renaming.prepared.plan;
+    output::print_diff(&plan.diff(&workspace.settings.repo))?;
+    output::print(&output::drawn(renaming.steps().gap().append(renaming.loose_ends())))?;
+    if plan.is_empty() {
+        return output::line("nothing to change").map(|()| Exit::Ok);
+    }
+    let counts = [(plan.relocation.paths_changed(), "path"), (plan.changes.len(), "file")];
+    let counts = counts.into_iter().filter(|&(count, _)| count > 0);
+    if args.consent.is_given(&text::list(counts.map(|(count, noun)| text::count(count, noun))))? {
+        let said = format!("renamed {} to {}", renaming.old.label(), renaming.new);
+        let done = workspace.commit(renaming.prepared)?;
+        ruling::warn_about(&done);
+        output::acknowledge(said);
+        if !done.plan.relocation.is_empty() && git::work_tree(&workspace.settings.repo).is_some() {
+            output::say("git shows the move as one once you `git add` both the old and the new path");
+        }
+    }
+    Ok(Exit::Ok)
+}
