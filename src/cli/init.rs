@@ -10,7 +10,7 @@ use crate::bake::BakePolicy;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
 use crate::ops::{Edit, Flags, Settings, Setup, Workspace, WrongCall};
-use crate::sys::{path, text};
+use crate::sys::text;
 
 /// Start keeping rulings in this repository
 ///
@@ -25,20 +25,17 @@ use crate::sys::{path, text};
   skillvet init --bake never --dir .skillvet")]
 pub struct Args {
     /// List today's candidates and findings as a backlog, which fails no gate and is no verdict
-    #[arg(long)]
+    // The aliases were abbreviations of it before there was a --bake.
+    #[arg(long, aliases = ["b", "ba"])]
     backlog: bool,
     /// When a verdict is written into its skill [default: on-rule]
     #[arg(long, value_name = "WHEN", value_parser = flags::explained(BakePolicy::meaning))]
     bake: Option<BakePolicy>,
     /// Keep all of skillvet's files in this folder, from the repository's root, and not under docs/
-    #[arg(long, value_name = "DIR", value_parser = inside, conflicts_with_all = ["store", "view"])]
+    #[arg(long, value_name = "DIR", value_parser = Setup::folder, conflicts_with_all = ["store", "view"])]
     dir: Option<PathBuf>,
     #[command(flatten)]
     gate: GateFlags,
-}
-
-fn inside(typed: &str) -> Result<PathBuf, &'static str> {
-    path::within(Path::new(""), typed).ok_or("give a folder inside the repository, from its root")
 }
 
 /// The settings that the flags ask for, with what the config should remember of them.

@@ -8,7 +8,7 @@ use super::config::{self, REPOSITORY_FILE, RepositoryConfig};
 use super::settings::{Flags, Settings, SettingsError};
 use crate::bake::BakePolicy;
 use crate::store::Change;
-use crate::sys::{limits, text, text_file};
+use crate::sys::{limits, path, text, text_file};
 
 /// An answer that is `None` leaves the config as it is.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,11 @@ pub struct Unanswered {
 }
 
 impl Setup {
+    /// A typed folder, which has to be inside the repository.
+    pub fn folder(typed: &str) -> Result<PathBuf, &'static str> {
+        path::within(Path::new(""), typed).ok_or("Name a folder inside the repository, from its root.")
+    }
+
     /// With all of skillvet's files in `folder`.
     pub fn in_folder(self, folder: &Path) -> Setup {
         Setup { store: Some(folder.join("records.json")), view: Some(folder.join("rulings.md")), ..self }

@@ -10,7 +10,7 @@ use super::dialogs::{Field, FieldId, Form, Menu, Shortcut};
 use crate::bake::BakePolicy;
 use crate::model::{Doc, Tone};
 use crate::ops::{Setup, Unanswered};
-use crate::sys::{path, text};
+use crate::sys::text;
 
 const OWN_FOLDER: &str = ".skillvet";
 
@@ -79,13 +79,11 @@ fn ask_where(setup: Setup, open: Unanswered, answered: Answered, cx: &mut Contex
 }
 
 fn folder_form(setup: Setup, answered: Answered) -> Form {
-    let inside =
-        |typed: &str| path::within(Path::new(""), typed).ok_or("Name a folder inside the repository.");
     let field = Field::text(FieldId::Folder, "").hint("From the repository's root").required();
-    let field = field.check(move |typed| inside(typed).map(drop).map_err(str::to_owned));
+    let field = field.check(|typed| Setup::folder(typed).map(drop).map_err(str::to_owned));
     let form =
         Form::new(Tone::Heading.of("Where should your rulings be kept?"), vec![field], move |values, cx| {
-            let folder = inside(values.text(FieldId::Folder)).map_err(color_eyre::Report::msg)?;
+            let folder = Setup::folder(values.text(FieldId::Folder)).map_err(color_eyre::Report::msg)?;
             answered(&setup.clone().in_folder(&folder), cx)
         });
     form.prompt()

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::pty::{CTRL_R, ESC, Screen, TAB};
-use crate::support::{STORE, Tree};
+use crate::support::{PAIRS, STORE, Tree};
 use crate::{milliseconds, row};
 
 /// 50,000 rows are past the size limit of a store.
@@ -48,8 +48,7 @@ pub fn keys() {
     let reverify = SIZES.map(|size| {
         let mut screen = open(&tree, copies(&model, size), Vec::new());
         for (key, outcome) in [
-            (TAB, "Recheck"),
-            (TAB, "by lane"),
+            (TAB, "by name"),
             ("S", "by verdict"),
             ("/", "keep"),
             ("7", "hidden"),
@@ -106,7 +105,7 @@ fn copies(model: &Value, count: usize) -> Vec<Value> {
 }
 
 fn open(tree: &Tree, rows: Vec<Value>, seeds: Vec<Value>) -> Screen {
-    tree.write_json("docs/native-surfaces/pairs.json", &json!({ "schema": 1, "pairs": seeds }));
+    tree.write_json(PAIRS, &json!({ "schema": 1, "pairs": seeds }));
     tree.write_json(STORE, &json!({ "schema": 1, "rows": rows, "dismissals": [] }))
         .run(&["generate"])
         .exits(0);

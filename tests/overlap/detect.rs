@@ -1,9 +1,7 @@
 use serde_json::json;
 
 use crate::garden::*;
-use crate::support::{PIN, STORE, Tree, assert_fits_schema};
-
-const PAIRS: &str = "docs/native-surfaces/pairs.json";
+use crate::support::{PAIRS, PIN, STORE, Tree, assert_fits_schema};
 
 #[test]
 fn a_candidate_comes_with_its_grounds_and_no_verdict() {

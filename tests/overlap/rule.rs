@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::garden::*;
-use crate::support::{STORE, VIEW};
+use crate::support::{STORE, Tree, VIEW};
 
 #[test]
 fn a_ruling_lands_with_its_boundary_so_the_self_check_passes() {
@@ -103,5 +103,55 @@ fn init_keeps_what_is_there() {
     let tree = ruled();
     let before = tree.files();
     tree.run(&["init"]).exits(0).prints("kept the store");
+    assert_eq!(tree.files(), before);
+}
+
+#[test]
+fn one_verdict_or_dismissal_covers_several_built_ins_with_an_entry_each() {
+    let tree = with_store();
+    rule(&tree, "prune", "garden:prune-branches", "prefer-ours", &["--native", "tally", "--native", "snip"])
+        .exits(0);
+    let said: Vec<_> = rows(&tree).iter().map(|row| json!([row["native"]["name"], row["verdict"]])).collect();
+    assert_eq!(said, [json!(["prune", "prefer-ours"]), json!(["tally", "prefer-ours"])]);
+
+    let both = ["--native", "prune", "--native", "tally", "--component", "kitchen:menu"];
+    tree.run(&[&["dismiss", "--reason", "Food."], &both[..]].concat()).exits(0);
+    assert_eq!(tree.json(STORE)["dismissals"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn one_bad_built_in_among_several_records_none() {
+    let tree = ruled();
+    let before = tree.files();
+    rule(&tree, "tally", "kitchen:menu", "defer", &["--native", "nonesuch"]).exits(1).says("nonesuch");
+    let both = ["--native", "tally", "--native", "prune", "--component", "garden:prune-branches"];
+    tree.run(&[&["dismiss", "--reason", "No."], &both[..]].concat()).exits(1);
+    assert_eq!(tree.files(), before);
+}
+
+#[test]
+fn init_records_where_the_files_go_and_what_may_be_written() {
+    let tree = Tree::new();
+    tree.skill("tools", "simplify", "Reduce fractions.");
+    tree.write(".skillvet.toml", "# Ours.\r\nthreshold = 0.4 # strict\r\n");
+    tree.run(&["init", "--bake", "never", "--dir", "meta/vet"]).exits(0);
+    assert_eq!(
+        tree.read(".skillvet.toml"),
+        "# Ours.\r\nthreshold = 0.4 # strict\r\nbake = \"never\"\r\n\
+         store = \"meta/vet/records.json\"\r\nview = \"meta/vet/rulings.md\"\r\n"
+    );
+    let skill = tree.read("plugins/tools/skills/simplify/SKILL.md");
+    rule(&tree, "simplify", "tools:simplify", "complementary", &[]).exits(0);
+    assert_eq!(tree.json("meta/vet/records.json")["rows"][0]["verdict"], "complementary");
+    assert_eq!(tree.read("plugins/tools/skills/simplify/SKILL.md"), skill);
+    assert!(!tree.path("docs").exists());
+}
+
+#[test]
+fn init_neither_leaves_the_repository_nor_strands_a_store() {
+    let tree = ruled();
+    let before = tree.files();
+    tree.run(&["init", "--dir", "../out"]).exits(2).says("inside the repository");
+    tree.run(&["init", "--dir", "elsewhere"]).exits(2).says("already");
     assert_eq!(tree.files(), before);
 }

@@ -1,5 +1,7 @@
 //! Every command, flag, value and rule is still known. `user_folders` has the actions and styles.
 
+use std::collections::BTreeSet;
+
 use crate::release::Release;
 use crate::support::Tree;
 
@@ -18,6 +20,33 @@ fn every_command_takes_every_flag_and_value_that_it_took() {
         tree.run(&[&name[..], &["-h"]].concat()).exits(0);
     }
     tree.run(&["help", "check"]).exits(0);
+}
+
+/// Any beginning of a long flag that no other flag shares has been a way to write it.
+#[test]
+fn every_abbreviation_of_a_flag_still_means_it() {
+    let tree = Tree::new();
+    for command in Release::all().iter().flat_map(|release| release.listing("commands.txt")) {
+        let name: Vec<&str> = command.heading.split(' ').skip(1).collect();
+        let flags: Vec<(&str, &str)> = command.lines.iter().filter_map(|line| long_flag(line)).collect();
+        let words = command.lines.iter().flat_map(|line| line.split([' ', '='])).chain(["--help"]);
+        let known: BTreeSet<&str> = words.filter(|word| word.starts_with("--")).collect();
+        for length in 3..flags.iter().map(|(flag, _)| flag.len()).max().unwrap_or(0) {
+            let cut = flags.iter().filter_map(|(flag, value)| Some((flag.get(..length)?, value)));
+            let short: Vec<String> = cut
+                .filter(|(start, _)| known.iter().filter(|flag| flag.starts_with(start)).count() == 1)
+                .map(|(start, value)| format!("{start}{value}"))
+                .collect();
+            let short: Vec<&str> = short.iter().map(String::as_str).collect();
+            tree.run(&[&name[..], &short, &["--help"]].concat()).exits(0);
+        }
+    }
+}
+
+/// The first long spelling on a line of the listing, and its value with the `=`.
+fn long_flag(line: &str) -> Option<(&str, &str)> {
+    let spelling = line.split(' ').find(|word| word.starts_with("--") && *word != "--version")?;
+    Some(spelling.split_at(spelling.find('=').unwrap_or(spelling.len())))
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::fixture::{self, assert_self_check_passes, list};
 fn a_dismissal_takes_three_keys_and_the_cursor_moves_on() {
     let tree = fixture::initialised();
     let mut screen = fixture::open(&tree);
-    screen.selects("compact").press("d2y").sees("Queue 2").selects("code-review");
+    screen.selects("code-review").press("d2y").sees("Queue 2").selects("simplify");
     assert_eq!(list(&tree, "dismissals")[0]["reason"], "They share a name, not a job.");
     assert_self_check_passes(&tree);
 }
@@ -19,11 +19,11 @@ fn a_reason_of_ones_own_is_offered_again_on_a_digit() {
 }
 
 #[test]
-fn marked_pairs_are_listed_and_then_dismissed_together() {
+fn marked_cases_are_listed_and_then_dismissed_together() {
     let tree = fixture::initialised();
     let mut screen = fixture::open(&tree);
-    screen.press(" j ").sees("2 marked").press("d").sees("Dismiss 2 pairs");
-    screen.sees("compact → garden:compact").sees("simplify → tools:simplify").lacks("code-review");
+    screen.press("j  ").sees("2 marked").press("d").sees("Dismiss 2 pairs");
+    screen.sees("garden:compact → compact").sees("tools:simplify → simplify").lacks("code-review");
     screen.press("1").agree().sees("Queue 1").lacks("marked");
     assert_eq!(list(&tree, "dismissals").len(), 2);
 }
@@ -33,7 +33,7 @@ fn a_skip_records_nothing() {
     let tree = fixture::initialised();
     let before = tree.files();
     let mut screen = fixture::open(&tree);
-    screen.press("s").selects("code-review").sees("skipped");
+    screen.press("s").selects("simplify").sees("skipped");
     assert!(screen.quit().contains("1 pair skipped"));
     assert_eq!(tree.files(), before);
 }

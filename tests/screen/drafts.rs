@@ -29,5 +29,5 @@ fn a_half_written_reason_survives_a_kill_and_a_hang_up() {
 fn a_draft_belongs_to_its_own_pair() {
     let tree = fixture::initialised();
     let mut screen = open_review(&tree);
-    screen.press("5About reviews").press(ESC).press("j5").sees("Why, for whoever").lacks("About reviews");
+    screen.press("5About reviews").press(ESC).press("j5").sees("Why, in a sentence").lacks("About reviews");
 }

@@ -7,7 +7,7 @@ fn undo_and_redo_cover_every_file_that_a_ruling_touched() {
     let tree = fixture::bare();
     let before = tree.files();
     let mut screen = open_review(&tree);
-    screen.press("3Different jobs.").submit();
+    screen.press("3Different jobs.").press(CTRL_S).press("11").agree();
     let after = tree.files();
     assert!(after.len() >= before.len() + 4, "{:?}", after.keys());
 
@@ -33,7 +33,13 @@ fn one_key_commits_this_sessions_files_and_no_others() {
     let tree = fixture::initialised();
     tree.commit().write("staged.txt", "mine").git(&["add", "staged.txt"]);
     let mut screen = fixture::open(&tree);
-    screen.press("d1").agree().press("C").sees("Git commit").sees("Dismiss compact").lacks("staged.txt");
+    screen
+        .press("Gd1")
+        .agree()
+        .press("C")
+        .sees("Git commit")
+        .sees("Dismiss garden:compact")
+        .lacks("staged.txt");
     screen.press(CTRL_U).press("Soil is not context").press(CTRL_S).sees("Committed as");
     assert_eq!(
         tree.git(&["show", "--format=%s", "--name-only"]),

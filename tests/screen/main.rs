@@ -13,8 +13,10 @@ mod server;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod cases;
 mod dismissing;
 mod drafts;
+mod first_ruling;
 mod fixture;
 mod frame;
 mod habits;

@@ -1,24 +1,17 @@
 use crate::fixture::{self, REVIEW, assert_self_check_passes, list, open_review};
 use crate::pty::{BACKSPACE, CTRL_R, CTRL_S, CTRL_U, ENTER, ESC, LEFT, RIGHT, TAB};
-use crate::support::{PIN, STORE};
+use crate::support::STORE;
 
 #[test]
 fn a_ruling_by_keyboard_lands_with_its_boundary_and_passes_the_self_check() {
     let tree = fixture::initialised();
     let mut screen = open_review(&tree);
     screen.sees("alike, but different jobs").press("3Ours applies the house rules.");
-    screen
-        .press(TAB)
-        .press(TAB)
-        .press(RIGHT)
-        .press(TAB)
-        .press("a quick look")
-        .press(TAB)
-        .press("a house review");
-    screen.press(TAB).press("n").press(CTRL_S).sees("nothing is done yet").sees(REVIEW).sees(STORE);
+    screen.press(TAB).press("a quick look").press(TAB).press("a house review").press(TAB).press("n");
+    screen.press(TAB).press(RIGHT).press(CTRL_S).sees("nothing is done yet").sees(REVIEW).sees(STORE);
     assert!(list(&tree, "rows").is_empty());
     screen.agree().sees("Queue 2");
-    assert!(screen.quit().contains("Rule code-review -> tools:code-review complementary"));
+    assert!(screen.quit().contains("Rule tools:code-review against code-review: complementary"));
 
     let row = &list(&tree, "rows")[0];
     assert_eq!(
@@ -39,7 +32,7 @@ fn a_blank_reason_and_a_bare_date_are_refused_in_place() {
     let mut screen = open_review(&tree);
     screen.press("5  ").press(CTRL_S).sees("Reason cannot be blank");
     screen.press("Too new.").press(TAB).press(CTRL_U).press("2027-01-01").press(TAB).press(CTRL_S);
-    screen.sees("› Trigger").lacks("Reason cannot").sees("✗").sees("Too new.");
+    screen.sees("› Look again when").lacks("Reason cannot").sees("✗").sees("Too new.");
     assert!(list(&tree, "rows").is_empty());
 }
 
@@ -65,25 +58,8 @@ fn enter_decides_nothing_and_escape_goes_back_with_the_text_kept() {
 fn only_legal_integrations_are_offered() {
     let tree = fixture::initialised();
     let mut screen = fixture::open(&tree);
-    screen
-        .filter("compact")
-        .press("3")
-        .sees("(•) route")
-        .sees("( ) suggest")
-        .sees("Theirs writes")
-        .lacks("wrap");
-    screen.press(ESC).press("5").sees("defer: too little").lacks("suggest  ").sees("(•) route");
-}
-
-#[test]
-fn the_first_ruling_asks_before_it_creates_the_store() {
-    let tree = fixture::bare();
-    let mut screen = open_review(&tree);
-    screen.press("5Too new.").press(CTRL_S).sees("has no store yet").press("n").sees("› Reason");
-    assert!(!tree.path(STORE).exists());
-    screen.submit().sees("Queue 2").quit();
-    assert!(tree.path(PIN).exists());
-    assert_self_check_passes(&tree);
+    screen.filter("compact").press("3").sees("(•) line").sees("( ) tip").lacks("( ) step");
+    screen.press(ESC).press("5").sees("defer: too little").lacks("In your skill");
 }
 
 #[test]
@@ -100,7 +76,7 @@ fn earlier_reasons_and_triggers_can_be_recalled() {
     let tree = fixture::ruled();
     let mut screen = fixture::open(&tree);
     screen.press("5").press(CTRL_R).sees("Recall: Reason").press("house").press(ENTER);
-    screen.press(TAB).press(CTRL_R).sees("Recall: Trigger").press(ENTER).submit();
+    screen.press(TAB).press(CTRL_R).sees("Recall: Look again when").press(ENTER).submit();
     let rows = list(&tree, "rows");
     assert_eq!(
         (&rows[1]["reason"], &rows[1]["recheck"]["trigger"]),

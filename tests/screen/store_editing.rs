@@ -3,7 +3,7 @@ use std::fs;
 use crate::fixture::{self, REVIEW, assert_self_check_passes, list, open_review};
 use crate::pty::{CTRL_S, CTRL_U, ENTER, TAB};
 use crate::server::{INDEX, page, serve};
-use crate::support::{STORE, VIEW};
+use crate::support::{PAIRS, STORE, VIEW};
 
 #[test]
 fn rows_and_dismissals_share_one_tab_and_any_field_can_be_edited() {
@@ -11,14 +11,15 @@ fn rows_and_dismissals_share_one_tab_and_any_field_can_be_edited() {
     let mut screen = fixture::open(&tree);
     screen
         .tab("Rulings")
-        .sees("1 row, 1 dismissal")
+        .sees("1 verdict, 1 dismissal")
+        .press("G")
         .selects("dismissed")
         .press("e")
         .press(CTRL_U)
         .press("Only soil.")
         .submit();
     screen
-        .press("je Really.")
+        .press("ke Really.")
         .sees("rules. Really.")
         .sees("ctrl-s review")
         .click("Evidence ")
@@ -59,16 +60,18 @@ fn reopening_puts_the_pair_back_under_the_cursor_in_the_queue() {
     let tree = fixture::ruled();
     open_review(&tree).press("r").agree().sees("Queue 2").sees("d dismiss").selects("code-review");
     assert!(list(&tree, "rows").is_empty());
-    assert!(
-        !tree.path("docs/native-surfaces/pairs.json").exists(),
-        "its name brings it back, so it needs no seed"
-    );
+    assert!(!tree.path(PAIRS).exists(), "its name brings it back, so it needs no seed");
 }
 
 #[test]
 fn marked_rulings_are_deleted_together() {
     let tree = fixture::ruled();
-    fixture::open(&tree).tab("Rulings").sees("1 row").press("*D").agree().sees("holds no ruling");
+    fixture::open(&tree)
+        .tab("Rulings")
+        .sees("1 verdict")
+        .press("*D")
+        .agree()
+        .sees("Nothing has been decided yet");
     assert!(list(&tree, "rows").is_empty() && list(&tree, "dismissals").is_empty());
     assert_self_check_passes(&tree);
 }
@@ -104,7 +107,7 @@ fn every_unchanged_row_is_reverified_at_once_and_a_changed_one_is_left() {
         .for_each(|row| row["recheck"]["verified"] = "2020-01-01".into());
     tree.write_json(STORE, &store).skill("garden", "prune", "Saw through thick boughs.");
 
-    fixture::open(&tree).tab("Rulings").sees("3 rows").press("V").sees("Re-verify 2 pairs").agree();
+    fixture::open(&tree).tab("Rulings").sees("3 verdicts").press("V").sees("Re-verify tools:").agree();
     let still_old = list(&tree, "rows").into_iter().filter(|row| row["recheck"]["verified"] == "2020-01-01");
     assert_eq!(still_old.map(|row| row["native"]["name"].clone()).collect::<Vec<_>>(), ["clear"]);
 }

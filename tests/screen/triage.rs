@@ -1,7 +1,6 @@
 use crate::fixture::{self, assert_self_check_passes, list};
 use crate::pty::{ENTER, ESC, Screen};
-
-const PAIRS: &str = "docs/native-surfaces/pairs.json";
+use crate::support::PAIRS;
 
 #[test]
 fn the_filter_is_fuzzy_and_escape_clears_it() {
@@ -20,37 +19,32 @@ fn a_literal_fit_hides_the_fuzzy_ones() {
 }
 
 #[test]
-fn a_lanes_heading_stays_in_view_while_its_pairs_scroll() {
+fn a_groups_heading_stays_in_view_while_its_pairs_scroll() {
     let tree = fixture::bare();
     (0..20).for_each(|plugin| _ = tree.skill(&format!("copy{plugin}"), "simplify", "Reduce fractions."));
     let mut screen = Screen::start(Screen::command(&tree, &["review"]), 80, 24);
-    screen.sees("23 to go").press("G").sees("23/23").lacks("Built-in CLI").sees("│ Bundled skills 22");
+    screen.sees("23 to go").press("mG").sees("23/23").lacks("Built-in CLI").sees("│ Bundled skills 22");
 }
 
 #[test]
-fn the_queue_groups_by_lane_score_surface_and_plugin() {
+fn the_queue_goes_by_strength_kind_built_in_or_plugin() {
     let tree = fixture::bare();
     let mut screen = fixture::open(&tree);
-    screen.sees("by lane").selects("compact");
-    screen.press("S").sees("by score").selects("code-review").lacks("Bundled skills").selects("bundled");
-    screen.press("S").sees("by surface").sees("│ simplify ");
+    screen.selects("code-review").lacks("Bundled skills");
+    screen.press("S").sees("by kind of built-in").sees("Bundled skills").selects("compact");
+    screen.press("S").sees("by built-in").sees("│ simplify ").selects("bundled");
     screen.press("S").sees("by plugin").sees("│ garden ").selects("compact");
-    screen.press("S").sees("Bundled skills");
+    screen.press("S").lacks("by plugin").selects("code-review");
 }
 
 #[test]
 fn the_whole_file_opens_in_a_pane() {
     let tree = fixture::bare();
-    fixture::open(&tree)
-        .press("o")
-        .sees("2  name: compact")
-        .sees("Do the work.")
-        .press(ESC)
-        .sees("Bundled skills");
+    fixture::open(&tree).press("o").sees("2  name: code-review").press(ESC).sees("3 to go");
 }
 
 #[test]
-fn the_long_tail_is_one_key_away() {
+fn weaker_matches_are_one_key_away() {
     let tree = fixture::bare();
     tree.skill("tools", "inspect", "Inspect a diff or pull request for logic errors before merging.");
     let detected =
@@ -62,8 +56,8 @@ fn the_long_tail_is_one_key_away() {
     let just_over = format!("{}", scores.fold(0.0, f64::max) + 0.01);
 
     let mut screen = Screen::open(&tree, &["review", "--threshold", &just_over]);
-    screen.sees(" to go").sees("q quit").lacks("→ inspect");
-    screen.press("t").sees("→ inspect").press("t").lacks("→ inspect");
+    screen.sees(" to go").sees("q quit").lacks(" inspect  ");
+    screen.press("t").sees(" inspect  ").press("t").lacks(" inspect  ");
 }
 
 #[test]
@@ -78,24 +72,24 @@ fn whatever_fails_the_gate_is_listed_whatever_the_top_k() {
         );
     }
     tree.run(&["self-check", "--deny-new"]).exits(1).says("tools:gamma");
-    fixture::open(&tree).filter("^code-review").sees("→ alpha").sees("→ beta").sees("→ gamma");
+    fixture::open(&tree).filter("/code-review").sees("alpha  ").sees("beta  ").sees("gamma  ");
 }
 
 #[test]
 fn a_missed_pair_is_added_by_picking_both_sides_and_can_be_seeded() {
     let tree = fixture::initialised();
     let mut screen = fixture::open(&tree);
-    screen.press("a").sees("Add a pair: theirs").press("^clear").press(ENTER).sees("clear and ours");
+    screen.press("a").sees("which built-in?").press("^clear").press(ENTER).sees("clear and which of yours?");
     screen
         .press("prune")
         .press(ENTER)
-        .sees("Save it as a seeded pair")
+        .sees("Save it in the repository too")
         .press("2")
         .agree()
         .selects("prune")
         .quit();
     assert!(tree.read(PAIRS).contains("prune"));
-    fixture::open(&tree).sees("4 to go").sees("seeded");
+    fixture::open(&tree).sees("4 to go").sees("added");
 }
 
 #[test]
@@ -118,6 +112,6 @@ fn the_model_is_one_key_away_and_is_never_fetched_unasked() {
     let tree = fixture::bare();
     let offer =
         if cfg!(feature = "semantic") { "y fetch the model" } else { "without the `semantic` feature" };
-    fixture::open(&tree).sees("lexical").press("M").sees(offer).press(ESC).sees("3 to go").quit();
+    fixture::open(&tree).press("z").sees("lexical").press("M").sees(offer).press(ESC).sees("3 to go").quit();
     assert!(walkdir::WalkDir::new(&tree.home).into_iter().flatten().all(|entry| entry.file_type().is_dir()));
 }

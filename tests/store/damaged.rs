@@ -1,7 +1,7 @@
 //! A store that cannot be trusted is named as such, and never overwritten or read as empty.
 
 use crate::fixture::*;
-use crate::support::STORE;
+use crate::support::{PAIRS, STORE};
 
 #[test]
 fn each_kind_of_damage_is_named_and_nothing_is_written() {
@@ -58,7 +58,7 @@ fn a_pairs_file_is_checked_entry_by_entry() {
     let seeds = r#"{"schema": 1, "pairs": [
       {"native": {"name": "prune", "class": "bundled-skill"}, "component": {"plugin": "garden", "skill": "shears"}},
       {"native": {"name": "prune", "class": "bundled"}, "component": {"plugin": "garden"}}]}"#;
-    tree.write("docs/native-surfaces/pairs.json", seeds);
+    tree.write(PAIRS, seeds);
     tree.run(&["detect"])
         .exits(1)
         .says("line 3, pair 1 (prune -> garden:?)")

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::fixture::*;
-use crate::support::{STORE, Tree, VIEW, assert_fits_schema, skill_text};
+use crate::support::{PAIRS, STORE, Tree, VIEW, assert_fits_schema, skill_text};
 
 fn skills(list: &Value) -> Vec<&str> {
     list.as_array().unwrap().iter().map(|entry| entry["component"]["skill"].as_str().unwrap()).collect()
@@ -88,7 +88,7 @@ fn a_pairs_file_fits_its_schema_and_seeds_detection() {
     let pairs = json!({ "schema": 1, "pairs": [seed("skill")], "extended_pairs": [seed("command")] });
     assert_fits_schema("pairs", &pairs);
     let tree = generated(&[]);
-    let report = tree.write_json("docs/native-surfaces/pairs.json", &pairs).run(&["detect"]).json();
+    let report = tree.write_json(PAIRS, &pairs).run(&["detect"]).json();
     assert_eq!(report["discovery"]["seeded"], 2);
 }
 

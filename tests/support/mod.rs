@@ -13,6 +13,7 @@ use tempfile::TempDir;
 pub const BINARY: &str = env!("CARGO_BIN_EXE_skillvet");
 pub const STORE: &str = "docs/native-surfaces/records.json";
 pub const VIEW: &str = "docs/native-surfaces.md";
+pub const PAIRS: &str = "docs/native-surfaces/pairs.json";
 pub const PIN: &str = "docs/native-surfaces/inventory.json";
 
 pub struct Tree {
