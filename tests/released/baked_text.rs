@@ -35,7 +35,7 @@ fn deleting_the_rulings_gives_back_every_skill_byte_for_byte() {
         };
         let mut screen = Screen::open(&tree, &["review"]);
         // A hunk's heading shows that the diff is up, whatever the words around it.
-        screen.tab("Rulings").sees("Compared").press("*X").sees("@@").press("y");
+        screen.tab("Rulings").press("S").sees("Compared").press("*X").sees("@@").press("y");
         screen.until("the store to be emptied", is_emptied).quit();
 
         let after = tree.snapshot();

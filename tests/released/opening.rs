@@ -40,7 +40,7 @@ fn the_screen_and_the_sweeps_status_change_nothing() {
             tree.run_line("sweep status").exits(0);
         }
         // Each row's reason starts with this word.
-        Screen::open(&tree, &["review"]).tab("Rulings").sees("Compared").is_idle().quit();
+        Screen::open(&tree, &["review"]).tab("Rulings").press("S").sees("Compared").is_idle().quit();
         assert_eq!(tree.changed_since(&before), [""; 0], "{}", scenario.name);
     }
 }
