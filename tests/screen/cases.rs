@@ -30,7 +30,10 @@ fn a_component_is_one_case_beside_every_built_in_that_it_meets() {
     let tree = crowded();
     let mut screen = fixture::open(&tree);
     screen.sees("3 to go").selects("code-review, security-review").sees("Your skill code-review");
-    screen.sees("code-review · bundled skill").sees("clear · built-in command").sees("For other jobs");
+    screen
+        .sees("code-review · bundled skill")
+        .sees("clear · built-in command")
+        .sees("Job: start a fresh session");
     screen.sees("How it begins").sees("Do the work.");
     screen.press("m").sees("5 to go").sees("Bundled skills").press("m").sees("3 to go");
 }

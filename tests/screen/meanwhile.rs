@@ -14,7 +14,8 @@ fn a_ruling_made_elsewhere_before_the_diff_is_kept() {
     fixture::rule(&tree, "simplify", "tools:simplify", "complementary");
     screen.submit().sees("Queue 1");
     assert_eq!(list(&tree, "rows").len(), 2);
-    screen.tab("Check").sees("baked text agree");
+    screen.quit();
+    fixture::assert_self_check_passes(&tree);
 }
 
 #[test]
@@ -74,7 +75,7 @@ fn a_rival_ruling_on_a_finding_is_not_overwritten() {
     let open_form = || {
         let tree = fixture::initialised();
         let mut screen = fixture::open(&tree);
-        screen.tab("Collisions").sees("note[short-name]").press("a");
+        screen.tab("Collisions").sees("note[short-name]").press("A");
         (tree, screen)
     };
     rival_wins(
@@ -90,7 +91,7 @@ fn a_rival_private_ruling_is_not_overwritten() {
         let tree = fixture::initialised();
         tree.write(tree.home.join(".claude/skills/debug/SKILL.md"), skill_text("debug", "Plan dinners."));
         let mut screen = fixture::open(&tree);
-        screen.tab("Collisions").sees("note[short-name]").press("i").sees("warning[builtin-name]").press("a");
+        screen.tab("Collisions").sees("note[short-name]").press("i").sees("warning[builtin-name]").press("A");
         (tree, screen)
     };
     let rulings = |tree: &Tree| tree.run(&["collisions", "--json"]).json()["accepted"].to_string();
@@ -124,7 +125,7 @@ fn a_store_that_has_gone_is_not_made_again_unasked() {
         if under_the_diff {
             screen.press(ESC);
         }
-        screen.sees("› Reason").press(CTRL_S).sees("no store yet").sees("inventory.json");
+        screen.sees("› Reason").press(CTRL_S).press("11").sees("inventory.json");
     }
 }
 

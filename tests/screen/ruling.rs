@@ -1,5 +1,5 @@
 use crate::fixture::{self, REVIEW, assert_self_check_passes, list, open_review};
-use crate::pty::{BACKSPACE, CTRL_R, CTRL_S, CTRL_U, ENTER, ESC, LEFT, RIGHT, TAB};
+use crate::pty::{BACKSPACE, CTRL_P, CTRL_S, CTRL_U, ENTER, ESC, LEFT, RIGHT, TAB};
 use crate::support::STORE;
 
 #[test]
@@ -75,8 +75,8 @@ fn a_long_paste_wraps_and_wide_or_combined_letters_edit_whole() {
 fn earlier_reasons_and_triggers_can_be_recalled() {
     let tree = fixture::ruled();
     let mut screen = fixture::open(&tree);
-    screen.press("5").press(CTRL_R).sees("Recall: Reason").press("house").press(ENTER);
-    screen.press(TAB).press(CTRL_R).sees("Recall: Look again when").press(ENTER).submit();
+    screen.press("5").press(CTRL_P).sees("Recall: Reason").press("house").press(ENTER);
+    screen.press(TAB).press(CTRL_P).sees("Recall: Look again when").press(ENTER).submit();
     let rows = list(&tree, "rows");
     assert_eq!(
         (&rows[1]["reason"], &rows[1]["recheck"]["trigger"]),

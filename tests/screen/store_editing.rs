@@ -117,12 +117,7 @@ fn a_self_check_problem_jumps_to_its_row() {
     let tree = fixture::ruled();
     tree.skill("tools", "code-review", fixture::REVIEW_TEXT);
     let mut screen = fixture::open(&tree);
-    screen
-        .sees("Check 1")
-        .tab("Check")
-        .sees("self-check broken")
-        .press(ENTER)
-        .sees("Ours knows the house rules.");
+    screen.press("!").sees("boundary-missing").press(ENTER).sees("Ours knows the house rules.");
     screen.selects("complementary");
 }
 
@@ -130,7 +125,7 @@ fn a_self_check_problem_jumps_to_its_row() {
 fn a_view_that_has_drifted_is_written_again() {
     let tree = fixture::ruled();
     tree.write(VIEW, tree.read(VIEW).replace("house rules", "mouse rules"));
-    fixture::open(&tree).tab("Check").sees("self-check broken").press("w").agree().sees("baked text agree");
+    fixture::open(&tree).press("!").sees("the text written from them").press("F").agree().quit();
     assert_self_check_passes(&tree);
 }
 

@@ -30,7 +30,7 @@ pub fn of(case: &Case, provenance: Provenance, cx: &Context) -> Doc {
     let (mut theirs, mut all_shared) = (Doc::from(Tone::Heading.of("Built into Claude Code")), Vec::new());
     for (job, questions) in by_job(case) {
         if case.questions.len() > 1 {
-            theirs.text(Tone::Strong.of(job.map_or("For other jobs".to_owned(), |job| format!("To {job}"))));
+            theirs.text(Tone::Strong.of(job.map_or("Other jobs".to_owned(), |job| format!("Job: {job}"))));
         }
         for question in questions {
             let (pair, shared) = (question.pair(), compare::shared_stems(question.pair(), cx));
