@@ -81,6 +81,7 @@ pub struct Upgrade {
 pub struct Check {
     pub scorer: Scorer,
     pub overlap: Arc<Overlap>,
+    pub self_check: SelfCheck,
     pub audits: Vec<(Gate, Settled)>,
 }
 
@@ -106,14 +107,14 @@ impl Check {
             (Gate::Reading, workspace.settle(reading_findings(fleet, &delivery))),
             (
                 Gate::SelfCheck,
-                Settled { open: own.findings(), turned_off: own.turned_off, ..Settled::default() },
+                Settled { open: own.findings(), turned_off: own.turned_off.clone(), ..Settled::default() },
             ),
             (Gate::Overlap, workspace.settle(pairs)),
             (Gate::Collisions, workspace.settle(contested?)),
             (Gate::Distribution, workspace.settle(delivery)),
         ];
         audits.extend(Check::opted_in(workspace, &ranker)?);
-        Ok(Check { scorer: ranker.scorer(), overlap: Arc::new(overlap), audits })
+        Ok(Check { scorer: ranker.scorer(), overlap: Arc::new(overlap), self_check: own, audits })
     }
 
     /// The audits that only advise, for those of their rules that the repository has made errors.

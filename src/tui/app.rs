@@ -218,7 +218,7 @@ impl App {
     /// Goes from a failure of `check` to its case or its finding. False if no tab has it.
     fn follow_failure(&mut self) -> bool {
         let Some(failure) = self.check.selected() else { return true };
-        self.cx.jump = failure.pair(&self.cx.workspace);
+        self.cx.jump = failure.pair.clone();
         let holder = self.tabs.iter_mut().position(|tab| tab.reveal_finding(failure.gate, &failure.finding));
         holder.inspect(|&holder| self.go_to(holder)).is_some() || self.cx.jump.is_some()
     }

@@ -29,7 +29,7 @@ fn decided(tree: &Tree, key: &str) -> Vec<String> {
 fn a_component_is_one_case_beside_every_built_in_that_it_meets() {
     let tree = crowded();
     let mut screen = fixture::open(&tree);
-    screen.sees("3 to go").selects("code-review, security-review").sees("Your skill code-review");
+    screen.sees("3 to go").selects("→ code-review, ").sees("Your skill code-review");
     screen
         .sees("code-review · bundled skill")
         .sees("clear · built-in command")
@@ -43,7 +43,7 @@ fn one_form_rules_on_some_built_ins_and_dismisses_the_rest() {
     let tree = crowded();
     let mut screen = fixture::open(&tree.commit());
     screen.press("2Ours knows the house rules.").press(SHIFT_TAB).sees("› clear").press(RIGHT);
-    screen.sees("Why dismissed").submit().sees("2 to go");
+    screen.sees("Why dismissed").submit().sees("Queue 2");
     assert_eq!(decided(&tree, "rows"), ["code-review", "security-review"]);
     assert_eq!(decided(&tree, "dismissals"), ["clear"]);
     assert!(list(&tree, "rows").iter().all(|row| row["reason"] == "Ours knows the house rules."));
@@ -64,7 +64,7 @@ fn a_built_in_left_for_later_stays_in_the_queue() {
     let tree = crowded();
     let mut screen = fixture::open(&tree);
     screen.press("5Too new.").press(SHIFT_TAB).press(&RIGHT.repeat(2)).submit();
-    screen.sees("3 to go").filter("/clear").sees("Already decided: code-review");
+    screen.sees("Queue 3").filter("/clear").sees("Already decided: code-review");
     assert_eq!(decided(&tree, "rows"), ["code-review", "security-review"]);
     assert!(list(&tree, "dismissals").is_empty());
 }
@@ -111,8 +111,8 @@ fn one_verdict_can_be_kept_out_of_its_skill() {
 fn undo_returns_to_the_case_with_its_text() {
     let tree = crowded();
     let mut screen = fixture::open(&tree);
-    screen.press("2Ours is stricter.").submit().sees("2 to go").press("G");
-    screen.press("u").sees("3 to go").selects("code-review").press("3").sees("Ours is stricter.").press(ESC);
+    screen.press("2Ours is stricter.").submit().sees("Queue 2").press("G");
+    screen.press("u").sees("Queue 3").selects("code-review").press("3").sees("Ours is stricter.").press(ESC);
 }
 
 #[test]

@@ -14,7 +14,14 @@ fn nothing_is_written_until_both_are_answered_and_the_diff_is_agreed_to() {
     let mut screen = open_review(&tree);
     screen.press("3Different jobs.").press(CTRL_S).sees(WHETHER).press(ESC).sees("› Reason");
     screen.press(CTRL_S).sees(WHETHER).press("1").sees(WHERE).press("1").sees("nothing is done yet");
-    screen.press("n").sees("› Reason").sees("Different jobs.");
+    screen
+        .press("n")
+        .sees(WHERE)
+        .press(ESC)
+        .sees(WHETHER)
+        .press(ESC)
+        .sees("› Reason")
+        .sees("Different jobs.");
     assert_eq!(tree.files(), before);
 
     screen.press(CTRL_S).sees(WHETHER).press("11").agree().sees("Queue 2");

@@ -50,7 +50,7 @@ fn baked_text_follows_a_change_of_verdict() {
 #[test]
 fn baked_text_that_a_person_edited_is_asked_about() {
     let tree = fixture::ruled();
-    tree.write(REVIEW, tree.read(REVIEW).trim_end().to_owned() + " Mind the gap.\n");
+    tree.write(REVIEW, tree.read(REVIEW).replace("the house rules.", "the house rules. Mind the gap."));
     open_review(&tree).press("D").sees("Someone has edited").press("Replace").press(ENTER).agree();
     assert!(!tree.read(REVIEW).contains("Mind the gap."));
 }

@@ -56,7 +56,12 @@ fn named(most: usize, names: impl Iterator<Item = String>) -> String {
 pub(super) fn summary(decided: &[Decided]) -> String {
     let clause = |same: &[Decided]| {
         let ours = named(NAMED, same.iter().map(|one| one.pair.component.label()));
-        same[0].outcome.clause(&ours, &named(NAMED, same.iter().map(|one| one.pair.native.clone())))
+        let theirs = named(NAMED, same.iter().map(|one| one.pair.native.clone()));
+        let is_shared =
+            |side: fn(&Pair, &Pair) -> bool| same.iter().all(|one| side(&one.pair, &same[0].pair));
+        // Two lists would read as each of ours against each of theirs.
+        let is_plain = is_shared(|a, b| a.component == b.component) || is_shared(|a, b| a.native == b.native);
+        same[0].outcome.clause(&ours, &if is_plain { theirs } else { "their built-ins".to_owned() })
     };
     let clauses: Vec<String> = decided.chunk_by(|a, b| a.outcome == b.outcome).map(clause).collect();
     text::capitalised(&clauses.join("; "))

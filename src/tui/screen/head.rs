@@ -71,10 +71,13 @@ fn abbreviated(count: usize) -> String {
 }
 
 pub fn draw_status(frame: &mut Frame, area: Rect, app: &App) {
-    let left = app.cx.message.clone().unwrap_or_else(|| app.tab().summary(&app.cx));
     let now = UNIX_EPOCH.elapsed().unwrap_or_default();
     let job = app.cx.jobs.doing().map(|doing| Tone::Focus.of(spinner(now)) + " " + doing);
     let (job, cells) = (job.unwrap_or_default(), usize::from(area.width));
     let room = cells.saturating_sub(job.width() + usize::from(!job.is_empty()));
-    left.shortened(" · ", room).spread(job, cells).draw(frame, area, &app.cx.theme);
+    let left = match app.cx.message.clone() {
+        Some(message) => message.squeezed(" · ", room),
+        None => app.tab().summary(&app.cx).shortened(" · ", room),
+    };
+    left.spread(job, cells).draw(frame, area, &app.cx.theme);
 }

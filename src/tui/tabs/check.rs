@@ -1,6 +1,7 @@
 //! Whether `skillvet check` would pass: the badge at the foot of the screen, and the page behind it.
 
 use color_eyre::Result;
+use rustc_hash::FxHashMap;
 
 use super::collisions::rivals;
 use super::live::Live;
@@ -19,14 +20,8 @@ use crate::tui::widgets::{Browse, Item, List, ListRow, in_full};
 pub struct Failure {
     pub gate: Gate,
     pub finding: Finding,
-}
-
-impl Failure {
-    /// The pair that the finding is named after, if it is about one.
-    pub fn pair(&self, workspace: &Workspace) -> Option<Pair> {
-        let (native, component) = self.finding.subject.split_once(" -> ")?;
-        workspace.listed_pair(native, component)
-    }
+    /// The pair that it is about, if any.
+    pub pair: Option<Pair>,
 }
 
 impl Item for Failure {
@@ -63,9 +58,16 @@ struct Outcome {
 /// Opens the repository as the command does, so that nothing the screen has captured or kept can sway it.
 fn run(shown: &Workspace) -> Result<(Outcome, Vec<Failure>)> {
     let workspace = shown.reopened(Capture::Never)?;
-    let failures = Check::run(&workspace)?.audits.into_iter().flat_map(|(gate, settled)| {
+    let Check { audits, self_check, .. } = Check::run(&workspace)?;
+    let of_rulings: FxHashMap<&str, &Pair> =
+        self_check.all().filter_map(|it| Some((it.finding.name.as_str(), it.pair.as_ref()?))).collect();
+    let pair_of = |finding: &Finding| {
+        let ruled = of_rulings.get(finding.name.as_str()).map(|&pair| pair.clone());
+        ruled.or_else(|| finding.subject.split_once(" -> ").and_then(|(a, b)| workspace.listed_pair(a, b)))
+    };
+    let failures = audits.into_iter().flat_map(|(gate, settled)| {
         let failing = settled.open.into_iter().filter(move |finding| gate.fails_on(finding));
-        failing.map(move |finding| Failure { gate, finding })
+        failing.map(move |finding| Failure { gate, pair: pair_of(&finding), finding })
     });
     let integrity = &workspace.inventory.integrity;
     let broken = integrity.explanation().filter(|_| integrity.status == ReadStatus::Broken);

@@ -39,6 +39,13 @@ impl Phrase {
         }
     }
 
+    /// Clips the first part of a line joined by `separator`, so that the short parts after it stay.
+    pub fn squeezed(self, separator: &str, cells: usize) -> Phrase {
+        let (at, end) = (self.as_str().find(separator), self.as_str().len());
+        let (first, rest) = (self.slice(0..at.unwrap_or(end)), self.slice(at.unwrap_or(end)..end));
+        first.clipped(cells.saturating_sub(rest.width()).max(cells / 2)) + rest
+    }
+
     /// One line of exactly `cells`.
     pub fn padded(self, cells: usize) -> Phrase {
         let clipped = self.clipped(cells);

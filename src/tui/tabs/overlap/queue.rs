@@ -288,7 +288,7 @@ impl Tab for QueueTab {
             0 => Phrase::default(),
             more => Tone::Dim.of(format_args!("{more} weaker left out")),
         };
-        Phrase::join([sides, order.unwrap_or_default(), weaker], " · ")
+        Phrase::join([order.unwrap_or_default(), sides, weaker], " · ")
     }
 
     fn badge(&self, _cx: &Context) -> Option<usize> {
