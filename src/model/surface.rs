@@ -125,6 +125,8 @@ pub struct Surface {
     /// Whose words `description` and `text` are.
     pub source: Source,
     pub last_seen: Option<Version>,
+    /// `last_seen`, unless that is later than the inventory's own build. A person would ask which they have.
+    pub shown_version: Option<Version>,
     /// The catalogue's summary, kept beside another source's text.
     pub summary: Option<String>,
     pub argument_hint: Option<String>,

@@ -50,6 +50,7 @@ fn fold(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> Su
         text: texts(&["description", "argument_hint", "search_hint"]).collect::<Vec<_>>().join(" "),
         source: entry.source,
         last_seen: entry.last_seen,
+        shown_version: entry.last_seen.filter(|_| !is_seen_later(data, entry)),
         summary: entry.summary.clone(),
         argument_hint: entry.agreed(|each| each.text("argument_hint")).map(str::to_owned),
         markers: markers.into_iter().filter_map(|(marker, holds)| holds.then_some(marker)).collect(),
@@ -58,6 +59,10 @@ fn fold(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> Su
         internal: entry.registrations.is_empty() || entry.any("internal"),
         evidence: evidence(data, name, class, entry),
     }
+}
+
+fn is_seen_later(data: &InventoryData, entry: &LaneEntry) -> bool {
+    data.integrity.cli_version.is_some_and(|build| entry.last_seen > Some(build))
 }
 
 fn evidence(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -> Vec<EvidenceLine> {
@@ -81,6 +86,7 @@ fn presence(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -
     let build = entry.last_seen.map_or("of an unstated version".into(), String::from);
     let seen = match entry.witness() {
         Source::Capture => format!("in the roster captured from Claude Code {build}"),
+        Source::Catalogue if is_seen_later(data, entry) => "in the skillvet catalogue".to_owned(),
         Source::Catalogue => format!("in the skillvet catalogue, last seen in Claude Code {build}"),
         Source::Imported => format!("in an inventory extracted from Claude Code {build}"),
         Source::Docs => "on the commands page of the Claude Code docs".to_owned(),

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::build::Build;
 use crate::imported::extracted;
-use crate::support::{PIN, Tree, assert_fits_schema};
+use crate::support::{PIN, STORE, Tree, assert_fits_schema};
 
 fn pin(tree: &Tree, build: &Build) -> Value {
     build.install(tree);
@@ -146,4 +146,38 @@ fn a_pinned_repository_is_ok_and_never_asks_the_installed_build() {
         [&report["integrity"]["cli_version"], &report["integrity"]["counts_are"]],
         ["2.1.400", "floors"]
     );
+}
+
+#[test]
+fn a_built_in_from_after_the_pinned_release_asks_nothing_until_its_release_is_pinned() {
+    let tree = Tree::new();
+    tree.skill("garden", "ship-local", "Water the roses.");
+    pin(&tree, &Build::new("2.1.284"));
+    tree.run(&["init"]).exits(0);
+    let is_proposed =
+        || tree.run(&["detect", "--scorer", "lexical"]).stdout.contains("`ship-local` is listed");
+    assert!(!is_proposed());
+    tree.run(&["check"]).exits(0);
+
+    let old = tree.top.join("old.json");
+    tree.write_json(&old, &tree.json(PIN));
+    pin(&tree, &Build::new("2.1.358"));
+    let diff = tree.run(&["inventory", "--diff", old.to_str().unwrap(), "--json"]).json();
+    assert!(diff["added"].to_string().contains("ship-local"), "{diff}");
+    assert!(is_proposed());
+    tree.run(&["check"]).exits(1).prints("ship-local -> garden:ship-local");
+}
+
+#[test]
+fn nothing_names_a_version_later_than_the_pinned_one() {
+    let tree = Tree::new();
+    tree.skill("garden", "resume", "Water the roses.");
+    pin(&tree, &Build::new("2.1.284"));
+    tree.run(&["init"]).exits(0);
+    let pair = ["rule", "--native", "resume", "--component", "garden:resume", "--verdict", "prefer-ours"];
+    tree.run(&[&pair[..], &["--reason", "Roses.", "--trigger", "a release waters roses"]].concat()).exits(0);
+    let collisions = tree.run(&["collisions", "--repo", "."]).prints("/resume").stdout;
+    for said in [tree.json(STORE)["rows"].to_string(), collisions] {
+        assert!(!said.contains("seen in"), "{said}");
+    }
 }

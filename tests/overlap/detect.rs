@@ -152,3 +152,15 @@ fn the_exit_code_follows_the_inventorys_integrity() {
     edit(&tree, PIN, |pin| pin["integrity"]["status"] = json!("broken"));
     tree.run(&["detect", "--degraded-ok"]).exits(1).says("error: ");
 }
+
+#[test]
+fn shared_words_stand_in_both_descriptions() {
+    let tree = garden();
+    edit(&tree, PIN, |pin| pin["bundled_skills"]["prune"]["description"] = json!("Delete dead git branches"));
+    tree.skill("garden", "prune-branches", "Remove a dead Git branch.");
+    let found = &detect(&tree, &[])["candidates"][0];
+    assert!(found["matched_tokens"].to_string().contains("remove"), "a synonym counts towards the score");
+    let lines = found["evidence"].as_array().unwrap().iter().filter_map(|line| line.as_str());
+    let words: Vec<&str> = lines.filter_map(|line| Some(line.split_once("shared words: ")?.1)).collect();
+    assert_eq!(words, ["dead, git, branch"]);
+}

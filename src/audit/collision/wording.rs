@@ -115,7 +115,7 @@ pub fn claimant(claim: Claim) -> String {
     };
     let hidden = if surface.markers.contains(&Marker::Hidden) { "hidden " } else { "" };
     let slash = if surface.class == Class::BuiltinAgent { "" } else { "/" };
-    let seen = surface.last_seen.map(|version| format!(" (seen in {version})")).unwrap_or_default();
+    let seen = surface.shown_version.map(|version| format!(" (seen in {version})")).unwrap_or_default();
     format!("the {hidden}{} `{slash}{}`{seen}", surface.class.noun(), surface.name)
 }
 

@@ -4,12 +4,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::recheck::SideChange;
-use super::resolver::{PairResolver, PairSide};
+use super::resolver::{PairResolver, PairSide, own_text};
 use super::rules;
 use super::scored::Scored;
 use crate::model::{Class, Component, Dismissal, Integration, InvocableBy, Pair, Rule, Surface, Verdict};
-use crate::rank::Why;
+use crate::rank::{self, Why};
 use crate::store::pairs::Seed;
+use crate::sys::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "kebab-case")]
@@ -120,6 +121,17 @@ impl Candidate {
         sides.map_or_else(Why::default, |(surface, component)| scored.why(surface, component))
     }
 
+    /// Of the words behind the score, those that stand in both descriptions, as the component spells them.
+    fn shared_words(&self, resolver: &PairResolver, why: &Why) -> Vec<String> {
+        let Some((surface, component)) = self.surface(resolver).zip(self.component(resolver)) else {
+            return Vec::new();
+        };
+        let when = component.file.document.when_to_use().unwrap_or_default();
+        let ours = format!("{} {when}", own_text(component)).to_lowercase();
+        let stems = rank::in_both(&why.words, &surface.description, &ours);
+        text::distinct(rank::highlight(&ours, &stems).into_iter().map(|bytes| &ours[bytes]))
+    }
+
     /// Whether this run could have seen the surface; `None` where no lane would hold it.
     pub fn re_derivable(&self, resolver: &PairResolver) -> Option<bool> {
         let seeded = self.seed.as_ref().map(|seed| seed.pair.class);
@@ -159,7 +171,8 @@ impl Candidate {
         }
         if let Some(score) = self.score {
             let place = if self.in_cut { "discovered" } else { "below the discovery cut" };
-            let words = (!why.words.is_empty()).then(|| format!("; shared words: {}", why.words.join(", ")));
+            let shared = self.shared_words(resolver, why);
+            let words = (!shared.is_empty()).then(|| format!("; shared words: {}", shared.join(", ")));
             lines.push(format!("{place}: score {score:.2} ({}){}", scored.scorer, words.unwrap_or_default()));
         }
         if let Some((theirs, ours)) = &why.sentences {

@@ -114,8 +114,8 @@ impl Report for Survey {
     }
 }
 
-fn row(Surface { name, source, last_seen, markers, aliases, description, .. }: &Surface) -> [Phrase; 3] {
-    let mut facts = vec![last_seen.map_or(source.to_string(), |version| format!("{source} {version}"))];
+fn row(Surface { name, source, shown_version, markers, aliases, description, .. }: &Surface) -> [Phrase; 3] {
+    let mut facts = vec![shown_version.map_or(source.to_string(), |version| format!("{source} {version}"))];
     facts.extend(markers.iter().map(ToString::to_string));
     facts.extend(aliases.iter().map(|alias| format!("alias {alias}")));
     [Tone::Native.of(name), Tone::Dim.of(facts.join(", ")), text::one_line(description).into()]
