@@ -5,7 +5,7 @@ use super::output::{self, Exit};
 use super::ruling;
 use crate::bake::{BakedPart, Skip};
 use crate::model::{Doc, Row, shell};
-use crate::ops::apply::release::Baseline;
+use crate::ops::apply::release::Released;
 use crate::ops::apply::selection::RowSelection;
 use crate::ops::apply::{self, Application, Request};
 use crate::ops::inventory::Capture;
@@ -87,10 +87,15 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.consent.wants_overwrite(&application, args.overwrite)? {
         application = apply::prepare(&workspace, &Request { overwrite: true, ..request })?;
     }
-    let baseline = Baseline::committed(&workspace, apply::plugin(&workspace.fleet, &args.plugin)?)?;
-    let unreleased = !args.bump && baseline.is_behind(&application.after);
+    let read_release = if args.bump { Released::before_bump } else { Released::of };
+    let released = read_release(&workspace, apply::plugin(&workspace.fleet, &args.plugin)?)?;
+    let is_owed = released.is_owed_a_bump(&application.after);
+    let unreleased = is_owed && !args.bump;
     if args.bump {
-        baseline.release(&application.after, &mut application.prepared.plan)?;
+        released.bump(&application.after, &mut application.prepared.plan)?;
+        if !is_owed {
+            output::say(released.why_no_bump(&application.after));
+        }
     }
 
     show(&workspace, &application, &args.plugin)?;

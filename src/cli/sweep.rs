@@ -12,9 +12,9 @@ use crate::report::sweep::SweepStatus;
 use crate::report::{Format, render};
 use crate::sys::text;
 
-/// Bake a whole fleet, one plugin and one pull request at a time
+/// Write every plugin's rulings into its skills, one pull request at a time
 ///
-/// Each plugin is a unit. A unit is open from `next` until its pull request is merged and green,
+/// A plugin is open from `next` until its pull request is merged and green,
 /// and no other can start meanwhile. The sweep is kept in the store.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -29,9 +29,9 @@ pub struct Args {
 
 #[derive(Debug, clap::Subcommand)]
 enum SweepCommand {
-    /// Give the go-ahead: list every plugin that has rows to bake as a unit
+    /// Give the go-ahead: list every plugin that has rulings left to write
     Start(RepoFlags),
-    /// List the units
+    /// List the plugins, and how far each has come
     Status {
         /// Print JSON
         #[arg(long)]
@@ -41,19 +41,19 @@ enum SweepCommand {
     },
     /// Apply and verify one plugin, raise its version, and write its changelog entry and pull request body
     Next {
-        /// The unit to take [default: the first that is pending]
+        /// The plugin to take [default: the first that is pending]
         plugin: Option<String>,
         #[command(flatten)]
         consent: ConsentFlags,
-        /// Replace baked text even where a person has edited it
+        /// Replace skillvet's text even where a person has edited it
         #[arg(long)]
         overwrite: bool,
         #[command(flatten)]
         repo: RepoFlags,
     },
-    /// Commit the open unit on its own branch, push it and open its pull request with gh
+    /// Commit the open plugin on its own branch, push it and open its pull request with gh
     Pr(RepoFlags),
-    /// Close the open unit, once gh says that its pull request is merged and green
+    /// Close the open plugin, once gh says that its pull request is merged and green
     Close {
         /// The pull request, if `sweep pr` did not open it
         #[arg(long, value_name = "NUMBER")]
@@ -64,9 +64,9 @@ enum SweepCommand {
         #[command(flatten)]
         repo: RepoFlags,
     },
-    /// Give a unit up, taking its edits back if no file has changed since
+    /// Give a plugin up, taking its edits back if no file has changed since
     Abort {
-        /// The unit, which may be pending [default: the open one]
+        /// The plugin, which may be pending [default: the open one]
         plugin: Option<String>,
         #[command(flatten)]
         repo: RepoFlags,

@@ -47,7 +47,9 @@ impl Report for SweepStatus<'_> {
             let waiting =
                 apply::rows_of(self.workspace, plugin).filter(|row| sweep::is_waiting(self.workspace, row));
             let (tone, detail) = match state {
-                UnitState::Pending => (Tone::Dim, format!("{} to bake", text::count(waiting.count(), "row"))),
+                UnitState::Pending => {
+                    (Tone::Dim, format!("{} to write", text::count(waiting.count(), "ruling")))
+                }
                 UnitState::Open => (Tone::Caution, format!("for the branch {}", unit.branch(sweep))),
                 UnitState::Closed => (Tone::Good, note.clone().unwrap_or_default()),
                 UnitState::Aborted => (Tone::Dim, note.clone().unwrap_or_default()),

@@ -127,13 +127,13 @@ pub enum Action {
     #[strum(message = "other list")]
     View,
     /// Write (bake) the plugin's verdicts into its skills
-    #[strum(message = "bake")]
+    #[strum(message = "write")]
     Apply,
-    /// Rewrite the plugin's baked text in today's wording
+    /// Rewrite skillvet's text in the plugin's skills in today's wording
     Rewrite,
     /// Bump the versions of the plugins that changed
     Bump,
-    /// Take the next step of a sweep, which bakes every plugin in turn
+    /// Take the next step of a sweep, which writes and bumps every plugin in turn
     Sweep,
     /// Choose the context window that the budget is for
     Window,

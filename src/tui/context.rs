@@ -48,7 +48,7 @@ pub struct Session {
     pub reasons: Vec<String>,
     /// The version of the installed Claude Code, once it has answered.
     pub installed: Option<Version>,
-    /// Plugins whose baked text has changed, and whose version has not.
+    /// Plugins whose skills we have changed since their version last did.
     pub unreleased: Vec<String>,
     /// The message of a commit that git refused.
     pub refused_message: Option<String>,

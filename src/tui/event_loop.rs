@@ -144,6 +144,6 @@ fn summary(cx: &Context) -> Vec<String> {
         let command = shell::command("skillvet apply", plugin, &["--bump"]);
         format!("Users of {plugin} get this once its version is bumped: {command}")
     };
-    lines.extend(cx.session.unreleased.iter().map(bump));
+    lines.extend(cx.session.unreleased.iter().filter(|_| cx.has_changes()).map(bump));
     lines
 }

@@ -18,11 +18,11 @@ pub fn offer(cx: &mut Context) -> Result<()> {
     git.check_ready(&uncommitted)?;
     let files = uncommitted.files;
     if files.is_empty() {
-        cx.say("This session has changed nothing that is left to commit.");
+        cx.say("Nothing that you changed here is left to commit.");
         return Ok(());
     }
     let count = text::count(files.len(), "file");
-    let mut doc = Doc::from(Tone::Heading.of(format_args!("{count} of this session, and no other")));
+    let mut doc = Doc::from(Tone::Heading.of(format_args!("{count} that you changed here, and no other")));
     files.iter().for_each(|file| _ = doc.bullet(file));
     if !cx.session.unreleased.is_empty() {
         let plugins = cx.session.unreleased.join(", ");

@@ -145,3 +145,13 @@ fn an_installs_settings_set_the_limits_and_the_exemptions() {
         ["- brief".len(), 0, 0]
     );
 }
+
+#[test]
+fn a_plugins_bar_counts_the_built_ins_too() {
+    let tree = Tree::new();
+    tree.skill("p", "a", &"x".repeat(1000)).skill("p", "b", &"x".repeat(1000)).skill("q", "c", "Short.");
+    let alone = budget(&tree, &["--plugin", "p"])["demand"].as_u64().unwrap();
+    let figure = format!("{},{:03}", alone / 1000, alone % 1000);
+    let printed = tree.run(&["budget"]).exits(0).stdout;
+    assert!(printed.lines().any(|line| line.contains("█>") && line.contains(&figure)), "{printed}");
+}

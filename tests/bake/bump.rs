@@ -30,7 +30,7 @@ fn the_entry_takes_the_changelogs_style_and_goes_below_unreleased() {
         ("# Log\n\n## [Unreleased]\n\n", "## [1.2.9] - 2026-01-01\n\n### Fixed\n\n* A thing.\n");
     tree.write(CHANGELOG, format!("{head}{tail}"));
     rule(&tree, "prune", "complementary", SPLIT);
-    bump(&tree);
+    bump(tree.commit());
     let today = row(&tree)["recheck"]["verified"].as_str().unwrap().to_owned();
     let entry = format!(
         "## [1.2.10] - {today}\n\n### Changed\n\n* `hedge`: add a description phrase for the bundled `prune` skill.\n\n"
@@ -70,4 +70,125 @@ fn a_version_with_no_number_stops_the_whole_change() {
     let before = tree.files();
     tree.run(&["apply", "garden", "--yes", "--bump"]).exits(1).says("`latest` has no number");
     assert_eq!(tree.files(), before);
+}
+
+fn version(tree: &Tree) -> String {
+    tree.json(MANIFEST)["version"].as_str().unwrap().to_owned()
+}
+
+/// A released plugin, and then a ruling that is committed with no bump.
+fn owing() -> Tree {
+    let tree = garden();
+    tree.commit();
+    rule(&tree, "prune", "complementary", &[]);
+    tree.commit();
+    tree
+}
+
+fn is_reminded(tree: &Tree) -> bool {
+    apply(tree).stderr.contains("--bump")
+}
+
+#[test]
+fn a_committed_ruling_is_bumped_once_whatever_else_happened_to_the_manifest() {
+    let tree = owing();
+    edit(&tree, MANIFEST, "\"name\"", "\"license\": \"MIT\", \"name\"");
+    assert!(is_reminded(tree.commit()));
+    bump(&tree);
+    assert_eq!(version(&tree), "1.2.10");
+    assert!(tree.read(CHANGELOG).contains("add a Boundary section"));
+    for said in ["already has a new version, 1.2.10", "since its version became 1.2.10"] {
+        let before = tree.files();
+        tree.run(&["apply", "garden", "--yes", "--bump"]).exits(0).says(said);
+        assert!(!is_reminded(&tree));
+        assert_eq!(tree.files(), before);
+        tree.commit();
+    }
+    rule(&tree, "mulch", "complementary", &[]);
+    bump(tree.commit());
+    assert_eq!(version(&tree), "1.2.11");
+    assert_eq!(tree.read(CHANGELOG).matches("`prune`").count(), 1);
+}
+
+#[test]
+fn a_bump_by_hand_settles_it_committed_or_not() {
+    let tree = owing();
+    edit(&tree, MANIFEST, "1.2.9", "2.0.0");
+    assert!(!is_reminded(&tree) && !is_reminded(tree.commit()));
+}
+
+#[test]
+fn a_ruling_that_a_merged_bump_did_not_hold_is_still_owed() {
+    let tree = owing();
+    tree.git(&["switch", "--quiet", "--create", "release", "HEAD~"]);
+    edit(&tree, MANIFEST, "1.2.9", "2.0.0");
+    tree.commit().git(&["switch", "--quiet", "main"]);
+    tree.git(&["merge", "--quiet", "--no-edit", "release"]);
+    bump(&tree);
+    assert_eq!(version(&tree), "2.0.1");
+}
+
+#[test]
+fn a_version_in_the_marketplace_is_followed_past_other_plugins_bumps() {
+    let tree = garden();
+    let list = |other: &str| {
+        let garden = json!({ "name": "garden", "source": "./plugins/garden", "version": "1.0.0" });
+        let other = json!({ "name": "x", "source": "./x", "version": other });
+        tree.write_json(MARKETPLACE, &json!({ "plugins": [other, garden] })).commit();
+    };
+    tree.write_json(MANIFEST, &json!({ "name": "garden" }));
+    list("1");
+    rule(&tree, "prune", "complementary", &[]);
+    list("2");
+    bump(&tree);
+    assert_eq!(tree.json(MARKETPLACE)["plugins"][1]["version"], "1.0.1");
+}
+
+#[test]
+fn outside_git_the_changelog_says_what_was_released() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", &[]);
+    bump(&tree);
+    bump(&tree);
+    assert_eq!(version(&tree), "1.2.10");
+}
+
+#[test]
+fn with_no_manifest_it_says_so() {
+    let tree = garden();
+    std::fs::remove_file(tree.path(MANIFEST)).unwrap();
+    rule(tree.commit(), "prune", "complementary", &[]);
+    tree.run(&["apply", "garden", "--yes", "--bump"]).exits(0).says("has no plugin manifest");
+    assert!(!tree.path(CHANGELOG).exists());
+}
+
+#[test]
+fn a_repository_that_keeps_one_changelog_gets_no_second() {
+    let note = "`hedge`: add a Boundary section for the bundled `prune` skill.";
+    let (old, ours) = ("## 7.0.0\n\n- Old.\n", format!("- garden 1.2.10: {note}"));
+    for (before, after) in [
+        (format!("# Log\n\n{old}"), format!("# Log\n\n## Unreleased\n\n{ours}\n\n{old}")),
+        (format!("## [Unreleased]\n\n- A.\n\n{old}"), format!("## [Unreleased]\n\n- A.\n{ours}\n\n{old}")),
+        (
+            "## Unreleased\n\n### Changed\n\n- A.\n\n### Fixed\n\n- B.\n".to_owned(),
+            format!("## Unreleased\n\n### Changed\n\n- A.\n{ours}\n\n### Fixed\n\n- B.\n"),
+        ),
+        (
+            "## Unreleased\r\n\r\n### Fixed\r\n\r\n- B.\r\n".to_owned(),
+            format!("## Unreleased\r\n\r\n### Fixed\r\n\r\n- B.\r\n\r\n### Changed\r\n\r\n{ours}\r\n"),
+        ),
+    ] {
+        let tree = owing();
+        bump(tree.write("CHANGELOG.md", before));
+        bump(&tree);
+        assert_eq!(tree.read("CHANGELOG.md"), after);
+        assert!(!tree.path(CHANGELOG).exists());
+    }
+
+    let tree = owing();
+    bump(tree.write("CHANGELOG.md", "# Log\n\n## 1.2.9\n\n- Old.\n"));
+    assert!(
+        tree.read("CHANGELOG.md").starts_with("# Log\n\n## 1.2.10 - "),
+        "it goes by the plugin's versions"
+    );
 }

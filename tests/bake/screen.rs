@@ -1,14 +1,14 @@
 //! The Budget tab, by keyboard.
 
 use crate::garden::*;
-use crate::pty::{CTRL_S, DOWN, ENTER, Screen, TAB};
+use crate::pty::{CTRL_S, ENTER, Screen, TAB};
 use crate::support::{STORE, Tree, skill_text};
 
 const ARGS: &[&str] = &["review", "--scorer", "lexical"];
 
 fn budget_tab(tree: &Tree) -> Screen {
     let mut screen = Screen::open(tree, ARGS);
-    screen.tab("Budget").sees("Whole listing");
+    screen.tab("Budget").sees("nothing else");
     screen
 }
 
@@ -18,9 +18,14 @@ fn the_budget_is_drawn_against_its_limit() {
     tree.skill("kitchen", "menu", &"x".repeat(2000));
     tree.write(tree.home.join(".claude/skills/mine/SKILL.md"), skill_text("mine", "My own."));
     let mut screen = budget_tab(&tree);
-    screen.sees("of 8,000 characters").sees("██████████████>");
-    screen.press("W").sees("The context window").press("1M later").press(ENTER).sees("of 30,000 characters");
-    screen.press("m").sees("Cut at the cap").sees("2,000 of 1,536");
+    screen.sees("1 of 2 plugins over 8,000").sees("██████████████>").sees("If someone installed");
+    // The built-ins take 6,451 characters, and garden's one skill 37.
+    screen.sees("6,488");
+    let (row, column) = screen.find("██████████████>").unwrap();
+    let colour = screen.cells().cell(row, column).unwrap().fgcolor();
+    assert_eq!(colour, vt100::Color::Idx(1), "the selected bar stays red");
+    screen.press("W").sees("The context window").press("4").sees("fits in 30,000 characters");
+    screen.press("m").sees("so cut short").sees("2,000 of 1,536");
     screen.press("i").sees("mine").lacks("kitchen:menu");
     screen.quit();
 }
@@ -31,26 +36,21 @@ fn apply_asks_for_a_missing_split_then_offers_the_bump_and_both_can_be_undone() 
     rule(&tree, "prune", "complementary", &[]);
     let before = tree.files();
     let mut screen = budget_tab(&tree);
-    screen
-        .sees("1 to bake")
-        .press(DOWN)
-        .press("b")
-        .sees("Which job goes to which side?")
-        .sees("Trim dead branches");
+    screen.sees("1 to write").press("b").sees("Which job goes to which side?").sees("Trim dead branches");
     screen
         .press("one branch")
         .press(TAB)
         .press("a whole hedge")
         .press(CTRL_S)
-        .sees("Bake the rulings on garden")
+        .sees("Write the rulings on prune into garden:hedge")
         .sees("Write this?");
     assert_eq!(tree.files(), before);
 
-    screen.press("y").sees("garden 1.2.9 → 1.2.10").press("y").sees("✓ Release garden");
+    screen.press("y").sees("garden 1.2.9 → 1.2.10").press("y").sees("✓ Bump garden to 1.2.10");
     assert!(tree.read(SKILL).contains(PHRASE) && tree.read(CHANGELOG).contains("add a description phrase"));
     passes_self_check(&tree);
 
-    screen.press("u").sees("Undone: Release").sees("to bump").press("u").sees("Undone: Bake").quit();
+    screen.press("u").sees("Undone: Bump").sees("to bump").press("u").sees("Undone: Write").quit();
     assert_eq!(tree.files(), before);
 }
 
@@ -60,7 +60,7 @@ fn a_boundary_only_ruling_is_offered_a_bump() {
     tree.skill("garden", "prune", "Trim dead branches from a tree.");
     let mut screen = Screen::open(&tree, ARGS);
     screen
-        .sees("garden:prune")
+        .sees("Your skill prune")
         .press("3")
         .sees("Reason")
         .press("They differ.")
@@ -70,12 +70,12 @@ fn a_boundary_only_ruling_is_offered_a_bump() {
     screen
         .sees("on Budget bumps")
         .tab("Budget")
-        .sees("Whole listing")
+        .sees("to bump")
         .press("B")
-        .sees("Release garden")
+        .sees("Bump garden to 1.2.10")
         .sees("Write this?")
         .press("y")
-        .sees("✓ Release garden");
+        .sees("✓ Bump garden to 1.2.10");
     screen.quit();
     assert_eq!(tree.json(MANIFEST)["version"], "1.2.10");
     assert!(tree.read(CHANGELOG).contains("`prune`: add a Boundary section"));
@@ -86,29 +86,67 @@ fn a_sweep_runs_from_the_screen() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
     let mut screen = budget_tab(&tree);
-    screen
-        .press("w")
-        .sees("Start a sweep of 1 plugin")
-        .sees("Write this?")
-        .press("y")
-        .sees("Sweep: 1 pending");
+    screen.press("w").sees("Start a sweep of garden").sees("Write this?").press("y").sees("Sweep: 1 pending");
     screen
         .press("w")
         .sees("garden is pending")
         .press(ENTER)
-        .sees("Bake and release garden")
+        .sees("into garden:hedge; bump to 1.2.10")
         .sees("Write this?")
         .press("y")
         .sees("Sweep: 1 open");
     screen
         .press("w")
         .sees("garden is open")
-        .press("my word")
+        .press("jjjk")
         .press(ENTER)
-        .sees("Close the unit garden")
+        .sees("Mark garden as merged")
         .sees("Write this?")
         .press("y");
-    screen.sees("Sweep: 1 closed").quit();
+    screen.sees("Sweep: 1 closed").lacks("to bump").press("B").sees("Nothing to do").quit();
     assert!(tree.read(SKILL).contains(PHRASE));
     assert_eq!(tree.json(STORE)["sweep"]["units"][0]["version"], "1.2.10");
+}
+
+#[test]
+fn the_form_counts_its_pairs_and_names_no_flag() {
+    let tree = garden();
+    tree.skill("garden", "lawn", "Mows a lawn.");
+    for skill in ["garden:hedge", "garden:lawn"] {
+        try_rule(&tree, "prune", skill, "complementary", &[]).exits(0);
+    }
+    let mut screen = budget_tab(&tree);
+    screen.press("b").sees("1 of 2").sees("next pair").press(CTRL_S).sees("2 of 2");
+    screen.press("one branch").press(TAB).press("a lawn").press(CTRL_S).sees("Write this?");
+    screen.sees("no routing split").lacks("--theirs");
+}
+
+#[test]
+fn a_bump_that_an_earlier_run_left_owing_is_offered_and_its_commit_names_it() {
+    let tree = garden();
+    rule(tree.commit(), "prune", "prefer-ours", SPLIT);
+    apply(&tree);
+    let mut screen = budget_tab(tree.commit());
+    screen.sees("to bump").press("B").sees("1.2.9 → 1.2.10").press("y").sees("✓ Bump").lacks("to bump");
+    screen.press("C").sees("Git commit").press(CTRL_S).sees("Committed").press("B").sees("Nothing to do");
+    screen.quit();
+    assert_eq!(tree.git(&["log", "-1", "--format=%s"]), "Bump garden to 1.2.10\n");
+}
+
+#[test]
+fn with_no_manifest_there_is_no_version_to_bump() {
+    let tree = garden();
+    std::fs::remove_file(tree.path(MANIFEST)).unwrap();
+    rule(&tree, "prune", "complementary", &[]);
+    budget_tab(&tree).press("B").sees("this repository has no plugin manifest").quit();
+}
+
+#[test]
+fn under_never_nothing_is_left_to_write_and_rewriting_takes_the_text_out() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", &[]);
+    let mut screen = budget_tab(tree.write(".skillvet.toml", "bake = 'never'\n"));
+    screen.lacks("to write").press("b").sees("only records rulings");
+    screen.press("T").sees("Take the rulings out of garden's hedge").press("y").sees("1.2.9 → 1.2.10");
+    assert_eq!(tree.read(SKILL), HEDGE);
 }

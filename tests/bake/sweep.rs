@@ -120,7 +120,7 @@ esac"#;
         let unit = units(&tree)[0].clone();
         let (branch, body) = (unit["branch"].as_str().unwrap(), unit["body"].as_str().unwrap());
         let call = format!(
-            "pr create --head {branch} --title Bake native-overlap verdicts into garden --body-file {body}\n"
+            "pr create --head {branch} --title Write the rulings on prune into garden:hedge; bump to 1.2.10 --body-file {body}\n"
         );
         assert_eq!(tree.read(tree.home.join("gh.log")), call);
         assert!(tree.git(&["show", &format!("origin/{branch}:{SKILL}")]).contains(PHRASE));
@@ -184,7 +184,7 @@ fn a_unit_is_never_opened_without_the_record_that_takes_it_back() {
     tree.write(tree.home.join("Library/Application Support/skillvet/sweeps"), "in the way");
     let before = tree.files();
     let mut screen = Screen::open(&tree, &["review"]);
-    screen.tab("Budget").sees("garden").press("w").sees("Bake it, bump it").press(ENTER);
+    screen.tab("Budget").sees("garden").press("w").sees("and bump its version").press(ENTER);
     screen.sees("nothing is done yet").press("y").sees("That did not work");
     assert_eq!(tree.files(), before);
 }

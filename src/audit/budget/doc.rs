@@ -21,12 +21,13 @@ pub fn report(budget: &Budget, findings: &Settled) -> Doc {
     doc.text(format!("Read {}.", budget.subject)).append(budget.summary());
     if shares.len() > 1 {
         let rows = shares.iter().take(shown).map(|share| {
-            let bar = bar(share.size, share.pending, budget.limits.budget(), BAR_CELLS);
+            let alone = (share.size + budget.native()).saturating_sub(1);
+            let bar = bar(alone, share.pending, budget.limits.budget(), BAR_CELLS);
             let listed = format!("{}, {} name only", count(share.entries, "entry"), share.name_only);
-            [bar, figure(share.size), Tone::Ours.of(share.origin), Tone::Dim.of(listed)]
+            [bar, figure(alone), figure(share.size), Tone::Ours.of(share.origin), Tone::Dim.of(listed)]
         });
-        doc.heading("Each plugin against the budget")
-            .table(["", "Characters", "Plugin", "Listed"], 0, rows)
+        doc.heading("Each plugin installed alone, with the built-ins")
+            .table(["", "Characters", "Its own", "Plugin", "With all installed"], 0, rows)
             .paragraphs(rest(shares.len()));
     }
     let rows = ours.iter().take(shown).map(|&(entry, fate)| {
@@ -34,7 +35,7 @@ pub fn report(budget: &Budget, findings: &Settled) -> Doc {
         [bar, figure(entry.length), figure(entry.pending), Tone::Ours.of(&entry.name), outcome(entry, fate)]
     });
     doc.section("Each entry against the cap", |doc| {
-        doc.table(["", "Characters", "To bake", "Entry", "Listed"], 0, rows).paragraphs(rest(ours.len()))
+        doc.table(["", "Characters", "To add", "Entry", "Listed"], 0, rows).paragraphs(rest(ours.len()))
     });
     doc.section("Findings", |doc| doc.findings(&findings.open));
     doc
@@ -66,30 +67,32 @@ impl Budget {
             (format!("Listed by name only ({basis})"), self.dropped()),
             (format!("Cut at {} characters", thousands(limits.cap)), self.cut()),
             ("Exempt, and not listed at all".to_owned(), self.names_where(|_, fate| fate == Fate::Unlisted)),
-            ("Baked phrases that the model would not see".to_owned(), self.names_where(is_unseen)),
+            ("Phrases from rulings that the model would not see".to_owned(), self.names_where(is_unseen)),
         ];
         for (label, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
             doc.bullet(format!("{label}: {}.", text::list_first(NAMED, names)));
         }
-        doc.bullet(self.baking());
+        self.baking().into_iter().for_each(|sentence| _ = doc.bullet(sentence));
         doc
     }
 
-    fn baking(&self) -> String {
+    fn baking(&self) -> Option<String> {
         let waiting = self.entries.iter().filter(|entry| self.growth(entry) > 0).count();
         let so_far = match self.entries.iter().map(Budget::baked).sum() {
             0 => String::new(),
-            baked => format!("Baked phrases take {} characters. ", thousands(baked)),
+            baked => format!("Phrases from rulings take {} characters. ", thousands(baked)),
         };
         if waiting == 0 {
-            return format!("{so_far}No phrase is waiting to be baked.");
+            return Some(so_far.trim_end().to_owned()).filter(|said| !said.is_empty());
         }
         let cost = match &self.dropped_by_baking()[..] {
             [] => String::new(),
             losers => format!(", and leave {} with a name only", text::list_first(NAMED, losers)),
         };
         let (pending, entries) = (thousands(self.pending()), count(waiting, "entry"));
-        format!("{so_far}Baking would add at least {pending} characters to {entries}{cost}.")
+        Some(format!(
+            "{so_far}Rulings still to write (▒) would add at least {pending} characters to {entries}{cost}."
+        ))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The sizes of a fitted listing.
 
+use std::collections::BTreeMap;
+
 use crate::audit::grouping::group;
 use crate::bake;
 use crate::host::claude::listing::{self, Fate, Limits, ListingEntry, Standing, joined};
@@ -112,6 +114,18 @@ impl Budget {
         let fates = self.with_fates().zip(&self.fates_once_baked);
         let dropped = fates.filter(|&((_, now), &then)| now != then && then == Fate::NameOnly);
         dropped.map(|((entry, _), _)| entry.name.as_str()).collect()
+    }
+
+    /// By plugin, the listing of someone who installs only that one. Each of `plugins` gets one, entries or not.
+    pub fn each_alone<'a>(&self, plugins: impl Iterator<Item = &'a str>) -> BTreeMap<String, Budget> {
+        let (ours, builtins): (Vec<_>, Vec<_>) = self.entries.iter().partition(|entry| entry.file.is_some());
+        let mut own: BTreeMap<&str, Vec<&ListingEntry>> = plugins.map(|name| (name, Vec::new())).collect();
+        ours.into_iter().for_each(|entry| own.entry(&entry.origin).or_default().push(entry));
+        let alone = |(name, entries): (&str, Vec<&ListingEntry>)| {
+            let entries = entries.into_iter().chain(builtins.iter().copied()).cloned().collect();
+            (name.to_owned(), Budget::new(name.to_owned(), entries, self.limits))
+        };
+        own.into_iter().map(alone).collect()
     }
 
     /// Ours by plugin, largest first.

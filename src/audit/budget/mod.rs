@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub use doc::{bar, outcome};
 pub use json::{BudgetJson, BudgetSummaryJson};
-pub use measure::{Budget, Share};
+pub use measure::Budget;
 
 use super::contract::Audit;
 use super::settled::Settled;

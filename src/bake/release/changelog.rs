@@ -5,15 +5,52 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 
 use crate::bake::body::{self, Body, BodySection};
-use crate::model::{Version, markdown};
-use crate::repo::frontmatter;
+use crate::model::{Document, Version, markdown};
+use crate::repo::{Fleet, PluginFolder, frontmatter};
 use crate::sys::text_file::TextFile;
 
-/// The plugin's changelog in whatever case it is named, else where one would go.
-pub fn path(folder: &Path) -> PathBuf {
+const FILE: &str = "CHANGELOG.md";
+const UNRELEASED: &str = "Unreleased";
+
+/// Where a plugin's changes are logged: its own file, else the repository's, else a new one of its own.
+pub struct Changelog {
+    pub path: PathBuf,
+    /// It is the repository's, and the plugin lies in a folder below it.
+    pub is_shared: bool,
+}
+
+impl Changelog {
+    pub fn of(fleet: &Fleet, plugin: &PluginFolder) -> Changelog {
+        let folder = fleet.root.join(&plugin.folder);
+        match (existing(&folder), existing(&fleet.root)) {
+            (None, Some(path)) => Changelog { path, is_shared: true },
+            (own, _) => Changelog { path: own.unwrap_or_else(|| folder.join(FILE)), is_shared: false },
+        }
+    }
+}
+
+/// In whatever case it is named.
+fn existing(folder: &Path) -> Option<PathBuf> {
     let names = folder.read_dir().into_iter().flatten().flatten().map(|child| child.file_name());
-    let named = names.filter(|name| name.eq_ignore_ascii_case("CHANGELOG.md")).min();
-    folder.join(named.unwrap_or_else(|| "CHANGELOG.md".into()))
+    names.filter(|name| name.eq_ignore_ascii_case(FILE)).min().map(|name| folder.join(name))
+}
+
+/// Whether the repository's changelog goes by the versions of its only plugin.
+pub fn follows(text: &str, fleet: &Fleet, versions: [Option<&str>; 2]) -> bool {
+    let is_alone = fleet.plugins.iter().filter(|plugin| plugin.manifest.is_some()).count() == 1;
+    let (document, mut versions) = (parse(text), versions.into_iter().flatten());
+    let newest = Body::prose(&document).sections().into_iter().find(is_release);
+    is_alone && newest.is_some_and(|newest| versions.any(|version| is_titled(newest.heading, version)))
+}
+
+fn parse(text: &str) -> Document {
+    let text = if text.trim().is_empty() { "# Changelog\n" } else { text };
+    frontmatter::parse(TextFile { text: text.to_owned(), ..TextFile::default() })
+}
+
+fn is_release(section: &BodySection) -> bool {
+    section.heading.contains(|c: char| c.is_ascii_digit())
+        && (section.heading.starts_with("## ") || Version::find(section.heading).is_some())
 }
 
 pub struct ChangelogEntry<'a> {
@@ -25,15 +62,10 @@ pub struct ChangelogEntry<'a> {
 
 impl ChangelogEntry<'_> {
     pub fn add_to(&self, text: &str) -> String {
-        let text = if text.trim().is_empty() { "# Changelog\n" } else { text };
-        let document = frontmatter::parse(TextFile { text: text.to_owned(), ..TextFile::default() });
-        let body = Body::prose(&document);
-        let sections = body.sections();
-        let is_release = |section: &&BodySection| {
-            section.heading.contains(|c: char| c.is_ascii_digit())
-                && (section.heading.starts_with("## ") || Version::find(section.heading).is_some())
-        };
-        let newest = sections.iter().find(is_release);
+        let document = parse(text);
+        let (text, body) = (document.text.as_str(), Body::prose(&document));
+        let newest = body.sections().into_iter().find(is_release);
+        let newest = newest.as_ref();
 
         let label = self.version.map_or_else(|| self.today.to_string(), str::to_owned);
         if let Some(own) = newest.filter(|section| is_titled(section.heading, &label)) {
@@ -45,6 +77,46 @@ impl ChangelogEntry<'_> {
                 body::replace(text, section.span.start..section.span.start, &format!("{block}\n\n"))
             }
             None => body::insert(text, body.closing(), &block),
+        }
+    }
+
+    /// A plugin's version is not the repository's, so its lines go under "Unreleased" and name it.
+    pub fn add_to_shared(&self, text: &str, plugin: &str) -> String {
+        let document = parse(text);
+        let (text, body) = (document.text.as_str(), Body::prose(&document));
+        let label = markdown::prose(
+            &[Some(plugin), self.version].into_iter().flatten().collect::<Vec<_>>().join(" "),
+        );
+        let mut notes: Vec<String> = self.notes.iter().map(|note| format!("{label}: {note}")).collect();
+        notes.retain(|note| !text.contains(note.as_str()));
+        if notes.is_empty() {
+            return text.to_owned();
+        }
+        let entry = ChangelogEntry { version: None, notes: &notes, ..*self };
+        let is_entry = |section: &BodySection| is_release(section) || section.heading.starts_with("## ");
+        let first = body.sections().into_iter().find(is_entry);
+        let lines =
+            |model| Vec::from_iter(notes.iter().map(|note| format!("{} {note}", bullet(model)))).join("\n");
+        let Some(first) = first else {
+            return body::insert(text, body.closing(), &format!("## {UNRELEASED}\n\n{}", lines(None)));
+        };
+        let (written, start) = (&text[first.span.clone()], first.span.start);
+        let (level, title) = first.heading.split_once(' ').unwrap_or_default();
+        let (lines, has_kinds) = (lines(Some(written)), written.contains("\n### "));
+        if !title.trim_matches(['[', ']']).eq_ignore_ascii_case(UNRELEASED) {
+            let title =
+                if title.starts_with('[') { format!("[{UNRELEASED}]") } else { UNRELEASED.to_owned() };
+            let kind = if has_kinds { "### Changed\n\n" } else { "" };
+            return body::replace(text, start..start, &format!("{level} {title}\n\n{kind}{lines}\n\n"));
+        }
+        match written.find("\n### Changed").map(|at| at + 1) {
+            Some(at) => {
+                let end = written[at..].find("\n### ").map_or(written.len(), |next| at + next);
+                let span = start + at..body::end_of_text_before(text, start + end);
+                entry.extend(text, &BodySection { span, ..first })
+            }
+            None if has_kinds => body::insert(text, first.span.end, &format!("### Changed\n\n{lines}")),
+            None => entry.extend(text, &first),
         }
     }
 

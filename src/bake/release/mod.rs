@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 use rustc_hash::FxHashMap;
 
-pub use changelog::path as changelog_path;
 pub use version::{in_manifest, manifests};
 
-use self::changelog::ChangelogEntry;
+use self::changelog::{Changelog, ChangelogEntry};
 use super::part::BakedPart;
 use super::wording;
 use crate::model::{Pair, Row, markdown};
@@ -33,6 +32,8 @@ pub struct VersionBump {
     pub version: Option<String>,
     /// One line for each baked part that changed.
     pub notes: Vec<String>,
+    /// Whether a changelog was added to.
+    pub is_logged: bool,
 }
 
 /// What changed in the text that skillvet bakes, between two states of one plugin's rows.
@@ -57,9 +58,28 @@ pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
     notes
 }
 
+/// Keeps the rows that the plugin's changelog has a note on.
+pub fn keep_logged(fleet: &Fleet, plugin: &PluginFolder, rows: &mut Vec<Row>) {
+    let file = text_file::read(&changelog_path(fleet, plugin), limits::JSON_BYTES);
+    let log = file.map(|file| file.text).unwrap_or_default();
+    rows.retain(|row| {
+        let names = [&row.component.name, &row.native.name].map(|name| markdown::code(name));
+        log.lines().any(|line| names.iter().all(|name| line.contains(name)))
+    });
+}
+
+pub fn changelog_path(fleet: &Fleet, plugin: &PluginFolder) -> PathBuf {
+    Changelog::of(fleet, plugin).path
+}
+
 /// The version that Claude Code goes by: the manifest's, else the marketplace entry's.
-pub fn version_of(fleet: &Fleet, plugin: &PluginFolder) -> Option<String> {
+pub fn version_as_read(fleet: &Fleet, plugin: &PluginFolder) -> Option<String> {
     plugin.manifest.iter().chain(&fleet.marketplace).find_map(|it| in_manifest(&it.file.text, plugin))
+}
+
+/// The same from the files as they are now, since a bump leaves the fleet as it was read.
+pub fn version_on_disk(fleet: &Fleet, plugin: &PluginFolder) -> Option<String> {
+    version::files(fleet, plugin).ok()?.into_iter().next().map(|(_, version)| version)
 }
 
 /// Raises the version unless it has moved on from `released`, and logs the notes that its entry lacks.
@@ -75,7 +95,7 @@ pub fn plan(
     // Skills in `.claude/` or loose in a repository are not installed by version.
     let is_published = plugin.manifest.is_some() || !files.is_empty();
     if notes.is_empty() || !is_published {
-        return Ok(VersionBump { version: None, notes });
+        return Ok(VersionBump { version: None, notes, is_logged: false });
     }
     let version = match files.first().cloned() {
         Some((path, version)) if released == Some(&version) => {
@@ -87,8 +107,14 @@ pub fn plan(
         edit(plan, path, |text| version::set(text, plugin, version))?;
     }
     let entry = ChangelogEntry { version: version.as_deref(), today, notes: &notes };
-    edit(plan, &changelog::path(&fleet.root.join(&plugin.folder)), |text| entry.add_to(text))?;
-    Ok(VersionBump { version, notes })
+    let (changelog, mut is_logged) = (Changelog::of(fleet, plugin), false);
+    edit(plan, &changelog.path, |text| {
+        let is_own = !changelog.is_shared || changelog::follows(text, fleet, [released, entry.version]);
+        let logged = if is_own { entry.add_to(text) } else { entry.add_to_shared(text, &plugin.name) };
+        is_logged = logged != text;
+        logged
+    })?;
+    Ok(VersionBump { version, notes, is_logged })
 }
 
 /// Changes a file's text as `plan` leaves it, since plugins share the marketplace. A missing file counts as empty.

@@ -1,7 +1,9 @@
 //! Bakes one plugin's rulings into its skills: the text, the flags, the view and the self-check as one plan.
 
 pub mod release;
+mod released;
 pub mod selection;
+pub mod summary;
 mod waiting;
 
 use std::collections::BTreeMap;
@@ -103,7 +105,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
     plugin(&workspace.fleet, &request.plugin)?;
     store.validate()?;
 
-    let mut prepared = Prepared::of_plan(format!("Bake the rulings on {}", request.plugin), Plan::default());
+    let mut prepared = Prepared::of_plan("", Plan::default());
     let rows = bake_rows(workspace, request, &mut prepared)?;
     // This reads the sources of generated skills, which the fleet must know to take in their edits.
     let known = errors(workspace);
@@ -123,6 +125,10 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
         }
     }
     drop(batch);
+    prepared.summary = match request.rewrite {
+        true => summary::of_rewriting(&request.plugin, &baked),
+        false => summary::of_writing(&request.plugin, baked.iter(), None),
+    };
     workspace.restate_acceptances(&mut store, &prepared.plan);
     prepared.plan.extend(store.save(Some(&settings.view))?.changes);
 

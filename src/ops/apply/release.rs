@@ -1,112 +1,158 @@
-//! Which baked changes a plugin's users have yet to receive.
+//! Which changes to its skills a plugin's users have yet to receive, and the bump that brings them.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use serde_json::{Map, Value};
-
+use super::released::ReleaseHistory;
+pub use super::released::Released;
 use super::{ApplyError, rows_of};
 use crate::bake::release::{self, VersionBump};
-use crate::model::Row;
 use crate::ops::{Prepared, Workspace};
-use crate::repo::PluginFolder;
-use crate::store::{Plan, Store};
-use crate::sys::git::{Git, GitError};
-use crate::sys::{json, text, text_file};
+use crate::store::Plan;
+use crate::sys::git::GitError;
+use crate::sys::text;
 
-/// One plugin as its users have it.
-#[derive(Clone, Debug)]
-pub struct Baseline {
-    plugin: PluginFolder,
-    rows: Vec<Row>,
-    version: Option<String>,
-}
+/// The most plugins that a summary names.
+const NAMED: usize = 2;
 
-impl Baseline {
-    /// The plugin as it is in this workspace.
-    pub fn of(workspace: &Workspace, plugin: &PluginFolder) -> Baseline {
-        let rows = rows_of(workspace, &plugin.name).cloned().collect();
-        Baseline { plugin: plugin.clone(), rows, version: release::version_of(&workspace.fleet, plugin) }
-    }
-
-    /// The plugin in git's last commit, so that rulings made since count too. With no commit, as it is.
-    pub fn committed(workspace: &Workspace, plugin: &PluginFolder) -> Result<Baseline, GitError> {
-        let now = Baseline::of(workspace, plugin);
-        let store = workspace.settings.shown(&workspace.settings.store);
-        let Some(git) = Git::of_work_tree(&workspace.settings.repo).filter(|_| store.is_relative()) else {
-            return Ok(now);
-        };
-        if git.head()?.is_none() {
-            return Ok(now);
-        }
-        let show = |path: &Path| Ok(git.committed(path)?.map(|bytes| text_file::decode(&bytes).text));
-        let manifests: Vec<Option<String>> =
-            release::manifests(plugin).iter().map(|path| show(path)).collect::<Result<_, GitError>>()?;
-        let version = manifests.iter().flatten().find_map(|text| release::in_manifest(text, plugin));
-        let stored =
-            show(store)?.and_then(|text| json::parse::<Value>(store, &text).ok()).unwrap_or_default();
-        // A row that is too old to read this way has no text of ours.
-        let lists = stored.as_object().into_iter().flat_map(Map::values).filter_map(Value::as_array);
-        let own = lists.flatten().filter(|row| row["component"]["plugin"] == *plugin.name);
-        let rows = own.filter_map(|row| serde_json::from_value(row.clone()).ok());
-        Ok(Baseline { rows: rows.collect(), version: version.or(now.version), ..now })
-    }
-
-    pub fn version(&self) -> Option<&str> {
-        self.version.as_deref()
-    }
-
+impl Released {
     /// Adds to `plan` the bump and the changelog entry that `now` still lacks.
-    pub fn release(&self, now: &Workspace, plan: &mut Plan) -> Result<VersionBump, ApplyError> {
-        let after = Vec::from_iter(rows_of(now, &self.plugin.name));
-        let notes = release::notes(&Vec::from_iter(&self.rows), &after);
+    pub fn bump(&self, now: &Workspace, plan: &mut Plan) -> Result<VersionBump, ApplyError> {
+        let (version, notes) = (self.version.as_deref(), self.notes(now));
         if notes.is_empty() {
             return Ok(VersionBump::default());
         }
-        Ok(release::plan(&now.fleet, &self.plugin, self.version(), notes, now.settings.today, plan)?)
+        Ok(release::plan(&now.fleet, &self.plugin, version, notes, now.settings.today, plan)?)
     }
 
-    /// Whether there is anything to release. A release that cannot be planned counts, so that it is not hidden.
-    pub fn is_behind(&self, now: &Workspace) -> bool {
-        let mut plan = Plan::default();
-        self.release(now, &mut plan).is_err() || !plan.is_empty()
+    /// Whether its skills have changed under the version that its users already have.
+    pub fn is_owed_a_bump(&self, now: &Workspace) -> bool {
+        self.version.is_some()
+            && !self.notes(now).is_empty()
+            && release::version_on_disk(&now.fleet, &self.plugin) == self.version
+    }
+
+    /// For a person who asked for a bump, where none is owed.
+    pub fn why_no_bump(&self, now: &Workspace) -> String {
+        let name = &self.plugin.name;
+        match release::version_on_disk(&now.fleet, &self.plugin) {
+            None if self.plugin.manifest.is_none() => format!(
+                "{name} has no plugin manifest (.claude-plugin/plugin.json), so there is no version to bump; its users get what you commit"
+            ),
+            None => format!("{name} has no version to bump; its users get what you commit"),
+            Some(new) if self.version.as_ref() != Some(&new) => {
+                format!("{name} already has a new version, {new}, which is not committed yet")
+            }
+            Some(version) => {
+                format!("skillvet has changed no skill of {name} since its version became {version}")
+            }
+        }
+    }
+
+    fn notes(&self, now: &Workspace) -> Vec<String> {
+        release::notes(&Vec::from_iter(&self.rows), &Vec::from_iter(rows_of(now, &self.plugin.name)))
     }
 }
 
-/// The plugins whose baked text differs between two states of the repository, with no release for it.
-pub fn unreleased(earlier: &Workspace, now: &Workspace) -> Vec<String> {
-    let differing = |one: &Workspace, other: &Workspace| -> Vec<String> {
-        let twin = |row: &Row| other.store.as_ref()?.row(&row.pair());
-        let baked = one.store.iter().flat_map(Store::rows).filter(|row| !row.baked_text.is_empty());
-        let changed = baked.filter(|row| twin(row).is_none_or(|twin| twin.baked_text != row.baked_text));
-        changed.map(|row| row.component.plugin.clone()).collect()
-    };
-    let changed: BTreeSet<String> =
-        differing(earlier, now).into_iter().chain(differing(now, earlier)).collect();
-    let is_behind = |name: &String| {
-        earlier.fleet.plugin(name).is_some_and(|plugin| Baseline::of(earlier, plugin).is_behind(now))
-    };
-    changed.into_iter().filter(is_behind).collect()
+/// What the users of every plugin have, for a caller that asks again after each change.
+#[derive(Clone)]
+pub struct Releases {
+    /// Stands in for the history where git has none.
+    opening: Workspace,
+    read: Arc<Mutex<Option<ReadAtCommit>>>,
+}
+
+struct ReadAtCommit {
+    head: String,
+    plugins: Arc<[Released]>,
+}
+
+/// One plan that bumps several plugins.
+pub struct Bumping {
+    pub prepared: Prepared,
+    pub plugins: Vec<PluginBump>,
 }
 
 pub struct PluginBump {
     pub plugin: String,
-    /// The old version and the new one; `None` for a plugin that has no version.
+    /// The old version and the new one; `None` where only the changelog is added to.
     pub versions: Option<[String; 2]>,
 }
 
-/// One plan that releases every plugin that is `unreleased`.
-pub fn release_all(earlier: &Workspace, now: &Workspace) -> Result<(Prepared, Vec<PluginBump>), ApplyError> {
-    let (mut plan, mut bumps) = (Plan::default(), Vec::new());
-    for plugin in unreleased(earlier, now).iter().filter_map(|name| earlier.fleet.plugin(name)) {
-        let baseline = Baseline::of(earlier, plugin);
-        let new = baseline.release(now, &mut plan)?.version;
-        let versions = baseline.version.zip(new).map(Into::into);
-        bumps.push(PluginBump { plugin: plugin.name.clone(), versions });
+impl Releases {
+    pub fn new(opening: Workspace) -> Releases {
+        Releases { opening, read: Arc::default() }
     }
-    let which = match &bumps[..] {
-        [one] => one.plugin.clone(),
-        many => text::count(many.len(), "plugin"),
-    };
-    Ok((Prepared::of_plan(format!("Release {which}"), plan), bumps))
+
+    /// The plugins that are owed a bump.
+    pub fn owed(&self, now: &Workspace) -> Result<Vec<String>, GitError> {
+        let plugins = self.plugins(now)?;
+        Ok(plugins.iter().filter(|one| one.is_owed_a_bump(now)).map(|one| one.plugin.name.clone()).collect())
+    }
+
+    /// `only` that plugin, or else all.
+    pub fn bump(&self, now: &Workspace, only: Option<&str>) -> color_eyre::Result<Bumping> {
+        let (mut plan, mut plugins) = (Plan::default(), Vec::new());
+        for released in
+            self.plugins(now)?.iter().filter(|one| only.is_none_or(|name| one.plugin.name == name))
+        {
+            let VersionBump { version, is_logged, .. } = released.bump(now, &mut plan)?;
+            let versions = released.version.clone().zip(version).filter(|_| released.is_owed_a_bump(now));
+            if versions.is_some() || is_logged {
+                plugins.push(PluginBump {
+                    plugin: released.plugin.name.clone(),
+                    versions: versions.map(Into::into),
+                });
+            }
+        }
+        Ok(Bumping { prepared: Prepared::of_plan(summary(&plugins), plan), plugins })
+    }
+
+    /// Why `bump` found nothing to do: for the plugin, or else for the repository.
+    pub fn why_no_bump(&self, now: &Workspace, plugin: Option<&str>) -> Result<String, GitError> {
+        let plugins = self.plugins(now)?;
+        let has_versions = plugins.iter().any(|one| one.version.is_some());
+        Ok(match plugins.iter().find(|one| Some(one.plugin.name.as_str()) == plugin) {
+            _ if !has_versions && plugins.iter().all(|one| one.plugin.manifest.is_none()) => {
+                "this repository has no plugin manifest, so there is no version to bump".to_owned()
+            }
+            Some(released) => released.why_no_bump(now),
+            None => "no plugin needs a new version".to_owned(),
+        })
+    }
+
+    fn plugins(&self, now: &Workspace) -> Result<Arc<[Released]>, GitError> {
+        let as_opened = || {
+            let plugins = self.opening.fleet.plugins.iter();
+            plugins.map(|plugin| Released::as_it_is(&self.opening, plugin)).collect()
+        };
+        let Some(head) = ReleaseHistory::head(now)? else { return Ok(as_opened()) };
+        let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_current = |read: &&ReadAtCommit| {
+            let folders = read.plugins.iter().map(|one| (&one.plugin.name, &one.plugin.folder));
+            read.head == head
+                && folders.eq(now.fleet.plugins.iter().map(|plugin| (&plugin.name, &plugin.folder)))
+        };
+        if let Some(read) = read.as_ref().filter(is_current) {
+            return Ok(Arc::clone(&read.plugins));
+        }
+        let Some(mut history) = ReleaseHistory::open(now)? else { return Ok(as_opened()) };
+        let plugins: Arc<[Released]> =
+            now.fleet.plugins.iter().map(|plugin| history.released(plugin)).collect::<Result<_, _>>()?;
+        *read = Some(ReadAtCommit { head, plugins: Arc::clone(&plugins) });
+        Ok(plugins)
+    }
+}
+
+/// As in "Bump garden to 1.2.10 and kitchen to 0.3.1".
+fn summary(plugins: &[PluginBump]) -> String {
+    let step = |bump: &PluginBump| bump.versions.as_ref().map(|[_, new]| format!("{} to {new}", bump.plugin));
+    match Vec::from_iter(plugins.iter().filter_map(step)) {
+        steps if steps.is_empty() => {
+            format!(
+                "Add to the changelog of {}",
+                text::list_first(NAMED, plugins.iter().map(|one| &one.plugin))
+            )
+        }
+        steps => format!("Bump {}", text::list_first(NAMED, steps)),
+    }
 }

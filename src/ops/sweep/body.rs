@@ -6,17 +6,12 @@ use super::state::Unit;
 use crate::bake::BakedPart;
 use crate::model::Row;
 use crate::model::markdown::{code, prose};
-use crate::sys::text;
-
-pub fn title(unit: &Unit) -> String {
-    format!("Bake native-overlap verdicts into {}", text::one_line(&unit.plugin))
-}
 
 pub fn render<'a>(unit: &Unit, rows: impl Iterator<Item = &'a Row>) -> String {
     let version =
         unit.version.as_ref().map_or(String::new(), |version| format!(", released as {}", code(version)));
     let mut out = format!(
-        "Bakes the rulings below into the skills of {}{version}. Descriptions decide which skill the model picks, so review each against its row.\n\n\
+        "Writes the rulings below into the skills of {}{version}. Descriptions decide which skill the model picks, so review each against its ruling.\n\n\
          Checked before it was written: the self-check passes, the frontmatter reads back as meant, and each entry fits the listing cap.\n",
         code(&unit.plugin)
     );
@@ -31,11 +26,11 @@ pub fn render<'a>(unit: &Unit, rows: impl Iterator<Item = &'a Row>) -> String {
         let facts = [
             ("Verdict", Some(format!("`{}`, by `{}`", row.verdict, row.integration))),
             ("Reason", Some(prose(&row.reason))),
-            ("Theirs is for", row.routing.theirs.as_deref().map(prose)),
-            ("Ours is for", row.routing.ours.as_deref().map(prose)),
+            ("The built-in is for", row.routing.theirs.as_deref().map(prose)),
+            ("The skill is for", row.routing.ours.as_deref().map(prose)),
             ("Observation", Some(seen)),
-            ("Recheck trigger", Some(trigger)),
-            ("Baked", Some(BakedPart::listed(row))),
+            ("Look again when", Some(trigger)),
+            ("Added to the skill", Some(BakedPart::listed(row))),
             ("Budget caveat", row.budget_caveat.then(|| caveat.to_owned())),
         ];
         for (label, fact) in facts.into_iter().filter_map(|(label, fact)| Some((label, fact?))) {

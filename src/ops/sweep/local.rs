@@ -71,7 +71,7 @@ pub fn undo_file(settings: &Settings, unit: &Unit, plan: &Plan) -> (PathBuf, Vec
 
 pub fn undo(workspace: &Workspace, unit: &Unit) -> Result<Undo> {
     let settings = &workspace.settings;
-    let kept = read(path(settings, unit, "json")).wrap_err("nothing was changed, as the record of the unit's edits cannot be read; delete it to give the unit up with its edits left in")?;
+    let kept = read(path(settings, unit, "json")).wrap_err("nothing was changed, as the record of the sweep's edits cannot be read; delete it to give the plugin up with its edits left in")?;
     let Some(kept) = kept else { return Ok(Undo::NoRecord) };
     let mut plan = Plan::default();
     for (path, before, after) in kept {

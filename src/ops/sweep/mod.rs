@@ -13,4 +13,4 @@ mod steps;
 pub use local::body_path;
 pub use publish::open_pull_request;
 pub use state::{Sweep, Unit, UnitState, current};
-pub use steps::{Proof, abort, close, is_waiting, next, next_request, start};
+pub use steps::{NothingToWrite, Proof, abort, close, is_waiting, next, next_request, start};

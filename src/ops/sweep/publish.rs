@@ -7,8 +7,8 @@ use color_eyre::Result;
 use color_eyre::eyre::WrapErr;
 
 use super::gh::Gh;
+use super::local;
 use super::state::{Unit, started};
-use super::{body, local};
 use crate::bake::{self, Destination, release};
 use crate::ops::{Workspace, apply};
 use crate::sys::git::{Git, GitError};
@@ -25,7 +25,9 @@ pub fn branches(repo: &Path) -> Result<Vec<String>, GitError> {
 pub fn open_pull_request(workspace: &Workspace) -> Result<String> {
     let (sweep, repo) = (started(workspace)?, &workspace.settings.repo);
     let unit = &sweep.open_unit()?;
-    let (gh, branch, title) = (Gh::find(repo)?, unit.branch(&sweep), body::title(unit));
+    let (gh, branch) = (Gh::find(repo)?, unit.branch(&sweep));
+    let written = Vec::from_iter(apply::rows_of(workspace, &unit.plugin).filter(|row| row.baked.any()));
+    let title = apply::summary::of_writing(&unit.plugin, written.into_iter(), unit.version.as_deref());
     let (body, words) = local::body_file(workspace, unit);
     if !body.exists() {
         text_file::replace(&body, &words)
@@ -56,7 +58,7 @@ fn own_files(workspace: &Workspace, unit: &Unit) -> Result<BTreeSet<PathBuf>> {
     let mut ours: Vec<PathBuf> =
         [&settings.store, &settings.view, &settings.pin].map(|path| settings.shown(path).to_owned()).into();
     ours.extend(release::manifests(plugin));
-    ours.push(settings.shown(&release::changelog_path(&fleet.root.join(&plugin.folder))).to_owned());
+    ours.push(settings.shown(&release::changelog_path(fleet, plugin)).to_owned());
     for row in apply::store(workspace)?.rows().filter(|row| !row.baked_text.is_empty()) {
         let Some(component) = fleet.component(&row.component) else { continue };
         if let Destination::Source(source, _) =

@@ -72,14 +72,16 @@ impl Sweep {
     }
 
     pub(super) fn open_unit(&self) -> Result<Unit> {
-        self.first(UnitState::Open).cloned().ok_or_eyre("no unit is open; `skillvet sweep next` starts one")
+        self.first(UnitState::Open)
+            .cloned()
+            .ok_or_eyre("no plugin is open in the sweep; `skillvet sweep next` opens one")
     }
 
     pub(super) fn still_to_do(&self, plugin: &str) -> Result<Unit> {
         let is_undone = |unit: &&Unit| matches!(unit.state, UnitState::Open | UnitState::Pending);
         let unit = self.units.iter().filter(is_undone).find(|unit| unit.plugin == plugin).cloned();
         unit.ok_or_else(|| {
-            eyre!("`{plugin}` is not a unit that is still to be done; see `skillvet sweep status`")
+            eyre!("`{plugin}` is not among the plugins that the sweep has left to do; see `skillvet sweep status`")
         })
     }
 

@@ -9,9 +9,10 @@ use super::gh::Gh;
 use super::local::{self, Undo};
 use super::publish;
 use super::state::{Sweep, Unit, UnitState, current, started};
+use crate::bake::Skipped;
 use crate::host::claude::listing;
 use crate::model::{Row, shell};
-use crate::ops::apply::release::Baseline;
+use crate::ops::apply::release::Released;
 use crate::ops::apply::{self, Application, ApplyError, Request};
 use crate::ops::{Prepared, Workspace};
 use crate::store::Plan;
@@ -19,7 +20,7 @@ use crate::sys::text;
 
 /// Whether `apply` has text left to write for this row.
 pub fn is_waiting(workspace: &Workspace, row: &Row) -> bool {
-    !workspace.missing_parts(row).is_empty()
+    !workspace.missing_parts(row).is_empty() && workspace.fleet.component(&row.component).is_some()
 }
 
 /// One unit for each plugin with a row that is waiting.
@@ -28,15 +29,14 @@ pub fn start(workspace: &Workspace) -> Result<Prepared> {
         bail!("a sweep is already under way ({}); see `skillvet sweep status`", sweep.tally());
     }
     let rows = apply::store(workspace)?.rows();
-    let waiting =
-        rows.filter(|row| is_waiting(workspace, row) && workspace.fleet.component(&row.component).is_some());
+    let waiting = rows.filter(|row| is_waiting(workspace, row));
     let plugins: BTreeSet<String> = waiting.map(|row| row.component.plugin.clone()).collect();
     let units: Vec<Unit> = plugins.into_iter().map(|plugin| Unit { plugin, ..Unit::default() }).collect();
     ensure!(
         !units.is_empty(),
-        "no plugin has a row that is waiting to be baked, so there is nothing to sweep"
+        "no ruling is waiting to be written into a skill, so there is nothing to sweep"
     );
-    let summary = format!("Start a sweep of {}", text::count(units.len(), "plugin"));
+    let summary = format!("Start a sweep of {}", text::list_first(3, units.iter().map(|unit| &unit.plugin)));
     let sweep = Sweep { started: workspace.settings.today, units, unknown: Default::default() };
     Ok(Prepared::of_plan(summary, sweep.save(workspace)?))
 }
@@ -49,7 +49,7 @@ pub fn next_request(workspace: &Workspace, plugin: Option<&str>) -> Result<Reque
 fn next_unit(workspace: &Workspace, sweep: &Sweep, plugin: Option<&str>) -> Result<Unit> {
     if let Some(Unit { plugin, .. }) = sweep.first(UnitState::Open) {
         bail!(
-            "the unit `{plugin}` is still open, and only one may be; finish it with `skillvet sweep close`, or give it up with `skillvet sweep abort`"
+            "`{plugin}` is still open, and only one may be; finish it with `skillvet sweep close`, or give it up with `skillvet sweep abort`"
         );
     }
     // The store of the main branch knows nothing of a unit until its pull request is merged.
@@ -58,14 +58,25 @@ fn next_unit(workspace: &Workspace, sweep: &Sweep, plugin: Option<&str>) -> Resu
     if let Some(unit) = pending.find(|unit| branches.contains(&unit.branch(sweep))) {
         let (plugin, branch, abort) = (&unit.plugin, unit.branch(sweep), abort_command(&unit.plugin));
         bail!(
-            "the unit `{plugin}` is still open on the branch {branch}; pull once it is merged, or give it up with `{abort}`"
+            "`{plugin}` is still open on the branch {branch}; pull once it is merged, or give it up with `{abort}`"
         );
     }
     match (plugin, sweep.first(UnitState::Pending)) {
         (Some(plugin), _) => sweep.still_to_do(plugin),
         (None, Some(first)) => Ok(first.clone()),
-        (None, None) => bail!("no unit is pending; the sweep is finished"),
+        (None, None) => bail!("no plugin is pending; the sweep is finished"),
     }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "nothing can be written into the skills of `{plugin}`; mend its rulings, or pass it over with `{}`:{}",
+    abort_command(.plugin),
+    String::from_iter(.skipped.iter().map(|row| format!("\n  {row}")))
+)]
+pub struct NothingToWrite {
+    plugin: String,
+    skipped: Vec<Skipped>,
 }
 
 /// A unit that is applied, verified and released, but not yet written.
@@ -73,19 +84,18 @@ pub fn next(workspace: &Workspace, request: &Request) -> Result<Application> {
     let mut sweep = started(workspace)?;
     let unit = next_unit(workspace, &sweep, Some(&request.plugin))?;
     let mut application = apply::prepare(workspace, request)?;
-    let baseline = Baseline::committed(workspace, apply::plugin(&workspace.fleet, &unit.plugin)?)?;
-    let release = baseline.release(&application.after, &mut application.prepared.plan)?;
+    let released = Released::of(workspace, apply::plugin(&workspace.fleet, &unit.plugin)?)?;
+    let release = released.bump(&application.after, &mut application.prepared.plan)?;
     if application.baked.is_empty() && (release.notes.is_empty() || !application.prepared.skipped.is_empty())
     {
-        let skipped: String = application.prepared.skipped.iter().map(|row| format!("\n  {row}")).collect();
-        let (plugin, abort) = (&unit.plugin, abort_command(&unit.plugin));
-        bail!("nothing can be baked in `{plugin}`; mend its rows, or pass it over with `{abort}`:{skipped}");
+        bail!(NothingToWrite { plugin: unit.plugin, skipped: application.prepared.skipped });
     }
     verify(&application)?;
 
     let unit = Unit { state: UnitState::Open, version: release.version, ..unit };
     sweep.put(unit.clone());
-    application.prepared.summary = format!("Bake and release {}", unit.plugin);
+    application.prepared.summary =
+        apply::summary::of_writing(&unit.plugin, application.baked.iter(), unit.version.as_deref());
     application.prepared.plan.extend(sweep.save(&application.after)?.changes);
     // These go first, so that no kill leaves an open unit that cannot be taken back.
     application.prepared.kept_first = vec![
@@ -130,7 +140,7 @@ pub fn close(workspace: &Workspace, proof: &Proof) -> Result<Prepared> {
         }
     };
     sweep.put(unit.ended(UnitState::Closed, format!("{}: {how}", workspace.settings.today)));
-    Ok(Prepared::of_plan(format!("Close the unit {}", unit.plugin), sweep.save(workspace)?))
+    Ok(Prepared::of_plan(format!("Mark {} as merged in the sweep", unit.plugin), sweep.save(workspace)?))
 }
 
 /// Gives up the unit named, else the open one. Its edits are taken back if no file has changed since.
@@ -152,7 +162,7 @@ pub fn abort(workspace: &Workspace, plugin: Option<&str>) -> Result<Prepared> {
     let note = format!("{}: {how}", workspace.settings.today);
     sweep.put(Unit { version, ..unit.ended(UnitState::Aborted, note) });
     plan.extend(sweep.save(&base)?.changes);
-    Ok(Prepared::of_plan(format!("Give up the unit {}", unit.plugin), plan))
+    Ok(Prepared::of_plan(format!("Leave {} out of the sweep", unit.plugin), plan))
 }
 
 fn abort_command(plugin: &str) -> String {

@@ -4,6 +4,7 @@
 //! objects to is an error in git's own words.
 
 pub mod commit;
+pub mod history;
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -119,13 +120,6 @@ impl Git {
     /// The short id of the last commit; `None` before the first.
     pub fn head(&self) -> Result<Option<String>, GitError> {
         self.ask(&["rev-parse", "--verify", "--quiet", "--short", "HEAD"])
-    }
-
-    /// The file as the last commit has it, by its path from this folder.
-    pub fn committed(&self, path: &Path) -> Result<Option<Vec<u8>>, GitError> {
-        let object = format!("HEAD:./{}", text::slashed(path));
-        let id = self.ask(&["rev-parse", "--verify", "--quiet", &object])?;
-        id.map(|id| self.bytes(&["cat-file", "blob", &id])).transpose()
     }
 
     /// Whether git would leave `path` out of every commit. A tracked file is never ignored.

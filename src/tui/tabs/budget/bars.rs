@@ -1,21 +1,22 @@
-//! The list: the whole listing and each plugin against the budget, or each entry against the cap.
+//! The list: each plugin against the budget, or each description against the cap.
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashSet;
-
-use crate::audit::budget::{self, Budget, Share};
+use super::measured::Measured;
+use crate::audit::budget::{self, Budget};
 use crate::host::claude::listing::{Fate, ListingEntry};
 use crate::model::{Phrase, Tone};
-use crate::ops::{Workspace, sweep};
+use crate::ops::sweep;
 use crate::store::Store;
 use crate::sys::text::thousands;
+use crate::tui::context::Context;
 use crate::tui::widgets::{Item, ListRow};
 
 const CELLS: usize = 14;
 
 pub enum Subject {
-    Listing,
+    /// What is installed, or all of a repository's plugins.
+    Together,
     Plugin(String),
     Entry(Box<ListingEntry>, Fate),
 }
@@ -29,18 +30,25 @@ pub struct Bar {
     limit: usize,
 }
 
+impl Bar {
+    fn of(subject: Subject, group: &'static str, budget: &Budget) -> Bar {
+        let (size, pending, limit) = (budget.demand(), budget.pending(), budget.limits.budget());
+        Bar { subject, group, note: Phrase::default(), size, pending, limit }
+    }
+}
+
 impl Item for Bar {
     fn key(&self) -> String {
         match &self.subject {
-            Subject::Listing => "Whole listing".to_owned(),
+            Subject::Together => "All together".to_owned(),
             Subject::Plugin(name) => name.clone(),
             Subject::Entry(entry, _) => entry.name.clone(),
         }
     }
 
     fn row(&self) -> ListRow {
-        let size = Tone::Dim.of(format_args!("{:>7} ", thousands(self.size)));
         let left = Phrase::join([self.key().into(), self.note.clone()], " ");
+        let size = Tone::Dim.of(format_args!("{:>7} ", thousands(self.size)));
         ListRow { left, right: size + budget::bar(self.size, self.pending, self.limit, CELLS) }
     }
 
@@ -49,54 +57,52 @@ impl Item for Bar {
     }
 }
 
-/// Plugins with something to do come first. `repository` is `None` for an install.
-pub fn plugins(budget: &Budget, repository: Option<&Workspace>, unreleased: &[String]) -> Vec<Bar> {
-    let limit = budget.limits.budget();
+/// Plugins with something to do come first. A repository's total comes last, as few users install it all.
+pub fn plugins(measured: &Measured, cx: &Context) -> Vec<Bar> {
     let mut waiting: BTreeMap<&str, usize> = BTreeMap::new();
-    let rows = repository.iter().flat_map(|workspace| &workspace.store).flat_map(Store::rows);
-    rows.filter(|row| repository.is_some_and(|workspace| sweep::is_waiting(workspace, row)))
+    let rows = cx.workspace.store.iter().flat_map(Store::rows);
+    rows.filter(|row| sweep::is_waiting(&cx.workspace, row))
         .for_each(|row| *waiting.entry(&row.component.plugin).or_default() += 1);
 
-    let mut shares = budget.shares();
-    let all =
-        repository.iter().flat_map(|workspace| &workspace.fleet.plugins).map(|plugin| plugin.name.as_str());
-    let listed: FxHashSet<&str> = shares.iter().map(|share| share.origin).collect();
-    let unlisted = all.filter(|name| !listed.contains(name));
-    shares.extend(unlisted.map(|origin| Share { origin, ..Share::default() }));
-
-    let bar = |share: Share| {
-        let note = match waiting.get(share.origin) {
-            Some(rows) => Tone::Caution.of(format_args!("{rows} to bake")),
-            None if repository.is_some() && unreleased.iter().any(|name| name == share.origin) => {
-                Tone::Caution.of("to bump")
-            }
+    let bar = |(name, budget): (&String, &Budget)| {
+        let note = match waiting.get(name.as_str()) {
+            _ if !measured.is_repository => Phrase::default(),
+            Some(rows) => Tone::Caution.of(format_args!("{rows} to write")),
+            None if cx.session.unreleased.contains(name) => Tone::Caution.of("to bump"),
             None => Phrase::default(),
         };
-        let group = if note.is_empty() { "Plugins" } else { "Waiting" };
-        let Share { origin, size, pending, .. } = share;
-        Bar { subject: Subject::Plugin(origin.to_owned()), group, note, size, pending, limit }
+        let group = if note.is_empty() { "Installed alone, with the built-ins" } else { "To do" };
+        Bar { note, ..Bar::of(Subject::Plugin(name.clone()), group, budget) }
     };
-    let mut bars: Vec<Bar> = shares.into_iter().map(bar).collect();
-    bars.sort_by_key(|bar| bar.note.is_empty());
-    let (size, pending) = (budget.demand(), budget.pending());
-    let (group, note) = ("Against the budget", Phrase::default());
-    bars.insert(0, Bar { subject: Subject::Listing, group, note, size, pending, limit });
+    let mut bars: Vec<Bar> = measured.alone.iter().map(bar).collect();
+    bars.sort_by_key(|bar| (bar.note.is_empty(), std::cmp::Reverse(bar.size)));
+    let together = |group| Bar::of(Subject::Together, group, &measured.together.audit);
+    if !measured.is_repository {
+        bars.insert(0, together("Installed here"));
+    } else if bars.len() != 1 {
+        bars.push(together("If someone installed every plugin"));
+    }
     bars
 }
 
-pub fn entries(budget: &Budget) -> Vec<Bar> {
+pub fn entries(measured: &Measured) -> Vec<Bar> {
     const GROUPS: [(Fate, &str); 4] = [
-        (Fate::Cut, "Cut at the cap"),
-        (Fate::NameOnly, "Name only"),
-        (Fate::Full, "In full"),
+        (Fate::Cut, "Too long, so cut short"),
+        (Fate::NameOnly, "No room, so listed by name only"),
+        (Fate::Full, "Listed in full"),
         (Fate::Unlisted, "Not listed"),
     ];
-    let (ours, limit) = (budget.ours(), budget.limits.cap);
+    let together = &measured.together.audit;
+    let mut ours = match measured.is_repository {
+        true => measured.alone.values().flat_map(Budget::ours).collect(),
+        false => together.ours(),
+    };
+    ours.sort_by_key(|(entry, _)| std::cmp::Reverse(entry.length));
     let of_fate = |(wanted, group)| {
         ours.iter().filter(move |(_, fate)| *fate == wanted).map(move |&(entry, fate)| {
             let ListingEntry { length: size, pending, .. } = *entry;
             let subject = Subject::Entry(Box::new(entry.clone()), fate);
-            Bar { subject, group, note: Phrase::default(), size, pending, limit }
+            Bar { subject, group, note: Phrase::default(), size, pending, limit: together.limits.cap }
         })
     };
     GROUPS.into_iter().flat_map(of_fate).collect()

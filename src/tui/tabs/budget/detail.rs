@@ -1,76 +1,97 @@
 //! What stands beside each bar.
 
+use super::measured::Measured;
 use crate::audit::budget::rules::{ENTRY_OVER_CAP, LISTING_OVER_BUDGET};
 use crate::audit::budget::{Budget, bar, outcome};
+use crate::bake::Skip;
 use crate::host::claude::listing::{Fate, ListingEntry};
 use crate::model::{Doc, Phrase, Row, Tone};
-use crate::ops::Workspace;
 use crate::ops::{Audited, apply, sweep};
-use crate::sys::text::thousands;
+use crate::sys::text::{self, thousands};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 
 const WIDE: usize = 40;
 const NARROW: usize = 14;
+const WHAT_IT_IS: &str = "Claude Code gives the model a listing of every skill's description. Past its budget, \
+    some skills are listed by name only.";
 
-fn measured(size: usize, pending: usize, limit: usize) -> Phrase {
-    let added = if pending > 0 { format!(" + {} to bake", thousands(pending)) } else { String::new() };
-    bar(size, pending, limit, WIDE) + format!(" {}{added} of {}", thousands(size), thousands(limit))
+pub fn together(measured: &Measured) -> Doc {
+    let mut doc = Doc::from(match measured.is_repository {
+        true => {
+            "Only someone who installed every plugin of this repository would get this listing.".to_owned()
+        }
+        false => format!("This is {}.", measured.together.audit.subject),
+    });
+    doc.append(measured.together.audit.summary()).append(notes(&measured.together));
+    doc.gap().text(Tone::Dim.of(WHAT_IT_IS));
+    doc
 }
 
-pub fn listing(Audited { audit, findings, .. }: &Audited<Budget>, cx: &Context) -> Doc {
-    let mut doc = audit.summary();
-    // The summary has said what is wrong with the listing itself.
-    for note in
-        findings.open.iter().filter(|finding| ![LISTING_OVER_BUDGET, ENTRY_OVER_CAP].contains(finding.rule))
-    {
+/// The summary has said what is wrong with the listing itself.
+fn notes(Audited { findings, .. }: &Audited<Budget>) -> Doc {
+    let mut doc = Doc::new();
+    for note in findings.open.iter().filter(|one| ![LISTING_OVER_BUDGET, ENTRY_OVER_CAP].contains(one.rule)) {
         doc.hanging(Tone::Caution.of("! "), format!("{}: {}", note.name, note.detail));
-    }
-    if let Ok(Some(sweep)) = sweep::current(&cx.workspace) {
-        doc.gap().heading(format!("Sweep: {}", sweep.tally()));
-        for unit in &sweep.units {
-            let note = Tone::Dim.of(unit.note.as_deref().unwrap_or_default());
-            let state = Tone::Plain.of(unit.state).padded(8);
-            doc.hanging(state, Tone::Ours.of(&unit.plugin) + " " + note);
-        }
     }
     doc
 }
 
-pub fn plugin(budget: &Budget, name: &str, in_repository: bool, cx: &Context) -> Doc {
-    let share = budget.shares().into_iter().find(|share| share.origin == name).unwrap_or_default();
-    let mut doc = Doc::from(Tone::Ours.of(name));
-    doc.text(measured(share.size, share.pending, budget.limits.budget()));
-    if in_repository {
-        doc.gap().heading("Rulings");
-        let mut rows = apply::rows_of(&cx.workspace, name).peekable();
-        if rows.peek().is_none() {
-            doc.text(Tone::Dim.of("No row yet, so there is nothing to bake."));
+pub fn plugin(measured: &Measured, name: &str, cx: &Context) -> Doc {
+    let Some(budget) = measured.alone.get(name) else { return Doc::new() };
+    let mut doc = Doc::from(Tone::Ours.of(name) + Tone::Dim.of(", for someone who installs nothing else"));
+    doc.append(budget.summary());
+    if measured.is_repository {
+        // With one plugin there is no total to say these.
+        if measured.alone.len() == 1 {
+            doc.append(notes(&measured.together));
         }
-        for row in rows {
-            let pair = Tone::Native.of(&row.native.name) + " → " + Tone::Ours.of(&row.component.name);
-            doc.bullet(pair + ": " + standing(&cx.workspace, row));
-        }
-        if cx.session.unreleased.iter().any(|plugin| plugin == name) {
-            let lead = Phrase::from("Its users get this session's edits only with a new version: ");
-            doc.gap().text(lead + cx.key(Action::Bump));
-        }
+        doc.append(rulings(name, cx)).append(sweep_so_far(cx));
     }
-    doc.gap().heading("Each entry against the cap");
-    for (entry, fate) in budget.ours().into_iter().filter(|(entry, _)| entry.origin == name) {
+    doc.gap().heading(format!("Each description, of at most {} characters", thousands(budget.limits.cap)));
+    for (entry, fate) in budget.ours() {
         let size = format!(" {:>5} {} ", thousands(entry.length), entry.name);
         doc.line(bar(entry.length, entry.pending, budget.limits.cap, NARROW) + size + outcome(entry, fate));
     }
+    doc.gap().text(Tone::Dim.of(WHAT_IT_IS));
     doc
 }
 
-fn standing(workspace: &Workspace, row: &Row) -> Phrase {
-    let missing: Vec<String> = workspace.missing_parts(row).iter().map(|piece| piece.to_string()).collect();
-    match workspace.bake_refusal(row) {
-        Some(why) => Tone::Dim.of(why),
-        None if missing.is_empty() => Tone::Good.of("baked"),
-        None => Tone::Caution.of(format_args!("waits for its {}", missing.join(" and "))),
+fn rulings(plugin: &str, cx: &Context) -> Doc {
+    let mut doc = Doc::new();
+    doc.section("Rulings", |doc| {
+        for row in apply::rows_of(&cx.workspace, plugin) {
+            let pair = Tone::Ours.of(&row.component.name) + " → " + Tone::Native.of(&row.native.name);
+            doc.bullet(pair + ": " + standing(row, cx));
+        }
+        doc
+    });
+    if cx.session.unreleased.iter().any(|owed| owed == plugin) {
+        let lead = Tone::Caution.of("Its skills have changed since its last version. ");
+        doc.text(lead + cx.key(Action::Bump) + " bumps it, so that its users get the change.");
     }
+    doc
+}
+
+fn standing(row: &Row, cx: &Context) -> Phrase {
+    let missing = cx.workspace.missing_parts(row);
+    match cx.workspace.bake_refusal(row) {
+        _ if !missing.is_empty() => Tone::Caution.of(format_args!("still to write: {}", text::list(missing))),
+        _ if row.baked.any() => Tone::Good.of("written into the skill"),
+        Some(Skip::Never) | None => Tone::Dim.of("only recorded"),
+        Some(why) => Tone::Dim.of(why),
+    }
+}
+
+pub fn sweep_so_far(cx: &Context) -> Doc {
+    let mut doc = Doc::new();
+    let Ok(Some(sweep)) = sweep::current(&cx.workspace) else { return doc };
+    doc.gap().heading(format!("Sweep: {}", sweep.tally()));
+    for unit in &sweep.units {
+        let note = Tone::Dim.of(unit.note.as_deref().unwrap_or_default());
+        doc.hanging(Tone::Plain.of(unit.state).padded(8), Tone::Ours.of(&unit.plugin) + " " + note);
+    }
+    doc
 }
 
 pub fn entry(budget: &Budget, entry: &ListingEntry, fate: Fate) -> Doc {
@@ -78,10 +99,13 @@ pub fn entry(budget: &Budget, entry: &ListingEntry, fate: Fate) -> Doc {
         |number: usize| if number > 0 { format!("{} characters", thousands(number)) } else { String::new() };
     let is_guess = fate == Fate::NameOnly && budget.is_estimate();
     let guess = if is_guess { " (an estimate: there is no usage data)" } else { "" };
+    let (ListingEntry { length, pending, .. }, cap) = (entry, budget.limits.cap);
     let mut doc = Doc::from(Tone::Ours.of(&entry.name));
-    doc.text(measured(entry.length, entry.pending, budget.limits.cap)).gap();
+    doc.text(bar(*length, *pending, cap, WIDE) + format!(" {} of {}", thousands(*length), thousands(cap)))
+        .gap();
     doc.field("Listed", outcome(entry, fate) + guess).field("Asks for", characters(budget.cost(entry)));
-    doc.field("Baked", characters(Budget::baked(entry)));
+    doc.field("Added by rulings", characters(Budget::baked(entry)))
+        .field("Still to add", characters(*pending));
     doc.fields("Recent use", (entry.priority > 0.0).then(|| format!("{:.1}", entry.priority)));
     doc.fields("File", entry.place().iter().map(ToString::to_string));
     doc

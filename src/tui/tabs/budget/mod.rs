@@ -2,7 +2,9 @@
 
 mod applying;
 mod bars;
+mod bumps;
 mod detail;
+mod measured;
 mod sweeping;
 
 use std::cell::Cell;
@@ -10,18 +12,18 @@ use std::rc::Rc;
 
 use color_eyre::Result;
 
-use self::applying::Bumps;
 use self::bars::{Bar, Subject};
+use self::bumps::Bumps;
+use self::measured::Measured;
 use super::live::Live;
 use super::{Offer, Tab};
-use crate::audit::budget::Budget;
 use crate::host::claude::listing::Stated;
 use crate::model::{Doc, Phrase, Place, Tone};
-use crate::ops::{Audited, Target, budget};
-use crate::sys::text::thousands;
+use crate::ops::Target;
+use crate::ops::apply::Request;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
-use crate::tui::dialogs::{Choice, Picker};
+use crate::tui::dialogs::{Menu, Shortcut};
 use crate::tui::widgets::{Browse, List};
 
 /// Context windows in tokens, each with the characters that a token counts for.
@@ -40,8 +42,8 @@ struct BudgetTab {
     /// `None` for the repository.
     machine: Option<Target>,
     by_entry: bool,
-    live: Live<Audited<Budget>>,
-    budget: Option<Audited<Budget>>,
+    live: Live<Measured>,
+    measured: Option<Measured>,
     list: List<Bar>,
     bumps: Bumps,
 }
@@ -57,15 +59,14 @@ impl BudgetTab {
 
     fn start_again(&mut self, cx: &Context) {
         self.live.expire();
-        self.budget = None;
+        self.measured = None;
         self.fill(cx);
     }
 
     fn fill(&mut self, cx: &Context) {
-        let repository = self.machine.is_none().then_some(&cx.workspace);
-        self.list.fill(match self.budget.as_ref().map(|audited| &audited.audit) {
-            Some(budget) if self.by_entry => bars::entries(budget),
-            Some(budget) => bars::plugins(budget, repository, &cx.session.unreleased),
+        self.list.fill(match &self.measured {
+            Some(measured) if self.by_entry => bars::entries(measured),
+            Some(measured) => bars::plugins(measured, cx),
             None => Vec::new(),
         });
     }
@@ -73,7 +74,7 @@ impl BudgetTab {
     /// The plugin of the selected bar, if it is one of this repository.
     fn plugin(&self) -> Option<&str> {
         let plugin = match &self.list.selected()?.subject {
-            Subject::Listing => None,
+            Subject::Together => None,
             Subject::Plugin(name) => Some(name.as_str()),
             Subject::Entry(entry, _) => Some(entry.origin.as_str()),
         };
@@ -82,12 +83,12 @@ impl BudgetTab {
 
     fn pick_window(&self, cx: &mut Context) {
         let stated = |window, bytes_per_token| Stated { window, bytes_per_token, ..Stated::default() };
-        let windows =
-            WINDOWS.map(|(window, bytes, label)| Choice::new(label, stated(Some(window), Some(bytes))));
-        let usual = Choice::new("The default, or as the install's settings say", Stated::default());
-        let choices = windows.into_iter().chain([usual]);
+        let windows = WINDOWS.map(|(window, bytes, label)| (label, stated(Some(window), Some(bytes))));
+        let usual = ("The default, or as the install's settings say", Stated::default());
+        let choices = Shortcut::numbered(windows.into_iter().chain([usual]));
+        let about = Doc::from("The budget is a share of the model's context window.");
         let picked = Rc::clone(&self.stated);
-        cx.open(Picker::new("The context window", choices.collect(), move |&stated, _| {
+        cx.open(Menu::new(Tone::Heading.of("The context window"), about, choices, move |&stated, _| {
             picked.set(stated);
             Ok(())
         }));
@@ -113,11 +114,11 @@ impl Tab for BudgetTab {
             self.start_again(cx);
         }
         let bumps_changed = self.bumps.refresh(cx);
-        let measured = self.live.poll(cx, "Measuring the listing", move |workspace| {
-            budget::audit(workspace, &target, &[], stated)
-        });
+        let measured = self
+            .live
+            .poll(cx, "Measuring the listing", move |workspace| Measured::of(workspace, &target, stated));
         if measured.is_some() || bumps_changed {
-            self.budget = measured.or(self.budget.take());
+            self.measured = measured.or(self.measured.take());
             self.fill(cx);
         }
     }
@@ -127,36 +128,36 @@ impl Tab for BudgetTab {
     }
 
     fn detail(&self, cx: &Context) -> Doc {
-        match (&self.budget, self.list.selected().map(|bar| &bar.subject)) {
+        match (&self.measured, self.list.selected().map(|bar| &bar.subject)) {
             (None, _) => self.live.placeholder(cx),
-            (Some(budget), Some(Subject::Entry(entry, fate))) => detail::entry(&budget.audit, entry, *fate),
-            (Some(budget), Some(Subject::Plugin(name))) => {
-                detail::plugin(&budget.audit, name, self.plugin().is_some(), cx)
+            (Some(measured), Some(Subject::Entry(entry, fate))) => {
+                detail::entry(&measured.together.audit, entry, *fate)
             }
-            (Some(budget), _) => detail::listing(budget, cx),
+            (Some(measured), Some(Subject::Plugin(name))) => detail::plugin(measured, name, cx),
+            (Some(measured), _) => detail::together(measured),
         }
     }
 
     fn summary(&self, _cx: &Context) -> Phrase {
-        let Some(Audited { audit: budget, .. }) = &self.budget else { return Phrase::default() };
-        let tone = if budget.overflow() > 0 { Tone::Bad } else { Tone::Good };
-        let size =
-            format!("{} of {} characters", thousands(budget.demand()), thousands(budget.limits.budget()));
-        tone.of(size) + Tone::Dim.of(format_args!(" · {}", budget.subject))
+        let question = Tone::Strong.of("Does the model see every description?");
+        Phrase::join([question].into_iter().chain(self.measured.as_ref().map(Measured::verdict)), " · ")
     }
 
     fn actions(&self) -> Vec<Action> {
-        vec![Action::Apply, Action::Bump, Action::Sweep, Action::View, Action::Window, Action::Source]
+        use Action::{Apply, Bump, Rewrite, Source, Sweep, View, Window};
+        vec![Apply, Bump, Sweep, Rewrite, View, Window, Source]
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
         let plugin = self.plugin().map(str::to_owned);
         match (action, plugin.as_deref()) {
-            (Action::Apply, Some(plugin)) => applying::begin(plugin, self.bumps.offer(cx), cx)?,
-            (Action::Apply, None) => {
-                cx.say("Select a plugin of this repository first: one is baked at a time.")
+            (Action::Apply | Action::Rewrite, Some(plugin)) => {
+                let rewrite = action == Action::Rewrite;
+                let request = Request { plugin: plugin.to_owned(), rewrite, ..Request::default() };
+                applying::begin(request, bumps::offer_next(self.bumps.releases(cx), plugin.to_owned()), cx)?
             }
-            (Action::Bump, _) => self.bumps.offer(cx)(cx)?,
+            (Action::Apply | Action::Rewrite, None) => cx.say("Select one plugin of this repository first."),
+            (Action::Bump, plugin) => bumps::offer_all(&self.bumps.releases(cx), plugin, cx)?,
             (Action::Sweep, plugin) => sweeping::offer(plugin, cx)?,
             (Action::Window, _) => self.pick_window(cx),
             (Action::Source, _) => {
@@ -175,9 +176,9 @@ impl Tab for BudgetTab {
     fn offers(&self) -> Vec<Offer> {
         let offer = |action: Action, brief, meaning| Offer { action, name: action.hint(), brief, meaning };
         vec![
-            offer(Action::Apply, "one plugin", "write this plugin's verdicts into its skills"),
+            offer(Action::Apply, "one plugin", "write this plugin's rulings into its skills"),
             offer(Action::Bump, "versions", "raise versions and add changelog entries"),
-            offer(Action::Sweep, "all plugins", "bake every plugin, one pull request at a time"),
+            offer(Action::Sweep, "all plugins", "do both for every plugin, one pull request at a time"),
         ]
     }
 

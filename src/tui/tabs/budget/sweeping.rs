@@ -4,13 +4,19 @@ use std::rc::Rc;
 
 use color_eyre::Result;
 
-use super::applying;
+use super::{applying, detail};
+use crate::bake::BakePolicy;
 use crate::model::{Doc, Tone};
 use crate::ops::apply::Request;
-use crate::ops::sweep::{self, Proof, Sweep, Unit, UnitState};
+use crate::ops::sweep::{self, NothingToWrite, Proof, Sweep, Unit, UnitState};
 use crate::ops::{Prepared, Workspace};
+use crate::store::Store;
+use crate::tui::action::Action;
 use crate::tui::context::{Context, LoopRequest};
-use crate::tui::dialogs::{Choice, Confirm, Picker};
+use crate::tui::dialogs::{Confirm, Menu, Shortcut};
+
+const WHAT_IT_IS: &str = "A sweep writes the rulings into the skills one plugin at a time, each in a pull request \
+    of its own. A plugin is open until that is merged.";
 
 #[derive(Clone, Copy)]
 enum SweepStep {
@@ -21,13 +27,10 @@ enum SweepStep {
     Abort,
 }
 
-/// `selected` is the unit to take next, if it is pending.
+/// `selected` is the plugin to take next, if it is pending.
 pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
-    let Some(sweep) = sweep::current(&cx.workspace)?.filter(|sweep| !sweep.is_finished()) else {
-        let preface =
-            "Each plugin with rows to bake becomes one unit and one pull request. No skill is edited yet.";
-        return review(sweep::start(&cx.workspace)?, preface, cx);
-    };
+    let sweep = cx.workspace.store.as_ref().map(|_| sweep::current(&cx.workspace)).transpose()?.flatten();
+    let Some(sweep) = sweep.filter(|sweep| !sweep.is_finished()) else { return start(cx) };
     let mut pending = sweep.units.iter().filter(|unit| unit.state == UnitState::Pending);
     let chosen = pending.find(|unit| Some(unit.plugin.as_str()) == selected);
     let unit = sweep.first(UnitState::Open).or(chosen).or(sweep.first(UnitState::Pending));
@@ -39,11 +42,29 @@ pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
             ("Close it on my word that it is merged and green", SweepStep::CloseOnWord),
             ("Give it up", SweepStep::Abort),
         ],
-        _ => &[("Bake it, bump it and open its unit", SweepStep::Next), ("Pass it over", SweepStep::Abort)],
+        _ => &[
+            ("Write its rulings into its skills, and bump its version", SweepStep::Next),
+            ("Pass it over", SweepStep::Abort),
+        ],
     };
-    let choices = steps.iter().map(|&(label, step)| Choice::new(label, step)).collect();
-    let title = format!("Sweep: {} is {} ({})", unit.plugin, unit.state, sweep.tally());
-    cx.open(Picker::new(title, choices, move |&step, cx| take(step, &sweep, &unit, cx)));
+    let mut about = Doc::from(WHAT_IT_IS);
+    about.append(detail::sweep_so_far(cx));
+    let title =
+        Tone::Ours.of(&unit.plugin) + Tone::Heading.of(format_args!(" is {}: what next?", unit.state));
+    let steps = Shortcut::numbered(steps.iter().copied());
+    cx.open(Menu::new(title, about, steps, move |&step, cx| take(step, &sweep, &unit, cx)));
+    Ok(())
+}
+
+fn start(cx: &mut Context) -> Result<()> {
+    let workspace = &cx.workspace;
+    if workspace.store.iter().flat_map(Store::rows).any(|row| sweep::is_waiting(workspace, row)) {
+        return review(sweep::start(workspace)?, format!("{WHAT_IT_IS} No skill is edited yet."), cx);
+    }
+    cx.say(match workspace.settings.bake.policy {
+        BakePolicy::Never => applying::NEVER,
+        _ => "No ruling is waiting to be written into a skill.",
+    });
     Ok(())
 }
 
@@ -52,8 +73,9 @@ fn take(step: SweepStep, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result
         SweepStep::Next => next(unit, cx),
         SweepStep::PullRequest => {
             let branch = unit.branch(sweep);
-            let what =
-                format!("This commits the unit on the branch {branch}, pushes it, and runs `gh pr create`.");
+            let what = format!(
+                "This commits the changes on the branch {branch}, pushes it, and runs `gh pr create`."
+            );
             let mut doc = Doc::from(what);
             doc.gap().field("Body", sweep::body_path(&cx.workspace.settings, unit).display().to_string());
             cx.open(Confirm::ask("Open the pull request?", doc, "push it and open it", |cx| {
@@ -84,10 +106,17 @@ fn take(step: SweepStep, sweep: &Sweep, unit: &Unit, cx: &mut Context) -> Result
 fn next(unit: &Unit, cx: &mut Context) -> Result<()> {
     let request = sweep::next_request(&cx.workspace, Some(&unit.plugin))?;
     let open = |request: &Request, _, cx: &mut Context| {
-        let application = sweep::next(&cx.workspace, request)?;
+        let prepared = match sweep::next(&cx.workspace, request) {
+            Err(error) if error.is::<NothingToWrite>() => {
+                let lead = format!("Nothing can be written into the skills of {}. ", request.plugin);
+                cx.say(Tone::Caution.of(lead) + cx.key(Action::Sweep) + " can pass it over.");
+                return Ok(());
+            }
+            application => application?.prepared,
+        };
         let verified =
-            Tone::Good.of("✓ ") + "Verified: the self-check, each frontmatter and the listing cap.";
-        review(application.prepared, verified, cx)
+            "The skills agree with the rulings, each frontmatter is valid, and no description is too long.";
+        review(prepared, Tone::Good.of("✓ ") + verified, cx)
     };
     applying::ask(request, Rc::new(open), cx)
 }
