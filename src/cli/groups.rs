@@ -4,6 +4,11 @@ use std::fmt::Write;
 
 use clap::builder::StyledStr;
 
+use super::output;
+
+/// Where help wraps, however wide the terminal is.
+pub const WIDEST: usize = 100;
+
 /// What a newcomer needs comes first.
 const GROUPS: [(&str, &[&str]); 6] = [
     ("Start here", &["review", "init", "check", "report"]),
@@ -18,11 +23,14 @@ const GROUPS: [(&str, &[&str]); 6] = [
 pub fn grouped(command: clap::Command) -> clap::Command {
     let (heading, literal) = (*command.get_styles().get_header(), *command.get_styles().get_literal());
     let width = command.get_subcommands().map(|one| one.get_name().len()).max().unwrap_or_default();
+    let column = width + 4;
+    let (room, indent) = (output::width().min(WIDEST) - column, format!("\n{:column$}", ""));
     let mut template = StyledStr::from("{about-with-newline}\n{usage-heading} {usage}\n");
     for (title, names) in GROUPS {
         let _ = writeln!(template, "\n{heading}{title}:{heading:#}");
         for one in names.iter().filter_map(|name| command.find_subcommand(name)) {
             let about = one.get_about().map(ToString::to_string).unwrap_or_default();
+            let about = textwrap::wrap(&about, room).join(&indent);
             let _ = writeln!(template, "  {literal}{:width$}{literal:#}  {about}", one.get_name());
         }
     }

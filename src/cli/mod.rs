@@ -34,7 +34,7 @@ use crate::ops::{SettingsError, WrongCall};
 use output::Exit;
 
 #[derive(Debug, Parser)]
-#[command(version, about, infer_long_args = true, max_term_width = 100)]
+#[command(version, about, infer_long_args = true, max_term_width = groups::WIDEST)]
 #[command(after_help = "With no command it opens the screen, or prints the report when there is no terminal.
 
 Examples:

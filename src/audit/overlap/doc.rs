@@ -71,8 +71,10 @@ pub fn by_component(overlap: &Overlap, open: &[Finding]) -> Doc {
             + Tone::Dim.of(place)
             + format!(" may do the job of {}:", text::count(pairs.len(), "built-in"));
         let command = format!("skillvet review {}", shell::option("--component", &component.label()));
+        let remedy = pairs.iter().find_map(|(_, one)| one.rename.clone());
+        let fix = remedy.unwrap_or_else(|| format!("Run `{command}`."));
         let lines = pairs.into_iter().map(|(finding, one)| pair_line(finding, one));
-        doc.item(head, lines.chain([Phrase::from(format!("fix: Run `{command}`."))])).gap();
+        doc.item(head, lines.chain([Phrase::from(format!("fix: {fix}"))])).gap();
     }
     doc.findings(others);
     doc

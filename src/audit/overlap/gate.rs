@@ -22,6 +22,8 @@ pub(super) struct Waiting<'a> {
     /// Why it waits, where the score does not say. A clause.
     pub cause: Option<String>,
     pub finding: Finding,
+    /// The fix, where its component seems to have been renamed.
+    pub rename: Option<String>,
 }
 
 pub fn findings(overlap: &Overlap, files: &Files) -> Vec<Finding> {
@@ -67,6 +69,7 @@ pub(super) fn waiting(overlap: &Overlap) -> Vec<Waiting<'_>> {
             pair,
             score: Candidate::of(&overlap.resolver(), &overlap.scored, pair).score,
             finding: if standing.successor().is_some() { finding.fix(standing.remedy()) } else { finding },
+            rename: standing.successor().map(|_| standing.remedy()),
             cause: Some(format!("since the ruling, {said}")),
         });
     }
@@ -100,7 +103,7 @@ fn of_candidate<'a>(overlap: &Overlap, candidate: &'a Candidate) -> Waiting<'a> 
         finding.detail += &format!(" It scores under {limit}, so it fails nothing.");
         finding.tune(Severity::Note);
     }
-    Waiting { pair, score: *score, cause, finding }
+    Waiting { pair, score: *score, cause, rename: None, finding }
 }
 
 /// A finding at the component's description, whose fix opens the pair in the screen.
