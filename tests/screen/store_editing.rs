@@ -51,7 +51,7 @@ fn baked_text_follows_a_change_of_verdict() {
 fn baked_text_that_a_person_edited_is_asked_about() {
     let tree = fixture::ruled();
     tree.write(REVIEW, tree.read(REVIEW).replace("the house rules.", "the house rules. Mind the gap."));
-    open_review(&tree).press("D").sees("Someone has edited").press("Replace").press(ENTER).agree();
+    open_review(&tree).press("D").sees("Someone has edited").press("2").agree();
     assert!(!tree.read(REVIEW).contains("Mind the gap."));
 }
 
