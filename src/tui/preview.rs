@@ -24,12 +24,13 @@ pub struct Preview {
 
 impl Preview {
     pub fn of(prepared: &Prepared, preface: Doc, cx: &Context) -> Preview {
-        let (settings, mut doc) = (&*cx.workspace.settings, Doc::from(Tone::Strong.of(&prepared.summary)));
+        let settings = prepared.new_settings.as_ref().unwrap_or(&cx.workspace.settings);
+        let mut doc = Doc::from(Tone::Strong.of(&prepared.summary));
         let (folded, mut own): (Vec<Change>, Vec<Change>) =
             prepared.plan.changes.iter().cloned().partition(|change| purpose(change, settings).is_some());
         own.sort_by_key(|change| !change.path.ends_with("SKILL.md"));
 
-        if own.iter().all(|change| change.path.ends_with(".skillvet.toml")) {
+        if own.iter().all(|change| change.path == settings.config_file()) {
             doc.text(Tone::Good.of("No skill is edited."));
         }
         if prepared.creates_store {

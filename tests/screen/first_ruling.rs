@@ -39,7 +39,13 @@ fn a_no_leaves_every_skill_alone_and_the_files_go_where_they_were_sent() {
     let mut screen = open_review(&tree);
     screen.press("3Different jobs.").press(CTRL_S).sees(WHETHER).press("3").sees(WHERE).press("3");
     screen.press("../out").press(ENTER).sees("inside the repository");
-    screen.press(CTRL_U).press("meta").press(ENTER).agree().sees("Queue 2");
+    screen
+        .press(CTRL_U)
+        .press("meta")
+        .press(ENTER)
+        .sees("meta/inventory.json (the list")
+        .agree()
+        .sees("Queue 2");
     screen.press("3Fractions.").sees("Nothing is added to your skill").submit().quit();
 
     assert_eq!(tree.read(REVIEW), skill);

@@ -16,7 +16,7 @@ use crate::sys::text;
 pub const STOCK_REASONS: [&str; 4] = [
     "They share words, not a job.",
     "They share a name, not a job.",
-    "The built-in is about Claude Code itself; ours is about the user's project.",
+    "The built-in is about Claude Code; ours is about the user's project.",
     "The built-in is a general tool that ours would use, not compete with.",
 ];
 

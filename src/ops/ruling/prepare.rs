@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -11,7 +12,7 @@ use super::editor::{self, EditEffects, Touched};
 use super::error::EditError;
 use crate::bake::{self, BakeScope, Baking, Edited, Skipped};
 use crate::model::{Baked, Pair, Row, Version};
-use crate::ops::{Workspace, inventory};
+use crate::ops::{Settings, Workspace, inventory};
 use crate::store::{Plan, Store, pairs};
 
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Prepared {
     pub store_kind: StoreKind,
     /// The repository has no store yet, so ask before this is committed.
     pub creates_store: bool,
+    /// The settings that hold once it has landed, where it changes the config.
+    pub new_settings: Option<Arc<Settings>>,
     /// A person's words in baked text that the plan leaves alone, unless it was made with `overwrite`.
     pub edited: Vec<Edited>,
     /// Rows whose baked text could not be brought in line.
@@ -85,6 +88,7 @@ impl Workspace {
             prepared.plan.push(pairs::add(&settings.pairs, &seeds)?);
         }
         prepared.plan.extend(settings.unsaved.clone());
+        prepared.new_settings = settings.unsaved.is_some().then(|| Arc::clone(&self.settings));
         if (creates_store || matches!(edit, Edit::Init { .. })) && !settings.pin.exists() {
             prepared.plan.push(inventory::plan_pin(settings, &self.inventory)?.change);
         }
