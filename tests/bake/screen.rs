@@ -18,7 +18,11 @@ fn the_budget_is_drawn_against_its_limit() {
     tree.skill("kitchen", "menu", &"x".repeat(2000));
     tree.write(tree.home.join(".claude/skills/mine/SKILL.md"), skill_text("mine", "My own."));
     let mut screen = budget_tab(&tree);
-    screen.sees("1 of 2 plugins over 8,000").sees("██████████████>").sees("If someone installed");
+    screen
+        .sees("Budget 1")
+        .sees("1 of 2 plugins over 8,000")
+        .sees("██████████████>")
+        .sees("If someone installed");
     // The built-ins take 6,451 characters, and garden's one skill 37.
     screen.sees("6,488");
     let (row, column) = screen.find("██████████████>").unwrap();
@@ -70,7 +74,7 @@ fn a_boundary_only_ruling_is_offered_a_bump() {
     screen
         .sees("on Budget bumps")
         .tab("Budget")
-        .sees("to bump")
+        .sees("B bumps it")
         .press("B")
         .sees("Bump garden to 1.2.10")
         .sees("Write this?")
@@ -149,4 +153,12 @@ fn under_never_nothing_is_left_to_write_and_rewriting_takes_the_text_out() {
     screen.lacks("to write").press("b").sees("only records rulings");
     screen.press("T").sees("Take the rulings out of garden's hedge").press("y").sees("1.2.9 → 1.2.10");
     assert_eq!(tree.read(SKILL), HEDGE);
+}
+
+#[test]
+fn the_tab_counts_before_it_is_visited() {
+    let tree = garden();
+    Screen::open(&tree, ARGS).sees("Budget 0").quit();
+    rule(&tree, "prune", "complementary", &[]);
+    Screen::open(&tree, ARGS).sees("Budget 1").quit();
 }

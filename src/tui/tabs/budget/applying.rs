@@ -77,13 +77,12 @@ fn ask_for_split(pair: Pair, left: usize, request: Request, answered: Answered, 
     };
     let theirs = resolver.surface(&pair).map(|surface| &surface.description);
     let ours = resolver.component(&pair).map(|component| &component.description);
-    let mut about = Doc::new();
+    let mut about = Doc::from(Tone::Caution.of("Both answers go into your skill, and ship to your users."));
     about.columns(
         side(Tone::Heading.of("Your skill ") + Tone::Ours.of(&pair.component.name), ours),
         side(Tone::Heading.of("The built-in ") + Tone::Native.of(&pair.native), theirs),
     );
     about.gap().field("Ruled", format!("{}: {}", row.verdict, row.reason));
-    about.gap().text(Tone::Caution.of("Both answers go into your skill, and ship to your users."));
 
     let field =
         |id, known: &Option<String>, hint| Field::text(id, known.as_deref().unwrap_or_default()).hint(hint);

@@ -57,6 +57,13 @@ impl Item for Bar {
     }
 }
 
+/// The plugins that are over the budget alone or have something to do. An install counts as one.
+pub fn needing_attention(measured: &Measured, cx: &Context) -> usize {
+    let is_counted = |bar: &&Bar| matches!(bar.subject, Subject::Plugin(_)) == measured.is_repository;
+    let bars = plugins(measured, cx);
+    bars.iter().filter(is_counted).filter(|bar| bar.size > bar.limit || !bar.note.is_empty()).count()
+}
+
 /// Plugins with something to do come first. A repository's total comes last, as few users install it all.
 pub fn plugins(measured: &Measured, cx: &Context) -> Vec<Bar> {
     let mut waiting: BTreeMap<&str, usize> = BTreeMap::new();

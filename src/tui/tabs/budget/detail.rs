@@ -39,14 +39,15 @@ fn notes(Audited { findings, .. }: &Audited<Budget>) -> Doc {
 
 pub fn plugin(measured: &Measured, name: &str, cx: &Context) -> Doc {
     let Some(budget) = measured.alone.get(name) else { return Doc::new() };
-    let mut doc = Doc::from(Tone::Ours.of(name) + Tone::Dim.of(", for someone who installs nothing else"));
+    let mut doc = if measured.is_repository { rulings(name, cx) } else { Doc::new() };
+    doc.gap().text(Tone::Ours.of(name) + Tone::Dim.of(", for someone who installs nothing else"));
     doc.append(budget.summary());
     if measured.is_repository {
         // With one plugin there is no total to say these.
         if measured.alone.len() == 1 {
             doc.append(notes(&measured.together));
         }
-        doc.append(rulings(name, cx)).append(sweep_so_far(cx));
+        doc.append(sweep_so_far(cx));
     }
     doc.gap().heading(format!("Each description, of at most {} characters", thousands(budget.limits.cap)));
     for (entry, fate) in budget.ours() {

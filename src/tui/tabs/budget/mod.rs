@@ -19,8 +19,8 @@ use super::live::Live;
 use super::{Offer, Tab};
 use crate::host::claude::listing::Stated;
 use crate::model::{Doc, Phrase, Place, Tone};
-use crate::ops::Target;
 use crate::ops::apply::Request;
+use crate::ops::{Target, Workspace};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Menu, Shortcut};
@@ -45,6 +45,8 @@ struct BudgetTab {
     live: Live<Measured>,
     measured: Option<Measured>,
     list: List<Bar>,
+    /// The count beside the title.
+    attention: Option<usize>,
     bumps: Bumps,
 }
 
@@ -63,7 +65,21 @@ impl BudgetTab {
         self.fill(cx);
     }
 
+    fn measuring(&self) -> impl FnOnce(&Workspace) -> Result<Measured> + Send + use<> {
+        let (target, stated) = (self.target(), self.measured_with);
+        move |workspace| Measured::of(workspace, &target, stated)
+    }
+
+    fn take_in(&mut self, measured: Option<Measured>, cx: &mut Context) {
+        let bumps_changed = self.bumps.refresh(cx);
+        if measured.is_some() || bumps_changed {
+            self.measured = measured.or(self.measured.take());
+            self.fill(cx);
+        }
+    }
+
     fn fill(&mut self, cx: &Context) {
+        self.attention = self.measured.as_ref().map(|measured| bars::needing_attention(measured, cx));
         self.list.fill(match &self.measured {
             Some(measured) if self.by_entry => bars::entries(measured),
             Some(measured) => bars::plugins(measured, cx),
@@ -109,22 +125,21 @@ impl Tab for BudgetTab {
     }
 
     fn refresh(&mut self, cx: &mut Context) {
-        let (stated, target) = (self.stated.get(), self.target());
+        let stated = self.stated.get();
         if std::mem::replace(&mut self.measured_with, stated) != stated {
             self.start_again(cx);
         }
-        let bumps_changed = self.bumps.refresh(cx);
-        let measured = self
-            .live
-            .poll(cx, "Measuring the listing", move |workspace| Measured::of(workspace, &target, stated));
-        if measured.is_some() || bumps_changed {
-            self.measured = measured.or(self.measured.take());
-            self.fill(cx);
-        }
+        let measured = self.live.poll(cx, "Measuring the listing", self.measuring());
+        self.take_in(measured, cx);
     }
 
     fn refresh_hidden(&mut self, cx: &mut Context) {
-        self.bumps.refresh(cx);
+        let measured = self.live.poll_hidden(cx, self.measuring());
+        self.take_in(measured, cx);
+    }
+
+    fn is_counting(&self) -> bool {
+        self.attention.is_none() && !self.live.has_failed()
     }
 
     fn detail(&self, cx: &Context) -> Doc {
@@ -193,7 +208,7 @@ impl Tab for BudgetTab {
         Tone::Dim.of(self.target().label())
     }
 
-    fn badge(&self, cx: &Context) -> Option<usize> {
-        Some(cx.session.unreleased.len()).filter(|&waiting| waiting > 0)
+    fn badge(&self, _cx: &Context) -> Option<usize> {
+        self.attention
     }
 }

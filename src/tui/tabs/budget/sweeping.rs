@@ -59,7 +59,7 @@ pub fn offer(selected: Option<&str>, cx: &mut Context) -> Result<()> {
 fn start(cx: &mut Context) -> Result<()> {
     let workspace = &cx.workspace;
     if workspace.store.iter().flat_map(Store::rows).any(|row| sweep::is_waiting(workspace, row)) {
-        return review(sweep::start(workspace)?, format!("{WHAT_IT_IS} No skill is edited yet."), cx);
+        return review(sweep::start(workspace)?, WHAT_IT_IS, cx);
     }
     cx.say(match workspace.settings.bake.policy {
         BakePolicy::Never => applying::NEVER,
