@@ -65,7 +65,7 @@ fn observation_flaw(row: &Row) -> Option<EntryFlaw> {
             Some(EntryFlaw::new(&rules::SOURCE_WITHOUT_COMMIT, "observation.detail", detail))
         }
         ObservationClass::LiveRoster if row.baked.any() => {
-            let detail = "A `live-roster` row is baked, though its surface was seen in one session only.";
+            let detail = "A `live-roster` ruling is baked, though its built-in was seen in one session only.";
             let flaw = EntryFlaw::new(&rules::LIVE_ROSTER_BAKED, "baked", detail);
             Some(if row.baked.description_phrase || row.baked.boundary_section {
                 flaw
@@ -80,7 +80,7 @@ fn observation_flaw(row: &Row) -> Option<EntryFlaw> {
 /// A flaw if a deferred row is baked, or a session-provided skill has a final verdict.
 fn premature_flaw(row: &Row) -> Option<EntryFlaw> {
     if row.verdict == Verdict::Defer {
-        let detail = "A `defer` row is baked, so the component acts on a ruling that was put off.";
+        let detail = "A `defer` ruling is baked, so the component acts on a decision that was put off.";
         return row.baked.any().then(|| EntryFlaw::new(&rules::DEFERRED_BAKED, "baked", detail));
     }
     (row.native.class == Class::SessionSkill).then(|| {
@@ -97,7 +97,7 @@ fn illegal_integration(row: &Row) -> Option<EntryFlaw> {
         let legal = legal.iter().map(|one| format!("`{one}`")).collect::<Vec<_>>().join(" or ");
         let (integration, verdict, noun) = (row.integration, row.verdict, row.native.class.noun());
         let detail = format!(
-            "The integration is `{integration}`, but a `{verdict}` row on this {noun} takes {legal}."
+            "The integration is `{integration}`, but a `{verdict}` ruling on this {noun} takes {legal}."
         );
         EntryFlaw::new(&rules::ILLEGAL_INTEGRATION, "integration", detail)
     })
@@ -107,7 +107,7 @@ fn integration_flaws(row: &Row) -> Vec<EntryFlaw> {
     let mut flaws = Vec::new();
     if row.integration != Integration::Route && !shows_invocation_mode(&row.evidence) {
         let detail =
-            format!("`{}` depends on who can invoke the surface, and no evidence says.", row.integration);
+            format!("`{}` depends on who can invoke the built-in, and no evidence says.", row.integration);
         flaws.push(EntryFlaw::new(&rules::NO_INVOCATION_EVIDENCE, "evidence", detail));
     }
     for (field, set, needed) in [

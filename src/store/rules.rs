@@ -24,7 +24,7 @@ pub const ALL: &[&Rule] = &[
 pub const INVALID_STORE: Rule = Rule {
     id: "invalid-store",
     severity: Severity::Error,
-    summary: "The store cannot be read",
+    summary: "The file of rulings cannot be read",
     cause: "It is not JSON, has merge-conflict markers or a duplicate key, is of a newer schema, or its top level is not an object with `schema` 1 and an array `rows`. skillvet never overwrites such a file or reads it as empty.",
     fix: "Correct the file, or restore it from git.",
     ..Rule::TO_FIX
@@ -33,7 +33,7 @@ pub const INVALID_STORE: Rule = Rule {
 pub const INVALID_ENTRY: Rule = Rule {
     id: "invalid-entry",
     severity: Severity::Error,
-    summary: "An entry of the store lacks a field, or has a wrong value",
+    summary: "An entry in the file of rulings lacks a field, or has a wrong value",
     cause: "Every field is checked against the store format. `rows` and `dismissals` also keep to the Python tool's limits on names, kinds and lengths.",
     fix: "Correct the field, or delete the entry and rule again.",
     ..Rule::TO_FIX
@@ -71,32 +71,32 @@ pub const DATE_AS_TRIGGER: Rule = Rule {
     severity: Severity::Error,
     summary: "A recheck trigger is only a date",
     cause: "A date passes whether or not anything changed. Dates in words, such as `March 2027`, are warnings.",
-    fix: "Name an event that someone could observe, such as a release that changes the surface.",
+    fix: "Name an event that someone could observe, such as a release that changes the built-in.",
     ..Rule::TO_FIX
 };
 
 pub const LIVE_ROSTER_BAKED: Rule = Rule {
     id: "live-roster-baked",
     severity: Severity::Error,
-    summary: "A `live-roster` row is baked",
-    cause: "The surface was seen in one session, so other users would be sent to something they may not have. A Native step or suggest sentence alone is a warning.",
-    fix: "Remove the baked text and clear the flags, or observe the surface in a build.",
+    summary: "A `live-roster` ruling is baked",
+    cause: "The built-in was seen in one session, so other users would be sent to something they may not have. A Native step or suggest sentence alone is a warning.",
+    fix: "Remove the baked text and clear the flags, or observe the built-in in a build.",
     ..Rule::TO_FIX
 };
 
 pub const ILLEGAL_INTEGRATION: Rule = Rule {
     id: "illegal-integration",
     severity: Severity::Error,
-    summary: "A row's integration does not fit its verdict or class",
-    cause: "Only a surface that the model can invoke can be wrapped, only one that a person types can be suggested, and `defer` always takes `route`.",
-    fix: "Choose an integration that the row allows.",
+    summary: "A ruling's integration does not fit its verdict or class",
+    cause: "Only a built-in that the model can invoke can be wrapped, only one that a person types can be suggested, and `defer` always takes `route`.",
+    fix: "Choose an integration that the ruling allows.",
     ..Rule::TO_FIX
 };
 
 pub const NO_INVOCATION_EVIDENCE: Rule = Rule {
     id: "no-invocation-evidence",
     severity: Severity::Error,
-    summary: "A `wrap` or `suggest` row does not say who can invoke the surface",
+    summary: "A `wrap` or `suggest` ruling does not say who can invoke the built-in",
     cause: "Both integrations rest on that fact.",
     fix: "Add an evidence line such as `model invocation: enabled`.",
     ..Rule::TO_FIX
@@ -123,9 +123,9 @@ pub const PHRASE_FOR_USER_ONLY: Rule = Rule {
 pub const DEFERRED_BAKED: Rule = Rule {
     id: "deferred-baked",
     severity: Severity::Warning,
-    summary: "A `defer` row is baked",
+    summary: "A `defer` ruling is baked",
     cause: "The component acts on a ruling that has not been made.",
-    fix: "Give the row a verdict, or remove the baked text and clear the flags.",
+    fix: "Choose another verdict, or remove the baked text and clear the flags.",
     ..Rule::TO_FIX
 };
 

@@ -12,7 +12,7 @@ pub fn check_trigger(trigger: &str) -> Result<(), &'static str> {
     match trigger.trim() {
         "" => Err("the trigger is blank; name the event that should reopen this ruling"),
         text if is_bare_date(text) || is_worded_date(text) => Err(
-            "the trigger is only a date; name an event that someone could observe, such as a release that changes the surface",
+            "the trigger is only a date; name an event that someone could observe, such as a release that changes the built-in",
         ),
         _ => Ok(()),
     }

@@ -85,7 +85,7 @@ fn a_verdict_replaces_a_dismissal_but_not_the_reverse() {
     dismiss(&tree, "prune", "garden:prune-branches").exits(0);
     rule(&tree, "prune", "garden:prune-branches", "defer", &[]).exits(0);
     assert_eq!(tree.json(STORE)["dismissals"], json!([]));
-    dismiss(&tree, "prune", "garden:prune-branches").exits(1).says("has a row");
+    dismiss(&tree, "prune", "garden:prune-branches").exits(1).says("has the verdict");
 }
 
 #[test]

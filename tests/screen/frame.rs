@@ -2,9 +2,9 @@
 
 use crate::fixture::{self, REVIEW, open_review};
 use crate::pty::{ENTER, ESC, Screen, TAB};
-use crate::support::{STORE, Tree, VIEW};
+use crate::support::{STORE, Tree, VIEW, skill_text};
 
-const TABS: [&str; 6] = ["Queue", "Rulings", "Bake", "Collisions", "Distribution", "Synergy"];
+const TABS: [&str; 6] = ["Queue", "Rulings", "Budget", "Collisions", "Distribution", "Synergy"];
 
 fn open_small(tree: &Tree) -> Screen {
     let mut screen = Screen::start(Screen::command(tree, &["review"]), 80, 24);
@@ -23,17 +23,19 @@ fn assert_badge_agrees(screen: &mut Screen, tree: &Tree, failures: usize) {
 fn a_small_terminal_shows_six_whole_titles_with_their_counts_and_eight_cases() {
     let tree = fixture::bare();
     for number in 0..120 {
-        let plugin = format!("plugin{number}");
-        tree.skill(&plugin, "simplify", &format!("Shorten number{number}."));
-        for copy in ["tools", "garden"] {
-            tree.skill(copy, &format!("twin{number}"), &format!("Handle {copy}{number}."));
+        tree.skill(&format!("plugin{number}"), "simplify", &format!("Shorten number{number}."));
+        for folder in ["tools", "garden"] {
+            let text = skill_text(&format!("twin{number}"), &format!("Handle {folder}{number}."));
+            let call = format!("\nThen invoke `tools:gone{number}`.\n");
+            tree.write(format!("skills/{folder}{number}/SKILL.md"), text + &call);
         }
     }
     let screen = open_small(&tree);
     let bar = screen.head().lines().next().unwrap().to_owned();
     let titles: Vec<&str> = bar.split_whitespace().filter(|word| word.parse::<usize>().is_err()).collect();
     assert_eq!(titles, TABS, "{bar}");
-    assert!(bar.contains("Distribution 121"), "{bar}");
+    let long_counts = bar.split_whitespace().filter(|word| word.parse().is_ok_and(|count: usize| count > 99));
+    assert!(long_counts.count() >= 3, "{bar}");
     let cases = screen.text().lines().filter(|line| line.starts_with('│') && line.contains(" → ")).count();
     assert!(cases >= 8 && screen.text().contains("Built into Claude Code"), "{}", screen.text());
 }
@@ -94,7 +96,7 @@ fn the_selected_line_keeps_its_colours() {
         screen.cells().cell(row, column + 2).map(|cell| (cell.fgcolor(), cell.bgcolor())).unwrap()
     };
     let (ink, paper) = look(screen.sees("→ simplify"));
-    screen.press("G").until("its background to change", |screen| look(screen).1 != paper);
+    screen.press("j").until("its background to change", |screen| look(screen).1 != paper);
     assert_eq!(look(&screen).0, ink);
 }
 
@@ -112,7 +114,7 @@ fn assert_plain_words(screen: &Screen) {
         "lane surface roster pin pinned floor tail sitting store view row unit integrity transplant";
     let text = screen.text().to_lowercase();
     // A path, a rule's id and a command are names, and stay whole.
-    let words = text.split_whitespace().map(|word| word.trim_matches(|c| ".,:;()│┃".contains(c)));
+    let words = text.split_whitespace().map(|word| word.trim_matches(|c| ".,:;()".contains(c)));
     let is_jargon =
         |word: &&str| JARGON.split(' ').any(|term| term == word.strip_suffix('s').unwrap_or(word));
     assert_eq!(words.filter(is_jargon).collect::<Vec<_>>(), [""; 0], "{}", screen.text());

@@ -18,7 +18,7 @@ fn open_with(tree: &Tree, name: &str, value: &str) -> Screen {
     let mut command = Screen::command(tree, &["review"]);
     command.env(name, value);
     let mut screen = Screen::start(command, 140, 40);
-    screen.sees(" to go").selects("compact").sees("q quit");
+    screen.sees(" to go").selects("code-review").sees("q quit");
     screen
 }
 
@@ -26,10 +26,10 @@ fn open_with(tree: &Tree, name: &str, value: &str) -> Screen {
 fn arrows_vim_keys_and_the_mouse_all_move() {
     let tree = fixture::bare();
     let mut screen = fixture::open(&tree);
-    screen.press(DOWN).selects("code-review").press("j").selects("simplify").press(UP).selects("code-review");
-    screen.press("g").selects("compact").click("→ simplify").selects("simplify");
-    screen.press("\x1b[<64;5;5M").selects("code-review");
-    screen.press(RIGHT).sees("Nothing has been decided yet").press("h").selects("code-review");
+    screen.press(DOWN).selects("simplify").press("j").selects("compact").press(UP).selects("simplify");
+    screen.press("g").selects("code-review").click("→ compact").selects("compact");
+    screen.press("\x1b[<64;5;5M").selects("simplify");
+    screen.press(RIGHT).sees("Nothing has been decided yet").press("h").selects("simplify");
 }
 
 #[test]
@@ -38,8 +38,8 @@ fn every_dialog_survives_any_size_of_terminal() {
     let mut screen = fixture::open(&tree);
     for (keys, shows) in [
         ("3", "› Reason"),
-        ("d", "Dismiss 1 pair"),
-        ("a", "Add a pair"),
+        ("d", "Dismiss simplify"),
+        ("a", "Add an overlap"),
         ("?", "Keys"),
         ("o", "name: simplify"),
         ("\te", "› Reason"),
@@ -63,7 +63,7 @@ fn keys_come_from_the_users_config_and_the_help_follows() {
     tree.configure("[keys]\ndismiss = 'x'\ndown = ['ctrl-n']\n");
     let mut screen = fixture::open(&tree);
     screen.sees("x dismiss").press("?").sees("ctrl-n ").lacks("j down").press(ESC);
-    screen.press("dj\x0e").selects("code-review").press("x").sees("Dismiss 1 pair");
+    screen.press("dj\x0e").selects("simplify").press("x").sees("Dismiss simplify");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn the_theme_follows_the_config_and_a_light_background() {
 fn without_colour_the_cursor_and_the_marks_still_show() {
     let tree = fixture::bare();
     let mut screen = open_with(&tree, "NO_COLOR", "1");
-    screen.press(" ").sees("●compact").selects("code-review");
+    screen.press(" ").sees("●code-review").selects("simplify");
     let (row, column) = screen.find("›").unwrap();
     assert!(screen.cells().cell(row, column).unwrap().inverse());
     assert_eq!(colours(&screen), []);
@@ -112,7 +112,7 @@ fn wide_and_combining_characters_leave_the_borders_in_line() {
     let tree = fixture::bare();
     tree.skill("garden", "compact", &"漢字で書いた説明 cafe\u{301} ".repeat(20));
     let mut screen = fixture::open(&tree);
-    screen.sees("漢字").sees("q quit");
+    screen.press("G").sees("漢字").sees("q quit");
     let (top, bottom) = (screen.find("╭").unwrap().0, screen.find("╰").unwrap().0);
     for row in top + 1..bottom {
         let edge = screen.cells().cell(row, 139).unwrap().contents();
@@ -129,6 +129,6 @@ fn escape_sequences_in_a_skill_never_reach_the_terminal() {
         tree.read("plugins/garden/skills/compact/SKILL.md") + "\u{1b}]0;taken\u{7} the end\n",
     );
     let mut screen = fixture::open(&tree);
-    screen.sees("0;taken").press("o").sees("the end");
+    screen.press("G").sees("0;taken").press("o").sees("the end");
     assert_eq!(screen.cells().title(), "");
 }

@@ -70,7 +70,7 @@ fn a_slow_key_shows_the_time_passing_and_then_gives_the_line_back() {
     screen.until("the time to move on", |screen| screen.head() != first && screen.head().contains(WORKING));
     assert!(screen.text().contains("nothing is done yet"), "{}", screen.text());
     drop(lock);
-    let whole = "✓ Dismiss code-review -> tools:code-review · 2 files · u undoes it";
+    let whole = "✓ Dismiss tools:code-review against code-review · 2 files · u undoes it";
     screen.until("the message alone on its line", |screen| {
         screen.head().lines().any(|line| line.trim() == whole)
     });

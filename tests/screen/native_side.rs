@@ -17,9 +17,9 @@ fn the_screen_works_while_claude_code_has_not_answered() {
     );
 
     let mut screen = fixture::open(&tree);
-    screen.sees("Claude Code 2.1.358").sees("Asking Claude Code").press("j").selects("code-review");
+    screen.sees("Claude Code 2.1.358").sees("Asking Claude Code").press("j").selects("simplify");
     std::fs::write(gate, "").unwrap();
-    screen.sees("built-ins of Claude Code 2.1.400").sees("→ prune").selects("code-review");
+    screen.sees("built-ins of Claude Code 2.1.400").sees("→ prune").selects("simplify");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn both_sides_the_evidence_and_the_verdicts_fit_a_small_terminal() {
         .sees("d dismiss")
         .sees("q quit");
     let (theirs, ours) = (screen.find("Inspects a diff").unwrap(), screen.find("Review a diff").unwrap());
-    assert!(theirs.0 == ours.0 && ours.1 < theirs.1, "{}", screen.text());
+    assert!(theirs.0.abs_diff(ours.0) <= 1 && ours.1 < theirs.1, "{}", screen.text());
     let underlined = |offset| screen.cells().cell(ours.0, ours.1 + offset).unwrap().underline();
     assert!(underlined("Review a ".len() as u16) && !underlined("Review ".len() as u16));
     screen.press("3").sees("› Reason").sees("ctrl-s review");

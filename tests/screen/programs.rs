@@ -28,7 +28,7 @@ fn the_reason_is_written_in_the_editor_which_gets_every_key() {
 fn a_component_is_read_again_after_the_editor() {
     let tree = fixture::initialised();
     tree.program("edit", r#"sed s/seedlings/cabbages/ "$1" > "$1.new" && mv "$1.new" "$1""#);
-    open_with_editor(&tree, "edit").sees("seedlings").press("E").sees("cabbages");
+    open_with_editor(&tree, "edit").press("G").sees("seedlings").press("E").sees("cabbages");
 }
 
 #[test]

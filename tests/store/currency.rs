@@ -38,7 +38,7 @@ fn an_empty_store_passes_once_the_version_is_known() {
 fn the_installed_claude_gives_the_version() {
     let tree = generated(&[ruled(&[])]);
     tree.program("claude", "echo '9.5.0 (Claude Code)'");
-    tree.run(&["self-check"]).exits(3).prints("Claude Code is at 9.5.0, with 1 row observed in 9.4.1");
+    tree.run(&["self-check"]).exits(3).prints("Claude Code is at 9.5.0, with 1 ruling observed in 9.4.1");
 }
 
 #[test]

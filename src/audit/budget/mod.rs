@@ -108,9 +108,9 @@ fn over_budget(budget: &Budget) -> Option<Finding> {
 /// For a row with a baked phrase whose `budget_caveat` is not `exposed`.
 fn stale_caveat(row: &Row, exposed: bool) -> Option<Finding> {
     let detail = if exposed {
-        "The listing is over budget, so its phrase may never reach the model, and the row does not say so."
+        "The listing is over budget, so its phrase may never reach the model, and the ruling does not say so."
     } else {
-        "The listing fits its budget, and the row still warns that its phrase may be dropped."
+        "The listing fits its budget, and the ruling still warns that its phrase may be dropped."
     };
     (row.baked.description_phrase && row.budget_caveat != exposed).then(|| {
         Finding::new(&rules::STALE_BUDGET_CAVEAT, row.pair().to_string(), Facts::of([exposed]), detail)

@@ -25,8 +25,8 @@ pub const ENTRY_OVER_CAP: Rule = Rule {
 pub const STALE_BUDGET_CAVEAT: Rule = Rule {
     id: "stale-budget-caveat",
     severity: Severity::Note,
-    summary: "A row's `budget_caveat` no longer matches the listing",
+    summary: "A ruling's `budget_caveat` no longer matches the listing",
     cause: "The flag tells a reader that a baked phrase may never reach the model. `apply` sets it from the whole repository's listing under the default limits, and the listing has since crossed the budget one way or the other.",
-    fix: "Run `skillvet apply` for the row's plugin.",
+    fix: "Run `skillvet apply` for the ruling's plugin.",
     ..Rule::TO_FIX
 };

@@ -55,7 +55,7 @@ impl<'a> Recommender<'a> {
     pub fn recommend(&self, Candidate { pair, score, .. }: &Candidate) -> Option<Recommendation> {
         let component = self.resolver.component(pair)?;
         let Some(surface) = self.resolver.surface(pair) else {
-            return Some(Recommendation::to(Verdict::Defer, "this inventory does not have the surface"));
+            return Some(Recommendation::to(Verdict::Defer, "the list of built-ins does not have it"));
         };
         self.by_precedent(&pair.native, component)
             .or_else(|| Recommendation::of_sides(surface, component, *score))

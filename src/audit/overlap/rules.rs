@@ -26,7 +26,7 @@ pub const RECHECK_DUE: Rule = Rule {
     severity: Severity::Error,
     summary: "A ruling rests on something that has changed",
     cause: "The built-in or your component was removed, renamed, reclassified or reworded, or its markers or invocability changed. Whether the ruling still holds is your call.",
-    fix: "Re-verify, change, re-point, retire or delete the row in `skillvet review`.",
+    fix: "Re-verify, change, re-point, retire or delete the ruling in `skillvet review`.",
     ..Rule::TO_FIX
 };
 

@@ -60,7 +60,7 @@ fn row_findings(
         Finding::new(rule, placed.name(), Facts::of([field]), detail).at(store, placed.line_of(field))
     };
     let misplaced = (id.kind != Kind::Skill && row.baked.any()).then(|| {
-        let detail = format!("The row has a baked flag, but no {} is baked.", id.kind);
+        let detail = format!("The ruling has a baked flag, but no {} is baked.", id.kind);
         finding(&rules::BAKED_NON_SKILL, "baked", detail)
     });
     let missing = (!present && row.retired.is_none() && misplaced.is_none()).then(|| {
@@ -111,7 +111,7 @@ impl Gap {
                 format!("The skill has {piece} only by way of a code fence, a comment or another section."),
                 line,
             ),
-            None => Gap::error(format!("The row says that the skill has {piece}, and it does not."), None),
+            None => Gap::error(format!("The ruling says that the skill has {piece}, and it does not."), None),
         }
     }
 }
@@ -219,7 +219,8 @@ impl Skill<'_> {
             // A row that no phrase names has been reported already, and one of these is probably its own.
             let unnamed = claimed.iter().filter(|row| !phrases().any(|it| it.is_for(row))).count();
             if unclaimed.count() > unnamed || (literal && claimed.is_empty()) {
-                let detail = format!("The description has a `{}` phrase that no row claims.", gate.token());
+                let detail =
+                    format!("The description has a `{}` phrase that no ruling claims.", gate.token());
                 let fails = literal && claimed.is_empty();
                 findings.push(self.orphan(&rules::ORPHAN_PHRASE, detail, self.description_line(), fails));
             }
@@ -231,7 +232,7 @@ impl Skill<'_> {
     fn orphan_suggestions(&self) -> Vec<Finding> {
         let literal: FxHashSet<_> = self.literal.suggestions.iter().map(|it| (it.line, &it.name)).collect();
         let orphan = |Suggestion { name, line, .. }: &Suggestion| {
-            let detail = format!("The skill suggests `/{name}`, and no row claims that sentence.");
+            let detail = format!("The skill suggests `/{name}`, and no ruling claims that sentence.");
             self.orphan(&rules::ORPHAN_SUGGESTION, detail, *line, literal.contains(&(*line, name)))
         };
         let suggestions = self.read.suggestions.iter();
@@ -240,7 +241,7 @@ impl Skill<'_> {
 
     fn orphan_steps(&self) -> Vec<Finding> {
         let orphan = |NativeStep { name, line, .. }: &NativeStep| {
-            let detail = format!("The skill has a Native step for `{name}`, and no row claims it.");
+            let detail = format!("The skill has a Native step for `{name}`, and no ruling claims it.");
             self.orphan(&rules::ORPHAN_NATIVE_STEP, detail, *line, false)
         };
         self.read.steps.iter().filter(|it| !self.is_claimed(&it.name, BakedPart::Step)).map(orphan).collect()

@@ -94,18 +94,18 @@ fn view_finding(view: &Result<Change, ViewError>) -> Option<Finding> {
     Some(match view {
         Ok(change) if change.before == change.after => return None,
         Ok(Change { path, before: None, .. }) => {
-            finding(&rules::VIEW_MISSING, "The view does not exist.".into()).at(path, None)
+            finding(&rules::VIEW_MISSING, "The page of rulings does not exist.".into()).at(path, None)
         }
         Ok(change) => {
-            let detail =
-                "The view is out of sync with the store, so readers see other rulings than were made.";
+            let detail = "The page of rulings is out of date, so readers see other rulings than were made.";
             finding(&rules::VIEW_STALE, detail.into()).at(&change.path, change.first_line())
         }
         Err(ViewError::Markers { path, line, fault }) => {
-            finding(&rules::VIEW_MARKERS, format!("The view cannot be generated: {fault}.")).at(path, *line)
+            finding(&rules::VIEW_MARKERS, format!("The page of rulings cannot be generated: {fault}."))
+                .at(path, *line)
         }
         Err(ViewError::Read(error)) => {
-            finding(&rules::VIEW_MARKERS, format!("The view is unreadable: {}.", error.cause))
+            finding(&rules::VIEW_MARKERS, format!("The page of rulings is unreadable: {}.", error.cause))
                 .at(&error.path, None)
         }
     })

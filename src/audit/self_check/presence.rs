@@ -45,7 +45,7 @@ fn read(description: &str, name: impl Fn() -> String, place: (&Path, Option<usiz
         Finding::new(rule, name(), Facts::of([words]), detail).at(place.0, place.1).into()
     };
     let ungated = |clause: &str| {
-        let detail = format!("\"{clause}\" is a presence clause with no gate token, so no row tracks it.");
+        let detail = format!("\"{clause}\" is a presence clause with no gate token, so no ruling tracks it.");
         finding(&rules::UNGATED_PRESENCE, clause, detail)
     };
     let (written, retired) = (text::collapse(description), PhraseGate::Retired.token());

@@ -27,8 +27,8 @@ pub const ALL: &[&Rule] = &[
 pub const VIEW_MISSING: Rule = Rule {
     id: "view-missing",
     severity: Severity::Error,
-    summary: "The view does not exist",
-    cause: "Reviewers read rulings in the view, so a store always has one.",
+    summary: "The page of rulings does not exist",
+    cause: "Reviewers read rulings on this page, so it is always generated.",
     fix: "Run `skillvet generate`.",
     ..Rule::TO_FIX
 };
@@ -36,16 +36,16 @@ pub const VIEW_MISSING: Rule = Rule {
 pub const VIEW_MARKERS: Rule = Rule {
     id: "view-markers",
     severity: Severity::Error,
-    summary: "The view cannot be read, or its markers are wrong",
+    summary: "The page of rulings cannot be read, or its markers are wrong",
     cause: "It needs one start marker and then one end marker, of one form. Otherwise skillvet cannot tell which text is its own.",
-    fix: "Repair the markers, or delete the view and run `skillvet generate`.",
+    fix: "Repair the markers, or delete the page and run `skillvet generate`.",
     ..Rule::TO_FIX
 };
 
 pub const VIEW_STALE: Rule = Rule {
     id: "view-stale",
     severity: Severity::Error,
-    summary: "The view differs from the store",
+    summary: "The page of rulings is out of date",
     cause: "One of them was edited without the other.",
     fix: "Run `skillvet generate`.",
     ..Rule::TO_FIX
@@ -54,26 +54,26 @@ pub const VIEW_STALE: Rule = Rule {
 pub const BAKED_NON_SKILL: Rule = Rule {
     id: "baked-non-skill",
     severity: Severity::Error,
-    summary: "A row on an agent or command has a baked flag",
+    summary: "A ruling on an agent or command has a baked flag",
     cause: "Only skills are baked.",
-    fix: "Clear the row's baked flags.",
+    fix: "Clear the ruling's baked flags.",
     ..Rule::TO_FIX
 };
 
 pub const COMPONENT_MISSING: Rule = Rule {
     id: "component-missing",
     severity: Severity::Error,
-    summary: "A row's component is gone",
-    cause: "It was deleted, renamed or cannot be read. For a row with no baked flag this is a warning.",
     fix: "If it was renamed, run `skillvet rename PLUGIN:OLD PLUGIN:NEW`. Otherwise retire or delete the ruling in `skillvet review`.",
+    summary: "A ruling's component is gone",
+    cause: "It was deleted, renamed or cannot be read. For a ruling with no baked flag this is a warning.",
     ..Rule::TO_FIX
 };
 
 pub const PHRASE_MISSING: Rule = Rule {
     id: "phrase-missing",
     severity: Severity::Error,
-    summary: "A row claims a description phrase that is not there",
-    cause: "The model is not told which job goes where. A phrase that names only some other surface is a warning.",
+    summary: "A ruling claims a description phrase that is not there",
+    cause: "The model is not told which job goes where. A phrase that names only some other built-in is a warning.",
     fix: "Run `skillvet apply PLUGIN`, or clear `baked.description_phrase`.",
     ..Rule::TO_FIX
 };
@@ -81,8 +81,8 @@ pub const PHRASE_MISSING: Rule = Rule {
 pub const BOUNDARY_MISSING: Rule = Rule {
     id: "boundary-missing",
     severity: Severity::Error,
-    summary: "A row claims a Boundary section that is not there",
-    cause: "No `## Boundary` section names the surface in backticks. One that exists only in a code fence or a comment is a warning.",
+    summary: "A ruling claims a Boundary section that is not there",
+    cause: "No `## Boundary` section names the built-in in backticks. One that exists only in a code fence or a comment is a warning.",
     fix: "Run `skillvet apply PLUGIN`.",
     ..Rule::TO_FIX
 };
@@ -90,7 +90,7 @@ pub const BOUNDARY_MISSING: Rule = Rule {
 pub const NATIVE_STEP_MISSING: Rule = Rule {
     id: "native-step-missing",
     severity: Severity::Error,
-    summary: "A row claims a Native step that is not there",
+    summary: "A ruling claims a Native step that is not there",
     cause: "The body has no heading `## Native step: NAME (CLASS)`. One in a code fence, or with another class, is a warning.",
     fix: "Run `skillvet apply PLUGIN`, or clear `baked.native_step`.",
     ..Rule::TO_FIX
@@ -99,7 +99,7 @@ pub const NATIVE_STEP_MISSING: Rule = Rule {
 pub const SUGGESTION_MISSING: Rule = Rule {
     id: "suggestion-missing",
     severity: Severity::Error,
-    summary: "A row claims a suggest sentence that is not there",
+    summary: "A ruling claims a suggest sentence that is not there",
     cause: "The body has no `If /NAME is available in your session (`. One that exists only in a code fence or a comment is a warning.",
     fix: "Run `skillvet apply PLUGIN`, or clear `baked.suggest_sentence`.",
     ..Rule::TO_FIX
@@ -108,8 +108,8 @@ pub const SUGGESTION_MISSING: Rule = Rule {
 pub const ORPHAN_PHRASE: Rule = Rule {
     id: "orphan-phrase",
     severity: Severity::Error,
-    summary: "A description has a gate phrase that no row claims",
-    cause: "The skill routes to a surface with no ruling behind it. Beside a phrase that is claimed, this is a warning.",
+    summary: "A description has a gate phrase that no ruling claims",
+    cause: "The skill routes to a built-in with no ruling behind it. Beside a phrase that is claimed, this is a warning.",
     fix: "Rule on the pair and set `baked.description_phrase`, or remove the phrase.",
     ..Rule::TO_FIX
 };
@@ -117,8 +117,8 @@ pub const ORPHAN_PHRASE: Rule = Rule {
 pub const ORPHAN_SUGGESTION: Rule = Rule {
     id: "orphan-suggestion",
     severity: Severity::Error,
-    summary: "A skill has a suggest sentence that no row claims",
-    cause: "The skill recommends a surface with no ruling behind it. A wrapped or backticked sentence is a warning.",
+    summary: "A skill has a suggest sentence that no ruling claims",
+    cause: "The skill recommends a built-in with no ruling behind it. A wrapped or backticked sentence is a warning.",
     fix: "Rule on the pair and set `baked.suggest_sentence`, or remove the sentence.",
     ..Rule::TO_FIX
 };
@@ -126,8 +126,8 @@ pub const ORPHAN_SUGGESTION: Rule = Rule {
 pub const ORPHAN_NATIVE_STEP: Rule = Rule {
     id: "orphan-native-step",
     severity: Severity::Warning,
-    summary: "A skill has a Native step that no row claims",
-    cause: "The skill calls a surface with no ruling behind it.",
+    summary: "A skill has a Native step that no ruling claims",
+    cause: "The skill calls a built-in with no ruling behind it.",
     fix: "Rule on the pair and set `baked.native_step`, or remove the section.",
     ..Rule::TO_FIX
 };
@@ -153,17 +153,17 @@ pub const RETIRED_GATE_TOKEN: Rule = Rule {
 pub const ALIAS_RULING: Rule = Rule {
     id: "alias-ruling",
     severity: Severity::Warning,
-    summary: "A ruling names a surface by its alias",
+    summary: "A ruling names a built-in by its alias",
     cause: "One capability can end up with two rulings that disagree.",
-    fix: "Keep one ruling, under the surface's own name.",
+    fix: "Keep one ruling, under the built-in's own name.",
     ..Rule::TO_FIX
 };
 
 pub const UNGATED_PRESENCE: Rule = Rule {
     id: "ungated-presence",
     severity: Severity::Warning,
-    summary: "A description depends on a native surface without the gate wording",
-    cause: "`when the bundled skill is available` is a claim that no row tracks. An advisory, except where only backticks hid it from the Python tool.",
+    summary: "A description depends on a built-in without the gate wording",
+    cause: "`when the bundled skill is available` is a claim that no ruling tracks. An advisory, except where only backticks hid it from the Python tool.",
     fix: "Reword it with `resolves in this session` and rule on the pair.",
     ..Rule::TO_FIX
 };
@@ -172,25 +172,25 @@ pub const VERSION_UNKNOWN: Rule = Rule {
     id: "version-unknown",
     severity: Severity::Warning,
     summary: "The current Claude Code version is unknown",
-    cause: "Without it nothing says whether the rows are current. An advisory.",
-    fix: "Pass `--cli-version`, or put `claude` on PATH. `--deny-new` and `check` go by the pin, which `skillvet inventory --pin` writes.",
+    cause: "Without it nothing says whether the rulings are current. An advisory.",
+    fix: "Pass `--cli-version`, or put `claude` on PATH. `--deny-new` and `check` go by the saved list of built-ins, which `skillvet inventory --pin` writes.",
     ..Rule::TO_FIX
 };
 
 pub const VERSION_UNRECORDED: Rule = Rule {
     id: "version-unrecorded",
     severity: Severity::Warning,
-    summary: "No row says which version it was observed in",
-    cause: "Rows observed in a build should name it in `observation.detail`. An advisory.",
-    fix: "Re-verify the rows in `skillvet review`.",
+    summary: "No ruling says which version it was observed in",
+    cause: "Rulings observed in a build should name it in `observation.detail`. An advisory.",
+    fix: "Re-verify the rulings in `skillvet review`.",
     ..Rule::TO_FIX
 };
 
 pub const VERSION_DRIFT: Rule = Rule {
     id: "version-drift",
     severity: Severity::Warning,
-    summary: "Rows were last checked against another Claude Code version",
-    cause: "A row is current as of the version it records, and as of the pin's version while its surface is unchanged there. An advisory.",
+    summary: "Rulings were last checked against another Claude Code version",
+    cause: "A ruling is current as of the version it records, and as of the saved list's version while its built-in is unchanged there. An advisory.",
     fix: "Run `skillvet inventory --pin`, then re-verify what `skillvet review` lists for recheck.",
     ..Rule::TO_FIX
 };
@@ -198,7 +198,7 @@ pub const VERSION_DRIFT: Rule = Rule {
 pub const UPSTREAM_UNCHECKED: Rule = Rule {
     id: "upstream-unchecked",
     severity: Severity::Warning,
-    summary: "Rows rest on upstream commits that were not compared",
+    summary: "Rulings rest on upstream commits that were not compared",
     cause: "`--upstream-sha` was not given, or is not 8 to 40 hex digits. An advisory.",
     fix: "Pass `--upstream-sha` with the head commit of each upstream repository.",
     ..Rule::TO_FIX
@@ -208,7 +208,7 @@ pub const UPSTREAM_DRIFT: Rule = Rule {
     id: "upstream-drift",
     severity: Severity::Warning,
     summary: "An upstream repository has moved past a recorded commit",
-    cause: "The source that the row was ruled on may have changed. An advisory.",
+    cause: "The source that the ruling rests on may have changed. An advisory.",
     fix: "Read the new source, then record its commit in `observation.detail`.",
     ..Rule::TO_FIX
 };

@@ -48,7 +48,7 @@ fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Pro
     let vouched_for =
         |placed: &PlacedRow| pin.as_ref().is_some_and(|pin| recheck::is_surface_unchanged(pin, placed.row));
     if !rows.is_empty() && rows.iter().all(|placed| recorded(placed).is_none() && !vouched_for(placed)) {
-        let detail = "No row records the version it was observed in.";
+        let detail = "No ruling records the version it was observed in.";
         return advise(&rules::VERSION_UNRECORDED, detail.into(), rows);
     }
 
@@ -61,11 +61,11 @@ fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Pro
     let versions: BTreeSet<Version> = stale.iter().filter_map(|placed| recorded(placed)).collect();
     let versions = versions.iter().map(Version::to_string).collect::<Vec<_>>().join(", ");
     let because = match (&pin, subject.inventory.and_then(Inventory::version)) {
-        (Some(_), _) => "the inventory does not show their surfaces unchanged".to_owned(),
+        (Some(_), _) => "the list of built-ins does not show theirs unchanged".to_owned(),
         (None, Some(pinned)) => format!("the inventory is of {pinned}"),
-        (None, None) => "no inventory is pinned".to_owned(),
+        (None, None) => "no list of built-ins is saved".to_owned(),
     };
-    let count = text::count(stale.len(), "row");
+    let count = text::count(stale.len(), "ruling");
     let detail = format!("Claude Code is at {current}, with {count} observed in {versions}, and {because}.");
     advise(&rules::VERSION_DRIFT, detail, &stale)
 }
@@ -77,7 +77,7 @@ fn upstream_advisories(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Vec<Pro
     }
     let advise = |rule, detail, rows| advisory(subject, rule, "upstream", detail, rows);
     if subject.current.upstream.is_empty() {
-        let count = text::count(rows.len(), "`upstream-source` row");
+        let count = text::count(rows.len(), "`upstream-source` ruling");
         let detail = format!("With no --upstream-sha, {count} went unchecked.");
         return vec![advise(&rules::UPSTREAM_UNCHECKED, detail, rows)];
     }

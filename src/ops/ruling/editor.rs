@@ -79,8 +79,8 @@ impl StoreEditor<'_> {
             Edit::Init { backlog: Some(entries) } => {
                 format!("Put {} in the backlog", text::count(entries.len(), "finding"))
             }
-            Edit::Init { backlog: None } => "Start a store of rulings".to_owned(),
-            Edit::Regenerate => "Regenerate the view".to_owned(),
+            Edit::Init { backlog: None } => "Start a file of rulings".to_owned(),
+            Edit::Regenerate => "Regenerate the page of rulings".to_owned(),
             Edit::Rule(drafts, dismissing) => {
                 drafts.iter().try_for_each(|draft| self.rule(draft))?;
                 dismissing.pairs.iter().try_for_each(|pair| self.dismiss(dismissing, pair))?;
@@ -157,7 +157,7 @@ impl StoreEditor<'_> {
         let stored = self.resolver.stored_as(&self.store, pair);
         if let Some(row) = self.store.row(&stored) {
             return refuse(format!(
-                "{pair} has a row with the verdict `{}`; delete that before dismissing the pair",
+                "{pair} has the verdict `{}`; delete that before dismissing the pair",
                 row.verdict
             ));
         }
@@ -237,7 +237,7 @@ impl StoreEditor<'_> {
     /// Marks an existing ruling as this edit's to change.
     fn take(&mut self, pair: &Pair) -> Result<(), EditError> {
         if !self.store.is_ruled(pair) {
-            return refuse(format!("the store has no ruling on {pair}"));
+            return refuse(format!("there is no ruling on {pair}"));
         }
         self.touched.pairs.push(pair.clone());
         Ok(())

@@ -44,7 +44,7 @@ fn pick(pair: Pair, citation: Citation, cx: &mut Context) {
 }
 
 fn cite(pair: &Pair, line: &str, cx: &mut Context) -> Result<()> {
-    let mut row = cx.row(pair).ok_or_eyre("the row has gone meanwhile")?.clone();
+    let mut row = cx.row(pair).ok_or_eyre("the ruling has gone meanwhile")?.clone();
     row.evidence.push(line.to_owned());
     cx.propose(Edit::Amend(Box::new(row)))
 }
