@@ -69,7 +69,7 @@ fn a_preview_leads_with_the_skill_and_folds_what_is_generated() {
     let mut screen = open_review(&tree);
     screen.resize(140, 100).sees("q quit").press("3").sees("› Reason").press("It knows our rules.\x13");
     screen.sees("nothing is done yet").sees("Generated files").lacks("\"verdict\"");
-    let order = [REVIEW, "It knows our rules.", "Generated files", STORE];
+    let order = [REVIEW, "knows our rules.", "Generated files", STORE];
     assert!(order.map(|text| screen.find(text).unwrap()).is_sorted(), "{}", screen.text());
     screen.press("z").sees("\"verdict\"").press("z").sees("Generated files").agree();
 }

@@ -63,9 +63,9 @@ pub const BAKED_NON_SKILL: Rule = Rule {
 pub const COMPONENT_MISSING: Rule = Rule {
     id: "component-missing",
     severity: Severity::Error,
-    fix: "If it was renamed, run `skillvet rename PLUGIN:OLD PLUGIN:NEW`. Otherwise retire or delete the ruling in `skillvet review`.",
     summary: "A ruling's component is gone",
     cause: "It was deleted, renamed or cannot be read. For a ruling with no baked flag this is a warning.",
+    fix: "If it was renamed, run `skillvet rename PLUGIN:OLD PLUGIN:NEW`. Otherwise retire or delete the ruling in `skillvet review`.",
     ..Rule::TO_FIX
 };
 

@@ -55,6 +55,15 @@ struct Outcome {
     broken: Option<String>,
 }
 
+/// A finding on one of skillvet's own files goes by that file's path, which a person knows.
+fn by_path(gate: Gate, mut finding: Finding) -> Finding {
+    let is_on_own_file = gate == Gate::SelfCheck && ["view", "store"].contains(&finding.name.as_str());
+    if let Some(place) = finding.places.first().filter(|_| is_on_own_file) {
+        finding.name = text::slashed(&place.path);
+    }
+    finding
+}
+
 /// Opens the repository as the command does, so that nothing the screen has captured or kept can sway it.
 fn run(shown: &Workspace) -> Result<(Outcome, Vec<Failure>)> {
     let workspace = shown.reopened(Capture::Never)?;
@@ -67,7 +76,7 @@ fn run(shown: &Workspace) -> Result<(Outcome, Vec<Failure>)> {
     };
     let failures = audits.into_iter().flat_map(|(gate, settled)| {
         let failing = settled.open.into_iter().filter(move |finding| gate.fails_on(finding));
-        failing.map(move |finding| Failure { gate, pair: pair_of(&finding), finding })
+        failing.map(move |finding| Failure { gate, pair: pair_of(&finding), finding: by_path(gate, finding) })
     });
     let integrity = &workspace.inventory.integrity;
     let broken = integrity.explanation().filter(|_| integrity.status == ReadStatus::Broken);

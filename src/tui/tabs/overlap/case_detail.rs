@@ -6,7 +6,7 @@ use super::order::Paired;
 use crate::audit::overlap::recheck::SideChange;
 use crate::audit::overlap::{Candidate, Recommender};
 use crate::model::{Doc, Pair, Phrase, Tone};
-use crate::native::{CountsAre, ReadStatus};
+use crate::native::{CountsAre, InventoryOrigin, ReadStatus};
 use crate::rank;
 use crate::sys::text;
 use crate::tui::action::Action;
@@ -175,7 +175,11 @@ pub fn sources(cx: &Context) -> Doc {
     let is_whole = inventory.integrity.counts_are() == CountsAre::Totals;
     let more = if is_whole { "" } else { "; your account may have more" };
     doc.field("Yours", cx.workspace.fleet.summary());
-    doc.field("Built-ins", format!("from {}{version}{more}", inventory.origin));
+    let origin = match &inventory.origin {
+        InventoryOrigin::Pin(path) => format!("the list saved in {}", path.display()),
+        other => other.to_string(),
+    };
+    doc.field("Built-ins", format!("from {origin}{version}{more}"));
     doc.fields("Beware", inventory.integrity.explanation().map(|why| Tone::Caution.of(why)));
     doc.fields("Matched by", cx.ranking.scored().map(|scored| format!("the {} scorer", scored.scorer)));
     doc
