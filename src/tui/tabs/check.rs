@@ -24,6 +24,20 @@ pub struct Failure {
     pub pair: Option<Pair>,
 }
 
+impl Failure {
+    /// The self-check names things as the store does; a person knows them by their pair or their path.
+    fn new(gate: Gate, pair: Option<Pair>, mut finding: Finding) -> Failure {
+        if gate == Gate::SelfCheck {
+            let own_file =
+                finding.places.first().filter(|_| ["view", "store"].contains(&finding.name.as_str()));
+            let known_as =
+                pair.as_ref().map(Pair::to_string).or(own_file.map(|place| text::slashed(&place.path)));
+            finding.name = known_as.unwrap_or(finding.name);
+        }
+        Failure { gate, pair, finding }
+    }
+}
+
 impl Item for Failure {
     fn key(&self) -> String {
         format!("{} {}", self.finding.name, self.finding.rule.id)
@@ -55,15 +69,6 @@ struct Outcome {
     broken: Option<String>,
 }
 
-/// A finding on one of skillvet's own files goes by that file's path, which a person knows.
-fn by_path(gate: Gate, mut finding: Finding) -> Finding {
-    let is_on_own_file = gate == Gate::SelfCheck && ["view", "store"].contains(&finding.name.as_str());
-    if let Some(place) = finding.places.first().filter(|_| is_on_own_file) {
-        finding.name = text::slashed(&place.path);
-    }
-    finding
-}
-
 /// Opens the repository as the command does, so that nothing the screen has captured or kept can sway it.
 fn run(shown: &Workspace) -> Result<(Outcome, Vec<Failure>)> {
     let workspace = shown.reopened(Capture::Never)?;
@@ -76,7 +81,7 @@ fn run(shown: &Workspace) -> Result<(Outcome, Vec<Failure>)> {
     };
     let failures = audits.into_iter().flat_map(|(gate, settled)| {
         let failing = settled.open.into_iter().filter(move |finding| gate.fails_on(finding));
-        failing.map(move |finding| Failure { gate, pair: pair_of(&finding), finding: by_path(gate, finding) })
+        failing.map(move |finding| Failure::new(gate, pair_of(&finding), finding))
     });
     let integrity = &workspace.inventory.integrity;
     let broken = integrity.explanation().filter(|_| integrity.status == ReadStatus::Broken);
