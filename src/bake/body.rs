@@ -92,10 +92,18 @@ impl<'a> Body<'a> {
             .unwrap_or_else(|| end_of_text_before(text, self.end))
     }
 
+    /// Where a code fence or a comment starts that is never closed.
+    pub fn unclosed(&self) -> Option<usize> {
+        (self.end < self.document.text.len()).then_some(self.end)
+    }
+
     /// The offset after all text, unless a fence that is never closed would swallow it there.
     pub fn closing(&self) -> usize {
-        let text = &self.document.text;
-        if self.end < text.len() { self.opening() } else { end_of_text_before(text, self.end) }
+        if self.unclosed().is_some() {
+            self.opening()
+        } else {
+            end_of_text_before(&self.document.text, self.end)
+        }
     }
 }
 

@@ -199,7 +199,7 @@ fn bake(draft: &mut SkillDraft, rows: &mut [Row], first: usize, extent: Extent) 
         skill::follow(draft, &mut references, &mut tasks, &templates).ok().expect("ours can go again");
     rows.iter_mut().zip(tasks).for_each(|(row, task)| *row = task.new);
     draft.finish(rows);
-    skipped.is_empty()
+    skipped.iter().all(|skipped| skipped.why.is_note())
 }
 
 /// Bakes two rows, checks what every reader then sees, and takes them out in either order.

@@ -80,7 +80,8 @@ impl BuiltinList {
 
     /// Keeps the items in order of name, so that the order of the rulings leaves no trace.
     pub fn insert(&mut self, item: String) {
-        let before = self.items.iter().position(|other| subject(other) > subject(&item));
+        let key = |item: &str| subject(item).to_lowercase();
+        let before = self.items.iter().position(|other| key(other) > key(&item));
         self.items.insert(before.unwrap_or(self.items.len()), item);
     }
 

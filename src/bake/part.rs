@@ -34,13 +34,17 @@ impl BakedPart {
 
     /// Of the text that skillvet wrote for this part of the row, in any release's wording.
     pub fn fingerprint(self, row: &Row) -> Option<&String> {
-        let current = match self {
+        let written = row.baked_text.get(self.key()).or_else(|| row.baked_text.get(self.record_key()));
+        written.filter(|_| self.is_in(row.baked))
+    }
+
+    /// Its name in `baked_text`. The suggest sentence is part of the row's line.
+    pub(super) fn record_key(self) -> &'static str {
+        match self {
             BakedPart::Phrase => record::PHRASE,
             BakedPart::Boundary | BakedPart::Suggestion => record::LINE,
             BakedPart::Step => record::STEP,
-        };
-        let written = row.baked_text.get(self.key()).or_else(|| row.baked_text.get(current));
-        written.filter(|_| self.is_in(row.baked))
+        }
     }
 
     pub fn is_in(self, mut baked: Baked) -> bool {

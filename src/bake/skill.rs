@@ -1,5 +1,6 @@
 //! Makes one skill's text follow its rows, part by part.
 
+use super::body::Body;
 use super::draft::SkillDraft;
 use super::inherited::{self, CurrentText};
 use super::part::BakedPart;
@@ -7,7 +8,7 @@ use super::reference::References;
 use super::skip::{Skip, Skipped};
 use super::task::{Extent, RowTask};
 use super::wording::{self, Frame, Templates};
-use super::{baked_text, description, section};
+use super::{baked_text, description, record, section};
 use crate::model::{Document, Row};
 use crate::sys::ReadError;
 
@@ -36,6 +37,7 @@ pub fn follow(
         references.follow_inherited(draft, &mut tasks[at]).map_err(SkillError::Read)?;
     }
 
+    let had_section = section::find(draft, tasks, &frame).is_some();
     section::follow_lines(draft, tasks, templates, &frame);
     references.follow(draft, tasks, templates, &frame, &reference).map_err(SkillError::Read)?;
     let mut skipped = description::follow(draft, tasks, templates).map_err(SkillError::Stuck)?;
@@ -49,6 +51,10 @@ pub fn follow(
             let told = Skipped { pair: task.new.pair(), why };
             skipped.extend((!skipped.contains(&told)).then_some(told));
         }
+    }
+    let first = tasks.iter().find(|task| !had_section && task.new.baked_text.contains_key(record::LINE));
+    if let Some((task, at)) = first.and_then(|task| Some((task, Body::prose(&draft.document).unclosed()?))) {
+        skipped.push(Skipped { pair: task.new.pair(), why: Skip::NeverClosed(draft.document.line_at(at)) });
     }
     Ok(skipped)
 }
@@ -72,6 +78,10 @@ pub fn keep_what_is_there(document: &Document, row: &mut Row) {
     for part in BakedPart::ALL {
         let stays = part.suits(row) && readings.iter().any(|content| content.holds(part, row));
         *part.flag(&mut row.baked) &= stays;
+        if !stays {
+            let is_its_own = |key: &String| key == part.record_key() && part != BakedPart::Suggestion;
+            row.baked_text.retain(|key, _| key != part.key() && !is_its_own(key));
+        }
     }
     if !row.baked.any() {
         row.baked_text.clear();

@@ -55,12 +55,16 @@ pub enum Skip {
     Regenerate { from: PathBuf, skill: PathBuf },
     #[error("the skill has copies that were left as they are: {}", text::list(.0.iter().map(|it| text::slashed(it))))]
     Mirrors(Vec<PathBuf>),
+    #[error(
+        "the code fence or comment at line {0} is never closed and would swallow the Boundary section, so that is not at the end; close it, and you may move the section"
+    )]
+    NeverClosed(usize),
 }
 
 impl Skip {
     /// Whether the text was written all the same, and there is only something to know about it.
     pub fn is_note(&self) -> bool {
-        matches!(self, Skip::NotOurs(_) | Skip::Regenerate { .. } | Skip::Mirrors(_))
+        matches!(self, Skip::NotOurs(_) | Skip::Regenerate { .. } | Skip::Mirrors(_) | Skip::NeverClosed(_))
     }
 
     /// The precondition that this row fails whatever its files hold.

@@ -242,8 +242,8 @@ fn one_phrase_names_every_built_in_and_loses_each_with_its_verdict() {
     apply(&tree);
     assert_eq!(
         description(&tree),
-        "Shapes a whole hedge. When a built-in resolves in this session, prefer prune for one branch, \
-         tally for counting; this skill for a whole hedge."
+        "Shapes a whole hedge. When a built-in resolves in this session, prefer /prune for one branch and \
+         /tally for counting; this skill for a whole hedge."
     );
     passes_self_check(&tree);
     rule(&tree, "tally", "defer", &[]);

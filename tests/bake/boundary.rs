@@ -1,7 +1,9 @@
 //! The Boundary section and its reference file land with a ruling, and follow it.
 
+use serde_json::json;
+
 use crate::garden::*;
-use crate::support::PIN;
+use crate::support::{PIN, STORE};
 
 #[test]
 fn a_ruling_lands_with_its_section_and_reference_file() {
@@ -204,4 +206,52 @@ fn conflict_markers_in_baked_text_fail_the_gate() {
         edit(&tree, file, "- `prune`", "<<<<<<< HEAD\n- `tally`: counts.\n=======\n>>>>>>> other\n- `prune`");
         tree.run(&["check"]).exits(1).prints("conflict-markers").prints(file);
     }
+}
+
+#[test]
+fn a_fence_that_is_never_closed_is_named_and_the_section_can_be_moved_afterwards() {
+    let tree = garden();
+    tree.write(SKILL, format!("{HEDGE}\n```\n"));
+    rule(&tree, "prune", "complementary", SPLIT).says("at line 22 is never closed");
+    let text = tree.read(SKILL);
+    let section = &text[text.find("\n## Boundary").unwrap()..text.find("\n## Steps").unwrap()];
+    tree.write(SKILL, format!("{HEDGE}{section}"));
+    rule(&tree, "prune", "defer", &[]);
+    assert_eq!(tree.read(SKILL), HEDGE);
+}
+
+#[test]
+fn namesakes_of_two_classes_and_both_gate_words_live_together() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", SPLIT);
+    let mut store = tree.json(STORE);
+    for (class, job) in [("builtin-agent", "surveys"), ("marketplace-plugin", "orchards")] {
+        let mut row = store["rows"][0].clone();
+        (row["native"]["class"], row["routing"]["theirs"]) = (json!(class), json!(job));
+        (row["baked"]["boundary_section"], row["baked_text"]) = (json!(false), json!({}));
+        store
+            .as_object_mut()
+            .unwrap()
+            .entry("extended_rows")
+            .or_insert(json!([]))
+            .as_array_mut()
+            .unwrap()
+            .push(row);
+    }
+    tree.write_json(STORE, &store);
+    apply(&tree);
+    let text = tree.read(SKILL);
+    assert!(
+        text.contains(
+            "When a built-in resolves in this session or is installed from its marketplace, prefer"
+        )
+    );
+    assert!(text.contains("the prune subagent for surveys") && text.matches("\n- `prune` (").count() == 3);
+    passes_self_check(&tree);
+
+    rule(&tree, "prune", "defer", &["--class", "bundled-skill"]);
+    assert!(
+        !tree.read(SKILL).contains("one branch") && tree.read(SKILL).matches("\n- `prune` (").count() == 2
+    );
+    passes_self_check(&tree);
 }

@@ -22,7 +22,7 @@ fn is_untouched_and_green(tree: &Tree) {
 #[track_caller]
 fn nothing_waits(tree: &Tree) {
     assert_eq!(tree.run(&["report", "--json"]).json()["registry"]["unbaked"], json!([]));
-    tree.run(&["sweep", "start", "--yes"]).exits(1);
+    tree.run(&["sweep", "start"]).exits(1);
 }
 
 #[test]

@@ -22,7 +22,7 @@ pub fn phrases(templates: &Templates, rows: &[&Row]) -> Vec<String> {
         return Vec::new();
     }
     let mut rows = rows.to_vec();
-    rows.sort_by_key(|row| (&row.native.name, row.native.class));
+    rows.sort_by_key(|row| (row.native.name.to_lowercase(), row.native.class));
     let (names, gates) = (subject(&rows), gates(&rows));
     let (theirs, ours) = (jobs(&rows, |row| &row.routing.theirs), jobs(&rows, |row| &row.routing.ours));
     let prefer = if theirs.len() == 1 { format!("it for {}", theirs[0]) } else { shares(&rows, &theirs) };
@@ -45,7 +45,8 @@ pub fn phrases(templates: &Templates, rows: &[&Row]) -> Vec<String> {
             ]
         }
     };
-    forms.retain(|form| form.chars().count() <= SHORT);
+    let is_split = rows.iter().all(|row| can_phrase(templates, row));
+    forms.retain(|form| is_split && form.chars().count() <= SHORT);
     forms.push(format!("When {names} {gates}, see this skill's Boundary section"));
     forms.into_iter().map(|form| form.trim_end_matches(['.', ' ']).to_owned()).collect()
 }
@@ -71,17 +72,25 @@ fn jobs(rows: &[&Row], side: fn(&Row) -> &Option<String>) -> Vec<String> {
     text::distinct(jobs.iter().map(String::as_str))
 }
 
-/// `a or b for one job, c for another`.
+/// `/a or /b for one job and /c for another`.
 fn shares(rows: &[&Row], jobs: &[String]) -> String {
     let share = |job: &String| {
         let doing = rows.iter().filter(|row| clause::job(row.routing.theirs.as_ref()).as_ref() == Some(job));
-        let name = |row: &&Row| {
-            let owner = if shares_its_name(row) { "the built-in " } else { "" };
-            format!("{owner}{}", text::one_line(&row.native.name))
-        };
-        format!("{} for {job}", alternatives(doing.map(name)))
+        format!("{} for {job}", alternatives(doing.map(|row| as_called(row))))
     };
-    jobs.iter().map(share).collect::<Vec<_>>().join(", ")
+    text::list_first(usize::MAX, jobs.iter().map(share))
+}
+
+/// So that a name such as `run` or `Plan` does not read as a word of the sentence.
+fn as_called(row: &Row) -> String {
+    let name = text::one_line(&row.native.name);
+    match row.native.class {
+        Class::BuiltinAgent => format!("the {name} subagent"),
+        Class::BuiltinTool => format!("the {name} tool"),
+        Class::MarketplacePlugin => format!("the {name} plugin"),
+        _ if shares_its_name(row) => format!("the built-in /{name}"),
+        _ => format!("/{name}"),
+    }
 }
 
 /// `a, b or c`.
