@@ -100,6 +100,6 @@ fn a_narrow_terminal_never_breaks_a_command() {
     let tree = with_plugin("a plugin with a long name");
     let mut screen = Screen::start(Screen::command(&tree, &["check"]), 60, 200);
     screen.ends();
-    let command = "skillvet review --native simplify --component 'a plugin with a long name:simplify'";
+    let command = "skillvet review --component 'a plugin with a long name:simplify'";
     assert!(screen.cells().contents().contains(command), "{}", screen.text());
 }

@@ -43,7 +43,7 @@ impl Released {
                 format!("{name} already has a new version, {new}, which is not committed yet")
             }
             Some(version) => {
-                format!("skillvet has changed no skill of {name} since its version became {version}")
+                format!("git shows no ruling written into {name} since its version became {version}")
             }
         }
     }
