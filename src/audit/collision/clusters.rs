@@ -37,7 +37,7 @@ pub struct Rival {
     /// The closest rivals that its description does not name yet.
     #[serde(skip)]
     pub unnamed: Vec<String>,
-    /// Always null: only a skill's author can say where its job ends.
+    /// Null once its description names its rivals, and empty until then: only its author can word that.
     pub boundary: Option<String>,
 }
 
@@ -105,11 +105,14 @@ impl<'a> Competitors<'a> {
     /// `pairs` are best first.
     fn cluster(&self, pairs: &[Similar], options: CollisionOptions) -> (Cluster, Finding) {
         let rivals = group_pairs(pairs.iter().flat_map(|pair| [(pair.a, pair.b), (pair.b, pair.a)]));
-        let member = |(&index, rivals): (&usize, &Vec<usize>)| Rival {
-            name: self.sides[index].name.clone(),
-            description: self.sides[index].file.document.description(),
-            unnamed: self.unnamed(index, rivals),
-            boundary: None,
+        let member = |(&index, rivals): (&usize, &Vec<usize>)| {
+            let unnamed = self.unnamed(index, rivals);
+            Rival {
+                name: self.sides[index].name.clone(),
+                description: self.sides[index].file.document.description(),
+                boundary: (!unnamed.is_empty()).then(String::new),
+                unnamed,
+            }
         };
         let members: Vec<Rival> = rivals.iter().map(member).collect();
         let sides: Vec<&Loaded> = rivals.keys().map(|&index| self.sides[index]).collect();
