@@ -23,6 +23,8 @@ use crate::sys::text;
     --theirs 'the change in hand' --ours 'a whole branch' --writes
   skillvet rule --native code-review --native ultrareview --component shipyard:review-diff \\
     --verdict prefer-ours --reason 'Ours knows the house rules.' --trigger 'they learn them' --no-bake")]
+// These were abbreviations of --no-capture before there was a --no-bake.
+#[command(mut_arg("no_capture", |flag| flag.aliases(["no", "no-"])))]
 pub struct RuleArgs {
     #[command(flatten)]
     pair: PairFlags,

@@ -41,7 +41,7 @@ fn a_component_is_one_case_beside_every_built_in_that_it_meets() {
 #[test]
 fn one_form_rules_on_some_built_ins_and_dismisses_the_rest() {
     let tree = crowded();
-    let mut screen = fixture::open(&tree.commit());
+    let mut screen = fixture::open(tree.commit());
     screen.press("2Ours knows the house rules.").press(SHIFT_TAB).sees("› clear").press(RIGHT);
     screen.sees("Why dismissed").submit().sees("Queue 2");
     assert_eq!(decided(&tree, "rows"), ["code-review", "security-review"]);
