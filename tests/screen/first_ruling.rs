@@ -27,7 +27,7 @@ fn nothing_is_written_until_both_are_answered_and_the_diff_is_agreed_to() {
     screen.press(CTRL_S).sees(WHETHER).press("11").agree().sees("Queue 2");
     assert_eq!(tree.read(".skillvet.toml"), "threshold = 0.999\nbake = \"on-rule\"\n");
     assert!(tree.path(STORE).exists() && tree.path(PIN).exists());
-    assert!(tree.read(REVIEW).contains("ifferent jobs."));
+    assert!(tree.read(REVIEW).contains("Different jobs."));
     assert_self_check_passes(&tree);
     screen.press("d1").agree().sees("Queue 1");
 }

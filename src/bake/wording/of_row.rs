@@ -120,7 +120,7 @@ fn advice(row: &Row, suggests: bool) -> String {
     let take = if is_typed { "point the user to it" } else { "prefer it" };
     match (theirs(row), ours(row), row.verdict) {
         (Some(_), Some(ours), _) if suggests => format!("use this skill for {ours}."),
-        (Some(_), None, _) if suggests => clause::uncapitalised(&reason(row)),
+        (Some(_), None, _) if suggests => reason(row),
         (Some(theirs), Some(ours), _) => format!("{take} for {theirs}; use this skill for {ours}."),
         (Some(theirs), None, _) => format!("{take} for {theirs}."),
         (None, Some(ours), Verdict::PreferNative | Verdict::Superseded) => {
@@ -130,7 +130,7 @@ fn advice(row: &Row, suggests: bool) -> String {
         (None, None, Verdict::PreferNative) => format!("{take}. {}", reason(row)),
         (None, None, Verdict::Superseded) => format!("{take} in place of this skill. {}", reason(row)),
         (None, None, Verdict::PreferOurs) => format!("prefer this skill. {}", reason(row)),
-        (None, None, _) => clause::uncapitalised(&reason(row)),
+        (None, None, _) => reason(row),
     }
 }
 
@@ -179,12 +179,12 @@ pub fn line(templates: &Templates, row: &Row, suggests: bool) -> String {
 pub fn entry(templates: &Templates, row: &Row) -> String {
     filled(&templates.entry, row, false).unwrap_or_else(|| {
         let (name, class, verdict) = (name(row), row.native.class.noun(), verdict(row));
-        format!("{name} ({class}): {verdict}.\n  - {}\n  - Look again when {}", why(row), trigger(row))
+        format!(
+            "{name} ({class}): {verdict}.\n  - Reason: {}\n  - Look again when {}",
+            reason(row),
+            trigger(row)
+        )
     })
-}
-
-fn why(row: &Row) -> String {
-    format!("Reason: {}", clause::uncapitalised(&reason(row)))
 }
 
 /// `None` with no routing split.
