@@ -160,6 +160,13 @@ impl Boundary {
         self.text.lines().next().unwrap_or_default().trim_end()
     }
 
+    /// Whether its heading can be about where the skill ends, as "Boundary conditions" cannot.
+    pub(super) fn is_about_rivals(&self) -> bool {
+        let rest = self.heading().trim_start_matches("## Boundary").trim_start();
+        let next = rest.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        ["", "with", "against", "between", "to", "vs"].contains(&next.to_lowercase().as_str())
+    }
+
     pub(super) fn is_by_0_1_0(&self) -> bool {
         self.heading().starts_with("## Boundary, the ")
     }

@@ -95,6 +95,8 @@ fn find(draft: &SkillDraft, task: &RowTask, part: BakedPart, current: &CurrentTe
             sections.retain(|one| !wording::is_of_another_class(one.heading(), row));
             // A passing mention does not carry the split that the person has just given.
             let mention_will_do = task.new.routing.is_empty() || row.baked.boundary_section;
+            sections
+                .retain(|one| one.is_titled_for(name) || one.is_about_rivals() || row.baked.boundary_section);
             let serves = |one: &&Boundary| match (recorded, one.is_by_0_1_0()) {
                 (Some(_), is_ours) => is_ours && one.is_titled_for(name),
                 (None, is_ours) => one.is_titled_for(name) || (mention_will_do && !is_ours),

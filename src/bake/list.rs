@@ -1,7 +1,8 @@
 //! A Markdown list with one item for each built-in, and the text around it.
 //!
 //! The Boundary section and the reference file are both such lists. Each item is owned by its row
-//! alone, so that one which a person has edited is no obstacle to the others.
+//! alone, so that one which a person has edited is no obstacle to the others. In the file, an item
+//! that would repeat an earlier one says "as for `that one`"; here every item has its words in full.
 
 use std::ops::Range;
 
@@ -48,6 +49,39 @@ pub fn subject(item: &str) -> &str {
     item.split('`').skip(1).find(|piece| !piece.is_empty()).unwrap_or_default().trim().trim_start_matches('/')
 }
 
+/// An item's built-in with its class, and what is said of it.
+fn halves(item: &str) -> Option<(&str, &str)> {
+    Some(item.split_at(item.find("): ")? + "): ".len()))
+}
+
+fn pointer_to(item: &str) -> String {
+    format!("as for `{}`.", subject(item))
+}
+
+fn unfolded(written: impl Iterator<Item = String>) -> Vec<String> {
+    let mut items: Vec<String> = Vec::new();
+    for item in written {
+        let full = halves(&item).and_then(|(lead, said)| {
+            let earlier = items.iter().find(|earlier| pointer_to(earlier) == said)?;
+            Some([lead, halves(earlier)?.1].concat())
+        });
+        items.push(full.unwrap_or(item));
+    }
+    items
+}
+
+/// A built-in that shares its name with another is never pointed to.
+fn folded(items: &[String]) -> impl Iterator<Item = String> {
+    items.iter().enumerate().map(|(at, item)| {
+        let short = halves(item).and_then(|(lead, said)| {
+            let is_alone = |one: &&String| items.iter().filter(|it| subject(it) == subject(one)).count() == 1;
+            let says_it = |one: &&String| halves(one).is_some_and(|(_, words)| words == said);
+            Some(lead.to_owned() + &pointer_to(items[..at].iter().filter(says_it).find(is_alone)?))
+        });
+        short.filter(|short| short.len() < item.len()).unwrap_or_else(|| item.clone())
+    })
+}
+
 impl BuiltinList {
     pub fn empty(head: &str, tail: &str) -> BuiltinList {
         let (head, tail, bullet) = (head.to_owned(), tail.to_owned(), BULLETS[0].to_owned());
@@ -64,10 +98,9 @@ impl BuiltinList {
         };
         let is_loose = spans.get(1).is_some_and(|second| second.start - first.end > 1);
         BuiltinList {
-            items: spans
-                .iter()
-                .map(|span| text.get(span.start + 2..span.end).unwrap_or_default().into())
-                .collect(),
+            items: unfolded(
+                spans.iter().map(|span| text.get(span.start + 2..span.end).unwrap_or_default().into()),
+            ),
             bullet: text[first.start..first.start + 2].to_owned(),
             gap: if is_loose { "\n\n" } else { "\n" },
             ..BuiltinList::empty(&text[..first.start], &text[last.end..])
@@ -85,8 +118,14 @@ impl BuiltinList {
         self.items.insert(before.unwrap_or(self.items.len()), item);
     }
 
+    /// How many lines stand before the item at `at`.
+    pub fn lines_before(&self, at: usize) -> usize {
+        let items = folded(&self.items).take(at).map(|item| item.lines().count() + self.gap.len() - 1);
+        self.head.matches('\n').count() + items.sum::<usize>()
+    }
+
     pub fn render(&self) -> String {
-        let items: Vec<String> = self.items.iter().map(|item| format!("{}{item}", self.bullet)).collect();
+        let items: Vec<String> = folded(&self.items).map(|item| format!("{}{item}", self.bullet)).collect();
         let head = if items.is_empty() { self.head.trim_end() } else { &self.head };
         [head, &items.join(self.gap), &self.tail].concat()
     }

@@ -56,14 +56,11 @@ pub fn follow_item(
     let (at, recorded) = (item_of(list, task, key), task.old.baked_text.get(key).cloned());
     let written = wanted.as_deref().map(text::fingerprint);
     let revision = Revision::of(at.map(|at| &*list.items[at]), recorded.as_ref(), wanted.as_deref());
-    let line = |at: usize| {
-        list.head.matches('\n').count() + list.items[..at].iter().map(|it| it.lines().count()).sum::<usize>()
-    };
     let stands = at.is_some() && wanted.is_some() && task.renewal == Renewal::Missing;
     match (revision, at) {
         (Revision::Keep, _) => return task.record(key, written),
         _ if stands => return task.record(key, recorded),
-        (Revision::Ask, Some(at)) if recorded.is_none() || !may_replace(line(at), task) => {
+        (Revision::Ask, Some(at)) if recorded.is_none() || !may_replace(list.lines_before(at), task) => {
             return task.record(key, wanted.and(recorded));
         }
         _ => {}

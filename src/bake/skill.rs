@@ -68,7 +68,8 @@ fn shortfalls(task: &RowTask) -> Vec<Skip> {
     };
     // Text that we did not write cannot follow a ruling that has changed.
     let has_changed = (old.verdict, &old.routing) != (new.verdict, &new.routing);
-    let is_foreign = |part: &BakedPart| has_changed && task.has(*part) && part.fingerprint(new).is_none();
+    let is_news = |part: &BakedPart| has_changed || !part.is_in(old.baked);
+    let is_foreign = |part: &BakedPart| is_news(part) && task.has(*part) && part.fingerprint(new).is_none();
     unwritten.into_iter().chain(BakedPart::ALL.into_iter().filter(is_foreign).map(Skip::NotOurs)).collect()
 }
 

@@ -1,7 +1,8 @@
 //! What one sync has to do about one row.
 
 use super::part::BakedPart;
-use crate::model::{Marker, Row};
+use super::wording::is_typed;
+use crate::model::Row;
 
 /// How much text a row is to have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +68,6 @@ impl RowTask {
 
 /// Whether two rows put the same into a skill. A re-verification changes none of this.
 pub fn say_the_same(a: &Row, b: &Row) -> bool {
-    let is_typed = |row: &Row| row.native.markers.contains(&Marker::ModelInvocationDisabled);
     (a.verdict, &a.reason, &a.recheck.trigger, &a.routing, a.integration, is_typed(a))
         == (b.verdict, &b.reason, &b.recheck.trigger, &b.routing, b.integration, is_typed(b))
 }

@@ -281,7 +281,9 @@ impl App {
             Action::Reload => cx.reload().map(|()| cx.say("Read again."))?,
             Action::Back => tab.list_mut().back(),
             Action::Open => {
-                cx.open(Pager::new(tab.list().selected_key().unwrap_or(tab.title()), tab.detail(cx)))
+                let place = tab.place(cx).map(|place| place.to_string());
+                let title = place.as_deref().or(tab.list().selected_key()).unwrap_or(tab.title());
+                cx.open(Pager::new(title, tab.detail(cx)))
             }
             Action::ReadFile | Action::EditFile => match tab.place(cx) {
                 Some(place) if action == Action::ReadFile => cx.open(Pager::file(&place, cx)?),

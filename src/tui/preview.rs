@@ -9,8 +9,8 @@ use crate::ops::{Prepared, Settings, StoreKind};
 use crate::store::{Change, Plan};
 use crate::sys::text;
 
-const GATE_NOTE: &str = "From now on `skillvet check` fails on each case with no ruling, and the queue lists them \
-    all. `skillvet init --backlog` lets today's cases wait.";
+const FIRST_RULING: &str = "From this first ruling on, `skillvet check` fails until every case is decided. \
+    `skillvet init --backlog` lets today's cases wait.";
 /// Up to this many diffs need no list of their files above them.
 const FEW_FILES: usize = 3;
 const FILES_LISTED: usize = 6;
@@ -34,7 +34,7 @@ impl Preview {
             doc.text(Tone::Good.of("No skill is edited."));
         }
         if prepared.creates_store {
-            doc.text(Tone::Caution.of("This is the first ruling here: it creates the file that holds them."));
+            doc.text(Tone::Caution.of(FIRST_RULING));
         }
         if matches!(prepared.store_kind, StoreKind::Private(_)) {
             doc.text(Tone::Dim.of("This is private to you, so it is kept outside the repository."));
@@ -59,9 +59,6 @@ impl Preview {
         for change in &folded {
             let purpose = Tone::Dim.of(format_args!(" {}", purpose(change, settings).unwrap_or_default()));
             doc.hanging(counts(change), Phrase::from(name(change)) + purpose);
-        }
-        if prepared.creates_store {
-            doc.gap().text(Tone::Dim.of(GATE_NOTE));
         }
         Preview { doc, folded: folded.into_iter().collect() }
     }

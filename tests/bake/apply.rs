@@ -242,7 +242,7 @@ fn one_phrase_names_every_built_in_and_loses_each_with_its_verdict() {
     apply(&tree);
     assert_eq!(
         description(&tree),
-        "Shapes a whole hedge. When a built-in resolves in this session, prefer /prune for one branch and \
+        "Shapes a whole hedge. When one of these resolves in this session, prefer /prune for one branch and \
          /tally for counting; this skill for a whole hedge."
     );
     passes_self_check(&tree);

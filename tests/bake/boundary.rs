@@ -18,9 +18,13 @@ fn a_ruling_lands_with_its_section_and_reference_file() {
 fn with_no_split_the_line_has_the_reason_and_nothing_that_is_unknown() {
     let tree = garden();
     rule(&tree, "prune", "complementary", &[]);
-    assert!(tree.read(SKILL).contains("\n- `prune` (bundled skill): they differ in reach.\n"));
+    assert!(tree.read(SKILL).contains("\n- `prune` (bundled skill): They differ in reach.\n"));
     rule(&tree, "prune", "prefer-native", &[]);
-    assert!(tree.read(SKILL).contains("\n- `prune` (bundled skill): prefer it. They differ in reach.\n"));
+    assert!(
+        tree.read(SKILL).contains(
+            "\n- `prune` (bundled skill): prefer it where the two overlap. They differ in reach.\n"
+        )
+    );
 
     rule(&tree, "prune", "prefer-ours", &[]);
     let text = tree.read(SKILL);
@@ -70,7 +74,7 @@ fn a_section_that_someone_wrote_for_this_surface_is_adopted_and_never_removed() 
     let tree = garden();
     let original = format!("{HEDGE}\n## Boundary with `/prune`\n\nLeave single branches to it.\n");
     tree.write(SKILL, &original);
-    rule(&tree, "prune", "complementary", SPLIT);
+    rule(&tree, "prune", "complementary", SPLIT).says("someone else's and was kept");
     assert_eq!(tree.read(SKILL), original);
     passes_self_check(&tree);
 
@@ -134,12 +138,53 @@ fn three_built_ins_share_one_section_of_ten_lines_in_whatever_order_they_are_rul
 }
 
 #[test]
+fn words_that_two_built_ins_share_are_said_once_and_outlive_the_first() {
+    let tree = garden();
+    let words = "prefer it for one branch; use this skill for a whole hedge.\n";
+    ["prune", "mulch"].into_iter().for_each(|native| _ = rule(&tree, native, "complementary", SPLIT));
+    for file in [SKILL, REFERENCE] {
+        assert!(
+            tree.read(file).contains("\n- `prune` (bundled skill): as for `mulch`.\n"),
+            "{}",
+            tree.read(file)
+        );
+    }
+    assert_eq!(tree.read(SKILL).matches(words).count(), 1);
+    passes_self_check(&tree);
+
+    rule(&tree, "mulch", "prefer-ours", &["--theirs", "bark"]);
+    assert!(tree.read(SKILL).contains(&format!("`prune` (bundled skill): {words}")));
+    assert!(!tree.read(REFERENCE).contains("as for"));
+}
+
+#[test]
+fn a_section_about_something_else_does_not_stand_in_for_the_verdict() {
+    let tree = garden();
+    tree.write(SKILL, format!("{HEDGE}\n## Boundary conditions\n\nTest the edges, then run `prune`.\n"));
+    rule(&tree, "prune", "complementary", &[]);
+    assert!(tree.read(SKILL).contains("\n- `prune` (bundled skill): They differ in reach.\n"));
+}
+
+#[test]
+fn a_phrase_that_has_to_be_shortened_keeps_the_side_that_the_verdict_favours() {
+    let (theirs, ours) = ("one twig ".repeat(14), "whole hedges ".repeat(10));
+    for (verdict, kept, dropped) in [("prefer-ours", "hedges", "twig"), ("prefer-native", "twig", "hedges")] {
+        let tree = garden();
+        rule(&tree, "prune", verdict, &["--theirs", &theirs, "--ours", &ours]);
+        apply(&tree);
+        let text = tree.read(SKILL);
+        let description = text.lines().find(|line| line.starts_with("description")).unwrap();
+        assert!(description.contains(kept) && !description.contains(dropped), "{description}");
+    }
+}
+
+#[test]
 fn a_persons_edits_are_no_obstacle_to_other_lines() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
     edit(&tree, SKILL, "prefer it for one branch;", "leave twigs to it,\n  and");
     edit(&tree, SKILL, "When a built-in below resolves in this session:", "Where you have these:");
-    edit(&tree, REFERENCE, "they differ", "we think that they differ");
+    edit(&tree, REFERENCE, "They differ", "We think that they differ");
     let edited = (tree.read(SKILL), tree.read(REFERENCE));
 
     rule(&tree, "tally", "complementary", &[]);
@@ -243,7 +288,7 @@ fn namesakes_of_two_classes_and_both_gate_words_live_together() {
     let text = tree.read(SKILL);
     assert!(
         text.contains(
-            "When a built-in resolves in this session or is installed from its marketplace, prefer"
+            "When one of these resolves in this session or is installed from its marketplace, prefer"
         )
     );
     assert!(text.contains("the prune subagent for surveys") && text.matches("\n- `prune` (").count() == 3);

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::fixture::{self, REVIEW, assert_self_check_passes, list};
-use crate::pty::{CTRL_S, ESC, RIGHT, SHIFT_TAB, Screen, TAB};
+use crate::pty::{CTRL_S, CTRL_U, ENTER, ESC, RIGHT, SHIFT_TAB, Screen, TAB};
 use crate::support::{PAIRS, Tree};
 
 /// `tools:code-review` meets three built-ins, and two other skills one each.
@@ -73,7 +73,9 @@ fn a_built_in_left_for_later_stays_in_the_queue() {
 fn a_verdict_on_marked_cases_rules_them_all() {
     let tree = crowded();
     let mut screen = fixture::open(&tree);
-    screen.press("*").sees("3 marked").press("5").sees("defer for 5 pairs").press("Too new.").submit();
+    screen.press("2About reviews.").press(ESC).press("*").sees("3 marked").press("3");
+    screen.sees("complementary for 5 pairs").sees("The same words are for 3 skills").lacks("About reviews");
+    screen.press("Different jobs.").submit();
     screen.sees("Nothing waits for a ruling");
     assert_eq!(list(&tree, "rows").len(), 5);
 }
@@ -113,6 +115,14 @@ fn undo_returns_to_the_case_with_its_text() {
     let mut screen = fixture::open(&tree);
     screen.press("2Ours is stricter.").submit().sees("Queue 2").press("G");
     screen.press("u").sees("Queue 3").selects("code-review").press("3").sees("Ours is stricter.").press(ESC);
+}
+
+#[test]
+fn the_cursor_stays_on_a_case_through_its_rename_and_back() {
+    let tree = crowded();
+    let mut screen = fixture::open(&tree);
+    screen.press("N").press(CTRL_U).press("inspect").press(ENTER).agree().selects("inspect");
+    screen.press("u").sees("Undone").selects("code-review  ");
 }
 
 #[test]

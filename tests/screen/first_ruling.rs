@@ -13,7 +13,7 @@ fn nothing_is_written_until_both_are_answered_and_the_diff_is_agreed_to() {
     let before = tree.files();
     let mut screen = open_review(&tree);
     screen.press("3Different jobs.").press(CTRL_S).sees(WHETHER).press(ESC).sees("› Reason");
-    screen.press(CTRL_S).sees(WHETHER).press("1").sees(WHERE).press("1").sees("nothing is done yet");
+    screen.press(CTRL_S).sees(WHETHER).press("1").sees(WHERE).press("1").reads("fails until every case");
     screen
         .press("n")
         .sees(WHERE)

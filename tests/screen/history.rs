@@ -46,7 +46,7 @@ fn one_key_commits_this_sessions_files_and_no_others() {
         format!("Soil is not context\n\n{VIEW}\n{STORE}\n")
     );
     assert_eq!(tree.git(&["status", "--porcelain"]), "A  staged.txt\n");
-    screen.press("C").sees("nothing that is left to commit");
+    screen.press("C").sees("is left to commit");
 }
 
 #[test]

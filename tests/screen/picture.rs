@@ -103,7 +103,7 @@ fn demo_picture() -> String {
     tree.configure("[theme]\ndim = 'darkgray'\nborder = 'darkgray'\n");
     let mut screen =
         Screen::start(Screen::command(&tree, &["review", "--demo", "--scorer", "lexical"]), 136, 34);
-    screen.sees("Shared words").press("/code-review review-diff\r").press(crate::pty::ESC);
+    screen.sees("How it begins").press("/review-diff\r").press(crate::pty::ESC);
     screen.sees("review-diff/SKILL.md").lacks("hidden").lacks("keep  esc").sees("q quit").is_idle();
     // A resize cuts off the last line, which is also the last to be drawn again.
     screen.resize(136, 33).sees("q quit");
@@ -115,7 +115,7 @@ fn demo_picture() -> String {
 #[test]
 fn the_demo_can_be_drawn_as_a_picture() {
     let picture = demo_picture();
-    assert!(picture.contains(">shipyard:review-diff</text>") && picture.contains("underline"), "{picture}");
+    assert!(picture.contains(">review-diff</text>") && picture.contains("underline"), "{picture}");
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn a_missed_pair_is_added_by_picking_both_sides_and_can_be_seeded() {
         .selects("prune")
         .quit();
     assert!(tree.read(PAIRS).contains("prune"));
-    fixture::open(&tree).sees("4 to go").sees("added");
+    fixture::open(&tree).sees("4 to go").sees("listed");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::of_row::{gate, shares_its_name, titled};
 use super::templates::Templates;
 use crate::bake::clause;
-use crate::model::{Class, Row};
+use crate::model::{Class, Row, Verdict};
 use crate::sys::text;
 
 /// Past this many characters a phrase gives way to a shorter form. Every session pays for it.
@@ -26,7 +26,8 @@ pub fn phrases(templates: &Templates, rows: &[&Row]) -> Vec<String> {
     let (names, gates) = (subject(&rows), gates(&rows));
     let (theirs, ours) = (jobs(&rows, |row| &row.routing.theirs), jobs(&rows, |row| &row.routing.ours));
     let prefer = if theirs.len() == 1 { format!("it for {}", theirs[0]) } else { shares(&rows, &theirs) };
-    let routing = format!("prefer {prefer}; this skill for {}", text::list_first(usize::MAX, &ours));
+    let kept = text::list_first(usize::MAX, &ours);
+    let routing = format!("prefer {prefer}; this skill for {kept}");
 
     let mut forms = match &templates.phrase {
         Some(template) => Vec::from_iter(template.fill(|placeholder| match placeholder {
@@ -38,11 +39,14 @@ pub fn phrases(templates: &Templates, rows: &[&Row]) -> Vec<String> {
         })),
         None => {
             // With several jobs each name stands beside its own, and need not be said twice.
-            let subject = if theirs.len() == 1 { &names } else { "a built-in" };
-            vec![
-                format!("When {subject} {gates}, {routing}"),
-                format!("When {subject} {gates}, prefer {prefer}"),
-            ]
+            let subject = if theirs.len() == 1 { &names } else { "one of these" };
+            // The shorter form keeps the half that the verdicts favour.
+            let yields = |row: &&Row| matches!(row.verdict, Verdict::PreferNative | Verdict::Superseded);
+            let half = match rows.iter().all(yields) {
+                true => format!("When {subject} {gates}, prefer {prefer}"),
+                false => format!("When {names} {gates}, still use this skill for {kept}"),
+            };
+            vec![format!("When {subject} {gates}, {routing}"), half]
         }
     };
     let is_split = rows.iter().all(|row| can_phrase(templates, row));

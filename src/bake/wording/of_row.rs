@@ -78,6 +78,10 @@ pub(super) fn shares_its_name(row: &Row) -> bool {
     row.native.name.eq_ignore_ascii_case(&row.component.name)
 }
 
+pub fn is_typed(row: &Row) -> bool {
+    row.native.markers.contains(&Marker::ModelInvocationDisabled)
+}
+
 fn name(row: &Row) -> String {
     let owner = if shares_its_name(row) { "Claude Code's own " } else { "" };
     format!("{owner}{}", code(&row.native.name))
@@ -115,9 +119,8 @@ fn verdict(row: &Row) -> &'static str {
 }
 
 /// The routing split, or else the reason. A suggest sentence says what theirs is for, so then this does not.
-fn advice(row: &Row, suggests: bool) -> String {
-    let is_typed = row.native.markers.contains(&Marker::ModelInvocationDisabled);
-    let take = if is_typed { "point the user to it" } else { "prefer it" };
+/// `take` is how the built-in is to be taken up.
+fn advice(row: &Row, suggests: bool, take: &str) -> String {
     match (theirs(row), ours(row), row.verdict) {
         (Some(_), Some(ours), _) if suggests => format!("use this skill for {ours}."),
         (Some(_), None, _) if suggests => reason(row),
@@ -127,7 +130,7 @@ fn advice(row: &Row, suggests: bool) -> String {
             format!("{take}, but use this skill for {ours}.")
         }
         (None, Some(ours), _) => format!("still use this skill for {ours}."),
-        (None, None, Verdict::PreferNative) => format!("{take}. {}", reason(row)),
+        (None, None, Verdict::PreferNative) => format!("{take} where the two overlap. {}", reason(row)),
         (None, None, Verdict::Superseded) => format!("{take} in place of this skill. {}", reason(row)),
         (None, None, Verdict::PreferOurs) => format!("prefer this skill. {}", reason(row)),
         (None, None, _) => reason(row),
@@ -139,7 +142,9 @@ fn filled(template: &Option<Template>, row: &Row, suggests: bool) -> Option<Stri
     let filled = template.as_ref()?.fill(|placeholder| match placeholder {
         "name" => Some(name(row)),
         "class" => Some(row.native.class.noun().to_owned()),
-        "advice" => Some(advice(row, suggests)),
+        "advice" => {
+            Some(advice(row, suggests, if is_typed(row) { "point the user to it" } else { "prefer it" }))
+        }
         "verdict" => Some(verdict(row).to_owned()),
         "reason" => Some(reason(row)),
         "trigger" => Some(trigger(row)),
@@ -164,7 +169,13 @@ pub fn can_suggest(row: &Row) -> bool {
 pub fn line(templates: &Templates, row: &Row, suggests: bool) -> String {
     let line = filled(&templates.line, row, suggests).unwrap_or_else(|| {
         let writes = writes(row).map(|what| format!(", {what}")).unwrap_or_default();
-        format!("{} ({}{writes}): {}", name(row), row.native.class.noun(), advice(row, suggests))
+        let typed = if is_typed(row) { " that only the user can run" } else { "" };
+        format!(
+            "{} ({}{typed}{writes}): {}",
+            name(row),
+            row.native.class.noun(),
+            advice(row, suggests, "prefer it")
+        )
     });
     match theirs(row).filter(|_| suggests) {
         None => line,

@@ -44,6 +44,7 @@ fn glossary() -> Doc {
         ("component", "A skill, agent or command of yours"),
         ("case", "One of your skills, with the built-ins that may do its job"),
         ("score", "How alike two texts are, 0 to 1: weak to 0.4, strong at 0.5"),
+        ("(summary)", "Our words for what a built-in does, not Claude Code's own"),
         ("ruling", "What you decided about a skill and a built-in, and why"),
         ("verdict", "A ruling on a real overlap: which of the two gets the job"),
         ("dismiss", "To rule that there is no overlap; they only sound alike"),

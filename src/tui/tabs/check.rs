@@ -53,7 +53,7 @@ impl Item for Failure {
         Some(match self.gate {
             Gate::Reading => "Files that cannot be read",
             Gate::SelfCheck => "Rulings and the text written from them",
-            Gate::Overlap => "Waiting in the queue",
+            Gate::Overlap => "Pairs that wait in the queue",
             Gate::Collisions => "Collisions",
             Gate::Distribution => "Distribution",
             Gate::Budget => "Budget",

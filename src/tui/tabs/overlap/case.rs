@@ -62,7 +62,7 @@ impl Question {
             None => Some((0, "changed")),
             Some(candidate) if candidate.resurfaced.is_some() => Some((0, "changed")),
             Some(candidate) if candidate.shared_name => Some((1, "same name")),
-            Some(candidate) => candidate.seed.is_some().then_some((2, "added")),
+            Some(candidate) => candidate.seed.is_some().then_some((2, "listed")),
         }
     }
 }

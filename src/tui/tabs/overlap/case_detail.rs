@@ -75,13 +75,15 @@ fn by_job(case: &Case) -> Vec<(Option<&'static str>, Vec<&Question>)> {
 
 fn strength(question: &Question) -> Phrase {
     let Some(candidate) = question.candidate() else { return Tone::Caution.of("ruled before") };
-    let score = candidate.score.map(|score| match score {
+    // As it is shown, so that the word and the figure agree.
+    let score = candidate.score.map(|score| (score * 100.0).round() / 100.0).map(|score| match score {
         STRONG.. => format!("strong match ({score:.2})"),
         FAIR.. => format!("fair match ({score:.2})"),
         _ => format!("weak match ({score:.2})"),
     });
     let name = candidate.shared_name.then(|| Tone::Caution.of("answers to your name"));
-    Phrase::join(name.into_iter().chain(score.map(|score| Tone::Dim.of(score))), " · ")
+    let listed = candidate.seed.is_some().then(|| Tone::Caution.of("listed as a known overlap"));
+    Phrase::join(name.into_iter().chain(listed).chain(score.map(|score| Tone::Dim.of(score))), " · ")
 }
 
 /// What was decided before and what has changed since, where that is the question.
@@ -143,7 +145,10 @@ fn grounds(question: &Question, cx: &Context) -> Doc {
     let closest = why.sentences.map(|(theirs, ours)| format!("closest sentences: “{theirs}” and “{ours}”"));
     let seed = question.candidate().and_then(|candidate| candidate.seed.as_ref());
     let seed = seed.map(|seed| {
-        format!("listed by hand{}", seed.why.iter().map(|why| format!(": {why}")).collect::<String>())
+        format!(
+            "on the list of known overlaps{}",
+            seed.why.iter().map(|why| format!(": {why}")).collect::<String>()
+        )
     });
     // The description itself is already above.
     let known = resolver

@@ -6,6 +6,10 @@ pub fn of_verdict(pair: &Pair) -> String {
     format!("rule {pair} {}", pair.class)
 }
 
+pub fn of_verdict_on_many(first: &Pair) -> String {
+    of_verdict(first) + " and others"
+}
+
 pub fn of_dismissal(pair: &Pair) -> String {
     format!("dismiss {pair} {}", pair.class)
 }

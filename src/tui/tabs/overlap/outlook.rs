@@ -5,12 +5,32 @@ use crate::ops::{AddedText, RulingDraft, TextPreview};
 use crate::sys::text;
 use crate::tui::context::Context;
 
+/// Of several components it shows the first skill.
 pub fn of(drafts: &[RulingDraft], cx: &Context) -> Doc {
-    let Some(first) = drafts.first() else { return Doc::new() };
+    let mut skills: Vec<&[RulingDraft]> =
+        drafts.chunk_by(|a, b| a.pair.component == b.pair.component).collect();
+    let is_several = skills.len() > 1;
+    skills.retain(|own| !is_several || own[0].pair.component.kind == Kind::Skill);
+    let Some(own) = skills.first() else {
+        let words = "Nothing is added to an agent or a command; the rulings are only recorded.";
+        return if is_several { Tone::Dim.of(words).into() } else { Doc::new() };
+    };
+    let mut doc = Doc::new();
+    if is_several {
+        let (count, name) = (text::count(skills.len(), "skill"), &own[0].pair.component.name);
+        doc.text(Tone::Caution.of(format_args!("The same words are for {count}. In {name}:")));
+    }
+    doc.append(of_one(own, cx));
+    doc
+}
+
+/// `drafts` are one component's, and never empty.
+fn of_one(drafts: &[RulingDraft], cx: &Context) -> Doc {
     let TextPreview { now, later, skipped } = match cx.workspace.preview(drafts) {
         Ok(preview) => preview,
         Err(error) => return Tone::Caution.of(error).into(),
     };
+    let first = &drafts[0];
     let mut doc = Doc::new();
     let is_asked_first =
         cx.workspace.store.is_none() && cx.workspace.settings.unanswered().is_ok_and(|it| it.bake);
@@ -20,14 +40,14 @@ pub fn of(drafts: &[RulingDraft], cx: &Context) -> Doc {
         "This ships to your users"
     };
     show(&mut doc, &now, lead);
-    show(&mut doc, &later, "`skillvet apply` adds this later, and it ships to your users");
+    show(&mut doc, &later, "Only if you later run `skillvet apply`, this ships");
     if doc.is_empty() {
         let why = match first.pair.component.kind {
             Kind::Skill if first.verdict == Verdict::Defer => {
                 "Nothing is added to your skill until you decide.".into()
             }
             Kind::Skill => "Nothing is added to your skill; the ruling is only recorded.".into(),
-            kind => format!("Nothing is added to your {kind}; the ruling is only recorded."),
+            kind => format!("Nothing is added to your {kind}, as only skills get text."),
         };
         doc.text(Tone::Dim.of(why));
     }

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use color_eyre::Result;
+use rustc_hash::FxHashSet;
 
 use super::case::{Case, Question};
 use super::case_detail::{self, Provenance};
@@ -74,10 +75,16 @@ impl QueueTab {
 
     fn group(&mut self, cx: &Context) {
         let first = self.list.items().is_empty();
+        let is_gone = |case: &&Case| cx.workspace.resolver().component(case.pair()).is_none();
+        let ids = || self.list.items().iter().map(|case| case.pair().component.clone()).collect();
+        let before_a_rename: Option<FxHashSet<ComponentId>> =
+            self.list.selected().filter(is_gone).map(|_| ids());
         self.list.fill(Case::all(self.queue.clone(), &self.order, cx));
         self.order.get().apply(&mut self.list);
         if first {
             self.list.act(Action::Top);
+        } else if let Some(known) = before_a_rename {
+            self.list.select(|case| !known.contains(&case.pair().component));
         }
     }
 

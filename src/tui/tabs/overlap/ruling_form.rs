@@ -5,7 +5,7 @@ use std::rc::Rc;
 use strum::{Display, EnumString};
 
 use super::verdict_fields::{self, Reach};
-use super::{dismissing, drafting, outlook};
+use super::{compare, dismissing, drafting, outlook};
 use crate::bake::BakePolicy;
 use crate::model::{Class, Doc, Integration, Kind, Pair, Tone, Verdict};
 use crate::ops::{Dismissing, Edit, RulingDraft, SHARED_TRIGGER, STOCK_REASONS};
@@ -56,15 +56,19 @@ pub fn rule(pairs: Vec<Pair>, covering: Covering, verdict: Verdict, subject: Doc
         },
     };
     let asks_each = covering == Covering::Chosen && targets.len() > 1;
-    let each = targets.iter().enumerate().filter(|_| asks_each).map(|(place, one)| one.field(place, &start));
+    let each = (0..targets.len()).filter(|_| asks_each).map(|place| fate_field(&targets, place, &start));
     let fields = each.chain(word_fields(&start, &targets, cx)).collect();
 
     let count = (covering == Covering::All && targets.len() > 1).then(|| text::count(targets.len(), "pair"));
     let count = count.map(|pairs| format!(" for {pairs}")).unwrap_or_default();
     let title = Tone::Heading.of(verdict) + count + Tone::Dim.of(format_args!(": {}", verdict.meaning()));
-    let drafted = pairs.iter().map(drafting::of_verdict).find(|name| cx.drafts.has(name));
+    // What was half written about one component is not to be said of others.
+    let draft = match pairs.iter().all(|pair| pair.component == first.start.pair.component) {
+        true => pairs.iter().map(drafting::of_verdict).find(|name| cx.drafts.has(name)),
+        false => Some(drafting::of_verdict_on_many(&first.start.pair)),
+    };
     let (draft, foreseen) =
-        (drafted.unwrap_or_else(|| drafting::of_verdict(&first.start.pair)), Rc::clone(&targets));
+        (draft.unwrap_or_else(|| drafting::of_verdict(&first.start.pair)), Rc::clone(&targets));
     let form = Form::new(title, fields, move |values, cx| {
         let pairs: Vec<Pair> =
             with_fate(Fate::Dismiss, &targets, values).map(|one| one.start.pair.clone()).collect();
@@ -89,24 +93,25 @@ impl Target {
         Target { start, is_ruled: row.is_some(), legal }
     }
 
-    /// A verdict in other words than the form starts with is not replaced unasked.
-    fn field(&self, place: usize, form: &RulingDraft) -> Field {
-        let answers = [
-            Some(Answer::new(Fate::Rule, "gets this verdict")),
-            (!self.is_ruled).then(|| Answer::new(Fate::Dismiss, "no overlap")),
-            Some(Answer::new(Fate::Later, "stays in the queue")),
-        ];
-        let differs =
-            self.is_ruled && (&self.start.reason, &self.start.routing) != (&form.reason, &form.routing);
-        let (fate, Pair { native, class, .. }) =
-            (if differs { Fate::Later } else { Fate::Rule }, &self.start.pair);
-        Field::options(FieldId::BuiltIn(place), answers.into_iter().flatten().collect(), &fate.to_string())
-            .labelled(Tone::Native.of(native), format!("{native} {class}"))
-    }
-
     fn needs_commit(&self) -> bool {
         self.start.pair.class == Class::MarketplacePlugin && !self.is_ruled
     }
+}
+
+/// A verdict in other words than the form starts with is not replaced unasked.
+fn fate_field(targets: &[Target], place: usize, form: &RulingDraft) -> Field {
+    let Target { start, is_ruled, .. } = &targets[place];
+    let answers = [
+        Some(Answer::new(Fate::Rule, "gets this verdict")),
+        (!is_ruled).then(|| Answer::new(Fate::Dismiss, "no overlap")),
+        Some(Answer::new(Fate::Later, "gets its own form")),
+    ];
+    let differs = *is_ruled && (&start.reason, &start.routing) != (&form.reason, &form.routing);
+    let (fate, Pair { native, class, .. }) = (if differs { Fate::Later } else { Fate::Rule }, &start.pair);
+    let has_namesake = targets.iter().filter(|other| other.start.pair.native == *native).count() > 1;
+    let kind = if has_namesake { format!(" {}", compare::kind(*class)) } else { String::new() };
+    Field::options(FieldId::BuiltIn(place), answers.into_iter().flatten().collect(), &fate.to_string())
+        .labelled(Tone::Native.of(native) + Tone::Dim.of(kind), format!("{native} {class}"))
 }
 
 fn word_fields(start: &RulingDraft, targets: &Rc<[Target]>, cx: &Context) -> Vec<Field> {

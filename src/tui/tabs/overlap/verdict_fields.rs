@@ -29,7 +29,11 @@ pub fn all(start: &RulingDraft, legal: &[Integration], reach: Reach, cx: &Contex
     };
     let Routing { theirs, ours, writes } = start.routing.clone();
     let writes = writes.map_or("unknown", |writes| if writes { "yes" } else { "no" });
-    let answers = [("unknown", ""), ("yes", "it changes files"), ("no", "it only reads")];
+    let answers = [
+        ("unknown", "whether it edits files"),
+        ("yes", "your skill says it edits files"),
+        ("no", "your skill says it only reads"),
+    ];
     let ways = legal.iter().map(|&one| way(one)).chain([Answer::new(NOTHING, "only record it")]);
     let way = start.integration.map(|one| one.to_string()).unwrap_or_default();
     let Reach { ships, stays } = reach;
@@ -60,9 +64,9 @@ pub fn all(start: &RulingDraft, legal: &[Integration], reach: Reach, cx: &Contex
 
 fn way(integration: Integration) -> Answer {
     let (label, meaning) = match integration {
-        Integration::Route => ("line", "which is for what"),
-        Integration::Wrap => ("step", "yours runs it"),
-        Integration::Suggest => ("tip", "tells users of it"),
+        Integration::Route => ("line", "says what to use"),
+        Integration::Wrap => ("step", "runs the built-in"),
+        Integration::Suggest => ("tip", "tells your users"),
     };
     Answer { label: label.to_owned(), ..Answer::new(integration, meaning) }
 }
