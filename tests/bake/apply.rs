@@ -276,10 +276,10 @@ fn the_phrase_joins_however_the_description_ends() {
 fn the_phrase_shrinks_to_names_and_never_passes_1024_characters() {
     const NAMES: &str =
         " When the bundled prune skill resolves in this session, see this skill's Boundary section.";
-    let long_split = ["--theirs", &"twigs and ".repeat(30), "--ours", "hedges"];
+    let long_split = ["--theirs", "twigs", "--ours", &"hedges and ".repeat(30)];
     for (room, split, added) in [
         (900, &long_split[..], NAMES),
-        (NAMES.len(), &["--theirs", "one branch of any tree at all", "--ours", "x"], NAMES),
+        (NAMES.len(), &["--theirs", "one branch of any tree at all", "--ours", "a hedge of any size"], NAMES),
         (40, SPLIT, ""),
     ] {
         let (tree, own) = (garden(), format!("{}.", "x".repeat(1023 - room)));

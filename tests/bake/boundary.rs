@@ -141,19 +141,16 @@ fn three_built_ins_share_one_section_of_ten_lines_in_whatever_order_they_are_rul
 fn words_that_two_built_ins_share_are_said_once_and_outlive_the_first() {
     let tree = garden();
     let words = "prefer it for one branch; use this skill for a whole hedge.\n";
-    ["prune", "mulch"].into_iter().for_each(|native| _ = rule(&tree, native, "complementary", SPLIT));
+    let routed = [SPLIT, &["--integration", "route"]].concat();
+    ["tally", "prune"].into_iter().for_each(|native| _ = rule(&tree, native, "complementary", &routed));
     for file in [SKILL, REFERENCE] {
-        assert!(
-            tree.read(file).contains("\n- `prune` (bundled skill): as for `mulch`.\n"),
-            "{}",
-            tree.read(file)
-        );
+        assert!(tree.read(file).contains("): as for `prune`.\n"), "{}", tree.read(file));
     }
     assert_eq!(tree.read(SKILL).matches(words).count(), 1);
     passes_self_check(&tree);
 
-    rule(&tree, "mulch", "prefer-ours", &["--theirs", "bark"]);
-    assert!(tree.read(SKILL).contains(&format!("`prune` (bundled skill): {words}")));
+    rule(&tree, "prune", "prefer-ours", &["--theirs", "bark"]);
+    assert!(tree.read(SKILL).contains(&format!("only the user can run): {words}")));
     assert!(!tree.read(REFERENCE).contains("as for"));
 }
 
