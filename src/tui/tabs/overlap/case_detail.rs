@@ -168,7 +168,7 @@ pub fn source_line(cx: &Context) -> Phrase {
     let doubt = (inventory.integrity.status != ReadStatus::Ok)
         .then(|| Tone::Caution.of("the list may be incomplete"));
     let source = Tone::Dim.of(format_args!("Built-ins of Claude Code{version}"));
-    let more = cx.key(Action::Evidence) + Tone::Dim.of(" evidence");
+    let more = cx.key(Action::Evidence) + " " + Tone::Dim.of(Action::Evidence.hint());
     Phrase::join([source, doubt.unwrap_or_default(), more], " · ")
 }
 

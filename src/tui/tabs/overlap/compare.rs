@@ -10,7 +10,7 @@ use crate::tui::context::Context;
 use crate::{bake, rank};
 
 /// Most names fit, so the arrows of a list line up.
-const NAME_CELLS: usize = 24;
+const NAME_CELLS: usize = 20;
 /// How much of a body stands below its description.
 const OPENING_BYTES: usize = 900;
 
