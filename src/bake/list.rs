@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::body;
+use crate::sys::text;
 
 const BULLETS: [&str; 3] = ["- ", "* ", "+ "];
 
@@ -51,7 +52,8 @@ pub fn subject(item: &str) -> &str {
 
 /// An item's built-in with its class, and what is said of it.
 fn halves(item: &str) -> Option<(&str, &str)> {
-    Some(item.split_at(item.find("): ")? + "): ".len()))
+    let said = item.split_once("):")?.1.trim_start();
+    Some(item.split_at(item.len() - said.len()))
 }
 
 fn pointer_to(item: &str) -> String {
@@ -62,7 +64,8 @@ fn unfolded(written: impl Iterator<Item = String>) -> Vec<String> {
     let mut items: Vec<String> = Vec::new();
     for item in written {
         let full = halves(&item).and_then(|(lead, said)| {
-            let earlier = items.iter().find(|earlier| pointer_to(earlier) == said)?;
+            // A formatter may have wrapped it.
+            let earlier = items.iter().find(|earlier| pointer_to(earlier) == text::collapse(said))?;
             Some([lead, halves(earlier)?.1].concat())
         });
         items.push(full.unwrap_or(item));

@@ -33,7 +33,7 @@ fn both_sides_the_evidence_and_the_verdicts_fit_a_small_terminal() {
     screen
         .sees(REVIEW)
         .sees("Claude Code 2.1.358")
-        .sees("z evidence")
+        .sees("z details")
         .sees("5 defer")
         .sees("d dismiss")
         .sees("q quit");
