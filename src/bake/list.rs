@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::body;
 use crate::sys::text;
 
@@ -61,27 +63,28 @@ fn pointer_to(item: &str) -> String {
 }
 
 fn unfolded(written: impl Iterator<Item = String>) -> Vec<String> {
-    let mut items: Vec<String> = Vec::new();
-    for item in written {
-        let full = halves(&item).and_then(|(lead, said)| {
-            // A formatter may have wrapped it.
-            let earlier = items.iter().find(|earlier| pointer_to(earlier) == text::collapse(said))?;
-            Some([lead, halves(earlier)?.1].concat())
-        });
-        items.push(full.unwrap_or(item));
-    }
-    items
+    let mut pointed_to: FxHashMap<String, String> = FxHashMap::default();
+    let unfold = |item: String| {
+        let Some((lead, said)) = halves(&item) else { return item };
+        // A formatter may have wrapped the pointer.
+        let said = pointed_to.get(&text::collapse(said)).map_or(said, String::as_str).to_owned();
+        let full = [lead, &said].concat();
+        pointed_to.entry(pointer_to(&item)).or_insert(said);
+        full
+    };
+    written.map(unfold).collect()
 }
 
-/// A built-in that shares its name with another is never pointed to.
+/// A built-in that shares its name with an earlier one is never pointed to.
 fn folded(items: &[String]) -> impl Iterator<Item = String> {
-    items.iter().enumerate().map(|(at, item)| {
-        let short = halves(item).and_then(|(lead, said)| {
-            let is_alone = |one: &&String| items.iter().filter(|it| subject(it) == subject(one)).count() == 1;
-            let says_it = |one: &&String| halves(one).is_some_and(|(_, words)| words == said);
-            Some(lead.to_owned() + &pointer_to(items[..at].iter().filter(says_it).find(is_alone)?))
-        });
-        short.filter(|short| short.len() < item.len()).unwrap_or_else(|| item.clone())
+    let (mut names, mut pointers) = (FxHashSet::default(), FxHashMap::<&str, String>::default());
+    items.iter().map(move |item| {
+        let Some((lead, said)) = halves(item) else { return item.clone() };
+        let pointer = pointers.get(said).filter(|pointer| pointer.len() < said.len()).cloned();
+        if names.insert(subject(item)) {
+            pointers.entry(said).or_insert_with(|| pointer_to(item));
+        }
+        pointer.map_or_else(|| item.clone(), |pointer| [lead, &pointer].concat())
     })
 }
 
