@@ -151,7 +151,7 @@ fn words_that_two_built_ins_share_are_said_once_and_outlive_the_first() {
 
     edit(&tree, REFERENCE, "): as for `prune`.", "):\n  as for\u{a0}`prune`. ");
     rule(&tree, "prune", "prefer-ours", &["--theirs", "bark"]);
-    assert!(tree.read(SKILL).contains(&format!("only the user can run): {words}")));
+    assert!(tree.read(SKILL).contains(&format!("suggest it to the user): {words}")));
     assert_eq!(tree.read(REFERENCE).matches("Reason:").count(), 2);
 }
 

@@ -169,9 +169,9 @@ pub fn can_suggest(row: &Row) -> bool {
 pub fn line(templates: &Templates, row: &Row, suggests: bool) -> String {
     let line = filled(&templates.line, row, suggests).unwrap_or_else(|| {
         let writes = writes(row).map(|what| format!(", {what}")).unwrap_or_default();
-        let typed = if is_typed(row) { " that only the user can run" } else { "" };
+        let typed = if is_typed(row) { "; you can only suggest it to the user" } else { "" };
         format!(
-            "{} ({}{typed}{writes}): {}",
+            "{} ({}{writes}{typed}): {}",
             name(row),
             row.native.class.noun(),
             advice(row, suggests, "prefer it")

@@ -15,6 +15,7 @@ use crate::sys::text_file;
 
 /// Stands for what has not been typed yet.
 const BLANK: &str = "…";
+const QUOTES: [char; 2] = ['"', '\''];
 
 #[derive(Debug, Default)]
 pub struct TextPreview {
@@ -82,7 +83,7 @@ impl Workspace {
     }
 }
 
-/// Without blank lines. Of a line that only grows, such as a description, just its new end.
+/// Without blank lines. The one line that ever grows is the description's, and of that it gives just the new end.
 fn added_lines(old: &Option<Vec<u8>>, new: &Option<Vec<u8>>) -> Vec<String> {
     let [old, new] = [old, new].map(|bytes| text_file::decode(bytes.as_deref().unwrap_or_default()).text);
     let [old, new] = [&old, &new].map(|text| text.lines().collect::<Vec<_>>());
@@ -90,10 +91,13 @@ fn added_lines(old: &Option<Vec<u8>>, new: &Option<Vec<u8>>) -> Vec<String> {
     for change in diff.iter_all_changes() {
         let line: &str = change.value();
         match change.tag() {
-            ChangeTag::Delete => replaced = line.trim_end_matches(['"', '\'']),
+            ChangeTag::Delete => replaced = line.trim_end_matches(QUOTES),
             ChangeTag::Insert if !line.trim().is_empty() => {
                 let end = line.strip_prefix(replaced).filter(|_| !replaced.is_empty());
-                lines.push(end.map_or_else(|| line.to_owned(), |end| format!("{BLANK}{end}")));
+                lines.push(end.map_or_else(
+                    || line.to_owned(),
+                    |end| format!("description: {BLANK}{}", end.trim_end_matches(QUOTES)),
+                ));
             }
             _ => replaced = "",
         }

@@ -10,6 +10,7 @@ use super::fields::Fields;
 use super::picker::{self, Choice, Chooser};
 use super::{Field, Values};
 use crate::model::{Doc, Phrase, Tone};
+use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::{Context, Dialog, Flow, Handler, LoopRequest};
 use crate::tui::events::Input;
@@ -213,8 +214,11 @@ impl Dialog for Form {
             self.page.draw(frame, above, Panel::default(), &lines, &cx.theme);
         }
         let typed = self.fields.focused().value().chars().count();
-        let note =
-            if self.fields.focused().tall && typed > 0 { Tone::Dim.of(typed) } else { Phrase::default() };
+        let note = if self.fields.focused().tall && typed > 0 {
+            Tone::Dim.of(text::count(typed, "character"))
+        } else {
+            Phrase::default()
+        };
         let inside = Panel { note, ..Panel::focused(self.title.clone()) }.draw(frame, below, &cx.theme);
         let [fields, last] =
             Layout::vertical([Constraint::Fill(1), Constraint::Length(objection.len() as u16)]).areas(inside);

@@ -43,7 +43,7 @@ impl Phrase {
     pub fn squeezed(self, separator: &str, cells: usize) -> Phrase {
         let (at, end) = (self.as_str().find(separator), self.as_str().len());
         let (first, rest) = (self.slice(0..at.unwrap_or(end)), self.slice(at.unwrap_or(end)..end));
-        first.clipped(cells.saturating_sub(rest.width()).max(cells / 2)) + rest
+        first.clipped(cells.saturating_sub(rest.width()).max(cells / 3)) + rest
     }
 
     /// One line of exactly `cells`.

@@ -40,7 +40,7 @@ fn of_one(drafts: &[RulingDraft], cx: &Context) -> Doc {
         "This ships to your users"
     };
     show(&mut doc, &now, lead);
-    show(&mut doc, &later, "Only if you later run `skillvet apply`, this ships");
+    show(&mut doc, &later, "If you choose to run `skillvet apply` later, this ships too");
     if doc.is_empty() {
         let why = match first.pair.component.kind {
             Kind::Skill if first.verdict == Verdict::Defer => {

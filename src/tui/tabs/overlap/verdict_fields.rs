@@ -64,9 +64,9 @@ pub fn all(start: &RulingDraft, legal: &[Integration], reach: Reach, cx: &Contex
 
 fn way(integration: Integration) -> Answer {
     let (label, meaning) = match integration {
-        Integration::Route => ("line", "says what to use"),
-        Integration::Wrap => ("step", "runs the built-in"),
-        Integration::Suggest => ("tip", "tells your users"),
+        Integration::Route => ("line", "who does what"),
+        Integration::Wrap => ("step", "yours runs it"),
+        Integration::Suggest => ("tip", "for your users"),
     };
     Answer { label: label.to_owned(), ..Answer::new(integration, meaning) }
 }
