@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::destination::GeneratedSign;
 use super::part::BakedPart;
+use super::wording::{self, Templates};
 use crate::model::{Kind, ObservationClass, Pair, Row, Verdict};
 use crate::sys::text;
 
@@ -80,10 +81,15 @@ impl Skip {
     }
 }
 
-/// The parts that `apply` has yet to write for this row.
-pub fn missing_parts(row: &Row) -> impl Iterator<Item = BakedPart> {
+/// The parts that `apply` has yet to write for this row. A split is optional, so none waits for one.
+pub fn missing_parts(row: &Row, templates: &Templates) -> impl Iterator<Item = BakedPart> {
     let is_missing = |part: &BakedPart| Skip::of(row).is_none() && part.suits(row) && !part.is_in(row.baked);
-    BakedPart::ALL.into_iter().filter(is_missing)
+    BakedPart::ALL.into_iter().filter(is_missing).filter(|part| match part {
+        BakedPart::Phrase => wording::can_phrase(templates, row),
+        BakedPart::Boundary => true,
+        BakedPart::Step => wording::step(templates, row).is_some(),
+        BakedPart::Suggestion => wording::can_suggest(row),
+    })
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -50,7 +50,7 @@ pub struct Args {
 pub struct ConsentFlags {
     /// Show the diff and write nothing
     #[arg(long)]
-    dry_run: bool,
+    pub dry_run: bool,
     /// Write without asking
     #[arg(long, short)]
     yes: bool,

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use color_eyre::Result;
 
 use super::apply::ConsentFlags;
@@ -6,8 +8,9 @@ use super::output::{self, Exit};
 use super::ruling;
 use crate::model::Kind;
 use crate::ops::inventory::Capture;
-use crate::ops::rename::{self, RenameRequest};
+use crate::ops::rename::{self, RenameRequest, Renaming};
 use crate::ops::{Settings, Workspace};
+use crate::store::Change;
 use crate::sys::{git, text};
 
 /// Rename a skill, agent or command, and carry its rulings along
@@ -43,8 +46,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let request = RenameRequest::typed(&workspace, args.old.trim(), args.new.trim(), args.kind)?;
     let renaming = rename::prepare(&workspace, &request)?;
     let plan = &renaming.prepared.plan;
-    output::print_diff(&plan.diff(&workspace.settings.repo))?;
-    output::print(&output::drawn(renaming.steps().gap().append(renaming.loose_ends())))?;
+    show(&renaming, &workspace.settings, args.consent)?;
     if plan.is_empty() {
         return output::line("nothing to change").map(|()| Exit::Ok);
     }
@@ -52,12 +54,31 @@ pub fn run(args: Args) -> Result<Exit> {
     let counts = counts.into_iter().filter(|&(count, _)| count > 0);
     if args.consent.is_given(&text::list(counts.map(|(count, noun)| text::count(count, noun))))? {
         let said = format!("renamed {} to {}", renaming.old.label(), renaming.new);
+        let before = Arc::clone(&workspace.fleet);
         let done = workspace.commit(renaming.prepared)?;
         ruling::warn_about(&done);
         output::acknowledge(said);
         if !done.plan.relocation.is_empty() && git::work_tree(&workspace.settings.repo).is_some() {
             output::say("git shows the move as one once you `git add` both the old and the new path");
         }
+        ruling::remind_of_bumps(&before, &workspace, &done);
     }
     Ok(Exit::Ok)
+}
+
+/// The moves, the person's own files and what is left to them. Generated files come last, in full only in a dry run.
+fn show(renaming: &Renaming, settings: &Settings, consent: ConsentFlags) -> Result<()> {
+    let changes = renaming.prepared.plan.changes.iter();
+    let (generated, own): (Vec<&Change>, Vec<&Change>) =
+        changes.partition(|change| settings.is_generated(&change.path));
+    let diff = |changes: &[&Change]| String::from_iter(changes.iter().map(|it| it.diff(&settings.repo)));
+    output::print(&output::drawn(&renaming.steps()))?;
+    output::print_diff(&diff(&own))?;
+    let mut rest = renaming.loose_ends();
+    if !generated.is_empty() {
+        let names = generated.iter().map(|change| text::slashed(settings.shown(&change.path)));
+        rest.gap().text(format!("Generated files that change too: {}.", text::list(names)));
+    }
+    output::print(&output::drawn(&rest))?;
+    if consent.dry_run { output::print_diff(&diff(&generated)) } else { Ok(()) }
 }

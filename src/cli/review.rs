@@ -3,9 +3,10 @@ use std::io::{IsTerminal, stdin, stdout};
 use color_eyre::Result;
 use color_eyre::eyre::ensure;
 
-use super::flags::SearchFlags;
+use super::flags::{self, SearchFlags};
 use super::output::{self, Exit};
 use super::overlap;
+use crate::model::Class;
 use crate::ops::demo::Demo;
 use crate::ops::inventory::Capture;
 use crate::ops::{Settings, Workspace, WrongCall, ranking};
@@ -20,6 +21,8 @@ const NO_TERMINAL: &str = "`review` is a screen, and needs a terminal. From a sc
   skillvet review
   skillvet review --demo
   skillvet review --native code-review --component tools:review")]
+// These were abbreviations of --claude before there was a --class.
+#[command(mut_arg("claude", |flag| flag.aliases(["cl", "cla"])))]
 pub struct Args {
     /// Try it on an invented fleet, in a temporary folder
     #[arg(long, conflicts_with_all = ["repo", "store", "view", "pairs", "inventory", "claude"])]
@@ -27,6 +30,9 @@ pub struct Args {
     /// Open on the pairs of this native surface
     #[arg(long, value_name = "NAME")]
     native: Option<String>,
+    /// Which built-in, where one name fits several
+    #[arg(long, value_parser = flags::one_of::<Class>(), requires_all = ["native", "component"])]
+    class: Option<Class>,
     /// Open on the pairs of this component
     #[arg(long, value_name = "PLUGIN:NAME")]
     component: Option<String>,
@@ -51,7 +57,8 @@ pub fn run(args: Args) -> Result<Exit> {
     ranking::ranker(&settings, settings.ranking.scorer)?;
     // The screen runs a capture itself, once it is up.
     let workspace = Workspace::open(settings, Capture::CachedOnly)?;
-    let summary = tui::run(workspace, &Wanted { native: args.native, component: args.component })?;
+    let summary =
+        tui::run(workspace, &Wanted { native: args.native, class: args.class, component: args.component })?;
     summary.iter().try_for_each(output::line)?;
     if demo.is_some() {
         output::say("That was the demo, and its folder is gone. Run `skillvet` in a repository of your own.");

@@ -1,14 +1,18 @@
 //! `rule` and `dismiss`, and how any command accounts for a change that it made.
 
+use std::sync::Arc;
+
 use clap::builder::BoolishValueParser;
 use color_eyre::Result;
 use color_eyre::eyre::{bail, ensure, eyre};
 
 use super::flags::{self, NativeFlags, RepoFlags};
 use super::output::{self, Exit};
-use crate::model::{Class, Dismissal, Integration, Kind, Pair, Routing, Verdict};
+use crate::model::{Class, Dismissal, Integration, Kind, Pair, Routing, Verdict, shell};
+use crate::ops::apply::release::{self, Released};
 use crate::ops::inventory::Capture;
 use crate::ops::{Dismissing, Done, Edit, EditError, RulingDraft, Settings, Workspace};
+use crate::repo::Fleet;
 use crate::sys::text;
 
 /// Record a verdict on one of your components and the built-ins that it overlaps
@@ -106,9 +110,15 @@ pub fn rule(args: RuleArgs) -> Result<Exit> {
         output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
         return Ok(Exit::Ok);
     }
-    let done = workspace.apply(edit, args.overwrite)?;
-    account_for(&workspace, &done);
+    record(&mut workspace, edit, args.overwrite, &said)
+}
+
+fn record(workspace: &mut Workspace, edit: Edit, overwrite: bool, said: &[String]) -> Result<Exit> {
+    let before = Arc::clone(&workspace.fleet);
+    let done = workspace.apply(edit, overwrite)?;
+    account_for(workspace, &done);
     said.iter().for_each(output::acknowledge);
+    remind_of_bumps(&before, workspace, &done);
     Ok(Exit::Ok)
 }
 
@@ -157,11 +167,12 @@ pub fn dismiss(args: DismissArgs) -> Result<Exit> {
         format!("{} dismissal {pair}", if earlier.is_some() { "refreshed" } else { "recorded" })
     };
     let said: Vec<String> = pairs.iter().map(say).collect();
-    let done =
-        workspace.apply(Edit::Dismiss(Dismissing { pairs, reason: args.reason, as_of, date }), false)?;
-    account_for(&workspace, &done);
-    said.iter().for_each(output::acknowledge);
-    Ok(Exit::Ok)
+    record(
+        &mut workspace,
+        Edit::Dismiss(Dismissing { pairs, reason: args.reason, as_of, date }),
+        false,
+        &said,
+    )
 }
 
 #[derive(Debug, clap::Args)]
@@ -187,10 +198,25 @@ impl PairFlags {
         for native in &self.native {
             let pair = workspace.typed_pair(native, self.class, component.clone())?;
             if !pairs.contains(&pair) {
+                if self.class.is_none() {
+                    tell_of_namesakes(workspace, &pair);
+                }
                 pairs.push(pair);
             }
         }
         Ok(pairs)
+    }
+}
+
+fn tell_of_namesakes(workspace: &Workspace, Pair { native, class, .. }: &Pair) {
+    for other in workspace.inventory.namesakes(native, *class) {
+        output::say(format_args!(
+            "note: `{native}` was taken to mean the {}; for the {} of that name, give {} --class {}",
+            class.noun(),
+            other.class.noun(),
+            shell::option("--native", native),
+            other.class,
+        ));
     }
 }
 
@@ -210,6 +236,22 @@ pub fn account_for(workspace: &Workspace, done: &Done) {
         output::say(format_args!("{verb} {}", text::slashed(workspace.settings.shown(&change.path))));
     }
     done.skipped.iter().for_each(|skipped| output::say(format_args!("note: {skipped}")));
+}
+
+/// Says on stderr where a change reaches a plugin's users only with a new version.
+pub fn remind_of_bumps(before: &Fleet, now: &Workspace, done: &Done) {
+    for plugin in release::edited_plugins(before, &now.settings, &done.plan) {
+        // The change has landed, so a history that cannot be read only costs the reminder.
+        let Some(released) = Released::before_bump(now, plugin).ok().filter(|it| it.has_its_version(now))
+        else {
+            continue;
+        };
+        let how = match released.is_owed_a_bump(now) {
+            true => shell::command("skillvet apply", &plugin.name, &["--bump"]),
+            false => format!("raise that of {} by hand", plugin.name),
+        };
+        output::say(format_args!("users receive this once the version changes: {how}"));
+    }
 }
 
 /// Says on stderr what else happened before and after a change landed.

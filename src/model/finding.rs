@@ -43,7 +43,7 @@ pub struct Finding {
     /// With the rule, what a ruling refers to: the subject, and more where two findings have one subject.
     pub name: String,
     /// What tells it from a namesake, unless its first place does.
-    distinction: Option<String>,
+    pub distinction: Option<String>,
     /// The rule and name that it had while 0.1.0 called a component by another name than the host does.
     pub formerly: Option<(&'static Rule, String)>,
     /// The place to fix, or the winner, first.

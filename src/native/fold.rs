@@ -87,7 +87,7 @@ fn presence(data: &InventoryData, name: &str, class: Class, entry: &LaneEntry) -
     let seen = match entry.witness() {
         Source::Capture => format!("in the roster captured from Claude Code {build}"),
         Source::Catalogue if is_seen_later(data, entry) => "in the skillvet catalogue".to_owned(),
-        Source::Catalogue => format!("in the skillvet catalogue, last seen in Claude Code {build}"),
+        Source::Catalogue => format!("in the skillvet catalogue, as of Claude Code {build}"),
         Source::Imported => format!("in an inventory extracted from Claude Code {build}"),
         Source::Docs => "on the commands page of the Claude Code docs".to_owned(),
     };

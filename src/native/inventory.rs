@@ -141,6 +141,12 @@ impl Inventory {
         namesakes.iter().copied().find(|&index| class.is_none_or(|class| self.surfaces[index].class == class))
     }
 
+    /// The surfaces of another class that have this very name, as `fork` is a command and a subagent.
+    pub fn namesakes(&self, name: &str, class: Class) -> impl Iterator<Item = &Surface> {
+        let spelt_so = self.by_spelling.get(name).into_iter().flatten().map(|&index| &self.surfaces[index]);
+        spelt_so.filter(move |surface| surface.name == name && surface.class != class)
+    }
+
     pub fn lane_of(&self, surface: &Surface) -> Lane {
         if self.data.plugin_backed.contains_key(&surface.name) {
             return Lane::PluginBacked;

@@ -154,6 +154,11 @@ impl Settings {
         })
     }
 
+    /// Whether skillvet generates the file at `path`.
+    pub fn is_generated(&self, path: &Path) -> bool {
+        [&self.store, &self.view, &self.pin].contains(&&self.repo.join(path))
+    }
+
     /// `path` as reports show it: from the repository's root where it is inside.
     pub fn shown<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.repo).unwrap_or(path)

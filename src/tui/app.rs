@@ -11,7 +11,7 @@ use super::keymap::Key;
 use super::tabs::{self, CheckPage, Tab};
 use super::widgets::{Editor, Scroller, WHEEL_LINES};
 use super::{git_commit, pinning, renaming};
-use crate::model::{Doc, Tone};
+use crate::model::{Class, Doc, Tone};
 use crate::ops::cautions;
 use crate::sys::text;
 
@@ -19,6 +19,7 @@ use crate::sys::text;
 #[derive(Clone, Debug, Default)]
 pub struct Wanted {
     pub native: Option<String>,
+    pub class: Option<Class>,
     pub component: Option<String>,
 }
 
@@ -63,7 +64,8 @@ impl App {
         }
         let mut tabs = tabs::all();
         let names = wanted.native.as_deref().zip(wanted.component.as_deref());
-        match names.and_then(|(native, component)| cx.workspace.listed_pair(native, component)) {
+        match names.and_then(|(native, component)| cx.workspace.listed_pair(native, wanted.class, component))
+        {
             Some(pair) => cx.add_to_queue(pair),
             None => tabs[0].list_mut().filter(&wanted.query()),
         }

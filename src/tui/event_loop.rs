@@ -140,10 +140,18 @@ fn summary(cx: &Context) -> Vec<String> {
     let left = left.into_iter().filter(|&(count, ..)| count > 0);
     lines.extend(left.map(|(count, noun, state)| format!("{} {state}.", text::count(count, noun))));
     lines.extend(uncommitted.err().map(|error| format!("What is left to commit is not known: {error}")));
-    let bump = |plugin: &String| {
-        let command = shell::command("skillvet apply", plugin, &["--bump"]);
-        format!("Users of {plugin} get this once its version is bumped: {command}")
-    };
-    lines.extend(cx.session.unreleased.iter().filter(|_| cx.has_changes()).map(bump));
+    for plugin in cx.session.unreleased.iter().filter(|_| cx.has_changes()) {
+        lines.push(format!("Users of {plugin} get this once its version is bumped."));
+        lines.push(match cx.workspace.skills_awaiting_a_phrase(plugin) {
+            0 => "This does that, and adds no description phrase:".to_owned(),
+            skills => {
+                format!(
+                    "This does that, and also adds the description phrase to {}:",
+                    text::count(skills, "skill")
+                )
+            }
+        });
+        lines.push(format!("  {}", shell::command("skillvet apply", plugin, &["--bump"])));
+    }
     lines
 }

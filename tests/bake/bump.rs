@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::garden::*;
-use crate::support::Tree;
+use crate::support::{Run, STORE, Tree};
 
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 
@@ -33,7 +33,7 @@ fn the_entry_takes_the_changelogs_style_and_goes_below_unreleased() {
     bump(tree.commit());
     let today = row(&tree)["recheck"]["verified"].as_str().unwrap().to_owned();
     let entry = format!(
-        "## [1.2.10] - {today}\n\n### Changed\n\n* `hedge`: add a description phrase for the bundled `prune` skill.\n\n"
+        "## [1.2.10] - {today}\n\n### Changed\n\n* `hedge`: updates what it says about the bundled `prune` skill.\n\n"
     );
     assert_eq!(tree.read(CHANGELOG), format!("{head}{entry}{tail}"));
 }
@@ -44,12 +44,15 @@ fn edits_since_the_last_commit_share_one_bump() {
     tree.commit();
     rule(&tree, "prune", "complementary", &[]);
     bump(&tree);
-    assert!(tree.read(CHANGELOG).contains("add a Boundary section"), "a Boundary-only edit is released too");
+    assert!(
+        tree.read(CHANGELOG).contains("now says how it relates to"),
+        "a Boundary-only edit is released too"
+    );
 
     tree.run(&[&["apply", "garden", "--yes", "--bump"], SPLIT].concat()).exits(0);
     bump(&tree);
     assert_eq!(tree.json(MANIFEST)["version"], "1.2.10");
-    assert_eq!(tree.read(CHANGELOG).matches("\n- ").count(), 2);
+    assert_eq!(tree.read(CHANGELOG).matches("\n- ").count(), 1);
 }
 
 #[test]
@@ -59,7 +62,7 @@ fn a_plugin_with_no_version_is_given_none() {
     rule(&tree, "prune", "complementary", SPLIT);
     bump(&tree);
     assert_eq!(tree.json(MANIFEST), json!({ "name": "garden" }));
-    assert!(tree.read(CHANGELOG).contains("add a description phrase"));
+    assert!(tree.read(CHANGELOG).contains("now says how it relates to"));
 }
 
 #[test]
@@ -96,7 +99,7 @@ fn a_committed_ruling_is_bumped_once_whatever_else_happened_to_the_manifest() {
     assert!(is_reminded(tree.commit()));
     bump(&tree);
     assert_eq!(version(&tree), "1.2.10");
-    assert!(tree.read(CHANGELOG).contains("add a Boundary section"));
+    assert!(tree.read(CHANGELOG).contains("now says how it relates to"));
     for said in ["already has a new version, 1.2.10", "since its version became 1.2.10"] {
         let before = tree.files();
         tree.run(&["apply", "garden", "--yes", "--bump"]).exits(0).says(said);
@@ -164,7 +167,7 @@ fn with_no_manifest_it_says_so() {
 
 #[test]
 fn a_repository_that_keeps_one_changelog_gets_no_second() {
-    let note = "`hedge`: add a Boundary section for the bundled `prune` skill.";
+    let note = "`hedge`: now says how it relates to the bundled `prune` skill.";
     let (old, ours) = ("## 7.0.0\n\n- Old.\n", format!("- garden 1.2.10: {note}"));
     for (before, after) in [
         (format!("# Log\n\n{old}"), format!("# Log\n\n## Unreleased\n\n{ours}\n\n{old}")),
@@ -191,4 +194,114 @@ fn a_repository_that_keeps_one_changelog_gets_no_second() {
         tree.read("CHANGELOG.md").starts_with("# Log\n\n## 1.2.10 - "),
         "it goes by the plugin's versions"
     );
+}
+
+const PRUNE: &str = "the bundled `prune` skill";
+const TALLY: &str = "the built-in `tally` command";
+
+/// The bullets of the changelog's newest entry.
+fn newest(tree: &Tree) -> Vec<String> {
+    let log = tree.read(CHANGELOG);
+    let entry = log.split("\n## ").nth(1).unwrap();
+    entry.lines().filter_map(|line| line.strip_prefix("- ")).map(str::to_owned).collect()
+}
+
+#[test]
+fn each_skill_gets_one_line_whatever_was_written_into_it() {
+    let tree = garden();
+    tree.skill("garden", "lawn", "Mows a lawn.").commit();
+    for skill in ["garden:lawn", "garden:hedge"] {
+        try_rule(&tree, "prune", skill, "complementary", &[SPLIT, &["--native", "tally"]].concat()).exits(0);
+    }
+    bump(&tree);
+    let line = |skill| format!("`{skill}`: now says how it relates to {PRUNE} and {TALLY}.");
+    assert_eq!(newest(&tree), ["hedge", "lawn"].map(line));
+
+    tree.commit();
+    for skill in ["garden:lawn", "garden:hedge"] {
+        try_rule(&tree, "tally", skill, "defer", &[]).exits(0);
+    }
+    rule(&tree, "prune", "complementary", &["--theirs", "one twig"]);
+    bump(&tree);
+    let hedge = format!("`hedge`: updates what it says about {PRUNE}; no longer mentions {TALLY}.");
+    assert_eq!(newest(&tree), [hedge, format!("`lawn`: no longer mentions {TALLY}.")]);
+}
+
+#[test]
+fn a_second_run_replaces_our_lines_for_that_version_and_keeps_a_persons() {
+    let by_0_1_0 = format!("`hedge`: add a Boundary section for {PRUNE}.");
+    let edited = format!("`hedge`: now says how it relates to {PRUNE}. Thanks, Ann.");
+    for (path, heading, label) in
+        [(CHANGELOG, "1.2.10", ""), ("CHANGELOG.md", "Unreleased", "garden 1.2.10: ")]
+    {
+        let tree = owing();
+        edit(&tree, MANIFEST, "1.2.9", "1.2.10");
+        let log = |first: &str| {
+            format!(
+                "## {heading}\r\n\r\n* {label}{first}\r\n* {label}{edited}\r\n\r\n## 0.9.0\r\n\r\n* {by_0_1_0}\r\n"
+            )
+        };
+        tree.write(path, log(&by_0_1_0));
+        rule(&tree, "tally", "complementary", &[]);
+        bump(&tree);
+        assert_eq!(
+            tree.read(path),
+            log(&format!("`hedge`: now says how it relates to {PRUNE} and {TALLY}."))
+        );
+    }
+}
+
+#[test]
+fn outside_git_a_line_by_0_1_0_counts_as_released() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", &[]);
+    bump(tree.write(CHANGELOG, format!("## 1.2.9\n\n- `hedge`: add a Boundary section for {PRUNE}.\n")));
+    assert_eq!(version(&tree), "1.2.9");
+}
+
+#[test]
+fn a_rename_is_logged_as_one() {
+    for more in [SPLIT, &["--no-bake"]] {
+        let tree = garden();
+        edit(&tree, SKILL, "a whole hedge.", "a whole hedge, as /garden:hedge.");
+        rule(&tree, "prune", "complementary", more);
+        bump(&tree);
+        tree.commit().run(&["rename", "garden:hedge", "topiary", "--yes"]).exits(0).says(REMINDER);
+        bump(tree.commit());
+        assert_eq!(newest(&tree), ["`topiary`: renamed from `hedge`."]);
+    }
+}
+
+#[test]
+fn another_skill_with_the_same_verdict_is_no_rename() {
+    let tree = owing();
+    bump(&tree);
+    tree.commit().skill("garden", "lawn", "Mows a lawn.");
+    try_rule(&tree, "prune", "garden:lawn", "complementary", &[]).exits(0);
+    let mut store = tree.json(STORE);
+    store["rows"].as_array_mut().unwrap().retain(|row| row["component"]["skill"] != "hedge");
+    tree.write_json(STORE, &store);
+    std::fs::remove_dir_all(tree.path(SKILL).parent().unwrap()).unwrap();
+    bump(&tree);
+    let lawn = format!("`lawn`: now says how it relates to {PRUNE}.");
+    assert_eq!(newest(&tree), ["`hedge`: is no longer in the plugin.", &lawn]);
+}
+
+const REMINDER: &str = "users receive this once the version changes: skillvet apply garden --bump\n";
+
+#[test]
+fn a_change_on_the_command_line_names_the_bump_only_where_users_need_one() {
+    let tree = garden();
+    let is_silent = |run: Run| assert!(!run.stderr.contains("version changes"), "{}", run.stderr);
+    rule(tree.commit(), "prune", "complementary", &[]).says(REMINDER);
+    is_silent(rule(&tree, "tally", "complementary", &["--no-bake"]));
+    bump(&tree);
+    is_silent(rule(&tree, "mulch", "complementary", &[]));
+
+    tree.skill("garden", "lawn", "Mows a lawn.").commit();
+    tree.run(&["rename", "garden:lawn", "turf", "--yes"]).exits(0).says("raise that of garden by hand");
+
+    tree.write_json(MANIFEST, &json!({ "name": "garden" })).commit();
+    is_silent(rule(&tree, "prune", "prefer-ours", &[]));
+    is_silent(tree.run(&["rename", "garden:hedge", "topiary", "--yes"]).exits(0));
 }

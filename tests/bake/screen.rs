@@ -40,7 +40,7 @@ fn apply_asks_for_a_missing_split_then_offers_the_bump_and_both_can_be_undone() 
     rule(&tree, "prune", "complementary", &[]);
     let before = tree.files();
     let mut screen = budget_tab(&tree);
-    screen.sees("1 to write").press("b").sees("Which job goes to which side?").sees("Trim dead branches");
+    screen.lacks("to write").press("b").sees("Which job goes to which side?").sees("Trim dead branches");
     screen
         .press("one branch")
         .press(TAB)
@@ -51,7 +51,7 @@ fn apply_asks_for_a_missing_split_then_offers_the_bump_and_both_can_be_undone() 
     assert_eq!(tree.files(), before);
 
     screen.press("y").sees("garden 1.2.9 → 1.2.10").press("y").sees("✓ Bump garden to 1.2.10");
-    assert!(tree.read(SKILL).contains(PHRASE) && tree.read(CHANGELOG).contains("add a description phrase"));
+    assert!(tree.read(SKILL).contains(PHRASE) && tree.read(CHANGELOG).contains("updates what it says about"));
     passes_self_check(&tree);
 
     screen.press("u").sees("Undone: Bump").sees("to bump").press("u").sees("Undone: Write").quit();
@@ -82,7 +82,7 @@ fn a_boundary_only_ruling_is_offered_a_bump() {
         .sees("✓ Bump garden to 1.2.10");
     screen.quit();
     assert_eq!(tree.json(MANIFEST)["version"], "1.2.10");
-    assert!(tree.read(CHANGELOG).contains("`prune`: add a Boundary section"));
+    assert!(tree.read(CHANGELOG).contains("`prune`: now says how it relates to"));
 }
 
 #[test]
@@ -113,14 +113,14 @@ fn a_sweep_runs_from_the_screen() {
 }
 
 #[test]
-fn the_form_counts_its_pairs_and_names_no_flag() {
+fn the_form_counts_its_skills_and_names_no_flag() {
     let tree = garden();
     tree.skill("garden", "lawn", "Mows a lawn.");
     for skill in ["garden:hedge", "garden:lawn"] {
         try_rule(&tree, "prune", skill, "complementary", &[]).exits(0);
     }
     let mut screen = budget_tab(&tree);
-    screen.press("b").sees("1 of 2").sees("next pair").press(CTRL_S).sees("2 of 2");
+    screen.press("b").sees("1 of 2").sees("next skill").press(CTRL_S).sees("2 of 2");
     screen.press("one branch").press(TAB).press("a lawn").press(CTRL_S).sees("Write this?");
     screen.sees("no routing split").lacks("--theirs");
 }
@@ -160,5 +160,38 @@ fn the_tab_counts_before_it_is_visited() {
     let tree = garden();
     Screen::open(&tree, ARGS).sees("Budget 0").quit();
     rule(&tree, "prune", "complementary", &[]);
+    Screen::open(&tree, ARGS).sees("Budget 0").quit();
+    rule(&tree, "prune", "complementary", SPLIT);
     Screen::open(&tree, ARGS).sees("Budget 1").quit();
+}
+
+#[test]
+fn a_skill_is_asked_about_once_and_keeps_the_halves_that_it_has() {
+    let tree = garden();
+    rule(&tree, "prune", "complementary", &["--theirs", "one branch"]);
+    rule(&tree, "tally", "complementary", &[]);
+    let mut screen = budget_tab(&tree);
+    screen.press("b").sees("1 of 1").sees("The built-ins prune and tally").sees("theirs is for one branch");
+    screen.press("counting").press(TAB).press("a hedge").press(CTRL_S).sees("Write this?");
+    screen.press("y").sees("1.2.9 → 1.2.10");
+    let rows = tree.json(STORE)["rows"].clone();
+    for (row, theirs) in rows.as_array().unwrap().iter().zip(["one branch", "counting"]) {
+        assert_eq!(row["routing"], serde_json::json!({ "theirs": theirs, "ours": "a hedge" }));
+    }
+}
+
+#[test]
+fn the_summary_gives_the_bump_a_line_and_says_what_else_it_writes() {
+    for (split, said) in [(&[][..], "adds no description phrase:"), (SPLIT, "description phrase to 1 skill:")]
+    {
+        let tree = garden();
+        tree.skill("garden", "prune", "Trim dead branches from a tree.");
+        rule(&tree, "prune", "complementary", split);
+        let mut screen = Screen::open(&tree, ARGS);
+        screen.sees("Your skill prune").press("3").sees("Reason").press("They differ.").press(CTRL_S);
+        let left = screen.sees("## Boundary").press("y").sees("on Budget bumps").quit();
+        let lines: Vec<&str> = left.lines().map(str::trim).collect();
+        let at = lines.iter().position(|&line| line == "skillvet apply garden --bump").expect(&left);
+        assert!(lines[at - 1].ends_with(said), "{left}");
+    }
 }

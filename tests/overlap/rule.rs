@@ -155,3 +155,30 @@ fn init_neither_leaves_the_repository_nor_strands_a_store() {
     tree.run(&["init", "--dir", "elsewhere"]).exits(2).says("already");
     assert_eq!(tree.files(), before);
 }
+
+#[test]
+fn a_name_that_two_built_ins_share_says_which_was_taken_and_how_to_name_the_other() {
+    const OURS: &str = "garden:prune-branches";
+    let tree = with_store();
+    let namesake = json!({ "description": "Trim dead git branches at once", "user_invocable": true });
+    edit(&tree, crate::support::PIN, |pin| pin["builtin_commands"]["prune"] = namesake);
+    let note = "taken to mean the built-in command; for the bundled skill of that name, give --native prune --class bundled-skill";
+    dismiss(&tree, "prune", OURS).exits(0).says(note);
+    rule(&tree, "prune", OURS, "complementary", &[]).exits(0).says(note);
+
+    let open = tree.run(&["check", "--json"]).exits(1).findings("new-overlap");
+    let fix = format!("Run `skillvet review --native prune --class bundled-skill --component {OURS}`.");
+    assert_eq!(Vec::from_iter(open.iter().map(|finding| &finding["fix"])), [&json!(fix)]);
+    let named = rule(&tree, "prune", OURS, "complementary", &["--class", "bundled-skill"]).exits(0);
+    assert!(!named.stderr.contains("taken to mean"));
+    assert!(tree.run(&["check", "--json"]).findings("new-overlap").is_empty());
+}
+
+#[test]
+fn a_ruling_on_an_older_entry_of_the_catalogue_does_not_read_as_if_the_built_in_had_gone() {
+    let tree = crate::support::Tree::new();
+    tree.skill("garden", "split", "Splits a conversation.").run(&["init"]).exits(0);
+    rule(&tree, "fork", "garden:split", "complementary", &[]).exits(0);
+    let page = tree.read(crate::support::VIEW);
+    assert!(page.contains("whose entry for it dates from") && !page.contains("last seen"), "{page}");
+}

@@ -117,6 +117,21 @@ fn between_the_two_thresholds_a_pair_is_a_note() {
 }
 
 #[test]
+fn a_score_is_shown_on_its_own_side_of_the_failing_threshold() {
+    let tree = with_store();
+    let score = detect(&tree, &[])["candidates"][0]["score"].as_f64().unwrap();
+    let rounded: f64 = format!("{score:.2}").parse().unwrap();
+    assert_ne!(score, rounded);
+    let limit = (score + rounded) / 2.0;
+    tune(&tree, &format!("fail_threshold = {limit}\n"));
+    for (format, lead) in [("json", "(score "), ("text", "(bundled skill, ")] {
+        let said = tree.run(&["check", "--format", format]).stdout;
+        let shown: f64 = said.split_once(lead).unwrap().1.split_once(')').unwrap().0.parse().unwrap();
+        assert_eq!(shown < limit, score < limit, "{said}");
+    }
+}
+
+#[test]
 fn a_shared_name_and_a_seed_fail_whatever_they_score() {
     let tree = with_store();
     tune(&tree, "fail_threshold = 1.0\n").skill("kitchen", "snip", "Cut chives.");

@@ -127,3 +127,14 @@ fn a_persons_words_in_baked_text_are_listed_and_left() {
     assert!(tree.read(MOVED).contains("all of garden:prune-branches"));
     tree.run(&["check"]).exits(0);
 }
+
+#[test]
+fn the_preview_leads_with_the_move_and_ends_with_the_generated_files() {
+    let tree = crate::garden::ruled();
+    let shown = tree.run(&["rename", crate::OLD, crate::NEW, "--dry-run"]).exits(0).stdout;
+    let parts = ["sweep-remotes", "Carried to", "+++ b/plugins/", "Generated files", "+++ b/docs/"];
+    let places = parts.map(|part| shown.find(part).expect(part));
+    assert!(places.is_sorted() && shown.rfind("+++ b/plugins/") < Some(places[3]), "{shown}");
+    let shown = crate::rename(&tree).exits(0).prints("records.json").stdout;
+    assert!(!shown.contains("+++ b/docs/"), "{shown}");
+}

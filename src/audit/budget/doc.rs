@@ -90,9 +90,7 @@ impl Budget {
             losers => format!(", and leave {} with a name only", text::list_first(NAMED, losers)),
         };
         let (pending, entries) = (thousands(self.pending()), count(waiting, "entry"));
-        Some(format!(
-            "{so_far}Rulings still to write (▒) would add at least {pending} characters to {entries}{cost}."
-        ))
+        Some(format!("{so_far}Rulings still to write (▒) would add {pending} characters to {entries}{cost}."))
     }
 }
 

@@ -10,7 +10,7 @@ use super::gate::{self, Waiting};
 use super::outcome::Overlap;
 use super::recommendation::{Recommendation, Recommender};
 use crate::audit::grouping::group;
-use crate::model::{ComponentId, Doc, Finding, Marker, Pair, Phrase, Tone, shell};
+use crate::model::{ComponentId, Doc, Finding, Marker, Pair, Phrase, Tone, score_beside, shell};
 use crate::native::CountsAre;
 use crate::sys::text;
 
@@ -18,10 +18,12 @@ pub fn candidates(overlap: &Overlap) -> Doc {
     let Overlap { detection, ranking, .. } = overlap;
     let floor = if overlap.inventory.integrity.counts_are() == CountsAre::Totals { "" } else { "at least " };
     let mut opening = format!(
-        "Waiting for a ruling: {floor}{} ({} scorer, threshold {:.2}, top {} for each built-in).",
+        "Waiting for a ruling: {floor}{} ({} scorer, threshold {}, top {} for each built-in).",
         text::count(detection.open().count(), "pair"),
         overlap.scored.scorer,
-        ranking.threshold,
+        Some(format!("{:.2}", ranking.threshold))
+            .filter(|short| short.parse() == Ok(ranking.threshold))
+            .unwrap_or(ranking.threshold.to_string()),
         ranking.top_k,
     );
     if detection.beyond_top_k > 0 {
@@ -73,15 +75,16 @@ pub fn by_component(overlap: &Overlap, open: &[Finding]) -> Doc {
         let command = format!("skillvet review {}", shell::option("--component", &component.label()));
         let remedy = pairs.iter().find_map(|(_, one)| one.rename.clone());
         let fix = remedy.unwrap_or_else(|| format!("Run `{command}`."));
-        let lines = pairs.into_iter().map(|(finding, one)| pair_line(finding, one));
+        let lines =
+            pairs.into_iter().map(|(finding, one)| pair_line(finding, one, overlap.ranking.fail_threshold));
         doc.item(head, lines.chain([Phrase::from(format!("fix: {fix}"))])).gap();
     }
     doc.findings(others);
     doc
 }
 
-fn pair_line(finding: &Finding, waiting: &Waiting) -> Phrase {
-    let score = waiting.score.map(|score| format!(", {score:.2}")).unwrap_or_default();
+fn pair_line(finding: &Finding, waiting: &Waiting, limit: Option<f64>) -> Phrase {
+    let score = waiting.score.map(|score| format!(", {}", score_beside(score, limit))).unwrap_or_default();
     let cause = waiting.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
     // What was said of it after the audit, such as that it does not stop a commit.
     let added = finding.detail.strip_prefix(&waiting.finding.detail).filter(|added| !added.is_empty());
@@ -119,7 +122,7 @@ fn candidate(doc: &mut Doc, overlap: &Overlap, recommender: &Recommender, candid
     };
     let facts = [
         Some(state),
-        candidate.score.map(|score| format!("{score:.2}")),
+        candidate.score.map(|score| score_beside(score, overlap.ranking.fail_threshold)),
         Some(candidate.pair.class.noun().to_owned()),
         Some(candidate.origin().to_string()),
         surface.map(|surface| format!("invocable by {}", surface.invocable_by())),

@@ -7,7 +7,7 @@ use super::outcome::Overlap;
 use super::recheck;
 use super::resolver::PairSide;
 use crate::audit::overlap::rules;
-use crate::model::{Facts, Finding, Pair, Rule, Severity, shell};
+use crate::model::{Facts, Finding, Pair, Rule, Severity, score_beside, shell};
 
 /// The files that a finding points to when its component is gone.
 pub struct Files<'a> {
@@ -90,7 +90,8 @@ fn of_candidate<'a>(overlap: &Overlap, candidate: &'a Candidate) -> Waiting<'a> 
         }
         None => {
             let cause = ground.map(str::to_owned);
-            let ground = cause.clone().unwrap_or_else(|| format!("score {:.2}", score.unwrap_or_default()));
+            let score = score_beside(score.unwrap_or_default(), overlap.ranking.fail_threshold);
+            let ground = cause.clone().unwrap_or_else(|| format!("score {score}"));
             let (kind, noun, native) = (pair.component.kind, pair.class.noun(), &pair.native);
             let detail = format!(
                 "This {kind} may do the job of the {noun} `{native}` ({ground}), and nobody has ruled on it."
@@ -110,7 +111,10 @@ fn of_candidate<'a>(overlap: &Overlap, candidate: &'a Candidate) -> Waiting<'a> 
 fn to_review(overlap: &Overlap, rule: &'static Rule, pair: &Pair, detail: String) -> Finding {
     let (native, component) =
         (shell::option("--native", &pair.native), shell::option("--component", &pair.component.label()));
-    let finding = of_pair(rule, pair, detail).fix(format!("Run `skillvet review {native} {component}`."));
+    let namesake = overlap.inventory.namesakes(&pair.native, pair.class).next();
+    let class = namesake.map(|_| format!(" --class {}", pair.class)).unwrap_or_default();
+    let finding =
+        of_pair(rule, pair, detail).fix(format!("Run `skillvet review {native}{class} {component}`."));
     match overlap.resolver().component(pair).map(|component| &component.file) {
         Some(file) => finding.at(&file.path, file.document.line_of("description")),
         None => finding,

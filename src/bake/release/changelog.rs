@@ -1,9 +1,11 @@
 //! Adds an entry to a changelog, in the style of the entries that it has.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 
+use super::notes::is_note;
 use crate::bake::body::{self, Body, BodySection};
 use crate::model::{Document, Version, markdown};
 use crate::repo::{Fleet, PluginFolder, frontmatter};
@@ -69,7 +71,8 @@ impl ChangelogEntry<'_> {
 
         let label = self.version.map_or_else(|| self.today.to_string(), str::to_owned);
         if let Some(own) = newest.filter(|section| is_titled(section.heading, &label)) {
-            return self.extend(text, own);
+            let renewed = self.version.and_then(|_| renewed(text, own.span.clone(), "", self.notes));
+            return renewed.unwrap_or_else(|| self.extend(text, own));
         }
         let block = self.block(&label, newest.map(|section| &text[section.span.clone()]));
         match newest {
@@ -88,6 +91,11 @@ impl ChangelogEntry<'_> {
             &[Some(plugin), self.version].into_iter().flatten().collect::<Vec<_>>().join(" "),
         );
         let mut notes: Vec<String> = self.notes.iter().map(|note| format!("{label}: {note}")).collect();
+        if let Some(renewed) =
+            self.version.and_then(|_| renewed(text, 0..text.len(), &format!("{label}: "), &notes))
+        {
+            return renewed;
+        }
         notes.retain(|note| !text.contains(note.as_str()));
         if notes.is_empty() {
             return text.to_owned();
@@ -147,6 +155,29 @@ impl ChangelogEntry<'_> {
         let lines: Vec<String> = self.notes.iter().map(|note| format!("{} {note}", bullet(model))).collect();
         format!("{level} {name}{date}\n\n{kind}{}", lines.join("\n"))
     }
+}
+
+/// A version's notes cover all that it changes, so they take the place of those that an earlier run wrote for it
+/// within `span`. Each of its notes starts with `label`. `None` where none is outdated.
+fn renewed(text: &str, span: Range<usize>, label: &str, notes: &[String]) -> Option<String> {
+    let written = &text[span.clone()];
+    let is_outdated = |line: &str| {
+        line.strip_prefix("- ").or(line.strip_prefix("* ")).is_some_and(|item| {
+            item.strip_prefix(label).is_some_and(is_note) && !notes.iter().any(|note| note == item)
+        })
+    };
+    let (mut outdated, mut start) = (Vec::new(), span.start);
+    for line in text[span.start..].split_inclusive('\n') {
+        if start < span.end && is_outdated(line.trim_end()) {
+            outdated.push(start..start + line.len());
+        }
+        start += line.len();
+    }
+    let (first, others) = outdated.split_first()?;
+    let missing = notes.iter().filter(|note| !written.contains(note.as_str()));
+    let lines: String = missing.map(|note| format!("{} {note}\n", &text[first.start..][..1])).collect();
+    let text = others.iter().rev().fold(text.to_owned(), |text, line| body::splice(&text, line.clone(), ""));
+    Some(body::replace(&text, first.clone(), &lines))
 }
 
 fn bullet(entry: Option<&str>) -> char {

@@ -1,19 +1,18 @@
 //! A plugin's version bump and changelog entry. Users receive an edit only when the version changes.
 
 mod changelog;
+mod notes;
 mod version;
 
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
-use rustc_hash::FxHashMap;
 
+pub use notes::notes;
 pub use version::{in_manifest, manifests};
 
 use self::changelog::{Changelog, ChangelogEntry};
-use super::part::BakedPart;
-use super::wording;
-use crate::model::{Pair, Row, markdown};
+use crate::model::{Row, markdown};
 use crate::repo::{Fleet, PluginFolder};
 use crate::store::{Change, Plan};
 use crate::sys::{ReadError, limits, text_file};
@@ -30,32 +29,10 @@ pub enum ReleaseError {
 pub struct VersionBump {
     /// `None` for a plugin with no version, whose users follow its commits.
     pub version: Option<String>,
-    /// One line for each baked part that changed.
+    /// One line for each skill that changed.
     pub notes: Vec<String>,
     /// Whether a changelog was added to.
     pub is_logged: bool,
-}
-
-/// What changed in the text that skillvet bakes, between two states of one plugin's rows.
-pub fn notes(before: &[&Row], after: &[&Row]) -> Vec<String> {
-    let [was, is]: [FxHashMap<Pair, &Row>; 2] =
-        [before, after].map(|rows| rows.iter().map(|&row| (row.pair(), row)).collect());
-    let kept = after.iter().map(|&new| (new, was.get(&new.pair()).copied(), Some(new)));
-    let gone = before.iter().filter(|old| !is.contains_key(&old.pair())).map(|&old| (old, Some(old), None));
-    let mut notes = Vec::new();
-    for (row, old, new) in kept.chain(gone) {
-        for part in BakedPart::ALL {
-            let verb = match [old, new].map(|row| row.and_then(|row| part.fingerprint(row))) {
-                [old, new] if old == new => continue,
-                [None, _] => "add a",
-                [_, None] => "remove the",
-                _ => "update the",
-            };
-            let (skill, surface) = (markdown::code(&row.component.name), wording::title(row));
-            notes.push(format!("{skill}: {verb} {part} for {surface}."));
-        }
-    }
-    notes
 }
 
 /// Keeps the rows that the plugin's changelog has a note on.

@@ -1,12 +1,16 @@
 //! Which changes to its skills a plugin's users have yet to receive, and the bump that brings them.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::released::ReleaseHistory;
 pub use super::released::Released;
 use super::{ApplyError, rows_of};
 use crate::bake::release::{self, VersionBump};
-use crate::ops::{Prepared, Workspace};
+use crate::model::{Component, Kind};
+use crate::ops::{Prepared, Settings, Workspace};
+use crate::repo::{Fleet, PluginFolder};
 use crate::store::Plan;
 use crate::sys::git::GitError;
 use crate::sys::text;
@@ -26,9 +30,12 @@ impl Released {
 
     /// Whether its skills have changed under the version that its users already have.
     pub fn is_owed_a_bump(&self, now: &Workspace) -> bool {
-        self.version.is_some()
-            && !self.notes(now).is_empty()
-            && release::version_on_disk(&now.fleet, &self.plugin) == self.version
+        !self.notes(now).is_empty() && self.has_its_version(now)
+    }
+
+    /// Whether the plugin is installed by version, and still has the one that its users have.
+    pub fn has_its_version(&self, now: &Workspace) -> bool {
+        self.version.is_some() && release::version_on_disk(&now.fleet, &self.plugin) == self.version
     }
 
     /// For a person who asked for a bump, where none is owed.
@@ -49,8 +56,24 @@ impl Released {
     }
 
     fn notes(&self, now: &Workspace) -> Vec<String> {
-        release::notes(&Vec::from_iter(&self.rows), &Vec::from_iter(rows_of(now, &self.plugin.name)))
+        let rows = Vec::from_iter(rows_of(now, &self.plugin.name));
+        release::notes(&Vec::from_iter(&self.rows), &rows, &now.fleet)
     }
+}
+
+/// The plugins with a component that `plan` edits or moves. `fleet` was read before it.
+pub fn edited_plugins<'a>(fleet: &'a Fleet, settings: &Settings, plan: &Plan) -> Vec<&'a PluginFolder> {
+    let edits = plan.changes.iter().filter(|change| !settings.is_generated(&change.path));
+    let edits: Vec<PathBuf> = edits.map(|change| fleet.root.join(&change.path)).collect();
+    let is_edited = |one: &&Component| {
+        [&fleet.root.join(&one.file.path), &one.file.real].into_iter().any(|file| {
+            let own = file.parent().filter(|_| one.id.kind == Kind::Skill).unwrap_or(file);
+            let moves = file.strip_prefix(&fleet.root).is_ok_and(|it| plan.relocation.destination(it) != it);
+            moves || edits.iter().any(|edit| edit.starts_with(own))
+        })
+    };
+    let names = BTreeSet::from_iter(fleet.components.iter().filter(is_edited).map(|one| &one.id.plugin));
+    names.into_iter().filter_map(|name| fleet.plugin(name)).collect()
 }
 
 /// What the users of every plugin have, for a caller that asks again after each change.

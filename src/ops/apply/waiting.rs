@@ -1,9 +1,10 @@
 //! What `apply` has yet to write, given what the repository allows.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::{Request, prepare, rows_of};
 use crate::bake::{self, BakePolicy, BakedPart, Destination, Skip};
-use crate::model::{ComponentId, Row};
+use crate::model::{ComponentId, Pair, Row};
 use crate::ops::Workspace;
 
 impl Workspace {
@@ -23,8 +24,22 @@ impl Workspace {
 
     /// The parts that `apply` has yet to write for this row.
     pub fn missing_parts(&self, row: &Row) -> Vec<BakedPart> {
-        let missing: Vec<BakedPart> = bake::missing_parts(row).collect();
+        let missing: Vec<BakedPart> = bake::missing_parts(row, &self.settings.bake.templates).collect();
         if missing.is_empty() || self.bake_refusal(row).is_none() { missing } else { Vec::new() }
+    }
+
+    /// How many of the plugin's skills `apply` would give a description phrase, or a longer one.
+    pub fn skills_awaiting_a_phrase(&self, plugin: &str) -> usize {
+        let waits = |row: &&Row| self.missing_parts(row).contains(&BakedPart::Phrase);
+        let waiting: FxHashSet<Pair> = rows_of(self, plugin).filter(waits).map(Row::pair).collect();
+        if waiting.is_empty() {
+            return 0;
+        }
+        // Only the plan shows whether a description has room for it.
+        let planned = prepare(self, &Request { plugin: plugin.to_owned(), ..Request::default() });
+        let phrased = planned.iter().flat_map(|application| &application.baked);
+        let phrased = phrased.filter(|row| row.baked.description_phrase && waiting.contains(&row.pair()));
+        FxHashSet::from_iter(phrased.map(|row| &row.component)).len()
     }
 
     /// The characters that `apply` has yet to add to each skill's description.

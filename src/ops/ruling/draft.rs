@@ -277,6 +277,6 @@ fn extracted_from(resolver: &PairResolver, surface: &Surface) -> String {
     let version = resolver.inventory.version();
     let build = version.map_or_else(String::new, |version| format!(" of Claude Code {version}"));
     let older = surface.last_seen.filter(|&seen| version.is_none_or(|version| seen < version));
-    let last_seen = older.map_or_else(String::new, |seen| format!(", last seen in {seen}"));
-    format!("from {source}{build}{last_seen}")
+    let age = older.map_or_else(String::new, |seen| format!(", whose entry for it dates from {seen}"));
+    format!("from {source}{build}{age}")
 }

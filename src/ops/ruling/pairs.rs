@@ -37,13 +37,14 @@ impl Workspace {
     }
 
     /// The pair that a report lists under these names: as it is stored, even if a side has gone, or else as typed.
-    pub fn listed_pair(&self, native: &str, component: &str) -> Option<Pair> {
-        let stored =
-            self.ruled_or_seeded().find(|pair| pair.native == native && pair.component.label() == component);
+    pub fn listed_pair(&self, native: &str, class: Option<Class>, component: &str) -> Option<Pair> {
+        let mut of_class =
+            self.ruled_or_seeded().filter(|pair| class.is_none_or(|class| class == pair.class));
+        let stored = of_class.find(|pair| pair.native == native && pair.component.label() == component);
         stored.or_else(|| {
             let labelled = self.fleet.components.iter().find(|one| one.id.label() == component);
             let ours = labelled.or_else(|| self.fleet.lookup(component, None).ok())?;
-            self.typed_pair(native, None, ours.id.clone()).ok()
+            self.typed_pair(native, class, ours.id.clone()).ok()
         })
     }
 

@@ -77,7 +77,11 @@ fn run(shown: &Workspace) -> Result<(Outcome, Vec<Failure>)> {
         self_check.all().filter_map(|it| Some((it.finding.name.as_str(), it.pair.as_ref()?))).collect();
     let pair_of = |finding: &Finding| {
         let ruled = of_rulings.get(finding.name.as_str()).map(|&pair| pair.clone());
-        ruled.or_else(|| finding.subject.split_once(" -> ").and_then(|(a, b)| workspace.listed_pair(a, b)))
+        ruled.or_else(|| {
+            let (native, component) = finding.subject.split_once(" -> ")?;
+            let class = finding.distinction.as_ref().and_then(|class| class.parse().ok());
+            workspace.listed_pair(native, class, component)
+        })
     };
     let failures = audits.into_iter().flat_map(|(gate, settled)| {
         let failing = settled.open.into_iter().filter(move |finding| gate.fails_on(finding));

@@ -3,10 +3,12 @@
 use std::rc::Rc;
 
 use color_eyre::Result;
+use rustc_hash::FxHashSet;
 
 use crate::bake::BakePolicy;
-use crate::model::{Doc, Finding, Pair, Phrase, Routing, Tone};
+use crate::model::{Doc, Finding, Pair, Routing, Row, Tone};
 use crate::ops::apply::{self, Application, Request};
+use crate::sys::text;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, FieldId, Form};
 
@@ -52,8 +54,10 @@ pub fn ask(request: Request, answered: Answered, cx: &mut Context) -> Result<()>
     let application = apply::prepare(&cx.workspace, &request)?;
     let mut unasked = application.unsplit();
     unasked.retain(|pair| !request.splits.contains_key(pair));
-    if let Some(pair) = unasked.first().cloned() {
-        ask_for_split(pair, unasked.len(), request, answered, cx);
+    if let Some(first) = unasked.first() {
+        let own = unasked.iter().filter(|pair| pair.component == first.component);
+        let rows = own.filter_map(|pair| cx.row(pair).cloned()).collect();
+        ask_for_split(rows, skills_of(&unasked), request, answered, cx);
         return Ok(());
     }
     if application.prepared.edited.is_empty() {
@@ -66,39 +70,87 @@ pub fn ask(request: Request, answered: Answered, cx: &mut Context) -> Result<()>
     Ok(())
 }
 
-/// `left` counts this pair too.
-fn ask_for_split(pair: Pair, left: usize, request: Request, answered: Answered, cx: &mut Context) {
-    let resolver = cx.workspace.resolver();
-    let Some(row) = cx.row(&pair) else { return };
-    let side = |name: Phrase, description: Option<&String>| {
-        let mut doc = Doc::from(name);
-        doc.text(description.cloned().unwrap_or_default());
-        doc
-    };
-    let theirs = resolver.surface(&pair).map(|surface| &surface.description);
-    let ours = resolver.component(&pair).map(|component| &component.description);
-    let mut about = Doc::from(Tone::Caution.of("Both answers go into your skill, and ship to your users."));
-    about.columns(
-        side(Tone::Heading.of("Your skill ") + Tone::Ours.of(&pair.component.name), ours),
-        side(Tone::Heading.of("The built-in ") + Tone::Native.of(&pair.native), theirs),
-    );
-    about.gap().field("Ruled", format!("{}: {}", row.verdict, row.reason));
+fn skills_of<'a>(pairs: impl IntoIterator<Item = &'a Pair>) -> usize {
+    FxHashSet::from_iter(pairs.into_iter().map(|pair| &pair.component)).len()
+}
 
-    let field =
-        |id, known: &Option<String>, hint| Field::text(id, known.as_deref().unwrap_or_default()).hint(hint);
-    let fields = vec![
-        field(FieldId::Theirs, &row.routing.theirs, "A few words, as in \"a quick bug hunt\""),
-        field(FieldId::Ours, &row.routing.ours, "Leave it blank to pass over this pair"),
+/// One half of the split, over the verdicts of one skill.
+#[derive(Clone, Copy)]
+struct Half {
+    field: FieldId,
+    of: fn(&Routing) -> &Option<String>,
+}
+
+impl Half {
+    const THEIRS: Half = Half { field: FieldId::Theirs, of: |routing| &routing.theirs };
+    const OURS: Half = Half { field: FieldId::Ours, of: |routing| &routing.ours };
+
+    fn known(self, row: &Row) -> Option<&str> {
+        (self.of)(&row.routing).as_deref().filter(|words| words.contains(char::is_alphanumeric))
+    }
+
+    /// The words that every verdict has. Only these are shown in the field, and so only these can be changed.
+    fn shared(self, rows: &[Row]) -> Option<&str> {
+        self.known(rows.first()?).filter(|&first| rows.iter().all(|row| self.known(row) == Some(first)))
+    }
+
+    fn is_open(self, row: &Row, rows: &[Row]) -> bool {
+        self.known(row).is_none() || self.shared(rows).is_some()
+    }
+
+    fn field(self, rows: &[Row], hint: &str) -> Option<Field> {
+        let field = Field::text(self.field, self.shared(rows).unwrap_or_default()).hint(hint);
+        rows.iter().any(|row| self.is_open(row, rows)).then_some(field)
+    }
+}
+
+/// Asks once for all the `rows` of one skill. `left` counts this skill too.
+fn ask_for_split(rows: Vec<Row>, left: usize, request: Request, answered: Answered, cx: &mut Context) {
+    let Some(pair) = rows.first().map(Row::pair) else { return };
+    let about = about_split(&rows, &pair, cx);
+    let fields = [
+        Half::THEIRS.field(&rows, "A few words, as in \"a quick bug hunt\""),
+        Half::OURS.field(&rows, "Leave it blank to pass over this skill"),
     ];
-    let asked = request.splits.len();
+    let asked = skills_of(request.splits.keys());
     let place = Tone::Dim.of(format_args!(" · {} of {}", asked + 1, asked + left));
     let (title, draft) = (Tone::Heading.of("Which job goes to which side?") + place, format!("split {pair}"));
-    let form = Form::new(title, fields, move |values, cx| {
+    let form = Form::new(title, fields.into_iter().flatten().collect(), move |values, cx| {
         let mut request = request.clone();
-        let [theirs, ours] = [FieldId::Theirs, FieldId::Ours].map(|id| values.optional(id));
-        request.splits.insert(pair.clone(), Routing { theirs, ours, writes: None });
+        for row in &rows {
+            let said = |half: Half| half.is_open(row, &rows).then(|| values.optional(half.field)).flatten();
+            let [theirs, ours] = [Half::THEIRS, Half::OURS].map(said);
+            request.splits.insert(row.pair(), Routing { theirs, ours, writes: None });
+        }
         ask(request, Rc::clone(&answered), cx)
     });
-    let form = if left > 1 { form.verb("next pair") } else { form };
+    let form = if left > 1 { form.verb("next skill") } else { form };
     cx.open(form.about(about).drafted(draft, cx));
+}
+
+fn about_split(rows: &[Row], first: &Pair, cx: &Context) -> Doc {
+    let resolver = cx.workspace.resolver();
+    let mut ours = Doc::from(Tone::Heading.of("Your skill ") + Tone::Ours.of(&first.component.name));
+    ours.paragraphs(resolver.component(first).map(|component| component.description.clone()));
+    let names = text::list_first(usize::MAX, rows.iter().map(|row| &row.native.name));
+    let noun = if rows.len() == 1 { "The built-in " } else { "The built-ins " };
+    let mut theirs = Doc::from(Tone::Heading.of(noun) + Tone::Native.of(names));
+    let lead = |row: &Row| if rows.len() == 1 { String::new() } else { format!("{}: ", row.native.name) };
+    for row in rows {
+        theirs.paragraphs(resolver.surface(&row.pair()).map(|surface| lead(row) + &surface.description));
+    }
+    let mut about =
+        Doc::from(Tone::Caution.of("Optional. Both answers go into your skill, and ship to your users."));
+    about.columns(ours, theirs).gap();
+    let ruled: Vec<String> = rows.iter().map(|row| format!("{}: {}", row.verdict, row.reason)).collect();
+    about.fields("Ruled", text::distinct(ruled.iter().map(String::as_str)));
+    for (half, side) in [(Half::THEIRS, "theirs"), (Half::OURS, "yours")] {
+        for row in rows.iter().filter(|row| !half.is_open(row, rows)) {
+            about.field(
+                "Stays",
+                format!("{}{side} is for {}", lead(row), half.known(row).unwrap_or_default()),
+            );
+        }
+    }
+    about
 }
