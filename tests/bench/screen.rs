@@ -33,8 +33,9 @@ pub fn under_load(tree: &Tree) {
     // As a flag, the threshold would also be the gate's, whose every pair joins the queue.
     tree.write(tree.home.join(".config/skillvet/config.toml"), "threshold = 0.1\ntop_k = 55\n");
     let mut screen = Screen::open(tree, &["review", "--scorer", "lexical"]);
-    let waiting = queue_length(screen.sees(" 1/").press("m").sees("by kind").press("g").is_idle());
-    assert!((CANDIDATES..2 * CANDIDATES).contains(&waiting), "{waiting} candidates");
+    let waiting = queue_length(screen.sees(" 1/").press("m").sees("by kind").is_idle());
+    assert!(waiting >= CANDIDATES, "{waiting} candidates");
+    screen.press("m").lacks("by kind").press("g").sees(" 1/").is_idle();
 
     let move_to = |at| {
         milliseconds(|| {

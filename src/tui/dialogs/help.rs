@@ -43,7 +43,7 @@ fn glossary() -> Doc {
         ("built-in", "A command, skill, agent or tool that Claude Code ships"),
         ("component", "A skill, agent or command of yours"),
         ("case", "One of your skills, with the built-ins that may do its job"),
-        ("pair", "One of yours and one built-in. Rulings and check count these"),
+        ("pair", "One of yours and one built-in; rulings count these"),
         ("score", "How alike two texts are, 0 to 1: weak to 0.4, strong at 0.5"),
         ("(summary)", "Our words for what a built-in does, not Claude Code's own"),
         ("ruling", "What you decided about a skill and a built-in, and why"),
