@@ -13,10 +13,9 @@ pub fn pending(rows: &[&Row], templates: &Templates) -> usize {
         let phrase = wording::phrases(templates, rows).into_iter().next();
         phrase.map_or(0, |phrase| listing::length(&phrase) + ". ".len())
     };
-    let waiting = rows
-        .iter()
-        .copied()
-        .filter(|row| missing_parts(row, templates).any(|part| part == BakedPart::Phrase));
+    let waiting = rows.iter().copied().filter(|row| {
+        missing_parts(row).any(|part| part == BakedPart::Phrase) && wording::can_phrase(templates, row)
+    });
     let named: Vec<&Row> = rows.iter().copied().filter(|row| row.baked_text.contains_key(PHRASE)).collect();
     length(&Vec::from_iter(named.iter().copied().chain(waiting))).saturating_sub(length(&named))
 }

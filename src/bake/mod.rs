@@ -39,7 +39,7 @@ pub use part::{BakedPart, Edited};
 pub use phrase::strip;
 pub use record::reference_file;
 pub use settings::{BakePolicy, BakeSettings, SourcePattern};
-pub use skip::{Skip, Skipped, missing_parts};
+pub use skip::{Skip, Skipped, can_word, missing_parts};
 pub use survey::BakeSurvey;
 pub use sync::{BakeError, BakeScope, Baking, sync};
 pub use unbaked::{blanked, comparable, unbaked};

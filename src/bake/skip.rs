@@ -81,15 +81,20 @@ impl Skip {
     }
 }
 
-/// The parts that `apply` has yet to write for this row. A split is optional, so none waits for one.
-pub fn missing_parts(row: &Row, templates: &Templates) -> impl Iterator<Item = BakedPart> {
+/// The parts that this row may have and does not.
+pub fn missing_parts(row: &Row) -> impl Iterator<Item = BakedPart> {
     let is_missing = |part: &BakedPart| Skip::of(row).is_none() && part.suits(row) && !part.is_in(row.baked);
-    BakedPart::ALL.into_iter().filter(is_missing).filter(|part| match part {
+    BakedPart::ALL.into_iter().filter(is_missing)
+}
+
+/// Whether the row has as much of a routing split as the part needs.
+pub fn can_word(part: BakedPart, row: &Row, templates: &Templates) -> bool {
+    match part {
         BakedPart::Phrase => wording::can_phrase(templates, row),
         BakedPart::Boundary => true,
         BakedPart::Step => wording::step(templates, row).is_some(),
         BakedPart::Suggestion => wording::can_suggest(row),
-    })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

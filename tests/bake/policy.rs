@@ -108,15 +108,13 @@ fn one_verdict_can_stay_out_and_come_back() {
 }
 
 #[test]
-fn nothing_waits_for_a_split_that_was_left_out() {
+fn a_split_that_was_left_out_costs_no_budget_and_a_sweep_can_still_ask_for_it() {
     for more in [&[][..], &["--integration", "wrap"], &["--ours", "a whole hedge"]] {
         let tree = garden();
-        let waiting = || tree.run(&["report", "--json"]).json()["registry"]["unbaked"].clone();
         rule(&tree, "prune", "complementary", more);
-        assert_eq!(waiting(), json!([]));
         assert!(!tree.run(&["budget"]).stdout.contains("still to write"));
-        tree.run(&["sweep", "start"]).exits(1).says("nothing to sweep");
-        rule(&tree, "prune", "complementary", SPLIT);
-        assert_eq!(waiting()[0]["missing"][0], "description phrase");
+        let waiting = &tree.run(&["report", "--json"]).json()["registry"]["unbaked"];
+        assert_eq!(waiting[0]["missing"][0], "description phrase");
+        tree.run(&["sweep", "start"]).exits(0);
     }
 }

@@ -8,9 +8,7 @@ const SECTIONS: [&str; 5] =
 
 #[test]
 fn it_has_five_sections_in_every_format() {
-    let tree = with_store();
-    let split = ["--theirs", "one branch", "--ours", "a remote"];
-    rule(&tree, "prune", "garden:prune-branches", "complementary", &split).exits(0);
+    let tree = ruled();
     tree.skill("kitchen", "count", "Weigh flour.");
     let markdown = tree.run(&["report", "--format", "markdown"]).exits(0).stdout;
     assert_eq!(markdown.lines().filter_map(|line| line.strip_prefix("## ")).collect::<Vec<_>>(), SECTIONS);

@@ -24,13 +24,20 @@ impl Workspace {
 
     /// The parts that `apply` has yet to write for this row.
     pub fn missing_parts(&self, row: &Row) -> Vec<BakedPart> {
-        let missing: Vec<BakedPart> = bake::missing_parts(row, &self.settings.bake.templates).collect();
+        let missing: Vec<BakedPart> = bake::missing_parts(row).collect();
         if missing.is_empty() || self.bake_refusal(row).is_none() { missing } else { Vec::new() }
+    }
+
+    /// Those of them that need no more words from a person. A split is optional, so only these are a to-do.
+    pub fn writable_parts(&self, row: &Row) -> Vec<BakedPart> {
+        let mut parts = self.missing_parts(row);
+        parts.retain(|&part| bake::can_word(part, row, &self.settings.bake.templates));
+        parts
     }
 
     /// How many of the plugin's skills `apply` would give a description phrase, or a longer one.
     pub fn skills_awaiting_a_phrase(&self, plugin: &str) -> usize {
-        let waits = |row: &&Row| self.missing_parts(row).contains(&BakedPart::Phrase);
+        let waits = |row: &&Row| self.writable_parts(row).contains(&BakedPart::Phrase);
         let waiting: FxHashSet<Pair> = rows_of(self, plugin).filter(waits).map(Row::pair).collect();
         if waiting.is_empty() {
             return 0;

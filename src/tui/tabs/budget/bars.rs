@@ -68,7 +68,7 @@ pub fn needing_attention(measured: &Measured, cx: &Context) -> usize {
 pub fn plugins(measured: &Measured, cx: &Context) -> Vec<Bar> {
     let mut waiting: BTreeMap<&str, usize> = BTreeMap::new();
     let rows = cx.workspace.store.iter().flat_map(Store::rows);
-    rows.filter(|row| sweep::is_waiting(&cx.workspace, row))
+    rows.filter(|row| sweep::is_waiting(&cx.workspace, row) && !cx.workspace.writable_parts(row).is_empty())
         .for_each(|row| *waiting.entry(&row.component.plugin).or_default() += 1);
 
     let bar = |(name, budget): (&String, &Budget)| {

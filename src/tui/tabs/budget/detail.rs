@@ -75,7 +75,7 @@ fn rulings(plugin: &str, cx: &Context) -> Doc {
 }
 
 fn standing(row: &Row, cx: &Context) -> Phrase {
-    let missing = cx.workspace.missing_parts(row);
+    let missing = cx.workspace.writable_parts(row);
     match cx.workspace.bake_refusal(row) {
         _ if !missing.is_empty() => Tone::Caution.of(format_args!("still to write: {}", text::list(missing))),
         _ if row.baked.any() => Tone::Good.of("written into the skill"),
