@@ -156,7 +156,19 @@ impl Settings {
 
     /// Whether skillvet generates the file at `path`.
     pub fn is_generated(&self, path: &Path) -> bool {
-        [&self.store, &self.view, &self.pin].contains(&&self.repo.join(path))
+        self.purpose(path).is_some()
+    }
+
+    /// What a file that skillvet generates is for; `None` for a file of the person's.
+    pub fn purpose(&self, path: &Path) -> Option<&'static str> {
+        let generated = [
+            (&self.store, "your rulings"),
+            (&self.view, "the rulings, to read"),
+            (&self.pin, "the list of built-ins"),
+            (&self.folders.private_store(), "your private rulings"),
+        ];
+        let path = self.repo.join(path);
+        generated.into_iter().find_map(|(file, purpose)| (*file == path).then_some(purpose))
     }
 
     /// `path` as reports show it: from the repository's root where it is inside.

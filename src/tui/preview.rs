@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::action::Action;
 use super::context::Context;
 use crate::model::{Doc, Phrase, Tone};
-use crate::ops::{Prepared, Settings, StoreKind};
+use crate::ops::{Prepared, StoreKind};
 use crate::store::{Change, Plan};
 use crate::sys::text;
 
@@ -27,7 +27,7 @@ impl Preview {
         let settings = prepared.new_settings.as_ref().unwrap_or(&cx.workspace.settings);
         let mut doc = Doc::from(Tone::Strong.of(&prepared.summary));
         let (folded, mut own): (Vec<Change>, Vec<Change>) =
-            prepared.plan.changes.iter().cloned().partition(|change| purpose(change, settings).is_some());
+            prepared.plan.changes.iter().cloned().partition(|change| settings.is_generated(&change.path));
         own.sort_by_key(|change| !change.path.ends_with("SKILL.md"));
 
         if own.iter().all(|change| change.path == settings.config_file()) {
@@ -57,22 +57,12 @@ impl Preview {
             doc.heading(format!("Generated files ({} shows them)", cx.keymap.name(Action::Evidence)));
         }
         for change in &folded {
-            let purpose = Tone::Dim.of(format_args!(" {}", purpose(change, settings).unwrap_or_default()));
+            let purpose =
+                Tone::Dim.of(format_args!(" ({})", settings.purpose(&change.path).unwrap_or_default()));
             doc.hanging(counts(change), Phrase::from(name(change)) + purpose);
         }
         Preview { doc, folded: folded.into_iter().collect() }
     }
-}
-
-/// What a file that skillvet generates is for; `None` for a file of the person's.
-fn purpose(Change { path, .. }: &Change, settings: &Settings) -> Option<&'static str> {
-    let generated = [
-        (&settings.store, "(your rulings)"),
-        (&settings.view, "(the rulings, to read)"),
-        (&settings.pin, "(the list of built-ins)"),
-        (&settings.folders.private_store(), "(your private rulings)"),
-    ];
-    generated.into_iter().find_map(|(file, purpose)| (file == path).then_some(purpose))
 }
 
 /// The lines that a file gains and loses, whatever their order, as a diff of a large one would take too long.
