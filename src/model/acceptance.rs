@@ -41,7 +41,7 @@ impl Acceptance {
             name: finding.name.clone(),
             project: None,
             fingerprint: finding.facts.fingerprint(),
-            gist: finding.facts.gist.clone(),
+            gist: finding.facts.gist().map(str::to_owned),
             reason: reason.to_owned(),
             decision,
             trigger,
@@ -60,7 +60,7 @@ impl Acceptance {
     pub fn covers(&self, finding: &Finding) -> bool {
         let was_hashed = |hashed: &String| text::fingerprint(hashed) == self.fingerprint;
         self.fingerprint == finding.facts.fingerprint()
-            || (self.gist.is_some() && self.gist == finding.facts.gist)
+            || (self.gist.is_some() && self.gist.as_deref() == finding.facts.gist())
             || released::hashed_texts(finding).iter().any(was_hashed)
     }
 }

@@ -1,5 +1,7 @@
 //! What a finding rests on. A ruling on it holds for as long as these stay the same.
 
+use std::sync::{Arc, LazyLock};
+
 use crate::sys::text;
 use crate::sys::text_file::Cause;
 
@@ -11,10 +13,40 @@ use crate::sys::text_file::Cause;
 pub struct Facts {
     pub(super) stated: Vec<String>,
     /// No facts, but 0.1.0 hashed them, as it did a parser's message. Only `released` reads them.
-    pub(super) incidental: Vec<String>,
-    /// Where the facts are texts, a fingerprint that polishing them does not change.
-    pub(super) gist: Option<String>,
+    incidental: Vec<String>,
+    /// Where the facts are texts.
+    texts: Option<Deferred>,
 }
+
+/// The other ways in which a ruling may know the texts that it was made on.
+#[derive(Debug, PartialEq, Eq)]
+pub struct TextPrints {
+    /// A fingerprint that polishing them does not change.
+    gist: String,
+    /// Each thing that 0.1.0 may have hashed for them.
+    released: Vec<String>,
+}
+
+impl TextPrints {
+    /// A ruling outlasts any change that leaves these `gists`, in whatever order.
+    pub fn new(gists: impl Iterator<Item = String>, released: Vec<String>) -> TextPrints {
+        let mut digests: Vec<String> = gists.map(|gist| text::digest(gist.as_bytes())).collect();
+        digests.sort();
+        TextPrints { gist: text::fingerprint(&digests.join("\n")), released }
+    }
+}
+
+/// `TextPrints` go through whole files several times, and only a finding with a ruling needs them.
+#[derive(Clone, Debug)]
+struct Deferred(Arc<LazyLock<TextPrints, Box<dyn FnOnce() -> TextPrints + Send>>>);
+
+impl PartialEq for Deferred {
+    fn eq(&self, other: &Deferred) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || **self.0 == **other.0
+    }
+}
+
+impl Eq for Deferred {}
 
 impl Facts {
     /// For a finding whose rule and name say all that there is to it.
@@ -38,11 +70,17 @@ impl Facts {
         self
     }
 
-    /// Lets a ruling outlast any change to the facts that leaves these gists, in whatever order.
-    pub fn with_gists(self, gists: impl Iterator<Item = String>) -> Facts {
-        let mut digests: Vec<String> = gists.map(|gist| text::digest(gist.as_bytes())).collect();
-        digests.sort();
-        Facts { gist: Some(text::fingerprint(&digests.join("\n"))), ..self }
+    /// For facts that are digests of texts. `prints` runs at most once, and only for the sake of a ruling.
+    pub fn with_text_prints(self, prints: impl FnOnce() -> TextPrints + Send + 'static) -> Facts {
+        Facts { texts: Some(Deferred(Arc::new(LazyLock::new(Box::new(prints))))), ..self }
+    }
+
+    pub(super) fn gist(&self) -> Option<&str> {
+        self.texts.as_ref().map(|texts| texts.0.gist.as_str())
+    }
+
+    pub(super) fn incidental(&self) -> &[String] {
+        self.texts.as_ref().map_or(&self.incidental, |texts| &texts.0.released)
     }
 
     pub fn fingerprint(&self) -> String {

@@ -1,6 +1,6 @@
 //! How findings speak of the components on each side of a collision.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -8,7 +8,7 @@ use super::rules::DESCRIPTION_OVERLAP;
 use crate::bake;
 use crate::host::claude::Claim;
 use crate::host::{Level, Loaded};
-use crate::model::{Class, Facts, Finding, Marker, Rule};
+use crate::model::{Class, Document, Facts, Finding, Marker, Rule, TextPrints};
 use crate::rank;
 use crate::sys::text;
 
@@ -68,25 +68,29 @@ pub fn offering_rename(finding: Finding, side: &Loaded) -> Finding {
 
 /// What each file says, whatever its line ends and whatever has been baked into it.
 fn facts(sides: &[&Loaded]) -> Facts {
-    let unbaked: Vec<_> = sides.iter().map(|side| bake::unbaked(&side.file.document)).collect();
-    let digests = |texts: &[Cow<str>]| {
-        let mut digests: Vec<String> = texts.iter().map(|text| text::digest(text.as_bytes())).collect();
-        digests.sort();
-        digests
-    };
-    // 0.1.0 hashed each file as it was saved, in whichever clone the ruling was made.
-    let as_saved: Vec<Cow<str>> = sides.iter().map(|side| side.file.document.text.as_str().into()).collect();
-    let with_lf: Vec<Cow<str>> = as_saved.iter().map(|text| text.replace("\r\n", "\n").into()).collect();
-    let with_crlf = with_lf.iter().map(|text| text.replace('\n', "\r\n").into()).collect();
-    let before_baking = unbaked.iter().map(|document| document.text.as_str().into()).collect();
-    let mut forms = vec![as_saved, with_lf, before_baking, with_crlf];
-    // For most files the first three are one text.
-    forms.dedup();
+    let documents: Vec<_> = sides.iter().map(|side| Arc::clone(&side.file.document)).collect();
+    let comparable = |document: &Arc<Document>| bake::comparable(&bake::unbaked(document));
+    Facts::of(digests(documents.iter().map(comparable))).with_text_prints(move || {
+        let gists = documents.iter().map(|document| rank::gist(&comparable(document)));
+        TextPrints::new(gists, released_digests(&documents))
+    })
+}
 
-    let comparable: Vec<Cow<str>> =
-        unbaked.iter().map(|document| bake::comparable(document).into()).collect();
-    let facts = Facts::of(digests(&comparable)).with_gists(comparable.iter().map(|text| rank::gist(text)));
-    forms.iter().fold(facts, |facts, texts| facts.beside(digests(texts).join(" ")))
+/// 0.1.0 hashed each file as it was saved, in whichever clone the ruling was made.
+fn released_digests(documents: &[Arc<Document>]) -> Vec<String> {
+    let forms: [fn(&Document) -> String; 4] = [
+        |document| document.text.clone(),
+        |document| document.text.replace("\r\n", "\n"),
+        |document| bake::unbaked(document).text.clone(),
+        |document| document.text.replace("\r\n", "\n").replace('\n', "\r\n"),
+    ];
+    forms.map(|form| digests(documents.iter().map(|document| form(document))).join(" ")).into()
+}
+
+fn digests(texts: impl Iterator<Item = String>) -> Vec<String> {
+    let mut digests: Vec<String> = texts.map(|text| text::digest(text.as_bytes())).collect();
+    digests.sort();
+    digests
 }
 
 /// `name` as a finding's name. An agent may have a skill's name, and the two never meet.
