@@ -1,6 +1,7 @@
 //! Finds the sentence in which a description sends some requests to another component.
 
-use crate::rank;
+use crate::host::Loaded;
+use crate::{bake, rank};
 
 /// A sentence that draws a line has one of these.
 const CUES: [&str; 12] = [
@@ -9,8 +10,22 @@ const CUES: [&str; 12] = [
 /// A name of one plain word counts only after one of these; "use when tests fail" does not name `tests`.
 const POINTERS: [&str; 6] = ["use", "see", "prefer", "unlike", "try", "→"];
 
+/// Whether the two descriptions already tell the model which of them to pick.
+pub fn is_settled(one: &Loaded, other: &Loaded) -> bool {
+    defers(one, other) && defers(other, one)
+}
+
+/// Whether the description of `from` sends some requests to `to`.
+pub fn defers(from: &Loaded, to: &Loaded) -> bool {
+    let document = &from.file.document;
+    let texts = [Some(document.description()), document.when_to_use()];
+    let is_named =
+        |name| texts.iter().flatten().any(|text| text.contains(name) && names(&bake::strip(text), name));
+    to.names().chain([to.short_name()]).any(is_named)
+}
+
 /// Whether `description` sends some requests to the component called `name`.
-pub fn names(description: &str, name: &str) -> bool {
+fn names(description: &str, name: &str) -> bool {
     let is_plain_word = name.chars().all(char::is_alphanumeric);
     let is_one_of = |list: &[&str], word: &str| list.iter().any(|it| bare(word).eq_ignore_ascii_case(it));
     let draws_a_line = |sentence: &str| {
@@ -23,7 +38,7 @@ pub fn names(description: &str, name: &str) -> bool {
         words.iter().any(|word| is_one_of(&CUES, word))
             && (0..words.len()).any(|at| bare(words[at]) == name && (!is_plain_word || is_pointed_at(at)))
     };
-    description.contains(name) && description.lines().flat_map(rank::sentences).any(draws_a_line)
+    description.lines().flat_map(rank::sentences).any(draws_a_line)
 }
 
 fn bare(word: &str) -> &str {

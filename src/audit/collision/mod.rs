@@ -2,7 +2,8 @@
 //!
 //! 1. `shadowed`, `spellings` and `builtin` report the names that are contested, `install_clash` those
 //!    that an install would contest, and `misplaced` the skills that are never reached.
-//! 2. `clusters` groups the descriptions that compete, and `boundary` finds those that name each other.
+//! 2. `rivals` groups the descriptions that compete, but for those that `boundary` finds settled, and
+//!    `clusters` describes each group.
 //! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
 //! 4. `answer` says what one name runs.
 
@@ -19,6 +20,7 @@ mod misplaced;
 mod options;
 mod outcome;
 mod plugin_table;
+mod rivals;
 pub mod rules;
 mod shadowed;
 mod spellings;
@@ -26,6 +28,7 @@ mod wording;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 pub use answer::Answer;
@@ -60,7 +63,8 @@ impl Audit for Collisions {
             .components
             .iter()
             .filter(|one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)));
-        let (clusters, mut findings) = clusters::find(competing, options)?;
+        let groups = rivals::find(competing, options)?;
+        let (clusters, mut findings): (Vec<_>, Vec<_>) = groups.par_iter().map(clusters::describe).unzip();
         findings.extend(builtin::findings(&claims, options));
         findings.extend(shadowed::findings(&loadout));
         if !loadout.is_repository() {
