@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::settled::Settled;
-use crate::model::{Doc, Finding, Scorer};
+use crate::model::{Acceptance, Doc, Finding, Scorer};
 use crate::rank::RankError;
 
 /// The implementing type holds whatever the audit learnt beside its findings.
@@ -13,6 +13,9 @@ pub trait Audit: Sized {
 
     /// Its findings, whatever has been ruled on them. Only ranking by the sentence model can fail.
     fn run(input: Self::Input<'_>) -> Result<(Self, Vec<Finding>), RankError>;
+
+    /// Marks the findings that a ruling on a wider finding holds for.
+    fn find_wider_rulings(&self, _findings: &mut [Finding], _rulings: &[&Acceptance]) {}
 
     /// Whether this finding, while it is open, fails the audit's command and `check`.
     fn fails_on(finding: &Finding) -> bool {

@@ -12,7 +12,7 @@ use crate::model::{Document, Row};
 use crate::sys::text;
 
 /// The most characters that the Agent Skills specification allows in a description.
-const LIMIT: usize = 1024;
+pub(super) const LIMIT: usize = 1024;
 
 /// The phrase that we wrote, even if it has been edited since.
 pub fn find(draft: &SkillDraft, tasks: &[RowTask]) -> Option<GatePhrase> {
@@ -110,13 +110,14 @@ fn with_phrase(
     outcome
 }
 
+/// A validator counts the value as YAML gives it, with a block's last line end.
+pub(super) fn length(document: &Document) -> usize {
+    document.fields.get(DESCRIPTION).and_then(|it| it.as_str()).map_or(0, |it| it.encode_utf16().count())
+}
+
 fn within_limits(after: &Document, before: &Document) -> Result<(), Skip> {
-    // A validator counts the value as YAML gives it, with a block's last line end.
-    let raw = |document: &Document| {
-        document.fields.get(DESCRIPTION).and_then(|it| it.as_str()).map_or(0, |it| it.encode_utf16().count())
-    };
-    let (length, entry) = (raw(after), listing::entry_length(after));
-    if length > LIMIT && length > raw(before) {
+    let (length, earlier, entry) = (length(after), length(before), listing::entry_length(after));
+    if length > LIMIT && length > earlier {
         Err(Skip::OverLimit { length, limit: LIMIT })
     } else if entry > listing::ENTRY_CAP && entry > listing::entry_length(before) {
         Err(Skip::OverCap { length: entry, cap: listing::ENTRY_CAP })

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 
 use super::settings::BakeSettings;
-use crate::model::{Component, Document};
+use crate::model::{Component, Document, Kind};
 use crate::sys::Disk;
 
 const TEMPLATE_SUFFIXES: [&str; 11] =
@@ -35,7 +35,11 @@ pub enum Destination {
 impl Destination {
     pub fn of(disk: &Disk, root: &Path, component: &Component, settings: &BakeSettings) -> Destination {
         let file = &component.file;
-        let source = settings.source.as_ref().and_then(|pattern| pattern.path_for(component));
+        let source = settings
+            .source
+            .as_ref()
+            .filter(|_| file.kind == Kind::Skill)
+            .and_then(|pattern| pattern.path_for(component));
         let is_apart =
             |path: &PathBuf| disk.is_file(&root.join(path)) && disk.real(&root.join(path)) != file.real;
         if let Some(path) = source.filter(is_apart) {

@@ -1,7 +1,7 @@
 //! Adds words to a frontmatter value and takes them out again, keeping every other byte.
 //!
 //! Each edit is read back before it is returned: the value has to be the one that was meant, every
-//! other field has to be as it was, and YAML that was valid has to be valid still. Words are only
+//! other field has to be as it was, and YAML that was valid has to be valid still. Baked words are only
 //! added where they can be taken out again. `None` means that no such edit was found.
 
 use std::ops::Range;
@@ -47,14 +47,19 @@ pub fn append(document: &Document, key: &str, sentence: &str) -> Option<Document
         true => ("", format!("{sentence}.")),
         false => (".", sentence.to_owned()),
     };
-    let edited = edit(document, key, &format!("{before}{lead} {words}"), |text, scalar| {
+    let edited = extend(document, key, lead, &words);
+    edited.filter(|edited| is_reversible(document, edited, key, format!("{lead} {words}").trim_start()))
+}
+
+/// Puts `lead` straight after the value, and then `words`.
+pub fn extend(document: &Document, key: &str, lead: &str, words: &str) -> Option<Document> {
+    edit(document, key, &format!("{}{lead} {words}", value(document, key)), |text, scalar| {
         let content = trimmed(text, scalar.content.clone());
         // Where the value has lines of its own, so do the words.
         let indent = &text[start_of_line(text, content.start)..content.start];
         let gap = if indent.trim().is_empty() { [line_end(text), indent].concat() } else { " ".to_owned() };
-        Some(splice(text, content.end..content.end, &[lead, &gap, &scalar.style.escape(&words)].concat()))
-    });
-    edited.filter(|edited| is_reversible(document, edited, key, format!("{lead} {words}").trim_start()))
+        Some(splice(text, content.end..content.end, &[lead, &gap, &scalar.style.escape(words)].concat()))
+    })
 }
 
 /// Whether taking the words out again gives back the bytes of `before`.

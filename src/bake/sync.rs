@@ -1,7 +1,6 @@
 //! Decides how much text each row of a skill is to have, and turns the edits into changes to files.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustc_hash::FxHashSet;
 
@@ -11,13 +10,12 @@ use super::part::{BakedPart, Edited};
 use super::reference::{self, References};
 use super::settings::{BakePolicy, BakeSettings};
 use super::skill::{self, SkillError};
+use super::skill_source::{BakeError, SkillSource};
 use super::skip::{Skip, Skipped};
 use super::task::{self, Extent, Renewal, RowTask};
-use super::{inherited, mirrors, record};
+use super::{inherited, record};
 use crate::model::{Baked, BakedText, Component, Kind, Pair, Row};
-use crate::repo::frontmatter;
 use crate::store::Change;
-use crate::sys::{Disk, ReadError, limits, text_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BakeScope<'a> {
@@ -44,18 +42,6 @@ pub struct Baking {
     pub skipped: Vec<Skipped>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum BakeError {
-    #[error(transparent)]
-    Read(#[from] ReadError),
-    #[error("{}: a link that leads out of the repository, where skillvet never writes; copy the skill in", .0.display())]
-    Outside(PathBuf),
-    #[error("{}: would grow past the limit of {} MiB and could not be read again; move some of it into other files", .0.display(), limits::TEXT_BYTES >> 20)]
-    TooLarge(PathBuf),
-    #[error("{}: its baked text cannot follow the ruling, as {why}", path.display())]
-    Stuck { path: PathBuf, why: Skip },
-}
-
 /// Plans the edits that take a component from its rows `before` to those `after`, and sets `baked`
 /// and `baked_text` in `after`. The files are read afresh, so an edit made since the scan is kept.
 ///
@@ -80,26 +66,23 @@ pub fn sync(
         return Ok(Baking { skipped, ..Baking::default() });
     }
 
-    let (disk, skill_path) = (Disk::default(), &component.file.path);
-    let destination = Destination::of(&disk, root, component, settings);
-    let path = if let Destination::Source(source, _) = &destination { source } else { skill_path };
-    let (skill_file, file) = (real_path(root, skill_path)?, real_path(root, path)?);
-    let bytes = text_file::read_bytes(&file, limits::TEXT_BYTES)?;
-    let original = frontmatter::parse(text_file::decode(&bytes));
+    let source = SkillSource::read(root, component, settings)?;
+    let (SkillSource { destination, path, document: original, own_file, .. }, skill_path) =
+        (&source, &component.file.path);
     let records = before.iter().chain(&*after).map(|row| &row.baked_text);
     let mut draft = SkillDraft::new(path.clone(), original.clone(), overwrite, records);
     let mut tasks = tasks(before, after, scope, settings.policy, &draft);
 
-    if let Destination::Nowhere(sign) = &destination {
+    if let Destination::Nowhere(sign) = destination {
         let why = Skip::Generated { path: skill_path.clone(), sign: sign.clone() };
         // One telling is enough for a skill, and a re-verification needs none.
         let told = tasks.iter().find(|it| it.wants(BakedPart::Boundary) && it.renewal > Renewal::Missing);
         skipped.extend(told.map(|task| Skipped { pair: task.new.pair(), why }));
-        after.iter_mut().for_each(|row| skill::keep_what_is_there(&original, row));
+        after.iter_mut().for_each(|row| skill::keep_what_is_there(original, row));
         return Ok(Baking { skipped, ..Baking::default() });
     }
 
-    let mut references = References::new(skill_file.parent().unwrap_or(root), skill_path);
+    let mut references = References::new(own_file.parent().unwrap_or(root), skill_path);
     match skill::follow(&mut draft, &mut references, &mut tasks, &settings.templates) {
         Ok(more) => skipped.extend(more),
         Err(SkillError::Read(error)) => return Err(error.into()),
@@ -116,30 +99,12 @@ pub fn sync(
     }
     draft.finish(after);
 
-    let is_source = matches!(destination, Destination::Source(..));
-    let copies =
-        if is_source { [skill_file].into() } else { real_copies(root, component, skill_file, &bytes) };
     let mut changes = Vec::new();
     if draft.document.text != original.text {
-        let encoded = text_file::encode(&draft.document.text, original.encoding);
-        let encoded = encoded.ok_or_else(|| ReadError::new(&file, text_file::Cause::Undecodable))?;
-        if encoded.len() as u64 > limits::TEXT_BYTES {
-            return Err(BakeError::TooLarge(path.clone()));
-        }
-        let change = |path: &PathBuf| Change {
-            path: path.clone(),
-            before: Some(bytes.clone()),
-            after: Some(encoded.clone()),
-        };
-        changes = if is_source { vec![change(&file)] } else { copies.iter().map(change).collect() };
-
-        let regenerate =
-            is_source.then(|| Skip::Regenerate { from: path.clone(), skill: skill_path.clone() });
-        let mirrors = Some(mirrors::find(&disk, root, component)).filter(|found| !found.is_empty());
-        let notes = regenerate.into_iter().chain(mirrors.map(Skip::Mirrors));
-        skipped.extend(notes.filter_map(|why| Some(Skipped { pair: cause.clone()?, why })));
+        changes = source.changes(&draft.document.text)?;
+        skipped.extend(source.notes().filter_map(|why| Some(Skipped { pair: cause.clone()?, why })));
     }
-    for copy in &copies {
+    for copy in source.copies() {
         for (name, after) in &references.planned {
             let path = copy.with_file_name(name);
             let before = reference::read(&path)?;
@@ -198,18 +163,4 @@ fn same_surface(a: &Row, b: &Row) -> bool {
 
 fn unbake(row: &mut Row) {
     (row.baked, row.baked_text) = (Baked::default(), BakedText::new());
-}
-
-fn real_path(root: &Path, path: &Path) -> Result<PathBuf, BakeError> {
-    let whole = root.join(path);
-    let real = dunce::canonicalize(&whole).map_err(|error| ReadError::io(&whole, error))?;
-    if real.starts_with(root) { Ok(real) } else { Err(BakeError::Outside(path.to_owned())) }
-}
-
-/// The file and its identical copies, which would become components of their own if left behind.
-fn real_copies(root: &Path, component: &Component, file: PathBuf, bytes: &[u8]) -> BTreeSet<PathBuf> {
-    let copies = component.copies.iter().filter_map(|copy| real_path(root, copy).ok());
-    let identical =
-        |copy: &PathBuf| text_file::read_bytes(copy, limits::TEXT_BYTES).is_ok_and(|read| read == bytes);
-    copies.filter(identical).chain([file]).collect()
 }

@@ -26,6 +26,9 @@ pub struct Acceptance {
     /// For a finding that rests on texts: their fingerprint less case, punctuation and filler words.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub gist: Option<String>,
+    /// For a group of rivals: a fingerprint of each member, so that the ruling holds for any part of the group.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<String>,
 }
 
 impl Acceptance {
@@ -42,6 +45,7 @@ impl Acceptance {
             project: None,
             fingerprint: finding.facts.fingerprint(),
             gist: finding.facts.gist().map(str::to_owned),
+            members: finding.facts.members().to_vec(),
             reason: reason.to_owned(),
             decision,
             trigger,

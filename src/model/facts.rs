@@ -25,14 +25,19 @@ pub struct TextPrints {
     gist: String,
     /// Each thing that 0.1.0 may have hashed for them.
     released: Vec<String>,
+    /// For a group, a fingerprint of the name and gist of each member, sorted.
+    members: Vec<String>,
 }
 
 impl TextPrints {
-    /// A ruling outlasts any change that leaves these `gists`, in whatever order.
-    pub fn new(gists: impl Iterator<Item = String>, released: Vec<String>) -> TextPrints {
-        let mut digests: Vec<String> = gists.map(|gist| text::digest(gist.as_bytes())).collect();
+    /// A ruling outlasts any change that leaves these `gists`, in whatever order. Only a group has `names`.
+    pub fn new(gists: &[String], released: Vec<String>, names: &[String]) -> TextPrints {
+        let mut digests: Vec<String> = gists.iter().map(|gist| text::digest(gist.as_bytes())).collect();
+        let member = |(name, digest)| text::fingerprint(&format!("{name} {digest}"));
+        let mut members: Vec<String> = names.iter().zip(&digests).map(member).collect();
+        members.sort();
         digests.sort();
-        TextPrints { gist: text::fingerprint(&digests.join("\n")), released }
+        TextPrints { gist: text::fingerprint(&digests.join("\n")), released, members }
     }
 }
 
@@ -81,6 +86,10 @@ impl Facts {
 
     pub(super) fn incidental(&self) -> &[String] {
         self.texts.as_ref().map_or(&self.incidental, |texts| &texts.0.released)
+    }
+
+    pub fn members(&self) -> &[String] {
+        self.texts.as_ref().map_or(&[], |texts| &texts.0.members)
     }
 
     pub fn fingerprint(&self) -> String {

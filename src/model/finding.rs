@@ -50,12 +50,24 @@ pub struct Finding {
     pub places: Vec<Place>,
     /// What is wrong, and its consequence in the user's terms.
     pub detail: String,
+    /// Lines that quote the files, shown beneath the detail.
+    pub quotes: Vec<String>,
     pub fix: String,
     /// For a collision, which side runs.
     pub winner: Option<String>,
     pub facts: Facts,
     /// The file of the component that its fix would rename.
     pub to_rename: Option<PathBuf>,
+    /// The ruled group that holds every member of its own.
+    pub within: Option<RuledGroup>,
+}
+
+/// A group of rivals that has a ruling: that ruling's name and fingerprint, and the group's members.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuledGroup {
+    pub name: String,
+    pub fingerprint: String,
+    pub members: Vec<String>,
 }
 
 impl Finding {
@@ -81,6 +93,8 @@ impl Finding {
             fix: rule.fix.to_owned(),
             winner: None,
             to_rename: None,
+            quotes: Vec::new(),
+            within: None,
         }
     }
 
@@ -100,6 +114,10 @@ impl Finding {
     pub fn at(mut self, path: impl Into<PathBuf>, line: impl Into<Option<usize>>) -> Finding {
         self.places.push(Place { path: path.into(), line: line.into() });
         self
+    }
+
+    pub fn quoting(self, quotes: Vec<String>) -> Finding {
+        Finding { quotes, ..self }
     }
 
     pub fn fix(mut self, fix: impl Into<String>) -> Finding {

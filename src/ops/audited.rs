@@ -9,7 +9,7 @@ use super::workspace::Workspace;
 use crate::audit::{Audit, Settled};
 use crate::host::Loadout;
 use crate::host::claude::{Marketplace, machine, repository};
-use crate::model::Finding;
+use crate::model::{Acceptance, Finding};
 use crate::store::Store;
 use crate::sys::{Disk, process};
 
@@ -36,8 +36,9 @@ impl Workspace {
     }
 
     pub fn audit<A: Audit>(&self, input: A::Input<'_>, store_kind: StoreKind) -> Result<Audited<A>> {
-        let (audit, findings) = A::run(input)?;
+        let (audit, mut findings) = A::run(input)?;
         let StoreKind::Private(project) = &store_kind else {
+            audit.find_wider_rulings(&mut findings, &self.accepted());
             return Ok(Audited { audit, findings: self.settle(findings), store_kind });
         };
         let private = Store::load(&self.settings.folders.private_store())?;
@@ -46,12 +47,18 @@ impl Workspace {
         // A store that cannot be read settles nothing; reporting it is the self-check's job.
         let store = self.store.clone().or_else(|| Store::load(&self.settings.store).ok().flatten());
         let shared = Rulings::of(store.as_ref());
+        let all = Vec::from_iter(private.iter().chain(&store).flat_map(Store::accepted));
+        audit.find_wider_rulings(&mut findings, &all);
         let is_inside = |finding: &Finding| {
             finding.places.iter().all(|place| process::is_inside(&place.path, &self.settings.repo))
         };
         let shared = findings.iter().filter_map(|one| shared.covering(one).filter(|_| is_inside(one)));
         let rulings = Rulings::new(private.iter().flat_map(Store::accepted).chain(shared), Some(project));
         Ok(Audited { audit, findings: self.settle_by(&rulings, findings), store_kind })
+    }
+
+    pub(super) fn accepted(&self) -> Vec<&Acceptance> {
+        self.store.iter().flat_map(Store::accepted).collect()
     }
 
     /// Sorts findings by this repository's severities, acceptances and backlog.

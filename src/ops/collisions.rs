@@ -45,7 +45,10 @@ pub fn gate_findings(
     ranker: &Ranker,
 ) -> Result<Vec<Finding>, RankError> {
     let loadout = Loadout { findings: Vec::new(), ..repository::load(&workspace.fleet, marketplace, &[]) };
-    Ok(Collisions::run((loadout, Inspection::default(), options(workspace, ranker)))?.1)
+    let (audit, mut findings) =
+        Collisions::run((loadout, Inspection::default(), options(workspace, ranker)))?;
+    audit.find_wider_rulings(&mut findings, &workspace.accepted());
+    Ok(findings)
 }
 
 /// One name a line, as copied from `/help`: with or without its slash, and whatever follows it.

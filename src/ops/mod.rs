@@ -23,6 +23,7 @@ mod ruling;
 mod rulings;
 mod seeds;
 pub mod self_check;
+mod sentence;
 mod settings;
 mod setup;
 mod severities;
@@ -42,6 +43,7 @@ pub use ruling::{
     AddedText, Dismissing, Done, Edit, EditError, History, Prepared, RulingDraft, SHARED_TRIGGER,
     STOCK_REASONS, StoreKind, TextPreview,
 };
+pub use sentence::AddedSentence;
 pub use settings::{Flags, Settings, SettingsError};
 pub use setup::{Setup, Unanswered};
 pub use target::Target;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Workspace;
 use crate::audit::overlap::recheck::RulingStatus;
 use crate::audit::overlap::rules::{NEW_OVERLAP, RECHECK_DUE};
-use crate::audit::overlap::{Candidate, Detection, Ranking, Scored};
+use crate::audit::overlap::{Candidate, Detection, Precedents, Ranking, Scored};
 use crate::store::Store;
 
 #[derive(Clone, Debug, Default)]
@@ -16,6 +16,8 @@ pub struct Queue {
     pub due: Vec<RulingStatus>,
     /// Unruled pairs at or over the threshold that only `top_k` left out.
     pub beyond_top_k: usize,
+    /// What orders the candidates, beside their scores.
+    pub precedents: Precedents,
 }
 
 impl Ranking {
@@ -34,7 +36,7 @@ impl Queue {
         let severities = &workspace.settings.severities;
         let mut due = if severities.is_off(&RECHECK_DUE) { Vec::new() } else { workspace.standings() };
         due.retain(RulingStatus::is_due);
-        let mut queue = Queue { candidates, due, beyond_top_k };
+        let mut queue = Queue { candidates, due, beyond_top_k, precedents: Precedents::default() };
         queue.add_failing(workspace, scored, ranking, gate);
         if queue.beyond_top_k > 0 {
             queue.complete_cases(workspace, scored, ranking);
@@ -43,6 +45,8 @@ impl Queue {
         if severities.is_off(&NEW_OVERLAP) {
             queue.beyond_top_k = 0;
         }
+        queue.precedents =
+            Precedents::find(&workspace.resolver(), scored, workspace.store.as_ref(), &queue.candidates);
         queue
     }
 

@@ -46,7 +46,10 @@ impl<'a> Rulings<'a> {
                 continue;
             };
             let is_renamed = finding.formerly.as_ref().is_some_and(|(_, name)| *name == ruling.name);
-            if in_force.insert((&ruling.rule, &ruling.name)) && !is_renamed {
+            if finding.within.is_some() && !ruling.covers(&finding) {
+                finding.detail += &format!(" The ruling on `{}` holds for them.", ruling.name);
+                in_force.insert((&ruling.rule, &ruling.name));
+            } else if in_force.insert((&ruling.rule, &ruling.name)) && !is_renamed {
                 finding.name.clone_from(&ruling.name);
             }
             settled.accepted.push((finding, ruling.clone()));
@@ -67,9 +70,13 @@ impl<'a> Rulings<'a> {
         settled
     }
 
-    /// The ruling that was made on the facts that `finding` has today.
+    /// The ruling that was made on the facts that `finding` has today, or on a group that holds all of its own.
     pub fn covering(&self, finding: &Finding) -> Option<&'a Acceptance> {
-        self.on(finding).into_iter().find(|ruling| ruling.covers(finding))
+        self.on(finding).into_iter().find(|ruling| ruling.covers(finding)).or_else(|| {
+            let wider = finding.within.as_ref()?;
+            let named = self.accepted.get(&(finding.rule.id, Cow::from(wider.name.clone())))?;
+            named.iter().copied().find(|ruling| ruling.fingerprint == wider.fingerprint)
+        })
     }
 
     fn on(&self, finding: &Finding) -> Vec<&'a Acceptance> {

@@ -5,6 +5,7 @@
 //! formulas and the measurements.
 
 mod claims;
+mod contrast;
 mod error;
 mod gist;
 mod lexical;
@@ -19,6 +20,7 @@ mod words;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use contrast::own_phrases;
 pub use error::RankError;
 pub use gist::gist;
 pub use lexical::warm_up;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::format::Report;
 use super::inventory;
 use crate::audit::overlap::Ranking;
-use crate::audit::{SCHEMA, Settled, SettledJson, overlap};
+use crate::audit::{SCHEMA, Settled, SettledJson, collision, overlap};
 use crate::model::{Counts, Doc, Finding, Phrase, Scorer, Tone, Version};
 use crate::ops::Workspace;
 use crate::ops::check::{Check, Gate, Upgrade};
@@ -133,7 +133,10 @@ impl Report for CheckReport<'_> {
         for (gate, settled) in self.listed() {
             doc.section(gate.to_string(), |doc| match gate {
                 Gate::Overlap => doc.append(overlap::by_component(&self.check.overlap, &settled.open)),
-                _ => doc.findings(&settled.open),
+                _ => {
+                    let (shown, notice) = collision::for_check(&settled.open);
+                    doc.findings(shown).paragraphs(notice)
+                }
             });
         }
         for (gate, settled) in &self.check.audits {
@@ -180,7 +183,7 @@ impl Report for CheckReport<'_> {
     }
 
     fn annotations(&self) -> Vec<Finding> {
-        self.listed().flat_map(|(_, settled)| settled.open.iter().cloned()).collect()
+        self.listed().flat_map(|(_, settled)| collision::for_check(&settled.open).0).cloned().collect()
     }
 
     fn scorer(&self) -> Option<Scorer> {

@@ -111,6 +111,7 @@ pub const ACCEPTANCE: JsonShape = Object(&[
     ("date", Required, DATE),
     ("fingerprint", Required, FINGERPRINT),
     ("gist", Optional, FINGERPRINT),
+    ("members", Optional, List(&FINGERPRINT)),
 ]);
 
 pub const BACKLOG_ENTRY: JsonShape = Object(&[("rule", Required, NAME), ("name", Required, NAME)]);

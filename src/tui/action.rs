@@ -140,6 +140,9 @@ pub enum Action {
     /// Ask whether a name is free, and what runs when it is typed
     #[strum(message = "name?")]
     AskName,
+    /// Add your own sentence to one of the descriptions that compete
+    #[strum(message = "add a sentence")]
+    AddSentence,
     /// Run the real installers and compare
     Verify,
     /// Accept the suggested pair
@@ -210,6 +213,7 @@ impl Action {
     /// The action that means the same, and whose keys this one shares unless a config gives it its own.
     pub fn synonym(self) -> Option<Action> {
         match self {
+            Action::AddSentence => Some(Action::Edit),
             Action::Keep => Some(Action::Accept),
             Action::Reject => Some(Action::Dismiss),
             _ => None,

@@ -198,7 +198,7 @@ impl Context {
             self.reload().unwrap_or_else(|error| self.warn_after_writing(&error));
         }
         done.unread.iter().for_each(|error| self.warn_after_writing(error));
-        if done.has_renamed {
+        if done.outdates_scores {
             self.ranking.forget();
         }
         if done.plan.changes.iter().any(|change| change.path == self.workspace.settings.pin) {

@@ -33,23 +33,6 @@ fn six_test_runners_are_one_cluster() {
 }
 
 #[test]
-fn a_pair_is_settled_once_each_side_names_the_other_in_its_own_words() {
-    let tree = Tree::new();
-    tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
-    let finding = tree.audit().only("description-overlap");
-    assert_eq!(finding["members"][0], json!({ "name": "jest-runner", "boundary": "" }));
-    holds(&finding["fix"], "`jest-runner` does not name `pytest-runner`; `pytest-runner` does not name");
-
-    tree.personal("jest-runner", &format!("{JEST} For Python, see pytest-runner."));
-    assert_eq!(tree.audit().only("description-overlap")["members"][0]["boundary"], json!(null));
-    holds(
-        &tree.audit().only("description-overlap")["fix"],
-        "So far `pytest-runner` does not name `jest-runner`.",
-    );
-    tree.personal("pytest-runner", &format!("{PYTEST} Not for Jest (use jest-runner).")).audit().is_clean();
-}
-
-#[test]
 fn advice_on_a_repository_that_is_no_plugin_names_no_namespace() {
     let tree = Tree::new();
     for (name, description) in [("jest-runner", JEST), ("pytest-runner", PYTEST), ("init", "Plant seeds.")] {

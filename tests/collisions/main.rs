@@ -7,6 +7,7 @@ mod pty;
 mod support;
 
 mod builtins;
+mod contrast;
 mod descriptions;
 mod extras;
 mod formats;
@@ -15,6 +16,9 @@ mod installs;
 mod machine;
 mod misplaced;
 mod names;
+mod regrouping;
 mod rulings;
 #[cfg(unix)]
 mod screen;
+#[cfg(unix)]
+mod sentence;

@@ -6,12 +6,12 @@ use crate::pty::{CTRL_S, ENTER, ESC, Screen};
 use crate::support::{STORE, Tree};
 
 #[test]
-fn a_cluster_says_what_each_description_lacks_and_takes_a_verdict() {
+fn a_cluster_says_what_sets_each_description_apart_and_takes_a_verdict() {
     let tree = Tree::new();
     tree.run(&["init"]);
     tree.skill("js", "jest-runner", JEST).skill("py", "pytest-runner", PYTEST);
     let mut screen = Screen::open(&tree, &["review"]);
-    screen.tab("Collisions").sees("does not name");
+    screen.tab("Collisions").sees("Only `js:jest-runner` says");
     screen
         .press("3")
         .sees("Reason")

@@ -30,6 +30,7 @@ mod meanwhile;
 mod native_side;
 mod opening;
 mod picture;
+mod precedents;
 #[cfg(unix)]
 mod programs;
 mod ruling;

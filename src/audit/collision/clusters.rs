@@ -4,63 +4,140 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rivals::{Certainty, Group};
-use super::{boundary, rules, wording};
+use super::{rules, wording};
 use crate::audit::grouping::group_pairs;
+use crate::audit::texts;
 use crate::host::{Level, Loaded};
 use crate::model::{Finding, Kind, Severity};
+use crate::rank;
 use crate::sys::text;
 
 /// A longer cluster is named by its first two members and a count.
 const NAMED_IN_FULL: usize = 3;
+/// The most members whose own words a finding quotes. JSON has them all.
+pub const QUOTED: usize = 4;
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Cluster {
-    /// The subject of the finding on it.
-    #[serde(skip)]
-    pub name: String,
     /// The score of its closest pair.
     pub score: f64,
     pub words: Vec<String>,
+    /// Whether all its members have one description.
+    pub identical: bool,
     pub members: Vec<Rival>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Rival {
     pub name: String,
+    /// Up to three phrases, quoted from its description, that say what no other member does.
+    pub own_phrases: Vec<String>,
+    /// Always empty: only its author can word a boundary.
+    boundary: &'static str,
+    #[serde(skip)]
+    pub loaded: Loaded,
+    /// Its description and `when_to_use`, less what was baked.
     #[serde(skip)]
     pub description: String,
-    /// The closest rivals that its description does not name yet.
+    /// The members that it competes with, by their places, the closest first.
     #[serde(skip)]
-    pub unnamed: Vec<String>,
-    /// Null once its description names its rivals, and empty until then: only its author can word that.
-    pub boundary: Option<String>,
+    pub rivals: Vec<usize>,
+}
+
+impl Cluster {
+    fn of(Group { members, pairs, words, .. }: &Group) -> Cluster {
+        let said = |side: &&Loaded| texts::of_document("", "", &side.file.document).description;
+        let descriptions: Vec<String> = members.iter().map(said).collect();
+        let phrases = rank::own_phrases(&Vec::from_iter(descriptions.iter().map(String::as_str)));
+        let identical =
+            descriptions.windows(2).all(|two| two[0].split_whitespace().eq(two[1].split_whitespace()));
+        let mut rivals = group_pairs(pairs.iter().flat_map(|pair| [(pair.a, pair.b), (pair.b, pair.a)]));
+        let member = |(index, (description, own_phrases)): (usize, _)| Rival {
+            name: members[index].name.clone(),
+            loaded: members[index].clone(),
+            rivals: rivals.remove(&index).unwrap_or_default(),
+            boundary: "",
+            description,
+            own_phrases,
+        };
+        let members = descriptions.into_iter().zip(phrases).enumerate().map(member).collect();
+        Cluster { score: pairs[0].score, words: words.clone(), identical, members }
+    }
+
+    /// What each member says that the others do not, in a few lines.
+    fn contrast(&self) -> Vec<String> {
+        if self.identical {
+            return vec!["Their descriptions are identical, so only their names tell them apart.".to_owned()];
+        }
+        let (silent, speaking): (Vec<&Rival>, Vec<&Rival>) =
+            self.members.iter().partition(|member| member.own_phrases.is_empty());
+        let line = |member: &&Rival| format!("Only `{}` says: {}", member.name, member.quotation());
+        let mut lines: Vec<String> = speaking.iter().take(QUOTED).map(line).collect();
+        if let Some(more @ 1..) = speaking.len().checked_sub(QUOTED) {
+            lines.push(format!("`collisions --json` quotes {more} more."));
+        }
+        let names = text::list_first(QUOTED, silent.iter().map(|member| format!("`{}`", member.name)));
+        lines.extend(match silent.len() {
+            0 => None,
+            1 => Some(format!("{names} says nothing of its own.")),
+            _ => Some(format!("{names} say nothing of their own.")),
+        });
+        lines
+    }
+}
+
+impl Rival {
+    /// Its own phrases, each in quotation marks.
+    pub fn quotation(&self) -> String {
+        Vec::from_iter(self.own_phrases.iter().map(|phrase| format!("“{phrase}”"))).join(", ")
+    }
 }
 
 pub fn describe(group: &Group) -> (Cluster, Finding) {
-    let Group { members: sides, pairs, words, certainty } = group;
-    let rivals = group_pairs(pairs.iter().flat_map(|pair| [(pair.a, pair.b), (pair.b, pair.a)]));
-    let member = |(&index, rivals): (&usize, &Vec<usize>)| {
-        let side = sides[index];
-        let unnamed = rivals.iter().map(|&rival| sides[rival]).filter(|rival| !boundary::defers(side, rival));
-        let unnamed: Vec<String> = unnamed.take(NAMED_IN_FULL).map(|rival| rival.name.clone()).collect();
-        Rival {
-            name: side.name.clone(),
-            description: side.file.document.description(),
-            boundary: (!unnamed.is_empty()).then(String::new),
-            unnamed,
-        }
+    let (cluster, sides) = (Cluster::of(group), &group.members[..]);
+    let (severity, compete) = match group.certainty {
+        Certainty::Clear => (Severity::Warning, "compete"),
+        Certainty::Likely => (Severity::Note, "may compete"),
     };
-    let name = cluster_name(sides, |side| side.name.clone());
-    let members = rivals.iter().map(member).collect();
-    let cluster = Cluster { name, score: pairs[0].score, words: words.clone(), members };
+    let is_one_kind = sides.iter().all(|side| side.file.kind == sides[0].file.kind);
+    let noun = if is_one_kind { sides[0].file.kind.to_string() } else { "component".to_owned() };
+    let names = match sides.len() {
+        0..=NAMED_IN_FULL => String::new(),
+        _ => format!(": {}", wording::quoted(sides.iter().map(|side| &side.name))),
+    };
+    let words = cluster.words.join(", ");
+    let words = if words.is_empty() { words } else { format!("; shared words: {words}") };
+    let likeness = match sides.len() {
+        _ if cluster.identical => String::new(),
+        2 => format!(" Description similarity {:.2}{words}.", cluster.score),
+        _ => format!(" Description similarity up to {:.2}{words}.", cluster.score),
+    };
+    let detail =
+        format!("These {} {compete} for one request{names}.{likeness}", text::count(sides.len(), &noun));
     // 0.1.0 put a repository's files outside plugins after those inside.
-    let mut formerly = sides.clone();
+    let mut formerly = sides.to_vec();
     formerly.sort_by_key(|side| {
         (side.origin.level == Level::Repository).then(|| (side.file.kind != Kind::Command, &side.component))
     });
-    let finding = finding(&cluster, sides, *certainty)
+    let name = cluster_name(sides, |side| side.name.clone());
+    let finding = wording::finding(&rules::DESCRIPTION_OVERLAP, name, detail, sides)
+        .severity(severity)
+        .quoting(cluster.contrast())
+        .fix(fix(&cluster))
         .formerly(&rules::DESCRIPTION_OVERLAP, cluster_name(&formerly, wording::former_name));
-    (cluster, finding)
+    (cluster, finding.winner("n/a"))
+}
+
+fn fix(cluster: &Cluster) -> String {
+    match &cluster.members[..] {
+        _ if cluster.identical => "Keep one, or say in each description what only it is for.".to_owned(),
+        [one, other] => format!(
+            "Say in either description which requests go to the other: in `{}`, \"For …, use {}.\"",
+            one.name, other.name
+        ),
+        _ => "Say in their descriptions which requests go to which: \"For …, use NAME.\" settles one pair."
+            .to_owned(),
+    }
 }
 
 fn cluster_name(sides: &[&Loaded], name: fn(&Loaded) -> String) -> String {
@@ -73,33 +150,11 @@ fn cluster_name(sides: &[&Loaded], name: fn(&Loaded) -> String) -> String {
     wording::subject(&joined, sides[0])
 }
 
-fn finding(cluster: &Cluster, sides: &[&Loaded], certainty: Certainty) -> Finding {
-    let (severity, compete) = match certainty {
-        Certainty::Clear => (Severity::Warning, "compete"),
-        Certainty::Likely => (Severity::Note, "may compete"),
-    };
-    let is_one_kind = sides.iter().all(|side| side.file.kind == sides[0].file.kind);
-    let noun = if is_one_kind { sides[0].file.kind.to_string() } else { "component".to_owned() };
-    let names = match sides.len() {
-        0..=NAMED_IN_FULL => String::new(),
-        _ => format!(": {}", wording::quoted(cluster.members.iter().map(|member| member.name.as_str()))),
-    };
-    let words = cluster.words.join(", ");
-    let words = if words.is_empty() { words } else { format!("; shared words: {words}") };
-    let detail = format!(
-        "These {} {compete} for one request{names}. Description similarity {}{:.2}{words}.",
-        text::count(sides.len(), &noun),
-        if sides.len() > 2 { "up to " } else { "" },
-        cluster.score,
-    );
-    let lacks = |rival: &Rival| format!("`{}` does not name {}", rival.name, wording::quoted(&rival.unnamed));
-    let lacking = cluster.members.iter().filter(|rival| !rival.unnamed.is_empty()).take(NAMED_IN_FULL);
-    let fix = format!(
-        "Say in each description which requests belong to the other, and name it after \"use\" or \"see\". So far {}.",
-        Vec::from_iter(lacking.map(lacks)).join("; "),
-    );
-    wording::finding(&rules::DESCRIPTION_OVERLAP, &cluster.name, detail, sides)
-        .severity(severity)
-        .winner("n/a")
-        .fix(fix)
+/// The names that a cluster's name spells out, and how many more members it counts.
+pub fn named_in(name: &str) -> (Vec<&str>, usize) {
+    // What follows in brackets is the kind, or what told the finding from a namesake.
+    let mut names: Vec<&str> = name.split(" (").next().unwrap_or(name).split(" / ").collect();
+    let more = names.last().and_then(|last| last.strip_prefix('+')?.parse().ok());
+    names.truncate(names.len() - usize::from(more.is_some()));
+    (names, more.unwrap_or(0))
 }

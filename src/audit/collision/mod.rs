@@ -3,7 +3,7 @@
 //! 1. `shadowed`, `spellings` and `builtin` report the names that are contested, `install_clash` those
 //!    that an install would contest, and `misplaced` the skills that are never reached.
 //! 2. `rivals` groups the descriptions that compete, but for those that `boundary` finds settled, and
-//!    `clusters` describes each group.
+//!    `clusters` describes each group. `regrouping` finds the rulings on wider groups that hold for it.
 //! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
 //! 4. `answer` says what one name runs.
 
@@ -20,6 +20,7 @@ mod misplaced;
 mod options;
 mod outcome;
 mod plugin_table;
+mod regrouping;
 mod rivals;
 pub mod rules;
 mod shadowed;
@@ -32,6 +33,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use answer::Answer;
+pub use boundary::would_settle;
+pub use clusters::{Cluster, Rival};
+pub use doc::{for_check, is_likely_overlap};
 pub use json::CollisionsJson;
 pub use options::{CollisionOptions, OVERLAP};
 pub use outcome::Collisions;
@@ -40,7 +44,7 @@ use super::contract::Audit;
 use super::settled::Settled;
 use crate::host::claude::{Claims, Inspection};
 use crate::host::{Level, LoadStatus, Loaded, Loadout};
-use crate::model::{Doc, Finding, Scorer, Severity};
+use crate::model::{Acceptance, Doc, Finding, Scorer, Severity};
 use crate::rank::RankError;
 
 impl Audit for Collisions {
@@ -65,6 +69,7 @@ impl Audit for Collisions {
             .filter(|one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)));
         let groups = rivals::find(competing, options)?;
         let (clusters, mut findings): (Vec<_>, Vec<_>) = groups.par_iter().map(clusters::describe).unzip();
+        let clusters = findings.iter().map(|finding| finding.places.clone()).zip(clusters).collect();
         findings.extend(builtin::findings(&claims, options));
         findings.extend(shadowed::findings(&loadout));
         if !loadout.is_repository() {
@@ -79,7 +84,7 @@ impl Audit for Collisions {
         let collisions = Collisions {
             loadout: Arc::new(loadout),
             drift: inspection.drift,
-            clusters: clusters.into_iter().map(|cluster| (cluster.name.clone(), cluster)).collect(),
+            clusters,
             scorer: options.ranker.scorer(),
             overlap: options.overlap,
             inventory: options.inventory.origin.to_string(),
@@ -87,6 +92,10 @@ impl Audit for Collisions {
             shows_assets: false,
         };
         Ok((collisions, findings))
+    }
+
+    fn find_wider_rulings(&self, findings: &mut [Finding], rulings: &[&Acceptance]) {
+        regrouping::find_wider_rulings(&self.loadout, findings, rulings);
     }
 
     fn fails_on(finding: &Finding) -> bool {

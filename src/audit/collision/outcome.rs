@@ -1,8 +1,7 @@
 //! What the collision audit learnt beside its findings.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use super::answer::Answer;
 use super::clusters::Cluster;
@@ -19,8 +18,8 @@ pub struct Collisions {
     pub loadout: Arc<Loadout>,
     /// For each of the loadout's plugins.
     pub drift: Vec<Option<Drift>>,
-    /// By the subject of the `description-overlap` finding on each.
-    pub clusters: FxHashMap<String, Cluster>,
+    /// By the places of the `description-overlap` finding on each.
+    pub clusters: BTreeMap<Vec<Place>, Cluster>,
     pub scorer: Scorer,
     pub overlap: f64,
     /// Where the built-in names came from.
@@ -41,7 +40,7 @@ impl Collisions {
     }
 
     pub fn cluster_of(&self, finding: &Finding) -> Option<&Cluster> {
-        self.clusters.get(&finding.subject).filter(|_| *finding.rule == rules::DESCRIPTION_OVERLAP)
+        self.clusters.get(&finding.places).filter(|_| *finding.rule == rules::DESCRIPTION_OVERLAP)
     }
 
     /// An audit of nothing passes, so it has to say so.

@@ -56,7 +56,7 @@ impl Likeness {
 pub fn finding(rule: &'static Rule, name: impl Into<String>, detail: String, sides: &[&Loaded]) -> Finding {
     let key = if *rule == DESCRIPTION_OVERLAP { "description" } else { "name" };
     let sources: Vec<&str> = sides.iter().take(LISTED).map(|side| side.origin.source.as_str()).collect();
-    let finding = Finding::new(rule, name, facts(sides), detail);
+    let finding = Finding::new(rule, name, facts(rule, sides), detail);
     let finding = finding.told_apart_by(sources.join(", ")).winner(placed(sides[0]));
     sides.iter().fold(finding, |finding, side| finding.at(&side.file.path, side.file.document.line_of(key)))
 }
@@ -67,28 +67,44 @@ pub fn offering_rename(finding: Finding, side: &Loaded) -> Finding {
 }
 
 /// What each file says, whatever its line ends and whatever has been baked into it.
-fn facts(sides: &[&Loaded]) -> Facts {
+pub fn facts(rule: &Rule, sides: &[&Loaded]) -> Facts {
     let documents: Vec<_> = sides.iter().map(|side| Arc::clone(&side.file.document)).collect();
-    let comparable = |document: &Arc<Document>| bake::comparable(&bake::unbaked(document));
-    Facts::of(digests(documents.iter().map(comparable))).with_text_prints(move || {
-        let gists = documents.iter().map(|document| rank::gist(&comparable(document)));
-        TextPrints::new(gists, released_digests(&documents))
+    // Only rivals make a group, on any part of which a ruling holds.
+    let members = sides.iter().filter(|_| *rule == DESCRIPTION_OVERLAP);
+    let names: Vec<String> = members.map(|side| side.short_name().to_owned()).collect();
+    Facts::of(digests(&documents, comparable)).with_text_prints(move || {
+        let gists: Vec<String> = documents.iter().map(|document| gist(document)).collect();
+        let released = RELEASED_FORMS.map(|form| digests(&documents, form).join(" "));
+        TextPrints::new(&gists, released.into(), &names)
     })
 }
 
+type TextForm = fn(&Document) -> String;
+
 /// 0.1.0 hashed each file as it was saved, in whichever clone the ruling was made.
-fn released_digests(documents: &[Arc<Document>]) -> Vec<String> {
-    let forms: [fn(&Document) -> String; 4] = [
-        |document| document.text.clone(),
-        |document| document.text.replace("\r\n", "\n"),
-        |document| bake::unbaked(document).text.clone(),
-        |document| document.text.replace("\r\n", "\n").replace('\n', "\r\n"),
-    ];
-    forms.map(|form| digests(documents.iter().map(|document| form(document))).join(" ")).into()
+const RELEASED_FORMS: [TextForm; 4] = [
+    |document| document.text.clone(),
+    |document| document.text.replace("\r\n", "\n"),
+    |document| bake::unbaked(document).text.clone(),
+    |document| document.text.replace("\r\n", "\n").replace('\n', "\r\n"),
+];
+
+fn comparable(document: &Document) -> String {
+    bake::comparable(&bake::unbaked(document))
 }
 
-fn digests(texts: impl Iterator<Item = String>) -> Vec<String> {
-    let mut digests: Vec<String> = texts.map(|text| text::digest(text.as_bytes())).collect();
+fn gist(document: &Document) -> String {
+    rank::gist(&comparable(document))
+}
+
+/// The file's digest in each form that a ruling may have been made on.
+pub fn every_digest(document: &Document) -> Vec<String> {
+    let forms = RELEASED_FORMS.into_iter().chain([comparable as TextForm, gist]);
+    forms.map(|form| text::digest(form(document).as_bytes())).collect()
+}
+
+fn digests(documents: &[Arc<Document>], form: TextForm) -> Vec<String> {
+    let mut digests: Vec<String> = documents.iter().map(|it| text::digest(form(it).as_bytes())).collect();
     digests.sort();
     digests
 }

@@ -8,6 +8,7 @@ use super::candidate::Candidate;
 use super::detection::Existing;
 use super::gate::{self, Waiting};
 use super::outcome::Overlap;
+use super::precedent::Precedents;
 use super::recommendation::{Recommendation, Recommender};
 use crate::audit::grouping::group;
 use crate::model::{ComponentId, Doc, Finding, Marker, Pair, Phrase, Tone, score_beside, shell};
@@ -38,12 +39,16 @@ pub fn candidates(overlap: &Overlap) -> Doc {
     let (mut doc, recommender) = (Doc::from(opening), overlap.recommender());
     doc.paragraphs(overlap.ignored_notice());
     let mut ruled = group(&detection.existing, |ruled| Some(&ruled.pair.component));
-    let mut cases = strongest_first(&detection.candidates, |one| (&one.pair, Reverse(strength(one.score))));
+    let precedents =
+        Precedents::find(&overlap.resolver(), &overlap.scored, overlap.store.as_ref(), &detection.candidates);
+    // Rulings take less than 1 off a score.
+    let priority = |one: &Candidate| strength(Some(1.0 + precedents.priority(one)));
+    let mut cases = strongest_first(&detection.candidates, |one| (&one.pair, Reverse(priority(one))));
     let with_candidates: FxHashSet<_> = cases.iter().map(|&(component, _)| component).collect();
     cases.extend(ruled.keys().filter(|id| !with_candidates.contains(*id)).map(|&id| (id, Vec::new())));
     for (component, candidates) in cases {
         doc.subheading(component.label());
-        candidates.into_iter().for_each(|one| candidate(&mut doc, overlap, &recommender, one));
+        candidates.into_iter().for_each(|one| candidate(&mut doc, overlap, &recommender, &precedents, one));
         for Existing { pair, verdict, .. } in ruled.remove(component).unwrap_or_default() {
             let facts = format!(": ruled {verdict} · {}", pair.class.noun());
             doc.bullet(Tone::Ours.of(pair) + Tone::Dim.of(facts));
@@ -111,7 +116,13 @@ fn strongest_first<'a, T, R: Ord>(
     groups
 }
 
-fn candidate(doc: &mut Doc, overlap: &Overlap, recommender: &Recommender, candidate: &Candidate) {
+fn candidate(
+    doc: &mut Doc,
+    overlap: &Overlap,
+    recommender: &Recommender,
+    precedents: &Precedents,
+    candidate: &Candidate,
+) {
     let (resolver, scored) = (&overlap.resolver(), &overlap.scored);
     let surface = candidate.surface(resolver);
     let state = match candidate.store_verdict {
@@ -133,6 +144,7 @@ fn candidate(doc: &mut Doc, overlap: &Overlap, recommender: &Recommender, candid
         surface.map(|surface| format!("built-in: {}", surface.description)).into_iter().collect();
     lines.extend(candidate.component(resolver).map(|component| format!("yours: {}", component.description)));
     lines.extend(candidate.grounds(resolver, scored, &candidate.why(scored)));
+    lines.extend(precedents.of(&candidate.pair).map(ToString::to_string));
     if let Some(Recommendation { action, grounds }) = recommender.recommend(candidate) {
         lines.push(format!("recommendation, not a verdict: {action} ({grounds})"));
     }

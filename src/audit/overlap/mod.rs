@@ -4,6 +4,7 @@
 //! 2. `Detection` takes out what is ruled, adds seeds and shared names, and cuts the rest.
 //! 3. `recheck` finds the rows whose surface or component has changed since they were ruled.
 //! 4. `gate` turns whatever waits for a person into findings.
+//! 5. `Precedents` orders the candidates for a person by what has been ruled on their like.
 
 mod candidate;
 mod detection;
@@ -11,6 +12,7 @@ mod doc;
 pub mod gate;
 mod json;
 mod outcome;
+mod precedent;
 pub mod recheck;
 mod recommendation;
 mod resolver;
@@ -26,6 +28,7 @@ pub use detection::{Detection, Ranking};
 pub use doc::by_component;
 pub use json::{OverlapJson, PairJson};
 pub use outcome::Overlap;
+pub use precedent::{Precedent, Precedents};
 pub use recommendation::Recommender;
 pub use resolver::{PairResolver, PairSide, own_text};
 pub use scored::Scored;

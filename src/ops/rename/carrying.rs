@@ -103,6 +103,12 @@ impl Carried {
                     new.fingerprint = now.facts.fingerprint();
                 }
             }
+            for (then, now) in earlier.iter().zip(&counterparts) {
+                let group = then.within.as_ref().filter(|group| group.fingerprint == old.fingerprint);
+                if let Some((group, now)) = group.zip(*now) {
+                    follow_members(&mut new, &group.members, then, &later[now]);
+                }
+            }
             let is_taken =
                 |other: &Acceptance| other != old && (&other.rule, &other.name) == (&new.rule, &new.name);
             if new != *old && !accepted.iter().any(is_taken) {
@@ -150,6 +156,24 @@ impl Carried {
         ];
         counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| text::count(count, noun))
     }
+}
+
+/// Gives a ruling on a group of rivals the fingerprint that its renamed member has now.
+fn follow_members(ruling: &mut Acceptance, members: &[String], then: &Finding, now: &Finding) {
+    let (then, now) = (then.facts.members(), now.facts.members());
+    if then == now {
+        return;
+    }
+    if ruling.members.is_empty() {
+        ruling.members = members.to_vec();
+    }
+    let gone = then.iter().filter(|member| !now.contains(member));
+    for (old, new) in gone.zip(now.iter().filter(|member| !then.contains(member))) {
+        if let Some(member) = ruling.members.iter_mut().find(|member| *member == old) {
+            member.clone_from(new);
+        }
+    }
+    ruling.members.sort_unstable();
 }
 
 /// Whether the ruling was made on the component's description as it was before the rename.

@@ -8,6 +8,7 @@ use super::edit::{Edit, StoreKind};
 use super::editor::Touched;
 use super::error::EditError;
 use super::prepare::Prepared;
+use crate::audit::overlap::own_text;
 use crate::bake::Skipped;
 use crate::model::Component;
 use crate::ops::{Workspace, seeds};
@@ -23,8 +24,8 @@ pub struct Done {
     pub store_kind: StoreKind,
     pub skipped: Vec<Skipped>,
     pub decided: Vec<Decided>,
-    /// Whether a component has another name or place now, so that earlier scores no longer fit the fleet.
-    pub has_renamed: bool,
+    /// Whether a component has another name, place or description now, so that earlier scores no longer fit the fleet.
+    pub outdates_scores: bool,
     /// An earlier, interrupted change that was dealt with first.
     pub recovered: Option<Recovered>,
     /// Why the workspace could not be read again afterwards. The change has landed all the same.
@@ -146,6 +147,11 @@ impl Workspace {
         let name = |one: &Component| one.file.document.fields.text("name");
         let has_renamed = !plan.relocation.is_empty()
             || edited.components.iter().map(name).ne(self.fleet.components.iter().map(name));
+        let is_reworded = |(now, then): (&Component, &Component)| {
+            now.description != then.description && own_text(now) != own_text(then)
+        };
+        let outdates_scores =
+            has_renamed || edited.components.iter().zip(&self.fleet.components).any(is_reworded);
         self.fleet = edited;
         let unread = self.follow(&plan, &store_kind, store, has_renamed).err();
         Ok(Done {
@@ -154,7 +160,7 @@ impl Workspace {
             store_kind,
             skipped,
             decided,
-            has_renamed,
+            outdates_scores,
             recovered: transaction.recovered().cloned(),
             unread,
         })

@@ -25,6 +25,7 @@ pub enum FieldId {
     Name,
     Message,
     Folder,
+    Sentence,
     #[strum(to_string = "Theirs is for")]
     Theirs,
     #[strum(to_string = "Ours is for")]
@@ -107,7 +108,7 @@ impl Field {
 
     /// The reason for a ruling, which cannot be blank.
     pub fn reason(initial: &str, earlier: Vec<String>) -> Field {
-        let field = Field { tall: true, earlier, ..Field::text(FieldId::Reason, initial) };
+        let field = Field::text(FieldId::Reason, initial).tall().recall(earlier);
         field.required().hint("Why, for whoever reads this next")
     }
 
@@ -149,6 +150,10 @@ impl Field {
     /// Shows it only while `applies`. Otherwise the form's values leave it out.
     pub fn when(self, applies: impl Fn(&Values) -> bool + 'static) -> Field {
         Field { applies: Box::new(applies), ..self }
+    }
+
+    pub fn tall(self) -> Field {
+        Field { tall: true, ..self }
     }
 
     pub fn multiline(self) -> Field {

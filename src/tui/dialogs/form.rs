@@ -39,6 +39,8 @@ pub struct Form {
     page: Scroller,
     fields: Fields,
     outlook: Option<Outlook>,
+    /// The outlook leads even where the subject would fit above it.
+    is_outlook_first: bool,
     /// What `outlook` last gave, and for which values.
     foreseen: Option<(Values, Doc)>,
     verb: String,
@@ -64,6 +66,7 @@ impl Form {
             page: Scroller::default(),
             fields: Fields::new(fields),
             outlook: None,
+            is_outlook_first: false,
             foreseen: None,
             verb: Action::Submit.hint(),
             prompt: false,
@@ -82,6 +85,11 @@ impl Form {
     /// Shows above the fields, at every key, what their values would lead to.
     pub fn foreseeing(self, outlook: impl Fn(&Values, &Context) -> Doc + 'static) -> Form {
         Form { outlook: Some(Box::new(outlook)), ..self }
+    }
+
+    /// For an outlook that grows and shrinks, and would otherwise change places with the subject as one types.
+    pub fn outlook_first(self) -> Form {
+        Form { is_outlook_first: true, ..self }
     }
 
     /// What submitting does, if it is not to show a diff.
@@ -162,7 +170,7 @@ impl Form {
         let subject = self.subject.lines(cells);
         let outlook = self.foreseen.as_ref().map(|(_, doc)| doc.lines(cells)).unwrap_or_default();
         let gap = vec![Phrase::default(); usize::from(!outlook.is_empty())];
-        match subject.len() + gap.len() + outlook.len() <= height {
+        match !self.is_outlook_first && subject.len() + gap.len() + outlook.len() <= height {
             true => [subject, gap, outlook].concat(),
             false => [outlook, gap, subject].concat(),
         }

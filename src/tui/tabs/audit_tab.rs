@@ -102,6 +102,11 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
         run.entries.iter().enumerate().map(AuditLine::of_finding).collect()
     }
 
+    /// What `act` takes on this line, beside `ACTIONS`.
+    fn action_on(_run: &AuditRun<Self::Audit>, _line: &AuditLine) -> Option<Action> {
+        None
+    }
+
     /// With no line, why the list is empty.
     fn detail(run: &AuditRun<Self::Audit>, line: Option<&AuditLine>, cx: &Context) -> Doc;
 
@@ -240,7 +245,9 @@ impl<V: AuditView> Tab for AuditTab<V> {
     fn actions(&self) -> Vec<Action> {
         let decisions = self.decisions().iter().map(|&decision| offer(decision).action);
         let reopen = self.selected().any(FindingEntry::is_ruled).then_some(Action::Reopen);
-        let own = V::ACTIONS.iter().copied();
+        let on_line =
+            self.run.as_ref().zip(self.list.selected()).and_then(|(run, line)| V::action_on(run, line));
+        let own = on_line.into_iter().chain(V::ACTIONS.iter().copied());
         let mut entries = self.run.iter().flat_map(|run| &run.entries);
         let can_rule = entries.any(|entry| !entry.finding.rule.decisions.is_empty());
         let marks = [Action::Mark, Action::MarkAll].into_iter().filter(|_| can_rule);

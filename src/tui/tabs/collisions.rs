@@ -6,7 +6,8 @@ use color_eyre::Result;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use super::finding_entry::FindingEntry;
-use crate::audit::collision::{Answer, Collisions};
+use super::sentence_form;
+use crate::audit::collision::{self, Answer, Collisions};
 use crate::host::Loadout;
 use crate::model::{Doc, Phrase, Scorer, Tone};
 use crate::ops::check::Gate;
@@ -45,14 +46,33 @@ impl AuditView for CollisionsView {
     }
 
     fn lines(run: &AuditRun<Collisions>) -> Vec<AuditLine> {
+        let is_likely =
+            |entry: &FindingEntry| !entry.is_ruled() && collision::is_likely_overlap(&entry.finding);
+        let score = |entry: &FindingEntry| run.audited.audit.score_of(&entry.finding);
         let line = |(index, entry): (usize, &FindingEntry)| {
             let (mut line, name) = (AuditLine::of_finding((index, entry)), &entry.finding.name);
             if let Some(start) = line.row.left.as_str().strip_suffix(name.as_str()).map(str::len) {
                 line.row.left = line.row.left.slice(0..start) + rivals(name);
             }
+            if is_likely(entry) {
+                line.group = "May compete";
+                line.row.right = Tone::Dim.of(format_args!("{:.2}", score(entry)));
+            }
             line
         };
-        run.entries.iter().enumerate().map(line).collect()
+        // Likely overlaps can be hundreds, so they follow all else that is open, the closest first.
+        let mut entries = Vec::from_iter(run.entries.iter().enumerate());
+        let closeness = |entry| if is_likely(entry) { score(entry) } else { f64::INFINITY };
+        entries.sort_by(|(_, a), (_, b)| {
+            a.is_ruled().cmp(&b.is_ruled()).then(closeness(b).total_cmp(&closeness(a)))
+        });
+        entries.into_iter().map(line).collect()
+    }
+
+    fn action_on(run: &AuditRun<Collisions>, line: &AuditLine) -> Option<Action> {
+        run.entries_of(line)
+            .find_map(|entry| run.audited.audit.cluster_of(&entry.finding))
+            .map(|_| Action::AddSentence)
     }
 
     fn caption(&self, run: &AuditRun<Collisions>) -> Phrase {
@@ -75,6 +95,9 @@ impl AuditView for CollisionsView {
     }
 
     fn act(&mut self, action: Action, shown: Option<Shown<Collisions>>, cx: &mut Context) -> Result<()> {
+        if let (Action::AddSentence, Some(Shown { run, line: Some(line) })) = (action, &shown) {
+            run.entries_of(line).for_each(|entry| sentence_form::offer(run, &entry.finding, cx));
+        }
         match (action, shown.map(|shown| &shown.run.audited.audit)) {
             (Action::Source, _) => {
                 self.target = Some(self.target(&cx.workspace).other(&cx.workspace.settings))

@@ -8,6 +8,7 @@ mod distribution;
 mod finding_entry;
 mod live;
 mod overlap;
+mod sentence_form;
 mod synergy;
 mod tab;
 

@@ -76,7 +76,8 @@ impl Doc {
 pub fn in_full(finding: &Finding) -> Doc {
     let kind = Tone::from(finding.severity).of(finding.label());
     let mut doc = Doc::from(kind + " " + Tone::Strong.of(&finding.name));
-    doc.text(Tone::Dim.of(finding.rule.summary)).gap().text(&finding.detail).gap();
+    doc.text(Tone::Dim.of(finding.rule.summary)).gap().text(&finding.detail);
+    finding.quotes.iter().fold(&mut doc, Doc::bullet).gap();
     doc.field("Fix", &finding.fix).field("Winner", finding.winner.clone().unwrap_or_default());
     doc.fields("Where", finding.places.iter().map(ToString::to_string));
     doc.field("Confirmed", finding.rule.confirmed_on.unwrap_or_default());

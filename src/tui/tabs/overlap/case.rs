@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::order::{Order, Paired, SharedOrder};
 use super::{compare, drafting};
-use crate::audit::overlap::Candidate;
 use crate::audit::overlap::recheck::RulingStatus;
+use crate::audit::overlap::{Candidate, Precedent};
 use crate::model::{ComponentId, Kind, Pair, Phrase, Tone};
 use crate::ops::Queue;
 use crate::tui::context::Context;
@@ -17,7 +17,8 @@ use crate::tui::widgets::{Item, ListRow};
 
 #[derive(Clone)]
 pub enum Question {
-    Unruled(Box<Candidate>),
+    /// With the rulings that move it in the queue.
+    Unruled(Box<Candidate>, Option<Precedent>),
     /// A verdict whose two sides have changed.
     Recheck(RulingStatus),
 }
@@ -25,13 +26,13 @@ pub enum Question {
 impl Question {
     pub fn pair(&self) -> &Pair {
         match self {
-            Question::Unruled(candidate) => &candidate.pair,
+            Question::Unruled(candidate, _) => &candidate.pair,
             Question::Recheck(standing) => &standing.pair,
         }
     }
 
     pub fn candidate(&self) -> Option<&Candidate> {
-        if let Question::Unruled(candidate) = self { Some(candidate) } else { None }
+        if let Question::Unruled(candidate, _) = self { Some(candidate) } else { None }
     }
 
     pub fn recheck(&self) -> Option<&RulingStatus> {
@@ -41,7 +42,7 @@ impl Question {
     /// The stored ruling that has to be looked at again, be it a verdict or a dismissal.
     pub fn outdated(&self) -> Option<Pair> {
         match self {
-            Question::Unruled(candidate) => Some(candidate.resurfaced.as_ref()?.dismissal.pair()),
+            Question::Unruled(candidate, _) => Some(candidate.resurfaced.as_ref()?.dismissal.pair()),
             Question::Recheck(standing) => Some(standing.pair.clone()),
         }
     }
@@ -51,9 +52,20 @@ impl Question {
     }
 
     /// A recheck leads, as a person has already found that overlap real.
+    fn strength(&self) -> f64 {
+        self.recheck().map_or(self.score().unwrap_or(0.0), |_| f64::INFINITY)
+    }
+
     fn strongest_first(&self, other: &Question) -> Ordering {
-        let strength = |one: &Question| one.recheck().map_or(one.score().unwrap_or(0.0), |_| f64::INFINITY);
-        strength(other).total_cmp(&strength(self)).then_with(|| self.pair().cmp(other.pair()))
+        other.strength().total_cmp(&self.strength()).then_with(|| self.pair().cmp(other.pair()))
+    }
+
+    pub fn precedent(&self) -> Option<&Precedent> {
+        if let Question::Unruled(_, precedent) = self { precedent.as_ref() } else { None }
+    }
+
+    fn priority(&self) -> f64 {
+        self.strength() + self.precedent().map_or(0.0, Precedent::shift)
     }
 
     /// Why it is listed besides its score, by how much that matters.
@@ -74,6 +86,10 @@ pub struct Case {
     /// With its plugin, where another component has the name too.
     name: Phrase,
     order: SharedOrder,
+    /// The highest priority of its questions.
+    priority: f64,
+    /// The line that it keeps, whatever its priority, so that nothing moves at or above the cursor.
+    pub kept_at: Option<usize>,
     /// Whether it was skipped or has a draft.
     note: Cell<Option<&'static str>>,
 }
@@ -81,7 +97,10 @@ pub struct Case {
 impl Case {
     pub fn all(queue: Queue, order: &SharedOrder, cx: &Context) -> Vec<Case> {
         let resolver = cx.workspace.resolver();
-        let unruled = queue.candidates.into_iter().map(|candidate| Question::Unruled(candidate.into()));
+        let unruled = queue.candidates.into_iter().map(|candidate| {
+            let precedent = queue.precedents.of(&candidate.pair).cloned();
+            Question::Unruled(candidate.into(), precedent)
+        });
         let mut questions: Vec<Question> =
             queue.due.into_iter().map(Question::Recheck).chain(unruled).collect();
         questions.sort_by(Question::strongest_first);
@@ -108,7 +127,15 @@ impl Case {
             let plugin = if is_shared { format!(" {}", id.plugin) } else { String::new() };
             let kind = if id.kind == Kind::Skill { String::new() } else { format!(" ({})", id.kind) };
             let name = Tone::Ours.of(&id.name) + Tone::Dim.of(kind + &plugin);
-            let case = Case { questions, name, order: Rc::clone(order), note: Cell::new(None) };
+            let priority = questions.iter().map(Question::priority).fold(f64::NEG_INFINITY, f64::max);
+            let case = Case {
+                questions,
+                name,
+                priority,
+                kept_at: None,
+                order: Rc::clone(order),
+                note: Cell::new(None),
+            };
             case.renew_note(cx);
             case
         };
@@ -126,6 +153,15 @@ impl Case {
             true => Some("draft"),
             false => cx.session.skipped.contains(self.pair()).then_some("skipped"),
         });
+    }
+
+    /// Which way rulings have moved it.
+    fn arrow(&self) -> Option<char> {
+        match self.priority.total_cmp(&self.questions[0].strength()) {
+            Ordering::Greater => Some('↑'),
+            Ordering::Less => Some('↓'),
+            Ordering::Equal => None,
+        }
     }
 
     fn tag(&self) -> Option<&'static str> {
@@ -147,6 +183,7 @@ impl Item for Case {
         let notes = [
             self.note.get().or(self.tag()).map(|note| Tone::Caution.of(note)),
             (self.order.get() == Order::BuiltIn).then(|| Tone::Dim.of(compare::kind(self.pair().class))),
+            self.arrow().map(|arrow| Tone::Dim.of(arrow)),
             Some(score.map_or_else(|| Tone::Dim.of("   -"), |score| format!("{score:.2}").into())),
         ];
         ListRow {
@@ -164,6 +201,8 @@ impl Paired for Case {
     }
 
     fn rank(&self, other: &Case) -> Ordering {
-        self.questions[0].strongest_first(&other.questions[0])
+        let line = |case: &Case| case.kept_at.unwrap_or(usize::MAX);
+        let by_priority = || other.priority.total_cmp(&self.priority);
+        line(self).cmp(&line(other)).then_with(by_priority).then_with(|| self.pair().cmp(other.pair()))
     }
 }

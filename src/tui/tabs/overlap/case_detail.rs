@@ -41,6 +41,7 @@ pub fn of(case: &Case, provenance: Provenance, cx: &Context) -> Doc {
                     Tone::Dim.of("Recommendation: ") + Tone::Strong.of(advice.action) + ", " + advice.grounds,
                 );
             }
+            theirs.paragraphs(question.precedent().map(|precedent| Tone::Dim.of(precedent)));
             if provenance == Provenance::Full {
                 theirs.append(grounds(question, cx));
             }

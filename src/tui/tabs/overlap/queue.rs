@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use color_eyre::Result;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::{Case, Question};
 use super::case_detail::{self, Provenance};
@@ -19,7 +19,7 @@ use crate::tui::context::Context;
 use crate::tui::pinning;
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
-use crate::tui::widgets::{Browse, List};
+use crate::tui::widgets::{Browse, Item, List};
 
 /// With more cases or rulings than this, the queue is worked out again in a job, as that takes more than a frame.
 const LONG: usize = 500;
@@ -69,18 +69,37 @@ impl QueueTab {
         let reopened =
             queue.due.len() + queue.candidates.iter().filter(|one| one.resurfaced.is_some()).count();
         let stored = store.map_or(0, |store| store.rows().count() + store.dismissals().count());
+        let has_ruled = self.refill.take().is_some() || stored.saturating_sub(reopened) > self.decided;
+        let keeps_place = has_ruled && cx.jump.is_none() && self.list.query().is_empty();
         (self.decided, self.queue) = (stored.saturating_sub(reopened), queue);
-        self.group(cx);
+        self.group(if keeps_place { self.down_to_cursor() } else { FxHashMap::default() }, cx);
     }
 
-    fn group(&mut self, cx: &Context) {
+    /// The line of each case from the top to the cursor, by its key.
+    fn down_to_cursor(&self) -> FxHashMap<String, usize> {
+        let Some(selected) = self.list.selected_key() else { return FxHashMap::default() };
+        let above = self.list.shown().map(Case::key).take_while(|key| key != selected);
+        above.chain([selected.to_owned()]).zip(0..).collect()
+    }
+
+    /// The `kept` cases stay on their lines, so that a ruling orders only what the person has yet to come to.
+    fn group(&mut self, kept: FxHashMap<String, usize>, cx: &Context) {
         let first = self.list.items().is_empty();
         let is_gone = |case: &&Case| cx.workspace.resolver().component(case.pair()).is_none();
         let ids = || self.list.items().iter().map(|case| case.pair().component.clone()).collect();
         let before_a_rename: Option<FxHashSet<ComponentId>> =
             self.list.selected().filter(is_gone).map(|_| ids());
-        self.list.fill(Case::all(self.queue.clone(), &self.order, cx));
+        let mut cases = Case::all(self.queue.clone(), &self.order, cx);
+        if !kept.is_empty() {
+            cases.iter_mut().for_each(|case| case.kept_at = kept.get(&case.key()).copied());
+        }
+        let is_selected_decided =
+            !kept.is_empty() && cases.iter().all(|case| case.kept_at != Some(kept.len() - 1));
+        self.list.fill(cases);
         self.order.get().apply(&mut self.list);
+        if is_selected_decided {
+            self.list.select(|case| case.kept_at.is_none());
+        }
         if first {
             self.list.act(Action::Top);
         } else if let Some(known) = before_a_rename {
@@ -92,7 +111,7 @@ impl QueueTab {
     fn regroup(&mut self, order: Order, cx: &mut Context) {
         let selected = self.list.selected().map(|case| case.pair().clone());
         self.order.set(order);
-        self.group(cx);
+        self.group(FxHashMap::default(), cx);
         selected.iter().for_each(|pair| _ = self.list.select(|case| case.pairs().any(|own| own == pair)));
     }
 
@@ -173,7 +192,6 @@ impl Tab for QueueTab {
                 && let Some(queue) =
                     refill.poll(cx, "Updating the queue", move |workspace| Ok(work(workspace)))
             {
-                self.refill = None;
                 self.fill(queue, &scored, cx);
             }
         }
