@@ -1,10 +1,12 @@
 //! Findings as every JSON report gives them.
 
+use std::borrow::Cow;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::settled::{Settled, TurnedOff};
-use crate::model::{Acceptance, Decision, Finding, Rule, Severity};
+use crate::model::{Acceptance, Channel, Decision, Finding, Rule, Severity};
 use crate::sys::text;
 
 /// The version of every report's shape. Later releases only add keys.
@@ -20,7 +22,10 @@ pub struct FindingJson<'a> {
     /// In the first path.
     line: Option<usize>,
     detail: &'a str,
-    fix: &'a str,
+    fix: Cow<'a, str>,
+    /// Where it matters only to those who install in one of these ways.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    channels: Option<&'a [Channel]>,
     /// For a collision, which side runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub winner: Option<&'a str>,
@@ -35,7 +40,8 @@ impl<'a> FindingJson<'a> {
             paths: finding.places.iter().map(|place| text::slashed(&place.path)).collect(),
             line: finding.places.first().and_then(|place| place.line),
             detail: &finding.detail,
-            fix: &finding.fix,
+            fix: finding.whole_fix(),
+            channels: finding.concern.as_ref().map(|concern| concern.channels.as_slice()),
             winner: finding.winner.as_deref(),
         }
     }

@@ -37,6 +37,7 @@ pub fn check(args: CheckArgs) -> Result<Exit> {
     let workspace = Workspace::open(Settings::resolve(args.gate.flags())?, Capture::Never)?;
     let mut check = Check::run(&workspace)?;
     check.excuse_drafts(&workspace)?;
+    check.drop_repeats();
     let report = CheckReport::new(&workspace, &check, backlog_command(&args.gate));
     // Neither SARIF nor a file is where a person looks for the next step.
     if args.output.format == Some(Format::Sarif) || args.output.out.is_some() {

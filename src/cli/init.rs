@@ -7,6 +7,7 @@ use super::flags::{self, GateFlags};
 use super::output::{self, Exit};
 use super::ruling;
 use crate::bake::BakePolicy;
+use crate::model::Channel;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
 use crate::ops::{Edit, Flags, Settings, Setup, Workspace, WrongCall};
@@ -15,14 +16,17 @@ use crate::sys::text;
 /// Start keeping rulings in this repository
 ///
 /// Creates the store, a page that lists the rulings, and the list of built-ins that CI compares with.
-/// Whatever of them exists is kept, so it is safe to run again. --bake and --dir go into .skillvet.toml,
+/// Whatever of them exists is kept, so it is safe to run again. --channels, --bake and --dir go into .skillvet.toml,
 /// as do --store and --view for a repository's first store. After an upgrade of skillvet, run it with
 /// --backlog to put off whatever the new version finds.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet init
   skillvet init --backlog       Start green: only new findings fail `check`
-  skillvet init --bake never --dir .skillvet")]
+  skillvet init --bake never --dir .skillvet
+  skillvet init --channels plugins,installer")]
+// That was an abbreviation of it before there was a --channels.
+#[command(mut_arg("claude", |flag| flag.alias("c")))]
 pub struct Args {
     /// List today's candidates and findings as a backlog, which fails no gate and is no verdict
     // The aliases were abbreviations of it before there was a --bake.
@@ -31,6 +35,9 @@ pub struct Args {
     /// When a verdict is written into its skill [default: on-rule]
     #[arg(long, value_name = "WHEN", value_parser = flags::explained(BakePolicy::meaning))]
     bake: Option<BakePolicy>,
+    /// How people install this repository; a finding about another way is only a note [default: as the README says]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = flags::explained(Channel::meaning))]
+    channels: Option<Vec<Channel>>,
     /// Keep all of skillvet's files in this folder, from the repository's root, and not under docs/
     #[arg(long, value_name = "DIR", value_parser = Setup::folder, conflicts_with_all = ["store", "view"])]
     dir: Option<PathBuf>,
@@ -40,8 +47,10 @@ pub struct Args {
 
 /// The settings that the flags ask for, with what the config should remember of them.
 fn settings(args: &Args) -> Result<Settings> {
-    let (settings, setup) =
-        (Settings::resolve(args.gate.flags())?, Setup { bake: args.bake, ..Setup::default() });
+    let (settings, setup) = (
+        Settings::resolve(args.gate.flags())?,
+        Setup { bake: args.bake, channels: args.channels.clone(), ..Setup::default() },
+    );
     let usual = Settings::resolve(Flags { store: None, view: None, ..args.gate.flags() })?;
     if let Some(folder) = &args.dir {
         let moved = settings.set_up(&setup.in_folder(folder))?;

@@ -2,6 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::channel::OPT_OUT;
 use super::finding::Finding;
 use super::phrase::{Phrase, Tone};
 
@@ -151,6 +152,14 @@ impl Doc {
 
     pub fn findings<'a>(&mut self, findings: impl IntoIterator<Item = &'a Finding>) -> &mut Doc {
         findings.into_iter().fold(self, |doc, finding| doc.with(Block::Finding(finding.clone().into())))
+    }
+
+    /// Says once how to rule out the channel that some of `findings` concern, on a line to paste.
+    pub fn opt_out<'a>(&mut self, findings: impl IntoIterator<Item = &'a Finding>) -> &mut Doc {
+        match findings.into_iter().find_map(Finding::opt_out) {
+            Some(line) => self.gap().text(OPT_OUT).line(Phrase::from("  ") + Tone::Ours.of(line)).gap(),
+            None => self,
+        }
     }
 
     pub fn source(&mut self, markdown: impl Into<String>) -> &mut Doc {

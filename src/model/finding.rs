@@ -9,6 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use strum::VariantArray;
 
+use super::channel::{Channel, Concern, OPT_OUT, Stake};
 use super::rule::{Rule, Severity};
 use super::{Facts, shell};
 use crate::sys::text;
@@ -60,6 +61,8 @@ pub struct Finding {
     pub to_rename: Option<PathBuf>,
     /// The ruled group that holds every member of its own.
     pub within: Option<RuledGroup>,
+    /// `None` where it matters however the repository ships.
+    pub concern: Option<Concern>,
 }
 
 /// A group of rivals that has a ruling: that ruling's name and fingerprint, and the group's members.
@@ -95,6 +98,7 @@ impl Finding {
             to_rename: None,
             quotes: Vec::new(),
             within: None,
+            concern: None,
         }
     }
 
@@ -136,6 +140,28 @@ impl Finding {
     pub fn severity(mut self, severity: Severity) -> Finding {
         self.severity = severity;
         self
+    }
+
+    /// Makes it a note, and says why after its detail.
+    pub fn excused(mut self, why: &str) -> Finding {
+        self.detail += &format!(" {why}");
+        self.severity(Severity::Note)
+    }
+
+    pub fn concerning(mut self, channels: impl IntoIterator<Item = Channel>, stake: Stake) -> Finding {
+        self.concern = Some(Concern { channels: channels.into_iter().collect(), stake, opt_out: None });
+        self
+    }
+
+    /// The line of config that says that the repository does not use the channel that it concerns.
+    pub fn opt_out(&self) -> Option<String> {
+        self.concern.as_ref()?.opt_out.as_deref().map(Channel::setting)
+    }
+
+    /// Its fix for a reader who sees no other finding. A report gives the `opt_out` once for them all.
+    pub fn whole_fix(&self) -> Cow<'_, str> {
+        self.opt_out()
+            .map_or(self.fix.as_str().into(), |line| format!("{} {OPT_OUT} `{line}`", self.fix).into())
     }
 
     pub fn tune(&mut self, severity: Severity) {

@@ -1,6 +1,7 @@
 //! Plain data that every other module shares. Nothing here touches a disk or a terminal.
 
 mod acceptance;
+mod channel;
 mod component;
 mod doc;
 mod document;
@@ -22,6 +23,7 @@ mod verdict;
 mod version;
 
 pub use acceptance::*;
+pub use channel::*;
 pub use component::*;
 pub use doc::*;
 pub use document::*;

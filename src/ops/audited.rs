@@ -10,6 +10,7 @@ use crate::audit::{Audit, Settled};
 use crate::host::Loadout;
 use crate::host::claude::{Marketplace, machine, repository};
 use crate::model::{Acceptance, Finding};
+use crate::repo::Shipping;
 use crate::store::Store;
 use crate::sys::{Disk, process};
 
@@ -61,12 +62,20 @@ impl Workspace {
         self.store.iter().flat_map(Store::accepted).collect()
     }
 
-    /// Sorts findings by this repository's severities, acceptances and backlog.
+    pub fn shipping(&self) -> Shipping {
+        Shipping::read(&self.fleet, self.settings.channels.as_deref())
+    }
+
+    /// Sorts findings by this repository's channels, severities, acceptances and backlog.
     pub fn settle(&self, findings: Vec<Finding>) -> Settled {
         self.settle_by(&Rulings::of(self.store.as_ref()), findings)
     }
 
     fn settle_by(&self, rulings: &Rulings, mut findings: Vec<Finding>) -> Settled {
+        if findings.iter().any(|finding| finding.concern.is_some()) {
+            let shipping = self.shipping();
+            findings.iter_mut().for_each(|finding| shipping.weigh(finding));
+        }
         let turned_off = self.settings.severities.apply(&mut findings);
         Settled { turned_off, ..rulings.settle(findings) }
     }

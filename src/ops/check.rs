@@ -92,7 +92,8 @@ impl Check {
         let overlap = || workspace.overlap(&ranker, settings.gate);
         let contested = || collisions::gate_findings(workspace, &marketplace, &ranker);
         let delivery = || -> Result<_> {
-            Ok(Distribution::run((fleet, Channels::read(fleet, Arc::clone(&marketplace), Mode::Default)?))?.1)
+            let channels = Channels::read(fleet, Arc::clone(&marketplace), Mode::Default)?;
+            Ok(Distribution::run((fleet, channels, workspace.shipping()))?.1)
         };
         let own = || super::self_check::against_the_pin(workspace);
         let ((overlap, own), (delivery, contested)) =

@@ -1,5 +1,6 @@
 //! The two config files. A repository's is untrusted, so it can name no program and no address.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -7,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::severities::Severities;
 use crate::bake::{BakePolicy, SourcePattern, Templates};
-use crate::model::{ScorerChoice, Threshold};
+use crate::model::{Channel, ScorerChoice, Threshold};
 use crate::sys::{ReadError, limits, text_file};
 
 pub const REPOSITORY_FILE: &str = ".skillvet.toml";
@@ -15,6 +16,7 @@ pub const REPOSITORY_FILE: &str = ".skillvet.toml";
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct RepositoryConfig {
+    pub channels: Option<NamedChannels>,
     pub store: Option<String>,
     pub view: Option<String>,
     pub pairs: Option<String>,
@@ -33,6 +35,28 @@ pub struct RepositoryConfig {
     pub bake: Option<BakePolicy>,
     pub source: Option<SourcePattern>,
     pub templates: Templates,
+}
+
+/// At least one channel, each once and in their usual order.
+#[derive(Debug, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct NamedChannels(pub Vec<Channel>);
+
+impl TryFrom<toml::Value> for NamedChannels {
+    type Error = String;
+
+    fn try_from(written: toml::Value) -> Result<NamedChannels, String> {
+        const CHOICES: &str = "\"plugins\", \"installer\" (for `npx skills add`) or \"copy\"";
+        let Some(items) = written.as_array().filter(|items| !items.is_empty()) else {
+            return Err(format!("`channels` has to be a list in brackets of one or more of {CHOICES}"));
+        };
+        let channel = |item: &toml::Value| match item.as_str() {
+            Some(name) => name.parse().map_err(|_| format!("there is no channel `{name}`; write {CHOICES}")),
+            None => Err(format!("a channel is a name in quotes; write {CHOICES}")),
+        };
+        let channels: BTreeSet<Channel> = items.iter().map(channel).collect::<Result<_, _>>()?;
+        Ok(NamedChannels(channels.into_iter().collect()))
+    }
 }
 
 #[derive(Debug, Default, Deserialize)]

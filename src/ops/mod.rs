@@ -18,6 +18,7 @@ mod privacy;
 mod queue;
 pub mod ranking;
 pub mod rename;
+mod repeats;
 pub mod reverify;
 mod ruling;
 mod rulings;

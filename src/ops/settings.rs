@@ -10,7 +10,7 @@ use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
 use super::severities::Severities;
 use crate::audit::overlap::Ranking;
 use crate::bake::BakeSettings;
-use crate::model::{ScorerChoice, Threshold};
+use crate::model::{Channel, ScorerChoice, Threshold};
 use crate::repo::Ignore;
 use crate::store::Change;
 use crate::sys::{ReadError, git, path};
@@ -70,6 +70,8 @@ pub struct Settings {
     pub gate: Ranking,
     /// The repository's threshold for competing descriptions.
     pub overlap: Option<f64>,
+    /// What the repository says that it ships through.
+    pub channels: Option<Vec<Channel>>,
     pub ignore: Ignore,
     /// Names or aliases, as written.
     pub ignored_builtins: Vec<String>,
@@ -135,6 +137,7 @@ impl Settings {
             },
             overlap: shared.overlap.map(Threshold::get),
             ignore: Ignore::new(&shared.ignore).map_err(|cause| SettingsError::Pattern { file, cause })?,
+            channels: shared.channels.map(|named| named.0),
             ignored_builtins: shared.ignore_builtins,
             severities: shared.severity,
             bake: BakeSettings {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use toml_edit::DocumentMut;
+use toml_edit::{DocumentMut, Value};
 
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig};
 use super::settings::{Flags, Settings, SettingsError};
 use crate::bake::BakePolicy;
+use crate::model::Channel;
 use crate::store::Change;
 use crate::sys::{limits, path, text, text_file};
 
@@ -14,6 +15,7 @@ use crate::sys::{limits, path, text, text_file};
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
     pub bake: Option<BakePolicy>,
+    pub channels: Option<Vec<Channel>>,
     /// From the repository's root, as the view is.
     pub store: Option<PathBuf>,
     pub view: Option<PathBuf>,
@@ -61,11 +63,14 @@ impl Settings {
         let view = self.flags.view.clone().or(inside(&setup.view));
         let mut settings = self.with_flags(Flags { store, view, ..self.flags.clone() })?;
         settings.bake.policy = setup.bake.unwrap_or(settings.bake.policy);
+        settings.channels = setup.channels.clone().or(settings.channels);
 
+        let slashed = |path: &Option<PathBuf>| path.as_deref().map(|path| Value::from(text::slashed(path)));
         let keys = [
-            ("bake", setup.bake.map(|policy| policy.to_string())),
-            ("store", setup.store.as_deref().map(text::slashed)),
-            ("view", setup.view.as_deref().map(text::slashed)),
+            ("channels", setup.channels.as_ref().map(|named| named.iter().map(Channel::to_string).collect())),
+            ("bake", setup.bake.map(|policy| policy.to_string().into())),
+            ("store", slashed(&setup.store)),
+            ("view", slashed(&setup.view)),
         ];
         let keys: Vec<_> = keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
         if !keys.is_empty() {
@@ -84,10 +89,10 @@ impl Settings {
 }
 
 /// Comments and line ends stay. The text has just been read as settings, so it parses.
-fn with_keys(config: &str, keys: &[(&str, String)]) -> String {
+fn with_keys(config: &str, keys: &[(&str, Value)]) -> String {
     let Ok(mut document) = config.parse::<DocumentMut>() else { return config.to_owned() };
     for (key, value) in keys {
-        let mut new = toml_edit::Value::from(value);
+        let mut new = value.clone();
         if let Some(old) = document.get(key).and_then(toml_edit::Item::as_value) {
             *new.decor_mut() = old.decor().clone();
         }

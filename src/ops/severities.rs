@@ -23,6 +23,9 @@ impl TryFrom<String> for TunedRule {
     type Error = String;
 
     fn try_from(id: String) -> Result<TunedRule, String> {
+        if id == "channels" {
+            return Err("`channels` is no rule; move its line above the first [table] of the file".into());
+        }
         let rule = rules::named(&id.replace('_', "-"))?;
         if store::rules::ALL.contains(&rule) && rule.severity == Severity::Error {
             return Err(format!("`{id}` cannot be tuned, as no ruling can be saved while it stands"));

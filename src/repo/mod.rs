@@ -10,10 +10,12 @@ pub mod legacy;
 pub mod manifest;
 pub mod rules;
 mod scan;
+mod shipping;
 pub mod tree;
 mod walk;
 
 pub use ignore::Ignore;
 pub use layout::PluginFolder;
 pub use scan::Fleet;
+pub use shipping::Shipping;
 pub use walk::ScanError;

@@ -139,6 +139,7 @@ impl Report for CheckReport<'_> {
                 }
             });
         }
+        doc.opt_out(&self.all.open);
         for (gate, settled) in &self.check.audits {
             tallies.field(&gate.to_string(), Tone::Dim.of(self.tally(*gate, settled)));
         }

@@ -29,7 +29,8 @@ impl Report for SkillExplanation<'_> {
         self.skills
             .iter()
             .fold(&mut doc, |doc, skill| doc.append(self.distribution.explain(skill)).gap())
-            .findings(&self.findings);
+            .findings(&self.findings)
+            .opt_out(&self.findings);
         doc
     }
 

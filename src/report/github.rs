@@ -17,7 +17,11 @@ fn annotation(finding: &Finding) -> String {
         format!("file={},line={},", property(&text::slashed(&place.path)), place.line.unwrap_or(1))
     });
     let title = property(&format!("{}: {}", finding.rule.id, finding.name));
-    format!("::{level} {place}title={title}::{}%0AFix: {}\n", data(&finding.detail), data(&finding.fix))
+    format!(
+        "::{level} {place}title={title}::{}%0AFix: {}\n",
+        data(&finding.detail),
+        data(&finding.whole_fix())
+    )
 }
 
 fn data(raw: &str) -> String {

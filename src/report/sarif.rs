@@ -40,7 +40,8 @@ fn rule(rule: &Rule) -> Value {
 
 fn result(finding: &Finding) -> Value {
     // A SARIF message reads `[a](b)` as a link and `{0}` as a placeholder.
-    let message = text::one_line(&format!("{}: {} Fix: {}", finding.name, finding.detail, finding.fix));
+    let message =
+        text::one_line(&format!("{}: {} Fix: {}", finding.name, finding.detail, finding.whole_fix()));
     let message = message.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]");
     let message = message.replace('{', "{{").replace('}', "}}");
     let related = finding.places.iter().enumerate().skip(1).map(|(id, place)| {

@@ -22,3 +22,4 @@ mod rulings;
 mod screen;
 #[cfg(unix)]
 mod sentence;
+mod shipped;

@@ -5,11 +5,13 @@ mod pty;
 #[path = "../support/mod.rs"]
 mod support;
 
+mod channels;
 mod curation;
 mod fixture;
 mod frontmatter;
 mod hostile;
 mod installer;
+mod intent;
 mod manifests;
 mod names;
 mod output;

@@ -1,23 +1,39 @@
 //! Components that have the name or an alias of something that Claude Code ships.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
 
 use super::options::CollisionOptions;
+use super::shipped::Installation;
 use super::{rules, wording};
 use crate::host::claude::{Claim, Claims};
 use crate::host::{Level, LoadStatus, Loaded};
-use crate::model::{Finding, Rule};
+use crate::model::{Finding, Marker, Rule, SKILL_FILE, Severity};
 use crate::native::Inventory;
 use crate::sys::text;
 
-pub fn findings(roster: &Claims, options: CollisionOptions) -> Vec<Finding> {
+pub fn findings(
+    roster: &Claims,
+    installation: Option<&Installation>,
+    options: CollisionOptions,
+) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (spelling, claims) in roster.contested() {
         let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
         let clash = NativeClash { spelling, native, options };
         let ours: Vec<&Loaded> = claims.iter().filter_map(|claim| claim.loaded()).collect();
         match ours.iter().find(|one| one.origin.is_loose()) {
-            Some(loose) => findings.push(clash.loose(loose, claims[0])),
+            Some(loose) => {
+                let finding = clash.loose(loose, claims[0]);
+                findings.push(match installation {
+                    Some(_) if !takes_something_away(loose, claims[0], native) => {
+                        finding.severity(Severity::Note)
+                    }
+                    Some(installation) => installation.weighed(finding, loose),
+                    None => finding,
+                });
+            }
             None if ours.is_empty() => {}
             None => findings.push(clash.in_plugins(&ours)),
         }
@@ -38,6 +54,14 @@ pub fn findings(roster: &Claims, options: CollisionOptions) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Whether those who install `ours` lose a built-in. One that loses only an alias still runs, one that is hidden
+/// is not missed, and a SKILL.md in skills/ itself is not installed under that folder's name.
+fn takes_something_away(ours: &Loaded, winner: Claim, native: Claim) -> bool {
+    let is_hidden = native.surface().is_some_and(|surface| surface.markers.contains(&Marker::Hidden));
+    let is_index = ours.file.path == Path::new("skills").join(SKILL_FILE);
+    winner.component().is_some() && !matches!(native, Claim::NativeAlias(_)) && !is_hidden && !is_index
 }
 
 struct NativeClash<'a> {

@@ -1,7 +1,8 @@
 //! Which skill runs, and why.
 //!
 //! 1. `shadowed`, `spellings` and `builtin` report the names that are contested, `install_clash` those
-//!    that an install would contest, and `misplaced` the skills that are never reached.
+//!    that an install would contest, and `misplaced` the skills that are never reached. `shipped` weighs
+//!    a name by how a repository is installed.
 //! 2. `rivals` groups the descriptions that compete, but for those that `boundary` finds settled, and
 //!    `clusters` describes each group. `regrouping` finds the rulings on wider groups that hold for it.
 //! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
@@ -24,6 +25,7 @@ mod regrouping;
 mod rivals;
 pub mod rules;
 mod shadowed;
+mod shipped;
 mod spellings;
 mod wording;
 
@@ -70,8 +72,9 @@ impl Audit for Collisions {
         let groups = rivals::find(competing, options)?;
         let (clusters, mut findings): (Vec<_>, Vec<_>) = groups.par_iter().map(clusters::describe).unzip();
         let clusters = findings.iter().map(|finding| finding.places.clone()).zip(clusters).collect();
-        findings.extend(builtin::findings(&claims, options));
-        findings.extend(shadowed::findings(&loadout));
+        let installation = shipped::Installation::of(&loadout);
+        findings.extend(builtin::findings(&claims, installation.as_ref(), options));
+        findings.extend(shadowed::findings(&loadout, installation.as_ref()));
         if !loadout.is_repository() {
             findings.extend(spellings::findings(&claims));
             findings.extend(install_clash::findings(&loadout, &inspection));

@@ -45,7 +45,7 @@ pub const COMMAND_VS_SKILL: Rule = Rule {
     id: "command-vs-skill",
     severity: Severity::Warning,
     summary: "A command and a skill have one name",
-    cause: "Outside plugins the skill wins, whatever the levels. Inside a plugin the command wins, so a command that only wraps the skill hides it.",
+    cause: "Outside plugins the skill wins, whatever the levels. Inside a plugin the command wins, so a command that only wraps the skill hides it. In a repository it is a note where the one that runs leads to the skill's instructions all the same.",
     fix: "Remove or rename the command.",
     ..OBSERVED
 };
@@ -90,7 +90,7 @@ pub const BUILTIN_NAME: Rule = Rule {
     id: "builtin-name",
     severity: Severity::Warning,
     summary: "A skill, command or agent has the name or an alias of a built-in",
-    cause: "A managed, personal or project file replaces the built-in of its name with no message, hidden ones included, and takes over an alias. A frontmatter `name` takes an alias but not a main name. Other hosts than the CLI may choose differently.",
+    cause: "A managed, personal or project file replaces the built-in of its name with no message, hidden ones included, and takes over an alias. A frontmatter `name` takes an alias but not a main name. Other hosts than the CLI may choose differently. In a repository it is a warning only where users lose a built-in: not for an alias, a hidden built-in, or commands that are installed under a prefix.",
     fix: "Rename yours, or accept this finding if it is meant to replace the built-in.",
     ..OBSERVED
 };

@@ -5,12 +5,16 @@ use std::path::Path;
 
 use super::health::plugin_command;
 use super::rules;
+use super::shipped::Installation;
 use super::wording::{self, Likeness};
 use crate::audit::grouping::group;
 use crate::host::claude::{self, Plugin};
 use crate::host::{LoadStatus, Loaded, Loadout};
-use crate::model::{Finding, Kind, Severity};
+use crate::model::{Finding, Kind, SKILL_FILE, Severity};
 use crate::sys::text;
+
+/// A command of more lines than this has instructions of its own.
+const LONGEST_WRAPPER: usize = 15;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Contest {
@@ -39,7 +43,7 @@ impl Contest {
     }
 }
 
-pub fn findings(loadout: &Loadout) -> Vec<Finding> {
+pub fn findings(loadout: &Loadout, installation: Option<&Installation>) -> Vec<Finding> {
     let Loadout { components, plugins, .. } = loadout;
     let mut contests: BTreeMap<(usize, Contest), Vec<&Loaded>> = BTreeMap::new();
     let mut links: BTreeMap<_, Vec<(&Loaded, &Loaded)>> = BTreeMap::new();
@@ -60,7 +64,7 @@ pub fn findings(loadout: &Loadout) -> Vec<Finding> {
     for ((index, contest), losers) in contests {
         let winner = &components[index];
         match contest {
-            Contest::Kinds => findings.push(command_and_skill(winner, &losers)),
+            Contest::Kinds => findings.push(command_and_skill(winner, &losers, installation)),
             // In a repository, one name on two skills is the distribution audit's: there the installer picks the winner.
             _ if loadout.is_repository() => {}
             Contest::Levels => findings.push(shadowed(winner, &losers)),
@@ -112,7 +116,7 @@ fn shadowed(winner: &Loaded, losers: &[&Loaded]) -> Finding {
         .fix(fix)
 }
 
-fn command_and_skill(winner: &Loaded, losers: &[&Loaded]) -> Finding {
+fn command_and_skill(winner: &Loaded, losers: &[&Loaded], installation: Option<&Installation>) -> Finding {
     let mut both = [&[winner], losers].concat();
     both.sort_by_key(|side| side.file.kind != Kind::Command);
     let hidden =
@@ -121,9 +125,35 @@ fn command_and_skill(winner: &Loaded, losers: &[&Loaded]) -> Finding {
         "`{}` is defined by both a command and a skill. Typing it runs the {} {}, never {hidden}, which some builds still list.",
         winner.name, winner.origin.level, winner.file.kind
     );
-    wording::offering_rename(wording::finding(&rules::COMMAND_VS_SKILL, &winner.name, detail, &both), both[0])
-        .formerly(&rules::COMMAND_VS_SKILL, wording::former_name(winner))
-        .winner(format!("{} ({})", winner.file.kind, text::slashed(&winner.file.path)))
+    let finding = wording::offering_rename(
+        wording::finding(&rules::COMMAND_VS_SKILL, &winner.name, detail, &both),
+        both[0],
+    )
+    .formerly(&rules::COMMAND_VS_SKILL, wording::former_name(winner))
+    .winner(format!("{} ({})", winner.file.kind, text::slashed(&winner.file.path)));
+    match installation {
+        Some(_) if losers.iter().all(|loser| does_the_same(winner, loser)) => {
+            finding.excused("Little is lost, as either leads to the skill's instructions.")
+        }
+        Some(installation) => installation.weighed(finding, both[0]),
+        None => finding,
+    }
+}
+
+/// A command that loses only had to call the skill. One that wins has to read the skill's file: calling it by
+/// name would run the command again.
+fn does_the_same(winner: &Loaded, loser: &Loaded) -> bool {
+    let (runs, lost) = (winner.file.document.body(), loser.file.document.body());
+    let name = winner.short_name();
+    let wraps = match winner.file.kind {
+        Kind::Command => runs.contains(&format!("{name}/{SKILL_FILE}")),
+        _ => {
+            let calls = |line: &str| line.contains(name) && line.to_lowercase().contains("skill");
+            lost.lines().filter(|line| !line.trim().is_empty()).count() <= LONGEST_WRAPPER
+                && lost.lines().any(calls)
+        }
+    };
+    wraps || runs.split_whitespace().eq(lost.split_whitespace())
 }
 
 /// Claude Code takes these in the order that the file system lists them.

@@ -12,7 +12,7 @@ use crate::bake;
 use crate::host::claude::ListedPlugin;
 use crate::host::installer::{self, Outcome, Rejection, Step};
 use crate::host::{Channels, Load, Sighting};
-use crate::model::{Document, Finding};
+use crate::model::{Channel, Document, Finding};
 use crate::repo::Fleet;
 use crate::sys::text;
 
@@ -83,6 +83,11 @@ impl Delivery {
     /// Whether either channel delivers it.
     pub fn ships(&self) -> bool {
         self.offered() || !self.loads.is_empty()
+    }
+
+    /// How it reaches Claude Code where the installer is not used.
+    pub(super) fn way_to_claude_code(&self) -> Channel {
+        if self.loads.is_empty() { Channel::Copy } else { Channel::Plugins }
     }
 
     /// What keeps it from each channel, in a word or two for a list.

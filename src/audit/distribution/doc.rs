@@ -34,6 +34,7 @@ pub fn report(found: &Distribution, findings: &Settled) -> Doc {
         found.set_aside().into_iter().map(|(why, n)| text::count(n, why.noun())).collect();
     let mut doc = Doc::titled(format!("Distribution audit of {}", found.repository));
     doc.field("Read", text::count(found.skills.len(), "SKILL.md file") + git);
+    doc.field("Ships through", found.shipping.summary());
     doc.field("CLI (npx skills add)", format!("{offered} offered, {at_full_depth} with --full-depth"));
     doc.field("Plugins (Claude Code)", plugins(marketplace)).field("Not meant to ship", set_aside.join(", "));
     doc.field("Predicted for", format!("skills {} and Claude Code {}", installer::VERSION, claude::VERSION));
@@ -50,6 +51,7 @@ pub fn report(found: &Distribution, findings: &Settled) -> Doc {
             doc.findings(findings.open.iter().filter(|finding| ReportPart::of(finding) == section))
         });
     }
+    doc.opt_out(&findings.open);
     let accepted = findings.accepted.iter().map(|(finding, Acceptance { decision, date, reason, .. })| {
         format!("{} `{}`: {decision} on {date}: {reason}", finding.rule.id, finding.name)
     });

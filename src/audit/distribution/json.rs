@@ -11,7 +11,7 @@ use crate::audit::Settled;
 use crate::audit::findings_json::{FindingJson, SCHEMA, SettledJson};
 use crate::host::claude::{self, ListedPlugin, plugin};
 use crate::host::{Channels, installer};
-use crate::model::{Explained, Finding, Kind};
+use crate::model::{Channel, Explained, Finding, Kind};
 use crate::sys::text;
 
 #[derive(Serialize, JsonSchema)]
@@ -19,6 +19,10 @@ pub struct DistributionJson<'a> {
     schema: u8,
     read: FilesReadJson,
     predicted_for: VersionsJson,
+    /// What the repository is known or taken to ship through.
+    channels: Vec<Channel>,
+    /// Whether `channels` come from .skillvet.toml.
+    channels_named: bool,
     cli: OfferedJson<'a>,
     /// The skills that each local plugin loads, without its namespace.
     plugins: BTreeMap<&'a str, Vec<&'a str>>,
@@ -158,6 +162,8 @@ impl<'a> DistributionJson<'a> {
             schema: SCHEMA,
             read: FilesReadJson { skill_files: found.skills.len(), git: tracked.is_some() },
             predicted_for: VersionsJson { skills: installer::VERSION, claude: claude::VERSION },
+            channels: found.shipping.channels(),
+            channels_named: found.shipping.named.is_some(),
             cli: OfferedJson { offered: search.offered(), offered_full_depth: full_depth.offered() },
             plugins: plugins.collect(),
             marketplace: marketplace.plugins.iter().map(listed_plugin).collect(),

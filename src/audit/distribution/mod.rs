@@ -3,7 +3,8 @@
 //! 1. `host::Channels` has what the installer and the plugin loader would do with each file.
 //! 2. `delivery` makes one record a file, with the `miss_reason` that keeps it from a channel and the
 //!    `exclusion` that shows it was never meant to ship.
-//! 3. `checks` groups the records by cause into findings. `explain` tells one of them step by step.
+//! 3. `checks` groups the records by cause into findings, each with the channels that it concerns.
+//!    `explain` tells one of them step by step.
 
 mod checks;
 mod delivery;
@@ -27,18 +28,18 @@ use super::settled::Settled;
 use crate::host::Channels;
 use crate::model::{Doc, Finding};
 use crate::rank::RankError;
-use crate::repo::Fleet;
+use crate::repo::{Fleet, Shipping};
 use crate::sys::text;
 
 impl Audit for Distribution {
-    type Input<'a> = (&'a Fleet, Channels);
+    type Input<'a> = (&'a Fleet, Channels, Shipping);
 
     /// The fleet's own findings are not among these; see `reading_findings`.
-    fn run((fleet, channels): Self::Input<'_>) -> Result<(Distribution, Vec<Finding>), RankError> {
+    fn run((fleet, channels, shipping): Self::Input<'_>) -> Result<(Distribution, Vec<Finding>), RankError> {
         let skills = delivery::records(fleet, &channels);
         let is_empty = fleet.components.is_empty() && skills.is_empty();
         let repository = text::file_name(&fleet.root);
-        let distribution = Distribution { repository, channels, skills, is_empty, trials: None };
+        let distribution = Distribution { repository, channels, shipping, skills, is_empty, trials: None };
         let findings = checks::run(fleet, &distribution);
         Ok((distribution, findings))
     }

@@ -12,8 +12,8 @@ use super::exclusion::Exclusion;
 use super::rules;
 use crate::audit::Settled;
 use crate::host::Channels;
-use crate::model::{Explained, Finding, Phrase, Severity, Tone};
-use crate::repo::{Fleet, rules as reading};
+use crate::model::{Channel, Explained, Finding, Phrase, Severity, Stake, Tone};
+use crate::repo::{Fleet, Shipping, manifest, rules as reading};
 use crate::sys::text;
 
 #[derive(Debug)]
@@ -21,6 +21,7 @@ pub struct Distribution {
     /// The name of its folder.
     pub repository: String,
     pub channels: Channels,
+    pub shipping: Shipping,
     /// Every `SKILL.md` that is not ignored, by path.
     pub skills: Vec<Delivery>,
     /// Whether there was nothing to audit, so that a pass would mean nothing.
@@ -87,7 +88,12 @@ pub fn reading_findings(fleet: &Fleet, found: &[Finding]) -> Vec<Finding> {
         [reading::OUTSIDE_REPOSITORY, reading::CONFLICT_MARKERS].contains(finding.rule)
             || finding.places.first().is_none_or(|place| !explained.contains(place.path.as_path()))
     };
-    fleet.findings.iter().filter(is_new).cloned().collect()
+    let is_manifest = |path: &Path| path.ends_with(manifest::PLUGIN) || path.ends_with(manifest::MARKETPLACE);
+    let placed = |finding: Finding| match finding.places.first() {
+        Some(place) if is_manifest(&place.path) => finding.concerning([Channel::Plugins], Stake::Mistake),
+        _ => finding,
+    };
+    fleet.findings.iter().filter(is_new).cloned().map(placed).collect()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]

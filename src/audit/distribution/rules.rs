@@ -35,7 +35,7 @@ pub const HIDDEN_BY_ROOT: Rule = Rule {
     id: "hidden-by-root",
     severity: Severity::Error,
     summary: "A SKILL.md at the root hides every other skill",
-    cause: "When the repository's root is a valid skill, `npx skills add` offers that one and stops searching.",
+    cause: "When the repository's root is a valid skill, `npx skills add` offers that one and stops searching. It is a note where that skill sends the model to the others by their paths.",
     fix: "Move the root skill into skills/NAME/, or rename the file to README.md.",
     ..INSTALLER
 };
@@ -44,7 +44,7 @@ pub const HIDDEN_BY_PARENT: Rule = Rule {
     id: "hidden-by-parent",
     severity: Severity::Error,
     summary: "A folder's own SKILL.md hides the skills below it",
-    cause: "Neither the installer nor Claude Code looks inside a folder that is itself a skill, even a broken one. For a plugin that includes skills/ itself.",
+    cause: "Neither the installer nor Claude Code looks inside a folder that is itself a skill, even a broken one. For a plugin that includes skills/ itself. It is a note where the parent sends the model to them by their paths.",
     fix: "Rename the parent's file to README.md, or move the skills below it out.",
     ..BOTH
 };
@@ -71,7 +71,7 @@ pub const UNSEARCHED_FOLDER: Rule = Rule {
     id: "unsearched-folder",
     severity: Severity::Error,
     summary: "A skill is in a folder that the installer does not search",
-    cause: "It searches the root's children, skills/, 30 agent folders and what the two manifests at the root name. It does not read a plugin's own plugin.json, or go below node_modules, dist or build.",
+    cause: "It searches the root's children, skills/, 30 agent folders and what the two manifests at the root name. It does not read a plugin's own plugin.json, or go below node_modules, dist or build. A plugin that the marketplace leaves out is lost to both channels.",
     fix: "Move it into skills/, or name its plugin and folder in .claude-plugin/marketplace.json.",
     ..INSTALLER
 };
@@ -107,7 +107,7 @@ pub const DUPLICATE_NAME: Rule = Rule {
     id: "duplicate-name",
     severity: Severity::Error,
     summary: "Two skills have one name",
-    cause: "The installer offers the first that it meets and drops the rest silently. Renaming a folder can change the winner.",
+    cause: "The installer offers the first that it meets and drops the rest silently. Renaming a folder can change the winner. It is a note where what is dropped is an example, or a version for another agent.",
     fix: "Give each its own `name`, or delete the copy.",
     ..INSTALLER
 };

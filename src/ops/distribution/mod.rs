@@ -18,7 +18,7 @@ use crate::audit::distribution::{Distribution, Program, Trial, reading_findings}
 use crate::host::Channels;
 use crate::host::claude::Marketplace;
 use crate::host::installer::Mode;
-use crate::model::Finding;
+use crate::model::{Channel, Finding};
 use crate::repo::rules::NO_COMPONENTS;
 
 /// As the user named them. Otherwise they are looked for on PATH, and never fetched.
@@ -32,8 +32,8 @@ pub struct Programs {
 pub fn audit(workspace: &Workspace, verify_with: Option<&Programs>) -> Result<Audited<Distribution>> {
     let fleet = &*workspace.fleet;
     let channels = Channels::read(fleet, Arc::new(Marketplace::load(fleet)), Mode::FullDepth)?;
-    let (mut audit, mut findings) = Distribution::run((fleet, channels))?;
-    audit.trials = verify_with.map(|programs| verify(programs, &fleet.root, &audit.channels, &findings));
+    let (mut audit, mut findings) = Distribution::run((fleet, channels, workspace.shipping()))?;
+    audit.trials = verify_with.map(|programs| verify(programs, &fleet.root, &audit, &findings));
 
     let mut reading = reading_findings(fleet, &findings);
     // The installer looks in more places than the scan does.
@@ -42,13 +42,21 @@ pub fn audit(workspace: &Workspace, verify_with: Option<&Programs>) -> Result<Au
     Ok(Audited { audit, findings: workspace.settle(findings), store_kind: StoreKind::Repository })
 }
 
-/// Claude Code is asked only about a repository that has a plugin or a marketplace.
-fn verify(programs: &Programs, root: &Path, predicted: &Channels, findings: &[Finding]) -> Vec<Trial> {
-    let marketplace = &predicted.marketplace;
-    let mut trials = vec![tool::trial(Program::Skills, programs.skills.as_deref(), |tool| {
-        installer::compare(tool, root, predicted)
-    })];
-    if marketplace.manifest.is_some() || marketplace.refusal.is_some() || !marketplace.plugins.is_empty() {
+/// Claude Code is asked only about a repository that has a plugin or a marketplace. The program of a channel
+/// that is ruled out is not asked, unless that would leave nothing to verify.
+fn verify(programs: &Programs, root: &Path, predicted: &Distribution, findings: &[Finding]) -> Vec<Trial> {
+    let Distribution { channels, shipping, .. } = predicted;
+    let marketplace = &channels.marketplace;
+    let has_plugins =
+        marketplace.manifest.is_some() || marketplace.refusal.is_some() || !marketplace.plugins.is_empty();
+    let asks_claude = has_plugins && !shipping.rules_out(Channel::Plugins);
+    let mut trials = Vec::new();
+    if !(asks_claude && shipping.rules_out(Channel::Installer)) {
+        trials.push(tool::trial(Program::Skills, programs.skills.as_deref(), |tool| {
+            installer::compare(tool, root, channels)
+        }));
+    }
+    if asks_claude {
         trials.push(tool::trial(Program::Claude, programs.claude.as_deref(), |tool| {
             loader::compare(tool, root, marketplace, findings)
         }));

@@ -72,7 +72,9 @@ struct Outcome {
 /// Opens the repository as the command does, so that nothing the screen has captured or kept can sway it.
 fn run(shown: &Workspace) -> Result<(Outcome, Vec<Failure>)> {
     let workspace = shown.reopened(Capture::Never)?;
-    let Check { audits, self_check, .. } = Check::run(&workspace)?;
+    let mut check = Check::run(&workspace)?;
+    check.drop_repeats();
+    let Check { audits, self_check, .. } = check;
     let of_rulings: FxHashMap<&str, &Pair> =
         self_check.all().filter_map(|it| Some((it.finding.name.as_str(), it.pair.as_ref()?))).collect();
     let pair_of = |finding: &Finding| {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use crate::audit::distribution::{Distribution, ReportPart};
-use crate::model::{Doc, Phrase, Place, Tone};
+use crate::model::{Channel, Doc, Phrase, Place, Tone};
 use crate::ops::check::Gate;
 use crate::ops::distribution::{self, Programs};
 use crate::ops::{Audited, Workspace};
@@ -61,7 +61,12 @@ impl AuditView for DistributionView {
             };
             lines.push(AuditLine { group, ..AuditLine::of_finding((index, entry)) });
         }
-        let mark = |arrives: bool| if arrives { Tone::Good.of("✓ ") } else { Tone::Bad.of("✗ ") };
+        let shipping = &run.audited.audit.shipping;
+        let mark = |arrives: bool, channel| match arrives {
+            true => Tone::Good.of("✓ "),
+            false if shipping.rules_out(channel) => Tone::Dim.of("- "),
+            false => Tone::Bad.of("✗ "),
+        };
         for (index, skill) in run.audited.audit.skills.iter().enumerate() {
             let mut entries = by_file.remove(skill.path.as_path()).unwrap_or_default();
             entries.dedup();
@@ -69,7 +74,9 @@ impl AuditView for DistributionView {
             lines.push(AuditLine {
                 key: format!("{} {}", skill.name, text::slashed(&skill.path)),
                 row: ListRow {
-                    left: mark(skill.offered()) + mark(!skill.loads.is_empty()) + &skill.name,
+                    left: mark(skill.offered(), Channel::Installer)
+                        + mark(!skill.loads.is_empty(), Channel::Plugins)
+                        + &skill.name,
                     right: Tone::Dim.of(skill.brief()),
                 },
                 group: match skill.exclusion {

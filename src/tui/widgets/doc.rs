@@ -80,7 +80,7 @@ pub fn in_full(finding: &Finding) -> Doc {
     finding.quotes.iter().fold(&mut doc, Doc::bullet).gap();
     doc.field("Fix", &finding.fix).field("Winner", finding.winner.clone().unwrap_or_default());
     doc.fields("Where", finding.places.iter().map(ToString::to_string));
-    doc.field("Confirmed", finding.rule.confirmed_on.unwrap_or_default());
+    doc.field("Confirmed", finding.rule.confirmed_on.unwrap_or_default()).opt_out([finding]);
     doc
 }
 

@@ -6,10 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::miss_reason::PluginMiss;
-use crate::audit::distribution::{Delivery, rules};
+use crate::audit::distribution::{Delivery, Distribution, rules};
 use crate::audit::grouping::group;
-use crate::host::claude::Marketplace;
-use crate::model::Finding;
+use crate::model::{Channel, Finding};
 use crate::sys::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,8 +17,10 @@ enum Only {
     Plugins,
 }
 
-pub fn check(marketplace: &Marketplace, skills: &[&Delivery], leaked: &[&Delivery]) -> Vec<Finding> {
-    if marketplace.local().next().is_none() {
+pub fn check(found: &Distribution, skills: &[&Delivery], leaked: &[&Delivery]) -> Vec<Finding> {
+    let has_one_channel =
+        [Channel::Plugins, Channel::Installer].into_iter().any(|one| found.shipping.rules_out(one));
+    if has_one_channel || found.channels.marketplace.local().next().is_none() {
         return Vec::new();
     }
     let in_plugins = skills.iter().filter(|skill| !skill.loads.is_empty());

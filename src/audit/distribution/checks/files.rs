@@ -8,7 +8,7 @@ use crate::audit::distribution::miss_reason::{PluginMiss, shown};
 use crate::audit::distribution::{Delivery, rules};
 use crate::audit::grouping::group;
 use crate::host::Channels;
-use crate::model::{Facts, Finding, SKILL_FILE, Severity};
+use crate::model::{Channel, Facts, Finding, SKILL_FILE, Severity, Stake};
 use crate::repo::rules as reading;
 use crate::sys::text;
 
@@ -94,5 +94,11 @@ fn too_large(skill: &Delivery) -> Option<Finding> {
     let facts = Facts::of(["in-plugin", &skill.name]).and(cause.facts.clone());
     let finding = Finding::new(&reading::UNREADABLE_FILE, text::slashed(&skill.path), facts, detail);
     let fix = "Move most of it into reference files beside it.";
-    Some(finding.severity(Severity::Error).at(&skill.path, None).fix(fix))
+    Some(
+        finding
+            .severity(Severity::Error)
+            .at(&skill.path, None)
+            .fix(fix)
+            .concerning([Channel::Plugins], Stake::Mistake),
+    )
 }

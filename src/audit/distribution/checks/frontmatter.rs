@@ -8,7 +8,9 @@ use crate::audit::distribution::{Delivery, explain, rules};
 use crate::audit::grouping::group;
 use crate::host::claude;
 use crate::host::installer::{Outcome, Rejection};
-use crate::model::{Document, Facts, Finding, Flaw, FrontmatterField, Kind, Reading, Severity};
+use crate::model::{
+    Channel, Document, Facts, Finding, Flaw, FrontmatterField, Kind, Reading, Severity, Stake,
+};
 use crate::repo::frontmatter::Fences;
 use crate::repo::{Fleet, rules as reading};
 use crate::sys::text;
@@ -55,7 +57,24 @@ fn habit(key: &str, skills: &[&Delivery]) -> Finding {
     let (count, names) = (count_of(skills), names_of(skills));
     let detail = format!("`npx skills add` skips {count} whose frontmatter has no `{key}`: {names}.");
     let finding = Finding::new(&rules::REJECTED_FRONTMATTER, format!("no {key}"), files_of(skills), detail);
-    at_field(finding.fix(format!("Add `{key}` to each.")), skills, key)
+    weighed(at_field(finding.fix(format!("Add `{key}` to each.")), skills, key), skills)
+}
+
+/// Claude Code needs no `name`, and forgives some YAML. It does need the description.
+fn weighed(finding: Finding, skills: &[&Delivery]) -> Finding {
+    let is_described = |skill: &Delivery| {
+        let document =
+            skill.document.as_ref().filter(|_| refusal(skill) != Some(&Rejection::Flawed(Flaw::Utf16)));
+        document.is_some_and(|document| document.fields.text("description").is_some())
+    };
+    match skills.iter().find(|skill| !is_described(skill)) {
+        Some(skill) if skill.in_agent_folder() => finding,
+        Some(skill) => finding.concerning([skill.way_to_claude_code(), Channel::Installer], Stake::Mistake),
+        None if matches!(refusal(skills[0]), Some(Rejection::Missing(_))) => {
+            finding.concerning([Channel::Installer], Stake::Layout)
+        }
+        None => finding.concerning([Channel::Installer], Stake::Mistake),
+    }
 }
 
 fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {
@@ -82,7 +101,7 @@ fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {
     let is_harmless = skill.in_agent_folder() && document.reading != Reading::FieldsLost;
     let severity = if is_harmless { Severity::Note } else { Severity::Error };
     let finding = Finding::new(&rules::REJECTED_FRONTMATTER, name, refusal.facts(), detail);
-    finding.at(&skill.path, line).fix(fix).severity(severity)
+    weighed(finding.at(&skill.path, line).fix(fix).severity(severity), &[skill])
 }
 
 fn fix(flaw: &Flaw) -> &'static str {

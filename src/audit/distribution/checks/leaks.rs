@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::intent;
 use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::exclusion::Exclusion;
@@ -11,7 +12,7 @@ use crate::audit::distribution::miss_reason::shown;
 use crate::audit::distribution::{Delivery, Distribution, rules};
 use crate::audit::grouping::group;
 use crate::host::installer::{self, Step};
-use crate::model::{Finding, Severity};
+use crate::model::{Channel, Finding, Severity, Stake};
 use crate::sys::text;
 
 /// The folder that gives a skill away as a development skill or a fixture.
@@ -46,7 +47,25 @@ pub fn check(leaked: &[&Delivery], strays: &[&Delivery], found: &Distribution) -
     };
     let publishes = found.skills.iter().any(|skill| is_public(skill) && (skill.ships() || !skill.mirrored));
     let folders = group(leaked.iter().copied(), |skill| private_folder(skill));
-    folders.iter().map(|(folder, skills)| finding(folder, skills, &marked, publishes)).collect()
+    let weighed = |(folder, skills): (&PathBuf, &Vec<&Delivery>)| {
+        let finding =
+            finding(folder, skills, &marked, publishes).concerning([Channel::Installer], Stake::Mistake);
+        match publishes && is_port(folder, skills, found) {
+            true => finding
+                .excused("That may be meant: the folder is a version of the repository for another agent."),
+            false => finding,
+        }
+    };
+    folders.iter().map(weighed).collect()
+}
+
+/// Whether another agent's folder holds at least as many namesakes of published skills as it `leaks`.
+fn is_port(folder: &Path, leaks: &[&Delivery], found: &Distribution) -> bool {
+    let published = found.skills.iter().filter(|skill| private_folder(skill).is_none());
+    let published: FxHashSet<&str> = published.map(|skill| skill.name.as_str()).collect();
+    let is_ported =
+        |skill: &&Delivery| skill.path.starts_with(folder) && published.contains(skill.name.as_str());
+    intent::is_for_another_agent(leaks[0]) && found.skills.iter().filter(is_ported).count() >= leaks.len()
 }
 
 fn finding(

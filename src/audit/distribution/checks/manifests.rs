@@ -12,7 +12,7 @@ use crate::host::Channels;
 use crate::host::claude::plugin::{BadPath, Declarer, Refusal};
 use crate::host::claude::{ListedPlugin, Marketplace};
 use crate::host::installer::{Miss, Outcome, Search, Step};
-use crate::model::{Facts, Finding, Kind, Place, Severity};
+use crate::model::{Channel, Facts, Finding, Kind, Place, Severity, Stake};
 use crate::repo::Fleet;
 use crate::repo::manifest::{self, MARKETPLACE};
 use crate::repo::tree::Tree;
@@ -35,9 +35,12 @@ pub fn check(fleet: &Fleet, channels: &Channels, skills: &[&Delivery]) -> Vec<Fi
             .at(MARKETPLACE, *line)
     }));
     findings.extend(plugins.iter().filter_map(|plugin| bad_paths(marketplace, plugin)));
-    findings.extend(missed(marketplace, &plugins, search, skills));
     findings.extend(twice_in_a_plugin(marketplace, skills));
     findings.extend(in_several_plugins(marketplace, skills));
+    let in_plugins =
+        findings.into_iter().map(|finding| finding.concerning([Channel::Plugins], Stake::Mistake));
+    let mut findings: Vec<Finding> =
+        in_plugins.chain(missed(marketplace, &plugins, search, skills)).collect();
     findings.retain(|finding| finding.places.first().is_none_or(|place| !fleet.ignore.covers(&place.path)));
     findings
 }
@@ -155,7 +158,7 @@ fn missed(
                 "Their skills are offered only by its fallback: one skill added to skills/ or an agent folder would hide them all.".to_owned(),
             ),
             0 => (Severity::Note, "That costs no skill today.".to_owned()),
-            n => (Severity::Error, format!("`npx skills add` never offers {}: {}.", text::count(n, "skill"), names_of(&lost))),
+            n => (Severity::Error, format!("It never offers {}: {}.", text::count(n, "skill"), names_of(&lost))),
         };
         let (rule, name, key) = match miss {
             Miss::Prefixed => (&rules::DOUBLED_PLUGIN_ROOT, "pluginRoot", "pluginRoot"),
@@ -168,8 +171,15 @@ fn missed(
         let doubled = plugins[0].folder().filter(|_| miss == Miss::Prefixed);
         let doubled = doubled.and_then(|folder| under_plugin_root(marketplace, &text::slashed(folder)));
         let example = doubled.map(|it| format!(", which gives {}", text::slashed(&it))).unwrap_or_default();
-        let detail = format!("The installer misses {count}, as {miss}{example}. {consequence}");
+        let detail = format!("`npx skills add` misses {count}, as {miss}{example}. {consequence}");
+        let stake = match miss {
+            _ if lost.is_empty() => Stake::Risk,
+            // Claude Code documents both forms.
+            Miss::PluginRootForm | Miss::SourceForm => Stake::Layout,
+            Miss::Prefixed | Miss::Encoding | Miss::CutShort => Stake::Mistake,
+        };
         let finding = Finding::new(rule, name, files_of(&lost), detail).severity(severity);
+        let finding = finding.concerning([Channel::Installer], stake);
         at_field(finding.at(MARKETPLACE, marketplace.line_of(key)), &lost, "name")
     };
     misses.into_iter().map(finding).collect()
@@ -226,8 +236,10 @@ fn in_several_plugins(marketplace: &Marketplace, skills: &[&Delivery]) -> Vec<Fi
             names.len(),
             text::quoted(&names)
         );
-        // Plugins with folders of their own can share a file only through a link, which is deliberate.
-        let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder());
+        // Plugins with folders of their own can share a file only through a link, which is deliberate. So are
+        // bundles that each list their skills.
+        let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder())
+            && !plugins.iter().all(|plugin| plugin.picks_skills);
         let finding = Finding::new(&rules::SHIPPED_TWICE, names.join(", "), files_of(&skills), detail);
         let finding = finding.at(MARKETPLACE, marketplace.line_of(names[1]));
         at_field(finding.severity(if overlap { Severity::Warning } else { Severity::Note }), &skills, "name")

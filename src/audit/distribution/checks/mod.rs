@@ -4,10 +4,12 @@ mod curation;
 mod descriptions;
 mod files;
 mod frontmatter;
+mod intent;
 mod leaks;
 mod manifests;
 mod names;
 mod reach;
+mod unlisted;
 mod wording;
 
 use super::{Delivery, Distribution, rules};
@@ -20,14 +22,14 @@ pub fn run(fleet: &Fleet, found: &Distribution) -> Vec<Finding> {
     let strays = reach::strays(&skills);
     let leaked = leaks::leaked(&skills);
     let mut findings = [
-        reach::check(&skills, &strays),
+        reach::check(channels, &skills, &strays),
         leaks::check(&leaked, &strays, found),
         names::check(&skills),
         descriptions::check(&skills),
         frontmatter::check(fleet, &skills),
         files::check(channels, &skills),
         manifests::check(fleet, channels, &skills),
-        curation::check(&channels.marketplace, &skills, &leaked),
+        curation::check(found, &skills, &leaked),
     ]
     .into_iter()
     .flatten()

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
+use super::intent;
 use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::miss_reason::{PluginMiss, shown};
 use crate::audit::distribution::{Delivery, rules};
 use crate::audit::grouping::group;
 use crate::host::installer::{Outcome, install_folder};
-use crate::model::{Finding, Kind};
+use crate::model::{Channel, Finding, Kind, Stake};
 use crate::sys::text;
 
 /// More clashes than this between the same two folders are one copied folder.
@@ -64,7 +65,10 @@ fn one_name(clashes: &[Clash]) -> Finding {
         if identical { risk } else { "" },
     );
     let all = [&[winner], losers.as_slice()].concat();
-    about(&rules::DUPLICATE_NAME, &winner.name, detail, &all).winner(text::slashed(&winner.path))
+    weighed(
+        about(&rules::DUPLICATE_NAME, &winner.name, detail, &all).winner(text::slashed(&winner.path)),
+        clashes,
+    )
 }
 
 fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
@@ -77,17 +81,35 @@ fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
         names_of(&losers)
     );
     let name = format!("{} and {}", text::slashed(kept), text::slashed(lost));
-    about(&rules::DUPLICATE_NAME, name, detail, &losers).winner(text::slashed(kept))
+    weighed(about(&rules::DUPLICATE_NAME, name, detail, &losers).winner(text::slashed(kept)), clashes)
+}
+
+/// Plugins keep their names apart, so only two skills of one folder clash however they are installed.
+fn weighed(finding: Finding, clashes: &[Clash]) -> Finding {
+    if let Some(clash) = clashes.iter().find(|clash| clash.winner.home() == clash.loser.home()) {
+        return finding.concerning([clash.loser.way_to_claude_code(), Channel::Installer], Stake::Mistake);
+    }
+    let finding = finding.concerning([Channel::Installer], Stake::Layout);
+    let all =
+        |test: fn(&Delivery) -> bool| clashes.iter().all(|clash| test(clash.loser) && !test(clash.winner));
+    if all(intent::is_for_another_agent) {
+        finding.excused("That looks meant: what it drops is a version for another agent.")
+    } else if all(intent::is_unreleased) {
+        finding.excused("To judge by its folder's name, what it drops is not meant to be installed.")
+    } else {
+        finding
+    }
 }
 
 fn same_install_folder(skills: &[&Delivery]) -> Vec<Finding> {
     let folders = group(skills.iter().copied(), |skill| skill.offered().then(|| install_folder(&skill.name)));
     let finding = |(folder, skills): (String, Vec<&Delivery>)| {
         let detail = format!(
-            "{} are offered as different skills, and each installs into `{folder}`: whoever takes more than one keeps only the last.",
+            "`npx skills add` offers {} as different skills, and each installs into `{folder}`: whoever takes more than one keeps only the last.",
             names_of(&skills)
         );
         about(&rules::SAME_INSTALL_FOLDER, folder, detail, &skills)
+            .concerning([Channel::Installer], Stake::Layout)
     };
     folders.into_iter().filter(|(_, skills)| skills.len() > 1).map(finding).collect()
 }

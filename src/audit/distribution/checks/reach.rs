@@ -4,15 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::wording::{at_field, count_of, files_of, names_of};
+use super::{intent, unlisted};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::miss_reason::{InstallerMiss, PluginMiss, shown};
 use crate::audit::distribution::{Delivery, rules};
+use crate::host::Channels;
 use crate::host::installer::{self, Step};
-use crate::model::{Facts, Finding, SKILL_FILE, Severity};
+use crate::model::{Channel, Facts, Finding, SKILL_FILE, Severity, Stake};
 use crate::sys::text;
 
 /// More skills than this in the usual places are the repository's real ones.
 const MOST_STRAYS: usize = 3;
+const ROUTED: &str =
+    "That looks meant: it sends the model to them by their paths, and they arrive as its files.";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Obstacle {
@@ -55,7 +59,7 @@ pub fn strays<'a>(skills: &[&'a Delivery]) -> Vec<&'a Delivery> {
     if are_strays { offered } else { Vec::new() }
 }
 
-pub fn check(skills: &[&Delivery], strays: &[&Delivery]) -> Vec<Finding> {
+pub fn check(channels: &Channels, skills: &[&Delivery], strays: &[&Delivery]) -> Vec<Finding> {
     let mut losses: BTreeMap<Obstacle, Lost> = BTreeMap::new();
     for &skill in skills {
         if let Some(cause) = gap(skill).and_then(|gap| cause(skill, gap, !strays.is_empty())) {
@@ -68,8 +72,23 @@ pub fn check(skills: &[&Delivery], strays: &[&Delivery]) -> Vec<Finding> {
         };
         losses.entry(cause).or_default().plugins.push(skill);
     }
-    let findings = losses.iter().map(|(cause, loss)| (finding(cause, loss, strays), loss.skills()));
-    findings.map(|(finding, skills)| at_field(finding, &skills, "name")).collect()
+    let weighed = |(cause, loss): (&Obstacle, &Lost)| {
+        let lost = loss.skills();
+        let finding =
+            at_field(finding(cause, loss, strays), &lost, "name").concerning(loss.channels(), Stake::Layout);
+        let routes =
+            |file: &Path| skills.iter().any(|skill| skill.path == file && intent::routes_to(skill, &lost));
+        let released: Vec<&Delivery> =
+            lost.iter().copied().filter(|skill| !intent::is_unreleased(skill)).collect();
+        match cause {
+            Obstacle::Root if routes(Path::new(SKILL_FILE)) => finding.excused(ROUTED),
+            Obstacle::Parent(file) if routes(file) => finding.excused(ROUTED),
+            _ if released.is_empty() => finding.excused("To judge by the folder's name, that is meant."),
+            Obstacle::Unsearched(_) => unlisted::widened(finding, &released, channels),
+            _ => finding,
+        }
+    };
+    losses.iter().map(weighed).collect()
 }
 
 fn cause(skill: &Delivery, gap: &InstallerMiss, has_strays: bool) -> Option<Obstacle> {
@@ -174,6 +193,11 @@ impl<'a> Lost<'a> {
         skills.sort_by(|a, b| a.path.cmp(&b.path));
         skills.dedup_by(|a, b| a.path == b.path);
         skills
+    }
+
+    fn channels(&self) -> impl Iterator<Item = Channel> {
+        let losses = [(Channel::Plugins, &self.plugins), (Channel::Installer, &self.installer)];
+        losses.into_iter().filter(|(_, skills)| !skills.is_empty()).map(|(channel, _)| channel)
     }
 
     fn consequence(&self) -> String {
