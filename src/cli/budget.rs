@@ -12,6 +12,7 @@ use crate::report::Format;
 ///
 /// Reads this repository, or with --installed or a location what is installed, with its settings
 /// and recorded use. Says which skills are cut or listed by name only, and what baking would add.
+/// A repository of several plugins is judged plugin by plugin, since nobody installs them all.
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   skillvet budget
@@ -21,7 +22,7 @@ pub struct Args {
     /// Measure what is installed, not this repository
     #[arg(long)]
     installed: bool,
-    /// Count only this plugin of the repository; may be repeated
+    /// Count only this plugin of the repository; repeat it for plugins that are installed together
     #[arg(long, value_name = "NAME", conflicts_with_all = ["installed", "LocationFlags"])]
     plugin: Vec<String>,
     /// List every entry, not only the largest

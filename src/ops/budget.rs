@@ -28,7 +28,7 @@ pub fn audit(
     };
     let subject = match (target, plugins) {
         (Target::Installed(_), _) => format!("what is installed: {}", loadout.summary),
-        (_, []) => format!("{}, installed together", loadout.summary),
+        (_, []) => loadout.summary.clone(),
         _ => format!("{} of this repository ({})", text::count(plugins.len(), "plugin"), plugins.join(", ")),
     };
     // This process's environment says nothing about a repository's users, or about somebody else's home.
@@ -40,10 +40,11 @@ pub fn audit(
 
     let input = BudgetInput {
         loadout: &loadout,
-        rows: store.as_ref().filter(|_| loadout.is_repository()).map(|store| (&**fleet, store)),
+        store: store.as_ref().filter(|_| loadout.is_repository()),
         pending: if loadout.is_repository() { workspace.pending_phrases() } else { Default::default() },
         priorities: priorities.ok().flatten().unwrap_or_default(),
-        is_recorded: plugins.is_empty() && limits == Limits::default(),
+        is_chosen: !plugins.is_empty(),
+        is_assumed: !stated.sets_budget(),
         limits,
         subject,
     };

@@ -155,3 +155,82 @@ fn a_plugins_bar_counts_the_built_ins_too() {
     let printed = tree.run(&["budget"]).exits(0).stdout;
     assert!(printed.lines().any(|line| line.contains("█>") && line.contains(&figure)), "{printed}");
 }
+
+/// `skills` skills of 1,000 characters each.
+fn fill(tree: &Tree, plugin: &str, skills: usize) {
+    (0..skills).for_each(|n| _ = tree.skill(plugin, &format!("s{n}"), &"x".repeat(1000)));
+}
+
+fn over_budget(report: &Value) -> Vec<(&str, &str)> {
+    let findings = report["findings"].as_array().unwrap().iter();
+    findings.map(|one| (one["name"].as_str().unwrap(), one["severity"].as_str().unwrap())).collect()
+}
+
+#[test]
+fn a_marketplace_is_judged_plugin_by_plugin() {
+    let tree = Tree::new();
+    (0..40).for_each(|n| fill(&tree, &format!("small{n}"), 1));
+    let report = budget(&tree, &[]);
+    assert!(report["overflow"].as_u64().unwrap() > 30_000, "the old keys count them together");
+    assert_eq!((over_budget(&report), &report["plugins"][0]["overflow"]), (vec![], &json!(0)));
+    for command in ["budget", "report"] {
+        assert!(!tree.run(&[command]).prints("Every plugin fits.").stdout.contains("by name only"));
+    }
+
+    fill(&tree, "large", 10);
+    fill(&tree, "vast", 30);
+    let report = budget(&tree, &[]);
+    assert_eq!(over_budget(&report), [("vast", "warning"), ("large", "note")]);
+    assert_eq!(report["plugins"][0]["demand"], budget(&tree, &["--plugin", "vast"])["demand"]);
+    assert_eq!(
+        over_budget(&budget(&tree, &["--window", "200k"])),
+        [("large", "warning"), ("vast", "warning")]
+    );
+    let chosen = budget(&tree, &["--plugin", "large", "--plugin", "vast"]);
+    assert_eq!(over_budget(&chosen), [("skill listing", "warning")]);
+}
+
+#[test]
+fn a_small_plugin_is_not_blamed_for_the_built_ins() {
+    let tree = Tree::new();
+    fill(&tree, "p", 3);
+    let report = budget(&tree, &["--window", "200k"]);
+    assert!(report["overflow"].as_u64().unwrap() > 0 && over_budget(&report).is_empty(), "{report:#}");
+    tree.run(&["budget"]).prints("only because the built-ins take the larger part");
+}
+
+#[test]
+fn skills_that_people_pick_one_by_one_are_not_all_installed() {
+    let tree = Tree::new();
+    (0..30).for_each(|n| {
+        _ = tree.write(format!("skills/s{n}/SKILL.md"), skill_text(&format!("s{n}"), &"x".repeat(1000)))
+    });
+    for (readme, severity) in [("git clone it", "warning"), ("npx skills add tea/shop", "note")] {
+        assert_eq!(over_budget(&budget(tree.write("README.md", readme), &[])), [("skill listing", severity)]);
+    }
+}
+
+#[test]
+fn a_backlog_from_when_all_plugins_were_one_listing_still_holds() {
+    let tree = Tree::new();
+    fill(&tree, "vast", 30);
+    tree.write(".skillvet.toml", "[severity]\nlisting-over-budget = \"error\"\n");
+    tree.run(&["init", "--backlog"]).exits(0);
+    assert!(tree.read("docs/native-surfaces/records.json").contains("skill listing"));
+    tree.skill("other", "knit", "Knits socks.").run(&["check"]).exits(0);
+}
+
+#[test]
+fn a_caveat_is_about_the_rulings_own_plugin() {
+    let tree = garden();
+    fill(&tree, "vast", 30);
+    rule(&tree, "prune", "complementary", SPLIT);
+    let caveat = || {
+        apply(&tree);
+        tree.json("docs/native-surfaces/records.json")["rows"][0]["budget_caveat"].clone()
+    };
+    let stale = || tree.run(&["budget", "--json"]).findings("stale-budget-caveat").len();
+    assert_eq!((caveat(), stale()), (json!(false), 0));
+    fill(&tree, "garden", 3);
+    assert_eq!((stale(), caveat(), stale()), (1, json!(true), 0));
+}

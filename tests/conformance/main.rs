@@ -12,5 +12,6 @@ mod native;
 mod outside;
 mod ranking;
 mod sarif;
+mod severity;
 mod store;
 mod synergy;

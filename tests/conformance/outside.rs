@@ -36,13 +36,12 @@ pub fn data_json(relative: &str) -> Value {
     serde_json::from_slice(&fs::read(data(relative)).unwrap()).unwrap()
 }
 
-/// A tree whose repository is one of the `FLEETS`.
+/// A tree whose repository is one of the `FLEETS`, or of those in `more-fleets/`.
 pub fn fleet(name: &str) -> Tree {
     let tree = Tree::new();
-    Run::of(
-        Command::new("tar").arg("-xzf").arg(data(&format!("fleets/{name}.tar.gz"))).arg("-C").arg(&tree.top),
-    )
-    .exits(0);
+    let folder = if FLEETS.contains(&name) { "fleets" } else { "more-fleets" };
+    let archive = data(&format!("{folder}/{name}.tar.gz"));
+    Run::of(Command::new("tar").arg("-xzf").arg(archive).arg("-C").arg(&tree.top)).exits(0);
     fs::remove_dir(&tree.repo).unwrap();
     fs::rename(tree.top.join(name), &tree.repo).unwrap();
     tree

@@ -12,7 +12,9 @@ const BAR_CELLS: usize = 30;
 const NAMED: usize = 5;
 
 pub fn report(budget: &Budget, findings: &Settled) -> Doc {
-    let (shares, ours, shown) = (budget.shares(), budget.ours(), budget.rows_shown);
+    let (shares, shown) = (budget.shares(), budget.rows_shown);
+    let mut ours: Vec<_> = budget.judged().iter().flat_map(Budget::ours).collect();
+    ours.sort_by_key(|(entry, _)| std::cmp::Reverse(budget.cost(entry)));
     let rest = |total: usize| {
         (total > shown).then(|| Tone::Dim.of(format_args!("and {} more; --all lists them", total - shown)))
     };
@@ -23,11 +25,14 @@ pub fn report(budget: &Budget, findings: &Settled) -> Doc {
         let rows = shares.iter().take(shown).map(|share| {
             let alone = (share.size + budget.native()).saturating_sub(1);
             let bar = bar(alone, share.pending, budget.limits.budget(), BAR_CELLS);
-            let listed = format!("{}, {} name only", count(share.entries, "entry"), share.name_only);
+            let judged = budget.plugins.iter().find(|plugin| plugin.subject == share.origin);
+            let name_only = judged.map_or(share.name_only, |plugin| plugin.dropped().len());
+            let listed = format!("{}, {name_only} name only", count(share.entries, "entry"));
             [bar, figure(alone), figure(share.size), Tone::Ours.of(share.origin), Tone::Dim.of(listed)]
         });
+        let listed = if budget.plugins.is_empty() { "With all installed" } else { "Listed" };
         doc.heading("Each plugin installed alone, with the built-ins")
-            .table(["", "Characters", "Its own", "Plugin", "With all installed"], 0, rows)
+            .table(["", "Characters", "Its own", "Plugin", listed], 0, rows)
             .paragraphs(rest(shares.len()));
     }
     let rows = ours.iter().take(shown).map(|&(entry, fate)| {
@@ -42,8 +47,47 @@ pub fn report(budget: &Budget, findings: &Settled) -> Doc {
 }
 
 impl Budget {
-    /// The listing against its budget, as a bar and a few sentences.
+    /// Whether the listings that people get fit, in a few sentences.
     pub fn summary(&self) -> Doc {
+        if self.plugins.is_empty() { self.as_one_listing() } else { self.plugin_by_plugin() }
+    }
+
+    fn plugin_by_plugin(&self) -> Doc {
+        let (limits, plugins) = (self.limits, count(self.plugins.len(), "plugin"));
+        let over = self.plugins.iter().filter(|plugin| plugin.overflow() > 0);
+        let (too_large, crowded): (Vec<&Budget>, Vec<&Budget>) =
+            over.partition(|plugin| plugin.is_too_large());
+        let sizes = |plugins: &[&Budget]| {
+            let sized =
+                plugins.iter().map(|plugin| format!("{} ({})", plugin.subject, thousands(plugin.own())));
+            text::list_first(NAMED, sized)
+        };
+        let mut doc = Doc::new();
+        doc.bullet(format!(
+            "Each of {plugins} is measured alone against {} characters, assuming {limits}. Claude Code's own skills take {} of those, as measured on Claude Code {}.",
+            thousands(limits.budget()),
+            thousands(self.native()),
+            claude::VERSION
+        ));
+        if !too_large.is_empty() {
+            doc.bullet(format!("Over the budget, with the size of its own entries: {}.", sizes(&too_large)));
+        }
+        if !crowded.is_empty() {
+            doc.bullet(format!("Over only because the built-ins take the larger part: {}.", sizes(&crowded)));
+        }
+        if too_large.is_empty() && crowded.is_empty() {
+            doc.bullet("Every plugin fits.");
+        }
+        doc.bullet(format!(
+            "Someone who installed them all would need {} characters.",
+            thousands(self.demand())
+        ));
+        doc.append(self.losses(&self.plugins));
+        doc
+    }
+
+    /// All its entries against one budget, as a bar and a few sentences.
+    pub fn as_one_listing(&self) -> Doc {
         let (demand, limit, native) = (self.demand(), self.limits.budget(), self.native());
         let verdict = match self.overflow() {
             0 => format!("{} to spare", thousands(limit - demand)),
@@ -52,31 +96,50 @@ impl Budget {
         let mut doc = Doc::new();
         let percent = demand.saturating_mul(100) / limit;
         doc.line(bar(demand, self.pending(), limit, BAR_CELLS) + format!(" {percent}%"));
-        let [needs, has, ours, theirs] =
-            [demand, limit, demand.saturating_sub(native), native.min(demand)].map(thousands);
+        let [needs, has, ours, theirs] = [demand, limit, self.own(), native.min(demand)].map(thousands);
         let limits = self.limits;
         doc.bullet(format!("The listing needs {needs} of {has} characters ({verdict}), assuming {limits}."));
         doc.bullet(format!(
             "These skills take {ours}. Claude Code's own take {theirs}, as measured on Claude Code {}; some accounts have more.",
             claude::VERSION
         ));
-        let basis =
-            if self.is_estimate() { "an estimate, as there is no usage data" } else { "by recorded use" };
-        let is_unseen = |entry: &ListingEntry, fate| fate == Fate::NameOnly && Budget::baked(entry) > 0;
-        let lists = [
-            (format!("Listed by name only ({basis})"), self.dropped()),
-            (format!("Cut at {} characters", thousands(limits.cap)), self.cut()),
-            ("Exempt, and not listed at all".to_owned(), self.names_where(|_, fate| fate == Fate::Unlisted)),
-            ("Phrases from rulings that the model would not see".to_owned(), self.names_where(is_unseen)),
-        ];
-        for (label, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
-            doc.bullet(format!("{label}: {}.", text::list_first(NAMED, names)));
+        if self.overflow() > 0 && !self.is_too_large() {
+            doc.bullet("It is over only because the built-ins take the larger part.");
         }
-        self.baking().into_iter().for_each(|sentence| _ = doc.bullet(sentence));
+        doc.append(self.losses(std::slice::from_ref(self)));
         doc
     }
 
-    fn baking(&self) -> Option<String> {
+    /// What the model does not see in these `listings` of its entries.
+    fn losses<'a>(&self, listings: &'a [Budget]) -> Doc {
+        let basis =
+            if self.is_estimate() { "an estimate, as there is no usage data" } else { "by recorded use" };
+        let is_unseen = |entry: &ListingEntry, fate| fate == Fate::NameOnly && Budget::baked(entry) > 0;
+        let of_each =
+            |names: &dyn Fn(&'a Budget) -> Vec<&'a str>| listings.iter().flat_map(names).collect::<Vec<_>>();
+        let lists = [
+            (format!("Listed by name only ({basis})"), of_each(&Budget::dropped)),
+            (format!("Cut at {} characters", thousands(self.limits.cap)), of_each(&Budget::cut)),
+            (
+                "Exempt, and not listed at all".to_owned(),
+                of_each(&|one| one.names_where(|_, fate| fate == Fate::Unlisted)),
+            ),
+            (
+                "Phrases from rulings that the model would not see".to_owned(),
+                of_each(&|one| one.names_where(is_unseen)),
+            ),
+        ];
+        let mut doc = Doc::new();
+        for (label, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
+            doc.bullet(format!("{label}: {}.", text::list_first(NAMED, names)));
+        }
+        self.baking(&of_each(&Budget::dropped_by_baking))
+            .into_iter()
+            .for_each(|sentence| _ = doc.bullet(sentence));
+        doc
+    }
+
+    fn baking(&self, losers: &[&str]) -> Option<String> {
         let waiting = self.entries.iter().filter(|entry| self.growth(entry) > 0).count();
         let so_far = match self.entries.iter().map(Budget::baked).sum() {
             0 => String::new(),
@@ -85,7 +148,7 @@ impl Budget {
         if waiting == 0 {
             return Some(so_far.trim_end().to_owned()).filter(|said| !said.is_empty());
         }
-        let cost = match &self.dropped_by_baking()[..] {
+        let cost = match losers {
             [] => String::new(),
             losers => format!(", and leave {} with a name only", text::list_first(NAMED, losers)),
         };

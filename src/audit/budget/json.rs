@@ -28,6 +28,23 @@ pub struct BudgetSummaryJson<'a> {
     /// Entries listed up to the cap.
     cut: Vec<&'a str>,
     baking: BakingJson<'a>,
+    /// For a repository of several plugins: each installed alone with the built-ins, largest first. The findings
+    /// go by these, and the keys above by all plugins together.
+    plugins: Vec<PluginBudgetJson<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct PluginBudgetJson<'a> {
+    name: &'a str,
+    demand: usize,
+    /// The part of demand that its own entries take.
+    own: usize,
+    overflow: usize,
+    /// It overflows, and its own entries outweigh the built-ins or the whole budget.
+    too_large: bool,
+    name_only: Vec<&'a str>,
+    /// Entries that baking would leave with a name only.
+    would_drop: Vec<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -55,6 +72,15 @@ struct BakingJson<'a> {
 
 impl<'a> BudgetSummaryJson<'a> {
     pub fn of(budget: &'a Budget) -> BudgetSummaryJson<'a> {
+        let plugin = |alone: &'a Budget| PluginBudgetJson {
+            name: &alone.subject,
+            demand: alone.demand(),
+            own: alone.own(),
+            overflow: alone.overflow(),
+            too_large: alone.is_too_large(),
+            name_only: alone.dropped(),
+            would_drop: alone.dropped_by_baking(),
+        };
         BudgetSummaryJson {
             limits: LimitsJson { budget: budget.limits.budget(), rests_on: budget.limits },
             demand: budget.demand(),
@@ -68,6 +94,7 @@ impl<'a> BudgetSummaryJson<'a> {
             name_only: budget.dropped(),
             cut: budget.cut(),
             baking: BakingJson { adds_at_least: budget.pending(), would_drop: budget.dropped_by_baking() },
+            plugins: budget.plugins.iter().map(plugin).collect(),
         }
     }
 }

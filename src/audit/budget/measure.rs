@@ -16,6 +16,9 @@ pub struct Budget {
     fates: Vec<Fate>,
     /// The same, once every pending phrase is baked.
     fates_once_baked: Vec<Fate>,
+    /// For a repository of several plugins, which nobody installs all of: the listing of each alone, largest
+    /// first, with its name for a subject. Empty where the entries are judged together.
+    pub plugins: Vec<Budget>,
     /// The most rows that a table of the report shows.
     pub rows_shown: usize,
 }
@@ -34,7 +37,38 @@ impl Budget {
     pub fn new(subject: String, entries: Vec<ListingEntry>, limits: Limits) -> Budget {
         let fates = listing::fit(&entries, &limits, |entry| entry.length);
         let fates_once_baked = listing::fit(&entries, &limits, |entry| entry.length + entry.pending);
-        Budget { subject, limits, entries, fates, fates_once_baked, rows_shown: 15 }
+        Budget { subject, limits, entries, fates, fates_once_baked, plugins: Vec::new(), rows_shown: 15 }
+    }
+
+    /// The same listing, to be judged plugin by plugin if it has several.
+    pub fn by_plugin(mut self) -> Budget {
+        let mut plugins: Vec<Budget> = self.each_alone(std::iter::empty()).into_values().collect();
+        plugins.sort_by_cached_key(|plugin| std::cmp::Reverse(plugin.demand()));
+        if plugins.iter().filter(|plugin| plugin.own() > 0).count() > 1 {
+            self.plugins = plugins;
+        }
+        self
+    }
+
+    /// The listings that people really get.
+    pub fn judged(&self) -> &[Budget] {
+        if self.plugins.is_empty() { std::slice::from_ref(self) } else { &self.plugins }
+    }
+
+    /// Whether someone who installs only `plugin` may lose descriptions, which is what `budget_caveat` records.
+    pub fn exposes(&self, plugin: &str) -> bool {
+        let is_installed = |entry: &&ListingEntry| entry.file.is_none() || entry.origin == plugin;
+        joined(self.entries.iter().filter(is_installed).map(|entry| self.cost(entry))) > self.limits.budget()
+    }
+
+    /// Whether it overflows by its authors' doing: their entries outweigh the built-ins, or the whole budget.
+    pub fn is_too_large(&self) -> bool {
+        self.overflow() > 0 && self.own() > self.native().min(self.limits.budget())
+    }
+
+    /// The part of `demand` that is not Claude Code's.
+    pub fn own(&self) -> usize {
+        self.demand().saturating_sub(self.native())
     }
 
     /// How much of an entry's length is baked phrases.

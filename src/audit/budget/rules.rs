@@ -6,7 +6,7 @@ pub const LISTING_OVER_BUDGET: Rule = Rule {
     id: "listing-over-budget",
     severity: Severity::Warning,
     summary: "The skill listing does not fit its share of the context window",
-    cause: "Claude Code keeps every name and drops whole descriptions. It grants them to the most used skills first, wherever one still fits. A skill listed by name only is rarely picked by the model.",
+    cause: "Claude Code keeps every name and drops whole descriptions. It grants them to the most used skills first, wherever one still fits. A skill listed by name only is rarely picked by the model. In a repository each plugin is measured alone, and has a finding only where its entries outweigh the built-ins. Unless you state the limits, one that fits a 1M-token window is a note.",
     fix: "Shorten the largest descriptions, set `disable-model-invocation: true` on skills that only people run, or raise `skillListingBudgetFraction`.",
     confirmed_on: Some("Claude Code 2.1.358"),
     ..Rule::TO_FIX
@@ -26,7 +26,7 @@ pub const STALE_BUDGET_CAVEAT: Rule = Rule {
     id: "stale-budget-caveat",
     severity: Severity::Note,
     summary: "A ruling's `budget_caveat` no longer matches the listing",
-    cause: "The flag tells a reader that a baked phrase may never reach the model. `apply` sets it from the whole repository's listing under the default limits, and the listing has since crossed the budget one way or the other.",
+    cause: "The flag tells a reader that a baked phrase may never reach the model. `apply` sets it from the listing of the ruling's plugin, installed alone under the default limits, and the listing has since crossed the budget one way or the other.",
     fix: "Run `skillvet apply` for the ruling's plugin.",
     ..Rule::TO_FIX
 };

@@ -110,7 +110,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
     // This reads the sources of generated skills, which the fleet must know to take in their edits.
     let known = errors(workspace);
     let fleet = workspace.fleet_after(&prepared.plan);
-    let exposed = is_exposed(&fleet);
+    let exposed = is_exposed(&fleet, &request.plugin);
     let mut baked = Vec::new();
     let mut batch = store.edit();
     for (old, mut row) in rows {
@@ -143,10 +143,10 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
 }
 
 /// Whether a baked phrase may never reach the model, which is what `budget_caveat` records.
-fn is_exposed(fleet: &Fleet) -> bool {
+fn is_exposed(fleet: &Fleet, plugin: &str) -> bool {
     let (loadout, limits) = (repository::load(fleet, &Marketplace::load(fleet), &[]), Limits::default());
     let entries = listing::entries(&loadout, &limits, &FxHashMap::default());
-    Budget::new(String::new(), entries, limits).overflow() > 0
+    Budget::new(String::new(), entries, limits).exposes(plugin)
 }
 
 /// Each of the plugin's rows as it was, and as baking leaves it.

@@ -42,6 +42,17 @@ pub struct Stated {
     pub no_bundled: bool,
 }
 
+impl Stated {
+    /// Whether it says how large the budget is.
+    pub fn sets_budget(&self) -> bool {
+        self.has_formula() || self.fixed.is_some()
+    }
+
+    fn has_formula(&self) -> bool {
+        self.window.is_some() || self.bytes_per_token.is_some() || self.fraction.is_some()
+    }
+}
+
 impl Default for Limits {
     fn default() -> Limits {
         Limits {
@@ -81,16 +92,19 @@ impl Limits {
     }
 
     pub fn with(self, stated: Stated) -> Limits {
-        let by_formula =
-            stated.window.is_some() || stated.bytes_per_token.is_some() || stated.fraction.is_some();
         Limits {
             window: stated.window.unwrap_or(self.window),
             bytes_per_token: stated.bytes_per_token.unwrap_or(self.bytes_per_token),
             fraction: stated.fraction.unwrap_or(self.fraction),
-            fixed: stated.fixed.or(self.fixed.filter(|_| !by_formula)),
+            fixed: stated.fixed.or(self.fixed.filter(|_| !stated.has_formula())),
             cap: stated.cap.unwrap_or(self.cap),
             bundled: self.bundled && !stated.no_bundled,
         }
+    }
+
+    /// The same for a current model with the long context window.
+    pub fn with_long_window(self) -> Limits {
+        Limits { window: LONG_WINDOW, bytes_per_token: 3, ..self }
     }
 
     pub fn budget(&self) -> usize {

@@ -57,11 +57,16 @@ impl Item for Bar {
     }
 }
 
-/// The plugins that are over the budget alone or have something to do. An install counts as one.
+/// The plugins that are too large or have something to do. An install counts as one.
 pub fn needing_attention(measured: &Measured, cx: &Context) -> usize {
-    let is_counted = |bar: &&Bar| matches!(bar.subject, Subject::Plugin(_)) == measured.is_repository;
-    let bars = plugins(measured, cx);
-    bars.iter().filter(is_counted).filter(|bar| bar.size > bar.limit || !bar.note.is_empty()).count()
+    if !measured.is_repository {
+        return usize::from(measured.needs_cutting(&measured.together.audit));
+    }
+    let needs_attention = |bar: &&Bar| match &bar.subject {
+        Subject::Plugin(name) => !bar.note.is_empty() || measured.needs_cutting(&measured.alone[name]),
+        _ => false,
+    };
+    plugins(measured, cx).iter().filter(needs_attention).count()
 }
 
 /// Plugins with something to do come first. A repository's total comes last, as few users install it all.

@@ -23,7 +23,7 @@ pub fn together(measured: &Measured) -> Doc {
         }
         false => format!("This is {}.", measured.together.audit.subject),
     });
-    doc.append(measured.together.audit.summary()).append(notes(&measured.together));
+    doc.append(measured.together.audit.as_one_listing()).append(notes(&measured.together));
     doc.gap().text(Tone::Dim.of(WHAT_IT_IS));
     doc
 }

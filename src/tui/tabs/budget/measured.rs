@@ -30,14 +30,25 @@ impl Measured {
     pub fn verdict(&self) -> Phrase {
         let (together, plugins) = (&self.together.audit, self.alone.len());
         let limit = thousands(together.limits.budget());
-        let (is_over, words) = if self.is_repository && plugins > 1 {
-            match self.alone.values().filter(|budget| budget.overflow() > 0).count() {
-                0 => (false, format!("each plugin fits in {limit} characters")),
-                over => (true, format!("{over} of {} over {limit} characters", count(plugins, "plugin"))),
-            }
-        } else {
-            (together.overflow() > 0, format!("{} of {limit} characters", thousands(together.demand())))
-        };
-        if is_over { Tone::Bad.of(words) } else { Tone::Good.of(words) }
+        if self.is_repository && plugins > 1 {
+            let any_overflows = self.alone.values().any(|budget| budget.overflow() > 0);
+            return match self.alone.values().filter(|budget| budget.is_too_large()).count() {
+                0 if any_overflows => Tone::Good.of("no plugin is too large"),
+                0 => Tone::Good.of(format_args!("each plugin fits in {limit} characters")),
+                over => Tone::Bad
+                    .of(format_args!("{over} of {} over {limit} characters", count(plugins, "plugin"))),
+            };
+        }
+        let words = format!("{} of {limit} characters", thousands(together.demand()));
+        match (self.needs_cutting(together), together.overflow()) {
+            (true, _) => Tone::Bad.of(words),
+            (false, 0) => Tone::Good.of(words),
+            (false, _) => Tone::Caution.of(words + ", mostly built-ins"),
+        }
+    }
+
+    /// An author does not answer for the built-ins. A machine's owner loses descriptions either way.
+    pub fn needs_cutting(&self, listing: &Budget) -> bool {
+        if self.is_repository { listing.is_too_large() } else { listing.overflow() > 0 }
     }
 }
