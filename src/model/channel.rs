@@ -57,10 +57,8 @@ pub enum Stake {
     /// A mistake whose fix costs no other channel anything. It counts unless the config rules the channel out,
     /// since anyone can point an installer at a public repository.
     Mistake,
-    /// An arrangement that may suit another channel. It counts unless the README offers only others.
+    /// An arrangement that may suit another channel, or that costs nothing yet. It counts unless the README offers only others.
     Layout,
-    /// It costs nothing yet. It counts only where the config or the README names the channel.
-    Risk,
 }
 
 /// A finding that matters only to those who install through one of `channels`.

@@ -37,9 +37,8 @@ enum Use {
     RuledOut,
     /// The README offers others.
     NotOffered,
-    /// Nothing says how the repository is installed.
-    Assumed,
-    Offered,
+    /// It is named or offered, or nothing says how the repository is installed.
+    Likely,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -109,8 +108,7 @@ impl Shipping {
         }
         let needed = match concern.stake {
             Stake::Mistake => Use::NotOffered,
-            Stake::Layout => Use::Assumed,
-            Stake::Risk => Use::Offered,
+            Stake::Layout => Use::Likely,
         };
         if surest >= needed {
             return;
@@ -136,10 +134,9 @@ impl Shipping {
         match channel {
             _ if self.rules_out(channel) => Use::RuledOut,
             Channel::Copy if self.is_for_another_agent => Use::NotOffered,
-            _ if self.named.is_some() || self.offered.contains(&channel) => Use::Offered,
             // There is no finding about a plugin without a plugin, and that is sign enough.
-            Channel::Plugins => Use::Assumed,
-            _ if self.offered.is_empty() => Use::Assumed,
+            Channel::Plugins => Use::Likely,
+            _ if self.channels().contains(&channel) => Use::Likely,
             _ => Use::NotOffered,
         }
     }

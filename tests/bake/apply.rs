@@ -198,14 +198,20 @@ fn a_claimed_phrase_that_names_no_surface_keeps_its_flag() {
 }
 
 #[test]
-fn the_budget_caveat_follows_the_listing() {
+fn the_budget_caveat_follows_the_listing_of_its_own_plugin() {
     let tree = garden();
     rule(&tree, "prune", "complementary", SPLIT);
     apply(&tree);
     assert_eq!(row(&tree)["budget_caveat"], false);
 
-    (0..3).for_each(|n| _ = tree.skill("other", &format!("s{n}"), &"x".repeat(900)));
-    assert_eq!(tree.run(&["budget", "--json"]).findings("stale-budget-caveat").len(), 1);
+    let stale_with_more_in = |plugin| {
+        (0..3).for_each(|n| _ = tree.skill(plugin, &format!("s{n}"), &"x".repeat(900)));
+        tree.run(&["budget", "--json"]).findings("stale-budget-caveat").len()
+    };
+    assert_eq!(stale_with_more_in("other"), 0);
+    apply(&tree);
+    assert_eq!(row(&tree)["budget_caveat"], false);
+    assert_eq!(stale_with_more_in("garden"), 1);
     apply(&tree);
     assert_eq!(row(&tree)["budget_caveat"], true);
     rule(&tree, "prune", "defer", &[]);

@@ -219,18 +219,3 @@ fn a_backlog_from_when_all_plugins_were_one_listing_still_holds() {
     assert!(tree.read("docs/native-surfaces/records.json").contains("skill listing"));
     tree.skill("other", "knit", "Knits socks.").run(&["check"]).exits(0);
 }
-
-#[test]
-fn a_caveat_is_about_the_rulings_own_plugin() {
-    let tree = garden();
-    fill(&tree, "vast", 30);
-    rule(&tree, "prune", "complementary", SPLIT);
-    let caveat = || {
-        apply(&tree);
-        tree.json("docs/native-surfaces/records.json")["rows"][0]["budget_caveat"].clone()
-    };
-    let stale = || tree.run(&["budget", "--json"]).findings("stale-budget-caveat").len();
-    assert_eq!((caveat(), stale()), (json!(false), 0));
-    fill(&tree, "garden", 3);
-    assert_eq!((stale(), caveat(), stale()), (1, json!(true), 0));
-}

@@ -16,6 +16,7 @@ fn budget_tab(tree: &Tree) -> Screen {
 fn the_budget_is_drawn_against_its_limit() {
     let tree = garden();
     tree.skill("kitchen", "menu", &"x".repeat(2000));
+    (0..5).for_each(|n| _ = tree.skill("kitchen", &format!("dish{n}"), &"x".repeat(1200)));
     tree.write(tree.home.join(".claude/skills/mine/SKILL.md"), skill_text("mine", "My own."));
     let mut screen = budget_tab(&tree);
     screen

@@ -48,7 +48,7 @@ fn an_example_plugin_need_not_be_listed() {
 }
 
 #[test]
-fn bundles_that_list_their_skills_may_share_one() {
+fn a_bundle_may_hold_the_whole_of_a_smaller_plugin() {
     let tree = repository(&["skills/brew", "skills/steep"]);
     let bundle = |name: &str, skills: &[&str]| json!({ "name": name, "source": "./", "skills": skills });
     marketplace(

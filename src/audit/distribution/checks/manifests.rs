@@ -173,7 +173,7 @@ fn missed(
         let example = doubled.map(|it| format!(", which gives {}", text::slashed(&it))).unwrap_or_default();
         let detail = format!("`npx skills add` misses {count}, as {miss}{example}. {consequence}");
         let stake = match miss {
-            _ if lost.is_empty() => Stake::Risk,
+            _ if lost.is_empty() => Stake::Layout,
             // Claude Code documents both forms.
             Miss::PluginRootForm | Miss::SourceForm => Stake::Layout,
             Miss::Prefixed | Miss::Encoding | Miss::CutShort => Stake::Mistake,
@@ -236,10 +236,11 @@ fn in_several_plugins(marketplace: &Marketplace, skills: &[&Delivery]) -> Vec<Fi
             names.len(),
             text::quoted(&names)
         );
-        // Plugins with folders of their own can share a file only through a link, which is deliberate. So are
-        // bundles that each list their skills.
-        let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder())
-            && !plugins.iter().all(|plugin| plugin.picks_skills);
+        // Plugins with folders of their own can share a file only through a link, which is deliberate. So is a
+        // bundle that holds the whole of a smaller plugin.
+        let has_no_more = |plugin: &&&ListedPlugin| plugin.names(Kind::Skill).len() == skills.len();
+        let is_bundled = (1..plugins.len()).contains(&plugins.iter().filter(has_no_more).count());
+        let overlap = plugins.iter().all(|plugin| plugin.folder() == plugins[0].folder()) && !is_bundled;
         let finding = Finding::new(&rules::SHIPPED_TWICE, names.join(", "), files_of(&skills), detail);
         let finding = finding.at(MARKETPLACE, marketplace.line_of(names[1]));
         at_field(finding.severity(if overlap { Severity::Warning } else { Severity::Note }), &skills, "name")
