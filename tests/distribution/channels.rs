@@ -114,6 +114,10 @@ fn what_costs_a_channel_in_use_stays_an_error() {
     tree.write("plugins/grill/skills/sear/SKILL.md", "No frontmatter.\n");
     only_defect(&tree, "rejected-frontmatter", &[]);
 
+    skill(&tree, "plugins/grill/skills/sear", "sear", "Sears steak.");
+    skill(&tree, "plugins/grill/skills/char", "sear", "Chars peppers.");
+    only_defect(&tree, "duplicate-name", &["`sear`"]);
+
     let copied = repository(&["skills/brew"]);
     skill(&copied, "skills/brew-2", "brew", "Makes more tea.");
     only_defect(copied.write(".skillvet.toml", "channels = [\"copy\"]"), "duplicate-name", &[]);

@@ -28,6 +28,17 @@ struct Clash<'a> {
     loser: &'a Delivery,
 }
 
+impl Clash<'_> {
+    /// Whether one plugin loads both, or both are copied from one folder. Two plugins keep their names apart.
+    fn holds_without_the_installer(&self) -> bool {
+        let Clash { winner, loser } = self;
+        match (&winner.loads[..], &loser.loads[..]) {
+            ([], []) => winner.home() == loser.home(),
+            (kept, lost) => kept.iter().any(|one| lost.iter().any(|other| one.plugin == other.plugin)),
+        }
+    }
+}
+
 fn duplicates(skills: &[&Delivery]) -> Vec<Finding> {
     let offered: FxHashMap<&Path, &Delivery> =
         skills.iter().filter(|skill| skill.offered()).map(|&skill| (skill.path.as_path(), skill)).collect();
@@ -84,9 +95,8 @@ fn copied_folder(kept: &Path, lost: &Path, clashes: &[Clash]) -> Finding {
     weighed(about(&rules::DUPLICATE_NAME, name, detail, &losers).winner(text::slashed(kept)), clashes)
 }
 
-/// Plugins keep their names apart, so only two skills of one folder clash however they are installed.
 fn weighed(finding: Finding, clashes: &[Clash]) -> Finding {
-    if let Some(clash) = clashes.iter().find(|clash| clash.winner.home() == clash.loser.home()) {
+    if let Some(clash) = clashes.iter().find(|clash| clash.holds_without_the_installer()) {
         return finding.concerning([clash.loser.way_to_claude_code(), Channel::Installer], Stake::Mistake);
     }
     let finding = finding.concerning([Channel::Installer], Stake::Layout);
