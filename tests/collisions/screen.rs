@@ -1,5 +1,6 @@
 //! The tab, in a real terminal.
 
+use crate::contrast::pruners;
 use crate::descriptions::{JEST, PYTEST};
 use crate::machine::{Findings, Machine};
 use crate::pty::{CTRL_S, ENTER, ESC, Screen};
@@ -67,4 +68,15 @@ fn with_nothing_to_ship_it_opens_on_the_machine_with_names_and_plugins_to_ask_ab
         .press("menu")
         .press(ENTER)
         .sees("runs the plugin skill `p:menu`");
+}
+
+#[test]
+fn notes_on_descriptions_follow_the_warnings_and_do_not_count_as_waiting() {
+    let tree = Tree::new();
+    pruners(&tree).write(".claude/commands/debug.md", "Plan dinners.");
+    tree.write(".skillvet.toml", "[severity]\ndescription-overlap = 'note'\n");
+    let mut screen = Screen::open(&tree, &["review"]);
+    screen.tab("Collisions").sees("May compete 1").sees("Collisions 1 ");
+    assert!(screen.find("Warnings 1").unwrap() < screen.find("May compete 1").unwrap());
+    screen.lacks("add a sentence").press("j").sees("add a sentence");
 }

@@ -12,6 +12,9 @@ const CONTRASTS: [&str; 7] = ["not", "never", "instead", "rather", "except", "do
 const UNSPACED_CUES: [&str; 10] =
     ["を使", "を利用", "参照", "代わり", "使用", "请用", "請用", "改用", "参见", "사용"];
 
+/// Each mention reads its whole sentence, so a sentence that is nothing but one name has to be cut short.
+const MOST_MENTIONS: usize = 8;
+
 /// How a description speaks of another component.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Mention {
@@ -46,8 +49,11 @@ fn mention(document: &Document, of: &Loaded, other: &Loaded) -> Mention {
 
 fn mention_in(description: &str, name: &str) -> Mention {
     let sentences = description.split(['\n', '。']).flat_map(rank::sentences);
-    let at_each =
-        |sentence| str::match_indices(sentence, name).map(move |(at, _)| mention_at(sentence, at, name));
+    let at_each = |sentence| {
+        str::match_indices(sentence, name)
+            .take(MOST_MENTIONS)
+            .map(move |(at, _)| mention_at(sentence, at, name))
+    };
     sentences.flat_map(at_each).max().unwrap_or(Mention::None)
 }
 

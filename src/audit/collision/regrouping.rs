@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::DESCRIPTION_OVERLAP;
 use super::{clusters, wording};
+use crate::audit::texts;
 use crate::host::{Loaded, Loadout};
 use crate::model::{Acceptance, Finding, RuledGroup};
 use crate::rank;
@@ -15,6 +16,8 @@ use crate::sys::text;
 
 /// How many sets of components are tried for a ruling that does not list its members.
 const MOST_TRIES: usize = 3000;
+/// How many more components than it counts are chosen from: first a few, which is quick and mostly enough.
+const SPARE: [usize; 2] = [4, 70];
 /// Past this many members that a ruling only counts, looking for them would take too long.
 const MOST_UNNAMED: usize = 100;
 
@@ -89,18 +92,16 @@ impl<'a> Search<'a> {
             };
             starts = starts.iter().flat_map(longer).take(MOST_TRIES.isqrt()).collect();
         }
-        starts.iter().find_map(|named| {
-            let pool =
-                if unnamed == 0 { Vec::new() } else { self.nearest(named, unnamed + MOST_TRIES.isqrt()) };
-            choices(pool.len(), unnamed).take(MOST_TRIES / starts.len()).find_map(|choice| {
-                let members = named.iter().copied().chain(choice.iter().map(|&place| pool[place]));
-                let members: Vec<usize> = members.collect();
-                self.was_ruled_on(&members, ruling).then(|| {
-                    let sides = Vec::from_iter(members.iter().map(|&one| &self.components[one]));
-                    wording::facts(&DESCRIPTION_OVERLAP, &sides).members().to_vec()
-                })
-            })
-        })
+        let among = |named: &[usize], spare: usize| {
+            let pool = if unnamed == 0 { Vec::new() } else { self.nearest(named, unnamed + spare) };
+            let tried = choices(pool.len(), unnamed).take(MOST_TRIES / starts.len());
+            tried
+                .map(|choice| Vec::from_iter(named.iter().copied().chain(choice.iter().map(|&at| pool[at]))))
+                .find(|members| self.was_ruled_on(members, ruling))
+        };
+        let members = SPARE.iter().find_map(|&spare| starts.iter().find_map(|named| among(named, spare)))?;
+        let sides = Vec::from_iter(members.iter().map(|&one| &self.components[one]));
+        Some(wording::facts(&DESCRIPTION_OVERLAP, &sides).members().to_vec())
     }
 
     fn was_ruled_on(&self, members: &[usize], ruling: &Acceptance) -> bool {
@@ -135,8 +136,11 @@ impl<'a> Search<'a> {
     /// Up to `count` other components, each the closest to `named` or to one before it, as groups once grew.
     fn nearest(&self, named: &[usize], count: usize) -> Vec<usize> {
         let stems = self.stems.get_or_init(|| {
-            let words = |one: &Loaded| format!("{} {}", one.short_name(), one.file.document.description());
-            self.components.iter().map(|one| rank::stems(&words(one)).into_iter().collect()).collect()
+            let words = |one: &Loaded| {
+                let text = texts::of_document("", one.short_name(), &one.file.document);
+                format!("{} {} {}", text.name, text.description, text.wordings.join(" "))
+            };
+            self.components.par_iter().map(|one| rank::stems(&words(one)).into_iter().collect()).collect()
         });
         let likeness = |a: usize, b: usize| {
             let shared = stems[a].intersection(&stems[b]).count() as f64;
