@@ -13,7 +13,8 @@ use crate::ops::{Edit, Settings, Target, Workspace};
 /// Record that a collision, distribution or synergy finding is intended
 ///
 /// The finding stays quiet until the facts behind it change. A ruling on a repository's own
-/// components goes in its store; one on what is installed, or on synergy, in your private store.
+/// components goes in its store; one on what is installed, or on a synergy finding that `check` does
+/// not report, in your private store.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet accept --rule builtin-name --name commit --reason 'Everyone types shipyard:commit.'

@@ -1,4 +1,5 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use color_eyre::Result;
 use color_eyre::eyre::bail;
@@ -85,9 +86,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let settings =
         Settings::resolve(args.scorer.over(Flags { repo: args.repo.clone(), ..Flags::default() }))?;
     let request = args.request(&settings)?;
-    let parts: &[Part] =
-        if request.target == Target::Repository && !args.tracks_only { &[Part::Fleet] } else { &[] };
-    let workspace = Workspace::open_parts(settings, parts, Capture::Never)?;
+    let settings = Arc::new(settings);
+    let open = |parts| Workspace::open_parts(Arc::clone(&settings), parts, Capture::Never);
+    let workspace = match request.target == Target::Repository && !args.tracks_only {
+        // The same built-ins as `check` sees. A broken pin is for that to report.
+        true => open(&[Part::Fleet, Part::Inventory]).or_else(|_| open(&[Part::Fleet]))?,
+        false => open(&[])?,
+    };
     if args.tracks_only {
         return args.print(synergy::tracks_only(&workspace, &request)?, Audience::Anyone).map(|()| Exit::Ok);
     }

@@ -66,12 +66,25 @@ impl Selection<'_> {
         let target = self.target.as_ref().unwrap_or(&self.machine);
         let is_collision = collision::rules::ALL.contains(&self.rule);
         if synergy_rules::ALL.contains(&self.rule) {
-            let audited =
-                synergy::audit(workspace, &SynergyRequest::of(target.clone()), &workspace.ranker()?.0)?;
-            if let Some(failure) = audited.audit.failure() {
-                bail!(failure);
+            let scan = |target: &Target| {
+                let request = SynergyRequest::of(target.clone());
+                let audited = synergy::audit(workspace, &request, &workspace.ranker()?.0)?;
+                if let Some(failure) = audited.audit.failure() {
+                    bail!(failure);
+                }
+                let findings = own(audited.findings.clone());
+                let named = self.named(&findings).0;
+                let meant = findings.iter().filter(|one| self.names.is_empty() || named.contains(&one.name));
+                let in_check = meant.clone().any(|one| audited.audit.is_in_check(one));
+                Ok((in_check, (synergy::store_kind(workspace, &audited, meant), findings)))
+            };
+            // Whoever saw the finding in `check` gave no location there either.
+            if self.target.is_none()
+                && let (true, found) = scan(&Target::Repository)?
+            {
+                return Ok(found);
             }
-            return Ok((audited.store_kind, own(audited.findings)));
+            return Ok(scan(target)?.1);
         }
 
         let mut in_repository = Vec::new();

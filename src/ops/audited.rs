@@ -51,7 +51,8 @@ impl Workspace {
         let all = Vec::from_iter(private.iter().chain(&store).flat_map(Store::accepted));
         audit.find_wider_rulings(&mut findings, &all);
         let is_inside = |finding: &Finding| {
-            finding.places.iter().all(|place| process::is_inside(&place.path, &self.settings.repo))
+            let repo = &self.settings.repo;
+            finding.places.iter().all(|place| process::is_inside(&repo.join(&place.path), repo))
         };
         let shared = findings.iter().filter_map(|one| shared.covering(one).filter(|_| is_inside(one)));
         let rulings = Rulings::new(private.iter().flat_map(Store::accepted).chain(shared), Some(project));

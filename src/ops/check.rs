@@ -18,8 +18,8 @@ use crate::audit::overlap::Overlap;
 use crate::audit::self_check::SelfCheck;
 use crate::audit::{Audit, Settled, budget, synergy};
 use crate::host::Channels;
-use crate::host::claude::Marketplace;
 use crate::host::claude::listing::Stated;
+use crate::host::claude::{Marketplace, repository};
 use crate::host::installer::Mode;
 use crate::model::{BacklogEntry, Finding, Rule, Scorer, Severity, Version};
 use crate::rank::Ranker;
@@ -38,6 +38,8 @@ pub enum Gate {
     Overlap,
     Collisions,
     Distribution,
+    /// The calls of the synergy audit that surely go wrong. They fail only where `[severity]` says so.
+    Calls,
     /// Run only where `[severity]` makes one of its rules an error.
     Budget,
     /// Likewise.
@@ -55,7 +57,7 @@ impl Gate {
             Gate::Reading | Gate::Distribution => {
                 finding.fails(Distribution::fails_on(finding) && *finding.rule != UNTRACKED_SKILL)
             }
-            Gate::Budget | Gate::Synergy => finding.fails(false),
+            Gate::Calls | Gate::Budget | Gate::Synergy => finding.fails(false),
         }
     }
 
@@ -90,13 +92,17 @@ impl Check {
         let Workspace { settings, fleet, store, .. } = workspace;
         let (ranker, marketplace) = (workspace.gate_ranker()?, Arc::new(Marketplace::load(fleet)));
         let overlap = || workspace.overlap(&ranker, settings.gate);
-        let contested = || collisions::gate_findings(workspace, &marketplace, &ranker);
+        let contested = || {
+            let loadout = repository::load(fleet, &marketplace, &[]);
+            let calls = super::synergy::gate_findings(workspace, &loadout);
+            (calls, collisions::gate_findings(workspace, loadout, &ranker))
+        };
         let delivery = || -> Result<_> {
             let channels = Channels::read(fleet, Arc::clone(&marketplace), Mode::Default)?;
             Ok(Distribution::run((fleet, channels, workspace.shipping()))?.1)
         };
         let own = || super::self_check::against_the_pin(workspace);
-        let ((overlap, own), (delivery, contested)) =
+        let ((overlap, own), (delivery, (calls, contested))) =
             rayon::join(|| rayon::join(overlap, own), || rayon::join(delivery, contested));
 
         let ((overlap, mut pairs), delivery, own) = (overlap?, delivery?, own?);
@@ -113,6 +119,7 @@ impl Check {
             (Gate::Overlap, workspace.settle(pairs)),
             (Gate::Collisions, workspace.settle(contested?)),
             (Gate::Distribution, workspace.settle(delivery)),
+            (Gate::Calls, workspace.settle(calls)),
         ];
         audits.extend(Check::opted_in(workspace, &ranker)?);
         Ok(Check { scorer: ranker.scorer(), overlap: Arc::new(overlap), self_check: own, audits })
@@ -133,7 +140,9 @@ impl Check {
             audits.push((Gate::Budget, errors(budget::rules::ALL, found.findings)));
         }
         if synergy::rules::ALL.iter().any(is_error) {
-            let found = super::synergy::audit(workspace, &SynergyRequest::of(Target::Repository), ranker)?;
+            let mut found =
+                super::synergy::audit(workspace, &SynergyRequest::of(Target::Repository), ranker)?;
+            found.findings.retain(|finding| !found.audit.is_in_check(finding));
             audits.push((Gate::Synergy, errors(synergy::rules::ALL, found.findings)));
         }
         Ok(audits)

@@ -10,7 +10,7 @@ use super::workspace::Workspace;
 use crate::audit::Audit;
 use crate::audit::collision::{CollisionOptions, Collisions, OVERLAP};
 use crate::host::Loadout;
-use crate::host::claude::{self, Inspection, Marketplace, repository};
+use crate::host::claude::{self, Inspection};
 use crate::model::Finding;
 use crate::rank::{RankError, Ranker};
 use crate::sys::{Disk, ReadError, limits, text_file};
@@ -41,10 +41,10 @@ pub fn usual_target(Workspace { settings, fleet, .. }: &Workspace) -> Target {
 /// The findings of the gate. The fleet's own are not among them.
 pub fn gate_findings(
     workspace: &Workspace,
-    marketplace: &Marketplace,
+    loadout: Loadout,
     ranker: &Ranker,
 ) -> Result<Vec<Finding>, RankError> {
-    let loadout = Loadout { findings: Vec::new(), ..repository::load(&workspace.fleet, marketplace, &[]) };
+    let loadout = Loadout { findings: Vec::new(), ..loadout };
     let (audit, mut findings) =
         Collisions::run((loadout, Inspection::default(), options(workspace, ranker)))?;
     audit.find_wider_rulings(&mut findings, &workspace.accepted());

@@ -64,3 +64,43 @@ fn two_workflow_plugins_hand_on_plans_and_their_rivals_do_not_pair() {
         );
     }
 }
+
+/// Logged out, Claude Code still starts a forking skill's agent, and logs which agent and skills it took.
+#[test]
+fn check_warns_of_just_the_names_in_fields_that_claude_code_does_not_resolve() {
+    let listed = ["brew", "tea:brew", "pour", "smash", "stir", "old:brew", "skills/brew", "simplify"];
+    let agents = ["tea:waiter", "waiter", "old:waiter", "Explore", "explore"];
+    let tree = Tree::new();
+    let skill = |path: &str, fields: &str| {
+        tree.write(
+            format!("plugins/{path}/SKILL.md"),
+            format!("---\ndescription: Do it.\n{fields}---\nGo.\n"),
+        );
+    };
+    skill("tea/skills/brew", "");
+    skill("cups/skills/pour", "");
+    skill("cups/skills/smash", "disable-model-invocation: true\n");
+    for (index, agent) in agents.iter().enumerate() {
+        skill(&format!("tea/skills/fork{index}"), &format!("context: fork\nagent: {agent}\n"));
+    }
+    let list = listed.map(|name| format!("  - {name}\n")).concat();
+    tree.write(
+        "plugins/tea/agents/waiter.md",
+        format!("---\nname: waiter\ndescription: Wait.\nskills:\n{list}---\n"),
+    );
+    let findings = tree.run(&["check", "--json"]).json()["findings"].to_string();
+
+    for (index, agent) in agents.iter().enumerate() {
+        let (typed, log) = (format!("/tea:fork{index}"), format!("../debug{index}.log"));
+        let plugins = ["--plugin-dir", "plugins/tea", "--plugin-dir", "plugins/cups"];
+        outside::claude(&tree, &[&["-p", &typed, "--debug-file", &log], &plugins[..]].concat());
+        let log = tree.read(log);
+        assert!(log.contains("with agent"), "{log}");
+        let runs = log.contains(&format!("with agent {agent}\n"));
+        assert_eq!(findings.contains(&format!("has `{agent}` in `agent:`")), !runs, "{agent}");
+        for name in listed.iter().filter(|_| *agent == "tea:waiter") {
+            let loads = log.contains(&format!("Preloaded skill '{name}'"));
+            assert_eq!(findings.contains(&format!("has `{name}` in `skills:`")), !loads, "{name}");
+        }
+    }
+}

@@ -54,6 +54,8 @@ fn plain_words_boundaries_and_lookalikes_are_not_calls() {
         "Never call `cups:pour`.",
         "Run `npm run test:unit` with `mode:agent`, and import `node:fs`.",
         "Invoke `plugin-name:skill-name`.",
+        "Call std::sort, then invoke the `steep` skill with `mode:quick`.",
+        "```js\nif (canAcceptTask(pour)) {}\n```",
     ] {
         let report = report_for(body);
         assert_eq!((pairs(&report), findings(&report)), (vec![], vec![]), "{body}");
@@ -118,7 +120,7 @@ fn a_call_between_namesakes_is_a_risk() {
     tree.put("tea:serve", "Steep leaves.", "Invoke `cups:serve`.").put("cups:serve", "Fill mugs.", "");
     let report = tree.scan_repository();
     assert_eq!(pairs(&report), ["⚠★ tea:serve cups:serve"]);
-    assert_eq!(findings(&report), ["warning pair-collision cups:serve + tea:serve"]);
+    assert_eq!(findings(&report), ["note pair-collision cups:serve + tea:serve"]);
 }
 
 #[test]
@@ -159,4 +161,79 @@ fn writing_in_the_prompt_for_an_agent_is_not_a_second_writer() {
         "---\ndescription: Carries trays.\n---\nSave to `order.md`.\n",
     );
     assert_eq!(pairs(&tree.scan_repository()), ["★★★ tea:brew cups:waiter"]);
+}
+
+#[test]
+fn what_is_ruled_out_shown_as_an_example_or_another_programs_is_no_evidence() {
+    for frame in [
+        "## When NOT to Use\n\n- For mugs, use `NAME`.",
+        "## Don’t use this for\n\n### Mugs\n\nUse `NAME`.",
+        "## Out of scope\n\n| Mugs | Use `NAME` |",
+        "**When not to use**\n\nMugs differ.\n\nUse `NAME`.",
+        "Do not use this skill when:\n\n- Mugs are empty.\n- They are cold. Use `NAME`.",
+        "- Skip it if:\n  - you have mugs, and use `NAME`",
+        "❌ You have mugs → use `NAME`",
+        "## Examples\n\nInvoke `NAME`.",
+        "Example:\n\n```\nSkill(\"NAME\")\n```",
+        "**Example:** invoke `NAME`.",
+        "Name the skill, e.g. run `/NAME`.",
+        "<example>\n\nInvoke `NAME`.\n\n</example>",
+        "```markdown\nSkill(\"NAME\")\n```",
+        "Run `kettle --prompt /NAME`.",
+        "In Gemini, run `/NAME`.",
+    ] {
+        for name in ["cups:pour", "cups:stack"] {
+            let report = report_for(&frame.replace("NAME", name));
+            assert_eq!((pairs(&report), findings(&report)), (vec![], vec![]), "{frame}");
+        }
+    }
+    assert_eq!(findings(&report_for("Start `gemini -y`.\n\nThen run `/scan:deps`.")), NONE);
+}
+
+#[test]
+fn an_aside_ends_where_its_section_or_list_does() {
+    for aside in [
+        "## When not to use\n\nFor soup.\n\n## Steps\n\n",
+        "**Not for**\n\n- Soup\n\n**Steps**\n\n",
+        "For example:\n\n- Soup\n\n",
+        "- Not for:\n  - soup\n- ",
+        "# Sample taster\n\n",
+    ] {
+        assert_eq!(
+            pairs(&report_for(&format!("{aside}Invoke `cups:pour`."))),
+            ["★★★ tea:brew cups:pour"],
+            "{aside}"
+        );
+    }
+}
+
+#[test]
+fn a_workflow_is_called_by_the_name_in_its_script() {
+    let tree = Tree::new();
+    tree.put("tea:brew", "Steep.", "Run `/tea:ceremony`.\n\nRun `/tea:script`.")
+        .write("plugins/tea/workflows/script.js", "export const meta = {\n  name: 'ceremony',\n}\n");
+    let missing = ["warning missing-call tea:brew -> tea:script"];
+    assert_eq!(findings(&tree.scan_repository()), missing);
+    assert_eq!(findings(&tree.install(&[("tea", true)]).scan(&[])), missing);
+}
+
+#[test]
+fn a_plugins_own_components_under_one_wrong_prefix_are_one_warning() {
+    let tree = Tree::new();
+    tree.put("tea:brew", "Steep.", "Run `/t:sip`.").put("tea:sip", "Drink.", "");
+    assert_eq!(findings(&tree.scan_repository()), ["note missing-call tea:brew -> t:sip"]);
+    let report = tree.put("tea:sip", "Drink.", "Run `/t:brew`.").scan_repository();
+    assert_eq!(findings(&report), ["warning missing-call tea -> t:*"]);
+    assert_eq!(report["findings"][0]["fix"], "Write `tea:` in place of `t:`.");
+}
+
+#[test]
+fn a_command_is_meant_to_sound_like_what_it_starts() {
+    let (tree, job) = (Tree::new(), "Review pull requests for bugs and style problems.");
+    tree.write(
+        "plugins/one/commands/critique.md",
+        format!("---\ndescription: {job}\n---\nInvoke `two:nitpick`."),
+    );
+    let report = tree.put("two:nitpick", job, "").scan_repository();
+    assert_eq!((pairs(&report), findings(&report)), (vec!["★★★ one:critique two:nitpick".into()], vec![]));
 }

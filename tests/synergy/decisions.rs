@@ -53,3 +53,19 @@ fn two_repositories_keep_their_own_decisions_on_a_pair_of_one_name() {
         assert_eq!(report["decided"][0]["ruling"]["decision"], decision);
     }
 }
+
+#[test]
+fn what_was_accepted_for_two_in_0_1_0_holds_for_the_one_finding_on_three() {
+    let tree = Tree::new();
+    for label in ["cups:bill", "tea:order", "urn:boil"] {
+        tree.put(label, label, "Write `notes/order.md` now.");
+    }
+    let accepted = serde_json::json!({
+        "rule": "pair-shared-write", "name": "cups:bill + tea:order", "decision": "intended",
+        "reason": "Meant.", "date": "2026-12-25", "fingerprint": "daed516ed456cbe74eba6a8fb411c06c",
+    });
+    let store = serde_json::json!({ "schema": 1, "rows": [], "dismissals": [], "accepted": [accepted] });
+    let report = tree.write_json(crate::support::STORE, &store).scan_repository();
+    assert_eq!(findings(&report), NONE);
+    assert_eq!(report["accepted"][0]["name"], "cups:bill + tea:order + urn:boil");
+}

@@ -12,6 +12,9 @@ pub trait Fixture {
         self.put_with(label, description, "", body)
     }
 
+    /// Writes an agent `plugin:name`, with `fields` from line 4.
+    fn agent(&self, label: &str, fields: &str) -> &Self;
+
     /// `tea:brew`, which calls `cups:pour`.
     fn caller_and_callee(&self) -> &Self {
         self.put("tea:brew", "Steep loose leaves.", "Then invoke `cups:pour`.").put(
@@ -37,6 +40,12 @@ impl Fixture for Tree {
         let (plugin, name) = label.split_once(':').unwrap();
         let text = format!("---\nname: {name}\ndescription: {}\n{fields}---\n{body}\n", json!(description));
         self.write(format!("plugins/{plugin}/skills/{name}/SKILL.md"), text)
+    }
+
+    fn agent(&self, label: &str, fields: &str) -> &Tree {
+        let (plugin, name) = label.split_once(':').unwrap();
+        let text = format!("---\nname: {name}\ndescription: The {name}.\n{fields}---\n");
+        self.write(format!("plugins/{plugin}/agents/{name}.md"), text)
     }
 
     fn install(&self, plugins: &[(&str, bool)]) -> &Tree {

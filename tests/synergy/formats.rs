@@ -92,3 +92,24 @@ fn no_text_makes_it_panic() {
     tree.write("LOCAL_SKILL_REGISTRY.md", noise(3000));
     assert!(!pairs(&tree.scan(&["--repo", ".", "--all"])).is_empty());
 }
+
+#[test]
+fn discoveries_come_first_and_apart_from_what_is_wired_and_a_restated_list_comes_last() {
+    let tree = Tree::new();
+    tree.put("tea:brew", "Steep.", "See `cups:pour`.")
+        .put("cups:pour", "Fill mugs.", "Read `till/order.md`.")
+        .put("cake:bake", "Heat the oven.", "Write `till/order.md`.")
+        .agent("tea:waiter", "skills: cups:pour\n");
+    let report = tree.scan_repository();
+    assert_eq!(
+        pairs(&report),
+        ["★★★ cake:bake cups:pour", "★★ tea:brew cups:pour", "★★★ tea:waiter cups:pour"]
+    );
+    assert_eq!([0, 1, 2].map(|at| report["pairs"][at]["wired"] == true), [false, true, true]);
+    for format in ["text", "markdown"] {
+        let printed = print(&tree, format);
+        let places = ["Discovered pairs", "cake:bake", "Already wired", "tea:brew"]
+            .map(|it| printed.find(it).unwrap());
+        assert!(places.is_sorted(), "{printed}");
+    }
+}

@@ -58,3 +58,11 @@ fn a_wrong_call_exits_2() {
         tree.run(&[&["synergy"], args].concat()).exits(2).says(args[args.len() - 2]);
     }
 }
+
+#[test]
+fn calls_into_one_absent_plugin_are_one_finding() {
+    let tree = Tree::new();
+    tree.put("tea:brew", "Steep.", "Invoke `cups:pour`.").put("tea:sip", "Drink.", "Invoke `cups:rinse`.");
+    assert_eq!(findings(&tree.scan_repository()), ["note missing-call tea -> cups:*"]);
+    assert_eq!(findings(&tree.install(&[("tea", true)]).scan(&[])), ["warning missing-call tea -> cups:*"]);
+}

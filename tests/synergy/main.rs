@@ -7,6 +7,7 @@ mod support;
 
 mod calls;
 mod decisions;
+mod declared;
 mod files;
 mod fixture;
 mod formats;

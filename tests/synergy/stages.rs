@@ -21,14 +21,35 @@ fn successive_stages_pair_only_within_a_domain() {
 }
 
 #[test]
-fn a_skipped_stage_is_one_star() {
+fn a_skipped_stage_or_a_sibling_subject_is_no_pair() {
+    for (name, description) in [
+        ("two:helm-chart-publisher", "Publish Helm charts for Kubernetes."),
+        ("two:sea-chart-builder", "Build sea charts for the helm."),
+    ] {
+        let tree = Tree::new();
+        tree.put("one:helm-chart-planner", "Plan Helm charts for Kubernetes.", "").put(name, description, "");
+        assert_eq!(pairs(&tree.scan_repository()), NONE, "{name}");
+    }
+}
+
+#[test]
+fn what_a_user_has_made_is_not_made_by_the_component() {
+    for description in [
+        "Use after creating a pull request.",
+        "Looks for typos. <example>user: Create a pull request.</example>",
+        "Review comments when you create a pull request.",
+    ] {
+        let tree = Tree::new();
+        tree.put("one:look", description, "").put("two:mind", "Watch a pull request.", "");
+        assert_eq!(pairs(&tree.scan_repository()), NONE, "{description}");
+    }
+}
+
+#[test]
+fn nothing_is_inferred_against_an_author_who_rules_the_other_out() {
     let tree = Tree::new();
-    tree.put("one:helm-planner", "Plan Helm charts for Kubernetes.", "").put(
-        "two:helm-publisher",
-        "Publish Helm charts for Kubernetes.",
-        "",
-    );
-    assert_eq!(pairs(&tree.scan_repository()), ["★ one:helm-planner two:helm-publisher"]);
+    tree.put("one:think", "Write a plan.", "## When not to use\n\nWith `two:act`.");
+    assert_eq!(pairs(&tree.put("two:act", "Execute a plan.", "").scan_repository()), NONE);
 }
 
 #[test]
@@ -73,7 +94,7 @@ fn a_thousand_alike_components_do_not_make_every_pair() {
         let verb = ["Plan", "Build", "Verify", "Deploy"][n % 4];
         let body = format!("{} `shared/ledger.md`.", ["Write", "Read"][n % 2]);
         tree.put(
-            &format!("p{}:helm-{n}", n % 50),
+            &format!("p{}:helm-chart-{n}", n % 50),
             &format!("{verb} Helm charts for Kubernetes clusters."),
             &body,
         );

@@ -7,10 +7,11 @@
 use rustc_hash::FxHashMap;
 use strum::Display;
 
+use super::asides;
 use super::files::{Access, Touch};
 use super::pair::{Basis, Evidence, Grade, Link};
 use super::pool::{Member, Pool};
-use super::stages::{self, Domains, Stage};
+use super::stages::{self, Stage, Subject};
 use super::words::{self, NEGATION, Words};
 use crate::audit::grouping::group;
 
@@ -69,6 +70,8 @@ static AFTER_NOUN: Words = Words::exactly(
     "to for with from or and in on that is are before after until since by only path file document \
      when into as against pass meets",
 );
+/// In "after creating a PR", somebody else has made it.
+static ALREADY: Words = Words::exactly("after once has just already");
 static DONE: Words = Words::exactly("complete done finished ready");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
@@ -91,7 +94,12 @@ struct Dealing {
     evidence: Evidence,
 }
 
-pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains, touches: &[Vec<Touch>]) -> Vec<Link> {
+pub fn links(
+    pool: &Pool,
+    stages: &[Option<Stage>],
+    subjects: &[Subject],
+    touches: &[Vec<Touch>],
+) -> Vec<Link> {
     let members = pool.originals().filter(|&index| !stages::runs_every_stage(&pool.members[index]));
     let dealings = members.flat_map(|index| dealings(pool, index, stages[index], &touches[index]));
     let general: Vec<bool> = pool.members.iter().map(|member| is_general(pool, member)).collect();
@@ -105,7 +113,8 @@ pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains, touches: 
         let mut found = Vec::new();
         for (first, second) in [(Role::Makes, Role::Takes), (Role::Precedes, Role::Makes)] {
             let fits = |from: usize, to: usize| {
-                let same_subject = (general[from] && general[to]) || domains.shared(from, to).is_some();
+                let same_subject =
+                    (general[from] && general[to]) || subjects[from].closeness(&subjects[to]).is_some();
                 // A way of building, such as writing tests first, does not come before another builder.
                 let in_order = first == Role::Makes || stages[from].is_none() || stages[from] < stages[to];
                 same_subject && in_order && pool.may_infer(from, to)
@@ -165,7 +174,9 @@ fn dealings(pool: &Pool, index: usize, stage: Option<Stage>, touches: &[Touch]) 
             dealings.push(Dealing { member: index, artefact, role, explicit, evidence });
         }
     };
-    let said = said_in(&member.description);
+    let mut said = said_in(asides::before_examples(&member.description));
+    // A reviewer's description tells what the user has made, which is not its own work.
+    said.retain(|&(_, role)| role != Role::Makes || stage != Some(Stage::Verify));
     // A later stage may also write notes that it calls a plan; they are not what it is for.
     for touch in touches.iter().filter(|touch| touch.access == Access::Write && stage == Some(Stage::Plan)) {
         let written = said_in(touch.quote.split(&touch.place).next().unwrap_or_default());
@@ -233,8 +244,10 @@ fn role_of(artefact: Artefact, before: &[String], after: &[String]) -> Option<Ro
     let at = (0..near.len()).rfind(|&at| !is_filler(at))?;
     let ahead = near[..at].iter().any(|word| word == "before");
     match near[at].as_str() {
-        "before" => Some(Role::Precedes),
-        cue if MAKES.has(cue) && ahead => Some(Role::Precedes),
+        // Nearly anything comes before some change to the code.
+        "before" => (artefact != Artefact::Change).then_some(Role::Precedes),
+        cue if MAKES.has(cue) && before.iter().any(|word| ALREADY.has(word)) => None,
+        cue if MAKES.has(cue) && ahead => (artefact != Artefact::Change).then_some(Role::Precedes),
         // Making code is most components' business; only one that works from a plan hands a change on.
         cue if MAKES.has(cue) => (artefact != Artefact::Change).then_some(Role::Makes),
         "implement" | "implements" | "implementing" | "make" | "from" if artefact == Artefact::Change => None,

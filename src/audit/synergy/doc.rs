@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 
 use super::outcome::{Pairing, SortedPairs, Synergy};
-use super::pair::{Chain, Grade};
+use super::pair::{Chain, Grade, Standing};
 use super::pool::ScanScope;
 use super::record::{ENTRIES_SEEN, PLUGINS_SEEN};
 use super::scan::RegistryState;
@@ -33,9 +33,9 @@ impl Synergy {
     pub(super) fn body(&self, findings: &Settled) -> Doc {
         let (mut doc, sorted, risks) = (Doc::new(), self.sorted(findings), Synergy::risks(findings));
         doc.paragraphs(self.preamble());
-        doc.section("Pairs", |doc| {
-            self.table(doc, sorted.proposed.iter().copied()).paragraphs(self.remarks(&sorted))
-        });
+        doc.section("Discovered pairs", |doc| self.table(doc, sorted.standing(Standing::Discovered)));
+        doc.section("Already wired", |doc| self.table(doc, sorted.standing(Standing::Wired)));
+        doc.gap().paragraphs(self.remarks(&sorted));
         let notes = sorted.kept().filter_map(Chain::note);
         doc.section("Kept", |doc| {
             notes.fold(self.table(doc, sorted.kept()), |doc, note| doc.gap().source(note))
@@ -104,7 +104,7 @@ impl Synergy {
         }
     }
 
-    /// What stands below the table, or in its place.
+    /// What stands below the tables, or in their place.
     pub(super) fn remarks(&self, sorted: &SortedPairs) -> Vec<String> {
         let Some(scan) = self.scan() else { return Vec::new() };
         let SortedPairs { proposed, beyond_top, decided, held_back } = sorted;
@@ -112,7 +112,7 @@ impl Synergy {
         let (rejected, old) = (decided.len() - kept, text::count(*held_back, "pair"));
         let none = if scan.is_alone() {
             "There is nothing to pair: that takes two plugins."
-        } else if scan.pairs.is_empty() {
+        } else if !scan.has_chains() {
             "No two components show evidence of chaining."
         } else {
             "No new pair to propose."

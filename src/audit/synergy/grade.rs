@@ -2,30 +2,32 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::files::SharedWrite;
-use super::pair::{self, Basis, Callee, Chain, Evidence, Grade, Link};
+use super::intent::{INVOKE, KIND};
+use super::pair::{self, Basis, Chain, Evidence, Grade, Link, Standing};
 use super::pool::{Availability, Member, Pool};
+use super::prose::{self, Excerpt, Zone};
+use super::rules;
+use super::shared_files::SharedFiles;
 use super::stages::Stage;
-use super::{calls, prose, rules};
-use crate::model::{Facts, Finding, Kind, Rule};
+use super::words::{self, NEGATION};
+use crate::model::{Facts, Finding, Rule};
 use crate::rank::Similar;
 
 /// The most links cited for one pair; more would add length and no certainty.
 const LINKS_CITED: usize = 3;
-
-/// How far below a call to an agent its prompt is taken to run.
-const PROMPT_LINES: usize = 15;
+/// How many pairs of one component are listed before those of others get their turn.
+const PAIRS_A_TURN: usize = 2;
 
 /// All that joins two members, or copies of them.
 #[derive(Default)]
-struct Case {
+struct Case<'a> {
     links: Vec<Link>,
-    shared: Vec<SharedWrite>,
+    shared: Option<&'a SharedFiles>,
 }
 
-/// Something that lowers a grade, and that a person is asked to acknowledge.
+/// Something that lowers a grade, and that is worth a note.
 struct Risk {
     rule: &'static Rule,
     facts: Facts,
@@ -46,7 +48,7 @@ pub fn grade(
     stages: &[Option<Stage>],
     similar: &[Similar],
     links: Vec<Link>,
-    shared: Vec<SharedWrite>,
+    shared: &[SharedFiles],
 ) -> (Vec<Chain>, Vec<Finding>) {
     // Planning and checking one thing are told in the same words, and are still two jobs.
     let rivals = similar.iter().filter(|pair| stages[pair.a] == stages[pair.b]);
@@ -56,80 +58,101 @@ pub fn grade(
     for link in links {
         cases.entry(key(link.from, link.to)).or_default().links.push(link);
     }
-    for write in shared {
-        cases.entry(key(write.members.0, write.members.1)).or_default().shared.push(write);
+    for files in shared {
+        files.pairs(pool).for_each(|(a, b)| cases.entry(key(a, b)).or_default().shared = Some(files));
     }
     let mut findings = Vec::new();
     let mut ranked: Vec<_> =
-        cases.into_values().filter_map(|case| grader.judge(case, &mut findings)).collect();
-    let rank = |pair: &Chain| (pair.grade, pair.evidence[0].basis);
+        cases.into_iter().filter_map(|(ends, case)| grader.judge(ends, case, &mut findings)).collect();
+    let rank = |pair: &Chain| (pair.standing, pair.grade, pair.evidence[0].basis);
     ranked.sort_by(|(x, ours), (y, theirs)| rank(x).cmp(&rank(y)).then(theirs.total_cmp(ours)));
     // A skill and an agent may share a name, and a decision is filed under names.
     let mut seen = FxHashSet::default();
-    let pairs = ranked.into_iter().map(|(pair, _)| pair).filter(|pair| seen.insert(pair.name()));
-    (pairs.collect(), findings)
+    let pairs = ranked.into_iter().filter(|(pair, _)| seen.insert(pair.name()));
+    (in_turns(pairs), findings)
+}
+
+/// Keeps one component with many partners from filling the top of a grade.
+fn in_turns(pairs: impl Iterator<Item = (Chain, f64)>) -> Vec<Chain> {
+    let mut listed: FxHashMap<(bool, String), usize> = FxHashMap::default();
+    let with_turn = |(pair, weight): (Chain, f64)| {
+        let earlier = [&pair.a, &pair.b].map(|end| {
+            let count = listed.entry((pair.standing == Standing::Wired, end.name.clone())).or_default();
+            std::mem::replace(count, *count + 1)
+        });
+        ((pair.standing, weight == 0.0, pair.grade, earlier[0].max(earlier[1]) / PAIRS_A_TURN), pair)
+    };
+    let mut pairs: Vec<_> = pairs.map(with_turn).collect();
+    pairs.sort_by_key(|&(place, _)| place);
+    pairs.into_iter().map(|(_, pair)| pair).collect()
 }
 
 impl Grader<'_> {
     /// The pair, and its weight among those of its grade and basis.
-    fn judge(&self, mut case: Case, findings: &mut Vec<Finding>) -> Option<(Chain, f64)> {
-        // Between rivals, a mention or a shared subject is overlap and no more.
-        case.links.retain(|link| link.basis <= Basis::Artefact || !self.overlap(link.from, link.to));
-        let calls: Vec<&Link> = case.links.iter().filter(|link| link.basis == Basis::Call).collect();
-        case.shared.retain(|write| !calls.iter().any(|call| self.delegates(call, write)));
-        case.links
-            .sort_by(|x, y| (x.grade, x.basis).cmp(&(y.grade, y.basis)).then(y.weight.total_cmp(&x.weight)));
-        let (from, to, grade, summary, weight) = match (case.links.first(), case.shared.first()) {
-            (Some(best), _) => (best.from, best.to, best.grade, best.summary.clone(), best.weight),
-            (None, Some(SharedWrite { members: (a, b), place, .. })) => {
-                (*a, *b, Grade::Risky, format!("both change `{place}`"), 0.0)
-            }
-            (None, None) => return None,
+    fn judge(
+        &self,
+        ends: (usize, usize),
+        mut case: Case,
+        findings: &mut Vec<Finding>,
+    ) -> Option<(Chain, f64)> {
+        let (one, other) = (&self.pool.members[ends.0], &self.pool.members[ends.1]);
+        let is_wired = case.links.iter().any(|link| link.basis.is_a_name());
+        let compete = self.rivals.contains(&ends) || one.shares_name_with(other);
+        case.links.retain(|link| match link.basis {
+            // Between rivals, a mention or a shared subject is overlap and no more.
+            Basis::Mention | Basis::Stage if compete => false,
+            // An author who knows of the other and has not wired it outweighs our guess.
+            Basis::Artefact | Basis::Stage => is_wired || !(one.knows_of(other) || other.knows_of(one)),
+            _ => true,
+        });
+        // What an author wrote comes before what is inferred.
+        let rank = |link: &Link| (link.basis.is_inferred(), link.grade, link.basis);
+        case.links.sort_by(|x, y| rank(x).cmp(&rank(y)).then(y.weight.total_cmp(&x.weight)));
+        let chain = |(from, to), standing, grade, summary| {
+            let (a, b) = (self.pool.side(from), self.pool.side(to));
+            Chain { a, b, standing, grade, summary, evidence: Vec::new(), avoid: Vec::new() }
         };
-        let same = |link: &&Link| ordered(link.from, link.to) == ordered(from, to);
+        let Some(best) = case.links.first() else {
+            let files = case.shared?;
+            let pair =
+                chain(ends, Standing::Clashing, Grade::Risky, format!("both change `{}`", files.places[0]));
+            return Some((pair.sharing(files, [one, other]), 0.0));
+        };
+        let standing = if is_wired { Standing::Wired } else { Standing::Discovered };
+        let mut pair = chain((best.from, best.to), standing, best.grade, best.summary.clone());
+        let same = |link: &&Link| ordered(link.from, link.to) == ordered(best.from, best.to);
         let cited: Vec<&Link> = case.links.iter().filter(same).take(LINKS_CITED).collect();
-        let mut pair = Chain {
-            a: self.pool.side(from),
-            b: self.pool.side(to),
-            grade,
-            summary,
-            evidence: cited.iter().flat_map(|link| link.evidence.clone()).collect(),
-            avoid: Vec::new(),
-        };
-        let (a, b) = (&self.pool.members[from], &self.pool.members[to]);
-        let hands_over = cited.iter().any(|link| matches!(link.basis, Basis::File | Basis::Artefact));
-        // Descriptions that name each other sound alike because they are meant to be used together.
+        pair.evidence = cited.iter().flat_map(|link| link.evidence.clone()).collect();
+        let (a, b) = (&self.pool.members[best.from], &self.pool.members[best.to]);
+        if let Some(files) = case.shared.filter(|files| files.overwrites) {
+            pair = pair.sharing(files, [a, b]);
+        }
+        // A command is meant to sound like the skill or agent that it starts, and so are two that name each other.
         let acquainted = a.description.contains(&b.name) || b.description.contains(&a.name);
-        let collides = a.shares_name_with(b) || (self.overlap(from, to) && !hands_over && !acquainted);
-        let risks = [shared_write(&case.shared), collides.then(|| collision(a, b)), different_folders(a, b)];
-        for risk in risks.into_iter().flatten() {
+        let could_be_picked = a.callee == b.callee && a.model_invocable && best.basis == Basis::Call;
+        let collides = could_be_picked && compete && (a.shares_name_with(b) || !acquainted);
+        for risk in [collides.then(|| collision(a, b)), different_folders(a, b)].into_iter().flatten() {
             pair.grade =
                 if risk.rule == &rules::WORKING_FOLDER { pair.grade.lowered() } else { Grade::Risky };
             findings.push(risk.finding(a, b));
             pair.evidence.extend(risk.evidence);
             pair.avoid.push(risk.avoid);
         }
-        for (evidence, avoid) in obstacles(a, b, pair.evidence[0].basis) {
+        for (evidence, avoid) in obstacles(a, b, best.basis) {
             pair.grade = pair.grade.max(Grade::Two);
             pair.evidence.push(evidence);
             pair.avoid.push(avoid);
         }
-        Some((pair, weight + 0.01 * cited.len() as f64))
+        Some((pair, best.weight * (1.0 + 0.01 * cited.len() as f64)))
     }
+}
 
-    /// Whether the caller's "write" is only the prompt that it gives the agent which does the writing.
-    fn delegates(&self, link: &Link, write: &SharedWrite) -> bool {
-        let call = &link.evidence[0].place;
-        let in_prompt = |cited: &Evidence| {
-            let below = cited.place.line.zip(call.line).and_then(|(line, called)| line.checked_sub(called));
-            cited.place.path == call.path && below.is_some_and(|lines| lines <= PROMPT_LINES)
-        };
-        self.pool.members[link.to].callee == Callee::Component(Kind::Agent)
-            && write.evidence.iter().any(in_prompt)
-    }
-
-    fn overlap(&self, a: usize, b: usize) -> bool {
-        self.rivals.contains(&ordered(a, b)) || self.pool.members[a].shares_name_with(&self.pool.members[b])
+impl Chain {
+    fn sharing(mut self, files: &SharedFiles, members: [&Member; 2]) -> Chain {
+        let is_theirs = |cited: &&Evidence| members.iter().any(|member| member.path == cited.place.path);
+        self.evidence.extend(files.evidence.iter().filter(is_theirs).take(2 * LINKS_CITED).cloned());
+        self.avoid.push(files.avoid());
+        Chain { grade: Grade::Risky, ..self }
     }
 }
 
@@ -156,26 +179,26 @@ fn obstacles(a: &Member, b: &Member, basis: Basis) -> impl Iterator<Item = (Evid
         let avoid = format!("Install `{}`, or run it in its own project.", listed.label());
         (listed.cite_description(Basis::NotInstalled, claim), avoid)
     });
-    let inferred = matches!(basis, Basis::Artefact | Basis::Stage) && a.document.text.contains("any other");
-    let exclusive = inferred.then(|| calls::exclusion(a)).flatten().map(|evidence| {
+    let inferred = basis.is_inferred() && a.document.text.contains("any other");
+    let exclusive = inferred.then(|| exclusion(a)).flatten().map(|evidence| {
         (evidence, format!("`{}` will not hand over by itself; start `{}` yourself.", a.label(), b.label()))
     });
     listed.into_iter().chain(exclusive)
 }
 
-fn shared_write(shared: &[SharedWrite]) -> Option<Risk> {
-    let first = shared.first()?;
-    let same = shared.iter().filter(|write| write.members == first.members);
-    let places = same.clone().map(|write| format!("`{}`", write.place)).collect::<Vec<_>>().join(", ");
-    Some(Risk {
-        rule: &rules::SHARED_WRITE,
-        facts: Facts::of(same.clone().map(|write| &write.place)),
-        detail: format!("Both change {places}, so one may overwrite or remove the other's work."),
-        avoid: format!(
-            "Tell one of them to use another path than {places}, or commit between the two and never run them at once."
-        ),
-        evidence: same.take(LINKS_CITED).flat_map(|write| write.evidence.clone()).collect(),
-    })
+/// Where a member forbids the model to go on to any skill but those that it names.
+fn exclusion(member: &Member) -> Option<Evidence> {
+    let forbids = |(_, sentence): &(usize, &str)| {
+        let words = words::lowered(sentence);
+        let order = words.windows(2).any(|two| NEGATION.has(&two[0]) && INVOKE.has(&two[1]));
+        let others = words.windows(2).position(|two| two == ["any", "other"]);
+        order && others.is_some_and(|at| KIND.among(words[at..].iter().take(4)))
+    };
+    let excerpts = prose::excerpts(&member.document);
+    let likely = excerpts.iter().filter(|excerpt| excerpt.zone == Zone::Prose);
+    let (line, sentence) = likely.flat_map(Excerpt::sentences).find(forbids)?;
+    let claim = format!("{} forbids other skills", member.name);
+    Some(member.cite(Basis::Exclusive, claim, line, prose::quote(sentence)))
 }
 
 fn collision(a: &Member, b: &Member) -> Risk {

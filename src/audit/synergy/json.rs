@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::outcome::{Pairing, Synergy};
-use super::pair::{Chain, Evidence};
+use super::pair::{Chain, Evidence, Standing};
 use super::rules;
 use super::scan::Scan;
 use super::transplant::{ProjectDoc, Track, Transplant};
@@ -37,7 +37,7 @@ enum PairingJson<'a> {
 struct ScanJson<'a> {
     #[serde(flatten)]
     scan: &'a Scan,
-    /// Proposed pairs, best first.
+    /// The discovered pairs, best first, then those that are already wired.
     pairs: Vec<ChainJson<'a>>,
     decided: Vec<DecidedJson<'a>>,
     held_back: usize,
@@ -56,6 +56,8 @@ struct ChainJson<'a> {
     b_kind: String,
     a_copies: &'a [String],
     b_copies: &'a [String],
+    /// Whether one already names the other.
+    wired: bool,
     grade: String,
     summary: &'a str,
     evidence: &'a [Evidence],
@@ -154,6 +156,7 @@ fn chain(pair: &Chain) -> ChainJson<'_> {
         b_kind: pair.b.callee.to_string(),
         a_copies: &pair.a.copies,
         b_copies: &pair.b.copies,
+        wired: pair.standing == Standing::Wired,
         grade: pair.grade.to_string(),
         summary: &pair.summary,
         evidence: &pair.evidence,

@@ -3,18 +3,23 @@
 //! 1. `pool` lists what can be chained.
 //! 2. Four readers each propose links: `calls` (one names the other), `files` (one writes what the
 //!    other reads), `artefacts` (one makes a plan or a change that the other takes) and `stages`
-//!    (successive stages in one domain). The first two quote; the last two infer, and are capped.
+//!    (successive stages on one subject). The first two quote, and skip `asides`; the last two infer.
 //! 3. `grade` joins the links of each pair, drops what is only overlap, and lowers the grade for
-//!    different working folders, a shared write or a collision.
+//!    different working folders, `shared_files` or a collision.
 //! 4. `scan` holds back the pairs that `registry` and `record` show to be nothing new.
 //!
+//! Calls that cannot work come from `declared`, which `check` runs too, and from `broken`.
 //! Apart from these, `transplant` compares how projects govern their work.
 
 mod artefacts;
+mod asides;
+mod broken;
 mod calls;
+mod declared;
 mod doc;
 mod files;
 mod grade;
+mod intent;
 mod json;
 mod mermaid;
 mod outcome;
@@ -25,15 +30,17 @@ mod record;
 mod registry;
 pub mod rules;
 mod scan;
+mod shared_files;
 mod stages;
 mod transplant;
 mod words;
 
 use serde::Serialize;
 
+pub use declared::sure_calls;
 pub use json::SynergyJson;
 pub use outcome::{Pairing, Synergy};
-pub use pair::Chain;
+pub use pair::{Chain, Standing};
 pub use pool::ScanScope;
 pub use record::ScanRecord;
 pub use scan::{Propose, ScanInput};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pair::Chain;
+use super::pair::{Chain, Standing};
 use super::rules;
 use super::scan::Scan;
 use super::transplant::{Track, Transplant};
@@ -31,7 +31,7 @@ pub struct Synergy {
 /// A scan's pairs by what has been decided about them.
 #[derive(Default)]
 pub struct SortedPairs<'a> {
-    /// No more than `Synergy::top`.
+    /// No more than `Synergy::top`: the discovered ones, then the wired.
     pub proposed: Vec<&'a Chain>,
     /// How many more there are to propose.
     pub beyond_top: usize,
@@ -41,6 +41,10 @@ pub struct SortedPairs<'a> {
 }
 
 impl SortedPairs<'_> {
+    pub fn standing(&self, standing: Standing) -> impl Iterator<Item = &Chain> {
+        self.proposed.iter().copied().filter(move |pair| pair.standing == standing)
+    }
+
     pub fn kept(&self) -> impl Iterator<Item = &Chain> {
         self.decided.iter().filter(|(_, ruling)| ruling.decision != Decision::Rejected).map(|&(pair, _)| pair)
     }
@@ -49,6 +53,11 @@ impl SortedPairs<'_> {
 impl Synergy {
     pub fn scan(&self) -> Option<&Scan> {
         if let Pairing::Run(scan) = &self.pairing { Some(scan) } else { None }
+    }
+
+    /// Whether `check` reports it too. A ruling on it then belongs in the repository's store.
+    pub fn is_in_check(&self, finding: &Finding) -> bool {
+        self.scan().is_some_and(|scan| scan.in_check.contains(&finding.subject))
     }
 
     /// Why no pair could be looked for.
@@ -66,6 +75,7 @@ impl Synergy {
         for pair in &scan.pairs {
             match ruled.get(&pair.name()) {
                 Some(ruling) => sorted.decided.push((pair, ruling)),
+                None if pair.standing == Standing::Clashing => {}
                 None if scan.not_new.contains(&pair.name()) => sorted.held_back += 1,
                 None if sorted.proposed.len() == self.top => sorted.beyond_top += 1,
                 None => sorted.proposed.push(pair),

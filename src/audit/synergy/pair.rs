@@ -50,6 +50,18 @@ pub enum Basis {
     NotInstalled,
 }
 
+impl Basis {
+    /// Whether it is one side's text naming the other.
+    pub fn is_a_name(self) -> bool {
+        matches!(self, Basis::Call | Basis::Sequence | Basis::Mention)
+    }
+
+    /// Whether it is our reading of two descriptions.
+    pub fn is_inferred(self) -> bool {
+        matches!(self, Basis::Artefact | Basis::Stage)
+    }
+}
+
 /// One line of one file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Evidence {
@@ -86,11 +98,23 @@ pub struct ChainEnd {
     pub copies: Vec<String>,
 }
 
+/// In the order in which pairs are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// Neither names the other.
+    Discovered,
+    /// One names the other, so its author knows.
+    Wired,
+    /// They only change one file. That is never proposed, but 0.1.0 did, and decisions on it still show.
+    Clashing,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain {
     /// The caller, or the one that runs first.
     pub a: ChainEnd,
     pub b: ChainEnd,
+    pub standing: Standing,
     pub grade: Grade,
     /// Why they chain, in a few words.
     pub summary: String,
@@ -108,7 +132,8 @@ impl Chain {
 
     /// The pair as something to rule on. The ruling outlasts edits, so no pair is proposed twice.
     pub fn finding(&self) -> Finding {
-        let detail = format!("{} {} then {}: {}.", self.grade, self.a.name, self.b.name, self.summary);
+        let wired = if self.standing == Standing::Wired { ", already wired" } else { "" };
+        let detail = format!("{} {} then {}{wired}: {}.", self.grade, self.a.name, self.b.name, self.summary);
         let mut finding = Finding::new(&rules::PAIR, self.name(), Facts::none(), detail)
             .formerly(&rules::PAIR, name_of(&self.a.former_name, &self.b.former_name));
         finding.places = self.evidence.iter().map(|evidence| evidence.place.clone()).collect();
@@ -147,7 +172,7 @@ pub(super) struct Link {
     pub to: usize,
     pub basis: Basis,
     pub grade: Grade,
-    /// Orders the links of one basis, from 0 to 1.
+    /// Orders the links of one basis, from 0 to 1. At 0 it only restates the frontmatter, and is listed last.
     pub weight: f64,
     pub summary: String,
     pub evidence: Vec<Evidence>,

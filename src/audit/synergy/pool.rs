@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::asides;
 use super::pair::{Basis, Callee, ChainEnd, Evidence};
 use super::prose::{self, Excerpt, Zone};
 use super::registry::RegistryEntry;
@@ -15,9 +16,8 @@ use super::words::{self, NEGATION};
 use crate::audit::working_folder::{WorkingFolder, working_folder};
 use crate::bake;
 use crate::host::claude::Plugin;
-use crate::host::{Level, LoadStatus, Loadout};
+use crate::host::{Level, LoadStatus, Loaded, Loadout};
 use crate::model::{ComponentId, Document, Kind, Place, SkillFile, Surface};
-use crate::native::Inventory;
 use crate::repo::frontmatter;
 use crate::sys::text_file::TextFile;
 
@@ -43,12 +43,11 @@ pub(super) struct Member {
     pub plugin: String,
     /// Its name without its namespace.
     pub name: String,
-    /// What 0.1.0 called it: in a repository, its id in the store.
     pub former_label: String,
     /// Its frontmatter name, where that differs.
     alias: Option<String>,
     /// Outside any plugin, and so started without a namespace.
-    loose: bool,
+    pub loose: bool,
     pub callee: Callee,
     pub availability: Availability,
     pub model_invocable: bool,
@@ -115,10 +114,10 @@ impl Member {
             && self.spellings().any(|ours| other.spellings().any(|theirs| ours == theirs))
     }
 
-    pub fn is_identical_to(&self, other: &Member) -> bool {
-        // Where text was baked, a document has blank lines.
-        let lines = |body| str::lines(body).filter(|line| !line.is_empty());
-        self.description == other.description && lines(self.document.body()).eq(lines(other.document.body()))
+    /// Whether its text has the other's name anywhere, be it only to rule it out.
+    pub fn knows_of(&self, other: &Member) -> bool {
+        let name = if other.name.contains('-') { other.name.clone() } else { other.label() };
+        name.contains(['-', ':']) && self.document.text.contains(&name)
     }
 
     /// The first sentence of its description.
@@ -135,14 +134,14 @@ impl Member {
 
     pub fn excerpts(&self) -> Vec<Excerpt<'_>> {
         match self.availability {
-            Availability::Active => prose::excerpts(&self.document),
+            Availability::Active => prose::instructions(&self.document),
             Availability::Listed => vec![self.described()],
             Availability::Disabled => Vec::new(),
         }
     }
 
     fn described(&self) -> Excerpt<'_> {
-        let (text, line) = (self.description.as_str(), self.description_line);
+        let (text, line) = (asides::before_examples(&self.description), self.description_line);
         Excerpt { text, line, zone: Zone::Field("description"), heading: "", lead_in: "" }
     }
 
@@ -164,6 +163,12 @@ impl Member {
     }
 }
 
+/// What 0.1.0 called a component: in a repository, its id in the store.
+pub(super) fn former_label(one: &Loaded) -> String {
+    let installed = || format!("{}:{}", one.origin.source, one.short_name());
+    one.component.as_ref().map_or_else(installed, ComponentId::to_string)
+}
+
 pub struct Pool {
     pub(super) scope: ScanScope,
     pub(super) members: Vec<Member>,
@@ -171,12 +176,14 @@ pub struct Pool {
     pub(super) plugins: BTreeMap<String, Vec<String>>,
     /// The names and aliases of what Claude Code ships. A bare name in a text means that, where there is one.
     pub(super) native_names: FxHashSet<String>,
+    /// As `plugin:name`. They can be called, and are no side of a pair.
+    pub(super) workflows: FxHashSet<String>,
     /// For each member, those with its name and description in any plugin, itself among them.
     copies: Vec<Arc<[usize]>>,
 }
 
 impl Pool {
-    pub fn of(loadout: &Loadout, natives: &Inventory) -> Pool {
+    pub fn of(loadout: &Loadout, natives: &[&Surface]) -> Pool {
         let (mut members, mut plugins) = (Vec::new(), BTreeMap::new());
         for one in &loadout.components {
             // Whoever installs only this plugin of a repository gets it under this name.
@@ -198,10 +205,8 @@ impl Pool {
                 path,
                 bake::blanked(document),
             );
-            let former_label =
-                one.component.as_ref().map_or(member.former_label.clone(), ComponentId::to_string);
             let loose = one.origin.level != Level::Plugin;
-            members.push(Member { availability, former_label, loose, ..member });
+            members.push(Member { availability, former_label: former_label(one), loose, ..member });
             plugins.entry(plugin.clone()).or_insert_with(Vec::new);
         }
         for plugin in loadout.plugins.iter().filter(|plugin| plugin.folder.is_some()) {
@@ -231,8 +236,10 @@ impl Pool {
             group.iter().for_each(|&index| copies[index] = Arc::clone(&group));
         }
         let scope = if loadout.is_repository() { ScanScope::Repository } else { ScanScope::Installed };
-        let native_names = natives.surfaces.iter().flat_map(Surface::spellings).map(str::to_owned).collect();
-        Pool { scope, members, plugins, native_names, copies }
+        let native_names =
+            natives.iter().flat_map(|surface| surface.spellings()).map(str::to_owned).collect();
+        let workflows = loadout.plugins.iter().flat_map(Plugin::workflows).collect();
+        Pool { scope, members, plugins, native_names, workflows, copies }
     }
 
     /// Takes in one entry of the registry at `path`, and returns the `plugin:name`s that it stands for.
@@ -288,11 +295,16 @@ impl Pool {
         (0..self.members.len()).filter(|&index| self.original(index) == index).filter(usable)
     }
 
-    /// Whether to propose `to` after `from` unprompted: the model can start it, and no plugin has both.
-    pub(super) fn may_infer(&self, from: usize, to: usize) -> bool {
+    /// Whether no plugin has both, or copies of both.
+    pub(super) fn are_strangers(&self, a: usize, b: usize) -> bool {
         let plugins = |index: usize| self.copies[index].iter().map(|&copy| &self.members[copy].plugin);
-        self.members[to].model_invocable
-            && !plugins(from).any(|ours| plugins(to).any(|theirs| ours == theirs))
+        !plugins(a).any(|ours| plugins(b).any(|theirs| ours == theirs))
+    }
+
+    /// Whether to propose `to` after `from` unprompted. Namesakes are versions of one thing.
+    pub(super) fn may_infer(&self, from: usize, to: usize) -> bool {
+        let (first, second) = (&self.members[from], &self.members[to]);
+        second.model_invocable && first.name != second.name && self.are_strangers(from, to)
     }
 
     pub(super) fn side(&self, index: usize) -> ChainEnd {

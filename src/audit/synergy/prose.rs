@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 
+use super::asides::{self, Asides};
 use super::words;
 use crate::model::Document;
 use crate::rank::{ends_sentence, sentences};
@@ -96,6 +97,24 @@ pub fn excerpts(document: &Document) -> Vec<Excerpt<'_>> {
     excerpts
 }
 
+/// The excerpts that tell the model what to do: all but the examples and what it is not for.
+pub fn instructions(document: &Document) -> Vec<Excerpt<'_>> {
+    let (mut asides, mut excerpts) = (Asides::default(), excerpts(document));
+    excerpts.retain_mut(|excerpt| {
+        let start = excerpt.text.trim_start();
+        !match excerpt.zone {
+            Zone::Field(_) => {
+                excerpt.text = asides::before_examples(excerpt.text);
+                false
+            }
+            Zone::Heading => asides.heading(start),
+            Zone::Code(language) => asides.code(language),
+            Zone::Prose => asides.prose(excerpt.text, is_item(start) || start.starts_with('|')),
+        }
+    });
+    excerpts
+}
+
 /// The text that introduces the current list, and that which introduces the headings of one depth.
 #[derive(Default)]
 struct Leads<'a> {
@@ -167,15 +186,41 @@ impl<'a> Token<'a> {
         &self.excerpt.text[self.sentence().start..self.start]
     }
 
-    /// The words of its clause that come before it, in lower case, nearest first.
+    /// The token as the name of a component, less what marks it as one.
+    pub fn name(&self) -> &'a str {
+        let written = self.text.trim_start_matches("@agent-").trim_start_matches(['/', '@']);
+        let keyed =
+            written.split_once(':').filter(|(key, _)| ["subagent_type", "skill", "agent"].contains(key));
+        keyed.map_or(written, |(_, name)| name)
+    }
+
+    /// The words of its clause or table cell that come before it, in lower case, nearest first. Other
+    /// names in code are left out, so that a verb reaches every name of a list.
     pub fn before(&self) -> Vec<String> {
-        let clause = self.text_before().rsplit(';').next().unwrap_or_default();
-        words::split(clause).rev().map(str::to_lowercase).collect()
+        let clause = self.text_before().rsplit([';', '|']).next().unwrap_or_default();
+        let mut words: Vec<String> = clause.split('`').step_by(2).flat_map(words::lowered).collect();
+        words.reverse();
+        words
+    }
+
+    /// Whether its own sentence rules it out, or gives it as an example.
+    pub fn is_aside(&self) -> bool {
+        asides::is_led_aside(self.text_before())
+    }
+
+    /// Whether it is an argument of some command line, as in `npm run test:unit`.
+    pub fn is_argument(&self) -> bool {
+        let spans: Vec<&str> = self.text_before().split('`').collect();
+        spans.len().is_multiple_of(2) && spans.last().is_some_and(|span| span.trim_start().contains(' '))
+    }
+
+    /// The rest of its sentence.
+    pub fn text_after(&self) -> &'a str {
+        &self.excerpt.text[self.start + self.text.len()..self.sentence().end]
     }
 
     pub fn after(&self) -> Vec<String> {
-        let rest = &self.excerpt.text[self.start + self.text.len()..self.sentence().end];
-        words::lowered(rest.split(';').next().unwrap_or_default())
+        words::lowered(self.text_after().split([';', '|']).next().unwrap_or_default())
     }
 
     /// Whether it is set in code, quotes or bold, as a name is and a phrase is not.

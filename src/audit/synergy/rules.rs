@@ -1,13 +1,21 @@
 use crate::model::{Decision, Rule, Severity};
 
-pub const ALL: &[&Rule] =
-    &[&PAIR, &MISSING_CALL, &DISABLED_CALL, &USER_ONLY_CALL, &SHARED_WRITE, &COLLISION, &WORKING_FOLDER];
+pub const ALL: &[&Rule] = &[
+    &PAIR,
+    &MISSING_CALL,
+    &CALL_TO_BUILTIN,
+    &DISABLED_CALL,
+    &USER_ONLY_CALL,
+    &SHARED_WRITE,
+    &COLLISION,
+    &WORKING_FOLDER,
+];
 
 pub const PAIR: Rule = Rule {
     id: "synergy-pair",
     severity: Severity::Note,
     summary: "Two components of different plugins can be chained",
-    cause: "One calls the other, hands it a file or an artefact, or works one stage earlier in the same domain. Nothing is wrong.",
+    cause: "One calls the other, hands it a file or an artefact, or works one stage earlier on the same subject. Nothing is wrong.",
     fix: "Keep the pair, or reject it with a reason; either way it is not proposed again.",
     decisions: &[Decision::Kept, Decision::Rejected],
     ..Rule::TO_FIX
@@ -17,8 +25,19 @@ pub const MISSING_CALL: Rule = Rule {
     id: "missing-call",
     severity: Severity::Warning,
     summary: "A component calls one that is not there",
-    cause: "Its text tells the model to use a skill, agent or MCP tool by a qualified name that no plugin here provides. It is a note where the text allows for that, or where the plugin is outside the repository.",
+    cause: "An agent's `skills:` list, a forking skill's `agent:` field or a call in the text names something that does not load under that name. Claude Code skips such a skill, and runs the general-purpose agent in place of such an agent. A plugin's agent needs its prefix even inside that plugin. `check` reports the two fields. It is a note where the text allows for the lack or may mean something else, and where the plugin is outside the repository.",
     fix: "Install the plugin that has it, or correct the name.",
+    confirmed_on: Some("Claude Code 2.1.358"),
+    ..Rule::ACCEPTABLE
+};
+
+pub const CALL_TO_BUILTIN: Rule = Rule {
+    id: "call-to-builtin",
+    severity: Severity::Warning,
+    summary: "A plugin calls its own component by a bare name, which runs a built-in",
+    cause: "Claude Code has a built-in of that name or alias, and a plugin's component never takes a bare name from one. `check` reports this too.",
+    fix: "Put the plugin's name in front, as in `/plugin:name`.",
+    confirmed_on: Some("Claude Code 2.1.358"),
     ..Rule::ACCEPTABLE
 };
 
@@ -36,7 +55,7 @@ pub const USER_ONLY_CALL: Rule = Rule {
     id: "user-only-call",
     severity: Severity::Warning,
     summary: "A component tells the model to call a skill that only a person can start",
-    cause: "The skill that it calls sets `disable-model-invocation`, so the model is never offered it.",
+    cause: "The skill that it calls sets `disable-model-invocation`, so the model is never offered it, and an agent's `skills:` list cannot load it.",
     fix: "Have the caller ask the user to run it, or remove `disable-model-invocation`.",
     confirmed_on: Some("Claude Code 2.1.358"),
     ..Rule::ACCEPTABLE
@@ -45,17 +64,17 @@ pub const USER_ONLY_CALL: Rule = Rule {
 pub const SHARED_WRITE: Rule = Rule {
     id: "pair-shared-write",
     severity: Severity::Warning,
-    summary: "Components of two plugins write the same place",
-    cause: "Both say that they write one file or folder, and it is not one that every project has. The second to run may overwrite the first's work.",
-    fix: "Tell one of them to use another path, or commit between the two.",
+    summary: "Components of different plugins write the same file",
+    cause: "Each says that it writes one file, and it is not one that every project has, so the last to run overwrites the others' work. It is a note unless two plugins each write it whole without reading it.",
+    fix: "Tell all but one of them to use another path, or commit between them.",
     ..Rule::ACCEPTABLE
 };
 
 pub const COLLISION: Rule = Rule {
     id: "pair-collision",
-    severity: Severity::Warning,
+    severity: Severity::Note,
     summary: "Two components that chain also compete",
-    cause: "They have one name or describe one job, so a request meant for one may start the other.",
+    cause: "One calls another of its own kind, and they have one name or describe one job, so a request meant for one may start the other.",
     fix: "Call both by their full names.",
     ..Rule::ACCEPTABLE
 };

@@ -9,14 +9,15 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::pair::{Chain, ChainEnd};
+use super::files::Touches;
+use super::pair::{Chain, ChainEnd, Standing};
 use super::pool::{Member, Pool, ScanScope};
 use super::record::ScanRecord;
-use super::{artefacts, calls, files, grade, registry, stages};
+use super::stages::Subject;
+use super::{artefacts, broken, calls, declared, files, grade, registry, shared_files, stages};
 use crate::audit::texts;
 use crate::host::Loadout;
-use crate::model::{Document, Finding, Scorer};
-use crate::native::Inventory;
+use crate::model::{Document, Finding, Scorer, Surface};
 use crate::rank::{RankError, Ranker};
 use crate::sys::{ReadError, text};
 
@@ -33,7 +34,7 @@ pub enum Propose {
 pub struct ScanInput<'a> {
     pub loadout: &'a Loadout,
     /// What Claude Code ships, whose names a plugin cannot take.
-    pub natives: &'a Inventory,
+    pub natives: Vec<&'a Surface>,
     /// The registry's path as reports show it, and the file.
     pub registry: Option<(PathBuf, Result<Arc<Document>, ReadError>)>,
     /// What the saved scans have on record.
@@ -78,6 +79,9 @@ pub struct Scan {
     /// The names of the pairs that are left out because nothing in them is new.
     #[serde(skip)]
     pub not_new: FxHashSet<String>,
+    /// The subjects of the findings that `check` reports too.
+    #[serde(skip)]
+    pub in_check: FxHashSet<String>,
 }
 
 impl Scan {
@@ -85,11 +89,16 @@ impl Scan {
     pub fn is_alone(&self) -> bool {
         self.plugins.len() < 2 && self.pairs.is_empty()
     }
+
+    /// Whether any two components chain.
+    pub fn has_chains(&self) -> bool {
+        self.pairs.iter().any(|pair| pair.standing != Standing::Clashing)
+    }
 }
 
 pub fn run(input: ScanInput) -> Result<(Scan, Vec<Finding>), RankError> {
     let ScanInput { loadout, mut record, propose, .. } = input;
-    let (mut pool, mut fresh) = (Pool::of(loadout, input.natives), BTreeSet::new());
+    let (mut pool, mut fresh) = (Pool::of(loadout, &input.natives), BTreeSet::new());
     let plugins = pool.active_plugins();
     let registry = match input.registry {
         None => RegistryState::NotConfigured,
@@ -112,7 +121,9 @@ pub fn run(input: ScanInput) -> Result<(Scan, Vec<Finding>), RankError> {
         has_baseline: record.plugins.is_some(),
     });
 
-    let (pairs, mut findings) = find_pairs(&pool, input.ranker, input.overlap)?;
+    let sure = declared::sure_calls(loadout, &input.natives);
+    let in_check = sure.iter().filter(|_| loadout.is_repository()).map(|one| one.subject.clone()).collect();
+    let (pairs, mut findings) = find_pairs(&pool, sure, input.ranker, input.overlap)?;
     findings.extend(pairs.iter().map(Chain::finding).chain(loadout.findings.iter().cloned()));
     let narrows = propose != Propose::All && (new.is_some() || matches!(registry, RegistryState::Run { .. }));
     let is_new = |end: &ChainEnd| {
@@ -122,28 +133,38 @@ pub fn run(input: ScanInput) -> Result<(Scan, Vec<Finding>), RankError> {
     let is_old = |pair: &&Chain| narrows && (record.has(pair) || !(is_new(&pair.a) || is_new(&pair.b)));
     let not_new = pairs.iter().filter(is_old).map(Chain::name).collect();
     let (scope, read, scorer) = (pool.scope, loadout.summary.clone(), input.ranker.scorer());
-    Ok((Scan { scope, read, scorer, plugins, registry, new, pairs, not_new }, findings))
+    Ok((Scan { scope, read, scorer, plugins, registry, new, pairs, not_new, in_check }, findings))
 }
 
-/// The pairs, best first, and the findings on broken calls and on the pairs' risks.
-fn find_pairs(pool: &Pool, ranker: &Ranker, overlap: f64) -> Result<(Vec<Chain>, Vec<Finding>), RankError> {
+/// The pairs, best first, and the findings on their risks and on broken calls, `sure` among them.
+fn find_pairs(
+    pool: &Pool,
+    sure: Vec<Finding>,
+    ranker: &Ranker,
+    overlap: f64,
+) -> Result<(Vec<Chain>, Vec<Finding>), RankError> {
     let names = calls::Names::new(pool);
     let read = |(index, member): (usize, &Member)| {
         let excerpts = member.excerpts();
-        (names.read(index, &excerpts), files::touches(&excerpts))
+        (names.read(index, &excerpts), Touches::of(&excerpts))
     };
     let ((called, broken), touches): ((Vec<_>, Vec<_>), Vec<_>) =
         pool.members.par_iter().enumerate().map(read).unzip();
-    let stages: Vec<_> = pool.members.iter().map(stages::stage).collect();
-    let domains = stages::Domains::new(pool);
+    let touches = files::without_shorthand(pool, touches);
+    let places = files::by_place(pool, &touches);
+    let (stages, subjects): (Vec<_>, Vec<_>) =
+        pool.members.par_iter().map(|member| (stages::stage(member), Subject::of(pool, member))).unzip();
 
-    let (mut links, shared) = files::meetings(pool, &touches);
-    links.extend(called.into_iter().flatten());
-    links.extend(artefacts::links(pool, &stages, &domains, &touches));
-    links.extend(stages::links(pool, &stages, &domains));
+    let mut links: Vec<_> = called.into_iter().flatten().collect();
+    let shared = shared_files::find(pool, &places, &links);
+    links.extend(files::links(pool, &places));
+    links.extend(artefacts::links(pool, &stages, &subjects, &touches));
+    links.extend(stages::links(pool, &stages, &subjects));
     let text = |member: &Member| texts::of_document(&member.plugin, &member.name, &member.document);
     let similar = ranker.similar(&pool.members.iter().map(text).collect::<Vec<_>>(), overlap)?;
-    let (pairs, mut findings) = grade::grade(pool, &stages, &similar, links, shared);
-    findings.extend(calls::once_each(broken.into_iter().flatten()));
+    let (pairs, mut findings) = grade::grade(pool, &stages, &similar, links, &shared);
+    findings.extend(shared.iter().map(|files| files.finding(pool, &shared)));
+    findings
+        .extend(broken::once_each(sure.into_iter().chain(broken::findings(broken.into_iter().flatten()))));
     Ok((pairs, findings))
 }

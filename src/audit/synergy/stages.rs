@@ -1,24 +1,19 @@
 //! Where in plan, build, verify and ship a component works, and on what subject.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::FxHashMap;
 use strum::Display;
 
 use super::pair::{Basis, Grade, Link};
 use super::pool::{Member, Pool};
 use super::words::{self, Words};
+use crate::audit::grouping::group_pairs;
 use crate::rank;
 
-/// How close two subjects must be for ★★★, and to count at all, as the cosine of their words.
-const SAME_DOMAIN: f64 = 0.50;
-const NEAR_DOMAIN: f64 = 0.35;
-/// The most followers proposed for one component on stages alone.
-const MOST_FOLLOWERS: usize = 2;
+/// The least share of their descriptions' subject words that two components have in common.
+const NEAR_SUBJECT: f64 = 0.25;
 /// The most components that are looked at for one word of a subject.
 const MOST_PER_WORD: usize = 200;
-const NAME_WEIGHT: f64 = 3.0;
-const OPENING_WEIGHT: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 #[strum(serialize_all = "kebab-case")]
@@ -97,124 +92,93 @@ pub fn runs_every_stage(member: &Member) -> bool {
 
 /// A name that opens with a verb is a phrase (`executing-plans`); any other ends in its head.
 pub fn stage(member: &Member) -> Option<Stage> {
-    let name = words::lowered(&member.name);
+    let name = words::lowered(own_name(member));
     let by_name = match name.first() {
         Some(first) if first.ends_with("ing") || MAKE.has(first) => stage_of_phrase(&name),
         _ => name.iter().rev().find_map(|word| stage_of_word(word)),
     };
     let opening = words::lowered(member.opening());
-    // "Use when you have a spec" tells what comes before it, not what it does.
-    let told = !opening.iter().take(6).any(|word| matches!(word.as_str(), "have" | "before" | "after"));
-    match opening.first().map(String::as_str) {
+    let verb = opening.first().filter(|verb| MAKE.has(verb) || stage_of_word(verb).is_some());
+    match (by_name, verb.and_then(|_| stage_of_phrase(&opening))) {
         _ if runs_every_stage(member) => None,
-        // What it says that it does counts for more than a fanciful name.
-        Some(verb) if EXAMINE.has(verb) => Some(Stage::Verify),
-        _ => by_name.or_else(|| stage_of_phrase(&opening).filter(|_| told)),
+        _ if EXAMINE.among(opening.first()) => Some(Stage::Verify),
+        (Some(named), Some(said)) if named != said => None,
+        (named, said) => named.or(said),
     }
 }
 
-/// The words of each member's subject, weighted so that the dot product of two is their cosine.
-pub struct Domains(Vec<BTreeMap<String, SubjectWord>>);
-
-struct SubjectWord {
-    word: String,
-    weight: f64,
-    /// In its name or its manifest, where a word is chosen and not just used.
-    declared: bool,
+/// Some authors put the plugin's name in front of each of its agents.
+fn own_name(member: &Member) -> &str {
+    let rest = member.name.strip_prefix(&member.plugin).and_then(|rest| rest.strip_prefix('-'));
+    rest.filter(|rest| rest.contains('-')).unwrap_or(&member.name)
 }
 
-impl Domains {
-    pub fn new(pool: &Pool) -> Domains {
-        let mut stems: FxHashMap<String, Option<String>> = FxHashMap::default();
-        let mut domains: Vec<BTreeMap<String, SubjectWord>> = Vec::with_capacity(pool.members.len());
-        let mut members_with: FxHashMap<String, f64> = FxHashMap::default();
-        for member in &pool.members {
-            let (description, keywords) = (member.affirmed(), pool.keywords(member).join(" "));
-            let parts = [
-                (member.name.as_str(), NAME_WEIGHT, true),
-                (member.opening(), OPENING_WEIGHT, false),
-                (&description, 1.0, false),
-                (&keywords, OPENING_WEIGHT, true),
-            ];
-            let mut terms: BTreeMap<String, SubjectWord> = BTreeMap::new();
-            for (text, weight, declared) in parts {
-                for word in words::lowered(text).into_iter().filter(|word| is_subject(word)) {
-                    let stem =
-                        stems.entry(word.clone()).or_insert_with(|| rank::stems(&word).into_iter().next());
-                    let Some(stem) = stem.clone() else { continue };
-                    let term = terms.entry(stem).or_insert(SubjectWord { word, weight, declared });
-                    (term.weight, term.declared) = (term.weight.max(weight), term.declared || declared);
-                }
-            }
-            terms.keys().for_each(|stem| *members_with.entry(stem.clone()).or_default() += 1.0);
-            domains.push(terms);
+/// What a member works on.
+pub struct Subject {
+    /// By their stems, the words that its author chose for it: in its name, or else as keywords.
+    named: BTreeMap<String, String>,
+    /// The stems of those and of its description.
+    described: BTreeSet<String>,
+}
+
+impl Subject {
+    pub fn of(pool: &Pool, member: &Member) -> Subject {
+        let stemmed = |text: &str| -> BTreeMap<String, String> {
+            let subjects = words::lowered(text).into_iter().filter(|word| is_subject(word));
+            subjects.filter_map(|word| Some((rank::stems(&word).into_iter().next()?, word))).collect()
+        };
+        let mut named = stemmed(own_name(member));
+        let described = stemmed(&member.affirmed());
+        if named.is_empty() && described.len() < 2 {
+            named = stemmed(&pool.keywords(member).join(" "));
         }
-        // Among a handful of components every shared word is common, so pretend that there are more.
-        let population = pool.members.len() as f64 + 100.0;
-        for terms in &mut domains {
-            terms.iter_mut().for_each(|(stem, term)| term.weight *= (population / members_with[stem]).ln());
-            let length = terms.values().map(|term| term.weight.powi(2)).sum::<f64>().sqrt();
-            terms.values_mut().for_each(|term| term.weight /= length);
-        }
-        Domains(domains)
+        Subject { described: described.into_keys().chain(named.keys().cloned()).collect(), named }
     }
 
-    /// How close two subjects are, with the shared words, weightiest first. `None` unless they are near.
-    pub fn shared(&self, a: usize, b: usize) -> Option<(f64, Vec<&str>)> {
-        let both = self.0[a].iter().filter_map(|(stem, ours)| Some((ours, self.0[b].get(stem)?)));
-        let mut both: Vec<(&SubjectWord, &SubjectWord)> = both.collect();
-        both.sort_by(|x, y| (y.0.weight * y.1.weight).total_cmp(&(x.0.weight * x.1.weight)));
-        let closeness: f64 = both.iter().map(|(ours, theirs)| ours.weight * theirs.weight).sum();
-        // One word alone is often a pun: a rate `limit`, a position `limit`.
-        let sure = both.len() > 1 || both.iter().any(|(ours, theirs)| ours.declared && theirs.declared);
-        let words = both.iter().take(3).map(|(ours, _)| ours.word.as_str());
-        (sure && closeness >= NEAR_DOMAIN).then(|| (closeness, words.collect()))
+    /// How close two subjects are, from 0 to 1. `None` unless one's name holds all of the other's and their
+    /// descriptions agree: a KPI dashboard is no Grafana dashboard, and one word alone is often a pun.
+    pub fn closeness(&self, other: &Subject) -> Option<f64> {
+        let (common, narrower) = (self.common(other).count(), self.named.len().min(other.named.len()));
+        if common == 0 || common < narrower {
+            return None;
+        }
+        let both = self.described.intersection(&other.described).count();
+        let closeness = both as f64 / ((self.described.len() * other.described.len()) as f64).sqrt();
+        (both > 1 && closeness >= NEAR_SUBJECT).then_some(closeness)
+    }
+
+    fn common(&self, other: &Subject) -> impl Iterator<Item = &str> {
+        self.named.iter().filter(|(stem, _)| other.named.contains_key(*stem)).map(|(_, word)| word.as_str())
     }
 }
 
-/// For each member, the best few that work on its subject at a later stage.
-pub fn links(pool: &Pool, stages: &[Option<Stage>], domains: &Domains) -> Vec<Link> {
+/// For each member, the closest that works on its subject at the next stage. None follows two.
+pub fn links(pool: &Pool, stages: &[Option<Stage>], subjects: &[Subject]) -> Vec<Link> {
     let staged = || pool.originals().filter_map(|index| Some((index, stages[index]?)));
-    // For a word and a stage, the members that have the word and work at a later stage.
-    let mut later: FxHashMap<(&str, Stage), Vec<_>> = FxHashMap::default();
-    for (index, stage) in staged() {
-        for (stem, term) in &domains.0[index] {
-            for earlier in [Stage::Plan, Stage::Build, Stage::Verify].into_iter().filter(|&it| it < stage) {
-                later.entry((stem, earlier)).or_default().push((index, stage, term.weight));
-            }
-        }
-    }
-    let mut links = Vec::new();
-    for (from, first) in staged() {
-        let mut near: FxHashMap<(usize, Stage), f64> = FxHashMap::default();
-        for (stem, term) in &domains.0[from] {
-            let later = later.get(&(stem.as_str(), first)).into_iter().flatten();
-            for &(to, stage, weight) in later.take(MOST_PER_WORD) {
-                *near.entry((to, stage)).or_default() += weight * term.weight;
-            }
-        }
-        let mut near: Vec<_> = near.into_iter().filter(|&(_, score)| score >= NEAR_DOMAIN).collect();
-        near.sort_by(|(x, ours), (y, theirs)| x.1.cmp(&y.1).then(theirs.total_cmp(ours)).then(x.cmp(y)));
-        let followers = near.into_iter().filter(|&((to, _), _)| pool.may_infer(from, to));
-        let found = followers.filter_map(|(follower, _)| link(pool, domains, [(from, first), follower]));
-        links.extend(found.take(MOST_FOLLOWERS));
-    }
+    let by_word = group_pairs(staged().flat_map(|(index, stage)| {
+        subjects[index].named.keys().map(move |stem| ((stem, stage as u8), (index, stage)))
+    }));
+    let link = |(from, first): (usize, Stage)| {
+        let ours = &subjects[from];
+        let later = ours.named.keys().filter_map(|stem| by_word.get(&(stem, first as u8 + 1)));
+        let later = later.flat_map(|all| all.iter().take(MOST_PER_WORD));
+        let near = later.filter_map(|&(to, second)| Some((to, second, ours.closeness(&subjects[to])?)));
+        let (to, second, weight) =
+            near.filter(|&(to, ..)| pool.may_infer(from, to)).min_by(|x, y| y.2.total_cmp(&x.2))?;
+        let theirs = &subjects[to];
+        let grade = if ours.named.len() == theirs.named.len() { Grade::Three } else { Grade::Two };
+        let common = Vec::from_iter(ours.common(theirs).take(3)).join(", ");
+        let cite = |(index, stage): (usize, Stage)| {
+            let member = &pool.members[index];
+            member.cite_description(Basis::Stage, format!("{} is at the {stage} stage", member.name))
+        };
+        let summary = format!("{first}, then {second}, on one subject ({common})");
+        let evidence = [(from, first), (to, second)].map(cite).into();
+        Some(Link { from, to, basis: Basis::Stage, grade, weight, summary, evidence })
+    };
+    let mut links: Vec<Link> = staged().filter_map(link).collect();
+    // A marketplace may have one architect in six versions, and the closest stands for them.
+    links.sort_by(|x, y| (x.to, x.grade).cmp(&(y.to, y.grade)).then(y.weight.total_cmp(&x.weight)));
+    links.dedup_by_key(|link| link.to);
     links
-}
-
-fn link(pool: &Pool, domains: &Domains, ends: [(usize, Stage); 2]) -> Option<Link> {
-    let [(from, first), (to, second)] = ends;
-    let (weight, shared) = domains.shared(from, to)?;
-    let grade = match (second as u8 - first as u8 == 1, weight >= SAME_DOMAIN) {
-        (true, true) => Grade::Three,
-        (true, false) => Grade::Two,
-        (false, true) => Grade::One,
-        (false, false) => return None,
-    };
-    let summary = format!("{first}, then {second}, in one domain ({})", shared.join(", "));
-    let cite = |(index, stage): (usize, Stage)| {
-        let member = &pool.members[index];
-        member.cite_description(Basis::Stage, format!("{} is at the {stage} stage", member.name))
-    };
-    Some(Link { from, to, basis: Basis::Stage, grade, weight, summary, evidence: ends.map(cite).into() })
 }

@@ -50,7 +50,9 @@ fn forms_of(word: &str) -> Vec<String> {
     forms
 }
 
-pub static NEGATION: Words = Words::exactly("not never no don't dont doesn't cannot can't without avoid nor");
+pub static NEGATION: Words = Words::exactly(
+    "not never no don't don dont doesn't doesn isn't won't shouldn't cannot can't without avoid nor",
+);
 
 /// The words of `text` as written. Hyphens part words; apostrophes do not.
 pub fn split(text: &str) -> impl DoubleEndedIterator<Item = &str> {

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
+use regex::Regex;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use strum::VariantArray;
@@ -14,7 +16,7 @@ use super::strays::Stray;
 use crate::host::loaded::{Level, Origin};
 use crate::model::Kind;
 use crate::repo::manifest::{self, Declared, Manifest};
-use crate::sys::{Disk, ReadError, json, path, text, text_file};
+use crate::sys::{Disk, ReadError, json, limits, path, text, text_file};
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
 const SERVERS_FILE: &str = ".mcp.json";
@@ -63,6 +65,8 @@ pub struct Assets {
     pub keywords: Vec<String>,
     pub hooks: Vec<Hook>,
     pub servers: Vec<Server>,
+    /// The names of its scripts in `workflows/`, which are called like skills.
+    pub workflows: Vec<String>,
     pub refusal: Option<Refusal>,
     /// Skills in its `skills` folder that it surely meant to load, and does not.
     pub strays: Vec<Stray>,
@@ -104,14 +108,16 @@ impl<'a> AssetReader<'a> {
     pub fn everything(mut self) -> (Assets, Vec<ReadError>) {
         self.hooks();
         self.servers();
+        self.workflows();
         self.strays();
         Kind::VARIANTS.iter().for_each(|&kind| self.count(kind));
         (self.assets, self.unreadable)
     }
 
-    /// Only its keywords and its servers, which a skill can call.
+    /// Only its keywords, and what a skill can call: its servers and its workflows.
     pub fn callable(mut self) -> Assets {
         self.servers();
+        self.workflows();
         self.assets
     }
 
@@ -152,6 +158,29 @@ impl<'a> AssetReader<'a> {
             }
         }
         self.record(AssetClass::Mcp, before, (!maps.is_empty()).then_some(self.assets.servers.len()));
+    }
+
+    /// A workflow goes by the `name` in its script's `meta`. The script is only searched, never run.
+    fn workflows(&mut self) {
+        static NAME: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?s)\bmeta\s*=.*?\bname["']?\s*:\s*["'`]([^"'`\n]+)"#)
+                .expect("the pattern is fixed")
+        });
+        let declared = self.declarers.iter().flat_map(|by| by.0.get("workflows")).flat_map(json::one_or_many);
+        let written = declared.filter_map(Value::as_str).chain(["workflows"]);
+        let paths =
+            written.filter_map(|written| Some(self.folder.join(path::within(Path::new(""), written)?)));
+        let files =
+            paths.filter(|path| self.disk.exists(path)).flat_map(|path| match self.disk.children(&path) {
+                Ok(children) => children.into_iter().map(|(_, file)| file).collect(),
+                Err(_) => vec![path],
+            });
+        let named = |file: PathBuf| {
+            let stem = text::file_name(&file).strip_suffix(".js")?.to_owned();
+            let script = text_file::read(&file, limits::TEXT_BYTES).ok()?;
+            Some(NAME.captures(&script.text).map_or(stem, |found| found[1].to_owned()))
+        };
+        self.assets.workflows = files.filter_map(named).collect();
     }
 
     /// A plugin that lists its skills has chosen which to leave out.

@@ -63,6 +63,11 @@ pub struct Plugin {
 }
 
 impl Plugin {
+    /// Its workflows, as `plugin:name`.
+    pub fn workflows(&self) -> impl Iterator<Item = String> {
+        self.assets.workflows.iter().map(|name| format!("{}:{name}", self.namespace))
+    }
+
     pub fn is_enabled(&self) -> bool {
         self.state == PluginState::Enabled
     }

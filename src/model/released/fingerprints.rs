@@ -98,8 +98,8 @@ pub fn hashed_texts(finding: &Finding) -> Vec<String> {
         ("missing-call", _) => {
             each(["is not installed", "is not in this repository"], |how| format!("whose plugin {how}"))
         }
-        ("pair-shared-write", places) => {
-            let places = each(places, |place| format!("`{place}`")).join(", ");
+        ("pair-shared-write", _) => {
+            let places = each(incidental, |place| format!("`{place}`")).join(", ");
             vec![format!("Both change {places}, so one may overwrite or remove the other's work.")]
         }
         ("pair-collision", [shared]) => {

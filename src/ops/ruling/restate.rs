@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::audit::collision;
-use crate::host::claude::Marketplace;
+use crate::host::claude::{Marketplace, repository};
 use crate::model::{Acceptance, Place};
 use crate::ops::rulings::Rulings;
 use crate::ops::{Workspace, collisions};
@@ -24,7 +24,8 @@ impl Workspace {
         }
         // A missing model is no reason to refuse a ruling, and `check` reports it.
         let Ok(ranker) = self.gate_ranker() else { return false };
-        let Ok(findings) = collisions::gate_findings(self, &Marketplace::load(fleet), &ranker) else {
+        let loadout = repository::load(fleet, &Marketplace::load(fleet), &[]);
+        let Ok(findings) = collisions::gate_findings(self, loadout, &ranker) else {
             return false;
         };
         let files: FxHashSet<_> =

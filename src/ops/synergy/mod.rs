@@ -9,12 +9,14 @@ use color_eyre::Result;
 
 pub use history::ScanHistory;
 
+use super::StoreKind;
 use super::audited::Audited;
 use super::target::Target;
 use super::workspace::Workspace;
 use crate::audit::collision::OVERLAP;
-use crate::audit::synergy::{Pairing, Propose, ScanInput, Synergy};
+use crate::audit::synergy::{Pairing, Propose, ScanInput, Synergy, sure_calls};
 use crate::host::{Loadout, claude};
+use crate::model::{Finding, Surface};
 use crate::native::Inventory;
 use crate::rank::Ranker;
 use crate::sys::Disk;
@@ -54,9 +56,10 @@ pub fn audit(workspace: &Workspace, request: &SynergyRequest, ranker: &Ranker) -
     };
     let registry =
         request.registry.clone().or_else(|| find_registry(history::hub(settings, target), &loadout));
+    let catalogue = Inventory::catalogue();
     let input = ScanInput {
         loadout: &loadout,
-        natives: &Inventory::catalogue(),
+        natives: natives(workspace, &catalogue),
         registry: registry.map(|path| (settings.shown(&path).to_owned(), disk.read(&path))),
         record: ScanHistory::of(settings, target).record(&disk)?,
         propose: request.propose,
@@ -64,6 +67,26 @@ pub fn audit(workspace: &Workspace, request: &SynergyRequest, ranker: &Ranker) -
         overlap: settings.overlap.unwrap_or(OVERLAP),
     };
     run(workspace, request, Some(input))
+}
+
+/// The findings of `check` on calls.
+pub fn gate_findings(workspace: &Workspace, loadout: &Loadout) -> Vec<Finding> {
+    sure_calls(loadout, &natives(workspace, &Inventory::catalogue()))
+}
+
+/// An imported inventory may lack whole kinds of built-in, and a call to one of those is not missing.
+fn natives<'a>(workspace: &'a Workspace, catalogue: &'a Inventory) -> Vec<&'a Surface> {
+    workspace.inventory.surfaces.iter().chain(&catalogue.surfaces).collect()
+}
+
+/// Where rulings on `findings` go. `check` reads no private ruling, so those that it reports are shared.
+pub fn store_kind<'a>(
+    workspace: &Workspace,
+    audited: &Audited<Synergy>,
+    mut findings: impl Iterator<Item = &'a Finding>,
+) -> StoreKind {
+    let is_shared = workspace.store.is_some() && findings.any(|one| audited.audit.is_in_check(one));
+    if is_shared { StoreKind::Repository } else { audited.store_kind.clone() }
 }
 
 /// The first in the hub, or else in an installed plugin.

@@ -10,7 +10,8 @@ use super::tab::{Offer, Tab, component_at};
 use crate::audit::Audit;
 use crate::model::{ComponentId, Decision, Doc, Finding, Phrase, Place, Tone};
 use crate::ops::check::Gate;
-use crate::ops::{Audited, Edit, Workspace};
+use crate::ops::{Audited, Edit, StoreKind, Workspace};
+use crate::store::Store;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::widgets::{Browse, Item, List, ListRow};
@@ -117,6 +118,11 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
         Phrase::default()
     }
 
+    /// Where rulings on `findings` go.
+    fn store_kind(run: &AuditRun<Self::Audit>, _findings: &[Finding], _cx: &Context) -> StoreKind {
+        run.audited.store_kind.clone()
+    }
+
     /// How much waits for a person.
     fn badge(run: &AuditRun<Self::Audit>) -> Option<usize> {
         Some(run.audited.failures())
@@ -190,7 +196,9 @@ impl<V: AuditView> AuditTab<V> {
         let (ruled, open): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.is_ruled());
         let findings =
             if open.is_empty() { ruled } else { open }.into_iter().map(|entry| entry.finding.clone());
-        finding_entry::rule(findings.collect(), decision, run.audited.store_kind.clone(), cx);
+        let findings: Vec<Finding> = findings.collect();
+        let store_kind = V::store_kind(run, &findings, cx);
+        finding_entry::rule(findings, decision, store_kind, cx);
     }
 }
 
@@ -263,7 +271,11 @@ impl<V: AuditView> Tab for AuditTab<V> {
         match (decision, ruling, &self.run) {
             (Some(&decision), _, Some(run)) => self.decide(decision, run, cx),
             (_, Some(ruling), Some(run)) => {
-                cx.propose(Edit::Unaccept(run.audited.store_kind.clone(), ruling.into()))?
+                // An audit with private rulings honours the repository's too.
+                let is_shared = cx.workspace.store.iter().flat_map(Store::accepted).any(|it| *it == ruling);
+                let store_kind =
+                    if is_shared { StoreKind::Repository } else { run.audited.store_kind.clone() };
+                cx.propose(Edit::Unaccept(store_kind, ruling.into()))?
             }
             _ => {
                 let before = self.view.clone();

@@ -56,6 +56,7 @@ impl Item for Failure {
             Gate::Overlap => "Pairs that wait in the queue",
             Gate::Collisions => "Collisions",
             Gate::Distribution => "Distribution",
+            Gate::Calls => "Calls that cannot work",
             Gate::Budget => "Budget",
             Gate::Synergy => "Synergy",
         })

@@ -1,4 +1,4 @@
-//! Broken calls to mend, suggested pairs with their risks, and ideas that one project could take from another.
+//! What to mend, discovered and wired pairs, notes on them, and ideas that one project could take from another.
 
 use color_eyre::Result;
 use color_eyre::eyre::bail;
@@ -6,19 +6,20 @@ use rustc_hash::FxHashMap;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use super::finding_entry::FindingEntry;
-use crate::audit::synergy::{Chain, Propose, ScanScope, Synergy, Track, rules};
+use crate::audit::synergy::{Chain, Propose, ScanScope, Standing, Synergy, Track, rules};
 use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Severity, Tone};
+use crate::ops::check::Gate;
 use crate::ops::synergy::{self, ScanHistory, SynergyRequest};
 use crate::ops::{Audited, Edit, StoreKind, Target, Workspace, collisions};
 use crate::report::markdown;
-use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Confirm, Pager};
 use crate::tui::widgets::ListRow;
 
+const DISCOVERED: &str = "Discovered pairs (optional)";
+const WIRED: &str = "Already wired";
 const TRANSPLANTS: &str = "Ideas from one project for another";
-const BROKEN: &str = "Calls that cannot work";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct SynergyView {
@@ -37,7 +38,12 @@ impl AuditView for SynergyView {
     const TITLE: &str = "Synergy";
     const ACTIONS: &[Action] = &[Action::Source, Action::View, Action::Save, Action::Skip];
     const QUESTION: &str = "Which skills of different plugins could be chained?";
+    const GATES: &[Gate] = &[Gate::Calls, Gate::Synergy];
     type Audit = Synergy;
+
+    fn of_repository() -> SynergyView {
+        SynergyView { target: Some(Target::Repository), propose: Propose::Usual }
+    }
 
     fn run(&self, workspace: &Workspace) -> Result<Audited<Synergy>> {
         let request = SynergyRequest { propose: self.propose, ..SynergyRequest::of(self.target(workspace)) };
@@ -62,19 +68,15 @@ impl AuditView for SynergyView {
             let row = ListRow { left: pair.stars().padded(4) + arrow(a, b), right: Tone::Dim.of(&decision) };
             let key = format!("{} {} {decision}", pair.a.name, pair.b.name);
             let of_finding = AuditLine::of_finding((position, entry));
-            let line = AuditLine {
-                key,
-                row,
-                group: "Suggested pairs (optional)",
-                subject: Some(index),
-                ..of_finding
-            };
-            (entry.is_ruled() || !scan?.not_new.contains(&pair.name())).then_some(line)
+            let group = if pair.standing == Standing::Wired { WIRED } else { DISCOVERED };
+            let line = AuditLine { key, row, group, subject: Some(index), ..of_finding };
+            let is_proposed = pair.standing != Standing::Clashing && !scan?.not_new.contains(&pair.name());
+            (entry.is_ruled() || is_proposed).then_some(line)
         });
         let (broken, risks): (Vec<_>, Vec<_>) =
-            risks.into_iter().partition(|(_, entry)| is_broken_call(&entry.finding));
+            risks.into_iter().partition(|(_, entry)| is_to_fix(&entry.finding));
         let under = |group| move |found| AuditLine { group, ..AuditLine::of_finding(found) };
-        let broken = broken.into_iter().map(under(BROKEN));
+        let broken = broken.into_iter().map(under("To fix"));
         let risks = risks.into_iter().map(under("Worth knowing before you chain"));
         let transplants = audited.audit.transplants.iter().enumerate().map(|(index, one)| AuditLine {
             key: format!("{} {} {}", one.from.track, one.to.track, one.mechanism),
@@ -112,9 +114,11 @@ impl AuditView for SynergyView {
     }
 
     fn summary(&self, run: &AuditRun<Synergy>, _: &Context) -> Phrase {
-        let (pairs, risks) = undecided(run);
-        let read = run.audited.audit.scan().map_or("", |scan| &scan.read);
-        let counts = format!("{} and {}", text::count(pairs, "pair"), text::count(risks, "risk"));
+        let Audited { audit, findings, .. } = &run.audited;
+        let sorted = audit.sorted(findings);
+        let [found, wired] = [Standing::Discovered, Standing::Wired].map(|it| sorted.standing(it).count());
+        let read = audit.scan().map_or("", |scan| &scan.read);
+        let counts = format!("{} to fix, {found} discovered, {wired} wired", Self::badge(run).unwrap_or(0));
         Phrase::join([counts.into(), Tone::Dim.of(read)], " · ")
     }
 
@@ -128,9 +132,13 @@ impl AuditView for SynergyView {
         Tone::Dim.of(format_args!("{}{view}", if is_installed { "installed" } else { "this repository" }))
     }
 
-    /// A suggestion waits for nobody.
+    fn store_kind(run: &AuditRun<Synergy>, findings: &[Finding], cx: &Context) -> StoreKind {
+        synergy::store_kind(&cx.workspace, &run.audited, findings.iter())
+    }
+
+    /// A pair or a note waits for nobody.
     fn badge(run: &AuditRun<Synergy>) -> Option<usize> {
-        Some(run.audited.findings.open.iter().filter(|finding| is_broken_call(finding)).count())
+        Some(run.audited.findings.open.iter().filter(|finding| is_to_fix(finding)).count())
     }
 
     fn act(&mut self, action: Action, shown: Option<Shown<Synergy>>, cx: &mut Context) -> Result<()> {
@@ -163,18 +171,8 @@ fn pair_of<'a>(found: &'a Synergy, line: &AuditLine) -> Option<&'a Chain> {
     found.scan()?.pairs.get(line.subject.filter(|_| line.group != TRANSPLANTS)?)
 }
 
-fn is_broken_call(finding: &Finding) -> bool {
-    let calls = [rules::MISSING_CALL, rules::DISABLED_CALL, rules::USER_ONLY_CALL];
-    finding.severity != Severity::Note && calls.contains(finding.rule)
-}
-
-/// How many pairs and how many risks are undecided.
-fn undecided(AuditRun { audited, .. }: &AuditRun<Synergy>) -> (usize, usize) {
-    let (pairs, risks): (Vec<&Finding>, Vec<_>) =
-        audited.findings.open.iter().partition(|finding| *finding.rule == rules::PAIR);
-    let is_new =
-        |pair: &&&Finding| audited.audit.scan().is_some_and(|scan| !scan.not_new.contains(&pair.subject));
-    (pairs.iter().filter(is_new).count(), risks.len())
+fn is_to_fix(finding: &Finding) -> bool {
+    finding.severity != Severity::Note && *finding.rule != rules::PAIR
 }
 
 fn keep(pair: &Chain, store_kind: StoreKind, cx: &mut Context) -> Result<()> {
