@@ -36,15 +36,17 @@ pub fn own_phrases(descriptions: &[&str]) -> Vec<Vec<String>> {
     phrases
 }
 
-fn spellings(clause: &str) -> Vec<(String, Range<usize>)> {
+/// The words of a clause: what each counts as, and its bytes.
+type Words<W> = Vec<(W, Range<usize>)>;
+
+fn spellings(clause: &str) -> Words<String> {
     let words = clause.unicode_word_indices().map(|(at, word)| (gist(word), at..at + word.len()));
     words.filter(|(spelling, _)| !spelling.is_empty()).collect()
 }
 
-/// `words` gives the words of a clause: what each counts as, and its bytes.
 fn phrases_by<W: Clone + Eq + Hash>(
     descriptions: &[Vec<Clause>],
-    words_of: impl Fn(&str) -> Vec<(W, Range<usize>)>,
+    words_of: impl Fn(&str) -> Words<W>,
 ) -> Vec<Vec<String>> {
     let read = |clause: &Clause| -> Vec<_> {
         words_of(clause.text).into_iter().map(|(word, bytes)| ((word, clause.stance), bytes)).collect()
@@ -55,7 +57,7 @@ fn phrases_by<W: Clone + Eq + Hash>(
         let distinct: FxHashSet<_> = description.iter().flatten().map(|(word, _)| word).collect();
         distinct.into_iter().for_each(|word| *holders.entry(word).or_default() += 1);
     }
-    let phrases = |(clauses, read): (&Vec<Clause>, &Vec<Vec<((W, Stance), Range<usize>)>>)| {
+    let phrases = |(clauses, read): (&Vec<Clause>, &Vec<Words<(W, Stance)>>)| {
         let mut quoted = FxHashSet::default();
         let mut found: Vec<(usize, usize, &str)> = Vec::new();
         for (place, (clause, words)) in clauses.iter().zip(read).enumerate() {

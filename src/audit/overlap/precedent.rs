@@ -3,6 +3,7 @@
 //! A ruling bears on a candidate if their built-ins do one job, and twice over if the two pairs also share their
 //! most telling word. `reference/triage.md` has the measurements.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use rayon::prelude::*;
@@ -18,6 +19,9 @@ use crate::sys::text;
 
 /// The most that rulings can add to a score, or take from it, for the purpose of ordering.
 const WEIGHT: f64 = 0.2;
+/// Finding a pair's word takes reading both texts. Past this many of the latest rulings, and of the strongest
+/// candidates, only the job counts.
+const MOST_READ: usize = 300;
 
 /// How the rulings on some pairs went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -75,27 +79,32 @@ impl Precedents {
     ) -> Self {
         let Some(store) = store else { return Precedents::default() };
         // A dismissal that came back has its own history, which says more than that of others.
-        let open = Vec::from_iter(candidates.iter().filter(|one| one.is_open() && one.resurfaced.is_none()));
+        let mut open =
+            Vec::from_iter(candidates.iter().filter(|one| one.is_open() && one.resurfaced.is_none()));
         let names: FxHashSet<&str> =
             resolver.inventory.surfaces.iter().map(|one| one.name.as_str()).collect();
         let jobs: FxHashMap<&str, &str> =
             names.iter().map(|&name| (name, rank::job(name).unwrap_or(name))).collect();
         let job = |pair: &Pair| jobs.get(pair.native.as_str()).copied();
         let asked: FxHashSet<&str> = open.iter().filter_map(|one| job(&one.pair)).collect();
-        let word = |pair: &Pair| {
-            let (surface, component) = resolver.positions(pair);
+        let word = |place: usize, pair: &Pair| {
+            let (surface, component) = (place < MOST_READ).then(|| resolver.positions(pair))?;
             scored.why(surface?, component?).words.into_iter().next()
         };
 
         let verdicts = store.rows().filter(|row| row.verdict != Verdict::Defer);
-        let rulings = (verdicts.map(|row| (row.pair(), Tally { verdicts: 1, dismissals: 0 })))
-            .chain(store.dismissals().map(|it| (it.pair(), Tally { verdicts: 0, dismissals: 1 })));
-        let read = |(pair, tally): (Pair, Tally)| {
+        let verdicts =
+            verdicts.map(|row| (&row.recheck.verified, row.pair(), Tally { verdicts: 1, dismissals: 0 }));
+        let dismissals =
+            store.dismissals().map(|it| (&it.date, it.pair(), Tally { verdicts: 0, dismissals: 1 }));
+        let mut rulings = Vec::from_iter(verdicts.chain(dismissals).filter_map(|(date, pair, tally)| {
             let pair = resolver.current(&pair);
-            let job = job(&pair).filter(|job| asked.contains(job))?;
-            Some((job, word(&pair).map(|word| rank::stems(&word)), tally))
-        };
-        let rulings: Vec<_> = Vec::from_iter(rulings).into_par_iter().filter_map(read).collect();
+            Some((date, job(&pair).filter(|job| asked.contains(job))?, pair, tally))
+        }));
+        rulings.sort_by_key(|&(date, ..)| Reverse(date));
+        let read =
+            |(place, (_, job, pair, tally))| (job, word(place, &pair).map(|word| rank::stems(&word)), tally);
+        let rulings: Vec<_> = rulings.into_par_iter().enumerate().map(read).collect();
         // By job alone, and by job and word.
         let mut tallies: FxHashMap<(&str, Option<Vec<String>>), Tally> = FxHashMap::default();
         for (job, stems, ruling) in rulings {
@@ -106,14 +115,17 @@ impl Precedents {
             }
         }
 
-        let precedent = |candidate: &Candidate| {
+        open.retain(|one| job(&one.pair).is_some_and(|job| tallies.contains_key(&(job, None))));
+        open.sort_by(|a, b| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)));
+        let precedent = |(place, candidate): (usize, &Candidate)| {
             let job = job(&candidate.pair)?;
-            let (on_job, word) = (*tallies.get(&(job, None))?, word(&candidate.pair).unwrap_or_default());
+            let (on_job, word) =
+                (*tallies.get(&(job, None))?, word(place, &candidate.pair).unwrap_or_default());
             let on_word = tallies.get(&(job, Some(rank::stems(&word)))).copied().unwrap_or_default();
             let precedent = Precedent { on_job, on_word, word };
             (precedent.shift() != 0.0).then(|| (candidate.pair.clone(), precedent))
         };
-        Precedents(open.into_par_iter().filter_map(precedent).collect())
+        Precedents(open.into_par_iter().enumerate().filter_map(precedent).collect())
     }
 
     pub fn of(&self, pair: &Pair) -> Option<&Precedent> {
