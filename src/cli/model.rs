@@ -8,7 +8,7 @@ use crate::ops::ranking::{self, Edition, Progress, megabytes};
 use crate::ops::{Flags, Settings};
 use crate::rank::Published;
 
-/// Fetch or check the sentence model that ranks by meaning
+/// Fetch or check the optional sentence model
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet model fetch

@@ -26,7 +26,9 @@ impl ScorerChoice {
     pub fn meaning(self) -> &'static str {
         match self {
             ScorerChoice::Auto => "The sentence model if it has been fetched, else lexical",
-            ScorerChoice::Lexical => "Shared words; needs no download",
+            ScorerChoice::Lexical => {
+                "Shared words; needs no download, and finds about as many overlaps with built-ins"
+            }
             ScorerChoice::Semantic => "The sentence model; an error without it",
         }
     }

@@ -7,7 +7,7 @@ use crate::rank::{Model, Published, RankError, Ranker};
 
 const HUB: &str = "https://huggingface.co";
 
-/// The ranker for `choice`, and a line for stderr where `auto` had to do without the model.
+/// The ranker for `choice`, and a line for stderr where `auto` found a model that it cannot use.
 /// Quick: the model is not loaded until a text needs it.
 pub fn ranker(settings: &Settings, choice: ScorerChoice) -> Result<(Ranker, Option<String>), RankError> {
     if choice == ScorerChoice::Lexical {
@@ -17,11 +17,7 @@ pub fn ranker(settings: &Settings, choice: ScorerChoice) -> Result<(Ranker, Opti
         Ok(model) => return Ok((Ranker::semantic(model, &settings.folders.cache), None)),
         // A folder that was named is meant to be used, whatever the choice.
         Err(error) if choice == ScorerChoice::Semantic || settings.model.is_some() => return Err(error),
-        Err(RankError::NotBuilt) => None,
-        Err(RankError::NoModel) => Some(format!(
-            "ranked by shared words; to rank by meaning, run `skillvet model fetch` once ({} MB)",
-            megabytes(Published::BYTES)
-        )),
+        Err(RankError::NotBuilt | RankError::NoModel) => None,
         Err(error) => Some(format!("ranked by shared words; {error}")),
     };
     Ok((Ranker::lexical(), hint))
@@ -64,11 +60,6 @@ pub fn scorer(settings: &Settings, choice: ScorerChoice) -> Scorer {
 /// Whether `auto` would rank by meaning.
 pub fn model_present(settings: &Settings) -> bool {
     model(settings).is_ok()
-}
-
-/// Whether to offer `fetch`: this build can run the model, and it is not there yet.
-pub fn model_fetchable(settings: &Settings) -> bool {
-    Model::SUPPORTED && !model_present(settings)
 }
 
 /// Downloads the model to where `model` looks for it. Blocks, so the screen calls it on a thread.

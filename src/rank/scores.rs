@@ -6,6 +6,7 @@ use super::error::RankError;
 use super::lexical;
 use super::semantic::{Embedding, Semantic, closest_sentences};
 use super::similar::{ROUNDING, rounded};
+use super::tables::{self, Reach, Role};
 use super::text::Text;
 
 /// Every surface's score against every component, by their places in the lists given to `Ranker::cross`.
@@ -28,6 +29,30 @@ pub struct Why {
     pub sentences: Option<(String, String)>,
 }
 
+/// What evidence for the built-in of this name is worth. The same words say less of a setting than of a job
+/// that skills often do, and less of a rare way to do a job than of the usual one.
+fn weight(surface: &str) -> f32 {
+    let Some((job, role)) = tables::job_and_role(surface) else { return 1.0 };
+    let of_job = match job.reach {
+        Reach::Common => 1.0,
+        Reach::Narrow => 0.85,
+        Reach::Plumbing => 0.4,
+    };
+    let of_role = match role {
+        Role::Usual => 1.0,
+        Role::Sibling => 0.85,
+        Role::Rare => 0.7,
+    };
+    of_job * of_role
+}
+
+/// Evidence has no upper limit. A score bends towards 1 and never meets it, so the best pairs keep their order.
+fn eased(evidence: f32) -> f32 {
+    const BEND: f32 = 0.7;
+    const ROOM: f32 = 1.0 - BEND;
+    if evidence > BEND { 1.0 - ROOM * ROOM / (evidence - BEND + ROOM) } else { evidence.max(0.0) }
+}
+
 impl Scores {
     pub(super) fn new(
         surfaces: &[Text],
@@ -35,14 +60,16 @@ impl Scores {
         semantic: Option<&Semantic>,
     ) -> Result<Scores, RankError> {
         let mut by_component = lexical::evidence(surfaces, components);
-        let mut encodings = Vec::new();
-        match semantic {
-            Some(semantic) => encodings = semantic.score(surfaces, components, &mut by_component)?,
-            None => by_component.iter_mut().flatten().for_each(|cell| *cell = lexical::score(*cell)),
-        }
+        let encodings = match semantic {
+            Some(semantic) => semantic.add_meaning(surfaces, components, &mut by_component)?,
+            None => Vec::new(),
+        };
+        let weights: Vec<f32> = surfaces.iter().map(|surface| weight(&surface.name)).collect();
         let mut table: Vec<_> = surfaces.iter().map(|_| Vec::with_capacity(components.len())).collect();
-        for scores in by_component {
-            std::iter::zip(&mut table, scores).for_each(|(row, score)| row.push(score));
+        for evidence in by_component {
+            for ((row, weight), evidence) in table.iter_mut().zip(&weights).zip(evidence) {
+                row.push(eased(weight * evidence));
+            }
         }
         Ok(Scores { table, surfaces: surfaces.to_vec(), components: components.to_vec(), encodings })
     }

@@ -89,7 +89,7 @@ pub enum Action {
     /// Add a pair that the queue missed
     #[strum(message = "add")]
     AddPair,
-    /// Rank by meaning, fetching the sentence model if need be
+    /// Switch between ranking by words and by the optional sentence model
     Model,
     /// Show or hide the details
     #[strum(message = "details")]

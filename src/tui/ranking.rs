@@ -7,7 +7,7 @@ use color_eyre::Result;
 use super::jobs::{Jobs, Task};
 use crate::audit::overlap::Scored;
 use crate::model::{Scorer, ScorerChoice};
-use crate::ops::ranking::{model_fetchable, scorer};
+use crate::ops::ranking::scorer;
 use crate::ops::{Settings, Workspace};
 
 #[derive(Default)]
@@ -52,8 +52,6 @@ pub struct Scorers {
     gate: Scorer,
     lexical: Slot,
     semantic: Slot,
-    /// Whether to offer the model's download. Kept here, as finding out may checksum the model.
-    pub model_fetchable: bool,
 }
 
 impl Scorers {
@@ -63,7 +61,6 @@ impl Scorers {
             gate: scorer(settings, settings.gate.scorer),
             lexical: Slot::Empty,
             semantic: Slot::Empty,
-            model_fetchable: model_fetchable(settings),
         }
     }
 
@@ -82,7 +79,7 @@ impl Scorers {
 
     /// The model must be on disk. A scorer that failed is tried again.
     pub fn switch_to(&mut self, scorer: Scorer) {
-        (self.wanted, self.model_fetchable) = (scorer, false);
+        self.wanted = scorer;
         if matches!(self.semantic, Slot::Failed) {
             self.semantic = Slot::Empty;
         }

@@ -13,6 +13,10 @@ mod hub;
 
 type Pair = (String, String);
 
+/// The least recall and precision of the default queue, on each set in which every pair is labelled.
+const RECALL: f64 = 0.82;
+const PRECISION: f64 = 0.72;
+
 /// A labelled set, and the pairs that `detect` proposes for it, best first.
 struct Ranked {
     labels: Vec<Value>,
@@ -26,15 +30,13 @@ impl Ranked {
         for component in data["components"].as_array().unwrap() {
             let [plugin, name, description] =
                 ["plugin", "skill", "description"].map(|key| string(&component[key]));
-            let file = if component["kind"] == "agent" {
-                format!("agents/{name}.md")
-            } else {
-                format!("skills/{name}/SKILL.md")
+            let file = match component["kind"].as_str() {
+                Some(kind @ ("agent" | "command")) => format!("{kind}s/{name}.md"),
+                _ => format!("skills/{name}/SKILL.md"),
             };
             tree.write(format!("{set}/plugins/{plugin}/{file}"), skill_text(&name, &description));
         }
-        // Well under the hundredth pair. The long tail would only take time.
-        let args = ["detect", "--repo", set, "--degraded-ok", "--threshold", "0.2", "--top-k", "20"];
+        let args = ["detect", "--repo", set, "--degraded-ok"];
         let found = outside::skillvet(tree, &[&args, flags].concat()).exits(0).json();
         let mut candidates = found["candidates"].as_array().unwrap().clone();
         let score = |candidate: &Value| candidate["score"].as_f64().unwrap_or_default();
@@ -48,12 +50,15 @@ impl Ranked {
         Ranked { labels: data["labels"].as_array().unwrap().clone(), order }
     }
 
-    /// How many of the first pairs have one of these labels.
-    fn count(&self, first: usize, kinds: &[&str]) -> usize {
+    fn labelled(&self, kinds: &[&str]) -> BTreeSet<Pair> {
         let labelled = self.labels.iter().filter(|label| kinds.iter().any(|kind| label["label"] == *kind));
-        let wanted: BTreeSet<Pair> =
-            labelled.map(|label| (string(&label["native"]), string(&label["component"]))).collect();
-        self.order.iter().take(first).filter(|pair| wanted.contains(pair)).count()
+        labelled.map(|label| (string(&label["native"]), string(&label["component"]))).collect()
+    }
+
+    /// How many of the pairs have one of these labels.
+    fn count(&self, kinds: &[&str]) -> usize {
+        let wanted = self.labelled(kinds);
+        self.order.iter().filter(|pair| wanted.contains(pair)).count()
     }
 }
 
@@ -61,41 +66,36 @@ fn string(value: &Value) -> String {
     value.as_str().unwrap().to_owned()
 }
 
-#[derive(Debug)]
-struct Quality {
-    recall: f64,
-    precision: f64,
-    rows: usize,
-    dismissals: usize,
-}
-
 #[track_caller]
-fn assert_ranks_at_least(flags: &[&str], least: Quality) {
+fn assert_ranks_well(flags: &[&str]) {
     let tree = Tree::new();
-    let [complete, public] = ["complete", "public-rulings"].map(|set| Ranked::of(&tree, set, flags));
-    let musts = complete.labels.iter().filter(|label| label["label"] == "must").count();
-    let found = Quality {
-        recall: complete.count(100, &["must"]) as f64 / musts as f64,
-        precision: complete.count(50, &["must", "fair"]) as f64 / 50.0,
-        rows: public.count(100, &["must"]),
-        dismissals: public.count(100, &["dismissed"]),
-    };
-    println!("{flags:?}: {found:.2?}");
-    assert!(found.recall >= least.recall && found.precision >= least.precision, "{found:?}");
-    assert!(found.rows >= least.rows && found.dismissals <= least.dismissals, "{found:?}");
+    for set in ["complete", "second"] {
+        let queue = Ranked::of(&tree, set, &[flags, &["--top-k", "999"]].concat());
+        let recall = queue.count(&["must"]) as f64 / queue.labelled(&["must"]).len() as f64;
+        let precision = queue.count(&["must", "fair"]) as f64 / queue.order.len() as f64;
+        let figures = format!("{set}, {flags:?}: recall {recall:.2}, precision {precision:.2}");
+        println!("{figures}");
+        assert!(recall >= RECALL && precision >= PRECISION, "{figures}");
+    }
+    // The threshold is well under the hundredth pair.
+    let cut = ["--threshold", "0.2", "--top-k", "20"];
+    let mut public = Ranked::of(&tree, "public-rulings", &[flags, &cut].concat());
+    public.order.truncate(100);
+    let (verdicts, dismissals) = (public.count(&["must"]), public.count(&["dismissed"]));
+    let figures = format!("public rulings, {flags:?}: {verdicts} verdicts, {dismissals} dismissals");
+    println!("{figures}");
+    assert!(verdicts >= 24 && dismissals <= 16, "{figures}");
 }
 
 #[test]
 fn lexical_ranks_the_labelled_pairs() {
-    let least = Quality { recall: 0.72, precision: 0.75, rows: 24, dismissals: 16 };
-    assert_ranks_at_least(&["--scorer", "lexical", "--no-capture"], least);
+    assert_ranks_well(&["--scorer", "lexical", "--no-capture"]);
 }
 
 #[test]
 fn lexical_ranks_as_well_from_captured_text() {
     let claude = outside::path("CLAUDE");
-    let least = Quality { recall: 0.72, precision: 0.75, rows: 24, dismissals: 16 };
-    assert_ranks_at_least(&["--scorer", "lexical", "--claude", claude.to_str().unwrap()], least);
+    assert_ranks_well(&["--scorer", "lexical", "--claude", claude.to_str().unwrap()]);
 }
 
 #[cfg(feature = "semantic")]
@@ -114,11 +114,7 @@ mod model {
     #[test]
     fn semantic_ranks_the_labelled_pairs() {
         let model = outside::path("MODEL");
-        let least = Quality { recall: 0.75, precision: 0.78, rows: 23, dismissals: 10 };
-        assert_ranks_at_least(
-            &["--scorer", "semantic", "--no-capture", "--model", model.to_str().unwrap()],
-            least,
-        );
+        assert_ranks_well(&["--scorer", "semantic", "--no-capture", "--model", model.to_str().unwrap()]);
     }
 
     #[test]

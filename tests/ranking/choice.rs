@@ -10,16 +10,9 @@ fn tree() -> Tree {
 }
 
 #[test]
-fn auto_falls_back_and_says_in_one_line_how_to_get_the_model() {
+fn auto_ranks_by_words_and_recommends_no_download() {
     let run = detect(&tree(), &[]).exits(0).prints(r#""scorer": "lexical""#);
-    let hints = run.stderr.lines().filter(|line| line.contains("skillvet model fetch")).count();
-    assert_eq!(hints, usize::from(cfg!(feature = "semantic")), "{run}");
-}
-
-#[test]
-fn asking_for_lexical_brings_no_hint() {
-    let run = detect(&tree(), &["--scorer", "lexical"]).exits(0);
-    assert!(!run.stderr.contains("model fetch"), "{run}");
+    assert!(!run.stderr.contains("model"), "{run}");
 }
 
 #[test]

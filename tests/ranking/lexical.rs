@@ -122,18 +122,3 @@ fn words_of_any_script_are_compared() {
         assert_eq!(queue.score("lingo", other), 0.0);
     }
 }
-
-#[test]
-fn every_request_is_for_one_surface_of_the_catalogue() {
-    let inventory = Tree::new().run(&["inventory", "--no-capture", "--degraded-ok"]).exits(0).json();
-    let lines = include_str!("../../assets/ranking/requests.txt").lines();
-    let jobs = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let mut seen = std::collections::BTreeSet::new();
-    for name in jobs.flat_map(|line| line.split_once(": ").expect(line).0.split(' ')) {
-        assert!(
-            inventory.as_object().unwrap().values().any(|lane| lane.get(name).is_some()),
-            "{name} is unknown"
-        );
-        assert!(seen.insert(name), "{name} has two lines");
-    }
-}

@@ -8,6 +8,7 @@ mod choice;
 mod fetch;
 #[cfg(feature = "semantic")]
 mod hub;
+mod jobs;
 mod lexical;
 mod peers;
 mod queue;

@@ -213,6 +213,7 @@ fn status_tells_another_model_from_a_broken_one() {
 /// The expected scores were taken with this model run by the `candle` and `tokenizers` crates.
 #[test]
 fn a_layer_scores_as_another_implementation_does_in_every_number_format() {
+    // The expected scores were worked out with NumPy. They rest on the table of requests too.
     let tree = tree();
     set(&tree, CONFIG, "/num_hidden_layers", json!(1));
     tree.skill("kit", "one", "Slides, then a deck.").skill(
@@ -228,7 +229,7 @@ fn a_layer_scores_as_another_implementation_does_in_every_number_format() {
         let queue = Queue::of(tree.write(WEIGHTS, safetensors(&tensors, dtype)), &MODEL);
         let scores = ["alien", "one"].map(|skill| queue.score("simplify", skill));
         let close =
-            std::iter::zip(scores, [0.3764, 0.6248]).all(|(score, expected)| (score - expected).abs() < 2e-4);
+            std::iter::zip(scores, [0.4515, 0.6183]).all(|(score, expected)| (score - expected).abs() < 2e-4);
         assert!(close, "{dtype}: {scores:?}");
     }
 }

@@ -6,10 +6,10 @@ use crate::fixture;
 use crate::pty::Screen;
 use crate::support::Tree;
 
-/// Every case has only a built-in's name in common with it, so all start level, in the order of the built-ins.
+/// Every case has only a built-in's name in common with it, so all start nearly level.
 fn level() -> Tree {
     let tree = Tree::new();
-    for name in ["compact", "simplify", "theme"] {
+    for name in ["login", "theme", "voice"] {
         for (plugin, description) in [("east", "Tamps loose soil."), ("west", "Snips withered twigs.")] {
             tree.skill(plugin, name, description);
         }

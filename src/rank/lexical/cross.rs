@@ -3,16 +3,16 @@
 //! A score depends on its two texts and on nothing else. Rarity is taken from the shipped requests
 //! and not from the repository, so adding a skill can never push another over the gate's threshold.
 
-use std::iter;
 use std::sync::LazyLock;
 
 use rayon::prelude::*;
 
+use super::requests::{Fit, Requests};
 use super::vector::{Bag, Index, Rarity, Vector};
 use crate::rank::claims::claims;
 use crate::rank::tables;
 use crate::rank::text::Text;
-use crate::rank::words::{spaced, tokens};
+use crate::rank::words::{TermSpan, spaced, tokens};
 use crate::sys::text::one_line;
 
 /// How many times a word of the name counts, and one of the plugin's name.
@@ -20,17 +20,20 @@ const NAME: f32 = 2.0;
 const GROUP: f32 = 0.5;
 /// Descriptions put the job first: a sentence that starts this many terms in counts half.
 const HALF_WAY: f32 = 12.0;
+/// What a word outside ASCII counts for. Built-ins are described in English, and at full weight the words
+/// of another language would drown the few that can match.
+const OTHER_SCRIPT: f32 = 0.1;
 /// The most terms that a surface's own text counts for, so that a long one leaves room for its requests.
 const SURFACE_TERMS: f32 = 24.0;
 
 /// The share of the strongest term that is not counted: one shared word is usually chance.
-const LONE_WORD: f32 = 0.6;
+const LONE_WORD: f32 = 0.5;
 /// The weight of the one request that fits best, beside the surface as a whole.
-const BEST_REQUEST: f32 = 0.2;
+const BEST_REQUEST: f32 = 0.3;
+/// What it adds that a component has every word of a request.
+const WHOLE_REQUEST: f32 = 0.09;
 /// How far a shared name raises what the descriptions have earned. Alone it earns little.
 const SAME_NAME: f32 = 0.3;
-/// Shapes the curve from evidence to score, so that most pairs from 0.30 up are worth seeing.
-const BEND: f32 = 1.5;
 
 /// How many shared words are given for a pair.
 const MOST_WORDS: usize = 8;
@@ -38,10 +41,10 @@ const MOST_WORDS: usize = 8;
 static RARITY: LazyLock<Rarity> = LazyLock::new(|| {
     let read = |job: &tables::Job| {
         let mut bag = Bag::default();
-        job.requests().for_each(|request| bag.add_phrases(&tokens(request), 1.0));
+        job.requests.iter().for_each(|request| bag.add_phrases(&tokens(request), 1.0));
         bag.summed()
     };
-    let bags: Vec<Bag> = tables::jobs().iter().map(read).collect();
+    let bags: Vec<Bag> = tables::jobs().iter().filter(|job| !job.requests.is_empty()).map(read).collect();
     Rarity::new(&bags, |holders| (bags.len() as f64 / (holders + 3.0)).ln_1p().sqrt())
 });
 
@@ -50,10 +53,14 @@ pub fn warm_up() {
     LazyLock::force(&RARITY);
 }
 
-fn phrase(text: &str) -> Vector {
+fn phrase(tokens: &[TermSpan]) -> Vector {
     let mut bag = Bag::default();
-    bag.add_phrases(&tokens(text), 1.0);
+    bag.add_phrases(tokens, 1.0);
     RARITY.vector(bag)
+}
+
+fn name(text: &Text) -> Vector {
+    phrase(&tokens(&spaced(&text.name)))
 }
 
 fn surface(text: &Text) -> Vector {
@@ -74,9 +81,12 @@ fn component(text: &Text) -> Vector {
     bag.add_phrases(&tokens(&spaced(&text.group)), GROUP);
     let mut read = 0.0;
     for claim in text.claims() {
-        let terms = tokens(claim);
-        bag.add_phrases(&terms, HALF_WAY / (HALF_WAY + read));
-        read += terms.len() as f32;
+        let is_english = |token: &TermSpan| claim[token.bytes.clone()].is_ascii();
+        let (english, other): (Vec<_>, Vec<_>) = tokens(claim).into_iter().partition(is_english);
+        let count = HALF_WAY / (HALF_WAY + read);
+        bag.add_phrases(&english, count);
+        bag.add_phrases(&other, OTHER_SCRIPT * count);
+        read += (english.len() + other.len()) as f32;
     }
     RARITY.vector(bag)
 }
@@ -86,35 +96,35 @@ fn component(text: &Text) -> Vector {
 struct Surfaces {
     wholes: Index,
     names: Index,
-    requests: Index,
-    /// The surface that each request belongs to.
-    owners: Vec<usize>,
+    requests: Requests,
     count: usize,
 }
 
-/// What one component shares with one surface. All but `strongest` are cosines.
+/// What one component shares with one surface.
 #[derive(Clone, Copy, Default)]
 struct Match {
+    /// The cosine of the two texts, and the largest part of it that comes from one term.
     whole: f32,
     strongest: f32,
-    request: f32,
+    /// The cosine of the two names.
     name: f32,
+    request: Fit,
 }
 
 impl Surfaces {
     fn new(texts: &[Text]) -> Surfaces {
         let mut all = Surfaces { count: texts.len(), ..Surfaces::default() };
         let read = |text: &Text| {
-            let openings = text.prose().filter_map(|prose| claims(prose).first().copied());
-            (surface(text), phrase(&spaced(&text.name)), openings.map(phrase).collect::<Vec<_>>())
+            let openings = text.prose().filter_map(|prose| claims(prose).first().copied().map(tokens));
+            let requests: Vec<_> = openings.map(|tokens| (phrase(&tokens), tokens)).collect();
+            (surface(text), name(text), requests)
         };
         let vectors: Vec<_> = texts.par_iter().map(read).collect();
-        for (place, (whole, name, openings)) in vectors.iter().enumerate() {
+        for (place, (whole, name, requests)) in vectors.iter().enumerate() {
             all.wholes.insert(place, whole);
             all.names.insert(place, name);
-            for opening in openings {
-                all.requests.insert(all.owners.len(), opening);
-                all.owners.push(place);
+            for (vector, tokens) in requests {
+                all.requests.insert(place, tokens, vector, &RARITY);
             }
         }
         all
@@ -122,26 +132,23 @@ impl Surfaces {
 
     fn matches(&self, text: &Text) -> Vec<Match> {
         let whole = component(text);
-        let mut matches = vec![Match::default(); self.count];
+        let fits = self.requests.fits(&whole, self.count).into_iter();
+        let mut matches: Vec<_> = fits.map(|request| Match { request, ..Match::default() }).collect();
         self.wholes.products(&whole, |place, product| {
             matches[place].whole += product;
             matches[place].strongest = matches[place].strongest.max(product);
         });
-        let name = phrase(&spaced(&text.name));
-        self.names.products(&name, |place, product| matches[place].name += product);
-        let mut cosines = vec![0.0; self.owners.len()];
-        self.requests.products(&whole, |request, product| cosines[request] += product);
-        for (&place, cosine) in iter::zip(&self.owners, cosines) {
-            matches[place].request = matches[place].request.max(cosine);
-        }
+        self.names.products(&name(text), |place, product| matches[place].name += product);
         matches
     }
 }
 
 impl Match {
     fn evidence(self) -> f32 {
-        (self.whole - LONE_WORD * self.strongest + BEST_REQUEST * self.request)
-            * (1.0 + SAME_NAME * self.name)
+        let Fit { cosine, covered } = self.request;
+        let alike = self.whole - LONE_WORD * self.strongest + BEST_REQUEST * cosine;
+        // Squared, since half of a request asks for something else.
+        alike * (1.0 + SAME_NAME * self.name) + WHOLE_REQUEST * covered * covered
     }
 }
 
@@ -149,11 +156,6 @@ impl Match {
 pub fn evidence(surfaces: &[Text], components: &[Text]) -> Vec<Vec<f32>> {
     let surfaces = Surfaces::new(surfaces);
     components.par_iter().map(|text| surfaces.matches(text).iter().map(|m| m.evidence()).collect()).collect()
-}
-
-pub fn score(evidence: f32) -> f32 {
-    let evidence = evidence.min(1.0);
-    evidence * (1.0 + BEND) / (evidence + BEND)
 }
 
 /// The words that count for both, as `ours` spells them, the most telling first.

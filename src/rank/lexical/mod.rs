@@ -2,7 +2,8 @@
 
 mod cross;
 mod peers;
+mod requests;
 mod vector;
 
-pub use cross::{evidence, score, shared_words, warm_up};
+pub use cross::{evidence, shared_words, warm_up};
 pub use peers::Peers;

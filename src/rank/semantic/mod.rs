@@ -1,4 +1,4 @@
-//! The semantic scorer: a sentence model's cosine, with the lexical evidence added.
+//! The semantic scorer: a sentence model's cosine, blended with the lexical evidence.
 //!
 //! Every text about coding agents is somewhat close to every other, so vectors are measured from
 //! the mean of the shipped requests. That mean is fixed, so no score depends on a third text.
@@ -35,12 +35,11 @@ use passage::{ModelPassage, dot, mean, unit};
 
 /// How much of the requests' mean is taken from each vector.
 const CENTRING: f32 = 0.7;
-/// The weight of the lexical evidence beside the cosine.
+/// Against a built-in, the weights of the lexical evidence and of the cosine. More of the model ranks worse.
 const WORDS: f32 = 0.8;
-/// The sum of cosine and evidence that scores 0.30, the default threshold.
-const NORMAL: f32 = 0.58;
-/// The sum that scores 1.
-const CERTAIN: f32 = 1.4;
+const MEANING: f32 = 0.17;
+/// A cosine is evidence by itself as far as it exceeds this, so that a pair with no shared word can be found.
+const COMMONPLACE: f32 = 0.35;
 /// Between two components, the share of the score that comes from shared words.
 const PEER_WORDS: f32 = 0.4;
 
@@ -61,9 +60,9 @@ impl Semantic {
         Semantic { model, cache: Mutex::new(cache) }
     }
 
-    /// Turns a table of lexical evidence, a row for each component, into scores. Returns the encoding of
+    /// Blends the cosines into a table of lexical evidence, a row for each component. Returns the encoding of
     /// each surface and then of each component, to find a pair's closest sentences later.
-    pub fn score(
+    pub fn add_meaning(
         &self,
         surfaces: &[Text],
         components: &[Text],
@@ -73,7 +72,8 @@ impl Semantic {
         let (theirs, ours) = directions.split_at(surfaces.len());
         table.par_iter_mut().zip(ours).for_each(|(row, component)| {
             for (cell, surface) in iter::zip(row, theirs) {
-                *cell = calibrated(dot(surface, component) + WORDS * *cell);
+                let cosine = dot(surface, component);
+                *cell = (WORDS * *cell + MEANING * cosine).max(cosine - COMMONPLACE);
             }
         });
         Ok(encodings)
@@ -104,7 +104,7 @@ impl Semantic {
     /// A text's direction is the mean of its description and its other wordings.
     fn embed<'a>(&self, texts: impl IntoIterator<Item = &'a Text>) -> Result<Embedded, RankError> {
         let texts: Vec<&Text> = texts.into_iter().collect();
-        let requests = tables::jobs().iter().flat_map(tables::Job::requests);
+        let requests = tables::jobs().iter().flat_map(|job| job.requests.iter().copied());
         let mut passages: Vec<ModelPassage> = requests.map(ModelPassage::unnamed).collect();
         let request_count = passages.len();
         for text in &texts {
@@ -137,13 +137,4 @@ impl Semantic {
 fn peer_score(meaning: f32, words: f32) -> f32 {
     let blend = ((1.0 - PEER_WORDS) * meaning + PEER_WORDS * words).max(0.0);
     blend * blend.sqrt()
-}
-
-/// Maps a sum to a score: slowly through the many weak matches, and linearly from `NORMAL` up.
-fn calibrated(sum: f32) -> f32 {
-    match sum / NORMAL {
-        ..0.0 => 0.0,
-        share @ ..1.0 => 0.3 * share * share.sqrt(),
-        _ => (0.3 + 0.7 * (sum - NORMAL) / (CERTAIN - NORMAL)).min(1.0),
-    }
 }
