@@ -28,7 +28,7 @@ pub fn report(budget: &Budget, findings: &Settled) -> Doc {
             let judged = budget.plugins.iter().find(|plugin| plugin.subject == share.origin);
             let name_only = judged.map_or(share.name_only, |plugin| plugin.dropped().len());
             let listed = format!("{}, {name_only} name only", count(share.entries, "entry"));
-            [bar, figure(alone), figure(share.size), Tone::Ours.of(share.origin), Tone::Dim.of(listed)]
+            [bar, figure(alone), figure(share.size - 1), Tone::Ours.of(share.origin), Tone::Dim.of(listed)]
         });
         let listed = if budget.plugins.is_empty() { "With all installed" } else { "Listed" };
         doc.heading("Each plugin installed alone, with the built-ins")
