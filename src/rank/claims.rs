@@ -50,6 +50,20 @@ const LATER_REFUSALS: &[&str] = &[
 ];
 /// One of these ends the claim within a sentence.
 const ASIDES: &[&str] = &["not for", "but not", "rather than", "instead of", "except for", "as opposed to"];
+/// A description that opens with one of these alone, or before one of `SUCCESSORS`, is a signpost.
+const RETIRED: &[&str] = &["deprecated", "obsolete", "retired", "superseded", "sunset", "legacy", "alias"];
+const SUCCESSORS: &[&str] = &["alias", "stub", "shim", "use", "by", "for", "of", "in favor", "in favour"];
+/// One of these marks a step of another component's work.
+const INTERNAL: &[&str] = &[
+    "spawned by",
+    "dispatched by",
+    "only when invoked",
+    "invoked only by",
+    "called only by",
+    "internal use only",
+    "not for direct",
+    "not invoke directly",
+];
 /// The words that gate a phrase which routes to a native surface.
 const GATES: &[&str] = &["resolves in this session", "resolves in your session"];
 
@@ -58,6 +72,21 @@ pub fn claims(description: &str) -> Vec<&str> {
     let sentences = statements(&description[..description.floor_char_boundary(LONGEST)]);
     let kept = sentences.enumerate().filter(|&(at, sentence)| !turns_away(sentence, at == 0));
     kept.map(|(_, sentence)| before_aside(sentence)).filter(|claim| !claim.is_empty()).collect()
+}
+
+/// False where `description` says that the component has a successor, or is only for another to call.
+pub fn takes_requests(description: &str) -> bool {
+    let lowercase = description.to_lowercase();
+    !is_retired(description) && !INTERNAL.iter().any(|phrase| lowercase.contains(phrase))
+}
+
+/// "Deprecated: use new-name".
+fn is_retired(description: &str) -> bool {
+    let text = description.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
+    // "Deprecated API finder" is a job.
+    let rest = rest.trim_start();
+    opens_with(word, RETIRED) && (!rest.starts_with(char::is_alphabetic) || opens_with(rest, SUCCESSORS))
 }
 
 /// Whether `text` opens with the whole words of one of the lower-case `phrases`, in any case.

@@ -15,11 +15,13 @@ mod sentences;
 mod similar;
 mod tables;
 mod text;
+mod unspaced;
 mod words;
 
 use std::path::Path;
 use std::sync::Arc;
 
+pub use claims::takes_requests;
 pub use contrast::own_phrases;
 pub use error::RankError;
 pub use gist::gist;
@@ -27,7 +29,7 @@ pub use lexical::warm_up;
 pub use scores::{Scores, Why};
 pub use semantic::{Model, Progress, Published};
 pub use sentences::{ends_sentence, sentences};
-pub use similar::Similar;
+pub use similar::{Jobs, Similar};
 pub use tables::{job, requests};
 pub use text::Text;
 pub use words::{highlight, in_both, stems};
@@ -61,12 +63,12 @@ impl Ranker {
     }
 
     /// The pairs among `texts` that score `threshold` or more, best first. From 0.5 up, two
-    /// descriptions usually compete for the same requests.
+    /// descriptions usually compete for some request. Siblings and opposites are left out.
     pub fn similar(&self, texts: &[Text], threshold: f64) -> Result<Vec<Similar>, RankError> {
-        let peers = lexical::Peers::new(texts);
+        let rivals = lexical::Rivals::new(texts);
         let mut pairs = match &self.semantic {
-            Some(semantic) => semantic.pairs(texts, &peers, threshold)?,
-            None => peers.pairs(threshold),
+            Some(semantic) => semantic.pairs(texts, &rivals, threshold)?,
+            None => rivals.pairs(threshold),
         };
         pairs.sort_unstable_by(Similar::best_first);
         Ok(pairs)

@@ -8,19 +8,27 @@ pub struct Similar {
     pub a: usize,
     pub b: usize,
     pub score: f64,
+    pub jobs: Jobs,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jobs {
+    /// Nothing in their names or descriptions tells them apart.
+    Same,
+    /// At least one has a speciality, so only some requests fit both.
+    Overlapping,
 }
 
 impl Similar {
-    /// Keeps a thousand copies of one text from making half a million pairs. They stay one cluster.
-    pub(super) const MOST_PARTNERS: usize = 50;
+    /// Keeps a thousand variants of one text from making half a million pairs.
+    pub const MOST_PARTNERS: usize = 50;
 
-    /// The pairs of `b` with the best of these earlier texts.
-    pub(super) fn closest(
-        b: usize,
-        earlier: impl IntoIterator<Item = (usize, f32)>,
-        threshold: f64,
-    ) -> Vec<Similar> {
-        let pairs = earlier.into_iter().map(|(a, score)| Similar { a, b, score: rounded(score) });
+    pub(super) fn new(a: usize, b: usize, score: f32, jobs: Jobs) -> Similar {
+        Similar { a, b, score: rounded(score), jobs }
+    }
+
+    /// The best of one text's `pairs`.
+    pub(super) fn closest(pairs: impl Iterator<Item = Similar>, threshold: f64) -> Vec<Similar> {
         let mut pairs: Vec<_> = pairs.filter(|pair| pair.score > 0.0 && pair.score >= threshold).collect();
         if pairs.len() > Similar::MOST_PARTNERS {
             pairs.select_nth_unstable_by(Similar::MOST_PARTNERS, Similar::best_first);

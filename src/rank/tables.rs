@@ -6,7 +6,7 @@ const REQUESTS: &str = include_str!("../../assets/ranking/requests.txt");
 const STOP_WORDS: &str = include_str!("../../assets/ranking/stop-words.txt");
 const THESAURUS: &str = include_str!("../../assets/ranking/thesaurus.txt");
 
-fn entries(table: &'static str) -> impl Iterator<Item = &'static str> {
+pub(super) fn entries(table: &'static str) -> impl Iterator<Item = &'static str> {
     table.lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
 }
 

@@ -8,7 +8,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::tables;
+use super::{tables, unspaced};
 
 /// A stem, or two side by side, as a hash. The hash is our own because terms are summed in its
 /// order, which has to be the same on every platform for scores to be.
@@ -54,17 +54,20 @@ fn stem(lowercase: &str) -> String {
     Stemmer::create(Algorithm::English).stem(lowercase).into_owned()
 }
 
-/// One letter is a word only outside ASCII, where Chinese and Japanese are split by character.
+/// One letter is a word only outside ASCII, where it may be a whole syllable.
 fn is_telling(lowercase: &str) -> bool {
     lowercase.len() > 1 && !lowercase.chars().all(char::is_numeric) && !LEXICON.stop_words.contains(lowercase)
 }
 
 /// Unicode words, split also at the marks that join the parts of an identifier or a file name.
+/// Those of Chinese and Japanese may overlap.
 fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.unicode_word_indices().flat_map(|(start, word)| {
-        let parts = word.split(['.', '_', ':', '\'', '’']).filter(|part| !part.is_empty());
-        parts.map(move |part| (start + part.as_ptr().addr() - word.as_ptr().addr(), part))
-    })
+    let place = |part: &str| part.as_ptr().addr() - text.as_ptr().addr();
+    let found = unspaced::runs(text).flat_map(|run| {
+        let spaced = run.spaced.unicode_words().flat_map(|word| word.split(['.', '_', ':', '\'', '’']));
+        spaced.filter(|part| !part.is_empty()).chain(unspaced::pieces(run.unspaced))
+    });
+    found.map(move |word| (place(word), word))
 }
 
 /// A name as words: `HTTPFetchAll` and `http-fetch_all` both give `http fetch all`.
@@ -156,7 +159,15 @@ pub fn in_both(words: &[String], a: &str, b: &str) -> Vec<String> {
 /// The bytes of `text` that hold a word with one of these stems. In order, never overlapping.
 pub fn highlight(text: &str, stems: &[String]) -> Vec<Range<usize>> {
     let found = words(text).filter(|(_, word)| stems.contains(&stem(&word.to_lowercase())));
-    found.map(|(at, word)| at..at + word.len()).collect()
+    let mut spans = Vec::from_iter(found.map(|(at, word)| at..at + word.len()));
+    spans.dedup_by(|next, kept| {
+        let overlaps = next.start < kept.end;
+        if overlaps {
+            kept.end = next.end;
+        }
+        overlaps
+    });
+    spans
 }
 
 #[cfg(test)]
@@ -190,11 +201,11 @@ mod tests {
 
     #[test]
     fn only_words_of_both_texts_are_highlighted_in_any_form_and_script() {
-        let text = "Überprüft Pull Requests; reviewer's notes.md 审查 and merges";
-        let words = ["pr", "review", "überprüft", "notes", "查", "merge"].map(String::from);
-        let shared = in_both(&words, text, "überprüft a PR: reviews a note, 查");
+        let text = "Überprüft Pull Requests; reviewer's notes.md 代码审查工具 and merges";
+        let words = ["pr", "review", "überprüft", "notes", "代码审查", "merge"].map(String::from);
+        let shared = in_both(&words, text, "überprüft a PR: reviews a note, 做代码审查");
         let found: Vec<&str> = highlight(text, &shared).into_iter().map(|bytes| &text[bytes]).collect();
-        assert_eq!(found, ["Überprüft", "reviewer", "notes", "查"]);
+        assert_eq!(found, ["Überprüft", "reviewer", "notes", "代码审查"]);
     }
 
     #[test]

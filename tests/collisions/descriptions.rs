@@ -5,13 +5,13 @@ use serde_json::json;
 use crate::machine::{Findings, Machine, described, holds};
 use crate::support::Tree;
 
-pub const JEST: &str = "Run the project's tests with Jest and summarise failing tests.";
-pub const PYTEST: &str = "Run the project's tests with pytest and summarise failing tests.";
+pub const QUICK: &str = "Run the project's tests now and summarise failing tests.";
+pub const SUITE: &str = "Run the project's tests locally and summarise failing tests.";
 
 #[test]
 fn six_test_runners_are_one_cluster() {
     let tree = Tree::new();
-    tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
+    tree.personal("quick-runner", QUICK).personal("suite-runner", SUITE);
     tree.personal("test-run", "Run the test suite and report failures. Use when the user asks to run tests.");
     tree.personal(
         "test-quick",
@@ -24,7 +24,7 @@ fn six_test_runners_are_one_cluster() {
     tree.project("run-tests", "Execute tests and report which tests fail.");
     tree.project("issues", "Process GitHub issues end to end with a TDD workflow, then open a pull request.");
     let finding = tree.audit().exits(1).only("description-overlap");
-    assert_eq!(finding["name"], "jest-runner / pytest-runner / +4");
+    assert_eq!(finding["name"], "quick-runner / suite-runner / +4");
     holds(&finding["detail"], "These 6 skills compete for one request");
     holds(&finding["detail"], "shared words: ");
     assert!(
@@ -35,7 +35,7 @@ fn six_test_runners_are_one_cluster() {
 #[test]
 fn advice_on_a_repository_that_is_no_plugin_names_no_namespace() {
     let tree = Tree::new();
-    for (name, description) in [("jest-runner", JEST), ("pytest-runner", PYTEST), ("init", "Plant seeds.")] {
+    for (name, description) in [("quick-runner", QUICK), ("suite-runner", SUITE), ("init", "Plant seeds.")] {
         tree.write(format!("{name}/SKILL.md"), described(name, description));
     }
     let report = tree.run(&["collisions", "--json", "--repo", "."]).exits(1);
@@ -50,7 +50,7 @@ fn advice_on_a_repository_that_is_no_plugin_names_no_namespace() {
 #[test]
 fn the_threshold_is_inclusive_and_the_score_is_a_number() {
     let tree = Tree::new();
-    tree.personal("jest-runner", JEST).personal("pytest-runner", PYTEST);
+    tree.personal("quick-runner", QUICK).personal("suite-runner", SUITE);
     let score = tree.audit().only("description-overlap")["score"].as_f64().unwrap();
     tree.collisions(&["--json", "--overlap", &score.to_string()]).only("description-overlap");
     tree.collisions(&["--json", "--overlap", &(score + 0.001).to_string()]).is_clean();
@@ -85,27 +85,27 @@ fn shared_boilerplate_is_no_likeness() {
 #[test]
 fn only_what_the_model_chooses_between_competes() {
     let tree = Tree::new();
-    tree.personal("jest-runner", JEST).write(".claude/agents/pytest.md", described("pytest-runner", PYTEST));
-    let by_hand = format!("---\ndescription: {PYTEST}\ndisable-model-invocation: true\n---\n");
+    tree.personal("quick-runner", QUICK).write(".claude/agents/suite.md", described("suite-runner", SUITE));
+    let by_hand = format!("---\ndescription: {SUITE}\ndisable-model-invocation: true\n---\n");
     tree.write(".claude/skills/by-hand/SKILL.md", by_hand).audit().is_clean();
 
-    tree.write(".claude/agents/jest.md", described("jest-agent", JEST));
-    assert_eq!(tree.audit().only("description-overlap")["name"], "jest-agent / pytest-runner (agent)");
+    tree.write(".claude/agents/quick.md", described("quick-agent", QUICK));
+    assert_eq!(tree.audit().only("description-overlap")["name"], "quick-agent / suite-runner (agent)");
 }
 
 #[test]
 fn a_repository_is_compared_with_itself_and_not_with_what_is_installed() {
     let tree = Tree::new();
-    tree.skill("js", "jest-runner", JEST).personal("pytest-runner", PYTEST);
-    tree.write("plugins/js/commands/jest.md", described("jest", JEST));
+    tree.skill("app", "quick-runner", QUICK).personal("suite-runner", SUITE);
+    tree.write("plugins/app/commands/quick.md", described("quick", QUICK));
     tree.run(&["collisions", "--json", "--repo", "."]).is_clean();
 
-    std::fs::remove_file(tree.path("plugins/js/commands/jest.md")).unwrap();
-    tree.skill("py", "pytest-runner", PYTEST);
+    std::fs::remove_file(tree.path("plugins/app/commands/quick.md")).unwrap();
+    tree.skill("lib", "suite-runner", SUITE);
     let finding = tree.run(&["collisions", "--json", "--repo", "."]).exits(1).only("description-overlap");
-    assert_eq!(finding["name"], "js:jest-runner / py:pytest-runner");
+    assert_eq!(finding["name"], "app:quick-runner / lib:suite-runner");
     assert_eq!(
         (&finding["paths"][0], &finding["line"]),
-        (&json!("plugins/js/skills/jest-runner/SKILL.md"), &json!(3))
+        (&json!("plugins/app/skills/quick-runner/SKILL.md"), &json!(3))
     );
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::descriptions::{JEST, PYTEST};
+use crate::descriptions::{QUICK, SUITE};
 use crate::machine::{Findings, Machine, holds};
 use crate::support::{Tree, skill_text};
 
@@ -37,14 +37,14 @@ fn a_folder_that_is_not_installed_hides_no_command_yet() {
 #[test]
 fn its_descriptions_and_the_built_in_names_are_checked_as_well() {
     let tree = Tree::new();
-    tree.personal("jest-runner", JEST).skill("kit", "pytest-runner", PYTEST).skill(
+    tree.personal("quick-runner", QUICK).skill("kit", "suite-runner", SUITE).skill(
         "kit",
         "debug",
         "Steep tea.",
     );
     for flag in ["--extra", "--repo"] {
         let run = tree.collisions(&["--json", flag, "."]);
-        assert_eq!(run.findings("description-overlap")[0]["name"], "jest-runner / pytest-runner");
+        assert_eq!(run.findings("description-overlap")[0]["name"], "quick-runner / suite-runner");
         holds(&run.findings("builtin-name")[0]["detail"], "would replace the bundled skill `/debug`");
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::descriptions::{JEST, PYTEST};
+use crate::descriptions::{QUICK, SUITE};
 use crate::machine::Machine;
 use crate::support::{Tree, assert_fits_schema, skill_text};
 
@@ -10,7 +10,7 @@ fn troubled() -> Tree {
     let tree = Tree::new();
     tree.skill_at("h/.claude/skills/menu", "Plan the week's dinners.")
         .skill_at("p/.claude/skills/menu", "Draw a dropdown.");
-    tree.skill_at("p/.claude/skills/jest-runner", JEST).skill_at("p/.claude/skills/pytest-runner", PYTEST);
+    tree.skill_at("p/.claude/skills/quick-runner", QUICK).skill_at("p/.claude/skills/suite-runner", SUITE);
     tree
 }
 
@@ -21,7 +21,7 @@ fn markdown_and_json_keep_the_shape_of_the_python_script() {
     tree.run(&call)
         .exits(1)
         .prints("# Skill collisions\n\n4 skill(s) and 0 command(s) read from: personal:personal, project:project. 2 finding(s).")
-        .prints("| Rule | Name | Wins | Detail |\n|---|---|---|---|\n| description-overlap | jest-runner / pytest-runner | n/a | ")
+        .prints("| Rule | Name | Wins | Detail |\n|---|---|---|---|\n| description-overlap | quick-runner / suite-runner | n/a | ")
         .prints("| shadowed | menu | personal (h/.claude/skills/menu/SKILL.md) | ")
         .prints("\n## Paths\n");
     tree.run(&call[..3]).exits(0).prints("| none | | | |");
@@ -41,7 +41,7 @@ fn markdown_and_json_keep_the_shape_of_the_python_script() {
 #[test]
 fn json_fits_its_schema() {
     let tree = troubled();
-    tree.skill_at(tree.install("p@shop").join("skills/menu"), "Plan lunches.").skill("kit", "menu", JEST);
+    tree.skill_at(tree.install("p@shop").join("skills/menu"), "Plan lunches.").skill("kit", "menu", QUICK);
     for more in [&["--extra", "p/.claude/skills"][..], &["--name", "menu"]] {
         assert_fits_schema("collisions", &tree.collisions(&[&["--json"], more].concat()).json());
     }
@@ -52,9 +52,9 @@ fn json_fits_its_schema() {
 fn every_format_carries_the_findings() {
     let tree = troubled();
     for (format, mark) in [
-        ("text", "warning[description-overlap]: jest-runner / pytest-runner"),
+        ("text", "warning[description-overlap]: quick-runner / suite-runner"),
         ("sarif", r#""ruleId": "description-overlap""#),
-        ("github", "::warning file=.claude/skills/jest-runner/SKILL.md,line=3,"),
+        ("github", "::warning file=.claude/skills/quick-runner/SKILL.md,line=3,"),
     ] {
         tree.run(&["collisions", "--repo", "p", "--format", format]).exits(1).prints(mark);
     }

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 
-use crate::descriptions::{JEST, PYTEST};
+use crate::descriptions::{QUICK, SUITE};
 use crate::machine::{Findings, Machine, holds};
 use crate::support::{Run, STORE, Tree};
 
@@ -25,10 +25,10 @@ fn a_ruling_on_what_is_installed_is_private_and_ends_when_a_file_changes() {
 fn a_verdict_on_a_repositorys_pair_goes_in_its_store_and_lets_check_pass() {
     let tree = Tree::new();
     tree.run(&["init"]);
-    tree.skill("js", "jest-runner", JEST).skill("py", "pytest-runner", PYTEST);
+    tree.skill("app", "quick-runner", QUICK).skill("lib", "suite-runner", SUITE);
     let open = || tree.run(&["check", "--json"]).findings("description-overlap").len();
     assert_eq!(open(), 1);
-    let finding = ["--rule", "description-overlap", "--name", "js:jest-runner / py:pytest-runner"];
+    let finding = ["--rule", "description-overlap", "--name", "app:quick-runner / lib:suite-runner"];
     tree.run(
         &[&["accept", "--verdict", "complementary", "--reason", "One a language."], &finding[..]].concat(),
     )
@@ -37,7 +37,7 @@ fn a_verdict_on_a_repositorys_pair_goes_in_its_store_and_lets_check_pass() {
     assert!(tree.read(STORE).contains("One a language."));
     assert_eq!(open(), 0);
     tree.run(&["collisions", "--json", "--repo", "."]).is_clean();
-    tree.skill("rs", "cargo-runner", &JEST.replace("Jest", "cargo"));
+    tree.skill("rs", "twice-runner", &QUICK.replace("now", "twice"));
     assert_eq!(open(), 1);
 }
 
@@ -91,7 +91,7 @@ fn accepted_rivals(line_end: &str) -> Tree {
 }
 
 fn save_rivals(tree: &Tree, line_end: &str) {
-    for (plugin, name, description) in [("js", "jest-runner", JEST), ("py", "pytest-runner", PYTEST)] {
+    for (plugin, name, description) in [("app", "quick-runner", QUICK), ("lib", "suite-runner", SUITE)] {
         let text =
             format!("---\nname: {name}\ndescription: {description}\n---\n\nRun them.\n\n## Steps\n\nGo.\n");
         tree.write(format!("plugins/{plugin}/skills/{name}/SKILL.md"), text.replace('\n', line_end));
@@ -110,14 +110,14 @@ fn a_ruling_holds_in_a_clone_with_other_line_ends() {
 #[test]
 fn baking_another_ruling_into_a_skill_reopens_nothing_and_its_authors_edit_does() {
     let tree = accepted_rivals("\n");
-    let skill = "plugins/js/skills/jest-runner/SKILL.md";
+    let skill = "plugins/app/skills/quick-runner/SKILL.md";
     for (native, integration) in [("simplify", "wrap"), ("doctor", "suggest")] {
         let pair =
-            ["rule", "--native", native, "--component", "js:jest-runner", "--integration", integration];
-        let words = ["--verdict", "complementary", "--reason", "Apart.", "--trigger", "it learns Jest"];
+            ["rule", "--native", native, "--component", "app:quick-runner", "--integration", integration];
+        let words = ["--verdict", "complementary", "--reason", "Apart.", "--trigger", "it learns to test"];
         tree.run(&[&pair[..], &words, &["--theirs", "this: a change", "--ours", "tests"]].concat()).exits(0);
     }
-    tree.run(&["apply", "js", "--yes"]).exits(0);
+    tree.run(&["apply", "app", "--yes"]).exits(0);
     let baked = tree.read(skill);
     let pieces = ["## Boundary", "## Native step", "If /doctor", "description: \""];
     assert!(pieces.iter().all(|piece| baked.contains(piece)), "{baked}");
@@ -136,14 +136,14 @@ fn an_acceptance_of_0_1_0_on_a_baked_skill_outlasts_further_baking() {
     };
     let hex =
         |text: String| Sha256::digest(text).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-    let further: [&dyn Fn(&Tree); 2] = [&|tree| rule(tree, "doctor", "py:pytest-runner"), &|tree| {
-        tree.run(&["apply", "js", "--yes"]).exits(0);
+    let further: [&dyn Fn(&Tree); 2] = [&|tree| rule(tree, "doctor", "lib:suite-runner"), &|tree| {
+        tree.run(&["apply", "app", "--yes"]).exits(0);
     }];
     for bake in further {
         let tree = accepted_rivals("\n");
-        rule(&tree, "simplify", "js:jest-runner");
+        rule(&tree, "simplify", "app:quick-runner");
         // 0.1.0 hashed the digests of the files as they were.
-        let mut digests = ["js/skills/jest-runner", "py/skills/pytest-runner"]
+        let mut digests = ["app/skills/quick-runner", "lib/skills/suite-runner"]
             .map(|folder| hex(tree.read(format!("plugins/{folder}/SKILL.md"))));
         digests.sort();
         let mut store = tree.json(STORE);

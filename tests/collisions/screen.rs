@@ -1,7 +1,7 @@
 //! The tab, in a real terminal.
 
 use crate::contrast::pruners;
-use crate::descriptions::{JEST, PYTEST};
+use crate::descriptions::{QUICK, SUITE};
 use crate::machine::{Findings, Machine};
 use crate::pty::{CTRL_S, ENTER, ESC, Screen};
 use crate::support::{STORE, Tree};
@@ -10,9 +10,9 @@ use crate::support::{STORE, Tree};
 fn a_cluster_says_what_sets_each_description_apart_and_takes_a_verdict() {
     let tree = Tree::new();
     tree.run(&["init"]);
-    tree.skill("js", "jest-runner", JEST).skill("py", "pytest-runner", PYTEST);
+    tree.skill("app", "quick-runner", QUICK).skill("lib", "suite-runner", SUITE);
     let mut screen = Screen::open(&tree, &["review"]);
-    screen.tab("Collisions").sees("Only `js:jest-runner` says");
+    screen.tab("Collisions").sees("Only `app:quick-runner` says");
     screen
         .press("3")
         .sees("Reason")
@@ -29,7 +29,7 @@ fn a_cluster_says_what_sets_each_description_apart_and_takes_a_verdict() {
 #[test]
 fn what_is_installed_is_a_key_away_and_its_rulings_stay_out_of_the_repository() {
     let tree = Tree::new();
-    tree.skill("js", "jest-runner", JEST)
+    tree.skill("app", "quick-runner", QUICK)
         .personal("menu", "Plan dinners.")
         .project("menu", "Draw a dropdown.");
     let before = tree.files();

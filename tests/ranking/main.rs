@@ -10,7 +10,7 @@ mod fetch;
 mod hub;
 mod jobs;
 mod lexical;
-mod peers;
 mod queue;
+mod rivals;
 #[cfg(feature = "semantic")]
 mod semantic;

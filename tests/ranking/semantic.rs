@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
-use crate::peers::competing;
 use crate::queue::{NORMAL, Queue, detect};
+use crate::rivals::competing;
 use crate::support::Tree;
 
 const MODEL: [&str; 2] = ["--model", "model"];

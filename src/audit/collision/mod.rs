@@ -11,6 +11,7 @@
 mod answer;
 mod boundary;
 mod builtin;
+mod cliques;
 mod clusters;
 mod doc;
 mod health;
@@ -28,6 +29,7 @@ mod shadowed;
 mod shipped;
 mod spellings;
 mod wording;
+mod wrapper;
 
 use std::sync::Arc;
 

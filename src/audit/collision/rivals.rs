@@ -3,12 +3,18 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{CollisionOptions, boundary};
+use super::cliques::Cliques;
+use super::wrapper::wraps;
+use super::{CollisionOptions, OVERLAP, boundary};
 use crate::audit::texts;
 use crate::bake;
 use crate::host::{Level, Loaded};
-use crate::rank::{RankError, Similar, Text};
+use crate::rank::{self, Jobs, RankError, Similar, Text};
 
+/// From this score two descriptions clearly compete. It comes down with a threshold that is set below the usual.
+const CLEAR: f64 = 0.75;
+/// A pair that scores this share of what starts a group may still be in one.
+const NEAR_MISS: f64 = 0.85;
 const WORDS_SHOWN: usize = 6;
 
 /// Components that compete for one request.
@@ -25,7 +31,6 @@ pub struct Group<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Certainty {
     Clear,
-    #[allow(dead_code)]
     Likely,
 }
 
@@ -42,49 +47,86 @@ pub fn find<'a>(
 }
 
 struct Competitors<'a> {
+    /// One for each different description.
     sides: Vec<&'a Loaded>,
     texts: Vec<Text>,
+    /// For each side, the others that have its description.
+    twins: Vec<Vec<&'a Loaded>>,
 }
 
 impl<'a> Competitors<'a> {
-    /// Of several copies of one component, the first stands for all: the rules on names report those.
-    /// A repository's loose copy stands back for the one that a plugin ships.
-    fn new(mut sides: Vec<&'a Loaded>) -> Competitors<'a> {
-        let content =
-            |side: &'a Loaded| (own_name(side), bake::strip(&side.file.document.description()).into_owned());
-        let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
-        let shipped: FxHashSet<_> =
-            sides.iter().filter(|side| !is_loose(side)).map(|side| content(side)).collect();
-        let mut seen = FxHashSet::default();
-        sides.retain(|side| {
-            !(is_loose(side) && shipped.contains(&content(side))) && seen.insert(content(side))
-        });
+    fn new(all: Vec<&'a Loaded>) -> Competitors<'a> {
         let text = |side: &&Loaded| {
             let plugin = side.plugin.map_or("", |_| &side.origin.source);
             texts::of_document(plugin, own_name(side), &side.file.document)
         };
-        Competitors { texts: sides.par_iter().map(text).collect(), sides }
+        let all = without_copies(all);
+        let texts: Vec<Text> = all.par_iter().map(text).collect();
+        let mut competitors = Competitors { sides: Vec::new(), texts: Vec::new(), twins: Vec::new() };
+        let mut places = FxHashMap::default();
+        for (side, text) in std::iter::zip(all, texts) {
+            if text.description.is_empty() || !rank::takes_requests(&text.description) {
+                continue;
+            }
+            let place = *places.entry(text.description.clone()).or_insert(competitors.sides.len());
+            match competitors.sides.get(place) {
+                Some(first) if compete(first, side) => competitors.twins[place].push(side),
+                Some(_) => {}
+                None => {
+                    competitors.sides.push(side);
+                    competitors.texts.push(text);
+                    competitors.twins.push(Vec::new());
+                }
+            }
+        }
+        competitors
     }
 
+    /// Those with one description, then the clear groups, then the likely ones.
     fn groups(&self, options: CollisionOptions) -> Result<Vec<Group<'a>>, RankError> {
-        let mut pairs = options.ranker.similar(&self.texts, options.overlap * NEAR_MISS)?;
-        pairs.retain(|pair| self.compete(pair.a, pair.b));
-        let groups = connect(&pairs, self.sides.len(), options.overlap);
-        Ok(groups.par_iter().map(|pairs| self.group(pairs, options)).collect())
+        let clear = (options.overlap * CLEAR / OVERLAP).min(CLEAR).max(options.overlap);
+        let pairs = options.ranker.similar(&self.texts, options.overlap * NEAR_MISS)?;
+        let pairs: Vec<_> =
+            pairs.into_par_iter().filter(|pair| compete(self.sides[pair.a], self.sides[pair.b])).collect();
+        let is_close = |pair: &&Similar| {
+            pair.score >= options.overlap && !may_be_meant(self.sides[pair.a], self.sides[pair.b])
+        };
+        let close = Vec::from_iter(pairs.iter().filter(is_close).copied());
+        let mut cliques = Cliques::default();
+        let clear_groups = cliques.draw(
+            &close,
+            |pair| pair.jobs == Jobs::Same && pair.score >= clear,
+            |links| {
+                let mean = links.iter().map(|link| link.score).sum::<f64>() / links.len() as f64;
+                mean >= clear * NEAR_MISS && links.iter().any(|link| link.jobs == Jobs::Same)
+            },
+        );
+        let competes = |pair: &Similar| pair.score >= options.overlap;
+        let likely_groups = cliques.draw(&pairs, competes, |links| links.iter().any(competes));
+
+        let mut groups =
+            Vec::from_iter((0..self.sides.len()).filter_map(|side| self.twins_of(side, options)));
+        for (drawn, certainty) in [(clear_groups, Certainty::Clear), (likely_groups, Certainty::Likely)] {
+            groups.par_extend(drawn.par_iter().map(|pairs| self.group(pairs, certainty, options)));
+        }
+        Ok(groups)
     }
 
-    fn compete(&self, a: usize, b: usize) -> bool {
-        let (one, other) = (self.sides[a], self.sides[b]);
-        let is_shipped = matches!(one.origin.level, Level::Plugin | Level::Repository);
-        // A plugin's command is the way in to its skill on the same subject: either serves the request.
-        let is_one_feature = one.file.kind != other.file.kind
-            && is_shipped
-            && (one.plugin, &one.origin) == (other.plugin, &other.origin);
-        own_name(one) != own_name(other) && !is_one_feature && !boundary::is_settled(one, other)
+    fn twins_of(&self, side: usize, options: CollisionOptions) -> Option<Group<'a>> {
+        let (twins, text) = (&self.twins[side], &self.texts[side]);
+        let with_earlier = |b: usize| {
+            (0..b.min(Similar::MOST_PARTNERS)).map(move |a| Similar { a, b, score: 1.0, jobs: Jobs::Same })
+        };
+        (!twins.is_empty()).then(|| Group {
+            members: [&[self.sides[side]], twins.as_slice()].concat(),
+            pairs: (1..=twins.len()).flat_map(with_earlier).collect(),
+            words: options.ranker.why(text, text).words.into_iter().take(WORDS_SHOWN).collect(),
+            certainty: Certainty::Clear,
+        })
     }
 
     /// `pairs` are best first.
-    fn group(&self, pairs: &[Similar], options: CollisionOptions) -> Group<'a> {
+    fn group(&self, pairs: &[Similar], certainty: Certainty, options: CollisionOptions) -> Group<'a> {
         let mut indices: Vec<usize> = pairs.iter().flat_map(|pair| [pair.a, pair.b]).collect();
         indices.sort_unstable();
         indices.dedup();
@@ -93,7 +135,7 @@ impl<'a> Competitors<'a> {
             members: indices.iter().map(|&index| self.sides[index]).collect(),
             pairs: pairs.iter().map(|&pair| Similar { a: place(pair.a), b: place(pair.b), ..pair }).collect(),
             words: self.shared_words(pairs, options),
-            certainty: Certainty::Clear,
+            certainty,
         }
     }
 
@@ -111,78 +153,53 @@ impl<'a> Competitors<'a> {
     }
 }
 
+/// Of several copies of one component, the first stands for all: the rules on names report those.
+/// A repository's loose copy stands back for the one that a plugin ships.
+fn without_copies(mut sides: Vec<&Loaded>) -> Vec<&Loaded> {
+    let description = |side: &Loaded| bake::strip(&side.file.document.description()).into_owned();
+    let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
+    let shipped: FxHashSet<_> =
+        sides.iter().filter(|side| !is_loose(side)).map(|side| description(side)).collect();
+    let (mut files, mut contents) = (FxHashSet::default(), FxHashSet::default());
+    sides.retain(|&side| {
+        !(is_loose(side) && shipped.contains(&description(side)))
+            && files.insert(&side.file.real)
+            && contents.insert((contested_name(side), description(side)))
+    });
+    sides
+}
+
+fn compete(one: &Loaded, other: &Loaded) -> bool {
+    let share_a_spelling = || !one.is_agent() && one.names().any(|name| other.names().any(|it| it == name));
+    contested_name(one) != contested_name(other)
+        && !share_a_spelling()
+        && !wraps(one, other)
+        && !wraps(other, one)
+        && !boundary::is_settled(one, other)
+}
+
+/// The name that the rules on names compare. A plugin's agent is known only with its plugin's.
+fn contested_name(side: &Loaded) -> &str {
+    if side.is_agent() { &side.name } else { side.short_name() }
+}
+
+/// Whether the two may be as their author wants them, however alike they read.
+fn may_be_meant(one: &Loaded, other: &Loaded) -> bool {
+    let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
+    let ship_together = (one.plugin, &one.origin) == (other.plugin, &other.origin)
+        && matches!(one.origin.level, Level::Plugin | Level::Repository);
+    let is_front_door = |side: &Loaded| side.short_name() == side.origin.source;
+    // A heading stands in for a missing description, and says too little to be sure by.
+    let is_undescribed = |side: &Loaded| side.file.document.fields.text("description").is_none();
+    ship_together && (one.file.kind != other.file.kind || is_front_door(one) || is_front_door(other))
+        || is_loose(one) != is_loose(other) && (one.plugin.is_some() || other.plugin.is_some())
+        || is_undescribed(one)
+        || is_undescribed(other)
+}
+
 /// Some plugins put their own name before each agent's, which says nothing of its job.
 fn own_name(side: &Loaded) -> &str {
     let short = side.short_name();
     let rest = short.strip_prefix(&side.origin.source).and_then(|rest| rest.strip_prefix('-'));
     rest.filter(|_| side.is_agent() && side.plugin.is_some()).unwrap_or(short)
-}
-
-/// A pair that scores this share of the threshold is a near miss.
-const NEAR_MISS: f64 = 0.7;
-/// Each round joins groups to their neighbours. Few, so that a group cannot creep across a whole fleet.
-const ROUNDS: usize = 2;
-
-/// Splits `pairs` of `count` texts into groups, each with its pairs in their order.
-///
-/// A pair at the threshold makes a group. A near miss never does, but two of them join a text or
-/// another group to it: the members of one family seldom all score alike.
-fn connect(pairs: &[Similar], count: usize, threshold: f64) -> Vec<Vec<Similar>> {
-    let mut sets = Sets((0..count).collect());
-    pairs.iter().filter(|pair| pair.score >= threshold).for_each(|pair| sets.join(pair.a, pair.b));
-    for _ in 0..ROUNDS {
-        let mut links: FxHashMap<(usize, usize), usize> = FxHashMap::default();
-        for pair in pairs {
-            let (a, b) = (sets.root(pair.a), sets.root(pair.b));
-            *links.entry((a.min(b), a.max(b))).or_default() += 1;
-        }
-        links.into_iter().filter(|&(_, links)| links > 1).for_each(|((a, b), _)| sets.join(a, b));
-    }
-
-    let mut places = FxHashMap::default();
-    let mut groups: Vec<Vec<Similar>> = Vec::new();
-    for &pair in pairs {
-        let root = sets.root(pair.a);
-        if root == sets.root(pair.b) {
-            let place = *places.entry(root).or_insert(groups.len());
-            groups.resize_with(groups.len().max(place + 1), Vec::new);
-            groups[place].push(pair);
-        }
-    }
-    groups
-}
-
-/// Disjoint sets, as each member's parent.
-struct Sets(Vec<usize>);
-
-impl Sets {
-    fn root(&mut self, mut member: usize) -> usize {
-        while self.0[member] != member {
-            self.0[member] = self.0[self.0[member]];
-            member = self.0[member];
-        }
-        member
-    }
-
-    fn join(&mut self, one: usize, other: usize) {
-        let (one, other) = (self.root(one), self.root(other));
-        self.0[one.max(other)] = one.min(other);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn sizes(scores: &[(usize, usize, f64)]) -> Vec<usize> {
-        let pairs: Vec<Similar> = scores.iter().map(|&(a, b, score)| Similar { a, b, score }).collect();
-        connect(&pairs, 5, 0.5).iter().map(Vec::len).collect()
-    }
-
-    #[test]
-    fn it_takes_two_near_misses_to_join_a_group_and_none_starts_one() {
-        assert_eq!(sizes(&[(0, 1, 0.6), (1, 2, 0.45)]), [1]);
-        assert_eq!(sizes(&[(0, 1, 0.6), (1, 2, 0.45), (0, 2, 0.45)]), [3]);
-        assert!(sizes(&[(0, 1, 0.45), (1, 2, 0.45), (0, 2, 0.45)]).is_empty());
-    }
 }

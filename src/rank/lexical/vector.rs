@@ -12,8 +12,12 @@ impl Bag {
     /// What a pair of neighbouring terms counts for, as a share of a single term.
     const NEIGHBOURS: f32 = 0.5;
 
+    pub fn add_terms(&mut self, terms: impl Iterator<Item = Term>, count: f32) {
+        self.0.extend(terms.map(|term| (term, count)));
+    }
+
     pub fn add_words(&mut self, tokens: &[TermSpan], count: f32) {
-        self.0.extend(tokens.iter().map(|token| (token.term, count)));
+        self.add_terms(tokens.iter().map(|token| token.term), count);
     }
 
     /// The words, and each two in a row: "code review" says more than "code" and "review" apart.

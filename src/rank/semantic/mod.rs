@@ -27,8 +27,7 @@ pub use files::Progress;
 pub use model::{Model, Published};
 pub use passage::{Embedding, closest_sentences};
 
-use super::lexical::Peers;
-use super::similar::ROUNDING;
+use super::lexical::Rivals;
 use super::{RankError, Similar, Text, tables};
 use cache::Cache;
 use passage::{ModelPassage, dot, mean, unit};
@@ -41,7 +40,7 @@ const MEANING: f32 = 0.17;
 /// A cosine is evidence by itself as far as it exceeds this, so that a pair with no shared word can be found.
 const COMMONPLACE: f32 = 0.35;
 /// Between two components, the share of the score that comes from shared words.
-const PEER_WORDS: f32 = 0.4;
+const PEER_WORDS: f32 = 0.75;
 
 pub struct Semantic {
     model: Model,
@@ -79,18 +78,16 @@ impl Semantic {
         Ok(encodings)
     }
 
-    pub fn pairs(&self, texts: &[Text], peers: &Peers, threshold: f64) -> Result<Vec<Similar>, RankError> {
-        let directions = self.embed(texts)?.directions;
+    pub fn pairs(&self, texts: &[Text], rivals: &Rivals, threshold: f64) -> Result<Vec<Similar>, RankError> {
+        let (directions, least) = (self.embed(texts)?.directions, Rivals::least_likeness(threshold));
         let found = (0..texts.len()).into_par_iter().flat_map_iter(|b| {
             let scored = (0..b).filter_map(|a| {
-                let (one, other) = (&texts[a].description, &texts[b].description);
-                // The model reads names too, which would keep two copies of a description under 1.
-                let meaning =
-                    if one == other && !one.is_empty() { 1.0 } else { dot(&directions[a], &directions[b]) };
-                let in_reach = peer_score(meaning, 1.0) >= threshold as f32 - ROUNDING;
-                in_reach.then(|| (a, peer_score(meaning, peers.cosine(a, b))))
+                let meaning = dot(&directions[a], &directions[b]);
+                let likeness =
+                    (likeness(meaning, 1.0) >= least).then(|| likeness(meaning, rivals.cosine(a, b)));
+                rivals.pair(a, b, likeness.filter(|&likeness| likeness >= least)?)
             });
-            Similar::closest(b, scored, threshold)
+            Similar::closest(scored, threshold)
         });
         Ok(found.collect())
     }
@@ -133,8 +130,8 @@ impl Semantic {
     }
 }
 
-/// The score of two components, raised to the power 1.5 so that one threshold means the same with either scorer.
-fn peer_score(meaning: f32, words: f32) -> f32 {
+/// Of two components. The power of 1.5 puts it on the scale of the cosine of their words.
+fn likeness(meaning: f32, words: f32) -> f32 {
     let blend = ((1.0 - PEER_WORDS) * meaning + PEER_WORDS * words).max(0.0);
     blend * blend.sqrt()
 }

@@ -1,7 +1,4 @@
-//! Components against each other, by their descriptions alone.
-//!
-//! Here rarity does come from the texts themselves, because what a whole plugin repeats is no sign
-//! that two of its skills compete.
+//! Finds the pairs of vectors that are alike, without comparing them all.
 //!
 //! Pairs are found through an index that leaves out each text's commonest terms, as many as could
 //! not reach the threshold alone (Bayardo's prefix filter). That misses no pair, but is quadratic
@@ -14,16 +11,10 @@ use std::iter;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::vector::{Bag, Rarity};
-use crate::rank::claims::claims;
-use crate::rank::similar::{ROUNDING, Similar};
-use crate::rank::text::Text;
-use crate::rank::words::{Term, tokens};
+use crate::rank::lexical::vector::{Bag, Rarity};
+use crate::rank::similar::Similar;
+use crate::rank::words::Term;
 
-/// Rarity is worked out as if there were this many more texts, which keeps a small set steady.
-const PADDING: f64 = 30.0;
-/// A sentence that this many different descriptions hold is boilerplate.
-const BOILERPLATE: usize = 3;
 /// The length of a vector's unindexed part, as a share of the threshold. Any share under 1 is exact;
 /// a lower one reads more of the index and leaves fewer cosines to work out.
 const UNINDEXED: f32 = 0.5;
@@ -35,28 +26,14 @@ const MOST_COSINES: usize = 2 * Similar::MOST_PARTNERS;
 /// A vector whose terms are numbered from the commonest, in that order.
 type Numbered = Vec<(u32, f32)>;
 
-/// The texts of one set, ready to be compared with each other.
-pub struct Peers {
+pub struct Vectors {
     vectors: Vec<Numbered>,
     terms: usize,
 }
 
-impl Peers {
-    pub fn new(texts: &[Text]) -> Peers {
-        let repeats = repeats(texts);
-        let bags = texts.par_iter().map(|text| {
-            let mut bag = Bag::default();
-            for claim in claims(&text.description) {
-                let count = repeats.get(claim).map_or(1.0, |&holders| 1.0 / holders as f32);
-                bag.add_words(&tokens(claim), count);
-            }
-            bag.summed()
-        });
-        let bags: Vec<Bag> = bags.collect();
-        let all = texts.len() as f64 + PADDING;
-        let rarity = Rarity::new(&bags, |holders| (all / (holders + 2.0)).ln_1p());
+impl Vectors {
+    pub fn new(bags: Vec<Bag>, rarity: &Rarity) -> Vectors {
         let vectors: Vec<_> = bags.into_par_iter().map(|bag| rarity.vector(bag)).collect();
-
         let terms: FxHashSet<Term> =
             vectors.iter().flat_map(|v| v.entries()).map(|&(term, _)| term).collect();
         let mut terms: Vec<_> = terms.into_iter().map(|term| (rarity.of(term), term)).collect();
@@ -68,16 +45,19 @@ impl Peers {
             numbered.sort_unstable_by_key(|&(number, _)| number);
             numbered
         });
-        Peers { vectors: vectors.collect(), terms: terms.len() }
+        Vectors { vectors: vectors.collect(), terms: terms.len() }
     }
 
-    /// The pairs whose cosine is `threshold` or more.
-    pub fn pairs(&self, threshold: f64) -> Vec<Similar> {
-        let search = PairSearch::new(self, threshold as f32 - ROUNDING);
+    /// What `judge` makes of each place, given the earlier ones whose cosine with it is `floor` or more.
+    pub fn alike<T: Send>(
+        &self,
+        floor: f32,
+        judge: impl Fn(usize, Vec<(usize, f32)>) -> Vec<T> + Sync,
+    ) -> Vec<T> {
+        let search = PairSearch::new(self, floor);
         let scratch = || (vec![0.0; self.terms], vec![0.0; self.vectors.len()]);
-        let found = (0..self.vectors.len()).into_par_iter().map_init(scratch, |(spread, sums), b| {
-            Similar::closest(b, search.earlier(b, spread, sums), threshold)
-        });
+        let places = (0..self.vectors.len()).into_par_iter();
+        let found = places.map_init(scratch, |(spread, sums), b| judge(b, search.earlier(b, spread, sums)));
         found.flatten_iter().collect()
     }
 
@@ -86,15 +66,6 @@ impl Peers {
         let find = |number| other.binary_search_by_key(number, |&(number, _)| number).ok();
         self.vectors[a].iter().filter_map(|(number, x)| Some(x * other[find(number)?].1)).sum()
     }
-}
-
-/// Each sentence of boilerplate, with the number of descriptions that hold it.
-fn repeats(texts: &[Text]) -> FxHashMap<&str, usize> {
-    let different: FxHashSet<&str> = texts.iter().map(|text| text.description.as_str()).collect();
-    let mut holders = FxHashMap::default();
-    different.into_iter().flat_map(claims).for_each(|claim| *holders.entry(claim).or_default() += 1);
-    holders.retain(|_, holders| *holders >= BOILERPLATE);
-    holders
 }
 
 struct PairSearch<'a> {
@@ -106,15 +77,15 @@ struct PairSearch<'a> {
 }
 
 impl<'a> PairSearch<'a> {
-    fn new(peers: &'a Peers, floor: f32) -> PairSearch<'a> {
-        let mut postings = vec![Vec::new(); peers.terms];
-        for (place, vector) in iter::zip(0.., &peers.vectors) {
+    fn new(all: &'a Vectors, floor: f32) -> PairSearch<'a> {
+        let mut postings = vec![Vec::new(); all.terms];
+        for (place, vector) in iter::zip(0.., &all.vectors) {
             indexed(vector, floor).iter().for_each(|&(term, x)| postings[term as usize].push((place, x)));
         }
-        PairSearch { vectors: &peers.vectors, postings, floor }
+        PairSearch { vectors: &all.vectors, postings, floor }
     }
 
-    /// The texts before `b` that may reach the floor, with their cosines. `weights` has a zero for
+    /// The texts before `b` that reach the floor, with their cosines. `weights` has a zero for
     /// each term and `sums` for each text, and both are left so.
     fn earlier(&self, b: usize, weights: &mut [f32], sums: &mut [f32]) -> Vec<(usize, f32)> {
         let mut found = self.candidates(b, sums);
@@ -127,6 +98,7 @@ impl<'a> PairSearch<'a> {
             *cosine = self.vectors[*a].iter().map(|&(term, y)| weights[term as usize] * y).sum();
         }
         self.vectors[b].iter().for_each(|&(term, _)| weights[term as usize] = 0.0);
+        found.retain(|&(_, cosine)| cosine >= self.floor);
         found
     }
 
@@ -172,6 +144,22 @@ fn indexed(vector: &Numbered, floor: f32) -> &[(u32, f32)] {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rank::words::tokens;
+
+    fn vectors(texts: &[String]) -> Vectors {
+        let bag = |text: &String| {
+            let mut bag = Bag::default();
+            bag.add_words(&tokens(text), 1.0);
+            bag.summed()
+        };
+        let bags = Vec::from_iter(texts.iter().map(bag));
+        let rarity = Rarity::new(&bags, |holders| (texts.len() as f64 / holders).ln_1p());
+        Vectors::new(bags, &rarity)
+    }
+
+    fn pairs(all: &Vectors, floor: f32) -> FxHashSet<(usize, usize)> {
+        FxHashSet::from_iter(all.alike(floor, |b, earlier| earlier.iter().map(|&(a, _)| (a, b)).collect()))
+    }
 
     #[test]
     fn the_index_finds_what_comparing_every_pair_finds() {
@@ -179,30 +167,25 @@ mod tests {
         let mut text = || {
             let words = (0..random.usize(0..12))
                 .map(|_| format!("w{}", random.usize(1..7).pow(2) + random.usize(..3)));
-            Text { description: words.collect::<Vec<_>>().join(" "), ..Text::default() }
+            words.collect::<Vec<_>>().join(" ")
         };
-        let texts: Vec<Text> = (0..Similar::MOST_PARTNERS).map(|_| text()).collect();
-        let peers = Peers::new(&texts);
-        for threshold in [0.0, 0.3, 0.5, 0.7] {
-            let every = (0..texts.len())
-                .flat_map(|b| Similar::closest(b, (0..b).map(|a| (a, peers.cosine(a, b))), threshold));
-            let places =
-                |pairs: Vec<Similar>| pairs.iter().map(|pair| (pair.a, pair.b)).collect::<FxHashSet<_>>();
-            let expected = places(every.collect());
+        let all = vectors(&Vec::from_iter((0..MOST_COSINES).map(|_| text())));
+        for floor in [0.01, 0.3, 0.51, 0.7] {
+            let every = (0..MOST_COSINES).flat_map(|b| (0..b).map(move |a| (a, b)));
+            let expected = FxHashSet::from_iter(every.filter(|&(a, b)| all.cosine(a, b) >= floor));
             assert!(!expected.is_empty());
-            assert_eq!(places(peers.pairs(threshold)), expected, "at {threshold}");
+            assert_eq!(pairs(&all, floor), expected, "at {floor}");
         }
     }
 
     #[test]
     fn past_the_limits_a_family_stays_linked_and_rare_words_still_meet() {
-        let text = |words: &str| Text { description: format!("Reviews code {words}"), ..Text::default() };
+        let text = |words: &str| format!("Reviews code {words}");
         let mut texts = vec![text("for bugs and style"); MOST_ENTRIES + 2];
         texts.extend([text("for bugs in kiln firmware"), text("for style in kiln firmware")]);
-        let pairs = Peers::new(&texts).pairs(0.5);
-        let partners =
-            |b| pairs.iter().filter(|pair| pair.b == b).map(|pair| pair.a).collect::<FxHashSet<_>>();
-        assert_eq!(partners(MOST_ENTRIES + 1), (0..Similar::MOST_PARTNERS).collect());
+        let pairs = pairs(&vectors(&texts), 0.5);
+        let partners = |b| FxHashSet::from_iter(pairs.iter().filter(|pair| pair.1 == b).map(|pair| pair.0));
+        assert_eq!(partners(MOST_ENTRIES + 1), (0..MOST_COSINES).collect());
         assert_eq!(partners(MOST_ENTRIES + 3), FxHashSet::from_iter([MOST_ENTRIES + 2]));
     }
 }
