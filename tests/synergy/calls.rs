@@ -173,6 +173,11 @@ fn what_is_ruled_out_shown_as_an_example_or_another_programs_is_no_evidence() {
         "Do not use this skill when:\n\n- Mugs are empty.\n- They are cold. Use `NAME`.",
         "- Skip it if:\n  - you have mugs, and use `NAME`",
         "❌ You have mugs → use `NAME`",
+        "When not to use\n\n- Use `NAME` for mugs.",
+        "<Do_Not_Use_When>\n- You have mugs: use `NAME`\n</Do_Not_Use_When>",
+        "| Need | Use instead |\n|---|---|\n| Mugs | Run `/NAME` |",
+        "Steeps tea. Not for mugs. Use `NAME` for those.",
+        "**Not for:** mugs. They crack. Use `NAME`.",
         "## Examples\n\nInvoke `NAME`.",
         "Example:\n\n```\nSkill(\"NAME\")\n```",
         "**Example:** invoke `NAME`.",
@@ -197,6 +202,8 @@ fn an_aside_ends_where_its_section_or_list_does() {
         "**Not for**\n\n- Soup\n\n**Steps**\n\n",
         "For example:\n\n- Soup\n\n",
         "- Not for:\n  - soup\n- ",
+        "<when_not_to_use>\n- Soup\n</when_not_to_use>\n\n",
+        "| Need | Use instead |\n|---|---|\n| Soup | A pan |\n\n",
         "# Sample taster\n\n",
     ] {
         assert_eq!(

@@ -203,9 +203,14 @@ impl<'a> Token<'a> {
         words
     }
 
-    /// Whether its own sentence rules it out, or gives it as an example.
+    /// Whether it is ruled out or given as an example: by its sentence, by the one before, as in "Not for
+    /// mugs. Use `pour`.", or by a label on its paragraph.
     pub fn is_aside(&self) -> bool {
+        let earlier = &self.excerpt.text[..self.sentence().start];
+        let previous = sentences(&earlier[earlier.ceil_char_boundary(earlier.len().saturating_sub(REACH))..]);
+        let opening = &earlier[..earlier.floor_char_boundary(REACH)];
         asides::is_led_aside(self.text_before())
+            || previous.last().into_iter().chain([opening]).any(asides::has_aside_opening)
     }
 
     /// Whether it is an argument of some command line, as in `npm run test:unit`.
