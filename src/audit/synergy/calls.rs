@@ -49,7 +49,8 @@ impl<'a> Names<'a> {
             let Some(intent) = intent::of(&token) else { continue };
             match target {
                 Target::Member(to) if self.can_follow(caller, to, intent) => {
-                    if self.pool.members[to].plugin != caller.plugin && seen.insert((to, intent)) {
+                    let crosses = self.pool.members[to].plugin != caller.plugin;
+                    if crosses && seen.insert((to, intent)) {
                         links.push(self.link(from, to, intent, &token));
                     }
                 }

@@ -59,7 +59,7 @@ impl Audit for Synergy {
     fn run((input, tracks): Self::Input<'_>) -> Result<(Synergy, Vec<Finding>), RankError> {
         let (scan, findings) = input.map(scan::run).transpose()?.unzip();
         let (pairing, transplants) =
-            (scan.map_or(Pairing::NotAsked, Pairing::Run), transplant::find(&tracks));
+            (scan.map(Box::new).map_or(Pairing::NotAsked, Pairing::Run), transplant::find(&tracks));
         let synergy = Synergy { pairing, tracks, transplants, top: usize::MAX, arrow: "→" };
         Ok((synergy, findings.unwrap_or_default()))
     }

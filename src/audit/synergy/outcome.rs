@@ -10,7 +10,7 @@ use crate::audit::Settled;
 use crate::model::{Acceptance, Decision, Finding};
 
 pub enum Pairing {
-    Run(Scan),
+    Run(Box<Scan>),
     /// What is installed could not be read, so no pair was looked for.
     HarnessError(String),
     /// Only the tracks were asked for.
