@@ -11,6 +11,7 @@ mod fleets;
 mod native;
 mod outside;
 mod ranking;
+mod rivals;
 mod sarif;
 mod severity;
 mod store;

@@ -87,6 +87,7 @@ fn siblings_for_another_language_vendor_or_target_do_not_compete() {
         [("django-checks", "Django"), ("laravel-checks", "Laravel")],
         [("gopher", "Go"), ("crab", "Rust")],
         [("quillo-testing", "Quillo"), ("zandar-testing", "Zandar")],
+        [("quillo", "Quillo"), ("zandar", "Zandar")],
         [("frontend-testing", "the frontend"), ("backend-testing", "the backend")],
     ] {
         let descriptions = pair.map(|(_, target)| template.replace("{}", target));
@@ -215,6 +216,13 @@ fn japanese_and_chinese_compete_by_words_and_not_by_grammar() {
         assert_eq!(groups(&skills, &[]), ["warning: a b"]);
         assert_eq!(groups(&skills[2..], &["--overlap", "0.2"]), NONE);
     }
+}
+
+#[test]
+fn a_shared_japanese_word_is_shown_whole() {
+    let tree = Tree::new();
+    tree.skill("kit", "a", "ドキュメントを翻訳する。").skill("kit", "b", "ドキュメントの翻訳を頼む。");
+    assert_eq!(competing(&tree, &[])[0]["words"], serde_json::json!(["ドキュメント", "翻訳"]));
 }
 
 #[test]

@@ -3,8 +3,9 @@
 //! 1. `shadowed`, `spellings` and `builtin` report the names that are contested, `install_clash` those
 //!    that an install would contest, and `misplaced` the skills that are never reached. `shipped` weighs
 //!    a name by how a repository is installed.
-//! 2. `rivals` groups the descriptions that compete, but for those that `boundary` finds settled, and
-//!    `clusters` describes each group. `regrouping` finds the rulings on wider groups that hold for it.
+//! 2. `rivals` finds the descriptions that compete, but for those that `boundary` or `wrapper` explains.
+//!    `cliques` groups them, and `clusters` describes each group.
+//!    `regrouping` finds the rulings on wider groups that hold for it.
 //! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
 //! 4. `answer` says what one name runs.
 

@@ -58,7 +58,8 @@ impl<'a> Competitors<'a> {
     fn new(all: Vec<&'a Loaded>) -> Competitors<'a> {
         let text = |side: &&Loaded| {
             let plugin = side.plugin.map_or("", |_| &side.origin.source);
-            texts::of_document(plugin, own_name(side), &side.file.document)
+            // The model chooses before it has read a body.
+            Text { wordings: Vec::new(), ..texts::of_document(plugin, own_name(side), &side.file.document) }
         };
         let all = without_copies(all);
         let texts: Vec<Text> = all.par_iter().map(text).collect();

@@ -126,7 +126,7 @@ pub const DESCRIPTION_OVERLAP: Rule = Rule {
     id: "description-overlap",
     severity: Severity::Warning,
     summary: "Descriptions compete for the same requests",
-    cause: "The model picks a skill or an agent by its description, so among alike ones it picks by chance. A pair is settled once either description sends some requests to the other by name.",
+    cause: "The model picks a skill or an agent by its description, so among alike ones it picks by chance. Clear cases are warnings, and likely ones notes. A pair is settled once either description sends some requests to the other by name.",
     fix: "Say in either description which requests go to the other: \"For …, use NAME.\" The Collisions tab adds the sentence that you type. Or record a verdict.",
     ..CONTEST
 };

@@ -12,7 +12,7 @@ use super::vector::{Bag, Index, Rarity, Vector};
 use crate::rank::claims::claims;
 use crate::rank::tables;
 use crate::rank::text::Text;
-use crate::rank::words::{TermSpan, spaced, tokens};
+use crate::rank::words::{Term, TermSpan, spaced, tokens};
 use crate::sys::text::one_line;
 
 /// How many times a word of the name counts, and one of the plugin's name.
@@ -162,13 +162,22 @@ pub fn evidence(surfaces: &[Text], components: &[Text]) -> Vec<Vec<f32>> {
 pub fn shared_words(theirs: &Text, ours: &Text) -> Vec<String> {
     let (their_terms, our_terms) = (surface(theirs), component(ours));
     let (name, group) = (spaced(&ours.name), spaced(&ours.group));
-    let mut shared = Vec::new();
+    let mut shared: Vec<(Term, f32, &str)> = Vec::new();
     for part in ours.claims().chain([name.as_str(), group.as_str()]) {
+        let mut last = 0..0;
         for token in tokens(part) {
             let both = their_terms.get(token.term).zip(our_terms.get(token.term));
-            if let Some((x, y)) = both.filter(|_| shared.iter().all(|&(term, _, _)| term != token.term)) {
-                shared.push((token.term, x * y, &part[token.bytes]));
+            let Some((x, y)) = both.filter(|_| shared.iter().all(|&(term, _, _)| term != token.term)) else {
+                continue;
+            };
+            // Pieces of Chinese or Japanese that overlap are shown as the one word that they make.
+            if let Some((_, _, spelling)) = shared.last_mut().filter(|_| token.bytes.start < last.end) {
+                last.end = token.bytes.end;
+                *spelling = &part[last.clone()];
+                continue;
             }
+            last = token.bytes;
+            shared.push((token.term, x * y, &part[last.clone()]));
         }
     }
     shared.sort_by(|a, b| b.1.total_cmp(&a.1));

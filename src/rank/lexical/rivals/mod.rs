@@ -24,7 +24,7 @@ const MOST_REQUESTS: usize = 4;
 /// The share of the odds that is left between specialists.
 const SPECIALISTS: f32 = 0.6;
 /// The odds that score 0.5, from which most pairs compete.
-const EVEN: f32 = 0.53;
+const EVEN: f32 = 0.56;
 /// Only equal descriptions score 1.
 const UNEQUAL: f32 = 0.99;
 

@@ -149,10 +149,11 @@ impl Profile {
     pub fn relation(&self, other: &Profile) -> Relation {
         let both = |is_apart: fn(&Profile, &Profile) -> bool| is_apart(self, other) && is_apart(other, self);
         let is_one_family = self.name.iter().any(|term| other.name.contains(term));
-        if Pick::conflict(&self.sides, &other.sides) {
+        let is_bare = self.name.len() == 1 && other.name.len() == 1;
+        if (is_one_family || is_bare) && Pick::conflict(&self.sides, &other.sides) {
             Relation::Opposites
         } else if Pick::conflict(&self.targets, &other.targets)
-            || is_one_family && both(|one, other| !other.holds(&one.products))
+            || both(|one, other| !other.holds(&one.products))
         {
             Relation::Siblings
         } else if both(|one, other| !other.holds(&one.subjects)) {
