@@ -17,8 +17,9 @@ use crate::rank;
 use crate::store::Store;
 use crate::sys::text;
 
-/// The most that rulings can add to a score, or take from it, for the purpose of ordering.
-const WEIGHT: f64 = 0.2;
+/// The most that dismissals can take from a score, for the purpose of ordering, and that verdicts can add.
+const SINK: f64 = 0.2;
+const RISE: f64 = 0.05;
 /// Finding a pair's word takes reading both texts. Past this many of the latest rulings, and of the strongest
 /// candidates, only the job counts.
 const MOST_READ: usize = 300;
@@ -27,13 +28,31 @@ const MOST_READ: usize = 300;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 struct Tally {
     verdicts: usize,
+    /// The verdicts on pairs that score no more than the candidate. One on a stronger pair says nothing for it.
+    lifting: usize,
     dismissals: usize,
 }
 
+/// Rulings on pairs that are alike.
+#[derive(Default)]
+struct AlikeRulings {
+    /// The score of each pair with a verdict, the lowest first.
+    verdicts: Vec<f64>,
+    dismissals: usize,
+}
+
+impl AlikeRulings {
+    fn tally(&self, score: f64) -> Tally {
+        let lifting = self.verdicts.partition_point(|&ruled| ruled <= score);
+        Tally { verdicts: self.verdicts.len(), lifting, dismissals: self.dismissals }
+    }
+}
+
 impl Tally {
-    /// Between -1 and 1. One ruling counts for half of what many that agree do.
+    /// Between `-SINK` and `RISE`. One ruling counts for half of what many that agree do.
     fn lean(self) -> f64 {
-        (self.verdicts as f64 - self.dismissals as f64) / (self.verdicts + self.dismissals + 1) as f64
+        (RISE * self.lifting as f64 - SINK * self.dismissals as f64)
+            / (self.verdicts + self.dismissals + 1) as f64
     }
 }
 
@@ -49,7 +68,7 @@ pub struct Precedent {
 impl Precedent {
     /// What to add to the candidate's score when ordering.
     pub fn shift(&self) -> f64 {
-        WEIGHT * (self.on_job.lean() + self.on_word.lean()) / 2.0
+        (self.on_job.lean() + self.on_word.lean()) / 2.0
     }
 }
 
@@ -57,7 +76,7 @@ impl fmt::Display for Precedent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rises = self.shift() > 0.0;
         let is_by_word = self.on_word.lean() * self.shift() > 0.0;
-        let Tally { verdicts, dismissals } = if is_by_word { self.on_word } else { self.on_job };
+        let Tally { verdicts, dismissals, .. } = if is_by_word { self.on_word } else { self.on_job };
         let (way, did, count) =
             if rises { ("up", "gave a verdict on", verdicts) } else { ("down", "dismissed", dismissals) };
         let of = if count < verdicts + dismissals { format!("{count} of ") } else { String::new() };
@@ -93,35 +112,36 @@ impl Precedents {
         };
 
         let verdicts = store.rows().filter(|row| row.verdict != Verdict::Defer);
-        let verdicts =
-            verdicts.map(|row| (&row.recheck.verified, row.pair(), Tally { verdicts: 1, dismissals: 0 }));
-        let dismissals =
-            store.dismissals().map(|it| (&it.date, it.pair(), Tally { verdicts: 0, dismissals: 1 }));
-        let mut rulings = Vec::from_iter(verdicts.chain(dismissals).filter_map(|(date, pair, tally)| {
+        let verdicts = verdicts.map(|row| (&row.recheck.verified, row.pair(), Some(row.verdict)));
+        let dismissals = store.dismissals().map(|it| (&it.date, it.pair(), None));
+        let mut rulings = Vec::from_iter(verdicts.chain(dismissals).filter_map(|(date, pair, verdict)| {
             let pair = resolver.current(&pair);
-            Some((date, job(&pair).filter(|job| asked.contains(job))?, pair, tally))
+            Some((date, job(&pair).filter(|job| asked.contains(job))?, pair, verdict))
         }));
         rulings.sort_by_key(|&(date, ..)| Reverse(date));
-        let read =
-            |(place, (_, job, pair, tally))| (job, word(place, &pair).map(|word| rank::stems(&word)), tally);
+        let read = |(place, (_, job, pair, verdict)): (usize, (_, _, Pair, Option<Verdict>))| {
+            let score = verdict.map(|_| Candidate::of(resolver, scored, &pair).score.unwrap_or(0.0));
+            (job, word(place, &pair).map(|word| rank::stems(&word)), score)
+        };
         let rulings: Vec<_> = rulings.into_par_iter().enumerate().map(read).collect();
         // By job alone, and by job and word.
-        let mut tallies: FxHashMap<(&str, Option<Vec<String>>), Tally> = FxHashMap::default();
-        for (job, stems, ruling) in rulings {
+        let mut alike: FxHashMap<(&str, Option<Vec<String>>), AlikeRulings> = FxHashMap::default();
+        for (job, stems, score_of_verdict) in rulings {
             for stems in [None].into_iter().chain(stems.map(Some)) {
-                let tally = tallies.entry((job, stems)).or_default();
-                tally.verdicts += ruling.verdicts;
-                tally.dismissals += ruling.dismissals;
+                let rulings = alike.entry((job, stems)).or_default();
+                rulings.verdicts.extend(score_of_verdict);
+                rulings.dismissals += usize::from(score_of_verdict.is_none());
             }
         }
+        alike.values_mut().for_each(|rulings| rulings.verdicts.sort_by(f64::total_cmp));
 
-        open.retain(|one| job(&one.pair).is_some_and(|job| tallies.contains_key(&(job, None))));
+        open.retain(|one| job(&one.pair).is_some_and(|job| alike.contains_key(&(job, None))));
         open.sort_by(|a, b| b.score.unwrap_or(0.0).total_cmp(&a.score.unwrap_or(0.0)));
         let precedent = |(place, candidate): (usize, &Candidate)| {
             let job = job(&candidate.pair)?;
-            let (on_job, word) =
-                (*tallies.get(&(job, None))?, word(place, &candidate.pair).unwrap_or_default());
-            let on_word = tallies.get(&(job, Some(rank::stems(&word)))).copied().unwrap_or_default();
+            let tally = |stems| Some(alike.get(&(job, stems))?.tally(candidate.score.unwrap_or(0.0)));
+            let (on_job, word) = (tally(None)?, word(place, &candidate.pair).unwrap_or_default());
+            let on_word = tally(Some(rank::stems(&word))).unwrap_or_default();
             let precedent = Precedent { on_job, on_word, word };
             (precedent.shift() != 0.0).then(|| (candidate.pair.clone(), precedent))
         };
