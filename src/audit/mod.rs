@@ -7,7 +7,7 @@ pub mod collision;
 mod contract;
 pub mod distribution;
 mod findings_json;
-mod grouping;
+pub mod grouping;
 pub mod overlap;
 pub mod rules;
 pub mod self_check;

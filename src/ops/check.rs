@@ -38,7 +38,7 @@ pub enum Gate {
     Overlap,
     Collisions,
     Distribution,
-    /// The calls of the synergy audit that surely go wrong. They fail only where `[severity]` says so.
+    /// The calls of the synergy audit that surely go wrong.
     Calls,
     /// Run only where `[severity]` makes one of its rules an error.
     Budget,
@@ -57,7 +57,8 @@ impl Gate {
             Gate::Reading | Gate::Distribution => {
                 finding.fails(Distribution::fails_on(finding) && *finding.rule != UNTRACKED_SKILL)
             }
-            Gate::Calls | Gate::Budget | Gate::Synergy => finding.fails(false),
+            Gate::Calls => finding.fails(finding.severity != Severity::Note),
+            Gate::Budget | Gate::Synergy => finding.fails(false),
         }
     }
 

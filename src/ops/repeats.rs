@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::check::Check;
 use crate::audit::collision::rules::DESCRIPTION_OVERLAP;
 use crate::audit::distribution::rules::{ALIKE_DESCRIPTIONS, DUPLICATE_NAME};
+use crate::audit::grouping::group_pairs;
 use crate::model::{Finding, Rule};
 
 /// A rule, and one that only repeats it about the same files. Two copies of a skill also compete, and so do two
@@ -25,19 +26,15 @@ impl Check {
                 })
                 .filter(|finding| finding.rule == first)
                 .collect();
-            let by_file: FxHashMap<&Path, usize> = (told.iter().enumerate())
-                .flat_map(|(index, finding)| {
-                    finding.places.iter().map(move |place| (place.path.as_path(), index))
-                })
-                .collect();
+            let by_file =
+                group_pairs(told.iter().flat_map(|&teller| files(teller).map(move |file| (file, teller))));
             let is_repeat = |finding: &&Finding| {
-                let mut tellers = finding.places.iter().map(|place| by_file.get(place.path.as_path()));
-                let teller = tellers.next().flatten();
+                let tellers = files(finding).next().and_then(|file| by_file.get(file));
+                let tells = |teller: &&Finding| {
+                    FxHashSet::from_iter(files(teller)).is_superset(&files(finding).collect())
+                };
                 // A rule to which the repository gave a severity is one that it wants to see.
-                finding.rule == repeat
-                    && !finding.is_tuned
-                    && teller.is_some()
-                    && tellers.all(|other| other == teller)
+                finding.rule == repeat && !finding.is_tuned && tellers.into_iter().flatten().any(tells)
             };
             let open = self.audits.iter().flat_map(|(_, settled)| &settled.open);
             let repeats: FxHashSet<String> =
@@ -47,4 +44,8 @@ impl Check {
             }
         }
     }
+}
+
+fn files(finding: &Finding) -> impl Iterator<Item = &Path> {
+    finding.places.iter().map(|place| place.path.as_path())
 }

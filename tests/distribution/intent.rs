@@ -79,3 +79,13 @@ fn check_lists_one_finding_for_one_description_on_two_skills() {
     skill(tree.write(".skillvet.toml", ""), "skills/replant", "repot", TEXT);
     assert_eq!(rules(&tree), ["duplicate-name"]);
 }
+
+#[test]
+fn a_skill_in_two_warnings_does_not_bring_back_what_one_of_them_stands_for() {
+    let tree = repository(&["skills/unrelated"]);
+    skill(&tree, "skills/a", "a", "Repot a fern into fresh compost and water its roots.");
+    skill(&tree, "skills/b", "b", "Repot a fern into fresh compost and water its roots.");
+    skill(&tree, "skills/c", "c", "Water the roots once you repot a large fern in compost.");
+    let run = tree.run(&["check", "--json"]).exits(1);
+    assert_eq!((run.findings("description-overlap").len(), run.findings("alike-descriptions").len()), (2, 0));
+}

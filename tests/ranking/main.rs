@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod certainty;
 mod choice;
 #[cfg(feature = "semantic")]
 mod fetch;

@@ -52,7 +52,7 @@ fn groups(skills: &[(&str, &str)], extra: &[&str]) -> Vec<String> {
     competing(&tree, extra).iter().map(summary).collect()
 }
 
-fn summary(finding: &Value) -> String {
+pub fn summary(finding: &Value) -> String {
     let members = finding["members"].as_array().unwrap().iter();
     let names = Vec::from_iter(members.map(|member| member["name"].as_str().unwrap().replace("kit:", "")));
     format!("{}: {}", finding["severity"].as_str().unwrap(), names.join(" "))
@@ -88,6 +88,7 @@ fn siblings_for_another_language_vendor_or_target_do_not_compete() {
         [("gopher", "Go"), ("crab", "Rust")],
         [("quillo-testing", "Quillo"), ("zandar-testing", "Zandar")],
         [("quillo", "Quillo"), ("zandar", "Zandar")],
+        [("image-testing", "images"), ("video-testing", "videos")],
         [("frontend-testing", "the frontend"), ("backend-testing", "the backend")],
     ] {
         let descriptions = pair.map(|(_, target)| template.replace("{}", target));

@@ -244,3 +244,17 @@ fn a_command_is_meant_to_sound_like_what_it_starts() {
     let report = tree.put("two:nitpick", job, "").scan_repository();
     assert_eq!((pairs(&report), findings(&report)), (vec!["★★★ one:critique two:nitpick".into()], vec![]));
 }
+
+#[test]
+fn a_plugins_calls_to_one_lost_component_are_one_finding() {
+    let tree = Tree::new();
+    tree.put("tea:brew", "Steep.", "Run `/tea:stir`.").put(
+        "tea:sip",
+        "Drink.",
+        "You never need to run `/tea:stir`.",
+    );
+    assert_eq!(findings(&tree.scan_repository()), ["warning missing-call tea:brew -> tea:stir"]);
+    let report = tree.put("tea:sip", "Drink.", "First run `/tea:stir`.").scan_repository();
+    assert_eq!(findings(&report), ["warning missing-call tea:* -> tea:stir"]);
+    assert_eq!(report["findings"][0]["paths"].as_array().unwrap().len(), 2);
+}

@@ -139,12 +139,25 @@ fn other_uses_of_a_built_ins_name_are_fine() {
 }
 
 #[test]
-fn they_fail_the_gate_only_once_they_are_made_errors_and_are_listed_once() {
+fn they_fail_the_gate_unless_in_the_backlog_or_tuned_and_are_listed_once() {
     let tree = kitchen();
     tree.agent("tea:waiter", "skills: stir\n").run(&["init", "--backlog", "--no-capture"]).exits(0);
-    tree.run(&["check"]).exits(0).prints("tea:waiter -> stir");
+    tree.run(&["check"]).exits(0);
+    tree.agent("tea:cook", "skills: whisk\n").run(&["check"]).exits(1).prints("tea:cook -> whisk");
+    tree.run(&["synergy", "--repo", "."]).exits(0);
+    tree.write(".skillvet.toml", "[severity]\nmissing-call = 'warning'\n").run(&["check"]).exits(0);
     tree.write(".skillvet.toml", "[severity]\nmissing-call = 'error'\n");
-    assert_eq!(tree.run(&["check", "--json"]).exits(1).findings("missing-call").len(), 1);
+    let failing = tree.run(&["check", "--json"]).exits(1).findings("missing-call");
+    assert_eq!(failing.iter().filter(|one| one["name"] == "tea:cook -> whisk").count(), 1);
+}
+
+#[test]
+fn a_folder_of_skills_is_a_path_like_any_other() {
+    let tree = kitchen();
+    tree.agent("tea:waiter", "skills: plugins\n").agent("tea:cook", "skills: cups/pour\n");
+    let report = checked(&tree);
+    assert_eq!(findings(&report), ["warning missing-call tea:* -> paths"]);
+    assert!(report["findings"][0]["fix"].as_str().unwrap().contains("List the skills of `plugins`"));
 }
 
 #[test]

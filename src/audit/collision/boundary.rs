@@ -36,6 +36,12 @@ pub fn would_settle(one: &Loaded, document: &Document, other: &Loaded) -> bool {
     ours.max(theirs) == Mention::Boundary || ours.min(theirs) == Mention::InPassing
 }
 
+/// Whether either description names the other, so that its author had both in view.
+pub fn are_acquainted(one: &Loaded, other: &Loaded) -> bool {
+    let names = |of: &Loaded, other| mention(&of.file.document, of, other) != Mention::None;
+    names(one, other) || names(other, one)
+}
+
 fn mention(document: &Document, of: &Loaded, other: &Loaded) -> Mention {
     let texts = [Some(document.description()), document.when_to_use()];
     // A name that both answer to points at neither.

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::rivals::{Certainty, Group};
+use super::certainty::Certainty;
+use super::rivals::Group;
 use super::{rules, wording};
 use crate::audit::grouping::group_pairs;
 use crate::audit::texts;
@@ -97,6 +98,7 @@ pub fn describe(group: &Group) -> (Cluster, Finding) {
     let (cluster, sides) = (Cluster::of(group), &group.members[..]);
     let (severity, compete) = match group.certainty {
         Certainty::Clear => (Severity::Warning, "compete"),
+        Certainty::Repeated => (Severity::Note, "compete"),
         Certainty::Likely => (Severity::Note, "may compete"),
     };
     let is_one_kind = sides.iter().all(|side| side.file.kind == sides[0].file.kind);
@@ -112,8 +114,14 @@ pub fn describe(group: &Group) -> (Cluster, Finding) {
         2 => format!(" Description similarity {:.2}{words}.", cluster.score),
         _ => format!(" Description similarity up to {:.2}{words}.", cluster.score),
     };
-    let detail =
+    let mut detail =
         format!("These {} {compete} for one request{names}.{likeness}", text::count(sides.len(), &noun));
+    if group.stands_for > 0 {
+        let more = text::count(group.stands_for, "more description");
+        detail += &format!(
+            " Whoever installs two of their plugins gets both. {more} are copied from plugin to plugin like this, each listed as a note."
+        );
+    }
     // 0.1.0 put a repository's files outside plugins after those inside.
     let mut formerly = sides.to_vec();
     formerly.sort_by_key(|side| {

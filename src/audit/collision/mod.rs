@@ -4,14 +4,15 @@
 //!    that an install would contest, and `misplaced` the skills that are never reached. `shipped` weighs
 //!    a name by how a repository is installed.
 //! 2. `rivals` finds the descriptions that compete, but for those that `boundary` or `wrapper` explains.
-//!    `cliques` groups them, and `clusters` describes each group.
-//!    `regrouping` finds the rulings on wider groups that hold for it.
+//!    `cliques` groups them, `certainty` and `repeated` pick the warnings, and `clusters` describes each
+//!    group. `regrouping` finds the rulings on wider groups that hold for it.
 //! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
 //! 4. `answer` says what one name runs.
 
 mod answer;
 mod boundary;
 mod builtin;
+mod certainty;
 mod cliques;
 mod clusters;
 mod doc;
@@ -24,6 +25,7 @@ mod options;
 mod outcome;
 mod plugin_table;
 mod regrouping;
+mod repeated;
 mod rivals;
 pub mod rules;
 mod shadowed;
@@ -72,7 +74,8 @@ impl Audit for Collisions {
             .components
             .iter()
             .filter(|one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)));
-        let groups = rivals::find(competing, options)?;
+        let mut groups = rivals::find(&loadout, competing, options)?;
+        repeated::mark(&mut groups);
         let (clusters, mut findings): (Vec<_>, Vec<_>) = groups.par_iter().map(clusters::describe).unzip();
         let clusters = findings.iter().map(|finding| finding.places.clone()).zip(clusters).collect();
         let installation = shipped::Installation::of(&loadout);

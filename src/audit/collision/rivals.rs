@@ -3,16 +3,15 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::certainty::{Bar, Certainty};
 use super::cliques::Cliques;
 use super::wrapper::wraps;
-use super::{CollisionOptions, OVERLAP, boundary};
+use super::{CollisionOptions, boundary};
 use crate::audit::texts;
 use crate::bake;
-use crate::host::{Level, Loaded};
+use crate::host::{Level, Loaded, Loadout};
 use crate::rank::{self, Jobs, RankError, Similar, Text};
 
-/// From this score two descriptions clearly compete. It comes down with a threshold that is set below the usual.
-const CLEAR: f64 = 0.75;
 /// A pair that scores this share of what starts a group may still be in one.
 const NEAR_MISS: f64 = 0.85;
 const WORDS_SHOWN: usize = 6;
@@ -26,23 +25,23 @@ pub struct Group<'a> {
     /// The words that most of the closest pairs share.
     pub words: Vec<String>,
     pub certainty: Certainty,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Certainty {
-    Clear,
-    Likely,
+    /// How many other groups, which are notes, have the same cause.
+    pub stands_for: usize,
 }
 
 /// Agents compete with agents; skills and commands with each other, where the model may invoke them.
 pub fn find<'a>(
+    loadout: &Loadout,
     components: impl Iterator<Item = &'a Loaded>,
     options: CollisionOptions,
 ) -> Result<Vec<Group<'a>>, RankError> {
     let offered = components.filter(|one| one.is_agent() || one.file.document.model_invocable());
     let (agents, skills): (Vec<&Loaded>, Vec<&Loaded>) = offered.partition(|one| one.is_agent());
-    let mut groups = Competitors::new(skills).groups(options)?;
-    groups.extend(Competitors::new(agents).groups(options)?);
+    let mut groups = Vec::new();
+    for competitors in [skills, agents].map(Competitors::new) {
+        let bar = Bar::new(options.overlap, loadout, competitors.sides.len());
+        groups.extend(competitors.groups(bar, options)?);
+    }
     Ok(groups)
 }
 
@@ -84,22 +83,21 @@ impl<'a> Competitors<'a> {
     }
 
     /// Those with one description, then the clear groups, then the likely ones.
-    fn groups(&self, options: CollisionOptions) -> Result<Vec<Group<'a>>, RankError> {
-        let clear = (options.overlap * CLEAR / OVERLAP).min(CLEAR).max(options.overlap);
+    fn groups(&self, bar: Bar, options: CollisionOptions) -> Result<Vec<Group<'a>>, RankError> {
         let pairs = options.ranker.similar(&self.texts, options.overlap * NEAR_MISS)?;
         let pairs: Vec<_> =
             pairs.into_par_iter().filter(|pair| compete(self.sides[pair.a], self.sides[pair.b])).collect();
         let is_close = |pair: &&Similar| {
-            pair.score >= options.overlap && !may_be_meant(self.sides[pair.a], self.sides[pair.b])
+            pair.score >= options.overlap && bar.admits(self.sides[pair.a], self.sides[pair.b], pair.score)
         };
         let close = Vec::from_iter(pairs.iter().filter(is_close).copied());
         let mut cliques = Cliques::default();
         let clear_groups = cliques.draw(
             &close,
-            |pair| pair.jobs == Jobs::Same && pair.score >= clear,
+            |pair| pair.jobs == Jobs::Same && pair.score >= bar.clear,
             |links| {
                 let mean = links.iter().map(|link| link.score).sum::<f64>() / links.len() as f64;
-                mean >= clear * NEAR_MISS && links.iter().any(|link| link.jobs == Jobs::Same)
+                mean >= bar.clear * NEAR_MISS && links.iter().any(|link| link.jobs == Jobs::Same)
             },
         );
         let competes = |pair: &Similar| pair.score >= options.overlap;
@@ -123,6 +121,7 @@ impl<'a> Competitors<'a> {
             pairs: (1..=twins.len()).flat_map(with_earlier).collect(),
             words: options.ranker.why(text, text).words.into_iter().take(WORDS_SHOWN).collect(),
             certainty: Certainty::Clear,
+            stands_for: 0,
         })
     }
 
@@ -137,6 +136,7 @@ impl<'a> Competitors<'a> {
             pairs: pairs.iter().map(|&pair| Similar { a: place(pair.a), b: place(pair.b), ..pair }).collect(),
             words: self.shared_words(pairs, options),
             certainty,
+            stands_for: 0,
         }
     }
 
@@ -182,20 +182,6 @@ fn compete(one: &Loaded, other: &Loaded) -> bool {
 /// The name that the rules on names compare. A plugin's agent is known only with its plugin's.
 fn contested_name(side: &Loaded) -> &str {
     if side.is_agent() { &side.name } else { side.short_name() }
-}
-
-/// Whether the two may be as their author wants them, however alike they read.
-fn may_be_meant(one: &Loaded, other: &Loaded) -> bool {
-    let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
-    let ship_together = (one.plugin, &one.origin) == (other.plugin, &other.origin)
-        && matches!(one.origin.level, Level::Plugin | Level::Repository);
-    let is_front_door = |side: &Loaded| side.short_name() == side.origin.source;
-    // A heading stands in for a missing description, and says too little to be sure by.
-    let is_undescribed = |side: &Loaded| side.file.document.fields.text("description").is_none();
-    ship_together && (one.file.kind != other.file.kind || is_front_door(one) || is_front_door(other))
-        || is_loose(one) != is_loose(other) && (one.plugin.is_some() || other.plugin.is_some())
-        || is_undescribed(one)
-        || is_undescribed(other)
 }
 
 /// Some plugins put their own name before each agent's, which says nothing of its job.

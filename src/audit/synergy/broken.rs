@@ -30,8 +30,18 @@ pub struct BrokenCall {
     finding: Finding,
     written: String,
     target: Target,
-    /// The caller's plugin and the prefix, where no plugin here has that.
-    prefixes: Option<(String, String)>,
+    /// The caller's.
+    plugin: String,
+}
+
+/// What one plugin's broken calls can have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    /// No plugin here has this prefix.
+    Prefix(String),
+    /// This name's plugin has no such component.
+    Name(String),
+    Own,
 }
 
 impl BrokenCall {
@@ -61,6 +71,7 @@ impl BrokenCall {
                 let is_shown = written.starts_with("mcp__")
                     && !(intent::is_tool_argument(token)
                         || written.contains(&format!("_{}_", caller.plugin)));
+                fix = Some(format!("Write the name that replaced `{written}`, or take the call out."));
                 ("which is missing from that plugin".into(), Facts::of(["no-component"]), !is_shown)
             }
             // A repository's users may have a plugin that it does not hold.
@@ -72,9 +83,6 @@ impl BrokenCall {
         if let Target::OwnUnderOtherPrefix(index) = target {
             fix = Some(format!("Write `{}`, if that is the one meant.", pool.members[index].label()));
         }
-        let is_unknown = matches!(target, Target::OwnUnderOtherPrefix(_) | Target::NoSuchPlugin);
-        let prefix = written.split_once(':').filter(|_| is_unknown);
-        let prefixes = prefix.map(|(prefix, _)| (caller.plugin.clone(), prefix.to_owned()));
         let around = [token.excerpt.heading, token.excerpt.lead_in, &token.quote()].map(words::lowered);
         let is_optional = OPTIONAL.among(around.iter().flatten());
         let (severity, outcome) = match (is_optional, is_sure) {
@@ -88,7 +96,17 @@ impl BrokenCall {
             .formerly(rule, format!("{} -> {name}", caller.former_label))
             .fix(fix.as_deref().unwrap_or(rule.fix))
             .severity(severity);
-        Some(BrokenCall { finding, written, target, prefixes })
+        Some(BrokenCall { finding, written, target, plugin: caller.plugin.clone() })
+    }
+
+    fn cause(&self) -> Cause {
+        match (self.target, self.written.split_once(':')) {
+            (Target::OwnUnderOtherPrefix(_) | Target::NoSuchPlugin, Some((prefix, _))) => {
+                Cause::Prefix(prefix.into())
+            }
+            (Target::NoSuchComponent, _) => Cause::Name(self.written.clone()),
+            _ => Cause::Own,
+        }
     }
 }
 
@@ -96,22 +114,43 @@ fn is_for_a_person(token: &Token) -> bool {
     token.text.starts_with('/') && !INVOKE.among(token.before().first()) || PERSON.among(token.before())
 }
 
-/// The findings of `calls`. All that one plugin calls under one unknown prefix has one cause.
+/// The findings of `calls`, one for each cause in a plugin.
 pub fn findings(calls: impl Iterator<Item = BrokenCall>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (prefixes, calls) in group(calls, |call| Some(call.prefixes.clone())) {
+    for ((plugin, cause), calls) in group(calls, |call| Some((call.plugin.clone(), call.cause()))) {
         let are_several = calls.iter().any(|call| call.finding.name != calls[0].finding.name);
-        match prefixes.filter(|_| are_several) {
-            Some((plugin, prefix)) => findings.push(under_one_prefix(&plugin, &prefix, &calls)),
-            None => findings.extend(calls.into_iter().map(|call| call.finding)),
+        match cause {
+            Cause::Prefix(prefix) if are_several => findings.push(under_one_prefix(&plugin, &prefix, &calls)),
+            Cause::Name(name) if are_several => findings.push(to_one_name(&plugin, &name, &calls)),
+            _ => findings.extend(calls.into_iter().map(|call| call.finding)),
         }
     }
     findings
 }
 
-fn under_one_prefix(plugin: &str, prefix: &str, calls: &[BrokenCall]) -> Finding {
+fn surest(calls: &[BrokenCall]) -> &Finding {
+    calls.iter().map(|call| &call.finding).min_by_key(|it| it.severity).unwrap_or(&calls[0].finding)
+}
+
+/// One finding at the lines of all `calls`, which keeps a ruling on the first.
+fn joined(name: String, detail: String, calls: &[BrokenCall]) -> Finding {
     let first = &calls[0].finding;
-    let surest = calls.iter().map(|call| &call.finding).min_by_key(|it| it.severity).unwrap_or(first);
+    let former = first.formerly.as_ref().map_or(&first.name, |(_, name)| name);
+    let mut finding =
+        Finding::new(first.rule, name, first.facts.clone(), detail).formerly(first.rule, former.clone());
+    finding.places = calls.iter().flat_map(|call| call.finding.places.clone()).collect();
+    finding
+}
+
+fn to_one_name(plugin: &str, name: &str, calls: &[BrokenCall]) -> Finding {
+    let surest = surest(calls);
+    let detail =
+        format!("{} The same goes for {}.", surest.detail, text::count(calls.len() - 1, "more call"));
+    joined(format!("{plugin}:* -> {name}"), detail, calls).fix(&surest.fix).severity(surest.severity)
+}
+
+fn under_one_prefix(plugin: &str, prefix: &str, calls: &[BrokenCall]) -> Finding {
+    let surest = surest(calls);
     let own = calls.iter().filter(|call| matches!(call.target, Target::OwnUnderOtherPrefix(_)));
     let own = text::distinct(own.map(|call| call.written.as_str()));
     // One name in common may be chance. Several mean that the prefix is the plugin's old or short name.
@@ -129,14 +168,7 @@ fn under_one_prefix(plugin: &str, prefix: &str, calls: &[BrokenCall]) -> Finding
             surest.fix.clone(),
         ),
     };
-    let former = first.formerly.as_ref().map_or(&first.name, |(_, name)| name);
-    let mut finding =
-        Finding::new(first.rule, format!("{plugin} -> {prefix}:*"), first.facts.clone(), detail)
-            .formerly(first.rule, former.clone())
-            .fix(fix)
-            .severity(severity);
-    finding.places = calls.iter().flat_map(|call| call.finding.places.clone()).collect();
-    finding
+    joined(format!("{plugin} -> {prefix}:*"), detail, calls).fix(fix).severity(severity)
 }
 
 /// One finding for each rule and name, at every line that makes the call, in the words of the surest.

@@ -7,6 +7,8 @@
 //!   plugin. With any other name the general-purpose agent runs.
 //! - A bare name that a built-in has always runs the built-in, never a plugin's skill.
 
+use std::ffi::OsStr;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::intent::{self, Intent};
@@ -25,6 +27,8 @@ struct Fault {
     severity: Severity,
     /// As a finding's name has it.
     callee: String,
+    /// It is a file or a folder, where a name belongs.
+    is_path: bool,
     facts: Facts,
     why: String,
     fix: String,
@@ -42,6 +46,8 @@ struct Resolver<'a> {
     components: FxHashMap<(bool, &'a str), Vec<&'a Loaded>>,
     builtins: FxHashMap<(bool, &'a str), &'a Surface>,
     workflows: FxHashSet<String>,
+    /// The folders at the top of a repository that hold skills.
+    folders: FxHashSet<&'a OsStr>,
 }
 
 pub fn sure_calls(loadout: &Loadout, natives: &[&Surface]) -> Vec<Finding> {
@@ -72,7 +78,10 @@ impl<'a> Resolver<'a> {
             builtins.extend(surface.spellings().map(|spelling| ((is_agent, spelling), surface)));
         }
         let workflows = loadout.plugins.iter().flat_map(|plugin| plugin.workflows()).collect();
-        Resolver { loadout, components, builtins, workflows }
+        let skills =
+            loadout.components.iter().filter(|one| loadout.is_repository() && one.file.kind == Kind::Skill);
+        let folders = skills.filter_map(|one| one.file.path.iter().next()).collect();
+        Resolver { loadout, components, builtins, workflows, folders }
     }
 
     fn named(&self, is_agent: bool, name: &'a str) -> &[&'a Loaded] {
@@ -158,6 +167,10 @@ impl<'a> Resolver<'a> {
         if let Some(meant) = meant {
             return Fault { why: format!("which loads as `{}`", meant.name), ..fault }.write(meant, name);
         }
+        if !wants_agent && self.folders.contains(OsStr::new(name)) {
+            let fix = format!("List the skills of `{name}` by their names.");
+            return Fault { is_path: true, why: format!("which is a folder and no {kind}"), fix, ..fault };
+        }
         // Its users may well have what the repository plainly takes from another.
         let ships_none = !self.loadout.components.iter().any(|one| one.file.kind == kind);
         let is_theirs = is_repository && (is_elsewhere || (ships_none && prefix.is_none()));
@@ -203,7 +216,15 @@ impl<'a> Resolver<'a> {
 impl Fault {
     fn new(rule: &'static Rule, callee: &str, why: String) -> Fault {
         let (severity, fix) = (rule.severity, rule.fix.to_owned());
-        Fault { rule, severity, callee: callee.to_owned(), facts: Facts::none(), why, fix }
+        Fault {
+            rule,
+            severity,
+            callee: callee.to_owned(),
+            is_path: callee.contains('/'),
+            facts: Facts::none(),
+            why,
+            fix,
+        }
     }
 
     fn write(self, meant: &Loaded, written: &str) -> Fault {
@@ -219,16 +240,9 @@ impl<'a> FieldCall<'a> {
     /// Calls with one cause are one finding: a plugin's calls to one unknown name, or its habit of writing
     /// paths. Other calls stay apart by caller, under the names that rulings of 0.1.0 have.
     fn cause(&self) -> impl Ord + use<'a> {
-        let Fault { rule, severity, callee, .. } = &self.fault;
+        let Fault { rule, severity, callee, is_path, .. } = &self.fault;
         let caller = callee.contains(':').then_some(&self.caller.name);
-        (
-            &self.caller.origin,
-            self.key(),
-            rule.id,
-            *severity,
-            caller,
-            (!callee.contains('/')).then(|| callee.clone()),
-        )
+        (&self.caller.origin, self.key(), rule.id, *severity, caller, (!is_path).then(|| callee.clone()))
     }
 
     /// A list may have one name to a line.

@@ -34,7 +34,7 @@ pub enum Intent {
 pub fn of(token: &Token) -> Option<Intent> {
     let (before, after) = (token.before(), token.after());
     let cue = before.iter().position(|word| !FILLER.has(word)).unwrap_or(before.len());
-    if token.is_aside() || NEGATION.among(before.iter().skip(cue).take(3)) {
+    if token.is_aside() || NEGATION.among(before.iter().filter(|word| !FILLER.has(word)).take(3)) {
         return None;
     }
     if is_tool_argument(token) {

@@ -1,0 +1,69 @@
+//! Which competing descriptions are worth a warning. The rest are notes.
+
+use super::{OVERLAP, boundary};
+use crate::host::{Level, Loaded, Loadout};
+use crate::model::Kind;
+
+/// From this score two descriptions clearly compete.
+const CLEAR: f64 = 0.75;
+/// Two that the model seldom has to choose between are a warning only as near copies.
+const NEAR_COPY: f64 = 0.9;
+/// A repository with more descriptions than this is a catalogue, of which people install a few.
+const CATALOGUE: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    Clear,
+    /// Clear, and a warning on another group tells of its cause.
+    Repeated,
+    Likely,
+}
+
+/// The scores from which a pair is a warning.
+#[derive(Clone, Copy)]
+pub struct Bar {
+    pub clear: f64,
+    near_copy: f64,
+    is_catalogue: bool,
+}
+
+impl Bar {
+    /// Both scores come down with an `overlap` that is set below the usual.
+    pub fn new(overlap: f64, loadout: &Loadout, descriptions: usize) -> Bar {
+        let [clear, near_copy] =
+            [CLEAR, NEAR_COPY].map(|usual| (overlap * usual / OVERLAP).min(usual).max(overlap));
+        Bar { clear, near_copy, is_catalogue: loadout.is_repository() && descriptions > CATALOGUE }
+    }
+
+    /// Whether the two may be in one warning.
+    pub fn admits(self, one: &Loaded, other: &Loaded, score: f64) -> bool {
+        let are_typed = [one, other].iter().all(|side| side.file.kind == Kind::Command);
+        let load_together = have_one_home(one, other) && one.origin.level != Level::Repository;
+        let seldom_meet = are_typed || self.is_catalogue && !load_together;
+        (!seldom_meet || score >= self.near_copy) && !may_be_meant(one, other)
+    }
+}
+
+fn have_one_home(one: &Loaded, other: &Loaded) -> bool {
+    (one.plugin, &one.origin) == (other.plugin, &other.origin)
+}
+
+/// Whether the two may be as their author wants them, however alike they read.
+fn may_be_meant(one: &Loaded, other: &Loaded) -> bool {
+    let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
+    let ship_together =
+        have_one_home(one, other) && matches!(one.origin.level, Level::Plugin | Level::Repository);
+    // A heading stands in for a missing description, and says too little to be sure by.
+    let is_undescribed = |side: &Loaded| side.file.document.fields.text("description").is_none();
+    ship_together && (one.file.kind != other.file.kind || is_front_door(one) || is_front_door(other))
+        || is_loose(one) != is_loose(other) && (one.plugin.is_some() || other.plugin.is_some())
+        || is_undescribed(one)
+        || is_undescribed(other)
+        || boundary::are_acquainted(one, other)
+}
+
+/// Whether it is named as its plugin is, or as a folder above its own.
+fn is_front_door(side: &Loaded) -> bool {
+    let name = side.short_name();
+    name == side.origin.source || side.file.path.iter().filter(|&folder| folder == name).count() > 1
+}

@@ -1,0 +1,97 @@
+//! Which competing descriptions are warnings.
+
+use crate::rivals::{competing, summary};
+use crate::support::{Tree, skill_text};
+
+/// Two that clearly compete, and are no near copies.
+const CLEAR: [&str; 2] = [
+    "Prunes apple trees in winter, and burns the cuttings.",
+    "Prunes apple trees in winter, and sharpens the saw.",
+];
+const NEAR_COPY: &str = "Prunes apple trees in winter, and burns the dry cuttings.";
+
+fn found(tree: &Tree) -> Vec<String> {
+    competing(tree, &[]).iter().map(summary).collect()
+}
+
+#[test]
+fn in_a_catalogue_those_that_ship_apart_are_a_warning_only_as_near_copies() {
+    let tree = Tree::new();
+    tree.skill("a", "one", CLEAR[0]).skill("b", "two", CLEAR[1]);
+    assert_eq!(found(&tree), ["warning: a:one b:two"]);
+    for number in 0..100 {
+        tree.skill("rest", &format!("s{number}"), &format!("Thing{number} job{number}."));
+    }
+    assert_eq!(found(&tree), ["note: a:one b:two"]);
+    assert_eq!(found(tree.skill("b", "two", NEAR_COPY)), ["warning: a:one b:two"]);
+    tree.skill("b", "two", "Books rooms.").skill("a", "two", CLEAR[1]);
+    assert_eq!(found(&tree), ["warning: a:one a:two"]);
+}
+
+#[test]
+fn two_commands_are_a_warning_only_as_near_copies() {
+    for (other, severity) in [(CLEAR[1], "note"), (NEAR_COPY, "warning")] {
+        let tree = Tree::new();
+        for (name, description) in [("one", CLEAR[0]), ("two", other)] {
+            tree.write(format!("plugins/kit/commands/{name}.md"), skill_text(name, description));
+        }
+        assert_eq!(found(&tree), [format!("{severity}: one two")]);
+    }
+}
+
+#[test]
+fn a_description_that_names_the_other_was_written_with_both_in_view() {
+    let tree = Tree::new();
+    tree.skill("kit", "first-cut", CLEAR[0]).skill(
+        "kit",
+        "two",
+        &format!("{NEAR_COPY} Use after first-cut."),
+    );
+    assert_eq!(found(&tree), ["note: first-cut two"]);
+}
+
+#[test]
+fn a_skill_named_as_its_plugins_folder_is_its_front_door() {
+    let tree = Tree::new();
+    tree.write("plugins/grove/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    assert_eq!(
+        found(tree.skill("grove", "one", CLEAR[0]).skill("grove", "two", NEAR_COPY)),
+        ["warning: one two"]
+    );
+    tree.skill("grove", "one", "Books rooms.").skill("grove", "grove", CLEAR[0]);
+    assert_eq!(found(&tree), ["note: grove two"]);
+}
+
+#[test]
+fn a_habit_of_copying_agents_into_plugins_is_one_warning() {
+    let tree = Tree::new();
+    let copy = |name: &str, job: &str, plugins: &[&str]| {
+        for plugin in plugins {
+            tree.write(format!("plugins/{plugin}/agents/{name}.md"), skill_text(name, job));
+        }
+    };
+    copy("baker", "Bakes bread.", &["a", "b"]);
+    copy("clerk", "Books rooms.", &["a", "b", "c"]);
+    copy("diver", "Finds pearls.", &["a", "b"]);
+    let warnings =
+        || Vec::from_iter(competing(&tree, &[]).into_iter().filter(|one| one["severity"] == "warning"));
+    assert_eq!(warnings().len(), 3);
+    copy("smith", "Forges nails.", &["b", "c"]);
+    assert_eq!(found(&tree).len(), 4);
+    assert_eq!(Vec::from_iter(warnings().iter().map(summary)), ["warning: a:clerk b:clerk c:clerk"]);
+    assert!(warnings()[0]["detail"].as_str().unwrap().contains("3 more descriptions are copied"));
+}
+
+#[test]
+fn a_group_that_mostly_repeats_a_warning_is_a_note() {
+    let tree = Tree::new();
+    tree.skill("kit", "one", CLEAR[0]).skill("kit", "two", NEAR_COPY);
+    tree.write("plugins/other/commands/three.md", skill_text("three", CLEAR[1]));
+    tree.write(
+        "plugins/other/commands/four.md",
+        skill_text("four", "Prunes apple trees in winter, and oils the shears."),
+    );
+    assert_eq!(found(&tree), ["note: one two other:four other:three", "warning: one two other:four"]);
+    let repeat = competing(&tree, &[]).remove(0);
+    assert!(repeat["detail"].as_str().unwrap().contains("components compete"), "{repeat}");
+}
