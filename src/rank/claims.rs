@@ -81,7 +81,7 @@ pub fn takes_requests(description: &str) -> bool {
 }
 
 /// "Deprecated: use new-name".
-fn is_retired(description: &str) -> bool {
+pub fn is_retired(description: &str) -> bool {
     let text = description.trim_start_matches(|c: char| !c.is_alphanumeric());
     let (word, rest) = text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()));
     // "Deprecated API finder" is a job.

@@ -21,7 +21,7 @@ mod words;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use claims::takes_requests;
+pub use claims::{is_retired, takes_requests};
 pub use contrast::own_phrases;
 pub use error::RankError;
 pub use gist::gist;

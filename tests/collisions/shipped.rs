@@ -65,3 +65,38 @@ fn a_command_that_still_leads_to_its_skill_is_a_note() {
     loose.write("commands/stir.md", format!("{COMMAND}Use the stir skill.\n"));
     assert_eq!(severity(&loose, "command-vs-skill"), "note");
 }
+
+#[test]
+fn a_skill_that_does_the_built_ins_own_job_is_meant_to_replace_it() {
+    let text = skill_text("simplify", "Simplify the changed code, and clean up needless complexity.");
+    assert_eq!(severity(Tree::new().write("skills/simplify/SKILL.md", &text), "builtin-name"), "note");
+    assert_eq!(
+        severity(Tree::new().write(".claude/skills/simplify/SKILL.md", &text), "builtin-name"),
+        "warning"
+    );
+}
+
+#[test]
+fn a_skill_with_a_prefix_or_copied_in_a_category_is_not_installed_under_its_name() {
+    let tree = Tree::new();
+    tree.write("skills/doctor/SKILL.md", skill_text("doctor", "Plans dinners."));
+    let stir = |body: &str| tree.write("skills/stir/SKILL.md", skill_text("stir", "Stirs soup.") + body);
+    assert_eq!(severity(stir("Ask `pot:doctor`."), "builtin-name"), "warning");
+    assert_eq!(severity(stir("Ask `pot:doctor`, then `pot:stir`."), "builtin-name"), "note");
+
+    let nested = Tree::new();
+    nested.write("skills/kitchen/doctor/SKILL.md", skill_text("doctor", "Plans dinners."));
+    assert_eq!(severity(&nested, "builtin-name"), "warning");
+    nested.write("README.md", "Run `cp -r skills ~/.claude`.");
+    assert_eq!(severity(&nested, "builtin-name"), "note");
+}
+
+#[test]
+fn a_hidden_skill_that_is_deprecated_or_described_alike_is_a_note() {
+    for description in ["[DEPRECATED] Stirs soup.", "Lays the table."] {
+        let tree = Tree::new();
+        tree.skill("pot", "stir", description)
+            .write("plugins/pot/commands/stir.md", format!("{COMMAND}Go.\n"));
+        assert_eq!(severity(&tree, "command-vs-skill"), "note", "{description}");
+    }
+}

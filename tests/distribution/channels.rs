@@ -164,3 +164,16 @@ fn a_readme_outside_the_repository_says_nothing() {
     tree.write(tree.home.join("notes.md"), BY_PLUGIN).link("README.md", tree.home.join("notes.md"));
     audit(&tree).exits(1);
 }
+
+#[test]
+fn loose_yaml_with_no_name_was_not_written_for_the_installer() {
+    let tree = repository(&["skills/brew"]);
+    let stir = |fields: &str| {
+        tree.write("skills/stir/SKILL.md", format!("---\n{fields}description: Stirs: soup.\n---\n"))
+    };
+    tree.write("README.md", BY_PLUGIN);
+    assert_eq!(only(stir("name: stir\n"), "rejected-frontmatter")["severity"], "error");
+    let finding = only(stir(""), "rejected-frontmatter");
+    assert_eq!(finding["severity"], "note");
+    assert!(finding["fix"].as_str().unwrap().contains("Add `name` too."), "{finding}");
+}

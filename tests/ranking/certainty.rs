@@ -29,14 +29,22 @@ fn in_a_catalogue_those_that_ship_apart_are_a_warning_only_as_near_copies() {
 }
 
 #[test]
-fn two_commands_are_a_warning_only_as_near_copies() {
-    for (other, severity) in [(CLEAR[1], "note"), (NEAR_COPY, "warning")] {
+fn two_commands_are_a_warning_only_with_one_description() {
+    for (other, severity) in [(NEAR_COPY, "note"), (CLEAR[0], "warning")] {
         let tree = Tree::new();
         for (name, description) in [("one", CLEAR[0]), ("two", other)] {
             tree.write(format!("plugins/kit/commands/{name}.md"), skill_text(name, description));
         }
         assert_eq!(found(&tree), [format!("{severity}: one two")]);
     }
+}
+
+#[test]
+fn one_heading_is_not_one_description() {
+    let tree = Tree::new();
+    tree.write("plugins/kit/commands/one.md", "# Apple trees")
+        .write("plugins/kit/commands/two.md", "# Apple trees");
+    assert_eq!(found(&tree), ["note: one two"]);
 }
 
 #[test]
@@ -86,12 +94,13 @@ fn a_habit_of_copying_agents_into_plugins_is_one_warning() {
 fn a_group_that_mostly_repeats_a_warning_is_a_note() {
     let tree = Tree::new();
     tree.skill("kit", "one", CLEAR[0]).skill("kit", "two", NEAR_COPY);
-    tree.write("plugins/other/commands/three.md", skill_text("three", CLEAR[1]));
-    tree.write(
-        "plugins/other/commands/four.md",
-        skill_text("four", "Prunes apple trees in winter, and oils the shears."),
-    );
-    assert_eq!(found(&tree), ["note: one two other:four other:three", "warning: one two other:four"]);
-    let repeat = competing(&tree, &[]).remove(0);
-    assert!(repeat["detail"].as_str().unwrap().contains("components compete"), "{repeat}");
+    for (name, last) in [("three", "thin cuttings"), ("four", "wet cuttings")] {
+        let text = skill_text(name, &CLEAR[0].replace("cuttings", last));
+        tree.write(format!("plugins/other/commands/{name}.md"), text);
+    }
+    let found = competing(&tree, &[]);
+    let clear = found.iter().filter(|one| one["detail"].as_str().unwrap().contains("3 components compete"));
+    let mut severities = Vec::from_iter(clear.map(|one| one["severity"].as_str().unwrap()));
+    severities.sort_unstable();
+    assert_eq!(severities, ["note", "warning"], "{found:#?}");
 }

@@ -116,3 +116,15 @@ fn one_that_forbids_other_skills_does_not_hand_over_unaided() {
     assert_eq!(pairs(&report), ["★★ one:think two:act"]);
     assert_eq!(evidence(&report)[2], "exclusive plugins/one/skills/think/SKILL.md:5");
 }
+
+#[test]
+fn a_plan_of_another_trade_or_a_step_of_a_private_pipeline_is_no_pair() {
+    let count = |maker: &str, opening: &str, body: &str| {
+        let tree = Tree::new();
+        tree.put(maker, &format!("{opening} Write a plan."), "").put("two:act", "Execute a plan.", body);
+        pairs(&tree.scan_repository()).len()
+    };
+    assert_eq!(count("one:think", "Be thorough.", "Look in `.github/a`, `.github/b` and `../c`."), 1);
+    assert_eq!(count("one:wedding-planner", "Wedding help.", ""), 0);
+    assert_eq!(count("one:think", "Be thorough.", "Open `.pantry/a`, `.pantry/b` and `.pantry/c`."), 0);
+}

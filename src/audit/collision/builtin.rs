@@ -7,11 +7,16 @@ use rustc_hash::FxHashSet;
 use super::options::CollisionOptions;
 use super::shipped::Installation;
 use super::{rules, wording};
+use crate::audit::texts;
 use crate::host::claude::{Claim, Claims};
 use crate::host::{Level, LoadStatus, Loaded};
 use crate::model::{Finding, Marker, Rule, SKILL_FILE, Severity};
 use crate::native::Inventory;
+use crate::rank::Ranker;
 use crate::sys::text;
+
+/// From this score a description is of a built-in's own job.
+const SAME_JOB: f64 = 0.4;
 
 pub fn findings(
     roster: &Claims,
@@ -29,6 +34,9 @@ pub fn findings(
                 findings.push(match installation {
                     Some(_) if !takes_something_away(loose, claims[0], native) => {
                         finding.severity(Severity::Note)
+                    }
+                    Some(_) if stands_in(loose, native) => {
+                        finding.excused("It seems meant to, as its description is of the same job.")
                     }
                     Some(installation) => installation.weighed(finding, loose),
                     None => finding,
@@ -62,6 +70,17 @@ fn takes_something_away(ours: &Loaded, winner: Claim, native: Claim) -> bool {
     let is_hidden = native.surface().is_some_and(|surface| surface.markers.contains(&Marker::Hidden));
     let is_index = ours.file.path == Path::new("skills").join(SKILL_FILE);
     winner.component().is_some() && !matches!(native, Claim::NativeAlias(_)) && !is_hidden && !is_index
+}
+
+/// Whether a repository offers `ours` in place of the built-in. The queue asks for a ruling on that.
+fn stands_in(ours: &Loaded, native: Claim) -> bool {
+    let does_its_job = |surface| {
+        // With no name, so that the one they share is no evidence.
+        let text = texts::of_document("", "", &ours.file.document);
+        let scores = Ranker::lexical().cross(&[texts::of_surface(surface)], &[text]);
+        scores.is_ok_and(|scores| scores.score(0, 0) >= Some(SAME_JOB))
+    };
+    ours.origin.level == Level::Repository && native.surface().is_some_and(does_its_job)
 }
 
 struct NativeClash<'a> {

@@ -37,9 +37,8 @@ impl Bar {
 
     /// Whether the two may be in one warning.
     pub fn admits(self, one: &Loaded, other: &Loaded, score: f64) -> bool {
-        let are_typed = [one, other].iter().all(|side| side.file.kind == Kind::Command);
         let load_together = have_one_home(one, other) && one.origin.level != Level::Repository;
-        let seldom_meet = are_typed || self.is_catalogue && !load_together;
+        let seldom_meet = self.is_catalogue && !load_together;
         (!seldom_meet || score >= self.near_copy) && !may_be_meant(one, other)
     }
 }
@@ -53,13 +52,19 @@ fn may_be_meant(one: &Loaded, other: &Loaded) -> bool {
     let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
     let ship_together =
         have_one_home(one, other) && matches!(one.origin.level, Level::Plugin | Level::Repository);
-    // A heading stands in for a missing description, and says too little to be sure by.
-    let is_undescribed = |side: &Loaded| side.file.document.fields.text("description").is_none();
+    // People start a command by its name, and a family of them is written from one template.
+    let are_typed = [one, other].iter().all(|side| side.file.kind == Kind::Command);
     ship_together && (one.file.kind != other.file.kind || is_front_door(one) || is_front_door(other))
         || is_loose(one) != is_loose(other) && (one.plugin.is_some() || other.plugin.is_some())
+        || are_typed
         || is_undescribed(one)
         || is_undescribed(other)
         || boundary::are_acquainted(one, other)
+}
+
+/// A heading stands in for a missing description, and says too little to be sure by.
+pub fn is_undescribed(side: &Loaded) -> bool {
+    side.file.document.fields.text("description").is_none()
 }
 
 /// Whether it is named as its plugin is, or as a folder above its own.

@@ -68,7 +68,7 @@ impl Cluster {
     /// What each member says that the others do not, in a few lines.
     fn contrast(&self) -> Vec<String> {
         if self.identical {
-            return vec!["Their descriptions are identical, so only their names tell them apart.".to_owned()];
+            return Vec::new();
         }
         let (silent, speaking): (Vec<&Rival>, Vec<&Rival>) =
             self.members.iter().partition(|member| member.own_phrases.is_empty());
@@ -110,7 +110,9 @@ pub fn describe(group: &Group) -> (Cluster, Finding) {
     let words = cluster.words.join(", ");
     let words = if words.is_empty() { words } else { format!("; shared words: {words}") };
     let likeness = match sides.len() {
-        _ if cluster.identical => String::new(),
+        _ if cluster.identical => {
+            " Their descriptions are identical, so only their names tell them apart.".to_owned()
+        }
         2 => format!(" Description similarity {:.2}{words}.", cluster.score),
         _ => format!(" Description similarity up to {:.2}{words}.", cluster.score),
     };

@@ -48,5 +48,7 @@ fn mark_habit(groups: &mut [Group]) {
 /// One description, once in each of several plugins.
 fn is_copied_across_plugins(group: &Group) -> bool {
     let plugins = FxHashSet::from_iter(group.members.iter().filter_map(|member| member.plugin));
-    group.pairs.iter().all(|pair| pair.score == 1.0) && plugins.len() == group.members.len()
+    group.certainty == Certainty::Clear
+        && group.pairs.iter().all(|pair| pair.score == 1.0)
+        && plugins.len() == group.members.len()
 }

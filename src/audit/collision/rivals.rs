@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::certainty::{Bar, Certainty};
+use super::certainty::{Bar, Certainty, is_undescribed};
 use super::cliques::Cliques;
 use super::wrapper::wraps;
 use super::{CollisionOptions, boundary};
@@ -120,7 +120,7 @@ impl<'a> Competitors<'a> {
             members: [&[self.sides[side]], twins.as_slice()].concat(),
             pairs: (1..=twins.len()).flat_map(with_earlier).collect(),
             words: options.ranker.why(text, text).words.into_iter().take(WORDS_SHOWN).collect(),
-            certainty: Certainty::Clear,
+            certainty: if is_undescribed(self.sides[side]) { Certainty::Likely } else { Certainty::Clear },
             stands_for: 0,
         })
     }

@@ -11,6 +11,7 @@ use crate::audit::grouping::group;
 use crate::host::claude::{self, Plugin};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::{Finding, Kind, SKILL_FILE, Severity};
+use crate::rank;
 use crate::sys::text;
 
 /// A command of more lines than this has instructions of its own.
@@ -135,6 +136,9 @@ fn command_and_skill(winner: &Loaded, losers: &[&Loaded], installation: Option<&
         Some(_) if losers.iter().all(|loser| does_the_same(winner, loser)) => {
             finding.excused("Little is lost, as either leads to the skill's instructions.")
         }
+        Some(_) if losers.iter().all(|loser| is_left_over(winner, loser)) => {
+            finding.excused("Little is lost, as the hidden one is deprecated or is described alike.")
+        }
         Some(installation) => installation.weighed(finding, both[0]),
         None => finding,
     }
@@ -154,6 +158,11 @@ fn does_the_same(winner: &Loaded, loser: &Loaded) -> bool {
         }
     };
     wraps || runs.split_whitespace().eq(lost.split_whitespace())
+}
+
+fn is_left_over(winner: &Loaded, loser: &Loaded) -> bool {
+    let [ours, lost] = [winner, loser].map(|side| side.file.document.fields.text("description"));
+    lost.is_some_and(|lost| rank::is_retired(&lost) || ours.is_some_and(|ours| ours == lost))
 }
 
 /// Claude Code takes these in the order that the file system lists them.

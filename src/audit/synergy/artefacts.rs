@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use strum::Display;
 
 use super::asides;
-use super::files::{Access, Touch};
+use super::files::{self, Access, Touch};
 use super::pair::{Basis, Evidence, Grade, Link};
 use super::pool::{Member, Pool};
 use super::stages::{self, Stage, Subject};
@@ -102,7 +102,8 @@ pub fn links(
 ) -> Vec<Link> {
     let members = pool.originals().filter(|&index| !stages::runs_every_stage(&pool.members[index]));
     let dealings = members.flat_map(|index| dealings(pool, index, stages[index], &touches[index]));
-    let general: Vec<bool> = pool.members.iter().map(|member| is_general(pool, member)).collect();
+    let general: Vec<bool> =
+        pool.members.iter().zip(stages).map(|(member, &stage)| is_general(pool, member, stage)).collect();
     let mut links = Vec::new();
     for dealings in group(dealings, |dealing| Some(dealing.artefact)).values() {
         let with = |role| dealings.iter().filter(move |one| one.role == role).take(MOST_CANDIDATES);
@@ -177,6 +178,8 @@ fn dealings(pool: &Pool, index: usize, stage: Option<Stage>, touches: &[Touch]) 
     let mut said = said_in(asides::before_examples(&member.description));
     // A reviewer's description tells what the user has made, which is not its own work.
     said.retain(|&(_, role)| role != Role::Makes || stage != Some(Stage::Verify));
+    // A step of its plugin's own pipeline takes only what the step before has left for it.
+    said.retain(|&(_, role)| role != Role::Takes || !files::has_private_folder(member));
     // A later stage may also write notes that it calls a plan; they are not what it is for.
     for touch in touches.iter().filter(|touch| touch.access == Access::Write && stage == Some(Stage::Plan)) {
         let written = said_in(touch.quote.split(&touch.place).next().unwrap_or_default());
@@ -255,13 +258,17 @@ fn role_of(artefact: Artefact, before: &[String], after: &[String]) -> Option<Ro
     }
 }
 
-/// Whether nothing ties it to a subject: no word of its plugin's own, and no name of a product.
-fn is_general(pool: &Pool, member: &Member) -> bool {
+/// Whether nothing ties it to a subject: no word of its plugin's or its own name, and no name of a product.
+fn is_general(pool: &Pool, member: &Member, stage: Option<Stage>) -> bool {
     let plugin = words::lowered(&format!("{} {}", member.plugin, pool.keywords(member).join(" ")));
     let own = words::lowered(&format!("{} {}", member.name, member.affirmed()));
     let names_subject = plugin.iter().any(|word| stages::is_subject(word) && own.contains(word));
     let mut inner = words::split(member.opening()).skip(1);
     let names_product =
         inner.any(|word| word.contains(char::is_uppercase) && stages::is_subject(&word.to_lowercase()));
-    !names_subject && !names_product
+    // A video plan is no plan for code, though a security review is a review of any.
+    let opening = words::lowered(member.opening());
+    let is_its_topic = |word: &String| stages::is_subject(word) && opening.contains(word);
+    let is_narrow = stage != Some(Stage::Verify) && words::lowered(&member.name).iter().any(is_its_topic);
+    !names_subject && !names_product && !is_narrow
 }

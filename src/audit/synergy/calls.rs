@@ -154,7 +154,8 @@ impl<'a> Names<'a> {
         }
         // A plugin's component never takes a bare name from Claude Code's own.
         let is_builtin = self.pool.native_names.contains(token.name());
-        (!is_builtin && is_used_as_name(token)).then_some(Target::Member(index))
+        let is_its_own = || own.is_none() && is_own_section(caller, token);
+        (!is_builtin && is_used_as_name(token) && !is_its_own()).then_some(Target::Member(index))
     }
 
     fn link(&self, from: usize, to: usize, intent: Intent, token: &Token) -> Link {
@@ -184,6 +185,14 @@ impl<'a> Names<'a> {
 fn is_placeholder(part: &str) -> bool {
     static STAND_IN: Words = Words::exactly("plugin my your name namespace foo bar skill agent command");
     words::split(part).all(|word| STAND_IN.has(word))
+}
+
+/// Whether a plain word is one of the caller's own modes, each of which has its heading.
+fn is_own_section(caller: &Member, token: &Token) -> bool {
+    let mut headings = caller.document.body().lines().filter_map(|line| line.strip_prefix('#'));
+    token.text.chars().all(char::is_alphabetic)
+        && !intent::is_tool_argument(token)
+        && headings.any(|heading| heading.trim_matches(['#', ' ', '`']).eq_ignore_ascii_case(token.text))
 }
 
 /// Many names are also plain English: `review`, `multi-platform`, `error-handling`.

@@ -14,6 +14,8 @@ use crate::audit::grouping::group;
 const CUE_REACH: usize = 12;
 /// A place that more plugins than this touch is a convention, as `README.md` is.
 const MOST_PLUGINS: usize = 8;
+/// A hidden folder that is named this often is where a component works.
+const PRIVATE_MENTIONS: usize = 3;
 /// The most writers, and the most readers, that are paired at one place.
 pub const MOST_AT_A_PLACE: usize = 12;
 
@@ -108,6 +110,16 @@ impl Touches {
         }
         touches
     }
+}
+
+/// Whether its text keeps coming back to a hidden folder that only its own plugin knows, such as `.pantry/`.
+pub fn has_private_folder(member: &Member) -> bool {
+    let words = member.document.body().split(|c: char| c.is_whitespace() || "`\"'(".contains(c));
+    let is_private = |folder: &&str| {
+        folder.strip_prefix('.').is_some_and(|name| name.starts_with(char::is_alphabetic))
+            && !EVERYDAY_FOLDER.has(folder)
+    };
+    words.filter_map(|word| Some(word.split_once('/')?.0)).filter(is_private).count() >= PRIVATE_MENTIONS
 }
 
 fn place_of(written: &str) -> Option<String> {

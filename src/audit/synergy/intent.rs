@@ -44,7 +44,8 @@ pub fn of(token: &Token) -> Option<Intent> {
         || after.iter().take(CONTRAST_REACH).any(|word| word == "instead");
     let is_foreign = token.text.starts_with('/')
         && OTHER_ASSISTANT.among(before.iter().chain(&after).chain(&words::lowered(token.excerpt.heading)));
-    if is_contrasted || is_foreign || token.is_argument() || !token.excerpt.zone.is_english() {
+    let is_value = token.text_before().trim_end_matches(['"', '\'']).ends_with('=');
+    if is_contrasted || is_foreign || is_value || token.is_argument() || !token.excerpt.zone.is_english() {
         return None;
     }
     let word = |at: usize| before.get(cue + at).map_or("", String::as_str);

@@ -25,7 +25,7 @@ pub const MISSING_CALL: Rule = Rule {
     id: "missing-call",
     severity: Severity::Warning,
     summary: "A component calls one that is not there",
-    cause: "An agent's `skills:` list, a forking skill's `agent:` field or a call in the text names something that does not load under that name. Claude Code skips such a skill, and runs the general-purpose agent in place of such an agent. A plugin's agent needs its prefix even inside that plugin. `check` reports the two fields. It is a note where the text allows for the lack or may mean something else, and where the plugin is outside the repository.",
+    cause: "An agent's `skills:` list, a forking skill's `agent:` field or a call in the text names something that does not load under that name. Claude Code skips such a skill, and runs the general-purpose agent in place of such an agent. A plugin's agent needs its prefix even inside that plugin. `check` fails on the two fields. It is a note where the text allows for the lack or may mean something else, and where the plugin is outside the repository.",
     fix: "Install the plugin that has it, or correct the name.",
     confirmed_on: Some("Claude Code 2.1.358"),
     ..Rule::ACCEPTABLE

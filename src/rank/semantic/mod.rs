@@ -39,8 +39,8 @@ const WORDS: f32 = 0.8;
 const MEANING: f32 = 0.17;
 /// A cosine is evidence by itself as far as it exceeds this, so that a pair with no shared word can be found.
 const COMMONPLACE: f32 = 0.35;
-/// Between two components, the share of the score that comes from shared words.
-const PEER_WORDS: f32 = 0.75;
+/// Between two components, the weight of that excess.
+const PEER_MEANING: f32 = 0.3;
 
 pub struct Semantic {
     model: Model,
@@ -82,10 +82,8 @@ impl Semantic {
         let (directions, least) = (self.embed(texts)?.directions, Rivals::least_likeness(threshold));
         let found = (0..texts.len()).into_par_iter().flat_map_iter(|b| {
             let scored = (0..b).filter_map(|a| {
-                let meaning = dot(&directions[a], &directions[b]);
-                let likeness =
-                    (likeness(meaning, 1.0) >= least).then(|| likeness(meaning, rivals.cosine(a, b)));
-                rivals.pair(a, b, likeness.filter(|&likeness| likeness >= least)?)
+                let likeness = likeness(dot(&directions[a], &directions[b]), rivals.cosine(a, b));
+                (likeness >= least).then(|| rivals.pair(a, b, likeness))?
             });
             Similar::closest(scored, threshold)
         });
@@ -130,8 +128,7 @@ impl Semantic {
     }
 }
 
-/// Of two components. The power of 1.5 puts it on the scale of the cosine of their words.
+/// Of two components. The model only adds to the cosine of their words, so it finds whatever they do.
 fn likeness(meaning: f32, words: f32) -> f32 {
-    let blend = ((1.0 - PEER_WORDS) * meaning + PEER_WORDS * words).max(0.0);
-    blend * blend.sqrt()
+    words + PEER_MEANING * (meaning - COMMONPLACE).max(0.0)
 }

@@ -66,7 +66,7 @@ fn one_name(clashes: &[Clash]) -> Finding {
     let winner = clashes[0].winner;
     let losers: Vec<&Delivery> = clashes.iter().map(|clash| clash.loser).collect();
     let identical = losers.iter().all(|loser| loser.same_text(winner));
-    let risk = " They are identical today, so an edit to the wrong one would reach nobody.";
+    let risk = " Their text is identical today, so an edit to the wrong one would reach nobody.";
     let detail = format!(
         "{} files are named `{}`. `npx skills add` offers {}, and silently drops {}.{}",
         losers.len() + 1,
