@@ -38,6 +38,8 @@ pub fn own_phrases(descriptions: &[&str]) -> Vec<Vec<String>> {
 
 /// The words of a clause: what each counts as, and its bytes.
 type Words<W> = Vec<(W, Range<usize>)>;
+/// The same, each with its clause's stance.
+type Said<W> = Words<(W, Stance)>;
 
 fn spellings(clause: &str) -> Words<String> {
     let words = clause.unicode_word_indices().map(|(at, word)| (gist(word), at..at + word.len()));
@@ -57,7 +59,7 @@ fn phrases_by<W: Clone + Eq + Hash>(
         let distinct: FxHashSet<_> = description.iter().flatten().map(|(word, _)| word).collect();
         distinct.into_iter().for_each(|word| *holders.entry(word).or_default() += 1);
     }
-    let phrases = |(clauses, read): (&Vec<Clause>, &Vec<Words<(W, Stance)>>)| {
+    let phrases = |(clauses, read): (&Vec<Clause>, &Vec<Said<W>>)| {
         let mut quoted = FxHashSet::default();
         let mut found: Vec<(usize, usize, &str)> = Vec::new();
         for (place, (clause, words)) in clauses.iter().zip(read).enumerate() {
