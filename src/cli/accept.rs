@@ -5,10 +5,10 @@ use super::flags::{self, NativeFlags, RepoFlags, ScorerFlags};
 use super::locations::LocationFlags;
 use super::output::{self, Exit};
 use super::{manual, ruling};
-use crate::model::{Acceptance, Decision};
+use crate::model::{Acceptance, Decision, Severity};
 use crate::ops::accept::{self, Selection};
 use crate::ops::inventory::Capture;
-use crate::ops::{Edit, Settings, Target, Workspace};
+use crate::ops::{Edit, Settings, StoreKind, Target, Workspace};
 
 /// Record that a collision, distribution or synergy finding is intended
 ///
@@ -62,12 +62,21 @@ pub fn run(args: Args) -> Result<Exit> {
     let target = if args.locations.any() { Some(machine.clone()) } else { repository };
     let (store_kind, chosen) =
         Selection { rule, names: &args.name, target, machine, listed: &listed }.find(&workspace)?;
+    let misses_the_gate = args.repo.repo.is_some()
+        && workspace.store.is_none()
+        && matches!(store_kind, StoreKind::Private(_))
+        && chosen.iter().any(|finding| finding.severity != Severity::Note);
     let date = workspace.settings.today;
     let accept = |finding| Acceptance::of(finding, decision, &args.reason, args.trigger.clone(), date);
     let done = workspace.apply(Edit::Accept(store_kind, chosen.iter().map(accept).collect()), false)?;
     ruling::account_for(&workspace, &done);
     for finding in chosen {
         output::acknowledge(format_args!("recorded {} {}: {decision}", rule.id, finding.name));
+    }
+    if misses_the_gate {
+        output::say(
+            "That ruling is private, and `check` reads none. For CI, run `skillvet init` and accept it again.",
+        );
     }
     Ok(Exit::Ok)
 }

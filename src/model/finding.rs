@@ -47,6 +47,8 @@ pub struct Finding {
     pub distinction: Option<String>,
     /// The rule and name that it had while 0.1.0 called a component by another name than the host does.
     pub formerly: Option<(&'static Rule, String)>,
+    /// The name that it would have if others had the same cause.
+    pub shared_name: Option<String>,
     /// The place to fix, or the winner, first.
     pub places: Vec<Place>,
     /// What is wrong, and its consequence in the user's terms.
@@ -90,6 +92,7 @@ impl Finding {
             subject,
             distinction: None,
             formerly: None,
+            shared_name: None,
             places: Vec::new(),
             facts,
             detail: detail.into(),
@@ -190,13 +193,13 @@ impl Finding {
     }
 
     /// Each rule and name that a ruling on it may be filed under: its own, each that it would have among
-    /// fewer or more namesakes, so that one which comes or goes reopens nothing, and its former one.
+    /// fewer or more namesakes or fellows, so that one which comes or goes reopens nothing, and its former one.
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, Cow<'_, str>)> {
         let others = Naming::VARIANTS.iter().map(|&naming| self.named(naming));
         let names =
             std::iter::once(self.name.as_str().into()).chain(others.filter(|name| *name != self.name));
         let former = self.formerly.iter().map(|(rule, name)| (rule.id, name.into()));
-        names.map(|name| (self.rule.id, name)).chain(former)
+        names.chain(self.shared_name.as_ref().map(Cow::from)).map(|name| (self.rule.id, name)).chain(former)
     }
 
     fn named(&self, naming: Naming) -> Cow<'_, str> {

@@ -97,7 +97,10 @@ impl<'a> Clause<'a> {
         let (claims, mut clauses) = (claims(description), Vec::new());
         for statement in statements(description) {
             let claim = claims.iter().find(|claim| claim.as_ptr() == statement.as_ptr());
-            let (claim, exclusion) = statement.split_at(claim.map_or(0, |claim| claim.len()));
+            // What follows "avoid" is a list of things that it is not for, whatever commas part them.
+            let end =
+                claim.map_or(0, |claim| claim.find("avoid ").or(claim.find("Avoid ")).unwrap_or(claim.len()));
+            let (claim, exclusion) = statement.split_at(end);
             clauses.extend(split(claim).map(|text| Clause { text: bare(text), stance: Stance::Claims }));
             clauses.push(Clause { text: bare(exclusion), stance: Stance::TurnsAway });
         }

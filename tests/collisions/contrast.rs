@@ -39,6 +39,18 @@ fn every_format_quotes_what_only_one_side_says() {
 }
 
 #[test]
+fn what_a_side_avoids_is_not_quoted_as_its_own_job() {
+    let tree = Tree::new();
+    pruners(&tree).skill(
+        "north",
+        "prune-trees",
+        &format!("{PRUNES} at dawn, but avoid hedges, vines or roses."),
+    );
+    let finding = tree.run(&["collisions", "--repo", ".", "--json"]).only("description-overlap");
+    assert_eq!(own_phrases(&finding)[0].as_array().unwrap().last().unwrap(), "avoid hedges, vines or roses");
+}
+
+#[test]
 fn a_side_with_nothing_of_its_own_is_said_to_have_nothing() {
     let tree = Tree::new();
     let text = |tree: &Tree| tree.run(&["collisions", "--repo", ".", "--format", "text"]);
@@ -92,8 +104,10 @@ fn many_notes_take_a_few_lines_and_leave_the_warning_in_view() {
         let words = ["zor", "quil", "vem", "plon", "drax"].map(|word| format!("{word}{pair}x")).join(" ");
         tree.skill("north", &format!("one{pair}"), &words).skill("south", &format!("two{pair}"), &words);
     }
-    tree.write(".claude/commands/debug.md", "Plan dinners.")
-        .write(".skillvet.toml", "[severity]\ndescription-overlap = 'note'\nalike-descriptions = 'off'\n");
+    tree.write(".claude/commands/debug.md", "Plan dinners.").write(
+        ".skillvet.toml",
+        "[severity]\ndescription-overlap = 'note'\nalike-descriptions = 'off'\ncopied-descriptions = 'off'\n",
+    );
     let report = |args: &[&str]| tree.run(&[args, &["--repo", "."]].concat());
     let text =
         report(&["collisions", "--format", "text"]).prints("40 groups may compete").prints("and 30 more");

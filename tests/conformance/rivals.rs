@@ -27,8 +27,8 @@ fn pairs_in<'a>(findings: impl Iterator<Item = &'a Value>) -> BTreeSet<Pair> {
     pairs
 }
 
-#[test]
-fn most_labelled_rivals_are_found_and_warnings_are_right() {
+/// Recall, precision, and the precision of warnings.
+fn figures(scorer: &[&str]) -> [f64; 3] {
     let (tree, data) = (Tree::new(), outside::data_json("ranking/second.json"));
     let mut repositories = BTreeSet::new();
     for component in data["components"].as_array().unwrap() {
@@ -41,8 +41,8 @@ fn most_labelled_rivals_are_found_and_warnings_are_right() {
         repositories.insert(plugin);
     }
     let audit = |repo| {
-        let args = ["collisions", "--repo", repo, "--no-capture", "--scorer", "lexical", "--json"];
-        outside::skillvet(&tree, &args).findings("description-overlap")
+        let args = ["collisions", "--repo", repo, "--no-capture", "--json"];
+        outside::skillvet(&tree, &[&args, scorer].concat()).findings("description-overlap")
     };
     let findings = Vec::from_iter(repositories.into_iter().flat_map(audit));
     let reported = pairs_in(findings.iter());
@@ -56,6 +56,21 @@ fn most_labelled_rivals_are_found_and_warnings_are_right() {
     let (musts, rivals) = (labelled(&["must"]), labelled(&["must", "fair"]));
     let share = |of: &BTreeSet<Pair>, within| of.intersection(within).count() as f64 / of.len() as f64;
     let figures = [share(&musts, &reported), share(&reported, &rivals), share(&warned, &rivals)];
-    println!("recall, precision, precision of warnings: {figures:.2?}");
-    assert!(figures[0] >= 0.55 && figures[1] >= 0.62 && figures[2] >= 0.85, "{figures:?}");
+    println!("{}: recall, precision, precision of warnings: {figures:.2?}", scorer[1]);
+    figures
+}
+
+#[test]
+fn most_labelled_rivals_are_found_and_warnings_are_right() {
+    let [recall, precision, of_warnings] = figures(&["--scorer", "lexical"]);
+    assert!(recall >= 0.55 && precision >= 0.62 && of_warnings >= 0.85);
+}
+
+#[test]
+#[cfg(feature = "semantic")]
+fn the_model_loses_no_rivals_and_still_warns() {
+    let model = outside::path("MODEL");
+    let [recall, precision, of_warnings] =
+        figures(&["--scorer", "semantic", "--model", model.to_str().unwrap()]);
+    assert!(recall >= figures(&["--scorer", "lexical"])[0] && precision >= 0.55 && of_warnings >= 0.85);
 }

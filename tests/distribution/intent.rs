@@ -89,3 +89,15 @@ fn a_skill_in_two_warnings_does_not_bring_back_what_one_of_them_stands_for() {
     let run = tree.run(&["check", "--json"]).exits(1);
     assert_eq!((run.findings("description-overlap").len(), run.findings("alike-descriptions").len()), (2, 0));
 }
+
+#[test]
+fn a_sentence_that_settles_two_rivals_settles_their_likeness_too() {
+    const TEXT: &str = "Repot a fern into fresh compost, water its roots, trim dead fronds, mist the leaves, \
+        then stand it in soft light away from cold draughts and hot radiators for two weeks.";
+    let tree = repository(&["skills/unrelated"]);
+    skill(&tree, "skills/replant", "replant", TEXT);
+    skill(&tree, "skills/one", "one", &format!("{TEXT} Outdoors, be quick."));
+    only_defect(&tree, "alike-descriptions", &[]);
+    skill(&tree, "skills/one", "one", &format!("{TEXT} Outdoors, use replant."));
+    tree.run(&["check"]).exits(0);
+}

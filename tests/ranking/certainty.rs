@@ -85,9 +85,13 @@ fn a_habit_of_copying_agents_into_plugins_is_one_warning() {
         || Vec::from_iter(competing(&tree, &[]).into_iter().filter(|one| one["severity"] == "warning"));
     assert_eq!(warnings().len(), 3);
     copy("smith", "Forges nails.", &["b", "c"]);
-    assert_eq!(found(&tree).len(), 4);
-    assert_eq!(Vec::from_iter(warnings().iter().map(summary)), ["warning: a:clerk b:clerk c:clerk"]);
-    assert!(warnings()[0]["detail"].as_str().unwrap().contains("3 more descriptions are copied"));
+    assert_eq!((found(&tree).len(), warnings().len()), (4, 0));
+    copy("tailor", "Sews coats.", &["a", "c"]);
+    let habit = tree.run(&["check", "--json"]).exits(1).findings("copied-descriptions");
+    assert!(habit[0]["detail"].as_str().unwrap().starts_with("11 components"), "{habit:?}");
+
+    tree.run(&["init", "--backlog", "--no-capture"]).exits(0);
+    tree.write("plugins/c/agents/clerk.md", skill_text("clerk", "Files letters.")).run(&["check"]).exits(0);
 }
 
 #[test]

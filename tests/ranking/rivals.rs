@@ -135,6 +135,17 @@ fn opposites_do_not_compete() {
 }
 
 #[test]
+fn the_other_direction_and_an_undoing_prefix_are_opposites_too() {
+    let count = |one: &str, other: &str| {
+        let [ours, theirs] = [one, other]
+            .map(|name| format!("Does {} on large files, quickly and safely.", name.replace('-', " ")));
+        groups(&[(one, &ours), (other, &theirs)], &[]).len()
+    };
+    assert_eq!([count("csv-to-json", "json-to-csv"), count("log-compress", "log-decompress")], [0, 0]);
+    assert_eq!(count("csv-lint", "lint-csv"), 1);
+}
+
+#[test]
 fn a_command_does_not_compete_with_the_skill_that_it_wraps() {
     const JOB: &str = "Records a technical change in the ledger, with its reason and its owner";
     let found = |command: &str, body: &str| {

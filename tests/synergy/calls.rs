@@ -54,6 +54,7 @@ fn plain_words_boundaries_and_lookalikes_are_not_calls() {
         "Never call `cups:pour`.",
         "Run `npm run test:unit` with `mode:agent`, and import `node:fs`.",
         "Invoke `plugin-name:skill-name`.",
+        "Suppose a skill says: invoke `cups:gone`.",
         "Triggered by `mode=\"wash-up\"`.",
         "## pour\n\nTilt it.\n\n## Last\n\nEach `pour` command ends with a sip.",
         "Call std::sort, then invoke the `steep` skill with `mode:quick`.",

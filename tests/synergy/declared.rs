@@ -171,3 +171,32 @@ fn a_ruling_goes_in_the_repositorys_store_and_holds_in_both_commands() {
     let mut elsewhere = tree.command(&["synergy", "--json", "--repo", tree.repo.to_str().unwrap()]);
     assert_eq!(findings(&crate::support::Run::of(elsewhere.current_dir(&tree.home)).json()), NONE);
 }
+
+#[test]
+fn mending_one_of_several_calls_fails_nothing_and_a_path_to_nowhere_is_new() {
+    let tree = kitchen();
+    tree.agent("tea:waiter", "skills: stir, tea/brew\n").agent("tea:cook", "skills: stir, cups/pour\n");
+    tree.run(&["init", "--backlog", "--no-capture"]).exits(0);
+    tree.agent("tea:waiter", "").run(&["check"]).exits(0);
+    tree.agent("tea:waiter", "skills: no/where\n").run(&["check"]).exits(1).prints("tea:waiter -> no/where");
+}
+
+#[test]
+fn a_web_address_is_no_call_and_only_a_plugin_loses_its_bare_names() {
+    let tree = kitchen();
+    tree.put("tea:login", "Sign in.", "").put("tea:brew", "Steep.", "Use the `/login` route.");
+    assert_eq!(findings(&checked(&tree)), NONE);
+    tree.put("tea:brew", "Steep.", "Run `/login` first.");
+    assert_eq!(findings(&checked(&tree)), ["warning call-to-builtin tea:login"]);
+    tree.write(".skillvet.toml", "channels = ['installer']");
+    assert_eq!(findings(&checked(&tree)), ["note call-to-builtin tea:login"]);
+}
+
+#[test]
+fn a_ruling_that_check_will_not_read_says_so() {
+    let tree = kitchen();
+    let accept =
+        ["accept", "--repo", ".", "--rule", "missing-call", "--all", "--reason", "Fine.", "--no-capture"];
+    let run = tree.agent("tea:waiter", "skills: stir\n").run(&accept).exits(0);
+    assert!(run.stderr.contains("skillvet init"), "{run}");
+}

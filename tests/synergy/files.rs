@@ -117,3 +117,20 @@ fn a_shared_file_is_a_note_unless_both_write_it_whole() {
     let in_one_folder = "Write `docs/orders/<date>.md`.";
     assert_eq!(findings(&report_for(in_one_folder, in_one_folder)), NONE);
 }
+
+#[test]
+fn a_write_that_spares_what_is_there_overwrites_nothing() {
+    for (body, severity) in [
+        ("Create `docs/MENU.md`.", "warning"),
+        ("Create `docs/MENU.md` if it does not exist.", "note"),
+        ("Write a new entry at the end of `docs/MENU.md`.", "note"),
+    ] {
+        let tree = Tree::new();
+        let report = tree.put("tea:brew", "Steep.", body).put("cups:pour", "Fill.", body).scan_repository();
+        assert_eq!(
+            findings(&report),
+            [format!("{severity} pair-shared-write cups:pour + tea:brew")],
+            "{body}"
+        );
+    }
+}

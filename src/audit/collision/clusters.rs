@@ -116,14 +116,8 @@ pub fn describe(group: &Group) -> (Cluster, Finding) {
         2 => format!(" Description similarity {:.2}{words}.", cluster.score),
         _ => format!(" Description similarity up to {:.2}{words}.", cluster.score),
     };
-    let mut detail =
+    let detail =
         format!("These {} {compete} for one request{names}.{likeness}", text::count(sides.len(), &noun));
-    if group.stands_for > 0 {
-        let more = text::count(group.stands_for, "more description");
-        detail += &format!(
-            " Whoever installs two of their plugins gets both. {more} are copied from plugin to plugin like this, each listed as a note."
-        );
-    }
     // 0.1.0 put a repository's files outside plugins after those inside.
     let mut formerly = sides.to_vec();
     formerly.sort_by_key(|side| {

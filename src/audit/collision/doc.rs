@@ -87,8 +87,10 @@ impl Collisions {
 
     fn closest(&self, mut likely: Vec<&Finding>) -> Doc {
         likely.sort_by(|a, b| self.score_of(b).total_cmp(&self.score_of(a)));
-        let mut doc =
-            Doc::from(Tone::Dim.of(likely[0].label()) + format!(": {} groups may compete", likely.len()));
+        let mut doc = Doc::from(
+            Tone::Dim.of(likely[0].label())
+                + format!(": {} groups may compete, each scored by its closest pair", likely.len()),
+        );
         for finding in likely.iter().take(LIKELY_LISTED) {
             doc.hanging(Tone::Dim.of(format_args!("  {:.2}  ", self.score_of(finding))), &finding.name);
         }

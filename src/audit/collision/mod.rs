@@ -75,9 +75,10 @@ impl Audit for Collisions {
             .iter()
             .filter(|one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)));
         let mut groups = rivals::find(&loadout, competing, options)?;
-        repeated::mark(&mut groups);
+        let habit = repeated::mark(&mut groups);
         let (clusters, mut findings): (Vec<_>, Vec<_>) = groups.par_iter().map(clusters::describe).unzip();
         let clusters = findings.iter().map(|finding| finding.places.clone()).zip(clusters).collect();
+        findings.extend(habit);
         let installation = shipped::Installation::of(&loadout);
         findings.extend(builtin::findings(&claims, installation.as_ref(), options));
         findings.extend(shadowed::findings(&loadout, installation.as_ref()));

@@ -1,4 +1,4 @@
-//! Where several groups of competing descriptions have one cause, one of them is the warning.
+//! Where several groups of competing descriptions have one cause, there is one warning.
 
 use std::path::Path;
 
@@ -6,13 +6,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::certainty::Certainty;
 use super::rivals::Group;
+use super::rules::COPIED_DESCRIPTIONS;
+use crate::model::{Facts, Finding};
 
 /// More groups of copies across plugins than this are the repository's way of sharing, and no slip.
 const MOST_SLIPS: usize = 3;
 
-pub fn mark(groups: &mut [Group]) {
+/// Marks the groups that only repeat a cause, and gives the finding on a habit of copying, if there is one.
+pub fn mark(groups: &mut [Group]) -> Option<Finding> {
     mark_regroupings(groups);
-    mark_habit(groups);
+    mark_habit(groups)
 }
 
 /// A group repeats an earlier warning that has more than half of its members.
@@ -33,16 +36,24 @@ fn mark_regroupings(groups: &mut [Group]) {
     }
 }
 
-/// Of many groups that are copies across plugins, the largest stands for the rest.
-fn mark_habit(groups: &mut [Group]) {
+/// The finding rests on no one group, so that mending one brings up no other.
+fn mark_habit(groups: &mut [Group]) -> Option<Finding> {
     let mut copies = Vec::from_iter(groups.iter_mut().filter(|group| is_copied_across_plugins(group)));
-    copies.sort_by_key(|group| std::cmp::Reverse(group.members.len()));
-    if let [largest, others @ ..] = &mut copies[..]
-        && others.len() >= MOST_SLIPS
-    {
-        largest.stands_for = others.len();
-        others.iter_mut().for_each(|group| group.certainty = Certainty::Repeated);
+    if copies.len() <= MOST_SLIPS {
+        return None;
     }
+    copies.iter_mut().for_each(|group| group.certainty = Certainty::Repeated);
+    copies.sort_by_key(|group| std::cmp::Reverse(group.members.len()));
+    let detail = format!(
+        "{} components of different plugins have only {} descriptions between them; that of `{}` is in {} plugins. Whoever installs two such plugins gets both copies, and the model picks either. Each group is a `description-overlap` note.",
+        copies.iter().map(|group| group.members.len()).sum::<usize>(),
+        copies.len(),
+        copies[0].members[0].name,
+        copies[0].members.len()
+    );
+    let finding = Finding::new(&COPIED_DESCRIPTIONS, "across plugins", Facts::none(), detail);
+    let files = copies.iter().flat_map(|group| &group.members).map(|member| &member.file);
+    Some(files.fold(finding, |finding, file| finding.at(&file.path, file.document.line_of("description"))))
 }
 
 /// One description, once in each of several plugins.

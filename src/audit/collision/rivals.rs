@@ -25,8 +25,6 @@ pub struct Group<'a> {
     /// The words that most of the closest pairs share.
     pub words: Vec<String>,
     pub certainty: Certainty,
-    /// How many other groups, which are notes, have the same cause.
-    pub stands_for: usize,
 }
 
 /// Agents compete with agents; skills and commands with each other, where the model may invoke them.
@@ -121,7 +119,6 @@ impl<'a> Competitors<'a> {
             pairs: (1..=twins.len()).flat_map(with_earlier).collect(),
             words: options.ranker.why(text, text).words.into_iter().take(WORDS_SHOWN).collect(),
             certainty: if is_undescribed(self.sides[side]) { Certainty::Likely } else { Certainty::Clear },
-            stands_for: 0,
         })
     }
 
@@ -136,7 +133,6 @@ impl<'a> Competitors<'a> {
             pairs: pairs.iter().map(|&pair| Similar { a: place(pair.a), b: place(pair.b), ..pair }).collect(),
             words: self.shared_words(pairs, options),
             certainty,
-            stands_for: 0,
         }
     }
 

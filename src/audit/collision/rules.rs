@@ -22,6 +22,7 @@ pub const ALL: &[&Rule] = &[
     &INSTALL_CLASH,
     &NOT_LOADED,
     &DESCRIPTION_OVERLAP,
+    &COPIED_DESCRIPTIONS,
     &PLUGIN_MISSING,
     &PLUGIN_NOT_INSTALLED,
     &PLUGIN_NOT_ENABLED,
@@ -129,6 +130,15 @@ pub const DESCRIPTION_OVERLAP: Rule = Rule {
     cause: "The model picks a skill or an agent by its description, so among alike ones it picks by chance. Clear cases are warnings, and likely ones notes. A pair is settled once either description sends some requests to the other by name.",
     fix: "Say in either description which requests go to the other: \"For …, use NAME.\" The Collisions tab adds the sentence that you type. Or record a verdict.",
     ..CONTEST
+};
+
+pub const COPIED_DESCRIPTIONS: Rule = Rule {
+    id: "copied-descriptions",
+    severity: Severity::Warning,
+    summary: "Many descriptions are copied from plugin to plugin",
+    cause: "Four or more descriptions each stand in several plugins. Whoever installs two of those has both copies listed, and the model picks between them by chance.",
+    fix: "Keep each in one plugin, or accept this finding if every plugin is meant to stand alone.",
+    ..Rule::ACCEPTABLE
 };
 
 pub const PLUGIN_MISSING: Rule = Rule {

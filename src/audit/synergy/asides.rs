@@ -10,8 +10,17 @@ static SHOWS: Words =
     Words::any_form("example sample demo tutorial walkthrough illustration scenario naming syntax");
 /// The most words of a label that is no heading.
 const LONGEST_LABEL: usize = 7;
-const PHRASES: [&str; 7] =
-    ["e.g", "something else", "for instance", "out of scope", "out-of-scope", "❌", "🚫"];
+const PHRASES: [&str; 9] = [
+    "e.g",
+    "suppose ",
+    "imagine ",
+    "something else",
+    "for instance",
+    "out of scope",
+    "out-of-scope",
+    "❌",
+    "🚫",
+];
 
 /// Whether a heading or a lead-in says that what follows it is an aside.
 fn opens_aside(label: &str) -> bool {

@@ -90,11 +90,12 @@ impl BrokenCall {
             (_, false) => (Severity::Note, "That step may fail"),
             _ => (Severity::Warning, "That step will fail or be skipped"),
         };
+        let usual_fix = if is_optional { "None is needed, unless the name is wrong." } else { rule.fix };
         let detail = format!("`{}` calls `{name}`, {why}. {outcome}: \"{}\"", caller.label(), token.quote());
         let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), facts, detail)
             .at(&caller.path, token.line)
             .formerly(rule, format!("{} -> {name}", caller.former_label))
-            .fix(fix.as_deref().unwrap_or(rule.fix))
+            .fix(fix.as_deref().unwrap_or(usual_fix))
             .severity(severity);
         Some(BrokenCall { finding, written, target, plugin: caller.plugin.clone() })
     }

@@ -14,12 +14,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::intent::{self, Intent};
 use super::pool::former_label;
 use super::prose::{self, Excerpt, Token};
+use super::words::{self, Words};
 use super::{broken, rules};
 use crate::audit::grouping::group;
 use crate::bake;
 use crate::host::{Level, LoadStatus, Loaded, Loadout};
-use crate::model::{Class, Facts, Finding, Kind, Place, Rule, Severity, SkillFile, Surface};
+use crate::model::{Channel, Class, Facts, Finding, Kind, Place, Rule, Severity, SkillFile, Stake, Surface};
 use crate::sys::text;
+
+/// The most corrections that one finding spells out.
+const FIXES_GIVEN: usize = 5;
+/// In a sentence with one of these, `/login` is an address.
+static WEB: Words = Words::any_form("route endpoint url api http page path");
 
 /// What is wrong with one name in a field.
 struct Fault {
@@ -27,8 +33,10 @@ struct Fault {
     severity: Severity,
     /// As a finding's name has it.
     callee: String,
-    /// It is a file or a folder, where a name belongs.
+    /// It is the file or folder of skills that exist, where their names belong.
     is_path: bool,
+    /// The name is right until a plugin gives it a prefix.
+    is_for_plugins: bool,
     facts: Facts,
     why: String,
     fix: String,
@@ -165,7 +173,10 @@ impl<'a> Resolver<'a> {
             ..Fault::new(&rules::MISSING_CALL, name, format!("which is no {kind} {place}"))
         };
         if let Some(meant) = meant {
-            return Fault { why: format!("which loads as `{}`", meant.name), ..fault }.write(meant, name);
+            let (is_path, is_for_plugins) =
+                (name.contains('/'), meant.plugin.is_some() && name == meant.short_name());
+            let why = format!("which loads as `{}`", meant.name);
+            return Fault { is_path, is_for_plugins, why, ..fault }.write(meant, name);
         }
         if !wants_agent && self.folders.contains(OsStr::new(name)) {
             let fix = format!("List the skills of `{name}` by their names.");
@@ -186,7 +197,8 @@ impl<'a> Resolver<'a> {
             // The model is never offered a built-in that only a person can start, so it takes the plugin's.
             let by_model =
                 builtin.model_invocable == Some(true) && token.is_marked() && intent::has_kind(token);
-            let is_typed = token.text.starts_with('/') && !own.is_agent();
+            let is_address = WEB.among(words::lowered(&token.quote().replace(token.text, "")));
+            let is_typed = token.text.starts_with('/') && !own.is_agent() && !is_address;
             let is_argument = intent::tool(token).is_some_and(|kind| (kind == Kind::Agent) == own.is_agent());
             let sentence = token.quote().to_lowercase();
             let means_builtin =
@@ -204,6 +216,7 @@ impl<'a> Resolver<'a> {
             );
             Finding::new(&rules::CALL_TO_BUILTIN, &own.name, Facts::none(), detail)
                 .at(&caller.file.path, token.line)
+                .concerning([Channel::Plugins], Stake::Mistake)
                 .fix(format!("Write `{}` in place of `{}`.", token.text.replace(name, &own.name), token.text))
         };
         let document = bake::blanked(&caller.file.document);
@@ -220,7 +233,8 @@ impl Fault {
             rule,
             severity,
             callee: callee.to_owned(),
-            is_path: callee.contains('/'),
+            is_path: false,
+            is_for_plugins: *rule == rules::CALL_TO_BUILTIN,
             facts: Facts::none(),
             why,
             fix,
@@ -259,11 +273,13 @@ impl<'a> FieldCall<'a> {
 fn field_finding(calls: &[FieldCall]) -> Finding {
     let FieldCall { caller, written, fault } = &calls[0];
     let callers = text::distinct(calls.iter().map(|call| call.caller.name.as_str()));
-    let callee = if calls.iter().all(|call| call.written == *written) { &fault.callee } else { "paths" };
+    let is_one_name = calls.iter().all(|call| call.written == *written);
+    let plugin = caller.plugin.map_or(String::new(), |_| format!("{}:", caller.origin.source));
+    let shared_name = format!("{plugin}* -> {}", if fault.is_path { "paths" } else { &fault.callee });
     let name = match &callers[..] {
-        _ if *fault.rule == rules::CALL_TO_BUILTIN => callee.to_owned(),
-        [only] => format!("{only} -> {callee}"),
-        _ => format!("{}:* -> {callee}", caller.origin.source),
+        _ if *fault.rule == rules::CALL_TO_BUILTIN => fault.callee.clone(),
+        [only] if is_one_name => format!("{only} -> {}", fault.callee),
+        _ => shared_name.clone(),
     };
     let outcome = match (caller.is_agent(), *fault.rule == rules::CALL_TO_BUILTIN) {
         (_, true) => "The built-in is used",
@@ -275,10 +291,16 @@ fn field_finding(calls: &[FieldCall]) -> Finding {
     if calls.len() > 1 {
         detail += &format!(" The same goes for {}.", text::count(calls.len() - 1, "more entry"));
     }
+    let fixes = text::distinct(calls.iter().map(|call| call.fault.fix.as_str()));
+    let mut fix = fixes[..fixes.len().min(FIXES_GIVEN)].join(" ");
+    if let Some(more @ 1..) = fixes.len().checked_sub(FIXES_GIVEN) {
+        fix += &format!(" Do likewise for {more} more.");
+    }
     let mut finding = Finding::new(fault.rule, name, fault.facts.clone(), detail)
         .formerly(fault.rule, format!("{} -> {}", former_label(caller), fault.callee))
-        .fix(text::distinct(calls.iter().map(|call| call.fault.fix.as_str())).join(" "))
+        .fix(fix)
         .severity(fault.severity);
     finding.places = calls.iter().map(FieldCall::place).collect();
-    finding
+    finding.shared_name = Some(shared_name);
+    if fault.is_for_plugins { finding.concerning([Channel::Plugins], Stake::Mistake) } else { finding }
 }

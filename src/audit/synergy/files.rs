@@ -26,6 +26,9 @@ static WRITE: Words = Words::exactly(
 static UPDATE: Words = Words::exactly("append appends appended update updates add adds record records");
 static READ: Words =
     Words::exactly("read reads load loads parse parses consume consumes check checks look looks consult");
+/// Beside one of these, writing spares what is there: "if it does not exist", "at the end of".
+static SPARING: Words =
+    Words::exactly("exist exists existing missing absent end entry row keeping preserving");
 static REMOVE: Words = Words::exactly("remove removes delete deletes");
 /// After these a word is a verb. After others it may be a noun, as in "the last update".
 static BEFORE_VERB: Words = Words::exactly(
@@ -167,7 +170,9 @@ fn access(token: &Token) -> Option<Access> {
         _ => None,
     };
     let introduced = || governing(excerpt.lead_in).flatten().filter(|_| token.before().len() <= 1);
-    governing(token.text_before()).unwrap_or_else(|| passive().or_else(introduced))
+    let access = governing(token.text_before()).unwrap_or_else(|| passive().or_else(introduced));
+    let is_careful = || SPARING.among(token.before().iter().chain(&words::lowered(token.text_after())));
+    access.map(|access| if access == Access::Write && is_careful() { Access::Update } else { access })
 }
 
 fn of_verb(word: &str) -> Option<Access> {

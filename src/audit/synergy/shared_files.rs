@@ -60,7 +60,8 @@ pub fn find(pool: &Pool, places: &Places, links: &[Link]) -> Vec<SharedFiles> {
 impl SharedFiles {
     pub fn avoid(&self) -> String {
         let places = text::quoted(&self.places);
-        format!("Tell all but one of them to use another path than {places}, or commit between them.")
+        let lead = if self.overwrites { "Tell" } else { "If they do not agree, tell" };
+        format!("{lead} all but one of them to use another path than {places}, or commit between them.")
     }
 
     /// Its members two by two, where they are of different plugins.
@@ -76,10 +77,11 @@ impl SharedFiles {
         names.sort();
         let (count, places) = (names.len(), text::quoted(&self.places));
         let who = if count == 2 { "Both".to_owned() } else { format!("All {count}") };
+        let verb = if count == 2 { "write" } else { "change" };
         let (severity, detail) = match self.overwrites {
             true => (
                 Severity::Warning,
-                format!("{who} write {places}, so the last to run overwrites the others' work."),
+                format!("{who} {verb} {places}, so the last to write it whole overwrites the others' work."),
             ),
             false => (
                 Severity::Note,

@@ -78,7 +78,8 @@ pub fn in_full(finding: &Finding) -> Doc {
     let mut doc = Doc::from(kind + " " + Tone::Strong.of(&finding.name));
     doc.text(Tone::Dim.of(finding.rule.summary)).gap().text(&finding.detail);
     finding.quotes.iter().fold(&mut doc, Doc::bullet).gap();
-    doc.field("Fix", &finding.fix).field("Winner", finding.winner.clone().unwrap_or_default());
+    doc.field("Fix", &finding.fix)
+        .field("Winner", finding.winner.clone().filter(|it| it != "n/a").unwrap_or_default());
     doc.fields("Where", finding.places.iter().map(ToString::to_string));
     doc.field("Confirmed", finding.rule.confirmed_on.unwrap_or_default()).opt_out([finding]);
     doc

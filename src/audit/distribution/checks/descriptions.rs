@@ -48,7 +48,15 @@ impl<'a> Wording<'a> {
     fn resembles(&self, other: &Wording) -> bool {
         let shared = self.vocabulary.iter().filter(|word| other.has(word)).count();
         let share = 2.0 * shared as f64 / (self.vocabulary.len() + other.vocabulary.len()) as f64;
-        share >= NEAR && !self.names_its_subject(other) && !other.names_its_subject(self)
+        let is_apart = |one: &Wording, other| one.names_its_subject(other) || one.points_to(other);
+        share >= NEAR && !is_apart(self, other) && !is_apart(other, self)
+    }
+
+    /// Whether it alone has the other's name, as in "For hedges, use trim-trees".
+    fn points_to(&self, other: &Wording) -> bool {
+        let name = words(&other.skill.name);
+        let has_name = |one: &Wording| one.words.windows(name.len().max(1)).any(|run| run == name);
+        has_name(self) && !has_name(other)
     }
 
     /// Whether a word that sets it apart is in its name, as in `jira-export` and `asana-export`.

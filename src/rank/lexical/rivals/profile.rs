@@ -110,6 +110,8 @@ pub struct Profile {
     /// What it is made for.
     targets: Vec<Pick>,
     sides: Vec<Pick>,
+    /// The words of its name, as they are spelled.
+    spelled: Vec<String>,
     requests: Vec<Vec<Term>>,
 }
 
@@ -140,6 +142,7 @@ impl Profile {
             described,
             targets: made_for(text, opening.text),
             sides: name.iter().copied().filter_map(vocabulary::side).collect(),
+            spelled: spaced(&text.name).split_whitespace().map(str::to_lowercase).collect(),
             name,
             requests: sorted(own.flat_map(Claim::requests)),
         };
@@ -150,7 +153,9 @@ impl Profile {
         let both = |is_apart: fn(&Profile, &Profile) -> bool| is_apart(self, other) && is_apart(other, self);
         let is_one_family = self.name.iter().any(|term| other.name.contains(term));
         let is_bare = self.name.len() == 1 && other.name.len() == 1;
-        if (is_one_family || is_bare) && Pick::conflict(&self.sides, &other.sides) {
+        if (is_one_family || is_bare) && Pick::conflict(&self.sides, &other.sides)
+            || are_inverse(&self.spelled, &other.spelled)
+        {
             Relation::Opposites
         } else if Pick::conflict(&self.targets, &other.targets)
             || both(|one, other| !other.holds(&one.products))
@@ -185,6 +190,19 @@ impl Profile {
         self.described.partition_point(|&other| other <= term)
             - self.described.partition_point(|&other| other < term)
     }
+}
+
+/// Whether two names differ only in direction, as `csv-to-json` and `json-to-csv` do, or by an undoing prefix.
+fn are_inverse(one: &[String], other: &[String]) -> bool {
+    let undoes =
+        |long: &str, short: &str| ["de", "un"].iter().any(|prefix| long.strip_prefix(prefix) == Some(short));
+    let mut differing = std::iter::zip(one, other).filter(|(ours, theirs)| ours != theirs);
+    one.len() == other.len()
+        && match (differing.next(), differing.next(), differing.next()) {
+            (Some((a, b)), None, _) => undoes(a, b) || undoes(b, a),
+            (Some((a, b)), Some((c, d)), None) => (a, b) == (d, c) && one.iter().any(|word| word == "to"),
+            _ => false,
+        }
 }
 
 /// The targets in its name, else the only one of its first sentence, else those in its plugin's name.

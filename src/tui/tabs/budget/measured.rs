@@ -33,7 +33,7 @@ impl Measured {
         if self.is_repository && plugins > 1 {
             let any_overflows = self.alone.values().any(|budget| budget.overflow() > 0);
             return match self.alone.values().filter(|budget| budget.is_too_large()).count() {
-                0 if any_overflows => Tone::Good.of("no plugin is too large"),
+                0 if any_overflows => Tone::Good.of("no plugin outweighs the built-ins"),
                 0 => Tone::Good.of(format_args!("each plugin fits in {limit} characters")),
                 over => Tone::Bad
                     .of(format_args!("{over} of {} over {limit} characters", count(plugins, "plugin"))),
