@@ -53,7 +53,10 @@ pub fn under_load(tree: &Tree) {
 
     let rule = |_| {
         screen.is_idle().press("3A reason.").press(CTRL_S).sees("nothing is done yet");
-        milliseconds(|| screen.press("y").until("the queue", |screen| screen.head().contains("╭ Queue")))
+        // The queue shows behind the preview, so only the preview's going says that the ruling is written.
+        milliseconds(|| {
+            screen.press("y").lacks("nothing is done yet").sees("undoes it");
+        })
     };
     let time = percentile((0..11).map(rule).collect(), 0.5);
     screen.is_idle().sees("undoes it");

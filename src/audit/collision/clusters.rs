@@ -109,15 +109,16 @@ pub fn describe(group: &Group) -> (Cluster, Finding) {
     };
     let words = cluster.words.join(", ");
     let words = if words.is_empty() { words } else { format!("; shared words: {words}") };
-    let likeness = match sides.len() {
+    let (members, score) = (text::count(sides.len(), &noun), cluster.score);
+    let detail = match sides.len() {
         _ if cluster.identical => {
-            " Their descriptions are identical, so only their names tell them apart.".to_owned()
+            format!("Their descriptions are identical, so only a name tells these {members} apart{names}.")
         }
-        2 => format!(" Description similarity {:.2}{words}.", cluster.score),
-        _ => format!(" Description similarity up to {:.2}{words}.", cluster.score),
+        2 => format!("These {members} {compete} for one request. Description similarity {score:.2}{words}."),
+        _ => format!(
+            "These {members} {compete} for one request{names}. Description similarity up to {score:.2}{words}."
+        ),
     };
-    let detail =
-        format!("These {} {compete} for one request{names}.{likeness}", text::count(sides.len(), &noun));
     // 0.1.0 put a repository's files outside plugins after those inside.
     let mut formerly = sides.to_vec();
     formerly.sort_by_key(|side| {

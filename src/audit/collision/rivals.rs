@@ -15,6 +15,8 @@ use crate::rank::{self, Jobs, RankError, Similar, Text};
 /// A pair that scores this share of what starts a group may still be in one.
 const NEAR_MISS: f64 = 0.85;
 const WORDS_SHOWN: usize = 6;
+/// Finding a pair's words takes reading both texts again, so only a group's closest pairs are asked.
+const PAIRS_ASKED: usize = 3;
 
 /// Components that compete for one request.
 pub struct Group<'a> {
@@ -139,7 +141,7 @@ impl<'a> Competitors<'a> {
     fn shared_words(&self, pairs: &[Similar], options: CollisionOptions) -> Vec<String> {
         let mut words: Vec<(String, usize)> = Vec::new();
         let why = |pair: &Similar| options.ranker.why(&self.texts[pair.a], &self.texts[pair.b]).words;
-        for word in pairs.iter().take(WORDS_SHOWN).flat_map(why) {
+        for word in pairs.iter().take(PAIRS_ASKED).flat_map(why) {
             match words.iter_mut().find(|(known, _)| *known == word) {
                 Some((_, count)) => *count += 1,
                 None => words.push((word, 1)),
