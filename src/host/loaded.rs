@@ -106,6 +106,11 @@ impl Loaded {
         rest.filter(|_| self.origin.level == Level::Plugin).unwrap_or(&self.name)
     }
 
+    /// Whether the two come from one plugin, or from one level outside plugins.
+    pub fn shares_home_with(&self, other: &Loaded) -> bool {
+        (self.plugin, &self.origin) == (other.plugin, &other.origin)
+    }
+
     /// Skills and commands share one set of names; agents have their own.
     pub fn is_agent(&self) -> bool {
         self.file.kind == Kind::Agent

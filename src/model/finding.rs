@@ -76,6 +76,9 @@ pub struct RuledGroup {
 }
 
 impl Finding {
+    /// What reports for programs give as the winner where no side wins.
+    pub const NO_WINNER: &str = "n/a";
+
     /// A finding with its rule's severity and fix.
     pub fn new(
         rule: &'static Rule,

@@ -14,7 +14,7 @@ const CATALOGUE: usize = 100;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Certainty {
     Clear,
-    /// Clear, and a warning on another group tells of its cause.
+    /// Clear, and another warning tells of its cause.
     Repeated,
     Likely,
 }
@@ -37,21 +37,17 @@ impl Bar {
 
     /// Whether the two may be in one warning.
     pub fn admits(self, one: &Loaded, other: &Loaded, score: f64) -> bool {
-        let load_together = have_one_home(one, other) && one.origin.level != Level::Repository;
+        let load_together = one.shares_home_with(other) && one.origin.level != Level::Repository;
         let seldom_meet = self.is_catalogue && !load_together;
         (!seldom_meet || score >= self.near_copy) && !may_be_meant(one, other)
     }
-}
-
-fn have_one_home(one: &Loaded, other: &Loaded) -> bool {
-    (one.plugin, &one.origin) == (other.plugin, &other.origin)
 }
 
 /// Whether the two may be as their author wants them, however alike they read.
 fn may_be_meant(one: &Loaded, other: &Loaded) -> bool {
     let is_loose = |side: &Loaded| side.origin.level == Level::Repository;
     let ship_together =
-        have_one_home(one, other) && matches!(one.origin.level, Level::Plugin | Level::Repository);
+        one.shares_home_with(other) && matches!(one.origin.level, Level::Plugin | Level::Repository);
     // People start a command by its name, and a family of them is written from one template.
     let are_typed = [one, other].iter().all(|side| side.file.kind == Kind::Command);
     ship_together && (one.file.kind != other.file.kind || is_front_door(one) || is_front_door(other))

@@ -130,7 +130,7 @@ pub fn describe(group: &Group) -> (Cluster, Finding) {
         .quoting(cluster.contrast())
         .fix(fix(&cluster))
         .formerly(&rules::DESCRIPTION_OVERLAP, cluster_name(&formerly, wording::former_name));
-    (cluster, finding.winner("n/a"))
+    (cluster, finding.winner(Finding::NO_WINNER))
 }
 
 fn fix(cluster: &Cluster) -> String {

@@ -69,5 +69,5 @@ pub fn by_rule(findings: &Settled) -> Vec<&Finding> {
 }
 
 pub fn winner(finding: &Finding) -> &str {
-    finding.winner.as_deref().unwrap_or("n/a")
+    finding.winner.as_deref().unwrap_or(Finding::NO_WINNER)
 }

@@ -2,6 +2,8 @@
 //!
 //! On a machine the files are where they are. A repository's are not installed yet, and it may say how they will be.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::host::{Level, Loaded, Loadout};
@@ -11,42 +13,44 @@ use crate::model::{Channel, Finding, Kind, Stake};
 const FEWEST_PREFIXED: usize = 2;
 
 /// How a repository's files outside plugins are installed.
-pub struct Installation {
+pub struct Installation<'a> {
+    loadout: &'a Loadout,
     /// Its commands call each other `/PREFIX:NAME`, so its own installer puts them in a folder of that name.
-    command_prefix: Option<String>,
+    /// Finding that out takes reading them all, and most repositories contest no name.
+    command_prefix: OnceCell<Option<String>>,
     /// Likewise its skills, which only a plugin can give a prefix.
-    skill_prefix: Option<String>,
+    skill_prefix: OnceCell<Option<String>>,
 }
 
-impl Installation {
+impl<'a> Installation<'a> {
     /// `None` for a machine.
-    pub fn of(loadout: &Loadout) -> Option<Installation> {
-        loadout.is_repository().then(|| Installation {
-            command_prefix: own_prefix(loadout, Kind::Command),
-            skill_prefix: own_prefix(loadout, Kind::Skill),
-        })
+    pub fn of(loadout: &'a Loadout) -> Option<Installation<'a>> {
+        let (command_prefix, skill_prefix) = Default::default();
+        loadout.is_repository().then_some(Installation { loadout, command_prefix, skill_prefix })
+    }
+
+    fn prefix(&self, kind: Kind) -> Option<&str> {
+        let known = match kind {
+            Kind::Command => &self.command_prefix,
+            Kind::Skill => &self.skill_prefix,
+            Kind::Agent => return None,
+        };
+        known.get_or_init(|| own_prefix(self.loadout, kind)).as_deref()
     }
 
     /// Ties a finding about the name of `side` to the channels through which it gets that name.
     pub fn weighed(&self, finding: Finding, side: &Loaded) -> Finding {
         let kind = side.file.kind;
-        let prefix = match kind {
-            Kind::Command => self.command_prefix.as_ref(),
-            Kind::Skill => self.skill_prefix.as_ref(),
-            Kind::Agent => None,
-        };
         // Claude Code does not look inside a category's folder; the installer takes the skill out of it.
         let is_in_a_category = side.file.path.starts_with("skills") && side.file.path.iter().count() > 3;
-        match (side.origin.level, kind, prefix) {
-            (Level::Plugin, ..) => finding.concerning([Channel::Plugins], Stake::Mistake),
-            (Level::Repository, _, Some(prefix)) => finding.excused(&format!(
+        match side.origin.level {
+            Level::Plugin => finding.concerning([Channel::Plugins], Stake::Mistake),
+            Level::Repository if let Some(prefix) = self.prefix(kind) => finding.excused(&format!(
                 "That holds only for a plain copy: the {kind}s call each other `/{prefix}:NAME`, so they seem to be installed under that prefix."
             )),
-            (Level::Repository, Kind::Skill, _) if is_in_a_category => finding.concerning([Channel::Installer], Stake::Layout),
-            (Level::Repository, Kind::Skill, _) => {
-                finding.concerning([Channel::Installer, Channel::Copy], Stake::Layout)
-            }
-            (Level::Repository, ..) => finding.concerning([Channel::Copy], Stake::Layout),
+            Level::Repository if kind != Kind::Skill => finding.concerning([Channel::Copy], Stake::Layout),
+            Level::Repository if is_in_a_category => finding.concerning([Channel::Installer], Stake::Layout),
+            Level::Repository => finding.concerning([Channel::Installer, Channel::Copy], Stake::Layout),
             _ => finding,
         }
     }

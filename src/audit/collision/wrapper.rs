@@ -13,10 +13,7 @@ pub fn wraps(outer: &Loaded, inner: &Loaded) -> bool {
     let is_command_for_skill = (outer.file.kind, inner.file.kind) == (Kind::Command, Kind::Skill);
     let name = inner.short_name();
     let is_named_for = || parts(outer.short_name()).all(|part| parts(name).any(|other| other == part));
-    if is_command_for_skill
-        && (outer.plugin, &outer.origin) == (inner.plugin, &inner.origin)
-        && is_named_for()
-    {
+    if is_command_for_skill && outer.shares_home_with(inner) && is_named_for() {
         return true;
     }
     if !document.body().contains(name) {

@@ -179,7 +179,9 @@ fn dealings(pool: &Pool, index: usize, stage: Option<Stage>, touches: &[Touch]) 
     // A reviewer's description tells what the user has made, which is not its own work.
     said.retain(|&(_, role)| role != Role::Makes || stage != Some(Stage::Verify));
     // A step of its plugin's own pipeline takes only what the step before has left for it.
-    said.retain(|&(_, role)| role != Role::Takes || !files::has_private_folder(member));
+    if said.iter().any(|&(_, role)| role == Role::Takes) && files::has_private_folder(member) {
+        said.retain(|&(_, role)| role != Role::Takes);
+    }
     // A later stage may also write notes that it calls a plan; they are not what it is for.
     for touch in touches.iter().filter(|touch| touch.access == Access::Write && stage == Some(Stage::Plan)) {
         let written = said_in(touch.quote.split(&touch.place).next().unwrap_or_default());

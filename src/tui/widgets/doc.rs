@@ -79,7 +79,7 @@ pub fn in_full(finding: &Finding) -> Doc {
     doc.text(Tone::Dim.of(finding.rule.summary)).gap().text(&finding.detail);
     finding.quotes.iter().fold(&mut doc, Doc::bullet).gap();
     doc.field("Fix", &finding.fix)
-        .field("Winner", finding.winner.clone().filter(|it| it != "n/a").unwrap_or_default());
+        .field("Winner", finding.winner.clone().filter(|it| it != Finding::NO_WINNER).unwrap_or_default());
     doc.fields("Where", finding.places.iter().map(ToString::to_string));
     doc.field("Confirmed", finding.rule.confirmed_on.unwrap_or_default()).opt_out([finding]);
     doc

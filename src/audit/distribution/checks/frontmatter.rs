@@ -9,7 +9,7 @@ use crate::audit::grouping::group;
 use crate::host::claude;
 use crate::host::installer::{Outcome, Rejection};
 use crate::model::{
-    Channel, Document, Facts, Fields, Finding, Flaw, FrontmatterField, Kind, Reading, Severity, Stake,
+    Channel, Document, Facts, Finding, Flaw, FrontmatterField, Kind, Reading, Severity, Stake,
 };
 use crate::repo::frontmatter::Fences;
 use crate::repo::{Fleet, rules as reading};
@@ -67,23 +67,24 @@ fn weighed(finding: Finding, skills: &[&Delivery]) -> Finding {
             skill.document.as_ref().filter(|_| refusal(skill) != Some(&Rejection::Flawed(Flaw::Utf16)));
         document.is_some_and(|document| document.fields.text("description").is_some())
     };
+    let is_an_omission = match refusal(skills[0]) {
+        Some(Rejection::Missing(_)) => true,
+        Some(Rejection::Flawed(_)) => {
+            skills[0].document.as_ref().is_some_and(|document| is_unnamed(document))
+        }
+        _ => false,
+    };
     match skills.iter().find(|skill| !is_described(skill)) {
         Some(skill) if skill.in_agent_folder() => finding,
         Some(skill) => finding.concerning([skill.way_to_claude_code(), Channel::Installer], Stake::Mistake),
-        None if is_unnamed(skills[0]) => finding.concerning([Channel::Installer], Stake::Layout),
+        None if is_an_omission => finding.concerning([Channel::Installer], Stake::Layout),
         None => finding.concerning([Channel::Installer], Stake::Mistake),
     }
 }
 
-/// Whether it has fields and no `name`, and so was not written with the installer in mind.
-fn is_unnamed(skill: &Delivery) -> bool {
-    let lacks_it = |fields: &Fields| fields.text("description").is_some() && fields.text("name").is_none();
-    match refusal(skill) {
-        Some(Rejection::Flawed(_)) => {
-            skill.document.as_ref().is_some_and(|document| lacks_it(&document.fields))
-        }
-        other => matches!(other, Some(Rejection::Missing(_))),
-    }
+/// Whether it has a description and no `name`, and so was not written with the installer in mind.
+fn is_unnamed(document: &Document) -> bool {
+    document.fields.text("description").is_some() && document.fields.text("name").is_none()
 }
 
 fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {
@@ -97,7 +98,7 @@ fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {
     let (line, fix) = match refusal {
         Rejection::Missing(key) => (1, format!("Add `{key}` to the frontmatter.")),
         Rejection::NotText(key) => (document.line_of(key), format!("Put the value of `{key}` in quotes.")),
-        Rejection::Flawed(flaw) if is_unnamed(skill) => {
+        Rejection::Flawed(flaw) if is_unnamed(document) => {
             (flaw.line(), format!("{} Add `name` too.", fix(flaw)))
         }
         Rejection::Flawed(flaw) => (flaw.line(), fix(flaw).to_owned()),
