@@ -5,10 +5,10 @@ use super::flags::{self, NativeFlags, RepoFlags, ScorerFlags};
 use super::locations::LocationFlags;
 use super::output::{self, Exit};
 use super::{manual, ruling};
-use crate::model::{Acceptance, Decision, Severity};
-use crate::ops::accept::{self, Selection};
+use crate::model::{Acceptance, Decision};
+use crate::ops::accept::{self, Chosen, Selection};
 use crate::ops::inventory::Capture;
-use crate::ops::{Edit, Settings, StoreKind, Target, Workspace};
+use crate::ops::{Edit, Settings, Target, Workspace};
 
 /// Record that a collision, distribution or synergy finding is intended
 ///
@@ -60,12 +60,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let machine = Target::Installed(args.locations.resolve(&workspace.settings)?);
     let repository = args.repo.repo.as_ref().map(|_| Target::Repository);
     let target = if args.locations.any() { Some(machine.clone()) } else { repository };
-    let (store_kind, chosen) =
+    let Chosen { store_kind, findings: chosen, misses_the_gate } =
         Selection { rule, names: &args.name, target, machine, listed: &listed }.find(&workspace)?;
-    let misses_the_gate = args.repo.repo.is_some()
-        && workspace.store.is_none()
-        && matches!(store_kind, StoreKind::Private(_))
-        && chosen.iter().any(|finding| finding.severity != Severity::Note);
     let date = workspace.settings.today;
     let accept = |finding| Acceptance::of(finding, decision, &args.reason, args.trigger.clone(), date);
     let done = workspace.apply(Edit::Accept(store_kind, chosen.iter().map(accept).collect()), false)?;

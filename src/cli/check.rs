@@ -17,10 +17,11 @@ use crate::report::check::CheckReport;
 
 /// Run the self-check, the overlap gate, collisions and distribution, for CI
 ///
-/// Exits 1 on any finding that fails its audit, unless it is accepted or in the backlog. It never
+/// Exits 1 on any finding that fails its audit, and on a call that surely goes wrong, such as an
+/// unknown name in an agent's `skills:`, unless it is accepted or in the backlog. It never
 /// starts Claude Code and writes nothing, so it gives the same answer on every machine. In a commit
-/// hook, a file that git does not track fails nothing. Tune it in .skillvet.toml, with `[severity]`,
-/// `fail_threshold` and `ignore_builtins`.
+/// hook, a file that git does not track fails nothing. Tune it in .skillvet.toml, with `channels`,
+/// `[severity]`, `fail_threshold` and `ignore_builtins`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet check

@@ -40,10 +40,20 @@ pub fn decision(rule: &Rule, typed: Option<Decision>) -> Result<Decision, WrongC
     }
 }
 
+/// The findings that are meant, and the store that rulings on them go to.
+pub struct Chosen {
+    pub store_kind: StoreKind,
+    pub findings: Vec<Finding>,
+    /// `check` reports them, and will not see a ruling, as the repository has no store yet.
+    pub misses_the_gate: bool,
+}
+
 impl Selection<'_> {
-    /// The findings that are meant, and the store that rulings on them go to.
-    pub fn find(&self, workspace: &Workspace) -> Result<(StoreKind, Vec<Finding>)> {
-        let (store_kind, mut findings) = self.of_rule(workspace)?;
+    pub fn find(&self, workspace: &Workspace) -> Result<Chosen> {
+        let (in_check, (store_kind, mut findings)) = match synergy_rules::ALL.contains(&self.rule) {
+            true => self.of_synergy_rule(workspace)?,
+            false => (false, self.of_rule(workspace)?),
+        };
         let rule = self.rule.id;
         ensure!(
             !findings.is_empty(),
@@ -55,38 +65,40 @@ impl Selection<'_> {
             ensure!(unknown.is_empty(), "no `{rule}` finding is named `{}`; there are {names}", unknown[0]);
             findings.retain(|finding| wanted.contains(&finding.name));
         }
-        Ok((store_kind, findings))
+        Ok(Chosen { store_kind, findings, misses_the_gate: in_check && workspace.store.is_none() })
     }
 
-    /// Runs the audit that has the rule.
-    fn of_rule(&self, workspace: &Workspace) -> Result<(StoreKind, Vec<Finding>)> {
-        let own = |findings: Settled| {
-            Vec::from_iter(findings.into_findings().into_iter().filter(|finding| finding.rule == self.rule))
+    fn own(&self, findings: Settled) -> Vec<Finding> {
+        Vec::from_iter(findings.into_findings().into_iter().filter(|finding| finding.rule == self.rule))
+    }
+
+    /// With whether `check` reports any that is meant.
+    fn of_synergy_rule(&self, workspace: &Workspace) -> Result<(bool, (StoreKind, Vec<Finding>))> {
+        let scan = |target: &Target| {
+            let request = SynergyRequest::of(target.clone());
+            let audited = synergy::audit(workspace, &request, &workspace.ranker()?.0)?;
+            if let Some(failure) = audited.audit.failure() {
+                bail!(failure);
+            }
+            let findings = self.own(audited.findings.clone());
+            let named = self.named(&findings).0;
+            let meant = findings.iter().filter(|one| self.names.is_empty() || named.contains(&one.name));
+            let in_check = meant.clone().any(|one| audited.audit.is_in_check(one));
+            Ok((in_check, (synergy::store_kind(workspace, &audited, meant), findings)))
         };
+        // Whoever saw the finding in `check` gave no location there either.
+        if self.target.is_none()
+            && let found @ (true, _) = scan(&Target::Repository)?
+        {
+            return Ok(found);
+        }
+        scan(self.target.as_ref().unwrap_or(&self.machine))
+    }
+
+    /// Runs the collision or distribution audit, whichever has the rule.
+    fn of_rule(&self, workspace: &Workspace) -> Result<(StoreKind, Vec<Finding>)> {
         let target = self.target.as_ref().unwrap_or(&self.machine);
         let is_collision = collision::rules::ALL.contains(&self.rule);
-        if synergy_rules::ALL.contains(&self.rule) {
-            let scan = |target: &Target| {
-                let request = SynergyRequest::of(target.clone());
-                let audited = synergy::audit(workspace, &request, &workspace.ranker()?.0)?;
-                if let Some(failure) = audited.audit.failure() {
-                    bail!(failure);
-                }
-                let findings = own(audited.findings.clone());
-                let named = self.named(&findings).0;
-                let meant = findings.iter().filter(|one| self.names.is_empty() || named.contains(&one.name));
-                let in_check = meant.clone().any(|one| audited.audit.is_in_check(one));
-                Ok((in_check, (synergy::store_kind(workspace, &audited, meant), findings)))
-            };
-            // Whoever saw the finding in `check` gave no location there either.
-            if self.target.is_none()
-                && let (true, found) = scan(&Target::Repository)?
-            {
-                return Ok(found);
-            }
-            return Ok(scan(target)?.1);
-        }
-
         let mut in_repository = Vec::new();
         if self.target.as_ref().is_none_or(|target| *target == Target::Repository) {
             let collide = |ranker| {
@@ -101,7 +113,7 @@ impl Selection<'_> {
                 (gated, workspace.settle(workspace.fleet.findings.clone()))
             };
             let mut seen = FxHashSet::default();
-            in_repository = [own(gated), own(shown)].concat();
+            in_repository = [self.own(gated), self.own(shown)].concat();
             in_repository.retain(|finding| seen.insert(finding.name.clone()));
             let has_named = !in_repository.is_empty()
                 && (self.names.is_empty() || !self.named(&in_repository).0.is_empty());
@@ -112,7 +124,7 @@ impl Selection<'_> {
         let (ranker, _) = workspace.ranker()?;
         let options = CollisionOptions { listed: self.listed, ..collisions::options(workspace, &ranker) };
         let audited = collisions::audit(workspace, target, options)?;
-        let installed = own(audited.findings);
+        let installed = self.own(audited.findings);
         Ok(if installed.is_empty() && !in_repository.is_empty() {
             (StoreKind::Repository, in_repository)
         } else {

@@ -199,4 +199,6 @@ fn a_ruling_that_check_will_not_read_says_so() {
         ["accept", "--repo", ".", "--rule", "missing-call", "--all", "--reason", "Fine.", "--no-capture"];
     let run = tree.agent("tea:waiter", "skills: stir\n").run(&accept).exits(0);
     assert!(run.stderr.contains("skillvet init"), "{run}");
+    let in_text = kitchen().put("tea:brew", "Steep.", "Run `/tea:stir`.").run(&accept).exits(0);
+    assert!(!in_text.stderr.contains("skillvet init"), "{in_text}");
 }

@@ -35,9 +35,9 @@ pub fn findings(
                     Some(_) if !takes_something_away(loose, claims[0], native) => {
                         finding.severity(Severity::Note)
                     }
-                    Some(_) if stands_in(loose, native) => {
-                        finding.excused("It seems meant to, as its description is of the same job.")
-                    }
+                    Some(_) if stands_in(loose, native) => finding.excused(
+                        "It seems meant to replace the built-in, as its description is of the same job.",
+                    ),
                     Some(installation) => installation.weighed(finding, loose),
                     None => finding,
                 });
