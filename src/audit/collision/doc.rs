@@ -157,7 +157,7 @@ impl Cluster {
     fn described(&self, members: &[&Rival], lead: impl Fn(&Rival) -> Option<Phrase>) -> Doc {
         let (mut doc, shown) = (Doc::new(), &members[..members.len().min(RIVALS_SHOWN)]);
         if self.identical {
-            doc.heading(format!("The one description of all {}", self.members.len()));
+            doc.heading("The description that they share");
             doc.text(&self.members[0].description);
             return doc;
         }
