@@ -7,12 +7,12 @@ use super::record::PHRASE;
 use super::skip::{Skip, Skipped};
 use super::task::{Extent, Renewal, RowTask};
 use super::wording::{self, Templates};
+use crate::repo::specification;
 use crate::host::claude::listing;
 use crate::model::{Document, Row};
 use crate::sys::text;
 
-/// The most characters that the Agent Skills specification allows in a description.
-pub(super) const LIMIT: usize = 1024;
+pub(super) const LIMIT: usize = specification::DESCRIPTION;
 
 /// The phrase that we wrote, even if it has been edited since.
 pub fn find(draft: &SkillDraft, tasks: &[RowTask]) -> Option<GatePhrase> {

@@ -5,6 +5,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claude::Marketplace;
@@ -12,6 +13,7 @@ use super::installer::{self, Mode, Search, Visit};
 use super::loaded::Loaded;
 use crate::model::{Document, Explained, Kind, SKILL_FILE};
 use crate::repo::Fleet;
+use crate::repo::references::{self, Reference};
 use crate::repo::tree::Tree;
 use crate::sys::git::{self, Git, GitError};
 
@@ -42,6 +44,8 @@ pub struct Sighting {
     pub offered_at_full_depth: bool,
     pub loads: Vec<Load>,
     pub loss: Option<Loss>,
+    /// The files that it points at and does not hold. Read only for a skill that a channel delivers.
+    pub references: Vec<Reference>,
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +86,8 @@ impl Channels {
         self.skill_folders.contains(folder)
     }
 
-    fn join(&self, Fleet { disk, root, .. }: &Fleet) -> FxHashMap<PathBuf, Sighting> {
+    fn join(&self, fleet: &Fleet) -> FxHashMap<PathBuf, Sighting> {
+        let Fleet { disk, root, .. } = fleet;
         let real = |path: &Path| {
             let real = disk.real(&root.join(path));
             real.strip_prefix(root).unwrap_or(&real).to_owned()
@@ -120,8 +125,18 @@ impl Channels {
                 files.entry(real(path)).and_modify(|seen| seen.loss = Some(loss));
             }
         }
-        files.iter_mut().for_each(|(real, seen)| seen.document = disk.read(&root.join(real)).ok());
+        files.par_iter_mut().for_each(|(real, seen)| {
+            seen.document = disk.read(&root.join(real)).ok();
+            seen.references = self.references(fleet, real, seen).unwrap_or_default();
+        });
         files
+    }
+
+    fn references(&self, fleet: &Fleet, real: &Path, seen: &Sighting) -> Option<Vec<Reference>> {
+        let plugin = seen.loads.first().and_then(|load| self.marketplace.plugins[load.plugin].folder());
+        let is_delivered = plugin.is_some() || seen.visit.as_ref().is_some_and(Visit::is_offered);
+        let folder = real.parent().filter(|folder| is_delivered && folder.is_relative())?;
+        Some(references::astray(fleet, seen.document.as_ref()?, folder, plugin))
     }
 }
 

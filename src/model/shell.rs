@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::{Kind, SKILL_FILE};
+use crate::sys::link::TextLink;
 use crate::sys::text;
 
 /// `text` as one word of a POSIX shell.
@@ -23,6 +24,12 @@ pub fn command(command: &str, operand: &str, flags: &[&str]) -> String {
 /// `--flag VALUE`, with `=` between them where the value looks like a flag itself.
 pub fn option(flag: &str, value: &str) -> String {
     format!("{flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, word(value))
+}
+
+/// The command that puts a real link in the place of each of these files.
+pub fn relink<'a>(links: impl IntoIterator<Item = &'a TextLink>) -> String {
+    let one = |TextLink { path, target }: &TextLink| format!("ln -sf -- {} {}", word(target), word(&text::slashed(path)));
+    links.into_iter().map(one).collect::<Vec<_>>().join(" && ")
 }
 
 /// Stands for the name that a person has yet to choose. No component may be called so.

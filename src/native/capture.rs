@@ -11,6 +11,7 @@ use super::roster::NoRoster;
 use crate::host::claude::session::{self, Inquiry};
 use crate::model::Version;
 use crate::sys::sandbox::Sandbox;
+use crate::sys::shim::Shim;
 use crate::sys::timed::{Finished, RunError};
 use crate::sys::{json, process, text, text_file};
 
@@ -27,6 +28,8 @@ pub enum CaptureError {
     Run { program: PathBuf, cause: RunError },
     #[error("{} {cause} ({ending}); check that it is Claude Code, or pass --no-capture", program.display())]
     Answer { program: PathBuf, cause: NoRoster, ending: String },
+    #[error("{} {}, or pass --no-capture", program.display(), shim.advice(ending, "claude"))]
+    Shim { program: PathBuf, shim: Shim, ending: String },
 }
 
 /// An installed Claude Code.
@@ -69,7 +72,7 @@ impl Claude {
     pub fn cached_roster(&self) -> Option<Roster> {
         let cached: Cached = json::read(&self.cache_file).ok()?;
         let young = || cached.captured.elapsed().is_ok_and(|age| age < LAUNCHER_LIFE);
-        (cached.stamp == self.stamp()? && (cached.stamp.bytes > LAUNCHER_BYTES || young()))
+        (cached.stamp == self.stamp()? && ((cached.stamp.bytes > LAUNCHER_BYTES && Shim::of(&self.program).is_none()) || young()))
             .then_some(cached.roster)
     }
 
@@ -107,7 +110,11 @@ impl Claude {
     }
 
     fn no_answer(&self, cause: NoRoster, ending: String) -> CaptureError {
-        CaptureError::Answer { program: self.program.clone(), cause, ending }
+        let program = self.program.clone();
+        match Shim::of(&program) {
+            Some(shim) => CaptureError::Shim { program, shim, ending },
+            None => CaptureError::Answer { program, cause, ending },
+        }
     }
 
     fn stamp(&self) -> Option<Stamp> {

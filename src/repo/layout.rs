@@ -78,7 +78,10 @@ impl Layout {
     }
 
     fn add_plugins_below(&mut self, walk: &mut Walk, parent: &Node, depth: usize) -> Result<(), ScanError> {
-        for folder in &walk.subfolders(parent)? {
+        for folder in &walk.children(parent)? {
+            if !walk.is_folder(folder) {
+                continue;
+            }
             let marks = [manifest::PLUGIN, "skills", "agents", "commands", "SKILL.md"];
             if marks.iter().any(|mark| walk.root.join(&folder.path).join(mark).symlink_metadata().is_ok()) {
                 self.add(walk, folder, None, None)?;

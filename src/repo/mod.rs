@@ -8,9 +8,11 @@ mod ignore;
 mod layout;
 pub mod legacy;
 pub mod manifest;
+pub mod references;
 pub mod rules;
 mod scan;
 mod shipping;
+pub mod specification;
 pub mod tree;
 mod walk;
 

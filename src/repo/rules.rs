@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use crate::model::{Facts, Finding, Rule, Severity};
+use crate::model::{Facts, Finding, Rule, Severity, shell};
+use crate::sys::link::TextLink;
 use crate::sys::{ReadError, conflict, text};
 
 pub const ALL: &[&Rule] =
-    &[&UNREADABLE_FILE, &OUTSIDE_REPOSITORY, &FILE_ENCODING, &CONFLICT_MARKERS, &NO_COMPONENTS];
+    &[&UNREADABLE_FILE, &OUTSIDE_REPOSITORY, &LINK_AS_TEXT, &FILE_ENCODING, &CONFLICT_MARKERS, &NO_COMPONENTS];
 
 pub const UNREADABLE_FILE: Rule = Rule {
     id: "unreadable-file",
@@ -23,6 +24,16 @@ pub const OUTSIDE_REPOSITORY: Rule = Rule {
     summary: "A link or manifest path leads out of the repository",
     cause: "Nobody who clones the repository gets that file, and skillvet never writes through such a path.",
     fix: "Copy the files into the repository.",
+    ..Rule::ACCEPTABLE
+};
+
+pub const LINK_AS_TEXT: Rule = Rule {
+    id: "link-as-text",
+    severity: Severity::Warning,
+    summary: "A link was checked out as a plain text file",
+    cause: "With `core.symlinks=false`, the default of Git for Windows, git writes a link as a file that holds its target's path. Neither Claude Code nor the installer follows that.",
+    fix: "Put a real link in its place, or clone again with `git clone -c core.symlinks=true`. On Windows, links need Developer Mode.",
+    confirmed_on: Some("Claude Code 2.1.358"),
     ..Rule::ACCEPTABLE
 };
 
@@ -65,4 +76,26 @@ pub fn conflict_markers(name: impl FnOnce() -> String, path: &Path, text: &str) 
     let found = conflict::find(text)?;
     let detail = "It holds merge-conflict markers, so its readers get both sides of an unfinished merge.";
     Some(Finding::new(&CONFLICT_MARKERS, name(), Facts::of([found.text]), detail).at(path, found.line))
+}
+
+/// One finding for them all, as one checkout made them.
+pub fn links_as_text(links: &[TextLink]) -> Option<Finding> {
+    const MOST_COMMANDS: usize = 5;
+    let paths: Vec<String> = links.iter().map(|link| text::slashed(&link.path)).collect();
+    let (name, are) = match &paths[..] {
+        [] => return None,
+        [only] => (only.as_str(), "is a link that was checked out as a plain text file"),
+        _ => ("links", "are links that were checked out as plain text files"),
+    };
+    let detail = format!(
+        "{} {are}, as git does with `core.symlinks=false`. Nothing is loaded from where such a link led.",
+        text::quoted(&paths)
+    );
+    let command = match links.len() {
+        ..=MOST_COMMANDS => format!("Run `{}`.", shell::relink(links)),
+        _ => "Clone again with `git clone -c core.symlinks=true`.".to_owned(),
+    };
+    let fix = format!("{command} On Windows, links need Developer Mode and `core.symlinks=true`.");
+    let finding = Finding::new(&LINK_AS_TEXT, name, Facts::of(&paths), detail).fix(fix);
+    Some(links.iter().fold(finding, |finding, link| finding.at(&link.path, None)))
 }

@@ -11,6 +11,7 @@ use super::manifest::Manifest;
 use super::walk::{self, Found, ScanError, Walk};
 use crate::model::{Component, ComponentId, Counts, Document, Facts, Finding, Flaw, Kind, SkillFile};
 use crate::repo::rules;
+use crate::sys::link::TextLink;
 use crate::sys::{Disk, Encoding, text};
 
 #[derive(Debug, thiserror::Error)]
@@ -58,8 +59,12 @@ impl Fleet {
                 Err(error) => walk.unreadable(&found.file.path, &error),
             }
         }
+        let (mut findings, mut links) = (walk.findings, walk.text_links);
+        links.extend(readable.iter().filter_map(|(_, found, document)| {
+            TextLink::holding(disk, &root.join(&found.file.path), &document.text)
+        }));
+        findings.extend(rules::links_as_text(&from_the_root(links, root)));
         let components = merge(root, readable);
-        let mut findings = walk.findings;
         findings.extend(components.iter().filter_map(reading_finding));
         findings.extend(components.iter().filter_map(|Component { id, file, .. }| {
             rules::conflict_markers(|| id.label(), &file.path, &file.document.text)
@@ -148,6 +153,15 @@ impl Fleet {
     pub fn summary(&self) -> String {
         format!("{} in {}", self.counts(), text::count(self.plugins.len(), "plugin"))
     }
+}
+
+fn from_the_root(mut links: Vec<TextLink>, root: &Path) -> Vec<TextLink> {
+    for link in &mut links {
+        link.path = link.path.strip_prefix(root).unwrap_or(&link.path).to_owned();
+    }
+    links.sort_by(|a, b| a.path.cmp(&b.path));
+    links.dedup();
+    links
 }
 
 fn key(id: &ComponentId) -> (&str, &str, Kind) {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Ignore, rules};
 use crate::model::{Document, Facts, Finding, Kind, SKILL_FILE};
+use crate::sys::link::TextLink;
 use crate::sys::text_file::{self, Cause};
 use crate::sys::{Disk, FileKind, ReadError, limits, text};
 
@@ -78,11 +79,14 @@ pub struct Walk<'a> {
     listed: usize,
     reported: FxHashSet<(String, String)>,
     pub findings: Vec<Finding>,
+    /// Met where a folder was looked for. Their paths are absolute.
+    pub text_links: Vec<TextLink>,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(disk: &'a Disk, root: &'a Path, ignore: &'a Ignore) -> Walk<'a> {
-        Walk { disk, root, ignore, listed: 0, reported: FxHashSet::default(), findings: Vec::new() }
+        let (reported, findings, text_links) = Default::default();
+        Walk { disk, root, ignore, listed: 0, reported, findings, text_links }
     }
 
     /// What is at `path`, unless it is missing, ignored or outside the repository.
@@ -101,11 +105,19 @@ impl<'a> Walk<'a> {
     }
 
     pub fn folder(&mut self, path: &Path) -> Option<Node> {
-        self.node(path).filter(|node| node.is_folder)
+        self.node(path).filter(|node| self.is_folder(node))
+    }
+
+    /// For a place where a folder is expected, so that a file there may be what is left of a link to one.
+    pub fn is_folder(&mut self, node: &Node) -> bool {
+        if !node.is_folder && !node.name().ends_with(".md") {
+            self.text_links.extend(TextLink::at(self.disk, &self.root.join(&node.path)));
+        }
+        node.is_folder
     }
 
     /// The entries of a folder in byte order.
-    fn children(&mut self, folder: &Node) -> Result<Vec<Node>, ScanError> {
+    pub fn children(&mut self, folder: &Node) -> Result<Vec<Node>, ScanError> {
         let absolute = self.root.join(&folder.path);
         let listing = self.disk.list(&absolute).map_err(|error| self.unreadable(&folder.path, &error));
         let listing = listing.unwrap_or_default();
@@ -153,7 +165,7 @@ impl<'a> Walk<'a> {
             let below = node.path.strip_prefix(&start.path).ok().filter(|_| depth > 0);
             let namespaced =
                 || below.map_or_else(|| node.name().to_owned(), |path| text::slashed(path).replace('/', ":"));
-            if !node.is_folder {
+            if !self.is_folder(&node) {
                 let name = match kind {
                     Kind::Skill if depth == 0 && node.name() == SKILL_FILE => {
                         node.path.parent().map(text::file_name).filter(|name| !name.is_empty())

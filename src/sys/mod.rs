@@ -10,6 +10,7 @@ pub mod link;
 pub mod path;
 pub mod process;
 pub mod sandbox;
+pub mod shim;
 pub mod text;
 pub mod text_file;
 pub mod timed;

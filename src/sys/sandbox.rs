@@ -10,8 +10,8 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 
-use super::process;
 use super::timed::{self, Finished, RunError};
+use super::{process, shim};
 
 const HOME_VARIABLES: [&str; 8] =
     ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP", "XDG_RUNTIME_DIR"];
@@ -59,6 +59,7 @@ impl Sandbox {
         command.current_dir(self.work()).env_clear().envs(process::search_path().map(|path| ("PATH", path)));
         command.envs(HOME_VARIABLES.map(|name| (name, self.home())));
         command.envs(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
+        shim::let_through(&mut command, &self.home());
         timed::run(command.envs(QUIET.map(|name| (name, "1"))).args(args), input, timeout)
     }
 }

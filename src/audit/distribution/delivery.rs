@@ -14,6 +14,7 @@ use crate::host::installer::{self, Outcome, Rejection, Step};
 use crate::host::{Channels, Load, Sighting};
 use crate::model::{Channel, Document, Finding};
 use crate::repo::Fleet;
+use crate::repo::references::Reference;
 use crate::sys::text;
 
 /// What the installer does with a file.
@@ -69,6 +70,8 @@ pub struct Delivery {
     /// Whether a copy of it is on offer in its place.
     pub mirrored: bool,
     pub exclusion: Option<Exclusion>,
+    /// The files that it points at and does not hold.
+    pub references: Vec<Reference>,
 }
 
 impl Delivery {
@@ -167,6 +170,7 @@ pub fn records(fleet: &Fleet, channels: &Channels) -> Vec<Delivery> {
             untracked: tracked.is_some_and(|files| !files.contains(real) && !files.contains(path)),
             mirrored: false,
             exclusion: None,
+            references: seen.references.clone(),
             document: seen.document.clone(),
             fate,
         };

@@ -16,10 +16,14 @@ pub const ALL: &[&Rule] = &[
     &DUPLICATE_NAME,
     &SAME_INSTALL_FOLDER,
     &ALIKE_DESCRIPTIONS,
+    &EMPTY_DESCRIPTION,
     &NAME_UNLIKE_FOLDER,
+    &SPEC_LIMIT,
     &REJECTED_FRONTMATTER,
     &LOST_FIELDS,
     &DANGLING_LINK,
+    &DEAD_LINK,
+    &OUTSIDE_SKILL,
     &MANIFEST_PATH,
     &PLUGIN_REFUSED,
     &MARKETPLACE_REFUSED,
@@ -116,7 +120,7 @@ pub const SAME_INSTALL_FOLDER: Rule = Rule {
     id: "same-install-folder",
     severity: Severity::Error,
     summary: "Different names install to one folder",
-    cause: "The installer lower-cases a name and turns spaces and punctuation into hyphens to get its folder, so one skill overwrites the other.",
+    cause: "The installer lower-cases a name and keeps only its ASCII letters, digits, dots and underscores to get its folder, so one skill overwrites the other. A name with none of those becomes `unnamed-skill`.",
     fix: "Rename one, so that they differ in more than case and punctuation.",
     ..INSTALLER
 };
@@ -127,6 +131,24 @@ pub const ALIKE_DESCRIPTIONS: Rule = Rule {
     summary: "Shipped skills have the same description, or nearly",
     cause: "The description is all that the model, or a person at the installer's list, has to choose by.",
     fix: "Merge the skills, or say in each description what sets it apart.",
+    ..Rule::ACCEPTABLE
+};
+
+pub const EMPTY_DESCRIPTION: Rule = Rule {
+    id: "empty-description",
+    severity: Severity::Warning,
+    summary: "A description only repeats the name, or is a placeholder",
+    cause: "The model picks a skill by its description, and this one tells it nothing that the name does not. One that ends in `...`, as if a script had cut it, is a note.",
+    fix: "Write in `description` what the skill does and when to use it.",
+    ..Rule::ACCEPTABLE
+};
+
+pub const SPEC_LIMIT: Rule = Rule {
+    id: "spec-limit",
+    severity: Severity::Warning,
+    summary: "A skill is past a limit of the Agent Skills specification",
+    cause: "It allows 1,024 characters of `description`, 500 of `compatibility` and 64 of `name`, which is lower-case letters and digits with single hyphens between them. Claude Code loads the skill all the same; uploads to claude.ai and the Skills API, and validators, refuse it. The form of a name is a note, and so is a length where the skills ship only in plugins.",
+    fix: "Bring the field within the limit.",
     ..Rule::ACCEPTABLE
 };
 
@@ -163,6 +185,24 @@ pub const DANGLING_LINK: Rule = Rule {
     summary: "A link among the skills leads nowhere",
     cause: "Both channels pass over it without a word, so whatever it stood for is missing.",
     fix: "Point the link at the right place, or delete it.",
+    ..BOTH
+};
+
+pub const DEAD_LINK: Rule = Rule {
+    id: "dead-link",
+    severity: Severity::Warning,
+    summary: "A skill points at a file that it does not have",
+    cause: "The model is sent to read or run the file, and finds nothing. It is a note for a link to another skill, and for a path that follows words such as \"for example\".",
+    fix: "Correct the path, add the file, or remove the link.",
+    ..Rule::ACCEPTABLE
+};
+
+pub const OUTSIDE_SKILL: Rule = Rule {
+    id: "outside-skill",
+    severity: Severity::Warning,
+    summary: "A skill needs a file that is not installed with it",
+    cause: "The installer copies only the skill's folder, and Claude Code only the plugin's. `${CLAUDE_PLUGIN_ROOT}` has a value only in a plugin. Links to other skills, and to pages such as a README, are left out.",
+    fix: "Copy the file into the skill's folder or put a link to it there, and write its path from that folder.",
     ..BOTH
 };
 

@@ -37,6 +37,7 @@ mod words;
 
 use serde::Serialize;
 
+pub use asides::is_led_aside;
 pub use declared::sure_calls;
 pub use json::SynergyJson;
 pub use outcome::{Pairing, Synergy};

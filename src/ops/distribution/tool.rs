@@ -7,6 +7,7 @@ use std::time::Duration;
 use crate::audit::distribution::{Program, Trial};
 use crate::model::{Explained, Facts};
 use crate::sys::sandbox::Sandbox;
+use crate::sys::shim::Shim;
 use crate::sys::timed::{Finished, RunError};
 use crate::sys::{process, text};
 
@@ -58,7 +59,10 @@ impl Tool {
 pub fn trial(program: Program, named: Option<&Path>, compare: impl Fn(&Tool) -> Comparison) -> Trial {
     match Tool::find(program, named) {
         Ok(tool) => {
-            let differences = compare(&tool).map_err(|cause| cause.to_string());
+            let differences = compare(&tool).map_err(|cause| match (cause, Shim::of(&tool.path)) {
+                (NoAnswer::Unreadable(ending), Some(shim)) => shim.advice(&ending, &program.to_string()),
+                (cause, _) => cause.to_string(),
+            });
             Trial { program, version: differences.is_ok().then(|| tool.version()).flatten(), differences }
         }
         Err(cause) => Trial { program, version: None, differences: Err(cause.to_string()) },

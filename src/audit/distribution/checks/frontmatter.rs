@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::wording::{at_field, count_of, files_of, names_of};
+use super::wording::{MOST_SINGLY, at_field, count_of, files_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::{Delivery, explain, rules};
 use crate::audit::grouping::group;
@@ -15,18 +15,18 @@ use crate::repo::frontmatter::Fences;
 use crate::repo::{Fleet, rules as reading};
 use crate::sys::text;
 
-/// More skills than this that lack one field show a habit, which is one finding.
-const MOST_OMISSIONS: usize = 3;
-
 pub fn check(fleet: &Fleet, skills: &[&Delivery]) -> Vec<Finding> {
-    let refused = skills.iter().copied().filter(|skill| refusal(skill).is_some());
+    // What is left of a link has no frontmatter, and a finding of its own.
+    let links = fleet.findings.iter().find(|finding| *finding.rule == reading::LINK_AS_TEXT);
+    let is_link = |skill: &Delivery| links.is_some_and(|links| skill.is_named_in(links));
+    let refused = skills.iter().copied().filter(|skill| refusal(skill).is_some() && !is_link(skill));
     let omitted = |skill: &Delivery| match refusal(skill) {
         Some(Rejection::Missing(key)) if !skill.in_agent_folder() => Some(*key),
         _ => None,
     };
     let mut findings = Vec::new();
     for (key, refused) in group(refused, |skill| Some(omitted(skill))) {
-        match key.filter(|_| refused.len() > MOST_OMISSIONS) {
+        match key.filter(|_| refused.len() > MOST_SINGLY) {
             Some(key) => findings.push(habit(key, &refused)),
             None => {
                 findings.extend(refused.iter().filter_map(|skill| Some(rejected(skill, refusal(skill)?))))

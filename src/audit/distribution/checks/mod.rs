@@ -9,6 +9,8 @@ mod leaks;
 mod manifests;
 mod names;
 mod reach;
+mod references;
+mod specification;
 mod unlisted;
 mod wording;
 
@@ -28,6 +30,8 @@ pub fn run(fleet: &Fleet, found: &Distribution) -> Vec<Finding> {
         descriptions::check(&skills),
         frontmatter::check(fleet, &skills),
         files::check(channels, &skills),
+        references::check(channels, &skills),
+        specification::check(&skills),
         manifests::check(fleet, channels, &skills),
         curation::check(found, &skills, &leaked),
     ]

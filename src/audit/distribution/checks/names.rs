@@ -113,15 +113,26 @@ fn weighed(finding: Finding, clashes: &[Clash]) -> Finding {
 
 fn same_install_folder(skills: &[&Delivery]) -> Vec<Finding> {
     let folders = group(skills.iter().copied(), |skill| skill.offered().then(|| install_folder(&skill.name)));
+    let is_unnamed = |skill: &&Delivery| !skill.name.contains(|c: char| c.is_ascii_alphanumeric());
     let finding = |(folder, skills): (String, Vec<&Delivery>)| {
-        let detail = format!(
-            "`npx skills add` offers {} as different skills, and each installs into `{folder}`: whoever takes more than one keeps only the last.",
-            names_of(&skills)
-        );
-        about(&rules::SAME_INSTALL_FOLDER, folder, detail, &skills)
-            .concerning([Channel::Installer], Stake::Layout)
+        let (names, has_no_name) = (names_of(&skills), skills.iter().any(is_unnamed));
+        let detail = match skills.len() {
+            1 if !has_no_name => return None,
+            1 => format!(
+                "`npx skills add` installs {names} into `{folder}`, so users get `/{folder}`, and the next such skill overwrites it."
+            ),
+            _ => format!(
+                "`npx skills add` offers {names} as different skills, and each installs into `{folder}`: whoever takes more than one keeps only the last."
+            ),
+        };
+        let finding = about(&rules::SAME_INSTALL_FOLDER, folder, detail, &skills);
+        let finding = match has_no_name || skills.iter().any(|skill| !skill.name.is_ascii()) {
+            true => finding.fix("Give each a `name` of ASCII letters, digits and hyphens: the installer drops every other character."),
+            false => finding,
+        };
+        Some(finding.concerning([Channel::Installer], Stake::Layout))
     };
-    folders.into_iter().filter(|(_, skills)| skills.len() > 1).map(finding).collect()
+    folders.into_iter().filter_map(finding).collect()
 }
 
 /// One note for them all: it is a habit of the repository, and rarely a slip.

@@ -1,0 +1,11 @@
+//! The limits of the Agent Skills specification, in characters.
+
+pub const NAME: usize = 64;
+pub const DESCRIPTION: usize = 1024;
+pub const COMPATIBILITY: usize = 500;
+
+/// Lower-case letters and digits, with single hyphens between them.
+pub fn is_well_formed(name: &str) -> bool {
+    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase());
+    name.split('-').all(is_word)
+}
