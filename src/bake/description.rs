@@ -7,9 +7,9 @@ use super::record::PHRASE;
 use super::skip::{Skip, Skipped};
 use super::task::{Extent, Renewal, RowTask};
 use super::wording::{self, Templates};
-use crate::repo::specification;
 use crate::host::claude::listing;
 use crate::model::{Document, Row};
+use crate::repo::specification;
 use crate::sys::text;
 
 pub(super) const LIMIT: usize = specification::DESCRIPTION;

@@ -28,7 +28,11 @@ use crate::sys::text;
 #[command(mut_arg("repo", |repo| repo.aliases(["r", "re"])))]
 pub struct Args {
     /// The plugin, as `skillvet report` names it
-    plugin: String,
+    #[arg(required_unless_present = "caveats")]
+    plugin: Option<String>,
+    /// Only correct `budget_caveat` in the store, for every plugin; no skill changes
+    #[arg(long, conflicts_with_all = ["plugin", "bump", "overwrite", "rewrite", "RowFlags"])]
+    caveats: bool,
     /// Also raise the plugin's version and add its changelog entry
     #[arg(long)]
     bump: bool,
@@ -63,7 +67,8 @@ struct RowFlags {
     #[arg(long, value_name = "NAME")]
     native: Option<String>,
     /// Only the verdicts on this skill
-    #[arg(long, value_name = "[PLUGIN:]NAME")]
+    // The alias was an abbreviation of it before there was a --caveats.
+    #[arg(long, alias = "c", value_name = "[PLUGIN:]NAME")]
     component: Option<String>,
     /// What the built-in is for, to follow "prefer it for"
     #[arg(long, value_name = "JOB", value_parser = job)]
@@ -80,15 +85,16 @@ fn job(typed: &str) -> Result<String, &'static str> {
 
 pub fn run(args: Args) -> Result<Exit> {
     let mut workspace = Workspace::open(Settings::resolve(args.repo.flags())?, Capture::Never)?;
+    let Some(plugin) = &args.plugin else { return correct_caveats(&mut workspace, args.consent) };
     let RowFlags { native, component, theirs, ours } = args.row;
-    let mut request = RowSelection { native, component, theirs, ours }.request(&workspace, &args.plugin)?;
+    let mut request = RowSelection { native, component, theirs, ours }.request(&workspace, plugin)?;
     (request.overwrite, request.rewrite) = (args.overwrite, args.rewrite);
     let mut application = apply::prepare(&workspace, &request)?;
     if args.consent.wants_overwrite(&application, args.overwrite)? {
         application = apply::prepare(&workspace, &Request { overwrite: true, ..request })?;
     }
     let read_release = if args.bump { Released::before_bump } else { Released::of };
-    let released = read_release(&workspace, apply::plugin(&workspace.fleet, &args.plugin)?)?;
+    let released = read_release(&workspace, apply::plugin(&workspace.fleet, plugin)?)?;
     let is_owed = released.is_owed_a_bump(&application.after);
     let unreleased = is_owed && !args.bump;
     if args.bump {
@@ -98,11 +104,11 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     }
 
-    show(&workspace, &application, &args.plugin)?;
+    show(&workspace, &application, plugin)?;
     let Application { prepared, baked, broken, .. } = application;
     let files = text::count(prepared.plan.changes.len(), "file");
     if prepared.plan.is_empty() {
-        output::line(format_args!("nothing to change in {}", args.plugin))?;
+        output::line(format_args!("nothing to change in {plugin}"))?;
     } else if args.consent.is_given(&files)? {
         ruling::warn_about(&workspace.commit(prepared)?);
         baked.iter().for_each(report_baked);
@@ -112,7 +118,7 @@ pub fn run(args: Args) -> Result<Exit> {
         return Ok(Exit::Ok);
     }
     if unreleased {
-        let command = shell::command("skillvet apply", &args.plugin, &["--bump"]);
+        let command = shell::command("skillvet apply", plugin, &["--bump"]);
         output::say(format_args!("users receive this once the version changes: {command}"));
     }
     if !broken.is_empty() {
@@ -120,6 +126,19 @@ pub fn run(args: Args) -> Result<Exit> {
         output::print(&format!("\nThe self-check already failed on these:\n\n{findings}"))?;
     }
     Ok(Exit::failing_if(!broken.is_empty()))
+}
+
+fn correct_caveats(workspace: &mut Workspace, consent: ConsentFlags) -> Result<Exit> {
+    let prepared = workspace.correct_caveats()?;
+    let files = text::count(prepared.plan.changes.len(), "file");
+    output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
+    if prepared.plan.is_empty() {
+        output::line("every budget caveat is right")?;
+    } else if consent.is_given(&files)? {
+        ruling::warn_about(&workspace.commit(prepared)?);
+        output::acknowledge(format_args!("wrote {files}"));
+    }
+    Ok(Exit::Ok)
 }
 
 /// The diff, then each row that gets less than it might.

@@ -1,11 +1,10 @@
 use color_eyre::Result;
 
-use super::flags::{OutputFlags, RepoFlags};
+use super::flags::{NativeFlags, OutputFlags, RepoFlags};
 use super::locations::LocationFlags;
-use super::output::Exit;
+use super::output::{self, Exit};
 use crate::host::claude::listing::Stated;
-use crate::ops::inventory::Capture;
-use crate::ops::{self, Settings, Target, Workspace};
+use crate::ops::{self, Settings, Target};
 use crate::report::Format;
 
 /// Work out which descriptions fit Claude Code's skill listing
@@ -16,11 +15,12 @@ use crate::report::Format;
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   skillvet budget
-  skillvet budget --plugin garden --window 1m --bytes-per-token 3
+  skillvet budget --plugin garden --window 200k
   skillvet budget --installed --json")]
 pub struct Args {
     /// Measure what is installed, not this repository
-    #[arg(long)]
+    // The aliases here and on --no-bundled were abbreviations before there were flags for the built-ins.
+    #[arg(long, aliases = ["i", "in"])]
     installed: bool,
     /// Count only this plugin of the repository; repeat it for plugins that are installed together
     #[arg(long, value_name = "NAME", conflicts_with_all = ["installed", "LocationFlags"])]
@@ -33,6 +33,8 @@ pub struct Args {
     #[command(flatten)]
     repo: RepoFlags,
     #[command(flatten)]
+    native: NativeFlags,
+    #[command(flatten)]
     locations: LocationFlags,
     #[command(flatten)]
     output: OutputFlags,
@@ -41,10 +43,10 @@ pub struct Args {
 #[derive(Debug, Default, clap::Args)]
 #[command(next_help_heading = "Limits (for an install, its settings are the defaults)")]
 struct LimitFlags {
-    /// The context window in tokens, as in 200k or 1m [default: 200k]
+    /// The context window in tokens, as in 200k or 1m [default: that of Claude Code's model]
     #[arg(long, value_name = "TOKENS", value_parser = amount)]
     window: Option<usize>,
-    /// 4 for Claude 3 to 4.6, and 3 for later models [default: 4]
+    /// 4 for Claude 3 to 4.6, and 3 for later models [default: 4 with a window of 200k or less]
     #[arg(long, value_name = "N", value_parser = amount)]
     bytes_per_token: Option<usize>,
     /// The listing's share of the window, as skillListingBudgetFraction [default: 0.01]
@@ -57,12 +59,12 @@ struct LimitFlags {
     #[arg(long, value_name = "N", value_parser = amount)]
     cap: Option<usize>,
     /// Leave Claude Code's bundled skills out, as disableBundledSkills does
-    #[arg(long)]
+    #[arg(long, aliases = ["n", "no", "no-"])]
     no_bundled: bool,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let settings = Settings::resolve(args.repo.flags())?;
+    let settings = Settings::resolve(args.native.over(args.repo.flags()))?;
     let LimitFlags { window, bytes_per_token, fraction, chars: fixed, cap, no_bundled } = args.limits;
     let stated = Stated { window, bytes_per_token, fraction, fixed, cap, no_bundled };
     let target = if args.installed || args.locations.any() {
@@ -70,7 +72,8 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         Target::Repository
     };
-    let workspace = Workspace::open_parts(settings, target.parts(), Capture::Never)?;
+    let workspace = ops::budget::open(settings, &target)?;
+    workspace.inventory.integrity.explanation().into_iter().for_each(output::say);
 
     let mut audited = ops::budget::audit(&workspace, &target, &args.plugin, stated)?;
     if args.all || args.output.format == Some(Format::Markdown) {

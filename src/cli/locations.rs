@@ -53,6 +53,10 @@ impl LocationFlags {
             let here = std::env::current_dir().unwrap_or_else(|_| settings.repo.clone());
             locations = Locations::of_user(&settings.folders.home, &here);
         }
+        // This process's environment says nothing about somebody else's home.
+        if locations.home.as_ref() == Some(&settings.folders.home) {
+            locations.environment = Locations::own_environment();
+        }
         for typed in &self.extra {
             let (label, path) = typed.split_once('=').unwrap_or(("extra", typed));
             let folder = folder("--extra", Path::new(path))?;

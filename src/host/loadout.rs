@@ -40,6 +40,13 @@ impl Loadout {
         self.components.iter().filter(|one| one.status != LoadStatus::PluginOff)
     }
 
+    /// Its plugin, or its level. In a repository, as the store has it.
+    pub fn home_of<'a>(&'a self, one: &'a Loaded) -> &'a str {
+        one.plugin
+            .filter(|_| self.is_repository())
+            .map_or(&one.origin.source, |index| &self.plugins[index].id)
+    }
+
     pub fn enabled_plugins(&self) -> impl Iterator<Item = &Plugin> {
         self.plugins.iter().filter(|plugin| plugin.is_enabled())
     }

@@ -28,7 +28,9 @@ pub fn option(flag: &str, value: &str) -> String {
 
 /// The command that puts a real link in the place of each of these files.
 pub fn relink<'a>(links: impl IntoIterator<Item = &'a TextLink>) -> String {
-    let one = |TextLink { path, target }: &TextLink| format!("ln -sf -- {} {}", word(target), word(&text::slashed(path)));
+    let one = |TextLink { path, target }: &TextLink| {
+        format!("ln -sf -- {} {}", word(target), word(&text::slashed(path)))
+    };
     links.into_iter().map(one).collect::<Vec<_>>().join(" && ")
 }
 

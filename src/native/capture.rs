@@ -72,8 +72,9 @@ impl Claude {
     pub fn cached_roster(&self) -> Option<Roster> {
         let cached: Cached = json::read(&self.cache_file).ok()?;
         let young = || cached.captured.elapsed().is_ok_and(|age| age < LAUNCHER_LIFE);
-        (cached.stamp == self.stamp()? && ((cached.stamp.bytes > LAUNCHER_BYTES && Shim::of(&self.program).is_none()) || young()))
-            .then_some(cached.roster)
+        (cached.stamp == self.stamp()?
+            && ((cached.stamp.bytes > LAUNCHER_BYTES && Shim::of(&self.program).is_none()) || young()))
+        .then_some(cached.roster)
     }
 
     pub fn roster(&self) -> Result<Roster, CaptureError> {

@@ -3,11 +3,13 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::data::InventoryData;
 use super::entry::LaneEntry;
 use super::{Integrity, Lane, read};
+use crate::host::claude::listing::BuildListing;
 use crate::model::{Source, Version};
 
 const SHIPPED: &str = include_str!("../../assets/native-catalogue.json");
@@ -22,7 +24,19 @@ pub fn shipped() -> InventoryData {
     data.integrity = Integrity::of_partial_sources(data.integrity.cli_version, data.lanes_read());
     // Its note would be untrue of the entries that a capture rewrites.
     data.rest.clear();
+    // A pin keeps only a listing that was captured, so that a newer catalogue's can reach it.
+    data.listing = None;
     data
+}
+
+pub fn listing() -> &'static BuildListing {
+    #[derive(Deserialize)]
+    struct Catalogue {
+        listing: BuildListing,
+    }
+    static CATALOGUE: LazyLock<Catalogue> =
+        LazyLock::new(|| serde_json::from_str(SHIPPED).expect("the shipped catalogue has a listing"));
+    &CATALOGUE.listing
 }
 
 /// The first build known to have `name`, if the catalogue has seen an older one without it.
@@ -81,6 +95,7 @@ pub fn next(data: &InventoryData) -> Value {
             seen_in_a_build.map(|(name, entry)| (name.as_str(), in_our_words(entry))).collect();
     }
     document["retired"] = json!(data.retired);
+    document["listing"] = json!(data.listing.as_ref().unwrap_or(listing()));
     for key in ["cli_version", "validated_against"] {
         document["integrity"][key] = json!(data.integrity.cli_version);
     }

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 
 use super::entry::LaneEntry;
 use super::{Integrity, Lane};
+use crate::host::claude::listing::BuildListing;
 use crate::model::{Source, Version};
 
 /// A name that a source once saw and no longer does.
@@ -31,6 +32,8 @@ pub struct InventoryData {
     /// Each source that went into it, with the Claude Code version that it looked at.
     pub seen_by: BTreeMap<Source, Option<Version>>,
     pub integrity: Integrity,
+    /// Where a capture went into it.
+    pub listing: Option<BuildListing>,
     /// Top-level keys that mean nothing to us.
     pub rest: Map<String, Value>,
 }
@@ -93,6 +96,9 @@ impl InventoryData {
         for (lane, entries) in &self.lanes {
             let entries = entries.iter().map(|(name, entry)| (name.clone(), entry.to_json(implied)));
             top[lane.to_string()] = entries.collect();
+        }
+        if let Some(listing) = &self.listing {
+            top["listing"] = json!(listing);
         }
         top["schema"] = json!(1);
         top["plugin_backed"] = json!(self.plugin_backed);

@@ -11,6 +11,7 @@ use serde_json::Value;
 use super::data::InventoryData;
 use super::entry::LaneEntry;
 use super::{Integrity, Lane, Roster, catalogue, fold, pin, read};
+use crate::host::claude::listing::BuildListing;
 use crate::model::{Class, Source, Surface, Version};
 use crate::sys::text_file::Cause;
 use crate::sys::{ReadError, json};
@@ -107,6 +108,15 @@ impl Inventory {
     /// What `assets/native-catalogue.json` should become.
     pub fn to_catalogue(&self) -> Value {
         catalogue::next(&self.data)
+    }
+
+    /// The default model and the sizes of the build's own entries: as captured, else as the catalogue has them.
+    pub fn listing(&self) -> &BuildListing {
+        self.data.listing.as_ref().unwrap_or(catalogue::listing())
+    }
+
+    pub fn shipped_listing() -> &'static BuildListing {
+        catalogue::listing()
     }
 
     pub fn is_pinned(&self) -> bool {

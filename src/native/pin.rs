@@ -46,6 +46,8 @@ fn update(pin: &InventoryData, fresh: &InventoryData) -> InventoryData {
             joined.retired.entry(name.clone()).or_insert_with(|| retired.clone());
         }
     }
+    joined.listing =
+        [&pin.listing, &fresh.listing].into_iter().flatten().max_by_key(|it| it.version).cloned();
     joined.plugin_backed.extend(fresh.plugin_backed.clone());
     joined.plugin_backed.retain(|name, _| !joined.retired.contains_key(name));
     for (&source, &version) in &fresh.seen_by {

@@ -37,8 +37,9 @@ pub fn data(document: Value, source: Source) -> Result<InventoryData, Invalid> {
     let retired = object(take("retired")).into_iter().flatten();
     let retired = retired.filter_map(|(name, record)| Some((name, Retired::deserialize(record).ok()?)));
     let seen_by = BTreeMap::deserialize(take("seen_by")).unwrap_or_else(|_| [(source, version)].into());
+    let listing = Deserialize::deserialize(take("listing")).ok();
     let mut data =
-        InventoryData { retired: retired.collect(), seen_by, integrity, ..InventoryData::default() };
+        InventoryData { retired: retired.collect(), seen_by, integrity, listing, ..InventoryData::default() };
     for &lane in Lane::VARIANTS {
         let names = match take(&lane.to_string()) {
             Value::Null => continue,

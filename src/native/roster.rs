@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::data::InventoryData;
 use super::entry::{LaneEntry, Registration, strings};
-use super::{Lane, LaneIntegrity};
+use super::{Lane, LaneIntegrity, catalogue};
+use crate::host::claude::listing::BuildListing;
 use crate::host::claude::session::Answers;
 use crate::model::{Source, Version};
 
@@ -23,6 +24,7 @@ pub enum NoRoster {
 pub struct Roster {
     pub version: Version,
     listed: Vec<Listed>,
+    listing: Option<BuildListing>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,7 +75,9 @@ impl Roster {
         let plugins = shipped(&init["plugins"]).filter(|plugin| plugin["path"] == "builtin");
         listed.extend(plugins.filter_map(|plugin| Listed::described(Lane::BuiltinPlugins, plugin)));
         let version = init["claude_code_version"].as_str().and_then(Version::find);
-        Ok(Roster { version: version.ok_or(NoRoster::Version)?, listed })
+        let version = version.ok_or(NoRoster::Version)?;
+        let listing = BuildListing::of(answers, version).map(|own| own.sharpened(catalogue::listing()));
+        Ok(Roster { version, listed, listing })
     }
 
     /// The catalogue with this build's words and flags. What only the catalogue knows is kept.
@@ -94,6 +98,7 @@ impl Roster {
         }
         data.seen_by.insert(Source::Capture, Some(self.version));
         data.integrity.cli_version = Some(self.version);
+        data.listing.clone_from(&self.listing);
         data
     }
 

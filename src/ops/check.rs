@@ -11,6 +11,7 @@ use serde::Serialize;
 use super::inventory::Capture;
 use super::synergy::SynergyRequest;
 use super::{Settings, Target, Workspace, collisions};
+use crate::audit::budget::rules::STALE_BUDGET_CAVEAT;
 use crate::audit::collision::Collisions;
 use crate::audit::distribution::rules::UNTRACKED_SKILL;
 use crate::audit::distribution::{Distribution, reading_findings};
@@ -40,9 +41,9 @@ pub enum Gate {
     Distribution,
     /// The calls of the synergy audit that surely go wrong.
     Calls,
-    /// Run only where `[severity]` makes one of its rules an error.
+    /// Its stale caveats, and any other rule of its that `[severity]` makes an error.
     Budget,
-    /// Likewise.
+    /// Run only where `[severity]` makes one of its rules an error.
     Synergy,
 }
 
@@ -136,9 +137,15 @@ impl Check {
             workspace.settle(findings)
         };
         let mut audits = Vec::new();
-        if budget::rules::ALL.iter().any(is_error) {
+        let gated: Vec<&Rule> =
+            budget::rules::ALL.iter().copied().filter(|rule| **rule != STALE_BUDGET_CAVEAT).collect();
+        let mut listing = workspace.settle(workspace.stale_caveats());
+        if gated.iter().any(is_error) {
             let found = super::budget::audit(workspace, &Target::Repository, &[], Stated::default())?;
-            audits.push((Gate::Budget, errors(budget::rules::ALL, found.findings)));
+            listing.extend(errors(&gated, found.findings));
+        }
+        if budget::rules::ALL.iter().any(is_error) || !listing.open.is_empty() {
+            audits.push((Gate::Budget, listing));
         }
         if synergy::rules::ALL.iter().any(is_error) {
             let mut found =

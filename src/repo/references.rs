@@ -54,13 +54,20 @@ pub struct Reference {
 
 /// `folder` is the skill's and `plugin` that of a plugin that loads it, both from the root.
 pub fn astray(fleet: &Fleet, document: &Document, folder: &Path, plugin: Option<&Path>) -> Vec<Reference> {
-    let (search, body, mut seen) = (FileSearch { fleet, folder, plugin }, document.body(), FxHashSet::default());
+    let (search, body, mut seen) =
+        (FileSearch { fleet, folder, plugin }, document.body(), FxHashSet::default());
     let distinct = written_paths(body).into_iter().filter(|(written, ..)| seen.insert(written.clone()));
     let located = |(written, form, offset): (String, PathForm, usize)| {
         let whereabouts = search.whereabouts(&written, form)?;
         let before = &body[body.floor_char_boundary(offset.saturating_sub(LEAD_BYTES))..offset];
         let lead = before.rsplit('\n').next().unwrap_or_default().to_owned();
-        Some(Reference { written, form, line: document.line_at(document.body_start + offset), lead, whereabouts })
+        Some(Reference {
+            written,
+            form,
+            line: document.line_at(document.body_start + offset),
+            lead,
+            whereabouts,
+        })
     };
     distinct.take(MOST_PATHS).filter_map(located).collect()
 }
@@ -133,7 +140,8 @@ impl FileSearch<'_> {
             return None;
         }
         let above = || self.folder.ancestors().skip(1).find_map(|above| self.found(above, written));
-        let elsewhere = self.namesake(written).map(Whereabouts::Moved).or_else(|| above().map(Whereabouts::Outside));
+        let elsewhere =
+            self.namesake(written).map(Whereabouts::Moved).or_else(|| above().map(Whereabouts::Outside));
         Some(elsewhere.unwrap_or(Whereabouts::Nowhere))
     }
 
@@ -146,7 +154,8 @@ impl FileSearch<'_> {
         let (disk, own) = (&self.fleet.disk, self.fleet.root.join(self.folder));
         let name = Some(text::file_name(Path::new(written))).filter(|name| name != SKILL_FILE)?;
         let entries = disk.list(&own).ok()?;
-        let mut folders = [PathBuf::new()].into_iter().chain(entries.iter().map(|entry| (&entry.name).into()));
+        let mut folders =
+            [PathBuf::new()].into_iter().chain(entries.iter().map(|entry| (&entry.name).into()));
         folders.find_map(|folder| {
             let entries = disk.list(&own.join(&folder)).ok()?;
             Some(folder.join(&entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(&name))?.name))

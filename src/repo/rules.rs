@@ -6,8 +6,14 @@ use crate::model::{Facts, Finding, Rule, Severity, shell};
 use crate::sys::link::TextLink;
 use crate::sys::{ReadError, conflict, text};
 
-pub const ALL: &[&Rule] =
-    &[&UNREADABLE_FILE, &OUTSIDE_REPOSITORY, &LINK_AS_TEXT, &FILE_ENCODING, &CONFLICT_MARKERS, &NO_COMPONENTS];
+pub const ALL: &[&Rule] = &[
+    &UNREADABLE_FILE,
+    &OUTSIDE_REPOSITORY,
+    &LINK_AS_TEXT,
+    &FILE_ENCODING,
+    &CONFLICT_MARKERS,
+    &NO_COMPONENTS,
+];
 
 pub const UNREADABLE_FILE: Rule = Rule {
     id: "unreadable-file",

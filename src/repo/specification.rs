@@ -6,6 +6,7 @@ pub const COMPATIBILITY: usize = 500;
 
 /// Lower-case letters and digits, with single hyphens between them.
 pub fn is_well_formed(name: &str) -> bool {
-    let is_word = |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase());
+    let is_word =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() && !c.is_uppercase());
     name.split('-').all(is_word)
 }

@@ -23,7 +23,8 @@ impl TextLink {
 
     /// The same for a file whose `text` has been read.
     pub fn holding(disk: &Disk, path: &Path, text: &str) -> Option<TextLink> {
-        let target = Some(text.trim_end()).filter(|it| (1..=LONGEST_TARGET).contains(&it.len()) && !it.contains('\n'))?;
+        let target = Some(text.trim_end())
+            .filter(|it| (1..=LONGEST_TARGET).contains(&it.len()) && !it.contains('\n'))?;
         let leads_somewhere = target.starts_with("../") || disk.exists(&path.parent()?.join(target));
         leads_somewhere.then(|| TextLink { path: path.to_owned(), target: target.to_owned() })
     }

@@ -2,7 +2,6 @@
 
 use super::measure::Budget;
 use crate::audit::Settled;
-use crate::host::claude;
 use crate::host::claude::listing::{Fate, ListingEntry, Standing};
 use crate::model::{Doc, Phrase, Tone};
 use crate::sys::text::{self, count, thousands};
@@ -67,7 +66,7 @@ impl Budget {
             "Each of {plugins} is measured alone against {} characters, assuming {limits}. Claude Code's own skills take {} of those, as measured on Claude Code {}.",
             thousands(limits.budget()),
             thousands(self.native()),
-            claude::VERSION
+            self.measured_on
         ));
         if !too_large.is_empty() {
             doc.bullet(format!("Over the budget, with the size of its own entries: {}.", sizes(&too_large)));
@@ -101,7 +100,7 @@ impl Budget {
         doc.bullet(format!("The listing needs {needs} of {has} characters ({verdict}), assuming {limits}."));
         doc.bullet(format!(
             "These skills take {ours}. Claude Code's own take {theirs}, as measured on Claude Code {}; some accounts have more.",
-            claude::VERSION
+            self.measured_on
         ));
         if self.overflow() > 0 && !self.is_too_large() {
             doc.bullet("It is over only because the built-ins take the larger part.");
@@ -135,8 +134,23 @@ impl Budget {
         }
         self.baking(&of_each(&Budget::dropped_by_baking))
             .into_iter()
+            .chain(self.agents_sentence())
             .for_each(|sentence| _ = doc.bullet(sentence));
         doc
+    }
+
+    fn agents_sentence(&self) -> Option<String> {
+        const LARGEST: usize = 3;
+        let sized = self
+            .agents
+            .iter()
+            .take(LARGEST)
+            .map(|agent| format!("{} ({})", agent.name, thousands(agent.size)));
+        let (agents, size) = (count(self.agents.len(), "agent"), thousands(self.agents_size()));
+        let all = if self.plugins.is_empty() { "" } else { " with every plugin installed" };
+        (!self.agents.is_empty()).then(|| {
+            format!("Agents are listed in full, outside the budget: {size} more characters for {agents}{all}. Largest: {}.", text::list(sized))
+        })
     }
 
     fn baking(&self, losers: &[&str]) -> Option<String> {

@@ -2,21 +2,20 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
-
 use super::measure::Budget;
 use super::rules;
+use crate::audit::grouping::group;
 use crate::host::claude::listing::Fate;
 use crate::host::{Level, Loadout};
-use crate::model::{Channel, Facts, Finding, Row, Stake, shell};
-use crate::sys::text::{count, thousands};
+use crate::model::{Channel, Facts, Finding, Row, Stake};
+use crate::sys::text::{self, count, thousands};
 
 const LARGEST_NAMED: usize = 3;
 /// The name of the finding on a listing that is judged as one.
 const WHOLE: &str = "skill listing";
 
 /// On a machine any overflow costs its owner descriptions. An author answers only for a listing that is too large.
-pub fn over_budget(budget: &Budget, loadout: &Loadout, is_assumed: bool) -> Vec<Finding> {
+pub fn over_budget(budget: &Budget, loadout: &Loadout) -> Vec<Finding> {
     if !loadout.is_repository() {
         return Vec::from_iter((budget.overflow() > 0 && budget.own() > 0).then(|| overflow(budget, None)));
     }
@@ -26,28 +25,35 @@ pub fn over_budget(budget: &Budget, loadout: &Loadout, is_assumed: bool) -> Vec<
         let is_largest = |path: &Path| finding.places.first().is_some_and(|place| place.path == path);
         let largest = loadout.components.iter().find(|one| is_largest(&one.file.path));
         // The installer lets people pick skills one by one, so it never brings the whole listing.
-        let finding = match largest.map(|one| one.origin.level) {
+        match largest.map(|one| one.origin.level) {
             Some(Level::Plugin) => finding.concerning([Channel::Plugins], Stake::Mistake),
             Some(Level::Repository) => finding.concerning([Channel::Copy], Stake::Layout),
             _ => finding,
-        };
-        let roomy = listing.limits.with_long_window().budget();
-        match (is_assumed, listing.demand() <= roomy) {
-            (false, _) => finding,
-            (true, true) => finding.excused(&format!(
-                "It fits the {} characters of a model with a 1M-token window.",
-                thousands(roomy)
-            )),
-            (true, false) => {
-                let more = format!(
-                    " A 1M-token window, with {} characters, is too small as well.",
-                    thousands(roomy)
-                );
-                Finding { detail: finding.detail.clone() + &more, ..finding }
-            }
         }
     };
     budget.judged().iter().filter(|listing| listing.is_too_large()).map(finding).collect()
+}
+
+/// One note on all the listings that fit today, and would not with a smaller window.
+pub fn on_an_older_model(budget: &Budget) -> Option<Finding> {
+    let fitting = budget.judged().iter().filter(|listing| listing.overflow() == 0);
+    let older: Vec<Budget> =
+        fitting.map(Budget::on_an_older_model).filter(|it| !it.dropped().is_empty()).collect();
+    let size = older.first()?.limits.budget();
+    let lost: Vec<&str> = older.iter().flat_map(Budget::dropped).collect();
+    let alone = match budget.plugins.is_empty() {
+        true => String::new(),
+        false => format!(" in {}, each installed alone,", count(older.len(), "plugin")),
+    };
+    let detail = format!(
+        "A model with a 200k-token window (Claude 3 to 4.6) has a budget of {} characters. There {}{alone} would lose the description: {}.",
+        thousands(size),
+        count(lost.len(), "entry"),
+        text::list_first(LARGEST_NAMED, &lost),
+    );
+    let finding = Finding::new(&rules::SMALL_WINDOW, WHOLE, Facts::of([size]), detail);
+    let place = older[0].ours().first().and_then(|(entry, _)| entry.place());
+    Some(Finding { places: Vec::from_iter(place), ..finding })
 }
 
 fn overflow(listing: &Budget, plugin: Option<&String>) -> Finding {
@@ -86,22 +92,27 @@ pub fn over_cap(budget: &Budget) -> impl Iterator<Item = Finding> {
     })
 }
 
-/// For each row with a baked phrase whose `budget_caveat` is not true of its plugin.
-pub fn stale_caveats<'a>(budget: &Budget, rows: impl Iterator<Item = &'a Row>) -> Vec<Finding> {
-    let mut by_plugin: FxHashMap<&str, bool> = FxHashMap::default();
-    let stale = |row: &'a Row| {
-        let plugin = row.component.plugin.as_str();
-        let exposed = *by_plugin.entry(plugin).or_insert_with(|| budget.exposes(plugin));
-        let detail = if exposed {
-            "Its plugin's listing is over budget, so its phrase may never reach the model, and the ruling does not say so."
-        } else {
-            "Its plugin's listing fits the budget, and the ruling still warns that its phrase may be dropped."
+/// For the rows of the `store` whose `budget_caveat` is wrong: those that have it, and those that lack it.
+pub fn stale_caveats(stale: &[&Row], store: &Path) -> Vec<Finding> {
+    let finding = |(has_caveat, rows): (bool, Vec<&&Row>)| {
+        let pairs: Vec<String> = rows.iter().map(|row| row.pair().to_string()).collect();
+        let (rulings, named) = (count(rows.len(), "ruling"), text::quoted(&pairs));
+        let (name, detail) = match has_caveat {
+            true => (
+                "false caveats",
+                format!(
+                    "The store warns on {rulings} that the model may never see the phrase, although the plugin's listing fits the budget: {named}."
+                ),
+            ),
+            false => (
+                "missing caveats",
+                format!(
+                    "The store does not warn on {rulings} that the model may never see the phrase, although the plugin's listing is over budget: {named}."
+                ),
+            ),
         };
-        (row.budget_caveat != exposed).then(|| {
-            Finding::new(&rules::STALE_BUDGET_CAVEAT, row.pair().to_string(), Facts::of([exposed]), detail)
-                .told_apart_by(row.native.class)
-                .fix(format!("Run `{}`.", shell::command("skillvet apply", plugin, &[])))
-        })
+        let name = if let [only] = &pairs[..] { only } else { name };
+        Finding::new(&rules::STALE_BUDGET_CAVEAT, name, Facts::of([!has_caveat]), detail).at(store, None)
     };
-    rows.filter(|row| row.baked.description_phrase).filter_map(stale).collect()
+    group(stale, |row| Some(row.budget_caveat)).into_iter().map(finding).collect()
 }

@@ -7,8 +7,7 @@ use super::doc;
 use super::measure::Budget;
 use crate::audit::Settled;
 use crate::audit::findings_json::{FindingJson, SCHEMA};
-use crate::host::claude;
-use crate::host::claude::listing::{Fate, Limits, Standing};
+use crate::host::claude::listing::{AgentEntry, Fate, Limits, Standing};
 use crate::sys::text;
 
 /// The part that `report` has too.
@@ -21,6 +20,7 @@ pub struct BudgetSummaryJson<'a> {
     listed: usize,
     overflow: usize,
     native: NativeShareJson,
+    agents: AgentsJson<'a>,
     /// There is no usage data, so name_only depends on listing order.
     estimate: bool,
     /// Entries that lose their description, largest first.
@@ -39,6 +39,8 @@ struct PluginBudgetJson<'a> {
     demand: usize,
     /// The part of demand that its own entries take.
     own: usize,
+    /// What its agents take, outside the budget.
+    agents: usize,
     overflow: usize,
     /// It overflows, and its own entries outweigh the built-ins or the whole budget.
     too_large: bool,
@@ -62,6 +64,21 @@ struct NativeShareJson {
     measured_on: String,
 }
 
+/// Agents are listed in full, outside the budget. Claude Code's own are not counted.
+#[derive(Serialize, JsonSchema)]
+struct AgentsJson<'a> {
+    size: usize,
+    /// Largest first.
+    entries: Vec<AgentJson<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct AgentJson<'a> {
+    name: &'a str,
+    origin: &'a str,
+    size: usize,
+}
+
 #[derive(Serialize, JsonSchema)]
 struct BakingJson<'a> {
     /// Exact when every waiting row has its routing split.
@@ -76,6 +93,7 @@ impl<'a> BudgetSummaryJson<'a> {
             name: &alone.subject,
             demand: alone.demand(),
             own: alone.own(),
+            agents: alone.agents_size(),
             overflow: alone.overflow(),
             too_large: alone.is_too_large(),
             name_only: alone.dropped(),
@@ -88,7 +106,15 @@ impl<'a> BudgetSummaryJson<'a> {
             overflow: budget.overflow(),
             native: NativeShareJson {
                 size: budget.native(),
-                measured_on: format!("Claude Code {}", claude::VERSION),
+                measured_on: format!("Claude Code {}", budget.measured_on),
+            },
+            agents: AgentsJson {
+                size: budget.agents_size(),
+                entries: budget
+                    .agents
+                    .iter()
+                    .map(|AgentEntry { name, origin, size }| AgentJson { name, origin, size: *size })
+                    .collect(),
             },
             estimate: budget.is_estimate(),
             name_only: budget.dropped(),

@@ -4,14 +4,19 @@ use std::collections::BTreeMap;
 
 use crate::audit::grouping::group;
 use crate::bake;
-use crate::host::claude::listing::{self, Fate, Limits, ListingEntry, Standing, joined};
+use crate::host::claude::listing::{self, AgentEntry, Fate, Limits, ListingEntry, Standing, joined};
+use crate::model::Version;
 
 #[derive(Clone, Debug)]
 pub struct Budget {
     /// What was read.
     pub subject: String,
     pub limits: Limits,
+    /// The build whose own entries are among `entries`.
+    pub measured_on: Version,
     pub entries: Vec<ListingEntry>,
+    /// Listed apart, and outside the budget. Largest first.
+    pub agents: Vec<AgentEntry>,
     /// One for each entry.
     fates: Vec<Fate>,
     /// The same, once every pending phrase is baked.
@@ -34,10 +39,35 @@ pub struct Share<'a> {
 }
 
 impl Budget {
-    pub fn new(subject: String, entries: Vec<ListingEntry>, limits: Limits) -> Budget {
+    pub fn new(subject: String, entries: Vec<ListingEntry>, limits: Limits, measured_on: Version) -> Budget {
         let fates = listing::fit(&entries, &limits, |entry| entry.length);
         let fates_once_baked = listing::fit(&entries, &limits, |entry| entry.length + entry.pending);
-        Budget { subject, limits, entries, fates, fates_once_baked, plugins: Vec::new(), rows_shown: 15 }
+        let (agents, plugins) = Default::default();
+        Budget {
+            subject,
+            limits,
+            measured_on,
+            entries,
+            agents,
+            fates,
+            fates_once_baked,
+            plugins,
+            rows_shown: 15,
+        }
+    }
+
+    /// The same entries, as a model with a 200k-token window gets them.
+    pub fn on_an_older_model(&self) -> Budget {
+        Budget::new(
+            self.subject.clone(),
+            self.entries.clone(),
+            self.limits.on_an_older_model(),
+            self.measured_on,
+        )
+    }
+
+    pub fn agents_size(&self) -> usize {
+        joined(self.agents.iter().map(|agent| agent.size))
     }
 
     /// The same listing, to be judged plugin by plugin if it has several.
@@ -155,9 +185,14 @@ impl Budget {
         let (ours, builtins): (Vec<_>, Vec<_>) = self.entries.iter().partition(|entry| entry.file.is_some());
         let mut own: BTreeMap<&str, Vec<&ListingEntry>> = plugins.map(|name| (name, Vec::new())).collect();
         ours.into_iter().for_each(|entry| own.entry(&entry.origin).or_default().push(entry));
+        let agents = group(&self.agents, |&agent| Some(agent.origin.as_str()));
         let alone = |(name, entries): (&str, Vec<&ListingEntry>)| {
             let entries = entries.into_iter().chain(builtins.iter().copied()).cloned().collect();
-            (name.to_owned(), Budget::new(name.to_owned(), entries, self.limits))
+            let agents = agents.get(name).into_iter().flatten().map(|&agent| agent.clone()).collect();
+            (
+                name.to_owned(),
+                Budget { agents, ..Budget::new(name.to_owned(), entries, self.limits, self.measured_on) },
+            )
         };
         own.into_iter().map(alone).collect()
     }

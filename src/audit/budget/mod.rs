@@ -13,21 +13,22 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 pub use doc::{bar, outcome};
+pub use findings::stale_caveats;
 pub use json::{BudgetJson, BudgetSummaryJson};
 pub use measure::Budget;
 
 use super::contract::Audit;
 use super::settled::Settled;
 use crate::host::Loadout;
-use crate::host::claude::listing::{self, Limits};
+use crate::host::claude::listing::{self, BuildListing, Limits};
 use crate::model::{ComponentId, Doc, Finding};
 use crate::rank::RankError;
-use crate::store::Store;
 
 pub struct BudgetInput<'a> {
     pub loadout: &'a Loadout,
-    /// For a repository.
-    pub store: Option<&'a Store>,
+    pub build: &'a BuildListing,
+    /// From `stale_caveats`.
+    pub caveats: Vec<Finding>,
     /// The characters that `apply` has yet to add to a description.
     pub pending: FxHashMap<&'a ComponentId, usize>,
     pub limits: Limits,
@@ -37,7 +38,7 @@ pub struct BudgetInput<'a> {
     pub subject: String,
     /// Whether the user named the plugins that are installed together.
     pub is_chosen: bool,
-    /// Whether the budget's size is only the default.
+    /// Whether no flag sets the budget's size.
     pub is_assumed: bool,
 }
 
@@ -45,20 +46,19 @@ impl Audit for Budget {
     type Input<'a> = BudgetInput<'a>;
 
     fn run(input: BudgetInput) -> Result<(Budget, Vec<Finding>), RankError> {
-        let mut entries = listing::entries(input.loadout, &input.limits, &input.priorities);
+        let mut entries = listing::entries(input.loadout, input.build, &input.limits, &input.priorities);
         for entry in &mut entries {
             entry.pending =
                 entry.component.as_ref().and_then(|id| input.pending.get(id)).copied().unwrap_or(0);
         }
 
-        let budget = Budget::new(input.subject.clone(), entries, input.limits);
+        let mut budget = Budget::new(input.subject.clone(), entries, input.limits, input.build.version);
+        budget.agents = listing::agents(input.loadout);
         let is_whole_repository = input.loadout.is_repository() && !input.is_chosen;
         let budget = if is_whole_repository { budget.by_plugin() } else { budget };
-        let mut found = findings::over_budget(&budget, input.loadout, input.is_assumed);
-        found.extend(findings::over_cap(&budget));
-        // `budget_caveat` is about the default limits.
-        let recorded = input.store.filter(|_| is_whole_repository && input.limits == Limits::default());
-        found.extend(findings::stale_caveats(&budget, recorded.into_iter().flat_map(Store::rows)));
+        let mut found = findings::over_budget(&budget, input.loadout);
+        found.extend(findings::on_an_older_model(&budget).filter(|_| input.is_assumed));
+        found.extend(findings::over_cap(&budget).chain(input.caveats));
         found.extend(input.loadout.findings.iter().cloned());
         Ok((budget, found))
     }

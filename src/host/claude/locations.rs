@@ -1,5 +1,6 @@
 //! Where Claude Code keeps what is installed.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -28,6 +29,8 @@ pub struct Locations {
     /// Stands in for `plugins` in the config folder.
     pub plugins_root: Option<PathBuf>,
     pub extra: Vec<Extra>,
+    /// The variables that steer Claude Code and the installer. Known only for this user's own home.
+    pub environment: BTreeMap<String, String>,
 }
 
 impl Locations {
@@ -45,7 +48,23 @@ impl Locations {
             managed: Some(managed.into()),
             plugins_root: path::in_variable("CLAUDE_CODE_PLUGIN_CACHE_DIR"),
             extra: Vec::new(),
+            environment: Locations::own_environment(),
         }
+    }
+
+    /// No key or token is among them.
+    pub fn own_environment() -> BTreeMap<String, String> {
+        let steers = |name: &str| {
+            ["CLAUDE_CODE_DISABLE_", "CLAUDE_CODE_USE_", "DISABLE_"]
+                .iter()
+                .any(|start| name.starts_with(start))
+                || ["_MODEL", "_MAX_CONTEXT_TOKENS", "_CHAR_BUDGET", "XDG_STATE_HOME"]
+                    .iter()
+                    .any(|end| name.ends_with(end))
+        };
+        let all =
+            env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+        all.filter(|(name, _)| steers(name)).collect()
     }
 
     pub fn config_folder(&self) -> Option<PathBuf> {

@@ -102,7 +102,7 @@ fn holds_a_name(surface: &Surface, settings: &HostSettings) -> bool {
         Class::BuiltinCommand | Class::PluginBackedBuiltin | Class::BuiltinAgent => true,
         Class::BundledSkill | Class::BundledWorkflow => {
             settings.skill_override(&surface.name) != Some("off")
-                && (!settings.is_on("disableBundledSkills") || surface.name == "doctor")
+                && (settings.has_bundled_skills() || surface.name == "doctor")
         }
         Class::BuiltinTool | Class::SessionSkill | Class::MarketplacePlugin => false,
     }

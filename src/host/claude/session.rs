@@ -10,6 +10,8 @@ const FLAGS: &str =
 const REQUESTS: &str = r#"{"type":"control_request","request_id":"1","request":{"subtype":"initialize"}}
 {"type":"control_request","request_id":"2","request":{"subtype":"reload_skills"}}
 "#;
+const CONTEXT: &str =
+    r#"{"type":"control_request","request_id":"3","request":{"subtype":"get_context_usage"}}"#;
 /// `/usage` is answered with no model call, and makes the build print its `init` line.
 const USAGE: &str = r#"{"type":"user","message":{"role":"user","content":"/usage"}}"#;
 
@@ -28,6 +30,10 @@ pub struct Answers {
     pub agents: Value,
     /// What the model can invoke. An old build does not say.
     pub skills: Value,
+    /// The models to choose from, each with its alias.
+    pub models: Value,
+    /// The session's model, its window, and the tokens of each entry of the skill listing.
+    pub context: Value,
     /// The line that opens a conversation, with the version, tools and plugins.
     pub init: Value,
     /// Both requests got a reply, if only a refusal.
@@ -42,7 +48,7 @@ pub fn ask(
     run: impl FnOnce(&[&str], &str) -> Result<Finished, RunError>,
 ) -> Result<Answers, RunError> {
     let (flags, input): (&[&str], _) = match inquiry {
-        Inquiry::Shipped => (&["--setting-sources", ""], format!("{REQUESTS}{USAGE}\n")),
+        Inquiry::Shipped => (&["--setting-sources", ""], format!("{REQUESTS}{CONTEXT}\n{USAGE}\n")),
         Inquiry::Plugins => (&["--strict-mcp-config"], REQUESTS.to_owned()),
     };
     let finished = run(&Vec::from_iter(FLAGS.split(' ').chain(flags.iter().copied())), &input)?;
@@ -55,6 +61,8 @@ pub fn ask(
         commands: list("1", "commands"),
         agents: list("1", "agents"),
         skills: list("2", "skills"),
+        models: list("1", "models"),
+        context: reply("3").map_or(Value::Null, |reply| reply["response"].clone()),
         init: init.cloned().unwrap_or_default(),
         is_complete: reply("1").and(reply("2")).is_some(),
         ending: finished.ending(),

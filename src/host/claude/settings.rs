@@ -1,5 +1,6 @@
 //! Claude Code's settings files at every level.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -38,6 +39,8 @@ pub struct Switch {
 pub struct HostSettings {
     /// The files that exist, weakest first.
     pub files: Vec<SettingsFile>,
+    /// That which Claude Code is started in.
+    environment: BTreeMap<String, String>,
 }
 
 impl HostSettings {
@@ -50,7 +53,7 @@ impl HostSettings {
             let values = or_note(json::read_optional(&path), unreadable).flatten();
             files.extend(values.map(|values| SettingsFile { scope, path: path::plain(&path), values }));
         }
-        HostSettings { files }
+        HostSettings { files, environment: locations.environment.clone() }
     }
 
     /// A top-level setting, from the strongest file that has it.
@@ -65,6 +68,26 @@ impl HostSettings {
 
     pub fn is_on(&self, key: &str) -> bool {
         self.get(key) == Some(&Value::Bool(true))
+    }
+
+    /// A variable of the environment. The settings' `env` comes first.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        let spelled = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let value = self.member("env", name).map(spelled).or_else(|| self.environment.get(name).cloned());
+        value.filter(|value| !value.is_empty())
+    }
+
+    pub fn is_set(&self, variable: &str) -> bool {
+        self.variable(variable)
+            .is_some_and(|value| ["1", "true", "yes", "on"].contains(&value.to_lowercase().as_str()))
+    }
+
+    pub fn number(&self, variable: &str) -> Option<usize> {
+        self.variable(variable)?.trim().parse().ok().filter(|&number| number > 0)
+    }
+
+    pub fn has_bundled_skills(&self) -> bool {
+        !self.is_on("disableBundledSkills") && !self.is_set("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
     }
 
     /// What `skillOverrides` says of a skill outside plugins.

@@ -1,5 +1,6 @@
 //! Bakes one plugin's rulings into its skills: the text, the flags, the view and the self-check as one plan.
 
+mod caveats;
 pub mod release;
 mod released;
 pub mod selection;
@@ -9,16 +10,13 @@ mod waiting;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{Prepared, Workspace};
 use crate::audit::Audit;
-use crate::audit::budget::Budget;
 use crate::audit::self_check::{self, Current, SelfCheck, SelfCheckInput};
 use crate::bake::release::ReleaseError;
 use crate::bake::{self, BakeError, BakeScope, BakeSurvey, Skip, Skipped};
-use crate::host::claude::listing::{self, Limits};
-use crate::host::claude::{Marketplace, repository};
 use crate::model::{Finding, Kind, Pair, Routing, Row};
 use crate::repo::{Fleet, PluginFolder};
 use crate::store::{Plan, Store, StoreError, view};
@@ -110,7 +108,7 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
     // This reads the sources of generated skills, which the fleet must know to take in their edits.
     let known = errors(workspace);
     let fleet = workspace.fleet_after(&prepared.plan);
-    let exposed = is_exposed(&fleet, &request.plugin);
+    let exposed = workspace.recorded_budget(&fleet).exposes(&request.plugin);
     let mut baked = Vec::new();
     let mut batch = store.edit();
     for (old, mut row) in rows {
@@ -140,13 +138,6 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
         new if new.is_empty() => Ok(Application { prepared, baked, broken, after }),
         new => Err(ApplyError::SelfCheck(new)),
     }
-}
-
-/// Whether a baked phrase may never reach the model, which is what `budget_caveat` records.
-fn is_exposed(fleet: &Fleet, plugin: &str) -> bool {
-    let (loadout, limits) = (repository::load(fleet, &Marketplace::load(fleet), &[]), Limits::default());
-    let entries = listing::entries(&loadout, &limits, &FxHashMap::default());
-    Budget::new(String::new(), entries, limits).exposes(plugin)
 }
 
 /// Each of the plugin's rows as it was, and as baking leaves it.

@@ -66,7 +66,8 @@ fn fault(channels: &Channels, skill: &Delivery, reference: &Reference) -> Option
         return Some(Fault::OutsidePlugin);
     }
     // Whoever installs both skills has them side by side.
-    let is_next_door = |above: &Path| above.parent() == skill.folder().parent() && channels.holds_skill(above);
+    let is_next_door =
+        |above: &Path| above.parent() == skill.folder().parent() && channels.holds_skill(above);
     let is_reached = reference.form != PathForm::FromPlugin && file.ancestors().any(is_next_door);
     (skill.offered() && !is_reached).then_some(Fault::OutsideSkill)
 }
@@ -74,7 +75,9 @@ fn fault(channels: &Channels, skill: &Delivery, reference: &Reference) -> Option
 /// Whether the path may be an example, follows the name of what holds it, or only leads to another skill.
 fn is_doubtful(Reference { written, form, lead, .. }: &Reference) -> bool {
     let follows_a_name = lead.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '`').ends_with('`');
-    synergy::is_led_aside(lead) || (*form == PathForm::Bare && follows_a_name) || written.ends_with(SKILL_FILE)
+    synergy::is_led_aside(lead)
+        || (*form == PathForm::Bare && follows_a_name)
+        || written.ends_with(SKILL_FILE)
 }
 
 fn finding(fault: Fault, name: String, faulty: &[Faulty]) -> Finding {
@@ -86,14 +89,20 @@ fn finding(fault: Fault, name: String, faulty: &[Faulty]) -> Finding {
     let (rule, outcome): (&Rule, _) = match fault {
         Fault::Dead => (&rules::DEAD_LINK, "that the model will not find"),
         Fault::MaybeDead => (&rules::DEAD_LINK, "that the model will not find, and may not need"),
-        Fault::OutsidePlugin => (&rules::OUTSIDE_SKILL, "outside the plugin's folder, which is all that Claude Code installs"),
-        Fault::OutsideSkill => (&rules::OUTSIDE_SKILL, "outside the skill's folder, which is all that `npx skills add` installs"),
+        Fault::OutsidePlugin => {
+            (&rules::OUTSIDE_SKILL, "outside the plugin's folder, which is all that Claude Code installs")
+        }
+        Fault::OutsideSkill => {
+            (&rules::OUTSIDE_SKILL, "outside the skill's folder, which is all that `npx skills add` installs")
+        }
     };
-    let facts = Facts::of(paths.iter().flat_map(|(skill, one)| [text::slashed(&skill.path), one.written.clone()]));
+    let facts =
+        Facts::of(paths.iter().flat_map(|(skill, one)| [text::slashed(&skill.path), one.written.clone()]));
     let named = text::list_first(NAMED, paths.iter().map(|(_, one)| format!("`{}`", one.written)));
     let finding = Finding::new(rule, name, facts, format!("{who} {points} at {files} {outcome}: {named}."));
     let finding = paths.iter().fold(finding, |finding, (skill, one)| finding.at(&skill.path, one.line));
-    let finding = finding.quoting(paths.iter().filter_map(|&(skill, one)| found_at(skill, one)).take(NAMED).collect());
+    let finding =
+        finding.quoting(paths.iter().filter_map(|&(skill, one)| found_at(skill, one)).take(NAMED).collect());
     match fault {
         Fault::Dead => finding,
         Fault::MaybeDead => finding.severity(Severity::Note),

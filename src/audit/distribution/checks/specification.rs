@@ -27,8 +27,16 @@ fn field(skill: &Delivery, key: &str) -> Option<String> {
     skill.document.as_ref()?.fields.text(key)
 }
 
-fn those<'a>(skills: &[&'a Delivery], key: &str, test: impl Fn(&Delivery, &str) -> bool) -> Vec<&'a Delivery> {
-    skills.iter().copied().filter(|skill| field(skill, key).is_some_and(|value| test(skill, &value))).collect()
+fn those<'a>(
+    skills: &[&'a Delivery],
+    key: &str,
+    test: impl Fn(&Delivery, &str) -> bool,
+) -> Vec<&'a Delivery> {
+    skills
+        .iter()
+        .copied()
+        .filter(|skill| field(skill, key).is_some_and(|value| test(skill, &value)))
+        .collect()
 }
 
 /// Only the model has to go by the description, and `when_to_use` is listed with it.
@@ -36,24 +44,40 @@ fn empty(skills: &[&Delivery]) -> Vec<Finding> {
     const LONGEST: usize = 200;
     let gist = |words: &str| rank::gist(words).replace("skill", "");
     let says_nothing = |skill: &Delivery, description: &str| {
-        let is_all = skill.document.as_ref().is_some_and(|it| it.model_invocable() && it.when_to_use().is_none());
-        let said = Some(bake::strip(description)).filter(|said| is_all && said.len() <= LONGEST).map(|it| gist(&it));
+        let is_all =
+            skill.document.as_ref().is_some_and(|it| it.model_invocable() && it.when_to_use().is_none());
+        let said =
+            Some(bake::strip(description)).filter(|said| is_all && said.len() <= LONGEST).map(|it| gist(&it));
         said.is_some_and(|said| said == gist(&skill.name) || PLACEHOLDERS.contains(&said.as_str()))
     };
     let finding = |name, skills: &[&Delivery]| {
         let detail = match skills {
             [one] => format!("All that the model is told of `{}` is “{}”", one.name, one.description()),
-            _ => format!("The descriptions of {} say no more than their names: {}", name_or_count(skills), names_of(skills)),
+            _ => format!(
+                "The descriptions of {} say no more than their names: {}",
+                name_or_count(skills),
+                names_of(skills)
+            ),
         };
         let detail = detail + ". It has nothing to match a request against.";
-        at_field(Finding::new(&rules::EMPTY_DESCRIPTION, name, files_of(skills), detail), skills, "description")
+        at_field(
+            Finding::new(&rules::EMPTY_DESCRIPTION, name, files_of(skills), detail),
+            skills,
+            "description",
+        )
     };
-    singly_or_together(&those(skills, "description", says_nothing), "descriptions", |it| it.name.clone(), finding)
+    singly_or_together(
+        &those(skills, "description", says_nothing),
+        "descriptions",
+        |it| it.name.clone(),
+        finding,
+    )
 }
 
 fn cut_short(skills: &[&Delivery]) -> Option<Finding> {
     let cut = those(skills, "description", |_, description| description.ends_with("..."));
-    let detail = format!("These descriptions end in `...`, as if their ends were cut off: {}.", names_of(&cut));
+    let detail =
+        format!("These descriptions end in `...`, as if their ends were cut off: {}.", names_of(&cut));
     let finding = Finding::new(&rules::EMPTY_DESCRIPTION, "cut descriptions", files_of(&cut), detail);
     (!cut.is_empty()).then(|| at_field(finding, &cut, "description").severity(Severity::Note))
 }

@@ -117,11 +117,10 @@ impl ListingEntry {
         };
         let own_name =
             document.fields.text("name").filter(|_| plugin.is_some() || one.file.kind == Kind::Skill);
-        let in_repository = plugin.filter(|_| loadout.is_repository());
         Some(ListingEntry {
             name: one.name.clone(),
             alias: own_name.map(spelled).filter(|alias| *alias != one.name),
-            origin: in_repository.map_or(&one.origin.source, |plugin| &plugin.id).clone(),
+            origin: loadout.home_of(one).to_owned(),
             file: Some(one.file.clone()),
             component: one.component.clone(),
             standing: exemption.map_or(Standing::Competes, Standing::Unlisted),

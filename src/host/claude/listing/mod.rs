@@ -1,22 +1,35 @@
 //! The skill listing: what Claude Code tells the model about each skill, and what it drops to fit.
 
-mod builtins;
+mod agents;
+mod build;
 mod entry;
 mod limits;
+mod model;
 mod usage;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use agents::{AgentEntry, agents};
+pub use build::BuildListing;
 pub use entry::{Exemption, Fate, ListingEntry, Standing, entry_length, fit, joined, length};
 pub use limits::{ENTRY_CAP, Limits, Stated};
 pub use usage::priorities;
 
+use self::build::OwnEntry;
 use crate::host::loaded::Loaded;
 use crate::host::loadout::Loadout;
 use crate::model::Kind;
 
+/// Of Claude Code's own entries these are commands, and compete like anybody's skill.
+const COMPETING: [&str; 2] = ["init", "security-review"];
+
 /// The entries of a loadout's listing and Claude Code's own, in its order. `priorities` are by name.
-pub fn entries(loadout: &Loadout, limits: &Limits, priorities: &FxHashMap<String, f64>) -> Vec<ListingEntry> {
+pub fn entries(
+    loadout: &Loadout,
+    build: &BuildListing,
+    limits: &Limits,
+    priorities: &FxHashMap<String, f64>,
+) -> Vec<ListingEntry> {
     let mut components: Vec<&Loaded> = loadout.components.iter().filter(|one| !one.is_agent()).collect();
     // Claude Code lists loose skills, loose commands, every plugin's commands, then every plugin's skills.
     components.sort_by_key(|&one| {
@@ -25,7 +38,22 @@ pub fn entries(loadout: &Loadout, limits: &Limits, priorities: &FxHashMap<String
     });
     let mut entries: Vec<ListingEntry> =
         components.into_iter().filter_map(|one| ListingEntry::of(one, loadout)).collect();
-    builtins::add_to(&mut entries, limits);
+    let taken: FxHashSet<&str> =
+        loadout.loaded().filter(|one| !one.is_agent()).map(|one| one.name.as_str()).collect();
+    for OwnEntry { name, length } in
+        build.entries.iter().filter(|own| !taken.contains(own.name.as_str())).cloned()
+    {
+        let standing =
+            if COMPETING.contains(&name.as_str()) { Standing::Competes } else { Standing::Bundled };
+        let own = ListingEntry {
+            name,
+            origin: "Claude Code".to_owned(),
+            length,
+            standing,
+            ..ListingEntry::default()
+        };
+        entries.extend((limits.bundled || standing == Standing::Competes).then_some(own));
+    }
 
     let in_plugins: FxHashSet<&str> =
         loadout.loaded().filter(|one| one.plugin.is_some()).map(|one| one.name.as_str()).collect();

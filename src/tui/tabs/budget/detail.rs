@@ -1,7 +1,7 @@
 //! What stands beside each bar.
 
 use super::measured::Measured;
-use crate::audit::budget::rules::{ENTRY_OVER_CAP, LISTING_OVER_BUDGET};
+use crate::audit::budget::rules::{ENTRY_OVER_CAP, LISTING_OVER_BUDGET, SMALL_WINDOW, STALE_BUDGET_CAVEAT};
 use crate::audit::budget::{Budget, bar, outcome};
 use crate::bake::Skip;
 use crate::host::claude::listing::{Fate, ListingEntry};
@@ -32,7 +32,12 @@ pub fn together(measured: &Measured) -> Doc {
 fn notes(Audited { findings, .. }: &Audited<Budget>) -> Doc {
     let mut doc = Doc::new();
     for note in findings.open.iter().filter(|one| ![LISTING_OVER_BUDGET, ENTRY_OVER_CAP].contains(one.rule)) {
-        doc.hanging(Tone::Caution.of("! "), format!("{}: {}", note.name, note.detail));
+        let said = match note.rule {
+            rule if *rule == SMALL_WINDOW => note.detail.clone(),
+            rule if *rule == STALE_BUDGET_CAVEAT => format!("{} {}", note.detail, note.fix),
+            _ => format!("{}: {}", note.name, note.detail),
+        };
+        doc.hanging(Tone::Caution.of("! "), said);
     }
     doc
 }
