@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claude::Marketplace;
-use super::installer::{self, Mode, Search, Visit};
+use super::installer::{self, LocalLock, Mode, Search, Visit};
 use super::loaded::Loaded;
 use crate::model::{Document, Explained, Kind, SKILL_FILE};
 use crate::repo::Fleet;
@@ -59,6 +59,9 @@ pub struct Channels {
     pub files: FxHashMap<PathBuf, Sighting>,
     /// Every `SKILL.md` that a clone has. `None` where git cannot say.
     pub tracked: Option<FxHashSet<PathBuf>>,
+    pub locks: Vec<LocalLock>,
+    /// The plugins that have changed since their version did. No gate asks, as a shallow clone cannot tell.
+    pub unreleased: FxHashSet<String>,
     skill_folders: FxHashSet<PathBuf>,
 }
 
@@ -77,8 +80,18 @@ impl Channels {
 
         let skill_files = tree.skill_files.iter().chain(search.visits.iter().map(|visit| &visit.file));
         let skill_folders = skill_files.filter_map(|file| Some(file.parent()?.to_owned())).collect();
-        let files = FxHashMap::default();
-        let channels = Channels { tree, search, full_depth, marketplace, files, tracked, skill_folders };
+        let (files, locks) = (FxHashMap::default(), installer::local_locks(fleet));
+        let channels = Channels {
+            tree,
+            search,
+            full_depth,
+            marketplace,
+            files,
+            tracked,
+            locks,
+            unreleased: FxHashSet::default(),
+            skill_folders,
+        };
         Ok(Channels { files: channels.join(fleet), ..channels })
     }
 

@@ -53,6 +53,8 @@ pub enum LoadStatus {
     Loaded,
     /// It has `paths`, and loads once a file that matches is touched.
     Conditional,
+    /// It is in the `.claude` of a package, and waits until Claude Code works there.
+    InPackage,
     /// Another has its name.
     #[strum(to_string = "hidden")]
     LostTo(usize),

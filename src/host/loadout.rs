@@ -18,6 +18,8 @@ pub struct Loadout {
     pub strays: Vec<Stray>,
     /// What could not be read, and so is missing from all of the above.
     pub findings: Vec<Finding>,
+    /// What was met that changes what loads, and is not replayed.
+    pub not_modelled: Vec<String>,
     pub counts: Counts,
     /// Each `level:source` that held a component.
     pub sources: BTreeSet<String>,

@@ -82,6 +82,15 @@ pub struct SkillFile {
 }
 
 impl SkillFile {
+    /// A workflow is a script that takes a name like a command. No ruling is ever about one.
+    pub fn is_workflow(&self) -> bool {
+        self.kind == Kind::Command && self.path.extension().is_some_and(|ending| ending == "js")
+    }
+
+    pub fn noun(&self) -> String {
+        if self.is_workflow() { "workflow".to_owned() } else { self.kind.to_string() }
+    }
+
     /// Names it from `root`, if it is inside.
     pub fn shorten(&mut self, root: &Path) {
         self.path = self.path.strip_prefix(root).unwrap_or(&self.path).to_owned();

@@ -147,7 +147,20 @@ impl Document {
     }
 
     pub fn user_invocable(&self) -> bool {
-        self.fields.flag("user-invocable") != Some(false)
+        self.fields.get("user-invocable").is_none() || self.fields.flag("user-invocable") == Some(true)
+    }
+
+    /// Whether its `paths` keep it back until a file is touched. Those that match every file do not.
+    pub fn waits_for_paths(&self) -> bool {
+        fn narrows(paths: &Value) -> bool {
+            let is_narrow = |path: &str| !matches!(path.strip_suffix("/**").unwrap_or(path), "" | "**");
+            match paths {
+                Value::String(paths) => paths.split([',', '{', '}']).map(str::trim).any(is_narrow),
+                Value::Array(items) => items.iter().any(narrows),
+                _ => false,
+            }
+        }
+        self.fields.get("paths").is_some_and(narrows)
     }
 }
 

@@ -34,7 +34,7 @@ pub fn audit(
 
 /// Whoever ships nothing came to ask about what they have installed.
 pub fn usual_target(Workspace { settings, fleet, .. }: &Workspace) -> Target {
-    let ships = fleet.components.iter().any(|component| !component.file.path.starts_with(claude::FOLDER));
+    let ships = fleet.components.iter().any(|component| claude::project_of(&component.file.path).is_none());
     if ships { Target::Repository } else { Target::own_machine(settings) }
 }
 

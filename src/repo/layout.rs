@@ -9,11 +9,11 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
 
-use super::ScanError;
 use super::manifest::{self, Declared, Manifest};
 use super::walk::{Found, Node, Walk, WayOut};
+use super::{ScanError, nested};
 use crate::model::Kind;
-use crate::sys::path;
+use crate::sys::{path, text};
 
 /// How far below `plugins/` a plugin may sit in category folders.
 const CATEGORY_DEPTH: usize = 2;
@@ -21,7 +21,7 @@ const CATEGORY_DEPTH: usize = 2;
 /// A folder whose components the store files under one name.
 #[derive(Clone, Debug)]
 pub struct PluginFolder {
-    /// Its folder under `plugins/`, else its manifest name, else `project` or `repo`.
+    /// Its folder under `plugins/`, else its manifest name, else `project`, `project-PACKAGE` or `repo`.
     pub name: String,
     /// From the repository's root.
     pub folder: PathBuf,
@@ -67,6 +67,11 @@ impl Layout {
         if let Some(project) = walk.folder(Path::new(host_folder)) {
             layout.add(walk, &project, Some("project"), None)?;
         }
+        for package in nested::packages(walk.disk, walk.root, walk.ignore, host_folder) {
+            let Some(project) = walk.folder(&package.join(host_folder)) else { continue };
+            let path = text::slashed(&package).replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+            layout.add(walk, &project, Some(&format!("project-{path}")), None)?;
+        }
 
         layout.plugins.retain(|(plugin, found)| plugin.manifest.is_some() || !found.is_empty());
         layout.marketplace = marketplace;
@@ -111,7 +116,7 @@ impl Layout {
         let manifest = read_manifest(walk, &manifest_path);
         let own_name = manifest.as_ref().and_then(|manifest| manifest.declared().text("name"));
         let name = match own_name.or(fallback_name) {
-            _ if folder.path.starts_with("plugins") => folder.name(),
+            _ if folder.path.starts_with("plugins") && !folder.name().starts_with('.') => folder.name(),
             Some(name) => name,
             None if at_root => "repo",
             None => folder.name(),

@@ -75,7 +75,7 @@ pub enum WayOut<'a> {
 pub struct Walk<'a> {
     pub disk: &'a Disk,
     pub root: &'a Path,
-    ignore: &'a Ignore,
+    pub ignore: &'a Ignore,
     listed: usize,
     reported: FxHashSet<(String, String)>,
     pub findings: Vec<Finding>,

@@ -3,8 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{misplaced, wording};
-use crate::host::claude::{Claim, Claims};
+use super::{health, misplaced, wording};
+use crate::host::claude::{self, Claim, Claims};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::{Doc, Kind, Phrase, Tone};
 use crate::native::Inventory;
@@ -16,15 +16,19 @@ pub struct Holder {
     pub what: String,
     pub path: Option<String>,
     pub fate: String,
+    /// For one that has the name and does not load, what would make it.
+    pub fix: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Answer {
     pub name: String,
-    /// Whether nothing that loads answers to it.
+    /// Whether nothing answers to it, and nothing on disk is waiting to.
     pub free: bool,
     pub runs: Option<Holder>,
     pub others: Vec<Holder>,
+    #[serde(skip)]
+    has_agent: bool,
 }
 
 impl Answer {
@@ -44,21 +48,24 @@ impl Answer {
                 }
                 _ => fate.to_owned(),
             },
+            fix: None,
         };
         let mut others: Vec<Holder> =
             typed.iter().skip(1).map(|&claim| holder(claim, "loses this spelling")).collect();
         others.extend(agents.first().map(|&claim| holder(claim, "is called by this name, but never typed")));
         others.extend(agents.iter().skip(1).map(|&claim| holder(claim, "is replaced")));
         others.extend(loadout.components.iter().filter_map(|one| bystander(loadout, one, name)));
-        others.extend(misplaced::unreached(loadout).iter().filter(|stray| stray.name == name).map(|stray| {
-            Holder {
-                what: format!("the skill `{name}`"),
+        others.extend(misplaced::unreached(loadout).into_iter().filter(|stray| stray.name == name).map(
+            |stray| Holder {
+                what: format!("the {} `{}`", stray.kind, stray.name),
                 path: Some(text::slashed(&stray.path)),
-                fate: "is where Claude Code does not look".to_owned(),
-            }
-        }));
+                fate: format!("is not loaded ({})", stray.why),
+                fix: Some(misplaced::fix(&[stray])),
+            },
+        ));
         let runs = typed.first().map(|&claim| holder(claim, "runs"));
-        Answer { name: name.to_owned(), free: runs.is_none() && agents.is_empty(), runs, others }
+        let free = runs.is_none() && agents.is_empty() && others.iter().all(|holder| holder.fix.is_none());
+        Answer { name: name.to_owned(), free, runs, others, has_agent: !agents.is_empty() }
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {
@@ -70,12 +77,16 @@ impl Answer {
         let verdict = match &self.runs {
             Some(holder) => format!("`{name}` is taken: `/{name}` runs {}.", holder.what),
             None if self.free => format!("`{name}` is free: nothing that was read answers to `/{name}`."),
-            None => format!("`{name}` is taken by an agent. Typing `/{name}` runs nothing."),
+            None if self.has_agent => {
+                format!("`{name}` is taken by an agent. Typing `/{name}` runs nothing.")
+            }
+            None => format!("`{name}` is on disk and not loaded, so `/{name}` runs nothing."),
         };
         let mut doc = Doc::from(if self.free { Tone::Good } else { Tone::Caution }.of(verdict));
-        for Holder { what, path, fate } in self.holders() {
+        for Holder { what, path, fate, fix } in self.holders() {
             let path = path.as_ref().map(|path| Phrase::from(": ") + Tone::Ours.of(path));
             doc.bullet(Phrase::from(format!("{what} {fate}")) + path.unwrap_or_default());
+            fix.iter().for_each(|fix| _ = doc.hanging(Tone::Dim.of("  fix: "), fix.clone()));
         }
         doc
     }
@@ -88,19 +99,53 @@ fn bystander(loadout: &Loadout, one: &Loaded, name: &str) -> Option<Holder> {
         return None;
     }
     let path_of = |index: usize| text::slashed(&loadout.components[index].file.path);
-    let fate = match one.status {
+    let package = claude::project_of(&one.file.path).map(text::slashed).unwrap_or_default();
+    let (fate, fix) = match one.status {
         LoadStatus::Loaded if is_exact => return None,
         LoadStatus::LostTo(_) if is_exact && one.name != name => return None,
-        LoadStatus::Loaded if one.short_name() == name => "answers only to its full name".to_owned(),
-        LoadStatus::Loaded => "differs in letter case, which counts".to_owned(),
-        LoadStatus::Conditional => "loads once a file in its `paths` is touched".to_owned(),
-        LoadStatus::LostTo(winner) => format!("is hidden by {}", path_of(winner)),
-        LoadStatus::LostToNative => "is hidden by the built-in".to_owned(),
-        LoadStatus::SameFileAs(first) => format!("is the same file as {}", path_of(first)),
-        LoadStatus::SwitchedOff => "is switched off in the settings".to_owned(),
-        LoadStatus::PluginOff => "is in a plugin that does not load here".to_owned(),
-        LoadStatus::NotInstalled => "is not installed".to_owned(),
-        LoadStatus::Unreached => "reaches no user, by a plugin or by the installer".to_owned(),
+        LoadStatus::Loaded if one.short_name() == name => ("answers only to its full name".to_owned(), None),
+        LoadStatus::Loaded => ("differs in letter case, which counts".to_owned(), None),
+        LoadStatus::Conditional => (
+            "loads once a file in its `paths` is touched".to_owned(),
+            Some("Remove `paths` from its frontmatter to have it from the start.".to_owned()),
+        ),
+        LoadStatus::InPackage => (
+            format!("loads only where Claude Code works in {package}"),
+            Some(format!(
+                "Start Claude Code in {package}, or move it to the `.claude` at the repository's root."
+            )),
+        ),
+        LoadStatus::LostTo(winner) => (format!("is hidden by {}", path_of(winner)), None),
+        LoadStatus::LostToNative => ("is hidden by the built-in".to_owned(), None),
+        LoadStatus::SameFileAs(first) => (
+            format!("is the same file as {}", path_of(first)),
+            Some(format!("Type `/{}`.", loadout.components[first].name)),
+        ),
+        LoadStatus::SwitchedOff if loadout.settings.skill_override(&one.name) == Some("off") => (
+            "is switched off in the settings".to_owned(),
+            Some(format!("Remove `{}` from `skillOverrides`.", one.name)),
+        ),
+        LoadStatus::SwitchedOff => (
+            "is switched off in the settings".to_owned(),
+            Some("Look for the switch in your settings, or in managed policy.".to_owned()),
+        ),
+        LoadStatus::PluginOff => {
+            let plugin = &loadout.plugins[one.plugin?];
+            (
+                format!(
+                    "is in a plugin that does not load here: `{}` {}",
+                    plugin.id,
+                    health::explain_state(plugin)
+                ),
+                Some(health::way_to_load(plugin)),
+            )
+        }
+        LoadStatus::NotInstalled => ("is not installed".to_owned(), None),
+        LoadStatus::Unreached => (
+            "reaches no user, by a plugin or by the installer".to_owned(),
+            Some("`skillvet distribution` says why.".to_owned()),
+        ),
     };
-    Some(Holder { what: wording::named(one), path: Some(text::slashed(&one.file.path)), fate })
+    let path = Some(text::slashed(&one.file.path));
+    Some(Holder { what: wording::named(one), path, fate, fix: fix.filter(|_| is_exact) })
 }

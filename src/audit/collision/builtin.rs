@@ -8,9 +8,9 @@ use super::options::CollisionOptions;
 use super::shipped::Installation;
 use super::{rules, wording};
 use crate::audit::texts;
-use crate::host::claude::{Claim, Claims};
+use crate::host::claude::{self, Claim, Claims};
 use crate::host::{Level, LoadStatus, Loaded};
-use crate::model::{Finding, Marker, Rule, SKILL_FILE, Severity};
+use crate::model::{Finding, Kind, Marker, Rule, SKILL_FILE, Severity};
 use crate::native::Inventory;
 use crate::rank::Ranker;
 use crate::sys::text;
@@ -18,15 +18,15 @@ use crate::sys::text;
 /// From this score a description is of a built-in's own job.
 const SAME_JOB: f64 = 0.4;
 
-pub fn findings(
-    roster: &Claims,
+pub fn findings<'a>(
+    roster: &'a Claims<'a>,
     installation: Option<&Installation>,
-    options: CollisionOptions,
+    options: CollisionOptions<'a>,
 ) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (spelling, claims) in roster.contested() {
         let Some(&native) = claims.iter().find(|claim| claim.component().is_none()) else { continue };
-        let clash = NativeClash { spelling, native, options };
+        let clash = NativeClash { spelling, native, roster, options };
         let ours: Vec<&Loaded> = claims.iter().filter_map(|claim| claim.loaded()).collect();
         match ours.iter().find(|one| one.origin.is_loose()) {
             Some(loose) => {
@@ -48,12 +48,14 @@ pub fn findings(
     }
     let mut reported: FxHashSet<String> =
         findings.iter().filter(|one| *one.rule == rules::BUILTIN_NAME).map(|one| one.name.clone()).collect();
-    let is_absent = |one: &&Loaded| matches!(one.status, LoadStatus::NotInstalled | LoadStatus::LostToNative);
+    let is_absent = |one: &&Loaded| {
+        matches!(one.status, LoadStatus::NotInstalled | LoadStatus::LostToNative | LoadStatus::InPackage)
+    };
     for one in roster.components.iter().filter(is_absent) {
         let claimed = |spelling| {
             let claims = roster.on(one.file.kind, spelling);
             let native = *claims.iter().find(|claim| claim.component().is_none())?;
-            Some(NativeClash { spelling, native, options })
+            Some(NativeClash { spelling, native, roster, options })
         };
         if let Some(clash) = one.names().find_map(claimed)
             && reported.insert(wording::subject(clash.spelling, one))
@@ -86,6 +88,7 @@ fn stands_in(ours: &Loaded, native: Claim) -> bool {
 struct NativeClash<'a> {
     spelling: &'a str,
     native: Claim<'a>,
+    roster: &'a Claims<'a>,
     options: CollisionOptions<'a>,
 }
 
@@ -96,13 +99,16 @@ impl NativeClash<'_> {
         let named = text::capitalised(&format!("{when}{}", wording::named(ours)));
         let (spelling, native) = (self.spelling, wording::claimant(self.native));
         let detail = match (winner, self.native) {
+            (Claim::Native(_), _) if ours.file.is_workflow() => {
+                format!("{named} never runs: `/{spelling}` runs {native}.")
+            }
             (Claim::Native(_) | Claim::Listed, _) => format!(
                 "{named} has the frontmatter name `{spelling}`, but `/{spelling}` runs {native}. Yours answers only to `/{}`.",
                 ours.name
             ),
             (_, Claim::NativeAlias(surface)) => format!(
-                "{named} takes `/{spelling}`, an alias of {native}, in the CLI. The built-in still runs as `/{}`. Other hosts may differ.",
-                surface.name
+                "{named} takes `/{spelling}`, an alias of {native}, in the CLI.{} Other hosts may differ.",
+                self.remaining([&surface.name].into_iter().chain(&surface.aliases))
             ),
             _ => format!(
                 "{named} replaces {native} in the CLI.{} Other hosts may differ.",
@@ -132,12 +138,22 @@ impl NativeClash<'_> {
         let spelling = self.spelling;
         let detail = if ours.status == LoadStatus::LostToNative {
             format!("Claude Code keeps {native} and drops {named}. Builds up to 2.1.284 ran yours instead.")
+        } else if let Some(package) =
+            claude::project_of(&ours.file.path).filter(|_| ours.status == LoadStatus::InPackage)
+        {
+            format!(
+                "For whoever starts Claude Code in {}, {named} takes `/{spelling}` from {native}.",
+                text::slashed(package)
+            )
         } else if matches!(self.native, Claim::NativeAlias(_)) {
             format!("Copied into `.claude`, {named} would take `/{spelling}`, an alias of {native}.")
         } else {
             format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases())
         };
-        wording::offering_rename(self.finding(&rules::BUILTIN_NAME, detail, &[ours]), ours)
+        let finding = wording::offering_rename(self.finding(&rules::BUILTIN_NAME, detail, &[ours]), ours);
+        let is_minor = ours.status == LoadStatus::InPackage
+            && !(ours.name == spelling && takes_something_away(ours, Claim::Name(ours), self.native));
+        if is_minor { finding.severity(Severity::Note) } else { finding }
     }
 
     fn finding(&self, rule: &'static Rule, detail: String, ours: &[&Loaded]) -> Finding {
@@ -146,12 +162,19 @@ impl NativeClash<'_> {
     }
 
     fn remaining_aliases(&self) -> String {
-        let aliases = self.native.surface().map(|surface| surface.aliases.as_slice()).unwrap_or_default();
-        let listed = wording::listed(aliases.iter().map(|alias| format!("`/{alias}`")));
-        match aliases.len() {
-            0 => String::new(),
-            1 => format!(" Its alias {listed} still runs the built-in."),
-            _ => format!(" Its aliases {listed} still run the built-in."),
+        self.remaining(self.native.surface().iter().flat_map(|surface| &surface.aliases))
+    }
+
+    /// Says which of the built-in's other `spellings` still run it. Another of ours may have taken those too.
+    fn remaining<'a>(&self, spellings: impl Iterator<Item = &'a String>) -> String {
+        let others: Vec<&String> = spellings.filter(|spelling| *spelling != self.spelling).collect();
+        let runs_it = |spelling: &&&String| {
+            self.roster.runs(Kind::Skill, spelling).is_some_and(|claim| claim.component().is_none())
+        };
+        match Vec::from_iter(others.iter().filter(runs_it).map(|spelling| format!("`/{spelling}`"))) {
+            _ if others.is_empty() => String::new(),
+            left if left.is_empty() => " Its other spellings are taken too, so nothing runs it.".to_owned(),
+            left => format!(" The built-in still runs as {}.", wording::listed(left)),
         }
     }
 

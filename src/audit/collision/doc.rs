@@ -45,6 +45,7 @@ pub fn report(report: &Collisions, findings: &Settled) -> Doc {
         doc.section("Plugins", |doc| doc.append(report.plugins(report.shows_assets)));
     }
     doc.gap().text(format!("Read {}. {}", report.loadout.summary, report.method()));
+    doc.paragraphs(report.left_out());
     doc.paragraphs(report.emptiness().map(|warning| Tone::Caution.of(warning)))
         .text(Tone::Strong.of(findings.tally()));
     doc
@@ -117,7 +118,7 @@ impl Collisions {
             findings.tally(),
             self.method(),
         ));
-        doc.paragraphs(self.emptiness().map(|warning| Tone::Strong.of(warning)));
+        doc.paragraphs(self.left_out()).paragraphs(self.emptiness().map(|warning| Tone::Strong.of(warning)));
         doc.append(self.answer.as_ref().map(Answer::doc).unwrap_or_default());
 
         let row = |finding: &&Finding| {

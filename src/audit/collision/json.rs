@@ -55,12 +55,16 @@ struct MachineJson<'a> {
     plugins: Vec<PluginJson<'a>>,
     /// How many installs have each label.
     drift: BTreeMap<&'a str, usize>,
+    /// What was met that changes what loads, and is not replayed.
+    not_modelled: &'a [String],
 }
 
 #[derive(Serialize, JsonSchema)]
 struct LoadedJson<'a> {
     name: &'a str,
     kind: Kind,
+    /// A workflow's script, whose kind is `command`.
+    workflow: bool,
     level: Level,
     source: &'a str,
     path: String,
@@ -116,6 +120,7 @@ impl<'a> CollisionsJson<'a> {
             components: loadout.in_use().map(|one| component(one, loadout)).collect(),
             plugins: plugin_table::rows(report).iter().map(plugin).collect(),
             drift: plugin_table::drift_counts(report).into(),
+            not_modelled: &loadout.not_modelled,
         };
         CollisionsJson {
             schema: SCHEMA,
@@ -136,6 +141,7 @@ fn component<'a>(one: &'a Loaded, loadout: &Loadout) -> LoadedJson<'a> {
     LoadedJson {
         name: &one.name,
         kind: one.file.kind,
+        workflow: one.file.is_workflow(),
         level: one.origin.level,
         source: &one.origin.source,
         path: text::slashed(&one.file.path),
@@ -187,6 +193,9 @@ fn assets<'a>(row: &PluginRow<'a>, class: AssetClass) -> Vec<AssetJson<'a>> {
     match class {
         AssetClass::Mcp => shipped.servers.iter().map(|one| AssetJson::Server { name: &one.name }).collect(),
         AssetClass::Hooks => shipped.hooks.iter().map(hook).collect(),
-        _ => components.filter(|one| AssetClass::of(one.file.kind) == class).map(component).collect(),
+        _ => components
+            .filter(|one| AssetClass::of(one.file.kind) == class && !one.file.is_workflow())
+            .map(component)
+            .collect(),
     }
 }

@@ -1,4 +1,4 @@
-//! Skills that are on disk where Claude Code does not look.
+//! Files that are on disk, and that Claude Code passes over.
 
 use std::path::Path;
 
@@ -6,31 +6,43 @@ use rustc_hash::FxHashSet;
 
 use super::{rules, wording};
 use crate::audit::grouping::group;
-use crate::host::claude::{Misplacement, Stray};
-use crate::host::{Level, Loadout};
-use crate::model::{Facts, Finding, Severity};
+use crate::host::claude::{IgnoredFile, Misplacement, Repair, Stray};
+use crate::host::{Level, LoadStatus, Loadout};
+use crate::model::{Facts, Finding, Kind, Severity};
 use crate::sys::text;
 
-/// The misplaced skills that no link or copy brings into reach.
+/// A fix with more commands than this gives the first.
+const MOST_COMMANDS: usize = 5;
+
+/// The strays that no link or copy brings into reach, each once.
 pub fn unreached(loadout: &Loadout) -> Vec<&Stray> {
-    let in_reach = || loadout.components.iter().filter(|one| one.origin.level != Level::Extra);
-    let files: FxHashSet<&Path> = in_reach().map(|one| one.file.real.as_path()).collect();
-    let names: FxHashSet<&str> =
-        in_reach().filter(|one| !one.is_agent()).map(|one| one.name.as_str()).collect();
+    let in_reach = || {
+        loadout
+            .components
+            .iter()
+            .filter(|one| one.origin.level != Level::Extra && one.status != LoadStatus::InPackage)
+    };
+    let mut files: FxHashSet<&Path> = in_reach().map(|one| one.file.real.as_path()).collect();
+    let names: FxHashSet<(bool, &str)> = in_reach().map(|one| (one.is_agent(), one.name.as_str())).collect();
     let plugins = loadout.enabled_plugins();
     let strays = loadout.strays.iter().chain(plugins.flat_map(|plugin| &plugin.assets.strays));
-    let is_reached = |stray: &&Stray| {
-        let is_copied = matches!(stray.why, Misplacement::AgentsFolder | Misplacement::Nested)
+    let is_copied = |stray: &Stray| {
+        use Misplacement::{AgentsFolder, Archive, MainCheckout, Nested};
+        matches!(stray.why, AgentsFolder | Archive | MainCheckout | Nested)
             && stray.level != Level::Plugin
-            && names.contains(stray.name.as_str());
-        is_copied || files.contains(stray.real.as_path())
+            && names.contains(&(stray.kind == Kind::Agent, stray.name.as_str()))
     };
-    strays.filter(|stray| !is_reached(stray)).collect()
+    strays.filter(|stray| !is_copied(stray) && files.insert(&stray.real)).collect()
 }
 
 /// One finding for all that one mistake hides in one folder.
 pub fn findings(loadout: &Loadout) -> Vec<Finding> {
-    let groups = group(unreached(loadout), |&stray| Some((&stray.skills_folder, stray.why)));
+    // Reading the files has reported a link, and the distribution audit reports a repository's YAML.
+    let is_reported = |why| {
+        why == Misplacement::LinkAsText || (why == Misplacement::Frontmatter && loadout.is_repository())
+    };
+    let groups =
+        group(unreached(loadout), |&stray| (!is_reported(stray.why)).then_some((&stray.folder, stray.why)));
     let mut taken = FxHashSet::default();
     let mut findings: Vec<Finding> = groups.values().map(|strays| finding(strays)).collect();
     // A second finding about one name goes by its place, and stored rulings refer to it so.
@@ -40,33 +52,50 @@ pub fn findings(loadout: &Loadout) -> Vec<Finding> {
             finding.subject = finding.name.clone();
         }
     }
+    findings.extend(loadout.settings.ignored.iter().map(ignored_settings));
     findings
 }
 
 fn finding(strays: &[&Stray]) -> Finding {
     let first = strays[0];
-    let cause = match first.why {
-        Misplacement::Nested => "it reads only one folder below `skills/`",
-        Misplacement::LooseFile => "a skill has to be a folder that holds a SKILL.md",
-        Misplacement::FileName => "the file has to be named SKILL.md, in capitals",
-        Misplacement::DanglingLink => "the link leads nowhere",
-        Misplacement::AgentsFolder => "it never reads `.agents/skills`",
-    };
     let names = wording::quoted(strays.iter().map(|stray| stray.name.as_str()));
     let (is, it) = if strays.len() == 1 { ("is", "it") } else { ("are", "them") };
-    let detail = format!("{names} {is} on disk, but Claude Code does not load {it} from there: {cause}.");
+    let from = if matches!(first.repair, Repair::Command(_)) { " from there" } else { "" };
+    let detail = format!("{names} {is} on disk, but Claude Code does not load {it}{from}: {}.", first.why);
     let name = match strays.len() {
         1 => first.name.clone(),
         all => format!("{} +{}", first.name, all - 1),
     };
-    let facts = Facts::of([first.why]).and(Facts::of(strays.iter().map(|stray| &stray.name)));
-    let finding = Finding::new(&rules::NOT_LOADED, name, facts, detail);
+    let facts = Facts::of([first.why.as_ref()]).and(Facts::of(strays.iter().map(|stray| &stray.name)));
+    let finding = Finding::new(&rules::NOT_LOADED, name, facts, detail).fix(fix(strays));
     let finding = strays.iter().fold(finding, |finding, stray| finding.at(&stray.path, None));
-    match first.level {
-        Level::Plugin => finding
-            .severity(Severity::Note)
-            .fix("Tell the plugin's author, who can move it or list it under `skills` in plugin.json."),
-        _ if strays.len() == 1 => finding.fix(format!("Run `{}`.", first.repair)),
-        _ => finding.fix(format!("Run `{}`, and likewise for the others.", first.repair)),
+    // Only a plugin's author can move its files, and a worktree's branch may be meant to differ.
+    let is_minor = first.level == Level::Plugin || first.why == Misplacement::MainCheckout;
+    if is_minor { finding.severity(Severity::Note) } else { finding }
+}
+
+/// What to do about strays that have one cause.
+pub fn fix(strays: &[&Stray]) -> String {
+    let commands = strays.iter().filter_map(|stray| match &stray.repair {
+        Repair::Command(command) => Some(command.as_str()),
+        Repair::Edit(_) => None,
+    });
+    match &strays[0].repair {
+        _ if strays[0].level == Level::Plugin => {
+            "Tell the plugin's author, who can move it or list it under `skills` in plugin.json.".to_owned()
+        }
+        Repair::Edit(sentence) => (*sentence).to_owned(),
+        Repair::Command(first) if strays.len() > MOST_COMMANDS => {
+            format!("Run `{first}`, and likewise for the others.")
+        }
+        Repair::Command(_) => format!("Run `{}`.", Vec::from_iter(commands).join(" && ")),
     }
+}
+
+fn ignored_settings(IgnoredFile { path, line, mismatch }: &IgnoredFile) -> Finding {
+    let file = text::slashed(path);
+    let detail =
+        format!("Claude Code ignores all of {file}, with its plugins, hooks and permissions, as {mismatch}.");
+    let finding = Finding::new(&rules::IGNORED_SETTINGS, &file, Facts::of(&mismatch.path), detail);
+    finding.at(path, *line).fix(mismatch.remedy(&file))
 }

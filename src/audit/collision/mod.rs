@@ -1,7 +1,7 @@
 //! Which skill runs, and why.
 //!
 //! 1. `shadowed`, `spellings` and `builtin` report the names that are contested, `install_clash` those
-//!    that an install would contest, and `misplaced` the skills that are never reached. `shipped` weighs
+//!    that an install would contest, and `misplaced` and `backups` the files in the wrong place. `shipped` weighs
 //!    a name by how a repository is installed.
 //! 2. `rivals` finds the descriptions that compete, but for those that `boundary` or `wrapper` explains.
 //!    `cliques` groups them, `certainty` and `repeated` pick the warnings, and `clusters` describes each
@@ -10,6 +10,7 @@
 //! 4. `answer` says what one name runs.
 
 mod answer;
+mod backups;
 mod boundary;
 mod builtin;
 mod certainty;
@@ -70,9 +71,11 @@ impl Audit for Collisions {
             }
             _ => false,
         };
+        let backups = backups::find(&loadout);
         let competing = loadout
             .components
             .iter()
+            .filter(|&one| backups.iter().all(|backup| !std::ptr::eq(backup.copy, one)))
             .filter(|one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)));
         let mut groups = rivals::find(&loadout, competing, options)?;
         let habit = repeated::mark(&mut groups);
@@ -85,10 +88,11 @@ impl Audit for Collisions {
         if !loadout.is_repository() {
             findings.extend(spellings::findings(&claims));
             findings.extend(install_clash::findings(&loadout, &inspection));
-            findings.extend(misplaced::findings(&loadout));
             findings.extend(health::findings(&loadout, &inspection.drift));
             findings.extend(hooks::findings(&inspection.hooks));
         }
+        findings.retain(|finding| !backups.iter().any(|backup| backup.explains(finding)));
+        findings.extend(backups.iter().map(backups::Backup::finding).chain(misplaced::findings(&loadout)));
         findings.extend(loadout.findings.iter().cloned());
 
         let collisions = Collisions {

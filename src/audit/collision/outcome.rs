@@ -7,8 +7,8 @@ use super::answer::Answer;
 use super::clusters::Cluster;
 use super::rules;
 use crate::audit::Settled;
-use crate::host::Loadout;
 use crate::host::claude::Drift;
+use crate::host::{LoadStatus, Loadout};
 use crate::model::{Counts, Finding, Place, Scorer};
 use crate::repo::rules::UNREADABLE_FILE;
 use crate::sys::text;
@@ -53,6 +53,30 @@ impl Collisions {
     pub(super) fn method(&self) -> String {
         let Collisions { scorer, overlap, inventory, .. } = self;
         format!("Scorer: {scorer}, competing from {overlap}. Built-in names: {inventory}.")
+    }
+
+    /// What is there and plays no part in the findings, a sentence for each cause.
+    pub(super) fn left_out(&self) -> Vec<String> {
+        let causes = [
+            (LoadStatus::Conditional, "Not loaded until a file in their `paths` is touched"),
+            (LoadStatus::InPackage, "Loaded only where Claude Code works in their package"),
+            (LoadStatus::SwitchedOff, "Switched off in the settings"),
+        ];
+        let waiting = causes.into_iter().filter(|_| self.answer.is_none()).filter_map(|(status, lead)| {
+            let names = self
+                .loadout
+                .components
+                .iter()
+                .filter(|one| one.status == status)
+                .map(|one| one.name.as_str());
+            Some(text::distinct(names))
+                .filter(|it| !it.is_empty())
+                .map(|names| format!("{lead}: {}.", text::quoted(names)))
+        });
+        let unknown = Some(&self.loadout.not_modelled).filter(|met| !met.is_empty());
+        waiting
+            .chain(unknown.map(|met| format!("Not modelled, so a session may differ: {}.", text::list(met))))
+            .collect()
     }
 }
 

@@ -58,7 +58,7 @@ impl PluginRow<'_> {
             let facts = [("allowed-tools", tools), ("model", one.file.document.fields.text("model"))];
             let facts: String =
                 facts.into_iter().filter_map(|(key, value)| Some(format!(" ({key}: {})", value?))).collect();
-            [one.file.kind.to_string(), one.name.clone(), one.file.document.description() + &facts]
+            [one.file.noun(), one.name.clone(), one.file.document.description() + &facts]
         });
         let assets = &self.plugin.assets;
         let servers =

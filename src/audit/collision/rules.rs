@@ -21,6 +21,8 @@ pub const ALL: &[&Rule] = &[
     &SHORT_NAME,
     &INSTALL_CLASH,
     &NOT_LOADED,
+    &STALE_BACKUP,
+    &IGNORED_SETTINGS,
     &DESCRIPTION_OVERLAP,
     &COPIED_DESCRIPTIONS,
     &PLUGIN_MISSING,
@@ -45,8 +47,8 @@ pub const SHADOWED: Rule = Rule {
 pub const COMMAND_VS_SKILL: Rule = Rule {
     id: "command-vs-skill",
     severity: Severity::Warning,
-    summary: "A command and a skill have one name",
-    cause: "Outside plugins the skill wins, whatever the levels. Inside a plugin the command wins, so a command that only wraps the skill hides it. In a repository it is a note where the one that runs leads to the skill's instructions all the same.",
+    summary: "A skill, a command or a workflow has the name of another kind",
+    cause: "Outside plugins the skill wins and the workflow loses, whatever the levels. Inside a plugin it is the other way round, so a command that only wraps the skill hides it. In a repository it is a note where the one that runs leads to the skill's instructions all the same.",
     fix: "Remove or rename the command.",
     ..OBSERVED
 };
@@ -55,7 +57,7 @@ pub const DUPLICATE_IN_FOLDER: Rule = Rule {
     id: "duplicate-in-folder",
     severity: Severity::Warning,
     summary: "One folder or plugin uses a name twice",
-    cause: "Usually a skill was copied and its frontmatter `name` left as it was. Typing the name runs the skill whose folder has it, else the first in the alphabet. Of two agents with one name, only one loads.",
+    cause: "Usually a skill was copied and its frontmatter `name` left as it was. Typing the name runs the skill whose folder has it, else the first in the alphabet. Of two agents with one name, only the last by its path loads.",
     fix: "Give each its own `name`, the same as its folder's or file's.",
     ..OBSERVED
 };
@@ -117,10 +119,29 @@ pub const INSTALL_CLASH: Rule = Rule {
 pub const NOT_LOADED: Rule = Rule {
     id: "not-loaded",
     severity: Severity::Warning,
-    summary: "A skill is on disk where Claude Code does not look",
-    cause: "Claude Code reads `skills/NAME/SKILL.md` and nothing else: no deeper folder, no bare Markdown file, no other letter case, and not `.agents/skills`.",
-    fix: "Move or link it to `skills/NAME/SKILL.md`.",
+    summary: "A skill, command, agent or workflow is on disk, and Claude Code passes over it",
+    cause: "Claude Code reads `skills/NAME/SKILL.md` and nothing else: no deeper folder, no bare Markdown file, no archive, no other letter case, and not `.agents/skills`. An agent needs a `name` and a `description`, and a workflow its `meta`.",
+    fix: "Move or link it to `skills/NAME/SKILL.md`, or add what it lacks.",
     ..OBSERVED
+};
+
+pub const STALE_BACKUP: Rule = Rule {
+    id: "stale-backup",
+    severity: Severity::Warning,
+    summary: "A backup is loaded like any other skill",
+    cause: "Neither a leading dot nor an ending such as `.bak` or `-old` hides a folder or a Markdown file from Claude Code.",
+    fix: "Move it out of the folder that Claude Code reads.",
+    ..OBSERVED
+};
+
+pub const IGNORED_SETTINGS: Rule = Rule {
+    id: "ignored-settings",
+    severity: Severity::Error,
+    summary: "Claude Code ignores a whole settings file",
+    cause: "One value of the wrong shape voids a user's or a project's file, and with it the plugins that it enables and the skills that it turns off. Only the commonly used keys are checked.",
+    fix: "Correct that value.",
+    confirmed_on: Some("Claude Code 2.1.358"),
+    ..Rule::ACCEPTABLE
 };
 
 pub const DESCRIPTION_OVERLAP: Rule = Rule {
@@ -172,7 +193,7 @@ pub const PLUGIN_NOT_LOADING: Rule = Rule {
     id: "plugin-not-loading",
     severity: Severity::Error,
     summary: "A plugin is installed and enabled, and Claude Code loads nothing from it",
-    cause: "Its marketplace is gone or no longer lists it, its manifest is refused, or a plugin from a marketplace has its name.",
+    cause: "Its marketplace is gone or no longer lists it, its manifest or its hooks are refused, a plugin that it needs is off or of another version, or another plugin has its name. It is a note for one in the `skills` folder of a project that you have yet to trust.",
     fix: "Repair what the finding names, or uninstall the plugin.",
     ..OBSERVED
 };

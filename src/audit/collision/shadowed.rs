@@ -32,7 +32,7 @@ impl Contest {
             side.file.path.ancestors().find(|above| above.ends_with(claude::FOLDER))
         }
         let is_nested = winner.origin.is_loose() && folder(winner) != folder(loser);
-        if winner.file.kind != loser.file.kind {
+        if winner.file.noun() != loser.file.noun() {
             Contest::Kinds
         } else if winner.origin != loser.origin || is_nested {
             Contest::Levels
@@ -67,7 +67,7 @@ pub fn findings(loadout: &Loadout, installation: Option<&Installation>) -> Vec<F
         match contest {
             Contest::Kinds => findings.push(command_and_skill(winner, &losers, installation)),
             // In a repository, one name on two skills is the distribution audit's: there the installer picks the winner.
-            _ if loadout.is_repository() => {}
+            _ if loadout.is_repository() && !(winner.is_agent() && contest == Contest::OneFolder) => {}
             Contest::Levels => findings.push(shadowed(winner, &losers)),
             Contest::OneFolder => findings.push(twice_in_a_folder(winner, &losers)),
             Contest::Namesakes => namesakes.extend(losers.iter().map(|&loser| (winner, loser))),
@@ -102,8 +102,9 @@ fn shadowed(winner: &Loaded, losers: &[&Loaded]) -> Finding {
         wording::listed(hidden)
     );
     let how = match winner.file.kind {
+        _ if winner.file.is_workflow() => "change `meta.name` in",
         Kind::Agent => "change `name` in",
-        Kind::Skill => "rename the folder of",
+        Kind::Skill => "change the folder and the `name` of",
         Kind::Command => "rename",
     };
     let path = text::slashed(&losers[0].file.path);
@@ -120,18 +121,24 @@ fn shadowed(winner: &Loaded, losers: &[&Loaded]) -> Finding {
 fn command_and_skill(winner: &Loaded, losers: &[&Loaded], installation: Option<&Installation>) -> Finding {
     let mut both = [&[winner], losers].concat();
     both.sort_by_key(|side| side.file.kind != Kind::Command);
-    let hidden =
-        wording::listed(losers.iter().map(|loser| format!("the {} {}", loser.origin.level, loser.file.kind)));
-    let detail = format!(
-        "`{}` is defined by both a command and a skill. Typing it runs the {} {}, never {hidden}, which some builds still list.",
-        winner.name, winner.origin.level, winner.file.kind
+    let hidden = wording::listed(
+        losers.iter().map(|loser| format!("the {} {}", loser.origin.level, loser.file.noun())),
     );
+    let detail = format!(
+        "`{}` is defined by both a {} and a {}. Typing it runs the {} {}, never {hidden}, which some builds still list.",
+        winner.name,
+        both[0].file.noun(),
+        both[both.len() - 1].file.noun(),
+        winner.origin.level,
+        winner.file.noun()
+    );
+    let fix = format!("Remove or rename the {}.", both[0].file.noun());
     let finding = wording::offering_rename(
-        wording::finding(&rules::COMMAND_VS_SKILL, &winner.name, detail, &both),
+        wording::finding(&rules::COMMAND_VS_SKILL, &winner.name, detail, &both).fix(fix),
         both[0],
     )
     .formerly(&rules::COMMAND_VS_SKILL, wording::former_name(winner))
-    .winner(format!("{} ({})", winner.file.kind, text::slashed(&winner.file.path)));
+    .winner(format!("{} ({})", winner.file.noun(), text::slashed(&winner.file.path)));
     match installation {
         Some(_) if losers.iter().all(|loser| does_the_same(winner, loser)) => {
             finding.excused("Little is lost, as either leads to the skill's instructions.")
@@ -165,19 +172,32 @@ fn is_left_over(winner: &Loaded, loser: &Loaded) -> bool {
     lost.is_some_and(|lost| rank::is_retired(&lost) || ours.is_some_and(|ours| ours == lost))
 }
 
-/// Claude Code takes these in the order that the file system lists them.
+/// Of two workflows or commands, Claude Code takes the one that the file system lists first or last.
 fn twice_in_a_folder(first: &Loaded, others: &[&Loaded]) -> Finding {
-    let is_ordered = !first.origin.is_loose();
+    let is_ordered = !first.file.is_workflow() && (first.is_agent() || !first.origin.is_loose());
     let detail = format!(
         "{} of {} have the name `{}`, and only {} loads.",
-        text::count(others.len() + 1, &first.file.kind.to_string()),
-        if is_ordered { format!("the {}", first.origin) } else { format!("the {} folder", first.origin) },
+        text::count(others.len() + 1, &first.file.noun()),
+        if first.origin.is_loose() {
+            format!("the {} folder", first.origin)
+        } else {
+            format!("the {}", first.origin)
+        },
         first.name,
-        if is_ordered { "the first" } else { "one of them, by the order of the file system," },
+        if is_ordered {
+            text::slashed(&first.file.path)
+        } else {
+            "one of them, by the order of the file system,".into()
+        },
     );
     let sides = [&[first], others].concat();
     let name = wording::subject(&first.name, first);
     let finding = wording::finding(&rules::DUPLICATE_IN_FOLDER, name, detail, &sides);
+    let finding = if first.is_agent() {
+        finding.fix("Give each its own `name`, or remove the one you do not want.")
+    } else {
+        finding
+    };
     if is_ordered { finding } else { finding.winner("unclear") }
 }
 

@@ -92,7 +92,7 @@ fn shared_short_name(name: &str, sides: &[&Loaded], roster: &Claims) -> Finding 
     } else {
         String::new()
     };
-    let runs = roster.on(Kind::Skill, name).first().copied().map(wording::claimant);
+    let runs = roster.runs(Kind::Skill, name).map(wording::claimant);
     let runs = runs.map_or_else(|| "runs none of them".to_owned(), |runs| format!("runs {runs}"));
     let would = if sides.iter().any(|side| side.status == LoadStatus::NotInstalled) { "would " } else { "" };
     let detail = format!(

@@ -121,7 +121,7 @@ fn placed(side: &Loaded) -> String {
 
 /// ``the project skill `x` ``.
 pub fn named(side: &Loaded) -> String {
-    let (kind, name, origin) = (side.file.kind, &side.name, &side.origin);
+    let (kind, name, origin) = (side.file.noun(), &side.name, &side.origin);
     match side.plugin {
         None if !origin.is_loose() => format!("the {kind} `{name}` in `{}`", origin.source),
         _ => format!("the {} {kind} `{name}`", origin.level),

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::exclusion::Exclusion;
 use super::miss_reason::{InstallerMiss, PluginMiss};
 use crate::bake;
 use crate::host::claude::ListedPlugin;
 use crate::host::installer::{self, Outcome, Rejection, Step};
 use crate::host::{Channels, Load, Sighting};
 use crate::model::{Channel, Document, Finding};
+use crate::repo::Exclusion;
 use crate::repo::Fleet;
 use crate::repo::references::Reference;
 use crate::sys::text;

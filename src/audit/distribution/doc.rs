@@ -38,6 +38,7 @@ pub fn report(found: &Distribution, findings: &Settled) -> Doc {
     doc.field("CLI (npx skills add)", format!("{offered} offered, {at_full_depth} with --full-depth"));
     doc.field("Plugins (Claude Code)", plugins(marketplace)).field("Not meant to ship", set_aside.join(", "));
     doc.field("Predicted for", format!("skills {} and Claude Code {}", installer::VERSION, claude::VERSION));
+    doc.field("Not modelled", text::list(found.not_modelled()));
     for trial in found.trials.iter().flatten() {
         doc.field(&format!("Real {}", trial.program), trial.outcome());
     }
@@ -65,7 +66,8 @@ pub fn last_line(found: &Distribution, findings: &Settled) -> Phrase {
 
 fn plugins(marketplace: &Marketplace) -> String {
     let loaded = marketplace.local().flat_map(|plugin| &plugin.contents.components);
-    let Counts { skills, agents, commands } = loaded.map(|one| one.file.kind).collect();
+    let Counts { skills, agents, commands } =
+        loaded.filter(|one| !one.file.is_workflow()).map(|one| one.file.kind).collect();
     let own = match marketplace.local().count() {
         0 if marketplace.refusal.is_some() => "unknown, as the marketplace is unusable".to_owned(),
         0 => "none in this repository".to_owned(),

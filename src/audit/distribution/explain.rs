@@ -73,7 +73,7 @@ impl Distribution {
         }
         let refusal = self.channels.marketplace.refusal.iter();
         let mut steps: Vec<String> =
-            refusal.map(|(cause, _)| format!("The marketplace cannot be added: {cause}.")).collect();
+            refusal.map(|cause| format!("The marketplace cannot be added: {cause}.")).collect();
         let holds_it =
             |plugin: &&ListedPlugin| plugin.folder().is_some_and(|folder| skill.path.starts_with(folder));
         for plugin in self.channels.marketplace.local().filter(holds_it) {

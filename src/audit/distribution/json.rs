@@ -6,12 +6,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::delivery::Delivery;
-use super::outcome::{self, Distribution, Program, Trial};
+use super::outcome::{self, Distribution};
+use super::trial::{Program, Remark, Testimony, Trial};
 use crate::audit::Settled;
 use crate::audit::findings_json::{FindingJson, SCHEMA, SettledJson};
-use crate::host::claude::{self, ListedPlugin, plugin};
+use crate::host::claude::{self, ListedPlugin, Marketplace, plugin};
 use crate::host::{Channels, installer};
-use crate::model::{Channel, Explained, Finding, Kind};
+use crate::model::{Channel, Finding, Kind};
 use crate::sys::text;
 
 #[derive(Serialize, JsonSchema)]
@@ -23,6 +24,8 @@ pub struct DistributionJson<'a> {
     channels: Vec<Channel>,
     /// Whether `channels` come from .skillvet.toml.
     channels_named: bool,
+    /// What was met that bears on what users get, and is not predicted.
+    not_modelled: Vec<String>,
     cli: OfferedJson<'a>,
     /// The skills that each local plugin loads, without its namespace.
     plugins: BTreeMap<&'a str, Vec<&'a str>>,
@@ -59,11 +62,16 @@ struct OfferedJson<'a> {
     offered_full_depth: Vec<&'a str>,
 }
 
-/// A remote plugin has only `name` and `remote`.
+/// Of a remote plugin, only its entry is judged.
 #[derive(Serialize, JsonSchema)]
 struct ListedPluginJson<'a> {
     name: &'a str,
     remote: bool,
+    /// Why nothing of it loads.
+    refused: Option<String>,
+    /// Whether `claude plugin install` succeeds, which it may for a plugin that is refused.
+    installs: bool,
+    enabled_by_default: bool,
     #[serde(flatten)]
     local: Option<LocalPluginJson<'a>>,
 }
@@ -72,10 +80,10 @@ struct ListedPluginJson<'a> {
 struct LocalPluginJson<'a> {
     namespace: &'a str,
     folder: Option<String>,
-    refused: Option<String>,
     skills: Vec<&'a str>,
     agents: Vec<&'a str>,
     commands: Vec<&'a str>,
+    workflows: Vec<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -114,6 +122,8 @@ struct TrialJson<'a> {
     program: Program,
     version: Option<&'a str>,
     differences: Option<Vec<String>>,
+    /// All that it refused or warned of.
+    remarks: &'a [Remark],
     problem: Option<String>,
 }
 
@@ -145,11 +155,12 @@ impl<'a> DistributionJson<'a> {
             wanted.map(|skill| skill.name.as_str()).collect()
         };
         let (offered, loaded) = (names(Delivery::offered), names(|skill| !skill.loads.is_empty()));
-        let sentences = |differences: &Vec<Explained>| differences.iter().map(ToString::to_string).collect();
+        let sentences = |said: &Testimony| said.differences.iter().map(ToString::to_string).collect();
         let trial = |trial: &'a Trial| TrialJson {
             program: trial.program,
             version: trial.version.as_deref(),
-            differences: trial.differences.as_ref().ok().map(sentences),
+            differences: trial.testimony.as_ref().ok().map(sentences),
+            remarks: trial.testimony.as_ref().map_or(&[], |said| &said.remarks),
             problem: trial.problem(),
         };
         let status = if found.is_verified() { "ok" } else { "degraded" };
@@ -164,9 +175,14 @@ impl<'a> DistributionJson<'a> {
             predicted_for: VersionsJson { skills: installer::VERSION, claude: claude::VERSION },
             channels: found.shipping.channels(),
             channels_named: found.shipping.named.is_some(),
+            not_modelled: found.not_modelled(),
             cli: OfferedJson { offered: search.offered(), offered_full_depth: full_depth.offered() },
             plugins: plugins.collect(),
-            marketplace: marketplace.plugins.iter().map(listed_plugin).collect(),
+            marketplace: marketplace
+                .plugins
+                .iter()
+                .map(|plugin| listed_plugin(marketplace, plugin))
+                .collect(),
             skills: found.skills.iter().map(delivery).collect(),
             set_aside: found.set_aside().into_iter().map(|(why, n)| (why.to_string(), n)).collect(),
             curation: CurationJson { cli_only: &offered - &loaded, plugins_only: &loaded - &offered },
@@ -179,16 +195,24 @@ impl<'a> DistributionJson<'a> {
     }
 }
 
-fn listed_plugin(plugin: &ListedPlugin) -> ListedPluginJson<'_> {
+fn listed_plugin<'a>(marketplace: &Marketplace, plugin: &'a ListedPlugin) -> ListedPluginJson<'a> {
     let local = (plugin.source != plugin::PluginSource::Remote).then(|| LocalPluginJson {
         namespace: &plugin.contents.namespace,
         folder: plugin.folder().map(text::slashed),
-        refused: plugin.contents.refusal.as_ref().map(ToString::to_string),
         skills: plugin.names(Kind::Skill),
         agents: plugin.names(Kind::Agent),
         commands: plugin.names(Kind::Command),
+        workflows: plugin.workflows(),
     });
-    ListedPluginJson { name: &plugin.name, remote: local.is_none(), local }
+    let refusal = plugin.contents.refusal.as_ref();
+    ListedPluginJson {
+        name: &plugin.name,
+        remote: local.is_none(),
+        refused: refusal.map(ToString::to_string),
+        installs: refusal.is_none_or(plugin::Refusal::installs),
+        enabled_by_default: marketplace.is_enabled_by_default(plugin),
+        local,
+    }
 }
 
 fn delivery(skill: &Delivery) -> DeliveryJson<'_> {

@@ -2,26 +2,27 @@
 //!
 //! 1. `host::Channels` has what the installer and the plugin loader would do with each file.
 //! 2. `delivery` makes one record a file, with the `miss_reason` that keeps it from a channel and the
-//!    `exclusion` that shows it was never meant to ship.
+//!    `Exclusion` that shows it was never meant to ship.
 //! 3. `checks` groups the records by cause into findings, each with the channels that it concerns.
 //!    `explain` tells one of them step by step.
 
 mod checks;
 mod delivery;
 mod doc;
-mod exclusion;
 mod explain;
 mod json;
 mod miss_reason;
 mod outcome;
 pub mod rules;
+mod trial;
 
 use serde::Serialize;
 
 pub use delivery::Delivery;
 pub use doc::ReportPart;
 pub use json::{DistributionJson, ExplainJson};
-pub use outcome::{Distribution, Program, Trial, reading_findings};
+pub use outcome::{Distribution, reading_findings};
+pub use trial::{Program, Remark, Testimony, Trial};
 
 use super::contract::Audit;
 use super::settled::Settled;

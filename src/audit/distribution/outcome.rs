@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::delivery::Delivery;
-use super::exclusion::Exclusion;
-use super::rules;
+use super::trial::Trial;
 use crate::audit::Settled;
 use crate::host::Channels;
-use crate::model::{Channel, Explained, Finding, Phrase, Severity, Stake, Tone};
+use crate::model::{Channel, Finding, Phrase, Severity, Stake, Tone};
+use crate::repo::Exclusion;
 use crate::repo::{Fleet, Shipping, manifest, rules as reading};
 use crate::sys::text;
 
@@ -52,8 +50,25 @@ impl Distribution {
         self.skills.iter().filter(fits).collect()
     }
 
+    /// What the repository has that bears on what users get, and that is not predicted.
+    pub fn not_modelled(&self) -> Vec<String> {
+        let marketplace = &self.channels.marketplace;
+        let remote: Vec<&str> = marketplace.remote().map(|plugin| plugin.name.as_str()).collect();
+        let remote = (!remote.is_empty())
+            .then(|| format!("the files of remote plugins ({})", text::list_first(3, remote)));
+        let standing = || marketplace.plugins.iter().filter(|plugin| plugin.contents.refusal.is_none());
+        let needs =
+            standing().flat_map(|plugin| plugin.contents.dependencies.iter().map(move |it| (plugin, it)));
+        let elsewhere =
+            needs.filter(|(plugin, it)| plugin.entry.is_none() || marketplace.elsewhere(it).is_some());
+        let elsewhere = elsewhere.map(|(plugin, it)| {
+            format!("whether users can get `{it}`, without which `{}` does not load", plugin.name)
+        });
+        remote.into_iter().chain(elsewhere).collect()
+    }
+
     pub fn is_verified(&self) -> bool {
-        self.trials.as_ref().is_some_and(|trials| trials.iter().all(|trial| trial.differences.is_ok()))
+        self.trials.as_ref().is_some_and(|trials| trials.iter().all(|trial| trial.testimony.is_ok()))
     }
 
     pub fn basis(&self) -> &'static str {
@@ -94,45 +109,4 @@ pub fn reading_findings(fleet: &Fleet, found: &[Finding]) -> Vec<Finding> {
         _ => finding,
     };
     fleet.findings.iter().filter(is_new).cloned().map(placed).collect()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Program {
-    Skills,
-    Claude,
-}
-
-#[derive(Debug)]
-pub struct Trial {
-    pub program: Program,
-    pub version: Option<String>,
-    /// One sentence for each way in which it differs from the prediction. Or why it gave no answer, in
-    /// words that follow its name.
-    pub differences: Result<Vec<Explained>, String>,
-}
-
-impl Trial {
-    pub fn finding(&self) -> Option<Finding> {
-        let differences = self.differences.as_ref().ok().filter(|differences| !differences.is_empty())?;
-        let facts = differences.iter().map(|difference| difference.facts.clone()).collect();
-        let sentences: Vec<&str> = differences.iter().map(|difference| difference.words.as_str()).collect();
-        Some(Finding::new(&rules::PREDICTION_DIFFERS, self.program.to_string(), facts, sentences.join(" ")))
-    }
-
-    pub fn problem(&self) -> Option<String> {
-        self.differences.as_ref().err().map(|cause| format!("{} {cause}", self.program))
-    }
-
-    /// What came of it, in a line.
-    pub fn outcome(&self) -> String {
-        let program =
-            self.version.iter().fold(self.program.to_string(), |name, version| name + " " + version);
-        match &self.differences {
-            Ok(differences) if differences.is_empty() => format!("{program} agrees with the prediction"),
-            Ok(_) => format!("{program} differs from the prediction"),
-            Err(cause) => format!("degraded, as {program} {cause}"),
-        }
-    }
 }

@@ -27,12 +27,18 @@ pub const ALL: &[&Rule] = &[
     &MANIFEST_PATH,
     &PLUGIN_REFUSED,
     &MARKETPLACE_REFUSED,
+    &PART_NOT_LOADED,
+    &MANIFEST_INVALID,
+    &OFF_BY_DEFAULT,
+    &VERSION_STUCK,
     &MARKETPLACE_UNSEARCHED,
     &DOUBLED_PLUGIN_ROOT,
     &SHIPPED_TWICE,
     &UNTRACKED_SKILL,
+    &STALE_LOCK,
     &CURATION,
     &PREDICTION_DIFFERS,
+    &PROGRAM_SAYS,
 ];
 
 pub const HIDDEN_BY_ROOT: Rule = Rule {
@@ -49,7 +55,7 @@ pub const HIDDEN_BY_PARENT: Rule = Rule {
     severity: Severity::Error,
     summary: "A folder's own SKILL.md hides the skills below it",
     cause: "Neither the installer nor Claude Code looks inside a folder that is itself a skill, even a broken one. For a plugin that includes skills/ itself. It is a note where the parent sends the model to them by their paths.",
-    fix: "Rename the parent's file to README.md, or move the skills below it out.",
+    fix: "Move the skills below it out. Or rename the parent's file to README.md and, in a plugin, list that folder under `skills`.",
     ..BOTH
 };
 
@@ -58,7 +64,7 @@ pub const TOO_DEEP: Rule = Rule {
     severity: Severity::Error,
     summary: "A skill is deeper than the search goes",
     cause: "The installer goes three folders into skills/ and the agent folders, one into a plugin's skills/, and five from the root as a fallback. Claude Code goes one folder into a plugin's skills/.",
-    fix: "Move it up, or list its folder under `skills` in the marketplace entry.",
+    fix: "Move it up, or list its folder under `skills` in the marketplace entry, beside `./skills`.",
     ..BOTH
 };
 
@@ -219,7 +225,7 @@ pub const PLUGIN_REFUSED: Rule = Rule {
     id: "plugin-refused",
     severity: Severity::Error,
     summary: "Claude Code loads nothing from a plugin",
-    cause: "Its plugin.json or marketplace entry has a field of the wrong shape, the two conflict, or it depends on a plugin that the marketplace lacks.",
+    cause: "Its plugin.json or marketplace entry has a field of the wrong shape, or the two conflict; a `PreToolUse` or `PermissionRequest` hook is malformed; an earlier entry has its name; or a plugin that it depends on is missing, refused or of another version.",
     fix: "Correct the manifest; `claude plugin validate .` checks its fields.",
     ..LOADER
 };
@@ -228,8 +234,44 @@ pub const MARKETPLACE_REFUSED: Rule = Rule {
     id: "marketplace-refused",
     severity: Severity::Error,
     summary: "Claude Code cannot add the marketplace",
-    cause: "marketplace.json has to be JSON with a `name`, an `owner` and a list of `plugins`.",
+    cause: "marketplace.json has to be JSON with a `name`, an `owner` and a list of `plugins`. The name has to be ASCII, and neither reserved, as `agent-skills` is, nor like an official one. `claude plugin validate` passes most reserved names.",
     fix: "Correct the file; `claude plugin validate .` checks its fields.",
+    ..LOADER
+};
+
+pub const PART_NOT_LOADED: Rule = Rule {
+    id: "part-not-loaded",
+    severity: Severity::Warning,
+    summary: "A plugin loads without a hook, a server, a workflow or a folder",
+    cause: "Claude Code drops what it cannot read, mostly with no message, and loads the rest. It is a note where a list in plugin.json leaves files out.",
+    fix: "Correct what the finding names.",
+    ..LOADER
+};
+
+pub const MANIFEST_INVALID: Rule = Rule {
+    id: "manifest-invalid",
+    severity: Severity::Warning,
+    summary: "`claude plugin validate` fails on a manifest that still installs",
+    cause: "A descriptive field of plugin.json has the wrong shape, which earlier builds refused; a plugin's name is reserved for Anthropic; or `renames` leads nowhere.",
+    fix: "Correct the field.",
+    ..LOADER
+};
+
+pub const OFF_BY_DEFAULT: Rule = Rule {
+    id: "off-by-default",
+    severity: Severity::Note,
+    summary: "A plugin is disabled when it is installed",
+    cause: "`defaultEnabled` is false. The marketplace entry's value goes before that of plugin.json.",
+    fix: "If that is not meant, remove `defaultEnabled`.",
+    ..LOADER
+};
+
+pub const VERSION_STUCK: Rule = Rule {
+    id: "version-stuck",
+    severity: Severity::Warning,
+    summary: "Those who have a plugin will not receive its release",
+    cause: "Claude Code updates a plugin only when its version changes, and goes by plugin.json before the marketplace entry. It is a note where the entry is merely behind. `distribution` also notes the plugins that have changed in git since their version did.",
+    fix: "Raise `version` in each plugin.json, and remove it from the marketplace entries.",
     ..LOADER
 };
 
@@ -269,6 +311,15 @@ pub const UNTRACKED_SKILL: Rule = Rule {
     ..INSTALLER
 };
 
+pub const STALE_LOCK: Rule = Rule {
+    id: "stale-lock",
+    severity: Severity::Warning,
+    summary: "skills-lock.json names a skill that its source no longer has",
+    cause: "The skill was renamed or removed, and the installer never drops an entry by itself. Only sources inside the repository are checked.",
+    fix: "Delete the entry from skills-lock.json.",
+    ..INSTALLER
+};
+
 pub const CURATION: Rule = Rule {
     id: "curation",
     severity: Severity::Note,
@@ -285,4 +336,13 @@ pub const PREDICTION_DIFFERS: Rule = Rule {
     cause: "`distribution --verify` ran it, and its answer is the true one. Its version may search or load differently from the one that skillvet models.",
     fix: "Trust the real program; `skillvet distribution --explain NAME` shows what was expected.",
     ..Rule::ACCEPTABLE
+};
+
+pub const PROGRAM_SAYS: Rule = Rule {
+    id: "program-says",
+    severity: Severity::Note,
+    summary: "What a real program refused or warned of",
+    cause: "`distribution --verify` passes on its words. Each error also has a finding of its own, or is a `prediction-differs`.",
+    fix: "Read them; a warning stops nobody from installing.",
+    ..Rule::TO_FIX
 };

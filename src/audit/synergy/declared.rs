@@ -18,6 +18,7 @@ use super::words::{self, Words};
 use super::{broken, rules};
 use crate::audit::grouping::group;
 use crate::bake;
+use crate::host::claude::Claims;
 use crate::host::{Level, LoadStatus, Loaded, Loadout};
 use crate::model::{Channel, Class, Facts, Finding, Kind, Place, Rule, Severity, SkillFile, Stake, Surface};
 use crate::sys::text;
@@ -53,7 +54,7 @@ struct Resolver<'a> {
     /// By whether it is an agent, and by each spelling with and without its plugin's name.
     components: FxHashMap<(bool, &'a str), Vec<&'a Loaded>>,
     builtins: FxHashMap<(bool, &'a str), &'a Surface>,
-    workflows: FxHashSet<String>,
+    claims: Claims<'a>,
     /// The folders at the top of a repository that hold skills.
     folders: FxHashSet<&'a OsStr>,
 }
@@ -85,11 +86,16 @@ impl<'a> Resolver<'a> {
             let is_agent = surface.class == Class::BuiltinAgent;
             builtins.extend(surface.spellings().map(|spelling| ((is_agent, spelling), surface)));
         }
-        let workflows = loadout.plugins.iter().flat_map(|plugin| plugin.workflows()).collect();
         let skills =
             loadout.components.iter().filter(|one| loadout.is_repository() && one.file.kind == Kind::Skill);
         let folders = skills.filter_map(|one| one.file.path.iter().next()).collect();
-        Resolver { loadout, components, builtins, workflows, folders }
+        Resolver {
+            loadout,
+            components,
+            builtins,
+            claims: Claims::new(loadout, natives.iter().copied(), &[]),
+            folders,
+        }
     }
 
     fn named(&self, is_agent: bool, name: &'a str) -> &[&'a Loaded] {
@@ -98,10 +104,10 @@ impl<'a> Resolver<'a> {
 
     /// The built-in that answers to the bare name of a plugin's component, unless one outside plugins does.
     fn builtin_over(&self, own: &'a Loaded) -> Option<&'a Surface> {
-        let (is_agent, name) = (own.is_agent(), own.short_name());
-        let builtin = self.builtins.get(&(is_agent, name)).filter(|_| own.origin.level == Level::Plugin)?;
-        let is_replaced = self.named(is_agent, name).iter().any(|one| one.name == name);
-        (!is_replaced).then_some(builtin)
+        self.claims
+            .runs(own.file.kind, own.short_name())?
+            .surface()
+            .filter(|_| own.origin.level == Level::Plugin)
     }
 
     /// The faulty names in an agent's `skills:` or a skill's `agent:`.
@@ -150,7 +156,7 @@ impl<'a> Resolver<'a> {
                 ..Fault::new(&rules::USER_ONLY_CALL, &one.name, "which only a person can start".into())
             }),
             Some(_) => None,
-            None => (!self.workflows.contains(name)).then(|| self.missing(caller, name)),
+            None => Some(self.missing(caller, name)),
         }
     }
 

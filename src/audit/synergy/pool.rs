@@ -185,7 +185,7 @@ pub struct Pool {
 impl Pool {
     pub fn of(loadout: &Loadout, natives: &[&Surface]) -> Pool {
         let (mut members, mut plugins) = (Vec::new(), BTreeMap::new());
-        for one in &loadout.components {
+        for one in loadout.components.iter().filter(|one| !one.file.is_workflow()) {
             // Whoever installs only this plugin of a repository gets it under this name.
             let is_shipped = loadout.is_repository() && one.plugin.is_some();
             let availability = match one.status {
@@ -194,7 +194,7 @@ impl Pool {
                 }
                 LoadStatus::SameFileAs(_) if is_shipped => Availability::Active,
                 LoadStatus::SwitchedOff | LoadStatus::PluginOff => Availability::Disabled,
-                LoadStatus::SameFileAs(_) | LoadStatus::Unreached => continue,
+                LoadStatus::SameFileAs(_) | LoadStatus::Unreached | LoadStatus::InPackage => continue,
                 LoadStatus::LostTo(_) | LoadStatus::LostToNative => continue,
             };
             let (plugin, SkillFile { kind, path, document, .. }) = (&one.origin.source, &one.file);
@@ -238,7 +238,12 @@ impl Pool {
         let scope = if loadout.is_repository() { ScanScope::Repository } else { ScanScope::Installed };
         let native_names =
             natives.iter().flat_map(|surface| surface.spellings()).map(str::to_owned).collect();
-        let workflows = loadout.plugins.iter().flat_map(Plugin::workflows).collect();
+        let workflows = loadout
+            .components
+            .iter()
+            .filter(|one| one.file.is_workflow())
+            .map(|one| one.name.clone())
+            .collect();
         Pool { scope, members, plugins, native_names, workflows, copies }
     }
 

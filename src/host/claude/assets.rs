@@ -2,24 +2,20 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::Regex;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use strum::VariantArray;
 
 use super::folders::FolderSearch;
 use super::hooks::{Hook, HookSource};
-use super::plugin::{Contents, Refusal};
+use super::plugin::{BadPath, Contents, Dependency, Fault, HOOKS_FILE, Refusal, SERVERS_FILE};
 use super::strays::Stray;
 use crate::host::loaded::{Level, Origin};
 use crate::model::Kind;
 use crate::repo::manifest::{self, Declared, Manifest};
-use crate::sys::{Disk, ReadError, json, limits, path, text, text_file};
-
-const HOOKS_FILE: &str = "hooks/hooks.json";
-const SERVERS_FILE: &str = ".mcp.json";
+use crate::sys::text_file::Cause;
+use crate::sys::{Disk, ReadError, json, path, text, text_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
@@ -65,9 +61,13 @@ pub struct Assets {
     pub keywords: Vec<String>,
     pub hooks: Vec<Hook>,
     pub servers: Vec<Server>,
-    /// The names of its scripts in `workflows/`, which are called like skills.
-    pub workflows: Vec<String>,
     pub refusal: Option<Refusal>,
+    /// What is wrong with it, although it loads.
+    pub faults: Vec<Fault>,
+    pub bad_paths: Vec<BadPath>,
+    pub dependencies: Vec<Dependency>,
+    /// As its manifest has it, or with none its entry.
+    pub version: Option<String>,
     /// Skills in its `skills` folder that it surely meant to load, and does not.
     pub strays: Vec<Stray>,
     presence: BTreeMap<AssetClass, Presence>,
@@ -108,16 +108,20 @@ impl<'a> AssetReader<'a> {
     pub fn everything(mut self) -> (Assets, Vec<ReadError>) {
         self.hooks();
         self.servers();
-        self.workflows();
         self.strays();
+        self.assets.dependencies.clone_from(&self.contents.dependencies);
+        self.assets.version = self.declarers.first().and_then(|by| by.text("version")).map(str::to_owned);
+        self.assets.faults.clone_from(&self.contents.faults);
+        self.assets.bad_paths.clone_from(&self.contents.bad_paths);
         Kind::VARIANTS.iter().for_each(|&kind| self.count(kind));
+        // A file that does not parse is one of its faults.
+        self.unreadable.retain(|error| !matches!(error.cause, Cause::Syntax { .. }));
         (self.assets, self.unreadable)
     }
 
-    /// Only its keywords, and what a skill can call: its servers and its workflows.
+    /// Only its keywords, and the servers that a skill can call.
     pub fn callable(mut self) -> Assets {
         self.servers();
-        self.workflows();
         self.assets
     }
 
@@ -141,8 +145,15 @@ impl<'a> AssetReader<'a> {
         let maps = self.maps(HOOKS_FILE, "hooks");
         let source = HookSource::Plugin(self.contents.namespace.clone());
         let folders = [("CLAUDE_PLUGIN_ROOT", self.folder.to_owned())];
-        self.assets.hooks =
-            maps.iter().flat_map(|(file, map)| Hook::all_in(map, &source, file, &folders)).collect();
+        let loads = |file: &Path| {
+            file.ends_with(manifest::PLUGIN)
+                || self.contents.hook_files.iter().any(|own| self.folder.join(own) == file)
+        };
+        self.assets.hooks = maps
+            .iter()
+            .filter(|(file, _)| loads(file))
+            .flat_map(|(file, map)| Hook::all_in(map, &source, file, &folders))
+            .collect();
         let is_there = !maps.is_empty() || self.disk.is_folder(&self.folder.join("hooks"));
         self.record(AssetClass::Hooks, before, is_there.then_some(self.assets.hooks.len()));
     }
@@ -158,29 +169,6 @@ impl<'a> AssetReader<'a> {
             }
         }
         self.record(AssetClass::Mcp, before, (!maps.is_empty()).then_some(self.assets.servers.len()));
-    }
-
-    /// A workflow goes by the `name` in its script's `meta`. The script is only searched, never run.
-    fn workflows(&mut self) {
-        static NAME: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?s)\bmeta\s*=.*?\bname["']?\s*:\s*["'`]([^"'`\n]+)"#)
-                .expect("the pattern is fixed")
-        });
-        let declared = self.declarers.iter().flat_map(|by| by.0.get("workflows")).flat_map(json::one_or_many);
-        let written = declared.filter_map(Value::as_str).chain(["workflows"]);
-        let paths =
-            written.filter_map(|written| Some(self.folder.join(path::within(Path::new(""), written)?)));
-        let files =
-            paths.filter(|path| self.disk.exists(path)).flat_map(|path| match self.disk.children(&path) {
-                Ok(children) => children.into_iter().map(|(_, file)| file).collect(),
-                Err(_) => vec![path],
-            });
-        let named = |file: PathBuf| {
-            let stem = text::file_name(&file).strip_suffix(".js")?.to_owned();
-            let script = text_file::read(&file, limits::TEXT_BYTES).ok()?;
-            Some(NAME.captures(&script.text).map_or(stem, |found| found[1].to_owned()))
-        };
-        self.assets.workflows = files.filter_map(named).collect();
     }
 
     /// A plugin that lists its skills has chosen which to leave out.

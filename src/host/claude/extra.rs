@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::folders::{self, FolderSearch};
-use super::locations::{Extra, FOLDER};
+use super::folders::FolderSearch;
+use super::locations::{Extra, FOLDER, project_of};
 use super::marketplace::Marketplace;
-use super::repository;
+use super::{loose, repository};
 use crate::host::loaded::{Level, Loaded, Origin};
 use crate::model::{Component, Kind, SkillFile};
 use crate::repo::{Fleet, Ignore, ScanError};
@@ -33,10 +33,12 @@ pub fn read(disk: &Disk, extra: &Extra, unreadable: &mut Vec<ReadError>) -> Resu
     for Component { id, file, .. } in &fleet.components {
         let placed = SkillFile { path: path::plain(&extra.folder.join(&file.path)), ..file.clone() };
         // A checkout's own `.claude` serves its contributors, and only its skills are ever installed.
-        if !seen.contains(&placed.path) && (id.kind == Kind::Skill || !file.path.starts_with(FOLDER)) {
+        let is_installed =
+            project_of(&file.path).is_none_or(|package| id.kind == Kind::Skill && package == Path::new(""));
+        if !seen.contains(&placed.path) && is_installed {
             found.extend(match namespaced.get(file.path.as_path()) {
                 Some(&name) => Some(Loaded::new(placed, origin.clone(), name.clone(), Vec::new())),
-                None => folders::loose(placed, origin.clone(), id.name.clone()),
+                None => loose::admit(placed, origin.clone(), id.name.clone()).ok(),
             });
         }
     }

@@ -1,78 +1,132 @@
-//! The skills, commands and agents that lie loose in a `.claude` folder, and the skills misplaced there.
+//! The skills, commands, agents and workflows that lie loose in a `.claude` folder, and the files misplaced there.
 
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use strum::VariantArray;
 
+use super::schema::reserved;
 use super::strays::{Misplaced, Misplacement, Stray};
+use super::{loose, workflow};
 use crate::host::loaded::{Level, Loaded, Origin};
-use crate::model::{Document, Kind, SKILL_FILE, SkillFile};
+use crate::model::{Document, Kind, Reading, SKILL_FILE, SkillFile};
 use crate::repo::manifest;
+use crate::sys::link::TextLink;
 use crate::sys::text_file::or_note;
-use crate::sys::{Disk, ReadError, limits};
+use crate::sys::{Disk, ReadError, limits, text};
 
-/// Claude Code keeps the skills of an account here, and loads them by its own rules.
-const SYNCED: &str = "synced";
 const NEVER_ENTERED: [&str; 2] = [".git", "node_modules"];
+const ARCHIVES: [&str; 2] = [".zip", ".skill"];
 /// How far below a folder in `skills/` a misplaced skill is looked for.
 const STRAY_DEPTH: usize = 4;
+
+/// A file that is yet to be read.
+struct Unread {
+    kind: Kind,
+    origin: Origin,
+    /// As its place gives it.
+    name: String,
+    path: PathBuf,
+    /// The folder of its kind.
+    folder: PathBuf,
+}
 
 pub struct FolderSearch<'a> {
     disk: &'a Disk,
     /// A real path that links are not followed out of. Empty for none.
     boundary: &'a Path,
-    /// Files that are yet to be read, each with the name that its place gives it.
-    found: Vec<(Kind, Origin, String, PathBuf)>,
+    unread: Vec<Unread>,
+    workflows: Vec<Loaded>,
     pub strays: Vec<Stray>,
-    /// Folders in the personal `skills/` that hold a plugin manifest.
-    pub plugins: Vec<PathBuf>,
+    /// The folders in a `skills` folder that hold a plugin manifest.
+    pub plugins: Vec<(Level, PathBuf)>,
+    pub text_links: Vec<TextLink>,
     pub unreadable: Vec<ReadError>,
 }
 
 impl<'a> FolderSearch<'a> {
     pub fn new(disk: &'a Disk, boundary: &'a Path) -> FolderSearch<'a> {
-        FolderSearch {
-            disk,
-            boundary,
-            found: Vec::new(),
-            strays: Vec::new(),
-            plugins: Vec::new(),
-            unreadable: Vec::new(),
-        }
+        let (unread, workflows, strays, plugins, text_links, unreadable) = Default::default();
+        FolderSearch { disk, boundary, unread, workflows, strays, plugins, text_links, unreadable }
     }
 
     pub fn claude_folder(&mut self, folder: &Path, level: Level) {
-        self.skills(&folder.join("skills"), &Origin::of(level));
-        for kind in [Kind::Command, Kind::Agent] {
-            let start = folder.join(manifest::folder_of(kind));
-            self.files(&start, &[], &mut FxHashSet::default(), kind, level);
+        if let Some(link) = TextLink::at(self.disk, folder) {
+            return self.text_links.push(link);
         }
+        for &kind in Kind::VARIANTS {
+            let usual = folder.join(manifest::folder_of(kind));
+            self.of_kind(&usual, kind, level);
+            self.passed_over(&folder.join(kind.to_string()), &usual, kind, level, Misplacement::FolderName);
+        }
+        if level != Level::Managed {
+            self.workflows(&folder.join(workflow::FOLDER), level);
+        }
+    }
+
+    pub fn of_kind(&mut self, folder: &Path, kind: Kind, level: Level) {
+        if let Some(link) = TextLink::at(self.disk, folder) {
+            let before = self.strays.len();
+            self.passed_over(
+                &folder.with_file_name(&link.target),
+                folder,
+                kind,
+                level,
+                Misplacement::LinkAsText,
+            );
+            let hidden = self.strays.split_off(before);
+            self.strays.extend(hidden.into_iter().map(|stray| stray.behind(&link)));
+            return self.text_links.push(link);
+        }
+        self.components(folder, kind, level);
+    }
+
+    fn components(&mut self, folder: &Path, kind: Kind, level: Level) {
+        let before = self.unread.len();
+        match kind {
+            Kind::Skill => self.skills(folder, &Origin::of(level)),
+            _ => self.files(folder, &[], &mut FxHashSet::default(), kind, level),
+        }
+        // Of two agents with one name, the last by its path wins.
+        if kind == Kind::Agent {
+            self.unread[before..].sort_by(|a, b| b.path.as_os_str().cmp(a.path.as_os_str()));
+        }
+    }
+
+    /// Notes all that would load from `folder`, if Claude Code read that as it does the `usual` one.
+    pub fn passed_over(&mut self, folder: &Path, usual: &Path, kind: Kind, level: Level, why: Misplacement) {
+        let mut other = FolderSearch::new(self.disk, self.boundary);
+        other.components(folder, kind, level);
+        let unread = other.unread.into_iter().filter(|one| self.disk.is_file(&one.path));
+        self.strays
+            .extend(unread.map(|one| Stray::new(self.disk, (why, one.name, one.path), kind, usual, level)));
     }
 
     pub fn skills(&mut self, folder: &Path, origin: &Origin) {
         for (name, path) in self.children(folder) {
-            let file = path.join(SKILL_FILE);
+            let (file, is_synced) = (path.join(SKILL_FILE), reserved::is_synced_folder(&name));
             let is_plugin = self.disk.exists(&path.join(manifest::PLUGIN));
-            if is_plugin && origin.level == Level::Personal {
-                self.plugins.push(path.clone());
-            }
-            if self.disk.exists(&file) {
-                self.found.push((Kind::Skill, origin.clone(), name, file));
-            } else if !is_plugin && name != SYNCED && !name.starts_with('.') {
+            let is_hidden = is_synced || name.starts_with('.');
+            self.plugins.extend((is_plugin && !is_hidden).then(|| (origin.level, path.clone())));
+            let stray = |misplaced| Stray::new(self.disk, misplaced, Kind::Skill, folder, origin.level);
+            if self.disk.exists(&file) && is_synced && origin.is_loose() {
+                self.strays.push(stray((Misplacement::ReservedName, name, file)));
+            } else if self.disk.exists(&file) {
+                self.unread.push(Unread {
+                    kind: Kind::Skill,
+                    origin: origin.clone(),
+                    name,
+                    path: file,
+                    folder: folder.to_owned(),
+                });
+            } else if let Some(link) = TextLink::at(self.disk, &path) {
+                self.strays.push(stray((Misplacement::LinkAsText, name, path)).behind(&link));
+                self.text_links.push(link);
+            } else if !is_plugin && !is_hidden {
                 for misplaced in self.misplaced(name, path, 0) {
-                    self.strays.push(Stray::new(self.disk, misplaced, folder, origin.level));
+                    self.strays.push(Stray::new(self.disk, misplaced, Kind::Skill, folder, origin.level));
                 }
-            }
-        }
-    }
-
-    /// The skills in `base/.agents/skills`, whether or not `skills_folder` links to them.
-    pub fn agents_folder(&mut self, base: &Path, skills_folder: &Path, level: Level) {
-        for (name, folder) in self.children(&base.join(".agents/skills")) {
-            if self.disk.is_file(&folder.join(SKILL_FILE)) {
-                let misplaced = (Misplacement::AgentsFolder, name, folder.join(SKILL_FILE));
-                self.strays.push(Stray::new(self.disk, misplaced, skills_folder, level));
             }
         }
     }
@@ -81,18 +135,15 @@ impl<'a> FolderSearch<'a> {
     fn misplaced(&mut self, name: String, path: PathBuf, depth: usize) -> Vec<Misplaced> {
         let disk = self.disk;
         if !disk.is_folder(&path) {
-            // A description tells a skill saved as a bare file from a README.
-            let is_described =
-                || disk.read::<Document>(&path).is_ok_and(|file| file.fields.text("description").is_some());
-            return match name.strip_suffix(".md") {
-                _ if depth > 0 => Vec::new(),
-                _ if !disk.exists(&path) => vec![(Misplacement::DanglingLink, name, path)],
-                Some(stem) if is_described() => vec![(Misplacement::LooseFile, stem.into(), path)],
-                _ => Vec::new(),
-            };
+            return Vec::from_iter((depth == 0).then(|| self.misplaced_file(name, path)).flatten());
         }
         let inside = self.children(&path);
-        match inside.iter().find(|(file, _)| file.eq_ignore_ascii_case(SKILL_FILE)) {
+        let is_skill_file = |file: &str| {
+            [SKILL_FILE, "SKILLS.md", "SKILL.md.txt"].iter().any(|it| file.eq_ignore_ascii_case(it))
+        };
+        match inside.iter().find(|(file, _)| {
+            if depth > 0 { file.eq_ignore_ascii_case(SKILL_FILE) } else { is_skill_file(file) }
+        }) {
             Some((_, file)) if depth > 0 => vec![(Misplacement::Nested, name, file.clone())],
             Some((_, file)) if disk.exists(file) => vec![(Misplacement::FileName, name, file.clone())],
             Some((_, file)) => vec![(Misplacement::DanglingLink, name, file.clone())],
@@ -104,33 +155,83 @@ impl<'a> FolderSearch<'a> {
         }
     }
 
-    /// Commands and agents, at any depth. A command's folders are part of its name.
+    fn misplaced_file(&self, name: String, path: PathBuf) -> Option<Misplaced> {
+        if !self.disk.exists(&path) {
+            return Some((Misplacement::DanglingLink, name, path));
+        }
+        if let Some(stem) = ARCHIVES.iter().find_map(|ending| name.strip_suffix(ending)) {
+            return Some((Misplacement::Archive, stem.to_owned(), path));
+        }
+        // A description tells a skill saved as a bare file from a README.
+        let (stem, document) = (name.strip_suffix(".md")?, self.disk.read::<Document>(&path).ok()?);
+        let own = document.fields.text("name").filter(|own| name == SKILL_FILE && text::is_segment(own));
+        document
+            .fields
+            .text("description")
+            .map(|_| (Misplacement::LooseFile, own.unwrap_or(stem.into()), path))
+    }
+
+    /// Commands and agents, at any depth below `top`. A command's folders are part of its name.
     fn files(
         &mut self,
-        folder: &Path,
+        top: &Path,
         above: &[&str],
         entered: &mut FxHashSet<PathBuf>,
         kind: Kind,
         level: Level,
     ) {
-        let disk = self.disk;
+        let (disk, folder) =
+            (self.disk, &above.iter().fold(top.to_owned(), |folder, name| folder.join(name)));
         if above.len() > limits::FOLDER_DEPTH || !entered.insert(disk.real(folder)) {
             return;
         }
+        let unread =
+            |name, path| Unread { kind, origin: Origin::of(level), name, path, folder: top.to_owned() };
         let is_one_command =
             kind == Kind::Command && !above.is_empty() && disk.exists(&folder.join(SKILL_FILE));
         if is_one_command {
-            self.found.push((kind, Origin::of(level), above.join(":"), folder.join(SKILL_FILE)));
+            self.unread.push(unread(above.join(":"), folder.join(SKILL_FILE)));
         }
         let (folders, files): (Vec<_>, Vec<_>) =
             self.children(folder).into_iter().partition(|(_, path)| disk.is_folder(path));
-        for (name, path) in files.into_iter().filter(|(_, path)| !is_one_command && disk.exists(path)) {
-            if let Some(stem) = name.strip_suffix(".md") {
-                self.found.push((kind, Origin::of(level), [above, &[stem]].concat().join(":"), path));
-            }
+        for (file, path) in files.into_iter().filter(|_| !is_one_command) {
+            let Some((stem, ending)) = file.rsplit_once('.') else { continue };
+            let name = [above, &[stem]].concat().join(":");
+            let why = match ending {
+                "md" if disk.exists(&path) => {
+                    self.unread.push(unread(name, path));
+                    continue;
+                }
+                "md" => Misplacement::DanglingLink,
+                "MD" | "Md" | "markdown" => Misplacement::Ending,
+                _ => continue,
+            };
+            self.strays.push(Stray::new(disk, (why, name, path), kind, top, level));
         }
-        for (name, path) in folders {
-            self.files(&path, &[above, &[&name]].concat(), entered, kind, level);
+        for (name, _) in folders {
+            self.files(top, &[above, &[&name]].concat(), entered, kind, level);
+        }
+    }
+
+    fn workflows(&mut self, folder: &Path, level: Level) {
+        let disk = self.disk;
+        for (name, path) in self.children(folder) {
+            let is_folder = disk.is_folder(&path);
+            let files = if is_folder { self.children(&path) } else { vec![(name, path)] };
+            for (file, path) in files.into_iter().filter(|(file, _)| workflow::is_script(file)) {
+                let (why, name) = match or_note(workflow::read(disk, &path), &mut self.unreadable) {
+                    Some(Ok((name, _))) if is_folder => (Misplacement::NestedScript, name),
+                    Some(Ok((name, script))) => {
+                        self.workflows.push(Loaded::new(script, Origin::of(level), name, Vec::new()));
+                        continue;
+                    }
+                    Some(Err(fault)) if !is_folder => {
+                        (Misplacement::Script(fault), file.split('.').next().unwrap_or_default().into())
+                    }
+                    _ => continue,
+                };
+                self.strays.push(Stray::new(disk, (why, name, path), Kind::Command, folder, level));
+            }
         }
     }
 
@@ -141,28 +242,36 @@ impl<'a> FolderSearch<'a> {
         listed.into_iter().flatten().filter(|(_, path)| is_inside(path)).collect()
     }
 
-    /// Reads the files found so far.
+    /// Reads the files found so far. Those that Claude Code would pass over join the strays.
     pub fn read(&mut self) -> Vec<Loaded> {
         let (disk, boundary) = (self.disk, self.boundary);
-        let read_one = |(kind, origin, name, path): (Kind, Origin, String, PathBuf)| {
-            let real = disk.real(&path);
-            if !real.starts_with(boundary) {
-                return Ok(None);
+        let mut unread = std::mem::take(&mut self.unread);
+        unread.retain(|one| disk.real(&one.path).starts_with(boundary));
+        let documents: Vec<_> = unread.par_iter().map(|one| disk.read::<Document>(&one.path)).collect();
+        let mut loaded = Vec::new();
+        for (Unread { kind, origin, name, path, folder }, document) in unread.into_iter().zip(documents) {
+            let Some(document) = or_note(document, &mut self.unreadable) else { continue };
+            let link = TextLink::holding(disk, &path, &document.text);
+            let is_a_page = document.reading == Reading::NoFrontmatter && is_named_like_a_page(&name);
+            let (level, file) =
+                (origin.level, SkillFile { kind, real: disk.real(&path), path: path.clone(), document });
+            match loose::admit(file, origin, name.clone()) {
+                Ok(one) => loaded.push(one),
+                Err(Misplacement::Undescribed) if is_a_page || link.is_some() => {}
+                Err(why) => {
+                    let name =
+                        name.rsplit(':').next().filter(|_| kind == Kind::Agent).unwrap_or(&name).to_owned();
+                    self.strays.push(Stray::new(disk, (why, name, path), kind, &folder, level));
+                }
             }
-            Ok(loose(SkillFile { kind, document: disk.read(&path)?, real, path }, origin, name))
-        };
-        let read: Vec<_> = std::mem::take(&mut self.found).into_par_iter().map(read_one).collect();
-        read.into_iter().filter_map(|result| or_note(result, &mut self.unreadable)?).collect()
+            self.text_links.extend(link);
+        }
+        loaded.append(&mut self.workflows);
+        loaded
     }
 }
 
-/// A file outside plugins, whose place gives it `name`. An agent with no `name` or no `description` is not one.
-pub fn loose(file: SkillFile, origin: Origin, name: String) -> Option<Loaded> {
-    let fields = &file.document.fields;
-    let (name, spelling) = match (file.kind, fields.text("name")) {
-        (Kind::Agent, written) => (written.filter(|_| fields.text("description").is_some())?, None),
-        (Kind::Skill, Some(written)) if written != name => (name, Some(written)),
-        _ => (name, None),
-    };
-    Some(Loaded::new(file, origin, name, spelling.into_iter().collect()))
+/// Whether a file among the agents is a README, a template or a reference in a folder of its own.
+fn is_named_like_a_page(name: &str) -> bool {
+    name.contains(':') || name.starts_with('_') || !name.contains(char::is_lowercase)
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use regex::Regex;
+use fancy_regex::Regex;
 use serde_json::Value;
 
+use super::schema;
 use super::settings::Scope;
 use crate::model::Facts;
 use crate::sys::Disk;
@@ -21,7 +22,7 @@ const REWRITE_KEY: &str = "updatedInput";
 pub enum Matcher {
     Everything,
     Names(Vec<String>),
-    /// `None` for a pattern that the `regex` crate does not take.
+    /// `None` for one that does not compile.
     Pattern(Option<Regex>),
 }
 
@@ -42,7 +43,9 @@ impl Matcher {
         match self {
             Matcher::Everything => true,
             Matcher::Names(names) => names.iter().any(|name| name == tool),
-            Matcher::Pattern(pattern) => pattern.as_ref().is_some_and(|pattern| pattern.is_match(tool)),
+            Matcher::Pattern(pattern) => {
+                pattern.as_ref().is_some_and(|pattern| pattern.is_match(tool).unwrap_or(false))
+            }
         }
     }
 }
@@ -82,16 +85,19 @@ impl Hook {
         for (event, groups) in map.get("hooks").unwrap_or(map).as_object().into_iter().flatten() {
             for group in groups.as_array().into_iter().flatten() {
                 let written = group["matcher"].as_str().unwrap_or_default();
-                hooks.extend(group["hooks"].as_array().into_iter().flatten().map(|handler| Hook {
-                    source: source.clone(),
-                    file: file.to_owned(),
-                    event: event.clone(),
-                    written: written.to_owned(),
-                    matcher: Matcher::new(written),
-                    handler: handler.clone(),
-                    rewriting: None,
-                    folders: folders.to_vec(),
-                }));
+                let handlers = group["hooks"].as_array().into_iter().flatten();
+                hooks.extend(handlers.filter(|handler| schema::hooks::is_sound(event, handler)).map(
+                    |handler| Hook {
+                        source: source.clone(),
+                        file: file.to_owned(),
+                        event: event.clone(),
+                        written: written.to_owned(),
+                        matcher: Matcher::new(written),
+                        handler: handler.clone(),
+                        rewriting: None,
+                        folders: folders.to_vec(),
+                    },
+                ));
             }
         }
         hooks

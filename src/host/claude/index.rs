@@ -25,6 +25,8 @@ pub struct Install {
     pub project_path: Option<PathBuf>,
     pub install_path: Option<PathBuf>,
     pub version: Option<String>,
+    /// For a dependency, the version of the git tag that was fetched.
+    pub resolved_version: Option<String>,
     pub git_commit_sha: Option<String>,
 }
 

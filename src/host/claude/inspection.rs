@@ -1,7 +1,7 @@
 //! What a machine's collisions take more reading to know than its `Loadout` does.
 
 use std::hash::{Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -12,6 +12,7 @@ use super::installs::{Plugin, PluginState};
 use super::locations::Locations;
 use super::settings::Scope;
 use super::strays::{Misplacement, Stray};
+use crate::host::installer::LOCK_FILE;
 use crate::host::loaded::{Level, LoadStatus, Loaded, Origin};
 use crate::host::loadout::Loadout;
 use crate::model::{Kind, SkillFile};
@@ -80,16 +81,21 @@ fn number_variants<'a>(disk: &Disk, components: impl Iterator<Item = &'a mut Loa
 
 fn hooks(loadout: &Loadout, locations: &Locations) -> Vec<Hook> {
     let (settings, mut hooks) = (&loadout.settings, Vec::new());
-    if settings.is_on("disableAllHooks") {
+    let is_policy = |key| settings.managed(key).is_some_and(|value| value == true);
+    if is_policy("disableAllHooks") {
         return hooks;
     }
+    let only_managed = is_policy("allowManagedHooksOnly") || settings.is_on("disableAllHooks");
     let bases = [("CLAUDE_PROJECT_DIR", &locations.project), ("HOME", &locations.home)];
     let bases: Vec<_> =
         bases.into_iter().filter_map(|(name, folder)| Some((name, folder.clone()?))).collect();
-    let plugins_only = settings.plugins_only("hooks");
+    let plugins_only = only_managed || settings.plugins_only("hooks");
     for file in settings.files.iter().filter(|file| file.scope == Scope::Managed || !plugins_only) {
         let Some(map) = file.values.get("hooks") else { continue };
         hooks.extend(Hook::all_in(map, &HookSource::Settings(file.scope), &file.path, &bases));
+    }
+    if only_managed {
+        return hooks;
     }
     hooks.extend(loadout.enabled_plugins().flat_map(|plugin| plugin.assets.hooks.iter().cloned()));
     for skill in loadout.loaded().filter(|one| one.file.kind == Kind::Skill) {
@@ -104,10 +110,12 @@ fn hooks(loadout: &Loadout, locations: &Locations) -> Vec<Hook> {
 }
 
 fn installed_from(disk: &Disk, locations: &Locations) -> FxHashMap<(Level, String), String> {
-    let locks = [
-        (Level::Personal, &locations.home, ".agents/.skill-lock.json"),
-        (Level::Project, &locations.project, "skills-lock.json"),
-    ];
+    let in_state_folder = locations.environment.get("XDG_STATE_HOME").filter(|folder| !folder.is_empty());
+    let personal = in_state_folder
+        .map(|folder| Path::new(folder).join("skills"))
+        .or_else(|| Some(locations.home.as_ref()?.join(".agents")));
+    let locks =
+        [(Level::Personal, &personal, ".skill-lock.json"), (Level::Project, &locations.project, LOCK_FILE)];
     let mut sources = FxHashMap::default();
     for (level, folder, file) in locks {
         let lock = folder.as_ref().and_then(|folder| disk.read::<Manifest>(&folder.join(file)).ok());

@@ -9,14 +9,11 @@ use serde_json::Value;
 use super::assets::Assets;
 use super::index::{self, Install, KnownMarketplace};
 use super::locations::Locations;
+use super::renames::{self, Successor};
+use super::schema::reserved::{INTERNAL, SKILLS_FOLDER};
 use super::settings::{HostSettings, Scope, Switch};
 use crate::repo::manifest::{self, Manifest};
 use crate::sys::{Disk, ReadError, text};
-
-/// The marketplace in the id of a plugin that lies in the personal `skills` folder.
-const SKILLS_FOLDER: &str = "skills-dir";
-/// Ids of these marketplaces have no entry in the index.
-const NEVER_INSTALLED: [&str; 4] = [SKILLS_FOLDER, "builtin", "inline", "synced"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "kebab-case")]
@@ -37,10 +34,12 @@ pub enum PluginState {
     UnknownMarketplace,
     /// Enabled, but its marketplace no longer lists it.
     Delisted,
-    /// Enabled, but Claude Code refuses its manifest.
+    /// Enabled, but Claude Code refuses its manifest, or a plugin that it needs does not load.
     Refused,
-    /// In the `skills` folder, under the name of a plugin from a marketplace.
+    /// In the `skills` folder, under the name of another plugin.
     Replaced,
+    /// In the `skills` folder of a project that the user has not said they trust.
+    Untrusted,
 }
 
 #[derive(Clone, Debug)]
@@ -63,11 +62,6 @@ pub struct Plugin {
 }
 
 impl Plugin {
-    /// Its workflows, as `plugin:name`.
-    pub fn workflows(&self) -> impl Iterator<Item = String> {
-        self.assets.workflows.iter().map(|name| format!("{}:{name}", self.namespace))
-    }
-
     pub fn is_enabled(&self) -> bool {
         self.state == PluginState::Enabled
     }
@@ -91,7 +85,9 @@ impl Plugin {
         let named = own.as_ref().and_then(|manifest| manifest.declared().text("name"));
         let id = format!("{}@{SKILLS_FOLDER}", named.map_or_else(|| text::file_name(&folder), str::to_owned));
         let switch = settings.switch(&id);
-        let is_off = switch.as_ref().is_some_and(|switch| !switch.on);
+        let is_off_by_default =
+            own.as_ref().is_some_and(|manifest| manifest.value["defaultEnabled"] == false);
+        let is_off = switch.as_ref().map_or(is_off_by_default, |switch| !switch.on);
         let state = if is_off { PluginState::Disabled } else { PluginState::Enabled };
         Plugin { folder: Some(folder), ..Plugin::new(&id, state, switch) }
     }
@@ -101,7 +97,7 @@ impl Plugin {
     }
 }
 
-fn split(id: &str) -> (&str, &str) {
+pub(super) fn split(id: &str) -> (&str, &str) {
     id.rsplit_once('@').unwrap_or((id, ""))
 }
 
@@ -118,7 +114,7 @@ pub(super) fn list(
     for (id, switch) in settings.switches() {
         // The oldest indexes name a plugin without its marketplace.
         let installs = index.remove(id).or_else(|| index.remove(split(id).0)).unwrap_or_default();
-        if !installs.is_empty() || (switch.on && !NEVER_INSTALLED.contains(&split(id).1)) {
+        if !installs.is_empty() || (switch.on && !INTERNAL.contains(&split(id).1)) {
             named.push((id.to_owned(), Some(switch), installs));
         }
     }
@@ -148,9 +144,19 @@ fn resolve(
     };
     let here = installs.iter().filter(applies).max_by_key(|install| install.scope());
     let install = here.or(installs.first());
-    let entry = marketplace.and_then(|marketplace| marketplace.entry(split(id).0));
+    let listed = marketplace.and_then(|marketplace| marketplace.entry(split(id).0));
+    // The next session moves the install and the setting to the new name.
+    let renamed = marketplace.filter(|_| listed.is_none()).and_then(|known| {
+        match renames::successor(known.manifest.as_ref()?, split(id).0, |name| known.entry(name).is_some())? {
+            Successor::Listed(name) => known.entry(name),
+            Successor::Removed | Successor::Lost => None,
+        }
+    });
+    let entry = listed.or(renamed);
     let copy = marketplace.zip(entry).and_then(|(marketplace, entry)| marketplace.copy_of(entry));
-    let in_place = copy.clone().filter(|_| marketplace.is_some_and(|marketplace| marketplace.in_place));
+    let in_place = copy
+        .clone()
+        .filter(|_| renamed.is_some() || marketplace.is_some_and(|marketplace| marketplace.in_place));
     let folder = in_place.or_else(|| install?.install_path.clone()).filter(|folder| disk.is_folder(folder));
 
     // Given a plugins folder alone, there are no user settings to say that a plugin is off.
@@ -166,11 +172,14 @@ fn resolve(
         (true, Some(KnownMarketplace { manifest: Some(_), .. })) if entry.is_none() => PluginState::Delisted,
         (true, Some(_)) => PluginState::Enabled,
     };
+    let id = renamed
+        .and_then(|entry| entry.text("name"))
+        .map_or(id.to_owned(), |name| format!("{name}@{}", split(id).1));
     Plugin {
         install: install.cloned(),
         folder,
         entry: entry.map(|entry| entry.0.clone()),
         copy: copy.filter(|copy| disk.is_folder(copy)),
-        ..Plugin::new(id, state, switch)
+        ..Plugin::new(&id, state, switch)
     }
 }

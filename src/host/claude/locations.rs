@@ -4,10 +4,17 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::sys::{Disk, git, path};
+use serde_json::Value;
+
+use crate::sys::{Disk, git, json, path, text};
 
 /// Claude Code's folder, in a home and in a project.
 pub const FOLDER: &str = ".claude";
+
+/// The project or package in whose `.claude` a file lies.
+pub fn project_of(file: &Path) -> Option<&Path> {
+    file.ancestors().find(|above| above.ends_with(FOLDER))?.parent()
+}
 
 /// A folder that is not installed, to be compared with what is.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,9 +65,18 @@ impl Locations {
             ["CLAUDE_CODE_DISABLE_", "CLAUDE_CODE_USE_", "DISABLE_"]
                 .iter()
                 .any(|start| name.starts_with(start))
-                || ["_MODEL", "_MAX_CONTEXT_TOKENS", "_CHAR_BUDGET", "XDG_STATE_HOME"]
-                    .iter()
-                    .any(|end| name.ends_with(end))
+                || [
+                    "_MODEL",
+                    "_MAX_CONTEXT_TOKENS",
+                    "_CHAR_BUDGET",
+                    "_PLUGIN_DIRS",
+                    "_SEED_DIR",
+                    "_SAFE_MODE",
+                    "_SIMPLE",
+                    "XDG_STATE_HOME",
+                ]
+                .iter()
+                .any(|end| name.ends_with(end))
         };
         let all =
             env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
@@ -98,11 +114,29 @@ impl Locations {
         folders.filter(|folder| !is_personal(folder)).map(Path::to_owned).collect()
     }
 
+    /// The top of the work tree that the project is in.
+    pub(super) fn work_tree(&self, disk: &Disk) -> Option<PathBuf> {
+        git::work_tree(&disk.real(self.project.as_ref()?))
+    }
+
+    /// Where the project is in a linked worktree.
+    pub(super) fn main_checkout(&self, disk: &Disk) -> Option<PathBuf> {
+        git::main_checkout(&self.work_tree(disk)?)
+    }
+
     /// Whether `path` is this project, or the repository that it is in.
     pub(super) fn is_project(&self, disk: &Disk, path: &Path) -> bool {
-        self.project.as_deref().map(|project| disk.real(project)).is_some_and(|project| {
-            let path = disk.real(path);
-            path == project || Some(path) == git::work_tree(&project)
-        })
+        let own =
+            [self.project.as_ref().map(|it| disk.real(it)), self.work_tree(disk), self.main_checkout(disk)];
+        own.contains(&Some(disk.real(path)))
+    }
+
+    /// Whether the user has accepted Claude Code's question about trusting the project. With no home, they have.
+    pub(super) fn is_trusted(&self, disk: &Disk) -> bool {
+        let (Some(file), Some(project)) = (self.state_file(), &self.project) else { return true };
+        let key =
+            self.main_checkout(disk).or_else(|| self.work_tree(disk)).unwrap_or_else(|| disk.real(project));
+        json::read::<Value>(&file)
+            .is_ok_and(|state| state["projects"][text::slashed(&key)]["hasTrustDialogAccepted"] == true)
     }
 }

@@ -1,26 +1,27 @@
 //! What Claude Code loads for one user in one project.
 //!
 //! 1. `settings` reads each level's file, and `installs` matches them against the `index`.
-//! 2. `folders`, `plugin` and `extra` find the components.
+//! 2. `folders`, `plugin` and `extra` find the components, and `enablement` the plugins that load nothing.
 //! 3. `precedence` orders them as Claude Code does, and marks each that loses its name.
 
 use std::path::Path;
 
 use color_eyre::Result;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use strum::VariantArray;
 
 use super::assets::AssetReader;
 use super::folders::FolderSearch;
 use super::installs::{self, Plugin, PluginState};
 use super::locations::{FOLDER, Locations};
 use super::settings::HostSettings;
-use super::{extra, plugin, precedence};
+use super::strays::Misplacement;
+use super::{enablement, extra, plugin, precedence, unmodelled};
 use crate::host::loaded::{Level, LoadStatus, Loaded, Origin};
 use crate::host::loadout::Loadout;
-use crate::model::Finding;
-use crate::repo::manifest::Declared;
-use crate::repo::rules;
+use crate::model::{Finding, Kind};
+use crate::repo::manifest::{self, Declared};
+use crate::repo::{Ignore, nested, rules};
 use crate::sys::{Disk, ReadError, text};
 
 /// Fails without a readable index of plugins, since "nothing is installed" would then be a guess.
@@ -28,20 +29,23 @@ pub fn load(disk: &Disk, locations: &Locations) -> Result<Loadout> {
     let mut search = search(disk, locations);
     let settings = HostSettings::read(disk, locations, &mut search.unreadable);
     let mut components = search.read();
-    let FolderSearch { strays, plugins: in_skills_folder, mut unreadable, .. } = search;
+    components.extend(in_packages(disk, locations));
+    let FolderSearch { strays, plugins: in_skills_folders, text_links, mut unreadable, .. } = search;
     for extra in &locations.extra {
         components.extend(extra::read(disk, extra, &mut unreadable)?);
     }
 
     let mut plugins = installs::list(disk, locations, &settings, &mut unreadable)?;
-    plugins
-        .extend(in_skills_folder.into_iter().map(|folder| Plugin::in_skills_folder(disk, folder, &settings)));
+    plugins.extend(enablement::in_skills_folders(disk, locations, &settings, in_skills_folders));
     let loaded: Vec<_> = plugins.par_iter_mut().map(|plugin| load_plugin(disk, plugin)).collect();
-    let mut namespaces = FxHashSet::default();
-    for (index, (plugin, (own, failed))) in plugins.iter_mut().zip(loaded).enumerate() {
-        if plugin.is_enabled() && !namespaces.insert(plugin.namespace.clone()) && plugin.is_in_skills_folder()
-        {
-            plugin.state = PluginState::Replaced;
+    enablement::mark_replaced(&mut plugins);
+    enablement::refuse_unmet_dependencies(&mut plugins);
+    for (index, (plugin, (own, failed))) in plugins.iter().zip(loaded).enumerate() {
+        // Turning off a plugin in a `skills` folder takes the SKILL.md beside its manifest with it.
+        if plugin.is_in_skills_folder() && plugin.switch.as_ref().is_some_and(|switch| !switch.on) {
+            let beside =
+                components.iter_mut().filter(|one| one.file.path.parent() == plugin.folder.as_deref());
+            beside.for_each(|one| one.status = LoadStatus::SwitchedOff);
         }
         let status = if plugin.is_enabled() { LoadStatus::Loaded } else { LoadStatus::PluginOff };
         components.extend(own.into_iter().map(|one| Loaded { plugin: Some(index), status, ..one }));
@@ -49,9 +53,11 @@ pub fn load(disk: &Disk, locations: &Locations) -> Result<Loadout> {
     }
     precedence::resolve(&mut components, &settings);
 
-    let findings = unreadable.iter().map(unreadable_finding).collect();
+    let findings =
+        unreadable.iter().map(unreadable_finding).chain(rules::links_as_text(&text_links)).collect();
     let mut loadout = Loadout {
         locations: Some(locations.clone()),
+        not_modelled: unmodelled::met(disk, locations, &settings),
         settings,
         plugins,
         components,
@@ -59,7 +65,8 @@ pub fn load(disk: &Disk, locations: &Locations) -> Result<Loadout> {
         findings,
         ..Loadout::default()
     };
-    loadout.counts = loadout.in_use().map(|one| one.file.kind).collect();
+    loadout.counts =
+        loadout.in_use().filter(|one| !one.file.is_workflow()).map(|one| one.file.kind).collect();
     loadout.sources =
         loadout.in_use().map(|one| format!("{}:{}", one.origin.level, one.origin.source)).collect();
     let floor = if unreadable.is_empty() { "" } else { "at least " };
@@ -80,17 +87,48 @@ fn search<'a>(disk: &'a Disk, locations: &Locations) -> FolderSearch<'a> {
         search.claude_folder(&managed.join(FOLDER), Level::Managed);
         search.skills(managed, &Origin::of(Level::Managed));
     }
-    if let Some(config) = locations.config_folder() {
-        search.claude_folder(&config, Level::Personal);
-        if let Some(home) = &locations.home {
-            search.agents_folder(home, &config.join("skills"), Level::Personal);
+    let mut search_in = |base: Option<&Path>, folder: &Path, level| {
+        search.claude_folder(folder, level);
+        if let Some(shared) = base.map(|base| base.join(".agents/skills")) {
+            search.passed_over(
+                &shared,
+                &folder.join("skills"),
+                Kind::Skill,
+                level,
+                Misplacement::AgentsFolder,
+            );
+        }
+    };
+    locations.config_folder().inspect(|config| search_in(locations.home.as_deref(), config, Level::Personal));
+    for folder in locations.project_folders(disk) {
+        search_in(Some(&folder), &folder.join(FOLDER), Level::Project);
+    }
+    // A linked worktree gets from the main checkout each folder that it lacks.
+    if let Some((top, main)) = locations.work_tree(disk).zip(locations.main_checkout(disk)) {
+        for &kind in Kind::VARIANTS {
+            let [own, shared] = [&top, &main].map(|base| base.join(FOLDER).join(manifest::folder_of(kind)));
+            match disk.exists(&own) {
+                true => search.passed_over(&shared, &own, kind, Level::Project, Misplacement::MainCheckout),
+                false => search.of_kind(&shared, kind, Level::Project),
+            }
         }
     }
-    for folder in locations.project_folders(disk) {
-        search.claude_folder(&folder.join(FOLDER), Level::Project);
-        search.agents_folder(&folder, &folder.join(FOLDER).join("skills"), Level::Project);
-    }
     search
+}
+
+/// What the other packages of the project's repository have.
+fn in_packages(disk: &Disk, locations: &Locations) -> Vec<Loaded> {
+    let Some(project) = locations.project.as_deref().map(|project| disk.real(project)) else {
+        return Vec::new();
+    };
+    let top = locations.work_tree(disk).unwrap_or_else(|| project.clone());
+    let packages =
+        nested::packages(disk, &top, &Ignore::default(), FOLDER).into_iter().map(|it| top.join(it));
+    let mut search = FolderSearch::new(disk, Path::new(""));
+    for package in packages.filter(|package| !project.starts_with(package)) {
+        search.claude_folder(&package.join(FOLDER), Level::Project);
+    }
+    search.read().into_iter().map(|one| Loaded { status: LoadStatus::InPackage, ..one }).collect()
 }
 
 /// Fills in `plugin`, and returns its components and what could not be read.

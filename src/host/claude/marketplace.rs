@@ -4,11 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::plugin::{self, Contents, Declarer, PluginSource, Refusal};
+use super::dependencies;
+use super::plugin::{self, Contents, Declarer, Dependency, PluginSource, Refusal, Unmet};
+use super::renames::{self, Successor};
+use super::schema::Mismatch;
+use super::schema::marketplace::{MARKETPLACE, RENAMES};
+use super::schema::reserved::{self, Reservation};
 use crate::host::loaded::Loaded;
-use crate::model::{Explained, Kind};
+use crate::model::{Explained, Facts, Kind};
 use crate::repo::Fleet;
 use crate::repo::manifest::{self, Declared, Manifest};
 use crate::sys::path;
@@ -38,13 +43,43 @@ impl ListedPlugin {
         names.sort_unstable();
         names
     }
+
+    pub fn workflows(&self) -> Vec<&str> {
+        self.contents.components.iter().filter(|one| one.file.is_workflow()).map(Loaded::short_name).collect()
+    }
+}
+
+/// Why Claude Code would not add a marketplace.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum MarketplaceRefusal {
+    #[error("{cause}")]
+    Unreadable { line: Option<usize>, cause: Explained },
+    #[error("{0}")]
+    Field(Mismatch),
+    #[error("the name `{0}` {1}")]
+    Name(String, Reservation),
+}
+
+impl MarketplaceRefusal {
+    fn of(marketplace: &Manifest) -> Option<MarketplaceRefusal> {
+        let name = marketplace.declared().text("name").unwrap_or_default();
+        let reserved = reserved::marketplace(name).map(|why| MarketplaceRefusal::Name(name.to_owned(), why));
+        reserved.or_else(|| MARKETPLACE.check(&marketplace.value).err().map(MarketplaceRefusal::Field))
+    }
+
+    pub fn facts(&self) -> Facts {
+        match self {
+            MarketplaceRefusal::Unreadable { cause, .. } => cause.facts.clone(),
+            MarketplaceRefusal::Field(mismatch) => Facts::of(["needs", mismatch.key()]),
+            MarketplaceRefusal::Name(name, why) => Facts::of([why.as_ref(), name]),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Marketplace {
     pub manifest: Option<Arc<Manifest>>,
-    /// Why Claude Code would not add it, with the line.
-    pub refusal: Option<(Explained, Option<usize>)>,
+    pub refusal: Option<MarketplaceRefusal>,
     /// What each would load, even while the marketplace is refused.
     pub plugins: Vec<ListedPlugin>,
 }
@@ -54,20 +89,27 @@ impl Marketplace {
         let mut marketplace = match Manifest::read(&fleet.disk, &fleet.root.join(manifest::MARKETPLACE)) {
             Ok(None) => Marketplace::default(),
             Ok(Some(manifest)) => Marketplace {
-                refusal: plugin::marketplace_fault(&manifest).map(|fault| (fault, None)),
+                refusal: MarketplaceRefusal::of(&manifest),
                 plugins: listed(fleet, &manifest),
                 manifest: Some(manifest),
             },
             Err(error) => {
-                let refusal = Some((error.cause.explained(), error.line()));
-                Marketplace { refusal, ..Marketplace::default() }
+                let (line, cause) = (error.line(), error.cause.explained());
+                Marketplace {
+                    refusal: Some(MarketplaceRefusal::Unreadable { line, cause }),
+                    ..Marketplace::default()
+                }
             }
         };
+        marketplace.refuse_unmet_dependencies();
         if marketplace.local().next().is_none() && fleet.disk.exists(&fleet.root.join(manifest::PLUGIN)) {
-            let root = PluginSource::Local(PathBuf::new());
-            marketplace.plugins.push(load_one(fleet, root, None, &FxHashSet::default()));
+            marketplace.plugins.push(load_one(fleet, PluginSource::Local(PathBuf::new()), None));
         }
         marketplace
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.manifest.as_ref()?.declared().text("name")
     }
 
     pub fn local(&self) -> impl Iterator<Item = &ListedPlugin> {
@@ -86,53 +128,132 @@ impl Marketplace {
     pub fn line_of(&self, text: &str) -> Option<usize> {
         self.manifest.as_ref()?.line_of(text)
     }
+
+    /// Where `source` would lead with `metadata.pluginRoot` in front of it.
+    pub fn under_plugin_root(&self, source: &str) -> Option<PathBuf> {
+        path::within(Path::new(self.manifest.as_ref()?.plugin_root()?), source)
+    }
+
+    /// The entry's word goes before the manifest's.
+    pub fn is_enabled_by_default(&self, plugin: &ListedPlugin) -> bool {
+        let mut declarers = self.entry(plugin).into_iter().chain(plugin.contents.declared());
+        declarers.find_map(|by| by.0["defaultEnabled"].as_bool()).unwrap_or(true)
+    }
+
+    /// The other marketplace that a dependency comes from.
+    pub fn elsewhere<'a>(&self, dependency: &'a Dependency) -> Option<&'a str> {
+        dependency.marketplace.as_deref().filter(|&other| Some(other) != self.name())
+    }
+
+    /// What is wrong with `renames`: its shape, or each old name that leads to no plugin.
+    pub fn rename_faults(&self) -> Vec<Mismatch> {
+        let Some(manifest) = &self.manifest else { return Vec::new() };
+        if let Err(mismatch) = RENAMES.check_key(&manifest.value, "renames") {
+            return vec![mismatch];
+        }
+        let names: FxHashSet<&str> = self.plugins.iter().map(|plugin| plugin.name.as_str()).collect();
+        let old = manifest.value["renames"].as_object().into_iter().flat_map(|renames| renames.keys());
+        let lost = old.filter(|old| {
+            renames::successor(manifest, old, |name| names.contains(name)) == Some(Successor::Lost)
+        });
+        lost.map(|old| Mismatch::expected("the name of a listed plugin, or null").under(old).under("renames"))
+            .collect()
+    }
+
+    /// A plugin that loads nothing takes those that need it with it, so this goes round until none is left.
+    fn refuse_unmet_dependencies(&mut self) {
+        let places = self.plugins.iter().enumerate().rev();
+        let places: FxHashMap<String, usize> =
+            places.map(|(index, plugin)| (plugin.name.clone(), index)).collect();
+        loop {
+            let standing =
+                self.plugins.iter().enumerate().filter(|(_, plugin)| plugin.contents.refusal.is_none());
+            let refusals = standing.filter_map(|(index, plugin)| {
+                let mut dependencies = plugin.contents.dependencies.iter();
+                dependencies.find_map(|it| {
+                    Some((index, Refusal::Dependency(it.clone(), self.unmet(index, it, &places)?)))
+                })
+            });
+            let refusals: Vec<(usize, Refusal)> = refusals.collect();
+            if refusals.is_empty() {
+                return;
+            }
+            for (index, refusal) in refusals {
+                Arc::make_mut(&mut self.plugins[index].contents).refuse(refusal);
+            }
+        }
+    }
+
+    fn unmet(
+        &self,
+        dependent: usize,
+        dependency: &Dependency,
+        places: &FxHashMap<String, usize>,
+    ) -> Option<Unmet> {
+        if let Some(other) = self.elsewhere(dependency) {
+            let allowed = self.manifest.as_ref()?.declared().list("allowCrossMarketplaceDependenciesOn");
+            return (!allowed.contains(&other)).then_some(Unmet::NotAllowed);
+        }
+        let Some(needed) = places.get(&dependency.name).map(|&index| &self.plugins[index]) else {
+            return Some(Unmet::Unlisted);
+        };
+        match &needed.contents.refusal {
+            _ if dependency.declarer == Declarer::Entry && self.leads_back(dependent, places) => {
+                Some(Unmet::Circle)
+            }
+            Some(refusal) if !refusal.installs() => Some(Unmet::NotInstallable),
+            Some(_) => dependency.is_checked_at_load.then_some(Unmet::NotLoading),
+            None if needed.source == PluginSource::Remote => None,
+            None => {
+                let declared = needed.contents.declared().or(self.entry(needed));
+                dependencies::version_fault(dependency, declared.and_then(|by| by.text("version")))
+            }
+        }
+    }
+
+    /// Whether the entries' own lists of dependencies lead from this plugin back to it.
+    fn leads_back(&self, start: usize, places: &FxHashMap<String, usize>) -> bool {
+        let (mut reached, mut pending) = (FxHashSet::default(), vec![start]);
+        while let Some(index) = pending.pop() {
+            let own = self.plugins[index].contents.dependencies.iter();
+            let own = own.filter(|it| it.declarer == Declarer::Entry && self.elsewhere(it).is_none());
+            let needed = own.filter_map(|it| places.get(&it.name).copied());
+            pending.extend(needed.filter(|&needed| reached.insert(needed)));
+        }
+        reached.contains(&start)
+    }
 }
 
 fn listed(fleet: &Fleet, marketplace: &Manifest) -> Vec<ListedPlugin> {
     let entries: Vec<Declared> = marketplace.entries().collect();
-    let names: FxHashSet<&str> = entries.iter().filter_map(|entry| entry.text("name")).collect();
     let load = |(index, &entry): (usize, &Declared)| {
-        load_one(fleet, PluginSource::of(marketplace, entry), Some((index, entry)), &names)
+        load_one(fleet, PluginSource::of(marketplace, entry), Some((index, entry)))
     };
-    entries.par_iter().enumerate().map(load).collect()
+    let mut plugins: Vec<ListedPlugin> = entries.par_iter().enumerate().map(load).collect();
+    let mut names = FxHashSet::default();
+    for plugin in plugins.iter_mut().filter(|plugin| !names.insert(plugin.name.clone())) {
+        Arc::make_mut(&mut plugin.contents).refuse(Refusal::Duplicate);
+    }
+    plugins
 }
 
-/// The plugins that it needs from its own marketplace.
-fn dependencies(declared: Declared<'_>) -> impl Iterator<Item = &str> {
-    let items = declared.0["dependencies"].as_array().into_iter().flatten();
-    let nearby = items.filter(|item| item.get("marketplace").is_none());
-    nearby.filter_map(|item| item.as_str().or(item["name"].as_str())).filter(|name| !name.contains('@'))
-}
-
-/// `listed` is its entry and that entry's place, and `names` are those of every entry.
-fn load_one(
-    fleet: &Fleet,
-    source: PluginSource,
-    listed: Option<(usize, Declared)>,
-    names: &FxHashSet<&str>,
-) -> ListedPlugin {
+/// `listed` is its entry and that entry's place.
+fn load_one(fleet: &Fleet, source: PluginSource, listed: Option<(usize, Declared)>) -> ListedPlugin {
     let (index, entry) = listed.unzip();
-    let mut contents = match &source {
-        PluginSource::Local(folder) => {
+    let contents = match (&source, entry) {
+        (PluginSource::Local(folder), _) => {
             plugin::load_within(&fleet.disk, &fleet.root, &fleet.root.join(folder), entry)
         }
-        PluginSource::Remote => Contents::default(),
-        PluginSource::Invalid => {
-            let expected = "a path inside the marketplace that starts with `./`";
-            let refusal = Refusal::Field { declarer: Declarer::Entry, key: "source", expected };
-            Contents { refusal: Some(refusal), ..Contents::default() }
+        (PluginSource::Remote, Some(entry)) => plugin::unfetched(entry),
+        _ => {
+            let mismatch =
+                Mismatch::expected("a path inside the marketplace that starts with `./`").under("source");
+            Contents { refusal: Some(Refusal::Field(Declarer::Entry, mismatch)), ..Contents::default() }
         }
     };
-    let manifests = contents.declared().into_iter().chain(entry);
-    let missing =
-        manifests.clone().flat_map(dependencies).find(|name| !names.contains(name)).map(str::to_owned);
-    let picks_skills = manifests
+    let picks_skills = (contents.declared().into_iter().chain(entry))
         .flat_map(|declared| declared.paths(Kind::Skill))
         .any(|written| path::within(Path::new(""), written).is_some_and(|path| path != Path::new("skills")));
-    if let (Some(name), PluginSource::Local(_), Some(_)) = (missing, &source, entry) {
-        contents.components.clear();
-        contents.refusal.get_or_insert(Refusal::Dependency(name));
-    }
     let name = match listed {
         Some((index, entry)) => entry.text("name").map_or_else(|| format!("plugins[{index}]"), str::to_owned),
         None => contents.namespace.clone(),

@@ -1,12 +1,15 @@
 //! All that skillvet knows of Claude Code's folders and precedence.
 //!
+//! - `schema` has the shapes that it demands of its files.
 //! - `plugin` loads one plugin's folder, and `folders` what lies loose in a `.claude` folder.
 //! - `machine` and `repository` each gather those into a `Loadout`; `precedence` marks the losers.
 //! - `names` says what a spelling runs, and `listing` what the model is told.
 //! - `inspection` adds what takes more reading: drift, hook scripts and the installer's locks.
 
 mod assets;
+mod dependencies;
 mod drift;
+mod enablement;
 mod extra;
 mod folders;
 mod hooks;
@@ -15,27 +18,34 @@ mod inspection;
 mod installs;
 pub mod listing;
 mod locations;
+mod loose;
 pub mod machine;
 mod marketplace;
 mod names;
 pub mod plugin;
 mod precedence;
+mod renames;
 pub mod repository;
+pub mod schema;
 pub mod session;
 mod settings;
 mod strays;
+mod unmodelled;
+pub mod unreleased;
+mod workflow;
 
 pub use assets::{AssetClass, Presence};
+pub use dependencies::coerced;
 pub use drift::Drift;
 pub use hooks::{Hook, Matcher};
-pub use index::INDEX_FILE;
+pub use index::{INDEX_FILE, Install};
 pub use inspection::Inspection;
 pub use installs::{Plugin, PluginState};
-pub use locations::{Extra, FOLDER, Locations};
-pub use marketplace::{ListedPlugin, Marketplace};
+pub use locations::{Extra, FOLDER, Locations, project_of};
+pub use marketplace::{ListedPlugin, Marketplace, MarketplaceRefusal};
 pub use names::{Claim, Claims};
-pub use settings::HostSettings;
-pub use strays::{Misplacement, Stray};
+pub use settings::{HostSettings, IgnoredFile, Scope};
+pub use strays::{Misplacement, Repair, Stray};
 
 /// The build on which these rules were confirmed.
 pub const VERSION: &str = "2.1.358";

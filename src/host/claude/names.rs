@@ -55,7 +55,11 @@ pub struct Claims<'a> {
 
 impl<'a> Claims<'a> {
     /// `listed` are more built-in names, beside those of `surfaces`.
-    pub fn new(loadout: &'a Loadout, surfaces: &'a [Surface], listed: &'a [String]) -> Claims<'a> {
+    pub fn new(
+        loadout: &'a Loadout,
+        surfaces: impl IntoIterator<Item = &'a Surface>,
+        listed: &'a [String],
+    ) -> Claims<'a> {
         let (mut typed, mut agents) = (BySpelling::default(), BySpelling::default());
         let mut add = |is_agent, spelling: &'a str, claim| {
             let claims = if is_agent { &mut agents } else { &mut typed };
@@ -70,7 +74,7 @@ impl<'a> Claims<'a> {
             let claim = if one.origin.is_loose() { Claim::Spelling(one) } else { Claim::PluginSpelling(one) };
             one.spellings.iter().for_each(|spelling| add(false, spelling, claim));
         }
-        for surface in surfaces.iter().filter(|surface| holds_a_name(surface, &loadout.settings)) {
+        for surface in surfaces.into_iter().filter(|surface| holds_a_name(surface, &loadout.settings)) {
             let is_agent = surface.class == Class::BuiltinAgent;
             add(is_agent, &surface.name, Claim::Native(surface));
             surface.aliases.iter().for_each(|alias| add(is_agent, alias, Claim::NativeAlias(surface)));
@@ -78,6 +82,13 @@ impl<'a> Claims<'a> {
         listed.iter().for_each(|name| add(false, name, Claim::Listed));
         for claims in typed.values_mut().chain(agents.values_mut()) {
             claims.sort_by_key(|&claim| ClaimRank::from(claim));
+            // A workflow replaces a bundled skill, but not a command.
+            if let [Claim::Name(ours), Claim::Native(native), ..] = claims[..]
+                && ours.file.is_workflow()
+                && matches!(native.class, Class::BuiltinCommand | Class::PluginBackedBuiltin)
+            {
+                claims.swap(0, 1);
+            }
         }
         Claims { components: &loadout.components, typed, agents }
     }
@@ -85,6 +96,11 @@ impl<'a> Claims<'a> {
     /// The claims on a spelling for a component of this kind. The first is what runs.
     pub fn on(&self, kind: Kind, spelling: &str) -> &[Claim<'a>] {
         if kind == Kind::Agent { &self.agents } else { &self.typed }.get(spelling).map_or(&[], Vec::as_slice)
+    }
+
+    /// What runs when a spelling is typed or called. Every audit asks this.
+    pub fn runs(&self, kind: Kind, spelling: &str) -> Option<Claim<'a>> {
+        self.on(kind, spelling).first().copied()
     }
 
     /// The spellings with more than one claim, in order, the agents' last.
@@ -100,6 +116,7 @@ impl<'a> Claims<'a> {
 fn holds_a_name(surface: &Surface, settings: &HostSettings) -> bool {
     match surface.class {
         Class::BuiltinCommand | Class::PluginBackedBuiltin | Class::BuiltinAgent => true,
+        Class::BundledWorkflow if !settings.has_workflows() => false,
         Class::BundledSkill | Class::BundledWorkflow => {
             settings.skill_override(&surface.name) != Some("off")
                 && (settings.has_bundled_skills() || surface.name == "doctor")

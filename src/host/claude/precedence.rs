@@ -12,8 +12,9 @@ const KEPT_NATIVE: &str = "claude-api";
 /// Lower loads first. Stable sorting keeps nearer folders and earlier plugins ahead.
 fn rank(one: &Loaded) -> (u8, usize, u8) {
     match (one.origin.level, one.file.kind) {
-        (Level::Extra, _) => (3, 0, 0),
-        (Level::Plugin, kind) => (2, one.plugin.unwrap_or_default(), u8::from(kind != Kind::Command)),
+        (Level::Extra, _) => (4, 0, 0),
+        (Level::Plugin, kind) => (3, one.plugin.unwrap_or_default(), u8::from(kind != Kind::Command)),
+        (level, _) if one.file.is_workflow() => (2, usize::from(level == Level::Personal), 0),
         (Level::Personal, Kind::Agent) => (0, Level::Project as usize + 1, 0),
         (level, kind) => (u8::from(kind == Kind::Command), level as usize, 0),
     }
@@ -35,7 +36,7 @@ pub fn resolve(components: &mut [Loaded], settings: &HostSettings) {
         if first != index && (loose || skill) {
             return LoadStatus::SameFileAs(first);
         }
-        if skill && loose && !one.file.document.fields.list("paths").is_empty() {
+        if skill && loose && one.file.document.waits_for_paths() {
             return LoadStatus::Conditional;
         }
         if !agent && one.origin.level == Level::Project && one.names().any(|name| name == KEPT_NATIVE) {
@@ -52,6 +53,9 @@ pub fn resolve(components: &mut [Loaded], settings: &HostSettings) {
 fn is_switched_off(one: &Loaded, settings: &HostSettings) -> bool {
     let by_policy = matches!(one.origin.level, Level::Personal | Level::Project)
         && settings.plugins_only(if one.is_agent() { "agents" } else { "skills" });
+    let is_policy_skill = (one.origin.level, one.file.kind) == (Level::Managed, Kind::Skill);
     by_policy
+        || (is_policy_skill && settings.is_set("CLAUDE_CODE_DISABLE_POLICY_SKILLS"))
+        || (one.file.is_workflow() && !settings.has_workflows())
         || (one.origin.is_loose() && !one.is_agent() && settings.skill_override(&one.name) == Some("off"))
 }

@@ -12,13 +12,14 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::assets::AssetReader;
-use super::folders::{self, FolderSearch};
+use super::folders::FolderSearch;
 use super::installs::{Plugin, PluginState};
-use super::locations::FOLDER;
+use super::locations::{FOLDER, project_of};
 use super::marketplace::{ListedPlugin, Marketplace};
 use super::plugin::{self, Contents};
-use super::precedence;
 use super::settings::HostSettings;
+use super::strays::{Repair, Stray};
+use super::{loose, precedence};
 use crate::host::installer::{self, Mode};
 use crate::host::loaded::{Level, LoadStatus, Loaded, Origin};
 use crate::host::loadout::Loadout;
@@ -45,11 +46,11 @@ pub fn load(fleet: &Fleet, marketplace: &Marketplace, only: &[String]) -> Loadou
         plugins.push(plugin);
     }
 
-    let mut project = FolderSearch::new(&fleet.disk, &fleet.root);
-    project.claude_folder(&fleet.root.join(FOLDER), Level::Project);
-    let mut own = project.read();
-    own.iter_mut().for_each(|one| one.file.shorten(&fleet.root));
-    components.extend(unclaimed.claim(own.into_iter(), &Level::Project.to_string()));
+    let mut strays = Vec::new();
+    for project in fleet.plugins.iter().filter(|own| own.folder.ends_with(FOLDER)) {
+        let own = in_project(fleet, &project.folder, &mut strays);
+        components.extend(unclaimed.claim(own.into_iter(), &project.name));
+    }
     // A file that is linked into a plugin reaches its users there.
     let in_plugins = components.iter().filter(|one| one.plugin.is_some());
     let linked: FxHashSet<_> = in_plugins.map(|one| one.file.real.as_os_str()).collect();
@@ -68,8 +69,34 @@ pub fn load(fleet: &Fleet, marketplace: &Marketplace, only: &[String]) -> Loadou
         summary: fleet.summary(),
         plugins,
         components,
+        strays,
         ..Loadout::default()
     }
+}
+
+/// What loads from a `.claude` `folder` for someone who trusts the repository. Files that need an edit to load are `strays`.
+fn in_project(
+    Fleet { disk, root, ignore, .. }: &Fleet,
+    folder: &Path,
+    strays: &mut Vec<Stray>,
+) -> Vec<Loaded> {
+    let mut search = FolderSearch::new(disk, root);
+    search.claude_folder(&root.join(folder), Level::Project);
+    let mut own = search.read();
+    own.iter_mut().for_each(|one| one.file.shorten(root));
+    for (_, plugin) in &search.plugins {
+        let inside = plugin::load_within(disk, root, plugin, None).components.into_iter();
+        own.extend(inside.filter(|one| root.join(&one.file.path).parent() != Some(plugin)));
+    }
+    if folder != Path::new(FOLDER) {
+        own.iter_mut().for_each(|one| one.status = LoadStatus::InPackage);
+    }
+    let shortened =
+        |stray: Stray| Some(Stray { path: stray.path.strip_prefix(root).ok()?.to_owned(), ..stray });
+    // A command that repairs one would name this machine's paths.
+    let to_edit = search.strays.into_iter().filter(|stray| matches!(stray.repair, Repair::Edit(_)));
+    strays.extend(to_edit.filter_map(shortened).filter(|stray| !ignore.covers(&stray.path)));
+    own
 }
 
 /// The marketplace's own plugins, and those that it does not list, in the fleet's order. Each has the store's name for its id.
@@ -86,7 +113,7 @@ fn load_plugins(fleet: &Fleet, marketplace: &Marketplace) -> Vec<(Plugin, Arc<Co
         let entries = listed.get(own.folder.as_path()).into_iter().flatten().filter(is_its);
         let mut loads: Vec<_> =
             entries.map(|plugin| (marketplace.entry(plugin), Arc::clone(&plugin.contents))).collect();
-        if loads.is_empty() && (has_manifest || !(at_root || own.folder == Path::new(FOLDER))) {
+        if loads.is_empty() && (has_manifest || !(at_root || own.folder.ends_with(FOLDER))) {
             loads.push((None, Arc::new(plugin::load_within(&fleet.disk, &fleet.root, &folder, None))));
         }
         let described = |(entry, contents): (Option<Declared>, Arc<Contents>)| {
@@ -117,10 +144,10 @@ fn copied_or_unreached<'a>(
         offered.map(|visit| fleet.disk.real(&fleet.root.join(&visit.file))).collect::<FxHashSet<_>>()
     });
     let place = |Component { id, file, .. }: &Component| {
-        let is_copied = !(in_plugins.contains(id.plugin.as_str()) || file.path.starts_with(FOLDER))
+        let is_copied = !(in_plugins.contains(id.plugin.as_str()) || project_of(&file.path).is_some())
             || (id.kind == Kind::Skill && offered.contains(&file.real));
         let origin = Origin { level: Level::Repository, source: id.plugin.clone() };
-        let copied = folders::loose(file.clone(), origin.clone(), id.name.clone()).filter(|_| is_copied);
+        let copied = loose::admit(file.clone(), origin.clone(), id.name.clone()).ok().filter(|_| is_copied);
         let unreached = || Loaded {
             status: LoadStatus::Unreached,
             ..Loaded::new(file.clone(), origin, id.name.clone(), Vec::new())

@@ -7,8 +7,10 @@ use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
 use super::locations::{FOLDER, Locations};
+use super::schema::{self, Mismatch};
+use crate::repo::manifest::Manifest;
 use crate::sys::text_file::or_note;
-use crate::sys::{Disk, ReadError, git, json, path};
+use crate::sys::{Disk, ReadError, path};
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
@@ -27,6 +29,13 @@ pub struct SettingsFile {
     pub values: Map<String, Value>,
 }
 
+#[derive(Clone, Debug)]
+pub struct IgnoredFile {
+    pub path: PathBuf,
+    pub line: Option<usize>,
+    pub mismatch: Mismatch,
+}
+
 /// What the strongest file that mentions a plugin says of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Switch {
@@ -39,21 +48,29 @@ pub struct Switch {
 pub struct HostSettings {
     /// The files that exist, weakest first.
     pub files: Vec<SettingsFile>,
+    /// The files that Claude Code ignores for one value of the wrong shape.
+    pub ignored: Vec<IgnoredFile>,
     /// That which Claude Code is started in.
     environment: BTreeMap<String, String>,
 }
 
 impl HostSettings {
     pub(super) fn read(disk: &Disk, locations: &Locations, unreadable: &mut Vec<ReadError>) -> HostSettings {
-        let mut files: Vec<SettingsFile> = Vec::new();
+        let (mut files, mut ignored, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         for (scope, path) in candidates(disk, locations, unreadable) {
-            if files.iter().any(|file| disk.real(&file.path) == disk.real(&path)) {
-                continue;
+            let read =
+                seen.insert(disk.real(&path)).then(|| or_note(Manifest::read(disk, &path), unreadable));
+            let Some(file) = read.flatten().flatten() else { continue };
+            let (path, values) = (path::plain(&path), file.value.as_object().cloned().unwrap_or_default());
+            match schema::settings::check(&file.value) {
+                // Of managed policy Claude Code keeps all that it can.
+                Err(mismatch) if scope != Scope::Managed => {
+                    ignored.push(IgnoredFile { path, line: file.line_of(mismatch.key()), mismatch });
+                }
+                _ => files.push(SettingsFile { scope, path, values }),
             }
-            let values = or_note(json::read_optional(&path), unreadable).flatten();
-            files.extend(values.map(|values| SettingsFile { scope, path: path::plain(&path), values }));
         }
-        HostSettings { files, environment: locations.environment.clone() }
+        HostSettings { files, ignored, environment: locations.environment.clone() }
     }
 
     /// A top-level setting, from the strongest file that has it.
@@ -111,10 +128,24 @@ impl HostSettings {
         })
     }
 
+    /// A setting that only managed policy can make.
+    pub(super) fn managed(&self, key: &str) -> Option<&Value> {
+        self.files
+            .iter()
+            .rev()
+            .filter(|file| file.scope == Scope::Managed)
+            .find_map(|file| file.values.get(key))
+    }
+
+    pub(super) fn has_workflows(&self) -> bool {
+        let is_off =
+            self.is_on("disableWorkflows") || self.get("enableWorkflows") == Some(&Value::Bool(false));
+        !is_off && !self.is_set("CLAUDE_CODE_DISABLE_WORKFLOWS")
+    }
+
     /// Whether managed policy lets `skills`, `agents`, `hooks` or `mcp` come only from plugins and itself.
     pub(super) fn plugins_only(&self, what: &str) -> bool {
-        let mut managed = self.files.iter().rev().filter(|file| file.scope == Scope::Managed);
-        match managed.find_map(|file| file.values.get("strictPluginOnlyCustomization")) {
+        match self.managed("strictPluginOnlyCustomization") {
             Some(Value::Array(listed)) => listed.iter().any(|item| item == what),
             other => other == Some(&Value::Bool(true)),
         }
@@ -127,7 +158,9 @@ fn candidates(disk: &Disk, locations: &Locations, unreadable: &mut Vec<ReadError
     if let Some(project) = &locations.project {
         let local = |folder: &Path| (Scope::Local, folder.join(FOLDER).join("settings.local.json"));
         paths.extend([(Scope::Project, project.join(FOLDER).join("settings.json")), local(project)]);
-        paths.extend(git::work_tree(&disk.real(project)).as_deref().map(local));
+        paths.extend(
+            [locations.work_tree(disk), locations.main_checkout(disk)].iter().flatten().map(|top| local(top)),
+        );
     }
     if let Some(managed) = &locations.managed {
         paths.push((Scope::Managed, managed.join("managed-settings.json")));

@@ -1,37 +1,77 @@
-//! Skills that lie where Claude Code does not look, and how to bring each into reach.
+//! Files that were meant as components and that Claude Code passes over, and how to bring each into reach.
 
 use std::path::{Path, PathBuf};
 
+use super::workflow::ScriptFault;
 use crate::host::loaded::Level;
-use crate::model::{SKILL_FILE, shell};
+use crate::model::{Kind, SKILL_FILE, shell};
+use crate::sys::link::TextLink;
 use crate::sys::{Disk, text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+/// Why a file is passed over, in words that follow a colon. As a `&str`, a code for a finding's facts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error, strum::AsRefStr)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Misplacement {
-    /// More than one folder below `skills/`.
+    #[error("it reads only one folder below `skills/`")]
     Nested,
-    /// `skills/NAME.md`, with no folder.
+    #[error("a skill has to be a folder that holds a SKILL.md")]
     LooseFile,
-    /// Its file is not named exactly `SKILL.md`.
+    #[error("the file has to be named SKILL.md, in capitals")]
     FileName,
+    #[error("the link leads nowhere")]
     DanglingLink,
-    /// In `.agents/skills`, which other agents read.
+    #[error("it never reads `.agents/skills`")]
     AgentsFolder,
+    #[error("the link to it was checked out as a plain text file")]
+    LinkAsText,
+    #[error("it does not unpack archives")]
+    Archive,
+    #[error("it reads `skills`, `commands` and `agents`, in the plural")]
+    FolderName,
+    #[error("the file's name has to end in `.md`, in lower case")]
+    Ending,
+    #[error("it keeps that name for the skills of an account")]
+    ReservedName,
+    #[error("its name has `<`, `>`, a character that does not show, or a space too many")]
+    OddName,
+    #[error("the file is over 1 MB")]
+    TooLarge,
+    #[error("a worktree that has such a folder of its own does not get the main checkout's")]
+    MainCheckout,
+    #[error("an agent needs a `name` and a `description` in its frontmatter")]
+    Undescribed,
+    #[error("an agent's `name` may not hold a colon, start with a hyphen or have over 256 characters")]
+    AgentName,
+    #[error("its frontmatter is not valid YAML")]
+    Frontmatter,
+    #[error("its `hooks` have the wrong shape")]
+    AgentHooks,
+    #[error("it reads no folder below `workflows/`")]
+    NestedScript,
+    #[error("{0}")]
+    Script(ScriptFault),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Repair {
+    /// For a shell.
+    Command(String),
+    /// A sentence.
+    Edit(&'static str),
 }
 
 #[derive(Clone, Debug)]
 pub struct Stray {
     pub why: Misplacement,
+    pub kind: Kind,
     pub name: String,
     pub level: Level,
     /// Its file, or the link that leads nowhere.
     pub path: PathBuf,
     pub real: PathBuf,
-    /// The `skills` folder that it belongs in.
-    pub skills_folder: PathBuf,
-    /// The shell command that puts it in reach.
-    pub repair: String,
+    /// The `skills`, `commands`, `agents` or `workflows` folder that it belongs in.
+    pub folder: PathBuf,
+    pub repair: Repair,
 }
 
 /// A stray as it is first seen: why it is one, its name and its path.
@@ -41,23 +81,53 @@ impl Stray {
     pub(super) fn new(
         disk: &Disk,
         (why, name, path): Misplaced,
-        skills_folder: &Path,
+        kind: Kind,
+        folder: &Path,
         level: Level,
     ) -> Stray {
-        let word = |path: &Path| {
-            shell::word(&text::slashed(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned())))
-        };
-        let folder = skills_folder.join(&name);
-        let (from, to) = (word(&path), word(&folder.join(SKILL_FILE)));
-        let link = || format!("ln -s {} {}", word(path.parent().unwrap_or(&path)), word(&folder));
-        let repair = match why {
-            Misplacement::LooseFile => format!("mkdir {} && mv {from} {to}", word(&folder)),
-            Misplacement::FileName => format!("mv {from} {to}"),
-            Misplacement::DanglingLink => format!("rm {from}"),
-            _ if disk.is_folder(skills_folder) => link(),
-            _ => format!("mkdir -p {} && {}", word(skills_folder), link()),
-        };
-        let (real, skills_folder) = (disk.real(&path), skills_folder.to_owned());
-        Stray { why, name, level, path, real, skills_folder, repair }
+        let repair = repair(disk, why, kind, &path, &folder.join(&name));
+        Stray { why, kind, name, level, real: disk.real(&path), path, folder: folder.to_owned(), repair }
     }
+
+    pub(super) fn behind(self, link: &TextLink) -> Stray {
+        Stray { why: Misplacement::LinkAsText, repair: Repair::Command(shell::relink([link])), ..self }
+    }
+}
+
+/// `meant` is where a skill of its name would be.
+fn repair(disk: &Disk, why: Misplacement, kind: Kind, path: &Path, meant: &Path) -> Repair {
+    let word = |path: &Path| {
+        shell::word(&text::slashed(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned())))
+    };
+    let (home, from) = (meant.parent().unwrap_or(meant), word(path));
+    // A skill is its folder, and anything else its file.
+    let whole = if kind == Kind::Skill { path.parent().unwrap_or(path) } else { path };
+    let into_home = |verb: &str| {
+        let make = if disk.is_folder(home) { String::new() } else { format!("mkdir -p {} && ", word(home)) };
+        format!("{make}{verb} {} {}", word(whole), word(&home.join(text::file_name(whole))))
+    };
+    Repair::Command(match why {
+        Misplacement::LooseFile => {
+            format!("mkdir -p {} && mv -n {from} {}", word(meant), word(&meant.join(SKILL_FILE)))
+        }
+        Misplacement::FileName => format!("mv {from} {}", word(&meant.join(SKILL_FILE))),
+        Misplacement::DanglingLink | Misplacement::LinkAsText => format!("rm {from}"),
+        Misplacement::Nested | Misplacement::AgentsFolder | Misplacement::MainCheckout => into_home("ln -s"),
+        Misplacement::FolderName | Misplacement::NestedScript => into_home("mv -n"),
+        Misplacement::Ending => format!("mv -n {from} {}", word(&path.with_extension("md"))),
+        Misplacement::Archive => {
+            return Repair::Edit("Unpack it, so that its SKILL.md is one folder below `skills/`.");
+        }
+        Misplacement::ReservedName | Misplacement::OddName => return Repair::Edit("Rename it."),
+        Misplacement::TooLarge => return Repair::Edit("Move most of it into reference files."),
+        Misplacement::Undescribed => {
+            return Repair::Edit("Add both `name` and `description` between `---` lines at its top.");
+        }
+        Misplacement::AgentName => return Repair::Edit("Change `name`."),
+        Misplacement::Frontmatter => return Repair::Edit("Quote the value, or correct the YAML."),
+        Misplacement::AgentHooks => {
+            return Repair::Edit("Write `hooks` as in a settings file, or remove it.");
+        }
+        Misplacement::Script(fault) => return Repair::Edit(fault.remedy()),
+    })
 }

@@ -1,16 +1,11 @@
 //! Which files the installer takes, and under what name.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::places::{agent_folder, read_as_node};
 use crate::model::{Document, Explained, Facts, Fields, Flaw};
-use crate::repo::Fleet;
-use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Rejection {
@@ -79,12 +74,12 @@ fn clean(name: &str) -> String {
 }
 
 /// White space as JavaScript counts it.
-fn is_space(c: char) -> bool {
+pub(super) fn is_space(c: char) -> bool {
     (c.is_whitespace() && c != '\u{85}') || c == '\u{feff}'
 }
 
 /// `text` with each run of unwanted characters replaced by one `filler`.
-fn squeeze(text: &str, unwanted: impl Fn(char) -> bool, filler: char) -> String {
+pub(super) fn squeeze(text: &str, unwanted: impl Fn(char) -> bool, filler: char) -> String {
     let mut marked: Vec<Option<char>> = text.chars().map(|c| (!unwanted(c)).then_some(c)).collect();
     marked.dedup_by(|a, b| a.is_none() && b.is_none());
     marked.into_iter().map(|c| c.unwrap_or(filler)).collect()
@@ -97,31 +92,4 @@ pub fn install_folder(name: &str) -> String {
         "" => "unnamed-skill".to_owned(),
         slug => slug.chars().take(255).collect(),
     }
-}
-
-/// The skills that `skills-lock.json` says were installed into this repository.
-pub struct LockedSkills(FxHashSet<String>);
-
-impl LockedSkills {
-    pub fn read(fleet: &Fleet) -> LockedSkills {
-        let lock = read_as_node(fleet, "skills-lock.json");
-        let current = lock.as_ref().filter(|lock| lock.value["version"].as_f64().is_some_and(|n| n >= 1.0));
-        let trips = |entry: &Value| {
-            entry.is_null() || (entry["sourceType"] == "local" && !entry["source"].is_string())
-        };
-        let skills = current.and_then(|lock| lock.value["skills"].as_object());
-        let sound = skills.filter(|skills| !skills.values().any(trips));
-        LockedSkills(sound.into_iter().flatten().map(|(name, _)| key(name)).collect())
-    }
-
-    pub fn hides(&self, folder: &Path, name: &str) -> bool {
-        let folder_name = text::file_name(folder);
-        !self.0.is_empty()
-            && agent_folder(folder).is_some()
-            && [name, &folder_name].into_iter().any(|name| self.0.contains(&key(name)))
-    }
-}
-
-fn key(name: &str) -> String {
-    squeeze(&name.to_lowercase(), |c| is_space(c) || c == '_', '-')
 }

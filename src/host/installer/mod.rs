@@ -1,6 +1,7 @@
 //! The search of `npx skills add`, replayed. Confirmed on skills 1.7.4.
 
 mod accept;
+mod lock;
 mod places;
 
 use std::path::{Path, PathBuf};
@@ -8,13 +9,14 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use accept::{Rejection, install_folder, judge};
+pub use lock::{LOCK_FILE, LocalLock, local_locks};
 pub use places::{CONTAINER_DEPTH, FALLBACK_DEPTH, Miss, SKIPPED, agent_folder, container};
 
 use crate::model::{Document, SKILL_FILE};
 use crate::repo::manifest::Manifest;
 use crate::repo::{Fleet, tree};
 use crate::sys::{FileKind, text};
-use accept::LockedSkills;
+use lock::LockedSkills;
 use places::{AGENTS, CONTAINERS, Places};
 
 pub const VERSION: &str = "1.7.4";

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::tool::{Comparison, NoAnswer, Tool, differences};
+use crate::audit::distribution::Testimony;
 use crate::host::Channels;
 
 pub fn compare(skills: &Tool, root: &Path, predicted: &Channels) -> Comparison {
@@ -19,7 +20,7 @@ pub fn compare(skills: &Tool, root: &Path, predicted: &Channels) -> Comparison {
         let does = format!("`skills add {}` offers", flags.join(" "));
         found.extend(differences(&flags.join(" "), &does, &real - &expected, &expected - &real));
     }
-    Ok(found)
+    Ok(Testimony { differences: found, remarks: Vec::new() })
 }
 
 /// The names in its list, if they are as many as it says that it found.

@@ -1,5 +1,6 @@
 //! The distribution audit of one repository and, if asked, the real programs' answers.
 
+mod defused;
 mod installer;
 mod loader;
 mod stage;
@@ -16,7 +17,7 @@ use super::workspace::Workspace;
 use crate::audit::Audit;
 use crate::audit::distribution::{Distribution, Program, Trial, reading_findings};
 use crate::host::Channels;
-use crate::host::claude::Marketplace;
+use crate::host::claude::{Marketplace, unreleased};
 use crate::host::installer::Mode;
 use crate::model::{Channel, Finding};
 use crate::repo::rules::NO_COMPONENTS;
@@ -31,14 +32,15 @@ pub struct Programs {
 /// Its findings take in those of the scan that add something to them, and the real programs' objections.
 pub fn audit(workspace: &Workspace, verify_with: Option<&Programs>) -> Result<Audited<Distribution>> {
     let fleet = &*workspace.fleet;
-    let channels = Channels::read(fleet, Arc::new(Marketplace::load(fleet)), Mode::FullDepth)?;
+    let mut channels = Channels::read(fleet, Arc::new(Marketplace::load(fleet)), Mode::FullDepth)?;
+    channels.unreleased = unreleased::plugins(&fleet.root, &channels.marketplace)?;
     let (mut audit, mut findings) = Distribution::run((fleet, channels, workspace.shipping()))?;
     audit.trials = verify_with.map(|programs| verify(programs, &fleet.root, &audit, &findings));
 
     let mut reading = reading_findings(fleet, &findings);
     // The installer looks in more places than the scan does.
     reading.retain(|finding| *finding.rule != NO_COMPONENTS || audit.skills.is_empty());
-    findings.extend(reading.into_iter().chain(audit.trials.iter().flatten().filter_map(Trial::finding)));
+    findings.extend(reading.into_iter().chain(audit.trials.iter().flatten().flat_map(Trial::findings)));
     Ok(Audited { audit, findings: workspace.settle(findings), store_kind: StoreKind::Repository })
 }
 

@@ -1,46 +1,78 @@
 //! A copy of the repository from which Claude Code can load components, and start nothing.
 //!
-//! Only folders, Markdown files and links to either are copied, so no hook, server or script is in it.
-//! The manifests are written anew, without whatever could name a program or a remote source.
+//! Only folders, Markdown files, workflows and links to those are copied, and a session only lists them.
+//! The manifests, and the files of hooks and servers, are written anew and defused.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::host::claude::plugin::{self, Refusal};
-use crate::host::claude::{ListedPlugin, Marketplace};
+use super::defused;
+use crate::host::claude::Marketplace;
 use crate::repo::manifest;
-use crate::sys::{limits, link, text};
+use crate::sys::{limits, link, text, text_file};
 
-const NAME: &str = "skillvet-verify";
+/// For a repository that has no marketplace that can be added.
+pub const NAME: &str = "skillvet-verify";
 
-/// Makes the copy, and returns the ids of its plugins in the marketplace's order.
-pub fn disarmed_copy(root: &Path, copy: &Path, marketplace: &Marketplace) -> io::Result<Vec<String>> {
-    copy_components(root, copy)?;
-    let mut entries = Vec::new();
-    for (plugin, folder) in marketplace.plugins.iter().filter_map(|plugin| Some((plugin, plugin.folder()?))) {
-        let mut entry =
-            marketplace.entry(plugin).map_or_else(|| json!({ "name": "plugin" }), plugin::disarmed);
-        entry["source"] = format!("./{}", text::slashed(folder)).into();
-        entries.push(entry);
-        if let Some(text) = manifest_text(plugin).filter(|_| copy.join(folder).is_dir()) {
-            write(&copy.join(folder).join(manifest::PLUGIN), &text)?;
-        }
-    }
-    let ids =
-        entries.iter().filter_map(|entry| Some(format!("{}@{NAME}", entry["name"].as_str()?))).collect();
-    let listing = json!({ "name": NAME, "owner": { "name": NAME }, "plugins": Value::Array(entries) });
-    write(&copy.join(manifest::MARKETPLACE), &listing.to_string()).map(|()| ids)
+pub struct Stage {
+    pub folder: PathBuf,
+    /// Of the local plugins.
+    entries: Vec<Value>,
 }
 
-fn manifest_text(ListedPlugin { contents, .. }: &ListedPlugin) -> Option<String> {
-    match (&contents.manifest, &contents.refusal) {
-        (Some(own), _) => Some(plugin::disarmed(own.declared()).to_string()),
-        (None, Some(Refusal::Unreadable { .. })) => Some("not JSON".to_owned()),
-        (None, _) => None,
+impl Stage {
+    pub fn copy(root: &Path, copy: &Path, marketplace: &Marketplace) -> io::Result<Stage> {
+        copy_components(root, copy, marketplace)?;
+        let mut entries = Vec::new();
+        for (plugin, folder) in
+            marketplace.plugins.iter().filter_map(|plugin| Some((plugin, plugin.folder()?)))
+        {
+            let listed = marketplace.entry(plugin).map(|entry| defused::manifest(entry.0));
+            let mut entry = listed.unwrap_or_else(|| json!({ "name": plugin.name }));
+            entry["source"] = format!("./{}", text::slashed(folder)).into();
+            entries.push(entry);
+            let programs = plugin
+                .contents
+                .program_files
+                .iter()
+                .map(|file| (file.as_path(), defused::programs as fn(&_) -> _));
+            for (file, defuse) in programs.chain([(Path::new(manifest::PLUGIN), defused::manifest as _)]) {
+                let (from, to) = (root.join(folder).join(file), copy.join(folder).join(file));
+                if let Some(text) =
+                    defused_text(&from, defuse).filter(|_| to.parent().is_some_and(Path::is_dir))
+                {
+                    write(&to, &text)?;
+                }
+            }
+        }
+        Ok(Stage { folder: copy.to_owned(), entries })
     }
+
+    /// Writes a marketplace with the local plugins, and otherwise like this one.
+    pub fn list_under(&self, marketplace: &Value) -> io::Result<()> {
+        let mut listing = defused::manifest(marketplace);
+        if marketplace["plugins"].is_array() {
+            listing["plugins"] = self.entries.clone().into();
+        }
+        if let Some(metadata) = marketplace.get("metadata") {
+            listing["metadata"] = defused::programs(metadata);
+        }
+        write(&self.folder.join(manifest::MARKETPLACE), &listing.to_string())
+    }
+}
+
+/// A file that is no JSON stays so, and one with a byte-order mark keeps it.
+fn defused_text(file: &Path, defuse: fn(&Value) -> Value) -> Option<String> {
+    let bytes = text_file::read_bytes(file, limits::JSON_BYTES).ok()?;
+    let text = String::from_utf8_lossy(&bytes);
+    let (mark, json) = text.strip_prefix('\u{feff}').map_or(("", &*text), |rest| ("\u{feff}", rest));
+    Some(
+        serde_json::from_str(json).map_or("not JSON".to_owned(), |value| format!("{mark}{}", defuse(&value))),
+    )
 }
 
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
@@ -48,10 +80,15 @@ pub fn write(path: &Path, text: &str) -> io::Result<()> {
     fs::write(path, text)
 }
 
-fn copy_components(root: &Path, copy: &Path) -> io::Result<()> {
-    let is_markdown = |path: &Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md"));
+fn copy_components(root: &Path, copy: &Path, marketplace: &Marketplace) -> io::Result<()> {
+    let loaded = marketplace.plugins.iter().flat_map(|plugin| &plugin.contents.components);
+    let workflows: FxHashSet<PathBuf> =
+        loaded.filter(|one| one.file.is_workflow()).map(|one| root.join(&one.file.path)).collect();
+    let is_component = |path: &Path| {
+        path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) || workflows.contains(path)
+    };
     let walk = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
-    let wanted = walk.flatten().filter(|entry| !entry.file_type().is_file() || is_markdown(entry.path()));
+    let wanted = walk.flatten().filter(|entry| !entry.file_type().is_file() || is_component(entry.path()));
     for entry in wanted.take(limits::ENTRIES) {
         let Ok(relative) = entry.path().strip_prefix(root) else { continue };
         let (kind, to) = (entry.file_type(), copy.join(relative));
@@ -61,7 +98,7 @@ fn copy_components(root: &Path, copy: &Path) -> io::Result<()> {
             // Every link of the copy stays inside it, so that no manifest is written anywhere else.
             let Ok(real) = dunce::canonicalize(entry.path()) else { continue };
             if let Some(target) =
-                real.strip_prefix(root).ok().filter(|_| real.is_dir() || is_markdown(relative))
+                real.strip_prefix(root).ok().filter(|_| real.is_dir() || is_component(entry.path()))
             {
                 link::make(&copy.join(target), &to, real.is_dir())?;
             }

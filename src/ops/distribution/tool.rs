@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::audit::distribution::{Program, Trial};
+use crate::audit::distribution::{Program, Testimony, Trial};
 use crate::model::{Explained, Facts};
 use crate::sys::sandbox::Sandbox;
 use crate::sys::shim::Shim;
@@ -29,7 +29,7 @@ pub enum NoAnswer {
 }
 
 /// Each way in which a program's answer differs from the prediction.
-pub type Comparison = Result<Vec<Explained>, NoAnswer>;
+pub type Comparison = Result<Testimony, NoAnswer>;
 
 /// A program, in a scratch home of its own.
 pub struct Tool {
@@ -59,13 +59,13 @@ impl Tool {
 pub fn trial(program: Program, named: Option<&Path>, compare: impl Fn(&Tool) -> Comparison) -> Trial {
     match Tool::find(program, named) {
         Ok(tool) => {
-            let differences = compare(&tool).map_err(|cause| match (cause, Shim::of(&tool.path)) {
+            let testimony = compare(&tool).map_err(|cause| match (cause, Shim::of(&tool.path)) {
                 (NoAnswer::Unreadable(ending), Some(shim)) => shim.advice(&ending, &program.to_string()),
                 (cause, _) => cause.to_string(),
             });
-            Trial { program, version: differences.is_ok().then(|| tool.version()).flatten(), differences }
+            Trial { program, version: testimony.is_ok().then(|| tool.version()).flatten(), testimony }
         }
-        Err(cause) => Trial { program, version: None, differences: Err(cause.to_string()) },
+        Err(cause) => Trial { program, version: None, testimony: Err(cause.to_string()) },
     }
 }
 

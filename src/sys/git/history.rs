@@ -1,7 +1,7 @@
 //! Files as earlier commits have them, read through one git process.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use rustc_hash::FxHashMap;
@@ -43,6 +43,33 @@ impl Git {
             ancestry.parents.insert(commit, ids.collect());
         }
         Ok(ancestry)
+    }
+
+    /// For each file that fits `glob`, the last commit that changed a line of it with `words` in it.
+    pub fn last_changes_of(&self, words: &str, glob: &str) -> Result<FxHashMap<PathBuf, String>, GitError> {
+        const LOG: &str = "log -z --format=/%H --name-only --relative --no-renames --first-parent -m --no-textconv --no-show-signature";
+        let mut last = FxHashMap::default();
+        // A partial clone would go to the network for the files of each commit.
+        if self.head()?.is_none()
+            || self.ask(&["config", "--get-regexp", r"^remote\..*\.promisor$"])?.is_some()
+        {
+            return Ok(last);
+        }
+        let (search, pathspec) = (format!("-G{words}"), format!(":(glob){glob}"));
+        let listed = self.run(&Vec::from_iter(LOG.split(' ').chain([&search, "HEAD", "--", &pathspec])))?;
+        let mut commit = "";
+        for field in listed.split('\0').map(|field| field.trim_start_matches('\n')) {
+            match field.strip_prefix('/') {
+                Some(id) => commit = id,
+                None => _ = last.entry(field.into()).or_insert_with(|| commit.to_owned()),
+            }
+        }
+        Ok(last)
+    }
+
+    /// The files below this folder that differ between `commit` and the last one.
+    pub fn changed_since(&self, commit: &str) -> Result<Vec<PathBuf>, GitError> {
+        self.paths(&["diff-tree", "-r", "-z", "--name-only", "--relative", commit, "HEAD"])
     }
 
     pub fn committed_files(&self) -> Result<CommittedFiles, GitError> {

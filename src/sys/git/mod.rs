@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use super::process::{self, Group};
-use super::text;
+use super::{limits, text, text_file};
 
 /// Git sets these for a hook. They describe the hook's folder, and mislead a git started in another.
 const HOOK_VARIABLES: [&str; 6] =
@@ -168,6 +168,14 @@ impl Git {
 /// The top of the work tree that holds `folder`, found without starting git.
 pub fn work_tree(folder: &Path) -> Option<PathBuf> {
     folder.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned)
+}
+
+/// The main checkout of the linked worktree whose top is `top`, found without starting git.
+pub fn main_checkout(top: &Path) -> Option<PathBuf> {
+    let read = |path: PathBuf| text_file::read(&path, limits::TEXT_BYTES).ok().map(|file| file.text);
+    let own = top.join(read(top.join(".git"))?.strip_prefix("gitdir:")?.trim());
+    let common = dunce::canonicalize(own.join(read(own.join("commondir"))?.trim())).ok()?;
+    common.parent().filter(|_| common.ends_with(".git")).map(Path::to_owned)
 }
 
 /// The tree whose files are not to be run: the work tree around `folder`, unless that is a

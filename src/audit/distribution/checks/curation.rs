@@ -8,7 +8,7 @@ use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::miss_reason::PluginMiss;
 use crate::audit::distribution::{Delivery, Distribution, rules};
 use crate::audit::grouping::group;
-use crate::model::{Channel, Finding};
+use crate::model::{Channel, Finding, shell};
 use crate::sys::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,5 +49,9 @@ fn finding(only: Only, folder: &Path, skills: &[&Delivery]) -> Finding {
         Only::Plugins => format!("Plugins load {count} that `npx skills add` is told to leave out: {names}."),
     };
     let name = if only == Only::Plugins { format!("{folder} (internal)") } else { folder };
-    about(&rules::CURATION, name, detail, skills)
+    let fix = format!(
+        "If it is meant, run `skillvet accept --rule curation {} --reason TEXT`, after `skillvet init` if there is no store; otherwise change the plugin's `skills` list or `metadata.internal`.",
+        shell::option("--name", &name)
+    );
+    about(&rules::CURATION, name, detail, skills).fix(fix)
 }

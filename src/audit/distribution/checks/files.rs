@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use super::wording::{about, count_of, names_of};
-use crate::audit::distribution::exclusion::Exclusion;
+use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::miss_reason::{PluginMiss, shown};
-use crate::audit::distribution::{Delivery, rules};
+use crate::audit::distribution::{Delivery, Distribution, rules};
 use crate::audit::grouping::group;
 use crate::host::Channels;
+use crate::host::installer::{LOCK_FILE, LocalLock, Outcome};
 use crate::model::{Channel, Facts, Finding, SKILL_FILE, Severity, Stake};
+use crate::repo::Exclusion;
 use crate::repo::rules as reading;
 use crate::sys::text;
 
@@ -101,4 +103,28 @@ fn too_large(skill: &Delivery) -> Option<Finding> {
             .fix(fix)
             .concerning([Channel::Plugins], Stake::Mistake),
     )
+}
+
+/// Entries whose source, a folder of this repository, has no skill of that name any more.
+pub fn stale_lock(Distribution { channels, skills, .. }: &Distribution) -> Option<Finding> {
+    let by_name = group(skills, |skill| Some(skill.name.to_lowercase()));
+    // What the entry once installed is no source of it.
+    let is_stale = |lock: &&LocalLock| {
+        let mut namesakes = by_name.get(&lock.name.to_lowercase()).into_iter().flatten();
+        !namesakes.any(|it| {
+            it.path.starts_with(&lock.source)
+                && !matches!(it.fate, InstallerFate::Reached(_, Outcome::Locked))
+        })
+    };
+    let stale: Vec<&LocalLock> = channels.locks.iter().filter(is_stale).collect();
+    let names: Vec<&str> = stale.iter().map(|lock| lock.name.as_str()).collect();
+    let quoted = text::quoted(&names);
+    let detail = format!(
+        "{LOCK_FILE} still has {quoted}, and its source has no such skill. `skills experimental_install` fails, or leaves it out without a word."
+    );
+    let fix = format!(
+        "Delete {quoted} from {LOCK_FILE}. `skills remove` would also delete any folder of that name in skills/."
+    );
+    let finding = Finding::new(&rules::STALE_LOCK, *names.first()?, Facts::of(&names), detail).fix(fix);
+    Some(stale.iter().fold(finding, |finding, lock| finding.at(LOCK_FILE, lock.line)))
 }

@@ -40,8 +40,16 @@ pub fn check(fleet: &Fleet, skills: &[&Delivery]) -> Vec<Finding> {
     // Claude Code also reads what the installer has no use for: agents, commands and the project's own skills.
     let is_audited = |path: &Path| skills.binary_search_by(|skill| skill.path.as_path().cmp(path)).is_ok();
     for component in &fleet.components {
-        if component.id.kind != Kind::Skill || component.file.path.starts_with(claude::FOLDER) {
-            let finding = lost_fields(&component.id.label(), &component.file.path, &component.file.document);
+        if component.id.kind != Kind::Skill || claude::project_of(&component.file.path).is_some() {
+            let mut finding =
+                lost_fields(&component.id.label(), &component.file.path, &component.file.document);
+            let is_loose_agent =
+                component.id.kind == Kind::Agent && claude::project_of(&component.file.path).is_some();
+            if let (Some(finding), Err(flaw)) = (&mut finding, &component.file.document.strict)
+                && is_loose_agent
+            {
+                finding.detail = format!("Claude Code does not load `{}`, as {flaw}.", component.id.label());
+            }
             findings.extend(finding.filter(|_| !is_audited(&component.file.path)));
         }
     }

@@ -7,12 +7,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::intent;
 use super::wording::{about, count_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
-use crate::audit::distribution::exclusion::Exclusion;
 use crate::audit::distribution::miss_reason::shown;
 use crate::audit::distribution::{Delivery, Distribution, rules};
 use crate::audit::grouping::group;
 use crate::host::installer::{self, Step};
 use crate::model::{Channel, Finding, Severity, Stake};
+use crate::repo::Exclusion;
 use crate::sys::text;
 
 /// The folder that gives a skill away as a development skill or a fixture.

@@ -1,25 +1,21 @@
-//! Manifests that Claude Code refuses, that the installer misreads, or whose paths go wrong.
+//! The checks of a marketplace, and among them the entries that the installer misreads or that ship a skill twice.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::reach;
 use super::wording::{about, at_field, files_of, names_of};
+use super::{plugins, reach, versions};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::miss_reason::{InstallerMiss, PluginMiss};
 use crate::audit::distribution::{Delivery, rules};
 use crate::audit::grouping::group;
 use crate::host::Channels;
-use crate::host::claude::plugin::{BadPath, Declarer, Refusal};
+use crate::host::claude::plugin::Refusal;
 use crate::host::claude::{ListedPlugin, Marketplace};
 use crate::host::installer::{Miss, Outcome, Search, Step};
-use crate::model::{Channel, Facts, Finding, Kind, Place, Severity, Stake};
+use crate::model::{Channel, Finding, Kind, Severity, Stake};
 use crate::repo::Fleet;
-use crate::repo::manifest::{self, MARKETPLACE};
-use crate::repo::tree::Tree;
-use crate::sys::{path, text};
-
-/// More plugins than this with one fault in the marketplace are one finding.
-const MOST_PLUGINS: usize = 3;
+use crate::repo::manifest::MARKETPLACE;
+use crate::sys::text;
 
 pub fn check(fleet: &Fleet, channels: &Channels, skills: &[&Delivery]) -> Vec<Finding> {
     let Channels { marketplace, search, tree, .. } = channels;
@@ -27,14 +23,8 @@ pub fn check(fleet: &Fleet, channels: &Channels, skills: &[&Delivery]) -> Vec<Fi
         |plugin: &ListedPlugin| plugin.folder().is_some_and(|folder| fleet.ignore.covers(folder));
     let plugins: Vec<&ListedPlugin> =
         marketplace.plugins.iter().filter(|plugin| !is_ignored(plugin)).collect();
-    let mut findings = refused(tree, marketplace, &plugins);
-    findings.extend(marketplace.refusal.iter().map(|(cause, line)| {
-        let detail =
-            format!("`claude plugin marketplace add` fails, so nobody can install its plugins: {cause}.");
-        Finding::new(&rules::MARKETPLACE_REFUSED, MARKETPLACE, cause.facts.clone(), detail)
-            .at(MARKETPLACE, *line)
-    }));
-    findings.extend(plugins.iter().filter_map(|plugin| bad_paths(marketplace, plugin)));
+    let mut findings = plugins::check(tree, marketplace, &plugins);
+    findings.extend(versions::check(channels, &plugins));
     findings.extend(twice_in_a_plugin(marketplace, skills));
     findings.extend(in_several_plugins(marketplace, skills));
     let in_plugins =
@@ -43,95 +33,6 @@ pub fn check(fleet: &Fleet, channels: &Channels, skills: &[&Delivery]) -> Vec<Fi
         in_plugins.chain(missed(marketplace, &plugins, search, skills)).collect();
     findings.retain(|finding| finding.places.first().is_none_or(|place| !fleet.ignore.covers(&place.path)));
     findings
-}
-
-/// Where a plugin's manifest or entry says `written`.
-fn place(marketplace: &Marketplace, plugin: &ListedPlugin, declarer: Declarer, written: &str) -> Place {
-    match (declarer, plugin.folder()) {
-        (Declarer::Manifest, Some(folder)) => Place {
-            path: folder.join(manifest::PLUGIN),
-            line: plugin.contents.manifest.as_ref().and_then(|own| own.line_of(written)),
-        },
-        _ => Place { path: MARKETPLACE.into(), line: marketplace.line_of(written) },
-    }
-}
-
-fn refused(tree: &Tree, marketplace: &Marketplace, plugins: &[&ListedPlugin]) -> Vec<Finding> {
-    let causes = group(plugins.iter().copied(), |plugin| Some(plugin.contents.refusal.as_ref()?.to_string()));
-    let mut findings = Vec::new();
-    for (cause, plugins) in causes {
-        let each = plugins.iter().filter_map(|plugin| one_refused(tree, marketplace, plugin));
-        let mut each: Vec<Finding> = each.collect();
-        if each.len() > MOST_PLUGINS {
-            let members: Vec<&str> = plugins.iter().map(|plugin| plugin.name.as_str()).collect();
-            let (count, names) = (each.len(), text::quoted(&members));
-            let detail =
-                format!("Claude Code loads nothing from {count} plugins, as for each {cause}: {names}.");
-            let refusal = plugins[0].contents.refusal.iter().map(Refusal::facts).collect();
-            let facts = Facts::of(["plugins", &members.join("\n")]).and(refusal);
-            let mut all = Finding::new(each[0].rule, &each[0].name, facts, detail).fix(&each[0].fix);
-            all.places = each.drain(..).flat_map(|finding| finding.places).collect();
-            findings.push(all);
-        }
-        findings.extend(each);
-    }
-    findings
-}
-
-fn one_refused(tree: &Tree, marketplace: &Marketplace, plugin: &ListedPlugin) -> Option<Finding> {
-    let (name, refusal) = (&plugin.name, plugin.contents.refusal.as_ref()?);
-    let source = marketplace.entry(plugin).and_then(|entry| entry.text("source")).unwrap_or(name);
-    let detail = format!("Claude Code loads nothing from the plugin `{name}`, as {refusal}.");
-    let finding = Finding::new(&rules::PLUGIN_REFUSED, name, refusal.facts(), detail);
-    let at = |declarer, written: &str| place(marketplace, plugin, declarer, written);
-    let at = match refusal {
-        Refusal::NoFolder => at(Declarer::Entry, source),
-        Refusal::Unreadable { line, .. } => Place { line: *line, ..at(Declarer::Manifest, "") },
-        Refusal::Field { declarer: Declarer::Manifest, key, .. } => at(Declarer::Manifest, key),
-        Refusal::Field { .. } | Refusal::Conflict | Refusal::Dependency(_) => at(Declarer::Entry, name),
-    };
-    let finding = match refusal {
-        Refusal::NoFolder => no_folder(tree, marketplace, name, source),
-        Refusal::Conflict => {
-            finding.fix("Remove `strict: false` from the entry, or move its lists into plugin.json.")
-        }
-        _ => finding,
-    };
-    Some(finding.at(at.path, at.line))
-}
-
-fn no_folder(tree: &Tree, marketplace: &Marketplace, name: &str, source: &str) -> Finding {
-    let detail = format!(
-        "The plugin `{name}` cannot be installed: its source `{source}` is no folder of this repository."
-    );
-    let finding = Finding::new(&rules::MANIFEST_PATH, name, Facts::of(["no-folder", source]), detail);
-    match under_plugin_root(marketplace, source) {
-        Some(meant) if tree.folders.contains(&meant) => finding.fix(format!(
-            "Claude Code ignores `pluginRoot` for a `./` source: remove it, and write the whole path, as in `./{}`.",
-            text::slashed(&meant)
-        )),
-        _ => finding,
-    }
-}
-
-fn bad_paths(marketplace: &Marketplace, plugin: &ListedPlugin) -> Option<Finding> {
-    let paths = &plugin.contents.bad_paths;
-    let faults = group(paths, |path| Some(path.fault.to_string()));
-    let clause = |(fault, paths): (&String, &Vec<&BadPath>)| {
-        let each = if paths.len() > 1 { "each of " } else { "" };
-        format!("{each}{} {fault}", text::quoted(paths.iter().map(|path| &path.written)))
-    };
-    let detail = format!(
-        "The plugin `{}` installs without what {} should add: {}.",
-        plugin.name,
-        text::count(paths.len(), "listed path"),
-        faults.iter().map(clause).collect::<Vec<_>>().join("; ")
-    );
-    let facts = paths.iter().map(BadPath::facts).collect();
-    let mut finding = Finding::new(&rules::MANIFEST_PATH, &plugin.name, facts, detail);
-    finding.places =
-        paths.iter().map(|path| place(marketplace, plugin, path.declarer, &path.written)).collect();
-    (!paths.is_empty()).then_some(finding)
 }
 
 /// Entries that work in Claude Code, and send the installer nowhere.
@@ -169,7 +70,7 @@ fn missed(
         };
         let count = text::count(plugins.len(), "plugin");
         let doubled = plugins[0].folder().filter(|_| miss == Miss::Prefixed);
-        let doubled = doubled.and_then(|folder| under_plugin_root(marketplace, &text::slashed(folder)));
+        let doubled = doubled.and_then(|folder| marketplace.under_plugin_root(&text::slashed(folder)));
         let example = doubled.map(|it| format!(", which gives {}", text::slashed(&it))).unwrap_or_default();
         let detail = format!("`npx skills add` misses {count}, as {miss}{example}. {consequence}");
         let stake = match miss {
@@ -179,14 +80,14 @@ fn missed(
             Miss::Prefixed | Miss::Encoding | Miss::CutShort => Stake::Mistake,
         };
         let finding = Finding::new(rule, name, files_of(&lost), detail).severity(severity);
+        let finding = match miss {
+            Miss::CutShort => finding.fix("Remove the `null` entry, or the `skills` item that is no string."),
+            _ => finding,
+        };
         let finding = finding.concerning([Channel::Installer], stake);
         at_field(finding.at(MARKETPLACE, marketplace.line_of(key)), &lost, "name")
     };
     misses.into_iter().map(finding).collect()
-}
-
-fn under_plugin_root(marketplace: &Marketplace, source: &str) -> Option<PathBuf> {
-    path::within(Path::new(marketplace.manifest.as_ref()?.plugin_root()?), source)
 }
 
 /// Two files of one plugin with one folder name, or one `name`.
@@ -203,7 +104,11 @@ fn twice_in_a_plugin(marketplace: &Marketplace, skills: &[&Delivery]) -> Vec<Fin
             losers[0].name
         );
         let finding = Finding::new(&rules::SHIPPED_TWICE, &shown, files_of(&losers), detail).at(&winner, 1);
-        at_field(finding.winner(&shown).fix("Keep one copy, or rename its folder."), &losers, "name")
+        at_field(
+            finding.winner(&shown).fix("Keep one copy, or change its folder and its `name`."),
+            &losers,
+            "name",
+        )
     });
     // Where the installer meets both, they are reported as one name twice.
     let unreported = skills.iter().copied().filter(|skill| {

@@ -8,15 +8,20 @@ mod intent;
 mod leaks;
 mod manifests;
 mod names;
+mod plugins;
 mod reach;
 mod references;
 mod specification;
 mod unlisted;
+mod versions;
 mod wording;
+
+use std::path::Path;
 
 use super::{Delivery, Distribution, rules};
 use crate::model::Finding;
 use crate::repo::Fleet;
+use crate::repo::manifest::MARKETPLACE;
 
 pub fn run(fleet: &Fleet, found: &Distribution) -> Vec<Finding> {
     let channels = &found.channels;
@@ -30,6 +35,7 @@ pub fn run(fleet: &Fleet, found: &Distribution) -> Vec<Finding> {
         descriptions::check(&skills),
         frontmatter::check(fleet, &skills),
         files::check(channels, &skills),
+        Vec::from_iter(files::stale_lock(found)),
         references::check(channels, &skills),
         specification::check(&skills),
         manifests::check(fleet, channels, &skills),
@@ -51,7 +57,10 @@ fn offering_rename(fleet: &Fleet, finding: Finding) -> Finding {
         &rules::NAME_UNLIKE_FOLDER,
         &rules::SHIPPED_TWICE,
     ];
-    let mut files = finding.places.iter().rev().filter(|_| on_names.contains(&finding.rule));
+    // One file in several plugins would still be in them under another name.
+    let is_on_entries = finding.places.first().is_some_and(|place| place.path == Path::new(MARKETPLACE));
+    let mut files =
+        finding.places.iter().rev().filter(|_| on_names.contains(&finding.rule) && !is_on_entries);
     match files.find_map(|place| fleet.components.iter().find(|one| one.file.path == place.path)) {
         Some(component) if component.copies.is_empty() => finding.offering_rename(&component.file.path),
         _ => finding,

@@ -101,6 +101,7 @@ impl ListingEntry {
                 Some(loadout.is_repository().then_some(Exemption::Shadowed)?)
             }
             LoadStatus::SameFileAs(_) => Some(loadout.is_repository().then_some(Exemption::SameFile)?),
+            LoadStatus::InPackage => Some(Exemption::Conditional),
             LoadStatus::Unreached => Some(Exemption::Unreached),
             LoadStatus::SwitchedOff => Some(Exemption::SwitchedOff),
             LoadStatus::PluginOff => Some(Exemption::PluginOff),
@@ -109,14 +110,16 @@ impl ListingEntry {
                 Some(Exemption::Undescribed)
             }
             _ if plugin.is_some() || one.file.kind != Kind::Skill => None,
-            _ => (!document.fields.list("paths").is_empty()).then_some(Exemption::Conditional),
+            _ => document.waits_for_paths().then_some(Exemption::Conditional),
         };
         let spelled = |own: String| match plugin.map(|plugin| format!("{}:", plugin.namespace)) {
             Some(prefix) if !own.starts_with(&prefix) => prefix + &own,
             _ => own,
         };
-        let own_name =
-            document.fields.text("name").filter(|_| plugin.is_some() || one.file.kind == Kind::Skill);
+        let own_name = document
+            .fields
+            .text("name")
+            .filter(|_| (plugin.is_some() && !one.file.is_workflow()) || one.file.kind == Kind::Skill);
         Some(ListingEntry {
             name: one.name.clone(),
             alias: own_name.map(spelled).filter(|alias| *alias != one.name),
@@ -124,7 +127,11 @@ impl ListingEntry {
             file: Some(one.file.clone()),
             component: one.component.clone(),
             standing: exemption.map_or(Standing::Competes, Standing::Unlisted),
-            length: entry_length(document),
+            length: entry_length(document).saturating_sub(if one.file.is_workflow() {
+                escapes(document)
+            } else {
+                0
+            }),
             ..ListingEntry::default()
         })
     }
@@ -132,7 +139,15 @@ impl ListingEntry {
 
 /// The length of what follows the name, before the cap.
 pub fn entry_length(document: &Document) -> usize {
-    length(&document.description()) + document.when_to_use().map_or(0, |when| " - ".len() + length(&when))
+    let written = length(&document.description())
+        + document.when_to_use().map_or(0, |when| " - ".len() + length(&when));
+    written + escapes(document)
+}
+
+/// What it adds that `<` and `>` are listed as `&lt;` and `&gt;`, as they are in all but a workflow.
+fn escapes(document: &Document) -> usize {
+    let text = document.description() + &document.when_to_use().unwrap_or_default();
+    text.matches(['<', '>']).count() * ("&lt;".len() - 1)
 }
 
 /// In UTF-16 units, with each run of line breaks and tabs listed as one space.

@@ -22,6 +22,8 @@ use crate::model::Kind;
 
 /// Of Claude Code's own entries these are commands, and compete like anybody's skill.
 const COMPETING: [&str; 2] = ["init", "security-review"];
+/// It comes from a built-in plugin, so `disableBundledSkills` leaves it.
+const ALWAYS_LISTED: &str = "plugin-authoring";
 
 /// The entries of a loadout's listing and Claude Code's own, in its order. `priorities` are by name.
 pub fn entries(
@@ -31,10 +33,15 @@ pub fn entries(
     priorities: &FxHashMap<String, f64>,
 ) -> Vec<ListingEntry> {
     let mut components: Vec<&Loaded> = loadout.components.iter().filter(|one| !one.is_agent()).collect();
-    // Claude Code lists loose skills, loose commands, every plugin's commands, then every plugin's skills.
+    // Claude Code lists loose skills, loose commands, workflows, every plugin's commands, then every plugin's skills.
     components.sort_by_key(|&one| {
-        let in_plugin = !one.origin.is_loose();
-        (in_plugin, in_plugin == (one.file.kind == Kind::Skill), &one.component)
+        let (in_plugin, is_workflow) = (!one.origin.is_loose(), one.file.is_workflow());
+        let place = if is_workflow {
+            (1, !in_plugin)
+        } else {
+            (2 * u8::from(in_plugin), in_plugin == (one.file.kind == Kind::Skill))
+        };
+        (place, is_workflow.then(|| one.name.to_lowercase()), &one.component)
     });
     let mut entries: Vec<ListingEntry> =
         components.into_iter().filter_map(|one| ListingEntry::of(one, loadout)).collect();
@@ -45,6 +52,7 @@ pub fn entries(
     {
         let standing =
             if COMPETING.contains(&name.as_str()) { Standing::Competes } else { Standing::Bundled };
+        let is_listed = limits.bundled || name == ALWAYS_LISTED;
         let own = ListingEntry {
             name,
             origin: "Claude Code".to_owned(),
@@ -52,7 +60,7 @@ pub fn entries(
             standing,
             ..ListingEntry::default()
         };
-        entries.extend((limits.bundled || standing == Standing::Competes).then_some(own));
+        entries.extend(is_listed.then_some(own));
     }
 
     let in_plugins: FxHashSet<&str> =

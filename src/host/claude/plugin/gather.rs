@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::contents::{BadPath, Contents, Displaced, PathFault};
+use super::contents::{BadPath, Contents, Displaced, Fault, FaultCost, PathFault, Site};
 use super::routes::{Route, RouteForm};
+use crate::host::claude::workflow;
 use crate::host::loaded::{Level, Loaded, Origin};
 use crate::model::{Document, Kind, SKILL_FILE, SkillFile};
 use crate::repo::frontmatter;
@@ -17,15 +18,16 @@ use crate::sys::{Disk, FileKind, ReadError, limits, text};
 /// Claude Code passes over a larger component.
 const LARGEST_FILE: u64 = 1 << 20;
 
-pub fn gather(disk: &Disk, plugin: &mut Contents, routes: Vec<Route>, boundary: &Path) {
+pub fn gather(disk: &Disk, plugin: &mut Contents, routes: Vec<Route>, folder: &Path, boundary: &Path) {
     let mut gatherer =
-        Gatherer { disk, plugin, boundary, files: FxHashSet::default(), names: FxHashMap::default() };
+        Gatherer { disk, plugin, folder, boundary, files: FxHashSet::default(), names: FxHashMap::default() };
     routes.into_iter().for_each(|route| gatherer.follow(route));
 }
 
 struct Gatherer<'a> {
     disk: &'a Disk,
     plugin: &'a mut Contents,
+    folder: &'a Path,
     boundary: &'a Path,
     files: FxHashSet<(Kind, OsString)>,
     /// Agents have names of their own; skills and commands share theirs.
@@ -40,10 +42,12 @@ impl Gatherer<'_> {
                 self.claim(SkillFile { kind, real: path.clone(), path, document }, name, None);
             }
             _ if !self.is_in_reach(&path) => {}
+            RouteForm::Scripts => self.scripts(path),
+            RouteForm::Named { .. } if self.disk.is_folder(&path) => self.files_below(kind, &path, &[]),
             RouteForm::Named { name, .. } => self.add(kind, path, |_| name),
             form if kind == Kind::Skill => {
                 if let (false, RouteForm::Declared { declarer, written }) = (self.skills_in(&path), form) {
-                    self.plugin.bad_paths.push(BadPath { declarer, kind, written, fault: PathFault::Empty });
+                    self.plugin.bad_paths.push(BadPath { declarer, written, fault: PathFault::Empty });
                 }
             }
             _ if self.disk.is_folder(&path) => self.files_below(kind, &path, &[]),
@@ -53,6 +57,26 @@ impl Gatherer<'_> {
 
     fn is_in_reach(&self, path: &Path) -> bool {
         self.disk.resolve(path).is_ok_and(|found| found.real.starts_with(self.boundary))
+    }
+
+    fn scripts(&mut self, path: PathBuf) {
+        let files = self.disk.children(&path).unwrap_or_else(|_| vec![(text::file_name(&path), path)]);
+        for (_, file) in files.into_iter().filter(|(name, _)| workflow::is_script(name)) {
+            if !self.is_in_reach(&file) || !self.files.insert((Kind::Command, self.disk.real(&file).into())) {
+                continue;
+            }
+            match workflow::read(self.disk, &file) {
+                Ok(Ok((name, script))) => self.claim(script, name, None),
+                Ok(Err(fault)) => self.plugin.faults.push(Fault {
+                    site: Site::File(file.strip_prefix(self.folder).unwrap_or(&file).to_owned()),
+                    key: String::new(),
+                    cost: FaultCost::Part("a workflow"),
+                    cause: fault.to_string(),
+                    fix: fault.remedy().to_owned(),
+                }),
+                Err(error) => self.plugin.unreadable.push(error),
+            }
+        }
     }
 
     fn skill_file(&self, folder: &Path) -> Option<PathBuf> {
@@ -70,7 +94,11 @@ impl Gatherer<'_> {
             return true;
         }
         let mut any = false;
-        for child in self.disk.list(folder).unwrap_or_default().iter() {
+        let entries = self.disk.list(folder).unwrap_or_default();
+        // Of two folders that give one name, that which is spelled so wins.
+        let (exact, others): (Vec<_>, Vec<_>) =
+            entries.iter().partition(|it| it.name == *slug(&it.name.to_string_lossy()));
+        for child in exact.into_iter().chain(others) {
             let Some(file) = self.skill_file(&folder.join(&child.name)) else { continue };
             self.add(Kind::Skill, file, |_| slug(&child.name.to_string_lossy()));
             any = true;

@@ -1,19 +1,23 @@
 //! What Claude Code loads from one plugin's folder. Confirmed on 2.1.358.
 //!
-//! 1. `schema` checks the marketplace entry and `plugin.json`; if either is refused, nothing loads.
+//! 1. The marketplace entry and `plugin.json` are held to their schemas, and `parts` checks the hooks and
+//!    servers. If any of these is refused, nothing loads.
 //! 2. `routes` works out which files and folders are searched for each kind.
 //! 3. `gather` reads them, and gives each name to the first file that claims it.
 
 mod contents;
 mod gather;
+mod parts;
 mod routes;
-mod schema;
+mod source;
 
 use std::path::Path;
 
-pub use contents::{BadPath, Contents, Declarer, Refusal};
-pub use schema::{PluginSource, disarmed, marketplace_fault};
+pub use contents::{BadPath, Contents, Declarer, Dependency, Fault, FaultCost, Refusal, Site, Unmet};
+pub use parts::{HOOKS_FILE, SERVERS_FILE};
+pub use source::PluginSource;
 
+use super::{dependencies, schema};
 use crate::repo::manifest::{self, Declared, Manifest};
 use crate::sys::{Disk, text};
 
@@ -21,12 +25,25 @@ use crate::sys::{Disk, text};
 /// followed out of `boundary`, a real path that is empty for none.
 pub fn load(disk: &Disk, boundary: &Path, folder: &Path, entry: Option<Declared>, name: &str) -> Contents {
     let mut contents = Contents { namespace: name.to_owned(), ..Contents::default() };
-    contents.refusal = admit(disk, boundary, folder, entry, &mut contents).err();
-    if contents.refusal.is_none() {
-        let routes = routes::find(disk, folder, entry, &mut contents);
-        gather::gather(disk, &mut contents, routes, boundary);
+    let admitted = admit(disk, boundary, folder, entry, &mut contents);
+    contents.dependencies = dependencies::of(contents.declared(), entry);
+    match admitted.and_then(|()| parts::check(disk, boundary, folder, entry, &mut contents)) {
+        Err(refusal) => contents.refuse(refusal),
+        Ok(()) => {
+            let routes = routes::find(disk, folder, entry, &mut contents);
+            gather::gather(disk, &mut contents, routes, folder, boundary);
+        }
     }
     contents
+}
+
+/// All that can be said of a plugin whose files are elsewhere.
+pub fn unfetched(entry: Declared) -> Contents {
+    Contents {
+        refusal: admit_entry(entry).err(),
+        dependencies: dependencies::of(None, Some(entry)),
+        ..Contents::default()
+    }
 }
 
 /// Loads a plugin of the repository at `root`, and names its files from there.
@@ -46,14 +63,34 @@ fn admit(
     entry: Option<Declared>,
     plugin: &mut Contents,
 ) -> Result<(), Refusal> {
-    entry.map_or(Ok(()), |entry| schema::check(entry, Declarer::Entry))?;
+    entry.map_or(Ok(()), admit_entry)?;
     if !disk.is_folder(folder) || !disk.real(folder).starts_with(boundary) {
         return Err(Refusal::NoFolder);
     }
-    plugin.manifest = Manifest::read(disk, &folder.join(manifest::PLUGIN))
-        .map_err(|error| Refusal::Unreadable { line: error.line(), cause: error.cause.explained() })?;
-    let Some(own) = plugin.manifest.as_deref().map(Manifest::declared) else { return Ok(()) };
-    schema::check(own, Declarer::Manifest)?;
-    own.text("name").unwrap_or_default().clone_into(&mut plugin.namespace);
-    if entry.is_some_and(schema::claims_sole_authority) { Err(Refusal::Conflict) } else { Ok(()) }
+    let read = |file: &str| {
+        Manifest::read(disk, &folder.join(file))
+            .map_err(|error| Refusal::Unreadable { line: error.line(), cause: error.cause.explained() })
+    };
+    let check = |own: &Manifest| {
+        schema::plugin::check_manifest(&own.value).map_err(|it| Refusal::Field(Declarer::Manifest, it))
+    };
+    plugin.manifest = read(manifest::PLUGIN)?;
+    // An install checks a manifest that lies in the plugin's own folder, and no session reads it.
+    let Some(own) = plugin.manifest.as_deref() else {
+        return read("plugin.json")?.map_or(Ok(()), |it| check(&it));
+    };
+    check(own)?;
+    own.declared().text("name").unwrap_or_default().clone_into(&mut plugin.namespace);
+    if entry.is_some_and(claims_sole_authority) { Err(Refusal::Conflict) } else { Ok(()) }
+}
+
+fn admit_entry(entry: Declared) -> Result<(), Refusal> {
+    schema::marketplace::check_entry(entry.0).map_err(|mismatch| Refusal::Field(Declarer::Entry, mismatch))
+}
+
+/// Whether an entry says that it alone defines the plugin, which a `plugin.json` would contradict.
+fn claims_sole_authority(Declared(entry): Declared) -> bool {
+    let components =
+        ["/skills", "/commands", "/agents", "/hooks", "/outputStyles", "/themes", "/experimental/themes"];
+    entry["strict"] == false && components.iter().any(|key| entry.pointer(key).is_some())
 }

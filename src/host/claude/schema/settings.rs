@@ -1,0 +1,75 @@
+//! The commonly used keys of a settings file. One of the wrong shape makes Claude Code ignore the whole file.
+
+use serde_json::Value;
+
+use super::hooks;
+use super::shape::{COUNT, FLAG, LIST, Mismatch, OBJECT, Shape, TEXT, TEXTS};
+
+#[rustfmt::skip]
+const FLAGS: [&str; 21] = [
+    "allowManagedHooksOnly", "alwaysThinkingEnabled", "autoMemoryEnabled", "disableAllHooks", "disableBundledSkills",
+    "disableWorkflows", "enableAllProjectMcpServers", "enableWorkflows", "fastMode", "includeCoAuthoredBy",
+    "respectGitignore", "skipDangerousModePermissionPrompt", "spinnerTipsEnabled", "verbose",
+    "channelsEnabled", "disableCommandPluginSources", "disableSideloadFlags", "disableSkillShellExecution",
+    "syncClaudeAiPlugins", "syncClaudeAiSkills", "workflowKeywordTriggerEnabled",
+];
+const STRINGS: [&str; 7] =
+    ["$schema", "agent", "apiKeyHelper", "language", "model", "outputStyle", "plansDirectory"];
+#[rustfmt::skip]
+const LISTS: [&str; 6] = [
+    "availableModels", "claudeMdExcludes", "companyAnnouncements", "disabledMcpjsonServers", "enabledMcpjsonServers",
+    "fallbackModel",
+];
+
+const MODES: Shape =
+    Shape::Word(&["default", "manual", "acceptEdits", "plan", "auto", "dontAsk", "bypassPermissions"]);
+const PERMISSIONS: Shape = Shape::Object(
+    &[],
+    &[
+        ("allow", LIST),
+        ("deny", LIST),
+        ("ask", LIST),
+        ("additionalDirectories", TEXTS),
+        ("defaultMode", MODES),
+        ("disableBypassPermissionsMode", Shape::Word(&["disable"])),
+    ],
+);
+const SWITCH: Shape = Shape::Value("true or false", |value| value.is_boolean() || TEXTS.check(value).is_ok());
+const SHARE: Shape =
+    Shape::Value("above 0 and at most 1", |value| value.as_f64().is_some_and(|n| n > 0.0 && n <= 1.0));
+const OTHERS: Shape = Shape::Object(
+    &[],
+    &[
+        ("skillOverrides", Shape::Map(&Shape::Word(&["on", "name-only", "user-invocable-only", "off"]))),
+        ("enabledPlugins", Shape::Map(&SWITCH)),
+        ("permissions", PERMISSIONS),
+        ("skillListingBudgetFraction", SHARE),
+        ("skillListingMaxDescChars", COUNT),
+        ("cleanupPeriodDays", COUNT),
+        ("autoUpdatesChannel", Shape::Word(&["latest", "stable", "rc"])),
+        ("tui", Shape::Word(&["default", "fullscreen"])),
+        ("defaultShell", Shape::Word(&["bash", "powershell"])),
+        ("disableAutoMode", Shape::Word(&["disable"])),
+        ("worktree", Shape::Object(&[], &[("baseRef", Shape::Word(&["fresh", "head"]))])),
+        ("workflowSizeGuideline", Shape::Word(&["unrestricted", "small", "medium", "large"])),
+        ("strictKnownMarketplaces", LIST),
+        ("blockedMarketplaces", LIST),
+        ("env", OBJECT),
+        ("pluginConfigs", OBJECT),
+        ("sandbox", Shape::Object(&[], &[("enabled", FLAG)])),
+        (
+            "spinnerVerbs",
+            Shape::Object(&[("mode", Shape::Word(&["append", "replace"])), ("verbs", TEXTS)], &[]),
+        ),
+        ("statusLine", Shape::Object(&[("type", Shape::Word(&["command"])), ("command", TEXT)], &[])),
+        ("attribution", Shape::Value("an object", |value| value.is_object() || value.is_boolean())),
+    ],
+);
+
+pub fn check(settings: &Value) -> Result<(), Mismatch> {
+    OTHERS.check(settings)?;
+    for (keys, shape) in [(&FLAGS[..], FLAG), (&STRINGS, TEXT), (&LISTS, TEXTS)] {
+        keys.iter().try_for_each(|key| shape.check_key(settings, key))?;
+    }
+    hooks::fatal_in(settings, &["env", "pluginConfigs", "mcpServers"]).map_or(Ok(()), Err)
+}
