@@ -66,7 +66,9 @@ fn row_findings(
     let missing = (!present && row.retired.is_none() && misplaced.is_none()).then(|| {
         let detail =
             format!("This repository has no readable {} `{id}`, so the ruling is about nothing.", id.kind);
-        warning_unless(row.baked.any(), finding(&rules::COMPONENT_MISSING, "component", detail))
+        let rename = shell::rename(&id.to_string(), shell::NEW_NAME, id.kind);
+        let fix = rules::COMPONENT_MISSING.fix.replace("skillvet rename PLUGIN:OLD PLUGIN:NEW", &rename);
+        warning_unless(row.baked.any(), finding(&rules::COMPONENT_MISSING, "component", detail).fix(fix))
     });
     let unbounded = (is_owed && !row.baked.boundary_section).then(|| {
         let detail = format!(

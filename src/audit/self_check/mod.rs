@@ -27,7 +27,7 @@ pub use outcome::{Reached, SelfCheck, SelfCheckStatus};
 
 use super::contract::Audit;
 use super::settled::Settled;
-use crate::model::{Doc, Facts, Finding, Scorer, Severity};
+use crate::model::{Doc, Facts, Finding, Kind, Scorer, Severity, shell};
 use crate::native::Inventory;
 use crate::rank::RankError;
 use crate::store::view::ViewError;
@@ -123,5 +123,10 @@ fn alias_problem(placed: &PlacedRow, store: &Path, inventory: &Inventory) -> Opt
     let detail =
         format!("`{}` is an alias of `{}`, which could get a second ruling.", native.name, surface.name);
     let finding = Finding::new(&rules::ALIAS_RULING, placed.name(), Facts::of([&surface.name]), detail);
-    Some(placed.problem(finding.at(store, placed.line_of("native.name"))))
+    let id = &placed.row.component;
+    let mut flags =
+        vec![shell::option("--native", &native.name), shell::option("--component", &id.to_string())];
+    flags.extend((id.kind != Kind::Skill).then(|| format!("--kind {}", id.kind)));
+    let fix = rules::ALIAS_RULING.fix.replace("--native ALIAS --component PLUGIN:NAME", &flags.join(" "));
+    Some(placed.problem(finding.fix(fix).at(store, placed.line_of("native.name"))))
 }

@@ -56,7 +56,7 @@ pub const BAKED_NON_SKILL: Rule = Rule {
     severity: Severity::Error,
     summary: "A ruling on an agent or command has a baked flag",
     cause: "Only skills are baked.",
-    fix: "Clear the ruling's baked flags.",
+    fix: "Clear the ruling's baked flags. Then run `skillvet generate`.",
     ..Rule::TO_FIX
 };
 
@@ -74,7 +74,7 @@ pub const PHRASE_MISSING: Rule = Rule {
     severity: Severity::Error,
     summary: "A ruling claims a description phrase that is not there",
     cause: "The model is not told which job goes where. A phrase that names only some other built-in is a warning.",
-    fix: "Run `skillvet apply PLUGIN`, or clear `baked.description_phrase`.",
+    fix: "Run `skillvet apply PLUGIN`, or clear `baked.description_phrase` and run `skillvet generate`.",
     ..Rule::TO_FIX
 };
 
@@ -92,7 +92,7 @@ pub const NATIVE_STEP_MISSING: Rule = Rule {
     severity: Severity::Error,
     summary: "A ruling claims a Native step that is not there",
     cause: "The body has no heading `## Native step: NAME (CLASS)`. One in a code fence, or with another class, is a warning.",
-    fix: "Run `skillvet apply PLUGIN`, or clear `baked.native_step`.",
+    fix: "Run `skillvet apply PLUGIN`, or clear `baked.native_step` and run `skillvet generate`.",
     ..Rule::TO_FIX
 };
 
@@ -101,7 +101,7 @@ pub const SUGGESTION_MISSING: Rule = Rule {
     severity: Severity::Error,
     summary: "A ruling claims a suggest sentence that is not there",
     cause: "The body has no `If /NAME is available in your session (`. One that exists only in a code fence or a comment is a warning.",
-    fix: "Run `skillvet apply PLUGIN`, or clear `baked.suggest_sentence`.",
+    fix: "Run `skillvet apply PLUGIN`, or clear `baked.suggest_sentence` and run `skillvet generate`.",
     ..Rule::TO_FIX
 };
 
@@ -110,7 +110,7 @@ pub const ORPHAN_PHRASE: Rule = Rule {
     severity: Severity::Error,
     summary: "A description has a gate phrase that no ruling claims",
     cause: "The skill routes to a built-in with no ruling behind it. Beside a phrase that is claimed, this is a warning.",
-    fix: "Rule on the pair and set `baked.description_phrase`, or remove the phrase.",
+    fix: "Rule on the pair, set `baked.description_phrase` and run `skillvet generate`; or remove the phrase.",
     ..Rule::TO_FIX
 };
 
@@ -119,7 +119,7 @@ pub const ORPHAN_SUGGESTION: Rule = Rule {
     severity: Severity::Error,
     summary: "A skill has a suggest sentence that no ruling claims",
     cause: "The skill recommends a built-in with no ruling behind it. A wrapped or backticked sentence is a warning.",
-    fix: "Rule on the pair and set `baked.suggest_sentence`, or remove the sentence.",
+    fix: "Rule on the pair, set `baked.suggest_sentence` and run `skillvet generate`; or remove the sentence.",
     ..Rule::TO_FIX
 };
 
@@ -128,7 +128,7 @@ pub const ORPHAN_NATIVE_STEP: Rule = Rule {
     severity: Severity::Warning,
     summary: "A skill has a Native step that no ruling claims",
     cause: "The skill calls a built-in with no ruling behind it.",
-    fix: "Rule on the pair and set `baked.native_step`, or remove the section.",
+    fix: "Rule on the pair, set `baked.native_step` and run `skillvet generate`; or remove the section.",
     ..Rule::TO_FIX
 };
 
@@ -155,7 +155,7 @@ pub const ALIAS_RULING: Rule = Rule {
     severity: Severity::Warning,
     summary: "A ruling names a built-in by its alias",
     cause: "One capability can end up with two rulings that disagree.",
-    fix: "Keep one ruling, under the built-in's own name.",
+    fix: "Run `skillvet reverify --native ALIAS --component PLUGIN:NAME`, which moves the ruling to the built-in's own name. If that name has a ruling already, delete one of the two in `skillvet review`.",
     ..Rule::TO_FIX
 };
 
@@ -164,7 +164,7 @@ pub const UNGATED_PRESENCE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A description depends on a built-in without the gate wording",
     cause: "`when the bundled skill is available` is a claim that no ruling tracks. An advisory, except where only backticks hid it from the Python tool.",
-    fix: "Reword it with `resolves in this session` and rule on the pair.",
+    fix: "Reword it with `resolves in this session`, rule on the pair, set `baked.description_phrase` and run `skillvet generate`.",
     ..Rule::TO_FIX
 };
 
@@ -200,7 +200,7 @@ pub const UPSTREAM_UNCHECKED: Rule = Rule {
     severity: Severity::Warning,
     summary: "Rulings rest on upstream commits that were not compared",
     cause: "`--upstream-sha` was not given, or is not 8 to 40 hex digits. An advisory.",
-    fix: "Pass `--upstream-sha` with the head commit of each upstream repository.",
+    fix: "Pass `--upstream-sha` to `skillvet self-check`, with the head commit of each upstream repository.",
     ..Rule::TO_FIX
 };
 
@@ -209,6 +209,6 @@ pub const UPSTREAM_DRIFT: Rule = Rule {
     severity: Severity::Warning,
     summary: "An upstream repository has moved past a recorded commit",
     cause: "The source that the ruling rests on may have changed. An advisory.",
-    fix: "Read the new source, then record its commit in `observation.detail`.",
+    fix: "Read the new source, then record its commit in `observation.detail`. Then run `skillvet generate`.",
     ..Rule::TO_FIX
 };

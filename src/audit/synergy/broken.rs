@@ -48,6 +48,7 @@ impl BrokenCall {
     pub fn of(pool: &Pool, caller: &Member, target: Target, token: &Token) -> Option<BrokenCall> {
         let (written, is_unmistakable) = (token.name().to_owned(), intent::is_unmistakable(token));
         let (mut rule, mut name, mut fix) = (&rules::MISSING_CALL, written.clone(), None);
+        let mut usual_fix = rule.fix;
         let (why, facts, is_sure) = match target {
             Target::Member(index) => {
                 let named = &pool.members[index];
@@ -57,6 +58,7 @@ impl BrokenCall {
                 }
                 rule = if is_disabled { &rules::DISABLED_CALL } else { &rules::USER_ONLY_CALL };
                 name = named.label();
+                usual_fix = named.enabling.as_deref().unwrap_or(rule.fix);
                 let why = if is_disabled { "is installed but disabled" } else { "only a person can start" };
                 let is_that_one = written.contains(':') || (is_unmistakable && named.plugin == caller.plugin);
                 (format!("which {why}"), Facts::none(), is_that_one)
@@ -90,7 +92,7 @@ impl BrokenCall {
             (_, false) => (Severity::Note, "That step may fail"),
             _ => (Severity::Warning, "That step will fail or be skipped"),
         };
-        let usual_fix = if is_optional { "None is needed, unless the name is wrong." } else { rule.fix };
+        let usual_fix = if is_optional { "None is needed, unless the name is wrong." } else { usual_fix };
         let detail = format!("`{}` calls `{name}`, {why}. {outcome}: \"{}\"", caller.label(), token.quote());
         let finding = Finding::new(rule, format!("{} -> {name}", caller.label()), facts, detail)
             .at(&caller.path, token.line)

@@ -15,7 +15,7 @@ use super::intent::{self, Intent};
 use super::pool::former_label;
 use super::prose::{self, Excerpt, Token};
 use super::words::{self, Words};
-use super::{broken, rules};
+use super::{broken, enabling, rules};
 use crate::audit::grouping::group;
 use crate::bake;
 use crate::host::{Level, LoadStatus, Loaded, Loadout};
@@ -140,7 +140,9 @@ impl<'a> Resolver<'a> {
         let is_user_only = |one: &Loaded| !wants_agent && !one.file.document.model_invocable();
         match named.iter().filter(answers).min_by_key(|one| (is_off(one), is_user_only(one))) {
             Some(one) if is_off(one) => {
-                Some(Fault::new(&rules::DISABLED_CALL, &one.name, "which is installed but disabled".into()))
+                let fault =
+                    Fault::new(&rules::DISABLED_CALL, &one.name, "which is installed but disabled".into());
+                Some(Fault { fix: enabling::for_component(one, self.loadout).unwrap_or(fault.fix), ..fault })
             }
             Some(one) if is_user_only(one) => Some(Fault {
                 fix: format!(

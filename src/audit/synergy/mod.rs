@@ -17,6 +17,7 @@ mod broken;
 mod calls;
 mod declared;
 mod doc;
+mod enabling;
 mod files;
 mod grade;
 mod intent;

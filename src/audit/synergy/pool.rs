@@ -8,11 +8,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::asides;
 use super::pair::{Basis, Callee, ChainEnd, Evidence};
 use super::prose::{self, Excerpt, Zone};
 use super::registry::RegistryEntry;
 use super::words::{self, NEGATION};
+use super::{asides, enabling};
 use crate::audit::working_folder::{WorkingFolder, working_folder};
 use crate::bake;
 use crate::host::claude::Plugin;
@@ -50,6 +50,8 @@ pub(super) struct Member {
     pub loose: bool,
     pub callee: Callee,
     pub availability: Availability,
+    /// The fix for a call to it, while it is disabled.
+    pub enabling: Option<String>,
     pub model_invocable: bool,
     pub path: PathBuf,
     pub document: Arc<Document>,
@@ -72,6 +74,7 @@ impl Member {
             loose: false,
             callee,
             availability: Availability::Active,
+            enabling: None,
             model_invocable: document.model_invocable(),
             path: path.to_owned(),
             description: document.description(),
@@ -206,7 +209,8 @@ impl Pool {
                 bake::blanked(document),
             );
             let loose = one.origin.level != Level::Plugin;
-            members.push(Member { availability, former_label: former_label(one), loose, ..member });
+            let enabling = enabling::for_component(one, loadout);
+            members.push(Member { availability, enabling, former_label: former_label(one), loose, ..member });
             plugins.entry(plugin.clone()).or_insert_with(Vec::new);
         }
         for plugin in loadout.plugins.iter().filter(|plugin| plugin.folder.is_some()) {
@@ -215,7 +219,7 @@ impl Pool {
             let Plugin { namespace, assets, .. } = plugin;
             for server in &assets.servers {
                 let member = Member::without_text(namespace, &server.name, Callee::McpServer, &server.file);
-                members.push(Member { availability, ..member });
+                members.push(Member { availability, enabling: enabling::for_plugin(plugin), ..member });
             }
             plugins.entry(namespace.clone()).or_default().extend(assets.keywords.iter().cloned());
         }

@@ -1,0 +1,36 @@
+//! What to do about a call to something that is switched off.
+
+use crate::host::claude::{Plugin, PluginState};
+use crate::host::{LoadStatus, Loaded, Loadout};
+use crate::model::shell;
+
+/// The fix for a call to `one`, if it is off and its owner can turn it on.
+pub fn for_component(one: &Loaded, loadout: &Loadout) -> Option<String> {
+    match one.status {
+        LoadStatus::PluginOff => for_plugin(&loadout.plugins[one.plugin?]),
+        LoadStatus::SwitchedOff if loadout.settings.skill_override(&one.name) == Some("off") => {
+            Some(format!("Take `{}` out of `skillOverrides` in the settings, {OTHERWISE}", one.name))
+        }
+        _ => None,
+    }
+}
+
+/// The fix for a call into `plugin`, if it does not load.
+pub fn for_plugin(plugin: &Plugin) -> Option<String> {
+    let enable = |scope: String| {
+        let command = shell::command("claude plugin enable", &plugin.id, &["--scope", &scope]);
+        // Only an administrator can change managed settings.
+        (scope != "managed").then(|| format!("Run `{command}`, {OTHERWISE}"))
+    };
+    match plugin.state {
+        PluginState::Enabled => None,
+        PluginState::Disabled => enable(plugin.switch.as_ref()?.scope.to_string()),
+        PluginState::Unlisted => enable(plugin.install.as_ref()?.scope().to_string()),
+        _ => Some(format!(
+            "Run `skillvet collisions` to see why `{}` does not load here, {OTHERWISE}",
+            plugin.id
+        )),
+    }
+}
+
+const OTHERWISE: &str = "or disable the caller too.";
