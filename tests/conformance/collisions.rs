@@ -94,7 +94,7 @@ impl Generated {
     }
 }
 
-fn add_marketplace(tree: &Tree, folder: &Path, plugins: &[&str]) {
+pub fn add_marketplace(tree: &Tree, folder: &Path, plugins: &[&str]) {
     let entries: Vec<Value> =
         plugins.iter().map(|name| json!({ "name": name, "source": format!("./{name}") })).collect();
     let listing = json!({ "name": folder.file_name().unwrap().to_str(), "owner": { "name": "Test" }, "plugins": entries });
@@ -158,7 +158,7 @@ fn the_same_files_load_and_the_same_ones_win_in_generated_homes() {
 }
 
 /// Rewrites a directory marketplace's record as that of a cloned one, whose plugins load from the cache.
-fn make_remote(tree: &Tree, folder: &Path) -> PathBuf {
+pub fn make_remote(tree: &Tree, folder: &Path) -> PathBuf {
     let clone = tree.home.join(".claude/plugins/marketplaces/shop");
     fs::create_dir_all(clone.parent().unwrap()).unwrap();
     fs::rename(folder, &clone).unwrap();

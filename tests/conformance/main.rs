@@ -7,6 +7,8 @@ mod support;
 mod bake;
 mod collisions;
 mod distribution;
+#[cfg(unix)]
+mod fixes;
 mod fleets;
 mod native;
 mod outside;
