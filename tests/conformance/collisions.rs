@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use crate::marks::{MARK, audit, loaded, mark_in, typed};
 use crate::outside::{self, FLEETS};
 use crate::support::Tree;
 
@@ -14,7 +15,6 @@ use crate::support::Tree;
 const NAMES: [&str; 8] = ["menu", "wine", "tea", "Tea", "debug", "init", "claude-api", "checkup"];
 const PLUGINS: [&str; 5] = ["alpha", "beta", "gamma", "delta", "omega"];
 const SEEDS: u64 = 8;
-const MARK: &str = "origin-";
 
 /// A home, a project and a marketplace in which every file's text has a number of its own.
 struct Generated {
@@ -102,20 +102,6 @@ fn add_marketplace(tree: &Tree, folder: &Path, plugins: &[&str]) {
     outside::claude(tree, &["plugin", "marketplace", "add", folder.to_str().unwrap()]).exits(0);
 }
 
-fn audit(tree: &Tree, more: &[&str]) -> Value {
-    let (home, project) = (tree.home.to_str().unwrap(), tree.repo.to_str().unwrap());
-    tree.run(&[&["collisions", "--json", "--home", home, "--project", project], more].concat()).json()
-}
-
-fn mark_in(text: &str) -> Option<String> {
-    let number = text.split(MARK).nth(1)?.split(|c: char| !c.is_ascii_digit()).next()?;
-    Some(format!("{MARK}{number}"))
-}
-
-fn loaded(report: &Value) -> impl Iterator<Item = &Value> {
-    report["components"].as_array().unwrap().iter().filter(|one| one["status"] == "loaded")
-}
-
 #[track_caller]
 fn assert_same_files_load(tree: &Tree, case: &str) {
     let report = audit(tree, &[]);
@@ -127,17 +113,6 @@ fn assert_same_files_load(tree: &Tree, case: &str) {
     let theirs: BTreeSet<String> = listed.filter_map(|one| mark_in(one["description"].as_str()?)).collect();
     assert!(!theirs.is_empty(), "{case}");
     assert_eq!(ours, theirs, "{case}: {:#}", report["components"]);
-}
-
-/// The file whose body Claude Code expands for `/name`, which it records before it asks for a login.
-fn typed(tree: &Tree, name: &str) -> Option<String> {
-    let transcripts = tree.home.join(".claude/projects");
-    let _ = fs::remove_dir_all(&transcripts);
-    outside::claude(tree, &["-p", &format!("/{name}")]);
-    let files =
-        walkdir::WalkDir::new(transcripts).into_iter().flatten().filter(|entry| entry.file_type().is_file());
-    let text: String = files.map(|file| fs::read_to_string(file.path()).unwrap()).collect();
-    mark_in(&text[text.find(&format!("body-{MARK}"))?..])
 }
 
 #[test]

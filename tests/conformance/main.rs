@@ -6,8 +6,10 @@ mod support;
 
 mod bake;
 mod collisions;
+mod differential;
 mod distribution;
 mod fleets;
+mod marks;
 mod native;
 mod outside;
 mod ranking;
