@@ -6,10 +6,12 @@ mod support;
 
 mod bake;
 mod collisions;
+mod differential;
 mod distribution;
 #[cfg(unix)]
 mod fixes;
 mod fleets;
+mod marks;
 mod native;
 mod outside;
 mod ranking;
