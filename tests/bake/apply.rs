@@ -205,7 +205,7 @@ fn the_budget_caveat_follows_the_listing_of_its_own_plugin() {
     assert_eq!(row(&tree)["budget_caveat"], false);
 
     let stale_with_more_in = |plugin| {
-        (0..3).for_each(|n| _ = tree.skill(plugin, &format!("s{n}"), &"x".repeat(900)));
+        (0..27).for_each(|n| _ = tree.skill(plugin, &format!("s{n}"), &"x".repeat(900)));
         tree.run(&["budget", "--json"]).findings("stale-budget-caveat").len()
     };
     assert_eq!(stale_with_more_in("other"), 0);

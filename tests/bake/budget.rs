@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use crate::garden::{SPLIT, apply, garden, rule};
 use crate::support::{Tree, assert_fits_schema, skill_text};
 
-/// The names of the two commands that are always listed, with their line feeds.
-const NATIVE_NAMES: usize = "- init\n- security-review\n".len();
+/// The one entry of Claude Code's own that `--no-bundled` leaves, with its line feed.
+const ALWAYS_LISTED: usize = "- plugin-authoring: \n".len() + 255;
 
 fn budget(tree: &Tree, args: &[&str]) -> Value {
     let report = tree.run(&[&["budget", "--json"], args].concat()).exits(0).json();
@@ -44,9 +44,11 @@ fn an_entry_is_its_name_and_both_texts_in_utf16_units_up_to_the_cap() {
 fn the_budget_follows_the_stated_window_and_settings() {
     let tree = Tree::new();
     for (args, expected) in [
-        (&[][..], 8000),
-        (&["--bytes-per-token", "3"], 6000),
-        (&["--window", "1m", "--fraction", "0.02"], 80_000),
+        (&[][..], 30_000),
+        (&["--window", "200k"], 8000),
+        (&["--bytes-per-token", "4"], 8000),
+        (&["--window", "200k", "--bytes-per-token", "3"], 6000),
+        (&["--window", "1m", "--fraction", "0.02"], 60_000),
         (&["--chars", "500"], 500),
     ] {
         assert_eq!(budget(&tree, args)["limits"]["budget"], expected);
@@ -59,7 +61,7 @@ fn the_budget_follows_the_stated_window_and_settings() {
 fn a_short_description_gets_in_after_a_longer_one_was_refused() {
     let tree = Tree::new();
     tree.skill("p", "a", &"x".repeat(100)).skill("p", "b", &"x".repeat(500)).skill("p", "c", &"x".repeat(50));
-    let exact = NATIVE_NAMES + "- p:a: \n- p:b\n- p:c: ".len() + 150;
+    let exact = ALWAYS_LISTED + "- p:a: \n- p:b\n- p:c: ".len() + 150;
     let report = budget(&tree, &["--no-bundled", "--chars", &exact.to_string()]);
     assert_eq!(
         (&report["name_only"], &report["listed"], &report["estimate"]),
@@ -77,7 +79,7 @@ fn an_overflow_is_one_finding_that_names_the_largest() {
     (0..42).for_each(|n| _ = tree.skill("p", &format!("s{n}"), &"x".repeat(900 + n)));
     tree.run(&["budget"])
         .exits(0)
-        .prints("of 8,000 characters")
+        .prints("of 30,000 characters")
         .prints("an estimate")
         .prints("Largest: p:s41");
     assert_eq!(budget(&tree, &[])["findings"].as_array().unwrap().len(), 1);
@@ -88,7 +90,7 @@ fn an_overflow_is_one_finding_that_names_the_largest() {
 }
 
 #[test]
-fn user_only_skills_and_agents_cost_nothing() {
+fn user_only_skills_and_agents_take_none_of_the_budget() {
     let tree = Tree::new();
     let empty = budget(&tree, &[])["demand"].clone();
     tree.write(
@@ -121,7 +123,7 @@ fn recent_use_beats_a_higher_count_long_ago() {
     let usage = json!({ "b-stale": { "usageCount": 40, "lastUsedAt": 0 }, "c-recent": { "usageCount": 5, "lastUsedAt": now } });
     tree.write_json(tree.home.join(".claude.json"), &json!({ "skillUsage": usage }));
     let settings =
-        json!({ "disableBundledSkills": true, "env": { "SLASH_COMMAND_TOOL_CHAR_BUDGET": "400" } });
+        json!({ "disableBundledSkills": true, "env": { "SLASH_COMMAND_TOOL_CHAR_BUDGET": "650" } });
     tree.write_json(tree.home.join(".claude/settings.json"), &settings);
 
     let report = budget(&tree, &["--home", tree.home.to_str().unwrap()]);
@@ -152,7 +154,7 @@ fn a_plugins_bar_counts_the_built_ins_too() {
     tree.skill("p", "a", &"x".repeat(1000)).skill("p", "b", &"x".repeat(1000)).skill("q", "c", "Short.");
     let alone = budget(&tree, &["--plugin", "p"])["demand"].as_u64().unwrap();
     let figure = format!("{},{:03}", alone / 1000, alone % 1000);
-    let printed = tree.run(&["budget"]).exits(0).stdout;
+    let printed = tree.run(&["budget", "--window", "200k"]).exits(0).stdout;
     assert!(printed.lines().any(|line| line.contains("█>") && line.contains(&figure)), "{printed}");
 }
 
@@ -180,7 +182,7 @@ fn a_marketplace_is_judged_plugin_by_plugin() {
     fill(&tree, "large", 10);
     fill(&tree, "vast", 30);
     let report = budget(&tree, &[]);
-    assert_eq!(over_budget(&report), [("vast", "warning"), ("large", "note")]);
+    assert_eq!(over_budget(&report), [("vast", "warning"), ("skill listing", "note")]);
     assert_eq!(report["plugins"][0]["demand"], budget(&tree, &["--plugin", "vast"])["demand"]);
     assert_eq!(
         over_budget(&budget(&tree, &["--window", "200k"])),
@@ -196,7 +198,7 @@ fn a_small_plugin_is_not_blamed_for_the_built_ins() {
     fill(&tree, "p", 3);
     let report = budget(&tree, &["--window", "200k"]);
     assert!(report["overflow"].as_u64().unwrap() > 0 && over_budget(&report).is_empty(), "{report:#}");
-    tree.run(&["budget"]).prints("only because the built-ins take the larger part");
+    tree.run(&["budget", "--window", "200k"]).prints("only because the built-ins take the larger part");
 }
 
 #[test]

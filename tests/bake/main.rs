@@ -27,6 +27,7 @@ mod bump;
 mod earlier;
 mod garden;
 mod generated;
+mod models;
 mod policy;
 mod scores;
 #[cfg(unix)]

@@ -16,6 +16,7 @@ mod installs;
 mod machine;
 mod misplaced;
 mod names;
+mod on_disk;
 mod regrouping;
 mod rulings;
 #[cfg(unix)]

@@ -117,6 +117,49 @@ fn the_budget_predicts_a_real_listing_to_the_character() {
 }
 
 #[test]
+fn with_no_override_the_budget_is_that_of_the_model_in_use() {
+    let tree = Tree::new();
+    for n in 0..60 {
+        let description = format!("<{n}> {}", "x".repeat(400 + n));
+        tree.write(
+            tree.home.join(format!(".claude/skills/s{n:02}/SKILL.md")),
+            skill_text(&format!("s{n:02}"), &description),
+        );
+    }
+    tree.write(
+        ".claude/workflows/a.js",
+        "export const meta = { name: 'slow', description: '<Waits>', whenToUse: 'Now' };",
+    );
+    let claude = outside::path("CLAUDE").display().to_string();
+    for (settings, budget) in [
+        (json!({}), 30_000),
+        (json!({ "model": "haiku" }), 30_000),
+        (json!({ "model": "claude-opus-4-6" }), 8_000),
+        (json!({ "env": { "CLAUDE_CODE_DISABLE_1M_CONTEXT": "1" } }), 6_000),
+        (json!({ "disableBundledSkills": true }), 30_000),
+    ] {
+        tree.write_json(tree.home.join(".claude/settings.json"), &settings);
+        let home = tree.home.to_str().unwrap();
+        let report = outside::skillvet(
+            &tree,
+            &["budget", "--json", "--home", home, "--project", ".", "--claude", &claude],
+        )
+        .json();
+        assert_eq!(report["limits"]["budget"], budget, "{settings}");
+        assert_eq!(report["listed"], listing(&tree, &[]).encode_utf16().count(), "{settings}");
+    }
+}
+
+#[test]
+fn a_capture_of_an_older_build_gives_that_builds_own_sizes() {
+    let (tree, old) = (Tree::new(), outside::path("CLAUDE_OLD").display().to_string());
+    let report = outside::skillvet(&tree, &["budget", "--json", "--installed", "--claude", &old]).json();
+    assert_eq!(report["native"]["measured_on"], format!("Claude Code {}", outside::CLAUDE_OLD_VERSION));
+    // Its real listing has 5,496 characters. An entry with `when_to_use` is known to within one.
+    assert!(report["listed"].as_u64().unwrap().abs_diff(5_496) <= 1, "{}", report["listed"]);
+}
+
+#[test]
 fn every_real_skill_is_baked_and_restored_byte_for_byte() {
     for name in FLEETS {
         let tree = outside::fleet(name);

@@ -129,6 +129,18 @@ fn one_of_two_namesakes_is_disabled(scope: &str) {
     assert_loads(&found("plugin-duplicate", tree, MACHINE).run("claude plugin disable").works(), scope);
 }
 
+fn a_dependency_is_enabled(scope: &str) {
+    let tree = installed("user");
+    let manifest = "../home/.claude/plugins/cache/shop/tea/1.0.0/.claude-plugin/plugin.json";
+    for file in [manifest, &format!("{CLONE}/tea/.claude-plugin/plugin.json")] {
+        replace(&tree, file, "\"version\"", "\"dependencies\": [\"cups\"], \"version\"");
+    }
+    let mut own = if scope == "user" { tree.json(settings(scope)) } else { json!({}) };
+    own["enabledPlugins"]["cups@shop"] = json!(false);
+    tree.write_json(settings(scope), &own);
+    assert_loads(&found("plugin-not-loading", tree, MACHINE).run("claude plugin enable").works(), "user");
+}
+
 fn a_plugin_that_is_called_is_enabled(scope: &str) {
     let tree = installed(scope);
     plugin(&tree, "disable", "cups@shop", scope);
@@ -143,7 +155,7 @@ fn a_plugin_of_the_users_is_enabled_where_it_was_disabled(scope: &str) {
 
 /// Makes a test of each case for each scope that a plugin can be installed in.
 macro_rules! in_each_scope {
-    ($($(#[$beyond_user:meta])* $case:ident,)*) => {$(
+    ($($case:ident,)*) => {$(
         mod $case {
             #[test]
             fn user() {
@@ -151,13 +163,11 @@ macro_rules! in_each_scope {
             }
 
             #[test]
-            $(#[$beyond_user])*
             fn project() {
                 super::$case("project");
             }
 
             #[test]
-            $(#[$beyond_user])*
             fn local() {
                 super::$case("local");
             }
@@ -166,18 +176,14 @@ macro_rules! in_each_scope {
 }
 
 in_each_scope! {
-    #[ignore = "without `--scope` the command fails"]
     a_missing_plugin_is_installed_again,
-    #[ignore = "without `--scope` the command fails"]
     a_missing_plugin_that_is_off_is_uninstalled,
-    #[ignore = "without `--scope` the command acts for every project of the user"]
     an_enabled_plugin_is_installed,
-    #[ignore = "without `--scope` the command acts for every project of the user"]
     an_installed_plugin_is_enabled,
-    #[ignore = "without `--scope` the command fails"]
     a_drifted_plugin_is_installed_again,
     an_outdated_plugin_is_updated,
     one_of_two_namesakes_is_disabled,
+    a_dependency_is_enabled,
     a_plugin_that_is_called_is_enabled,
     a_plugin_of_the_users_is_enabled_where_it_was_disabled,
 }

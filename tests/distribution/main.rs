@@ -11,6 +11,7 @@ mod fixture;
 mod frontmatter;
 mod hostile;
 mod installer;
+mod installing;
 mod intent;
 mod manifests;
 mod names;
@@ -21,3 +22,4 @@ mod reach;
 mod screen;
 #[cfg(unix)]
 mod verify;
+mod whole;

@@ -66,10 +66,28 @@ fn claude_code_is_given_a_copy_with_nothing_to_start() {
     installer(&tree, &["brew"]);
     let reply = |id: &str| json!({ "response": { "request_id": id, "response": { "commands": [{ "name": "p:brew" }] } } });
     let script = format!(
-        "case \"$2\" in\nvalidate) echo '{{\"success\":true}}';;\nmarketplace) test -f \"$4/p/skills/brew/SKILL.md\" && ! grep -r /ring \"$4\";;\n*) echo '{}'; echo '{}';;\nesac",
+        "case \"$2\" in\nvalidate) echo '{{\"success\":true}}';;\nmarketplace) test -f \"$4/p/skills/brew/SKILL.md\" && ! grep -r /ring \"$4\";;\nlist) echo '[]';;\n*) echo '{}'; echo '{}';;\nesac",
         reply("1"),
         reply("2")
     );
     tree.program("claude", &script);
     tree.run(&["distribution", "--verify"]).exits(0).prints("claude agrees").prints("(verified)");
+}
+
+#[test]
+fn whatever_claude_code_refuses_or_warns_of_is_reported() {
+    let tree = repository(&["p/skills/brew"]);
+    marketplace(&tree, json!([{ "name": "p", "source": "./p" }]));
+    installer(&tree, &["brew"]);
+    let validated =
+        json!({ "success": true, "manifest": { "warnings": [{ "path": "owner", "message": "Too shy" }] } });
+    let add = r#"grep -q '"shop"' "$4/.claude-plugin/marketplace.json" && echo 'Newly reserved' >&2 && exit 1; exit 0"#;
+    tree.program("claude", &format!("case \"$2\" in\nvalidate) echo '{validated}';;\nmarketplace) {add};;\ninstall) echo 'No room' >&2; exit 1;;\nesac"));
+    let run = tree
+        .run(&["distribution", "--verify"])
+        .exits(1)
+        .prints("Too shy")
+        .prints("Newly reserved")
+        .prints("No room");
+    run.prints("marketplace add` fails, which was not predicted").prints("install` fails for `p`");
 }

@@ -1,8 +1,10 @@
+use crate::garden::PRUNER;
 use crate::harness::*;
 use crate::machine::Machine;
+use crate::rulings::{baked, with_field};
 use crate::support::Tree;
 
-const INSTALLED: &str = "budget --installed";
+const INSTALLED: &str = "budget --installed --window 200k";
 const REPOSITORY: &str = "budget --no-bundled --chars 2000";
 const LARGEST: &str = "plugins/tea/skills/brew/SKILL.md";
 
@@ -48,6 +50,16 @@ cases!(
         rule.found(full_machine(), INSTALLED)
             .write("raise `skillListingBudgetFraction`", "../home/.claude/settings.json", settings)
             .works();
+    }
+
+    #[rule = "stale-budget-caveat"]
+    fn a_false_caveat_is_cleared_and_no_skill_changes(rule: Rule) {
+        let tree = with_field(baked("route"), "budget_caveat", true);
+        let skill = tree.read(PRUNER);
+        assert_eq!(
+            rule.found(tree, CHECK).run_and_agree("skillvet apply --caveats").works().read(PRUNER),
+            skill
+        );
     }
 
     #[rule = "entry-over-cap"]

@@ -70,12 +70,11 @@ fn copied_agents() -> Tree {
 
 cases!(
     #[rule = "shadowed"]
-    #[ignore = "the fix leaves `name` as it was, which gives `spelling-taken`"]
     fn a_hidden_skills_folder_is_renamed(rule: Rule) {
         // The installer offered the project's skill under its old name.
         rule.found(at_two_levels(TEA), MACHINE)
             .replace("`name`", OUR_FILE, "menu", "tea")
-            .rename("rename the folder of", OURS, ".claude/skills/tea")
+            .rename("change the folder and", OURS, ".claude/skills/tea")
             .removing(&["menu"])
             .works();
     }

@@ -89,7 +89,6 @@ cases!(
     }
 
     #[rule = "hidden-by-parent"]
-    #[ignore = "in a plugin the rename alone gives `too-deep`"]
     fn a_plugins_parent_becomes_a_readme(rule: Rule) {
         rule.found(plugin(&["p/skills/tea", "p/skills/tea/brew"]), AUDIT)
             .rename("to README.md", "p/skills/tea/SKILL.md", "p/skills/tea/README.md")
@@ -124,7 +123,6 @@ cases!(
     }
 
     #[rule = "too-deep"]
-    #[ignore = "the fix lists the one folder, and the plugin then loses all its other skills"]
     fn a_deep_skill_of_a_plugin_at_the_root_is_listed(rule: Rule) {
         let both = json!(["./skills", "./skills/hot/brew"]);
         rule.found(
@@ -402,7 +400,6 @@ cases!(
     }
 
     #[rule = "marketplace-unsearched"]
-    #[ignore = "the fix speaks only of `source`, `pluginRoot` and the encoding"]
     fn a_null_entry_is_removed(rule: Rule) {
         rule.found(
             shop(&["skills/pour", "p/skills/brew"], json!([null, { "name": "p", "source": "./p" }])),
@@ -436,10 +433,9 @@ cases!(
     }
 
     #[rule = "shipped-twice"]
-    #[ignore = "the fix leaves `name` as it was, which gives `duplicate-name`"]
     fn a_copys_folder_is_renamed(rule: Rule) {
         rule.found(with_older_copy(), AUDIT)
-            .rename("rename its folder", "p/skills/brew", "p/skills/steep")
+            .rename("change its folder", "p/skills/brew", "p/skills/steep")
             .replace("`name`", "p/skills/steep/SKILL.md", "name: brew", "name: steep")
             .works();
     }
@@ -463,15 +459,10 @@ cases!(
     fn a_difference_is_accepted(rule: Rule) {
         let tree = curated();
         tree.run(&["init"]).exits(0);
-        rule.found(tree, AUDIT)
-            .filling("NAME", "skills")
-            .filling("TEXT", "Meant.")
-            .run("skillvet accept")
-            .works();
+        rule.found(tree, AUDIT).filling("TEXT", "Meant.").run("skillvet accept").works();
     }
 
     #[rule = "curation"]
-    #[ignore = "the fix leaves NAME to the reader, and fails where there is no store"]
     fn a_difference_is_accepted_in_a_new_repository(rule: Rule) {
         rule.found(curated(), AUDIT)
             .run("skillvet init")

@@ -26,6 +26,8 @@ mod budget;
 mod collisions;
 mod distribution;
 mod harness;
+mod installing;
+mod on_disk;
 mod overlap;
 mod reading;
 mod rulings;
@@ -35,7 +37,9 @@ mod synergy;
 
 use std::collections::BTreeSet;
 
-const CASES: [&[&str]; 8] = [
+const CASES: [&[&str]; 10] = [
+    installing::RULES,
+    on_disk::RULES,
     reading::RULES,
     overlap::RULES,
     store::RULES,
@@ -49,7 +53,10 @@ const CASES: [&[&str]; 8] = [
 /// Why some rules have no case here.
 const EXCEPTIONS: [(&str, &[&str]); 4] = [
     ("a person rules in the screen", &["new-overlap", "resurfaced-dismissal", "synergy-pair"]),
-    ("there is a judgement to make, and nothing to change", &["hook-overlap", "prediction-differs"]),
+    (
+        "there is a judgement to make, and nothing to change",
+        &["hook-overlap", "prediction-differs", "program-says", "small-window"],
+    ),
     ("the advice is on how to use the two, and changes no file", &["pair-collision", "pair-working-folder"]),
     (
         "the command needs Claude Code: see tests/conformance/fixes.rs",
@@ -57,22 +64,12 @@ const EXCEPTIONS: [(&str, &[&str]); 4] = [
     ),
 ];
 
-/// Rules whose fixes are being changed, and whose cases are still to be written.
-const PENDING: &[&str] = &[
-    "not-loaded",
-    "stale-budget-caveat",
-    "plugin-refused",
-    "marketplace-refused",
-    "same-install-folder",
-    "plugin-not-loading",
-];
-
 #[test]
 fn every_rule_has_a_case_or_a_reason_to_have_none() {
     let listing = support::Tree::new().run(&["explain"]).exits(0).stdout;
     let rules = listing.lines().filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     let (rules, covered) = (BTreeSet::from_iter(rules), BTreeSet::from_iter(CASES.concat()));
-    let excepted = EXCEPTIONS.iter().flat_map(|(_, rules)| *rules).chain(PENDING).copied().collect();
+    let excepted = EXCEPTIONS.iter().flat_map(|(_, rules)| *rules).copied().collect();
 
     let none = BTreeSet::new();
     assert_eq!(&(&rules - &covered) - &excepted, none, "these need a case");

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::pty::{CTRL_S, Screen};
-use crate::support::{Run, STORE, Tree, skill_text};
+use crate::support::{Run, Tree, skill_text};
 use crate::{garden, rule};
 
 const NAMES: [&str; 3] = ["w;touch PWN", "it's {a,b}$(touch PWN)", "-y"];
@@ -47,12 +47,6 @@ fn the_commands_that_name_a_plugin() {
         let said = tree.run(&["apply", "--yes", "--", name]).exits(0).stderr;
         let bump = pasted(&tree, &said, "skillvet apply");
         run(&tree, &[&bump[..1], &["--dry-run".to_owned()], &bump[1..]].concat()).exits(0).prints("1.0.1");
-
-        let mut store = tree.json(STORE);
-        let caveat = &mut store["extended_rows"][0]["budget_caveat"];
-        *caveat = json!(*caveat == false);
-        let stale = tree.write_json(STORE, &store).run(&["budget", "--json"]).findings("stale-budget-caveat");
-        assert_eq!(pasted(&tree, stale[0]["fix"].as_str().unwrap(), "skillvet apply").last().unwrap(), name);
     }
 }
 

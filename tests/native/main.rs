@@ -14,4 +14,6 @@ mod imported;
 mod pin;
 mod release;
 mod server;
+#[cfg(unix)]
+mod shims;
 mod upstream;

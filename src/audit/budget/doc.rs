@@ -26,7 +26,8 @@ pub fn report(budget: &Budget, findings: &Settled) -> Doc {
             let bar = bar(alone, share.pending, budget.limits.budget(), BAR_CELLS);
             let judged = budget.plugins.iter().find(|plugin| plugin.subject == share.origin);
             let name_only = judged.map_or(share.name_only, |plugin| plugin.dropped().len());
-            let listed = format!("{}, {name_only} name only", count(share.entries, "entry"));
+            let fate = if name_only == 0 { "in full".to_owned() } else { format!("{name_only} name only") };
+            let listed = format!("{}, {fate}", count(share.entries, "entry"));
             [bar, figure(alone), figure(share.size - 1), Tone::Ours.of(share.origin), Tone::Dim.of(listed)]
         });
         let listed = if budget.plugins.is_empty() { "With all installed" } else { "Listed" };

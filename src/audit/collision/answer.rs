@@ -27,8 +27,9 @@ pub struct Answer {
     pub free: bool,
     pub runs: Option<Holder>,
     pub others: Vec<Holder>,
+    /// What has the name, where typing it runs nothing.
     #[serde(skip)]
-    has_agent: bool,
+    taken_by: Option<&'static str>,
 }
 
 impl Answer {
@@ -50,8 +51,14 @@ impl Answer {
             },
             fix: None,
         };
-        let mut others: Vec<Holder> =
-            typed.iter().skip(1).map(|&claim| holder(claim, "loses this spelling")).collect();
+        let (runs, kept) = match typed.first() {
+            Some(&claim) if claim.component().is_some_and(is_model_only) => {
+                (None, Some(holder(claim, "has the name")))
+            }
+            first => (first.map(|&claim| holder(claim, "runs")), None),
+        };
+        let mut others = Vec::from_iter(kept);
+        others.extend(typed.iter().skip(1).map(|&claim| holder(claim, "loses this spelling")));
         others.extend(agents.first().map(|&claim| holder(claim, "is called by this name, but never typed")));
         others.extend(agents.iter().skip(1).map(|&claim| holder(claim, "is replaced")));
         others.extend(loadout.components.iter().filter_map(|one| bystander(loadout, one, name)));
@@ -63,9 +70,10 @@ impl Answer {
                 fix: Some(misplaced::fix(&[stray])),
             },
         ));
-        let runs = typed.first().map(|&claim| holder(claim, "runs"));
-        let free = runs.is_none() && agents.is_empty() && others.iter().all(|holder| holder.fix.is_none());
-        Answer { name: name.to_owned(), free, runs, others, has_agent: !agents.is_empty() }
+        let free = typed.is_empty() && agents.is_empty() && others.iter().all(|holder| holder.fix.is_none());
+        let taken_by = [(typed, "a skill that only the model may invoke"), (agents, "an agent")];
+        let taken_by = taken_by.into_iter().find(|(claims, _)| !claims.is_empty()).map(|(_, what)| what);
+        Answer { name: name.to_owned(), free, runs, others, taken_by }
     }
 
     pub fn holders(&self) -> impl Iterator<Item = &Holder> {
@@ -74,13 +82,11 @@ impl Answer {
 
     pub fn doc(&self) -> Doc {
         let name = &self.name;
-        let verdict = match &self.runs {
-            Some(holder) => format!("`{name}` is taken: `/{name}` runs {}.", holder.what),
-            None if self.free => format!("`{name}` is free: nothing that was read answers to `/{name}`."),
-            None if self.has_agent => {
-                format!("`{name}` is taken by an agent. Typing `/{name}` runs nothing.")
-            }
-            None => format!("`{name}` is on disk and not loaded, so `/{name}` runs nothing."),
+        let verdict = match (&self.runs, self.taken_by) {
+            (Some(holder), _) => format!("`{name}` is taken: `/{name}` runs {}.", holder.what),
+            _ if self.free => format!("`{name}` is free: nothing that was read answers to `/{name}`."),
+            (None, Some(what)) => format!("`{name}` is taken by {what}. Typing `/{name}` runs nothing."),
+            (None, None) => format!("`{name}` is on disk and not loaded, so `/{name}` runs nothing."),
         };
         let mut doc = Doc::from(if self.free { Tone::Good } else { Tone::Caution }.of(verdict));
         for Holder { what, path, fate, fix } in self.holders() {

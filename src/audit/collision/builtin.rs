@@ -99,9 +99,6 @@ impl NativeClash<'_> {
         let named = text::capitalised(&format!("{when}{}", wording::named(ours)));
         let (spelling, native) = (self.spelling, wording::claimant(self.native));
         let detail = match (winner, self.native) {
-            (Claim::Native(_), _) if ours.file.is_workflow() => {
-                format!("{named} never runs: `/{spelling}` runs {native}.")
-            }
             (Claim::Native(_) | Claim::Listed, _) => format!(
                 "{named} has the frontmatter name `{spelling}`, but `/{spelling}` runs {native}. Yours answers only to `/{}`.",
                 ours.name
@@ -137,7 +134,9 @@ impl NativeClash<'_> {
         let (named, native) = (wording::named(ours), wording::claimant(self.native));
         let spelling = self.spelling;
         let detail = if ours.status == LoadStatus::LostToNative {
-            format!("Claude Code keeps {native} and drops {named}. Builds up to 2.1.284 ran yours instead.")
+            let earlier =
+                if ours.file.is_workflow() { "" } else { " Builds up to 2.1.284 ran yours instead." };
+            format!("Claude Code keeps {native} and drops {named}.{earlier}")
         } else if let Some(package) =
             claude::project_of(&ours.file.path).filter(|_| ours.status == LoadStatus::InPackage)
         {

@@ -7,7 +7,7 @@ use crate::audit::distribution::rules::PART_NOT_LOADED;
 use crate::audit::grouping::group_pairs;
 use crate::audit::working_folder::working_folder;
 use crate::host::Loadout;
-use crate::host::claude::plugin::{FaultCost, Refusal, Unmet};
+use crate::host::claude::plugin::{FaultCost, PathFault, Refusal, Unmet};
 use crate::host::claude::{Drift, INDEX_FILE, Install, Plugin, PluginState, Scope};
 use crate::model::{Facts, Finding, Severity, shell};
 use crate::sys::text;
@@ -43,6 +43,7 @@ pub fn explain_state(plugin: &Plugin) -> String {
         },
         PluginState::UnknownMarketplace => but("Claude Code no longer knows its marketplace"),
         PluginState::Delisted => but("its marketplace no longer lists it"),
+        PluginState::Removed => but("its marketplace has withdrawn it"),
         PluginState::Refused => but(&refusal.unwrap_or_default()),
         PluginState::Replaced => "has the name of another plugin, which wins".to_owned(),
         PluginState::Untrusted => "is in a project that you have not told Claude Code to trust".to_owned(),
@@ -99,6 +100,7 @@ fn lost_parts(plugin: &Plugin) -> Option<Finding> {
         .assets
         .bad_paths
         .iter()
+        .filter(|it| it.fault != PathFault::Empty)
         .map(|it| (format!("`{}` (it {})", it.written, it.fault), it.written.as_str()));
     let (lost, keys): (Vec<String>, Vec<&str>) = faults.chain(paths).unzip();
     let detail = format!("`{}` loads without {}.", plugin.id, text::list_first(3, &lost));
@@ -135,6 +137,7 @@ pub fn way_to_load(plugin: &Plugin) -> String {
         (PluginState::UnknownMarketplace, _) => {
             "Add the marketplace again, or uninstall the plugin.".to_owned()
         }
+        (PluginState::Removed, _) => format!("Run `{}`.", run("uninstall")),
         (PluginState::Delisted, _) => {
             format!("Run `{}`, and look for it under a new name.", run("uninstall"))
         }
@@ -183,7 +186,9 @@ fn state(plugin: &Plugin, loadout: &Loadout) -> Option<Finding> {
             finding(&rules::PLUGIN_NOT_LOADING, &settings)
         }
         PluginState::Refused | PluginState::Replaced => finding(&rules::PLUGIN_NOT_LOADING, folder),
-        PluginState::Untrusted => finding(&rules::PLUGIN_NOT_LOADING, folder).severity(Severity::Note),
+        PluginState::Untrusted | PluginState::Removed => {
+            finding(&rules::PLUGIN_NOT_LOADING, folder).severity(Severity::Note)
+        }
     })
 }
 

@@ -58,7 +58,10 @@ use crate::rank::RankError;
 impl Audit for Collisions {
     type Input<'a> = (Loadout, Inspection, CollisionOptions<'a>);
 
-    fn run((loadout, inspection, options): Self::Input<'_>) -> Result<(Collisions, Vec<Finding>), RankError> {
+    fn run(
+        (mut loadout, inspection, options): Self::Input<'_>,
+    ) -> Result<(Collisions, Vec<Finding>), RankError> {
+        loadout.yield_to_commands(&options.inventory.surfaces);
         let claims = Claims::new(&loadout, &options.inventory.surfaces, options.listed);
         let is_listed =
             |one: &Loaded| loadout.settings.skill_override(&one.name).is_none_or(|mode| mode == "on");

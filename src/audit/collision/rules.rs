@@ -193,7 +193,7 @@ pub const PLUGIN_NOT_LOADING: Rule = Rule {
     id: "plugin-not-loading",
     severity: Severity::Error,
     summary: "A plugin is installed and enabled, and Claude Code loads nothing from it",
-    cause: "Its marketplace is gone or no longer lists it, its manifest or its hooks are refused, a plugin that it needs is off or of another version, or another plugin has its name. It is a note for one in the `skills` folder of a project that you have yet to trust.",
+    cause: "Its marketplace is gone or no longer lists it, its manifest or its hooks are refused, a plugin that it needs is off or of another version, or another plugin has its name. It is a note for one that its marketplace has withdrawn, and for one in the `skills` folder of a project that you have yet to trust.",
     fix: "Repair what the finding names, or uninstall the plugin.",
     ..OBSERVED
 };

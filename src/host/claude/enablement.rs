@@ -72,7 +72,7 @@ fn unmet(plugin: &Plugin, plugins: &[Plugin]) -> Option<Refusal> {
                 Some(needed) if needed.state == PluginState::Refused => Unmet::NotLoading,
                 _ => Unmet::Off,
             };
-            Some(Refusal::Dependency(dependency.clone(), why))
+            Some(Refusal::Dependency(Box::new(dependency.clone()), why))
         },
     )
 }

@@ -34,6 +34,8 @@ pub enum PluginState {
     UnknownMarketplace,
     /// Enabled, but its marketplace no longer lists it.
     Delisted,
+    /// Enabled, but the `renames` of its marketplace say that it is gone.
+    Removed,
     /// Enabled, but Claude Code refuses its manifest, or a plugin that it needs does not load.
     Refused,
     /// In the `skills` folder, under the name of another plugin.
@@ -146,12 +148,14 @@ fn resolve(
     let install = here.or(installs.first());
     let listed = marketplace.and_then(|marketplace| marketplace.entry(split(id).0));
     // The next session moves the install and the setting to the new name.
-    let renamed = marketplace.filter(|_| listed.is_none()).and_then(|known| {
-        match renames::successor(known.manifest.as_ref()?, split(id).0, |name| known.entry(name).is_some())? {
-            Successor::Listed(name) => known.entry(name),
-            Successor::Removed | Successor::Lost => None,
-        }
+    let successor = marketplace.filter(|_| listed.is_none()).and_then(|known| {
+        renames::successor(known.manifest.as_ref()?, split(id).0, |name| known.entry(name).is_some())
     });
+    let renamed = if let Some(Successor::Listed(name)) = successor {
+        marketplace.and_then(|it| it.entry(name))
+    } else {
+        None
+    };
     let entry = listed.or(renamed);
     let copy = marketplace.zip(entry).and_then(|(marketplace, entry)| marketplace.copy_of(entry));
     let in_place = copy
@@ -166,6 +170,7 @@ fn resolve(
         (false, _) if here.is_none() => PluginState::OtherProject,
         (false, _) if switch.is_some() => PluginState::Disabled,
         (false, _) => PluginState::Unlisted,
+        (true, _) if successor == Some(Successor::Removed) => PluginState::Removed,
         (true, _) if here.is_none() && (folder.is_none() || folder != copy) => PluginState::NotInstalled,
         (true, _) if folder.is_none() => PluginState::Missing,
         (true, None) => PluginState::UnknownMarketplace,

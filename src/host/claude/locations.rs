@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::sys::{Disk, git, json, path, text};
+use crate::sys::{Disk, git, json, path};
 
 /// Claude Code's folder, in a home and in a project.
 pub const FOLDER: &str = ".claude";
@@ -104,10 +104,11 @@ impl Locations {
         // A home's `.claude` is personal, also when the project is in it or is the home itself.
         let homes: Vec<PathBuf> =
             self.home.iter().chain(&env::home_dir()).map(|home| disk.real(home)).collect();
-        let above = start.ancestors().skip(1).take_while(|folder| {
-            top.as_ref().is_none_or(|top| folder.starts_with(top))
-                && !homes.iter().any(|home| home.starts_with(folder))
-        });
+        let is_home = |folder: &Path| homes.iter().any(|home| home == folder);
+        let inside = start
+            .ancestors()
+            .take_while(|folder| top.as_ref().is_none_or(|top| folder.starts_with(top)) && !is_home(folder));
+        let above = inside.skip(1);
         let personal = self.config_folder().map(|config| disk.real(&config));
         let is_personal = |folder: &Path| Some(disk.real(&folder.join(FOLDER))) == personal;
         let folders = [project.as_path()].into_iter().chain(above);
@@ -133,10 +134,33 @@ impl Locations {
 
     /// Whether the user has accepted Claude Code's question about trusting the project. With no home, they have.
     pub(super) fn is_trusted(&self, disk: &Disk) -> bool {
-        let (Some(file), Some(project)) = (self.state_file(), &self.project) else { return true };
+        let Some(project) = self.project.as_ref().filter(|_| self.state_file().is_some()) else {
+            return true;
+        };
         let key =
             self.main_checkout(disk).or_else(|| self.work_tree(disk)).unwrap_or_else(|| disk.real(project));
-        json::read::<Value>(&file)
-            .is_ok_and(|state| state["projects"][text::slashed(&key)]["hasTrustDialogAccepted"] == true)
+        self.trusted_folders().contains(&key)
+    }
+
+    /// The project folders that the user has not trusted, although they trust the working folder.
+    pub(super) fn untrusted_above(&self, disk: &Disk) -> Vec<PathBuf> {
+        let mut folders: Vec<PathBuf> =
+            self.project_folders(disk).iter().map(|folder| disk.real(folder)).collect();
+        folders.extend(self.main_checkout(disk));
+        let trusted = if folders.len() > 1 { self.trusted_folders() } else { Vec::new() };
+        let is_trusted = |folder: &PathBuf| trusted.iter().any(|above| folder.starts_with(above));
+        let is_inside_trusted = folders.first().is_some_and(is_trusted);
+        folders
+            .retain(|folder| is_inside_trusted && !is_trusted(folder) && disk.exists(&folder.join(FOLDER)));
+        folders
+    }
+
+    fn trusted_folders(&self) -> Vec<PathBuf> {
+        let state: Value = self.state_file().and_then(|file| json::read(&file).ok()).unwrap_or_default();
+        let projects = state["projects"].as_object().into_iter().flatten();
+        projects
+            .filter(|(_, project)| project["hasTrustDialogAccepted"] == true)
+            .map(|(path, _)| path.into())
+            .collect()
     }
 }

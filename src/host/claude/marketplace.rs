@@ -171,7 +171,7 @@ impl Marketplace {
             let refusals = standing.filter_map(|(index, plugin)| {
                 let mut dependencies = plugin.contents.dependencies.iter();
                 dependencies.find_map(|it| {
-                    Some((index, Refusal::Dependency(it.clone(), self.unmet(index, it, &places)?)))
+                    Some((index, Refusal::Dependency(Box::new(it.clone()), self.unmet(index, it, &places)?)))
                 })
             });
             let refusals: Vec<(usize, Refusal)> = refusals.collect();
@@ -201,6 +201,15 @@ impl Marketplace {
             _ if dependency.declarer == Declarer::Entry && self.leads_back(dependent, places) => {
                 Some(Unmet::Circle)
             }
+            // An install follows the lists of entries from an entry, and those of manifests from a manifest.
+            Some(Refusal::Dependency(its, _))
+                if !its.is_checked_at_load && dependency.declarer == Declarer::Manifest =>
+            {
+                None
+            }
+            _ if dependency.declarer == Declarer::Entry && self.is_left_behind(dependent, needed) => {
+                dependency.is_checked_at_load.then_some(Unmet::LeftBehind)
+            }
             Some(refusal) if !refusal.installs() => Some(Unmet::NotInstallable),
             Some(_) => dependency.is_checked_at_load.then_some(Unmet::NotLoading),
             None if needed.source == PluginSource::Remote => None,
@@ -209,6 +218,16 @@ impl Marketplace {
                 dependencies::version_fault(dependency, declared.and_then(|by| by.text("version")))
             }
         }
+    }
+
+    /// Whether the manifest of `needed` asks for a plugin that neither its entry nor that of `dependent` brings.
+    fn is_left_behind(&self, dependent: usize, needed: &ListedPlugin) -> bool {
+        let all =
+            || needed.contents.dependencies.iter().chain(&self.plugins[dependent].contents.dependencies);
+        let is_brought = |name: &str| all().any(|it| it.declarer == Declarer::Entry && it.name == name);
+        let mut own = needed.contents.dependencies.iter();
+        needed.contents.refusal.is_none()
+            && own.any(|it| it.name != self.plugins[dependent].name && !is_brought(&it.name))
     }
 
     /// Whether the entries' own lists of dependencies lead from this plugin back to it.

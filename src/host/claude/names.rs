@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::settings::HostSettings;
-use crate::host::loaded::{LoadStatus, Loaded};
+use crate::host::loaded::{Level, LoadStatus, Loaded};
 use crate::host::loadout::Loadout;
 use crate::model::{Class, Kind, Surface};
 
@@ -72,7 +72,10 @@ impl<'a> Claims<'a> {
                 add(one.is_agent(), &one.name, Claim::Name(one));
             }
             let claim = if one.origin.is_loose() { Claim::Spelling(one) } else { Claim::PluginSpelling(one) };
-            one.spellings.iter().for_each(|spelling| add(false, spelling, claim));
+            // Switching off a name reaches whatever else is spelled so.
+            let spellings =
+                one.spellings.iter().filter(|it| loadout.settings.skill_override(it) != Some("off"));
+            spellings.for_each(|spelling| add(false, spelling, claim));
         }
         for surface in surfaces.into_iter().filter(|surface| holds_a_name(surface, &loadout.settings)) {
             let is_agent = surface.class == Class::BuiltinAgent;
@@ -82,13 +85,6 @@ impl<'a> Claims<'a> {
         listed.iter().for_each(|name| add(false, name, Claim::Listed));
         for claims in typed.values_mut().chain(agents.values_mut()) {
             claims.sort_by_key(|&claim| ClaimRank::from(claim));
-            // A workflow replaces a bundled skill, but not a command.
-            if let [Claim::Name(ours), Claim::Native(native), ..] = claims[..]
-                && ours.file.is_workflow()
-                && matches!(native.class, Class::BuiltinCommand | Class::PluginBackedBuiltin)
-            {
-                claims.swap(0, 1);
-            }
         }
         Claims { components: &loadout.components, typed, agents }
     }
@@ -109,6 +105,25 @@ impl<'a> Claims<'a> {
             let contested = claims.iter().filter(|(_, claims)| claims.len() > 1);
             contested.map(|(&spelling, claims)| (spelling, claims.as_slice())).collect::<BTreeMap<_, _>>()
         })
+    }
+}
+
+impl Loadout {
+    /// Marks each workflow of a project that has the name of a built-in command. Only a personal one replaces that.
+    pub fn yield_to_commands(&mut self, surfaces: &[Surface]) {
+        let is_command =
+            |surface: &Surface| matches!(surface.class, Class::BuiltinCommand | Class::PluginBackedBuiltin);
+        for one in self
+            .components
+            .iter_mut()
+            .filter(|one| one.file.is_workflow() && one.origin.level == Level::Project)
+        {
+            if one.status == LoadStatus::Loaded
+                && surfaces.iter().any(|it| it.name == one.name && is_command(it))
+            {
+                one.status = LoadStatus::LostToNative;
+            }
+        }
     }
 }
 

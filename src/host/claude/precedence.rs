@@ -39,11 +39,17 @@ pub fn resolve(components: &mut [Loaded], settings: &HostSettings) {
         if skill && loose && one.file.document.waits_for_paths() {
             return LoadStatus::Conditional;
         }
-        if !agent && one.origin.level == Level::Project && one.names().any(|name| name == KEPT_NATIVE) {
+        let is_kept_out =
+            !agent && one.origin.level == Level::Project && one.names().any(|name| name == KEPT_NATIVE);
+        // A project's workflow has displaced the personal one before it meets the built-in.
+        if is_kept_out && !one.file.is_workflow() {
             return LoadStatus::LostToNative;
         }
-        let winner = *by_name.entry((agent, one.name.clone())).or_insert(index);
-        if winner == index { LoadStatus::Loaded } else { LoadStatus::LostTo(winner) }
+        match *by_name.entry((agent, one.name.clone())).or_insert(index) {
+            winner if winner != index => LoadStatus::LostTo(winner),
+            _ if is_kept_out => LoadStatus::LostToNative,
+            _ => LoadStatus::Loaded,
+        }
     };
     for (index, component) in components.iter_mut().enumerate() {
         component.status = status(index, component);

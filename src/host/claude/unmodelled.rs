@@ -23,6 +23,13 @@ pub fn met(disk: &Disk, locations: &Locations, settings: &HostSettings) -> Vec<S
     let denied = denied
         .filter_map(Value::as_str)
         .filter(|rule| ["Skill", "Agent(", "Task("].iter().any(|it| rule.starts_with(it)));
+    let untrusted = locations.untrusted_above(disk).into_iter();
+    let untrusted = untrusted
+        .map(|folder| format!("what is withheld of {}, which you have not trusted", text::slashed(&folder)));
     let named = variables.chain(policies).map(|name| format!("`{name}`"));
-    synced.chain(named).chain(denied.map(|rule| format!("the denied permission `{rule}`"))).collect()
+    synced
+        .chain(untrusted)
+        .chain(named)
+        .chain(denied.map(|rule| format!("the denied permission `{rule}`")))
+        .collect()
 }

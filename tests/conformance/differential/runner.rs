@@ -13,6 +13,8 @@ use super::table::{Mutation, Table};
 use crate::support::Tree;
 
 const THREADS: usize = 2;
+/// Counts the layouts that are not compared, because the report says that it cannot tell.
+pub const NOT_MODELLED: &str = "skillvet names something that it does not model";
 
 pub struct Generator {
     /// The text of its `fields.json`.
@@ -110,7 +112,8 @@ pub fn run(generator: &Generator) {
     let (layouts, seconds) = (seeds.len(), started.elapsed().as_secs());
     println!("{layouts} layouts in {seconds} s, from {} values; {} differ", table.len(), differing.len());
     let total = |step: &str| outcomes.iter().filter(|(_, one)| one.counted.contains(step)).count();
-    for step in generator.counted {
+    assert!(total(NOT_MODELLED) <= layouts / 4 + 1, "too many layouts were not compared");
+    for step in generator.counted.iter().chain([&NOT_MODELLED]) {
         println!("  {step}: {}", total(step));
     }
 

@@ -124,6 +124,9 @@ fn remedy(refusal: &Refusal) -> String {
             "Change the range in `dependencies`, or the `version` of `{0}`. If a git tag `{0}--vVERSION` meets it, accept the finding.",
             needed.name
         ),
+        Refusal::Dependency(needed, Unmet::LeftBehind) => {
+            format!("Add the `dependencies` of `{}` to its marketplace entry too.", needed.name)
+        }
         Refusal::Dependency(_, Unmet::Circle) => "Take one of them out of `dependencies`.".into(),
         Refusal::Dependency(needed, _) => format!("Repair `{}` first.", needed.name),
         Refusal::NoFolder | Refusal::Unreadable { .. } => rules::PLUGIN_REFUSED.fix.into(),
@@ -164,14 +167,16 @@ fn bad_paths(marketplace: &Marketplace, plugin: &ListedPlugin) -> Option<Finding
     (!paths.is_empty()).then_some(finding)
 }
 
+type Faulty<'a> = (&'a ListedPlugin, Vec<&'a Fault>);
+
 /// A finding for each plugin and file, unless many plugins have one fault.
 fn faults(marketplace: &Marketplace, plugins: &[&ListedPlugin]) -> Vec<Finding> {
     let each = plugins.iter().flat_map(|&plugin| {
         let by_site = group(&plugin.contents.faults, |fault| Some((fault.cost, fault.site.to_string())));
         by_site.into_iter().map(move |(cause, faults)| (cause, (plugin, faults)))
     });
-    let findings = |((cost, site), faulty): ((FaultCost, String), Vec<(&ListedPlugin, Vec<&Fault>)>)| {
-        let own = |(plugin, _): &(&ListedPlugin, _)| plugin.name.clone();
+    let findings = |((cost, site), faulty): ((FaultCost, String), Vec<Faulty>)| {
+        let own = |(plugin, _): &Faulty| plugin.name.clone();
         singly_or_together(&faulty, &site, own, |name, faulty| {
             of_faults(marketplace, name, cost, faulty).told_apart_by(&site)
         })
@@ -179,12 +184,7 @@ fn faults(marketplace: &Marketplace, plugins: &[&ListedPlugin]) -> Vec<Finding> 
     group_pairs(each).into_iter().flat_map(findings).collect()
 }
 
-fn of_faults(
-    marketplace: &Marketplace,
-    name: String,
-    cost: FaultCost,
-    faulty: &[(&ListedPlugin, Vec<&Fault>)],
-) -> Finding {
+fn of_faults(marketplace: &Marketplace, name: String, cost: FaultCost, faulty: &[Faulty]) -> Finding {
     let all = || faulty.iter().flat_map(|(plugin, faults)| faults.iter().map(move |&fault| (*plugin, fault)));
     let (first, names) = (faulty[0].1[0], text::quoted(faulty.iter().map(|(plugin, _)| &plugin.name)));
     let loads = if faulty.len() == 1 { "loads" } else { "load" };

@@ -43,7 +43,7 @@ pub enum Refusal {
     #[error("an earlier entry of the marketplace has its name")]
     Duplicate,
     #[error("it depends on `{0}`, {1}")]
-    Dependency(Dependency, Unmet),
+    Dependency(Box<Dependency>, Unmet),
 }
 
 impl Refusal {
@@ -104,6 +104,8 @@ pub enum Unmet {
     NotInstallable,
     #[error("which does not load")]
     NotLoading,
+    #[error("which is installed for it without the dependencies of its own plugin.json")]
+    LeftBehind,
     #[error("which is not installed and enabled")]
     Off,
     #[error("and the entries' dependencies go round in a circle")]

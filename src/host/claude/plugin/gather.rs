@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::contents::{BadPath, Contents, Displaced, Fault, FaultCost, PathFault, Site};
 use super::routes::{Route, RouteForm};
+use crate::host::claude::schema::Mismatch;
 use crate::host::claude::workflow;
 use crate::host::loaded::{Level, Loaded, Origin};
 use crate::model::{Document, Kind, SKILL_FILE, SkillFile};
@@ -42,6 +43,8 @@ impl Gatherer<'_> {
                 self.claim(SkillFile { kind, real: path.clone(), path, document }, name, None);
             }
             _ if !self.is_in_reach(&path) => {}
+            // Claude Code takes what follows an `@` for the marketplace, and then finds no such plugin.
+            RouteForm::Scripts if self.plugin.namespace.contains('@') => {}
             RouteForm::Scripts => self.scripts(path),
             RouteForm::Named { .. } if self.disk.is_folder(&path) => self.files_below(kind, &path, &[]),
             RouteForm::Named { name, .. } => self.add(kind, path, |_| name),
@@ -60,7 +63,10 @@ impl Gatherer<'_> {
     }
 
     fn scripts(&mut self, path: PathBuf) {
-        let files = self.disk.children(&path).unwrap_or_else(|_| vec![(text::file_name(&path), path)]);
+        let files = match self.disk.is_file(&path) {
+            true => vec![(text::file_name(&path), path)],
+            false => self.disk.children(&path).unwrap_or_default(),
+        };
         for (_, file) in files.into_iter().filter(|(name, _)| workflow::is_script(name)) {
             if !self.is_in_reach(&file) || !self.files.insert((Kind::Command, self.disk.real(&file).into())) {
                 continue;
@@ -146,11 +152,29 @@ impl Gatherer<'_> {
                 self.plugin.unreadable.push(ReadError::new(&path, Cause::TooLarge(LARGEST_FILE)))
             }
             Ok(document) => {
+                self.check_fields(kind, &path, &document);
                 let typeable = |name: &String| kind != Kind::Agent && !name.contains(char::is_whitespace);
                 let (name, alias) = (name(&document), document.fields.text("name").filter(typeable));
                 self.claim(SkillFile { kind, path, real, document }, name, alias);
             }
             Err(error) => self.plugin.unreadable.push(error),
+        }
+    }
+
+    /// A skill with such fields is also refused by the installer, which is reported.
+    fn check_fields(&mut self, kind: Kind, path: &Path, Document { fields, .. }: &Document) {
+        let is_mistyped = |key: &&str| {
+            fields.get(key).is_some_and(|value| {
+                value.is_array() || value.is_object() || (*key == "name" && value.is_number())
+            })
+        };
+        for key in ["name", "description"].into_iter().filter(|_| kind != Kind::Skill).filter(is_mistyped) {
+            let site = Site::File(path.strip_prefix(self.folder).unwrap_or(path).to_owned());
+            self.plugin.faults.push(Fault::of_mismatch(
+                site,
+                FaultCost::Validation,
+                &Mismatch::expected("a string").under(key),
+            ));
         }
     }
 

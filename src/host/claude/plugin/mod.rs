@@ -13,7 +13,9 @@ mod source;
 
 use std::path::Path;
 
-pub use contents::{BadPath, Contents, Declarer, Dependency, Fault, FaultCost, Refusal, Site, Unmet};
+pub use contents::{
+    BadPath, Contents, Declarer, Dependency, Fault, FaultCost, PathFault, Refusal, Site, Unmet,
+};
 pub use parts::{HOOKS_FILE, SERVERS_FILE};
 pub use source::PluginSource;
 
@@ -41,6 +43,7 @@ pub fn load(disk: &Disk, boundary: &Path, folder: &Path, entry: Option<Declared>
 pub fn unfetched(entry: Declared) -> Contents {
     Contents {
         refusal: admit_entry(entry).err(),
+        faults: Vec::from_iter(parts::entry_fault(entry)),
         dependencies: dependencies::of(None, Some(entry)),
         ..Contents::default()
     }

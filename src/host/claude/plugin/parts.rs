@@ -34,7 +34,14 @@ pub fn check(
         parts.declared(key, Declarer::Manifest);
         parts.declared(key, Declarer::Entry);
     }
+    parts.declared("types", Declarer::Manifest);
     parts.hooks()
+}
+
+/// What only `claude plugin validate` has against an entry.
+pub fn entry_fault(Declared(entry): Declared) -> Option<Fault> {
+    let mismatch = schema::marketplace::VALIDATED.check(entry).err()?;
+    Some(Fault::of_mismatch(Site::Entry, FaultCost::Validation, &mismatch))
 }
 
 struct Parts<'a> {
@@ -61,6 +68,7 @@ impl Parts<'_> {
             let expected = "a name that does not start with `claude` or `anthropic`, or call itself official";
             self.note(site, FaultCost::Validation, &Mismatch::expected(expected).under("name"));
         }
+        self.plugin.faults.extend(self.entry.and_then(entry_fault));
         let Some(Declared(own)) = self.own else { return };
         for mismatch in schema::plugin::descriptive_faults(own) {
             self.note(in_manifest(), FaultCost::Validation, &mismatch);

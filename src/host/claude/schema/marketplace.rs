@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::plugin::{self, ID};
-use super::shape::{ADDRESS, ANY, FILLED, FLAG, LIST, Mismatch, PERSON, Shape, TEXT, TEXTS};
+use super::shape::{ADDRESS, FILLED, FLAG, LIST, Mismatch, PERSON, Shape, TEXT, TEXTS};
 
 const NAME: Shape = Shape::All(&[
     ID,
@@ -76,13 +76,14 @@ const REMOTE: Shape = Shape::Tagged(
         ),
     ],
 );
+const FEW: Shape = Shape::All(&[TEXTS, Shape::Value("a list of up to 10", |value| value.get(10).is_none())]);
 const SIGNALS: Shape = Shape::Object(
     &[],
     &[
-        ("cli", TEXTS),
+        ("cli", FEW),
         ("hosts", TEXTS),
-        ("filesRead", TEXTS),
-        ("cwd", TEXTS),
+        ("filesRead", FEW),
+        ("cwd", FEW),
         ("manifestDeps", Shape::List(&Shape::Object(&[("file", FILLED), ("pattern", FILLED)], &[]))),
     ],
 );
@@ -90,13 +91,31 @@ const RELEVANCE: Shape = Shape::Object(&[], &[("topic", TEXT), ("signals", SIGNA
 const ENTRY: Shape = Shape::Object(
     &[("name", ID)],
     &[
-        ("source", Shape::Chosen(|value| if value.is_object() { &REMOTE } else { &ANY })),
+        ("source", Shape::IfObject(&REMOTE)),
         ("category", TEXT),
         ("tags", TEXTS),
         ("strict", FLAG),
         ("headers", Shape::Map(&TEXT)),
         ("headersHelper", COMMAND_LINE),
-        ("relevance", Shape::Chosen(|value| if value.is_object() { &RELEVANCE } else { &ANY })),
+        ("relevance", Shape::IfObject(&RELEVANCE)),
+    ],
+);
+
+const HOST: Shape = Shape::Value("a bare host name in lower case", |value| {
+    value.as_str().is_some_and(|host| host.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '.' | '-')))
+});
+/// An entry that departs from this still installs, and fails `claude plugin validate`.
+pub const VALIDATED: Shape = Shape::Object(
+    &[],
+    &[
+        ("source", Shape::IfObject(&Shape::Object(&[], &[("path", FOLDER)]))),
+        (
+            "relevance",
+            Shape::IfObject(&Shape::Object(
+                &[("signals", Shape::Object(&[], &[("hosts", Shape::List(&HOST))]))],
+                &[],
+            )),
+        ),
     ],
 );
 

@@ -5,9 +5,7 @@ use serde_json::Value;
 
 use super::hooks::{self, HookFault};
 use super::servers::{LANGUAGE_SERVERS, MCP_SERVERS, MONITORS};
-use super::shape::{
-    ADDRESS, ANY, FILLED, FLAG, Keys, LIST, Mismatch, NUMBER, OBJECT, PERSON, Shape, TEXT, TEXTS,
-};
+use super::shape::{ADDRESS, FILLED, FLAG, Keys, Mismatch, NUMBER, OBJECT, PERSON, Shape, TEXT, TEXTS};
 use crate::sys::{json, text};
 
 const NAME: Shape = Shape::Value("a name with no spaces", |value| {
@@ -107,6 +105,11 @@ const USER_CONFIG: Shape = Shape::All(&[
         value.as_object().is_some_and(|options| options.keys().all(is_key))
     }),
 ]);
+const LANGUAGE_ID: Shape = Shape::Value("a name in lower case", |value| {
+    let is_plain = |id: &str| id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-'));
+    value.as_str().is_some_and(|id| id.starts_with(|c: char| c.is_ascii_lowercase()) && is_plain(id))
+});
+const LANGUAGE: Shape = Shape::Closed(&[("id", LANGUAGE_ID)], &[("remote", TEXT), ("integrity", TEXT)]);
 const EXPERIMENTAL: Shape = Shape::Object(
     &[],
     &[
@@ -114,7 +117,7 @@ const EXPERIMENTAL: Shape = Shape::Object(
         ("outputStyles", PATHS),
         ("monitors", WATCHERS),
         ("evals", Shape::OneOrMany(&TEXT)),
-        ("syntaxHighlighting", Shape::Closed(&[("hljsLanguages", LIST)], &[])),
+        ("syntaxHighlighting", Shape::Closed(&[("hljsLanguages", Shape::List(&LANGUAGE))], &[])),
     ],
 );
 
@@ -137,7 +140,7 @@ const ESSENTIAL: Shape = Shape::Object(
         ("workflows", PATHS),
         ("themes", PATHS),
         ("monitors", WATCHERS),
-        ("experimental", Shape::Chosen(|value| if value.is_object() { &EXPERIMENTAL } else { &ANY })),
+        ("experimental", Shape::IfObject(&EXPERIMENTAL)),
         (
             "channels",
             Shape::List(&Shape::Closed(

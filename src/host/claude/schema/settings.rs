@@ -66,7 +66,20 @@ const OTHERS: Shape = Shape::Object(
     ],
 );
 
-pub fn check(settings: &Value) -> Result<(), Mismatch> {
+/// Of these, `null` is taken for no value.
+#[rustfmt::skip]
+const NULLABLE: [&str; 15] = [
+    "allowManagedHooksOnly", "blockedMarketplaces", "channelsEnabled", "disableAutoMode", "disableBundledSkills",
+    "disableCommandPluginSources", "disableSideloadFlags", "disableSkillShellExecution", "disableWorkflows",
+    "enableAllProjectMcpServers", "enableWorkflows", "skipDangerousModePermissionPrompt", "strictKnownMarketplaces",
+    "syncClaudeAiPlugins", "syncClaudeAiSkills",
+];
+
+pub fn check(written: &Value) -> Result<(), Mismatch> {
+    let settings = &mut written.clone();
+    if let Some(values) = settings.as_object_mut() {
+        values.retain(|key, value| !(value.is_null() && NULLABLE.contains(&key.as_str())));
+    }
     OTHERS.check(settings)?;
     for (keys, shape) in [(&FLAGS[..], FLAG), (&STRINGS, TEXT), (&LISTS, TEXTS)] {
         keys.iter().try_for_each(|key| shape.check_key(settings, key))?;

@@ -23,6 +23,8 @@ pub enum Shape {
     TextOr(&'static Shape, &'static Shape),
     /// An object whose key of this name picks its shape.
     Tagged(&'static str, Keys),
+    /// Any other value is ignored.
+    IfObject(&'static Shape),
     All(&'static [Shape]),
     /// For a shape that depends on the value.
     Chosen(fn(&Value) -> &'static Shape),
@@ -138,6 +140,7 @@ impl Shape {
                 let shape = shapes.iter().find(|(word, _)| tag == word);
                 shape.ok_or_else(|| one_of(shapes.iter().map(|(word, _)| *word)).under(key))?.1.check(value)
             }
+            Shape::IfObject(shape) => object().map_or(Ok(()), |_| shape.check(value)),
             Shape::All(shapes) => shapes.iter().try_for_each(|shape| shape.check(value)),
             Shape::Chosen(choose) => choose(value).check(value),
         }

@@ -9,7 +9,7 @@ use fastrand::Rng;
 use serde_json::json;
 
 use self::layout::Layout;
-use super::runner::{Generator, Outcome, keep_if_asked};
+use super::runner::{Generator, NOT_MODELLED, Outcome, keep_if_asked};
 use super::table::Mutation;
 use crate::marks::{audit, loaded, mark_in, typed};
 use crate::outside;
@@ -32,6 +32,11 @@ fn compare(mutations: &[&Mutation], rng: &mut Rng, outcome: &mut Outcome) {
     names.extend(rng.choice(&layout.names).filter(|name| *name != names[0]));
     // skillvet goes first, so that it sees nothing that Claude Code writes.
     let report = audit(&layout.tree, &[]);
+    let is_unknown = report["not_modelled"].to_string().contains("have not trusted");
+    outcome.count(NOT_MODELLED, is_unknown);
+    if is_unknown {
+        return;
+    }
     let answers: Vec<_> =
         names.iter().map(|name| audit(&layout.tree, &[&format!("--name={name}")])).collect();
 

@@ -21,11 +21,15 @@ pub fn compare(tree: &Tree, when: &str, outcome: &mut Outcome) -> Session {
         let ours: BTreeSet<String> = names.map(str::to_owned).collect();
         outcome.compare_sets(&format!("machine {when}: {list}"), &ours, &session.names(list));
     }
-    let ours = findings(&report, &["plugin-not-loading", "part-not-loaded"]);
     let real = session.errors_of_enabled();
     outcome.count("list has an error", !real.is_empty());
-    if ours.is_empty() != real.is_empty() {
-        outcome.differs(&format!("machine {when}: load errors"), ours, real);
+    // Most parts are dropped with no error, so only a whole plugin has to have one.
+    let mut whole = findings(&report, &["plugin-not-loading"]);
+    whole.retain(|one| one.severity != "note");
+    let parts = findings(&report, &["part-not-loaded"]);
+    let agrees = if real.is_empty() { whole.is_empty() } else { !whole.is_empty() || !parts.is_empty() };
+    if !agrees {
+        outcome.differs(&format!("machine {when}: load errors"), whole, real);
     }
     session
 }

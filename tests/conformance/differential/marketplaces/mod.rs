@@ -13,7 +13,7 @@ use self::installed::Edit;
 use self::layout::{LISTING, Layout};
 use self::real::{Session, Validation, items, strings};
 use super::pick;
-use super::runner::{Generator, Outcome, keep_if_asked};
+use super::runner::{Generator, NOT_MODELLED, Outcome, keep_if_asked};
 use super::table::Mutation;
 
 pub const GENERATOR: Generator = Generator {
@@ -75,6 +75,16 @@ fn compare(drawn: &[&Mutation], rng: &mut Rng, outcome: &mut Outcome) {
     outcome.layout.push(json!({ "plugin.json": layout.has_manifest }));
 
     let report = layout.tree.run(&["distribution", "--json"]).json();
+    let is_unknown = strings(&report["not_modelled"]).any(|met| met.starts_with("whether users can get"));
+    outcome.count(NOT_MODELLED, is_unknown);
+    if is_unknown {
+        return;
+    }
+    let mut losses = findings(&report, &["part-not-loaded"]);
+    losses.retain(|one| one.severity != "note");
+    if mutations.iter().all(|one| one.valid) && !losses.is_empty() {
+        outcome.differs("false loss", losses, "every value is valid");
+    }
     let Installed { session, is_faultless } = compare_marketplace(&layout, &report, outcome);
     outcome.count("no step finds a fault", is_faultless);
     let mut alarms = findings(&report, &BREAKAGES);
@@ -111,15 +121,19 @@ fn compare_marketplace(layout: &Layout, report: &Value, outcome: &mut Outcome) -
         outcome.differs("marketplace-refused", refusals, &added);
     }
 
+    // The report still says what each plugin would do once the marketplace is mended.
+    if added.is_err() {
+        return Installed { session: None, is_faultless: false };
+    }
     let ours = our_entry(layout, report);
     if layout.is_remote {
         compare_refused(ours, errors.first().map(String::as_str), outcome);
         if !ours["installs"].is_boolean() || (ours["installs"] == true && !errors.is_empty()) {
             outcome.differs("installs (remote)", ours["installs"].as_bool(), &errors);
         }
-        return Installed { session: None, is_faultless: is_valid && added.is_ok() };
+        return Installed { session: None, is_faultless: is_valid };
     }
-    let session = compare_install(layout, added, ours, outcome);
+    let session = compare_install(layout, ours, outcome);
     if let Some(session) = &session {
         compare_loading(layout, report, session, outcome);
     }
@@ -146,16 +160,10 @@ fn compare_refused(ours: &Value, real: Option<&str>, outcome: &mut Outcome) {
 }
 
 /// Returns a session in which the subject is enabled, if it installs.
-fn compare_install(
-    layout: &Layout,
-    added: Result<(), String>,
-    ours: &Value,
-    outcome: &mut Outcome,
-) -> Option<Session> {
+fn compare_install(layout: &Layout, ours: &Value, outcome: &mut Outcome) -> Option<Session> {
     let (tree, id) = (&layout.tree, layout.id());
-    let was_added = added.is_ok();
-    let install = added.and_then(|()| real::plugin(tree, &["install", "--", &id]));
-    outcome.count("install fails", was_added && install.is_err());
+    let install = real::plugin(tree, &["install", "--", &id]);
+    outcome.count("install fails", install.is_err());
     // An entry that the report leaves out counts as one that does not install.
     let installs = if ours.is_null() { Some(false) } else { ours["installs"].as_bool() };
     if installs != Some(install.is_ok()) {
@@ -166,7 +174,7 @@ fn compare_install(
             compare_refused(ours, Some(reason), outcome);
         }
         // A faulty dependency fails the install, and can leave the plugin installed all the same.
-        if was_added && real::enabled_plugins(tree).as_object().is_some_and(|ids| !ids.is_empty()) {
+        if real::enabled_plugins(tree).as_object().is_some_and(|ids| !ids.is_empty()) {
             installed::compare(tree, "after a failed install", outcome);
         }
         return None;

@@ -1,0 +1,219 @@
+//! Everything that takes a name, and what is on disk without loading. None of it is "free".
+
+use serde_json::{Value, json};
+
+use crate::machine::{CLONE, Findings, Machine, SETTINGS, described, holds};
+use crate::support::Tree;
+
+const MENU: &str = "Plan the week's dinners.";
+const TEA: &str = "Steep loose leaves.";
+
+fn workflow(name: &str) -> String {
+    format!("export const meta = {{ name: '{name}', description: 'Takes a while.' }};\n")
+}
+
+fn answer(tree: &Tree, name: &str) -> Value {
+    tree.collisions(&["--json", "--name", name]).json()["answer"].clone()
+}
+
+/// Fails unless the name is on disk, runs nothing, and the answer says why and what to do.
+#[track_caller]
+fn waits(tree: &Tree, name: &str, why: &str, fix: &str) {
+    let answer = answer(tree, name);
+    assert_eq!((&answer["free"], &answer["runs"]), (&json!(false), &Value::Null), "{answer:#}");
+    holds(&answer["others"][0]["fate"], why);
+    holds(&answer["others"][0]["fix"], fix);
+    assert!(!tree.collisions(&["--name", name]).prints("on disk and not loaded").stdout.contains("is free"));
+}
+
+#[test]
+fn a_skill_with_paths_waits_unless_they_match_everything() {
+    let tree = Tree::new();
+    let with_paths = |paths: &str| {
+        tree.write(".claude/skills/menu/SKILL.md", format!("---\ndescription: {MENU}\npaths: {paths}\n---\n"))
+    };
+    waits(with_paths("\"*.tea,Teapot.toml\""), "menu", "`paths`", "Remove `paths`");
+    tree.collisions(&[]).exits(0).prints("Not loaded until a file in their `paths` is touched: `menu`");
+    holds(&answer(with_paths("['**']"), "menu")["runs"]["path"], "menu/SKILL.md");
+}
+
+#[test]
+fn a_skill_that_is_off_or_in_a_plugin_that_is_off_waits() {
+    let tree = Tree::new();
+    tree.personal("menu", MENU).skill_at(tree.install("p@shop").join("skills/tea"), TEA);
+    tree.write_json(
+        SETTINGS,
+        &json!({ "skillOverrides": { "menu": "off" }, "enabledPlugins": { "p@shop": false } }),
+    );
+    waits(&tree, "menu", "switched off", "`skillOverrides`");
+    waits(&tree, "tea", "disabled in the project settings", "claude plugin enable p@shop --scope project");
+}
+
+#[test]
+fn what_claude_code_passes_over_is_named_with_its_cause() {
+    for (file, text, name, why) in [
+        (
+            "agents/taster.md",
+            "---\nmodel: opus\n---\nTaste.".to_owned(),
+            "taster",
+            "`name` and a `description`",
+        ),
+        ("agents/taster.md", "You taste tea.".to_owned(), "taster", "`name` and a `description`"),
+        ("agents/taster.md", described("tea:taster", TEA), "taster", "colon"),
+        ("skills/Synced/SKILL.md", described("x", TEA), "Synced", "account"),
+        ("skill/menu/SKILL.md", described("menu", MENU), "menu", "plural"),
+        ("skills/menu.zip", "PK".to_owned(), "menu", "archives"),
+        ("commands/menu.MD", described("menu", MENU), "menu", "lower case"),
+        ("workflows/menu.js", "let meta = {};".to_owned(), "menu", "export const meta"),
+        ("workflows/menu.ts", workflow("menu"), "menu", "`.js`"),
+    ] {
+        let tree = Tree::new();
+        tree.write(tree.at_home(".claude").join(file), text)
+            .write(tree.at_home(".claude/agents/README.md"), "Agents.");
+        let finding = tree.audit().exits(1).only("not-loaded");
+        holds(&finding["detail"], why);
+        holds(&finding["paths"][0], file);
+        waits(&tree, name, why, "");
+    }
+}
+
+#[test]
+fn a_repositorys_agents_that_do_not_load_or_collapse_fail_the_check() {
+    let tree = Tree::new();
+    tree.write(".claude/agents/taster.md", "---\nmodel: opus\n---\n");
+    tree.write("plugins/p/agents/a.md", described("porter", TEA))
+        .write("plugins/p/agents/b.md", described("porter", MENU));
+    let run = tree.run(&["check", "--json"]).exits(1);
+    assert_eq!(run.findings("not-loaded")[0]["paths"], json!([".claude/agents/taster.md"]));
+    holds(&run.findings("duplicate-in-folder")[0]["detail"], "only plugins/p/agents/b.md loads");
+}
+
+#[test]
+fn a_workflow_takes_a_name_and_yields_to_a_command() {
+    let tree = Tree::new();
+    tree.write(".claude/workflows/ship.js", workflow("deploy"))
+        .write(".claude/workflows/d.js", workflow("deep-research"));
+    assert_eq!(answer(&tree, "deploy")["runs"]["what"], "the project workflow `deploy`");
+    holds(&tree.audit().only("builtin-name")["detail"], "workflow `deep-research` replaces");
+    tree.write(tree.at_home(".claude/commands/deploy.md"), described("deploy", TEA));
+    assert_eq!(answer(&tree, "deploy")["runs"]["what"], "the personal command `deploy`");
+}
+
+#[test]
+fn two_findings_on_one_built_in_agree() {
+    let tree = Tree::new();
+    tree.personal("code-review", MENU)
+        .write(tree.at_home(".claude/commands/review.md"), described("review", TEA));
+    let findings = tree.audit().findings("builtin-name");
+    assert_eq!(findings.len(), 2);
+    findings
+        .iter()
+        .for_each(|finding| assert!(!finding["detail"].to_string().contains("still run"), "{finding}"));
+}
+
+#[test]
+fn a_plugin_in_a_projects_skills_folder_needs_trust() {
+    let tree = Tree::new();
+    let manifest = ".claude/skills/tool/.claude-plugin/plugin.json";
+    tree.write_json(manifest, &json!({ "name": "tool" })).skill_at(".claude/skills/tool/skills/stool", TEA);
+    waits(&tree, "tool:stool", "trust", "trust it");
+    let trusted = json!({ "projects": { tree.repo.to_str().unwrap(): { "hasTrustDialogAccepted": true } } });
+    holds(
+        &answer(tree.write_json(tree.at_home(".claude.json"), &trusted), "tool:stool")["runs"]["path"],
+        "stool",
+    );
+    tree.write_json(manifest, &json!({ "name": "tool", "defaultEnabled": false }));
+    waits(&tree, "tool:stool", "disabled", "claude plugin enable tool@skills-dir");
+}
+
+#[test]
+fn a_packages_skills_are_audited_and_wait_for_work_in_that_package() {
+    let tree = Tree::new();
+    tree.project("menu", MENU).skill_at("packages/web/.claude/skills/tea", TEA).commit();
+    tree.skill_at("tests/fixtures/app/.claude/skills/init", TEA);
+    waits(&tree, "tea", "packages/web", "Start Claude Code in");
+    tree.run(&["check"]).exits(0);
+    tree.skill_at("packages/web/.claude/skills/simplify", "Tidy the changed code.");
+    let run = tree.run(&["check", "--json"]).exits(1);
+    holds(&run.findings("builtin-name")[0]["detail"], "starts Claude Code in packages/web");
+    holds(&run.findings("new-overlap")[0]["name"], "project-packages-web:simplify");
+}
+
+#[test]
+fn a_worktree_gets_each_folder_that_it_lacks_from_the_main_checkout() {
+    let mut tree = Tree::new();
+    tree.write(".gitignore", ".claude/")
+        .commit()
+        .project("menu", MENU)
+        .write(".claude/agents/a.md", described("taster", TEA));
+    tree.git(&["worktree", "add", "--quiet", "../topic"]);
+    tree.repo = tree.top.join("topic");
+    holds(&answer(&tree, "menu")["runs"]["path"], "repo/.claude/skills/menu");
+    waits(tree.project("tea", TEA), "menu", "main checkout", "ln -s");
+    assert_eq!(answer(&tree, "taster")["free"], false);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_skills_folder_that_was_a_link_is_one_finding() {
+    let tree = Tree::new();
+    tree.skill_at(".agents/skills/menu", MENU).write(".claude/skills", "../.agents/skills");
+    holds(&tree.audit().only("link-as-text")["detail"], "core.symlinks");
+    waits(&tree, "menu", "plain text file", "ln -sf");
+}
+
+#[test]
+fn a_backup_is_one_finding_and_a_skill_about_backups_is_none() {
+    for folder in [".menu-backup-0909", "menu.bak", "menu copy 2", "old_menu", "menu~"] {
+        let tree = Tree::new();
+        tree.personal("menu", MENU)
+            .write(tree.at_home(".claude/skills").join(folder).join("SKILL.md"), described("menu", MENU));
+        holds(&tree.audit().exits(1).only("stale-backup")["fix"], "Move it out");
+    }
+    let tree = Tree::new();
+    tree.personal("db", MENU).personal("db-backup", TEA).audit().is_clean();
+}
+
+#[test]
+fn one_mistyped_value_voids_a_settings_file() {
+    let tree = Tree::new();
+    tree.personal("menu", MENU)
+        .write_json(SETTINGS, &json!({ "skillOverrides": { "menu": "off" }, "verbose": "true" }));
+    let run = tree.audit().exits(1);
+    holds(&run.only("ignored-settings")["fix"], "make `verbose` true or false");
+    assert_eq!(run.json()["components"][0]["status"], "loaded");
+}
+
+#[test]
+fn a_plugin_whose_dependency_is_off_or_too_old_loads_nothing() {
+    for (range, is_on, words) in [("^1", false, "not installed and enabled"), ("^2", true, "has 1.0.0")] {
+        let tree = Tree::new();
+        let (plugin, _) = (tree.install("p@shop"), tree.install("q@shop"));
+        tree.skill_at(plugin.join("skills/menu"), MENU);
+        tree.edit(plugin.join(".claude-plugin/plugin.json"), |it| {
+            it["dependencies"] = json!([{ "name": "q", "version": range }])
+        });
+        tree.edit(tree.at_home(SETTINGS), |it| it["enabledPlugins"]["q@shop"] = json!(is_on));
+        let run = tree.audit();
+        holds(&run.only("plugin-not-loading")["detail"], words);
+        assert_eq!(run.json()["components"], json!([]));
+    }
+}
+
+#[test]
+fn a_renamed_plugin_loads_under_its_new_name() {
+    let tree = Tree::new();
+    tree.install("old@shop");
+    let listing = json!({ "name": "shop", "renames": { "old": "new" }, "plugins": [{ "name": "new", "source": "./new" }] });
+    tree.write_json(tree.at_home(CLONE).join(".claude-plugin/marketplace.json"), &listing);
+    let run = tree.skill_at(tree.at_home(CLONE).join("new/skills/menu"), MENU).audit();
+    run.is_clean();
+    assert_eq!(run.json()["components"][0]["name"], "new:menu");
+}
+
+#[test]
+fn what_is_not_modelled_is_named_even_beside_a_free_name() {
+    let tree = Tree::new();
+    tree.skill_at(tree.at_home(".claude/skills/synced/menu"), MENU);
+    tree.collisions(&["--name", "menu"]).exits(0).prints("Not modelled").prints("synced from an account");
+}
