@@ -40,6 +40,7 @@ pub use destination::{Destination, generated_sign, template_beside};
 pub use part::{BakedPart, Edited};
 pub use phrase::strip;
 pub use record::reference_file;
+pub use reference::is_named_as_a_reference;
 pub use settings::{BakePolicy, BakeSettings, SourcePattern};
 pub use skill_source::{BakeError, SkillSource};
 pub use skip::{Skip, Skipped, can_word, missing_parts};

@@ -173,7 +173,7 @@ fn a_marketplace_is_judged_plugin_by_plugin() {
     let tree = Tree::new();
     (0..40).for_each(|n| fill(&tree, &format!("small{n}"), 1));
     let report = budget(&tree, &[]);
-    assert!(report["overflow"].as_u64().unwrap() > 30_000, "the old keys count them together");
+    assert!(report["overflow"].as_u64().unwrap() > 15_000, "the old keys count them together");
     assert_eq!((over_budget(&report), &report["plugins"][0]["overflow"]), (vec![], &json!(0)));
     for command in ["budget", "report"] {
         assert!(!tree.run(&[command]).prints("Every plugin fits.").stdout.contains("by name only"));

@@ -16,12 +16,12 @@ fn budget_tab(tree: &Tree) -> Screen {
 fn the_budget_is_drawn_against_its_limit() {
     let tree = garden();
     tree.skill("kitchen", "menu", &"x".repeat(2000));
-    (0..5).for_each(|n| _ = tree.skill("kitchen", &format!("dish{n}"), &"x".repeat(1200)));
+    (0..20).for_each(|n| _ = tree.skill("kitchen", &format!("dish{n}"), &"x".repeat(1200)));
     tree.write(tree.home.join(".claude/skills/mine/SKILL.md"), skill_text("mine", "My own."));
     let mut screen = budget_tab(&tree);
     screen
         .sees("Budget 1")
-        .sees("1 of 2 plugins over 8,000")
+        .sees("1 of 2 plugins over 30,000")
         .sees("██████████████>")
         .sees("If someone installed");
     // The built-ins take 6,451 characters, and garden's one skill 37.
@@ -29,7 +29,7 @@ fn the_budget_is_drawn_against_its_limit() {
     let (row, column) = screen.find("██████████████>").unwrap();
     let colour = screen.cells().cell(row, column).unwrap().fgcolor();
     assert_eq!(colour, vt100::Color::Idx(1), "the selected bar stays red");
-    screen.press("W").sees("The context window").press("4").sees("fits in 30,000 characters");
+    screen.press("W").sees("The context window").press("1").sees("over 8,000");
     screen.press("m").sees("so cut short").sees("2,000 of 1,536");
     screen.press("i").sees("mine").lacks("kitchen:menu");
     screen.quit();

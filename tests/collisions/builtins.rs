@@ -13,7 +13,7 @@ fn a_personal_skill_replaces_a_bundled_one_whose_alias_survives() {
     let finding = tree.personal("code-review", OURS).audit().exits(1).only("builtin-name");
     for said in [
         "replaces the bundled skill `/code-review`",
-        "`/review` still runs the built-in",
+        "The built-in still runs as `/review`",
         "Other hosts may differ",
     ] {
         holds(&finding["detail"], said);

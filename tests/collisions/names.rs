@@ -233,11 +233,11 @@ fn name_says_what_runs_and_what_does_not() {
 }
 
 #[test]
-fn a_disabled_plugin_leaves_a_name_free_and_is_mentioned() {
+fn a_disabled_plugins_name_is_on_disk_and_not_loaded() {
     let tree = Tree::new();
     tree.skill_at(tree.install("p@shop").join("skills/menu"), MENU);
     tree.write_json(".claude/settings.local.json", &json!({ "enabledPlugins": { "p@shop": false } }));
-    tree.collisions(&["--name", "menu"]).prints("is free").prints("a plugin that does not load here");
+    tree.collisions(&["--name", "menu"]).prints("not loaded").prints("a plugin that does not load here");
 }
 
 #[test]

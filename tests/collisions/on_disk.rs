@@ -9,7 +9,7 @@ const MENU: &str = "Plan the week's dinners.";
 const TEA: &str = "Steep loose leaves.";
 
 fn workflow(name: &str) -> String {
-    format!("export const meta = {{ name: '{name}', description: 'Takes a while.' }};\n")
+    format!("export const meta = {{ name: '{name}', description: 'Does {name}.' }};\n")
 }
 
 fn answer(tree: &Tree, name: &str) -> Value {
@@ -136,7 +136,11 @@ fn a_packages_skills_are_audited_and_wait_for_work_in_that_package() {
     tree.skill_at("packages/web/.claude/skills/simplify", "Tidy the changed code.");
     let run = tree.run(&["check", "--json"]).exits(1);
     holds(&run.findings("builtin-name")[0]["detail"], "starts Claude Code in packages/web");
-    holds(&run.findings("new-overlap")[0]["name"], "project-packages-web:simplify");
+    assert!(
+        run.findings("new-overlap")
+            .iter()
+            .any(|it| it["name"] == "simplify -> project-packages-web:simplify")
+    );
 }
 
 #[test]

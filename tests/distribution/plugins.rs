@@ -69,7 +69,7 @@ fn a_remote_plugin_has_no_count() {
     let tree = repository(&["skills/a"]);
     assert_eq!(
         loaded(&tree, json!({ "source": { "source": "github", "repo": "o/r" } })),
-        json!({ "name": "p", "remote": true })
+        json!({ "name": "p", "remote": true, "installs": true, "refused": null, "enabled_by_default": true })
     );
     assert_eq!(audit(&tree).json()["plugins"], json!({}));
     tree.run(&["distribution"]).exits(0).prints("1 remote plugin not read");

@@ -64,7 +64,7 @@ fn one_stray_skill_turns_off_the_fallback() {
 fn a_stray_that_git_does_not_track_costs_users_nothing() {
     let tree = repository(&["plugins/a/skills/brew"]);
     tree.commit();
-    skill(&tree, ".claude/skills/mine", "mine", "For me.");
+    skill(&tree, ".claude/skills/mine", "mine", "Tidy my notes.");
     assert_eq!(audit(&tree).exits(0).findings("fallback-off")[0]["severity"], "note");
 }
 
@@ -110,7 +110,7 @@ fn an_untracked_skill_is_offered_locally_and_flagged() {
     let tree = repository(&["skills/brew"]);
     tree.write(".gitignore", "secret\n").commit();
     skill(&tree, "skills/secret", "secret", "Is ignored.");
-    skill(&tree, ".claude/skills/mine", "mine", "For me.");
+    skill(&tree, ".claude/skills/mine", "mine", "Tidy my notes.");
     assert_eq!(offered(&audit(&tree)), json!(["brew", "mine", "secret"]));
     only_defect(&tree, "untracked-skill", &["1 skill", "`secret`"]);
     tree.git(&["add", "--force", "skills"]);

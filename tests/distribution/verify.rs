@@ -62,7 +62,8 @@ fn claude_code_is_given_a_copy_with_nothing_to_start() {
         "p/.claude-plugin/plugin.json",
         &json!({ "name": "p", "mcpServers": { "s": { "command": "./ring" } } }),
     );
-    tree.write_json("p/hooks/hooks.json", &json!({ "hooks": hooks })).write("p/.mcp.json", "./ring");
+    tree.write_json("p/hooks/hooks.json", &json!({ "hooks": hooks }))
+        .write_json("p/.mcp.json", &json!({ "t": { "command": "./ring" } }));
     installer(&tree, &["brew"]);
     let reply = |id: &str| json!({ "response": { "request_id": id, "response": { "commands": [{ "name": "p:brew" }] } } });
     let script = format!(

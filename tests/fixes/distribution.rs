@@ -102,7 +102,7 @@ cases!(
     #[rule = "hidden-by-parent"]
     fn the_skill_below_moves_out(rule: Rule) {
         rule.found(plugin(&["p/skills/tea", "p/skills/tea/brew"]), AUDIT)
-            .rename("move the skills below it out", "p/skills/tea/brew", "p/skills/brew")
+            .rename("Move the skills below it out", "p/skills/tea/brew", "p/skills/brew")
             .works();
     }
 

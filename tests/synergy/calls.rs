@@ -220,8 +220,10 @@ fn an_aside_ends_where_its_section_or_list_does() {
 #[test]
 fn a_workflow_is_called_by_the_name_in_its_script() {
     let tree = Tree::new();
-    tree.put("tea:brew", "Steep.", "Run `/tea:ceremony`.\n\nRun `/tea:script`.")
-        .write("plugins/tea/workflows/script.js", "export const meta = {\n  name: 'ceremony',\n}\n");
+    tree.put("tea:brew", "Steep.", "Run `/tea:ceremony`.\n\nRun `/tea:script`.").write(
+        "plugins/tea/workflows/script.js",
+        "export const meta = {\n  name: 'ceremony',\n  description: 'Serve tea.',\n}\n",
+    );
     let missing = ["warning missing-call tea:brew -> tea:script"];
     assert_eq!(findings(&tree.scan_repository()), missing);
     assert_eq!(findings(&tree.install(&[("tea", true)]).scan(&[])), missing);

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::rules;
 use super::wording::{self, Likeness};
 use crate::host::{Level, LoadStatus, Loaded, Loadout};
-use crate::model::{Finding, Kind, shell};
+use crate::model::{Acceptance, Finding, Kind, shell};
 use crate::repo::manifest;
 use crate::sys::text;
 
@@ -42,6 +42,17 @@ pub fn find(loadout: &Loadout) -> Vec<Backup<'_>> {
         is_copy.then_some(original)
     };
     own().filter_map(|copy| Some(Backup { copy, original: backup(copy)? })).collect()
+}
+
+/// Puts back each finding that a backup `explained` and that has a ruling, in place of the backup's own.
+pub fn keep_rulings(explained: &[Finding], findings: &mut [Finding], rulings: &[&Acceptance]) {
+    let is_ruled = |one: &&Finding| rulings.iter().any(|it| it.rule == one.rule.id && it.name == one.name);
+    for ruled in explained.iter().filter(is_ruled) {
+        let is_its_backup = |one: &&mut Finding| {
+            *one.rule == rules::STALE_BACKUP && ruled.places.iter().any(|it| it.path == one.places[0].path)
+        };
+        findings.iter_mut().filter(is_its_backup).take(1).for_each(|backup| *backup = ruled.clone());
+    }
 }
 
 /// A skill's folder, or another component's file.

@@ -150,6 +150,8 @@ impl NativeClash<'_> {
             format!("Copied into `.claude`, {named} would replace {native}.{}", self.remaining_aliases())
         };
         let finding = wording::offering_rename(self.finding(&rules::BUILTIN_NAME, detail, &[ours]), ours);
+        let finding =
+            if ours.status == LoadStatus::InPackage { finding.winner(Finding::NO_WINNER) } else { finding };
         let is_minor = ours.status == LoadStatus::InPackage
             && !(ours.name == spelling && takes_something_away(ours, Claim::Name(ours), self.native));
         if is_minor { finding.severity(Severity::Note) } else { finding }

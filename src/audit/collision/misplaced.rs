@@ -17,10 +17,10 @@ const MOST_COMMANDS: usize = 5;
 /// The strays that no link or copy brings into reach, each once.
 pub fn unreached(loadout: &Loadout) -> Vec<&Stray> {
     let in_reach = || {
-        loadout
-            .components
-            .iter()
-            .filter(|one| one.origin.level != Level::Extra && one.status != LoadStatus::InPackage)
+        loadout.components.iter().filter(|one| {
+            one.origin.level != Level::Extra
+                && !matches!(one.status, LoadStatus::InPackage | LoadStatus::Unreached)
+        })
     };
     let mut files: FxHashSet<&Path> = in_reach().map(|one| one.file.real.as_path()).collect();
     let names: FxHashSet<(bool, &str)> = in_reach().map(|one| (one.is_agent(), one.name.as_str())).collect();

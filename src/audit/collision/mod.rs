@@ -94,7 +94,7 @@ impl Audit for Collisions {
             findings.extend(health::findings(&loadout, &inspection.drift));
             findings.extend(hooks::findings(&inspection.hooks));
         }
-        findings.retain(|finding| !backups.iter().any(|backup| backup.explains(finding)));
+        let explained = findings.extract_if(.., |one| backups.iter().any(|it| it.explains(one))).collect();
         findings.extend(backups.iter().map(backups::Backup::finding).chain(misplaced::findings(&loadout)));
         findings.extend(loadout.findings.iter().cloned());
 
@@ -102,6 +102,7 @@ impl Audit for Collisions {
             loadout: Arc::new(loadout),
             drift: inspection.drift,
             clusters,
+            explained,
             scorer: options.ranker.scorer(),
             overlap: options.overlap,
             inventory: options.inventory.origin.to_string(),
@@ -112,6 +113,7 @@ impl Audit for Collisions {
     }
 
     fn find_wider_rulings(&self, findings: &mut [Finding], rulings: &[&Acceptance]) {
+        backups::keep_rulings(&self.explained, findings, rulings);
         regrouping::find_wider_rulings(&self.loadout, findings, rulings);
     }
 

@@ -20,6 +20,8 @@ pub struct Collisions {
     pub drift: Vec<Option<Drift>>,
     /// By the places of the `description-overlap` finding on each.
     pub clusters: BTreeMap<Vec<Place>, Cluster>,
+    /// The findings that a `stale-backup` stands in for.
+    pub(super) explained: Vec<Finding>,
     pub scorer: Scorer,
     pub overlap: f64,
     /// Where the built-in names came from.

@@ -9,12 +9,11 @@ use strum::VariantArray;
 
 use super::folders::FolderSearch;
 use super::hooks::{Hook, HookSource};
-use super::plugin::{BadPath, Contents, Dependency, Fault, HOOKS_FILE, Refusal, SERVERS_FILE};
+use super::plugin::{BadPath, Contents, Dependency, Fault, HOOKS_FILE, Refusal, SERVERS_FILE, Site};
 use super::strays::Stray;
 use crate::host::loaded::{Level, Origin};
 use crate::model::Kind;
 use crate::repo::manifest::{self, Declared, Manifest};
-use crate::sys::text_file::Cause;
 use crate::sys::{Disk, ReadError, json, path, text, text_file};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, VariantArray)]
@@ -111,11 +110,14 @@ impl<'a> AssetReader<'a> {
         self.strays();
         self.assets.dependencies.clone_from(&self.contents.dependencies);
         self.assets.version = self.declarers.first().and_then(|by| by.text("version")).map(str::to_owned);
-        self.assets.faults.clone_from(&self.contents.faults);
+        // A file that cannot be read is reported as that, and not as a fault too.
+        let is_unread =
+            |file: &Path| self.unreadable.iter().any(|error| error.path == self.folder.join(file));
+        let faults =
+            self.contents.faults.iter().filter(|it| !matches!(&it.site, Site::File(file) if is_unread(file)));
+        self.assets.faults = faults.cloned().collect();
         self.assets.bad_paths.clone_from(&self.contents.bad_paths);
         Kind::VARIANTS.iter().for_each(|&kind| self.count(kind));
-        // A file that does not parse is one of its faults.
-        self.unreadable.retain(|error| !matches!(error.cause, Cause::Syntax { .. }));
         (self.assets, self.unreadable)
     }
 

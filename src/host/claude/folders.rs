@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use strum::VariantArray;
 
 use super::schema::reserved;
@@ -83,14 +83,9 @@ impl<'a> FolderSearch<'a> {
     }
 
     fn components(&mut self, folder: &Path, kind: Kind, level: Level) {
-        let before = self.unread.len();
         match kind {
             Kind::Skill => self.skills(folder, &Origin::of(level)),
             _ => self.files(folder, &[], &mut FxHashSet::default(), kind, level),
-        }
-        // Of two agents with one name, the last by its path wins.
-        if kind == Kind::Agent {
-            self.unread[before..].sort_by(|a, b| b.path.as_os_str().cmp(a.path.as_os_str()));
         }
     }
 
@@ -248,7 +243,7 @@ impl<'a> FolderSearch<'a> {
         let mut unread = std::mem::take(&mut self.unread);
         unread.retain(|one| disk.real(&one.path).starts_with(boundary));
         let documents: Vec<_> = unread.par_iter().map(|one| disk.read::<Document>(&one.path)).collect();
-        let mut loaded = Vec::new();
+        let (mut loaded, mut agents) = (Vec::<Loaded>::new(), FxHashMap::default());
         for (Unread { kind, origin, name, path, folder }, document) in unread.into_iter().zip(documents) {
             let Some(document) = or_note(document, &mut self.unreadable) else { continue };
             let link = TextLink::holding(disk, &path, &document.text);
@@ -256,6 +251,15 @@ impl<'a> FolderSearch<'a> {
             let (level, file) =
                 (origin.level, SkillFile { kind, real: disk.real(&path), path: path.clone(), document });
             match loose::admit(file, origin, name.clone()) {
+                Ok(one) if kind == Kind::Agent => {
+                    let last = loaded.len();
+                    let first = *agents.entry((folder, one.name.clone())).or_insert(last);
+                    loaded.push(one);
+                    // Of a folder's agents with one name the last by its path wins, so it goes first.
+                    if loaded[first].file.path.as_os_str() < path.as_os_str() {
+                        loaded.swap(first, last);
+                    }
+                }
                 Ok(one) => loaded.push(one),
                 Err(Misplacement::Undescribed) if is_a_page || link.is_some() => {}
                 Err(why) => {

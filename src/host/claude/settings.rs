@@ -10,7 +10,7 @@ use super::locations::{FOLDER, Locations};
 use super::schema::{self, Mismatch};
 use crate::repo::manifest::Manifest;
 use crate::sys::text_file::or_note;
-use crate::sys::{Disk, ReadError, path};
+use crate::sys::{Disk, ReadError, json, path};
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display, strum::EnumString)]
@@ -58,14 +58,15 @@ impl HostSettings {
     pub(super) fn read(disk: &Disk, locations: &Locations, unreadable: &mut Vec<ReadError>) -> HostSettings {
         let (mut files, mut ignored, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         for (scope, path) in candidates(disk, locations, unreadable) {
-            let read =
-                seen.insert(disk.real(&path)).then(|| or_note(Manifest::read(disk, &path), unreadable));
-            let Some(file) = read.flatten().flatten() else { continue };
-            let (path, values) = (path::plain(&path), file.value.as_object().cloned().unwrap_or_default());
-            match schema::settings::check(&file.value) {
+            let read = seen.insert(disk.real(&path)).then(|| or_note(json::read_optional(&path), unreadable));
+            let Some(values): Option<Map<String, Value>> = read.flatten().flatten() else { continue };
+            let path = path::plain(&path);
+            match schema::settings::check(&values.clone().into()) {
                 // Of managed policy Claude Code keeps all that it can.
                 Err(mismatch) if scope != Scope::Managed => {
-                    ignored.push(IgnoredFile { path, line: file.line_of(mismatch.key()), mismatch });
+                    let line =
+                        Manifest::read(disk, &path).ok().flatten().and_then(|it| it.line_of(mismatch.key()));
+                    ignored.push(IgnoredFile { path, line, mismatch });
                 }
                 _ => files.push(SettingsFile { scope, path, values }),
             }

@@ -126,13 +126,17 @@ impl LoaderTrial<'_> {
         if let Some(own) = &self.marketplace.manifest {
             stage.list_under(&own.value)?;
             let (added, is_foretold) = (add()?, self.marketplace.refusal.is_some());
-            if added.status.success() == is_foretold {
-                let does = if is_foretold {
-                    "takes a marketplace predicted to fail"
-                } else {
-                    "fails, which was not predicted"
-                };
-                self.differs("add", "", format!("`claude plugin marketplace add` {does}."));
+            if added.status.success() && is_foretold {
+                let words =
+                    "`claude plugin marketplace add` takes a marketplace predicted to fail.".to_owned();
+                // Stored rulings rest on these facts, whichever command shows that it passes.
+                self.said.differences.push(Explained { words, facts: Facts::of(["validate", "passes", ""]) });
+            } else if !added.status.success() && !is_foretold {
+                self.differs(
+                    "add",
+                    "",
+                    "`claude plugin marketplace add` fails, which was not predicted.".into(),
+                );
             }
             if added.status.success() {
                 return Ok(self.marketplace.name().unwrap_or_default().to_owned());
@@ -185,8 +189,14 @@ impl LoaderTrial<'_> {
         )?;
 
         let finished = self.claude.run(&["plugin", "list", "--json"], "")?;
-        let listed: Vec<Value> =
-            serde_json::from_str(&finished.stdout).map_err(|_| NoAnswer::Unreadable(finished.ending()))?;
+        let listed: Vec<Value> = serde_json::from_str(&finished.stdout).unwrap_or_else(|_| {
+            self.remark(
+                "claude plugin list",
+                false,
+                format!("no list, so no load errors are known: {}", finished.ending()),
+            );
+            Vec::new()
+        });
         let copy = text::slashed(&self.claude.sandbox.home().join(COPY)) + "/";
         for (&plugin, record) in
             plugins.iter().filter_map(|it| Some((it, listed.iter().find(|one| one["id"] == id(it))?)))

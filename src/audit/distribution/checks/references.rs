@@ -6,6 +6,7 @@ use super::wording::{name_or_count, singly_or_together};
 use crate::audit::distribution::{Delivery, rules};
 use crate::audit::grouping::{group, group_pairs};
 use crate::audit::synergy;
+use crate::bake;
 use crate::host::Channels;
 use crate::model::{Channel, Facts, Finding, Rule, SKILL_FILE, Severity, Stake};
 use crate::repo::references::{PathForm, Reference, Whereabouts};
@@ -72,12 +73,14 @@ fn fault(channels: &Channels, skill: &Delivery, reference: &Reference) -> Option
     (skill.offered() && !is_reached).then_some(Fault::OutsideSkill)
 }
 
-/// Whether the path may be an example, follows the name of what holds it, or only leads to another skill.
+/// Whether the path may be an example, follows the name of what holds it, only leads to another skill,
+/// or is baked text, which the self-check answers for.
 fn is_doubtful(Reference { written, form, lead, .. }: &Reference) -> bool {
     let follows_a_name = lead.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '`').ends_with('`');
     synergy::is_led_aside(lead)
         || (*form == PathForm::Bare && follows_a_name)
         || written.ends_with(SKILL_FILE)
+        || bake::is_named_as_a_reference(written)
 }
 
 fn finding(fault: Fault, name: String, faulty: &[Faulty]) -> Finding {

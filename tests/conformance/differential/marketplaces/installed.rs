@@ -26,7 +26,7 @@ pub fn compare(tree: &Tree, when: &str, outcome: &mut Outcome) -> Session {
     // Most parts are dropped with no error, so only a whole plugin has to have one.
     let mut whole = findings(&report, &["plugin-not-loading"]);
     whole.retain(|one| one.severity != "note");
-    let parts = findings(&report, &["part-not-loaded"]);
+    let parts = findings(&report, &["part-not-loaded", "unreadable-file"]);
     let agrees = if real.is_empty() { whole.is_empty() } else { !whole.is_empty() || !parts.is_empty() };
     if !agrees {
         outcome.differs(&format!("machine {when}: load errors"), whole, real);
