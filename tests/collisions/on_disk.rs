@@ -89,6 +89,28 @@ fn a_repositorys_agents_that_do_not_load_or_collapse_fail_the_check() {
 }
 
 #[test]
+fn many_agents_that_collapse_are_one_finding() {
+    let tree = Tree::new();
+    for (name, folder) in ["ash", "elm", "fir", "oak"].iter().flat_map(|name| [(name, "new"), (name, "old")])
+    {
+        tree.write(format!(".claude/agents/{folder}/{name}.md"), described(name, name));
+    }
+    let findings = tree.run(&["check", "--json"]).exits(1).findings("duplicate-in-folder");
+    assert_eq!((findings.len(), findings[0]["paths"].as_array().unwrap().len()), (1, 8));
+    holds(&findings[0]["detail"], "8 agents have only 4 names");
+}
+
+#[test]
+fn a_description_that_is_a_comment_is_named_and_a_page_with_other_fields_is_no_agent() {
+    let tree = Tree::new();
+    tree.write(".claude/agents/taster.md", "---\nname: taster\ndescription: ## Role\n---\n")
+        .write(".claude/agents/voices/calm.md", "---\nversion: 1\n---\n");
+    let finding = tree.audit().only("not-loaded");
+    holds(&finding["detail"], "starts with `#`");
+    holds(&finding["fix"], "in quotes");
+}
+
+#[test]
 fn a_workflow_takes_a_name_and_yields_to_a_command() {
     let tree = Tree::new();
     tree.write(".claude/workflows/ship.js", workflow("deploy"))

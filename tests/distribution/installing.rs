@@ -169,3 +169,9 @@ fn changes_since_the_last_version_are_a_note() {
     tree.write_json(MANIFEST, &json!({ "name": "p", "version": "1.0.1" }));
     assert!(notes().is_empty());
 }
+
+#[test]
+fn what_costs_users_nothing_is_no_defect() {
+    let tree = shop(json!({}), json!({ "skills": "./" }));
+    tree.write("p/workflows/later.js", "").run(&["distribution"]).exits(0);
+}

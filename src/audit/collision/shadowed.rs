@@ -7,7 +7,7 @@ use super::health::plugin_command;
 use super::rules;
 use super::shipped::Installation;
 use super::wording::{self, Likeness};
-use crate::audit::grouping::group;
+use crate::audit::grouping::{group, singly_or_together};
 use crate::host::claude::{self, Plugin};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::{Finding, Kind, SKILL_FILE, Severity};
@@ -16,6 +16,7 @@ use crate::sys::text;
 
 /// A command of more lines than this has instructions of its own.
 const LONGEST_WRAPPER: usize = 15;
+const OWN_NAMES: &str = "Give each its own `name`, or remove the one you do not want.";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Contest {
@@ -61,18 +62,23 @@ pub fn findings(loadout: &Loadout, installation: Option<&Installation>) -> Vec<F
             _ => {}
         }
     }
-    let (mut findings, mut namesakes) = (Vec::new(), Vec::new());
+    let (mut findings, mut namesakes, mut collapsed) = (Vec::new(), Vec::new(), Vec::new());
     for ((index, contest), losers) in contests {
         let winner = &components[index];
         match contest {
             Contest::Kinds => findings.push(command_and_skill(winner, &losers, installation)),
+            Contest::OneFolder if loadout.is_repository() && winner.is_agent() => {
+                collapsed.push((winner, losers))
+            }
             // In a repository, one name on two skills is the distribution audit's: there the installer picks the winner.
-            _ if loadout.is_repository() && !(winner.is_agent() && contest == Contest::OneFolder) => {}
+            _ if loadout.is_repository() => {}
             Contest::Levels => findings.push(shadowed(winner, &losers)),
             Contest::OneFolder => findings.push(twice_in_a_folder(winner, &losers)),
             Contest::Namesakes => namesakes.extend(losers.iter().map(|&loser| (winner, loser))),
         }
     }
+    let own = |(winner, _): &Collapsed| wording::subject(&winner.name, winner);
+    findings.extend(singly_or_together(&collapsed, "agents", own, collapsed_agents));
     let namesakes = group(namesakes, |&(winner, _)| Some(&winner.origin.source));
     findings.extend(namesakes.iter().map(|(namespace, pairs)| one_plugin_name(namespace, pairs, plugins)));
     findings.extend(links.values().filter(|_| !loadout.is_repository()).map(|pairs| one_file(pairs)));
@@ -193,12 +199,28 @@ fn twice_in_a_folder(first: &Loaded, others: &[&Loaded]) -> Finding {
     let sides = [&[first], others].concat();
     let name = wording::subject(&first.name, first);
     let finding = wording::finding(&rules::DUPLICATE_IN_FOLDER, name, detail, &sides);
-    let finding = if first.is_agent() {
-        finding.fix("Give each its own `name`, or remove the one you do not want.")
-    } else {
-        finding
-    };
+    let finding = if first.is_agent() { finding.fix(OWN_NAMES) } else { finding };
     if is_ordered { finding } else { finding.winner("unclear") }
+}
+
+/// The agent that loads, and the others of its folder that have its name.
+type Collapsed<'a> = (&'a Loaded, Vec<&'a Loaded>);
+
+fn collapsed_agents(name: String, all: &[Collapsed]) -> Finding {
+    if let [(winner, losers)] = all {
+        return twice_in_a_folder(winner, losers);
+    }
+    let sides: Vec<&Loaded> =
+        all.iter().flat_map(|(winner, losers)| [&[*winner], &losers[..]].concat()).collect();
+    let detail = format!(
+        "{} have only {} between them, and of each name only the last by its path loads: {}.",
+        text::count(sides.len(), "agent"),
+        text::count(all.len(), "name"),
+        wording::quoted(all.iter().map(|(winner, _)| winner.name.as_str())),
+    );
+    wording::finding(&rules::DUPLICATE_IN_FOLDER, name, detail, &sides)
+        .winner(Finding::NO_WINNER)
+        .fix(OWN_NAMES)
 }
 
 fn one_plugin_name(namespace: &str, pairs: &[(&Loaded, &Loaded)], plugins: &[Plugin]) -> Finding {

@@ -10,7 +10,7 @@ use super::schema::reserved;
 use super::strays::{Misplaced, Misplacement, Stray};
 use super::{loose, workflow};
 use crate::host::loaded::{Level, Loaded, Origin};
-use crate::model::{Document, Kind, Reading, SKILL_FILE, SkillFile};
+use crate::model::{Document, Kind, SKILL_FILE, SkillFile};
 use crate::repo::manifest;
 use crate::sys::link::TextLink;
 use crate::sys::text_file::or_note;
@@ -247,7 +247,10 @@ impl<'a> FolderSearch<'a> {
         for (Unread { kind, origin, name, path, folder }, document) in unread.into_iter().zip(documents) {
             let Some(document) = or_note(document, &mut self.unreadable) else { continue };
             let link = TextLink::holding(disk, &path, &document.text);
-            let is_a_page = document.reading == Reading::NoFrontmatter && is_named_like_a_page(&name);
+            let has_agent_fields = ["name", "description", "tools", "model"]
+                .iter()
+                .any(|key| document.fields.get(key).is_some());
+            let is_a_page = !has_agent_fields && is_named_like_a_page(&name);
             let (level, file) =
                 (origin.level, SkillFile { kind, real: disk.real(&path), path: path.clone(), document });
             match loose::admit(file, origin, name.clone()) {

@@ -33,10 +33,16 @@ pub fn admit(file: SkillFile, origin: Origin, name: String) -> Result<Loaded, Mi
     Ok(Loaded::new(file, origin, name, spelling.into_iter().collect()))
 }
 
-fn agent_name(Document { fields, reading, .. }: &Document) -> Result<String, Misplacement> {
+fn agent_name(document: &Document) -> Result<String, Misplacement> {
+    let Document { fields, reading, text, .. } = document;
     let filled = |key| fields.get(key).and_then(Value::as_str).filter(|text| !text.is_empty());
-    let lack =
-        if *reading == Reading::FieldsLost { Misplacement::Frontmatter } else { Misplacement::Undescribed };
+    let written =
+        text.lines().nth(document.line_of("description") - 1).and_then(|it| it.strip_prefix("description:"));
+    let lack = match reading {
+        Reading::FieldsLost => Misplacement::Frontmatter,
+        _ if written.is_some_and(|it| it.trim_start().starts_with('#')) => Misplacement::Comment,
+        _ => Misplacement::Undescribed,
+    };
     let name = filled("name").filter(|_| filled("description").is_some()).ok_or(lack)?;
     if name.starts_with('-') || name.contains([':', '：']) || name.chars().count() > LONGEST_AGENT_NAME {
         return Err(Misplacement::AgentName);

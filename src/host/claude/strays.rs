@@ -40,6 +40,8 @@ pub enum Misplacement {
     MainCheckout,
     #[error("an agent needs a `name` and a `description` in its frontmatter")]
     Undescribed,
+    #[error("its `description` starts with `#`, which makes it a comment in YAML")]
+    Comment,
     #[error("an agent's `name` may not hold a colon, start with a hyphen or have over 256 characters")]
     AgentName,
     #[error("its frontmatter is not valid YAML")]
@@ -120,6 +122,7 @@ fn repair(disk: &Disk, why: Misplacement, kind: Kind, path: &Path, meant: &Path)
         }
         Misplacement::ReservedName | Misplacement::OddName => return Repair::Edit("Rename it."),
         Misplacement::TooLarge => return Repair::Edit("Move most of it into reference files."),
+        Misplacement::Comment => return Repair::Edit("Put the description in quotes."),
         Misplacement::Undescribed => {
             return Repair::Edit("Add both `name` and `description` between `---` lines at its top.");
         }

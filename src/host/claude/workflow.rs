@@ -21,6 +21,8 @@ const FIELDS: [(&str, &str); 3] =
 /// Why Claude Code passes over a script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum ScriptFault {
+    #[error("the file is empty")]
+    Empty,
     #[error("a workflow has to be a `.js` file")]
     Ending,
     #[error("a workflow has to start with `export const meta = {{ … }}`, with only literals in it")]
@@ -35,7 +37,7 @@ impl ScriptFault {
     pub fn remedy(self) -> &'static str {
         match self {
             ScriptFault::Ending => "Save it as JavaScript, with the ending `.js`.",
-            ScriptFault::NoMeta | ScriptFault::Unnamed => {
+            ScriptFault::Empty | ScriptFault::NoMeta | ScriptFault::Unnamed => {
                 "Start it with `export const meta = { name: \"…\", description: \"…\" };`."
             }
             ScriptFault::TooLarge => "Shorten it.",
@@ -76,6 +78,8 @@ pub fn read(disk: &Disk, path: &Path) -> Result<Result<(String, SkillFile), Scri
 fn meta(path: &Path, text: &str) -> Result<(String, Fields), ScriptFault> {
     if path.extension().is_none_or(|ending| ending != "js") {
         return Err(ScriptFault::Ending);
+    } else if text.trim().is_empty() {
+        return Err(ScriptFault::Empty);
     } else if text.len() > LARGEST_BYTES {
         return Err(ScriptFault::TooLarge);
     }

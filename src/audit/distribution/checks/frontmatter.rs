@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::wording::{MOST_SINGLY, at_field, count_of, files_of, names_of};
+use super::wording::{at_field, count_of, files_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::{Delivery, explain, rules};
-use crate::audit::grouping::group;
+use crate::audit::grouping::{MOST_SINGLY, group};
 use crate::host::claude;
 use crate::host::installer::{Outcome, Rejection};
 use crate::model::{

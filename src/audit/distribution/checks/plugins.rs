@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::wording::{MOST_SINGLY, singly_or_together};
 use crate::audit::distribution::rules;
-use crate::audit::grouping::{group, group_pairs};
+use crate::audit::grouping::{MOST_SINGLY, group, group_pairs, singly_or_together};
 use crate::host::claude::plugin::{BadPath, Declarer, Fault, FaultCost, Refusal, Site, Unmet};
 use crate::host::claude::schema::reserved::Reservation;
 use crate::host::claude::{ListedPlugin, Marketplace, MarketplaceRefusal};

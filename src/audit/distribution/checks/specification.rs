@@ -1,7 +1,8 @@
 //! Fields that Claude Code takes, and that say nothing or that stricter readers refuse.
 
-use super::wording::{at_field, files_of, name_or_count, names_of, singly_or_together};
+use super::wording::{at_field, files_of, name_or_count, names_of};
 use crate::audit::distribution::{Delivery, rules};
+use crate::audit::grouping::singly_or_together;
 use crate::model::{Channel, Finding, Severity, Stake};
 use crate::repo::specification;
 use crate::sys::text;
@@ -59,7 +60,7 @@ fn empty(skills: &[&Delivery]) -> Vec<Finding> {
                 names_of(skills)
             ),
         };
-        let detail = detail + ". It has nothing to match a request against.";
+        let detail = detail + ". The model has nothing to match a request against.";
         at_field(
             Finding::new(&rules::EMPTY_DESCRIPTION, name, files_of(skills), detail),
             skills,

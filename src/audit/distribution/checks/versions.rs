@@ -1,8 +1,8 @@
 //! Releases that never reach those who have the plugin. Claude Code updates one only when its version changes.
 
 use super::plugins::place;
-use super::wording::singly_or_together;
 use crate::audit::distribution::rules;
+use crate::audit::grouping::singly_or_together;
 use crate::host::Channels;
 use crate::host::claude::plugin::Declarer;
 use crate::host::claude::{self, ListedPlugin, Marketplace};

@@ -4,23 +4,6 @@ use crate::audit::distribution::delivery::Delivery;
 use crate::model::{Facts, Finding, Rule};
 use crate::sys::text;
 
-/// More than this many with one fault show a habit, which is one finding.
-pub const MOST_SINGLY: usize = 3;
-
-/// One finding for each of a few `items`, under its own `name`, or one for many, under the `habit`'s.
-pub fn singly_or_together<T>(
-    items: &[T],
-    habit: &str,
-    name: impl Fn(&T) -> String,
-    finding: impl Fn(String, &[T]) -> Finding,
-) -> Vec<Finding> {
-    if items.len() > MOST_SINGLY {
-        return vec![finding(habit.to_owned(), items)];
-    }
-    let single = |one: &[T]| Finding { shared_name: Some(habit.to_owned()), ..finding(name(&one[0]), one) };
-    items.chunks(1).map(single).collect()
-}
-
 pub fn count_of(skills: &[&Delivery]) -> String {
     text::count(skills.len(), "skill")
 }

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::contents::{BadPath, Contents, Displaced, Fault, FaultCost, PathFault, Site};
 use super::routes::{Route, RouteForm};
 use crate::host::claude::schema::Mismatch;
-use crate::host::claude::workflow;
+use crate::host::claude::workflow::{self, ScriptFault};
 use crate::host::loaded::{Level, Loaded, Origin};
 use crate::model::{Document, Kind, SKILL_FILE, SkillFile};
 use crate::repo::frontmatter;
@@ -49,7 +49,11 @@ impl Gatherer<'_> {
             RouteForm::Named { .. } if self.disk.is_folder(&path) => self.files_below(kind, &path, &[]),
             RouteForm::Named { name, .. } => self.add(kind, path, |_| name),
             form if kind == Kind::Skill => {
-                if let (false, RouteForm::Declared { declarer, written }) = (self.skills_in(&path), form) {
+                // `./` loses nothing beside a `skills` folder that has loaded.
+                let is_idle = path == self.folder && self.plugin.of_kind(Kind::Skill).next().is_some();
+                if let (false, RouteForm::Declared { declarer, written }) =
+                    (self.skills_in(&path) || is_idle, form)
+                {
                     self.plugin.bad_paths.push(BadPath { declarer, written, fault: PathFault::Empty });
                 }
             }
@@ -73,6 +77,8 @@ impl Gatherer<'_> {
             }
             match workflow::read(self.disk, &file) {
                 Ok(Ok((name, script))) => self.claim(script, name, None),
+                // A placeholder, of which users lose nothing.
+                Ok(Err(ScriptFault::Empty)) => {}
                 Ok(Err(fault)) => self.plugin.faults.push(Fault {
                     site: Site::File(file.strip_prefix(self.folder).unwrap_or(&file).to_owned()),
                     key: String::new(),

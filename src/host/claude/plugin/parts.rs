@@ -30,7 +30,7 @@ pub fn check(
     parts.fields();
     parts.programs();
     parts.misplaced();
-    for key in ["outputStyles", "themes", "experimental.outputStyles", "experimental.themes"] {
+    for key in ["outputStyles", "themes", "experimental.themes"] {
         parts.declared(key, Declarer::Manifest);
         parts.declared(key, Declarer::Entry);
     }

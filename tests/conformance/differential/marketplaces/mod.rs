@@ -89,6 +89,8 @@ fn compare(drawn: &[&Mutation], rng: &mut Rng, outcome: &mut Outcome) {
     outcome.count("no step finds a fault", is_faultless);
     let mut alarms = findings(&report, &BREAKAGES);
     alarms.retain(|one| matches!(one.severity, "error" | "warning"));
+    // Only the subject is installed in its own right.
+    alarms.retain(|one| !one.detail.starts_with("The plugin `helper`"));
     if is_faultless && !alarms.is_empty() {
         outcome.differs("false alarm", alarms, "no step has an error or a warning");
     }
@@ -126,7 +128,10 @@ fn compare_marketplace(layout: &Layout, report: &Value, outcome: &mut Outcome) -
         return Installed { session: None, is_faultless: false };
     }
     let ours = our_entry(layout, report);
+    // Nothing can be fetched, so `validate` stands in for the install.
     if layout.is_remote {
+        let is_foretold = ours["refused"].is_null() && !findings(report, &["manifest-invalid"]).is_empty();
+        let errors = if is_foretold { Vec::new() } else { errors };
         compare_refused(ours, errors.first().map(String::as_str), outcome);
         if !ours["installs"].is_boolean() || (ours["installs"] == true && !errors.is_empty()) {
             outcome.differs("installs (remote)", ours["installs"].as_bool(), &errors);
