@@ -243,3 +243,58 @@ fn what_is_not_modelled_is_named_even_beside_a_free_name() {
     tree.skill_at(tree.at_home(".claude/skills/synced/menu"), MENU);
     tree.collisions(&["--name", "menu"]).exits(0).prints("Not modelled").prints("synced from an account");
 }
+
+#[test]
+fn a_repository_and_a_machine_name_the_same_agent_as_the_one_that_loads() {
+    let tree = Tree::new();
+    tree.write(".claude/agents/a.md", described("porter", TEA))
+        .write(".claude/agents/b.md", described("porter", MENU));
+    for run in [tree.audit(), tree.run(&["check", "--json"])] {
+        holds(&run.findings("duplicate-in-folder")[0]["detail"], "only .claude/agents/b.md loads");
+    }
+}
+
+#[test]
+fn check_reports_a_repositorys_misplaced_skills_with_paths_that_hold_in_any_clone() {
+    let tree = Tree::new();
+    tree.project("menu", MENU)
+        .skill_at(".claude/skills/drinks/tea", TEA)
+        .skill_at("plugins/p/skills/brew", TEA);
+    tree.write("plugins/p/skills/flat.md", described("flat", "Press the linen."));
+    let findings = tree.run(&["check", "--json"]).exits(1).findings("not-loaded");
+    let fixes = Value::from(String::from_iter(findings.iter().filter_map(|one| one["fix"].as_str())));
+    holds(&fixes, "`ln -s -- drinks/tea .claude/skills/`");
+    holds(&fixes, "mv -n plugins/p/skills/flat.md plugins/p/skills/flat/SKILL.md");
+}
+
+#[test]
+fn no_link_is_advised_where_the_name_is_in_use() {
+    let tree = Tree::new();
+    waits(tree.skill_at(".claude/skills/sip/sip", TEA), "sip", "one folder below", "inner folder up");
+    let tree = Tree::new();
+    tree.skill_at(".claude/skills/a/deploy", TEA).skill_at(".claude/skills/b/deploy", MENU);
+    holds(&tree.audit().only("not-loaded")["fix"], "under a name that nothing else there has");
+}
+
+#[test]
+fn what_was_saved_under_another_name_or_in_another_place_is_not_free() {
+    let tree = Tree::new();
+    let plugin = tree.at_home(".claude/plugins/copied");
+    tree.write_json(plugin.join(".claude-plugin/plugin.json"), &json!({ "name": "copied" }))
+        .skill_at(plugin.join("skills/stir"), TEA)
+        .skill_at(tree.install("p@shop").join("skills/hot/deep"), TEA)
+        .write(".claude/skills/pdf/pdf.md", described("pdf", TEA))
+        .write(".claude/commands/grind.txt", TEA)
+        .write(".claude/agents/a.md", "---\nname: taster\n---\n")
+        .write(".claude/agents/late.md", format!("\n{}", described("late", TEA)));
+    for (name, why, fix) in [
+        ("stir", "only copied into `plugins/`", "into `skills/`"),
+        ("p:deep", "one folder below", "the plugin's author"),
+        ("pdf", "named SKILL.md", "mv "),
+        ("grind", "end in `.md`", "mv "),
+        ("taster", "a `description`", "Add both"),
+        ("late", "first line", "before the first `---`"),
+    ] {
+        waits(&tree, name, why, fix);
+    }
+}

@@ -175,3 +175,60 @@ fn what_costs_users_nothing_is_no_defect() {
     let tree = shop(json!({}), json!({ "skills": "./" }));
     tree.write("p/workflows/later.js", "").run(&["distribution"]).exits(0);
 }
+
+#[test]
+fn a_marketplace_in_the_wrong_place_cannot_be_added() {
+    let tree = shop(json!({}), json!({}));
+    std::fs::rename(tree.path(MARKETPLACE), tree.path("marketplace.json")).unwrap();
+    tree.write("README.md", "/plugin marketplace add example/shop");
+    only_defect(&tree, "marketplace-refused", &["and not marketplace.json"]);
+}
+
+#[test]
+fn a_manifest_in_the_plugins_own_folder_still_gives_the_version() {
+    let tree = shop(json!({ "version": "1.1.0" }), json!({ "version": "1.0.0" }));
+    std::fs::rename(tree.path(MANIFEST), tree.path("p/plugin.json")).unwrap();
+    assert_eq!(only_defect(&tree, "version-stuck", &["1.0.0"])["paths"], json!(["p/plugin.json"]));
+}
+
+#[test]
+fn a_hook_that_cannot_run_is_a_lost_part() {
+    let events =
+        |command: &str| json!({ "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] });
+    let script = "bash \"${CLAUDE_PLUGIN_ROOT}/ring.sh\" --loud";
+    for (file, content, fix) in [
+        ("p/hooks/hooks.json", events("true"), "move `Stop` inside `hooks`"),
+        ("p/hooks/hooks.json", with(events("true"), json!({ "hooks": {} })), "move `Stop` inside `hooks`"),
+        ("p/hooks.json", json!({ "hooks": events("true") }), "to hooks/hooks.json"),
+        ("p/hooks/hooks.json", json!({ "hooks": events(script) }), "Add `ring.sh`"),
+    ] {
+        let tree = shop(json!({}), json!({}));
+        let finding = only_defect(tree.write_json(file, &content), "part-not-loaded", &[]);
+        assert!(finding["fix"].as_str().unwrap().contains(fix), "{finding}");
+    }
+    let tree = shop(json!({}), json!({ "hooks": events(script) }));
+    tree.write("p/ring.sh", "").run(&["distribution"]).exits(0);
+}
+
+#[test]
+fn a_fix_says_all_that_one_edit_needs() {
+    for (entry, manifest, fix) in [
+        (
+            json!({}),
+            json!({ "userConfig": { "key": {} } }),
+            "or `file`. Add `title` and `description` beside it.",
+        ),
+        (json!({ "source": { "repo": "a/b" } }), json!({}), "It must be `github`, `url`"),
+        (json!({ "source": "https://example.com/p.git" }), json!({}), r#"{"source":"url""#),
+        (json!({}), json!({ "agents": "./agents/" }), "or remove the key"),
+    ] {
+        shop(entry, manifest).run(&["distribution"]).exits(1).prints(fix);
+    }
+}
+
+#[test]
+fn a_file_that_a_skill_is_to_write_is_no_dead_link() {
+    let tree = shop(json!({}), json!({}));
+    let text = tree.read("p/skills/brew/SKILL.md") + "\nSave the log to `references/log.md`.\n";
+    tree.write("p/skills/brew/SKILL.md", text).run(&["distribution"]).exits(0);
+}

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{health, misplaced, wording};
-use crate::host::claude::{self, Claim, Claims};
+use crate::host::claude::{self, Claim, Claims, Plugin, Stray};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::{Doc, Kind, Phrase, Tone};
 use crate::native::Inventory;
@@ -62,14 +62,17 @@ impl Answer {
         others.extend(agents.first().map(|&claim| holder(claim, "is called by this name, but never typed")));
         others.extend(agents.iter().skip(1).map(|&claim| holder(claim, "is replaced")));
         others.extend(loadout.components.iter().filter_map(|one| bystander(loadout, one, name)));
-        others.extend(misplaced::unreached(loadout).into_iter().filter(|stray| stray.name == name).map(
-            |stray| Holder {
-                what: format!("the {} `{}`", stray.kind, stray.name),
-                path: Some(text::slashed(&stray.path)),
-                fate: format!("is not loaded ({})", stray.why),
-                fix: Some(misplaced::fix(&[stray])),
-            },
-        ));
+        let is_asked_for = |stray: &&Stray| {
+            let holds_it = |plugin: &&Plugin| plugin.assets.strays.iter().any(|own| own.path == stray.path);
+            let plugin = loadout.enabled_plugins().find(holds_it);
+            stray.name == name || plugin.is_some_and(|it| format!("{}:{}", it.namespace, stray.name) == name)
+        };
+        others.extend(misplaced::unreached(loadout).into_iter().filter(is_asked_for).map(|stray| Holder {
+            what: format!("the {} `{}`", stray.noun(), stray.name),
+            path: Some(text::slashed(&stray.path)),
+            fate: format!("is not loaded ({})", stray.why),
+            fix: Some(misplaced::fix(&[stray])),
+        }));
         let free = typed.is_empty() && agents.is_empty() && others.iter().all(|holder| holder.fix.is_none());
         let taken_by = [(typed, "a skill that only the model may invoke"), (agents, "an agent")];
         let taken_by = taken_by.into_iter().find(|(claims, _)| !claims.is_empty()).map(|(_, what)| what);

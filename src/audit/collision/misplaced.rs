@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::{rules, wording};
 use crate::audit::grouping::group;
-use crate::host::claude::{IgnoredFile, Misplacement, Repair, Stray};
-use crate::host::{Level, LoadStatus, Loadout};
+use crate::host::claude::{IgnoredFile, Misplacement, Repair, Stray, UNDER_OWN_NAME};
+use crate::host::{Level, LoadStatus, Loaded, Loadout};
 use crate::model::{Facts, Finding, Kind, Severity};
 use crate::sys::text;
 
@@ -16,33 +16,42 @@ const MOST_COMMANDS: usize = 5;
 
 /// The strays that no link or copy brings into reach, each once.
 pub fn unreached(loadout: &Loadout) -> Vec<&Stray> {
+    use Misplacement::{AgentsFolder, Archive, LinkAsText, MainCheckout, Nested, PluginsFolder};
     let in_reach = || {
-        loadout.components.iter().filter(|one| {
-            one.origin.level != Level::Extra
-                && !matches!(one.status, LoadStatus::InPackage | LoadStatus::Unreached)
-        })
+        let is_installed = |one: &&Loaded| !matches!(one.origin.level, Level::Extra | Level::Repository);
+        loadout.components.iter().filter(is_installed).filter(|one| one.status != LoadStatus::InPackage)
     };
     let mut files: FxHashSet<&Path> = in_reach().map(|one| one.file.real.as_path()).collect();
     let names: FxHashSet<(bool, &str)> = in_reach().map(|one| (one.is_agent(), one.name.as_str())).collect();
+    let text_links = loadout.strays.iter().filter(|stray| stray.why == LinkAsText);
+    let text_links: FxHashSet<&str> = text_links.map(|stray| stray.name.as_str()).collect();
     let plugins = loadout.enabled_plugins();
     let strays = loadout.strays.iter().chain(plugins.flat_map(|plugin| &plugin.assets.strays));
-    let is_copied = |stray: &Stray| {
-        use Misplacement::{AgentsFolder, Archive, MainCheckout, Nested};
-        matches!(stray.why, AgentsFolder | Archive | MainCheckout | Nested)
-            && stray.level != Level::Plugin
-            && names.contains(&(stray.kind == Kind::Agent, stray.name.as_str()))
+    let is_copied = |stray: &Stray| match stray.why {
+        _ if stray.level == Level::Plugin => false,
+        AgentsFolder if text_links.contains(stray.name.as_str()) => true,
+        AgentsFolder | Archive | MainCheckout | Nested => {
+            names.contains(&(stray.kind == Kind::Agent, stray.name.as_str()))
+        }
+        PluginsFolder => loadout.plugins.iter().any(|plugin| stray.folder.ends_with(&plugin.namespace)),
+        _ => false,
     };
     strays.filter(|stray| !is_copied(stray) && files.insert(&stray.real)).collect()
 }
 
 /// One finding for all that one mistake hides in one folder.
-pub fn findings(loadout: &Loadout) -> Vec<Finding> {
+pub fn findings<'a>(loadout: &'a Loadout) -> Vec<Finding> {
     // Reading the files has reported a link, and the distribution audit reports a repository's YAML.
     let is_reported = |why| {
-        why == Misplacement::LinkAsText || (why == Misplacement::Frontmatter && loadout.is_repository())
+        why == Misplacement::LinkAsText
+            || (matches!(why, Misplacement::Frontmatter | Misplacement::LateFrontmatter)
+                && loadout.is_repository())
     };
-    let groups =
-        group(unreached(loadout), |&stray| (!is_reported(stray.why)).then_some((&stray.folder, stray.why)));
+    let cause = |&stray: &&'a Stray| {
+        let sentence = if let Repair::Edit(sentence) = stray.repair { sentence } else { "" };
+        (!is_reported(stray.why)).then_some((&stray.folder, stray.why, sentence))
+    };
+    let groups = group(unreached(loadout), cause);
     let mut taken = FxHashSet::default();
     let mut findings: Vec<Finding> = groups.values().map(|strays| finding(strays)).collect();
     // A second finding about one name goes by its place, and stored rulings refer to it so.
@@ -85,10 +94,20 @@ pub fn fix(strays: &[&Stray]) -> String {
             "Tell the plugin's author, who can move it or list it under `skills` in plugin.json.".to_owned()
         }
         Repair::Edit(sentence) => (*sentence).to_owned(),
+        _ if text::distinct(strays.iter().map(|stray| stray.name.as_str())).len() < strays.len() => {
+            UNDER_OWN_NAME.to_owned()
+        }
         Repair::Command(first) if strays.len() > MOST_COMMANDS => {
             format!("Run `{first}`, and likewise for the others.")
         }
-        Repair::Command(_) => format!("Run `{}`.", Vec::from_iter(commands).join(" && ")),
+        Repair::Command(_) => {
+            let more = if strays[0].why == Misplacement::DanglingLink {
+                " Link it anew if it has moved."
+            } else {
+                ""
+            };
+            format!("Run `{}`.{more}", Vec::from_iter(commands).join(" && "))
+        }
     }
 }
 

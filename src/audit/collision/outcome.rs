@@ -48,7 +48,7 @@ impl Collisions {
     /// An audit of nothing passes, so it has to say so.
     pub fn emptiness(&self) -> Option<&'static str> {
         let Counts { skills, agents, commands } = self.loadout.counts;
-        (skills + agents + commands == 0)
+        (skills + agents + commands == 0 && self.loadout.strays.is_empty())
             .then_some("No skill, agent or command was found, so nothing was compared. Check the locations.")
     }
 

@@ -62,6 +62,17 @@ impl<'a> FolderSearch<'a> {
         }
         if level != Level::Managed {
             self.workflows(&folder.join(workflow::FOLDER), level);
+            self.copied_plugins(folder, level);
+        }
+    }
+
+    fn copied_plugins(&mut self, folder: &Path, level: Level) {
+        for (_, plugin) in self.disk.children(&folder.join("plugins")).unwrap_or_default() {
+            let kinds = Kind::VARIANTS.iter().filter(|_| self.disk.exists(&plugin.join(manifest::PLUGIN)));
+            for &kind in kinds {
+                let own = plugin.join(manifest::folder_of(kind));
+                self.passed_over(&own, &plugin, kind, level, Misplacement::PluginsFolder);
+            }
         }
     }
 
@@ -143,8 +154,17 @@ impl<'a> FolderSearch<'a> {
             Some((_, file)) if disk.exists(file) => vec![(Misplacement::FileName, name, file.clone())],
             Some((_, file)) => vec![(Misplacement::DanglingLink, name, file.clone())],
             None if depth < STRAY_DEPTH => {
-                let entered = inside.into_iter().filter(|(name, _)| !NEVER_ENTERED.contains(&name.as_str()));
-                entered.flat_map(|(name, path)| self.misplaced(name, path, depth + 1)).collect()
+                let entered = inside.iter().filter(|(name, _)| !NEVER_ENTERED.contains(&name.as_str()));
+                let below: Vec<_> =
+                    entered.cloned().flat_map(|(name, path)| self.misplaced(name, path, depth + 1)).collect();
+                let is_meant = |(file, path): &(String, PathBuf)| {
+                    let named = || disk.read::<Document>(path).ok()?.fields.text("name");
+                    depth == 0 && file.ends_with(".md") && named().is_some_and(|own| own == name)
+                };
+                match inside.into_iter().filter(|_| below.is_empty()).find(is_meant) {
+                    Some((_, file)) => vec![(Misplacement::FileName, name, file)],
+                    None => below,
+                }
             }
             None => Vec::new(),
         }
@@ -158,7 +178,10 @@ impl<'a> FolderSearch<'a> {
             return Some((Misplacement::Archive, stem.to_owned(), path));
         }
         // A description tells a skill saved as a bare file from a README.
-        let (stem, document) = (name.strip_suffix(".md")?, self.disk.read::<Document>(&path).ok()?);
+        let (stem, document) = (
+            name.strip_suffix(".md").filter(|stem| *stem != "README")?,
+            self.disk.read::<Document>(&path).ok()?,
+        );
         let own = document.fields.text("name").filter(|own| name == SKILL_FILE && text::is_segment(own));
         document
             .fields
@@ -199,6 +222,7 @@ impl<'a> FolderSearch<'a> {
                 }
                 "md" => Misplacement::DanglingLink,
                 "MD" | "Md" | "markdown" => Misplacement::Ending,
+                "mdx" | "mdc" | "txt" if !is_named_like_a_page(&name) => Misplacement::Ending,
                 _ => continue,
             };
             self.strays.push(Stray::new(disk, (why, name, path), kind, top, level));
@@ -250,6 +274,8 @@ impl<'a> FolderSearch<'a> {
             let has_agent_fields = ["name", "description", "tools", "model"]
                 .iter()
                 .any(|key| document.fields.get(key).is_some());
+            let own_name =
+                document.fields.text("name").filter(|own| kind == Kind::Agent && text::is_segment(own));
             let is_a_page = !has_agent_fields && is_named_like_a_page(&name);
             let (level, file) =
                 (origin.level, SkillFile { kind, real: disk.real(&path), path: path.clone(), document });
@@ -268,7 +294,13 @@ impl<'a> FolderSearch<'a> {
                 Err(why) => {
                     let name =
                         name.rsplit(':').next().filter(|_| kind == Kind::Agent).unwrap_or(&name).to_owned();
-                    self.strays.push(Stray::new(disk, (why, name, path), kind, &folder, level));
+                    self.strays.push(Stray::new(
+                        disk,
+                        (why, own_name.unwrap_or(name), path),
+                        kind,
+                        &folder,
+                        level,
+                    ));
                 }
             }
             self.text_links.extend(link);

@@ -40,6 +40,9 @@ fn agent_name(document: &Document) -> Result<String, Misplacement> {
         text.lines().nth(document.line_of("description") - 1).and_then(|it| it.strip_prefix("description:"));
     let lack = match reading {
         Reading::FieldsLost => Misplacement::Frontmatter,
+        Reading::NoFrontmatter if text.trim_start().starts_with("---") && !text.starts_with("---") => {
+            Misplacement::LateFrontmatter
+        }
         _ if written.is_some_and(|it| it.trim_start().starts_with('#')) => Misplacement::Comment,
         _ => Misplacement::Undescribed,
     };

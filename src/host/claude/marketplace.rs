@@ -58,6 +58,8 @@ pub enum MarketplaceRefusal {
     Field(Mismatch),
     #[error("the name `{0}` {1}")]
     Name(String, Reservation),
+    #[error("it reads {}, and not {}", manifest::MARKETPLACE, .0)]
+    Misplaced(&'static str),
 }
 
 impl MarketplaceRefusal {
@@ -67,10 +69,28 @@ impl MarketplaceRefusal {
         reserved.or_else(|| MARKETPLACE.check(&marketplace.value).err().map(MarketplaceRefusal::Field))
     }
 
+    /// One that lists only remote plugins can be added by its URL, wherever it lies.
+    fn misplaced(Fleet { disk, root, .. }: &Fleet) -> Option<MarketplaceRefusal> {
+        let lists_folders = |file: &&str| {
+            let found = Manifest::read(disk, &root.join(file)).ok().flatten();
+            found.is_some_and(|it| {
+                it.value["owner"].is_object() && it.entries().any(|one| one.text("source").is_some())
+            })
+        };
+        let places = [
+            "marketplace.json",
+            ".claude/marketplace.json",
+            ".claude-plugins/marketplace.json",
+            "claude-plugin/marketplace.json",
+        ];
+        places.into_iter().find(lists_folders).map(MarketplaceRefusal::Misplaced)
+    }
+
     pub fn facts(&self) -> Facts {
         match self {
             MarketplaceRefusal::Unreadable { cause, .. } => cause.facts.clone(),
             MarketplaceRefusal::Field(mismatch) => Facts::of(["needs", mismatch.key()]),
+            MarketplaceRefusal::Misplaced(file) => Facts::of(["misplaced", file]),
             MarketplaceRefusal::Name(name, why) => Facts::of([why.as_ref(), name]),
         }
     }
@@ -87,7 +107,9 @@ pub struct Marketplace {
 impl Marketplace {
     pub fn load(fleet: &Fleet) -> Marketplace {
         let mut marketplace = match Manifest::read(&fleet.disk, &fleet.root.join(manifest::MARKETPLACE)) {
-            Ok(None) => Marketplace::default(),
+            Ok(None) => {
+                Marketplace { refusal: MarketplaceRefusal::misplaced(fleet), ..Marketplace::default() }
+            }
             Ok(Some(manifest)) => Marketplace {
                 refusal: MarketplaceRefusal::of(&manifest),
                 plugins: listed(fleet, &manifest),

@@ -45,7 +45,7 @@ pub use locations::{Extra, FOLDER, Locations, project_of};
 pub use marketplace::{ListedPlugin, Marketplace, MarketplaceRefusal};
 pub use names::{Claim, Claims};
 pub use settings::{HostSettings, IgnoredFile, Scope};
-pub use strays::{Misplacement, Repair, Stray};
+pub use strays::{Misplacement, Repair, Stray, UNDER_OWN_NAME};
 
 /// The build on which these rules were confirmed.
 pub const VERSION: &str = "2.1.358";

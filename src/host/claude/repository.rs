@@ -18,12 +18,12 @@ use super::locations::{FOLDER, project_of};
 use super::marketplace::{ListedPlugin, Marketplace};
 use super::plugin::{self, Contents};
 use super::settings::HostSettings;
-use super::strays::{Repair, Stray};
+use super::strays::{Misplacement, Stray};
 use super::{loose, precedence};
 use crate::host::installer::{self, Mode};
 use crate::host::loaded::{Level, LoadStatus, Loaded, Origin};
 use crate::host::loadout::Loadout;
-use crate::model::{Component, Kind};
+use crate::model::{Component, Kind, SKILL_FILE};
 use crate::repo::manifest::{self, Declared};
 use crate::repo::{Fleet, PluginFolder};
 
@@ -49,8 +49,24 @@ pub fn load(fleet: &Fleet, marketplace: &Marketplace, only: &[String]) -> Loadou
     let mut strays = Vec::new();
     for project in fleet.plugins.iter().filter(|own| own.folder.ends_with(FOLDER)) {
         let own = in_project(fleet, &project.folder, &mut strays);
-        components.extend(unclaimed.claim(own.into_iter(), &project.name));
+        // Claiming sorts, and the first agent of a name has to stay ahead of the others.
+        let mut agents = FxHashSet::default();
+        let (first, later): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|one| !one.is_agent() || agents.insert(one.name.clone()));
+        components.extend(
+            [first, later].into_iter().flat_map(|own| unclaimed.claim(own.into_iter(), &project.name)),
+        );
     }
+    strays.extend(
+        plugins
+            .iter()
+            .filter_map(|plugin| plugin.folder.as_ref())
+            .flat_map(|folder| bare_skills(fleet, folder)),
+    );
+    // The distribution audit reports links.
+    let is_link = |stray: &Stray| matches!(stray.why, Misplacement::DanglingLink | Misplacement::LinkAsText);
+    let strays = strays.into_iter().filter_map(|stray| stray.within(&fleet.disk, &fleet.root));
+    let strays = strays.filter(|stray| !is_link(stray) && !fleet.ignore.covers(&stray.path)).collect();
     // A file that is linked into a plugin reaches its users there.
     let in_plugins = components.iter().filter(|one| one.plugin.is_some());
     let linked: FxHashSet<_> = in_plugins.map(|one| one.file.real.as_os_str()).collect();
@@ -74,12 +90,8 @@ pub fn load(fleet: &Fleet, marketplace: &Marketplace, only: &[String]) -> Loadou
     }
 }
 
-/// What loads from a `.claude` `folder` for someone who trusts the repository. Files that need an edit to load are `strays`.
-fn in_project(
-    Fleet { disk, root, ignore, .. }: &Fleet,
-    folder: &Path,
-    strays: &mut Vec<Stray>,
-) -> Vec<Loaded> {
+/// What loads from a `.claude` `folder` for someone who trusts the repository. The rest are `strays`.
+fn in_project(Fleet { disk, root, .. }: &Fleet, folder: &Path, strays: &mut Vec<Stray>) -> Vec<Loaded> {
     let mut search = FolderSearch::new(disk, root);
     search.claude_folder(&root.join(folder), Level::Project);
     let mut own = search.read();
@@ -91,12 +103,16 @@ fn in_project(
     if folder != Path::new(FOLDER) {
         own.iter_mut().for_each(|one| one.status = LoadStatus::InPackage);
     }
-    let shortened =
-        |stray: Stray| Some(Stray { path: stray.path.strip_prefix(root).ok()?.to_owned(), ..stray });
-    // A command that repairs one would name this machine's paths.
-    let to_edit = search.strays.into_iter().filter(|stray| matches!(stray.repair, Repair::Edit(_)));
-    strays.extend(to_edit.filter_map(shortened).filter(|stray| !ignore.covers(&stray.path)));
+    strays.extend(search.strays);
     own
+}
+
+/// The skills that a plugin has as bare files. The distribution audit knows only of folders.
+fn bare_skills(Fleet { disk, root, .. }: &Fleet, plugin: &Path) -> Vec<Stray> {
+    let mut search = FolderSearch::new(disk, root);
+    search.skills(&root.join(plugin).join("skills"), &Origin::of(Level::Repository));
+    search.strays.retain(|stray| stray.why == Misplacement::LooseFile && !stray.path.ends_with(SKILL_FILE));
+    search.strays
 }
 
 /// The marketplace's own plugins, and those that it does not list, in the fleet's order. Each has the store's name for its id.

@@ -8,6 +8,9 @@ use crate::model::{Kind, SKILL_FILE, shell};
 use crate::sys::link::TextLink;
 use crate::sys::{Disk, text};
 
+pub const UNDER_OWN_NAME: &str =
+    "Move it to where Claude Code reads, under a name that nothing else there has.";
+
 /// Why a file is passed over, in words that follow a colon. As a `&str`, a code for a finding's facts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error, strum::AsRefStr)]
 #[strum(serialize_all = "kebab-case")]
@@ -24,6 +27,8 @@ pub enum Misplacement {
     AgentsFolder,
     #[error("the link to it was checked out as a plain text file")]
     LinkAsText,
+    #[error("it loads no plugin that was only copied into `plugins/`")]
+    PluginsFolder,
     #[error("it does not unpack archives")]
     Archive,
     #[error("it reads `skills`, `commands` and `agents`, in the plural")]
@@ -40,12 +45,14 @@ pub enum Misplacement {
     MainCheckout,
     #[error("an agent needs a `name` and a `description` in its frontmatter")]
     Undescribed,
-    #[error("its `description` starts with `#`, which makes it a comment in YAML")]
+    #[error("a `description` that starts with `#` is a comment in YAML")]
     Comment,
     #[error("an agent's `name` may not hold a colon, start with a hyphen or have over 256 characters")]
     AgentName,
     #[error("its frontmatter is not valid YAML")]
     Frontmatter,
+    #[error("frontmatter has to start on the first line")]
+    LateFrontmatter,
     #[error("its `hooks` have the wrong shape")]
     AgentHooks,
     #[error("it reads no folder below `workflows/`")]
@@ -87,8 +94,19 @@ impl Stray {
         folder: &Path,
         level: Level,
     ) -> Stray {
-        let repair = repair(disk, why, kind, &path, &folder.join(&name));
+        let repair = repair(disk, Path::new(""), why, kind, &path, &folder.join(&name));
         Stray { why, kind, name, level, real: disk.real(&path), path, folder: folder.to_owned(), repair }
+    }
+
+    /// The same with its paths, and those of its repair, from `root`.
+    pub(super) fn within(self, disk: &Disk, root: &Path) -> Option<Stray> {
+        let repair = repair(disk, root, self.why, self.kind, &self.path, &self.folder.join(&self.name));
+        Some(Stray { path: self.path.strip_prefix(root).ok()?.to_owned(), repair, ..self })
+    }
+
+    pub fn noun(&self) -> String {
+        let is_script = matches!(self.why, Misplacement::Script(_) | Misplacement::NestedScript);
+        if is_script { "workflow".to_owned() } else { self.kind.to_string() }
     }
 
     pub(super) fn behind(self, link: &TextLink) -> Stray {
@@ -96,17 +114,20 @@ impl Stray {
     }
 }
 
-/// `meant` is where a skill of its name would be.
-fn repair(disk: &Disk, why: Misplacement, kind: Kind, path: &Path, meant: &Path) -> Repair {
-    let word = |path: &Path| {
-        shell::word(&text::slashed(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned())))
-    };
+/// `meant` is where a skill of its name would be. A command names paths from `root`, unless that is empty.
+fn repair(disk: &Disk, root: &Path, why: Misplacement, kind: Kind, path: &Path, meant: &Path) -> Repair {
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let word = |path: &Path| shell::word(&text::slashed(absolute(path).strip_prefix(root).unwrap_or(path)));
     let (home, from) = (meant.parent().unwrap_or(meant), word(path));
     // A skill is its folder, and anything else its file.
     let whole = if kind == Kind::Skill { path.parent().unwrap_or(path) } else { path };
-    let into_home = |verb: &str| {
-        let make = if disk.is_folder(home) { String::new() } else { format!("mkdir -p {} && ", word(home)) };
-        format!("{make}{verb} {} {}", word(whole), word(&home.join(text::file_name(whole))))
+    let (own_name, make) = (text::file_name(whole), format!("mkdir -p {} && ", word(home)));
+    let make = if disk.is_folder(home) { "" } else { &make };
+    let is_taken = disk.exists(&home.join(&own_name));
+    // A relative link still leads there in someone else's clone.
+    let link = || {
+        let [above, home] = [whole.parent()?, home].map(|folder| absolute(&disk.real(folder)));
+        Some(shell::word(&text::slashed(&pathdiff::diff_paths(above, home)?.join(&own_name))))
     };
     Repair::Command(match why {
         Misplacement::LooseFile => {
@@ -114,8 +135,26 @@ fn repair(disk: &Disk, why: Misplacement, kind: Kind, path: &Path, meant: &Path)
         }
         Misplacement::FileName => format!("mv {from} {}", word(&meant.join(SKILL_FILE))),
         Misplacement::DanglingLink | Misplacement::LinkAsText => format!("rm {from}"),
-        Misplacement::Nested | Misplacement::AgentsFolder | Misplacement::MainCheckout => into_home("ln -s"),
-        Misplacement::FolderName | Misplacement::NestedScript => into_home("mv -n"),
+        Misplacement::Nested if absolute(whole).starts_with(absolute(meant)) => {
+            return Repair::Edit("Move the files of the inner folder up into the outer one of its name.");
+        }
+        Misplacement::Nested | Misplacement::AgentsFolder | Misplacement::FolderName if is_taken => {
+            return Repair::Edit(UNDER_OWN_NAME);
+        }
+        Misplacement::Nested | Misplacement::AgentsFolder | Misplacement::MainCheckout => {
+            format!("{make}ln -s -- {} {}/", link().unwrap_or_else(|| word(whole)), word(home))
+        }
+        Misplacement::FolderName | Misplacement::NestedScript => {
+            format!("{make}mv -n {} {}", word(whole), word(&home.join(&own_name)))
+        }
+        Misplacement::PluginsFolder => {
+            return Repair::Edit(
+                "Move the plugin's folder into `skills/`, or install it from a marketplace.",
+            );
+        }
+        Misplacement::LateFrontmatter => {
+            return Repair::Edit("Remove all that stands before the first `---`.");
+        }
         Misplacement::Ending => format!("mv -n {from} {}", word(&path.with_extension("md"))),
         Misplacement::Archive => {
             return Repair::Edit("Unpack it, so that its SKILL.md is one folder below `skills/`.");

@@ -2,9 +2,13 @@
 
 use std::path::Path;
 
+use serde_json::json;
+
 use crate::audit::distribution::rules;
 use crate::audit::grouping::{MOST_SINGLY, group, group_pairs, singly_or_together};
-use crate::host::claude::plugin::{BadPath, Declarer, Fault, FaultCost, Refusal, Site, Unmet};
+use crate::host::claude::plugin::{
+    BadPath, Contents, Declarer, Fault, FaultCost, Refusal, STRAY_MANIFEST, Site, Unmet,
+};
 use crate::host::claude::schema::reserved::Reservation;
 use crate::host::claude::{ListedPlugin, Marketplace, MarketplaceRefusal};
 use crate::model::{Facts, Finding, Place, Severity};
@@ -27,6 +31,9 @@ fn not_added(marketplace: &Marketplace, refusal: &MarketplaceRefusal) -> Finding
     let finding = Finding::new(&rules::MARKETPLACE_REFUSED, MARKETPLACE, refusal.facts(), detail);
     match refusal {
         MarketplaceRefusal::Unreadable { line, .. } => finding.at(MARKETPLACE, *line),
+        MarketplaceRefusal::Misplaced(file) => {
+            finding.at(file, None).fix(format!("Run `mkdir -p .claude-plugin && mv {file} {MARKETPLACE}`."))
+        }
         MarketplaceRefusal::Field(mismatch) => finding
             .at(MARKETPLACE, marketplace.line_of(mismatch.key()))
             .fix(mismatch.remedy("marketplace.json")),
@@ -47,10 +54,14 @@ fn not_added(marketplace: &Marketplace, refusal: &MarketplaceRefusal) -> Finding
 /// Where a plugin's manifest or entry says `written`.
 pub fn place(marketplace: &Marketplace, plugin: &ListedPlugin, declarer: Declarer, written: &str) -> Place {
     match (declarer, plugin.folder()) {
-        (Declarer::Manifest, Some(folder)) => Place {
-            path: folder.join(manifest::PLUGIN),
-            line: plugin.contents.manifest.as_ref().and_then(|own| own.line_of(written)),
-        },
+        (Declarer::Manifest, Some(folder)) => {
+            let Contents { manifest: own, stray_manifest, .. } = &*plugin.contents;
+            let file = if stray_manifest.is_some() { STRAY_MANIFEST } else { manifest::PLUGIN };
+            Place {
+                path: folder.join(file),
+                line: own.iter().chain(stray_manifest).find_map(|it| it.line_of(written)),
+            }
+        }
         _ => Place { path: MARKETPLACE.into(), line: marketplace.line_of(written) },
     }
 }
@@ -101,11 +112,23 @@ fn one_refused(tree: &Tree, marketplace: &Marketplace, plugin: &ListedPlugin) ->
         Refusal::NoFolder => no_folder(tree, marketplace, name, source),
         _ => Finding::new(&rules::PLUGIN_REFUSED, name, refusal.facts(), detail).fix(remedy(refusal)),
     };
+    let finding = match source.contains("://") || source.starts_with("git@") {
+        true => finding.fix(format!(
+            "For a plugin in another repository, make `source` the object `{}`.",
+            json!({ "source": "url", "url": source })
+        )),
+        false => finding,
+    };
     Some(finding.at(at.path, at.line))
 }
 
 fn remedy(refusal: &Refusal) -> String {
     match refusal {
+        Refusal::Field(declarer, mismatch) if mismatch.key() == "agents" => {
+            format!(
+                "List each agent's file under `agents` in its {declarer}, or remove the key, as the `agents` folder loads without it."
+            )
+        }
         Refusal::Field(declarer, mismatch) => mismatch.remedy(&format!("its {declarer}")),
         Refusal::Hooks { file, mismatch } => mismatch.remedy(&text::slashed(file)),
         Refusal::Conflict => {

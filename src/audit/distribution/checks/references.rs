@@ -19,6 +19,9 @@ const NAMED: usize = 5;
 /// Pages for people, which a skill may point at without needing them.
 const PAGES: [&str; 5] = ["readme", "license", "changelog", "contributing", "attribution"];
 
+/// Verbs after which a path may be one that the skill makes.
+const WRITING: [&str; 6] = ["save", "write", "create", "generate", "store", "append"];
+
 /// What goes wrong with a path. Each is a finding of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fault {
@@ -46,7 +49,7 @@ pub fn check(channels: &Channels, skills: &[&Delivery]) -> Vec<Finding> {
             Fault::OutsidePlugin => "files outside plugins",
             Fault::OutsideSkill => "files outside skills",
         };
-        let own = |(skill, _): &Faulty| format!("{} {habit}", skill.name);
+        let own = |(skill, _): &Faulty| format!("{} ({habit})", skill.name);
         singly_or_together(&faulty, habit, own, |name, faulty| finding(fault, name, faulty))
     };
     group_pairs(faulty).into_iter().flat_map(findings).collect()
@@ -75,11 +78,13 @@ fn fault(channels: &Channels, skill: &Delivery, reference: &Reference) -> Option
     (skill.offered() && !is_reached).then_some(Fault::OutsideSkill)
 }
 
-/// Whether the path may be an example, follows the name of what holds it, only leads to another skill,
+/// Whether the path may be an example or an output, follows the name of what holds it, only leads to another skill,
 /// or is baked text, which the self-check answers for.
 fn is_doubtful(Reference { written, form, lead, .. }: &Reference) -> bool {
     let follows_a_name = lead.trim_end_matches(|c: char| !c.is_alphanumeric() && c != '`').ends_with('`');
+    let is_written = lead.to_lowercase().split_whitespace().rev().take(8).any(|word| WRITING.contains(&word));
     synergy::is_led_aside(lead)
+        || is_written
         || (*form == PathForm::Bare && follows_a_name)
         || written.ends_with(SKILL_FILE)
         || bake::is_named_as_a_reference(written)

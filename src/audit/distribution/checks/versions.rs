@@ -15,8 +15,7 @@ type Disagreement<'a> = (&'a ListedPlugin, &'a str, &'a str);
 pub fn check(channels: &Channels, plugins: &[&ListedPlugin]) -> Vec<Finding> {
     let marketplace = &*channels.marketplace;
     let differing = plugins.iter().filter(|plugin| plugin.contents.refusal.is_none()).filter_map(|&plugin| {
-        let (own, listed) =
-            (plugin.contents.declared()?.text("version")?, marketplace.entry(plugin)?.text("version")?);
+        let (own, listed) = (plugin.contents.version()?, marketplace.entry(plugin)?.text("version")?);
         (own != listed).then_some((plugin, own, listed))
     });
     let is_behind = |&(_, own, listed): &Disagreement| {
@@ -64,8 +63,7 @@ fn unreleased(channels: &Channels, plugins: &[&ListedPlugin]) -> Option<Finding>
         text::quoted(&names)
     );
     let finding = Finding::new(&rules::VERSION_STUCK, "unreleased changes", Facts::of(&names), detail);
-    let place = |plugin: &&&ListedPlugin| match plugin.contents.declared().and_then(|own| own.text("version"))
-    {
+    let place = |plugin: &&&ListedPlugin| match plugin.contents.version() {
         Some(_) => place(&channels.marketplace, plugin, Declarer::Manifest, "version"),
         None => place(&channels.marketplace, plugin, Declarer::Entry, &plugin.name),
     };

@@ -199,6 +199,8 @@ pub struct Contents {
     /// The manifest's name, else the entry's, else the folder's.
     pub namespace: String,
     pub manifest: Option<Arc<Manifest>>,
+    /// In its stead, one in the plugin's own folder. An install checks it and takes its version, and no session reads it.
+    pub stray_manifest: Option<Arc<Manifest>>,
     /// Workflows, commands, then skills, then agents. No two share a name, but for an agent and another kind.
     pub components: Vec<Loaded>,
     pub displaced: Vec<Displaced>,
@@ -220,6 +222,11 @@ impl Contents {
     /// What its `plugin.json` says.
     pub fn declared(&self) -> Option<Declared<'_>> {
         self.manifest.as_deref().map(Manifest::declared)
+    }
+
+    /// That of its own manifest, which goes before its entry's.
+    pub fn version(&self) -> Option<&str> {
+        self.manifest.as_ref().or(self.stray_manifest.as_ref())?.declared().text("version")
     }
 
     pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Loaded> {

@@ -5,6 +5,7 @@
 //! 2. `routes` works out which files and folders are searched for each kind.
 //! 3. `gather` reads them, and gives each name to the first file that claims it.
 
+mod commands;
 mod contents;
 mod gather;
 mod parts;
@@ -22,6 +23,8 @@ pub use source::PluginSource;
 use super::{dependencies, schema};
 use crate::repo::manifest::{self, Declared, Manifest};
 use crate::sys::{Disk, text};
+
+pub const STRAY_MANIFEST: &str = "plugin.json";
 
 /// Loads the plugin in `folder`, which is called `name` unless its manifest says otherwise. Links are not
 /// followed out of `boundary`, a real path that is empty for none.
@@ -78,9 +81,9 @@ fn admit(
         schema::plugin::check_manifest(&own.value).map_err(|it| Refusal::Field(Declarer::Manifest, it))
     };
     plugin.manifest = read(manifest::PLUGIN)?;
-    // An install checks a manifest that lies in the plugin's own folder, and no session reads it.
     let Some(own) = plugin.manifest.as_deref() else {
-        return read("plugin.json")?.map_or(Ok(()), |it| check(&it));
+        plugin.stray_manifest = read(STRAY_MANIFEST)?;
+        return plugin.stray_manifest.as_deref().map_or(Ok(()), check);
     };
     check(own)?;
     own.declared().text("name").unwrap_or_default().clone_into(&mut plugin.namespace);

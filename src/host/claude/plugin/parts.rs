@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::commands;
 use super::contents::{BadPath, Contents, Declarer, Fault, FaultCost, PathFault, Refusal, Site};
 use crate::host::claude::schema::servers::{LANGUAGE_SERVERS, MCP_SERVERS, MONITORS};
 use crate::host::claude::schema::{self, Mismatch, Problem, hooks, reserved};
@@ -73,6 +74,8 @@ impl Parts<'_> {
         for mismatch in schema::plugin::descriptive_faults(own) {
             self.note(in_manifest(), FaultCost::Validation, &mismatch);
         }
+        self.scripts(in_manifest(), &own["hooks"], "a working hook");
+        self.scripts(in_manifest(), &own["mcpServers"], "a working MCP server");
         for fault in schema::plugin::inline_hook_faults(own) {
             self.note(in_manifest(), FaultCost::Part("a hook"), &fault.mismatch);
         }
@@ -101,7 +104,9 @@ impl Parts<'_> {
                 return Err(Refusal::Hooks { file, mismatch });
             }
             let unusable = match content.get("hooks") {
-                None if content.get("modules").is_none() => Some(Mismatch::of("hooks", Problem::Missing)),
+                None if content.get("modules").is_none() => {
+                    hooks::unwrapped(content).or(Some(Mismatch::of("hooks", Problem::Missing)))
+                }
                 Some(events) if !events.is_object() => Some(Mismatch::expected("an object").under("hooks")),
                 _ => content
                     .get("description")
@@ -114,6 +119,8 @@ impl Parts<'_> {
                     for fault in content.get("hooks").map(hooks::faults).unwrap_or_default() {
                         self.note(site(), FaultCost::Part("a hook"), &fault.mismatch.under("hooks"));
                     }
+                    hooks::unwrapped(content).inspect(|it| self.note(site(), FaultCost::Part("a hook"), it));
+                    self.scripts(site(), content, "a working hook");
                     self.plugin.hook_files.push(file);
                 }
             }
@@ -132,13 +139,46 @@ impl Parts<'_> {
                 let is_wrapped = usual == SERVERS_FILE && read.value.get(key).is_some();
                 let checked =
                     if is_wrapped { shape.check_key(&read.value, key) } else { shape.check(&read.value) };
-                checked
-                    .unwrap_or_else(|mismatch| self.note(Site::File(file), FaultCost::Part(part), &mismatch));
+                match checked {
+                    Ok(()) => self.scripts(Site::File(file), &read.value, part),
+                    Err(mismatch) => self.note(Site::File(file), FaultCost::Part(part), &mismatch),
+                }
             }
         }
     }
 
+    /// Notes each file of its own that a command in `value` would run, and that the plugin lacks.
+    fn scripts(&mut self, site: Site, value: &Value, part: &'static str) {
+        for script in
+            commands::own_files(value).into_iter().filter(|it| !self.disk.exists(&self.folder.join(it)))
+        {
+            self.plugin.faults.push(Fault {
+                site: site.clone(),
+                cost: FaultCost::Part(part),
+                cause: format!("a command needs `{script}`, which the plugin does not have"),
+                fix: format!("Add `{script}` to the plugin, or correct the path."),
+                key: script,
+            });
+        }
+    }
+
     fn misplaced(&mut self) {
+        let has_hooks = self.disk.exists(&self.folder.join(HOOKS_FILE))
+            || [self.own, self.entry].iter().flatten().any(|by| by.0.get("hooks").is_some());
+        let at_top = Manifest::read(self.disk, &self.folder.join("hooks.json")).ok().flatten();
+        if !has_hooks
+            && at_top.is_some_and(|it| {
+                it.value["hooks"].is_object() && hooks::faults(&it.value["hooks"]).is_empty()
+            })
+        {
+            self.plugin.faults.push(Fault {
+                site: Site::File("hooks.json".into()),
+                key: String::new(),
+                cost: FaultCost::Part("its hooks"),
+                cause: format!("they go unread, as Claude Code looks for {HOOKS_FILE}"),
+                fix: format!("Move hooks.json to {HOOKS_FILE}."),
+            });
+        }
         let inside = Path::new(manifest::PLUGIN).with_file_name("");
         for name in
             TOP_FOLDERS.into_iter().filter(|name| self.disk.is_folder(&self.folder.join(&inside).join(name)))
@@ -147,8 +187,8 @@ impl Parts<'_> {
                 self.plugin.faults.push(Fault {
                     site: Site::File(inside.join(name)),
                     key: name.to_owned(),
-                    cost: FaultCost::Part("a whole folder"),
-                    cause: "Claude Code reads nothing but the manifest in there".to_owned(),
+                    cost: FaultCost::Part("some of its files"),
+                    cause: "they go unread, as only manifests belong in `.claude-plugin`".to_owned(),
                     fix: format!("Move `{name}` up, beside `.claude-plugin`."),
                 });
             }

@@ -98,10 +98,16 @@ pub fn fatal_in(file: &Value, other_maps: &[&str]) -> Option<Mismatch> {
     let mut beside =
         file.as_object()?.iter().filter(|(key, _)| *key != "hooks" && !other_maps.contains(&key.as_str()));
     let stray = beside.find(|(key, value)| is_guard(key, value) || holds_guard(value, GUARD_DEPTH - 1));
-    let stray = stray.map(|(key, _)| Mismatch::expected("inside `hooks`").under(key));
+    let stray = stray.map(|(key, _)| Mismatch::of(key, Problem::Outside("hooks")));
     stray.or_else(|| {
         faults(file.get("hooks")?).into_iter().find(|it| it.is_fatal).map(|it| it.mismatch.under("hooks"))
     })
+}
+
+/// An event at the top of a file, where Claude Code does not look for one.
+pub fn unwrapped(file: &Value) -> Option<Mismatch> {
+    let event = file.as_object()?.iter().find(|(key, groups)| is_event(key) && groups.get(0).is_some());
+    event.map(|(event, _)| Mismatch::of(event, Problem::Outside("hooks")))
 }
 
 fn is_event(name: &str) -> bool {

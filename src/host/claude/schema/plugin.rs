@@ -96,7 +96,6 @@ const OPTION: Shape = Shape::All(&[
     ),
 ]);
 const USER_CONFIG: Shape = Shape::All(&[
-    Shape::Map(&OPTION),
     Shape::Value("an object whose keys are letters, digits and `_`, with no digit first", |value| {
         let is_key = |key: &String| {
             key.starts_with(|c: char| !c.is_ascii_digit())
@@ -104,6 +103,7 @@ const USER_CONFIG: Shape = Shape::All(&[
         };
         value.as_object().is_some_and(|options| options.keys().all(is_key))
     }),
+    Shape::Map(&OPTION),
 ]);
 const LANGUAGE_ID: Shape = Shape::Value("a name in lower case", |value| {
     let is_plain = |id: &str| id.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '-'));

@@ -59,6 +59,11 @@ pub const ADDRESS: Shape = Shape::Value("a URL", |value| {
 pub enum Problem {
     #[error("is missing")]
     Missing,
+    /// With a sentence on what to write.
+    #[error("is missing")]
+    Lacking(String),
+    #[error("must be inside `{0}`")]
+    Outside(&'static str),
     #[error("is no key that Claude Code knows")]
     Unknown,
     #[error("must be {0}")]
@@ -101,6 +106,8 @@ impl Mismatch {
     pub fn remedy(&self, place: &str) -> String {
         match &self.problem {
             Problem::Missing => format!("Add {} to {place}.", self.subject()),
+            Problem::Lacking(advice) => format!("Add {} to {place}. {advice}", self.subject()),
+            Problem::Outside(key) => format!("In {place}, move {} inside `{key}`.", self.subject()),
             Problem::Unknown => format!("Correct or remove {} in {place}.", self.subject()),
             Problem::Expected(what) => format!("In {place}, make {} {what}.", self.subject()),
         }
@@ -127,8 +134,8 @@ impl Shape {
             }
             Shape::Object(required, optional) | Shape::Closed(required, optional) => {
                 let (object, mut known) = (object()?, required.iter().chain(*optional));
-                let missing = required.iter().find(|(key, _)| !object.contains_key(*key));
-                missing.map_or(Ok(()), |(key, _)| Err(Mismatch::of(key, Problem::Missing)))?;
+                let missing = Vec::from_iter(required.iter().filter(|(key, _)| !object.contains_key(*key)));
+                lack(&missing).map_or(Ok(()), Err)?;
                 let is_stray = |key: &&String| known.clone().all(|(known, _)| known != key);
                 let stray = object.keys().find(is_stray).filter(|_| matches!(self, Shape::Closed(..)));
                 stray.map_or(Ok(()), |key| Err(Mismatch::of(key, Problem::Unknown)))?;
@@ -136,9 +143,11 @@ impl Shape {
             }
             Shape::TextOr(text, other) => if value.is_string() { text } else { other }.check(value),
             Shape::Tagged(key, shapes) => {
-                let tag = object()?.get(*key).ok_or_else(|| Mismatch::of(key, Problem::Missing))?;
+                let words = || one_of(shapes.iter().map(|(word, _)| *word));
+                let lacking = || Mismatch::of(key, Problem::Lacking(format!("It {}.", words().problem)));
+                let tag = object()?.get(*key).ok_or_else(lacking)?;
                 let shape = shapes.iter().find(|(word, _)| tag == word);
-                shape.ok_or_else(|| one_of(shapes.iter().map(|(word, _)| *word)).under(key))?.1.check(value)
+                shape.ok_or_else(|| words().under(key))?.1.check(value)
             }
             Shape::IfObject(shape) => object().map_or(Ok(()), |_| shape.check(value)),
             Shape::All(shapes) => shapes.iter().try_for_each(|shape| shape.check(value)),
@@ -150,6 +159,19 @@ impl Shape {
     pub fn check_key(&self, object: &Value, key: &str) -> Result<(), Mismatch> {
         object.get(key).map_or(Ok(()), |value| self.check(value).map_err(|it| it.under(key)))
     }
+}
+
+/// Names the first of the `missing` keys, and advises on all, so that one edit will do.
+fn lack(missing: &[&(&str, Shape)]) -> Option<Mismatch> {
+    let ((key, shape), others) = missing.split_first()?;
+    let words = if let Shape::Word(words) = shape { Some(one_of(words.iter().copied())) } else { None };
+    let others = (!others.is_empty())
+        .then(|| format!("Add {} beside it.", text::quoted(others.iter().map(|(key, _)| key))));
+    let advice = Vec::from_iter(words.map(|it| format!("It {}.", it.problem)).into_iter().chain(others));
+    Some(Mismatch::of(
+        key,
+        if advice.is_empty() { Problem::Missing } else { Problem::Lacking(advice.join(" ")) },
+    ))
 }
 
 fn one_of<'a>(words: impl Iterator<Item = &'a str>) -> Mismatch {
