@@ -15,6 +15,7 @@ use crate::model::{Document, Explained, Kind, SKILL_FILE};
 use crate::repo::Fleet;
 use crate::repo::references::{self, Reference};
 use crate::repo::tree::Tree;
+use crate::sys::ReadError;
 use crate::sys::git::{self, Git, GitError};
 
 /// One plugin loading one file.
@@ -59,7 +60,7 @@ pub struct Channels {
     pub files: FxHashMap<PathBuf, Sighting>,
     /// Every `SKILL.md` that a clone has. `None` where git cannot say.
     pub tracked: Option<FxHashSet<PathBuf>>,
-    pub locks: Vec<LocalLock>,
+    pub locks: Result<Vec<LocalLock>, ReadError>,
     /// The plugins that have changed since their version did. No gate asks, as a shallow clone cannot tell.
     pub unreleased: FxHashSet<String>,
     skill_folders: FxHashSet<PathBuf>,

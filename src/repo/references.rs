@@ -14,7 +14,7 @@ use crate::sys::{limits, path, text};
 
 /// A bare path that starts with one of these is the skill's own. Any other may be in the user's project.
 const OWN_FOLDERS: [&str; 2] = ["references", "reference"];
-/// These are the skill's own where it has such a folder.
+/// These are the skill's own where it has such a folder. So is a page in `resources` where it has none.
 const USUAL_FOLDERS: [&str; 5] = ["scripts", "assets", "templates", "resources", "examples"];
 /// Past this many, a skill's further paths are not looked up.
 const MOST_PATHS: usize = 1000;
@@ -124,6 +124,7 @@ impl FileSearch<'_> {
         let first = written.split_once('/').map(|(first, _)| first).unwrap_or_default();
         let is_own = || {
             OWN_FOLDERS.contains(&first)
+                || (first == "resources" && written.ends_with(".md"))
                 || (USUAL_FOLDERS.contains(&first) && self.found(self.folder, first).is_some())
         };
         let base = if form == PathForm::FromPlugin { self.plugin? } else { self.folder };

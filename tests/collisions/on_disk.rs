@@ -207,6 +207,7 @@ fn one_mistyped_value_voids_a_settings_file() {
         .write_json(SETTINGS, &json!({ "skillOverrides": { "menu": "off" }, "verbose": "true" }));
     let run = tree.audit().exits(1);
     holds(&run.only("ignored-settings")["fix"], "make `verbose` true or false");
+    tree.run(&["budget", "--installed"]).prints("as `verbose` must be true or false");
     assert_eq!(run.json()["components"][0]["status"], "loaded");
 }
 
@@ -297,4 +298,13 @@ fn what_was_saved_under_another_name_or_in_another_place_is_not_free() {
     ] {
         waits(&tree, name, why, fix);
     }
+}
+
+#[test]
+fn a_skill_that_is_off_keeps_its_frontmatter_name_from_a_plugins_skill() {
+    let tree = Tree::new();
+    tree.write(tree.install("p@shop").join("skills/serve/SKILL.md"), described("tea", TEA))
+        .write(".claude/skills/steep/SKILL.md", described("tea", MENU))
+        .write_json(".claude/settings.json", &json!({ "skillOverrides": { "steep": "off" } }));
+    assert_eq!(answer(&tree, "tea")["runs"], Value::Null);
 }

@@ -48,6 +48,13 @@ fn a_dead_link_is_reported_at_its_line_with_the_file_that_was_meant() {
 }
 
 #[test]
+fn a_page_in_resources_is_the_skills_own_even_without_that_folder() {
+    let tree = Tree::new();
+    saying(&tree, "skills/brew", "\nOpen `resources/playbook.md`, then edit `resources/app.xml`.\n");
+    only_defect(&tree, "dead-link", &["1 file", "resources/playbook.md"]);
+}
+
+#[test]
 fn examples_addresses_and_the_users_own_files_are_no_dead_links() {
     let tree = repository(&["skills/pour"]);
     tree.write("skills/pour/cups.md", "").write("README.md", "");
@@ -129,4 +136,11 @@ fn a_clone_without_links_has_one_finding_for_them_all() {
         json!([".claude/skills", "skills/brew", "skills/sip/SKILL.md"])
     );
     assert!(found.findings("rejected-frontmatter").is_empty());
+}
+
+#[test]
+fn a_lock_file_that_does_not_parse_is_named() {
+    let tree = repository(&["skills/brew"]);
+    tree.write("skills-lock.json", "{ \"version\": 1, }");
+    tree.run(&["distribution"]).prints("[unreadable-file]: skills-lock.json");
 }

@@ -56,6 +56,13 @@ cases!(
             .works();
     }
 
+    #[rule = "marketplace-refused"]
+    fn a_misplaced_marketplace_is_moved(rule: Rule) {
+        let tree = changed(plain(), |tree| tree.write("README.md", "/plugin install p@shop"));
+        std::fs::rename(tree.path(MARKETPLACE), tree.path("marketplace.json")).unwrap();
+        rule.found(tree, AUDIT).run("mkdir").works();
+    }
+
     #[rule = "plugin-refused"]
     fn an_option_gets_its_title(rule: Rule) {
         rule.found(

@@ -25,6 +25,8 @@ cases!(
             ("skills/SKILL.md", skill_text("menu", MENU), "mkdir"),
             ("skills/a b/menu/SKILL.md", skill_text("menu", MENU), "ln"),
             ("skills/menu/SKILLS.md", skill_text("menu", MENU), "mv"),
+            ("skills/menu/menu.md", skill_text("menu", MENU), "mv"),
+            ("../.agents/skills/menu/SKILL.md", skill_text("menu", MENU), "mkdir"),
             ("command/menu.md", described("menu", MENU), "mkdir"),
             ("commands/menu.markdown", described("menu", MENU), "mv"),
             ("workflows/old/a.js", workflow, "mv"),

@@ -72,6 +72,10 @@ pub fn load(disk: &Disk, locations: &Locations) -> Result<Loadout> {
     let floor = if unreadable.is_empty() { "" } else { "at least " };
     let (enabled, all) = (loadout.enabled_plugins().count(), text::count(loadout.plugins.len(), "plugin"));
     loadout.summary = format!("{floor}{}, with {enabled} of {all} enabled", loadout.counts);
+    for ignored in &loadout.settings.ignored {
+        loadout.summary +=
+            &format!("; Claude Code ignores {}, as {}", text::slashed(&ignored.path), ignored.mismatch);
+    }
     Ok(loadout)
 }
 

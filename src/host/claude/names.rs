@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::settings::HostSettings;
 use crate::host::loaded::{Level, LoadStatus, Loaded};
@@ -66,15 +66,22 @@ impl<'a> Claims<'a> {
             claims.entry(spelling).or_default().push(claim)
         };
         // A skill that has lost its name is not listed, and still answers to a spelling of its own.
-        let answers = |one: &&Loaded| matches!(one.status, LoadStatus::Loaded | LoadStatus::LostTo(_));
-        for one in loadout.components.iter().filter(answers) {
+        let answers = |one: &Loaded| matches!(one.status, LoadStatus::Loaded | LoadStatus::LostTo(_));
+        let (is_off, mut kept) =
+            (|name: &str| loadout.settings.skill_override(name) == Some("off"), FxHashSet::default());
+        for one in &loadout.components {
+            if one.status == LoadStatus::SwitchedOff && is_off(&one.name) {
+                kept.extend(&one.spellings);
+            }
+            if !answers(one) {
+                continue;
+            }
             if one.status == LoadStatus::Loaded {
                 add(one.is_agent(), &one.name, Claim::Name(one));
             }
             let claim = if one.origin.is_loose() { Claim::Spelling(one) } else { Claim::PluginSpelling(one) };
-            // Switching off a name reaches whatever else is spelled so.
-            let spellings =
-                one.spellings.iter().filter(|it| loadout.settings.skill_override(it) != Some("off"));
+            // Switching off a name reaches whatever else is spelled so, and a skill that is off keeps its spellings.
+            let spellings = one.spellings.iter().filter(|it| !is_off(it) && !kept.contains(it));
             spellings.for_each(|spelling| add(false, spelling, claim));
         }
         for surface in surfaces.into_iter().filter(|surface| holds_a_name(surface, &loadout.settings)) {

@@ -8,7 +8,8 @@ use serde_json::Value;
 use super::accept::{is_space, squeeze};
 use super::places::{agent_folder, read_as_node};
 use crate::repo::Fleet;
-use crate::sys::{path, text};
+use crate::repo::manifest::Manifest;
+use crate::sys::{ReadError, path, text};
 
 pub const LOCK_FILE: &str = "skills-lock.json";
 
@@ -21,8 +22,8 @@ pub struct LocalLock {
     pub line: Option<usize>,
 }
 
-pub fn local_locks(fleet: &Fleet) -> Vec<LocalLock> {
-    let Some(lock) = read_as_node(fleet, LOCK_FILE) else { return Vec::new() };
+pub fn local_locks(Fleet { disk, root, .. }: &Fleet) -> Result<Vec<LocalLock>, ReadError> {
+    let Some(lock) = Manifest::read(disk, &root.join(LOCK_FILE))? else { return Ok(Vec::new()) };
     let entries = lock.value["skills"].as_object().into_iter().flatten();
     let local = |(name, entry): (&String, &Value)| {
         let source = entry["source"].as_str().filter(|_| entry["sourceType"] == "local")?;
@@ -32,7 +33,7 @@ pub fn local_locks(fleet: &Fleet) -> Vec<LocalLock> {
             line: lock.line_of(name),
         })
     };
-    entries.filter_map(local).collect()
+    Ok(entries.filter_map(local).collect())
 }
 
 /// The skills that `skills-lock.json` says were installed into this repository.

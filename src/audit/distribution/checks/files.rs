@@ -10,6 +10,7 @@ use crate::audit::grouping::group;
 use crate::host::Channels;
 use crate::host::installer::{LOCK_FILE, LocalLock, Outcome};
 use crate::model::{Channel, Facts, Finding, SKILL_FILE, Severity, Stake};
+use crate::repo;
 use crate::repo::Exclusion;
 use crate::repo::rules as reading;
 use crate::sys::text;
@@ -107,6 +108,10 @@ fn too_large(skill: &Delivery) -> Option<Finding> {
 
 /// Entries whose source, a folder of this repository, has no skill of that name any more.
 pub fn stale_lock(Distribution { channels, skills, .. }: &Distribution) -> Option<Finding> {
+    let locks = match &channels.locks {
+        Ok(locks) => locks,
+        Err(error) => return Some(repo::rules::unreadable(Path::new(LOCK_FILE), error)),
+    };
     let by_name = group(skills, |skill| Some(skill.name.to_lowercase()));
     // What the entry once installed is no source of it.
     let is_stale = |lock: &&LocalLock| {
@@ -116,7 +121,7 @@ pub fn stale_lock(Distribution { channels, skills, .. }: &Distribution) -> Optio
                 && !matches!(it.fate, InstallerFate::Reached(_, Outcome::Locked))
         })
     };
-    let stale: Vec<&LocalLock> = channels.locks.iter().filter(is_stale).collect();
+    let stale: Vec<&LocalLock> = locks.iter().filter(is_stale).collect();
     let names: Vec<&str> = stale.iter().map(|lock| lock.name.as_str()).collect();
     let quoted = text::quoted(&names);
     let detail = format!(
