@@ -126,7 +126,7 @@ fn repair(disk: &Disk, root: &Path, why: Misplacement, kind: Kind, path: &Path, 
     let is_taken = disk.exists(&home.join(&own_name));
     // A relative link still leads there in someone else's clone.
     let link = || {
-        let [above, home] = [whole.parent()?, home].map(|folder| absolute(&disk.real(folder)));
+        let [above, home] = [whole.parent()?, home].map(|folder| real_once_made(disk, &absolute(folder)));
         Some(shell::word(&text::slashed(&pathdiff::diff_paths(above, home)?.join(&own_name))))
     };
     Repair::Command(match why {
@@ -172,4 +172,11 @@ fn repair(disk: &Disk, root: &Path, why: Misplacement, kind: Kind, path: &Path, 
         }
         Misplacement::Script(fault) => return Repair::Edit(fault.remedy()),
     })
+}
+
+fn real_once_made(disk: &Disk, folder: &Path) -> PathBuf {
+    match folder.parent().zip(folder.file_name()) {
+        Some((above, name)) if !disk.exists(folder) => real_once_made(disk, above).join(name),
+        _ => disk.real(folder),
+    }
 }

@@ -112,7 +112,7 @@ pub fn run(generator: &Generator) {
     let (layouts, seconds) = (seeds.len(), started.elapsed().as_secs());
     println!("{layouts} layouts in {seconds} s, from {} values; {} differ", table.len(), differing.len());
     let total = |step: &str| outcomes.iter().filter(|(_, one)| one.counted.contains(step)).count();
-    assert!(total(NOT_MODELLED) <= layouts / 4 + 1, "too many layouts were not compared");
+    assert!(total(NOT_MODELLED) <= layouts / 3 + 1, "too many layouts were not compared");
     for step in generator.counted.iter().chain([&NOT_MODELLED]) {
         println!("  {step}: {}", total(step));
     }

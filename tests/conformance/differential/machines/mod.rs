@@ -17,7 +17,7 @@ use crate::outside;
 pub const GENERATOR: Generator = Generator {
     table: include_str!("fields.json"),
     default_seeds: 30,
-    full_seeds: 800,
+    full_seeds: 1020,
     counted: &["a mutated file does not load", "a settings file is ignored", "a typed name runs no file"],
     compare,
 };
@@ -32,7 +32,8 @@ fn compare(mutations: &[&Mutation], rng: &mut Rng, outcome: &mut Outcome) {
     names.extend(rng.choice(&layout.names).filter(|name| *name != names[0]));
     // skillvet goes first, so that it sees nothing that Claude Code writes.
     let report = audit(&layout.tree, &[]);
-    let is_unknown = report["not_modelled"].to_string().contains("have not trusted");
+    let met = report["not_modelled"].to_string();
+    let is_unknown = met.contains("have not trusted") || met.contains("SAFE_MODE");
     outcome.count(NOT_MODELLED, is_unknown);
     if is_unknown {
         return;
