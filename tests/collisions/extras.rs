@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::descriptions::{QUICK, SUITE};
 use crate::machine::{Findings, Machine, holds};
-use crate::support::{Tree, skill_text};
+use crate::support::{Run, Tree, skill_text};
 
 #[test]
 fn a_checkout_would_replace_a_skill_from_another_publisher() {
@@ -54,4 +54,15 @@ fn two_packs_can_clash_with_each_other() {
     let tree = Tree::new();
     tree.skill_at("a/menu", "Plan dinners.").skill_at("b/menu", "Draw a dropdown.");
     tree.collisions(&["--json", "--extra", "a=a", "--extra", "b=b"]).only("install-clash");
+}
+
+#[test]
+fn the_installers_lock_is_read_from_the_state_folder_where_one_is_set() {
+    let tree = Tree::new();
+    let lock = json!({ "version": 3, "skills": { "shadcn": { "source": "first/ui" } } });
+    tree.skill_at(tree.at_home(".agents/skills/shadcn"), "Add interface components.")
+        .write_json(tree.at_home("state/skills/.skill-lock.json"), &lock)
+        .write("second/skills/widgets/SKILL.md", skill_text("shadcn", "Theme a dashboard."));
+    let mut command = tree.command(&["collisions", "--extra", "second=second"]);
+    Run::of(command.env("XDG_STATE_HOME", tree.at_home("state"))).prints("from first/ui");
 }

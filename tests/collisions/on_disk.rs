@@ -308,3 +308,15 @@ fn a_skill_that_is_off_keeps_its_frontmatter_name_from_a_plugins_skill() {
         .write_json(".claude/settings.json", &json!({ "skillOverrides": { "steep": "off" } }));
     assert_eq!(answer(&tree, "tea")["runs"], Value::Null);
 }
+
+#[test]
+fn managed_skills_can_be_switched_off() {
+    let tree = Tree::new();
+    tree.skill_at("policy/.claude/skills/menu", MENU).project("tea", TEA);
+    let runs = || {
+        tree.collisions(&["--json", "--managed", "policy", "--name", "menu"]).json()["answer"]["runs"].clone()
+    };
+    holds(&runs()["what"], "managed skill");
+    tree.write_json(SETTINGS, &json!({ "env": { "CLAUDE_CODE_DISABLE_POLICY_SKILLS": "1" } }));
+    assert_eq!(runs(), Value::Null);
+}
