@@ -189,6 +189,8 @@ fn a_manifest_in_the_plugins_own_folder_still_gives_the_version() {
     let tree = shop(json!({ "version": "1.1.0" }), json!({ "version": "1.0.0" }));
     std::fs::rename(tree.path(MANIFEST), tree.path("p/plugin.json")).unwrap();
     assert_eq!(only_defect(&tree, "version-stuck", &["1.0.0"])["paths"], json!(["p/plugin.json"]));
+    tree.write_json("p/plugin.json", &json!({ "name": "p", "agents": 5 }));
+    assert_eq!(audit(&tree).findings("plugin-refused")[0]["paths"], json!(["p/plugin.json"]));
 }
 
 #[test]

@@ -244,10 +244,12 @@ impl Contents {
 
     /// Nothing loads, so nothing else about it matters yet.
     pub fn refuse(&mut self, refusal: Refusal) {
-        let Contents { namespace, manifest, dependencies, program_files, .. } = std::mem::take(self);
+        let Contents { namespace, manifest, stray_manifest, dependencies, program_files, .. } =
+            std::mem::take(self);
         *self = Contents {
             namespace,
             manifest,
+            stray_manifest,
             dependencies,
             program_files,
             refusal: Some(refusal),
