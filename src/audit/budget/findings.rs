@@ -43,10 +43,10 @@ pub fn on_an_older_model(budget: &Budget) -> Option<Finding> {
     let lost: Vec<&str> = older.iter().flat_map(Budget::dropped).collect();
     let alone = match budget.plugins.is_empty() {
         true => String::new(),
-        false => format!(" in {}, each installed alone,", count(older.len(), "plugin")),
+        false => format!(" in {}, each installed alone", count(older.len(), "plugin")),
     };
     let detail = format!(
-        "A model with a 200k-token window (Claude 3 to 4.6) has a budget of {} characters. There {}{alone} would lose the description: {}.",
+        "A model with a 200k-token window (Claude 3 to 4.6) has a budget of {} characters. On it, the description is dropped from {}{alone}: {}.",
         thousands(size),
         count(lost.len(), "entry"),
         text::list_first(LARGEST_NAMED, &lost),
