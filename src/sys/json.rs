@@ -33,6 +33,11 @@ pub fn parse<'a, T: Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, Re
     })
 }
 
+/// The items of a list. Any other value has none.
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
 /// The items of a list. Any other value stands for a list of itself.
 pub fn one_or_many(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)

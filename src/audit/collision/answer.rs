@@ -64,8 +64,11 @@ impl Answer {
         others.extend(loadout.components.iter().filter_map(|one| bystander(loadout, one, name)));
         let is_asked_for = |stray: &&Stray| {
             let holds_it = |plugin: &&Plugin| plugin.assets.strays.iter().any(|own| own.path == stray.path);
-            let plugin = loadout.enabled_plugins().find(holds_it);
-            stray.name == name || plugin.is_some_and(|it| format!("{}:{}", it.namespace, stray.name) == name)
+            let namespace = name.strip_suffix(&stray.name).and_then(|rest| rest.strip_suffix(':'));
+            let is_its = |namespace| {
+                loadout.enabled_plugins().find(holds_it).is_some_and(|it| it.namespace == namespace)
+            };
+            stray.name == name || namespace.is_some_and(is_its)
         };
         others.extend(misplaced::unreached(loadout).into_iter().filter(is_asked_for).map(|stray| Holder {
             what: format!("the {} `{}`", stray.noun(), stray.name),
@@ -130,7 +133,7 @@ fn bystander(loadout: &Loadout, one: &Loaded, name: &str) -> Option<Holder> {
             format!("is the same file as {}", path_of(first)),
             Some(format!("Type `/{}`.", loadout.components[first].name)),
         ),
-        LoadStatus::SwitchedOff if loadout.settings.skill_override(&one.name) == Some("off") => (
+        LoadStatus::SwitchedOff if loadout.settings.switches_off(&one.name) => (
             "is switched off in the settings".to_owned(),
             Some(format!("Remove `{}` from `skillOverrides`.", one.name)),
         ),

@@ -8,7 +8,7 @@ use crate::model::shell;
 pub fn for_component(one: &Loaded, loadout: &Loadout) -> Option<String> {
     match one.status {
         LoadStatus::PluginOff => for_plugin(&loadout.plugins[one.plugin?]),
-        LoadStatus::SwitchedOff if loadout.settings.skill_override(&one.name) == Some("off") => {
+        LoadStatus::SwitchedOff if loadout.settings.switches_off(&one.name) => {
             Some(format!("Take `{}` out of `skillOverrides` in the settings, {OTHERWISE}", one.name))
         }
         _ => None,

@@ -67,10 +67,9 @@ impl<'a> Claims<'a> {
         };
         // A skill that has lost its name is not listed, and still answers to a spelling of its own.
         let answers = |one: &Loaded| matches!(one.status, LoadStatus::Loaded | LoadStatus::LostTo(_));
-        let (is_off, mut kept) =
-            (|name: &str| loadout.settings.skill_override(name) == Some("off"), FxHashSet::default());
+        let (settings, mut kept) = (&loadout.settings, FxHashSet::default());
         for one in &loadout.components {
-            if one.status == LoadStatus::SwitchedOff && is_off(&one.name) {
+            if one.status == LoadStatus::SwitchedOff && settings.switches_off(&one.name) {
                 kept.extend(&one.spellings);
             }
             if !answers(one) {
@@ -81,10 +80,11 @@ impl<'a> Claims<'a> {
             }
             let claim = if one.origin.is_loose() { Claim::Spelling(one) } else { Claim::PluginSpelling(one) };
             // Switching off a name reaches whatever else is spelled so, and a skill that is off keeps its spellings.
-            let spellings = one.spellings.iter().filter(|it| !is_off(it) && !kept.contains(it));
+            let spellings =
+                one.spellings.iter().filter(|it| !settings.switches_off(it) && !kept.contains(it));
             spellings.for_each(|spelling| add(false, spelling, claim));
         }
-        for surface in surfaces.into_iter().filter(|surface| holds_a_name(surface, &loadout.settings)) {
+        for surface in surfaces.into_iter().filter(|surface| holds_a_name(surface, settings)) {
             let is_agent = surface.class == Class::BuiltinAgent;
             add(is_agent, &surface.name, Claim::Native(surface));
             surface.aliases.iter().for_each(|alias| add(is_agent, alias, Claim::NativeAlias(surface)));
@@ -140,7 +140,7 @@ fn holds_a_name(surface: &Surface, settings: &HostSettings) -> bool {
         Class::BuiltinCommand | Class::PluginBackedBuiltin | Class::BuiltinAgent => true,
         Class::BundledWorkflow if !settings.has_workflows() => false,
         Class::BundledSkill | Class::BundledWorkflow => {
-            settings.skill_override(&surface.name) != Some("off")
+            !settings.switches_off(&surface.name)
                 && (settings.has_bundled_skills() || surface.name == "doctor")
         }
         Class::BuiltinTool | Class::SessionSkill | Class::MarketplacePlugin => false,

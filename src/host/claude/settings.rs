@@ -61,7 +61,7 @@ impl HostSettings {
             let read = seen.insert(disk.real(&path)).then(|| or_note(json::read_optional(&path), unreadable));
             let Some(values): Option<Map<String, Value>> = read.flatten().flatten() else { continue };
             let path = path::plain(&path);
-            match schema::settings::check(&values.clone().into()) {
+            match schema::settings::check(&values) {
                 // Of managed policy Claude Code keeps all that it can.
                 Err(mismatch) if scope != Scope::Managed => {
                     let line =
@@ -111,6 +111,10 @@ impl HostSettings {
     /// What `skillOverrides` says of a skill outside plugins.
     pub fn skill_override(&self, name: &str) -> Option<&str> {
         self.member("skillOverrides", name)?.as_str()
+    }
+
+    pub fn switches_off(&self, skill: &str) -> bool {
+        self.skill_override(skill) == Some("off")
     }
 
     /// Each plugin in any `enabledPlugins`, in the order that Claude Code loads them.

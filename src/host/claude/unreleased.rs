@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::marketplace::{ListedPlugin, Marketplace};
+use super::plugin::TOP_FOLDERS;
 use crate::repo::manifest;
 use crate::sys::git::{Git, GitError};
-
-const LOADED_FOLDERS: [&str; 5] = ["skills", "commands", "agents", "hooks", "workflows"];
 
 /// Their names. Any change of a line with `"version"` in a manifest counts as a release, so some may be missed.
 pub fn plugins(root: &Path, marketplace: &Marketplace) -> Result<FxHashSet<String>, GitError> {
@@ -24,7 +23,7 @@ pub fn plugins(root: &Path, marketplace: &Marketplace) -> Result<FxHashSet<Strin
         if !changes.contains_key(commit) {
             changes.insert(commit, git.changed_since(commit)?);
         }
-        let loaded = LOADED_FOLDERS.map(|name| folder.join(name));
+        let loaded = TOP_FOLDERS.map(|name| folder.join(name));
         let is_changed =
             changes[commit].iter().any(|file| loaded.iter().any(|folder| file.starts_with(folder)));
         names.extend(is_changed.then(|| plugin.name.clone()));

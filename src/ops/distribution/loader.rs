@@ -12,6 +12,7 @@ use crate::audit::distribution::{Remark, Testimony, rules};
 use crate::host::claude::session::{self, Answers, Inquiry};
 use crate::host::claude::{self, ListedPlugin, Marketplace};
 use crate::model::{Explained, Facts, Finding, Kind, SkillFile};
+use crate::sys::json::items;
 use crate::sys::text;
 use crate::sys::timed::Finished;
 
@@ -229,10 +230,6 @@ impl LoaderTrial<'_> {
 fn complaint(finished: &Finished) -> String {
     const LONGEST: usize = 400;
     finished.stderr.trim_start_matches(|c: char| !c.is_alphanumeric()).chars().take(LONGEST).collect()
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }
 
 /// Every namespaced name that the session knows, written as by `marked`.

@@ -10,7 +10,6 @@ use crate::audit::grouping::group;
 use crate::host::Channels;
 use crate::host::installer::{LOCK_FILE, LocalLock, Outcome};
 use crate::model::{Channel, Facts, Finding, SKILL_FILE, Severity, Stake};
-use crate::repo;
 use crate::repo::Exclusion;
 use crate::repo::rules as reading;
 use crate::sys::text;
@@ -110,7 +109,7 @@ fn too_large(skill: &Delivery) -> Option<Finding> {
 pub fn stale_lock(Distribution { channels, skills, .. }: &Distribution) -> Option<Finding> {
     let locks = match &channels.locks {
         Ok(locks) => locks,
-        Err(error) => return Some(repo::rules::unreadable(Path::new(LOCK_FILE), error)),
+        Err(error) => return Some(reading::unreadable(Path::new(LOCK_FILE), error)),
     };
     let by_name = group(skills, |skill| Some(skill.name.to_lowercase()));
     // What the entry once installed is no source of it.

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use rustc_hash::FxHashSet;
-
 use super::wording::name_or_count;
 use crate::audit::distribution::{Delivery, rules};
 use crate::audit::grouping::{group, group_pairs, singly_or_together};
@@ -108,9 +106,8 @@ fn finding(fault: Fault, name: String, faulty: &[Faulty]) -> Finding {
     };
     let facts =
         Facts::of(paths.iter().flat_map(|(skill, one)| [text::slashed(&skill.path), one.written.clone()]));
-    let mut seen = FxHashSet::default();
-    let distinct = paths.iter().map(|(_, one)| &one.written).filter(|&written| seen.insert(written));
-    let named = text::list_first(NAMED, distinct.map(|written| format!("`{written}`")));
+    let distinct = text::distinct(paths.iter().map(|(_, one)| one.written.as_str()));
+    let named = text::list_first(NAMED, distinct.iter().map(|written| format!("`{written}`")));
     let finding = Finding::new(rule, name, facts, format!("{who} {points} at {files} {outcome}: {named}."));
     let finding = paths.iter().fold(finding, |finding, (skill, one)| finding.at(&skill.path, one.line));
     let finding =

@@ -9,6 +9,7 @@ use super::model::{Generation, ModelSize};
 use crate::host::claude::session::Answers;
 use crate::host::claude::settings::HostSettings;
 use crate::model::Version;
+use crate::sys::json::items;
 
 const PROVIDERS: [&str; 3] = ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
 /// After a model's name, this asks for the long window.
@@ -133,10 +134,6 @@ impl BuildListing {
         };
         model + ending
     }
-}
-
-fn items(list: &Value) -> impl Iterator<Item = &Value> {
-    list.as_array().into_iter().flatten()
 }
 
 fn rounded(dividend: usize, divisor: usize) -> Option<usize> {

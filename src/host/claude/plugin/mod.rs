@@ -17,7 +17,7 @@ use std::path::Path;
 pub use contents::{
     BadPath, Contents, Declarer, Dependency, Fault, FaultCost, PathFault, Refusal, Site, Unmet,
 };
-pub use parts::{HOOKS_FILE, SERVERS_FILE};
+pub use parts::{HOOKS_FILE, SERVERS_FILE, TOP_FOLDERS};
 pub use source::PluginSource;
 
 use super::{dependencies, schema};

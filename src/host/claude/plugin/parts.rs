@@ -15,7 +15,7 @@ use crate::sys::{Disk, Encoding, json, path};
 pub const HOOKS_FILE: &str = "hooks/hooks.json";
 pub const SERVERS_FILE: &str = ".mcp.json";
 /// Claude Code looks for these beside `.claude-plugin`, and never in it.
-const TOP_FOLDERS: [&str; 5] = ["skills", "commands", "agents", "hooks", "workflows"];
+pub const TOP_FOLDERS: [&str; 5] = ["skills", "commands", "agents", "hooks", "workflows"];
 
 /// Notes each fault in `plugin`. One in a hook that guards permissions refuses it.
 pub fn check(

@@ -1,6 +1,6 @@
 //! The commonly used keys of a settings file. One of the wrong shape makes Claude Code ignore the whole file.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::hooks;
 use super::shape::{COUNT, FLAG, LIST, Mismatch, OBJECT, Shape, TEXT, TEXTS};
@@ -75,11 +75,9 @@ const NULLABLE: [&str; 15] = [
     "syncClaudeAiPlugins", "syncClaudeAiSkills",
 ];
 
-pub fn check(written: &Value) -> Result<(), Mismatch> {
-    let settings = &mut written.clone();
-    if let Some(values) = settings.as_object_mut() {
-        values.retain(|key, value| !(value.is_null() && NULLABLE.contains(&key.as_str())));
-    }
+pub fn check(written: &Map<String, Value>) -> Result<(), Mismatch> {
+    let set = written.iter().filter(|(key, value)| !(value.is_null() && NULLABLE.contains(&key.as_str())));
+    let settings: &Value = &set.map(|(key, value)| (key.clone(), value.clone())).collect();
     OTHERS.check(settings)?;
     for (keys, shape) in [(&FLAGS[..], FLAG), (&STRINGS, TEXT), (&LISTS, TEXTS)] {
         keys.iter().try_for_each(|key| shape.check_key(settings, key))?;
