@@ -20,6 +20,7 @@ pub fn of_surface(surface: &Surface) -> Text {
     wordings.extend(rank::requests(&surface.name).map(str::to_owned));
     Text {
         name: surface.name.clone(),
+        is_built_in: true,
         aliases: surface.aliases.clone(),
         group: String::new(),
         description: surface.description.clone(),
@@ -31,8 +32,9 @@ pub fn of_component(component: &Component) -> Text {
     of_document(&component.id.plugin, &component.id.name, &component.file.document)
 }
 
-/// `plugin` is empty for a skill that belongs to none. What was baked is left out.
-pub fn of_document(plugin: &str, name: &str, document: &Document) -> Text {
+/// What the model chooses by, before it has read a body. `plugin` is empty for a skill that belongs to none.
+/// What was baked is left out.
+pub fn of_description(plugin: &str, name: &str, document: &Document) -> Text {
     // With no description the body's first line stands in, and that may be ours.
     let is_described = document.fields.text("description").is_some();
     let described = if is_described { Cow::Borrowed(document) } else { bake::unbaked(document) };
@@ -40,14 +42,20 @@ pub fn of_document(plugin: &str, name: &str, document: &Document) -> Text {
     if let Some(when) = document.when_to_use() {
         description = format!("{description}\n\n{}", bake::strip(&when));
     }
+    Text { name: name.to_owned(), group: plugin.to_owned(), description, ..Text::default() }
+}
+
+/// The same, with the body's opening where the description is thin.
+pub fn of_document(plugin: &str, name: &str, document: &Document) -> Text {
+    let text = of_description(plugin, name, document);
+    let description = &text.description;
     // Scripts without spaces have few words however much they say, hence the bytes.
     let thin = description.split_whitespace().nth(THIN - 1).is_none() && description.len() < 10 * THIN;
     let opening = thin
         .then(|| opening(bake::unbaked(document).body()))
         .flatten()
-        .filter(|opening| *opening != description);
-    let wordings = opening.into_iter().collect();
-    Text { name: name.to_owned(), aliases: Vec::new(), group: plugin.to_owned(), description, wordings }
+        .filter(|opening| opening != description);
+    Text { wordings: opening.into_iter().collect(), ..text }
 }
 
 /// The first paragraph, unless a section that someone wrote about a built-in comes before it.

@@ -5,10 +5,12 @@
 //! formulas and the measurements.
 
 mod claims;
+mod contention;
 mod contrast;
 mod error;
 mod gist;
 mod lexical;
+mod request;
 mod scores;
 mod semantic;
 mod sentences;
@@ -22,10 +24,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use claims::{is_retired, takes_requests};
+pub use contention::Contention;
 pub use contrast::own_phrases;
 pub use error::RankError;
 pub use gist::gist;
-pub use lexical::warm_up;
+pub use lexical::{like_requests, warm_up};
 pub use scores::{Scores, Why};
 pub use semantic::{Model, Progress, Published};
 pub use sentences::{ends_sentence, sentences};
@@ -72,6 +75,12 @@ impl Ranker {
         };
         pairs.sort_unstable_by(Similar::best_first);
         Ok(pairs)
+    }
+
+    /// Those of `texts` that plausibly fit `request`: best first, ties in list order, and at most 20.
+    /// The request is private, so nothing of it is cached.
+    pub fn contenders(&self, request: &str, texts: &[Text]) -> Result<Vec<Contention>, RankError> {
+        contention::contenders(request, texts, self.semantic.as_deref())
     }
 
     /// What the two texts of a pair from `similar` have in common.

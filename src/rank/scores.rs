@@ -31,7 +31,7 @@ pub struct Why {
 
 /// What evidence for the built-in of this name is worth. The same words say less of a setting than of a job
 /// that skills often do, and less of a rare way to do a job than of the usual one.
-fn weight(surface: &str) -> f32 {
+pub(super) fn weight(surface: &str) -> f32 {
     let Some((job, role)) = tables::job_and_role(surface) else { return 1.0 };
     let of_job = match job.reach {
         Reach::Common => 1.0,
@@ -47,7 +47,7 @@ fn weight(surface: &str) -> f32 {
 }
 
 /// Evidence has no upper limit. A score bends towards 1 and never meets it, so the best pairs keep their order.
-fn eased(evidence: f32) -> f32 {
+pub(super) fn eased(evidence: f32) -> f32 {
     const BEND: f32 = 0.7;
     const ROOM: f32 = 1.0 - BEND;
     if evidence > BEND { 1.0 - ROOM * ROOM / (evidence - BEND + ROOM) } else { evidence.max(0.0) }

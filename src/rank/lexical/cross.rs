@@ -8,12 +8,12 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 
 use super::requests::{Fit, Requests};
+use super::spellings::spellings;
 use super::vector::{Bag, Index, Rarity, Vector};
 use crate::rank::claims::claims;
 use crate::rank::tables;
 use crate::rank::text::Text;
-use crate::rank::words::{Term, TermSpan, spaced, tokens};
-use crate::sys::text::one_line;
+use crate::rank::words::{TermSpan, spaced, tokens};
 
 /// How many times a word of the name counts, and one of the plugin's name.
 const NAME: f32 = 2.0;
@@ -34,9 +34,6 @@ const BEST_REQUEST: f32 = 0.3;
 const WHOLE_REQUEST: f32 = 0.09;
 /// How far a shared name raises what the descriptions have earned. Alone it earns little.
 const SAME_NAME: f32 = 0.3;
-
-/// How many shared words are given for a pair.
-const MOST_WORDS: usize = 8;
 
 static RARITY: LazyLock<Rarity> = LazyLock::new(|| {
     let read = |job: &tables::Job| {
@@ -162,25 +159,6 @@ pub fn evidence(surfaces: &[Text], components: &[Text]) -> Vec<Vec<f32>> {
 pub fn shared_words(theirs: &Text, ours: &Text) -> Vec<String> {
     let (their_terms, our_terms) = (surface(theirs), component(ours));
     let (name, group) = (spaced(&ours.name), spaced(&ours.group));
-    let mut shared: Vec<(Term, f32, &str)> = Vec::new();
-    for part in ours.claims().chain([name.as_str(), group.as_str()]) {
-        let mut last = 0..0;
-        for token in tokens(part) {
-            let both = their_terms.get(token.term).zip(our_terms.get(token.term));
-            let Some((x, y)) = both.filter(|_| shared.iter().all(|&(term, _, _)| term != token.term)) else {
-                continue;
-            };
-            // Pieces of Chinese or Japanese that overlap are shown as the one word that they make.
-            if let Some((_, _, spelling)) = shared.last_mut().filter(|_| token.bytes.start < last.end) {
-                last.end = token.bytes.end;
-                *spelling = &part[last.clone()];
-                continue;
-            }
-            last = token.bytes;
-            shared.push((token.term, x * y, &part[last.clone()]));
-        }
-    }
-    shared.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let spellings = shared.into_iter().take(MOST_WORDS);
-    spellings.map(|(_, _, spelling)| one_line(&spelling.to_lowercase())).collect()
+    let parts = Vec::from_iter(ours.claims().chain([name.as_str(), group.as_str()]));
+    spellings(&parts, |term| Some(their_terms.get(term)? * our_terms.get(term)?))
 }

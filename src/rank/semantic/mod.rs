@@ -12,6 +12,8 @@ mod encoder;
 mod files;
 mod model;
 mod passage;
+#[cfg(all(test, feature = "semantic"))]
+mod relate;
 #[cfg(feature = "semantic")]
 mod tokenizer;
 #[cfg(feature = "semantic")]
@@ -28,8 +30,10 @@ pub use model::{Model, Published};
 pub use passage::{Embedding, closest_sentences};
 
 use super::lexical::Rivals;
+use super::request::clauses;
 use super::{RankError, Similar, Text, tables};
 use cache::Cache;
+use encoder::Encoder;
 use passage::{ModelPassage, dot, mean, unit};
 
 /// How much of the requests' mean is taken from each vector.
@@ -90,6 +94,26 @@ impl Semantic {
         Ok(found.collect())
     }
 
+    /// For each text, the mean of two cosines: of `request` with its keywords, and of the closest clause with its
+    /// description or a wording. The request is private, so it is encoded past the cache.
+    pub fn nearness(&self, request: &str, texts: &[Text]) -> Result<Vec<f32>, RankError> {
+        let keywords = Vec::from_iter(texts.iter().map(Text::keywords));
+        let mut passages = Vec::from_iter(keywords.iter().map(|words| ModelPassage::verbatim(words)));
+        passages.extend(texts.iter().flat_map(ModelPassage::all_of));
+        let encodings = self.encodings(&passages)?;
+        let (keywords, mut rest) = encodings.split_at(texts.len());
+
+        let asked = Vec::from_iter(iter::once(request).chain(clauses(request)).map(ModelPassage::verbatim));
+        let asked = Encoder::load(&self.model.folder)?.encode(&Vec::from_iter(&asked))?;
+        let nearness = |(text, keywords): (&Text, &Arc<Embedding>)| {
+            let own;
+            (own, rest) = rest.split_at(1 + text.wordings.len());
+            let cosines = own.iter().flat_map(|ours| asked.iter().map(|it| dot(&it.whole, &ours.whole)));
+            dot(&asked[0].whole, &keywords.whole).midpoint(cosines.fold(0.0, f32::max))
+        };
+        Ok(iter::zip(texts, keywords).map(nearness).collect())
+    }
+
     /// Both texts were ranked before, so their encodings are cached and the model is not loaded.
     pub fn closest_sentences(&self, a: &Text, b: &Text) -> Option<(String, String)> {
         let encodings = self.encodings(&[ModelPassage::of(a), ModelPassage::of(b)]).ok()?;
@@ -102,10 +126,7 @@ impl Semantic {
         let requests = tables::jobs().iter().flat_map(|job| job.requests.iter().copied());
         let mut passages: Vec<ModelPassage> = requests.map(ModelPassage::unnamed).collect();
         let request_count = passages.len();
-        for text in &texts {
-            passages.push(ModelPassage::of(text));
-            passages.extend(text.wordings.iter().map(|wording| ModelPassage::unnamed(wording)));
-        }
+        passages.extend(texts.iter().copied().flat_map(ModelPassage::all_of));
         let encodings = self.encodings(&passages)?;
         let (requests, mut rest) = encodings.split_at(request_count);
         let centre = mean(requests.iter().map(|request| &request.whole));

@@ -22,8 +22,19 @@ impl<'a> ModelPassage<'a> {
         ModelPassage { name: words::spaced(&text.name), sentences: claims(&text.description) }
     }
 
+    /// The description, and then each wording.
+    pub fn all_of(text: &'a Text) -> impl Iterator<Item = ModelPassage<'a>> {
+        iter::once(ModelPassage::of(text))
+            .chain(text.wordings.iter().map(|prose| ModelPassage::unnamed(prose)))
+    }
+
     pub fn unnamed(prose: &'a str) -> ModelPassage<'a> {
         ModelPassage { name: String::new(), sentences: claims(prose) }
+    }
+
+    /// Nothing is left out: in a request, "don't use X" is no exclusion.
+    pub fn verbatim(prose: &'a str) -> ModelPassage<'a> {
+        ModelPassage { name: String::new(), sentences: vec![prose] }
     }
 
     pub fn key(&self) -> PassageKey {
