@@ -18,3 +18,7 @@ pub const ENTRIES: usize = 500_000;
 pub const FLEET_BYTES: u64 = 1024 * MIB;
 /// Folders between `skills/`, `agents/` or `commands/` and a component.
 pub const FOLDER_DEPTH: usize = 8;
+/// One row of a transcript. A longer one is skipped and counted.
+pub const TRANSCRIPT_ROW_BYTES: u64 = 16 * MIB;
+/// The requests that are kept from the newest transcripts. Uses are counted in all.
+pub const PAST_REQUESTS: usize = 5_000;

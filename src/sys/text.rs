@@ -67,6 +67,11 @@ pub fn count(n: usize, noun: &str) -> String {
     }
 }
 
+/// The `count` of each noun that there is any of.
+pub fn counts<'a>(nouns: impl IntoIterator<Item = (usize, &'a str)>) -> Vec<String> {
+    nouns.into_iter().filter(|&(n, _)| n > 0).map(|(n, noun)| count(n, noun)).collect()
+}
+
 /// `38,000`.
 pub fn thousands(number: usize) -> String {
     if number < 1000 {

@@ -30,6 +30,7 @@ pub mod schema;
 pub mod session;
 mod settings;
 mod strays;
+pub mod transcripts;
 mod unmodelled;
 pub mod unreleased;
 mod workflow;
