@@ -4,6 +4,7 @@
 
 pub mod budget;
 pub mod collision;
+pub mod contest;
 mod contract;
 pub mod distribution;
 mod findings_json;
@@ -14,6 +15,7 @@ pub mod self_check;
 mod settled;
 pub mod synergy;
 pub mod texts;
+pub mod usage;
 mod working_folder;
 
 pub use contract::Audit;

@@ -1,6 +1,6 @@
 //! Every rule. `explain` and the manual's rule page are made from this table.
 
-use super::{budget, collision, distribution, overlap, self_check, synergy};
+use super::{budget, collision, distribution, overlap, self_check, synergy, usage};
 use crate::model::Rule;
 use crate::{repo, store};
 
@@ -14,6 +14,7 @@ pub const GROUPS: &[(&str, &[&Rule])] = &[
     ("Collisions", collision::rules::ALL),
     ("Distribution", distribution::rules::ALL),
     ("Synergy", synergy::rules::ALL),
+    ("Use on your machine", usage::rules::ALL),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {

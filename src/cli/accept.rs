@@ -2,7 +2,7 @@ use color_eyre::Result;
 
 use super::collisions::ComparisonFlags;
 use super::flags::{self, NativeFlags, RepoFlags, ScorerFlags};
-use super::locations::LocationFlags;
+use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use super::{manual, ruling};
 use crate::model::{Acceptance, Decision};
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "TEXT")]
     trigger: Option<String>,
     #[command(flatten)]
-    locations: LocationFlags,
+    locations: MachineFlags,
     #[command(flatten)]
     comparison: ComparisonFlags,
     #[command(flatten)]

@@ -10,7 +10,8 @@ use crate::report::Format;
 /// Work out which descriptions fit Claude Code's skill listing
 ///
 /// Reads this repository, or with --installed or a location what is installed, with its settings
-/// and recorded use. Says which skills are cut or listed by name only, and what baking would add.
+/// and recorded use. Says which skills are cut or listed by name only, what baking would add,
+/// and for an install what is worth turning off.
 /// A repository of several plugins is judged plugin by plugin, since nobody installs them all.
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
@@ -76,6 +77,7 @@ pub fn run(args: Args) -> Result<Exit> {
     workspace.inventory.integrity.explanation().into_iter().for_each(output::say);
 
     let mut audited = ops::budget::audit(&workspace, &target, &args.plugin, stated)?;
+    ops::budget::find_savings(&workspace, &mut audited.audit)?;
     if args.all || args.output.format == Some(Format::Markdown) {
         audited.audit.rows_shown = usize::MAX;
     }

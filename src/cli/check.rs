@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use color_eyre::Result;
 
 use super::flags::{DegradedFlag, GateFlags, OutputFlags};
+use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use crate::audit::self_check::SelfCheckStatus;
 use crate::model::shell;
 use crate::ops::check::Check;
 use crate::ops::inventory::Capture;
 use crate::ops::self_check::{self, SelfCheckRequest};
-use crate::ops::{Audience, Settings, Workspace, cautions};
+use crate::ops::{Settings, cautions};
 use crate::report::Format;
 use crate::report::check::CheckReport;
 
@@ -22,6 +23,8 @@ use crate::report::check::CheckReport;
 /// starts Claude Code and writes nothing, so it gives the same answer on every machine. In a commit
 /// hook, a file that git does not track fails nothing. Tune it in .skillvet.toml, with `channels`,
 /// `[severity]`, `fail_threshold` and `ignore_builtins`.
+///
+/// With --installed it checks this machine instead, against its Claude Code and your private rulings.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet check
@@ -31,11 +34,13 @@ pub struct CheckArgs {
     #[command(flatten)]
     gate: GateFlags,
     #[command(flatten)]
+    machine: MachineFlags,
+    #[command(flatten)]
     output: OutputFlags,
 }
 
 pub fn check(args: CheckArgs) -> Result<Exit> {
-    let workspace = Workspace::open(Settings::resolve(args.gate.flags())?, Capture::Never)?;
+    let workspace = args.machine.open(args.gate.flags(), Capture::Never)?.with_usage();
     let mut check = Check::run(&workspace)?;
     check.excuse_drafts(&workspace)?;
     check.drop_repeats();
@@ -44,7 +49,7 @@ pub fn check(args: CheckArgs) -> Result<Exit> {
     if args.output.format == Some(Format::Sarif) || args.output.out.is_some() {
         output::say_styled(&output::drawn(&report.upgrade_advice()));
     }
-    args.output.emit(&report, Format::Text, Audience::Anyone)?;
+    args.output.emit(&report, Format::Text, workspace.target().audience())?;
     cautions::of(&workspace).iter().for_each(output::say);
     let sound = output::advise(&workspace.inventory.integrity);
     let exit = Exit::failing_if(!sound || check.failures() > 0);
@@ -95,6 +100,8 @@ pub struct SelfCheckArgs {
     #[command(flatten)]
     gate: GateFlags,
     #[command(flatten)]
+    machine: MachineFlags,
+    #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     degraded: DegradedFlag,
@@ -103,15 +110,17 @@ pub struct SelfCheckArgs {
 pub fn self_check(args: SelfCheckArgs) -> Result<Exit> {
     let SelfCheckArgs { cli_version, upstream_sha: upstream, deny_new, .. } = args;
     let request = SelfCheckRequest { cli_version, upstream, deny_new };
-    let audited = self_check::command(Settings::resolve(args.gate.flags())?, request)?;
+    let settings = Settings::resolve(args.gate.flags())?;
+    let target = args.machine.target(&settings)?;
+    let audited = self_check::command(settings, &target, request)?;
     let (check, out) = (&audited.audit, args.output.out.as_deref());
     if args.output.format_or(Format::Text) == Format::Text {
         let diagnostics = output::drawn(&check.diagnostics(&audited.findings));
         output::say_styled(&diagnostics);
         let kept = if out.is_some() { diagnostics } else { String::new() };
-        output::emit(out, Audience::Anyone, &(kept + &output::drawn(&check.results())))?;
+        output::emit(out, target.audience(), &(kept + &output::drawn(&check.results())))?;
     } else {
-        args.output.emit(&audited, Format::Text, Audience::Anyone)?;
+        args.output.emit(&audited, Format::Text, target.audience())?;
     }
     Ok(match check.status() {
         SelfCheckStatus::Ok => Exit::Ok,

@@ -5,7 +5,7 @@ use color_eyre::Result;
 
 use super::flags::{NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
 use super::inventory;
-use super::locations::LocationFlags;
+use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use crate::audit::collision::{Answer, CollisionOptions};
 use crate::host::claude::Extra;
@@ -38,7 +38,7 @@ pub struct Args {
     #[command(flatten)]
     comparison: ComparisonFlags,
     #[command(flatten)]
-    locations: LocationFlags,
+    locations: MachineFlags,
     #[command(flatten)]
     repo: RepoFlags,
     #[command(flatten)]
@@ -86,7 +86,7 @@ fn audit(args: &Args) -> Result<Exit> {
 
     let usual = collisions::options(&workspace, &ranker);
     let options = CollisionOptions { earlier: earlier.as_ref(), listed: &listed, ..usual };
-    let mut audited = collisions::audit(&workspace, &target, options)?;
+    let mut audited = collisions::audit_with_use(&workspace, &target, options)?;
     audited.audit.shows_assets = args.assets;
     if let Some(name) = &args.name {
         let answer = Answer::of(name, &audited.audit.loadout, &workspace.inventory, &listed);

@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use color_eyre::Result;
+use color_eyre::eyre::ensure;
 
 use super::flags::{DegradedFlag, OutputFlags, RepoFlags};
 use super::output::{self, Exit};
@@ -11,6 +12,9 @@ use crate::ops::{Audience, Settings, Target, Workspace, WrongCall};
 use crate::report::Format;
 use crate::report::explain::SkillExplanation;
 use crate::sys::text;
+
+const ONLY_A_REPOSITORY: &str = "`distribution` predicts what a repository delivers. For what has arrived on this \
+    machine, and what has not, run `skillvet collisions --installed`";
 
 /// Check that each skill arrives, exactly once, through `npx skills add` and through plugins
 ///
@@ -36,6 +40,9 @@ pub struct Args {
     /// The Claude Code for --verify [default: claude on PATH]
     #[arg(long, value_name = "PATH")]
     claude: Option<PathBuf>,
+    /// Taken like every other audit does, to say where that question is answered
+    #[arg(long, hide = true)]
+    installed: bool,
     #[command(flatten)]
     repo: RepoFlags,
     #[command(flatten)]
@@ -45,6 +52,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
+    ensure!(!args.installed, WrongCall(ONLY_A_REPOSITORY.to_owned()));
     let settings = Settings::resolve(args.repo.flags())?;
     let programs = Programs { skills: args.skills, claude: args.claude.or_else(|| settings.claude.clone()) };
     let workspace = Workspace::open_parts(settings, Target::Repository.parts(), Capture::Never)?;

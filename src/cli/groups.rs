@@ -10,9 +10,10 @@ use super::output;
 pub const WIDEST: usize = 100;
 
 /// What a newcomer needs comes first.
-const GROUPS: [(&str, &[&str]); 6] = [
+const GROUPS: [(&str, &[&str]); 7] = [
     ("Start here", &["review", "init", "check", "report"]),
     ("Find problems", &["collisions", "distribution", "budget", "synergy", "explain"]),
+    ("Your own machine", &["why", "disable", "enable"]),
     ("Record decisions", &["rule", "dismiss", "reverify", "accept"]),
     ("Change your skills", &["rename", "apply", "sweep"]),
     ("Set up", &["inventory", "model", "completions", "man"]),

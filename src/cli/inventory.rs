@@ -4,6 +4,7 @@ use color_eyre::Result;
 use color_eyre::eyre::{bail, ensure};
 
 use super::flags::{DegradedFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
+use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use super::upstream::DocsFlag;
 use crate::native::{Inventory, InventoryOrigin, ReadStatus};
@@ -35,6 +36,9 @@ pub struct Args {
     /// Print the next assets/native-catalogue.json, for skillvet's maintainers
     #[arg(long, hide = true, conflicts_with_all = ["pin", "diff", "docs", "inventory", "format"])]
     as_catalogue: bool,
+    /// With --diff: say which of the installed components that touches, in place of the repository's
+    #[arg(long, conflicts_with = "pin")]
+    installed: bool,
     #[command(flatten)]
     repo: RepoFlags,
     #[command(flatten)]
@@ -63,8 +67,9 @@ pub fn run(args: Args) -> Result<Exit> {
     survey.crosscheck.iter().flat_map(report::inventory::crosscheck_lines).for_each(output::say);
 
     if let Some(old) = old {
-        let impact = ReleaseImpact::since(&settings, old, found, args.pin)?;
-        args.output.emit(&impact, format, Audience::Anyone)?;
+        let target = MachineFlags::installed_if(args.installed).target(&settings)?;
+        let impact = ReleaseImpact::since(&settings, &target, old, found, args.pin)?;
+        args.output.emit(&impact, format, target.audience())?;
     } else if args.as_catalogue {
         let catalogue = report::json::pretty(found.to_catalogue());
         output::emit(args.output.out.as_deref(), Audience::Anyone, &catalogue)?;

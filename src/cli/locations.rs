@@ -3,10 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use crate::host::claude::{Extra, Locations};
-use crate::ops::{Settings, WrongCall};
+use crate::ops::inventory::Capture;
+use crate::ops::{Flags, Settings, Target, Workspace, WrongCall};
+
+const LOCATIONS: &str = "Locations (with none given: this user, this project and the managed folder)";
+const BOTH: &str = "--repo, --store and --view are for a repository, while --installed and the locations read what \
+    is installed; give one or the other (--project names the folder that Claude Code is started in)";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
-#[command(next_help_heading = "Locations (with none given: this user, this project and the managed folder)")]
+#[command(next_help_heading = LOCATIONS)]
 pub struct LocationFlags {
     /// The managed directory, or a folder of managed skills
     #[arg(long, value_name = "DIR")]
@@ -23,6 +28,47 @@ pub struct LocationFlags {
     /// A checkout or a folder of skills that is not installed; may be repeated
     #[arg(long, value_name = "[LABEL=]DIR")]
     extra: Vec<String>,
+}
+
+/// For a command that reads either the repository or what is installed.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct MachineFlags {
+    /// Read what Claude Code loads here, with your private rulings; a location implies it
+    #[arg(long, help_heading = LOCATIONS)]
+    installed: bool,
+    #[command(flatten)]
+    locations: LocationFlags,
+}
+
+impl MachineFlags {
+    /// Whether what is installed was asked for.
+    pub fn any(&self) -> bool {
+        self.installed || self.locations.any()
+    }
+
+    pub fn resolve(&self, settings: &Settings) -> Result<Locations, WrongCall> {
+        self.locations.resolve(settings)
+    }
+
+    /// The repository, unless what is installed was asked for. That has no store or view to name.
+    pub fn target(&self, settings: &Settings) -> Result<Target, WrongCall> {
+        match (self.any(), settings.flags.name_a_repository()) {
+            (false, _) => Ok(Target::Repository),
+            (true, false) => self.resolve(settings).map(Target::Installed),
+            (true, true) => Err(WrongCall(BOTH.to_owned())),
+        }
+    }
+
+    /// `capture` is for a repository. What is installed is always compared with the Claude Code beside it.
+    pub fn open(&self, flags: Flags, capture: Capture) -> color_eyre::Result<Workspace> {
+        let settings = Settings::resolve(flags)?;
+        let target = self.target(&settings)?;
+        Workspace::open_on(settings, &target, if self.any() { Capture::Run } else { capture })
+    }
+
+    pub fn installed_if(installed: bool) -> MachineFlags {
+        MachineFlags { installed, ..MachineFlags::default() }
+    }
 }
 
 impl LocationFlags {

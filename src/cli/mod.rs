@@ -1,5 +1,6 @@
 //! The commands: arguments in, exit code out. A command's help is the comment on its arguments' struct.
 
+mod abbreviations;
 mod accept;
 mod apply;
 mod budget;
@@ -22,8 +23,10 @@ mod reverify;
 mod review;
 mod ruling;
 mod sweep;
+mod switch;
 mod synergy;
 mod upstream;
+mod why;
 
 use std::process::ExitCode;
 
@@ -34,15 +37,21 @@ use crate::ops::{SettingsError, WrongCall};
 use output::Exit;
 
 #[derive(Debug, Parser)]
-#[command(version, about, infer_long_args = true, max_term_width = groups::WIDEST)]
-#[command(after_help = "With no command it opens the screen, or prints the report when there is no terminal.
+#[command(version, about, infer_long_args = true, args_conflicts_with_subcommands = true, max_term_width = groups::WIDEST)]
+#[command(
+    after_help = "With no command it opens the screen, on this repository if it ships skills and else on what is
+installed. With no terminal it prints the repository's report.
 
 Examples:
   skillvet review --demo      Try the screen on an invented fleet
   skillvet                    Rule on this repository's overlaps
   skillvet check              Run every repository audit, for CI
-  skillvet collisions         Why did the wrong skill run?")]
+  skillvet why 'tidy this up' Why did that skill run?"
+)]
 struct Cli {
+    /// Open on what Claude Code loads here, even in a repository of skills
+    #[arg(long)]
+    installed: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -66,9 +75,12 @@ enum Command {
     Budget(budget::Args),
     Sweep(sweep::Args),
     Upstream(upstream::Args),
+    Why(why::Args),
     Collisions(collisions::Args),
     Distribution(distribution::Args),
     Synergy(synergy::Args),
+    Disable(switch::DisableArgs),
+    Enable(switch::EnableArgs),
     Merge(merge::Args),
     Model(model::Args),
     Explain(manual::ExplainArgs),
@@ -96,9 +108,12 @@ impl Command {
             Command::Budget(args) => budget::run(args),
             Command::Sweep(args) => sweep::run(args),
             Command::Upstream(args) => upstream::run(args),
+            Command::Why(args) => why::run(args),
             Command::Collisions(args) => collisions::run(args),
             Command::Distribution(args) => distribution::run(args),
             Command::Synergy(args) => synergy::run(args),
+            Command::Disable(args) => switch::disable(args),
+            Command::Enable(args) => switch::enable(args),
             Command::Merge(args) => merge::run(args),
             Command::Model(args) => model::run(args),
             Command::Explain(args) => manual::explain(args),
@@ -110,9 +125,9 @@ impl Command {
 
 pub fn main() -> ExitCode {
     let _ = color_eyre::config::HookBuilder::default().display_env_section(false).install();
-    let matches = groups::grouped(Cli::command()).get_matches();
+    let matches = groups::grouped(abbreviations::kept(Cli::command())).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let ran = cli.command.map_or_else(review::bare, Command::run);
+    let ran = cli.command.map_or_else(|| review::bare(cli.installed), Command::run);
     let exit = ran.unwrap_or_else(|error| {
         output::say(format_args!("error: {error:#}"));
         let no_repository = matches!(error.downcast_ref(), Some(SettingsError::NoRepository { .. }));

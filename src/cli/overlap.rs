@@ -5,10 +5,11 @@ use std::sync::Arc;
 use color_eyre::Result;
 
 use super::flags::{DegradedFlag, OutputFlags, SearchFlags};
+use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use crate::native::ReadStatus;
 use crate::ops::inventory::Capture;
-use crate::ops::{Audience, Detected, Settings, Workspace, cautions};
+use crate::ops::{Detected, cautions};
 use crate::report::overview::detect_json;
 use crate::report::{Format, json};
 use crate::store;
@@ -24,14 +25,16 @@ pub struct DetectArgs {
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
+    machine: MachineFlags,
+    #[command(flatten)]
     output: OutputFlags,
     #[command(flatten)]
     degraded: DegradedFlag,
 }
 
 /// Runs the search, and says on stderr whatever stood in its way.
-fn search(flags: &SearchFlags) -> Result<Detected> {
-    let detected = Detected::of(Workspace::open(Settings::resolve(flags.flags())?, Capture::Run)?)?;
+fn search(flags: &SearchFlags, machine: &MachineFlags) -> Result<Detected> {
+    let detected = Detected::of(machine.open(flags.flags(), Capture::Run)?.with_usage())?;
     let workspace = &detected.workspace;
     let interrupted = store::interrupted(&workspace.fleet.root).map(|change| change.finding());
     interrupted.iter().chain(&detected.reading).for_each(output::warn);
@@ -41,14 +44,15 @@ fn search(flags: &SearchFlags) -> Result<Detected> {
 }
 
 pub fn detect(args: DetectArgs) -> Result<Exit> {
-    let detected = search(&args.search)?;
-    let inventory = Arc::clone(&detected.workspace.inventory);
+    let detected = search(&args.search, &args.machine)?;
+    let (inventory, audience) =
+        (Arc::clone(&detected.workspace.inventory), detected.workspace.target().audience());
     match args.output.format_or(Format::Json) {
         Format::Json => {
             detected.findings.turned_off.notice().into_iter().for_each(output::say);
-            output::emit(args.output.out.as_deref(), Audience::Anyone, &json::pretty(detect_json(&detected)))?
+            output::emit(args.output.out.as_deref(), audience, &json::pretty(detect_json(&detected)))?
         }
-        format => args.output.emit(&detected.overview()?, format, Audience::Anyone)?,
+        format => args.output.emit(&detected.overview()?, format, audience)?,
     }
 
     let integrity = &inventory.integrity;
@@ -63,16 +67,25 @@ pub fn detect(args: DetectArgs) -> Result<Exit> {
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   skillvet report
+  skillvet report --installed
   skillvet report --format markdown --out overlap.md")]
 pub struct ReportArgs {
     #[command(flatten)]
     search: SearchFlags,
     #[command(flatten)]
+    machine: MachineFlags,
+    #[command(flatten)]
     output: OutputFlags,
 }
 
+impl ReportArgs {
+    pub fn of(machine: MachineFlags) -> ReportArgs {
+        ReportArgs { machine, ..ReportArgs::default() }
+    }
+}
+
 pub fn report(args: ReportArgs) -> Result<Exit> {
-    let overview = search(&args.search)?.overview()?;
-    args.output.emit(&overview, Format::Text, Audience::Anyone)?;
+    let overview = search(&args.search, &args.machine)?.overview()?;
+    args.output.emit(&overview, Format::Text, overview.detected.workspace.target().audience())?;
     Ok(Exit::failing_if(!output::advise(&overview.detected.workspace.inventory.integrity)))
 }

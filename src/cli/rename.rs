@@ -51,8 +51,7 @@ pub fn run(args: Args) -> Result<Exit> {
         return output::line("nothing to change").map(|()| Exit::Ok);
     }
     let counts = [(plan.relocation.paths_changed(), "path"), (plan.changes.len(), "file")];
-    let counts = counts.into_iter().filter(|&(count, _)| count > 0);
-    if args.consent.is_given(&text::list(counts.map(|(count, noun)| text::count(count, noun))))? {
+    if args.consent.is_given(&text::list(text::counts(counts)))? {
         let said = format!("renamed {} to {}", renaming.old.label(), renaming.new);
         let before = Arc::clone(&workspace.fleet);
         let done = workspace.commit(renaming.prepared)?;

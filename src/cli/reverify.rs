@@ -1,6 +1,7 @@
 use color_eyre::Result;
 
 use super::flags::{self, NativeFlags, RepoFlags};
+use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use super::ruling;
 use crate::audit::overlap::recheck;
@@ -45,11 +46,13 @@ pub struct Args {
     repo: RepoFlags,
     #[command(flatten)]
     built_ins: NativeFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let Args { native: natives, component, kind, class, .. } = args;
-    let mut workspace = ruling::open(&args.repo, &args.built_ins)?;
+    let mut workspace = ruling::open(&args.repo, &args.built_ins, &args.machine)?;
     let Reverifiable { rulings, stranded } =
         RulingSelection { natives, class, component, kind }.find(&workspace)?;
     for status in &stranded {

@@ -7,11 +7,12 @@ use color_eyre::Result;
 use color_eyre::eyre::{bail, ensure, eyre};
 
 use super::flags::{self, NativeFlags, RepoFlags};
+use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use crate::model::{Class, Dismissal, Integration, Kind, Pair, Routing, Verdict, shell};
 use crate::ops::apply::release::{self, Released};
 use crate::ops::inventory::Capture;
-use crate::ops::{Dismissing, Done, Edit, EditError, RulingDraft, Settings, Workspace};
+use crate::ops::{Dismissing, Done, Edit, EditError, RulingDraft, Workspace};
 use crate::repo::Fleet;
 use crate::sys::text;
 
@@ -78,10 +79,12 @@ pub struct RuleArgs {
     repo: RepoFlags,
     #[command(flatten)]
     native: NativeFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
 }
 
 pub fn rule(args: RuleArgs) -> Result<Exit> {
-    let mut workspace = open(&args.repo, &args.native)?;
+    let mut workspace = open(&args.repo, &args.native, &args.machine)?;
     let (mut drafts, mut said) = (Vec::new(), Vec::new());
     for pair in args.pair.resolve(&workspace)? {
         let earlier = workspace
@@ -145,6 +148,8 @@ pub struct DismissArgs {
     repo: RepoFlags,
     #[command(flatten)]
     native: NativeFlags,
+    #[command(flatten)]
+    machine: MachineFlags,
 }
 
 pub fn dismiss(args: DismissArgs) -> Result<Exit> {
@@ -159,7 +164,7 @@ pub fn dismiss(args: DismissArgs) -> Result<Exit> {
         bail!("--reason has {length} characters; shorten it to at most {}", Dismissal::REASON_LIMIT);
     }
 
-    let mut workspace = open(&args.repo, &args.native)?;
+    let mut workspace = open(&args.repo, &args.native, &args.machine)?;
     let pairs = args.pair.resolve(&workspace)?;
     let (store, resolver) = (workspace.store.as_ref(), workspace.resolver());
     let say = |pair: &Pair| {
@@ -220,10 +225,10 @@ fn tell_of_namesakes(workspace: &Workspace, Pair { native, class, .. }: &Pair) {
     }
 }
 
-/// The repository, which has to have a store.
-pub fn open(repo: &RepoFlags, native: &NativeFlags) -> Result<Workspace> {
-    let workspace = Workspace::open(Settings::resolve(native.over(repo.flags()))?, Capture::Run)?;
-    ensure!(workspace.store.is_some(), EditError::NoStore(workspace.settings.store.clone()));
+/// The repository, which has to have a store; or what is installed, whose store comes with the first ruling.
+pub fn open(repo: &RepoFlags, native: &NativeFlags, machine: &MachineFlags) -> Result<Workspace> {
+    let workspace = machine.open(native.over(repo.flags()), Capture::Run)?;
+    ensure!(machine.any() || workspace.store.is_some(), EditError::NoStore(workspace.settings.store.clone()));
     output::advise(&workspace.inventory.integrity);
     Ok(workspace)
 }

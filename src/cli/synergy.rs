@@ -5,7 +5,7 @@ use color_eyre::Result;
 use color_eyre::eyre::bail;
 
 use super::flags::ScorerFlags;
-use super::locations::LocationFlags;
+use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use crate::audit::Audit;
 use crate::audit::synergy::{Propose, Synergy};
@@ -53,7 +53,7 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     save: Option<Option<PathBuf>>,
     #[command(flatten)]
-    locations: LocationFlags,
+    locations: MachineFlags,
     #[command(flatten)]
     scorer: ScorerFlags,
     /// How to print the result
@@ -116,7 +116,7 @@ pub fn run(args: Args) -> Result<Exit> {
 impl Args {
     fn request(&self, settings: &Settings) -> Result<SynergyRequest, WrongCall> {
         if self.repo.is_some() && self.locations.any() {
-            return Err(WrongCall("--repo reads a repository, while --home and --project read what is installed; give one or the other".into()));
+            return Err(WrongCall("--repo reads a repository, while --installed, --home and --project read what is installed; give one or the other".into()));
         }
         if let Some(track) = self.track.iter().find(|track| !track.is_dir()) {
             return Err(WrongCall(format!("{}: not a folder; check --track", track.display())));

@@ -42,7 +42,8 @@ impl Origin {
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_loose() { self.level.fmt(f) } else { write!(f, "{} {}", self.level, self.source) }
+        let has_no_name = self.is_loose() || *self == Origin::of(Level::Extra);
+        if has_no_name { self.level.fmt(f) } else { write!(f, "{} {}", self.level, self.source) }
     }
 }
 
@@ -72,6 +73,13 @@ pub enum LoadStatus {
     NotInstalled,
     /// A repository holds it, and nothing delivers it.
     Unreached,
+}
+
+impl LoadStatus {
+    /// Whether the model can come to be offered it: now, once a file is touched, or once its folder is installed.
+    pub fn is_in_play(self) -> bool {
+        matches!(self, LoadStatus::Loaded | LoadStatus::Conditional | LoadStatus::NotInstalled)
+    }
 }
 
 #[derive(Clone, Debug)]

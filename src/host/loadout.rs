@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::claude::{HostSettings, Locations, Plugin, Stray};
-use super::loaded::{LoadStatus, Loaded};
+use super::loaded::{Level, LoadStatus, Loaded};
 use crate::model::{Counts, Finding};
 
 #[derive(Clone, Debug, Default)]
@@ -40,6 +40,13 @@ impl Loadout {
     /// All but those of plugins that are off.
     pub fn in_use(&self) -> impl Iterator<Item = &Loaded> {
         self.components.iter().filter(|one| one.status != LoadStatus::PluginOff)
+    }
+
+    /// What is installed. Extra folders come last in the order, so every index still holds.
+    pub fn without_extras(&self) -> Loadout {
+        let mut installed = self.clone();
+        installed.components.retain(|one| one.origin.level != Level::Extra);
+        installed
     }
 
     /// Its plugin, or its level. In a repository, as the store has it.

@@ -28,11 +28,14 @@ impl<A: Audit> Audited<A> {
 }
 
 impl Workspace {
-    /// A machine is read afresh from `disk` each time. A repository is as this workspace read it.
+    /// As this workspace read it, so that its audits agree. A machine that it was not opened on is read from `disk`.
     pub fn loadout(&self, target: &Target, disk: &Disk) -> Result<Loadout> {
-        match target {
-            Target::Repository => Ok(repository::load(&self.fleet, &Marketplace::load(&self.fleet), &[])),
-            Target::Installed(locations) => machine::load(disk, locations),
+        let Some(locations) = target.locations() else {
+            return Ok(repository::load(&self.fleet, &Marketplace::load(&self.fleet), &[]));
+        };
+        match self.installed.as_deref().filter(|installed| installed.locations == *locations) {
+            Some(installed) => Ok(installed.loadout.clone()),
+            None => machine::load(disk, locations),
         }
     }
 
@@ -46,7 +49,10 @@ impl Workspace {
 
         // A project's own skills are installed too, and what its store says of these very files holds here.
         // A store that cannot be read settles nothing; reporting it is the self-check's job.
-        let store = self.store.clone().or_else(|| Store::load(&self.settings.store).ok().flatten());
+        let store = self
+            .store_of(&StoreKind::Repository)
+            .cloned()
+            .or_else(|| Store::load(&self.settings.store).ok().flatten());
         let shared = Rulings::of(store.as_ref());
         let all = Vec::from_iter(private.iter().chain(&store).flat_map(Store::accepted));
         audit.find_wider_rulings(&mut findings, &all);

@@ -1,17 +1,17 @@
 //! The listing budget of a repository, or of what is installed.
 
-use std::sync::Arc;
-
 use color_eyre::Result;
 
 use super::audited::Audited;
-use super::inventory::{self, Capture};
-use super::target::Target;
-use super::workspace::{Part, Workspace};
+use super::inventory::Capture;
+use super::target::{Part, Target};
+use super::workspace::Workspace;
 use super::{Settings, apply};
-use crate::audit::budget::{Budget, BudgetInput};
+use crate::audit::budget::{Budget, BudgetInput, SavingsInput};
 use crate::host::claude::listing::{self, Limits, Stated};
 use crate::host::claude::{Marketplace, machine, repository};
+use crate::model::Verdict;
+use crate::store::Store;
 use crate::sys::{Disk, text};
 
 /// A repository goes by its pin, if it has one. A machine goes by the Claude Code that is installed on it.
@@ -19,8 +19,24 @@ pub fn open(settings: Settings, target: &Target) -> Result<Workspace> {
     if *target == Target::Repository {
         return Workspace::open_parts(settings, &[target.parts(), &[Part::Inventory]].concat(), Capture::Run);
     }
-    let inventory = Arc::new(inventory::current(&settings)?);
-    Ok(Workspace { inventory, ..Workspace::open_parts(settings, target.parts(), Capture::Never)? })
+    Ok(Workspace::open_on(settings, target, Capture::Run)?.with_usage())
+}
+
+/// Adds to the budget of what is installed what is worth turning off. A repository's stays as it is.
+pub fn find_savings(workspace: &Workspace, budget: &mut Budget) -> Result<()> {
+    let Some(installed) = &workspace.installed else { return Ok(()) };
+    let rows = workspace.store.iter().flat_map(Store::rows).filter(|row| {
+        matches!(row.verdict, Verdict::PreferNative | Verdict::Superseded)
+            && installed.absence_of(&row.pair()).is_none()
+    });
+    let passed_over = rows.filter_map(|row| {
+        Some((
+            installed.component(&row.component)?.name.clone(),
+            format!("the {} `{}`", row.native.class.noun(), row.native.name),
+        ))
+    });
+    let (loadout, usage) = (&installed.loadout, workspace.usage.as_deref());
+    Ok(budget.find_savings(&SavingsInput { loadout, usage, passed_over: passed_over.collect() })?)
 }
 
 /// With `plugins` named, only those of the repository are installed.
@@ -30,7 +46,7 @@ pub fn audit(
     plugins: &[String],
     stated: Stated,
 ) -> Result<Audited<Budget>> {
-    let Workspace { settings, fleet, .. } = workspace;
+    let fleet = &workspace.fleet;
     plugins.iter().try_for_each(|name| apply::plugin(fleet, name).map(drop))?;
     let mut loadout = match target {
         Target::Repository => repository::load(fleet, &Marketplace::load(fleet), plugins),
@@ -61,7 +77,7 @@ pub fn audit(
         limits,
         subject,
     };
-    let mut audited = workspace.audit(input, target.store_kind(settings))?;
+    let mut audited = workspace.audit(input, target.store_kind(&workspace.settings))?;
     audited.findings.reopen_backlog();
     Ok(audited)
 }

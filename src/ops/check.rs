@@ -91,7 +91,10 @@ pub struct Check {
 
 impl Check {
     pub fn run(workspace: &Workspace) -> Result<Check> {
-        let Workspace { settings, fleet, store, .. } = workspace;
+        if workspace.installed.is_some() {
+            return Check::of_installed(workspace);
+        }
+        let Workspace { settings, fleet, .. } = workspace;
         let (ranker, marketplace) = (workspace.gate_ranker()?, Arc::new(Marketplace::load(fleet)));
         let overlap = || workspace.overlap(&ranker, settings.gate);
         let contested = || {
@@ -107,24 +110,37 @@ impl Check {
         let ((overlap, own), (delivery, (calls, contested))) =
             rayon::join(|| rayon::join(overlap, own), || rayon::join(delivery, contested));
 
-        let ((overlap, mut pairs), delivery, own) = (overlap?, delivery?, own?);
-        if store.is_none() {
-            // With nowhere to record a ruling, candidates are news and not a failure.
-            pairs.iter_mut().for_each(|finding| finding.tune(Severity::Note));
-        }
+        let ((overlap, pairs), delivery, own) = (overlap?, delivery?, own?);
         let mut audits = vec![
             (Gate::Reading, workspace.settle(reading_findings(fleet, &delivery))),
             (
                 Gate::SelfCheck,
                 Settled { open: own.findings(), turned_off: own.turned_off.clone(), ..Settled::default() },
             ),
-            (Gate::Overlap, workspace.settle(pairs)),
+            (Gate::Overlap, settled_pairs(workspace, pairs)),
             (Gate::Collisions, workspace.settle(contested?)),
             (Gate::Distribution, workspace.settle(delivery)),
             (Gate::Calls, workspace.settle(calls)),
         ];
         audits.extend(Check::opted_in(workspace, &ranker)?);
         Ok(Check { scorer: ranker.scorer(), overlap: Arc::new(overlap), self_check: own, audits })
+    }
+
+    /// What is installed is not distributed, and its collision audit has the files that cannot be read.
+    fn of_installed(workspace: &Workspace) -> Result<Check> {
+        let (ranker, target) = (workspace.gate_ranker()?, workspace.target());
+        let (overlap, pairs) = workspace.overlap(&ranker, workspace.settings.gate)?;
+        let self_check = super::self_check::against_the_pin(workspace)?;
+        let contested = collisions::audit(workspace, &target, collisions::options(workspace, &ranker))?;
+        let mut calls = super::synergy::audit(workspace, &SynergyRequest::of(target), &ranker)?.findings;
+        calls.retain(|finding| *finding.rule != synergy::rules::PAIR && Gate::Calls.fails_on(finding));
+        let audits = vec![
+            (Gate::SelfCheck, Settled { open: self_check.findings(), ..Settled::default() }),
+            (Gate::Overlap, settled_pairs(workspace, pairs)),
+            (Gate::Collisions, contested.findings),
+            (Gate::Calls, calls),
+        ];
+        Ok(Check { scorer: ranker.scorer(), overlap: Arc::new(overlap), self_check, audits })
     }
 
     /// The audits that only advise, for those of their rules that the repository has made errors.
@@ -160,7 +176,7 @@ impl Check {
     /// no part of the commit.
     pub fn excuse_drafts(&mut self, workspace: &Workspace) -> Result<()> {
         let settings = &workspace.settings;
-        if !git::is_committing() || self.failures() == 0 {
+        if !git::is_committing() || workspace.installed.is_some() || self.failures() == 0 {
             return Ok(());
         }
         let Some(git) = Git::of_work_tree(&settings.repo) else { return Ok(()) };
@@ -198,7 +214,7 @@ impl Check {
 
     /// Set where the store was last settled by an older skillvet, and findings that can wait now fail.
     pub fn upgrade(&self, workspace: &Workspace) -> Option<Upgrade> {
-        let settled_by = workspace.store.as_ref()?.settled_by();
+        let settled_by = workspace.store.as_ref().filter(|_| workspace.installed.is_none())?.settled_by();
         let can_wait =
             |(audit, settled): &(Gate, Settled)| settled.open.iter().filter(|it| audit.can_wait(it)).count();
         let findings = self.audits.iter().map(can_wait).sum();
@@ -227,4 +243,12 @@ impl Check {
         let entry = |found: &Finding| BacklogEntry { rule: found.rule.id.into(), name: found.name.clone() };
         Ok(waiting.map(entry).collect::<BTreeSet<_>>().into_iter().collect())
     }
+}
+
+/// Until there is a store, candidates are news and not a failure.
+fn settled_pairs(workspace: &Workspace, mut pairs: Vec<Finding>) -> Settled {
+    if workspace.store.is_none() {
+        pairs.iter_mut().for_each(|finding| finding.tune(Severity::Note));
+    }
+    workspace.settle(pairs)
 }

@@ -1,16 +1,19 @@
 //! The collision audit of a machine or of a repository.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use color_eyre::Result;
 
 use super::audited::Audited;
+use super::forecast;
 use super::target::Target;
 use super::workspace::Workspace;
 use crate::audit::Audit;
 use crate::audit::collision::{CollisionOptions, Collisions, OVERLAP};
+use crate::audit::usage::Usage;
 use crate::host::Loadout;
-use crate::host::claude::{self, Inspection};
+use crate::host::claude::Inspection;
 use crate::model::Finding;
 use crate::rank::{RankError, Ranker};
 use crate::sys::{Disk, ReadError, limits, text_file};
@@ -21,21 +24,39 @@ pub fn options<'a>(workspace: &'a Workspace, ranker: &'a Ranker) -> CollisionOpt
     CollisionOptions { inventory: &workspace.inventory, earlier: None, listed: &[], ranker, overlap }
 }
 
+/// With the use that `workspace` has read, if any.
 pub fn audit(
     workspace: &Workspace,
     target: &Target,
     options: CollisionOptions,
 ) -> Result<Audited<Collisions>> {
-    let disk = Disk::default();
-    let mut loadout = workspace.loadout(target, &disk)?;
-    let inspection = Inspection::of(&disk, &mut loadout);
-    workspace.audit((loadout, inspection, options), target.store_kind(&workspace.settings))
+    run(workspace, target, options, |_| workspace.usage.clone())
 }
 
-/// Whoever ships nothing came to ask about what they have installed.
-pub fn usual_target(Workspace { settings, fleet, .. }: &Workspace) -> Target {
-    let ships = fleet.components.iter().any(|component| claude::project_of(&component.file.path).is_none());
-    if ships { Target::Repository } else { Target::own_machine(settings) }
+/// Reads the transcripts too, where `target` is a machine.
+pub fn audit_with_use(
+    workspace: &Workspace,
+    target: &Target,
+    options: CollisionOptions,
+) -> Result<Audited<Collisions>> {
+    run(workspace, target, options, |loadout| workspace.read_usage(loadout))
+}
+
+fn run(
+    workspace: &Workspace,
+    target: &Target,
+    options: CollisionOptions,
+    usage_of: impl FnOnce(&Loadout) -> Option<Arc<Usage>>,
+) -> Result<Audited<Collisions>> {
+    let disk = Disk::default();
+    let mut loadout = workspace.loadout(target, &disk)?;
+    let usage = usage_of(&loadout);
+    let inspection = Inspection::of(&disk, &mut loadout);
+    let mut audited: Audited<Collisions> =
+        workspace.audit((loadout, inspection, options), target.store_kind(&workspace.settings))?;
+    audited.audit.forecasts = forecast::of_extras(workspace, &disk, &audited.audit.loadout, options)?;
+    usage.iter().for_each(|usage| audited.audit.add_use(usage, &mut audited.findings));
+    Ok(audited)
 }
 
 /// The findings of the gate. The fleet's own are not among them.

@@ -68,6 +68,7 @@ pub struct UserConfig {
     pub top_k: Option<usize>,
     pub claude: Option<PathBuf>,
     pub capture: Option<bool>,
+    pub transcripts: Option<bool>,
     pub model: Option<PathBuf>,
     #[serde(alias = "docs-url")]
     pub docs_url: Option<String>,

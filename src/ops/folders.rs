@@ -27,6 +27,11 @@ impl Folders {
         self.config.join("config.toml")
     }
 
+    /// What was read from each of Claude Code's transcripts. It quotes requests, so it is kept as privately as rulings.
+    pub fn transcript_digests(&self) -> PathBuf {
+        self.data.join("transcripts")
+    }
+
     /// The store for rulings on what is installed, which no repository should learn of.
     pub fn private_store(&self) -> PathBuf {
         self.data.join("rulings.json")

@@ -2,7 +2,6 @@
 
 use color_eyre::Result;
 
-use super::target::Target;
 use super::workspace::Workspace;
 use crate::audit::Settled;
 use crate::audit::budget::Budget;
@@ -49,7 +48,7 @@ impl Detected {
         let check = workspace.store.is_some().then(|| super::self_check::against_the_pin(workspace));
         let problems = check.transpose()?.unwrap_or_default().problems;
         let problems = problems.into_iter().map(|problem| problem.finding).collect();
-        let budget = super::budget::audit(workspace, &Target::Repository, &[], Stated::default())?.audit;
+        let budget = super::budget::audit(workspace, &workspace.target(), &[], Stated::default())?.audit;
         Ok(Overview { detected: self, budget, problems })
     }
 }

@@ -13,7 +13,10 @@ const CANONICAL: &str = include_str!("../../reference/canonical-pairs.json");
 
 /// The repository's own seeds, then ours where their component exists. `--pairs` replaces both.
 pub fn load(settings: &Settings, fleet: &Fleet) -> Result<Vec<Seed>, StoreError> {
-    let own = pairs::read(&settings.pairs)?;
+    let mut own = pairs::read(&settings.pairs)?;
+    if let Some(own) = own.as_mut().filter(|_| fleet.is_installed()) {
+        own.retain(|seed| fleet.component(&seed.pair.component).is_some());
+    }
     if settings.pairs_named {
         return own.ok_or_else(|| ReadError::new(&settings.pairs, Cause::Missing).into());
     }

@@ -8,7 +8,8 @@ use super::StoreKind;
 use super::audited::Audited;
 use super::inventory::{self, Capture};
 use super::settings::Settings;
-use super::workspace::{Part, UnreadableStore, Workspace};
+use super::target::{Part, Target};
+use super::workspace::{UnreadableStore, Workspace};
 use crate::audit::Settled;
 use crate::audit::self_check::{Current, Reached, SelfCheck, SelfCheckInput, inspect};
 use crate::bake::BakeSurvey;
@@ -16,7 +17,7 @@ use crate::model::{Facts, Finding, Version};
 use crate::native::{Inventory, InventoryOrigin};
 use crate::store::rules::INVALID_STORE;
 use crate::store::view::{self, ViewError};
-use crate::store::{self, Problem, StoreError};
+use crate::store::{self, Problem, Store, StoreError};
 use crate::sys::text_file::Cause;
 
 /// What the `self-check` command was asked.
@@ -33,16 +34,21 @@ pub fn against_the_pin(workspace: &Workspace) -> Result<SelfCheck> {
     against(workspace, &Current { version: pinned_version(&workspace.inventory), upstream: Vec::new() })
 }
 
-pub fn command(settings: Settings, request: SelfCheckRequest) -> Result<Audited<SelfCheck>> {
+pub fn command(settings: Settings, target: &Target, request: SelfCheckRequest) -> Result<Audited<SelfCheck>> {
     let (settings, deny_new) = (Arc::new(settings), request.deny_new);
     let stop = |check| Ok(audited(check, Settled::default()));
-    if !deny_new && !settings.store.exists() {
+    if !deny_new && !settings.store.exists() && *target == Target::Repository {
         return stop(stopped(&settings, Reached::NoStore, Vec::new()));
     }
     let parts = [Part::Fleet, Part::Store, Part::Inventory, Part::Seeds];
     let parts = if deny_new { &parts } else { &parts[..3] };
-    let workspace = match Workspace::open_parts(Arc::clone(&settings), parts, Capture::Never) {
+    let workspace = match target {
+        Target::Repository => Workspace::open_parts(Arc::clone(&settings), parts, Capture::Never),
+        Target::Installed(_) => Workspace::open_on(Arc::clone(&settings), target, Capture::Run),
+    };
+    let workspace = match workspace {
         Ok(workspace) => workspace,
+        Err(error) if *target != Target::Repository => return Err(error),
         Err(error) => return stop(unreadable(&settings, error.downcast::<UnreadableStore>()?.0)),
     };
     let Workspace { fleet, inventory, .. } = &workspace;
@@ -81,6 +87,9 @@ fn audited(check: SelfCheck, gate: Settled) -> Audited<SelfCheck> {
 }
 
 fn against(workspace: &Workspace, current: &Current) -> Result<SelfCheck> {
+    if workspace.installed.is_some() {
+        return Ok(of_the_private_store(workspace));
+    }
     workspace.beside_the_disk(|Workspace { settings, fleet, inventory, store, .. }| {
         let Some(store) = store else { return stopped(settings, Reached::NoStore, Vec::new()) };
         let view = &view::refresh(store, &settings.view);
@@ -91,6 +100,13 @@ fn against(workspace: &Workspace, current: &Current) -> Result<SelfCheck> {
         settings.severities.apply_to_self_check(&mut check);
         check
     })
+}
+
+/// It has no view and nothing baked, so only its own rules can be broken.
+fn of_the_private_store(Workspace { settings, store, .. }: &Workspace) -> SelfCheck {
+    let problems = store.iter().flat_map(Store::errors).collect();
+    let reached = Reached::Rows(store.iter().flat_map(Store::rows).count());
+    SelfCheck { store: settings.folders.private_store(), reached, problems, ..SelfCheck::default() }
 }
 
 fn pinned_version(inventory: &Inventory) -> Result<Version, String> {

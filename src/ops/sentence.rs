@@ -30,7 +30,7 @@ impl Workspace {
         let is_here = !is_home && (loaded.component.is_some() || loaded.origin.level == Level::Project);
         let id = loaded.component.as_ref().and_then(|id| self.fleet.component(id));
         id.or_else(|| self.fleet.components.iter().find(|one| one.file.real == loaded.file.real))
-            .filter(|_| is_here)
+            .filter(|one| is_here && one.file.real.starts_with(&self.settings.repo))
     }
 
     /// The file that would take a sentence for `component`, as it is on disk now.

@@ -9,7 +9,7 @@ use super::Folders;
 use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
 use super::severities::Severities;
 use crate::audit::overlap::Ranking;
-use crate::bake::BakeSettings;
+use crate::bake::{BakePolicy, BakeSettings};
 use crate::model::{Channel, ScorerChoice, Threshold};
 use crate::repo::Ignore;
 use crate::store::Change;
@@ -49,6 +49,12 @@ pub struct Flags {
     pub top_k: Option<usize>,
 }
 
+impl Flags {
+    pub fn name_a_repository(&self) -> bool {
+        self.repo.is_some() || self.store.is_some() || self.view.is_some()
+    }
+}
+
 /// Every path is absolute.
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -64,6 +70,8 @@ pub struct Settings {
     /// As given: a path, or a name to look for on PATH.
     pub claude: Option<PathBuf>,
     pub capture: bool,
+    /// Whether Claude Code's transcripts may be read.
+    pub transcripts: bool,
     pub model: Option<PathBuf>,
     pub ranking: Ranking,
     /// The same on every machine: nothing from the user's config, never `auto`, no top-k cut.
@@ -119,6 +127,7 @@ impl Settings {
             inventory: flags.inventory.as_deref().map(absolute),
             claude: flags.claude.or(user.claude),
             capture: !flags.no_capture && user.capture != Some(false),
+            transcripts: user.transcripts != Some(false),
             model: flags.model.as_deref().map(absolute).or(users_model),
             ranking: Ranking {
                 scorer: flags.scorer.or(shared.scorer).or(user.scorer).unwrap_or_default(),
@@ -155,6 +164,15 @@ impl Settings {
             repo,
             folders,
         })
+    }
+
+    /// Nothing is baked into what is installed, and its seeds are as private as its rulings.
+    pub(super) fn for_what_is_installed(mut self) -> Settings {
+        self.bake.policy = BakePolicy::Never;
+        if !self.pairs_named {
+            self.pairs = self.folders.data.join("pairs.json");
+        }
+        self
     }
 
     /// Whether skillvet generates the file at `path`.

@@ -79,12 +79,12 @@ impl Settings {
             let after = Some(text_file::edited(&path, before.as_deref(), |old| with_keys(old, &keys))?);
             settings.unsaved = Some(Change { path, before, after });
         }
-        Ok(Settings { flags: self.flags.clone(), ..settings })
+        Ok(settings)
     }
 
     fn with_flags(&self, flags: Flags) -> Result<Settings, SettingsError> {
         let settings = Settings::resolve(Flags { repo: Some(self.repo.clone()), ..flags })?;
-        Ok(Settings { folders: self.folders.clone(), ..settings })
+        Ok(Settings { folders: self.folders.clone(), flags: self.flags.clone(), ..settings })
     }
 }
 

@@ -3,8 +3,17 @@
 use super::StoreKind;
 use super::privacy::{self, Audience};
 use super::settings::Settings;
-use super::workspace::Part;
 use crate::host::claude::Locations;
+
+/// What a workspace may be opened without, so that a command neither waits for it nor fails on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Fleet,
+    Store,
+    /// The pinned, named or captured one. Without it, the catalogue stands in.
+    Inventory,
+    Seeds,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
@@ -13,16 +22,6 @@ pub enum Target {
 }
 
 impl Target {
-    /// What this user's Claude Code loads when it is started in the repository.
-    pub fn own_machine(settings: &Settings) -> Target {
-        Target::Installed(Locations::of_user(&settings.folders.home, &settings.repo))
-    }
-
-    /// The repository for what is installed, and the other way round.
-    pub fn other(&self, settings: &Settings) -> Target {
-        if *self == Target::Repository { Target::own_machine(settings) } else { Target::Repository }
-    }
-
     pub fn locations(&self) -> Option<&Locations> {
         if let Target::Installed(locations) = self { Some(locations) } else { None }
     }
@@ -42,9 +41,5 @@ impl Target {
     /// What a command on it has to read of the repository. The working folder may be any, so for a machine, nothing.
     pub fn parts(&self) -> &'static [Part] {
         if *self == Target::Repository { &[Part::Fleet, Part::Store] } else { &[] }
-    }
-
-    pub fn label(&self) -> &'static str {
-        if *self == Target::Repository { "this repository" } else { "installed" }
     }
 }

@@ -1,31 +1,24 @@
-//! One repository as read at one moment: its fleet, its rulings and the native side.
+//! One repository, or what is installed, as read at one moment: its fleet, its rulings and the native side.
 
 use std::sync::Arc;
 
 use color_eyre::Result;
 
+use super::installed::Installed;
 use super::inventory::{self, Capture};
+use super::target::{Part, Target};
 use super::{Settings, StoreKind, ranking, seeds};
 use crate::audit::Audit;
 use crate::audit::overlap::{Detection, Overlap, OverlapInput, PairResolver, Ranking, Scored, gate, recheck};
+use crate::audit::usage::{PairUse, Usage};
 use crate::host::claude;
-use crate::model::{Finding, ScorerChoice};
+use crate::model::{Finding, Pair, ScorerChoice};
 use crate::native::{Inventory, InventoryOrigin};
 use crate::rank::{self, RankError, Ranker};
 use crate::repo::{Fleet, ScanError};
 use crate::store::pairs::Seed;
 use crate::store::{FolderLock, Store, StoreError};
 use crate::sys::Disk;
-
-/// What a workspace may be opened without, so that a command neither waits for it nor fails on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
-    Fleet,
-    Store,
-    /// The pinned, named or captured one. Without it, the catalogue stands in.
-    Inventory,
-    Seeds,
-}
 
 /// Tells a fault of the store from one of the pairs file, for the self-check, which reports the first.
 #[derive(Debug, thiserror::Error)]
@@ -38,11 +31,15 @@ pub struct Workspace {
     pub settings: Arc<Settings>,
     pub fleet: Arc<Fleet>,
     pub inventory: Arc<Inventory>,
-    /// `None` where the repository has none: everything then works report-only.
+    /// The rulings on `fleet`: the repository's, or for what is installed the private ones. `None` until the first.
     pub store: Option<Store>,
     pub seeds: Arc<[Seed]>,
-    /// Read only by `read_private_store` and by an edit to it, since no gate may depend on it.
-    pub private_store: Option<Store>,
+    /// The one that `store` is not. Read only by `read_other_store` and by an edit to it, since no gate may depend on it.
+    pub other_store: Option<Store>,
+    /// Set where `fleet` is what is installed.
+    pub installed: Option<Arc<Installed>>,
+    /// Set once a machine's transcripts have been read.
+    pub usage: Option<Arc<Usage>>,
 }
 
 impl Settings {
@@ -55,6 +52,33 @@ impl Settings {
 impl Workspace {
     pub fn open(settings: impl Into<Arc<Settings>>, capture: Capture) -> Result<Workspace> {
         Workspace::open_parts(settings, &[Part::Fleet, Part::Store, Part::Inventory, Part::Seeds], capture)
+    }
+
+    /// For what is installed, the built-ins are those of this machine, whatever the repository has pinned.
+    pub fn open_on(
+        settings: impl Into<Arc<Settings>>,
+        target: &Target,
+        capture: Capture,
+    ) -> Result<Workspace> {
+        let Some(locations) = target.locations() else { return Workspace::open(settings, capture) };
+        let settings = Arc::new(Arc::unwrap_or_clone(settings.into()).for_what_is_installed());
+        let read_the_rest = || {
+            rank::warm_up();
+            (inventory::unpinned(&settings, capture), Store::load(&settings.folders.private_store()))
+        };
+        let (read, (inventory, store)) =
+            rayon::join(|| Installed::read(locations, &settings.repo), read_the_rest);
+        let (installed, fleet) = read?;
+        Ok(Workspace {
+            store: store.map_err(UnreadableStore)?,
+            seeds: seeds::load(&settings, &fleet)?.into(),
+            inventory: inventory?.into(),
+            fleet: fleet.into(),
+            installed: Some(installed.into()),
+            other_store: None,
+            usage: None,
+            settings,
+        })
     }
 
     /// The parts that are not named stay empty.
@@ -84,13 +108,45 @@ impl Workspace {
             inventory = inventory::fresh(&settings, capture);
         }
         let (inventory, seeds) = (Arc::new(inventory), seeds.into());
-        Ok(Workspace { settings, fleet, inventory, store, seeds, private_store: None })
+        Ok(Workspace {
+            settings,
+            fleet,
+            inventory,
+            store,
+            seeds,
+            other_store: None,
+            installed: None,
+            usage: None,
+        })
     }
 
-    /// Notes the private rulings as they are now, so that `prepare` can tell one that is made elsewhere
+    pub fn target(&self) -> Target {
+        self.installed.as_ref().map_or(Target::Repository, |it| Target::Installed(it.locations.clone()))
+    }
+
+    /// Which of the two `store` is.
+    pub fn store_kind(&self) -> StoreKind {
+        self.target().store_kind(&self.settings)
+    }
+
+    /// Notes the other store's rulings as they are now, so that `prepare` can tell one that is made elsewhere
     /// later. A store that cannot be read is reported by whatever needs it.
-    pub fn read_private_store(&mut self) {
-        self.private_store = Store::load(&self.settings.folders.private_store()).ok().flatten();
+    pub fn read_other_store(&mut self) {
+        let Settings { store, folders, .. } = &*self.settings;
+        let path = if self.installed.is_some() { store.clone() } else { folders.private_store() };
+        self.other_store = Store::load(&path).ok().flatten();
+    }
+
+    /// Reads the fleet again, after a change that moved files or settings.
+    pub(super) fn rescan(&mut self) -> Result<()> {
+        let Some(Installed { locations, .. }) = self.installed.as_deref() else {
+            self.fleet = self.settings.scan()?.into();
+            return Ok(());
+        };
+        let (installed, fleet) = Installed::read(locations, &self.settings.repo)?;
+        (self.installed, self.fleet) = (Some(installed.into()), fleet.into());
+        self.seeds = seeds::load(&self.settings, &self.fleet)?.into();
+        Ok(())
     }
 
     /// Runs `look`, which reads more of the repository, on a workspace that matches the disk and with no
@@ -105,7 +161,7 @@ impl Workspace {
 
     /// Everything read again. Scores from before no longer fit it.
     pub fn reopened(&self, capture: Capture) -> Result<Workspace> {
-        Workspace::open(Arc::clone(&self.settings), capture)
+        Workspace::open_on(Arc::clone(&self.settings), &self.target(), capture)
     }
 
     pub fn resolver(&self) -> PairResolver<'_> {
@@ -126,6 +182,20 @@ impl Workspace {
         Detection::find(&self.resolver(), scored, self.store.as_ref(), &self.seeds, ranking)
     }
 
+    /// `None` where use is unknown, and once either side is off: earlier runs then decide nothing.
+    pub fn use_of(&self, pair: &Pair) -> Option<PairUse> {
+        let (usage, installed) = self.usage.as_ref().zip(self.installed.as_ref())?;
+        let is_on = !installed.loadout.settings.switches_off(&pair.native);
+        let ours = installed.component(&pair.component).filter(|one| is_on && one.status.is_in_play())?;
+        let theirs = self.resolver().surface(pair).and_then(|surface| usage.of_surface(surface));
+        Some(PairUse { ours: usage.of_component(ours)?, theirs })
+    }
+
+    /// Why the pair's built-in is not to be had on this machine, as a clause. `None` in a repository.
+    pub fn absence_of_built_in(&self, pair: &Pair) -> Option<String> {
+        self.installed.as_ref()?.absence_of(pair)
+    }
+
     /// How every row stands against today's fleet and inventory, in store order.
     pub fn standings(&self) -> Vec<recheck::RulingStatus> {
         self.store.as_ref().map_or_else(Vec::new, |store| recheck::of_rows(&self.resolver(), store.rows()))
@@ -134,10 +204,11 @@ impl Workspace {
     /// The overlap audit. With `settings.gate` for its ranking, it is the gate.
     pub fn overlap(&self, ranker: &Ranker, ranking: Ranking) -> Result<(Overlap, Vec<Finding>), RankError> {
         let Workspace { settings, fleet, inventory, store, seeds, .. } = self;
-        let files =
-            gate::Files { store: settings.shown(&settings.store), pairs: settings.shown(&settings.pairs) };
+        let path = self.store_path(&self.store_kind());
+        let files = gate::Files { store: settings.shown(&path), pairs: settings.shown(&settings.pairs) };
         let (store, ignored) = (store.as_ref(), &settings.ignored_builtins);
-        Overlap::run(OverlapInput { fleet, inventory, ignored, store, seeds, ranker, ranking, files })
+        let use_of = &|pair: &Pair| self.use_of(pair);
+        Overlap::run(OverlapInput { fleet, inventory, ignored, store, seeds, ranker, ranking, files, use_of })
     }
 
     /// The ranker that the user chose, and a line for them where `auto` had to do without the model.

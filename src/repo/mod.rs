@@ -21,6 +21,6 @@ mod walk;
 pub use exclusion::Exclusion;
 pub use ignore::Ignore;
 pub use layout::PluginFolder;
-pub use scan::Fleet;
+pub use scan::{Fleet, FleetOrigin};
 pub use shipping::Shipping;
 pub use walk::ScanError;

@@ -16,8 +16,8 @@ use crate::sys::{Disk, Encoding, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum LookupError {
-    #[error("this repository has no component `{name}`{}", hint(.near))]
-    Unknown { name: String, near: Vec<String> },
+    #[error("{} has no component `{name}`{}", .origin.holder(), hint(.near))]
+    Unknown { name: String, near: Vec<String>, origin: FleetOrigin },
     #[error("`{name}` fits {}; add --kind, or give the file's path instead", .fits.join(" and "))]
     Ambiguous { name: String, fits: Vec<String> },
 }
@@ -29,8 +29,24 @@ fn hint(near: &[String]) -> String {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FleetOrigin {
+    #[default]
+    Repository,
+    /// What Claude Code loads on a machine, with this many plugins enabled. It has components and nothing else.
+    Installed { plugins: usize },
+}
+
+impl FleetOrigin {
+    /// The subject of a sentence about what the fleet has.
+    pub fn holder(self) -> &'static str {
+        if self == FleetOrigin::Repository { "this repository" } else { "this install" }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Fleet {
+    pub origin: FleetOrigin,
     /// Absolute, with no links in it.
     pub root: PathBuf,
     pub ignore: Ignore,
@@ -75,6 +91,7 @@ impl Fleet {
             findings.push(Finding::new(&rules::NO_COMPONENTS, "repository", Facts::none(), detail));
         }
         Ok(Fleet {
+            origin: FleetOrigin::Repository,
             root: root.to_owned(),
             ignore: ignore.clone(),
             marketplace: layout.marketplace,
@@ -107,7 +124,9 @@ impl Fleet {
     pub fn lookup(&self, typed: &str, kind: Option<Kind>) -> Result<&Component, LookupError> {
         let path = Path::new(typed.trim_start_matches("./"));
         let fits = |one: &&Component| {
-            let named = typed.split_once(':') == Some((&one.id.plugin, &one.id.name));
+            // Outside plugins, an installed component goes by its bare name.
+            let named = typed.split_once(':') == Some((&one.id.plugin, &one.id.name))
+                || (self.is_installed() && typed == one.id.name);
             let at_path =
                 one.file.path == path || (one.id.kind == Kind::Skill && one.file.path.parent() == Some(path));
             (named || at_path) && kind.is_none_or(|kind| kind == one.id.kind)
@@ -122,7 +141,8 @@ impl Fleet {
             [] => {
                 let bare = typed.rsplit(':').next().unwrap_or(typed);
                 let near = self.components.iter().filter(|one| one.id.name.eq_ignore_ascii_case(bare));
-                Err(LookupError::Unknown { name, near: near.take(3).map(|one| one.id.label()).collect() })
+                let near = near.take(3).map(|one| one.id.label()).collect();
+                Err(LookupError::Unknown { name, near, origin: self.origin })
             }
             _ => {
                 let fits = found.iter().map(|one| text::slashed(&one.file.path)).collect();
@@ -145,13 +165,26 @@ impl Fleet {
         Some(fleet)
     }
 
+    pub fn is_installed(&self) -> bool {
+        self.origin != FleetOrigin::Repository
+    }
+
+    pub fn plugin_count(&self) -> usize {
+        if let FleetOrigin::Installed { plugins } = self.origin { plugins } else { self.plugins.len() }
+    }
+
     pub fn counts(&self) -> Counts {
         self.components.iter().map(|component| component.id.kind).collect()
     }
 
     /// What was read, for the head of a report: `14 skills, 1 agent and 3 commands in 1 plugin`.
     pub fn summary(&self) -> String {
-        format!("{} in {}", self.counts(), text::count(self.plugins.len(), "plugin"))
+        match self.origin {
+            FleetOrigin::Repository => {
+                format!("{} in {}", self.counts(), text::count(self.plugins.len(), "plugin"))
+            }
+            FleetOrigin::Installed { .. } => format!("{} installed here", self.counts()),
+        }
     }
 }
 

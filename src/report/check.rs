@@ -54,7 +54,7 @@ pub struct FleetJson {
 
 impl FleetJson {
     pub fn of(fleet: &Fleet) -> FleetJson {
-        FleetJson { components: fleet.counts(), plugins: fleet.plugins.len() }
+        FleetJson { components: fleet.counts(), plugins: fleet.plugin_count() }
     }
 }
 
@@ -101,6 +101,9 @@ impl<'a> CheckReport<'a> {
     fn tally(&self, gate: Gate, settled: &Settled) -> String {
         match (gate, &self.workspace.store) {
             (Gate::SelfCheck, None) if settled.open.is_empty() => "not run: there is no store".to_owned(),
+            (Gate::Overlap, None) if self.workspace.installed.is_some() => {
+                format!("{}, not gated until your first ruling", text::count(settled.open.len(), "candidate"))
+            }
             (Gate::Overlap, None) => format!(
                 "{}, not gated until `skillvet init --backlog` makes a store",
                 text::count(settled.open.len(), "candidate")
@@ -134,7 +137,7 @@ impl Report for CheckReport<'_> {
             doc.section(gate.to_string(), |doc| match gate {
                 Gate::Overlap => doc.append(overlap::by_component(&self.check.overlap, &settled.open)),
                 _ => {
-                    let (shown, notice) = collision::for_check(&settled.open);
+                    let (shown, notice) = collision::for_check(&settled.open, self.workspace.fleet.origin);
                     doc.findings(shown).paragraphs(notice)
                 }
             });
@@ -184,7 +187,10 @@ impl Report for CheckReport<'_> {
     }
 
     fn annotations(&self) -> Vec<Finding> {
-        self.listed().flat_map(|(_, settled)| collision::for_check(&settled.open).0).cloned().collect()
+        self.listed()
+            .flat_map(|(_, settled)| collision::for_check(&settled.open, self.workspace.fleet.origin).0)
+            .cloned()
+            .collect()
     }
 
     fn scorer(&self) -> Option<Scorer> {

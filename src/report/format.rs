@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{github, json, markdown, sarif, terminal};
 use crate::audit::Audit;
+use crate::audit::contest::Contest;
 use crate::model::{Doc, Finding, Scorer};
 use crate::ops::Audited;
 
@@ -85,5 +86,15 @@ impl<A: Audit> Report for Audited<A> {
         let mut doc = Doc::new();
         doc.paragraphs(self.findings.turned_off.notice()).append(self.audit.closing(&self.findings));
         doc
+    }
+}
+
+impl Report for Contest {
+    fn doc(&self) -> Doc {
+        Contest::doc(self)
+    }
+
+    fn json(&self) -> impl Serialize {
+        self
     }
 }

@@ -8,6 +8,7 @@ use super::format::Report;
 use super::inventory::{self, IntegrityJson};
 use crate::audit::budget::BudgetSummaryJson;
 use crate::audit::overlap::{OverlapJson, PairJson};
+use crate::audit::usage::rules::CONTRADICTED_BY_USE;
 use crate::audit::{Audit, FindingJson, SCHEMA, SettledJson};
 use crate::model::{Doc, Finding, Row, Scorer, Tone};
 use crate::ops::{Detected, Overview};
@@ -98,7 +99,8 @@ fn with_candidates<F>(Detected { workspace, overlap, .. }: &Detected, rest: F) -
 impl Report for Overview {
     fn doc(&self) -> Doc {
         let Detected { workspace, overlap, findings, .. } = &self.detected;
-        let (repo, today) = (text::file_name(&workspace.fleet.root), workspace.settings.today);
+        let (fleet, today) = (&workspace.fleet, workspace.settings.today);
+        let repo = if fleet.is_installed() { "installed".to_owned() } else { text::file_name(&fleet.root) };
         let mut doc = Doc::titled(format!("Native overlap: {repo}, {today}"));
         doc.heading("Detection integrity").append(inventory::integrity(&workspace.inventory));
         doc.heading("Overlap candidates")
@@ -157,13 +159,13 @@ fn in_words(items: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
 }
 
 fn store_doc(overview: &Overview) -> Doc {
-    let settings = &overview.detected.workspace.settings;
-    let path = text::slashed(settings.shown(&settings.store));
+    let workspace = &overview.detected.workspace;
+    let path = text::slashed(workspace.settings.shown(&workspace.store_path(&workspace.store_kind())));
     let Some(StoreStateJson { rows, dismissals, backlog, unchecked, recheck, unbaked, .. }) =
         store_state(overview)
     else {
-        return format!("No store at `{path}`, so this run is report-only. `skillvet init` creates one.")
-            .into();
+        let maker = if workspace.installed.is_some() { "Your first ruling" } else { "`skillvet init`" };
+        return format!("No store at `{path}`, so this run is report-only. {maker} creates one.").into();
     };
     let (rows, dismissals, due) =
         (text::count(rows, "row"), text::count(dismissals, "dismissal"), recheck.len());
@@ -185,6 +187,10 @@ fn store_doc(overview: &Overview) -> Doc {
     for row in &unbaked {
         doc.bullet(head(row, format!("no {}", row.missing.join(", no "))));
     }
+    let contradicted = overview.detected.findings.open.iter().filter(|one| *one.rule == CONTRADICTED_BY_USE);
+    if contradicted.clone().next().is_some() {
+        doc.subheading("Contradicted by use").findings(contradicted);
+    }
     if !overview.problems.is_empty() {
         doc.subheading("Not verified by the self-check").findings(&overview.problems);
     }
@@ -199,9 +205,10 @@ fn provenance(Detected { workspace, overlap, .. }: &Detected) -> Vec<String> {
         format!(
             "Native side: {native}. It says where and when a built-in was seen, never that it is available."
         ),
-        format!("Our side: {}, read from the repository.", workspace.fleet.summary()),
+        format!("Our side: {}, read from {}.", workspace.fleet.summary(), workspace.fleet.origin.holder()),
         format!("Candidates: the {} scorer, shared names, and {seeds}.", overlap.scored.scorer),
     ];
+    lines.extend(workspace.usage.iter().map(|usage| usage.summary()));
     for Finding { name, detail, .. } in &workspace.fleet.findings {
         lines.push(format!("Not resolved: `{name}`: {detail}"));
     }

@@ -40,6 +40,7 @@ fn the_schemas_are_those_of_the_structs() {
     assert_current::<ExplainJson>("distribution-explain");
     assert_current::<SelfCheckJson>("self-check");
     assert_current::<SynergyJson>("synergy");
+    assert_current::<crate::audit::contest::Contest>("why");
     assert_current::<super::inventory::release::ReleaseJson>("inventory-diff");
     assert_current::<super::sweep::SweepJson>("sweep");
     assert_current::<super::inventory::docs::CitationJson>("upstream");

@@ -24,6 +24,11 @@ impl JsonStyle {
         JsonStyle { newline: newline_of(text), indent: indent.to_owned() }
     }
 
+    /// For text that is all on one line, and is to stay so.
+    pub fn one_line() -> JsonStyle {
+        JsonStyle { newline: " ", indent: String::new() }
+    }
+
     fn line(&self, depth: usize) -> String {
         format!("{}{}", self.newline, self.indent.repeat(depth))
     }

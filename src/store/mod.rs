@@ -31,6 +31,7 @@ pub mod view;
 pub use batch::StoreBatch;
 pub use error::StoreError;
 pub use index::StoreIndex;
+pub use layout::{JsonSequence, JsonStyle};
 pub use plan::{Change, Plan};
 pub use problem::Problem;
 pub use relocation::{Move, Relink, Relocation};

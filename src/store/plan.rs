@@ -33,13 +33,11 @@ impl Change {
         1 + old.iter().zip(new).take_while(|(a, b)| a == b).filter(|&(&byte, _)| byte == b'\n').count()
     }
 
-    /// A unified diff that names the file from `root`. The text in it is untrusted.
+    /// A unified diff that names the file from `root`, or in full if it is outside. The text in it is untrusted.
     pub fn diff(&self, root: &Path) -> String {
-        let shown = text::slashed(self.path.strip_prefix(root).unwrap_or(&self.path));
+        let shown = self.path.strip_prefix(root).unwrap_or(&self.path);
         let side = |prefix: &str, bytes: &Option<Vec<u8>>| match bytes {
-            Some(bytes) => {
-                (format!("{prefix}/{}", shown.trim_start_matches('/')), text_file::decode(bytes).text)
-            }
+            Some(bytes) => (text::slashed(&Path::new(prefix).join(shown)), text_file::decode(bytes).text),
             None => ("/dev/null".to_owned(), String::new()),
         };
         let ((old_name, old), (new_name, new)) = (side("a", &self.before), side("b", &self.after));

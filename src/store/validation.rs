@@ -77,7 +77,7 @@ impl Store {
         self.placed().into_iter().filter_map(of_row).collect()
     }
 
-    pub(super) fn errors(&self) -> Vec<Problem> {
+    pub fn errors(&self) -> Vec<Problem> {
         file::errors(self.problems_where(|flaw| flaw.severity == Severity::Error))
     }
 

@@ -3,6 +3,7 @@
 use strum::{Display, EnumMessage, EnumString, VariantArray};
 
 use crate::model::Verdict;
+use crate::ops::Workspace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, EnumMessage, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
@@ -24,6 +25,12 @@ pub enum Action {
     GitCommit,
     /// Show what `skillvet check` would fail on
     Check,
+    /// Ask why a skill ran: list the contenders for a request
+    #[strum(message = "why did that run?")]
+    Why,
+    /// Switch between this repository and what is installed
+    #[strum(message = "repo/installed")]
+    Source,
     /// See what the installed Claude Code changed, and save its list of built-ins
     Pin,
     /// Read every file again
@@ -62,6 +69,9 @@ pub enum Action {
     EditFile,
     /// Rename the skill, agent or command, and carry its rulings along
     Rename,
+    /// Turn the skill or its plugin off in Claude Code's settings, or on again
+    #[strum(message = "turn off/on")]
+    Switch,
 
     /// Rule that the job should go to the built-in
     PreferNative,
@@ -120,9 +130,6 @@ pub enum Action {
 
     /// Record that the finding is intended
     Accept,
-    /// Switch between this repository and what is installed
-    #[strum(message = "repo/installed")]
-    Source,
     /// Show the tab's list another way
     #[strum(message = "other list")]
     View,
@@ -181,6 +188,8 @@ impl Action {
         Action::Redo,
         Action::GitCommit,
         Action::Check,
+        Action::Why,
+        Action::Source,
         Action::Pin,
         Action::Reload,
     ];
@@ -200,6 +209,7 @@ impl Action {
         Action::ReadFile,
         Action::EditFile,
         Action::Rename,
+        Action::Switch,
     ];
 
     /// In the order of `Verdict`.
@@ -218,6 +228,13 @@ impl Action {
             Action::Reject => Some(Action::Dismiss),
             _ => None,
         }
+    }
+
+    /// Whether it applies to `workspace`. What is installed is not ours to rename or bake, and a repository has no switches.
+    pub fn suits(self, workspace: &Workspace) -> bool {
+        use Action::*;
+        let for_authors = [Check, Pin, GitCommit, Rename, Retire, Apply, Rewrite, Bump, Sweep];
+        if workspace.installed.is_none() { self != Switch } else { !for_authors.contains(&self) }
     }
 
     /// Whether it has nothing to do in an empty list.

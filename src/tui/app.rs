@@ -8,10 +8,10 @@ use super::context::{Context, Dialog, Flow, LoopRequest};
 use super::dialogs::{Pager, help};
 use super::events::Input;
 use super::keymap::Key;
-use super::tabs::{self, CheckPage, Tab};
+use super::tabs::{self, CheckPage, Tab, WhyPage};
 use super::widgets::{Editor, Scroller, WHEEL_LINES};
-use super::{git_commit, pinning, renaming};
-use crate::model::{Class, Doc, Tone};
+use super::{git_commit, pinning, renaming, switching};
+use crate::model::{Class, Doc, Phrase, Tone};
 use crate::ops::cautions;
 use crate::sys::text;
 
@@ -38,13 +38,20 @@ pub struct Areas {
     pub badge: Rect,
 }
 
+/// What can stand in place of the current tab. It has no title in the bar.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Page {
+    Check,
+    Why,
+}
+
 pub struct App {
     pub cx: Context,
     pub tabs: Vec<Box<dyn Tab>>,
     pub current: usize,
     pub check: CheckPage,
-    /// Whether `check` is shown in place of the current tab.
-    pub is_on_check: bool,
+    why: WhyPage,
+    pub page: Option<Page>,
     /// The last one takes the keys.
     pub dialogs: Vec<Box<dyn Dialog>>,
     /// Present while the filter is being typed.
@@ -62,42 +69,65 @@ impl App {
         if let Some(caution) = cautions::of(&cx.workspace).first() {
             cx.say(Tone::Caution.of(caution));
         }
-        let mut tabs = tabs::all();
+        let mut tabs = tabs::all(cx.is_installed());
         let names = wanted.native.as_deref().zip(wanted.component.as_deref());
         match names.and_then(|(native, component)| cx.workspace.listed_pair(native, wanted.class, component))
         {
             Some(pair) => cx.add_to_queue(pair),
             None => tabs[0].list_mut().filter(&wanted.query()),
         }
-        let (current, check, is_on_check, dialogs, filter, detail, areas, detail_of) = Default::default();
-        App { cx, tabs, current, check, is_on_check, dialogs, filter, detail, areas, detail_of }
+        let (current, check, why, page, dialogs, filter, detail, areas, detail_of) = Default::default();
+        App { cx, tabs, current, check, why, page, dialogs, filter, detail, areas, detail_of }
     }
 
     pub fn tab(&self) -> &dyn Tab {
-        if self.is_on_check { &self.check } else { self.tabs[self.current].as_ref() }
+        match self.page {
+            Some(Page::Check) => &self.check,
+            Some(Page::Why) => &self.why,
+            None => self.tabs[self.current].as_ref(),
+        }
     }
 
     pub fn tab_mut(&mut self) -> (&mut dyn Tab, &mut Context) {
-        (if self.is_on_check { &mut self.check } else { self.tabs[self.current].as_mut() }, &mut self.cx)
+        let tab: &mut dyn Tab = match self.page {
+            Some(Page::Check) => &mut self.check,
+            Some(Page::Why) => &mut self.why,
+            None => self.tabs[self.current].as_mut(),
+        };
+        (tab, &mut self.cx)
     }
 
     pub fn is_on_queue(&self) -> bool {
-        self.current == 0 && !self.is_on_check
+        self.current == 0 && self.page.is_none()
     }
 
     fn go_to(&mut self, tab: usize) {
-        (self.current, self.is_on_check) = (tab % self.tabs.len(), false);
+        (self.current, self.page) = (tab % self.tabs.len(), None);
     }
 
     fn open_check(&mut self) {
-        self.is_on_check = true;
+        self.page = Some(Page::Check);
         self.check.list_mut().act(Action::Top);
+    }
+
+    /// Stays on the tab or the request that is shown, where the other side has it too.
+    fn switch_source(&mut self) -> Result<()> {
+        self.cx.switch_source()?;
+        pinning::begin(&mut self.cx);
+        let shown = self.tabs[self.current].title();
+        (self.tabs, self.check) = (tabs::all(self.cx.is_installed()), CheckPage::default());
+        self.current = self.tabs.iter().position(|tab| tab.title() == shown).unwrap_or(0);
+        self.page.take_if(|page| *page == Page::Check);
+        self.why.start_again();
+        Ok(())
     }
 
     /// Every action that a key can mean on this tab.
     pub fn offered(&self) -> Vec<Action> {
         let own = self.tab().actions();
-        [&own, Action::MOVES, Action::BROWSING, Action::EVERYWHERE, Action::TERMINAL].concat()
+        let mut all = [&own, Action::MOVES, Action::BROWSING, Action::EVERYWHERE, Action::TERMINAL].concat();
+        all.retain(|action| action.suits(&self.cx.workspace));
+        all
     }
 
     /// Takes in what jobs and the last input have changed.
@@ -108,7 +138,16 @@ impl App {
         }
         // A finished job may have brought a new inventory to rank.
         self.cx.refresh_ranking();
-        self.check.refresh(&mut self.cx);
+        self.cx.refresh_usage();
+        if !self.cx.is_installed() {
+            self.check.refresh(&mut self.cx);
+        }
+        if self.why.take_request() {
+            self.page = Some(Page::Why);
+        }
+        if self.page == Some(Page::Why) {
+            self.why.refresh(&mut self.cx);
+        }
         for (index, tab) in self.tabs.iter_mut().enumerate() {
             if index == self.current { tab.refresh(&mut self.cx) } else { tab.refresh_hidden(&mut self.cx) }
         }
@@ -185,7 +224,7 @@ impl App {
             Input::Key(key) if self.filter.is_some() => self.type_filter(key),
             Input::Key(key) => match self.cx.keymap.action(key, &self.offered()) {
                 Some(action) => return self.act(action),
-                None => self.explain_digit(key),
+                None => self.explain(key),
             },
             Input::Paste(pasted) => self.edit_filter(|editor| editor.insert(&text::one_line(&pasted))),
             Input::Click(at) => self.click(at),
@@ -203,14 +242,22 @@ impl App {
         self.filter = None;
         match title {
             Some(index) => self.go_to(index),
+            None if self.areas.badge.contains(at) && self.cx.is_installed() => self.why.ask(&mut self.cx),
             None if self.areas.badge.contains(at) => self.open_check(),
             None => self.tab_mut().0.list_mut().click(at),
         }
     }
 
-    /// Other programs change panes on a digit.
-    fn explain_digit(&mut self, key: Key) {
-        if key.character().is_some_and(|typed| typed.is_ascii_digit()) {
+    /// Says why a key does nothing here. Other programs change panes on a digit.
+    fn explain(&mut self, key: Key) {
+        if self.cx.keymap.action(key, &[Action::BROWSING, Action::EVERYWHERE].concat()).is_some() {
+            let other = if self.cx.is_installed() { "a repository" } else { "what is installed" };
+            self.cx.say(
+                Phrase::from(format!("That key is for {other}; "))
+                    + self.cx.key(Action::Source)
+                    + " switches.",
+            );
+        } else if key.character().is_some_and(|typed| typed.is_ascii_digit()) {
             let [first, .., last] = Action::VERDICTS.map(|verdict| self.cx.key(verdict));
             let tabs = self.cx.key(Action::NextTab) + " goes to the next tab.";
             self.cx.say(first + " to " + last + " give a verdict, as in the Queue; " + tabs);
@@ -250,12 +297,12 @@ impl App {
         match action {
             Action::NextTab => self.go_to(self.current + 1),
             Action::PreviousTab => self.go_to(self.current + self.tabs.len() - 1),
-            Action::Check if self.is_on_check => self.is_on_check = false,
+            Action::Check if self.page == Some(Page::Check) => self.page = None,
             Action::Check => self.open_check(),
-            Action::Back if self.is_on_check && self.check.list().query().is_empty() => {
-                self.is_on_check = false
-            }
-            Action::Open if self.is_on_check && self.follow_failure() => {}
+            Action::Why => self.why.ask(&mut self.cx),
+            Action::Source => self.switch_source()?,
+            Action::Back if self.page.is_some() && self.tab().list().query().is_empty() => self.page = None,
+            Action::Open if self.page == Some(Page::Check) && self.follow_failure() => {}
             Action::Filter => self.filter = Some(Editor::new(self.tab().list().query())),
             Action::ScrollDown => self.detail.scroll(WHEEL_LINES),
             Action::ScrollUp => self.detail.scroll(-WHEEL_LINES),
@@ -271,6 +318,7 @@ impl App {
             Action::Mark | Action::MarkAll => tab.list_mut().act(action),
             Action::Skip => tab.act(action, cx).map(|()| tab.list_mut().act(Action::Down))?,
             Action::Rename => renaming::offer(tab.component(cx), cx)?,
+            Action::Switch => switching::offer(tab.switchables(cx), tab.detail(cx), cx)?,
             _ if tab.actions().contains(&action) => tab.act(action, cx)?,
             Action::Help => cx.open(help(tab, &offered, cx)),
             Action::Quit => cx.request(LoopRequest::Quit),

@@ -15,7 +15,7 @@ use crate::bake::Edited;
 use crate::model::{Doc, Tone};
 use crate::native::Inventory;
 use crate::ops::inventory::{self, Capture};
-use crate::ops::{Done, Edit, EditError, Prepared, Setup, StoreKind, Workspace};
+use crate::ops::{Done, Edit, EditError, Prepared, Setup, StoreKind, Workspace, opening};
 use crate::sys::text;
 
 impl Context {
@@ -31,7 +31,8 @@ impl Context {
         preface: Doc,
         then: impl Fn(&mut Context) -> Result<()> + Clone + 'static,
     ) -> Result<()> {
-        let is_first = edit.store_kind() == StoreKind::Repository
+        let is_first = self.workspace.store_kind_for(&edit) == StoreKind::Repository
+            && !self.is_installed()
             && self.workspace.store.is_none()
             && self.workspace.is_current(&StoreKind::Repository);
         if !is_first {
@@ -109,7 +110,8 @@ impl Context {
         let undone = self.history.undo(&mut self.workspace);
         if let Ok(done) = &undone {
             self.drafts.refund(step);
-            self.jump = done.decided.first().map(|first| first.pair.clone());
+            let is_shown = done.store_kind == self.workspace.store_kind();
+            self.jump = done.decided.first().filter(|_| is_shown).map(|first| first.pair.clone());
         }
         self.stepped(undone, "Undone", Action::Redo)
     }
@@ -124,8 +126,21 @@ impl Context {
 
     /// Reads every file again, and ranks again if either side has changed.
     pub fn reload(&mut self) -> Result<()> {
-        let mut reopened = Workspace::open(self.workspace.settings.reread()?, Capture::CachedOnly)?;
-        reopened.read_private_store();
+        let (settings, target) = (self.workspace.settings.reread()?, self.workspace.target());
+        Workspace::open_on(settings, &target, Capture::CachedOnly).map(|reopened| self.replace(reopened))
+    }
+
+    /// Goes from the repository to what is installed, or back. Undo reaches across.
+    pub fn switch_source(&mut self) -> Result<()> {
+        self.replace(opening::other(&self.workspace, &self.machine)?);
+        (self.session.added, self.jump) = Default::default();
+        Ok(())
+    }
+
+    fn replace(&mut self, mut reopened: Workspace) {
+        reopened.read_other_store();
+        // The last counts stay until the transcripts have been read again.
+        reopened.usage = self.workspace.usage.clone().filter(|_| reopened.installed.is_some());
         let earlier = std::mem::replace(&mut self.workspace, reopened);
         let same = earlier.fleet.components == self.workspace.fleet.components
             && earlier.inventory.surfaces == self.workspace.inventory.surfaces;
@@ -133,7 +148,6 @@ impl Context {
             self.ranking.forget();
         }
         self.revision += 1;
-        Ok(())
     }
 
     pub fn set_inventory(&mut self, inventory: Inventory) {
@@ -145,7 +159,7 @@ impl Context {
     }
 
     fn prepare(&mut self, edit: &Edit, overwrite: bool) -> Result<Prepared> {
-        self.catching_up(&edit.store_kind(), |workspace| workspace.prepare(edit, overwrite))
+        self.catching_up(&self.workspace.store_kind_for(edit), |workspace| workspace.prepare(edit, overwrite))
     }
 
     /// Runs `attempt`. If it finds that someone else has changed the store, the rest is read again too:
@@ -201,7 +215,9 @@ impl Context {
         if done.outdates_scores {
             self.ranking.forget();
         }
-        if done.plan.changes.iter().any(|change| change.path == self.workspace.settings.pin) {
+        if !self.is_installed()
+            && done.plan.changes.iter().any(|change| change.path == self.workspace.settings.pin)
+        {
             match inventory::load(&self.workspace.settings, Capture::CachedOnly) {
                 Ok(inventory) => self.set_inventory(inventory),
                 Err(error) => self.warn_after_writing(&error),

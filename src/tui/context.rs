@@ -1,6 +1,6 @@
 //! All that a tab or a dialog can see and do, and what the screen asks of a dialog in turn.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
 use color_eyre::Result;
@@ -15,6 +15,8 @@ use super::jobs::{JobStatus, Jobs};
 use super::keymap::Keymap;
 use super::ranking::Scorers;
 use super::theme::Theme;
+use super::usage::UsageReader;
+use crate::host::claude::Locations;
 use crate::model::{Pair, Phrase, Place, Row, Tone, Version};
 use crate::ops::{History, Workspace};
 
@@ -57,6 +59,8 @@ pub struct Session {
 pub struct Context {
     /// Change it only through the methods in `changes`, so that undo and every tab keep up.
     pub workspace: Workspace,
+    /// What is shown when the screen is on what is installed.
+    pub machine: Locations,
     pub history: History,
     pub keymap: Keymap,
     pub theme: Theme,
@@ -64,6 +68,7 @@ pub struct Context {
     /// Goes up whenever the workspace changes.
     pub revision: u64,
     pub ranking: Scorers,
+    usage: UsageReader,
     pub session: Session,
     /// The status line, which stays until the next key.
     pub message: Option<Phrase>,
@@ -77,14 +82,21 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(mut workspace: Workspace, keymap: Keymap, theme: Theme, wake: Sender<Message>) -> Context {
-        workspace.read_private_store();
+    pub fn new(
+        mut workspace: Workspace,
+        machine: Locations,
+        keymap: Keymap,
+        theme: Theme,
+        wake: Sender<Message>,
+    ) -> Context {
+        workspace.read_other_store();
         Context {
             drafts: Drafts::open(&workspace.settings.folders.data, &workspace.settings.repo),
             history: History::default(),
             jobs: Jobs::new(wake),
             revision: 0,
             ranking: Scorers::new(&workspace.settings),
+            usage: UsageReader::default(),
             session: Session::default(),
             message: None,
             jump: None,
@@ -92,6 +104,7 @@ impl Context {
             on_done: Vec::new(),
             request: None,
             workspace,
+            machine,
             keymap,
             theme,
         }
@@ -110,6 +123,10 @@ impl Context {
         self.workspace.store.as_ref()?.row(pair)
     }
 
+    pub fn is_installed(&self) -> bool {
+        self.workspace.installed.is_some()
+    }
+
     pub fn has_changes(&self) -> bool {
         self.history.summaries().next().is_some()
     }
@@ -125,6 +142,15 @@ impl Context {
         let settings = &self.workspace.settings;
         let in_home = place.path.strip_prefix("~").map(|rest| settings.folders.home.join(rest));
         in_home.unwrap_or_else(|_| settings.repo.join(&place.path))
+    }
+
+    /// `place` with `~` for the home folder, which leaves room in a title for the end of its path.
+    pub fn abridged(&self, place: Place) -> Place {
+        let in_home = place
+            .path
+            .strip_prefix(&self.workspace.settings.folders.home)
+            .map(|rest| Path::new("~").join(rest));
+        Place { path: in_home.unwrap_or(place.path), ..place }
     }
 
     /// The key of `action`, to put in a sentence.
@@ -156,6 +182,19 @@ impl Context {
         if failure.is_some() {
             self.on_done.push(Box::new(move |_| failure.take().map(Err)));
         }
+    }
+
+    pub(super) fn refresh_usage(&mut self) {
+        match self.usage.poll(&self.workspace, &mut self.jobs) {
+            Some(Ok(usage)) => (self.workspace.usage, self.revision) = (usage, self.revision + 1),
+            Some(Err(error)) => self.say(Tone::Caution.of(format_args!("Use is unknown: {error:#}"))),
+            None => {}
+        }
+    }
+
+    /// Whether the queue has all that orders it: scores, and for what is installed the counts of use.
+    pub(super) fn is_ranked(&self) -> bool {
+        self.ranking.scored().is_some() && self.is_installed() == self.workspace.usage.is_some()
     }
 
     /// Acts on the jobs that have ended, and returns how each went.

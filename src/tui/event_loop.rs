@@ -14,6 +14,7 @@ use super::terminal::Terminal;
 use super::theme::Theme;
 use super::watchdog::TICK;
 use super::{external, screen};
+use crate::host::claude::Locations;
 use crate::model::{Pair, Tone, shell};
 use crate::ops::Workspace;
 use crate::store::FolderLock;
@@ -29,7 +30,8 @@ const BRIEF_LOCK: Duration = Duration::from_millis(300);
 const STEPS_LISTED: usize = 20;
 
 /// Runs the screen until the person leaves it, and returns the summary of their session.
-pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
+/// `machine` is what one key switches to from a repository.
+pub fn run(workspace: Workspace, machine: Locations, wanted: &Wanted) -> Result<Vec<String>> {
     let settings = &workspace.settings;
     let in_config =
         |cause: &dyn std::error::Error| eyre!("{}: {cause}", settings.folders.config_file().display());
@@ -37,7 +39,7 @@ pub fn run(workspace: Workspace, wanted: &Wanted) -> Result<Vec<String>> {
     let theme = Theme::new(&settings.theme).map_err(|cause| in_config(&cause))?;
 
     let mut events = Events::start().wrap_err("could not listen to the terminal")?;
-    let mut app = App::new(Context::new(workspace, keymap, theme, events.sender()), wanted);
+    let mut app = App::new(Context::new(workspace, machine, keymap, theme, events.sender()), wanted);
     let ended = Terminal::take().wrap_err("could not set the terminal up").and_then(|mut terminal| {
         serve(&mut app, &mut terminal, &mut events)
             .wrap_err("lost the terminal; every ruling made so far is saved")
@@ -60,7 +62,7 @@ fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Res
             typing_drawn = app.takes_text().then(Instant::now);
         }
         let busy = app.cx.jobs.doing().is_some();
-        listening |= app.cx.ranking.scored().is_some() || started.elapsed() > FIRST_RANKING;
+        listening |= app.cx.is_ranked() || started.elapsed() > FIRST_RANKING;
         if listening {
             events.listen();
         }

@@ -23,9 +23,11 @@ mod ranking;
 mod renaming;
 mod screen;
 mod setup;
+mod switching;
 mod tabs;
 mod terminal;
 mod theme;
+mod usage;
 mod watchdog;
 mod widgets;
 

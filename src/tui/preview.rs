@@ -36,7 +36,7 @@ impl Preview {
         if prepared.creates_store {
             doc.text(Tone::Caution.of(FIRST_RULING));
         }
-        if matches!(prepared.store_kind, StoreKind::Private(_)) {
+        if matches!(prepared.store_kind, StoreKind::Private(_)) && !folded.is_empty() {
             doc.text(Tone::Dim.of("This is private to you, so it is kept outside the repository."));
         }
         for skipped in &prepared.skipped {

@@ -31,7 +31,7 @@ fn the_budget_is_drawn_against_its_limit() {
     assert_eq!(colour, vt100::Color::Idx(1), "the selected bar stays red");
     screen.press("W").sees("The context window").press("1").sees("over 8,000");
     screen.press("m").sees("name only").sees("2,000 of 1,536");
-    screen.press("i").sees("mine").lacks("kitchen:menu");
+    screen.press("i").sees("Budget · installed").press("m").sees("mine").lacks("kitchen:menu");
     screen.quit();
 }
 

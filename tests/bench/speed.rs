@@ -1,7 +1,8 @@
 //! Measures skillvet beside its peers in one run, and prints the table of `reference/performance.md`.
 //!
 //! `.ci/run install bench` sets up the peers and runs this. It needs Linux and GNU time.
-//! `cargo bench --bench speed -- growth` runs only the rows on growth, which need no peer.
+//! `cargo bench --bench speed -- growth` runs only the rows on growth, and `-- transcripts` those on
+//! transcripts. Neither needs a peer.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -12,12 +13,15 @@ mod support;
 mod outside;
 #[path = "../support/pty.rs"]
 mod pty;
+#[path = "../support/transcript.rs"]
+mod transcript;
 
 mod bulk;
 mod commands;
 mod generated;
 mod growth;
 mod screen;
+mod transcripts;
 
 /// One line of the table.
 fn row(work: &str, measured: &str, target: &str, met: bool) {
@@ -39,10 +43,16 @@ fn milliseconds<T>(work: impl FnOnce() -> T) -> f64 {
 fn main() {
     // Cargo adds `--bench`.
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    assert!(matches!(filter.as_deref(), None | Some("growth")), "the only filter is `growth`");
-    let writer = generated::Writer::from_fleets();
+    assert!(
+        matches!(filter.as_deref(), None | Some("growth" | "transcripts")),
+        "the filters are `growth` and `transcripts`"
+    );
 
     println!("| Work | Measured | Target | |\n|---|---|---|---|");
+    if filter.as_deref() == Some("transcripts") {
+        return transcripts::rows();
+    }
+    let writer = generated::Writer::from_fleets();
     if filter.is_none() {
         let real = outside::fleet("wshobson-agents");
         real.run(&["init", "--backlog"]).exits(0);
@@ -55,6 +65,7 @@ fn main() {
         commands::installed(&writer.home(5_000));
         screen::under_load(&large);
         bulk::keys();
+        transcripts::rows();
     }
     growth::rows(&writer);
 }

@@ -1,9 +1,9 @@
 //! What installing a folder would break.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::descriptions::{QUICK, SUITE};
-use crate::machine::{Findings, Machine, holds};
+use crate::machine::{Findings, Machine, described, holds};
 use crate::support::{Run, Tree, skill_text};
 
 #[test]
@@ -24,6 +24,17 @@ fn a_copy_that_is_already_installed_breaks_nothing() {
     let run = tree.collisions(&["--json", "--extra", "pack"]);
     run.is_clean();
     assert_eq!(run.json()["locations"], json!(["extra:extra", "personal:personal"]));
+}
+
+#[test]
+fn a_folder_without_a_label_is_called_extra_once() {
+    let tree = Tree::new();
+    let plugin = tree.install("pack@shop");
+    for name in ["menu", "wine", "tea", "oven"] {
+        tree.skill_at(plugin.join("skills").join(name), name).skill_at(format!("pack/{name}"), name);
+    }
+    let finding = tree.collisions(&["--json", "--extra", "pack"]).only("plugin-duplicate");
+    holds(&finding["detail"], "come from each of plugin pack and extra: ");
 }
 
 #[test]
@@ -65,4 +76,59 @@ fn the_installers_lock_is_read_from_the_state_folder_where_one_is_set() {
         .write("second/skills/widgets/SKILL.md", skill_text("shadcn", "Theme a dashboard."));
     let mut command = tree.command(&["collisions", "--extra", "second=second"]);
     Run::of(command.env("XDG_STATE_HOME", tree.at_home("state"))).prints("from first/ui");
+}
+
+#[test]
+fn findings_that_were_there_are_marked_and_only_counted_in_text() {
+    let tree = Tree::new();
+    tree.personal("quick-runner", QUICK).personal("suite-runner", SUITE).skill_at("pack/debug", "Steep tea.");
+    let report = tree.collisions(&["--json", "--extra", "pack"]).json();
+    let marks = report["findings"].as_array().unwrap().iter().map(|one| json!([one["rule"], one["new"]]));
+    assert_eq!(Value::from_iter(marks), json!([["builtin-name", true], ["description-overlap", false]]));
+    let alone = tree.audit().json();
+    assert!(alone.get("extra").is_none() && alone["findings"][0].get("new").is_none());
+
+    let text = tree
+        .collisions(&["--format", "text", "--extra", "pack"])
+        .prints("There already: 0 errors, 1 warning");
+    assert!(text.stdout.contains("[builtin-name]") && !text.stdout.contains("[description-overlap]"));
+    tree.skill_at("harmless/tea", "Steep tea.").collisions(&["--extra", "harmless"]).exits(1);
+}
+
+#[test]
+fn a_pack_moves_no_score_between_two_that_are_installed() {
+    let tree = Tree::new();
+    tree.personal("quick-runner", QUICK).personal("suite-runner", SUITE);
+    for n in 0..40 {
+        tree.skill_at(format!("pack/s{n}"), &format!("Polish lens{n} now, or grind mirror{n} locally."));
+    }
+    let mut with_pack = tree.collisions(&["--json", "--extra", "pack"]).json()["findings"].clone();
+    with_pack
+        .as_array_mut()
+        .unwrap()
+        .retain_mut(|one| one.as_object_mut().unwrap().remove("new").unwrap() == false);
+    assert_eq!(with_pack, json!([tree.audit().only("description-overlap")]));
+}
+
+#[test]
+fn no_finding_has_a_copied_skill_beside_the_same_packs_plugin_command() {
+    let tree = Tree::new();
+    tree.write_json("pack/.claude-plugin/plugin.json", &json!({ "name": "kit" }))
+        .skill_at("pack/skills/quick-runner", QUICK)
+        .write("pack/commands/suite.md", described("suite", SUITE));
+    tree.collisions(&["--json", "--extra", "pack"]).is_clean();
+
+    tree.personal("mine", "Run the project's tests twice and summarise failing tests.");
+    let found = tree.collisions(&["--json", "--extra", "pack"]).findings("description-overlap");
+    assert_eq!(
+        Value::from_iter(found.iter().map(|one| one["name"].clone())),
+        json!(["mine / kit:suite", "mine / quick-runner"])
+    );
+}
+
+#[test]
+fn a_file_of_the_pack_that_cannot_be_read_is_a_new_finding() {
+    let tree = Tree::new();
+    tree.skill_at("pack/tea", "Steep tea.").write("pack/odd/SKILL.md/inside", "");
+    assert_eq!(tree.collisions(&["--json", "--extra", "./pack"]).only("unreadable-file")["new"], true);
 }

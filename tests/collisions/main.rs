@@ -10,6 +10,7 @@ mod builtins;
 mod contrast;
 mod descriptions;
 mod extras;
+mod forecast;
 mod formats;
 mod hooks;
 mod installs;

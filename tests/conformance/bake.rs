@@ -12,7 +12,7 @@ const THEIRS: &str = "it's \"one\": change #1";
 const PHRASE: &str = "When the bundled simplify skill resolves in this session, prefer it for it's \"one\": change #1; this skill for the rest.";
 
 /// The skill listing that Claude Code sends to the model. It is logged before the login fails.
-fn listing(tree: &Tree, args: &[&str]) -> String {
+pub fn listing(tree: &Tree, args: &[&str]) -> String {
     let transcripts = tree.home.join(".claude/projects");
     let _ = fs::remove_dir_all(&transcripts);
     let run =

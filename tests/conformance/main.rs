@@ -11,7 +11,10 @@ mod distribution;
 #[cfg(unix)]
 mod fixes;
 mod fleets;
+mod forecast;
 mod marks;
+#[cfg(target_os = "linux")]
+mod mock_api;
 mod native;
 mod outside;
 mod ranking;
@@ -19,4 +22,7 @@ mod rivals;
 mod sarif;
 mod severity;
 mod store;
+mod switches;
 mod synergy;
+#[cfg(target_os = "linux")]
+mod transcripts;

@@ -112,7 +112,7 @@ pub fn roster(tree: &Tree, extra: &[&str]) -> Roster {
 }
 
 /// Only root may make a network namespace without a user namespace around it.
-fn unshare_flags() -> &'static [&'static str] {
+pub fn unshare_flags() -> &'static [&'static str] {
     static ALLOWED: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
         Command::new("unshare").args(["--net", "true"]).output().is_ok_and(|run| run.status.success())
     });

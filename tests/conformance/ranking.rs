@@ -16,6 +16,8 @@ type Pair = (String, String);
 /// The least recall and precision of the default queue, on each set in which every pair is labelled.
 const RECALL: f64 = 0.82;
 const PRECISION: f64 = 0.72;
+/// The most contenders, on average, for a request that no component fits. Built-ins count, though some do fit.
+const UNRELATED: f64 = 3.0;
 
 /// A labelled set, and the pairs that `detect` proposes for it, best first.
 struct Ranked {
@@ -26,16 +28,7 @@ struct Ranked {
 impl Ranked {
     /// Sets ranked in one tree share its cache of vectors.
     fn of(tree: &Tree, set: &str, flags: &[&str]) -> Ranked {
-        let data = outside::data_json(&format!("ranking/{set}.json"));
-        for component in data["components"].as_array().unwrap() {
-            let [plugin, name, description] =
-                ["plugin", "skill", "description"].map(|key| string(&component[key]));
-            let file = match component["kind"].as_str() {
-                Some(kind @ ("agent" | "command")) => format!("{kind}s/{name}.md"),
-                _ => format!("skills/{name}/SKILL.md"),
-            };
-            tree.write(format!("{set}/plugins/{plugin}/{file}"), skill_text(&name, &description));
-        }
+        let data = write_set(tree, set);
         let args = ["detect", "--repo", set, "--degraded-ok"];
         let found = outside::skillvet(tree, &[&args, flags].concat()).exits(0).json();
         let mut candidates = found["candidates"].as_array().unwrap().clone();
@@ -62,6 +55,21 @@ impl Ranked {
     }
 }
 
+/// Writes the components of a labelled set into a folder of its name, and returns the set.
+fn write_set(tree: &Tree, set: &str) -> Value {
+    let data = outside::data_json(&format!("ranking/{set}.json"));
+    for component in data["components"].as_array().unwrap() {
+        let [plugin, name, description] =
+            ["plugin", "skill", "description"].map(|key| string(&component[key]));
+        let file = match component["kind"].as_str() {
+            Some(kind @ ("agent" | "command")) => format!("{kind}s/{name}.md"),
+            _ => format!("skills/{name}/SKILL.md"),
+        };
+        tree.write(format!("{set}/plugins/{plugin}/{file}"), skill_text(&name, &description));
+    }
+    data
+}
+
 fn string(value: &Value) -> String {
     value.as_str().unwrap().to_owned()
 }
@@ -85,6 +93,37 @@ fn assert_ranks_well(flags: &[&str]) {
     let figures = format!("public rulings, {flags:?}: {verdicts} verdicts, {dismissals} dismissals");
     println!("{figures}");
     assert!(verdicts >= 24 && dismissals <= 16, "{figures}");
+}
+
+/// `least` is the share of requests that must have a fitting component among their first five components.
+#[track_caller]
+fn assert_answers_requests(least: f64, flags: &[&str]) {
+    let tree = Tree::new();
+    let data = write_set(&tree, "second");
+    let (mut hits, mut unrelated) = (Vec::new(), Vec::new());
+    for request in data["requests"].as_array().unwrap() {
+        let args = ["why", request["text"].as_str().unwrap(), "--repo", "second", "--no-capture", "--json"];
+        let found = outside::skillvet(&tree, &[&args, flags].concat()).exits(0).json();
+        let contenders = found["contenders"].as_array().unwrap();
+        if request["expect"].is_null() {
+            unrelated.push(contenders.len());
+            continue;
+        }
+        let fits = |name| name == &request["expect"] || request["also_ok"].as_array().unwrap().contains(name);
+        let components = contenders.iter().filter(|contender| contender["source"] != "built-in");
+        hits.push(components.take(5).any(|contender| fits(&contender["name"])));
+    }
+    let share = hits.iter().filter(|&&hit| hit).count() as f64 / hits.len() as f64;
+    let mean = unrelated.iter().sum::<usize>() as f64 / unrelated.len() as f64;
+    let figures =
+        format!("requests, {flags:?}: {share:.2} in the first five; unrelated {mean:.1}, {unrelated:?}");
+    println!("{figures}");
+    assert!(share >= least && mean <= UNRELATED, "{figures}");
+}
+
+#[test]
+fn lexical_answers_the_labelled_requests() {
+    assert_answers_requests(0.55, &["--scorer", "lexical"]);
 }
 
 #[test]
@@ -115,6 +154,12 @@ mod model {
     fn semantic_ranks_the_labelled_pairs() {
         let model = outside::path("MODEL");
         assert_ranks_well(&["--scorer", "semantic", "--no-capture", "--model", model.to_str().unwrap()]);
+    }
+
+    #[test]
+    fn semantic_answers_the_labelled_requests() {
+        let model = outside::path("MODEL");
+        assert_answers_requests(0.78, &["--scorer", "semantic", "--model", model.to_str().unwrap()]);
     }
 
     #[test]

@@ -51,7 +51,8 @@ const CASES: [&[&str]; 10] = [
 ];
 
 /// Why some rules have no case here.
-const EXCEPTIONS: [(&str, &[&str]); 4] = [
+const EXCEPTIONS: [(&str, &[&str]); 5] = [
+    ("it rests on transcripts: see tests/installed/evidence.rs", &["contradicted-by-use", "failed-call"]),
     ("a person rules in the screen", &["new-overlap", "resurfaced-dismissal", "synergy-pair"]),
     (
         "there is a judgement to make, and nothing to change",

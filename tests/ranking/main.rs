@@ -12,6 +12,7 @@ mod hub;
 mod jobs;
 mod lexical;
 mod queue;
+mod requests;
 mod rivals;
 #[cfg(feature = "semantic")]
 mod semantic;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Map, Value, json};
 
 use crate::queue::{NORMAL, Queue, detect};
+use crate::requests::contenders;
 use crate::rivals::competing;
 use crate::support::Tree;
 
@@ -257,4 +258,15 @@ fn files_that_do_not_fit_each_other_are_refused_with_the_cause() {
     let mut tensors = embeddings();
     tensors[3].2.fill(f32::NAN);
     detect(tree.write(WEIGHTS, safetensors(&tensors, "F32")), &MODEL).exits(1).says("not numbers");
+}
+
+#[test]
+fn a_request_is_answered_by_meaning_and_leaves_nothing_in_the_cache() {
+    let tree = tree();
+    let vectors = || Vec::from_iter(vector_files(&tree).iter().map(|file| fs::read(file).unwrap()));
+    contenders(&tree, "hum a tune", &MODEL);
+    let before = vectors();
+    let found = contenders(&tree, "presentation deck", &MODEL);
+    assert!(found.iter().any(|(name, words)| name == "kit:alien" && words.is_empty()), "{found:?}");
+    assert!(!before.is_empty() && vectors() == before);
 }

@@ -83,7 +83,7 @@ fn a_missed_pair_is_added_by_picking_both_sides_and_can_be_seeded() {
     screen
         .press("prune")
         .press(ENTER)
-        .sees("Save it in the repository too")
+        .sees("Save it with your rulings")
         .press("2")
         .agree()
         .selects("prune")

@@ -20,6 +20,15 @@ pub fn report(budget: &Budget, findings: &Settled) -> Doc {
     let figure = |size: usize| Phrase::from(format!("{:>7}", thousands(size)));
     let mut doc = Doc::titled("Listing budget");
     doc.text(format!("Read {}.", budget.subject)).append(budget.summary());
+    doc.section("Worth turning off", |doc| {
+        for saving in budget.savings.iter().take(shown) {
+            doc.item(
+                saving.title(),
+                [saving.reasons.join(" "), saving.gain(), format!("`{}`", saving.command())],
+            );
+        }
+        doc.paragraphs(rest(budget.savings.len()))
+    });
     if shares.len() > 1 {
         let rows = shares.iter().take(shown).map(|share| {
             let alone = (share.size + budget.native()).saturating_sub(1);

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::doc;
 use super::measure::Budget;
+use super::saving::Saving;
 use crate::audit::Settled;
 use crate::audit::findings_json::{FindingJson, SCHEMA};
 use crate::host::claude::listing::{AgentEntry, Fate, Limits, Standing};
@@ -134,6 +135,8 @@ pub struct BudgetJson<'a> {
     summary: BudgetSummaryJson<'a>,
     /// In listing order.
     entries: Vec<ListingEntryJson<'a>>,
+    /// For an install: what is unused, costly or covered by something else, the best grounds first.
+    turn_off: &'a [Saving],
     findings: Vec<FindingJson<'a>>,
 }
 
@@ -171,6 +174,13 @@ impl<'a> BudgetJson<'a> {
             outcome: doc::outcome(entry, fate).as_str().to_owned(),
         });
         let (summary, findings) = (BudgetSummaryJson::of(budget), FindingJson::all(&findings.open));
-        BudgetJson { schema: SCHEMA, read: &budget.subject, summary, entries: entries.collect(), findings }
+        BudgetJson {
+            schema: SCHEMA,
+            read: &budget.subject,
+            summary,
+            entries: entries.collect(),
+            turn_off: &budget.savings,
+            findings,
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::saving::Saving;
 use crate::audit::grouping::group;
 use crate::bake;
 use crate::host::claude::listing::{self, AgentEntry, Fate, Limits, ListingEntry, Standing, joined};
@@ -24,6 +25,8 @@ pub struct Budget {
     /// For a repository of several plugins, which nobody installs all of: the listing of each alone, largest
     /// first, with its name for a subject. Empty where the entries are judged together.
     pub plugins: Vec<Budget>,
+    /// For a machine: what is worth turning off.
+    pub savings: Vec<Saving>,
     /// The most rows that a table of the report shows.
     pub rows_shown: usize,
 }
@@ -42,7 +45,7 @@ impl Budget {
     pub fn new(subject: String, entries: Vec<ListingEntry>, limits: Limits, measured_on: Version) -> Budget {
         let fates = listing::fit(&entries, &limits, |entry| entry.length);
         let fates_once_baked = listing::fit(&entries, &limits, |entry| entry.length + entry.pending);
-        let (agents, plugins) = Default::default();
+        let (agents, plugins, savings) = Default::default();
         Budget {
             subject,
             limits,
@@ -52,6 +55,7 @@ impl Budget {
             fates,
             fates_once_baked,
             plugins,
+            savings,
             rows_shown: 15,
         }
     }

@@ -3,19 +3,23 @@
 //! `host::claude::listing` gives the entries and fits them as Claude Code does. This audit adds what
 //! baking would cost, and says what a maintainer should do. A marketplace is judged plugin by plugin.
 
+mod dispensable;
 mod doc;
 mod findings;
 mod json;
 mod measure;
 pub mod rules;
+mod saving;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+pub use dispensable::SavingsInput;
 pub use doc::{bar, outcome};
 pub use findings::stale_caveats;
 pub use json::{BudgetJson, BudgetSummaryJson};
 pub use measure::Budget;
+pub use saving::Saving;
 
 use super::contract::Audit;
 use super::settled::Settled;

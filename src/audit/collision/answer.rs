@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{health, misplaced, wording};
 use crate::host::claude::{self, Claim, Claims, Plugin, Stray};
 use crate::host::{LoadStatus, Loaded, Loadout};
-use crate::model::{Doc, Kind, Phrase, Tone};
+use crate::model::{Doc, Kind, Phrase, Tone, shell};
 use crate::native::Inventory;
 use crate::sys::text;
 
@@ -135,7 +135,11 @@ fn bystander(loadout: &Loadout, one: &Loaded, name: &str) -> Option<Holder> {
         ),
         LoadStatus::SwitchedOff if loadout.settings.switches_off(&one.name) => (
             "is switched off in the settings".to_owned(),
-            Some(format!("Remove `{}` from `skillOverrides`.", one.name)),
+            Some(format!(
+                "Remove `{}` from `skillOverrides`, as `{}` does.",
+                one.name,
+                shell::command("skillvet enable", &one.name, &[])
+            )),
         ),
         LoadStatus::SwitchedOff => (
             "is switched off in the settings".to_owned(),

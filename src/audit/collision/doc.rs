@@ -8,6 +8,7 @@ use crate::audit::Settled;
 use crate::model::markdown::{cell, code, prose};
 use crate::model::{Counts, Doc, Finding, Phrase, Severity, Tone};
 use crate::rank;
+use crate::repo::FleetOrigin;
 use crate::sys::text;
 
 /// A generated fleet can put thousands in one cluster, and a pane is laid out on every frame.
@@ -23,18 +24,23 @@ pub fn is_likely_overlap(finding: &Finding) -> bool {
 }
 
 /// The findings that `check` shows of `open`, and a line in place of the likely overlaps, if those are many.
-pub fn for_check(open: &[Finding]) -> (Vec<&Finding>, Option<String>) {
+pub fn for_check(open: &[Finding], origin: FleetOrigin) -> (Vec<&Finding>, Option<String>) {
     let likely = open.iter().filter(|finding| is_likely_overlap(finding)).count();
     let notice = (likely > LIKELY_IN_FULL).then(|| {
-        format!("{likely} notes on descriptions that may compete fail nothing; see `skillvet collisions --repo .`.")
+        let flag = if origin == FleetOrigin::Repository { "--repo ." } else { "--installed" };
+        format!(
+            "{likely} notes on descriptions that may compete fail nothing; see `skillvet collisions {flag}`."
+        )
     });
     (open.iter().filter(|finding| notice.is_none() || !is_likely_overlap(finding)).collect(), notice)
 }
 
 pub fn report(report: &Collisions, findings: &Settled) -> Doc {
     let mut doc = report.answer.as_ref().map(Answer::doc).unwrap_or_default();
-    let (likely, others): (Vec<&Finding>, Vec<&Finding>) =
-        findings.open.iter().partition(|one| is_likely_overlap(one));
+    doc.gap().append(report.forecast(findings));
+    let shown =
+        findings.open.iter().filter(|one| report.answer.is_some() || report.is_new(one) != Some(false));
+    let (likely, others): (Vec<&Finding>, Vec<&Finding>) = shown.partition(|one| is_likely_overlap(one));
     doc.gap().findings(others);
     if likely.len() <= LIKELY_IN_FULL || report.answer.is_some() {
         doc.findings(likely);
@@ -86,6 +92,28 @@ impl Collisions {
         self.cluster_of(finding).map_or(0.0, |cluster| cluster.score)
     }
 
+    /// What each extra folder would change, and a heading for the findings that follow.
+    fn forecast(&self, findings: &Settled) -> Doc {
+        let mut doc = Doc::new();
+        if self.forecasts.is_empty() {
+            return doc;
+        }
+        self.forecasts.iter().for_each(|pack| _ = doc.gap().append(pack.doc()));
+        doc.gap().text(Tone::Dim.of("`--json` has every name, pair, hook and server under `extra`."));
+        let old = findings.open.iter().filter(|one| self.is_new(one) == Some(false));
+        let old = Settled { open: old.cloned().collect(), ..Settled::default() };
+        let mut tally = match findings.open.len() - old.open.len() {
+            0 => "The install would bring no finding.".to_owned(),
+            new => format!("The install would bring {}.", text::count(new, "finding")),
+        };
+        if !old.open.is_empty() {
+            tally +=
+                &format!(" There already: {}. Run this without `--extra` to see them alone.", old.tally());
+        }
+        doc.heading("Findings").text(tally);
+        doc
+    }
+
     fn closest(&self, mut likely: Vec<&Finding>) -> Doc {
         likely.sort_by(|a, b| self.score_of(b).total_cmp(&self.score_of(a)));
         let mut doc = Doc::from(
@@ -106,7 +134,7 @@ impl Collisions {
     /// The Markdown of `skill_collisions.py`, which its users' scripts read, with our additions below it.
     pub fn script_markdown(&self, findings: &Settled) -> Doc {
         let mut open = outcome::by_rule(findings);
-        open.sort_by_key(|finding| is_likely_overlap(finding));
+        open.sort_by_cached_key(|finding| (self.is_new(finding) == Some(false), is_likely_overlap(finding)));
         let Counts { skills, agents, commands } = self.loadout.counts;
         let sources = Vec::from_iter(self.loadout.sources.iter().cloned()).join(", ");
         let mut doc = Doc::titled("Skill collisions");
@@ -120,6 +148,7 @@ impl Collisions {
         ));
         doc.paragraphs(self.left_out()).paragraphs(self.emptiness().map(|warning| Tone::Strong.of(warning)));
         doc.append(self.answer.as_ref().map(Answer::doc).unwrap_or_default());
+        doc.append(self.forecast(findings));
 
         let row = |finding: &&Finding| {
             let detail = prose(&format!("{}: {}", finding.severity, finding.detail)).replace('|', "\\|");

@@ -8,6 +8,7 @@ use strum::VariantArray;
 
 use super::answer::Answer;
 use super::clusters::Cluster;
+use super::forecast::PackForecast;
 use super::health;
 use super::outcome::{self, Collisions};
 use super::plugin_table::{self, PluginRow};
@@ -39,6 +40,9 @@ pub struct CollisionsJson<'a> {
     /// Only with --name.
     #[serde(skip_serializing_if = "Option::is_none")]
     answer: Option<&'a Answer>,
+    /// Only with --extra: what installing each folder would change.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extra: Option<&'a [PackForecast]>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -47,6 +51,9 @@ struct CollisionJson<'a> {
     finding: FindingJson<'a>,
     #[serde(flatten)]
     cluster: Option<&'a Cluster>,
+    /// Only with --extra: whether it involves such a folder, or was there already.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new: Option<bool>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -114,7 +121,7 @@ impl<'a> CollisionsJson<'a> {
         let open = outcome::by_rule(findings).into_iter().map(|one| {
             let mut finding = FindingJson::of(one);
             finding.winner = Some(outcome::winner(one));
-            CollisionJson { finding, cluster: report.cluster_of(one) }
+            CollisionJson { finding, cluster: report.cluster_of(one), new: report.is_new(one) }
         });
         let machine = || MachineJson {
             components: loadout.in_use().map(|one| component(one, loadout)).collect(),
@@ -133,6 +140,7 @@ impl<'a> CollisionsJson<'a> {
             inventory: &report.inventory,
             machine: (!loadout.is_repository()).then(machine),
             answer: report.answer.as_ref(),
+            extra: Some(report.forecasts.as_slice()).filter(|all| !all.is_empty()),
         }
     }
 }

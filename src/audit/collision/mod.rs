@@ -8,15 +8,18 @@
 //!    group. `regrouping` finds the rulings on wider groups that hold for it.
 //! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
 //! 4. `answer` says what one name runs.
+//! 5. `packs` tells the findings that an extra folder causes from the rest, and `forecast` says what installing it changes.
 
 mod answer;
 mod backups;
 mod boundary;
 mod builtin;
+mod by_use;
 mod certainty;
 mod cliques;
 mod clusters;
 mod doc;
+pub mod forecast;
 mod health;
 mod hooks;
 mod install_clash;
@@ -24,6 +27,7 @@ mod json;
 mod misplaced;
 mod options;
 mod outcome;
+mod packs;
 mod plugin_table;
 mod regrouping;
 mod repeated;
@@ -44,14 +48,16 @@ pub use answer::Answer;
 pub use boundary::would_settle;
 pub use clusters::{Cluster, Rival};
 pub use doc::{for_check, is_likely_overlap};
+pub use health::{explain_state, way_to_load};
 pub use json::CollisionsJson;
 pub use options::{CollisionOptions, OVERLAP};
 pub use outcome::Collisions;
+pub use wording::{claimant, named};
 
 use super::contract::Audit;
 use super::settled::Settled;
+use crate::host::Loadout;
 use crate::host::claude::{Claims, Inspection};
-use crate::host::{Level, LoadStatus, Loaded, Loadout};
 use crate::model::{Acceptance, Doc, Finding, Scorer, Severity};
 use crate::rank::RankError;
 
@@ -62,54 +68,7 @@ impl Audit for Collisions {
         (mut loadout, inspection, options): Self::Input<'_>,
     ) -> Result<(Collisions, Vec<Finding>), RankError> {
         loadout.yield_to_commands(&options.inventory.surfaces);
-        let claims = Claims::new(&loadout, &options.inventory.surfaces, options.listed);
-        let is_listed =
-            |one: &Loaded| loadout.settings.skill_override(&one.name).is_none_or(|mode| mode == "on");
-        let is_offered = |one: &Loaded| match one.status {
-            LoadStatus::Loaded | LoadStatus::Conditional | LoadStatus::NotInstalled => true,
-            // The repository's own `.claude` hides it from the maintainer, not from those who install it.
-            LoadStatus::LostTo(winner) => {
-                (one.origin.level, loadout.components[winner].origin.level)
-                    == (Level::Repository, Level::Project)
-            }
-            _ => false,
-        };
-        let backups = backups::find(&loadout);
-        let competing = loadout
-            .components
-            .iter()
-            .filter(|&one| backups.iter().all(|backup| !std::ptr::eq(backup.copy, one)))
-            .filter(|one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)));
-        let mut groups = rivals::find(&loadout, competing, options)?;
-        let habit = repeated::mark(&mut groups);
-        let (clusters, mut findings): (Vec<_>, Vec<_>) = groups.par_iter().map(clusters::describe).unzip();
-        let clusters = findings.iter().map(|finding| finding.places.clone()).zip(clusters).collect();
-        findings.extend(habit);
-        let installation = shipped::Installation::of(&loadout);
-        findings.extend(builtin::findings(&claims, installation.as_ref(), options));
-        findings.extend(shadowed::findings(&loadout, installation.as_ref()));
-        if !loadout.is_repository() {
-            findings.extend(spellings::findings(&claims));
-            findings.extend(install_clash::findings(&loadout, &inspection));
-            findings.extend(health::findings(&loadout, &inspection.drift));
-            findings.extend(hooks::findings(&inspection.hooks));
-        }
-        let explained = findings.extract_if(.., |one| backups.iter().any(|it| it.explains(one))).collect();
-        findings.extend(backups.iter().map(backups::Backup::finding).chain(misplaced::findings(&loadout)));
-        findings.extend(loadout.findings.iter().cloned());
-
-        let collisions = Collisions {
-            loadout: Arc::new(loadout),
-            drift: inspection.drift,
-            clusters,
-            explained,
-            scorer: options.ranker.scorer(),
-            overlap: options.overlap,
-            inventory: options.inventory.origin.to_string(),
-            answer: None,
-            shows_assets: false,
-        };
-        Ok((collisions, findings))
+        packs::audit(loadout, |loadout| detect(loadout, &inspection, options))
     }
 
     fn find_wider_rulings(&self, findings: &mut [Finding], rulings: &[&Acceptance]) {
@@ -132,4 +91,45 @@ impl Audit for Collisions {
     fn scorer(&self) -> Option<Scorer> {
         Some(self.scorer)
     }
+}
+
+fn detect(
+    loadout: Loadout,
+    inspection: &Inspection,
+    options: CollisionOptions,
+) -> Result<(Collisions, Vec<Finding>), RankError> {
+    let claims = Claims::new(&loadout, &options.inventory.surfaces, options.listed);
+    let backups = backups::find(&loadout);
+    let mut groups = rivals::find(&loadout, rivals::offered(&loadout, &backups), options)?;
+    let habit = repeated::mark(&mut groups);
+    let (clusters, mut findings): (Vec<_>, Vec<_>) = groups.par_iter().map(clusters::describe).unzip();
+    let clusters = findings.iter().map(|finding| finding.places.clone()).zip(clusters).collect();
+    findings.extend(habit);
+    let installation = shipped::Installation::of(&loadout);
+    findings.extend(builtin::findings(&claims, installation.as_ref(), options));
+    findings.extend(shadowed::findings(&loadout, installation.as_ref()));
+    if !loadout.is_repository() {
+        findings.extend(spellings::findings(&claims));
+        findings.extend(install_clash::findings(&loadout, inspection));
+        findings.extend(health::findings(&loadout, &inspection.drift));
+        findings.extend(hooks::findings(&inspection.hooks));
+    }
+    let explained = findings.extract_if(.., |one| backups.iter().any(|it| it.explains(one))).collect();
+    findings.extend(backups.iter().map(backups::Backup::finding).chain(misplaced::findings(&loadout)));
+    findings.extend(loadout.findings.iter().cloned());
+
+    let collisions = Collisions {
+        loadout: Arc::new(loadout),
+        drift: inspection.drift.clone(),
+        clusters,
+        explained,
+        scorer: options.ranker.scorer(),
+        overlap: options.overlap,
+        inventory: options.inventory.origin.to_string(),
+        answer: None,
+        forecasts: Vec::new(),
+        from_packs: None,
+        shows_assets: false,
+    };
+    Ok((collisions, findings))
 }

@@ -1,10 +1,11 @@
 //! What the collision audit learnt beside its findings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::answer::Answer;
 use super::clusters::Cluster;
+use super::forecast::PackForecast;
 use super::rules;
 use crate::audit::Settled;
 use crate::host::claude::Drift;
@@ -28,6 +29,10 @@ pub struct Collisions {
     pub inventory: String,
     /// Where one name was asked about.
     pub answer: Option<Answer>,
+    /// For each extra folder.
+    pub forecasts: Vec<PackForecast>,
+    /// With extra folders, the rule and places of each finding that involves one.
+    pub(super) from_packs: Option<BTreeSet<(&'static str, Vec<Place>)>>,
     /// Whether the report lists all that each plugin ships. JSON always does.
     pub shows_assets: bool,
 }
@@ -39,6 +44,11 @@ impl Collisions {
         let has_the_name = |place: &Place| files.contains(&&text::slashed(&place.path));
         findings.retain(|finding| finding.places.iter().any(has_the_name));
         self.answer = Some(answer);
+    }
+
+    /// Whether an extra folder causes it. `None` where there is no such folder.
+    pub(super) fn is_new(&self, finding: &Finding) -> Option<bool> {
+        Some(self.from_packs.as_ref()?.contains(&(finding.rule.id, finding.places.clone())))
     }
 
     pub fn cluster_of(&self, finding: &Finding) -> Option<&Cluster> {

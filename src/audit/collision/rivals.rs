@@ -3,13 +3,14 @@
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::backups::Backup;
 use super::certainty::{Bar, Certainty, is_undescribed};
 use super::cliques::Cliques;
 use super::wrapper::wraps;
 use super::{CollisionOptions, boundary};
 use crate::audit::texts;
 use crate::bake;
-use crate::host::{Level, Loaded, Loadout};
+use crate::host::{Level, LoadStatus, Loaded, Loadout};
 use crate::rank::{self, Jobs, RankError, Similar, Text};
 
 /// A pair that scores this share of what starts a group may still be in one.
@@ -27,6 +28,23 @@ pub struct Group<'a> {
     /// The words that most of the closest pairs share.
     pub words: Vec<String>,
     pub certainty: Certainty,
+}
+
+/// The components that the model may be offered, less the backups.
+pub fn offered<'a>(loadout: &'a Loadout, backups: &[Backup]) -> impl Iterator<Item = &'a Loaded> {
+    let is_listed = |one: &Loaded| loadout.settings.skill_override(&one.name).is_none_or(|mode| mode == "on");
+    let is_offered = |one: &Loaded| match one.status {
+        // The repository's own `.claude` hides it from the maintainer, not from those who install it.
+        LoadStatus::LostTo(winner) => {
+            (one.origin.level, loadout.components[winner].origin.level) == (Level::Repository, Level::Project)
+        }
+        status => status.is_in_play(),
+    };
+    loadout
+        .components
+        .iter()
+        .filter(|&one| backups.iter().all(|backup| !std::ptr::eq(backup.copy, one)))
+        .filter(move |one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)))
 }
 
 /// Agents compete with agents; skills and commands with each other, where the model may invoke them.
@@ -57,8 +75,7 @@ impl<'a> Competitors<'a> {
     fn new(all: Vec<&'a Loaded>) -> Competitors<'a> {
         let text = |side: &&Loaded| {
             let plugin = side.plugin.map_or("", |_| &side.origin.source);
-            // The model chooses before it has read a body.
-            Text { wordings: Vec::new(), ..texts::of_document(plugin, own_name(side), &side.file.document) }
+            texts::of_description(plugin, own_name(side), &side.file.document)
         };
         let all = without_copies(all);
         let texts: Vec<Text> = all.par_iter().map(text).collect();

@@ -126,7 +126,7 @@ impl Detection {
         ruled.rows = store.rows().map(|row| (resolver.current(&row.pair()), row.verdict)).collect();
         for dismissal in store.dismissals() {
             let pair = resolver.current(&dismissal.pair());
-            if ruled.rows.contains_key(&pair) {
+            if ruled.rows.contains_key(&pair) || resolver.is_dormant(&pair) {
                 continue;
             }
             let (surface, component) = (resolver.surface(&pair), resolver.component(&pair));

@@ -31,9 +31,10 @@ pub fn candidates(overlap: &Overlap) -> Doc {
         opening += &format!(" A higher `--top-k` shows {} more.", detection.beyond_top_k);
     }
     if overlap.fleet.components.is_empty() {
-        opening =
-            "NO COMPONENTS: no skill, agent or command was found, so nothing was compared. Check `--repo`."
-                .into();
+        let flags = if overlap.fleet.is_installed() { "the locations" } else { "`--repo`" };
+        opening = format!(
+            "NO COMPONENTS: no skill, agent or command was found, so nothing was compared. Check {flags}."
+        );
     }
 
     let (mut doc, recommender) = (Doc::from(opening), overlap.recommender());
@@ -42,7 +43,8 @@ pub fn candidates(overlap: &Overlap) -> Doc {
     let precedents =
         Precedents::find(&overlap.resolver(), &overlap.scored, overlap.store.as_ref(), &detection.candidates);
     // Rulings take less than 1 off a score.
-    let priority = |one: &Candidate| strength(Some(1.0 + precedents.priority(one)));
+    let lift = |one: &Candidate| overlap.uses.get(&one.pair).map_or(0.0, |used| used.lift(one.score));
+    let priority = |one: &Candidate| strength(Some(1.0 + precedents.priority(one) + lift(one)));
     let mut cases = strongest_first(&detection.candidates, |one| (&one.pair, Reverse(priority(one))));
     let with_candidates: FxHashSet<_> = cases.iter().map(|&(component, _)| component).collect();
     cases.extend(ruled.keys().filter(|id| !with_candidates.contains(*id)).map(|&id| (id, Vec::new())));
@@ -77,7 +79,8 @@ pub fn by_component(overlap: &Overlap, open: &[Finding]) -> Doc {
         let head = Tone::Ours.of(component.label())
             + Tone::Dim.of(place)
             + format!(" may do the job of {}:", text::count(pairs.len(), "built-in"));
-        let command = format!("skillvet review {}", shell::option("--component", &component.label()));
+        let command =
+            format!("{} {}", overlap.review_command(), shell::option("--component", &component.label()));
         let remedy = pairs.iter().find_map(|(_, one)| one.rename.clone());
         let fix = remedy.unwrap_or_else(|| format!("Run `{command}`."));
         let lines =
@@ -144,6 +147,7 @@ fn candidate(
         surface.map(|surface| format!("built-in: {}", surface.description)).into_iter().collect();
     lines.extend(candidate.component(resolver).map(|component| format!("yours: {}", component.description)));
     lines.extend(candidate.grounds(resolver, scored, &candidate.why(scored)));
+    lines.extend(overlap.uses.get(&candidate.pair).map(|used| format!("use: {}", used.sentence())));
     lines.extend(precedents.of(&candidate.pair).map(ToString::to_string));
     if let Some(Recommendation { action, grounds }) = recommender.recommend(candidate) {
         lines.push(format!("recommendation, not a verdict: {action} ({grounds})"));

@@ -7,7 +7,9 @@ use super::outcome::Overlap;
 use super::recheck;
 use super::resolver::PairSide;
 use crate::audit::overlap::rules;
-use crate::model::{Facts, Finding, Pair, Rule, Severity, score_beside, shell};
+use crate::audit::usage::rules::CONTRADICTED_BY_USE;
+use crate::model::{Facts, Finding, Pair, Row, Rule, Severity, score_beside, shell};
+use crate::store::Store;
 
 /// The files that a finding points to when its component is gone.
 pub struct Files<'a> {
@@ -56,7 +58,18 @@ pub fn findings(overlap: &Overlap, files: &Files) -> Vec<Finding> {
         }
         findings.push(finding.at(files.store, None));
     }
+    findings.extend(overlap.store.iter().flat_map(Store::rows).filter_map(|row| contradicted(overlap, row)));
     findings
+}
+
+fn contradicted(overlap: &Overlap, row: &Row) -> Option<Finding> {
+    let pair = row.pair();
+    let facts = overlap.uses.get(&pair)?.against(row.verdict)?;
+    let detail = format!("You ruled `{}` on {}, but {facts}.", row.verdict, row.recheck.verified);
+    Some(
+        of_pair(&CONTRADICTED_BY_USE, &pair, detail)
+            .at(&overlap.resolver().component(&pair)?.file.path, None),
+    )
 }
 
 pub(super) fn waiting(overlap: &Overlap) -> Vec<Waiting<'_>> {
@@ -113,8 +126,8 @@ fn to_review(overlap: &Overlap, rule: &'static Rule, pair: &Pair, detail: String
         (shell::option("--native", &pair.native), shell::option("--component", &pair.component.label()));
     let namesake = overlap.inventory.namesakes(&pair.native, pair.class).next();
     let class = namesake.map(|_| format!(" --class {}", pair.class)).unwrap_or_default();
-    let finding =
-        of_pair(rule, pair, detail).fix(format!("Run `skillvet review {native}{class} {component}`."));
+    let finding = of_pair(rule, pair, detail)
+        .fix(format!("Run `{} {native}{class} {component}`.", overlap.review_command()));
     match overlap.resolver().component(pair).map(|component| &component.file) {
         Some(file) => finding.at(&file.path, file.document.line_of("description")),
         None => finding,

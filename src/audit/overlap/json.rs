@@ -11,6 +11,7 @@ use super::detection::{Existing, Orphan};
 use super::outcome::Overlap;
 use super::recommendation::{Recommendation, Recommender};
 use super::resolver::PairSide;
+use crate::audit::usage::PairUse;
 use crate::model::{
     Class, ComponentId, Dismissal, InvocableBy, Marker, Scorer, Source, Surface, Verdict, Version,
 };
@@ -112,6 +113,9 @@ struct CandidateJson<'a> {
     fingerprints: BothSides<Option<String>>,
     resurfaced: Option<ResurfacedJson<'a>>,
     evidence: Vec<String>,
+    /// Only for what is installed, where there are transcripts.
+    #[serde(rename = "use", skip_serializing_if = "Option::is_none")]
+    used: Option<PairUse>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -234,6 +238,7 @@ fn candidate<'a>(
         recommended_integration: candidate.recommended_integration(resolver),
         recommendation: recommender.recommend(candidate),
         store_verdict: candidate.store_verdict,
+        used: overlap.uses.get(&candidate.pair).copied(),
         verdict: (),
         fingerprints: BothSides {
             native: surface.map(Surface::fingerprint),

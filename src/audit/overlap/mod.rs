@@ -35,7 +35,8 @@ pub use scored::Scored;
 
 use super::contract::Audit;
 use super::settled::Settled;
-use crate::model::{Doc, Finding, Scorer, Severity};
+use super::usage::PairUse;
+use crate::model::{Doc, Finding, Pair, Scorer, Severity};
 use crate::native::Inventory;
 use crate::rank::{RankError, Ranker};
 use crate::repo::Fleet;
@@ -51,6 +52,8 @@ pub struct OverlapInput<'a> {
     pub ranker: &'a Ranker,
     pub ranking: Ranking,
     pub files: gate::Files<'a>,
+    /// Gives `None` where use is unknown.
+    pub use_of: &'a dyn Fn(&Pair) -> Option<PairUse>,
 }
 
 impl Audit for Overlap {
@@ -64,6 +67,9 @@ impl Audit for Overlap {
         let detection = Detection::find(&resolver, &scored, store, input.seeds, ranking);
         let standings = recheck::of_rows(&resolver, store.into_iter().flat_map(Store::rows));
 
+        let pairs =
+            detection.candidates.iter().map(|one| &one.pair).chain(standings.iter().map(|row| &row.pair));
+        let uses = pairs.filter_map(|pair| Some((pair.clone(), (input.use_of)(pair)?))).collect();
         let (fleet, inventory, store) = (Arc::clone(fleet), Arc::clone(inventory), store.cloned());
         let overlap = Overlap {
             fleet,
@@ -74,6 +80,7 @@ impl Audit for Overlap {
             ranking,
             detection,
             standings,
+            uses,
         };
         let findings = gate::findings(&overlap, &input.files);
         Ok((overlap, findings))

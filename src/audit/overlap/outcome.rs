@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::detection::{Detection, Ranking};
 use super::recheck::RulingStatus;
 use super::recommendation::Recommender;
 use super::resolver::PairResolver;
 use super::scored::Scored;
+use crate::audit::usage::PairUse;
+use crate::model::Pair;
 use crate::native::Inventory;
 use crate::repo::Fleet;
 use crate::store::Store;
@@ -23,6 +27,8 @@ pub struct Overlap {
     pub detection: Detection,
     /// How each row stands today, in store order.
     pub standings: Vec<RulingStatus>,
+    /// Of the candidates and the rows. Empty where use is unknown.
+    pub uses: FxHashMap<Pair, PairUse>,
 }
 
 impl Overlap {
@@ -35,6 +41,10 @@ impl Overlap {
         let (names, pairs) = (text::quoted(&self.ignored), text::count(self.detection.ignored, "pair"));
         (!self.ignored.is_empty())
             .then(|| format!("Built-ins ignored in .skillvet.toml: {names} ({pairs} left out)."))
+    }
+
+    pub(super) fn review_command(&self) -> &'static str {
+        if self.fleet.is_installed() { "skillvet review --installed" } else { "skillvet review" }
     }
 
     pub fn recommender(&self) -> Recommender<'_> {

@@ -26,7 +26,7 @@ const MOST_READ: usize = 300;
 
 /// How the rulings on some pairs went.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Tally {
+struct RulingCounts {
     verdicts: usize,
     /// The verdicts on pairs that score no more than the candidate. One on a stronger pair says nothing for it.
     lifting: usize,
@@ -42,13 +42,13 @@ struct AlikeRulings {
 }
 
 impl AlikeRulings {
-    fn tally(&self, score: f64) -> Tally {
+    fn tally(&self, score: f64) -> RulingCounts {
         let lifting = self.verdicts.partition_point(|&ruled| ruled <= score);
-        Tally { verdicts: self.verdicts.len(), lifting, dismissals: self.dismissals }
+        RulingCounts { verdicts: self.verdicts.len(), lifting, dismissals: self.dismissals }
     }
 }
 
-impl Tally {
+impl RulingCounts {
     /// Between `-SINK` and `RISE`. One ruling counts for half of what many that agree do.
     fn lean(self) -> f64 {
         (RISE * self.lifting as f64 - SINK * self.dismissals as f64)
@@ -59,9 +59,9 @@ impl Tally {
 /// The rulings that bear on one candidate.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Precedent {
-    on_job: Tally,
+    on_job: RulingCounts,
     /// Those of `on_job` that were matched on `word` too.
-    on_word: Tally,
+    on_word: RulingCounts,
     word: String,
 }
 
@@ -76,7 +76,7 @@ impl fmt::Display for Precedent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rises = self.shift() > 0.0;
         let is_by_word = self.on_word.lean() * self.shift() > 0.0;
-        let Tally { verdicts, dismissals, .. } = if is_by_word { self.on_word } else { self.on_job };
+        let RulingCounts { verdicts, dismissals, .. } = if is_by_word { self.on_word } else { self.on_job };
         let (way, did, count) =
             if rises { ("up", "gave a verdict on", verdicts) } else { ("down", "dismissed", dismissals) };
         let of = if count < verdicts + dismissals { format!("{count} of ") } else { String::new() };

@@ -145,7 +145,7 @@ impl Lookalikes {
 
 fn check_row(resolver: &PairResolver, row: &Row, lookalikes: &Lookalikes) -> RulingStatus {
     let mut standing = RulingStatus { pair: row.pair(), changes: Vec::new(), unchecked: Vec::new() };
-    if row.retired.is_some() || resolver.ignores(&row.native.name) {
+    if row.retired.is_some() || resolver.ignores(&row.native.name) || resolver.is_dormant(&standing.pair) {
         return standing;
     }
     if !surface_changes(resolver, row, &standing.pair, &mut standing.changes) {
@@ -253,7 +253,7 @@ pub fn of_dismissals<'d>(
     let lookalikes = Lookalikes::default();
     let status = |dismissal: &Dismissal| {
         let pair = dismissal.pair();
-        if resolver.ignores(&pair.native) {
+        if resolver.ignores(&pair.native) || resolver.is_dormant(&pair) {
             return RulingStatus { pair, changes: Vec::new(), unchecked: Vec::new() };
         }
         let component = resolver.component(&pair);

@@ -49,6 +49,11 @@ impl<'a> PairResolver<'a> {
         self.fleet.component(&pair.component)
     }
 
+    /// Whether a private ruling is about something that is off, uninstalled or another project's. It waits unseen.
+    pub fn is_dormant(&self, pair: &Pair) -> bool {
+        self.fleet.is_installed() && self.component(pair).is_none()
+    }
+
     /// Where both sides are today: the indices of the surface and of the component.
     pub fn positions(&self, pair: &Pair) -> (Option<usize>, Option<usize>) {
         (self.surface_position(pair), self.fleet.position(&pair.component))

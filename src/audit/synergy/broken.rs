@@ -117,9 +117,9 @@ fn is_for_a_person(token: &Token) -> bool {
     token.text.starts_with('/') && !INVOKE.among(token.before().first()) || PERSON.among(token.before())
 }
 
-/// The findings of `calls`, one for each cause in a plugin.
-pub fn findings(calls: impl Iterator<Item = BrokenCall>) -> Vec<Finding> {
-    let mut findings = Vec::new();
+/// The `sure` findings with those of `calls`, of which there is one for each cause in a plugin.
+pub fn findings(sure: Vec<Finding>, calls: impl Iterator<Item = BrokenCall>) -> Vec<Finding> {
+    let mut findings = sure;
     for ((plugin, cause), calls) in group(calls, |call| Some((call.plugin.clone(), call.cause()))) {
         let are_several = calls.iter().any(|call| call.finding.name != calls[0].finding.name);
         match cause {
@@ -128,7 +128,7 @@ pub fn findings(calls: impl Iterator<Item = BrokenCall>) -> Vec<Finding> {
             _ => findings.extend(calls.into_iter().map(|call| call.finding)),
         }
     }
-    findings
+    once_each(findings.into_iter())
 }
 
 fn surest(calls: &[BrokenCall]) -> &Finding {

@@ -4,15 +4,20 @@ use crate::host::claude::{Plugin, PluginState};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::shell;
 
-/// The fix for a call to `one`, if it is off and its owner can turn it on.
+/// The fix for a call to `one`, if a switch keeps it from the model and its owner can turn that on.
 pub fn for_component(one: &Loaded, loadout: &Loadout) -> Option<String> {
-    match one.status {
-        LoadStatus::PluginOff => for_plugin(&loadout.plugins[one.plugin?]),
-        LoadStatus::SwitchedOff if loadout.settings.switches_off(&one.name) => {
-            Some(format!("Take `{}` out of `skillOverrides` in the settings, {OTHERWISE}", one.name))
-        }
-        _ => None,
-    }
+    let is_overridden = match one.status {
+        LoadStatus::PluginOff => return for_plugin(&loadout.plugins[one.plugin?]),
+        LoadStatus::SwitchedOff => loadout.settings.switches_off(&one.name),
+        _ => is_kept_for_user(one, loadout),
+    };
+    is_overridden.then(|| format!("Take `{}` out of `skillOverrides` in the settings, {OTHERWISE}", one.name))
+}
+
+/// Whether only `skillOverrides` keeps the model from calling `one`.
+pub fn is_kept_for_user(one: &Loaded, loadout: &Loadout) -> bool {
+    let has_switch = one.origin.is_loose() && !one.is_agent();
+    has_switch && one.file.document.model_invocable() && loadout.settings.keeps_for_user(&one.name)
 }
 
 /// The fix for a call into `plugin`, if it does not load.

@@ -45,7 +45,7 @@ pub use outcome::{Pairing, Synergy};
 pub use pair::{Chain, Standing};
 pub use pool::ScanScope;
 pub use record::ScanRecord;
-pub use scan::{Propose, ScanInput};
+pub use scan::{Propose, ScanInput, broken_calls};
 pub use transplant::{ProjectDoc, Track};
 
 use super::contract::Audit;

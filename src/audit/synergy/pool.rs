@@ -210,7 +210,9 @@ impl Pool {
             );
             let loose = one.origin.level != Level::Plugin;
             let enabling = enabling::for_component(one, loadout);
-            members.push(Member { availability, enabling, former_label: former_label(one), loose, ..member });
+            let model_invocable = member.model_invocable && !enabling::is_kept_for_user(one, loadout);
+            let former_label = former_label(one);
+            members.push(Member { availability, enabling, model_invocable, former_label, loose, ..member });
             plugins.entry(plugin.clone()).or_insert_with(Vec::new);
         }
         for plugin in loadout.plugins.iter().filter(|plugin| plugin.folder.is_some()) {

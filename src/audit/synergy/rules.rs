@@ -55,7 +55,7 @@ pub const USER_ONLY_CALL: Rule = Rule {
     id: "user-only-call",
     severity: Severity::Warning,
     summary: "A component tells the model to call a skill that only a person can start",
-    cause: "The skill that it calls sets `disable-model-invocation`, so the model is never offered it, and an agent's `skills:` list cannot load it.",
+    cause: "The skill that it calls sets `disable-model-invocation`, so the model is never offered it, and an agent's `skills:` list cannot load it. `user-invocable-only` in `skillOverrides` keeps it from the model too.",
     fix: "Have the caller ask the user to run it, or remove `disable-model-invocation`.",
     confirmed_on: Some("Claude Code 2.1.358"),
     ..Rule::ACCEPTABLE

@@ -136,6 +136,15 @@ pub fn run(input: ScanInput) -> Result<(Scan, Vec<Finding>), RankError> {
     Ok((Scan { scope, read, scorer, plugins, registry, new, pairs, not_new, in_check }, findings))
 }
 
+/// The findings on calls that cannot work, without a search for pairs.
+pub fn broken_calls(loadout: &Loadout, natives: &[&Surface]) -> Vec<Finding> {
+    let pool = Pool::of(loadout, natives);
+    let names = calls::Names::new(&pool);
+    let read = |(index, member): (usize, &Member)| names.read(index, &member.excerpts()).1;
+    let in_text: Vec<_> = pool.members.par_iter().enumerate().flat_map_iter(read).collect();
+    broken::findings(declared::sure_calls(loadout, natives), in_text.into_iter())
+}
+
 /// The pairs, best first, and the findings on their risks and on broken calls, `sure` among them.
 fn find_pairs(
     pool: &Pool,
@@ -164,7 +173,6 @@ fn find_pairs(
     let similar = ranker.similar(&pool.members.iter().map(text).collect::<Vec<_>>(), overlap)?;
     let (pairs, mut findings) = grade::grade(pool, &stages, &similar, links, &shared);
     findings.extend(shared.iter().map(|files| files.finding(pool, &shared)));
-    findings
-        .extend(broken::once_each(sure.into_iter().chain(broken::findings(broken.into_iter().flatten()))));
+    findings.extend(broken::findings(sure, broken.into_iter().flatten()));
     Ok((pairs, findings))
 }

@@ -51,6 +51,8 @@ pub enum Presence {
 pub struct Server {
     pub name: String,
     pub file: PathBuf,
+    /// As it is declared.
+    pub config: Value,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -165,9 +167,13 @@ impl<'a> AssetReader<'a> {
         let maps = self.maps(SERVERS_FILE, "mcpServers");
         for (file, map) in &maps {
             let servers = map.get("mcpServers").unwrap_or(map).as_object().into_iter().flatten();
-            for (name, _) in servers.filter(|(_, server)| server.is_object()) {
+            for (name, config) in servers.filter(|(_, server)| server.is_object()) {
                 self.assets.servers.retain(|known| known.name != *name);
-                self.assets.servers.push(Server { name: name.clone(), file: file.clone() });
+                self.assets.servers.push(Server {
+                    name: name.clone(),
+                    file: file.clone(),
+                    config: config.clone(),
+                });
             }
         }
         self.record(AssetClass::Mcp, before, (!maps.is_empty()).then_some(self.assets.servers.len()));

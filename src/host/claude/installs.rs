@@ -94,7 +94,7 @@ impl Plugin {
         Plugin { folder: Some(folder), ..Plugin::new(&id, state, switch) }
     }
 
-    pub(super) fn is_in_skills_folder(&self) -> bool {
+    pub fn is_in_skills_folder(&self) -> bool {
         split(&self.id).1 == SKILLS_FOLDER
     }
 }

@@ -14,6 +14,7 @@ use super::assets::AssetReader;
 use super::folders::FolderSearch;
 use super::installs::{self, Plugin, PluginState};
 use super::locations::{FOLDER, Locations};
+use super::pack::Addition;
 use super::settings::HostSettings;
 use super::strays::Misplacement;
 use super::{enablement, extra, plugin, precedence, unmodelled};
@@ -26,16 +27,29 @@ use crate::sys::{Disk, ReadError, text};
 
 /// Fails without a readable index of plugins, since "nothing is installed" would then be a guess.
 pub fn load(disk: &Disk, locations: &Locations) -> Result<Loadout> {
+    load_after(disk, locations, &Addition::default(), |_| {})
+}
+
+/// What would load once `addition` is installed, and `change` is made to the settings.
+pub fn load_after(
+    disk: &Disk,
+    locations: &Locations,
+    addition: &Addition,
+    change: impl FnOnce(&mut HostSettings),
+) -> Result<Loadout> {
     let mut search = search(disk, locations);
-    let settings = HostSettings::read(disk, locations, &mut search.unreadable);
+    let mut settings = HostSettings::read(disk, locations, &mut search.unreadable);
+    change(&mut settings);
     let mut components = search.read();
     components.extend(in_packages(disk, locations));
-    let FolderSearch { strays, plugins: in_skills_folders, text_links, mut unreadable, .. } = search;
+    let FolderSearch { strays, plugins: mut in_skills_folders, text_links, mut unreadable, .. } = search;
+    addition.copy_into(disk, &mut components, &mut in_skills_folders);
     for extra in &locations.extra {
         components.extend(extra::read(disk, extra, &mut unreadable)?);
     }
 
     let mut plugins = installs::list(disk, locations, &settings, &mut unreadable)?;
+    addition.enable_among(&mut plugins, &settings);
     plugins.extend(enablement::in_skills_folders(disk, locations, &settings, in_skills_folders));
     let loaded: Vec<_> = plugins.par_iter_mut().map(|plugin| load_plugin(disk, plugin)).collect();
     enablement::mark_replaced(&mut plugins);

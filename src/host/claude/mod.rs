@@ -3,8 +3,10 @@
 //! - `schema` has the shapes that it demands of its files.
 //! - `plugin` loads one plugin's folder, and `folders` what lies loose in a `.claude` folder.
 //! - `machine` and `repository` each gather those into a `Loadout`; `precedence` marks the losers.
+//! - `pack` says what installing an extra folder would add to a machine.
 //! - `names` says what a spelling runs, and `listing` what the model is told.
 //! - `inspection` adds what takes more reading: drift, hook scripts and the installer's locks.
+//! - `transcripts` reads what ran in past conversations.
 
 mod assets;
 mod dependencies;
@@ -22,6 +24,7 @@ mod loose;
 pub mod machine;
 mod marketplace;
 mod names;
+mod pack;
 pub mod plugin;
 mod precedence;
 mod renames;
@@ -45,7 +48,8 @@ pub use installs::{Plugin, PluginState};
 pub use locations::{Extra, FOLDER, Locations, project_of};
 pub use marketplace::{ListedPlugin, Marketplace, MarketplaceRefusal};
 pub use names::{Claim, Claims};
-pub use settings::{HostSettings, IgnoredFile, Scope};
+pub use pack::{Addition, Pack};
+pub use settings::{HostSettings, IgnoredFile, Scope, SettingsFile};
 pub use strays::{Misplacement, Repair, Stray, UNDER_OWN_NAME};
 
 /// The build on which these rules were confirmed.

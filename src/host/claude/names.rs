@@ -67,10 +67,16 @@ impl<'a> Claims<'a> {
         };
         // A skill that has lost its name is not listed, and still answers to a spelling of its own.
         let answers = |one: &Loaded| matches!(one.status, LoadStatus::Loaded | LoadStatus::LostTo(_));
-        let (settings, mut kept) = (&loadout.settings, FxHashSet::default());
+        let (settings, surfaces) = (&loadout.settings, Vec::from_iter(surfaces));
+        // What is off keeps its name and spellings from all that it outranks, so those run nothing.
+        let (mut kept, mut kept_names) = (FxHashSet::default(), FxHashSet::default());
+        let bundled_off =
+            surfaces.iter().filter(|it| it.class == Class::BundledSkill && settings.switches_off(&it.name));
+        let kept_aliases: FxHashSet<&String> = bundled_off.flat_map(|surface| &surface.aliases).collect();
         for one in &loadout.components {
             if one.status == LoadStatus::SwitchedOff && settings.switches_off(&one.name) {
-                kept.extend(&one.spellings);
+                kept.extend(one.spellings.iter().chain([&one.name]));
+                kept_names.insert(&one.name);
             }
             if !answers(one) {
                 continue;
@@ -79,15 +85,19 @@ impl<'a> Claims<'a> {
                 add(one.is_agent(), &one.name, Claim::Name(one));
             }
             let claim = if one.origin.is_loose() { Claim::Spelling(one) } else { Claim::PluginSpelling(one) };
-            // Switching off a name reaches whatever else is spelled so, and a skill that is off keeps its spellings.
-            let spellings =
-                one.spellings.iter().filter(|it| !settings.switches_off(it) && !kept.contains(it));
+            // Switching off a name reaches whatever else is spelled so.
+            let is_kept =
+                |it: &String| kept.contains(it) || (!one.origin.is_loose() && kept_aliases.contains(it));
+            let spellings = one.spellings.iter().filter(|it| !settings.switches_off(it) && !is_kept(it));
             spellings.for_each(|spelling| add(false, spelling, claim));
         }
         for surface in surfaces.into_iter().filter(|surface| holds_a_name(surface, settings)) {
             let is_agent = surface.class == Class::BuiltinAgent;
-            add(is_agent, &surface.name, Claim::Native(surface));
-            surface.aliases.iter().for_each(|alias| add(is_agent, alias, Claim::NativeAlias(surface)));
+            if is_agent || !kept_names.contains(&surface.name) {
+                add(is_agent, &surface.name, Claim::Native(surface));
+            }
+            let aliases = surface.aliases.iter().filter(|alias| is_agent || !kept.contains(alias));
+            aliases.for_each(|alias| add(is_agent, alias, Claim::NativeAlias(surface)));
         }
         listed.iter().for_each(|name| add(false, name, Claim::Listed));
         for claims in typed.values_mut().chain(agents.values_mut()) {

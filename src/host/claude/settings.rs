@@ -74,6 +74,11 @@ impl HostSettings {
         HostSettings { files, ignored, environment: locations.environment.clone() }
     }
 
+    /// Every file that Claude Code looks for, weakest first, whether or not it exists.
+    pub fn paths(disk: &Disk, locations: &Locations) -> Vec<(Scope, PathBuf)> {
+        candidates(disk, locations, &mut Vec::new())
+    }
+
     /// A top-level setting, from the strongest file that has it.
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.files.iter().rev().find_map(|file| file.values.get(key))
@@ -115,6 +120,11 @@ impl HostSettings {
 
     pub fn switches_off(&self, skill: &str) -> bool {
         self.skill_override(skill) == Some("off")
+    }
+
+    /// The model's call to such a skill is refused. Confirmed on 2.1.358.
+    pub fn keeps_for_user(&self, skill: &str) -> bool {
+        self.skill_override(skill) == Some("user-invocable-only")
     }
 
     /// Each plugin in any `enabledPlugins`, in the order that Claude Code loads them.
@@ -163,9 +173,10 @@ fn candidates(disk: &Disk, locations: &Locations, unreadable: &mut Vec<ReadError
     if let Some(project) = &locations.project {
         let local = |folder: &Path| (Scope::Local, folder.join(FOLDER).join("settings.local.json"));
         paths.extend([(Scope::Project, project.join(FOLDER).join("settings.json")), local(project)]);
-        paths.extend(
-            [locations.work_tree(disk), locations.main_checkout(disk)].iter().flatten().map(|top| local(top)),
-        );
+        // A home that is a repository of dotfiles is not the top of the projects in it.
+        let home = locations.home.as_ref().map(|home| disk.real(home));
+        let tops = [locations.work_tree(disk), locations.main_checkout(disk)];
+        paths.extend(tops.iter().filter(|&top| *top != home).flatten().map(|top| local(top)));
     }
     if let Some(managed) = &locations.managed {
         paths.push((Scope::Managed, managed.join("managed-settings.json")));

@@ -28,9 +28,13 @@ pub fn load(settings: &Settings, capture: Capture) -> Result<Inventory, ReadErro
 
 /// `--inventory`, else a fresh one, even where there is a pin.
 pub fn current(settings: &Settings) -> Result<Inventory, ReadError> {
+    unpinned(settings, Capture::Run)
+}
+
+pub fn unpinned(settings: &Settings, capture: Capture) -> Result<Inventory, ReadError> {
     match &settings.inventory {
         Some(path) => Inventory::read(path, InventoryOrigin::Named(settings.shown(path).to_owned())),
-        None => Ok(fresh(settings, Capture::Run)),
+        None => Ok(fresh(settings, capture)),
     }
 }
 

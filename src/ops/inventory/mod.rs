@@ -5,7 +5,7 @@ mod pin;
 mod release;
 mod upstream;
 
-pub use choose::{Capture, current, fresh, installed_version, load};
+pub use choose::{Capture, current, fresh, installed_version, load, unpinned};
 pub use pin::{Pinning, plan_pin, write_pin};
 pub use release::{Affected, Relation, ReleaseImpact};
 pub use upstream::{Citation, CommandsPage, Quote, Survey, survey, upstream};

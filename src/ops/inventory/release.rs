@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::{Capture, plan_pin};
 use crate::model::{ComponentId, Pair, Scorer, Surface, Verdict};
 use crate::native::{self, Diff, Inventory};
-use crate::ops::{Settings, Workspace};
+use crate::ops::{Settings, Target, Workspace};
 use crate::repo::Fleet;
 
 /// What relates one of our components to a surface.
@@ -55,12 +55,13 @@ impl ReleaseImpact {
     /// From `old` to `found`; or, if `found` is to be pinned, to what the pin will then hold.
     pub fn since(
         settings: &Settings,
+        target: &Target,
         old: Inventory,
         found: &Inventory,
         pinning: bool,
     ) -> Result<ReleaseImpact> {
         let new = if pinning { plan_pin(settings, found)?.pinned } else { found.clone() };
-        ReleaseImpact::between(&Workspace::open(settings.clone(), Capture::Never)?, old, new)
+        ReleaseImpact::between(&Workspace::open_on(settings.clone(), target, Capture::Never)?, old, new)
     }
 
     /// Candidates are found as the gate finds them, so these are the ones that it will ask about.

@@ -154,7 +154,7 @@ impl Carried {
             (self.backlog, "backlog entry"),
             (self.seeds, "seeded pair"),
         ];
-        counts.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| text::count(count, noun))
+        text::counts(counts).into_iter()
     }
 }
 

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use color_eyre::Report;
+
 use super::decided::Decided;
 use super::edit::{Edit, StoreKind};
 use super::editor::Touched;
@@ -29,7 +31,7 @@ pub struct Done {
     /// An earlier, interrupted change that was dealt with first.
     pub recovered: Option<Recovered>,
     /// Why the workspace could not be read again afterwards. The change has landed all the same.
-    pub unread: Option<EditError>,
+    pub unread: Option<Report>,
 }
 
 impl Workspace {
@@ -48,8 +50,9 @@ impl Workspace {
 
     /// Reads, plans and commits with no other writer in between. Only `Edit::Init` makes a store.
     pub fn apply(&mut self, edit: Edit, overwrite: bool) -> Result<Done, EditError> {
-        self.under_lock(&edit.store_kind(), |workspace| {
-            workspace.refresh(&edit.store_kind())?;
+        let store_kind = self.store_kind_for(&edit);
+        self.under_lock(&store_kind, |workspace| {
+            workspace.refresh(&store_kind)?;
             let prepared = workspace.plan(&edit, overwrite)?;
             if prepared.creates_store && !matches!(edit, Edit::Init { .. }) {
                 return Err(EditError::NoStore(workspace.settings.store.clone()));
@@ -97,21 +100,23 @@ impl Workspace {
         rival.map_or(Ok(()), |subject| Err(EditError::RivalRuling { store, subject }))
     }
 
-    pub(super) fn store_of(&self, store_kind: &StoreKind) -> Option<&Store> {
-        match store_kind {
-            StoreKind::Repository => self.store.as_ref(),
-            StoreKind::Private(_) => self.private_store.as_ref(),
-        }
+    pub fn store_kind_for(&self, edit: &Edit) -> StoreKind {
+        edit.store_kind().cloned().unwrap_or_else(|| self.store_kind())
+    }
+
+    pub fn store_of(&self, store_kind: &StoreKind) -> Option<&Store> {
+        if self.is_own(store_kind) { &self.store } else { &self.other_store }.as_ref()
     }
 
     fn store_mut(&mut self, store_kind: &StoreKind) -> &mut Option<Store> {
-        match store_kind {
-            StoreKind::Repository => &mut self.store,
-            StoreKind::Private(_) => &mut self.private_store,
-        }
+        if self.is_own(store_kind) { &mut self.store } else { &mut self.other_store }
     }
 
-    pub(super) fn store_path(&self, store_kind: &StoreKind) -> PathBuf {
+    fn is_own(&self, store_kind: &StoreKind) -> bool {
+        (*store_kind == StoreKind::Repository) == self.installed.is_none()
+    }
+
+    pub fn store_path(&self, store_kind: &StoreKind) -> PathBuf {
         match store_kind {
             StoreKind::Repository => self.settings.store.clone(),
             StoreKind::Private(_) => self.settings.folders.private_store(),
@@ -147,13 +152,16 @@ impl Workspace {
         let name = |one: &Component| one.file.document.fields.text("name");
         let has_renamed = !plan.relocation.is_empty()
             || edited.components.iter().map(name).ne(self.fleet.components.iter().map(name));
+        let is_ours = |path: &Path| path.starts_with(&self.settings.folders.data);
+        let has_switched = self.installed.is_some() && !plan.changes.iter().all(|it| is_ours(&it.path));
+        let needs_scan = has_renamed || has_switched;
         let is_reworded = |(now, then): (&Component, &Component)| {
             now.description != then.description && own_text(now) != own_text(then)
         };
         let outdates_scores =
-            has_renamed || edited.components.iter().zip(&self.fleet.components).any(is_reworded);
+            needs_scan || edited.components.iter().zip(&self.fleet.components).any(is_reworded);
         self.fleet = edited;
-        let unread = self.follow(&plan, &store_kind, store, has_renamed).err();
+        let unread = self.follow(&plan, &store_kind, store, needs_scan).err();
         Ok(Done {
             summary,
             plan,
@@ -172,13 +180,13 @@ impl Workspace {
         plan: &Plan,
         store_kind: &StoreKind,
         store: Option<Store>,
-        has_renamed: bool,
-    ) -> Result<(), EditError> {
-        if has_renamed {
-            self.fleet = self.settings.scan()?.into();
+        needs_scan: bool,
+    ) -> Result<(), Report> {
+        if needs_scan {
+            self.rescan()?;
         }
         let config = self.settings.config_file();
-        if plan.changes.iter().any(|change| change.path == config) {
+        if self.installed.is_none() && plan.changes.iter().any(|change| change.path == config) {
             self.settings = self.settings.reread()?.into();
         }
         match store {

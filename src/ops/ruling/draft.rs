@@ -252,7 +252,10 @@ pub(super) fn trigger(typed: &str) -> Result<String, EditError> {
 fn snapshot(resolver: &PairResolver, pair: &Pair) -> Result<RuledOn, EditError> {
     let gone = || {
         let label = pair.component.label();
-        refuse(format!("this repository has no `{label}`; re-point, retire or delete the ruling"))
+        refuse(format!(
+            "{} has no `{label}`; re-point, retire or delete the ruling",
+            resolver.fleet.origin.holder()
+        ))
     };
     resolver.snapshot(pair).map_or_else(gone, Ok)
 }

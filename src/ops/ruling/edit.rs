@@ -51,10 +51,12 @@ pub enum StoreKind {
 }
 
 impl Edit {
-    pub fn store_kind(&self) -> StoreKind {
-        match self {
-            Edit::Accept(store_kind, _) | Edit::Unaccept(store_kind, _) => store_kind.clone(),
-            _ => StoreKind::Repository,
+    /// `None` for a ruling on a pair, which goes to the store of the fleet that it is about.
+    pub(super) fn store_kind(&self) -> Option<&StoreKind> {
+        if let Edit::Accept(store_kind, _) | Edit::Unaccept(store_kind, _) = self {
+            Some(store_kind)
+        } else {
+            None
         }
     }
 }

@@ -56,7 +56,7 @@ impl Workspace {
     ///
     /// Fails if someone else has changed the same ruling since this workspace last read the store.
     pub fn prepare(&mut self, edit: &Edit, overwrite: bool) -> Result<Prepared, EditError> {
-        let store_kind = edit.store_kind();
+        let store_kind = self.store_kind_for(edit);
         let known = self.store_of(&store_kind).cloned();
         if !self.refresh(&store_kind)? {
             return self.plan(edit, overwrite);
@@ -68,7 +68,7 @@ impl Workspace {
     }
 
     pub(super) fn plan(&self, edit: &Edit, overwrite: bool) -> Result<Prepared, EditError> {
-        let (settings, store_kind) = (&self.settings, edit.store_kind());
+        let (settings, store_kind) = (&self.settings, self.store_kind_for(edit));
         let view = (store_kind == StoreKind::Repository).then_some(settings.view.as_path());
         let found = self.store_of(&store_kind).cloned();
         let creates_store = found.is_none() && store_kind == StoreKind::Repository;
@@ -81,7 +81,10 @@ impl Workspace {
         }
 
         let mut prepared = Prepared { summary, store_kind, creates_store, decided, ..Prepared::default() };
-        self.follow_in_components(&before, &mut after, &touched.pairs, overwrite, &mut prepared)?;
+        // Installed files are never edited, not even to take out what their author baked.
+        if self.installed.is_none() {
+            self.follow_in_components(&before, &mut after, &touched.pairs, overwrite, &mut prepared)?;
+        }
         self.restate_acceptances(&mut after, &prepared.plan);
         prepared.plan.extend(after.save(view)?.changes);
         if !seeds.is_empty() {

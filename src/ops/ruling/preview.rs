@@ -37,7 +37,8 @@ impl Workspace {
     /// For the component of the first draft. It is planned as the ruling will be, so the two cannot differ.
     pub fn preview(&self, drafts: &[RulingDraft]) -> Result<TextPreview, EditError> {
         let (resolver, settings) = (self.resolver(), &self.settings);
-        let Some(component) = drafts.first().and_then(|draft| resolver.component(&draft.pair)) else {
+        let first = drafts.first().filter(|_| self.installed.is_none());
+        let Some(component) = first.and_then(|draft| resolver.component(&draft.pair)) else {
             return Ok(TextPreview::default());
         };
         let is_own = |pair: &Pair| resolver.component(pair).is_some_and(|it| it.id == component.id);

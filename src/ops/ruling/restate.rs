@@ -19,7 +19,7 @@ impl Workspace {
         let Workspace { settings, fleet, .. } = self;
         let is_on_a_collision =
             |ruling: &Acceptance| collision::rules::ALL.iter().any(|rule| rule.id == ruling.rule);
-        if baking.is_empty() || !store.accepted().any(is_on_a_collision) {
+        if baking.is_empty() || self.installed.is_some() || !store.accepted().any(is_on_a_collision) {
             return false;
         }
         // A missing model is no reason to refuse a ruling, and `check` reports it.

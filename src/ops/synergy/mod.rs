@@ -85,7 +85,8 @@ pub fn store_kind<'a>(
     audited: &Audited<Synergy>,
     mut findings: impl Iterator<Item = &'a Finding>,
 ) -> StoreKind {
-    let is_shared = workspace.store.is_some() && findings.any(|one| audited.audit.is_in_check(one));
+    let is_shared = workspace.store_of(&StoreKind::Repository).is_some()
+        && findings.any(|one| audited.audit.is_in_check(one));
     if is_shared { StoreKind::Repository } else { audited.store_kind.clone() }
 }
 

@@ -48,6 +48,12 @@ impl Transaction {
         Ok(Transaction { named: root.to_owned(), root: real, recovered, _lock: lock })
     }
 
+    /// The real file that a commit under `root` would write for `path`, if it may. This changes nothing.
+    pub fn writable(root: &Path, path: &Path) -> Result<PathBuf, TransactionError> {
+        let target = target::resolve(root, path)?;
+        target::check_writable(&target).map(|()| target)
+    }
+
     /// The interrupted change that `begin` dealt with.
     pub fn recovered(&self) -> Option<&Recovered> {
         self.recovered.as_ref()
@@ -62,8 +68,7 @@ impl Transaction {
         let mut by_target = HashMap::new();
         for change in plan.changes.iter().filter(|change| change.before != change.after) {
             let path = change.path.strip_prefix(&self.named).unwrap_or(&change.path);
-            let target = target::resolve(&self.root, path)?;
-            target::check_writable(&target)?;
+            let target = Transaction::writable(&self.root, path)?;
             if change.after.as_ref().is_some_and(|bytes| bytes.len() as u64 > limits::JSON_BYTES) {
                 return Err(TransactionError::TooLarge(target));
             }

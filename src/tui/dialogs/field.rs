@@ -23,6 +23,7 @@ pub enum FieldId {
     Markers,
     Observed,
     Name,
+    Request,
     Message,
     Folder,
     Sentence,

@@ -23,7 +23,7 @@ pub fn help(tab: &dyn Tab, offered: &[Action], cx: &Context) -> Pager {
         Doc::from(cx.key(Action::Help) + " again opens the glossary: built-in, case, ruling, score, bake…");
     for (title, actions, rivals) in sections.into_iter().filter(|(_, actions, _)| !actions.is_empty()) {
         doc.heading(title);
-        for action in actions {
+        for action in actions.into_iter().filter(|action| action.suits(&cx.workspace)) {
             let keys = Phrase::join(cx.keymap.keys(action, rivals).map(|key| Tone::Key.of(key)), " ");
             let meaning = match decisions.iter().find(|decision| decision.action == action) {
                 Some(decision) => format!("{}: {}", decision.name, decision.meaning),
@@ -33,13 +33,14 @@ pub fn help(tab: &dyn Tab, offered: &[Action], cx: &Context) -> Pager {
             doc.hanging(keys.padded(KEY_CELLS), meaning);
         }
     }
-    let words = || Pager::notice(Tone::Heading.of("Glossary"), glossary());
+    let is_installed = cx.is_installed();
+    let words = move || Pager::notice(Tone::Heading.of("Glossary"), glossary(is_installed));
     Pager::notice(Tone::Heading.of("Keys"), doc).with_reverse(Action::Help, ["glossary", "keys"], words)
 }
 
 /// Each fits one line of 80 columns, and all of them one page of 24.
-fn glossary() -> Doc {
-    let words = [
+fn glossary(is_installed: bool) -> Doc {
+    let everywhere = [
         ("built-in", "A command, skill, agent or tool that Claude Code ships"),
         ("component", "A skill, agent or command of yours"),
         ("case", "One of your skills, with the built-ins that may do its job"),
@@ -51,6 +52,9 @@ fn glossary() -> Doc {
         ("dismiss", "To rule that there is no overlap; they only sound alike"),
         ("look again when", "The recheck trigger: the event that would change your mind"),
         ("re-verify", "To confirm that a ruling holds after either side changed"),
+        ("budget", "The characters that Claude Code allows all descriptions"),
+    ];
+    let for_authors = [
         ("store", "The JSON file in your repository that holds the rulings"),
         ("view", "The same rulings as a Markdown page, generated for reading"),
         ("check", "`skillvet check`, for CI: fails on what is unruled or stale"),
@@ -58,8 +62,14 @@ fn glossary() -> Doc {
         ("pin", "The saved list of one release's built-ins, which check uses"),
         ("bake", "To write a verdict into the skill, where Claude reads it"),
         ("sweep", "Baking every plugin in turn, one pull request each"),
-        ("budget", "The characters that Claude Code allows all descriptions"),
     ];
+    let for_users = [
+        ("listing", "What the model is told of each skill, within the budget"),
+        ("name only", "Listed without its description, so rarely picked"),
+        ("contender", "A skill, agent or built-in that could take a request"),
+        ("use", "How often something ran, by Claude Code's transcripts"),
+    ];
+    let words = [&everywhere[..], if is_installed { &for_users } else { &for_authors }].concat();
     let mut doc = Doc::new();
     words
         .into_iter()

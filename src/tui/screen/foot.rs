@@ -5,7 +5,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use crate::model::{Phrase, Tone};
 use crate::tui::action::Action;
-use crate::tui::app::App;
+use crate::tui::app::{App, Page};
 use crate::tui::tabs::Offer;
 
 const GAP: &str = "  ";
@@ -18,9 +18,12 @@ const BADGE_CELLS: usize = 16;
 
 pub fn draw(frame: &mut Frame, area: Rect, app: &mut App) {
     let takes_keys = app.dialogs.is_empty() && app.filter.is_none();
-    let key = app.cx.keymap.keys(Action::Check, &app.offered()).next().filter(|_| takes_keys);
-    let badge =
-        Phrase::join([key.map(|key| Tone::Key.of(key)).unwrap_or_default(), app.check.verdict(&app.cx)], " ");
+    let (action, said) = match app.cx.is_installed() {
+        true => (Action::Why, Tone::Strong.of(if takes_keys { Action::Why.hint() } else { String::new() })),
+        false => (Action::Check, app.check.verdict(&app.cx)),
+    };
+    let key = app.cx.keymap.keys(action, &app.offered()).next().filter(|_| takes_keys);
+    let badge = Phrase::join([key.map(|key| Tone::Key.of(key)).unwrap_or_default(), said], " ");
     let cells = badge.width().max(BADGE_CELLS - if takes_keys { 0 } else { 2 }) + GAP.len();
     let [hints, right] =
         Layout::horizontal([Constraint::Fill(1), Constraint::Length(cells as u16)]).areas(area);
@@ -31,7 +34,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App) {
 
 /// Each decision with its key and meaning: in columns where there is room, else run together.
 pub fn legend(app: &App, area: Rect) -> Vec<Phrase> {
-    let (decisions, cells) = (app.tab().offers(), usize::from(area.width));
+    let (mut decisions, cells) = (app.tab().offers(), usize::from(area.width));
+    decisions.retain(|decision| decision.action.suits(&app.cx.workspace));
     let name_cells = decisions.iter().map(|decision| decision.name.len()).max().unwrap_or(0);
     let named = |decision: &Offer| app.cx.key(decision.action) + format!(" {:name_cells$}  ", decision.name);
     let full: Vec<Phrase> = decisions.iter().map(|one| named(one) + Tone::Dim.of(one.meaning)).collect();
@@ -81,19 +85,25 @@ fn draw_hints(frame: &mut Frame, area: Rect, app: &mut App) {
     if list.selected_key().is_none() {
         actions.retain(|action| !action.needs_selection());
     }
-    let rename = app.tab().component(&app.cx).map(|_| Action::Rename);
+    let change = match app.cx.is_installed() {
+        true => app.tab().switchables(&app.cx).iter().any(Result::is_ok).then_some(Action::Switch),
+        false => app.tab().component(&app.cx).map(|_| Action::Rename),
+    };
     let filter = (list.height() > 0 || !list.query().is_empty()).then_some(Action::Filter);
     let after = actions.len().min(FIRST_HINTS - 1);
-    actions.splice(after..after, rename.into_iter().chain(filter));
+    actions.splice(after..after, change.into_iter().chain(filter));
     actions.extend(app.tab().place(&app.cx).map(|_| Action::ReadFile));
-    actions.push(Action::NextTab);
-    if app.is_on_check {
+    actions.extend([Action::NextTab, Action::Source]);
+    if app.page == Some(Page::Why) {
+        actions.insert(actions.len().min(1), Action::Back);
+    } else if app.page == Some(Page::Check) {
         actions.splice(0..0, app.check.selected().map(|_| Action::Open).into_iter().chain([Action::Back]));
     }
     if app.cx.has_changes() {
         let after = actions.len().min(FIRST_HINTS);
         actions.splice(after..after, [Action::Undo, Action::GitCommit]);
     }
+    actions.retain(|action| offered.contains(action));
     let live = |action: &Action| {
         let key = app.cx.keymap.keys(*action, &offered).next()?;
         Some(Tone::Key.of(key) + " " + Tone::Dim.of(action.hint()))

@@ -6,6 +6,7 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use crate::model::{Phrase, Tone};
+use crate::tui::action::Action;
 use crate::tui::app::App;
 use crate::tui::watchdog::spinner;
 
@@ -33,15 +34,21 @@ pub fn draw_titles(frame: &mut Frame, area: Rect, app: &App) -> Vec<Rect> {
         line += label;
     }
     let repo = app.cx.workspace.settings.repo.file_name().unwrap_or_default().to_string_lossy();
-    let name = Tone::Dim.of(format_args!("{repo} · ")) + Tone::Strong.of("skillvet ");
-    let name = if line.width() + name.width() < area.width.into() { name } else { Phrase::default() };
+    let source = if app.cx.is_installed() { Tone::Caution.of("installed") } else { Tone::Dim.of(repo) };
+    let whole = source.clone() + Tone::Dim.of(" · ") + Tone::Strong.of("skillvet ");
+    // Whoever expected their repository has to learn the way there, even in a narrow terminal.
+    let way_back =
+        source.clone() + Tone::Dim.of(" · ") + app.cx.key(Action::Source) + Tone::Dim.of(" repository ");
+    let names = if app.cx.is_installed() { vec![way_back, source + " "] } else { vec![whole] };
+    let name =
+        names.into_iter().find(|name| line.width() + name.width() < area.width.into()).unwrap_or_default();
     line.spread(name, area.width.into()).draw(frame, area, &app.cx.theme);
     places
 }
 
 fn labels(app: &App, squeeze: Squeeze) -> Vec<Phrase> {
     let label = |index: usize| {
-        let (tab, is_open) = (&app.tabs[index], index == app.current && !app.is_on_check);
+        let (tab, is_open) = (&app.tabs[index], index == app.current && app.page.is_none());
         let count = match tab.badge(&app.cx) {
             Some(count) if squeeze >= Squeeze::ShortCounts => format!(" {}", abbreviated(count)),
             Some(count) => format!(" {count}"),

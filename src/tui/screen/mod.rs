@@ -8,8 +8,10 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin};
 
 use super::app::App;
+use super::context::Context;
 use super::pinning;
-use crate::model::{Phrase, Tone};
+use crate::model::{Phrase, Place, Tone};
+use crate::repo::rules::UNREADABLE_FILE;
 
 const SMALLEST: (u16, u16) = (40, 12);
 
@@ -30,6 +32,7 @@ pub fn draw(frame: &mut Frame, app: &mut App) {
         let mut notes = Vec::new();
         if app.dialogs.is_empty() {
             notes.extend(pinning::notice(&app.cx).filter(|_| app.is_on_queue()));
+            notes.extend(unread_notice(&app.cx));
             notes.extend(foot::legend(app, body.inner(margin)));
         }
         let [above, below] =
@@ -42,4 +45,20 @@ pub fn draw(frame: &mut Frame, app: &mut App) {
         dialog.draw(frame, body, &app.cx);
     }
     foot::draw(frame, hints.inner(margin), app);
+}
+
+/// One broken settings file turns off every plugin, so each tab has to say that it may show too little.
+fn unread_notice(cx: &Context) -> Option<Phrase> {
+    let loadout = &cx.workspace.installed.as_ref()?.loadout;
+    let unread =
+        loadout.findings.iter().filter(|one| *one.rule == UNREADABLE_FILE).flat_map(|one| one.places.first());
+    let path = loadout
+        .settings
+        .ignored
+        .iter()
+        .map(|file| &file.path)
+        .chain(unread.map(|place| &place.path))
+        .next()?;
+    let place = cx.abridged(Place { path: path.clone(), line: None });
+    Some(Tone::Caution.of(format_args!("! {place} does not load; Collisions says why")))
 }

@@ -38,7 +38,8 @@ pub fn draw(frame: &mut Frame, area: Rect, app: &mut App) {
     let query = (!query.is_empty()).then(|| Tone::Caution.of(format_args!("/{query}")));
     let title =
         Phrase::join([Tone::Heading.of(tab.title()), query.unwrap_or_default(), tab.caption()], " · ");
-    let place = Tone::Dim.of(tab.place(&app.cx).map(|place| place.to_string()).unwrap_or_default());
+    let place =
+        Tone::Dim.of(tab.place(&app.cx).map(|place| app.cx.abridged(place).to_string()).unwrap_or_default());
     let overflows = lines.len() > Panel::inside(detail_area).height.into();
     let footer = if overflows { tab.gist(&app.cx) } else { Phrase::default() };
     if !list_area.is_empty() {

@@ -14,6 +14,7 @@ use crate::ops::{Audited, Edit, StoreKind, Workspace};
 use crate::store::Store;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
+use crate::tui::switching::{self, Found};
 use crate::tui::widgets::{Browse, Item, List, ListRow};
 
 /// One line of the list.
@@ -84,17 +85,12 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
     const ACTIONS: &[Action];
     /// What the tab answers, for its first line.
     const QUESTION: &str;
-    /// The parts of `check` whose findings `of_repository` lists.
+    /// The parts of `check` whose findings it lists.
     const GATES: &[Gate] = &[];
     type Audit: Audit + Send + 'static;
 
     /// Runs off the drawing thread, as `lines` does, at the start and after each change.
     fn run(&self, workspace: &Workspace) -> Result<Audited<Self::Audit>>;
-
-    /// The options under which it audits the repository.
-    fn of_repository() -> Self {
-        Self::default()
-    }
 
     /// Called when a run's result has come in.
     fn ran(&mut self) {}
@@ -235,7 +231,7 @@ impl<V: AuditView> Tab for AuditTab<V> {
     fn detail(&self, cx: &Context) -> Doc {
         let Some(run) = &self.run else { return self.live.placeholder(cx) };
         let mut doc = V::detail(run, self.list.selected(), cx);
-        if let Some(id) = self.to_rename(cx) {
+        if let Some(id) = self.to_rename(cx).filter(|_| !cx.is_installed()) {
             doc.gap().text(cx.key(Action::Rename) + format!(" renames {} here.", id.label()));
         }
         doc
@@ -272,7 +268,12 @@ impl<V: AuditView> Tab for AuditTab<V> {
             (Some(&decision), _, Some(run)) => self.decide(decision, run, cx),
             (_, Some(ruling), Some(run)) => {
                 // An audit with private rulings honours the repository's too.
-                let is_shared = cx.workspace.store.iter().flat_map(Store::accepted).any(|it| *it == ruling);
+                let is_shared = cx
+                    .workspace
+                    .store_of(&StoreKind::Repository)
+                    .into_iter()
+                    .flat_map(Store::accepted)
+                    .any(|it| *it == ruling);
                 let store_kind =
                     if is_shared { StoreKind::Repository } else { run.audited.store_kind.clone() };
                 cx.propose(Edit::Unaccept(store_kind, ruling.into()))?
@@ -301,6 +302,11 @@ impl<V: AuditView> Tab for AuditTab<V> {
         self.to_rename(cx).or_else(|| component_at(&self.place(cx)?.path, cx))
     }
 
+    fn switchables(&self, cx: &Context) -> Vec<Found> {
+        let places = self.selected().flat_map(|entry| &entry.finding.places);
+        switching::of_files(places.map(|place| place.path.as_path()), cx)
+    }
+
     fn badge(&self, _cx: &Context) -> Option<usize> {
         self.run.as_ref().and_then(V::badge)
     }
@@ -316,7 +322,7 @@ impl<V: AuditView> Tab for AuditTab<V> {
     fn reveal_finding(&mut self, gate: Gate, finding: &Finding) -> bool {
         if V::GATES.contains(&gate) {
             self.wanted = Some(finding.clone());
-            if std::mem::replace(&mut self.view, V::of_repository()) != self.view {
+            if std::mem::take(&mut self.view) != self.view {
                 self.start_again();
             }
         }

@@ -11,38 +11,25 @@ use crate::audit::collision::{self, Answer, Collisions};
 use crate::host::Loadout;
 use crate::model::{Doc, Phrase, Scorer, Tone};
 use crate::ops::check::Gate;
-use crate::ops::{Audited, Target, Workspace, collisions};
+use crate::ops::{Audited, Workspace, collisions};
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, FieldId, Form, Pager, Values};
 
 #[derive(Clone, Default, PartialEq)]
-pub struct CollisionsView {
-    /// `None` until a person chooses.
-    target: Option<Target>,
-}
-
-impl CollisionsView {
-    fn target(&self, workspace: &Workspace) -> Target {
-        self.target.clone().unwrap_or_else(|| collisions::usual_target(workspace))
-    }
-}
+pub struct CollisionsView;
 
 impl AuditView for CollisionsView {
     const TITLE: &str = "Collisions";
-    const ACTIONS: &[Action] = &[Action::Source, Action::AskName, Action::View];
+    const ACTIONS: &[Action] = &[Action::AskName, Action::View];
     const QUESTION: &str = "Do any skills fight over a name or a request?";
     const GATES: &[Gate] = &[Gate::Collisions, Gate::Reading];
     type Audit = Collisions;
 
     fn run(&self, workspace: &Workspace) -> Result<Audited<Collisions>> {
         let (ranker, _) = workspace.ranker()?;
-        collisions::audit(workspace, &self.target(workspace), collisions::options(workspace, &ranker))
-    }
-
-    fn of_repository() -> CollisionsView {
-        CollisionsView { target: Some(Target::Repository) }
+        collisions::audit(workspace, &workspace.target(), collisions::options(workspace, &ranker))
     }
 
     fn lines(run: &AuditRun<Collisions>) -> Vec<AuditLine> {
@@ -99,9 +86,6 @@ impl AuditView for CollisionsView {
             run.entries_of(line).for_each(|entry| sentence_form::offer(run, &entry.finding, cx));
         }
         match (action, shown.map(|shown| &shown.run.audited.audit)) {
-            (Action::Source, _) => {
-                self.target = Some(self.target(&cx.workspace).other(&cx.workspace.settings))
-            }
             (Action::AskName, Some(found)) => cx.open(ask_name(Arc::clone(&found.loadout))),
             (Action::View, Some(found)) if found.loadout.is_repository() => {
                 cx.say(cx.key(Action::Source) + " switches to what is installed, plugins included.")

@@ -2,12 +2,14 @@
 
 use super::tab::Offer;
 use crate::audit::Settled;
-use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Severity, Tone};
+use crate::audit::collision::rules::DESCRIPTION_OVERLAP;
+use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Place, Severity, Tone};
 use crate::ops::{Edit, StoreKind};
 use crate::store::{Store, check_trigger};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Field, FieldId, Form, recent};
+use crate::tui::switching;
 use crate::tui::widgets::{ListRow, in_full};
 
 pub enum EntryState {
@@ -113,7 +115,28 @@ pub fn rule(findings: Vec<Finding>, decision: Decision, store_kind: StoreKind, c
         let (reason, today) = (values.text(FieldId::Reason), cx.workspace.settings.today);
         let acceptance =
             |finding| Acceptance::of(finding, decision, reason, values.optional(FieldId::Trigger), today);
-        cx.propose(Edit::Accept(store_kind.clone(), findings.iter().map(acceptance).collect()))
+        let edit = Edit::Accept(store_kind.clone(), findings.iter().map(acceptance).collect());
+        let losers: Vec<Place> =
+            findings.iter().flat_map(|one| passed_over(one, decision)).cloned().collect();
+        cx.propose_then(edit, Doc::new(), move |cx| {
+            switching::offer_after_ruling(
+                switching::of_files(losers.iter().map(|it| it.path.as_path()), cx),
+                cx,
+            );
+            Ok(())
+        })
     });
     cx.open(form.about(subject).drafted(draft, cx));
+}
+
+/// The files of the rivals that `decision` does not want the request to go to.
+fn passed_over(finding: &Finding, decision: Decision) -> &[Place] {
+    let (first, others) = finding.places.split_at(finding.places.len().min(1));
+    match decision {
+        // Those that share a name share a switch too.
+        _ if *finding.rule != DESCRIPTION_OVERLAP => &[],
+        Decision::PreferOther | Decision::Superseded => first,
+        Decision::PreferThis => others,
+        _ => &[],
+    }
 }

@@ -11,9 +11,11 @@ mod overlap;
 mod sentence_form;
 mod synergy;
 mod tab;
+mod why;
 
 pub use check::CheckPage;
 pub use tab::{Offer, Tab};
+pub use why::WhyPage;
 
 use audit_tab::AuditTab;
 use collisions::CollisionsView;
@@ -21,13 +23,15 @@ use distribution::DistributionView;
 use overlap::{QueueTab, RulingsTab};
 use synergy::SynergyView;
 
-pub fn all() -> Vec<Box<dyn Tab>> {
-    vec![
-        Box::new(QueueTab::default()),
-        Box::new(RulingsTab::default()),
-        budget::tab(),
-        AuditTab::<CollisionsView>::boxed(),
-        AuditTab::<DistributionView>::boxed(),
-        AuditTab::<SynergyView>::boxed(),
-    ]
+/// What is installed is distributed to nobody.
+pub fn all(is_installed: bool) -> Vec<Box<dyn Tab>> {
+    let tabs = [
+        Some(Box::new(QueueTab::default()) as Box<dyn Tab>),
+        Some(Box::new(RulingsTab::default())),
+        Some(budget::tab()),
+        Some(AuditTab::<CollisionsView>::boxed()),
+        (!is_installed).then(AuditTab::<DistributionView>::boxed),
+        Some(AuditTab::<SynergyView>::boxed()),
+    ];
+    tabs.into_iter().flatten().collect()
 }

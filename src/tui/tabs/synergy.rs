@@ -10,7 +10,7 @@ use crate::audit::synergy::{Chain, Propose, ScanScope, Standing, Synergy, Track,
 use crate::model::{Acceptance, Decision, Doc, Finding, Phrase, Severity, Tone};
 use crate::ops::check::Gate;
 use crate::ops::synergy::{self, ScanHistory, SynergyRequest};
-use crate::ops::{Audited, Edit, StoreKind, Target, Workspace, collisions};
+use crate::ops::{Audited, Edit, StoreKind, Workspace};
 use crate::report::markdown;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
@@ -23,30 +23,18 @@ const TRANSPLANTS: &str = "Ideas from one project for another";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct SynergyView {
-    /// `None` until a person chooses.
-    target: Option<Target>,
     propose: Propose,
-}
-
-impl SynergyView {
-    fn target(&self, workspace: &Workspace) -> Target {
-        self.target.clone().unwrap_or_else(|| collisions::usual_target(workspace))
-    }
 }
 
 impl AuditView for SynergyView {
     const TITLE: &str = "Synergy";
-    const ACTIONS: &[Action] = &[Action::Source, Action::View, Action::Save, Action::Skip];
+    const ACTIONS: &[Action] = &[Action::View, Action::Save, Action::Skip];
     const QUESTION: &str = "Which skills of different plugins could be chained?";
     const GATES: &[Gate] = &[Gate::Calls, Gate::Synergy];
     type Audit = Synergy;
 
-    fn of_repository() -> SynergyView {
-        SynergyView { target: Some(Target::Repository), propose: Propose::Usual }
-    }
-
     fn run(&self, workspace: &Workspace) -> Result<Audited<Synergy>> {
-        let request = SynergyRequest { propose: self.propose, ..SynergyRequest::of(self.target(workspace)) };
+        let request = SynergyRequest { propose: self.propose, ..SynergyRequest::of(workspace.target()) };
         let audited = synergy::audit(workspace, &request, &workspace.ranker()?.0)?;
         audited.audit.failure().map_or(Ok(audited), |failure| bail!(failure))
     }
@@ -142,7 +130,7 @@ impl AuditView for SynergyView {
     }
 
     fn act(&mut self, action: Action, shown: Option<Shown<Synergy>>, cx: &mut Context) -> Result<()> {
-        let target = self.target(&cx.workspace);
+        let target = cx.workspace.target();
         match (action, shown.map(|Shown { run, line }| (&mut run.audited, line))) {
             (Action::Keep, Some((audited, line))) => {
                 let pair = line.and_then(|line| pair_of(&audited.audit, line));
@@ -153,7 +141,6 @@ impl AuditView for SynergyView {
                 let record = markdown::draw(&audit.record(findings, settings.today));
                 ask_to_save(ScanHistory::of(settings, &target), record, cx);
             }
-            (Action::Source, _) => self.target = Some(target.other(&cx.workspace.settings)),
             (Action::View, _) => {
                 self.propose = match self.propose {
                     Propose::Usual => Propose::New,

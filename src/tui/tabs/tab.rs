@@ -8,6 +8,7 @@ use crate::model::{ComponentId, Doc, Finding, Pair, Phrase, Place};
 use crate::ops::check::Gate;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
+use crate::tui::switching::{self, Found};
 use crate::tui::widgets::Browse;
 
 /// A decision whose key stays in view below the panes.
@@ -53,6 +54,11 @@ pub trait Tab {
     /// The component of the selected item, even one that has gone.
     fn component(&self, cx: &Context) -> Option<ComponentId> {
         component_at(&self.place(cx)?.path, cx)
+    }
+
+    /// What could be turned off or on for the selected item, or why not.
+    fn switchables(&self, cx: &Context) -> Vec<Found> {
+        switching::of_files(self.place(cx).iter().map(|place| place.path.as_path()), cx)
     }
 
     /// On the border of the detail when not all of it fits: what should never be out of view.

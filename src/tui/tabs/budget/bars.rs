@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::measured::Measured;
-use crate::audit::budget::{self, Budget};
+use crate::audit::budget::{self, Budget, Saving};
 use crate::host::claude::listing::{Fate, ListingEntry};
 use crate::model::{Phrase, Tone};
 use crate::ops::sweep;
@@ -18,6 +18,7 @@ pub enum Subject {
     /// What is installed, or all of a repository's plugins.
     Together,
     Plugin(String),
+    Saving(Saving),
     Entry(Box<ListingEntry>, Fate),
 }
 
@@ -42,6 +43,7 @@ impl Item for Bar {
         match &self.subject {
             Subject::Together => "All together".to_owned(),
             Subject::Plugin(name) => name.clone(),
+            Subject::Saving(saving) => saving.name.clone(),
             Subject::Entry(entry, _) => entry.name.clone(),
         }
     }
@@ -49,7 +51,12 @@ impl Item for Bar {
     fn row(&self) -> ListRow {
         let left = Phrase::join([self.key().into(), self.note.clone()], " ");
         let size = Tone::Dim.of(format_args!("{:>7} ", thousands(self.size)));
-        ListRow { left, right: size + budget::bar(self.size, self.pending, self.limit, CELLS) }
+        let end = match &self.subject {
+            // The strongest ground takes the bar's place, where a long plugin id cannot cut it off.
+            Subject::Saving(saving) => Tone::Caution.of(format_args!("{:1$}", saving.grounds[0], CELLS + 1)),
+            _ => budget::bar(self.size, self.pending, self.limit, CELLS),
+        };
+        ListRow { left, right: size + end }
     }
 
     fn group(&self) -> Option<&str> {
@@ -90,7 +97,12 @@ pub fn plugins(measured: &Measured, cx: &Context) -> Vec<Bar> {
     bars.sort_by_key(|bar| (bar.note.is_empty(), std::cmp::Reverse(bar.size)));
     let together = |group| Bar::of(Subject::Together, group, &measured.together.audit);
     if !measured.is_repository {
-        bars.insert(0, together("Installed here"));
+        let savings = measured.together.audit.savings.iter().map(|saving| Bar {
+            subject: Subject::Saving(saving.clone()),
+            size: saving.frees,
+            ..together("Worth turning off")
+        });
+        bars.splice(0..0, [together("Installed here")].into_iter().chain(savings));
     } else if bars.len() != 1 {
         bars.push(together("If someone installed every plugin"));
     }

@@ -2,7 +2,7 @@
 
 use super::measured::Measured;
 use crate::audit::budget::rules::{ENTRY_OVER_CAP, LISTING_OVER_BUDGET, SMALL_WINDOW, STALE_BUDGET_CAVEAT};
-use crate::audit::budget::{Budget, bar, outcome};
+use crate::audit::budget::{Budget, Saving, bar, outcome};
 use crate::bake::Skip;
 use crate::host::claude::listing::{Fate, ListingEntry};
 use crate::model::{Doc, Phrase, Row, Tone};
@@ -39,6 +39,13 @@ fn notes(Audited { findings, .. }: &Audited<Budget>) -> Doc {
         };
         doc.hanging(Tone::Caution.of("! "), said);
     }
+    doc
+}
+
+pub fn saving(saving: &Saving, cx: &Context) -> Doc {
+    let mut doc = saving.doc();
+    doc.gap().text(cx.key(Action::Switch) + " turns it off, once you have seen the diff.");
+    doc.gap().paragraphs(cx.workspace.usage.iter().map(|usage| Tone::Dim.of(usage.summary())));
     doc
 }
 

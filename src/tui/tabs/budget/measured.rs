@@ -7,7 +7,7 @@ use color_eyre::Result;
 use crate::audit::budget::Budget;
 use crate::host::claude::listing::Stated;
 use crate::model::{Phrase, Tone};
-use crate::ops::{Audited, Target, Workspace, budget};
+use crate::ops::{Audited, Workspace, budget};
 use crate::sys::text::{count, thousands};
 
 pub struct Measured {
@@ -18,10 +18,10 @@ pub struct Measured {
 }
 
 impl Measured {
-    pub fn of(workspace: &Workspace, target: &Target, stated: Stated) -> Result<Measured> {
-        let together = budget::audit(workspace, target, &[], stated)?;
-        let is_repository = matches!(target, Target::Repository);
-        let plugins = workspace.fleet.plugins.iter().filter(|_| is_repository);
+    pub fn of(workspace: &Workspace, stated: Stated) -> Result<Measured> {
+        let mut together = budget::audit(workspace, &workspace.target(), &[], stated)?;
+        budget::find_savings(workspace, &mut together.audit)?;
+        let (is_repository, plugins) = (workspace.installed.is_none(), workspace.fleet.plugins.iter());
         let alone = together.audit.each_alone(plugins.map(|plugin| plugin.name.as_str()));
         Ok(Measured { is_repository, together, alone })
     }

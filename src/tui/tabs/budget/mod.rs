@@ -19,11 +19,12 @@ use super::live::Live;
 use super::{Offer, Tab};
 use crate::host::claude::listing::Stated;
 use crate::model::{Doc, Phrase, Place, Tone};
+use crate::ops::Workspace;
 use crate::ops::apply::Request;
-use crate::ops::{Target, Workspace};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Menu, Shortcut};
+use crate::tui::switching::{self, Found};
 use crate::tui::widgets::{Browse, List};
 
 /// Context windows in tokens, each with the characters that a token counts for.
@@ -39,8 +40,6 @@ struct BudgetTab {
     /// Shared with the dialog that picks a window.
     stated: Rc<Cell<Stated>>,
     measured_with: Stated,
-    /// `None` for the repository.
-    machine: Option<Target>,
     by_entry: bool,
     live: Live<Measured>,
     measured: Option<Measured>,
@@ -55,10 +54,6 @@ pub fn tab() -> Box<dyn Tab> {
 }
 
 impl BudgetTab {
-    fn target(&self) -> Target {
-        self.machine.clone().unwrap_or(Target::Repository)
-    }
-
     fn start_again(&mut self, cx: &Context) {
         self.live.expire();
         self.measured = None;
@@ -66,8 +61,8 @@ impl BudgetTab {
     }
 
     fn measuring(&self) -> impl FnOnce(&Workspace) -> Result<Measured> + Send + use<> {
-        let (target, stated) = (self.target(), self.measured_with);
-        move |workspace| Measured::of(workspace, &target, stated)
+        let stated = self.measured_with;
+        move |workspace| Measured::of(workspace, stated)
     }
 
     fn take_in(&mut self, measured: Option<Measured>, cx: &mut Context) {
@@ -87,14 +82,12 @@ impl BudgetTab {
         });
     }
 
-    /// The plugin of the selected bar, if it is one of this repository.
     fn plugin(&self) -> Option<&str> {
-        let plugin = match &self.list.selected()?.subject {
-            Subject::Together => None,
+        match &self.list.selected()?.subject {
+            Subject::Together | Subject::Saving(_) => None,
             Subject::Plugin(name) => Some(name.as_str()),
             Subject::Entry(entry, _) => Some(entry.origin.as_str()),
-        };
-        plugin.filter(|_| self.machine.is_none())
+        }
     }
 
     fn pick_window(&self, cx: &mut Context) {
@@ -149,6 +142,7 @@ impl Tab for BudgetTab {
                 detail::entry(&measured.together.audit, entry, *fate)
             }
             (Some(measured), Some(Subject::Plugin(name))) => detail::plugin(measured, name, cx),
+            (Some(_), Some(Subject::Saving(saving))) => detail::saving(saving, cx),
             (Some(measured), _) => detail::together(measured),
         }
     }
@@ -159,8 +153,8 @@ impl Tab for BudgetTab {
     }
 
     fn actions(&self) -> Vec<Action> {
-        use Action::{Apply, Bump, Rewrite, Source, Sweep, View, Window};
-        vec![Apply, Bump, Sweep, Rewrite, View, Window, Source]
+        use Action::{Apply, Bump, Rewrite, Sweep, View, Window};
+        vec![Apply, Bump, Sweep, Rewrite, View, Window]
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Result<()> {
@@ -175,10 +169,6 @@ impl Tab for BudgetTab {
             (Action::Bump, plugin) => bumps::offer_all(&self.bumps.releases(cx), plugin, cx)?,
             (Action::Sweep, plugin) => sweeping::offer(plugin, cx)?,
             (Action::Window, _) => self.pick_window(cx),
-            (Action::Source, _) => {
-                self.machine = self.machine.is_none().then(|| Target::own_machine(&cx.workspace.settings));
-                self.start_again(cx);
-            }
             (Action::View, _) => {
                 self.by_entry = !self.by_entry;
                 self.fill(cx);
@@ -200,12 +190,27 @@ impl Tab for BudgetTab {
     fn place(&self, _cx: &Context) -> Option<Place> {
         match &self.list.selected()?.subject {
             Subject::Entry(entry, _) => entry.place(),
+            Subject::Saving(saving) => saving.place(),
             _ => None,
         }
     }
 
     fn caption(&self) -> Phrase {
-        Tone::Dim.of(self.target().label())
+        let source =
+            |measured: &Measured| if measured.is_repository { "this repository" } else { "installed" };
+        Tone::Dim.of(self.measured.as_ref().map_or("", source))
+    }
+
+    fn switchables(&self, cx: &Context) -> Vec<Found> {
+        let all = cx.workspace.installed.iter().flat_map(|installed| &installed.loadout.components);
+        let first = match self.list.selected().map(|bar| &bar.subject) {
+            Some(Subject::Saving(saving)) => saving.members.first(),
+            Some(Subject::Plugin(name)) => {
+                all.filter(|one| one.plugin.is_some()).find(|one| one.origin.source == *name)
+            }
+            _ => return switching::of_files(self.place(cx).iter().map(|place| place.path.as_path()), cx),
+        };
+        Vec::from_iter(first.and_then(|one| switching::of_component(one, cx)))
     }
 
     fn badge(&self, _cx: &Context) -> Option<usize> {

@@ -73,7 +73,7 @@ fn ask_ours(native: String, class: Class, cx: &mut Context) {
 fn ask_whether_to_seed(pair: Pair, cx: &mut Context) {
     let options = [
         ('1', "Put it in the queue until you quit", false),
-        ('2', "Save it in the repository too, so that it is always listed", true),
+        ('2', "Save it with your rulings, so that it is always listed", true),
     ];
     let options =
         options.map(|(key, label, value)| Shortcut { key, label: label.to_owned(), note: "", value });

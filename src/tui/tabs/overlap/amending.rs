@@ -15,7 +15,7 @@ pub fn ask(row: Row, cx: &mut Context) {
     let pair = row.pair();
     let legal = Integration::legal(row.verdict, row.native.class, &row.native.markers);
     let start = RulingDraft { integration: Some(row.integration), ..RulingDraft::of(&row) };
-    let mut fields = verdict_fields::all(&start, legal, Reach { ships: true, stays: true }, cx);
+    let mut fields = verdict_fields::all(&start, legal, Reach { ships: !cx.is_installed(), stays: true }, cx);
     let markers: Vec<String> = row.native.markers.iter().map(ToString::to_string).collect();
     let caveats = vec![Answer::new("no", ""), Answer::new("yes", "the model may never see the phrase")];
     fields.extend([

@@ -127,7 +127,11 @@ impl Case {
             let plugin = if is_shared { format!(" {}", id.plugin) } else { String::new() };
             let kind = if id.kind == Kind::Skill { String::new() } else { format!(" ({})", id.kind) };
             let name = Tone::Ours.of(&id.name) + Tone::Dim.of(kind + &plugin);
-            let priority = questions.iter().map(Question::priority).fold(f64::NEG_INFINITY, f64::max);
+            let lift = |question: &Question| {
+                cx.workspace.use_of(question.pair()).map_or(0.0, |used| used.lift(question.score()))
+            };
+            let priority =
+                questions.iter().map(|it| it.priority() + lift(it)).fold(f64::NEG_INFINITY, f64::max);
             let case = Case {
                 questions,
                 name,
@@ -155,7 +159,7 @@ impl Case {
         });
     }
 
-    /// Which way rulings have moved it.
+    /// Which way rulings and use have moved it.
     fn arrow(&self) -> Option<char> {
         match self.priority.total_cmp(&self.questions[0].strength()) {
             Ordering::Greater => Some('↑'),

@@ -51,7 +51,8 @@ pub fn of(case: &Case, provenance: Provenance, cx: &Context) -> Doc {
     }
     theirs.paragraphs(decided(case, cx));
 
-    let mut doc = changes(case, cx);
+    let mut doc = compare::use_line(case.pairs(), cx);
+    doc.append(changes(case, cx));
     if provenance == Provenance::Full {
         doc.append(sources(cx)).gap();
     }
@@ -187,6 +188,7 @@ pub fn sources(cx: &Context) -> Doc {
     };
     doc.field("Built-ins", format!("from {origin}{version}{more}"));
     doc.fields("Beware", inventory.integrity.explanation().map(|why| Tone::Caution.of(why)));
+    doc.fields("Transcripts", cx.workspace.usage.iter().map(|usage| usage.summary()));
     doc.fields("Matched by", cx.ranking.scored().map(|scored| format!("the {} scorer", scored.scorer)));
     doc
 }

@@ -2,6 +2,8 @@
 
 use crate::audit::overlap::recheck::SideChange;
 use crate::audit::overlap::{PairSide, own_text};
+use crate::audit::usage::{self, Usage};
+use crate::host::LoadStatus;
 use crate::model::{
     Class, Component, Doc, InvocableBy, Kind, Marker, Pair, Phrase, Place, Source, Tone, reworded,
 };
@@ -47,8 +49,24 @@ pub fn of(pair: &Pair, cx: &Context) -> Doc {
     let (shared, mut doc) = (shared_stems(pair, cx), Doc::new());
     let mut theirs = Doc::from(Tone::Heading.of("Built into Claude Code"));
     theirs.append(their_side(pair, Phrase::default(), &shared, cx));
-    doc.columns(our_side(pair, &shared, cx), theirs);
+    doc.append(use_line([pair].into_iter(), cx)).columns(our_side(pair, &shared, cx), theirs);
     doc
+}
+
+/// How often one component and the built-ins of its `pairs` have run. Nothing for a repository.
+pub fn use_line<'a>(pairs: impl Iterator<Item = &'a Pair>, cx: &Context) -> Doc {
+    let used =
+        Vec::from_iter(pairs.filter_map(|pair| Some((pair.native.as_str(), cx.workspace.use_of(pair)?))));
+    let said = match (&used[..], cx.workspace.usage.as_deref()) {
+        ([], None | Some(Usage::Read(_))) => return Doc::new(),
+        ([], Some(unknown)) => return Tone::Dim.of(unknown.summary()).into(),
+        ([(_, only)], _) => only.sentence(),
+        ([(_, first), ..], _) => {
+            let theirs = used.iter().filter_map(|&(name, used)| Some((name, used.theirs?)));
+            usage::compared(&Vec::from_iter([("yours", first.ours)].into_iter().chain(theirs)))
+        }
+    };
+    (Tone::Heading.of("Use: ") + Tone::Strong.of(said)).into()
 }
 
 pub fn why(pair: &Pair, cx: &Context) -> rank::Why {
@@ -83,6 +101,9 @@ pub fn their_side(pair: &Pair, note: Phrase, shared: &[String], cx: &Context) ->
         doc.text(Tone::Caution.of("Not in the list of built-ins."));
         return doc;
     };
+    doc.paragraphs(
+        cx.workspace.absence_of_built_in(pair).map(|why| Tone::Caution.of(text::capitalised(&why) + ".")),
+    );
     let summary = Tone::Dim.of(if surface.source == Source::Catalogue { " (summary)" } else { "" });
     doc.text(marked(&surface.description, shared) + summary);
     let markers = surface.markers.iter().filter_map(|marker| match marker {
@@ -107,11 +128,23 @@ fn who_runs(invocable_by: InvocableBy) -> Option<&'static str> {
     }
 }
 
+/// Why the fleet lacks the pair's component.
+pub fn absence(pair: &Pair, cx: &Context) -> &'static str {
+    match cx.workspace.installed.as_ref().map(|it| Some(it.component(&pair.component)?.status)) {
+        None => "not in this repository",
+        Some(Some(LoadStatus::SwitchedOff | LoadStatus::PluginOff)) => "turned off",
+        Some(_) => "not loaded here",
+    }
+}
+
 pub fn our_side(pair: &Pair, shared: &[String], cx: &Context) -> Doc {
     let id = &pair.component;
-    let mut doc = Doc::from(Tone::Heading.of(format_args!("Your {} ", id.kind)) + Tone::Ours.of(&id.name));
+    let installed = cx.workspace.installed.as_ref().and_then(|it| it.component(id));
+    let origin = installed.map(|one| Tone::Dim.of(format_args!(" · {}", one.origin))).unwrap_or_default();
+    let mut doc =
+        Doc::from(Tone::Heading.of(format_args!("Your {} ", id.kind)) + Tone::Ours.of(&id.name) + origin);
     let Some(component) = cx.workspace.resolver().component(pair) else {
-        doc.text(Tone::Caution.of(format_args!("{id} is not in this repository.")));
+        doc.text(Tone::Caution.of(format_args!("{id} is {}.", absence(pair, cx))));
         return doc;
     };
     doc.text(marked(&own_text(component), shared));

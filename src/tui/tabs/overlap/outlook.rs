@@ -7,6 +7,9 @@ use crate::tui::context::Context;
 
 /// Of several components it shows the first skill.
 pub fn of(drafts: &[RulingDraft], cx: &Context) -> Doc {
+    if cx.is_installed() {
+        return Tone::Dim.of("The ruling is private to you, and no installed file is edited.").into();
+    }
     let mut skills: Vec<&[RulingDraft]> =
         drafts.chunk_by(|a, b| a.pair.component == b.pair.component).collect();
     let is_several = skills.len() > 1;

@@ -17,6 +17,7 @@ use crate::ops::{Queue, Workspace};
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::pinning;
+use crate::tui::switching::{self, Found};
 use crate::tui::tabs::live::Live;
 use crate::tui::tabs::{Offer, Tab};
 use crate::tui::widgets::{Browse, Item, List};
@@ -37,6 +38,7 @@ pub struct QueueTab {
     /// The revision, scorers and number of added pairs that the list was made from.
     made_from: Option<(u64, Scorer, Scorer, usize)>,
     scores: Weak<Scored>,
+    is_ordered_by_use: bool,
 }
 
 impl QueueTab {
@@ -84,7 +86,11 @@ impl QueueTab {
 
     /// The `kept` cases stay on their lines, so that a ruling orders only what the person has yet to come to.
     fn group(&mut self, kept: FxHashMap<String, usize>, cx: &Context) {
-        let first = self.list.items().is_empty();
+        // Use may come in after the scores, and whoever is still at the top wants to be at the new top.
+        let by_use = cx.workspace.usage.is_some();
+        let is_at_top = || self.list.shown().next().map(Case::key).as_deref() == self.list.selected_key();
+        let first = self.list.items().is_empty() || (by_use && !self.is_ordered_by_use && is_at_top());
+        self.is_ordered_by_use = by_use;
         let is_gone = |case: &&Case| cx.workspace.resolver().component(case.pair()).is_none();
         let ids = || self.list.items().iter().map(|case| case.pair().component.clone()).collect();
         let before_a_rename: Option<FxHashSet<ComponentId>> =
@@ -128,8 +134,13 @@ impl QueueTab {
         let (workspace, mut doc) = (&cx.workspace, Doc::new());
         if workspace.fleet.components.is_empty() {
             let repo = workspace.settings.repo.display();
-            doc.text(Tone::Bad.of(format_args!("No skill, agent or command was found in {repo}.")));
-            doc.gap().text("Run skillvet in a repository of skills, or name one with --repo. `skillvet review --demo` shows it at work.");
+            let place = if cx.is_installed() {
+                "among what Claude Code loads here".to_owned()
+            } else {
+                format!("in {repo}")
+            };
+            doc.text(Tone::Bad.of(format_args!("No skill, agent or command was found {place}.")));
+            doc.gap().text("If you write skills, run skillvet in their repository, or name it with --repo. `skillvet review --demo` shows it at work.");
         } else if cx.ranking.has_failed() {
             let failed = Tone::Bad.of("Ranking failed, so the queue is unknown. ");
             doc.text(failed + cx.key(Action::Reload) + " tries again.");
@@ -141,7 +152,7 @@ impl QueueTab {
                 doc.text(cx.key(Action::LongTail) + " shows weaker matches too.");
             }
             doc.text(cx.key(Action::AddPair) + " adds an overlap that skillvet missed.");
-            if cx.has_changes() {
+            if cx.has_changes() && !cx.is_installed() {
                 doc.text(cx.key(Action::GitCommit) + " commits your changes to git.");
             }
         }
@@ -214,8 +225,9 @@ impl Tab for QueueTab {
 
     fn summary(&self, cx: &Context) -> Phrase {
         let by_meaning = cx.ranking.scored().is_some_and(|scored| scored.scorer == Scorer::Semantic);
+        let whose = if cx.is_installed() { "something you installed" } else { "one of your skills" };
         let parts = [
-            Some(Tone::Strong.of("Does Claude Code already do the job of one of your skills?")),
+            Some(Tone::Strong.of(format_args!("Does Claude Code already do the job of {whose}?"))),
             self.made_from.map(|_| format!("{} to go", self.list.items().len()).into()),
             (self.decided > 0).then(|| Tone::Dim.of(format_args!("{} decided", self.decided))),
             Some(pinning::status(cx)),
@@ -302,6 +314,13 @@ impl Tab for QueueTab {
 
     fn component(&self, cx: &Context) -> Option<ComponentId> {
         Some(cx.workspace.resolver().current(self.list.selected()?.pair()).component)
+    }
+
+    fn switchables(&self, cx: &Context) -> Vec<Found> {
+        self.list
+            .selected()
+            .map(|entry| switching::of_pairs(&Vec::from_iter(entry.pairs()), cx))
+            .unwrap_or_default()
     }
 
     fn caption(&self) -> Phrase {

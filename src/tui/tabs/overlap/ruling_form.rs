@@ -13,6 +13,7 @@ use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::dialogs::{Answer, Field, FieldId, Form, Values};
+use crate::tui::switching::{self, Found};
 use crate::tui::tabs::Offer;
 
 /// Which of the pairs the verdict is for.
@@ -75,10 +76,29 @@ pub fn rule(pairs: Vec<Pair>, covering: Covering, verdict: Verdict, subject: Doc
         let drafts = drafts(&targets, values);
         color_eyre::eyre::ensure!(drafts.len() + pairs.len() > 0, "Every built-in is left for later.");
         let reason = values.text(FieldId::WhyDismissed).to_owned();
-        cx.propose(Edit::Rule(drafts, Dismissing { pairs, reason, ..Dismissing::default() }))
+        let ruled: Vec<Pair> = drafts.iter().map(|draft| draft.pair.clone()).collect();
+        let edit = Edit::Rule(drafts, Dismissing { pairs, reason, ..Dismissing::default() });
+        cx.propose_then(edit, Doc::new(), move |cx| {
+            switching::offer_after_ruling(
+                ruled.iter().filter_map(|pair| passed_over(pair, verdict, cx)).collect(),
+                cx,
+            );
+            Ok(())
+        })
     });
     let form = form.about(subject).foreseeing(move |values, cx| outlook::of(&drafts(&foreseen, values), cx));
     cx.open(form.drafted(draft, cx));
+}
+
+fn passed_over(pair: &Pair, verdict: Verdict, cx: &Context) -> Option<Found> {
+    match verdict {
+        // Without the built-in, turning ours off would leave the job to nobody.
+        Verdict::PreferNative | Verdict::Superseded => {
+            switching::of_our_side(pair, cx).filter(|_| cx.workspace.absence_of_built_in(pair).is_none())
+        }
+        Verdict::PreferOurs => switching::of_their_side(pair, cx),
+        Verdict::Complementary | Verdict::Defer => None,
+    }
 }
 
 impl Target {

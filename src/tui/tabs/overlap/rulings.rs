@@ -9,13 +9,15 @@ use super::order::{Order, Paired, SharedOrder};
 use super::ruling_form::{self, Covering};
 use super::{citing, compare, detail, ruled};
 use crate::audit::overlap::recheck::{self, RulingStatus};
-use crate::model::{ComponentId, Doc, Pair, Phrase, Place, Tone, Verdict};
-use crate::ops::Workspace;
+use crate::model::{ComponentId, Doc, Pair, Phrase, Place, Row, Tone, Verdict};
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
+use crate::tui::switching::{self, Found};
 use crate::tui::tabs::{Offer, Tab};
 use crate::tui::widgets::{Browse, Item, List, ListRow};
+
+const CONTRADICTED: &str = "use says otherwise";
 
 struct RulingItem {
     standing: RulingStatus,
@@ -23,25 +25,20 @@ struct RulingItem {
     verdict: Option<Verdict>,
     /// The verdict in words, or `dismissed`.
     outcome: String,
-    retired: bool,
+    /// What a person should know of it at a glance.
+    tag: Option<&'static str>,
     order: SharedOrder,
-}
-
-impl RulingItem {
-    fn tag(&self) -> Option<&'static str> {
-        if self.retired { Some("retired") } else { self.standing.is_due().then_some("changed") }
-    }
 }
 
 impl Item for RulingItem {
     fn key(&self) -> String {
-        let (pair, tag) = (self.pair(), self.tag().unwrap_or_default());
+        let (pair, tag) = (self.pair(), self.tag.unwrap_or_default());
         format!("{pair} {} {} {tag}", self.verdict(), compare::kind(pair.class))
     }
 
     fn row(&self) -> ListRow {
         let notes = [
-            self.tag().map(|tag| Tone::Caution.of(tag)),
+            self.tag.map(|tag| Tone::Caution.of(tag)),
             (self.order.get() != Order::Verdict)
                 .then(|| self.verdict.map_or(Tone::Dim, |_| Tone::Plain).of(self.verdict())),
         ];
@@ -79,25 +76,25 @@ pub struct RulingsTab {
 }
 
 impl RulingsTab {
-    fn entries(&self, workspace: &Workspace) -> Vec<RulingItem> {
-        let Some(store) = &workspace.store else { return Vec::new() };
-        let resolver = workspace.resolver();
-        let entry = |standing, verdict: Option<Verdict>, retired| RulingItem {
-            outcome: verdict.map_or_else(|| "dismissed".to_owned(), |verdict| verdict.to_string()),
-            standing,
-            verdict,
-            retired,
+    fn entries(&self, cx: &Context) -> Vec<RulingItem> {
+        let Some(store) = &cx.workspace.store else { return Vec::new() };
+        let resolver = cx.workspace.resolver();
+        let entry = |standing: RulingStatus, row: Option<&Row>| RulingItem {
+            outcome: row.map_or_else(|| "dismissed".to_owned(), |row| row.verdict.to_string()),
+            verdict: row.map(|row| row.verdict),
+            tag: tag(&standing, row, cx),
             order: Rc::clone(&self.order),
+            standing,
         };
         let rows = std::iter::zip(store.rows(), recheck::of_rows(&resolver, store.rows()))
-            .map(|(row, standing)| entry(standing, Some(row.verdict), row.retired.is_some()));
+            .map(|(row, standing)| entry(standing, Some(row)));
         let dismissals = store.dismissals().map(|dismissal| recheck::dismissal_status(&resolver, dismissal));
-        rows.chain(dismissals.map(|standing| entry(standing, None, false))).collect()
+        rows.chain(dismissals.map(|standing| entry(standing, None))).collect()
     }
 
     fn reverify_unchanged(&self, cx: &mut Context) -> Result<()> {
         let unchanged = |entry: &&RulingItem| {
-            entry.verdict.is_some() && entry.tag().is_none() && entry.standing.unchecked.is_empty()
+            entry.verdict.is_some() && entry.tag.is_none() && entry.standing.unchecked.is_empty()
         };
         let pairs: Vec<Pair> =
             self.list.shown().filter(unchanged).map(|entry| entry.pair().clone()).collect();
@@ -106,6 +103,15 @@ impl RulingsTab {
             return Ok(());
         }
         ruled::reverify(pairs, cx)
+    }
+}
+
+fn tag(standing: &RulingStatus, row: Option<&Row>, cx: &Context) -> Option<&'static str> {
+    match row {
+        Some(row) if row.retired.is_some() => Some("retired"),
+        _ if standing.is_due() => Some("changed"),
+        _ if cx.workspace.resolver().is_dormant(&standing.pair) => Some(compare::absence(&standing.pair, cx)),
+        _ => cx.workspace.use_of(&standing.pair)?.against(row?.verdict).map(|_| CONTRADICTED),
     }
 }
 
@@ -126,8 +132,7 @@ impl Tab for RulingsTab {
         if self.revision.replace(cx.revision) == Some(cx.revision) {
             return;
         }
-        let (selected, entries) =
-            (self.list.selected().map(|entry| entry.pair().clone()), self.entries(&cx.workspace));
+        let (selected, entries) = (self.list.selected().map(|entry| entry.pair().clone()), self.entries(cx));
         self.rows = entries.iter().filter(|entry| entry.verdict.is_some()).count();
         self.list.fill(entries);
         self.order.get().apply(&mut self.list);
@@ -157,10 +162,20 @@ impl Tab for RulingsTab {
         let (settings, dismissals) = (&cx.workspace.settings, self.list.items().len() - self.rows);
         let counts =
             format!("{}, {}", text::count(self.rows, "verdict"), text::count(dismissals, "dismissal"));
-        let store =
-            cx.workspace.store.as_ref().map(|_| Tone::Dim.of(text::slashed(settings.shown(&settings.store))));
+        let against = self.list.items().iter().filter(|entry| entry.tag == Some(CONTRADICTED)).count();
+        let against = (against > 0).then(|| Tone::Caution.of(format_args!("use contradicts {against}")));
+        let store = cx
+            .workspace
+            .store
+            .as_ref()
+            .map(|store| Tone::Dim.of(text::slashed(settings.shown(store.path()))));
         Phrase::join(
-            [Tone::Strong.of("What have you decided?"), counts.into(), store.unwrap_or_default()],
+            [
+                Tone::Strong.of("What have you decided?"),
+                counts.into(),
+                against.unwrap_or_default(),
+                store.unwrap_or_default(),
+            ],
             " · ",
         )
     }
@@ -205,6 +220,10 @@ impl Tab for RulingsTab {
 
     fn place(&self, cx: &Context) -> Option<Place> {
         compare::place(self.list.selected()?.pair(), cx)
+    }
+
+    fn switchables(&self, cx: &Context) -> Vec<Found> {
+        self.list.selected().map(|entry| switching::of_pairs(&[entry.pair()], cx)).unwrap_or_default()
     }
 
     fn caption(&self) -> Phrase {

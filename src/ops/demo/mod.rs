@@ -1,4 +1,6 @@
-//! An invented fleet to try the screen on, in a folder that goes when the demo ends.
+//! An invented repository and home to try the screen on, in a folder that goes when the demo ends.
+
+mod home;
 
 use std::env;
 
@@ -8,6 +10,7 @@ use tempfile::TempDir;
 
 use super::inventory::Capture;
 use super::{Edit, Flags, Settings, Workspace};
+use crate::host::claude::Locations;
 use crate::sys::git::Git;
 
 static FLEET: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
@@ -16,6 +19,7 @@ static FLEET: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets/demo");
 pub struct Demo {
     _folder: TempDir,
     pub settings: Settings,
+    pub machine: Locations,
 }
 
 impl Demo {
@@ -45,6 +49,6 @@ impl Demo {
         ];
         let _ =
             Git::at(&settings.repo).and_then(|git| steps.iter().try_for_each(|args| git.run(args).map(drop)));
-        Ok(Demo { _folder: folder, settings })
+        Ok(Demo { machine: home::furnish(&settings, &FLEET).map_err(failed)?, _folder: folder, settings })
     }
 }
