@@ -84,6 +84,7 @@ fn a_plain_folder_or_one_skill_is_only_copied() {
     assert_eq!(pack["as_copies"]["unchanged"], json!(["menu"]));
     assert_eq!(effects(&pack["as_copies"]), json!([["debug", "replaces-builtin"]]));
     holds(&pack["as_copies"]["caveats"][0], "`nameless`");
+    tree.collisions(&["--extra", "pack", "--format", "text"]).prints("Names taken: 1 from built-ins\n");
 
     tree.write("pack/menu/run.sh", "true");
     assert_eq!(effects(&forecast(&tree, "pack/menu")["as_copies"]), json!([["menu", "overwrites"]]));
@@ -204,7 +205,8 @@ fn the_lead_of_a_large_pack_fits_a_screen_and_follows_an_answer() {
         tree.personal(&format!("s{n}"), &format!("Grind mirror{n}."));
         tree.skill_at(format!("pack/kit/skills/s{n}"), &format!("Polish lens{n}. {}", "x".repeat(200)));
     }
-    let text = tree.collisions(&["--extra", "pack", "--format", "text"]).prints("300 overwritten").stdout;
+    let report = tree.collisions(&["--extra", "pack", "--format", "text"]);
+    let text = report.prints("300 overwritten; the first 3:\n").stdout;
     assert!(text.starts_with("Installing pack as a plugin: 300 skills\n"), "{text}");
     assert!(text.lines().position(|line| line == "Findings").unwrap() < 36, "{text}");
 

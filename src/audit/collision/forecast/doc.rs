@@ -88,7 +88,7 @@ impl Forecast {
         let effects = self.names_taken.chunk_by(|a, b| a.effect == b.effect);
         let tally = effects.map(|same| format!("{} {}", same.len(), same[0].effect.phrase()));
         let shown = self.names_taken.iter().filter(|one| one.effect != NameEffect::SharedInPack);
-        doc.item(lead("Names taken", Vec::from_iter(tally).join(", ")), shown.take(FEW).map(TakenName::line));
+        sample(doc, "Names taken", Vec::from_iter(tally).join(", "), shown.map(TakenName::line), FEW);
     }
 
     fn rivals(&self, doc: &mut Doc) {
@@ -99,10 +99,10 @@ impl Forecast {
                 format!("{} with what is installed, {within} within the pack", count(pairs, "pair"))
             }
         };
-        let lines = self.new_rivals.iter().take(FEW_LINES).map(|pair| {
+        let lines = self.new_rivals.iter().map(|pair| {
             name(&pair.newcomer) + " against your " + name(&pair.installed) + format!(" ({:.2})", pair.score)
         });
-        doc.item(lead("New rivals", tally), lines);
+        sample(doc, "New rivals", tally, lines, FEW_LINES);
     }
 
     fn listing(&self, doc: &mut Doc) {
@@ -178,8 +178,14 @@ fn programs(doc: &mut Doc, label: &str, lines: Vec<(Phrase, bool)>) {
         (new, 0) => new.to_string(),
         (new, known) => format!("{new} new, {known} there already"),
     };
-    let such_as = if new.len() > FEW_LINES { ", such as" } else { "" };
-    doc.item(lead(label, tally + such_as), new.into_iter().take(FEW_LINES));
+    sample(doc, label, tally, new.into_iter(), FEW_LINES);
+}
+
+/// A tally over the first `most` of its `lines`. It says so where there are more.
+fn sample(doc: &mut Doc, label: &str, tally: String, mut lines: impl Iterator<Item = Phrase>, most: usize) {
+    let shown = Vec::from_iter(lines.by_ref().take(most));
+    let cut = if lines.next().is_some() { format!("; the first {most}:") } else { String::new() };
+    doc.item(lead(label, tally + &cut), shown);
 }
 
 /// An empty `tally` is said as "nothing".
