@@ -31,6 +31,15 @@ fn from_a_request_to_a_rival_turned_off_and_back() {
 }
 
 #[test]
+fn a_narrow_terminal_still_says_what_ran_for_a_long_request() {
+    let tree = used_machine();
+    let mut screen = Screen::start(Screen::command(&tree, &[]), 80, 24);
+    screen.sees("Use: yours ran 3 times").press("Y").sees("Why did that run?");
+    screen.press("please review these changes, and then please review my changes").press(ENTER);
+    screen.sees("my-review ran for a request like “please review").quit();
+}
+
+#[test]
 fn a_verdict_for_the_built_in_offers_to_turn_yours_off() {
     let tree = machine();
     let mut screen = Screen::open(&tree, &[]);

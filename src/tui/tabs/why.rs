@@ -173,10 +173,12 @@ impl Tab for WhyPage {
     }
 
     fn summary(&self, _cx: &Context) -> Phrase {
-        let question = Tone::Strong.of(format_args!("Who could take “{}”?", text::one_line(&self.request)));
-        let closest = self.contest.as_ref().and_then(|contest| contest.past_requests.first());
-        let before = closest.map(|past| past.outcome() + Tone::Dim.of(" ran for one like it"));
-        Phrase::join([question, before.unwrap_or_default()], " · ")
+        let request = text::one_line(&self.request);
+        // What ran leads, since a narrow terminal cuts the line's end.
+        match self.contest.as_ref().and_then(|contest| contest.past_requests.first()) {
+            Some(closest) => closest.outcome() + format!(" ran for a request like “{request}”"),
+            None => Tone::Strong.of(format_args!("Who could take “{request}”?")),
+        }
     }
 
     fn actions(&self) -> Vec<Action> {
