@@ -166,8 +166,8 @@ impl<'a> Identities<'a> {
         })
     }
 
-    fn answerers(&self, kind: Kind, spelling: &str) -> impl Iterator<Item = usize> + use<> {
-        self.by_spelling.get(&(kind, spelling)).map(|it| it.components.clone()).into_iter().flatten()
+    fn answerers<'s>(&'s self, kind: Kind, spelling: &'s str) -> impl Iterator<Item = usize> + 's {
+        self.by_spelling.get(&(kind, spelling)).into_iter().flat_map(|it| &it.components).copied()
     }
 
     /// The skill in `folder`, or in another version of the plugin that holds `folder`.
