@@ -6,10 +6,10 @@ use super::flags::NativeFlags;
 use super::locations::LocationFlags;
 use super::output::{self, Exit};
 use super::ruling;
-use crate::host::claude::{Locations, Scope};
+use crate::host::claude::{Locations, Scope, Setting};
 use crate::model::shell;
 use crate::ops::inventory::Capture;
-use crate::ops::switch::{self, Setting, SwitchError, SwitchRequest, Switchable, Switching};
+use crate::ops::switch::{self, SwitchError, SwitchRequest, Switchable, Switching};
 use crate::ops::{Flags, Part, Settings, Target, Workspace, WrongCall};
 use crate::sys::{Disk, text};
 

@@ -125,4 +125,9 @@ impl Loaded {
     pub fn is_agent(&self) -> bool {
         self.file.kind == Kind::Agent
     }
+
+    /// A skill or a command outside plugins: what `skillOverrides` reaches.
+    pub fn is_loose_skill(&self) -> bool {
+        self.origin.is_loose() && !self.is_agent()
+    }
 }

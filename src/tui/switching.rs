@@ -7,8 +7,9 @@ use color_eyre::Result;
 use super::context::Context;
 use super::dialogs::{Menu, Shortcut};
 use crate::host::Loaded;
+use crate::host::claude::Setting;
 use crate::model::{Doc, Pair, Tone};
-use crate::ops::switch::{self, Setting, SwitchError, Switchable};
+use crate::ops::switch::{self, SwitchError, Switchable};
 
 /// Past this many options, a menu leaves out the halfway settings.
 const DIGITS: usize = 9;

@@ -32,7 +32,7 @@ pub struct Group<'a> {
 
 /// The components that the model may be offered, less the backups.
 pub fn offered<'a>(loadout: &'a Loadout, backups: &[Backup]) -> impl Iterator<Item = &'a Loaded> {
-    let is_listed = |one: &Loaded| loadout.settings.skill_override(&one.name).is_none_or(|mode| mode == "on");
+    let is_restricted = |one: &Loaded| one.is_loose_skill() && loadout.settings.restricts(&one.name);
     let is_offered = |one: &Loaded| match one.status {
         // The repository's own `.claude` hides it from the maintainer, not from those who install it.
         LoadStatus::LostTo(winner) => {
@@ -44,7 +44,7 @@ pub fn offered<'a>(loadout: &'a Loadout, backups: &[Backup]) -> impl Iterator<It
         .components
         .iter()
         .filter(|&one| backups.iter().all(|backup| !std::ptr::eq(backup.copy, one)))
-        .filter(move |one| is_offered(one) && (!one.origin.is_loose() || one.is_agent() || is_listed(one)))
+        .filter(move |one| is_offered(one) && !is_restricted(one))
 }
 
 /// Agents compete with agents; skills and commands with each other, where the model may invoke them.

@@ -68,8 +68,7 @@ fn short_names<'a>(roster: &Claims<'a>) -> BTreeMap<&'a str, Vec<&'a Loaded>> {
     let would_load = |one: &&Loaded| matches!(one.status, LoadStatus::Loaded | LoadStatus::NotInstalled);
     for one in roster.components.iter().filter(would_load) {
         // A plugin's agents, and its commands with no `name`, are only ever called by their full names.
-        let by_folder = (one.file.kind == Kind::Skill || (one.origin.is_loose() && !one.is_agent()))
-            .then(|| one.short_name());
+        let by_folder = (one.file.kind == Kind::Skill || one.is_loose_skill()).then(|| one.short_name());
         let spellings = one.spellings.iter().map(String::as_str);
         let bare = spellings.filter(|name| !name.contains(':') && Some(*name) != by_folder);
         by_folder.into_iter().chain(bare).for_each(|name| holders.entry(name).or_default().push(one));

@@ -7,7 +7,7 @@ use crate::audit::budget::Budget;
 use crate::audit::texts;
 use crate::audit::usage::{PastRequest, Tally, Usage};
 use crate::host::claude::listing::{Exemption, Fate, ListingEntry, Standing};
-use crate::host::claude::{Claim, HostSettings};
+use crate::host::claude::{Claim, HostSettings, Setting};
 use crate::host::{LoadStatus, Loaded};
 use crate::model::{Class, Surface};
 use crate::rank::Text;
@@ -138,8 +138,8 @@ impl Entrant {
                 _ if listing.entries.iter().any(|entry| entry.name == surface.name) => {
                     unlisted(Exemption::Shadowed)
                 }
-                Some("off") => unlisted(Exemption::SwitchedOff),
-                Some("user-invocable-only") => unlisted(Exemption::UserOnly),
+                Some(Setting::Off) => unlisted(Exemption::SwitchedOff),
+                Some(Setting::UserOnly) => unlisted(Exemption::UserOnly),
                 _ => return (None, "unknown, as not every account is offered it".to_owned()),
             },
         };

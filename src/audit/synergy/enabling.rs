@@ -16,8 +16,7 @@ pub fn for_component(one: &Loaded, loadout: &Loadout) -> Option<String> {
 
 /// Whether only `skillOverrides` keeps the model from calling `one`.
 pub fn is_kept_for_user(one: &Loaded, loadout: &Loadout) -> bool {
-    let has_switch = one.origin.is_loose() && !one.is_agent();
-    has_switch && one.file.document.model_invocable() && loadout.settings.keeps_for_user(&one.name)
+    one.is_loose_skill() && one.file.document.model_invocable() && loadout.settings.keeps_for_user(&one.name)
 }
 
 /// The fix for a call into `plugin`, if it does not load.

@@ -33,6 +33,7 @@ pub mod schema;
 pub mod session;
 mod settings;
 mod strays;
+mod switch_setting;
 pub mod transcripts;
 mod unmodelled;
 pub mod unreleased;
@@ -51,6 +52,7 @@ pub use names::{Claim, Claims};
 pub use pack::{Addition, Pack};
 pub use settings::{HostSettings, IgnoredFile, Scope, SettingsFile};
 pub use strays::{Misplacement, Repair, Stray, UNDER_OWN_NAME};
+pub use switch_setting::Setting;
 
 /// The build on which these rules were confirmed.
 pub const VERSION: &str = "2.1.358";

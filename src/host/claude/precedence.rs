@@ -63,5 +63,5 @@ fn is_switched_off(one: &Loaded, settings: &HostSettings) -> bool {
     by_policy
         || (is_policy_skill && settings.is_set("CLAUDE_CODE_DISABLE_POLICY_SKILLS"))
         || (one.file.is_workflow() && !settings.has_workflows())
-        || (one.origin.is_loose() && !one.is_agent() && settings.switches_off(&one.name))
+        || (one.is_loose_skill() && settings.switches_off(&one.name))
 }

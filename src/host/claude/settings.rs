@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::locations::{FOLDER, Locations};
 use super::schema::{self, Mismatch};
+use super::switch_setting::Setting;
 use crate::repo::manifest::Manifest;
 use crate::sys::text_file::or_note;
 use crate::sys::{Disk, ReadError, json, path};
@@ -114,17 +115,26 @@ impl HostSettings {
     }
 
     /// What `skillOverrides` says of a skill outside plugins.
-    pub fn skill_override(&self, name: &str) -> Option<&str> {
-        self.member("skillOverrides", name)?.as_str()
+    pub fn skill_override(&self, name: &str) -> Option<Setting> {
+        Setting::of(self.override_word(name)?)
+    }
+
+    /// Whether `skillOverrides` has any word but `on` for it. Managed policy may hold an unknown one.
+    pub fn restricts(&self, skill: &str) -> bool {
+        self.override_word(skill).is_some_and(|word| word != Setting::On.word())
+    }
+
+    fn override_word(&self, skill: &str) -> Option<&Value> {
+        self.member("skillOverrides", skill).filter(|value| value.is_string())
     }
 
     pub fn switches_off(&self, skill: &str) -> bool {
-        self.skill_override(skill) == Some("off")
+        self.skill_override(skill) == Some(Setting::Off)
     }
 
     /// The model's call to such a skill is refused. Confirmed on 2.1.358.
     pub fn keeps_for_user(&self, skill: &str) -> bool {
-        self.skill_override(skill) == Some("user-invocable-only")
+        self.skill_override(skill) == Some(Setting::UserOnly)
     }
 
     /// Each plugin in any `enabledPlugins`, in the order that Claude Code loads them.

@@ -6,11 +6,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::file::LevelFile;
-use super::setting::Setting;
 use super::switchable::Switchable;
 use crate::audit::collision::{claimant, explain_state, named, way_to_load};
 use crate::audit::synergy;
-use crate::host::claude::{Claim, Claims, Plugin, PluginState, Scope};
+use crate::host::claude::{Claim, Claims, Plugin, PluginState, Scope, Setting};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::{Doc, Kind, Severity, Tone};
 use crate::native::Inventory;
@@ -230,5 +229,5 @@ fn obstacle(what: &Switchable, to: Setting, loadout: &Loadout) -> Option<String>
 
 /// The components that one key of `skillOverrides` reaches, strongest first.
 fn namesakes<'a>(name: &'a str, loadout: &'a Loadout) -> impl Iterator<Item = &'a Loaded> {
-    loadout.components.iter().filter(move |one| one.origin.is_loose() && !one.is_agent() && one.name == name)
+    loadout.components.iter().filter(move |one| one.is_loose_skill() && one.name == name)
 }

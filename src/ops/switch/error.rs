@@ -1,7 +1,6 @@
 use std::path::PathBuf;
 
-use super::setting::Setting;
-use crate::host::claude::Scope;
+use crate::host::claude::{Scope, Setting};
 use crate::store::TransactionError;
 use crate::sys::{ReadError, text};
 

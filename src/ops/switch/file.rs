@@ -6,9 +6,8 @@ use serde_json::{Map, Value};
 
 use super::error::SwitchError;
 use super::member;
-use super::setting::Setting;
 use super::switchable::Switchable;
-use crate::host::claude::{Locations, Scope, project_of, schema};
+use crate::host::claude::{Locations, Scope, Setting, project_of, schema};
 use crate::ops::Settings;
 use crate::store::{Change, Transaction};
 use crate::sys::text_file::{self, Encoding};

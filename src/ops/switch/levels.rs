@@ -7,9 +7,8 @@ use serde_json::{Map, Value};
 
 use super::error::SwitchError;
 use super::file::LevelFile;
-use super::setting::Setting;
 use super::switchable::Switchable;
-use crate::host::claude::{HostSettings, Install, Locations, Plugin, Scope, SettingsFile};
+use crate::host::claude::{HostSettings, Install, Locations, Plugin, Scope, Setting, SettingsFile};
 use crate::host::{Level, Loadout};
 use crate::repo::manifest::{self, Manifest};
 use crate::sys::Disk;

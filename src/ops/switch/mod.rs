@@ -11,19 +11,17 @@ mod file;
 mod levels;
 mod member;
 mod naming;
-mod setting;
 mod switchable;
 
 pub use error::SwitchError;
 pub use levels::SwitchRequest;
-pub use setting::Setting;
 pub use switchable::Switchable;
 
 use self::levels::Levels;
 use super::{Prepared, Settings, Target};
 use crate::audit::collision::{explain_state, way_to_load};
 use crate::host::Loadout;
-use crate::host::claude::{Addition, PluginState, Scope, machine};
+use crate::host::claude::{Addition, PluginState, Scope, Setting, machine};
 use crate::model::{Doc, Tone};
 use crate::store::Plan;
 use crate::sys::Disk;

@@ -24,7 +24,7 @@ impl Switchable {
         let is_slashed = name != typed;
         let is_typed =
             |surface: &&Surface| !matches!(surface.class, Class::BuiltinAgent | Class::BuiltinTool);
-        let skills = || loadout.components.iter().filter(|one| one.origin.is_loose() && !one.is_agent());
+        let skills = || loadout.components.iter().filter(|one| one.is_loose_skill());
         let of_skill = |one| Switchable::of_component(one, loadout);
 
         // One key reaches all that have the name, so the strongest of them stands for the rest.

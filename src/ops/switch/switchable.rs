@@ -6,9 +6,8 @@ use serde_json::Value;
 use strum::VariantArray;
 
 use super::error::SwitchError;
-use super::setting::Setting;
 use crate::audit::collision::named;
-use crate::host::claude::{Plugin, PluginState};
+use crate::host::claude::{Plugin, PluginState, Setting};
 use crate::host::{Level, Loaded, Loadout};
 use crate::model::{Class, Surface};
 use crate::sys::text;

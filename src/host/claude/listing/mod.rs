@@ -16,6 +16,7 @@ pub use limits::{ENTRY_CAP, Limits, Stated};
 pub use usage::priorities;
 
 use self::build::OwnEntry;
+use crate::host::claude::Setting;
 use crate::host::loaded::Loaded;
 use crate::host::loadout::Loadout;
 use crate::model::Kind;
@@ -71,9 +72,9 @@ pub fn entries(
         entry.standing = match (entry.standing, setting) {
             _ if in_plugins.contains(entry.name.as_str()) => entry.standing,
             (unlisted @ Standing::Unlisted(_), _) => unlisted,
-            (_, Some("name-only")) => Standing::NameOnly,
-            (_, Some("user-invocable-only")) => Standing::Unlisted(Exemption::UserOnly),
-            (_, Some("off")) => Standing::Unlisted(Exemption::SwitchedOff),
+            (_, Some(Setting::NameOnly)) => Standing::NameOnly,
+            (_, Some(Setting::UserOnly)) => Standing::Unlisted(Exemption::UserOnly),
+            (_, Some(Setting::Off)) => Standing::Unlisted(Exemption::SwitchedOff),
             (standing, _) => standing,
         };
     }

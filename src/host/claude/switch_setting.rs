@@ -1,4 +1,4 @@
-//! The positions of a switch.
+//! The positions of a switch in `skillOverrides` or `enabledPlugins`.
 
 use serde_json::Value;
 use strum::VariantArray;
@@ -18,7 +18,7 @@ pub enum Setting {
 
 impl Setting {
     /// As `skillOverrides` has it.
-    pub(super) fn word(self) -> &'static str {
+    pub fn word(self) -> &'static str {
         match self {
             Setting::On => "on",
             Setting::NameOnly => "name-only",
@@ -28,7 +28,7 @@ impl Setting {
     }
 
     /// Reads a member of `skillOverrides` or of `enabledPlugins`.
-    pub(super) fn of(value: &Value) -> Option<Setting> {
+    pub fn of(value: &Value) -> Option<Setting> {
         match value {
             // A list holds version constraints, and turns the plugin on.
             Value::Bool(true) | Value::Array(_) => Some(Setting::On),
