@@ -9,6 +9,7 @@ mod contract;
 pub mod distribution;
 mod findings_json;
 pub mod grouping;
+pub mod hosts;
 pub mod overlap;
 pub mod rules;
 pub mod self_check;

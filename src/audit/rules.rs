@@ -1,6 +1,6 @@
 //! Every rule. `explain` and the manual's rule page are made from this table.
 
-use super::{budget, collision, distribution, overlap, self_check, synergy, usage};
+use super::{budget, collision, distribution, hosts, overlap, self_check, synergy, usage};
 use crate::model::Rule;
 use crate::{repo, store};
 
@@ -13,6 +13,7 @@ pub const GROUPS: &[(&str, &[&Rule])] = &[
     ("Listing budget", budget::rules::ALL),
     ("Collisions", collision::rules::ALL),
     ("Distribution", distribution::rules::ALL),
+    ("Other hosts", hosts::rules::ALL),
     ("Synergy", synergy::rules::ALL),
     ("Use on your machine", usage::rules::ALL),
 ];

@@ -20,6 +20,7 @@ pub mod listing;
 mod mirrors;
 mod part;
 mod phrase;
+pub mod portable;
 mod record;
 mod reference;
 pub mod release;

@@ -60,6 +60,16 @@ impl Scalar {
         Some(Scalar { style, entry: start..end_of_line(text, content.end), content })
     }
 
+    /// All that follows the key on the line at `start`, as text. For frontmatter that no parser takes.
+    pub fn as_typed(yaml: &str, start: usize) -> Option<Scalar> {
+        let (colon, end) = (start + yaml[start..].find(':')? + 1, end_of_indented(yaml, start));
+        (colon <= end).then(|| Scalar {
+            style: ScalarStyle::Plain,
+            entry: start..end,
+            content: trimmed(yaml, colon..end),
+        })
+    }
+
     /// The file with this plain value in quotes of the kind that need fewer escapes.
     pub fn quoted(&self, text: &str) -> Option<String> {
         let value = &text[self.content.clone()];

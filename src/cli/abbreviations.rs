@@ -4,18 +4,22 @@ use clap::{Arg, Args, Command};
 
 use super::locations::MachineFlags;
 
-/// The commands that were released without the flags of `MachineFlags`, or without its `--installed`.
-const WITHOUT_ANY: &[&str] =
+/// The commands that were released without any flag of `MachineFlags`.
+const WITHOUT_MACHINE: &[&str] =
     &["review", "report", "detect", "check", "self-check", "rule", "dismiss", "reverify"];
-const WITHOUT_INSTALLED: &[&str] = &["collisions", "accept", "inventory"];
+/// Other commands, with the flags that each has gained since.
+const GAINED: [(&str, &[&str]); 4] = [
+    ("collisions", &["installed", "host"]),
+    ("accept", &["installed", "host"]),
+    ("inventory", &["installed"]),
+    ("distribution", &["host", "fix", "dry-run", "yes"]),
+];
 
 pub fn kept(command: Command) -> Command {
     let machine = MachineFlags::augment_args(Command::default());
-    let all: Vec<&str> = machine.get_arguments().filter_map(Arg::get_long).collect();
-    let keep = |command: Command, names: &[&str], newer: &[&str]| {
-        names.iter().fold(command, |command, name| command.mut_subcommand(name, |one| despite(one, newer)))
-    };
-    keep(keep(command, WITHOUT_ANY, &all), WITHOUT_INSTALLED, &["installed"])
+    let of_machine: Vec<&str> = machine.get_arguments().filter_map(Arg::get_long).collect();
+    let gained = WITHOUT_MACHINE.iter().map(|&name| (name, &of_machine[..])).chain(GAINED);
+    gained.fold(command, |command, (name, newer)| command.mut_subcommand(name, |one| despite(one, newer)))
 }
 
 /// Gives each older flag, as aliases, the abbreviations that only the `newer` flags would take from it.
@@ -28,6 +32,10 @@ fn despite(command: Command, newer: &[&str]) -> Command {
     };
     command.mut_args(|flag| {
         let long = flag.get_long().filter(|long| !newer.contains(long)).unwrap_or_default().to_owned();
-        flag.aliases((1..long.len()).map(|end| &long[..end]).filter(is_contested).map(str::to_owned))
+        let has = |start: &&str| flag.get_all_aliases().is_some_and(|aliases| aliases.contains(start));
+        let starts =
+            (1..long.len()).map(|end| &long[..end]).filter(|start| is_contested(start) && !has(start));
+        let starts: Vec<String> = starts.map(str::to_owned).collect();
+        flag.aliases(starts)
     })
 }

@@ -1,7 +1,7 @@
 use color_eyre::Result;
 
 use super::collisions::ComparisonFlags;
-use super::flags::{self, NativeFlags, RepoFlags, ScorerFlags};
+use super::flags::{self, HostFlag, NativeFlags, RepoFlags, ScorerFlags};
 use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use super::{manual, ruling};
@@ -44,6 +44,8 @@ pub struct Args {
     #[command(flatten)]
     comparison: ComparisonFlags,
     #[command(flatten)]
+    host: HostFlag,
+    #[command(flatten)]
     repo: RepoFlags,
     #[command(flatten)]
     native: NativeFlags,
@@ -61,7 +63,8 @@ pub fn run(args: Args) -> Result<Exit> {
     let repository = args.repo.repo.as_ref().map(|_| Target::Repository);
     let target = if args.locations.any() { Some(machine.clone()) } else { repository };
     let Chosen { store_kind, findings: chosen, misses_the_gate } =
-        Selection { rule, names: &args.name, target, machine, listed: &listed }.find(&workspace)?;
+        Selection { rule, names: &args.name, target, machine, listed: &listed, hosts: args.host.hosts() }
+            .find(&workspace)?;
     let date = workspace.settings.today;
     let accept = |finding| Acceptance::of(finding, decision, &args.reason, args.trigger.clone(), date);
     let done = workspace.apply(Edit::Accept(store_kind, chosen.iter().map(accept).collect()), false)?;

@@ -2,16 +2,18 @@ use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
 use color_eyre::Result;
+use color_eyre::eyre::ensure;
 
-use super::flags::{NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
+use super::flags::{HostFlag, NativeFlags, OutputFlags, RepoFlags, ScorerFlags};
 use super::inventory;
 use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use crate::audit::collision::{Answer, CollisionOptions};
+use crate::audit::hosts::HostCollisions;
 use crate::host::claude::Extra;
 use crate::model::Threshold;
 use crate::ops::inventory::Capture;
-use crate::ops::{Part, Settings, Target, Workspace, WrongCall, collisions};
+use crate::ops::{Audience, Audited, Part, Settings, Target, Workspace, WrongCall, collisions, hosts};
 use crate::report::{Format, markdown};
 
 /// Say which skill runs and why: contested names, competing descriptions, install health
@@ -19,10 +21,14 @@ use crate::report::{Format, markdown};
 /// Reads what is installed, or with --repo alone a repository's own components. Prints text on a
 /// terminal and Markdown elsewhere. Exits 1 on an error or warning that nobody has ruled on, and
 /// 2 on any bad input.
+///
+/// With --host it answers for the folders of Codex, Copilot, Gemini or OpenCode, in place of Claude Code's.
 #[derive(Debug, Default, clap::Args)]
+#[command(mut_arg("host", |it| it.conflicts_with_all(FOR_CLAUDE_CODE).conflicts_with_all(["assets", "since", "builtin_names", "overlap"])))]
 #[command(after_help = "Examples:
   skillvet collisions
   skillvet collisions --name review
+  skillvet collisions --host codex
   skillvet collisions --extra pack=../skill-pack
   skillvet collisions --repo . --format sarif")]
 pub struct Args {
@@ -37,6 +43,8 @@ pub struct Args {
     since: Option<PathBuf>,
     #[command(flatten)]
     comparison: ComparisonFlags,
+    #[command(flatten)]
+    host: HostFlag,
     #[command(flatten)]
     locations: MachineFlags,
     #[command(flatten)]
@@ -76,6 +84,14 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn audit(args: &Args) -> Result<Exit> {
     let mut settings = Settings::resolve(args.scorer.over(args.native.over(args.repo.flags())))?;
+    let out = args.output.out.as_deref();
+    let on_terminal = out.is_none() && stdout().is_terminal();
+    let format = args.output.format_or(if on_terminal { Format::Text } else { Format::Markdown });
+    if !args.host.hosts().is_empty() {
+        let audited = on_hosts(settings, &args.locations, &args.host, args.name.as_deref())?;
+        args.output.emit(&audited, format, Audience::Owner)?;
+        return Ok(Exit::failing_if(audited.failures() > 0));
+    }
     let listed = args.comparison.apply(&mut settings)?;
     let target = target(args, &settings)?;
     let workspace =
@@ -93,9 +109,6 @@ fn audit(args: &Args) -> Result<Exit> {
         audited.audit.narrow(answer, &mut audited.findings);
     }
 
-    let out = args.output.out.as_deref();
-    let on_terminal = out.is_none() && stdout().is_terminal();
-    let format = args.output.format_or(if on_terminal { Format::Text } else { Format::Markdown });
     audited.audit.emptiness().filter(|_| format != Format::Text).into_iter().for_each(output::say);
     if format == Format::Markdown {
         let report = markdown::draw(&audited.audit.script_markdown(&audited.findings));
@@ -104,6 +117,27 @@ fn audit(args: &Args) -> Result<Exit> {
         args.output.emit(&audited, format, target.audience())?;
     }
     Ok(Exit::failing_if(audited.failures() > 0))
+}
+
+/// The locations that only Claude Code has.
+pub const FOR_CLAUDE_CODE: [&str; 3] = ["managed", "plugins_root", "extra"];
+
+/// What other hosts load on this machine, or with a `name` what they make of that.
+pub fn on_hosts(
+    settings: Settings,
+    machine: &MachineFlags,
+    host: &HostFlag,
+    name: Option<&str>,
+) -> Result<Audited<HostCollisions>> {
+    let hosts = host.hosts();
+    let of_repository =
+        format!("--host reads this machine; for a repository, run `skillvet distribution {}`", hosts.flag());
+    ensure!(!settings.flags.name_a_repository(), WrongCall(of_repository));
+    let locations = machine.resolve(&settings)?;
+    let mut audited =
+        hosts::audit(&Workspace::open_parts(settings, &[], Capture::Never)?, &locations, &hosts)?;
+    name.into_iter().for_each(|name| audited.audit.narrow(name, &mut audited.findings));
+    Ok(audited)
 }
 
 /// Beside a location, `--repo` is one more folder that is not installed.

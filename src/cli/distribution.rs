@@ -1,11 +1,15 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use color_eyre::Result;
 use color_eyre::eyre::ensure;
 
-use super::flags::{DegradedFlag, OutputFlags, RepoFlags};
+use super::apply::ConsentFlags;
+use super::flags::{DegradedFlag, HostFlag, OutputFlags, RepoFlags};
 use super::output::{self, Exit};
+use super::ruling;
 use crate::audit::distribution::{Distribution, Trial};
+use crate::model::Hosts;
 use crate::ops::distribution::{self, Programs};
 use crate::ops::inventory::Capture;
 use crate::ops::{Audience, Settings, Target, Workspace, WrongCall};
@@ -21,19 +25,29 @@ const ONLY_A_REPOSITORY: &str = "`distribution` predicts what a repository deliv
 /// Predicts what the installer offers and what Claude Code loads from each plugin of the
 /// marketplace, and compares both with the skills that the repository holds. Exits 1 on a defect
 /// that nobody has accepted, and 3 when --verify could not run one of the real programs.
+///
+/// With --host, or `hosts` in .skillvet.toml, it also predicts what Codex, Copilot, Gemini and OpenCode load.
 #[derive(Debug, Default, clap::Args)]
+#[command(mut_arg("dry_run", |it| it.requires("fix")), mut_arg("yes", |it| it.requires("fix")))]
 #[command(after_help = "Examples:
   skillvet distribution
   skillvet distribution --explain code-review
+  skillvet distribution --host all
+  skillvet distribution --fix --dry-run
   skillvet distribution --verify --degraded-ok
   skillvet distribution --json")]
 pub struct Args {
     /// Tell one skill's fate in each channel, step by step; takes a name, PLUGIN:NAME or a path
     #[arg(long, value_name = "NAME", conflicts_with = "verify")]
     explain: Option<String>,
-    /// Also run the real `skills` and `claude`, in a scratch home, and report where they differ
+    /// Also run the real `skills`, `claude` and hosts, in a scratch home, and report where they differ
     #[arg(long)]
     verify: bool,
+    /// Quote loose values and make the other edits that are safe for every host; shows them and asks first
+    #[arg(long, conflicts_with_all = ["explain", "verify", "format", "json", "out"])]
+    fix: bool,
+    #[command(flatten)]
+    consent: ConsentFlags,
     /// The installer for --verify [default: skills on PATH]
     #[arg(long, value_name = "PATH")]
     skills: Option<PathBuf>,
@@ -43,6 +57,8 @@ pub struct Args {
     /// Taken like every other audit does, to say where that question is answered
     #[arg(long, hide = true)]
     installed: bool,
+    #[command(flatten)]
+    host: HostFlag,
     #[command(flatten)]
     repo: RepoFlags,
     #[command(flatten)]
@@ -55,8 +71,12 @@ pub fn run(args: Args) -> Result<Exit> {
     ensure!(!args.installed, WrongCall(ONLY_A_REPOSITORY.to_owned()));
     let settings = Settings::resolve(args.repo.flags())?;
     let programs = Programs { skills: args.skills, claude: args.claude.or_else(|| settings.claude.clone()) };
-    let workspace = Workspace::open_parts(settings, Target::Repository.parts(), Capture::Never)?;
-    let mut audited = distribution::audit(&workspace, args.verify.then_some(&programs))?;
+    let held = args.host.hosts().or(&settings.hosts);
+    let mut workspace = Workspace::open_parts(settings, Target::Repository.parts(), Capture::Never)?;
+    if args.fix {
+        return fix(&mut workspace, &held.or(&Hosts::all()), args.consent);
+    }
+    let mut audited = distribution::audit(&workspace, &held, args.verify.then_some(&programs))?;
     audited.findings.reopen_backlog();
 
     if let Some(name) = &args.explain {
@@ -72,6 +92,30 @@ pub fn run(args: Args) -> Result<Exit> {
         0 if args.verify && !audited.audit.is_verified() => args.degraded.exit(),
         failures => Exit::failing_if(failures > 0),
     })
+}
+
+/// What has been accepted or turned off is left as it is.
+fn fix(workspace: &mut Workspace, hosts: &Hosts, consent: ConsentFlags) -> Result<Exit> {
+    let mut audited = distribution::audit(workspace, hosts, None)?;
+    audited.findings.reopen_backlog();
+    let cures = audited.audit.cures_for(hosts, &audited.findings.open);
+    let fixing = distribution::fix::prepare(workspace, &audited.audit, &cures)?;
+    output::print_diff(&fixing.prepared.plan.diff(&workspace.settings.repo))?;
+    fixing.left.iter().try_for_each(output::line)?;
+    let files = text::count(fixing.prepared.plan.changes.len(), "file");
+    if fixing.prepared.plan.is_empty() {
+        output::line("nothing to change: no open finding has a mechanical cure")?;
+    } else if consent.is_given(&files)? {
+        let before = Arc::clone(&workspace.fleet);
+        let done = workspace.commit(fixing.prepared)?;
+        ruling::warn_about(&done);
+        output::acknowledge(format_args!(
+            "wrote {files}; `skillvet distribution {}` shows what is left",
+            hosts.flag()
+        ));
+        ruling::remind_of_bumps(&before, workspace, &done);
+    }
+    Ok(Exit::Ok)
 }
 
 fn unknown(typed: &str, distribution: &Distribution) -> WrongCall {

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
 use super::output::{self, Exit};
-use crate::model::{ScorerChoice, Threshold};
+use crate::model::{Host, Hosts, ScorerChoice, Threshold};
 use crate::ops::{Audience, Flags};
 use crate::report::{Format, Report, render};
 
@@ -155,6 +155,26 @@ impl DegradedFlag {
     pub fn exit(self) -> Exit {
         if self.degraded_ok { Exit::Ok } else { Exit::Degraded }
     }
+}
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Other hosts")]
+pub struct HostFlag {
+    /// Answer for this host; may be repeated, or a list with commas
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = host_words())]
+    host: Vec<Hosts>,
+}
+
+impl HostFlag {
+    pub fn hosts(&self) -> Hosts {
+        self.host.iter().flat_map(Hosts::iter).collect()
+    }
+}
+
+fn host_words() -> impl TypedValueParser<Value = Hosts> {
+    let words = Host::VARIANTS.iter().map(Host::to_string).chain([Hosts::ALL.to_owned()]);
+    PossibleValuesParser::new(words)
+        .try_map(|word| Hosts::named(&word.to_lowercase()).ok_or("there is no such host"))
 }
 
 /// Parses one case of an enum by its name.

@@ -1,22 +1,26 @@
 use color_eyre::Result;
 use color_eyre::eyre::ensure;
 
-use super::flags::{NativeFlags, OutputFlags, ScorerFlags};
+use super::collisions::{self, FOR_CLAUDE_CODE};
+use super::flags::{HostFlag, NativeFlags, OutputFlags, ScorerFlags};
 use super::locations::MachineFlags;
 use super::output::{self, Exit};
 use crate::ops::inventory::Capture;
-use crate::ops::{Flags, Part, Settings, Target, Workspace, WrongCall, contest};
+use crate::ops::{Audience, Flags, Part, Settings, Target, Workspace, WrongCall, contest};
 use crate::report::Format;
 
 /// List the skills, agents and built-ins that contend for a request, and what ran for it before
 ///
 /// Says where each comes from, whether the model sees its description, which words match, and how often
 /// it ran in your transcripts. It cannot know which one the model picks. For /NAME it says what that
-/// spelling runs. Reads what is installed, or with --repo a repository.
+/// spelling runs. Reads what is installed, or with --repo a repository. With --host it says what /NAME
+/// runs on Codex, Copilot, Gemini or OpenCode.
 #[derive(Debug, clap::Args)]
+#[command(mut_arg("host", |it| it.conflicts_with_all(FOR_CLAUDE_CODE)))]
 #[command(after_help = "Examples:
   skillvet why 'review my changes'
   skillvet why /review
+  skillvet why /review --host copilot
   skillvet why --repo . --json 'draft the release notes'")]
 pub struct Args {
     /// What you asked for, or /NAME
@@ -25,6 +29,8 @@ pub struct Args {
     /// Read this repository in place of what is installed
     #[arg(long, value_name = "DIR")]
     repo: Option<std::path::PathBuf>,
+    #[command(flatten)]
+    host: HostFlag,
     #[command(flatten)]
     machine: MachineFlags,
     #[command(flatten)]
@@ -45,6 +51,12 @@ pub fn run(args: Args) -> Result<Exit> {
     let settings = Settings::resolve(
         args.scorer.over(args.native.over(Flags { repo: args.repo.clone(), ..Flags::default() })),
     )?;
+    if !args.host.hosts().is_empty() {
+        let only_names = "with --host, `why` answers for a name and not for a request; write it as /NAME";
+        ensure!(request.trim().starts_with(['/', '$']), WrongCall(only_names.into()));
+        let audited = collisions::on_hosts(settings, &args.machine, &args.host, Some(&request))?;
+        return args.output.emit(&audited, Format::Text, Audience::Owner).map(|()| Exit::Ok);
+    }
     let target = match args.repo {
         Some(_) => args.machine.target(&settings)?,
         None => Target::Installed(args.machine.resolve(&settings)?),

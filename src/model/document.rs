@@ -71,14 +71,32 @@ pub enum Flaw {
 }
 
 impl Flaw {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Flaw::Utf16 => "utf-16",
+            Flaw::NoOpeningFence => "no-opening-fence",
+            Flaw::NoClosingFence => "no-closing-fence",
+            Flaw::Yaml { .. } => "yaml",
+            Flaw::PastLimit(_) => "past-limit",
+        }
+    }
+
     /// Only the kind of flaw, so that a ruling outlasts an edit that moves it to another line.
     pub fn facts(&self) -> Facts {
+        let kind = Facts::of([self.code()]);
+        if let Flaw::Yaml { cause, .. } = self { kind.beside(cause) } else { kind }
+    }
+
+    /// The edit that ends it.
+    pub fn remedy(&self) -> &'static str {
         match self {
-            Flaw::Utf16 => Facts::of(["utf-16"]),
-            Flaw::NoOpeningFence => Facts::of(["no-opening-fence"]),
-            Flaw::NoClosingFence => Facts::of(["no-closing-fence"]),
-            Flaw::Yaml { cause, .. } => Facts::of(["yaml"]).beside(cause),
-            Flaw::PastLimit(_) => Facts::of(["past-limit"]),
+            Flaw::Utf16 => "Save the file as UTF-8.",
+            Flaw::NoOpeningFence => {
+                "Start the file with a line of exactly `---`, then `name` and `description`."
+            }
+            Flaw::NoClosingFence => "End the frontmatter with a line of `---`.",
+            Flaw::PastLimit(_) => "Move that data out of the frontmatter.",
+            Flaw::Yaml { .. } => "Quote the value, or correct the YAML.",
         }
     }
 

@@ -9,10 +9,10 @@ use super::target::Target;
 use super::workspace::Workspace;
 use super::wrong_call::WrongCall;
 use super::{StoreKind, collisions, distribution};
-use crate::audit::Settled;
 use crate::audit::collision::{self, CollisionOptions};
 use crate::audit::synergy::rules as synergy_rules;
-use crate::model::{Decision, Finding, Rule};
+use crate::audit::{Settled, hosts};
+use crate::model::{Decision, Finding, Hosts, Rule};
 use crate::sys::text;
 
 /// Which findings a person means.
@@ -25,6 +25,8 @@ pub struct Selection<'a> {
     pub machine: Target,
     /// More built-in names, for a machine.
     pub listed: &'a [String],
+    /// Those that were typed.
+    pub hosts: Hosts,
 }
 
 /// The decision that was `typed`, if the rule allows it; else the rule's usual one.
@@ -98,6 +100,13 @@ impl Selection<'_> {
     /// Runs the collision or distribution audit, whichever has the rule.
     fn of_rule(&self, workspace: &Workspace) -> Result<(StoreKind, Vec<Finding>)> {
         let target = self.target.as_ref().unwrap_or(&self.machine);
+        let is_of_hosts = hosts::rules::ALL.contains(&self.rule);
+        let held =
+            self.hosts.clone().or(&if is_of_hosts { Hosts::all() } else { workspace.settings.hosts.clone() });
+        if let Some(Target::Installed(locations)) = self.target.as_ref().filter(|_| is_of_hosts) {
+            let audited = super::hosts::audit(workspace, locations, &held)?;
+            return Ok((audited.store_kind, self.own(audited.findings)));
+        }
         let is_collision = collision::rules::ALL.contains(&self.rule);
         let mut in_repository = Vec::new();
         if self.target.as_ref().is_none_or(|target| *target == Target::Repository) {
@@ -109,7 +118,7 @@ impl Selection<'_> {
             let (gated, shown) = if is_collision {
                 (collide(workspace.gate_ranker()?)?.findings, collide(workspace.ranker()?.0)?.findings)
             } else {
-                let gated = distribution::audit(workspace, None)?.findings;
+                let gated = distribution::audit(workspace, &held, None)?.findings;
                 (gated, workspace.settle(workspace.fleet.findings.clone()))
             };
             let mut seen = FxHashSet::default();

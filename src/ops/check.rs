@@ -18,10 +18,10 @@ use crate::audit::distribution::{Distribution, reading_findings};
 use crate::audit::overlap::Overlap;
 use crate::audit::self_check::SelfCheck;
 use crate::audit::{Audit, Settled, budget, synergy};
-use crate::host::Channels;
 use crate::host::claude::listing::Stated;
 use crate::host::claude::{Marketplace, repository};
 use crate::host::installer::Mode;
+use crate::host::{Channels, others};
 use crate::model::{BacklogEntry, Finding, Rule, Scorer, Severity, Version};
 use crate::rank::Ranker;
 use crate::repo::Ignore;
@@ -87,6 +87,8 @@ pub struct Check {
     pub overlap: Arc<Overlap>,
     pub self_check: SelfCheck,
     pub audits: Vec<(Gate, Settled)>,
+    /// How much a host that the config does not name would refuse. It fails nothing.
+    pub refusals_elsewhere: Option<String>,
 }
 
 impl Check {
@@ -104,13 +106,16 @@ impl Check {
         };
         let delivery = || -> Result<_> {
             let channels = Channels::read(fleet, Arc::clone(&marketplace), Mode::Default)?;
-            Ok(Distribution::run((fleet, channels, workspace.shipping()))?.1)
+            let on_hosts = others::predict(fleet, &channels);
+            let (found, findings) =
+                Distribution::run((fleet, channels, on_hosts, workspace.shipping(), settings.hosts.clone()))?;
+            Ok((findings, found.refusals_elsewhere()))
         };
         let own = || super::self_check::against_the_pin(workspace);
         let ((overlap, own), (delivery, (calls, contested))) =
             rayon::join(|| rayon::join(overlap, own), || rayon::join(delivery, contested));
 
-        let ((overlap, pairs), delivery, own) = (overlap?, delivery?, own?);
+        let ((overlap, pairs), (delivery, refusals_elsewhere), own) = (overlap?, delivery?, own?);
         let mut audits = vec![
             (Gate::Reading, workspace.settle(reading_findings(fleet, &delivery))),
             (
@@ -123,7 +128,13 @@ impl Check {
             (Gate::Calls, workspace.settle(calls)),
         ];
         audits.extend(Check::opted_in(workspace, &ranker)?);
-        Ok(Check { scorer: ranker.scorer(), overlap: Arc::new(overlap), self_check: own, audits })
+        Ok(Check {
+            scorer: ranker.scorer(),
+            overlap: Arc::new(overlap),
+            self_check: own,
+            audits,
+            refusals_elsewhere,
+        })
     }
 
     /// What is installed is not distributed, and its collision audit has the files that cannot be read.
@@ -140,7 +151,13 @@ impl Check {
             (Gate::Collisions, contested.findings),
             (Gate::Calls, calls),
         ];
-        Ok(Check { scorer: ranker.scorer(), overlap: Arc::new(overlap), self_check, audits })
+        Ok(Check {
+            scorer: ranker.scorer(),
+            overlap: Arc::new(overlap),
+            self_check,
+            audits,
+            refusals_elsewhere: None,
+        })
     }
 
     /// The audits that only advise, for those of their rules that the repository has made errors.

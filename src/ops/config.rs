@@ -1,15 +1,13 @@
 //! The two config files. A repository's is untrusted, so it can name no program and no address.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use super::severities::Severities;
 use crate::bake::{BakePolicy, SourcePattern, Templates};
-use crate::model::{Channel, ScorerChoice, Threshold};
-use crate::sys::{ReadError, limits, text_file};
+use crate::model::{Channel, Hosts, ScorerChoice, Threshold};
 
 pub const REPOSITORY_FILE: &str = ".skillvet.toml";
 
@@ -17,6 +15,7 @@ pub const REPOSITORY_FILE: &str = ".skillvet.toml";
 #[serde(default, deny_unknown_fields)]
 pub struct RepositoryConfig {
     pub channels: Option<NamedChannels>,
+    pub hosts: NamedHosts,
     pub store: Option<String>,
     pub view: Option<String>,
     pub pairs: Option<String>,
@@ -60,6 +59,28 @@ impl TryFrom<toml::Value> for NamedChannels {
 }
 
 #[derive(Debug, Default, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct NamedHosts(pub Hosts);
+
+impl TryFrom<toml::Value> for NamedHosts {
+    type Error = String;
+
+    fn try_from(written: toml::Value) -> Result<NamedHosts, String> {
+        const CHOICES: &str = "\"codex\", \"copilot\", \"gemini\", \"opencode\" or \"all\"";
+        let items = written.as_array().ok_or(format!("`hosts` has to be a list in brackets of {CHOICES}"))?;
+        let hosts = |item: &toml::Value| match item.as_str() {
+            Some(name) if name.starts_with("claude") => {
+                Err(format!("Claude Code is always checked; list only {CHOICES}"))
+            }
+            Some(name) => Hosts::named(name).ok_or(format!("there is no host `{name}`; write {CHOICES}")),
+            None => Err(format!("a host is a name in quotes; write {CHOICES}")),
+        };
+        let named: Vec<Hosts> = items.iter().map(hosts).collect::<Result<_, _>>()?;
+        Ok(NamedHosts(named.iter().flat_map(Hosts::iter).collect()))
+    }
+}
+
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct UserConfig {
     pub scorer: Option<ScorerChoice>,
@@ -74,19 +95,4 @@ pub struct UserConfig {
     pub docs_url: Option<String>,
     pub keys: toml::Table,
     pub theme: toml::Table,
-}
-
-/// The defaults where there is no such file.
-pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T, ReadError> {
-    let Some(file) = text_file::optional(text_file::read(path, limits::TEXT_BYTES))? else {
-        return Ok(T::default());
-    };
-    let text = file.exact(path)?;
-    toml::from_str(text).map_err(|error| {
-        let before = error.span().map_or(0, |span| span.start);
-        let line = 1 + text.bytes().take(before).filter(|&byte| byte == b'\n').count();
-        let written = text.lines().nth(line - 1).unwrap_or_default().trim();
-        let cause = format!("{} at line {line} (`{written:.80}`)", error.message().trim_end());
-        ReadError::new(path, text_file::syntax_cause(text, "TOML settings", line, cause))
-    })
 }

@@ -13,6 +13,7 @@ pub mod demo;
 pub mod distribution;
 mod folders;
 mod forecast;
+pub mod hosts;
 mod installed;
 pub mod inventory;
 pub mod merge;

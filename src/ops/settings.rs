@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 
 use super::Folders;
-use super::config::{self, REPOSITORY_FILE, RepositoryConfig, UserConfig};
+use super::config::{REPOSITORY_FILE, RepositoryConfig, UserConfig};
 use super::severities::Severities;
 use crate::audit::overlap::Ranking;
 use crate::bake::{BakePolicy, BakeSettings};
-use crate::model::{Channel, ScorerChoice, Threshold};
+use crate::model::{Channel, Hosts, ScorerChoice, Threshold};
 use crate::repo::Ignore;
 use crate::store::Change;
 use crate::sys::{ReadError, git, path};
@@ -80,6 +80,8 @@ pub struct Settings {
     pub overlap: Option<f64>,
     /// What the repository says that it ships through.
     pub channels: Option<Vec<Channel>>,
+    /// The other hosts that the repository's gate holds it to.
+    pub hosts: Hosts,
     pub ignore: Ignore,
     /// Names or aliases, as written.
     pub ignored_builtins: Vec<String>,
@@ -100,8 +102,8 @@ impl Settings {
         let (repo, typed) = (repository(flags.repo.as_deref())?, flags.clone());
         let folders = Folders::find();
         let file = repo.join(REPOSITORY_FILE);
-        let shared: RepositoryConfig = config::read(&file)?;
-        let user: UserConfig = config::read(&folders.config_file())?;
+        let shared: RepositoryConfig = crate::sys::toml::read(&file)?;
+        let user: UserConfig = crate::sys::toml::read(&folders.config_file())?;
 
         let path = |typed: Option<PathBuf>, written: Option<String>| match (typed, written) {
             (Some(typed), _) => Ok(Some(absolute(&typed))),
@@ -147,6 +149,7 @@ impl Settings {
             overlap: shared.overlap.map(Threshold::get),
             ignore: Ignore::new(&shared.ignore).map_err(|cause| SettingsError::Pattern { file, cause })?,
             channels: shared.channels.map(|named| named.0),
+            hosts: shared.hosts.0,
             ignored_builtins: shared.ignore_builtins,
             severities: shared.severity,
             bake: BakeSettings {

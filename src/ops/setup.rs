@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{DocumentMut, Value};
 
-use super::config::{self, REPOSITORY_FILE, RepositoryConfig};
+use super::config::{REPOSITORY_FILE, RepositoryConfig};
 use super::settings::{Flags, Settings, SettingsError};
 use crate::bake::BakePolicy;
 use crate::model::Channel;
@@ -46,7 +46,7 @@ impl Settings {
     }
 
     pub fn unanswered(&self) -> Result<Unanswered, SettingsError> {
-        let written: RepositoryConfig = config::read(&self.config_file())?;
+        let written: RepositoryConfig = crate::sys::toml::read(&self.config_file())?;
         let place = written.store.is_none() && self.flags.store.is_none();
         Ok(Unanswered { bake: written.bake.is_none(), place })
     }

@@ -23,8 +23,8 @@ impl TryFrom<String> for TunedRule {
     type Error = String;
 
     fn try_from(id: String) -> Result<TunedRule, String> {
-        if id == "channels" {
-            return Err("`channels` is no rule; move its line above the first [table] of the file".into());
+        if id == "channels" || id == "hosts" {
+            return Err(format!("`{id}` is no rule; move its line above the first [table] of the file"));
         }
         let rule = rules::named(&id.replace('_', "-"))?;
         if store::rules::ALL.contains(&rule) && rule.severity == Severity::Error {

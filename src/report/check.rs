@@ -121,6 +121,7 @@ impl<'a> CheckReport<'a> {
             format!("A pair that scores under {limit} is a note, unless it shares a name or is seeded.")
         }));
         doc.paragraphs(self.check.overlap.ignored_notice()).paragraphs(self.all.turned_off.notice());
+        doc.paragraphs(self.check.refusals_elsewhere.as_ref().map(|refusals| format!("{refusals}.")));
         doc.append(tallies).append(self.upgrade_advice()).line(match self.check.failures() {
             0 => Tone::Good.of("CHECK ok"),
             failures => Tone::Bad

@@ -38,6 +38,7 @@ fn the_schemas_are_those_of_the_structs() {
     assert_current::<DetectJson<OverviewJson>>("report");
     assert_current::<DistributionJson>("distribution");
     assert_current::<ExplainJson>("distribution-explain");
+    assert_current::<crate::audit::hosts::HostCollisionsJson>("collisions-host");
     assert_current::<SelfCheckJson>("self-check");
     assert_current::<SynergyJson>("synergy");
     assert_current::<crate::audit::contest::Contest>("why");

@@ -19,6 +19,19 @@ pub fn read_optional<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Read
     text_file::optional(read(path))
 }
 
+/// For settings in which comments and trailing commas are allowed. A missing file is `Null`.
+pub fn read_with_comments(path: &Path) -> Result<Value, ReadError> {
+    let Some(file) = text_file::optional(text_file::read(path, limits::JSON_BYTES))? else {
+        return Ok(Value::Null);
+    };
+    jsonc_parser::parse_to_serde_value(file.exact(path)?, &Default::default()).map_err(|error| {
+        ReadError::new(
+            path,
+            text_file::syntax_cause(&file.text, "JSON", error.line_display(), error.to_string()),
+        )
+    })
+}
+
 /// Parses `text`, which was read from `path`.
 pub fn parse<'a, T: Deserialize<'a>>(path: &Path, text: &'a str) -> Result<T, ReadError> {
     serde_json::from_str(text).map_err(|error| {

@@ -14,6 +14,7 @@ pub mod shim;
 pub mod text;
 pub mod text_file;
 pub mod timed;
+pub mod toml;
 
 pub use disk::{Disk, FileKind, Parsed};
 pub use text_file::{Encoding, ReadError};

@@ -25,6 +25,15 @@ const QUIET: [&str; 5] = [
     "NO_COLOR",
 ];
 
+const OTHER_HOSTS: [(&str, &str); 5] = [
+    ("COPILOT_AUTO_UPDATE", "false"),
+    ("COPILOT_OFFLINE", "true"),
+    // The only project that Gemini sees is the scratch one.
+    ("GEMINI_CLI_TRUST_WORKSPACE", "true"),
+    ("OPENCODE_DISABLE_AUTOUPDATE", "1"),
+    ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
+];
+
 /// A scratch home that lasts as long as this value.
 pub struct Sandbox {
     folder: TempDir,
@@ -43,11 +52,10 @@ impl Sandbox {
     }
 
     /// The empty working folder. It is inside the home, where a search for project settings stops.
-    fn work(&self) -> PathBuf {
+    pub fn work(&self) -> PathBuf {
         self.home().join("work")
     }
 
-    /// Runs `program`, as `process::find` gave it, with a cleared environment and telemetry off.
     pub fn run(
         &self,
         program: &Path,
@@ -55,11 +63,17 @@ impl Sandbox {
         input: &str,
         timeout: Duration,
     ) -> Result<Finished, RunError> {
+        timed::run(self.command(program).args(args), input, timeout)
+    }
+
+    /// For `program`, as `process::find` gave it, with a cleared environment and telemetry off.
+    pub fn command(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.work()).env_clear().envs(process::search_path().map(|path| ("PATH", path)));
         command.envs(HOME_VARIABLES.map(|name| (name, self.home())));
         command.envs(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
         shim::let_through(&mut command, &self.home());
-        timed::run(command.envs(QUIET.map(|name| (name, "1"))).args(args), input, timeout)
+        command.envs(QUIET.map(|name| (name, "1"))).envs(OTHER_HOSTS);
+        command
     }
 }

@@ -1,9 +1,9 @@
 //! Runs an outside program for a limited time, and keeps what it prints.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use wait_timeout::ChildExt;
@@ -46,23 +46,53 @@ impl Finished {
 
 /// Runs `command` on `input`. Nothing that it started is left running afterwards.
 pub fn run(command: &mut Command, input: &str, timeout: Duration) -> Result<Finished, RunError> {
+    run_until(command, input, None, timeout)
+}
+
+/// The same, but a short `input` is kept open until what the program has printed passes `is_done`.
+pub fn converse(
+    command: &mut Command,
+    input: &str,
+    is_done: &dyn Fn(&str) -> bool,
+    timeout: Duration,
+) -> Result<Finished, RunError> {
+    run_until(command, input, Some(is_done), timeout)
+}
+
+fn run_until(
+    command: &mut Command,
+    input: &str,
+    is_done: Option<&dyn Fn(&str) -> bool>,
+    timeout: Duration,
+) -> Result<Finished, RunError> {
     // Files and not pipes: a pipe fills up, and a grandchild can hold one open for ever.
     let folder = tempfile::Builder::new().prefix("skillvet-").tempdir().map_err(RunError::Scratch)?;
     let [stdin, stdout, stderr] = ["stdin", "stdout", "stderr"].map(|name| folder.path().join(name));
     let mut connect = || -> io::Result<()> {
         fs::write(&stdin, input)?;
-        command.stdin(File::open(&stdin)?).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+        let source = if is_done.is_some() { Stdio::piped() } else { File::open(&stdin)?.into() };
+        command.stdin(source).stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         Ok(())
     };
     connect().map_err(RunError::Scratch)?;
     let (mut child, _watched) = process::start(command, Group::Background).map_err(RunError::Start)?;
-    let status = wait(&mut child, process::timeout(timeout), [&stdout, &stderr]);
-    stop(&mut child);
+    let mut pipe = child.stdin.take();
+    // A program that has already ended takes no input, and its status says why.
+    pipe.iter_mut().for_each(|pipe| _ = pipe.write_all(input.as_bytes()));
     let read = |path| Ok(String::from_utf8_lossy(&fs::read(path).map_err(RunError::Scratch)?).into_owned());
-    Ok(Finished { status: status?, stdout: read(stdout)?, stderr: read(stderr)? })
+    let close_when_done =
+        || _ = pipe.take_if(|_| read(&stdout).is_ok_and(|said| is_done.is_some_and(|it| it(&said))));
+    let status = wait(&mut child, process::timeout(timeout), [&stdout, &stderr], close_when_done);
+    stop(&mut child);
+    Ok(Finished { status: status?, stdout: read(&stdout)?, stderr: read(&stderr)? })
 }
 
-fn wait(child: &mut Child, timeout: Duration, outputs: [&Path; 2]) -> Result<ExitStatus, RunError> {
+fn wait(
+    child: &mut Child,
+    timeout: Duration,
+    outputs: [&Path; 2],
+    mut meanwhile: impl FnMut(),
+) -> Result<ExitStatus, RunError> {
     let started = Instant::now();
     loop {
         let status = child.wait_timeout(WATCH).map_err(RunError::Start)?;
@@ -72,7 +102,7 @@ fn wait(child: &mut Child, timeout: Duration, outputs: [&Path; 2]) -> Result<Exi
         match status {
             Some(status) => return Ok(status),
             None if started.elapsed() >= timeout => return Err(RunError::TimedOut(timeout)),
-            None => {}
+            None => meanwhile(),
         }
     }
 }

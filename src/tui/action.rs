@@ -152,6 +152,8 @@ pub enum Action {
     AddSentence,
     /// Run the real installers and compare
     Verify,
+    /// Quote loose values, or make another edit that is safe for every host
+    Fix,
     /// Accept the suggested pair
     Keep,
     /// Dismiss the suggested pair, with a reason
@@ -224,6 +226,7 @@ impl Action {
     pub fn synonym(self) -> Option<Action> {
         match self {
             Action::AddSentence => Some(Action::Edit),
+            Action::Fix => Some(Action::Regenerate),
             Action::Keep => Some(Action::Accept),
             Action::Reject => Some(Action::Dismiss),
             _ => None,

@@ -20,6 +20,14 @@ pub struct Holder {
     pub fix: Option<String>,
 }
 
+impl Holder {
+    pub fn add_to(&self, doc: &mut Doc) {
+        let path = self.path.as_ref().map(|path| Phrase::from(": ") + Tone::Ours.of(path));
+        doc.bullet(Phrase::from(format!("{} {}", self.what, self.fate)) + path.unwrap_or_default());
+        self.fix.iter().for_each(|fix| _ = doc.hanging(Tone::Dim.of("  fix: "), fix.clone()));
+    }
+}
+
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Answer {
     pub name: String,
@@ -95,11 +103,7 @@ impl Answer {
             (None, None) => format!("`{name}` is on disk and not loaded, so `/{name}` runs nothing."),
         };
         let mut doc = Doc::from(if self.free { Tone::Good } else { Tone::Caution }.of(verdict));
-        for Holder { what, path, fate, fix } in self.holders() {
-            let path = path.as_ref().map(|path| Phrase::from(": ") + Tone::Ours.of(path));
-            doc.bullet(Phrase::from(format!("{what} {fate}")) + path.unwrap_or_default());
-            fix.iter().for_each(|fix| _ = doc.hanging(Tone::Dim.of("  fix: "), fix.clone()));
-        }
+        self.holders().for_each(|holder| holder.add_to(&mut doc));
         doc
     }
 }

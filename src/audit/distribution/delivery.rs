@@ -59,6 +59,8 @@ pub struct Delivery {
     pub name: String,
     /// Of the paths that links give this file, the one by which it gets furthest.
     pub path: PathBuf,
+    /// From the root, or absolute for a file outside it.
+    pub real: PathBuf,
     pub document: Option<Arc<Document>>,
     pub fate: InstallerFate,
     pub offered_at_full_depth: bool,
@@ -164,6 +166,7 @@ pub fn records(fleet: &Fleet, channels: &Channels) -> Vec<Delivery> {
         let mut skill = Delivery {
             name: name(&fate, seen.document.as_deref(), &fleet.root.join(folder)),
             path: path.to_owned(),
+            real: real.clone(),
             offered_at_full_depth: seen.offered_at_full_depth,
             plugin_gap: seen.loads.is_empty().then(plugin_gap),
             loads: seen.loads.clone(),

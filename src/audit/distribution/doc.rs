@@ -4,8 +4,8 @@ use super::outcome::{self, Distribution};
 use super::rules;
 use crate::audit::Settled;
 use crate::host::claude::{self, Marketplace};
-use crate::host::{Channels, installer};
-use crate::model::{Acceptance, Counts, Doc, Finding, Phrase};
+use crate::host::{Channels, installer, others};
+use crate::model::{Acceptance, Counts, Doc, Finding, Hosts, Phrase};
 use crate::sys::text;
 
 /// Where an open finding is listed.
@@ -36,8 +36,16 @@ pub fn report(found: &Distribution, findings: &Settled) -> Doc {
     doc.field("Read", text::count(found.skills.len(), "SKILL.md file") + git);
     doc.field("Ships through", found.shipping.summary());
     doc.field("CLI (npx skills add)", format!("{offered} offered, {at_full_depth} with --full-depth"));
-    doc.field("Plugins (Claude Code)", plugins(marketplace)).field("Not meant to ship", set_aside.join(", "));
-    doc.field("Predicted for", format!("skills {} and Claude Code {}", installer::VERSION, claude::VERSION));
+    doc.field("Plugins (Claude Code)", plugins(marketplace));
+    found.held_hosts().fold(&mut doc, |doc, it| doc.field(it.host.title(), found.host_summary(it)));
+    let none_refused =
+        || found.held.is_empty().then(|| format!("{} would refuse no skill", Hosts::all().titles()));
+    doc.field("Other hosts", found.refusals_elsewhere().or_else(none_refused).unwrap_or_default());
+    doc.field("Not meant to ship", set_aside.join(", "));
+    let hosts = found.held.iter().map(|host| (host.title(), others::table(host).version));
+    let programs =
+        [("skills", installer::VERSION), ("Claude Code", claude::VERSION)].into_iter().chain(hosts);
+    doc.field("Predicted for", text::list(programs.map(|(name, version)| format!("{name} {version}"))));
     doc.field("Not modelled", text::list(found.not_modelled()));
     for trial in found.trials.iter().flatten() {
         doc.field(&format!("Real {}", trial.program), trial.outcome());

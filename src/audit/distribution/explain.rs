@@ -10,7 +10,7 @@ use crate::model::{Doc, Document, Reading, Tone};
 use crate::sys::text;
 
 impl Distribution {
-    /// The fate of one file in both channels.
+    /// The fate of one file in both channels, and on the hosts that are held.
     pub fn explain(&self, skill: &Delivery) -> Doc {
         let mut doc = Doc::titled(format!("{} ({})", skill.name, text::slashed(&skill.path)));
         doc.paragraphs(skill.exclusion.map(|why| format!("Counted as not meant to ship: {}.", why.noun())));
@@ -20,9 +20,28 @@ impl Distribution {
         ];
         for (channel, arrives, steps) in channels {
             let result = if arrives { Tone::Good.of("arrives") } else { Tone::Bad.of("does not arrive") };
-            doc.gap().text(Tone::Strong.of(channel) + ": " + result);
-            for (number, step) in (1..).zip(steps) {
-                doc.hanging(Tone::Dim.of(format_args!("{number}. ")), step);
+            numbered(doc.gap().text(Tone::Strong.of(channel) + ": " + result), steps);
+        }
+        for on_host in self.held_hosts() {
+            doc.gap().text(Tone::Strong.of(on_host.host.title())).paragraphs(self.host_story(on_host, skill));
+        }
+        doc
+    }
+
+    /// A row of the screen's grid: the story of each cell, and then the steps of each channel.
+    pub fn cell_stories(&self, skill: &Delivery) -> Doc {
+        let mut doc = Doc::titled(skill.name.clone());
+        doc.paragraphs(skill.exclusion.map(|why| format!("Counted as not meant to ship: {}.", why.noun())));
+        let (installer, plugins) = (self.installer_steps(skill), self.plugin_steps(skill));
+        doc.fields("npx", installer.last()).fields("plugin", plugins.last());
+        self.on_hosts
+            .iter()
+            .fold(&mut doc, |doc, it| doc.fields(it.host.title(), self.host_story(it, skill)));
+        for (title, steps) in
+            [("npx skills add, step by step", installer), ("Plugins, step by step", plugins)]
+        {
+            if steps.len() > 1 {
+                numbered(doc.gap().text(Tone::Strong.of(title)), steps);
             }
         }
         doc
@@ -94,6 +113,12 @@ impl Distribution {
             steps.push(format!("Loaded by {plugins} as {}.", spellings.join(", ")));
         }
         steps
+    }
+}
+
+fn numbered(doc: &mut Doc, steps: Vec<String>) {
+    for (number, step) in (1..).zip(steps) {
+        doc.hanging(Tone::Dim.of(format_args!("{number}. ")), step);
     }
 }
 

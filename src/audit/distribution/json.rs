@@ -10,9 +10,11 @@ use super::outcome::{self, Distribution};
 use super::trial::{Program, Remark, Testimony, Trial};
 use crate::audit::Settled;
 use crate::audit::findings_json::{FindingJson, SCHEMA, SettledJson};
+use crate::audit::hosts::LoadoutJson;
 use crate::host::claude::{self, ListedPlugin, Marketplace, plugin};
+use crate::host::others::{self, OnHost};
 use crate::host::{Channels, installer};
-use crate::model::{Channel, Finding, Kind};
+use crate::model::{Channel, Finding, Host, Kind};
 use crate::sys::text;
 
 #[derive(Serialize, JsonSchema)]
@@ -30,6 +32,8 @@ pub struct DistributionJson<'a> {
     /// The skills that each local plugin loads, without its namespace.
     plugins: BTreeMap<&'a str, Vec<&'a str>>,
     marketplace: Vec<ListedPluginJson<'a>>,
+    /// Those that `--host` names, or else .skillvet.toml.
+    hosts: BTreeMap<Host, OnHostJson<'a>>,
     skills: Vec<DeliveryJson<'a>>,
     set_aside: BTreeMap<String, usize>,
     curation: CurationJson<'a>,
@@ -60,6 +64,17 @@ struct VersionsJson {
 struct OfferedJson<'a> {
     offered: Vec<&'a str>,
     offered_full_depth: Vec<&'a str>,
+}
+
+/// Its own keys are for an install by `npx skills add`. `refused` also has a file that the installer skips
+/// for its frontmatter, if the host would refuse it as well.
+#[derive(Serialize, JsonSchema)]
+struct OnHostJson<'a> {
+    version: &'static str,
+    #[serde(flatten)]
+    installer: LoadoutJson<'a>,
+    /// With every local plugin installed. Null where the host takes no marketplace, or there is none.
+    plugins: Option<LoadoutJson<'a>>,
 }
 
 /// Of a remote plugin, only its entry is judged.
@@ -98,9 +113,9 @@ struct DeliveryJson<'a> {
     loaded_as: Vec<&'a str>,
     plugin_gap: Option<String>,
     set_aside: Option<String>,
-    /// Only with --explain: its fate in `cli` and in `plugins`, a sentence a step.
+    /// Only with --explain: its fate in `cli`, in `plugins` and on each host that was asked about.
     #[serde(skip_serializing_if = "Option::is_none")]
-    steps: Option<BTreeMap<&'a str, Vec<String>>>,
+    steps: Option<BTreeMap<String, Vec<String>>>,
 }
 
 /// The whole difference between the channels, whatever its cause.
@@ -138,7 +153,9 @@ impl<'a> ExplainJson<'a> {
     pub fn of(found: &Distribution, skills: &[&'a Delivery], findings: &'a [Finding]) -> ExplainJson<'a> {
         let explained = |&skill: &&'a Delivery| {
             let steps = [("cli", found.installer_steps(skill)), ("plugins", found.plugin_steps(skill))];
-            DeliveryJson { steps: Some(steps.into()), ..delivery(skill) }
+            let on_hosts = found.held_hosts().map(|it| (it.host.to_string(), found.host_story(it, skill)));
+            let steps = steps.map(|(key, steps)| (key.to_owned(), steps)).into_iter().chain(on_hosts);
+            DeliveryJson { steps: Some(steps.collect()), ..delivery(skill) }
         };
         let skills = skills.iter().map(explained).collect();
         ExplainJson { schema: SCHEMA, skills, findings: FindingJson::all(findings) }
@@ -183,6 +200,7 @@ impl<'a> DistributionJson<'a> {
                 .iter()
                 .map(|plugin| listed_plugin(marketplace, plugin))
                 .collect(),
+            hosts: found.held_hosts().map(|it| (it.host, on_host(it))).collect(),
             skills: found.skills.iter().map(delivery).collect(),
             set_aside: found.set_aside().into_iter().map(|(why, n)| (why.to_string(), n)).collect(),
             curation: CurationJson { cli_only: &offered - &loaded, plugins_only: &loaded - &offered },
@@ -193,6 +211,11 @@ impl<'a> DistributionJson<'a> {
             basis: found.basis(),
         }
     }
+}
+
+fn on_host(OnHost { host, installer, plugins }: &OnHost) -> OnHostJson<'_> {
+    let (installer, plugins) = (LoadoutJson::of(installer), plugins.as_ref().map(LoadoutJson::of));
+    OnHostJson { version: others::table(*host).version, installer, plugins }
 }
 
 fn listed_plugin<'a>(marketplace: &Marketplace, plugin: &'a ListedPlugin) -> ListedPluginJson<'a> {

@@ -5,6 +5,7 @@
 //!    `Exclusion` that shows it was never meant to ship.
 //! 3. `checks` groups the records by cause into findings, each with the channels that it concerns.
 //!    `explain` tells one of them step by step.
+//! 4. `on_hosts` adds what Codex, Copilot, Gemini and OpenCode make of the same files.
 
 mod checks;
 mod delivery;
@@ -12,6 +13,7 @@ mod doc;
 mod explain;
 mod json;
 mod miss_reason;
+mod on_hosts;
 mod outcome;
 pub mod rules;
 mod trial;
@@ -21,26 +23,41 @@ use serde::Serialize;
 pub use delivery::Delivery;
 pub use doc::ReportPart;
 pub use json::{DistributionJson, ExplainJson};
+pub use on_hosts::{Arrival, Cure};
 pub use outcome::{Distribution, reading_findings};
 pub use trial::{Program, Remark, Testimony, Trial};
 
 use super::contract::Audit;
 use super::settled::Settled;
 use crate::host::Channels;
-use crate::model::{Doc, Finding};
+use crate::host::others::OnHost;
+use crate::model::{Doc, Finding, Hosts};
 use crate::rank::RankError;
 use crate::repo::{Fleet, Shipping};
 use crate::sys::text;
 
 impl Audit for Distribution {
-    type Input<'a> = (&'a Fleet, Channels, Shipping);
+    type Input<'a> = (&'a Fleet, Channels, Vec<OnHost>, Shipping, Hosts);
 
     /// The fleet's own findings are not among these; see `reading_findings`.
-    fn run((fleet, channels, shipping): Self::Input<'_>) -> Result<(Distribution, Vec<Finding>), RankError> {
+    fn run(
+        (fleet, channels, mut on_hosts, shipping, held): Self::Input<'_>,
+    ) -> Result<(Distribution, Vec<Finding>), RankError> {
         let skills = delivery::records(fleet, &channels);
+        let unaudited = on_hosts::align(&mut on_hosts, &skills, &fleet.ignore);
         let is_empty = fleet.components.is_empty() && skills.is_empty();
-        let repository = text::file_name(&fleet.root);
-        let distribution = Distribution { repository, channels, shipping, skills, is_empty, trials: None };
+        let (repository, trials) = (text::file_name(&fleet.root), None);
+        let distribution = Distribution {
+            repository,
+            channels,
+            shipping,
+            skills,
+            on_hosts,
+            held,
+            unaudited,
+            is_empty,
+            trials,
+        };
         let findings = checks::run(fleet, &distribution);
         Ok((distribution, findings))
     }

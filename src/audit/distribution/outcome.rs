@@ -1,7 +1,7 @@
 //! What the distribution audit learnt beside its findings.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -9,7 +9,8 @@ use super::delivery::Delivery;
 use super::trial::Trial;
 use crate::audit::Settled;
 use crate::host::Channels;
-use crate::model::{Channel, Finding, Phrase, Severity, Stake, Tone};
+use crate::host::others::OnHost;
+use crate::model::{Channel, Finding, Hosts, Phrase, Severity, Stake, Tone};
 use crate::repo::Exclusion;
 use crate::repo::{Fleet, Shipping, manifest, rules as reading};
 use crate::sys::text;
@@ -22,6 +23,12 @@ pub struct Distribution {
     pub shipping: Shipping,
     /// Every `SKILL.md` that is not ignored, by path.
     pub skills: Vec<Delivery>,
+    /// Each of the other hosts, held or not.
+    pub on_hosts: Vec<OnHost>,
+    /// The hosts that were asked about. Only they have findings.
+    pub held: Hosts,
+    /// The files that a host finds and that are ignored, or that the scan leaves out.
+    pub(super) unaudited: FxHashSet<PathBuf>,
     /// Whether there was nothing to audit, so that a pass would mean nothing.
     pub is_empty: bool,
     /// What the real programs said, if they were asked.
@@ -65,6 +72,10 @@ impl Distribution {
             format!("whether users can get `{it}`, without which `{}` does not load", plugin.name)
         });
         remote.into_iter().chain(elsewhere).collect()
+    }
+
+    pub fn held_hosts(&self) -> impl Iterator<Item = &OnHost> {
+        self.on_hosts.iter().filter(|on_host| self.held.contains(on_host.host))
     }
 
     pub fn is_verified(&self) -> bool {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::rules;
-use crate::model::{Explained, Facts, Finding};
+use crate::model::{Explained, Facts, Finding, Host};
 use crate::sys::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
@@ -13,6 +13,9 @@ use crate::sys::text;
 pub enum Program {
     Skills,
     Claude,
+    #[serde(untagged)]
+    #[strum(to_string = "{0}")]
+    Host(Host),
 }
 
 #[derive(Debug)]

@@ -36,7 +36,7 @@ pub struct Locations {
     /// Stands in for `plugins` in the config folder.
     pub plugins_root: Option<PathBuf>,
     pub extra: Vec<Extra>,
-    /// The variables that steer Claude Code and the installer. Known only for this user's own home.
+    /// The variables that steer the hosts and the installer. Known only for this user's own home.
     pub environment: BTreeMap<String, String>,
 }
 
@@ -74,6 +74,10 @@ impl Locations {
                     "_SAFE_MODE",
                     "_SIMPLE",
                     "XDG_STATE_HOME",
+                    "XDG_CONFIG_HOME",
+                    "CODEX_HOME",
+                    "COPILOT_HOME",
+                    "GEMINI_CLI_HOME",
                 ]
                 .iter()
                 .any(|end| name.ends_with(end))

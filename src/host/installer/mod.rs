@@ -20,6 +20,9 @@ use lock::LockedSkills;
 use places::{AGENTS, CONTAINERS, Places};
 
 pub const VERSION: &str = "1.7.4";
+/// The folders that it leaves out when it copies a skill.
+pub const NEVER_COPIED: [&str; 3] = [".git", "__pycache__", "__pypackages__"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Default,

@@ -1,12 +1,15 @@
 //! The distribution audit of one repository and, if asked, the real programs' answers.
 
 mod defused;
+pub mod fix;
+mod host_stage;
+mod hosts;
 mod installer;
 mod loader;
 mod stage;
 mod tool;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use color_eyre::Result;
@@ -16,10 +19,11 @@ use super::audited::Audited;
 use super::workspace::Workspace;
 use crate::audit::Audit;
 use crate::audit::distribution::{Distribution, Program, Trial, reading_findings};
-use crate::host::Channels;
 use crate::host::claude::{Marketplace, unreleased};
 use crate::host::installer::Mode;
-use crate::model::{Channel, Finding};
+use crate::host::{Channels, others};
+use crate::model::{Channel, Finding, Hosts};
+use crate::repo::Fleet;
 use crate::repo::rules::NO_COMPONENTS;
 
 /// As the user named them. Otherwise they are looked for on PATH, and never fetched.
@@ -30,12 +34,21 @@ pub struct Programs {
 }
 
 /// Its findings take in those of the scan that add something to them, and the real programs' objections.
-pub fn audit(workspace: &Workspace, verify_with: Option<&Programs>) -> Result<Audited<Distribution>> {
+pub fn audit(
+    workspace: &Workspace,
+    held: &Hosts,
+    verify_with: Option<&Programs>,
+) -> Result<Audited<Distribution>> {
     let fleet = &*workspace.fleet;
     let mut channels = Channels::read(fleet, Arc::new(Marketplace::load(fleet)), Mode::FullDepth)?;
-    channels.unreleased = unreleased::plugins(&fleet.root, &channels.marketplace)?;
-    let (mut audit, mut findings) = Distribution::run((fleet, channels, workspace.shipping()))?;
-    audit.trials = verify_with.map(|programs| verify(programs, &fleet.root, &audit, &findings));
+    let (unreleased, on_hosts) = rayon::join(
+        || unreleased::plugins(&fleet.root, &channels.marketplace),
+        || others::predict(fleet, &channels),
+    );
+    channels.unreleased = unreleased?;
+    let (mut audit, mut findings) =
+        Distribution::run((fleet, channels, on_hosts, workspace.shipping(), held.clone()))?;
+    audit.trials = verify_with.map(|programs| verify(programs, fleet, &audit, &findings));
 
     let mut reading = reading_findings(fleet, &findings);
     // The installer looks in more places than the scan does.
@@ -46,9 +59,9 @@ pub fn audit(workspace: &Workspace, verify_with: Option<&Programs>) -> Result<Au
 
 /// Claude Code is asked only about a repository that has a plugin or a marketplace. The program of a channel
 /// that is ruled out is not asked, unless that would leave nothing to verify.
-fn verify(programs: &Programs, root: &Path, predicted: &Distribution, findings: &[Finding]) -> Vec<Trial> {
+fn verify(programs: &Programs, fleet: &Fleet, predicted: &Distribution, findings: &[Finding]) -> Vec<Trial> {
     let Distribution { channels, shipping, .. } = predicted;
-    let marketplace = &channels.marketplace;
+    let (root, marketplace) = (&fleet.root, &channels.marketplace);
     let has_plugins =
         marketplace.manifest.is_some() || marketplace.refusal.is_some() || !marketplace.plugins.is_empty();
     let asks_claude = has_plugins && !shipping.rules_out(Channel::Plugins);
@@ -63,5 +76,8 @@ fn verify(programs: &Programs, root: &Path, predicted: &Distribution, findings: 
             loader::compare(tool, root, marketplace, findings)
         }));
     }
+    trials.extend(predicted.held_hosts().map(|on_host| {
+        tool::trial(Program::Host(on_host.host), None, |tool| hosts::compare(tool, fleet, channels, on_host))
+    }));
     trials
 }

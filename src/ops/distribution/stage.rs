@@ -87,6 +87,11 @@ fn copy_components(root: &Path, copy: &Path, marketplace: &Marketplace) -> io::R
     let is_component = |path: &Path| {
         path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) || workflows.contains(path)
     };
+    copy_files(root, copy, is_component)
+}
+
+/// Copies every folder, the files that pass `is_component`, and the links to either.
+pub fn copy_files(root: &Path, copy: &Path, is_component: impl Fn(&Path) -> bool) -> io::Result<()> {
     let walk = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
     let wanted = walk.flatten().filter(|entry| !entry.file_type().is_file() || is_component(entry.path()));
     for entry in wanted.take(limits::ENTRIES) {
@@ -103,7 +108,7 @@ fn copy_components(root: &Path, copy: &Path, marketplace: &Marketplace) -> io::R
                 link::make(&copy.join(target), &to, real.is_dir())?;
             }
         } else if kind.is_file() && entry.metadata().is_ok_and(|file| file.len() <= limits::TEXT_BYTES) {
-            // A file that we cannot read is missing for Claude Code as well.
+            // A file that we cannot read is missing for the host as well.
             fs::read(entry.path()).map_or(Ok(()), |bytes| fs::write(to, bytes))?;
         }
     }

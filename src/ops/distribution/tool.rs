@@ -8,7 +8,7 @@ use crate::audit::distribution::{Program, Testimony, Trial};
 use crate::model::{Explained, Facts};
 use crate::sys::sandbox::Sandbox;
 use crate::sys::shim::Shim;
-use crate::sys::timed::{Finished, RunError};
+use crate::sys::timed::{self, Finished, RunError};
 use crate::sys::{process, text};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -18,6 +18,8 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 pub enum NoAnswer {
     #[error("is not on PATH; install it, or name it with --{0}")]
     Absent(Program),
+    #[error("is not on PATH; install it, or leave it out of --host")]
+    HostAbsent,
     #[error("is not at {}; check that path", .0.display())]
     NotThere(PathBuf),
     #[error(transparent)]
@@ -39,15 +41,30 @@ pub struct Tool {
 
 impl Tool {
     fn find(program: Program, named: Option<&Path>) -> Result<Tool, NoAnswer> {
+        let is_host = matches!(program, Program::Host(_));
         let path = match named {
             Some(named) => process::find(named).ok_or_else(|| NoAnswer::NotThere(named.to_owned()))?,
-            None => process::find(Path::new(&program.to_string())).ok_or(NoAnswer::Absent(program))?,
+            None => process::find(Path::new(&program.to_string())).ok_or(if is_host {
+                NoAnswer::HostAbsent
+            } else {
+                NoAnswer::Absent(program)
+            })?,
         };
         Ok(Tool { sandbox: Sandbox::new()?, path })
     }
 
     pub fn run(&self, arguments: &[&str], input: &str) -> Result<Finished, RunError> {
         self.sandbox.run(&self.path, arguments, input, TIMEOUT)
+    }
+
+    /// For a server that drops its work when its input ends.
+    pub fn converse(
+        &self,
+        arguments: &[&str],
+        input: &str,
+        is_done: &dyn Fn(&str) -> bool,
+    ) -> Result<Finished, RunError> {
+        timed::converse(self.sandbox.command(&self.path).args(arguments), input, is_done, TIMEOUT)
     }
 
     fn version(&self) -> Option<String> {
@@ -60,7 +77,9 @@ pub fn trial(program: Program, named: Option<&Path>, compare: impl Fn(&Tool) -> 
     match Tool::find(program, named) {
         Ok(tool) => {
             let testimony = compare(&tool).map_err(|cause| match (cause, Shim::of(&tool.path)) {
-                (NoAnswer::Unreadable(ending), Some(shim)) => shim.advice(&ending, &program.to_string()),
+                (NoAnswer::Unreadable(ending), Some(shim)) if !matches!(program, Program::Host(_)) => {
+                    shim.advice(&ending, &program.to_string())
+                }
                 (cause, _) => cause.to_string(),
             });
             Trial { program, version: testimony.is_ok().then(|| tool.version()).flatten(), testimony }

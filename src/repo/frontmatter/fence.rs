@@ -1,4 +1,4 @@
-//! Where the frontmatter starts and ends. The two programs that read it disagree.
+//! Where the frontmatter starts and ends. The programs that read it disagree.
 
 use std::ops::Range;
 
@@ -27,6 +27,20 @@ impl Fences {
         let start = "---\n".len() + rest_of_line.len();
         let end = start + text[start..].find("---")?;
         rest_of_line.trim().is_empty().then(|| Fences::closed_at(text, start..end))
+    }
+
+    /// From a first line that `is_fence` to the next such line.
+    pub fn between_lines(text: &str, is_fence: fn(&str) -> bool) -> Result<Fences, Flaw> {
+        let mut lines = text.split_inclusive('\n');
+        let start = lines.next().filter(|line| is_fence(line)).ok_or(Flaw::NoOpeningFence)?.len();
+        let mut end = start;
+        for line in lines {
+            if is_fence(line) {
+                return Ok(Fences { yaml: start..end, body_start: end + line.len() });
+            }
+            end += line.len();
+        }
+        Err(Flaw::NoClosingFence)
     }
 
     fn closed_at(text: &str, yaml: Range<usize>) -> Fences {

@@ -2,6 +2,7 @@
 
 mod dialect;
 mod fence;
+pub mod libyaml;
 mod recover;
 mod scalar;
 mod yaml;

@@ -9,6 +9,8 @@ use crate::tui::widgets::{LEAD_IN, Panel};
 
 /// From this width the list and the detail stand side by side.
 const WIDE: u16 = 120;
+/// What a grid's borders and names take beside its columns.
+const BESIDE_A_GRID: u16 = 36;
 /// The cases that the queue shows even in a small terminal.
 const CASES: usize = 8;
 /// The lines that any other list gets there.
@@ -58,7 +60,8 @@ fn split(area: Rect, app: &App) -> [Rect; 2] {
         return [Rect::default(), area];
     }
     if area.width >= WIDE {
-        let list_width = Constraint::Length((area.width / 20 * 9).min(80));
+        let for_a_grid = (list.grid_width() as u16 + BESIDE_A_GRID).min(area.width / 5 * 3);
+        let list_width = Constraint::Length((area.width / 20 * 9).min(80).max(for_a_grid));
         return Layout::horizontal([list_width, Constraint::Fill(1)]).areas(area);
     }
     let least = if app.is_on_queue() { CASES + usize::from(list.has_headings()) } else { LINES };

@@ -28,6 +28,10 @@ pub struct AuditLine {
     /// For a line that is more than a finding, its place in the audit's own list of such things.
     pub subject: Option<usize>,
     pub place: Option<Place>,
+    /// For a row of a grid, the titles of its cells.
+    pub columns: &'static str,
+    /// What `act` takes on this line alone.
+    pub action: Option<Action>,
 }
 
 impl AuditLine {
@@ -35,7 +39,7 @@ impl AuditLine {
         let Finding { name, rule, places, .. } = &entry.finding;
         let key = format!("{name} {}{}", rule.id, if entry.is_ruled() { " ruled" } else { "" });
         let (row, group, place) = (entry.row(), entry.heading(), places.first().cloned());
-        AuditLine { key, row, group, entries: vec![index], subject: None, place }
+        AuditLine { key, row, group, entries: vec![index], subject: None, place, columns: "", action: None }
     }
 }
 
@@ -50,6 +54,10 @@ impl Item for AuditLine {
 
     fn group(&self) -> Option<&str> {
         Some(self.group)
+    }
+
+    fn columns(&self) -> &str {
+        self.columns
     }
 }
 
@@ -100,8 +108,8 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
     }
 
     /// What `act` takes on this line, beside `ACTIONS`.
-    fn action_on(_run: &AuditRun<Self::Audit>, _line: &AuditLine) -> Option<Action> {
-        None
+    fn action_on(_run: &AuditRun<Self::Audit>, line: &AuditLine) -> Option<Action> {
+        line.action
     }
 
     /// With no line, why the list is empty.

@@ -1,13 +1,14 @@
-//! The findings, and below them every skill against the two channels, with the cause beside each gap.
+//! The findings, and below them a grid of every skill against the channels and the hosts.
 
 use std::path::Path;
 
 use color_eyre::Result;
 use rustc_hash::FxHashMap;
+use strum::VariantArray;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
-use crate::audit::distribution::{Distribution, ReportPart};
-use crate::model::{Channel, Doc, Phrase, Place, Tone};
+use crate::audit::distribution::{Arrival, Cure, Distribution, ReportPart};
+use crate::model::{Channel, Doc, Hosts, Phrase, Place, Tone};
 use crate::ops::check::Gate;
 use crate::ops::distribution::{self, Programs};
 use crate::ops::{Audited, Workspace};
@@ -21,11 +22,14 @@ const GROUPS: [&str; 7] = [
     "Defects",
     "Left out: is that meant?",
     "Notes",
-    "Missing from one (npx skills, plugin)",
-    "In both (npx skills, plugin)",
+    "Not everywhere",
+    "Everywhere",
     "Not meant to ship",
     "Ruled on",
 ];
+
+/// Each cell is as wide as its title.
+const COLUMNS: &str = "npx plugin Codex Copilot Gemini OpenCode";
 
 #[derive(Clone, Default, PartialEq)]
 pub struct DistributionView {
@@ -42,7 +46,7 @@ impl AuditView for DistributionView {
 
     fn run(&self, workspace: &Workspace) -> Result<Audited<Distribution>> {
         let programs = Programs { skills: None, claude: workspace.settings.claude.clone() };
-        distribution::audit(workspace, self.verifying.then_some(&programs))
+        distribution::audit(workspace, &workspace.settings.hosts, self.verifying.then_some(&programs))
     }
 
     fn ran(&mut self) {
@@ -50,6 +54,8 @@ impl AuditView for DistributionView {
     }
 
     fn lines(run: &AuditRun<Distribution>) -> Vec<AuditLine> {
+        let found = &run.audited.audit;
+        let cures = found.cures(&Hosts::all());
         let mut by_file: FxHashMap<&Path, Vec<usize>> = FxHashMap::default();
         let mut lines = Vec::new();
         for (index, entry) in run.entries.iter().enumerate() {
@@ -59,34 +65,41 @@ impl AuditView for DistributionView {
             } else {
                 GROUPS[ReportPart::of(&entry.finding) as usize]
             };
-            lines.push(AuditLine { group, ..AuditLine::of_finding((index, entry)) });
+            let is_cured = |place: &Place| {
+                Cure::VARIANTS
+                    .iter()
+                    .any(|&cure| cure.answers(&entry.finding) && cures.contains(&(place.path.clone(), cure)))
+            };
+            let action = entry.finding.places.iter().any(is_cured).then_some(Action::Fix);
+            lines.push(AuditLine { group, action, ..AuditLine::of_finding((index, entry)) });
         }
-        let shipping = &run.audited.audit.shipping;
-        let mark = |arrives: bool, channel| match arrives {
-            true => Tone::Good.of("✓ "),
-            false if shipping.rules_out(channel) => Tone::Dim.of("- "),
-            false => Tone::Bad.of("✗ "),
-        };
-        for (index, skill) in run.audited.audit.skills.iter().enumerate() {
+        for (index, (skill, on_hosts)) in found.skills.iter().zip(found.host_arrivals()).enumerate() {
             let mut entries = by_file.remove(skill.path.as_path()).unwrap_or_default();
             entries.dedup();
-            let [.., with_gap, in_both, excluded, _] = GROUPS;
+            let through = [Channel::Installer, Channel::Plugins].map(|channel| found.arrival(skill, channel));
+            let cells = [&through[..], &on_hosts].concat();
+            let is_cured = Cure::VARIANTS.iter().any(|&cure| cures.contains(&(skill.path.clone(), cure)));
+            let [.., with_gap, everywhere, excluded, _] = GROUPS;
+            let group = match skill.exclusion {
+                Some(_) => excluded,
+                None if cells.iter().all(|cell| matches!(cell, Arrival::Arrives | Arrival::Unused)) => {
+                    everywhere
+                }
+                None => with_gap,
+            };
+            let cause = if group == everywhere { String::new() } else { skill.brief() };
             lines.push(AuditLine {
                 key: format!("{} {}", skill.name, text::slashed(&skill.path)),
                 row: ListRow {
-                    left: mark(skill.offered(), Channel::Installer)
-                        + mark(!skill.loads.is_empty(), Channel::Plugins)
-                        + &skill.name,
-                    right: Tone::Dim.of(skill.brief()),
+                    left: Phrase::from(&skill.name) + "  " + Tone::Dim.of(cause),
+                    right: marks(&cells),
                 },
-                group: match skill.exclusion {
-                    Some(_) => excluded,
-                    None if skill.offered() && !skill.loads.is_empty() => in_both,
-                    None => with_gap,
-                },
+                group,
                 subject: Some(index),
                 place: Some(Place { path: skill.path.clone(), line: None }),
                 entries,
+                columns: COLUMNS,
+                action: is_cured.then_some(Action::Fix),
             });
         }
         lines.sort_by_key(|line| GROUPS.iter().position(|group| *group == line.group));
@@ -96,7 +109,7 @@ impl AuditView for DistributionView {
     fn detail(run: &AuditRun<Distribution>, line: Option<&AuditLine>, _: &Context) -> Doc {
         let (found, mut doc) = (&run.audited.audit, Doc::new());
         doc.paragraphs(found.trials.iter().flatten().map(|trial| Tone::Strong.of(trial.outcome()))).gap();
-        let skill = line.and_then(|line| line.subject).map(|index| found.explain(&found.skills[index]));
+        let skill = line.and_then(|line| line.subject).map(|index| found.cell_stories(&found.skills[index]));
         doc.append(skill.unwrap_or_default()).gap();
         let findings = line.map(|line| run.describe(line));
         doc.append(findings.unwrap_or_else(|| "This repository holds no SKILL.md.".into()));
@@ -114,8 +127,40 @@ impl AuditView for DistributionView {
         found.verdict(defects) + Tone::Dim.of(format_args!(" ({basis}) · {counts}"))
     }
 
-    fn act(&mut self, action: Action, _: Option<Shown<Distribution>>, _: &mut Context) -> Result<()> {
+    fn act(&mut self, action: Action, shown: Option<Shown<Distribution>>, cx: &mut Context) -> Result<()> {
         self.verifying |= action == Action::Verify;
+        if let (Action::Fix, Some(Shown { run, line: Some(line) })) = (action, shown) {
+            let found = &run.audited.audit;
+            let cures = match line.subject {
+                Some(row) => found
+                    .cures(&Hosts::all())
+                    .into_iter()
+                    .filter(|(path, _)| *path == found.skills[row].path)
+                    .collect(),
+                None => found.cures_for(
+                    &Hosts::all(),
+                    &Vec::from_iter(run.entries_of(line).map(|it| it.finding.clone())),
+                ),
+            };
+            let fixing = distribution::fix::prepare(&cx.workspace, found, &cures)?;
+            match &fixing.left[..] {
+                [why, ..] if fixing.prepared.plan.is_empty() => cx.say(why),
+                left => cx.review(fixing.prepared, std::mem::take(Doc::new().paragraphs(left)), |_| Ok(())),
+            }
+        }
         Ok(())
     }
+}
+
+fn marks(cells: &[Arrival]) -> Phrase {
+    let mark = |(cell, title): (&Arrival, &str)| {
+        let (tone, sign) = match cell {
+            Arrival::Arrives => (Tone::Good, '✓'),
+            Arrival::Troubled => (Tone::Caution, '!'),
+            Arrival::Missing => (Tone::Bad, '✗'),
+            Arrival::Unused => (Tone::Dim, '-'),
+        };
+        tone.of(format_args!("{sign:^width$}", width = title.len()))
+    };
+    Phrase::join(cells.iter().zip(COLUMNS.split(' ')).map(mark), " ")
 }

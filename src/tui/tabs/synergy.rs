@@ -73,6 +73,8 @@ impl AuditView for SynergyView {
             entries: Vec::new(),
             subject: Some(index),
             place: Some(one.from.place.clone()),
+            columns: "",
+            action: None,
         });
         let is_decided = |line: &AuditLine| line.entries.iter().any(|&index| entries[index].is_ruled());
         let (decided, waiting): (Vec<_>, Vec<_>) =

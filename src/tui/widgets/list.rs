@@ -32,6 +32,11 @@ pub trait Item {
     fn group(&self) -> Option<&str> {
         None
     }
+
+    /// For a row of a grid, what its group's heading has above the row's right part.
+    fn columns(&self) -> &str {
+        ""
+    }
 }
 
 /// A list of anything, as the screen drives it.
@@ -47,6 +52,8 @@ pub trait Browse {
     fn selected_key(&self) -> Option<&str>;
     /// The lines that it would take to show everything.
     fn height(&self) -> usize;
+    /// The width of a grid's columns, or 0 for a plain list.
+    fn grid_width(&self) -> usize;
     fn has_headings(&self) -> bool;
     fn draw(&mut self, frame: &mut Frame, area: Rect, panel: Panel, theme: &Theme);
 }
@@ -74,6 +81,7 @@ pub struct List<T> {
     /// Where the rows were last drawn.
     drawn: Rect,
     first_shown: usize,
+    grid_width: usize,
 }
 
 impl<T: Item> Default for List<T> {
@@ -90,6 +98,7 @@ impl<T: Item> Default for List<T> {
             marks: FxHashSet::default(),
             drawn: Rect::default(),
             first_shown: 0,
+            grid_width: 0,
         }
     }
 }
@@ -105,6 +114,7 @@ impl<T: Item> List<T> {
         let marked: FxHashSet<&str> = self.marks.iter().map(|&index| self.keys[index].as_str()).collect();
         self.marks = (0..keys.len()).filter(|&index| marked.contains(keys[index].as_str())).collect();
 
+        self.grid_width = items.iter().map(|item| item.columns().len()).max().unwrap_or(0);
         (self.order, self.items, self.keys) = ((0..items.len()).collect(), items, keys);
         self.lay_out();
         self.cursor =
@@ -195,7 +205,11 @@ impl<T: Item> List<T> {
         match line {
             ListLine::Heading(first, size) => {
                 let title = Tone::Heading.of((self.group)(&self.items[first]).unwrap_or_default());
-                (Phrase::from(" ") + title + Tone::Dim.of(format_args!(" {size}"))).clipped(cells)
+                let heading = Phrase::from(" ") + title + Tone::Dim.of(format_args!(" {size}"));
+                match self.items[first].columns() {
+                    "" => heading.clipped(cells),
+                    columns => heading.spread(Tone::Dim.of(columns), cells.saturating_sub(1)),
+                }
             }
             ListLine::Item(index) => {
                 let selected = self.index_at(self.cursor) == Some(index);
@@ -262,6 +276,10 @@ impl<T: Item> Browse for List<T> {
 
     fn height(&self) -> usize {
         self.lines.len()
+    }
+
+    fn grid_width(&self) -> usize {
+        self.grid_width
     }
 
     fn has_headings(&self) -> bool {

@@ -107,9 +107,9 @@ fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {
         Rejection::Missing(key) => (1, format!("Add `{key}` to the frontmatter.")),
         Rejection::NotText(key) => (document.line_of(key), format!("Put the value of `{key}` in quotes.")),
         Rejection::Flawed(flaw) if is_unnamed(document) => {
-            (flaw.line(), format!("{} Add `name` too.", fix(flaw)))
+            (flaw.line(), format!("{} Add `name` too.", flaw.remedy()))
         }
-        Rejection::Flawed(flaw) => (flaw.line(), fix(flaw).to_owned()),
+        Rejection::Flawed(flaw) => (flaw.line(), flaw.remedy().to_owned()),
         Rejection::Unreadable(_) | Rejection::Internal => (1, rules::REJECTED_FRONTMATTER.fix.to_owned()),
     };
     let in_claude = match refusal {
@@ -125,25 +125,15 @@ fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {
     weighed(finding.at(&skill.path, line).fix(fix).severity(severity), &[skill])
 }
 
-fn fix(flaw: &Flaw) -> &'static str {
-    match flaw {
-        Flaw::Utf16 => "Save the file as UTF-8.",
-        Flaw::NoOpeningFence => "Start the file with a line of exactly `---`, then `name` and `description`.",
-        Flaw::NoClosingFence => "End the frontmatter with a line of `---`.",
-        Flaw::PastLimit(_) => "Move that data out of the frontmatter.",
-        Flaw::Yaml { .. } => rules::REJECTED_FRONTMATTER.fix,
-    }
-}
-
 fn lost_fields(name: &str, path: &Path, document: &Document) -> Option<Finding> {
     let (line, what, fix, facts) = match (document.reading, &document.strict) {
         // The scan reports a file past its limits.
         (_, Err(Flaw::PastLimit(_))) => return None,
         (Reading::FieldsLost, Err(flaw)) => {
-            (flaw.line(), format!("with every field lost, as {flaw}"), fix(flaw), flaw.facts())
+            (flaw.line(), format!("with every field lost, as {flaw}"), flaw.remedy(), flaw.facts())
         }
         (Reading::NoFrontmatter, Err(flaw)) if document.text.trim_start().starts_with("---") => {
-            (1, format!("with its frontmatter taken for text, as {flaw}"), fix(flaw), flaw.facts())
+            (1, format!("with its frontmatter taken for text, as {flaw}"), flaw.remedy(), flaw.facts())
         }
         (_, Ok(fields)) => {
             let end = Fences::lenient(&document.text)?.yaml.end;

@@ -19,6 +19,7 @@ mod wording;
 use std::path::Path;
 
 use super::{Delivery, Distribution, rules};
+use crate::audit::hosts;
 use crate::model::Finding;
 use crate::repo::Fleet;
 use crate::repo::manifest::MARKETPLACE;
@@ -43,8 +44,9 @@ pub fn run(fleet: &Fleet, found: &Distribution) -> Vec<Finding> {
     ]
     .into_iter()
     .flatten()
-    .map(|finding| offering_rename(fleet, finding))
     .collect::<Vec<_>>();
+    found.report_hosts(&mut findings);
+    findings = findings.into_iter().map(|finding| offering_rename(fleet, finding)).collect();
     Finding::sort(&mut findings);
     findings
 }
@@ -56,6 +58,7 @@ fn offering_rename(fleet: &Fleet, finding: Finding) -> Finding {
         &rules::SAME_INSTALL_FOLDER,
         &rules::NAME_UNLIKE_FOLDER,
         &rules::SHIPPED_TWICE,
+        &hosts::rules::BUILTIN_NAME,
     ];
     // One file in several plugins would still be in them under another name.
     let is_on_entries = finding.places.first().is_some_and(|place| place.path == Path::new(MARKETPLACE));

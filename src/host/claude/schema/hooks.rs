@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::shape::{ADDRESS, FILLED, FLAG, Mismatch, OBJECT, Problem, Shape, TEXT, TEXTS};
+use crate::host::shape::{ADDRESS, FILLED, FLAG, Mismatch, OBJECT, Problem, Shape, TEXT, TEXTS};
 
 const GUARDS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
 #[rustfmt::skip]

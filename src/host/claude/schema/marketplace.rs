@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::plugin::{self, ID};
-use super::shape::{ADDRESS, FILLED, FLAG, LIST, Mismatch, PERSON, Shape, TEXT, TEXTS};
+use crate::host::shape::{ADDRESS, FILLED, FLAG, LIST, Mismatch, PERSON, Shape, TEXT, TEXTS};
 
 const NAME: Shape = Shape::All(&[
     ID,

@@ -1,6 +1,6 @@
 //! The shapes that Claude Code demands of its JSON files and of names. Confirmed on 2.1.358.
 //!
-//! `shape` is the notation. Each other file is one table; what a mismatch costs is decided where it is loaded.
+//! `host::shape` is the notation. Each file is one table; what a mismatch costs is decided where it is loaded.
 
 pub mod hooks;
 pub mod marketplace;
@@ -8,6 +8,5 @@ pub mod plugin;
 pub mod reserved;
 pub mod servers;
 pub mod settings;
-mod shape;
 
-pub use shape::{Mismatch, Problem};
+pub use crate::host::shape::{Mismatch, Problem};

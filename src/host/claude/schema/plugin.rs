@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::hooks::{self, HookFault};
 use super::servers::{LANGUAGE_SERVERS, MCP_SERVERS, MONITORS};
-use super::shape::{ADDRESS, FILLED, FLAG, Keys, Mismatch, NUMBER, OBJECT, PERSON, Shape, TEXT, TEXTS};
+use crate::host::shape::{ADDRESS, FILLED, FLAG, Keys, Mismatch, NUMBER, OBJECT, PERSON, Shape, TEXT, TEXTS};
 use crate::sys::{json, text};
 
 const NAME: Shape = Shape::Value("a name with no spaces", |value| {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::shape::{ANY, COUNT, FILLED, FLAG, NUMBER, OBJECT, Shape, TEXT, TEXTS};
+use crate::host::shape::{ANY, COUNT, FILLED, FLAG, NUMBER, OBJECT, Shape, TEXT, TEXTS};
 
 const VARIABLES: Shape = Shape::Map(&TEXT);
 const LOCAL: Shape =

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::hooks;
-use super::shape::{COUNT, FLAG, LIST, Mismatch, OBJECT, Shape, TEXT, TEXTS};
+use crate::host::shape::{COUNT, FLAG, LIST, Mismatch, OBJECT, Shape, TEXT, TEXTS};
 
 #[rustfmt::skip]
 const FLAGS: [&str; 21] = [

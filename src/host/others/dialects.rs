@@ -1,0 +1,89 @@
+//! The two YAML parsers of these hosts: libyaml in Codex and Copilot, and js-yaml in Gemini and OpenCode.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
+use yaml_serde::Value as Yaml;
+
+use super::table::Frontmatter;
+use crate::model::{Document, Flaw, FrontmatterField};
+use crate::repo::frontmatter::{Fences, libyaml};
+
+/// The fields as we have parsed them already, where nothing in them could make any host read them otherwise.
+pub fn undisputed(document: &Document) -> Option<Frontmatter> {
+    let fields = document.strict.as_ref().ok()?;
+    let (text, block) = (&document.text, Fences::strict(&document.text).ok()?.yaml);
+    let is_plain_character = |c: char| !(c.is_control() || c >= '\u{2028}' && c <= '\u{2029}') || c == '\n';
+    let source = text[block.clone()].replace("\r\n", "\n");
+    let is_plain = source.chars().all(is_plain_character)
+        && !["---", "\\u", "<<", "? ", " !", "[!", "[:"].iter().any(|sign| source.contains(sign))
+        && text[block.end..].lines().next() == Some("---");
+    let is_typed_alike = |field: &FrontmatterField| match (field.key.as_str(), &field.value) {
+        ("name" | "description", Value::String(text)) => !text.starts_with(|c: char| c.is_ascii_digit()),
+        ("name" | "description", _) | (_, Value::Null) => false,
+        _ => true,
+    };
+    // libyaml is not given the block's last line end, which a block scalar would keep.
+    let ends_open = fields.0.last()?.value.as_str().is_some_and(|last| last.ends_with('\n'));
+    let entries = fields.0.iter().map(|field| (field.key.clone(), field.value.clone()));
+    (is_plain && !ends_open && fields.0.iter().all(is_typed_alike)).then(|| entries.collect())
+}
+
+/// The block between two lines that pass `is_fence`, without its last line end.
+pub fn block(text: &str, is_fence: fn(&str) -> bool) -> Result<&str, Flaw> {
+    let block = &text[Fences::between_lines(text, is_fence)?.yaml];
+    Ok(block.strip_suffix("\r\n").or(block.strip_suffix('\n')).unwrap_or(block))
+}
+
+pub fn by_libyaml(source: &str) -> Result<Frontmatter, Flaw> {
+    libyaml::parse(source).map(top_level)
+}
+
+/// js-yaml is replayed by libyaml, to which it is nearer than to YAML 1.2, and the differences are made up here.
+pub fn by_js_yaml(source: &str) -> Result<Frontmatter, Flaw> {
+    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        let no_string =
+            r"^[-+]?(0[0-7_]+|[0-9][0-9_]*(\.[0-9_]*)?|[0-9][0-9_]*(:[0-5]?[0-9])+|\d{4}-\d\d-\d\d)$";
+        [r"(?m)^\t+-", r"\\u[dD][89a-fA-F]..|[\u{85}\u{2028}\u{2029}]", no_string]
+            .map(|pattern| Regex::new(pattern).expect("the pattern is fixed"))
+    });
+    let [tabbed_item, only_text, no_string] = &*PATTERNS;
+    let respelled = tabbed_item.replace_all(source, " -");
+    let mut parsed: Yaml = libyaml::parse(&format!("{}\n", only_text.replace_all(&respelled, "\u{fffd}")))?;
+    let objection = |cause: String| Flaw::Yaml { line: 2, column: 1, cause };
+    if has_tag(&parsed) {
+        return Err(objection("a value that starts with `!` is taken for a tag".to_owned()));
+    }
+    parsed.apply_merge().map_err(|error| objection(error.to_string()))?;
+    let mut fields = top_level(parsed);
+    for (key, value) in &mut fields {
+        let is_bare = |text: &str| source.lines().any(|line| line.trim_end() == format!("{key}: {text}"));
+        let is_needed = ["name", "description"].contains(&key.as_str());
+        if is_needed && value.as_str().is_some_and(|text| no_string.is_match(text) && is_bare(text)) {
+            *value = Value::from(0);
+        }
+    }
+    Ok(fields)
+}
+
+fn has_tag(value: &Yaml) -> bool {
+    match value {
+        Yaml::Tagged(_) => true,
+        Yaml::Sequence(items) => items.iter().any(has_tag),
+        Yaml::Mapping(members) => members.values().any(has_tag),
+        _ => false,
+    }
+}
+
+/// What is no mapping has no fields.
+fn top_level(parsed: Yaml) -> Frontmatter {
+    let Yaml::Mapping(members) = parsed else { return Frontmatter::new() };
+    let field = |(key, value): (Yaml, Yaml)| {
+        let value = if let Yaml::Tagged(tagged) = value { tagged.value } else { value };
+        // Only a mapping with keys that JSON cannot have fails, and its content matters to no host.
+        let value = serde_json::to_value(value).unwrap_or_else(|_| Frontmatter::new().into());
+        Some((key.as_str()?.to_owned(), value))
+    };
+    members.into_iter().filter_map(field).collect()
+}

@@ -1,0 +1,108 @@
+//! What a host loads on this machine.
+
+use std::path::{Path, PathBuf};
+
+use globset::Glob;
+
+use super::loader::Loader;
+use super::loadout::{HostLoadout, HostSkill, Visibility};
+use super::table::{Climb, HostSwitch, HostTable, InstalledPlugin, SettingsFiles, SwitchSubject};
+use super::walk::{Ground, Links, Spot};
+use crate::host::Level;
+use crate::host::claude::Locations;
+use crate::model::Kind;
+use crate::sys::{Disk, ReadError, git, path, text_file};
+
+#[derive(Debug)]
+pub struct OnMachine {
+    pub loadout: HostLoadout,
+    /// Those of the host's folders that exist.
+    pub folders: Vec<PathBuf>,
+    pub plugins: usize,
+    /// What they hold is missing from the answer.
+    pub unreadable: Vec<ReadError>,
+}
+
+pub fn load(table: &'static HostTable, disk: &Disk, locations: &Locations) -> OnMachine {
+    let in_home = |path: &str| {
+        let (variable, moved) = table.moved_by;
+        match (
+            locations.environment.get(variable).filter(|it| !it.is_empty()),
+            Path::new(path).strip_prefix(moved),
+        ) {
+            (Some(elsewhere), Ok(rest)) => Some(Path::new(elsewhere).join(rest)),
+            _ => Some(locations.home.as_ref()?.join(path)),
+        }
+    };
+    let projects = projects(table.climb, disk, locations);
+    let in_homes = table.folders.iter().filter(|folder| folder.level == Level::Personal);
+    let personal: Vec<PathBuf> =
+        in_homes.filter_map(|folder| Some(disk.real(&in_home(folder.path)?))).collect();
+    let mut loader = Loader::new(table, Ground { disk, links: Links::Kept, holds: &|_| true });
+    let (mut folders, mut unreadable) = (Vec::new(), Vec::new());
+    for folder in table.folders {
+        let in_projects = projects.iter().map(|project| project.join(folder.path));
+        let places: Vec<PathBuf> = match folder.level {
+            Level::Personal => Vec::from_iter(in_home(folder.path)),
+            _ => in_projects.filter(|place| !personal.contains(&disk.real(place))).collect(),
+        };
+        loader.walk.enters_dot_folders = table.walk.enters_dot_folders && !folder.skips_dot_folders;
+        for place in places {
+            if text_file::or_note(text_file::optional(disk.list(&place)), &mut unreadable).flatten().is_some()
+            {
+                match folder.holds {
+                    Kind::Skill => loader.add_folders(vec![Spot::top(place.clone())], folder.level, None),
+                    _ => loader.add_commands(&place, folder.level, None),
+                }
+                folders.push(place);
+            }
+        }
+    }
+    let settings = (table.settings)(&SettingsFiles { disk, in_home: &in_home, projects: &projects });
+    let settings = text_file::or_note(settings, &mut unreadable).unwrap_or_default();
+    for plugin in &settings.plugins {
+        match plugin {
+            InstalledPlugin::Copied { name, folder } => loader.add_copied_plugin(name, folder),
+            InstalledPlugin::Live { name, marketplace } => {
+                _ = loader.add_marketplace(marketplace, |it| it == name)
+            }
+        }
+    }
+    switch_off(&mut loader.loadout.skills, &settings.switches, disk);
+    OnMachine { loadout: loader.finish(), folders, plugins: settings.plugins.len(), unreadable }
+}
+
+/// The working folder and those above it that count, nearest first.
+fn projects(climb: Climb, disk: &Disk, locations: &Locations) -> Vec<PathBuf> {
+    let Some(project) = &locations.project else { return Vec::new() };
+    let start = disk.real(project);
+    let top = match (climb, git::work_tree(&start)) {
+        (Climb::Never, _) | (Climb::WithinRepository, None) => start.clone(),
+        (_, Some(top)) => top,
+        (Climb::ToRepositoryOrRoot, None) => PathBuf::new(),
+    };
+    let above = start.ancestors().skip(1).take_while(|folder| folder.starts_with(&top));
+    [path::plain(project).as_path()].into_iter().chain(above).map(Path::to_owned).collect()
+}
+
+fn switch_off(skills: &mut [HostSkill], switches: &[HostSwitch], disk: &Disk) {
+    let mut is_on = vec![true; skills.len()];
+    for switch in switches {
+        let fits: Box<dyn Fn(&HostSkill, &str) -> bool> = match &switch.subject {
+            SwitchSubject::Name(wanted) => Box::new(move |_, name| name == wanted),
+            SwitchSubject::File(file) => Box::new(move |skill, _| skill.real == disk.real(file)),
+            SwitchSubject::Pattern(pattern) => {
+                let Ok(matcher) = Glob::new(pattern).map(|glob| glob.compile_matcher()) else { continue };
+                Box::new(move |_, name| matcher.is_match(name))
+            }
+        };
+        for (skill, is_on) in skills.iter().zip(&mut is_on) {
+            if skill.listed().is_some_and(|listed| fits(skill, &listed.name)) {
+                *is_on = switch.is_on;
+            }
+        }
+    }
+    for (skill, _) in skills.iter_mut().zip(is_on).filter(|(_, is_on)| !is_on) {
+        skill.verdict.iter_mut().for_each(|listed| listed.visibility = Visibility::SwitchedOff);
+    }
+}

@@ -1,0 +1,57 @@
+//! The manifests that another host reads.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::loadout::{GapCause, PluginGap};
+use super::table::HostTable;
+use super::walk::{Ground, Links, Spot};
+use crate::repo::manifest::Manifest;
+use crate::sys::{Encoding, text};
+
+/// The first of a host's manifests that a folder has.
+pub struct FirstManifest {
+    pub path: PathBuf,
+    /// `None` unless it is JSON in plain UTF-8.
+    pub parsed: Option<Arc<Manifest>>,
+}
+
+impl FirstManifest {
+    pub fn of(ground: Ground, folder: &Path, candidates: &[&str]) -> Option<FirstManifest> {
+        let disk = ground.disk;
+        let is_there = |path: &PathBuf| disk.is_file(path) && (ground.holds)(&disk.real(path));
+        let path = candidates.iter().map(|file| folder.join(file)).find(is_there)?;
+        let parsed = disk.read::<Manifest>(&path).ok().filter(|it| it.file.encoding == Encoding::Utf8);
+        Some(FirstManifest { path, parsed })
+    }
+
+    pub fn gap(&self, plugin: Option<&str>, at: &str, cause: GapCause) -> PluginGap {
+        let line = self.parsed.as_ref().and_then(|manifest| manifest.line_of(at));
+        PluginGap { plugin: plugin.map(str::to_owned), file: self.path.clone(), line, cause }
+    }
+}
+
+/// The name of the plugin in whose folder a loose skill lies. A copy has left the folders above it behind.
+pub fn namespace(table: &HostTable, ground: Ground, skill: &Spot) -> Option<String> {
+    let copied =
+        skill.seen_as.ancestors().filter_map(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+    let real = ground.disk.real(&skill.on_disk);
+    let names: Vec<String> = match ground.links {
+        Links::Kept => real.ancestors().map(text::file_name).collect(),
+        _ => copied.collect(),
+    };
+    real.ancestors().zip(names).find_map(|(folder, folder_name)| {
+        // Most folders have no dot-folder, and the listing that says so has been read already.
+        ground
+            .disk
+            .list(folder)
+            .ok()?
+            .iter()
+            .find(|entry| entry.name.as_encoded_bytes().starts_with(b"."))?;
+        let manifest = FirstManifest::of(ground, folder, table.manifests())?.parsed?;
+        let name = manifest.value.as_object()?.get("name").map_or(Some(""), Value::as_str)?;
+        Some(if name.trim().is_empty() { folder_name } else { name.to_owned() })
+    })
+}
