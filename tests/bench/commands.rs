@@ -63,6 +63,24 @@ pub fn against_peers(tree: &Tree) {
     row("`distribution` on `wshobson-agents`", &measured, "10 times", theirs >= ours * 10.0);
 }
 
+pub fn other_hosts() {
+    for fleet in ["wshobson-agents", "sickn33-antigravity-awesome-skills"] {
+        let tree = outside::fleet(fleet);
+        tree.commit();
+        let [plain, all] = medians([
+            &skillvet(&tree, &["distribution"]),
+            &skillvet(&tree, &["distribution", "--host", "all"]),
+        ]);
+        let measured = format!("{all:.0} ms, without it {plain:.0} ms: {:.2} times", all / plain);
+        row(
+            &format!("`distribution --host all` on `{fleet}`"),
+            &measured,
+            "under 1.33 times",
+            all * 3.0 < plain * 4.0,
+        );
+    }
+}
+
 pub fn at_scale(small: &Tree, large: &Tree) {
     let check = skillvet(large, &["check"]);
     let synergy = skillvet(small, &["synergy", "--repo", ".", "--scorer", "lexical"]);

@@ -44,13 +44,15 @@ fn main() {
     // Cargo adds `--bench`.
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     assert!(
-        matches!(filter.as_deref(), None | Some("growth" | "transcripts")),
-        "the filters are `growth` and `transcripts`"
+        matches!(filter.as_deref(), None | Some("growth" | "hosts" | "transcripts")),
+        "the filters are `growth`, `hosts` and `transcripts`"
     );
 
     println!("| Work | Measured | Target | |\n|---|---|---|---|");
-    if filter.as_deref() == Some("transcripts") {
-        return transcripts::rows();
+    match filter.as_deref() {
+        Some("transcripts") => return transcripts::rows(),
+        Some("hosts") => return commands::other_hosts(),
+        _ => {}
     }
     let writer = generated::Writer::from_fleets();
     if filter.is_none() {
@@ -58,6 +60,7 @@ fn main() {
         real.run(&["init", "--backlog"]).exits(0);
         real.commit();
         commands::against_peers(&real);
+        commands::other_hosts();
         screen::first_frame(&real);
 
         let [small, large] = [1_000, 10_000].map(|components| writer.fleet(components));

@@ -1,4 +1,4 @@
-//! Checks against real Claude Code, the real installer, the sentence model and third-party data.
+//! Checks against real Claude Code, the other hosts, the real installer, the sentence model and third-party data.
 //! `.ci/run` installs them. A test here fails, and never skips, when one is missing.
 
 #[path = "../support/mod.rs"]
@@ -12,6 +12,8 @@ mod distribution;
 mod fixes;
 mod fleets;
 mod forecast;
+#[cfg(target_os = "linux")]
+mod hosts;
 mod marks;
 #[cfg(target_os = "linux")]
 mod mock_api;

@@ -18,6 +18,18 @@ const INSIDE: &str = "SKILLVET_TEST_INSIDE_NAMESPACE";
 
 /// Runs the calling test again in a network namespace of its own, where `test` gets the mock's address.
 pub fn with_mock(test: impl FnOnce(&str)) {
+    with_listener(|listener, address| {
+        thread::spawn(move || {
+            for stream in listener.incoming().flatten() {
+                thread::spawn(move || answer(stream));
+            }
+        });
+        test(address);
+    });
+}
+
+/// The same for a test that answers by itself.
+pub fn with_listener(test: impl FnOnce(TcpListener, &str)) {
     if env::var_os(INSIDE).is_none() {
         let mut again = Command::new("unshare");
         again.args(outside::unshare_flags()).arg(env::current_exe().unwrap()).env(INSIDE, "1");
@@ -27,12 +39,7 @@ pub fn with_mock(test: impl FnOnce(&str)) {
     bring_loopback_up();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
-    thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            thread::spawn(move || answer(stream));
-        }
-    });
-    test(&address);
+    test(listener, &address);
 }
 
 /// `ip link set lo up` as a netlink message, since not every machine has `ip`.
@@ -45,13 +52,17 @@ fn bring_loopback_up() {
     rustix::net::send(socket, &[header, link].concat(), SendFlags::empty()).unwrap();
 }
 
-fn answer(mut stream: TcpStream) -> io::Result<()> {
-    let mut reader = BufReader::new(&stream);
+pub fn request(stream: &TcpStream) -> Value {
+    let mut reader = BufReader::new(stream);
     let head: Vec<String> =
         reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let length =
         head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length: ")?.parse().ok());
-    let request: Value = serde_json::from_reader(reader.take(length.unwrap_or(0))).unwrap_or_default();
+    serde_json::from_reader(reader.take(length.unwrap_or(0))).unwrap_or_default()
+}
+
+fn answer(mut stream: TcpStream) -> io::Result<()> {
+    let request = request(&stream);
     write!(stream, "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n")?;
     for event in reply(&request) {
         write!(stream, "event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap())?;

@@ -18,6 +18,9 @@ pub const FLEETS: [&str; 4] = [
     "wshobson-agents",
 ];
 
+pub const MORE_FLEETS: [&str; 3] =
+    ["alirezarezvani-claude-skills", "sickn33-antigravity-awesome-skills", "trailofbits-skills"];
+
 /// The path in `SKILLVET_TEST_{name}`, which has to exist.
 #[track_caller]
 pub fn path(name: &str) -> PathBuf {
@@ -121,4 +124,17 @@ pub fn unshare_flags() -> &'static [&'static str] {
 
 fn search_path(tree: &Tree) -> OsString {
     std::env::join_paths([tree.bin.clone(), path("NODE"), "/usr/bin".into(), "/bin".into()]).unwrap()
+}
+
+/// The seeds that `SKILLVET_LAYOUTS` asks for, in place of the usual ones.
+pub fn chosen_seeds() -> Option<Vec<usize>> {
+    let text = std::env::var("SKILLVET_LAYOUTS").ok()?;
+    let number = |part: &str| -> usize {
+        part.trim().parse().unwrap_or_else(|_| panic!("SKILLVET_LAYOUTS is {text}; write 0..50 or 3,17"))
+    };
+    let seeds = text.split(',').flat_map(|part| match part.split_once("..") {
+        Some((first, end)) => number(first)..number(end),
+        None => number(part)..number(part) + 1,
+    });
+    Some(seeds.collect())
 }

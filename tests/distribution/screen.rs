@@ -9,10 +9,14 @@ fn each_skill_stands_against_both_channels_with_the_cause_of_its_gap() {
     let tree = curated();
     skill(&tree, "skills/a/b/c/abyss", "abyss", "Lies deep.");
     let mut screen = Screen::open(&tree, &["review", "--no-capture"]);
-    screen.tab("Distribution").sees("1 defect (predicted)").sees("✓ ✓ brew").sees("✓ ✗ froth");
-    screen.until("the causes beside the skill", |screen| {
-        screen.text().lines().any(|line| line.contains("✗ ✗ abyss") && line.contains("too deep, not listed"))
-    });
+    screen.tab("Distribution").sees("1 defect (predicted)");
+    for (name, marks) in [("brew", "✓ ✓"), ("froth not listed", "✓ ✗"), ("abyss too deep, not listed", "✗ ✗")]
+    {
+        let row = format!("{name} {marks}");
+        screen.until(&row, |screen| {
+            screen.text().lines().any(|line| Vec::from_iter(line.split_whitespace()).join(" ").contains(&row))
+        });
+    }
     screen.press("/abyss").press(ENTER).sees("Not offered: too deep").quit();
 }
 

@@ -26,6 +26,7 @@ mod budget;
 mod collisions;
 mod distribution;
 mod harness;
+mod hosts;
 mod installing;
 mod on_disk;
 mod overlap;
@@ -37,7 +38,8 @@ mod synergy;
 
 use std::collections::BTreeSet;
 
-const CASES: [&[&str]; 10] = [
+const CASES: [&[&str]; 11] = [
+    hosts::RULES,
     installing::RULES,
     on_disk::RULES,
     reading::RULES,

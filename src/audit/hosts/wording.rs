@@ -94,7 +94,7 @@ fn frame(one: &Occurrence, hosts: &Hosts, is_alone: bool) -> String {
             format!("{} {THEM}, after a plugin.json in or above the skill's folder.", they("load"))
         }
         Trouble::Renamed(_) => format!("{} {THEM}.", they("load")),
-        Trouble::SameName { outcome, .. } => match outcome {
+        Trouble::SameName { first, outcome, .. } => match outcome {
             Rivalry::Ambiguous => {
                 format!("{} every skill named {THEM}, and that name then runs neither.", they("list"))
             }
@@ -104,7 +104,7 @@ fn frame(one: &Occurrence, hosts: &Hosts, is_alone: bool) -> String {
             Rivalry::Qualified => {
                 format!("{} the plugin's name before each skill named {THEM}.", they("put"))
             }
-            _ => format!("{} only the first skill named {THEM}.", they("keep")),
+            _ => format!("{} only the first {} named {THEM}.", they("keep"), first.kind),
         },
         Trouble::BuiltinSkill(Namesakes::Ambiguous) => {
             format!("{} a skill named {THEM} too, and that name then runs neither.", they("ship"))

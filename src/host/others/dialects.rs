@@ -43,12 +43,13 @@ pub fn by_libyaml(source: &str) -> Result<Frontmatter, Flaw> {
 /// js-yaml is replayed by libyaml, to which it is nearer than to YAML 1.2, and the differences are made up here.
 pub fn by_js_yaml(source: &str) -> Result<Frontmatter, Flaw> {
     static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        let no_string =
-            r"^[-+]?(0[0-7_]+|[0-9][0-9_]*(\.[0-9_]*)?|[0-9][0-9_]*(:[0-5]?[0-9])+|\d{4}-\d\d-\d\d)$";
-        [r"(?m)^\t+-", r"\\u[dD][89a-fA-F]..|[\u{85}\u{2028}\u{2029}]", no_string]
+        // What YAML 1.1 takes for a number or a date.
+        let typed = r"(?x) ^[-+]? ( 0 | 0[0-7_]+ | 0b[01_]+ | 0x[[:xdigit:]_]+ | (0|[1-9][0-9_]*) (\.[0-9_]*)? ([eE][-+]?\d+)?
+            | [1-9][0-9_]* (:[0-5]?[0-9])+ | \d{4}-\d\d-\d\d ) $";
+        [r"(?m)^\t+-", r"\\u[dD][89a-fA-F]..|[\u{85}\u{2028}\u{2029}]", typed]
             .map(|pattern| Regex::new(pattern).expect("the pattern is fixed"))
     });
-    let [tabbed_item, only_text, no_string] = &*PATTERNS;
+    let [tabbed_item, only_text, typed] = &*PATTERNS;
     let respelled = tabbed_item.replace_all(source, " -");
     let mut parsed: Yaml = libyaml::parse(&format!("{}\n", only_text.replace_all(&respelled, "\u{fffd}")))?;
     let objection = |cause: String| Flaw::Yaml { line: 2, column: 1, cause };
@@ -57,11 +58,16 @@ pub fn by_js_yaml(source: &str) -> Result<Frontmatter, Flaw> {
     }
     parsed.apply_merge().map_err(|error| objection(error.to_string()))?;
     let mut fields = top_level(parsed);
-    for (key, value) in &mut fields {
-        let is_bare = |text: &str| source.lines().any(|line| line.trim_end() == format!("{key}: {text}"));
-        let is_needed = ["name", "description"].contains(&key.as_str());
-        if is_needed && value.as_str().is_some_and(|text| no_string.is_match(text) && is_bare(text)) {
-            *value = Value::from(0);
+    for key in ["name", "description"] {
+        let written = source.lines().find_map(|line| Some(line.strip_prefix(key)?.strip_prefix(':')?.trim()));
+        match (fields.get_mut(key), written) {
+            (Some(value), Some(written)) if typed.is_match(written) && *value == written => *value = 0.into(),
+            (Some(value), Some(written))
+                if value.is_number() && written.starts_with('0') && !typed.is_match(written) =>
+            {
+                *value = written.into();
+            }
+            _ => {}
         }
     }
     Ok(fields)

@@ -33,13 +33,14 @@ impl OnHost {
         fleet: &Fleet,
         channels: &Channels,
     ) -> Vec<OnHost> {
-        let holds = |path: &Path| is_in_a_clone(path, fleet, channels);
-        let ground = |links| Ground { disk: &fleet.disk, links, holds: &holds };
+        let (disk, in_clone) = (&fleet.disk, |path: &Path| is_in_a_clone(path, fleet, channels));
+        let cloned = Ground { disk, links: Links::Kept, holds: &in_clone };
+        let copied = Ground { disk, links: Links::Resolved, holds: &|path| is_copied(path, fleet, channels) };
         let starts = installed(fleet, channels);
         let predict = |table: &'static HostTable| {
             let (installer, plugins) = rayon::join(
-                || through_installer(Loader::new(table, ground(Links::Resolved)), &starts, fleet, channels),
-                || through_plugins(Loader::new(table, ground(Links::Kept)), fleet, channels),
+                || through_installer(Loader::new(table, copied), &starts, fleet, channels),
+                || through_plugins(Loader::new(table, cloned), fleet, channels),
             );
             let mut on_host = OnHost { host: table.host, installer, plugins };
             on_host.loadouts_mut().for_each(|loadout| relative_to(&fleet.root, loadout));
@@ -55,7 +56,7 @@ impl OnHost {
 
 /// Every folder that the installer copies, and where it goes in a folder of skills.
 pub fn installed_folders(fleet: &Fleet, channels: &Channels) -> Vec<(PathBuf, PathBuf)> {
-    let holds = |path: &Path| is_in_a_clone(path, fleet, channels);
+    let holds = |path: &Path| is_copied(path, fleet, channels);
     let ground = Ground { disk: &fleet.disk, links: Links::Resolved, holds: &holds };
     let walked = walk::walk(&Walk::EVERYWHERE, ground, installed(fleet, channels));
     walked.skills.into_iter().chain(walked.others).map(|spot| (spot.on_disk, spot.seen_as)).collect()
@@ -65,9 +66,15 @@ pub fn installed_folders(fleet: &Fleet, channels: &Channels) -> Vec<(PathBuf, Pa
 fn is_in_a_clone(real: &Path, fleet: &Fleet, channels: &Channels) -> bool {
     let Ok(path) = real.strip_prefix(&fleet.root) else { return false };
     let has_tracked = |files: &FxHashSet<PathBuf>| files.iter().any(|file| file.starts_with(path));
+    if path.ends_with(".git") {
+        return false;
+    }
     let is_known = channels.tree.folders.contains(path) || fleet.disk.is_file(real);
-    !NEVER_COPIED.iter().any(|name| path.ends_with(name))
-        && (is_known || channels.tracked.as_ref().is_none_or(has_tracked))
+    is_known || channels.tracked.as_ref().is_none_or(has_tracked)
+}
+
+fn is_copied(real: &Path, fleet: &Fleet, channels: &Channels) -> bool {
+    !NEVER_COPIED.iter().any(|name| real.ends_with(name)) && is_in_a_clone(real, fleet, channels)
 }
 
 /// Of two skills that the installer gives one folder, the later overwrites the earlier.

@@ -87,7 +87,7 @@ impl AuditView for DistributionView {
                 }
                 None => with_gap,
             };
-            let cause = if group == everywhere { String::new() } else { skill.brief() };
+            let cause = if through.contains(&Arrival::Missing) { skill.brief() } else { String::new() };
             lines.push(AuditLine {
                 key: format!("{} {}", skill.name, text::slashed(&skill.path)),
                 row: ListRow {

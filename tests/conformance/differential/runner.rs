@@ -65,18 +65,6 @@ pub fn keep_if_asked(tree: Tree, outcome: &mut Outcome) {
     }
 }
 
-fn chosen_seeds() -> Option<Vec<usize>> {
-    let text = std::env::var("SKILLVET_LAYOUTS").ok()?;
-    let number = |part: &str| -> usize {
-        part.trim().parse().unwrap_or_else(|_| panic!("SKILLVET_LAYOUTS is {text}; write 0..50 or 3,17"))
-    };
-    let seeds = text.split(',').flat_map(|part| match part.split_once("..") {
-        Some((first, end)) => number(first)..number(end),
-        None => number(part)..number(part) + 1,
-    });
-    Some(seeds.collect())
-}
-
 fn run_seed(generator: &Generator, table: &Table, seed: usize) -> Outcome {
     let (mut rng, mut outcome) = (Rng::with_seed(seed as u64), Outcome::default());
     let mutations = table.draw(seed, &mut rng);
@@ -93,7 +81,7 @@ fn run_seed(generator: &Generator, table: &Table, seed: usize) -> Outcome {
 pub fn run(generator: &Generator) {
     let table = Table::parse(generator.table);
     assert!(table.len() <= generator.full_seeds, "a full run misses some of the {} values", table.len());
-    let chosen = chosen_seeds();
+    let chosen = crate::outside::chosen_seeds();
     let is_default = chosen.is_none();
     let seeds = chosen.unwrap_or_else(|| (0..generator.default_seeds).collect());
     assert!(!seeds.is_empty(), "SKILLVET_LAYOUTS holds no seed");
