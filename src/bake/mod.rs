@@ -37,7 +37,7 @@ mod task;
 mod unbaked;
 mod wording;
 
-pub use destination::{Destination, generated_sign, template_beside};
+pub use destination::{Destination, GeneratedSign, generated_sign, template_beside};
 pub use part::{BakedPart, Edited};
 pub use phrase::strip;
 pub use record::reference_file;

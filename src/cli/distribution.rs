@@ -99,7 +99,7 @@ fn fix(workspace: &mut Workspace, hosts: &Hosts, consent: ConsentFlags) -> Resul
     let mut audited = distribution::audit(workspace, hosts, None)?;
     audited.findings.reopen_backlog();
     let cures = audited.audit.cures_for(hosts, &audited.findings.open);
-    let fixing = distribution::fix::prepare(workspace, &audited.audit, &cures)?;
+    let fixing = distribution::fix::prepare(workspace, &audited.audit, &cures);
     output::print_diff(&fixing.prepared.plan.diff(&workspace.settings.repo))?;
     fixing.left.iter().try_for_each(output::line)?;
     let files = text::count(fixing.prepared.plan.changes.len(), "file");

@@ -107,8 +107,7 @@ impl Check {
         let delivery = || -> Result<_> {
             let channels = Channels::read(fleet, Arc::clone(&marketplace), Mode::Default)?;
             let on_hosts = others::predict(fleet, &channels);
-            let (found, findings) =
-                Distribution::run((fleet, channels, on_hosts, workspace.shipping(), settings.hosts.clone()))?;
+            let (found, findings) = super::distribution::run(workspace, channels, on_hosts, &settings.hosts)?;
             Ok((findings, found.refusals_elsewhere()))
         };
         let own = || super::self_check::against_the_pin(workspace);

@@ -80,6 +80,10 @@ impl Severities {
         self.level(rule) == Some(Level::Error)
     }
 
+    pub fn is_tuned(&self, rule: &Rule) -> bool {
+        self.level(rule).is_some()
+    }
+
     pub fn is_off(&self, rule: &Rule) -> bool {
         self.level(rule) == Some(Level::Off)
     }

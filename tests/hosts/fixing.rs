@@ -97,7 +97,7 @@ fn identical_copies_stay_identical() {
 #[test]
 fn a_generated_file_and_an_accepted_finding_are_left_alone() {
     let tree = brew(HINT);
-    fix(tree.write("skills/brew/SKILL.md.tmpl", "")).prints("is generated (SKILL.md.tmpl lies beside it)");
+    fix(tree.write("skills/brew/SKILL.md.tmpl", "")).prints("it is generated (SKILL.md.tmpl lies beside it)");
     assert_eq!(tree.read(BREW), text("brew", HINT));
 
     let tree = brew(HINT);

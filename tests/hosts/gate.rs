@@ -86,3 +86,11 @@ fn a_way_that_the_repository_does_not_ship_through_fails_nothing() {
     assert_eq!(run.findings("host-refused")[0]["severity"], "note");
     audit(tree.write(".skillvet.toml", "channels = ['copy']\n"), "copilot").exits(1);
 }
+
+#[test]
+fn a_rule_that_is_turned_off_does_not_take_a_refusal_with_it() {
+    let tree = brew("");
+    tree.write(BREW, format!("---\nname: brew\ndescription: {}\n---\n", "Tea. ".repeat(300)));
+    tree.write(".skillvet.toml", "hosts = ['copilot']\n[severity]\nspec-limit = 'off'\n");
+    tree.run(&["check"]).exits(1).prints("host-refused");
+}

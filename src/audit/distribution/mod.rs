@@ -31,18 +31,27 @@ use super::contract::Audit;
 use super::settled::Settled;
 use crate::host::Channels;
 use crate::host::others::OnHost;
-use crate::model::{Doc, Finding, Hosts};
+use crate::model::{Doc, Finding, Hosts, Rule};
 use crate::rank::RankError;
 use crate::repo::{Fleet, Shipping};
 use crate::sys::text;
 
+pub struct DistributionInput<'a> {
+    pub fleet: &'a Fleet,
+    pub channels: Channels,
+    pub on_hosts: Vec<OnHost>,
+    pub shipping: Shipping,
+    pub held: Hosts,
+    /// Whether the config gives a rule a severity.
+    pub is_tuned: &'a dyn Fn(&Rule) -> bool,
+}
+
 impl Audit for Distribution {
-    type Input<'a> = (&'a Fleet, Channels, Vec<OnHost>, Shipping, Hosts);
+    type Input<'a> = DistributionInput<'a>;
 
     /// The fleet's own findings are not among these; see `reading_findings`.
-    fn run(
-        (fleet, channels, mut on_hosts, shipping, held): Self::Input<'_>,
-    ) -> Result<(Distribution, Vec<Finding>), RankError> {
+    fn run(input: Self::Input<'_>) -> Result<(Distribution, Vec<Finding>), RankError> {
+        let DistributionInput { fleet, channels, mut on_hosts, shipping, held, is_tuned } = input;
         let skills = delivery::records(fleet, &channels);
         let unaudited = on_hosts::align(&mut on_hosts, &skills, &fleet.ignore);
         let is_empty = fleet.components.is_empty() && skills.is_empty();
@@ -58,7 +67,7 @@ impl Audit for Distribution {
             is_empty,
             trials,
         };
-        let findings = checks::run(fleet, &distribution);
+        let findings = checks::run(fleet, &distribution, is_tuned);
         Ok((distribution, findings))
     }
 

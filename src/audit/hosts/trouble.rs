@@ -1,5 +1,7 @@
 //! What is amiss with a skill or a plugin on one host.
 
+use rustc_hash::FxHashSet;
+
 use super::rules;
 use crate::host::others::{
     self, GapCause, HostLoadout, HostRefusal, HostSkill, Listed, Namesakes, PluginGap, PluginRefusal,
@@ -165,8 +167,9 @@ impl<'a> Occurrence<'a> {
 fn same_name<'a>(rivals: &[&'a HostSkill]) -> Trouble<'a> {
     let (first, rivalry) =
         (rivals[0], |skill: &HostSkill| skill.listed().map_or(Rivalry::Alone, |it| it.rivalry));
-    let kept: Vec<_> = rivals.iter().filter(|it| rivalry(it) == Rivalry::Qualified).chain([&first]).collect();
-    let is_kept = |skill: &&HostSkill| kept.iter().any(|kept| text_of(kept) == text_of(skill));
+    let kept = rivals.iter().filter(|it| rivalry(it) == Rivalry::Qualified).chain([&first]);
+    let kept: FxHashSet<Option<&str>> = kept.map(|skill| text_of(skill)).collect();
+    let is_kept = |skill: &&HostSkill| kept.contains(&text_of(skill));
     let outcome = rivalry(first);
     Trouble::SameName {
         first,

@@ -242,7 +242,8 @@ fn settings(files: &SettingsFiles) -> Result<Configured, ReadError> {
     let Some(folder) = (files.in_home)(".codex") else { return Ok(Configured::default()) };
     let config: Value = toml::read(&folder.join("config.toml"))?;
     let switch = |entry: &Value| {
-        let by_file = entry["path"].as_str().map(|file| SwitchSubject::File(file.into()));
+        let by_file =
+            entry["path"].as_str().map(|file| SwitchSubject::File(files.disk.real(Path::new(file))));
         let subject = by_file.or_else(|| Some(SwitchSubject::Name(entry["name"].as_str()?.to_owned())))?;
         Some(HostSwitch { subject, is_on: entry["enabled"].as_bool()? })
     };

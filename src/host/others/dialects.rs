@@ -14,7 +14,7 @@ use crate::repo::frontmatter::{Fences, libyaml};
 pub fn undisputed(document: &Document) -> Option<Frontmatter> {
     let fields = document.strict.as_ref().ok()?;
     let (text, block) = (&document.text, Fences::strict(&document.text).ok()?.yaml);
-    let is_plain_character = |c: char| !(c.is_control() || c >= '\u{2028}' && c <= '\u{2029}') || c == '\n';
+    let is_plain_character = |c: char| c == '\n' || !(c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'));
     let source = text[block.clone()].replace("\r\n", "\n");
     let is_plain = source.chars().all(is_plain_character)
         && !["---", "\\u", "<<", "? ", " !", "[!", "[:"].iter().any(|sign| source.contains(sign))

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use globset::Glob;
-
 use super::loader::Loader;
 use super::loadout::{HostLoadout, HostSkill, Visibility};
 use super::table::{Climb, HostSwitch, HostTable, InstalledPlugin, SettingsFiles, SwitchSubject};
@@ -38,7 +36,7 @@ pub fn load(table: &'static HostTable, disk: &Disk, locations: &Locations) -> On
     let in_homes = table.folders.iter().filter(|folder| folder.level == Level::Personal);
     let personal: Vec<PathBuf> =
         in_homes.filter_map(|folder| Some(disk.real(&in_home(folder.path)?))).collect();
-    let mut loader = Loader::new(table, Ground { disk, links: Links::Kept, holds: &|_| true });
+    let mut loader = Loader::new(table, Ground { disk, links: Links::Kept, has_folder: &|_| true });
     let (mut folders, mut unreadable) = (Vec::new(), Vec::new());
     for folder in table.folders {
         let in_projects = projects.iter().map(|project| project.join(folder.path));
@@ -68,7 +66,7 @@ pub fn load(table: &'static HostTable, disk: &Disk, locations: &Locations) -> On
             }
         }
     }
-    switch_off(&mut loader.loadout.skills, &settings.switches, disk);
+    switch_off(&mut loader.loadout.skills, &settings.switches);
     OnMachine { loadout: loader.finish(), folders, plugins: settings.plugins.len(), unreadable }
 }
 
@@ -85,24 +83,16 @@ fn projects(climb: Climb, disk: &Disk, locations: &Locations) -> Vec<PathBuf> {
     [path::plain(project).as_path()].into_iter().chain(above).map(Path::to_owned).collect()
 }
 
-fn switch_off(skills: &mut [HostSkill], switches: &[HostSwitch], disk: &Disk) {
-    let mut is_on = vec![true; skills.len()];
-    for switch in switches {
-        let fits: Box<dyn Fn(&HostSkill, &str) -> bool> = match &switch.subject {
-            SwitchSubject::Name(wanted) => Box::new(move |_, name| name == wanted),
-            SwitchSubject::File(file) => Box::new(move |skill, _| skill.real == disk.real(file)),
-            SwitchSubject::Pattern(pattern) => {
-                let Ok(matcher) = Glob::new(pattern).map(|glob| glob.compile_matcher()) else { continue };
-                Box::new(move |_, name| matcher.is_match(name))
-            }
+fn switch_off(skills: &mut [HostSkill], switches: &[HostSwitch]) {
+    for skill in skills {
+        let Ok(listed) = &mut skill.verdict else { continue };
+        let fits = |switch: &&HostSwitch| match &switch.subject {
+            SwitchSubject::Name(name) => *name == listed.name,
+            SwitchSubject::Pattern(pattern) => pattern.is_match(&listed.name),
+            SwitchSubject::File(real) => *real == skill.real,
         };
-        for (skill, is_on) in skills.iter().zip(&mut is_on) {
-            if skill.listed().is_some_and(|listed| fits(skill, &listed.name)) {
-                *is_on = switch.is_on;
-            }
+        if switches.iter().rfind(fits).is_some_and(|switch| !switch.is_on) {
+            listed.visibility = Visibility::SwitchedOff;
         }
-    }
-    for (skill, _) in skills.iter_mut().zip(is_on).filter(|(_, is_on)| !is_on) {
-        skill.verdict.iter_mut().for_each(|listed| listed.visibility = Visibility::SwitchedOff);
     }
 }

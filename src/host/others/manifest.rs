@@ -9,7 +9,7 @@ use super::loadout::{GapCause, PluginGap};
 use super::table::HostTable;
 use super::walk::{Ground, Links, Spot};
 use crate::repo::manifest::Manifest;
-use crate::sys::{Encoding, text};
+use crate::sys::{Disk, Encoding, text};
 
 /// The first of a host's manifests that a folder has.
 pub struct FirstManifest {
@@ -19,10 +19,8 @@ pub struct FirstManifest {
 }
 
 impl FirstManifest {
-    pub fn of(ground: Ground, folder: &Path, candidates: &[&str]) -> Option<FirstManifest> {
-        let disk = ground.disk;
-        let is_there = |path: &PathBuf| disk.is_file(path) && (ground.holds)(&disk.real(path));
-        let path = candidates.iter().map(|file| folder.join(file)).find(is_there)?;
+    pub fn of(disk: &Disk, folder: &Path, candidates: &[&str]) -> Option<FirstManifest> {
+        let path = candidates.iter().map(|file| folder.join(file)).find(|path| disk.is_file(path))?;
         let parsed = disk.read::<Manifest>(&path).ok().filter(|it| it.file.encoding == Encoding::Utf8);
         Some(FirstManifest { path, parsed })
     }
@@ -50,7 +48,7 @@ pub fn namespace(table: &HostTable, ground: Ground, skill: &Spot) -> Option<Stri
             .ok()?
             .iter()
             .find(|entry| entry.name.as_encoded_bytes().starts_with(b"."))?;
-        let manifest = FirstManifest::of(ground, folder, table.manifests())?.parsed?;
+        let manifest = FirstManifest::of(ground.disk, folder, table.manifests())?.parsed?;
         let name = manifest.value.as_object()?.get("name").map_or(Some(""), Value::as_str)?;
         Some(if name.trim().is_empty() { folder_name } else { name.to_owned() })
     })

@@ -44,5 +44,5 @@ pub fn table(host: Host) -> &'static HostTable {
 
 /// What each of the four loads of a repository.
 pub fn predict(fleet: &Fleet, channels: &Channels) -> Vec<OnHost> {
-    OnHost::predict(Hosts::all().iter().map(table).collect(), fleet, channels)
+    repository::predict(Hosts::all().iter().map(table).collect(), fleet, channels)
 }

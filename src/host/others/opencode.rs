@@ -1,5 +1,6 @@
 //! OpenCode.
 
+use globset::Glob;
 use serde_json::Value;
 
 use super::dialects;
@@ -80,15 +81,15 @@ fn settings(files: &SettingsFiles) -> Result<Configured, ReadError> {
     let mut switches = Vec::new();
     for folder in (files.in_home)(".config/opencode").into_iter().chain(projects) {
         for name in ["opencode.json", "opencode.jsonc"] {
-            let switch = |pattern: &str, action: &Value| HostSwitch {
-                subject: SwitchSubject::Pattern(pattern.to_owned()),
-                is_on: action != "deny",
+            let switch = |pattern: &str, action: &Value| {
+                let subject = SwitchSubject::Pattern(Glob::new(pattern).ok()?.compile_matcher());
+                Some(HostSwitch { subject, is_on: action != "deny" })
             };
             match &json::read_with_comments(&folder.join(name))?["permission"]["skill"] {
                 Value::Object(rules) => {
-                    switches.extend(rules.iter().map(|(pattern, action)| switch(pattern, action)))
+                    switches.extend(rules.iter().filter_map(|(pattern, action)| switch(pattern, action)))
                 }
-                action @ Value::String(_) => switches.push(switch("*", action)),
+                action @ Value::String(_) => switches.extend(switch("*", action)),
                 _ => {}
             }
         }

@@ -10,7 +10,7 @@ use super::loader::Loader;
 use super::loadout::GapCause;
 use super::manifest::FirstManifest;
 use super::table::{Commands, EntrySource, PluginFiles, PluginManifest, PluginRefusal, PluginTable};
-use super::walk::{Ground, Links, Spot};
+use super::walk::{Links, Spot};
 use crate::host::Level;
 use crate::host::shape::Mismatch;
 use crate::model::Document;
@@ -28,7 +28,7 @@ impl Loader<'_> {
     /// host takes no marketplace, or there is none.
     pub fn add_marketplace(&mut self, root: &Path, wanted: impl Fn(&str) -> bool) -> Option<Vec<Delivered>> {
         let table = self.table.plugins.as_ref()?;
-        let listing = FirstManifest::of(self.ground, root, table.marketplaces)?;
+        let listing = FirstManifest::of(self.ground.disk, root, table.marketplaces)?;
         let checked = listing.parsed.as_ref().map(|it| table.marketplace.check(&it.value).map(|()| it));
         let marketplace = match checked {
             Some(Ok(marketplace)) => marketplace,
@@ -62,7 +62,7 @@ impl Loader<'_> {
                     continue;
                 }
             };
-            let manifest = FirstManifest::of(self.ground, &folder, table.manifests);
+            let manifest = FirstManifest::of(self.ground.disk, &folder, table.manifests);
             match (self.add_plugin(table, &folder, entry.0, manifest.as_ref()), manifest) {
                 (Ok(()), manifest) => {
                     let file = manifest.map_or_else(|| listing.path.clone(), |manifest| manifest.path);
@@ -83,7 +83,7 @@ impl Loader<'_> {
     /// A plugin that the host has copied. One that it would not have installed is passed over.
     pub fn add_copied_plugin(&mut self, name: &str, folder: &Path) {
         if let Some(table) = &self.table.plugins {
-            let manifest = FirstManifest::of(self.ground, folder, table.manifests);
+            let manifest = FirstManifest::of(self.ground.disk, folder, table.manifests);
             let _ = self.add_plugin(table, folder, &json!({ "name": name }), manifest.as_ref());
         }
     }
@@ -105,7 +105,8 @@ impl Loader<'_> {
         let (name, real) = (contents.name.as_str(), disk.real(folder));
         let arrives = |path: &&PathBuf| {
             let target = disk.real(&folder.join(path));
-            (kept.holds)(&target) && (!table.drops_links || target == real.join(path))
+            (disk.is_file(&target) || (kept.has_folder)(&target))
+                && (!table.drops_links || target == real.join(path))
         };
         self.ground.links = if table.drops_links { Links::Dropped } else { kept.links };
         for path in contents.skills.iter().filter(arrives) {
@@ -128,11 +129,11 @@ impl Loader<'_> {
 
     /// `place` is a Markdown file, or a folder of them.
     pub fn add_commands(&mut self, place: &Path, level: Level, plugin: Option<&str>) {
-        let Ground { disk, holds, .. } = self.ground;
+        let disk = self.ground.disk;
         let children = disk.children(place).unwrap_or_default().into_iter();
         let files = children.filter(|(name, _)| !name.starts_with('.')).map(|(_, path)| path);
         for file in files.chain([place.to_owned()]) {
-            if is_markdown(&file) && disk.is_file(&file) && holds(&disk.real(&file)) {
+            if is_markdown(&file) && disk.is_file(&file) {
                 self.add_command(file, level, plugin);
             }
         }

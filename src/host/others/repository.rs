@@ -28,53 +28,64 @@ pub struct OnHost {
 }
 
 impl OnHost {
-    pub(super) fn predict(
-        tables: Vec<&'static HostTable>,
-        fleet: &Fleet,
-        channels: &Channels,
-    ) -> Vec<OnHost> {
-        let (disk, in_clone) = (&fleet.disk, |path: &Path| is_in_a_clone(path, fleet, channels));
-        let cloned = Ground { disk, links: Links::Kept, holds: &in_clone };
-        let copied = Ground { disk, links: Links::Resolved, holds: &|path| is_copied(path, fleet, channels) };
-        let starts = installed(fleet, channels);
-        let predict = |table: &'static HostTable| {
-            let (installer, plugins) = rayon::join(
-                || through_installer(Loader::new(table, copied), &starts, fleet, channels),
-                || through_plugins(Loader::new(table, cloned), fleet, channels),
-            );
-            let mut on_host = OnHost { host: table.host, installer, plugins };
-            on_host.loadouts_mut().for_each(|loadout| relative_to(&fleet.root, loadout));
-            on_host
-        };
-        tables.into_par_iter().map(predict).collect()
-    }
-
     pub fn loadouts_mut(&mut self) -> impl Iterator<Item = &mut HostLoadout> {
         [&mut self.installer].into_iter().chain(&mut self.plugins)
     }
 }
 
+pub fn predict(tables: Vec<&'static HostTable>, fleet: &Fleet, channels: &Channels) -> Vec<OnHost> {
+    let (disk, folders) = (&fleet.disk, ClonedFolders::of(fleet, channels));
+    let cloned = Ground { disk, links: Links::Kept, has_folder: &|real| folders.has(real) };
+    let copied = Ground { disk, links: Links::Resolved, has_folder: &|real| folders.is_copied(real) };
+    let starts = installed(fleet, channels);
+    let predict = |table: &'static HostTable| {
+        let (installer, plugins) = rayon::join(
+            || through_installer(Loader::new(table, copied), &starts, fleet, channels),
+            || through_plugins(Loader::new(table, cloned), fleet, channels),
+        );
+        let mut on_host = OnHost { host: table.host, installer, plugins };
+        on_host.loadouts_mut().for_each(|loadout| relative_to(&fleet.root, loadout));
+        on_host
+    };
+    tables.into_par_iter().map(predict).collect()
+}
+
 /// Every folder that the installer copies, and where it goes in a folder of skills.
 pub fn installed_folders(fleet: &Fleet, channels: &Channels) -> Vec<(PathBuf, PathBuf)> {
-    let holds = |path: &Path| is_copied(path, fleet, channels);
-    let ground = Ground { disk: &fleet.disk, links: Links::Resolved, holds: &holds };
+    let folders = ClonedFolders::of(fleet, channels);
+    let ground =
+        Ground { disk: &fleet.disk, links: Links::Resolved, has_folder: &|real| folders.is_copied(real) };
     let walked = walk::walk(&Walk::EVERYWHERE, ground, installed(fleet, channels));
     walked.skills.into_iter().chain(walked.others).map(|spot| (spot.on_disk, spot.seen_as)).collect()
 }
 
-/// Folders such as `node_modules`, which the scan leaves out, count only where git has a skill in them.
-fn is_in_a_clone(real: &Path, fleet: &Fleet, channels: &Channels) -> bool {
-    let Ok(path) = real.strip_prefix(&fleet.root) else { return false };
-    let has_tracked = |files: &FxHashSet<PathBuf>| files.iter().any(|file| file.starts_with(path));
-    if path.ends_with(".git") {
-        return false;
-    }
-    let is_known = channels.tree.folders.contains(path) || fleet.disk.is_file(real);
-    is_known || channels.tracked.as_ref().is_none_or(has_tracked)
+/// The folders that users get. One that the scan leaves out, such as `node_modules`, counts only where git has
+/// a skill in it, or cannot say.
+struct ClonedFolders<'a> {
+    root: &'a Path,
+    scanned: &'a FxHashSet<PathBuf>,
+    above_tracked: Option<FxHashSet<&'a Path>>,
 }
 
-fn is_copied(real: &Path, fleet: &Fleet, channels: &Channels) -> bool {
-    !NEVER_COPIED.iter().any(|name| real.ends_with(name)) && is_in_a_clone(real, fleet, channels)
+impl<'a> ClonedFolders<'a> {
+    fn of(fleet: &'a Fleet, channels: &'a Channels) -> ClonedFolders<'a> {
+        let scanned = &channels.tree.folders;
+        let above =
+            |file: &'a PathBuf| file.ancestors().skip(1).take_while(|folder| !scanned.contains(*folder));
+        let above_tracked = channels.tracked.as_ref().map(|files| files.iter().flat_map(above).collect());
+        ClonedFolders { root: &fleet.root, scanned, above_tracked }
+    }
+
+    fn has(&self, real: &Path) -> bool {
+        real.strip_prefix(self.root).is_ok_and(|path| {
+            self.scanned.contains(path)
+                || self.above_tracked.as_ref().map_or(!path.ends_with(".git"), |it| it.contains(path))
+        })
+    }
+
+    fn is_copied(&self, real: &Path) -> bool {
+        real.file_name().is_some_and(|name| NEVER_COPIED.iter().all(|never| name != *never)) && self.has(real)
+    }
 }
 
 /// Of two skills that the installer gives one folder, the later overwrites the earlier.
@@ -92,11 +103,8 @@ fn through_installer(mut loader: Loader, starts: &[Spot], fleet: &Fleet, channel
     let mut skipped = Loader::new(loader.table, loader.ground);
     for visit in &channels.search.visits {
         if matches!(&visit.outcome, Outcome::Refused(rejection) if *rejection != Rejection::Internal) {
-            skipped.add_skill(
-                &Spot::top(fleet.root.join(visit.file.parent().unwrap_or(&visit.file))),
-                Level::Project,
-                None,
-            );
+            let folder = fleet.root.join(visit.file.parent().unwrap_or(&visit.file));
+            skipped.add_skill(&Spot::top(folder), Level::Project, None);
         }
     }
     loader.add_folders(starts.to_vec(), Level::Project, None);

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use globset::GlobMatcher;
 use serde_json::{Map, Value};
 
 use super::walk::Walk;
@@ -228,8 +229,9 @@ impl HostSwitch {
 
 pub enum SwitchSubject {
     Name(String),
-    /// Of names, with `*` and `?`.
-    Pattern(String),
+    /// Of names.
+    Pattern(GlobMatcher),
+    /// By its real path.
     File(PathBuf),
 }
 

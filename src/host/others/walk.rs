@@ -52,8 +52,21 @@ pub enum Links {
 pub struct Ground<'a> {
     pub disk: &'a Disk,
     pub links: Links,
-    /// Whether what is at this real path is there for the host too.
-    pub holds: &'a (dyn Fn(&Path) -> bool + Sync),
+    /// Whether the folder at this real path is there for the host too.
+    pub has_folder: &'a (dyn Fn(&Path) -> bool + Sync),
+}
+
+impl Ground<'_> {
+    /// The real path of an entry of a real `folder`, if the host will find it to be of the `wanted` kind.
+    fn target(&self, folder: &Path, name: &str, kind: FileKind, wanted: FileKind) -> Option<PathBuf> {
+        match (kind, self.links) {
+            (FileKind::Link, Links::Dropped) => None,
+            (FileKind::Link, _) => {
+                Some(self.disk.resolve(&folder.join(name)).ok().filter(|it| it.kind == wanted)?.real)
+            }
+            _ => (kind == wanted).then(|| folder.join(name)),
+        }
+    }
 }
 
 /// A folder on disk, and its path from the folder that the host searches.
@@ -79,17 +92,32 @@ pub struct Walked {
     pub is_cut_short: bool,
 }
 
-/// `starts` are the folder itself, or those of its children in byte order.
+/// A folder that waits to be listed.
+struct Pending {
+    spot: Spot,
+    real: PathBuf,
+    depth: usize,
+    /// Which of the starts it is below.
+    start: usize,
+}
+
+/// `starts` are the folder itself, or its children in byte order.
 pub fn walk(rules: &Walk, ground: Ground, starts: Vec<Spot>) -> Walked {
-    let Ground { disk, links, holds } = ground;
     let mut entries = starts.iter().filter(|start| start.seen_as.file_name().is_some()).count();
     let mut folders = usize::from(entries > 0);
-    let is_entered = |start: &Spot| start.seen_as.to_str().is_some_and(|name| rules.enters(name));
+    let entered =
+        starts.into_iter().filter(|start| start.seen_as.to_str().is_some_and(|name| rules.enters(name)));
+    let pending = |(start, spot): (usize, Spot)| Pending {
+        real: ground.disk.real(&spot.on_disk),
+        depth: spot.seen_as.iter().count(),
+        spot,
+        start,
+    };
     // Breadth first, as that decides what a limit cuts off.
-    let mut queue: VecDeque<(usize, Spot)> = starts.into_iter().filter(is_entered).enumerate().collect();
+    let mut queue: VecDeque<Pending> = entered.enumerate().map(pending).collect();
     let (mut walked, mut followed) = (Walked::default(), FxHashSet::default());
-    while let Some((start, spot)) = queue.pop_front() {
-        let listed = disk.list(&spot.on_disk).unwrap_or_default();
+    while let Some(Pending { spot, real, depth, start }) = queue.pop_front() {
+        let listed = ground.disk.list(&real).unwrap_or_default();
         let room = rules.most_entries.saturating_sub(entries);
         (folders, entries) = (folders + 1, entries + listed.len());
         walked.is_cut_short |= folders > rules.most_folders || listed.len() > room;
@@ -97,30 +125,21 @@ pub fn walk(rules: &Walk, ground: Ground, starts: Vec<Spot>) -> Walked {
             break;
         }
         let listed = &listed[..listed.len().min(room)];
-        let leads_to = |name: &Path, wanted: FileKind| {
-            let target = disk.resolve(&spot.on_disk.join(name)).ok().filter(|_| links != Links::Dropped)?;
-            (target.kind == wanted && holds(&target.real)).then_some(target.real)
-        };
-        let is_skill = listed.iter().filter(|entry| entry.name == SKILL_FILE).any(|entry| match entry.kind {
-            FileKind::Link => leads_to(SKILL_FILE.as_ref(), FileKind::File).is_some(),
-            kind => kind == FileKind::File,
+        let is_skill = listed.iter().any(|entry| {
+            entry.name == SKILL_FILE && ground.target(&real, SKILL_FILE, entry.kind, FileKind::File).is_some()
         });
-        if (rules.enters_skills || !is_skill) && spot.seen_as.iter().count() < rules.depth {
-            for entry in listed.iter().filter(|entry| matches!(entry.kind, FileKind::Folder | FileKind::Link))
-            {
-                let Some(name) = entry.name.to_str().filter(|name| rules.enters(name)) else { continue };
-                let Some(real) = (match entry.kind {
-                    FileKind::Folder => Some(disk.real(&spot.on_disk.join(name))).filter(|real| holds(real)),
-                    // Each target once, and none that holds the link, or the search would never end.
-                    _ => leads_to(name.as_ref(), FileKind::Folder).filter(|target| {
-                        !disk.real(&spot.on_disk).starts_with(target)
-                            && followed.insert((start, target.clone()))
-                    }),
-                }) else {
-                    continue;
-                };
-                let on_disk = if links == Links::Kept { spot.on_disk.join(name) } else { real };
-                queue.push_back((start, Spot { on_disk, seen_as: spot.seen_as.join(name) }));
+        let goes_on = (rules.enters_skills || !is_skill) && depth < rules.depth;
+        for entry in listed.iter().filter(|entry| goes_on && entry.kind != FileKind::File) {
+            let Some(name) = entry.name.to_str().filter(|name| rules.enters(name)) else { continue };
+            let Some(target) = ground.target(&real, name, entry.kind, FileKind::Folder) else { continue };
+            // Each link's target once, and none that holds the link, or the search would never end.
+            let is_new = entry.kind != FileKind::Link
+                || !real.starts_with(&target) && followed.insert((start, target.clone()));
+            if is_new && (ground.has_folder)(&target) {
+                let on_disk =
+                    if ground.links == Links::Kept { spot.on_disk.join(name) } else { target.clone() };
+                let spot = Spot { on_disk, seen_as: spot.seen_as.join(name) };
+                queue.push_back(Pending { spot, real: target, depth: depth + 1, start });
             }
         }
         if is_skill { &mut walked.skills } else { &mut walked.others }.push(spot);

@@ -1,17 +1,17 @@
 //! Plans the edits of `distribution --fix`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use color_eyre::Result;
-
 use crate::audit::distribution::{Cure, Distribution};
-use crate::bake::{self, portable};
+use crate::audit::grouping::group_pairs;
+use crate::bake::{self, GeneratedSign, portable};
 use crate::host::others::{POLICY, POLICY_FILE};
-use crate::model::{Document, Kind, SKILL_FILE};
+use crate::model::{Kind, SKILL_FILE};
 use crate::ops::{Prepared, Workspace};
 use crate::repo::frontmatter::{self, libyaml};
 use crate::store::{Change, Plan};
-use crate::sys::{Disk, limits, text, text_file};
+use crate::sys::{Disk, Encoding, ReadError, limits, text, text_file};
 
 pub struct Fixing {
     pub prepared: Prepared,
@@ -20,76 +20,85 @@ pub struct Fixing {
 }
 
 /// Each file is read afresh, so that the diff is of what is on disk.
-pub fn prepare(workspace: &Workspace, found: &Distribution, cures: &[(PathBuf, Cure)]) -> Result<Fixing> {
+pub fn prepare(workspace: &Workspace, found: &Distribution, cures: &[(PathBuf, Cure)]) -> Fixing {
     let (root, disk) = (&workspace.fleet.root, Disk::default());
-    let (mut plan, mut left) = (Plan::default(), Vec::new());
+    let own = found.skills.iter().filter(|skill| skill.real.is_relative());
+    let copies = group_pairs(own.filter_map(|skill| {
+        let document = skill.document.as_ref()?;
+        Some((document.text.as_str(), (document.encoding, root.join(&skill.real))))
+    }));
+    let (mut changes, mut left) = (BTreeMap::new(), Vec::new());
     for (path, cure) in cures {
-        let file = disk.real(&root.join(path));
-        let changes = match cure {
-            Cure::Frontmatter => frontmatter_changes(&disk, root, &file, found)?,
-            Cure::Policy => policy_change(&disk, root, &root.join(path))?.map(|change| vec![change]),
+        let planned = match cure {
+            Cure::Frontmatter => frontmatter_changes(&disk, root, path, &copies),
+            Cure::Policy => policy_change(&disk, root, path).map(|change| vec![change]),
         };
-        match changes {
-            Ok(changes) => {
-                // Two copies of one file each bring the other along.
-                let new =
-                    changes.into_iter().filter(|change| plan.changes.iter().all(|it| it.path != change.path));
-                Vec::from_iter(new).into_iter().for_each(|change| plan.push(change));
-            }
-            Err(why) => left.push(format!("Left alone: {} {why}.", text::slashed(path))),
+        match planned {
+            Ok(planned) => changes.extend(planned.into_iter().map(|change| (change.path.clone(), change))),
+            Err(why) => left.push(format!("{} is left alone: {why}.", text::slashed(path))),
         }
     }
+    let mut plan = Plan::default();
+    plan.extend(changes.into_values());
     let summary = format!("Mend {} for other hosts", text::count(plan.changes.len(), "file"));
-    Ok(Fixing { prepared: Prepared::of_plan(summary, plan), left })
+    Fixing { prepared: Prepared::of_plan(summary, plan), left }
 }
 
-/// Or why there is none, in words that follow the file's name.
-type Planned<T> = Result<std::result::Result<T, String>>;
+#[derive(Debug, thiserror::Error)]
+enum Obstacle {
+    #[error("the edit would go through a link that leads out of the repository")]
+    Outside,
+    #[error("it is generated ({0}), so make the edit in its source")]
+    Generated(GeneratedSign),
+    #[error("it has changed since it was audited")]
+    Changed,
+    #[error("its {POLICY_FILE} has a `policy` already or is not valid YAML, so set the switch there by hand")]
+    HasPolicy,
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+}
 
-const OUTSIDE: &str = "is reached through a link that leads out of the repository";
+/// The skills that have each text, with how they are saved.
+type Copies<'a> = BTreeMap<&'a str, Vec<(Encoding, PathBuf)>>;
 
 /// Identical copies change with the file, or they would become skills that differ.
-fn frontmatter_changes(disk: &Disk, root: &Path, file: &Path, found: &Distribution) -> Planned<Vec<Change>> {
-    if !file.starts_with(root) {
-        return Ok(Err(OUTSIDE.to_owned()));
-    }
-    let bytes = text_file::read_bytes(file, limits::TEXT_BYTES)?;
+fn frontmatter_changes(
+    disk: &Disk,
+    root: &Path,
+    path: &Path,
+    copies: &Copies,
+) -> Result<Vec<Change>, Obstacle> {
+    let file =
+        Some(disk.real(&root.join(path))).filter(|file| file.starts_with(root)).ok_or(Obstacle::Outside)?;
+    let bytes = text_file::read_bytes(&file, limits::TEXT_BYTES)?;
     let document = frontmatter::parse(text_file::decode(&bytes));
-    if let Some(sign) = bake::generated_sign(disk, file, &document) {
-        return Ok(Err(format!("is generated ({sign}), so make the edit in its source")));
+    if let Some(sign) = bake::generated_sign(disk, &file, &document) {
+        return Err(Obstacle::Generated(sign));
     }
-    let kind = if file.ends_with(SKILL_FILE) { Kind::Skill } else { Kind::Command };
-    let Some(Document { text, .. }) = portable::mended(&document, kind) else {
-        return Ok(Err("has changed since it was audited".to_owned()));
-    };
-    let copies = found
-        .skills
-        .iter()
-        .filter(|skill| skill.real.is_relative() && skill.document.as_deref() == Some(&document));
-    let mut files: Vec<PathBuf> =
-        copies.map(|skill| root.join(&skill.real)).filter(|copy| copy != file).collect();
-    files.insert(0, file.to_owned());
-    let change = |path| Change { path, before: Some(bytes.clone()), after: Some(text.clone().into_bytes()) };
-    Ok(Ok(files.into_iter().map(change).collect()))
+    let kind = if path.ends_with(SKILL_FILE) { Kind::Skill } else { Kind::Command };
+    let mended = portable::mended(&document, kind).ok_or(Obstacle::Changed)?.text;
+    let alike = copies
+        .get(document.text.as_str())
+        .into_iter()
+        .flatten()
+        .filter(|(saved, _)| *saved == document.encoding);
+    let change =
+        |path| Change { path, before: Some(bytes.clone()), after: Some(mended.clone().into_bytes()) };
+    Ok(alike.map(|(_, copy)| copy.clone()).chain([file]).map(change).collect())
 }
 
-fn policy_change(disk: &Disk, root: &Path, skill: &Path) -> Planned<Change> {
+fn policy_change(disk: &Disk, root: &Path, skill: &Path) -> Result<Change, Obstacle> {
+    // Each step is resolved by itself, as the last ones may not exist yet.
     let wanted = skill.with_file_name(POLICY_FILE);
-    let existing = wanted.ancestors().find(|above| disk.exists(above)).unwrap_or(root);
-    let file = disk.real(existing).join(wanted.strip_prefix(existing)?).components().collect::<PathBuf>();
+    let file = wanted.iter().fold(root.to_owned(), |folder, name| disk.real(&folder.join(name)));
     if !file.starts_with(root) {
-        return Ok(Err(OUTSIDE.to_owned()));
+        return Err(Obstacle::Outside);
     }
     let before = text_file::optional(text_file::read_bytes(&file, limits::TEXT_BYTES))?;
     let after = text_file::edited(&file, before.as_deref(), |text| {
         let (end, is_open) = (text_file::line_end(text), !text.is_empty() && !text.ends_with('\n'));
         [text, if is_open { end } else { "" }, &POLICY.replace('\n', end)].concat()
     })?;
-    // A second `policy` key would not parse.
-    Ok(match libyaml::parse::<yaml_serde::Value>(&text_file::decode(&after).text) {
-        Ok(_) => Ok(Change { path: file, before, after: Some(after) }),
-        Err(_) => Err(format!(
-            "has an {POLICY_FILE} that takes no second `policy`, so set the switch there by hand"
-        )),
-    })
+    libyaml::parse::<yaml_serde::Value>(&text_file::decode(&after).text).map_err(|_| Obstacle::HasPolicy)?;
+    Ok(Change { path: file, before, after: Some(after) })
 }

@@ -30,19 +30,16 @@ pub fn install_skills(project: &Path, fleet: &Fleet, channels: &Channels) -> io:
     fs::write(project.join(".git/HEAD"), "ref: refs/heads/main\n")?;
     let skills = project.join(".agents/skills");
     fs::create_dir_all(&skills)?;
-    let is_inside = |file: &Path| fleet.disk.real(file).starts_with(&fleet.root);
     for (from, to) in others::installed_folders(fleet, channels) {
         let to = skills.join(to);
         // Even an empty folder counts towards the limit of Codex's search.
         fs::create_dir_all(&to)?;
-        let file = from.join(SKILL_FILE);
-        if let Some(bytes) = text_file::read_bytes(&file, limits::TEXT_BYTES)
-            .ok()
-            .filter(|it| is_inside(&file) && !is_script(it))
+        if let Some(bytes) =
+            text_file::read_bytes(&from.join(SKILL_FILE), limits::TEXT_BYTES).ok().filter(|it| !is_script(it))
         {
             fs::write(to.join(SKILL_FILE), bytes)?;
         }
-        for name in others::table(Host::Codex).manifests().iter().filter(|name| is_inside(&from.join(name))) {
+        for name in others::table(Host::Codex).manifests() {
             copy_manifest(&from.join(name), &to.join(name))?;
         }
     }
@@ -75,31 +72,30 @@ impl StagedMarketplace {
             path.ends_with(SKILL_FILE) || is_command(path) || found.contains(path)
         })?;
 
-        let names = || table.manifests().iter().chain(table.marketplaces());
-        for entry in WalkDir::new(root)
-            .into_iter()
-            .filter_entry(|it| it.file_name() != ".git")
-            .flatten()
-            .take(limits::ENTRIES)
-        {
-            if let Some(path) =
-                entry.path().strip_prefix(root).ok().filter(|path| names().any(|name| path.ends_with(name)))
-            {
-                let is_inside = crate::sys::process::is_inside(entry.path(), root);
-                is_inside.then(|| copy_manifest(entry.path(), &copy.join(path))).transpose()?;
+        let walk = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
+        let is_manifest = |path: &&Path| {
+            table.manifests().iter().chain(table.marketplaces()).any(|name| path.ends_with(name))
+        };
+        for entry in walk.flatten().take(limits::ENTRIES) {
+            if let Some(path) = entry.path().strip_prefix(root).ok().filter(is_manifest) {
+                copy_manifest(entry.path(), &copy.join(path))?;
             }
         }
         let listing = table.marketplaces().iter().map(|name| copy.join(name)).find(|file| file.is_file());
         let listing: Value = listing.and_then(|file| json::read(&file).ok()).unwrap_or_default();
         let id = |entry: &Value| Some(format!("{}@{}", entry["name"].as_str()?, listing["name"].as_str()?));
-        let local = json::items(&listing["plugins"]).filter(|entry| is_local(&entry["source"]));
+        // A host goes by the first entry of a name, and that may be a remote one.
+        let mut names = FxHashSet::default();
+        let first = json::items(&listing["plugins"]).filter(|entry| names.insert(&entry["name"]));
+        let local = first.filter(|entry| is_in_the_copy(&listing, &entry["source"]));
         Ok(StagedMarketplace { folder: copy.to_owned(), plugins: local.filter_map(id).collect() })
     }
 }
 
-fn is_local(source: &Value) -> bool {
+fn is_in_the_copy(marketplace: &Value, source: &Value) -> bool {
+    let stays = |path: &str| !path.contains(':') && path::within(Path::new(""), path).is_some();
     let written = source.as_str().or_else(|| source["path"].as_str().filter(|_| source["source"] == "local"));
-    written.is_some_and(|written| !written.contains(':') && path::within(Path::new(""), written).is_some())
+    written.is_some_and(stays) && marketplace["metadata"]["pluginRoot"].as_str().is_none_or(stays)
 }
 
 /// A file that a host cannot parse stays so.

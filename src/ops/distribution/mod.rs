@@ -18,10 +18,11 @@ use super::StoreKind;
 use super::audited::Audited;
 use super::workspace::Workspace;
 use crate::audit::Audit;
-use crate::audit::distribution::{Distribution, Program, Trial, reading_findings};
+use crate::audit::distribution::{Distribution, DistributionInput, Program, Trial, reading_findings};
+use crate::host::Channels;
 use crate::host::claude::{Marketplace, unreleased};
 use crate::host::installer::Mode;
-use crate::host::{Channels, others};
+use crate::host::others::{self, OnHost};
 use crate::model::{Channel, Finding, Hosts};
 use crate::repo::Fleet;
 use crate::repo::rules::NO_COMPONENTS;
@@ -46,8 +47,7 @@ pub fn audit(
         || others::predict(fleet, &channels),
     );
     channels.unreleased = unreleased?;
-    let (mut audit, mut findings) =
-        Distribution::run((fleet, channels, on_hosts, workspace.shipping(), held.clone()))?;
+    let (mut audit, mut findings) = run(workspace, channels, on_hosts, held)?;
     audit.trials = verify_with.map(|programs| verify(programs, fleet, &audit, &findings));
 
     let mut reading = reading_findings(fleet, &findings);
@@ -55,6 +55,18 @@ pub fn audit(
     reading.retain(|finding| *finding.rule != NO_COMPONENTS || audit.skills.is_empty());
     findings.extend(reading.into_iter().chain(audit.trials.iter().flatten().flat_map(Trial::findings)));
     Ok(Audited { audit, findings: workspace.settle(findings), store_kind: StoreKind::Repository })
+}
+
+/// The audit alone, on what has been read.
+pub(super) fn run(
+    workspace: &Workspace,
+    channels: Channels,
+    on_hosts: Vec<OnHost>,
+    held: &Hosts,
+) -> Result<(Distribution, Vec<Finding>)> {
+    let (fleet, shipping, held) = (&*workspace.fleet, workspace.shipping(), held.clone());
+    let is_tuned = &|rule: &_| workspace.settings.severities.is_tuned(rule);
+    Ok(Distribution::run(DistributionInput { fleet, channels, on_hosts, shipping, held, is_tuned })?)
 }
 
 /// Claude Code is asked only about a repository that has a plugin or a marketplace. The program of a channel

@@ -142,7 +142,7 @@ impl AuditView for DistributionView {
                     &Vec::from_iter(run.entries_of(line).map(|it| it.finding.clone())),
                 ),
             };
-            let fixing = distribution::fix::prepare(&cx.workspace, found, &cures)?;
+            let fixing = distribution::fix::prepare(&cx.workspace, found, &cures);
             match &fixing.left[..] {
                 [why, ..] if fixing.prepared.plan.is_empty() => cx.say(why),
                 left => cx.review(fixing.prepared, std::mem::take(Doc::new().paragraphs(left)), |_| Ok(())),

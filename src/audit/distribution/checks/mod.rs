@@ -20,11 +20,11 @@ use std::path::Path;
 
 use super::{Delivery, Distribution, rules};
 use crate::audit::hosts;
-use crate::model::Finding;
+use crate::model::{Finding, Rule};
 use crate::repo::Fleet;
 use crate::repo::manifest::MARKETPLACE;
 
-pub fn run(fleet: &Fleet, found: &Distribution) -> Vec<Finding> {
+pub fn run(fleet: &Fleet, found: &Distribution, is_tuned: &dyn Fn(&Rule) -> bool) -> Vec<Finding> {
     let channels = &found.channels;
     let skills: Vec<&Delivery> = found.skills.iter().filter(|skill| skill.exclusion.is_none()).collect();
     let strays = reach::strays(&skills);
@@ -45,7 +45,7 @@ pub fn run(fleet: &Fleet, found: &Distribution) -> Vec<Finding> {
     .into_iter()
     .flatten()
     .collect::<Vec<_>>();
-    found.report_hosts(&mut findings);
+    found.report_hosts(is_tuned, &mut findings);
     findings = findings.into_iter().map(|finding| offering_rename(fleet, finding)).collect();
     Finding::sort(&mut findings);
     findings

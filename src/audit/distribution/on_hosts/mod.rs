@@ -1,0 +1,101 @@
+//! The other hosts' part of the distribution audit.
+
+mod cures;
+mod findings;
+mod grid;
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use cures::Cure;
+pub use grid::Arrival;
+
+use super::{Delivery, Distribution};
+use crate::audit::hosts::{Occurrence, Trouble, Way};
+use crate::host::others::{HostLoadout, HostSkill, OnHost};
+use crate::model::{Counts, Host, Hosts, Kind};
+use crate::repo::Ignore;
+use crate::sys::text;
+
+/// Gives each host's files the paths by which the report knows them, and sets aside those that get no finding.
+pub(super) fn align(on_hosts: &mut [OnHost], skills: &[Delivery], ignore: &Ignore) -> FxHashSet<PathBuf> {
+    let known: FxHashMap<&Path, &Delivery> =
+        skills.iter().map(|skill| (skill.real.as_path(), skill)).collect();
+    let mut unaudited = FxHashSet::default();
+    for skill in on_hosts.iter_mut().flat_map(OnHost::loadouts_mut).flat_map(|loadout| &mut loadout.skills) {
+        match known.get(skill.real.as_path()) {
+            Some(delivery) => skill.path.clone_from(&delivery.path),
+            None if skill.kind == Kind::Skill || ignore.covers(&skill.path) => {
+                _ = unaudited.insert(skill.path.clone())
+            }
+            None => {}
+        }
+    }
+    unaudited
+}
+
+impl Distribution {
+    fn ways(on_host: &OnHost) -> impl Iterator<Item = (Way, &HostLoadout)> {
+        [(Way::Installer, &on_host.installer)]
+            .into_iter()
+            .chain(on_host.plugins.iter().map(|it| (Way::Plugins, it)))
+    }
+
+    fn is_used(&self, way: Way) -> bool {
+        way.channels().iter().any(|&channel| !self.shipping.rules_out(channel))
+    }
+
+    fn is_meant_to_ship(&self, skill: &HostSkill) -> bool {
+        let delivery = self.skills.binary_search_by(|it| it.path.cmp(&skill.path)).map(|at| &self.skills[at]);
+        delivery.map_or_else(|_| !self.unaudited.contains(&skill.path), |it| it.exclusion.is_none())
+    }
+
+    /// A fixture that a host loads is nobody's concern, until it takes the name of a real skill.
+    fn occurrences(&self) -> Vec<Occurrence<'_>> {
+        let all =
+            self.on_hosts.iter().flat_map(Distribution::ways).flat_map(|(way, it)| Occurrence::all(it, way));
+        let mut all = Vec::from_iter(all);
+        let is_meant = |one: &Occurrence| one.skill.is_none_or(|skill| self.is_meant_to_ship(skill));
+        let is_shared = |one: &&Occurrence| matches!(one.trouble, Trouble::SameName { .. });
+        let contested: FxHashSet<String> =
+            all.iter().filter(is_shared).filter(|it| is_meant(it)).map(Occurrence::subject).collect();
+        all.retain(|one| if is_shared(&one) { contested.contains(&one.subject()) } else { is_meant(one) });
+        all
+    }
+
+    /// How much the hosts that are not held would refuse. `None` where that is nothing.
+    pub fn refusals_elsewhere(&self) -> Option<String> {
+        let unheld = self.on_hosts.iter().filter(|on_host| !self.held.contains(on_host.host));
+        let ways = unheld.flat_map(Distribution::ways).filter(|&(way, _)| self.is_used(way));
+        let refused = ways.flat_map(|(_, loadout)| loadout.refused().map(|(skill, _)| (loadout.host, skill)));
+        let refused: Vec<(Host, &HostSkill)> =
+            refused.filter(|(_, skill)| self.is_meant_to_ship(skill)).collect();
+        let hosts: Hosts = refused.iter().map(|&(host, _)| host).collect();
+        let files: FxHashMap<&Path, Kind> =
+            refused.iter().map(|(_, it)| (it.path.as_path(), it.kind)).collect();
+        let Counts { skills, commands, .. } = files.into_values().collect();
+        let (files, titles) = (
+            text::counts([(skills, "skill"), (commands, "command")]),
+            hosts.titles().replace(" and ", " or "),
+        );
+        (!hosts.is_empty()).then(|| {
+            format!(
+                "{titles} would refuse {}; see `skillvet distribution {}`",
+                text::list(files),
+                hosts.flag()
+            )
+        })
+    }
+
+    /// What a host loads, in a line.
+    pub(super) fn host_summary(&self, on_host: &OnHost) -> String {
+        let through = |(way, loadout): (Way, &HostLoadout)| {
+            let refused = loadout.refused().count();
+            let refused = if refused > 0 { format!(" ({refused} refused)") } else { String::new() };
+            let cut = if loadout.is_cut_short { ", where it stops searching" } else { "" };
+            format!("{} through {way}{refused}{cut}", text::count(loadout.loaded_names().len(), "skill"))
+        };
+        Vec::from_iter(Distribution::ways(on_host).map(through)).join("; ")
+    }
+}
