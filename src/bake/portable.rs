@@ -7,7 +7,7 @@ use super::body::splice;
 use super::frontmatter::reread;
 use super::scalar::Scalar;
 use crate::host::others;
-use crate::model::{Document, Flaw, Host, Kind, Reading};
+use crate::model::{Document, Flaw, FrontmatterField, Host, Kind, Reading};
 use crate::repo::frontmatter::{self, Fences};
 use crate::sys::Encoding;
 use crate::sys::text_file::TextFile;
@@ -19,13 +19,17 @@ const TEXT_KEYS: [&str; 6] =
 const CHECKED_TEXT_KEYS: [&str; 3] = ["name", "description", "argument-hint"];
 const FLAG_KEYS: [&str; 2] = ["user-invocable", "disable-model-invocation"];
 
-/// The file in plain UTF-8, with its loose values quoted and its flags spelled `true` or `false`. No line moves.
-/// `None` unless some host then gets further with it, and none loses anything.
+/// The file in plain UTF-8, with a bare opening fence, loose values quoted and flags spelled `true` or `false`.
+/// No line moves. `None` unless some host then gets further with it, and none loses anything.
 pub fn mended(before: &Document, kind: Kind) -> Option<Document> {
     if before.encoding == Encoding::Invalid {
         return None;
     }
-    let mut document = frontmatter::parse(TextFile { text: before.text.clone(), encoding: Encoding::Utf8 });
+    let opening = before.text.strip_prefix("---").map(|rest| rest.trim_start_matches([' ', '\t']));
+    let text = opening
+        .filter(|rest| rest.starts_with(['\r', '\n']))
+        .map_or(before.text.clone(), |rest| format!("---{rest}"));
+    let mut document = frontmatter::parse(TextFile { text, encoding: Encoding::Utf8 });
     if matches!(document.strict, Err(Flaw::Yaml { .. })) {
         document = with_loose_values_quoted(&document)?;
     }
@@ -41,6 +45,24 @@ pub fn mended(before: &Document, kind: Kind) -> Option<Document> {
     let means_the_same =
         before.fields.0.iter().all(|field| is_kept(&field.key)) && document.body() == before.body();
     (means_the_same && document.strict.is_ok() && is_better(before, &document, kind)).then_some(document)
+}
+
+/// The values that were `mended`, as a person would make the same edits. `None` where none was.
+pub fn rewritten_lines(before: &Document, mended: &Document) -> Option<String> {
+    const LONGEST_QUOTED: usize = 80;
+    let (old, new) = (Vec::from_iter(before.text.lines()), Vec::from_iter(mended.text.lines()));
+    let changed = mended.fields.0.iter().filter(|field| old.get(field.line - 1) != new.get(field.line - 1));
+    let edits = changed.filter_map(|FrontmatterField { key, value, line }| {
+        let written = new.get(line - 1)?;
+        let is_short =
+            written.len() <= LONGEST_QUOTED && !written.contains('`') && written.ends_with(['"', '\'']);
+        Some(match value {
+            Value::Bool(_) => format!("Write line {line} as `{key}: {value}`."),
+            _ if is_short => format!("Quote the value on line {line}: `{written}`."),
+            _ => format!("Quote the value of `{key}`."),
+        })
+    });
+    Some(Vec::from_iter(edits).join(" ")).filter(|edits| !edits.is_empty())
 }
 
 fn with_loose_values_quoted(document: &Document) -> Option<Document> {

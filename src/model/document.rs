@@ -96,6 +96,10 @@ impl Flaw {
             }
             Flaw::NoClosingFence => "End the frontmatter with a line of `---`.",
             Flaw::PastLimit(_) => "Move that data out of the frontmatter.",
+            Flaw::Yaml { cause, .. } if cause.ends_with("is repeated") => "Delete one of the two.",
+            Flaw::Yaml { cause, .. } if cause.contains("trailing content") => {
+                "Quote the value as a whole, writing `\\\"` for a `\"` inside double quotes, and `''` for a `'` inside single ones."
+            }
             Flaw::Yaml { .. } => "Quote the value, or correct the YAML.",
         }
     }

@@ -43,11 +43,15 @@ fn each_edit_keeps_every_other_byte() {
 }
 
 #[test]
-fn a_byte_order_mark_and_utf_16_become_plain_utf_8() {
+fn a_byte_order_mark_utf_16_and_spaces_after_the_fence_go() {
     let marked = format!("\u{feff}{}", text("brew", ""));
-    for bytes in [marked.clone().into_bytes(), marked.encode_utf16().flat_map(u16::to_be_bytes).collect()] {
+    let spaced = text("brew", "").replacen("---", "---  ", 1).into_bytes();
+    for bytes in
+        [spaced, marked.clone().into_bytes(), marked.encode_utf16().flat_map(u16::to_be_bytes).collect()]
+    {
         let tree = Tree::new();
-        fix(tree.write(BREW, bytes));
+        let is_marked = bytes[0] != b'-';
+        assert_eq!(fix(tree.write(BREW, bytes)).stdout.contains("is saved as plain UTF-8"), is_marked);
         assert_eq!(tree.read(BREW), text("brew", ""));
     }
 }
@@ -116,4 +120,44 @@ fn nothing_is_written_through_a_link_out_of_the_repository() {
         .link("skills/pour/SKILL.md", far.join("SKILL.md"));
     fix(&tree).prints("leads out of the repository");
     assert_eq!((tree.read(far.join("SKILL.md")), far.join("openai.yaml").exists()), (broken, false));
+}
+
+#[test]
+fn a_user_only_skill_that_was_accepted_for_gemini_still_gets_codexs_switch() {
+    let tree = brew(USER_ONLY);
+    tree.run(&["init", "--no-capture"]).exits(0);
+    tree.run(&[
+        "accept",
+        "--host",
+        "gemini",
+        "--rule",
+        "host-runs-user-only",
+        "--all",
+        "--reason",
+        "It asks.",
+    ])
+    .exits(0);
+    fix(&tree);
+    assert!(tree.path(POLICY).exists());
+}
+
+#[test]
+fn the_advice_fits_the_mistake_and_is_given_once() {
+    for (more, fix) in [
+        (
+            "argument-hint: [a] [b]\n",
+            "Quote the value on line 4: `argument-hint: \"[a] [b]\"`. `skillvet distribution --fix` does this for you.",
+        ),
+        ("description: Twice.\n", "Delete one of the two."),
+        (
+            "when_to_use: \"On \"go\" alone\"\n",
+            "Quote the value as a whole, writing `\\\"` for a `\"` inside double quotes, and `''` for a `'` inside single ones.",
+        ),
+    ] {
+        let tree = brew(more);
+        assert_eq!(
+            defects(&audit(tree.write(".skillvet.toml", "channels = ['installer']"), "all"))[0]["fix"],
+            fix
+        );
+    }
 }

@@ -58,6 +58,8 @@ fn a_name_that_runs_nothing_says_why() {
         .write(".agents/skills/folder/SKILL.md", text("init", ""));
     why(&tree, "/brew", "copilot").prints("on disk and not loaded").prints("argument-hint: \"[file]\"");
     why(&tree, "/init", "opencode").prints("runs the built-in command `init`").prints("is left to the model");
+    tree.write(".agents/skills/group/deep/SKILL.md", text("deep", ""));
+    why(&tree, "/deep", "gemini").prints("lies where Gemini does not look").prints("Move its folder to");
     why(&tree, "/folder", "codex").prints("answers only to `init`");
 }
 

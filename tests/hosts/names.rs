@@ -81,3 +81,13 @@ fn links_are_followed_inside_the_repository_and_never_in_a_circle() {
     tree.link("shelf/back", "../skills/brew");
     assert_eq!(audit(&tree, "all").json()["hosts"]["opencode"]["loaded"], json!(["brew", "pour"]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_skill_is_copied_in_under_the_manifest_of_the_skill_that_links_to_it() {
+    let tree = brew("");
+    tree.write("shelf/deep/pour/SKILL.md", text("pour", ""))
+        .link("skills/brew/pour", "../../shelf/deep/pour");
+    tree.write_json("skills/brew/.claude-plugin/plugin.json", &json!({ "name": "kit" }));
+    assert_eq!(audit(&tree, "codex").json()["hosts"]["codex"]["loaded"], json!(["kit:brew", "kit:pour"]));
+}

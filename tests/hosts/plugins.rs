@@ -85,3 +85,20 @@ fn each_host_refuses_its_own_manifests() {
     assert!(tree.read(".claude-plugin/marketplace.json").lines().nth(line - 1).unwrap().contains("my_kit"));
     assert_eq!(loaded(&tree)[..2], [json!(["my_kit:pour", "p:brew"]), json!([])]);
 }
+
+#[test]
+fn the_one_line_counts_plugins_too() {
+    let tree = shop();
+    tree.write_json(MANIFEST, &json!({ "name": "other" }));
+    tree.run(&["distribution"]).prints("Codex would refuse all or part of 1 plugin");
+    marketplace(&tree, &["p", "my_kit"]);
+    tree.run(&["distribution"]).prints("Codex or Copilot would refuse the marketplace");
+}
+
+#[test]
+fn a_host_that_takes_no_plugins_has_no_part_in_a_defect_of_plugins_alone() {
+    let tree = shop();
+    tree.write("plugins/p/skills/plan/SKILL.md", text("plan", ""))
+        .write(".skillvet.toml", "channels = ['plugins']\n");
+    only_defect(&audit(&tree, "all"), "host-builtin-name", &["Copilot keeps `/plan`"]);
+}

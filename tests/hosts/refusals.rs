@@ -86,7 +86,7 @@ fn a_habit_is_one_finding_with_the_edit_for_each_file() {
     }
     assert_eq!(only_defect(&audit(&tree, "all"), "host-refused", &[])["paths"].as_array().unwrap().len(), 4);
     let report = tree.run(&["distribution", "--host", "copilot"]);
-    report.prints("skills/gamma/SKILL.md:4: Write line 4 as `argument-hint: \"[gamma]\"`");
+    report.prints("skills/gamma/SKILL.md:4: Quote the value on line 4: `argument-hint: \"[gamma]\"`");
 }
 
 #[test]

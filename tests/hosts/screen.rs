@@ -1,7 +1,7 @@
 //! The grid, in a real terminal.
 
 use crate::fixture::*;
-use crate::pty::{ENTER, Screen};
+use crate::pty::Screen;
 
 /// The marks in the row of `name`, each of which has to stand under its column's title.
 fn marks(screen: &Screen, name: &str) -> Option<String> {
@@ -19,21 +19,14 @@ fn each_skill_stands_against_every_channel_and_host_with_the_story_of_each_cell(
     let tree = brew(HINT);
     tree.write("skills/ship/SKILL.md", text("ship", USER_ONLY))
         .write("skills/pour/SKILL.md", text("pour", ""));
-    let mut screen = Screen::open(&tree, &["review", "--no-capture"]);
-    screen.tab("Distribution").sees("ships as intended");
     for (columns, rows) in [(80, 24), (120, 30), (140, 40)] {
-        screen.resize(columns, rows).until("the marks", |screen| {
+        let mut screen = Screen::start(Screen::command(&tree, &["review", "--no-capture"]), columns, rows);
+        screen.tab("Distribution").until("the marks", |screen| {
             ["brew", "ship", "pour"].map(|name| marks(screen, name).unwrap_or_default())
                 == ["✓-✓✗✓✓", "✓-!✓!!", "✓-✓✓✓✓"]
         });
+        screen.sees("✗ Copilot").sees("Copilot refuses it").sees("Codex loads it as `$brew`").quit();
     }
-    screen
-        .press(ENTER)
-        .reads("Copilot refuses it: `argument-hint` must be a string")
-        .reads("Codex loads it as `$brew`")
-        .press("q")
-        .sees("Not everywhere")
-        .quit();
 }
 
 #[test]

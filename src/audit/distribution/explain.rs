@@ -28,15 +28,20 @@ impl Distribution {
         doc
     }
 
-    /// A row of the screen's grid: the story of each cell, and then the steps of each channel.
-    pub fn cell_stories(&self, skill: &Delivery) -> Doc {
-        let mut doc = Doc::titled(skill.name.clone());
+    /// A row of the screen's grid: the story of each cell, the worst first, and then the steps of each channel.
+    pub fn cell_stories(&self, row: usize) -> Doc {
+        let skill = &self.skills[row];
+        let mut doc = Doc::new();
         doc.paragraphs(skill.exclusion.map(|why| format!("Counted as not meant to ship: {}.", why.noun())));
         let (installer, plugins) = (self.installer_steps(skill), self.plugin_steps(skill));
-        doc.fields("npx", installer.last()).fields("plugin", plugins.last());
-        self.on_hosts
-            .iter()
-            .fold(&mut doc, |doc, it| doc.fields(it.host.title(), self.host_story(it, skill)));
+        let results = [("npx", &installer), ("plugin", &plugins)]
+            .map(|(title, steps)| (title, Vec::from_iter(steps.last().cloned())));
+        let on_hosts = self.on_hosts.iter().map(|it| (it.host.title(), self.host_story(it, skill)));
+        let mut cells = Vec::from_iter(self.cells(row).iter().zip(results.into_iter().chain(on_hosts)));
+        cells.sort_by_key(|(arrival, _)| **arrival);
+        for (arrival, (title, story)) in cells {
+            doc.fields(&format!("{} {title}", arrival.mark().1), story);
+        }
         for (title, steps) in
             [("npx skills add, step by step", installer), ("Plugins, step by step", plugins)]
         {

@@ -7,6 +7,7 @@
 //!    `explain` tells one of them step by step.
 //! 4. `on_hosts` adds what Codex, Copilot, Gemini and OpenCode make of the same files.
 
+mod arrival;
 mod checks;
 mod delivery;
 mod doc;
@@ -20,10 +21,11 @@ mod trial;
 
 use serde::Serialize;
 
+pub use arrival::Arrival;
 pub use delivery::Delivery;
 pub use doc::ReportPart;
 pub use json::{DistributionJson, ExplainJson};
-pub use on_hosts::{Arrival, Cure};
+pub use on_hosts::Cure;
 pub use outcome::{Distribution, reading_findings};
 pub use trial::{Program, Remark, Testimony, Trial};
 
@@ -64,6 +66,7 @@ impl Audit for Distribution {
             on_hosts,
             held,
             unaudited,
+            grid: Default::default(),
             is_empty,
             trials,
         };

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
+use super::arrival::Arrival;
 use super::delivery::Delivery;
 use super::trial::Trial;
 use crate::audit::Settled;
@@ -29,6 +31,8 @@ pub struct Distribution {
     pub held: Hosts,
     /// The files that a host finds and that are ignored, or that the scan leaves out.
     pub(super) unaudited: FxHashSet<PathBuf>,
+    /// A row for each of `skills`, once the screen has asked.
+    pub(super) grid: OnceLock<Vec<Vec<Arrival>>>,
     /// Whether there was nothing to audit, so that a pass would mean nothing.
     pub is_empty: bool,
     /// What the real programs said, if they were asked.

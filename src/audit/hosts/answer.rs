@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::remedy;
 use crate::audit::collision::Holder;
+use crate::host::others::machine::OnMachine;
 use crate::host::others::{self, HostLoadout, HostSkill, Namesakes, Rivalry, Visibility};
 use crate::model::{Doc, Kind, Tone};
 use crate::sys::text;
@@ -21,7 +22,7 @@ pub struct HostAnswer {
 }
 
 impl HostAnswer {
-    pub fn of(typed: &str, loadout: &HostLoadout) -> HostAnswer {
+    pub fn of(typed: &str, OnMachine { loadout, passed_over, .. }: &OnMachine) -> HostAnswer {
         let (table, title) = (others::table(loadout.host), loadout.host.title());
         let name = typed.trim().trim_start_matches(['/', '$']);
         let is_meant = |skill: &&HostSkill| {
@@ -56,6 +57,14 @@ impl HostAnswer {
         let is_certain = has_command || is_claimed && !is_ambiguous && claimants.len() < 2;
         let runs = is_certain.then(|| others.remove(0));
         others.extend(bystanders.iter().map(|skill| bystander(skill, loadout)));
+        let unreached =
+            passed_over.iter().filter(|(file, _)| file.parent().is_some_and(|it| it.ends_with(name)));
+        others.extend(unreached.map(|(file, folder)| Holder {
+            what: format!("the skill `{name}`"),
+            path: Some(text::slashed(file)),
+            fate: format!("lies where {title} does not look"),
+            fix: Some(format!("Move its folder to {}.", text::slashed(&folder.join(name)))),
+        }));
 
         let typed = format!("`{}{name}`", table.sigil);
         let free = !is_claimed && others.iter().all(|holder| holder.fix.is_none());

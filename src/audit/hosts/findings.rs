@@ -5,6 +5,7 @@
 use std::collections::BTreeSet;
 
 use super::remedy::fix_command;
+use super::rules;
 use super::trouble::{Occurrence, Trouble};
 use super::wording;
 use crate::audit::grouping::{MOST_SINGLY, group};
@@ -42,7 +43,9 @@ pub fn report(
             } else {
                 code.clone()
             };
-            if cases.len() > MOST_SINGLY || cases[0][0].place().is_none() {
+            // Each built-in name is a cause of its own.
+            let is_habit = cases.len() > MOST_SINGLY && *cases[0][0].rule() != rules::BUILTIN_NAME;
+            if is_habit || cases[0][0].place().is_none() {
                 findings.extend(finding(habit, &code, &cases.concat(), held));
             } else {
                 let single = cases.iter().filter_map(|case| finding(case[0].subject(), &code, case, held));
@@ -105,8 +108,8 @@ fn join(known: &mut Finding, new: Finding, occurrences: &[&Occurrence], held: &H
     if new.severity == Severity::Note {
         return;
     }
-    if asked.iter().any(|one| one.is_mechanical()) {
-        known.fix += &format!(" {}", new.fix);
+    if !known.fix.contains(" --fix`") {
+        known.fix += &offer(&asked, held);
     }
     known.severity = known.severity.min(new.severity);
     known.facts = std::mem::take(&mut known.facts).and(Facts::of([new.rule.id]));

@@ -44,7 +44,7 @@ struct HostOnMachineJson<'a> {
 impl HostCollisions {
     /// Answers for one name, and keeps only the findings about the files that have it.
     pub fn narrow(&mut self, name: &str, findings: &mut Settled) {
-        self.answers = self.machines.iter().map(|machine| HostAnswer::of(name, &machine.loadout)).collect();
+        self.answers = self.machines.iter().map(|machine| HostAnswer::of(name, machine)).collect();
         let files =
             self.answers.iter().flat_map(HostAnswer::holders).filter_map(|holder| holder.path.as_ref());
         let files: Vec<&String> = files.collect();
@@ -90,7 +90,7 @@ impl Audit for HostCollisions {
         self.answers.iter().fold(&mut doc, |doc, answer| doc.append(answer.doc()).gap());
         self.machines
             .iter()
-            .fold(&mut doc, |doc, machine| doc.fields(machine.loadout.host.title(), read(machine)));
+            .fold(&mut doc, |doc, machine| doc.field(machine.loadout.host.title(), read(machine)));
         doc.section("Findings", |doc| doc.findings(&findings.open));
         if self.answers.is_empty() {
             doc.gap().text(findings.tally());
@@ -114,7 +114,7 @@ impl Audit for HostCollisions {
 }
 
 /// What was read for one host, and how far that can be trusted.
-fn read(OnMachine { loadout, folders, plugins, .. }: &OnMachine) -> Vec<String> {
+fn read(OnMachine { loadout, folders, plugins, .. }: &OnMachine) -> String {
     let table = others::table(loadout.host);
     let places =
         folders.iter().map(|folder| text::slashed(folder)).chain(text::counts([(*plugins, "plugin")]));
@@ -123,10 +123,8 @@ fn read(OnMachine { loadout, folders, plugins, .. }: &OnMachine) -> Vec<String> 
         none if none.is_empty() => "none of its folders of skills exists".to_owned(),
         places => format!("{loaded} from {places}"),
     };
-    let lines = [
-        Some(format!("{read} (as version {} reads them)", table.version)),
-        table.asks_for_trust.then(|| "A project's folders count only once you have trusted it.".to_owned()),
-        loadout.is_cut_short.then(|| "It stops searching before it has seen every folder.".to_owned()),
-    ];
-    lines.into_iter().flatten().collect()
+    let trust =
+        if table.asks_for_trust { "; a project's folders count only once you have trusted it" } else { "" };
+    let cut = if loadout.is_cut_short { "; it stops searching before it has seen every folder" } else { "" };
+    format!("{read} (as version {} reads them){trust}{cut}", table.version)
 }

@@ -9,8 +9,6 @@ use crate::host::shape::Problem;
 use crate::model::{Document, Flaw, Host, Hosts, Kind};
 use crate::sys::text;
 
-const LONGEST_QUOTED_LINE: usize = 80;
-
 pub fn fix_command(hosts: &Hosts) -> String {
     format!("skillvet distribution {} --fix", hosts.flag())
 }
@@ -23,21 +21,7 @@ fn cure(host: Host, skill: &HostSkill, refusal: &HostRefusal) -> Option<Document
 }
 
 pub fn of_refusal(host: Host, skill: &HostSkill, refusal: &HostRefusal) -> String {
-    let rewritten = || {
-        let (before, after) = (skill.document.as_ref()?, cure(host, skill, refusal)?);
-        let changed =
-            (1..).zip(before.text.lines().zip(after.text.lines())).filter(|(_, (old, new))| old != new);
-        let keys = changed
-            .filter_map(|(line, (_, new))| Some((after.fields.0.iter().find(|it| it.line == line)?, new)));
-        let edits = keys.map(|(field, new)| {
-            let is_whole = new.ends_with(['"', '\'']) || field.value.is_boolean();
-            match is_whole && new.len() <= LONGEST_QUOTED_LINE && !new.contains('`') {
-                true => format!("Write line {} as `{new}`.", field.line),
-                false => format!("Put the value of `{}` in quotes.", field.key),
-            }
-        });
-        Some(edits.collect::<Vec<_>>().join(" ")).filter(|edits| !edits.is_empty())
-    };
+    let rewritten = || portable::rewritten_lines(skill.document.as_ref()?, &cure(host, skill, refusal)?);
     match &refusal.cause {
         RefusalCause::Unreadable(_) => "Make it a text file that can be read.".to_owned(),
         RefusalCause::Link => "Link the skill's folder in place of its file, or copy the file.".to_owned(),
@@ -89,7 +73,7 @@ fn advice(one: &Occurrence) -> String {
             );
         }
         (Trouble::RunsUserOnly, _) => {
-            "Where a host has no such switch, have the skill ask before it acts, and accept this finding."
+            "Where the skill cannot be kept from the model, have it ask before it acts, and accept this finding."
         }
         (Trouble::Renamed(listed), _) if listed.stray_namespace.is_some() => {
             "Keep the skill in skills/NAME/ of its plugin, so that no plugin.json is installed with it; or tell people the longer name."

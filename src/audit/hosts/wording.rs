@@ -34,7 +34,7 @@ pub fn sentences(occurrences: &[&Occurrence]) -> String {
 }
 
 /// What becomes of one of a loadout's files: that it loads, if it does, then each trouble, and the cure of a refusal.
-pub fn story(loadout: &HostLoadout, way: Way, skill: &HostSkill) -> String {
+pub fn story(loadout: &HostLoadout, way: Way, skill: &HostSkill) -> Vec<String> {
     let (title, sigil) = (loadout.host.title(), others::table(loadout.host).sigil);
     let loads = skill.loaded().map(|listed| format!("{title} loads it as `{sigil}{}`.", listed.name));
     let told = Occurrence::of(loadout, way, skill).into_iter().filter_map(|one| {
@@ -46,7 +46,7 @@ pub fn story(loadout: &HostLoadout, way: Way, skill: &HostSkill) -> String {
             _ => Some(sentences(&[&one])),
         }
     });
-    Vec::from_iter(loads.into_iter().chain(told)).join(" ")
+    loads.into_iter().chain(told).collect()
 }
 
 pub fn gap_story(loadout: &HostLoadout, gap: &PluginGap) -> String {
@@ -91,7 +91,7 @@ fn frame(one: &Occurrence, hosts: &Hosts, is_alone: bool) -> String {
             cause => format!("{} cannot add the marketplace: {cause}.", hosts.titles()),
         },
         Trouble::Renamed(listed) if listed.stray_namespace.is_some() => {
-            format!("{} {THEM}, after a plugin.json in or above the skill's folder.", they("load"))
+            format!("{} {THEM}, because of a plugin.json in or above the skill's folder.", they("load"))
         }
         Trouble::Renamed(_) => format!("{} {THEM}.", they("load")),
         Trouble::SameName { first, outcome, .. } => match outcome {

@@ -73,12 +73,14 @@ const SHORT_NAME: Shape = Shape::Value("at most 64 characters", |name| is_within
 const SHORT_DESCRIPTION: Shape = Shape::Value("at most 1,024 characters", |description| {
     is_within(description, specification::DESCRIPTION)
 });
-const PLAIN_NAME: Shape =
-    Shape::Value("an ASCII letter or digit, then only those, spaces, `-`, `_`, `.` and `:`", |name| {
+const PLAIN_NAME: Shape = Shape::Value(
+    "only ASCII letters and digits, with `-`, `_`, `.`, `:` or spaces after the first",
+    |name| {
         let name = name.as_str().unwrap_or_default().trim();
         name.starts_with(|c: char| c.is_ascii_alphanumeric())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || " -_.:".contains(c))
-    });
+    },
+);
 const KEBAB_NAME: Shape = Shape::All(&[
     Shape::Value("only ASCII letters, digits, `-` and `.`", |name| {
         let fits = |c: char| c.is_ascii_alphanumeric() || "-.".contains(c);

@@ -42,19 +42,21 @@ pub fn by_libyaml(source: &str) -> Result<Frontmatter, Flaw> {
 
 /// js-yaml is replayed by libyaml, to which it is nearer than to YAML 1.2, and the differences are made up here.
 pub fn by_js_yaml(source: &str) -> Result<Frontmatter, Flaw> {
-    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
         // What YAML 1.1 takes for a number or a date.
         let typed = r"(?x) ^[-+]? ( 0 | 0[0-7_]+ | 0b[01_]+ | 0x[[:xdigit:]_]+ | (0|[1-9][0-9_]*) (\.[0-9_]*)? ([eE][-+]?\d+)?
             | [1-9][0-9_]* (:[0-5]?[0-9])+ | \d{4}-\d\d-\d\d ) $";
-        [r"(?m)^\t+-", r"\\u[dD][89a-fA-F]..|[\u{85}\u{2028}\u{2029}]", typed]
+        [r"\\u[dD][89a-fA-F]..|[\u{85}\u{2028}\u{2029}]", typed]
             .map(|pattern| Regex::new(pattern).expect("the pattern is fixed"))
     });
-    let [tabbed_item, only_text, typed] = &*PATTERNS;
-    let respelled = tabbed_item.replace_all(source, " -");
-    let mut parsed: Yaml = libyaml::parse(&format!("{}\n", only_text.replace_all(&respelled, "\u{fffd}")))?;
+    let [only_text, typed] = &*PATTERNS;
+    let mut parsed: Yaml = libyaml::parse(&format!("{}\n", only_text.replace_all(source, "\u{fffd}")))?;
     let objection = |cause: String| Flaw::Yaml { line: 2, column: 1, cause };
     if has_tag(&parsed) {
         return Err(objection("a value that starts with `!` is taken for a tag".to_owned()));
+    }
+    if source.lines().filter(|line| line.trim_end() == "...").count() > 1 {
+        return Err(objection("a second document starts here".to_owned()));
     }
     parsed.apply_merge().map_err(|error| objection(error.to_string()))?;
     let mut fields = top_level(parsed);

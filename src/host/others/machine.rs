@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::loader::Loader;
 use super::loadout::{HostLoadout, HostSkill, Visibility};
 use super::table::{Climb, HostSwitch, HostTable, InstalledPlugin, SettingsFiles, SwitchSubject};
-use super::walk::{Ground, Links, Spot};
+use super::walk::{self, Ground, Links, Spot, Walk};
 use crate::host::Level;
 use crate::host::claude::Locations;
-use crate::model::Kind;
+use crate::model::{Kind, SKILL_FILE};
 use crate::sys::{Disk, ReadError, git, path, text_file};
 
 #[derive(Debug)]
@@ -16,6 +18,8 @@ pub struct OnMachine {
     pub loadout: HostLoadout,
     /// Those of the host's folders that exist.
     pub folders: Vec<PathBuf>,
+    /// The skills in them that it does not reach, each with the folder.
+    pub passed_over: Vec<(PathBuf, PathBuf)>,
     pub plugins: usize,
     /// What they hold is missing from the answer.
     pub unreadable: Vec<ReadError>,
@@ -67,7 +71,16 @@ pub fn load(table: &'static HostTable, disk: &Disk, locations: &Locations) -> On
         }
     }
     switch_off(&mut loader.loadout.skills, &settings.switches);
-    OnMachine { loadout: loader.finish(), folders, plugins: settings.plugins.len(), unreadable }
+    let reached: FxHashSet<&PathBuf> = loader.loadout.skills.iter().map(|skill| &skill.real).collect();
+    // A dot-folder is where a host keeps its own skills.
+    let everywhere = Walk { enters_dot_folders: false, ..Walk::EVERYWHERE };
+    let in_folder = |folder: &PathBuf| {
+        let found = walk::walk(&everywhere, loader.ground, vec![Spot::top(folder.clone())]).skills;
+        Vec::from_iter(found.into_iter().map(|spot| (spot.on_disk.join(SKILL_FILE), folder.clone())))
+    };
+    let passed_over =
+        folders.iter().flat_map(in_folder).filter(|(file, _)| !reached.contains(&disk.real(file))).collect();
+    OnMachine { loadout: loader.finish(), folders, passed_over, plugins: settings.plugins.len(), unreadable }
 }
 
 /// The working folder and those above it that count, nearest first.

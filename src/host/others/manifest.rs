@@ -9,7 +9,7 @@ use super::loadout::{GapCause, PluginGap};
 use super::table::HostTable;
 use super::walk::{Ground, Links, Spot};
 use crate::repo::manifest::Manifest;
-use crate::sys::{Disk, Encoding, text};
+use crate::sys::{Disk, Encoding};
 
 /// The first of a host's manifests that a folder has.
 pub struct FirstManifest {
@@ -33,23 +33,21 @@ impl FirstManifest {
 
 /// The name of the plugin in whose folder a loose skill lies. A copy has left the folders above it behind.
 pub fn namespace(table: &HostTable, ground: Ground, skill: &Spot) -> Option<String> {
-    let copied =
-        skill.seen_as.ancestors().filter_map(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-    let real = ground.disk.real(&skill.on_disk);
-    let names: Vec<String> = match ground.links {
-        Links::Kept => real.ancestors().map(text::file_name).collect(),
-        _ => copied.collect(),
+    let (folder, named) = match ground.links {
+        Links::Kept => (ground.disk.real(&skill.on_disk), None),
+        _ => (skill.on_disk.clone(), Some(&skill.seen_as)),
     };
-    real.ancestors().zip(names).find_map(|(folder, folder_name)| {
+    let names = named.unwrap_or(&folder).ancestors().map_while(Path::file_name);
+    folder.ancestors().zip(names).find_map(|(folder, folder_name)| {
         // Most folders have no dot-folder, and the listing that says so has been read already.
-        ground
-            .disk
-            .list(folder)
-            .ok()?
-            .iter()
-            .find(|entry| entry.name.as_encoded_bytes().starts_with(b"."))?;
+        let entries = ground.disk.list(folder).ok()?;
+        entries.iter().find(|entry| entry.name.as_encoded_bytes().starts_with(b"."))?;
         let manifest = FirstManifest::of(ground.disk, folder, table.manifests())?.parsed?;
         let name = manifest.value.as_object()?.get("name").map_or(Some(""), Value::as_str)?;
-        Some(if name.trim().is_empty() { folder_name } else { name.to_owned() })
+        Some(if name.trim().is_empty() {
+            folder_name.to_string_lossy().into_owned()
+        } else {
+            name.to_owned()
+        })
     })
 }

@@ -53,6 +53,8 @@ fn frontmatter(document: &Document, _: Kind) -> Result<Frontmatter, Flaw> {
         .filter(|(language, _)| matches!(language.trim(), "" | "yaml" | "yml"))
         .ok_or(Flaw::NoOpeningFence)?;
     let block = if rest.starts_with("---") { "" } else { rest.split("\n---").next().unwrap_or_default() };
+    // Its js-yaml is older than Gemini's, and lets a tab indent the items of a list.
+    let block = &block.replace("\n\t-", "\n -");
     let gets_a_second_try = document.encoding != Encoding::Utf8Bom && Fences::strict(&document.text).is_ok();
     dialects::by_js_yaml(block).or_else(|flaw| {
         gets_a_second_try.then(|| dialects::by_js_yaml(&as_blocks(block)).ok()).flatten().ok_or(flaw)

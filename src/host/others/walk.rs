@@ -136,9 +136,7 @@ pub fn walk(rules: &Walk, ground: Ground, starts: Vec<Spot>) -> Walked {
             let is_new = entry.kind != FileKind::Link
                 || !real.starts_with(&target) && followed.insert((start, target.clone()));
             if is_new && (ground.has_folder)(&target) {
-                let on_disk =
-                    if ground.links == Links::Kept { spot.on_disk.join(name) } else { target.clone() };
-                let spot = Spot { on_disk, seen_as: spot.seen_as.join(name) };
+                let spot = Spot { on_disk: spot.on_disk.join(name), seen_as: spot.seen_as.join(name) };
                 queue.push_back(Pending { spot, real: target, depth: depth + 1, start });
             }
         }

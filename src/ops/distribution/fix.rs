@@ -15,8 +15,8 @@ use crate::sys::{Disk, Encoding, ReadError, limits, text, text_file};
 
 pub struct Fixing {
     pub prepared: Prepared,
-    /// A sentence for each file that is left to a person.
-    pub left: Vec<String>,
+    /// What the diff does not show: a change of encoding, and each file that is left to a person.
+    pub remarks: Vec<String>,
 }
 
 /// Each file is read afresh, so that the diff is of what is on disk.
@@ -27,7 +27,7 @@ pub fn prepare(workspace: &Workspace, found: &Distribution, cures: &[(PathBuf, C
         let document = skill.document.as_ref()?;
         Some((document.text.as_str(), (document.encoding, root.join(&skill.real))))
     }));
-    let (mut changes, mut left) = (BTreeMap::new(), Vec::new());
+    let (mut changes, mut remarks) = (BTreeMap::new(), Vec::new());
     for (path, cure) in cures {
         let planned = match cure {
             Cure::Frontmatter => frontmatter_changes(&disk, root, path, &copies),
@@ -35,13 +35,20 @@ pub fn prepare(workspace: &Workspace, found: &Distribution, cures: &[(PathBuf, C
         };
         match planned {
             Ok(planned) => changes.extend(planned.into_iter().map(|change| (change.path.clone(), change))),
-            Err(why) => left.push(format!("{} is left alone: {why}.", text::slashed(path))),
+            Err(why) => remarks.push(format!("{} is left alone: {why}.", text::slashed(path))),
+        }
+    }
+    for change in changes.values() {
+        let saved = |bytes: &Option<Vec<u8>>| bytes.as_deref().map(|bytes| text_file::decode(bytes).encoding);
+        if saved(&change.before).is_some_and(|before| Some(before) != saved(&change.after)) {
+            let path = text::slashed(change.path.strip_prefix(root).unwrap_or(&change.path));
+            remarks.push(format!("{path} is saved as plain UTF-8, with no byte-order mark."));
         }
     }
     let mut plan = Plan::default();
     plan.extend(changes.into_values());
     let summary = format!("Mend {} for other hosts", text::count(plan.changes.len(), "file"));
-    Fixing { prepared: Prepared::of_plan(summary, plan), left }
+    Fixing { prepared: Prepared::of_plan(summary, plan), remarks }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
 use crate::audit::distribution::{Arrival, Cure, Distribution, ReportPart};
-use crate::model::{Channel, Doc, Hosts, Phrase, Place, Tone};
+use crate::model::{Doc, Hosts, Phrase, Place, Tone};
 use crate::ops::check::Gate;
 use crate::ops::distribution::{self, Programs};
 use crate::ops::{Audited, Workspace};
@@ -73,11 +73,10 @@ impl AuditView for DistributionView {
             let action = entry.finding.places.iter().any(is_cured).then_some(Action::Fix);
             lines.push(AuditLine { group, action, ..AuditLine::of_finding((index, entry)) });
         }
-        for (index, (skill, on_hosts)) in found.skills.iter().zip(found.host_arrivals()).enumerate() {
+        for (index, skill) in found.skills.iter().enumerate() {
             let mut entries = by_file.remove(skill.path.as_path()).unwrap_or_default();
             entries.dedup();
-            let through = [Channel::Installer, Channel::Plugins].map(|channel| found.arrival(skill, channel));
-            let cells = [&through[..], &on_hosts].concat();
+            let cells = found.cells(index);
             let is_cured = Cure::VARIANTS.iter().any(|&cure| cures.contains(&(skill.path.clone(), cure)));
             let [.., with_gap, everywhere, excluded, _] = GROUPS;
             let group = match skill.exclusion {
@@ -87,12 +86,12 @@ impl AuditView for DistributionView {
                 }
                 None => with_gap,
             };
-            let cause = if through.contains(&Arrival::Missing) { skill.brief() } else { String::new() };
+            let cause = if cells[..2].contains(&Arrival::Missing) { skill.brief() } else { String::new() };
             lines.push(AuditLine {
                 key: format!("{} {}", skill.name, text::slashed(&skill.path)),
                 row: ListRow {
                     left: Phrase::from(&skill.name) + "  " + Tone::Dim.of(cause),
-                    right: marks(&cells),
+                    right: marks(cells),
                 },
                 group,
                 subject: Some(index),
@@ -109,7 +108,7 @@ impl AuditView for DistributionView {
     fn detail(run: &AuditRun<Distribution>, line: Option<&AuditLine>, _: &Context) -> Doc {
         let (found, mut doc) = (&run.audited.audit, Doc::new());
         doc.paragraphs(found.trials.iter().flatten().map(|trial| Tone::Strong.of(trial.outcome()))).gap();
-        let skill = line.and_then(|line| line.subject).map(|index| found.cell_stories(&found.skills[index]));
+        let skill = line.and_then(|line| line.subject).map(|index| found.cell_stories(index));
         doc.append(skill.unwrap_or_default()).gap();
         let findings = line.map(|line| run.describe(line));
         doc.append(findings.unwrap_or_else(|| "This repository holds no SKILL.md.".into()));
@@ -137,15 +136,13 @@ impl AuditView for DistributionView {
                     .into_iter()
                     .filter(|(path, _)| *path == found.skills[row].path)
                     .collect(),
-                None => found.cures_for(
-                    &Hosts::all(),
-                    &Vec::from_iter(run.entries_of(line).map(|it| it.finding.clone())),
-                ),
+                None => found
+                    .cures_for(&Hosts::all(), &Vec::from_iter(run.entries_of(line).map(|it| &it.finding))),
             };
             let fixing = distribution::fix::prepare(&cx.workspace, found, &cures);
-            match &fixing.left[..] {
+            match &fixing.remarks[..] {
                 [why, ..] if fixing.prepared.plan.is_empty() => cx.say(why),
-                left => cx.review(fixing.prepared, std::mem::take(Doc::new().paragraphs(left)), |_| Ok(())),
+                all => cx.review(fixing.prepared, std::mem::take(Doc::new().paragraphs(all)), |_| Ok(())),
             }
         }
         Ok(())
@@ -154,12 +151,7 @@ impl AuditView for DistributionView {
 
 fn marks(cells: &[Arrival]) -> Phrase {
     let mark = |(cell, title): (&Arrival, &str)| {
-        let (tone, sign) = match cell {
-            Arrival::Arrives => (Tone::Good, '✓'),
-            Arrival::Troubled => (Tone::Caution, '!'),
-            Arrival::Missing => (Tone::Bad, '✗'),
-            Arrival::Unused => (Tone::Dim, '-'),
-        };
+        let (tone, sign) = cell.mark();
         tone.of(format_args!("{sign:^width$}", width = title.len()))
     };
     Phrase::join(cells.iter().zip(COLUMNS.split(' ')).map(mark), " ")

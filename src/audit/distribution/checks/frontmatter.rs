@@ -6,8 +6,9 @@ use super::wording::{at_field, count_of, files_of, names_of};
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::{Delivery, explain, rules};
 use crate::audit::grouping::{MOST_SINGLY, group};
+use crate::bake::portable;
 use crate::host::claude;
-use crate::host::installer::{Outcome, Rejection};
+use crate::host::installer::{self, Outcome, Rejection};
 use crate::model::{
     Channel, Document, Facts, Finding, Flaw, FrontmatterField, Kind, Reading, Severity, Stake,
 };
@@ -111,6 +112,14 @@ fn rejected(skill: &Delivery, refusal: &Rejection) -> Finding {
         }
         Rejection::Flawed(flaw) => (flaw.line(), flaw.remedy().to_owned()),
         Rejection::Unreadable(_) | Rejection::Internal => (1, rules::REJECTED_FRONTMATTER.fix.to_owned()),
+    };
+    let fix = match portable::mended(document, Kind::Skill).filter(|it| installer::judge(it).is_ok()) {
+        Some(mended) => {
+            let edits = portable::rewritten_lines(document, &mended)
+                .filter(|_| matches!(refusal, Rejection::Flawed(Flaw::Yaml { .. })));
+            format!("{} `skillvet distribution --fix` does this for you.", edits.unwrap_or(fix))
+        }
+        None => fix,
     };
     let in_claude = match refusal {
         Rejection::Flawed(Flaw::Utf16) => "Claude Code loads it as garbage.",

@@ -53,7 +53,7 @@ impl Distribution {
     }
 
     /// Those of the `cures` that answer one of `findings`.
-    pub fn cures_for(&self, hosts: &Hosts, findings: &[Finding]) -> Vec<(PathBuf, Cure)> {
+    pub fn cures_for(&self, hosts: &Hosts, findings: &[&Finding]) -> Vec<(PathBuf, Cure)> {
         let by_file =
             group_pairs(findings.iter().flat_map(|it| it.places.iter().map(move |place| (&place.path, it))));
         let is_asked = |(path, cure): &(PathBuf, Cure)| {

@@ -4,17 +4,19 @@ mod cures;
 mod findings;
 mod grid;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use cures::Cure;
-pub use grid::Arrival;
 
+use super::delivery::InstallerFate;
 use super::{Delivery, Distribution};
 use crate::audit::hosts::{Occurrence, Trouble, Way};
+use crate::host::installer::Outcome;
 use crate::host::others::{HostLoadout, HostSkill, OnHost};
-use crate::model::{Counts, Host, Hosts, Kind};
+use crate::model::{Counts, Hosts, Kind};
 use crate::repo::Ignore;
 use crate::sys::text;
 
@@ -46,9 +48,13 @@ impl Distribution {
         way.channels().iter().any(|&channel| !self.shipping.rules_out(channel))
     }
 
+    fn delivery_of(&self, skill: &HostSkill) -> Option<&Delivery> {
+        self.skills.binary_search_by(|it| it.path.cmp(&skill.path)).ok().map(|at| &self.skills[at])
+    }
+
     fn is_meant_to_ship(&self, skill: &HostSkill) -> bool {
-        let delivery = self.skills.binary_search_by(|it| it.path.cmp(&skill.path)).map(|at| &self.skills[at]);
-        delivery.map_or_else(|_| !self.unaudited.contains(&skill.path), |it| it.exclusion.is_none())
+        self.delivery_of(skill)
+            .map_or_else(|| !self.unaudited.contains(&skill.path), |it| it.exclusion.is_none())
     }
 
     /// A fixture that a host loads is nobody's concern, until it takes the name of a real skill.
@@ -61,38 +67,50 @@ impl Distribution {
         let contested: FxHashSet<String> =
             all.iter().filter(is_shared).filter(|it| is_meant(it)).map(Occurrence::subject).collect();
         all.retain(|one| if is_shared(&one) { contested.contains(&one.subject()) } else { is_meant(one) });
+        // A host that gets a file only by a way that is not in use has no part in a defect that others have.
+        let cause = |one: &Occurrence| (one.rule().id, one.code(), one.place());
+        let has_unused = all.iter().any(|one| !self.is_used(one.way));
+        let live: BTreeSet<_> =
+            all.iter().filter(|one| has_unused && self.is_used(one.way)).map(cause).collect();
+        all.retain(|one| self.is_used(one.way) || !live.contains(&cause(one)));
         all
     }
 
     /// How much the hosts that are not held would refuse. `None` where that is nothing.
     pub fn refusals_elsewhere(&self) -> Option<String> {
         let unheld = self.on_hosts.iter().filter(|on_host| !self.held.contains(on_host.host));
-        let ways = unheld.flat_map(Distribution::ways).filter(|&(way, _)| self.is_used(way));
-        let refused = ways.flat_map(|(_, loadout)| loadout.refused().map(|(skill, _)| (loadout.host, skill)));
-        let refused: Vec<(Host, &HostSkill)> =
-            refused.filter(|(_, skill)| self.is_meant_to_ship(skill)).collect();
-        let hosts: Hosts = refused.iter().map(|&(host, _)| host).collect();
-        let files: FxHashMap<&Path, Kind> =
-            refused.iter().map(|(_, it)| (it.path.as_path(), it.kind)).collect();
+        let (mut hosts, mut files, mut plugins) = (Vec::new(), FxHashMap::default(), FxHashSet::default());
+        for (_, loadout) in unheld.flat_map(Distribution::ways).filter(|&(way, _)| self.is_used(way)) {
+            let refused =
+                loadout.refused().map(|(skill, _)| skill).filter(|skill| self.is_meant_to_ship(skill));
+            let refused = Vec::from_iter(refused.map(|skill| (&skill.path, skill.kind)));
+            hosts.extend((!refused.is_empty() || !loadout.plugin_gaps.is_empty()).then_some(loadout.host));
+            files.extend(refused);
+            plugins.extend(loadout.plugin_gaps.iter().map(|gap| &gap.plugin));
+        }
         let Counts { skills, commands, .. } = files.into_values().collect();
-        let (files, titles) = (
-            text::counts([(skills, "skill"), (commands, "command")]),
-            hosts.titles().replace(" and ", " or "),
-        );
-        (!hosts.is_empty()).then(|| {
-            format!(
-                "{titles} would refuse {}; see `skillvet distribution {}`",
-                text::list(files),
-                hosts.flag()
-            )
-        })
+        let mut lost = text::counts([(skills, "skill"), (commands, "command")]);
+        lost.extend(match plugins.len() {
+            0 => None,
+            _ if plugins.contains(&None) => Some("the marketplace".to_owned()),
+            n => Some(format!("all or part of {}", text::count(n, "plugin"))),
+        });
+        let hosts = Hosts::from_iter(hosts);
+        let (titles, lost) = (hosts.titles().replace(" and ", " or "), text::list(lost));
+        (!hosts.is_empty())
+            .then(|| format!("{titles} would refuse {lost}; see `skillvet distribution {}`", hosts.flag()))
     }
 
-    /// What a host loads, in a line.
+    /// What a host loads, in a line. What the installer skips never gets there to be refused.
     pub(super) fn host_summary(&self, on_host: &OnHost) -> String {
+        let is_skipped = |skill: &HostSkill| {
+            self.delivery_of(skill)
+                .is_some_and(|it| matches!(it.fate, InstallerFate::Reached(_, Outcome::Refused(_))))
+        };
         let through = |(way, loadout): (Way, &HostLoadout)| {
-            let refused = loadout.refused().count();
-            let refused = if refused > 0 { format!(" ({refused} refused)") } else { String::new() };
+            let refused =
+                loadout.refused().filter(|(skill, _)| way == Way::Plugins || !is_skipped(skill)).count();
+            let refused = if refused > 0 { format!(" ({refused} more refused)") } else { String::new() };
             let cut = if loadout.is_cut_short { ", where it stops searching" } else { "" };
             format!("{} through {way}{refused}{cut}", text::count(loadout.loaded_names().len(), "skill"))
         };
