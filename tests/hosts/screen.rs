@@ -6,7 +6,8 @@ use crate::pty::Screen;
 /// The marks in the row of `name`, each of which has to stand under its column's title.
 fn marks(screen: &Screen, name: &str) -> Option<String> {
     let text = screen.text();
-    let titles: Vec<char> = text.lines().find(|line| line.contains("npx plugin Codex"))?.chars().collect();
+    let heading = text.lines().find(|line| line.contains("npx plugin Codex"))?;
+    let titles = heading.split_inclusive("OpenCode").next()?.chars();
     let row = text
         .lines()
         .find(|line| line.chars().take(12).collect::<String>().contains(name) && line.contains("  ✓  "))?;

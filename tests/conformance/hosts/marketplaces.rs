@@ -103,3 +103,20 @@ fn random_marketplaces_load_as_predicted() {
         assert!(outcomes.contains(outcome), "no marketplace had {outcome}");
     }
 }
+
+#[test]
+fn plugins_that_share_the_root_load_as_predicted() {
+    let tree = Tree::new();
+    ["a", "b", "c"]
+        .into_iter()
+        .for_each(|name| _ = tree.write(format!("skills/{name}/SKILL.md"), skill_text(name, "Works.")));
+    let entry = |name, skills| json!({ "name": name, "source": "./", "strict": false, "skills": skills });
+    let plugins = [entry("p", json!(["./skills/a"])), entry("q", json!(["./skills/a", "./skills/b"]))];
+    tree.write_json(
+        ".claude-plugin/marketplace.json",
+        &json!({ "name": "shop", "owner": { "name": "Shop" }, "plugins": plugins }),
+    );
+    let ours = predicted(&tree);
+    assert_eq!(ours["codex"]["plugins"]["loaded"], json!(["p:a", "q:a", "q:b"]));
+    assert_eq!(plugin_differences(&tree, &ours), [""; 0]);
+}
