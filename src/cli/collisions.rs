@@ -134,10 +134,7 @@ pub fn on_hosts(
         format!("--host reads this machine; for a repository, run `skillvet distribution {}`", hosts.flag());
     ensure!(!settings.flags.name_a_repository(), WrongCall(of_repository));
     let locations = machine.resolve(&settings)?;
-    let mut audited =
-        hosts::audit(&Workspace::open_parts(settings, &[], Capture::Never)?, &locations, &hosts)?;
-    name.into_iter().for_each(|name| audited.audit.narrow(name, &mut audited.findings));
-    Ok(audited)
+    hosts::audit(&Workspace::open_parts(settings, &[], Capture::Never)?, &locations, &hosts, name)
 }
 
 /// Beside a location, `--repo` is one more folder that is not installed.

@@ -8,7 +8,7 @@ use super::apply::ConsentFlags;
 use super::flags::{DegradedFlag, HostFlag, OutputFlags, RepoFlags};
 use super::output::{self, Exit};
 use super::ruling;
-use crate::audit::distribution::{Cure, Distribution, Trial};
+use crate::audit::distribution::{Distribution, Trial};
 use crate::model::Hosts;
 use crate::ops::distribution::{self, Programs};
 use crate::ops::inventory::Capture;
@@ -94,15 +94,8 @@ pub fn run(args: Args) -> Result<Exit> {
     })
 }
 
-/// What has been accepted or turned off is left as it is.
 fn fix(workspace: &mut Workspace, hosts: &Hosts, consent: ConsentFlags) -> Result<Exit> {
-    let mut audited = distribution::audit(workspace, hosts, None)?;
-    audited.findings.reopen_backlog();
-    // A user-only skill is accepted for the hosts that have no switch, and Codex can still be given its own.
-    let accepted =
-        audited.findings.accepted.iter().map(|(finding, _)| finding).filter(|it| Cure::Policy.answers(it));
-    let cures = audited.audit.cures_for(hosts, &Vec::from_iter(audited.findings.open.iter().chain(accepted)));
-    let fixing = distribution::fix::prepare(workspace, &audited.audit, &cures);
+    let fixing = distribution::fix::prepare_all(workspace, hosts)?;
     output::print_diff(&fixing.prepared.plan.diff(&workspace.settings.repo))?;
     fixing.remarks.iter().try_for_each(output::line)?;
     let files = text::count(fixing.prepared.plan.changes.len(), "file");

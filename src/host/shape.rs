@@ -55,6 +55,12 @@ pub const ADDRESS: Shape = Shape::Value("a URL", |value| {
     })
 });
 
+/// Whether it is a string of one or more ASCII letters, digits and `signs`.
+pub fn is_made_of(value: &Value, signs: &str) -> bool {
+    let fits = |c: char| c.is_ascii_alphanumeric() || signs.contains(c);
+    value.as_str().is_some_and(|text| !text.is_empty() && text.chars().all(fits))
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {
     #[error("is missing")]

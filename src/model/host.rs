@@ -45,7 +45,7 @@ impl Host {
 }
 
 /// Each once, in their usual order.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Hosts(BTreeSet<Host>);
 
 impl Hosts {

@@ -104,7 +104,7 @@ impl Selection<'_> {
         let held =
             self.hosts.clone().or(&if is_of_hosts { Hosts::all() } else { workspace.settings.hosts.clone() });
         if let Some(Target::Installed(locations)) = self.target.as_ref().filter(|_| is_of_hosts) {
-            let audited = super::hosts::audit(workspace, locations, &held)?;
+            let audited = super::hosts::audit(workspace, locations, &held, None)?;
             return Ok((audited.store_kind, self.own(audited.findings)));
         }
         let is_collision = collision::rules::ALL.contains(&self.rule);

@@ -9,9 +9,20 @@ use crate::host::others::{self, machine};
 use crate::model::Hosts;
 use crate::sys::Disk;
 
-pub fn audit(workspace: &Workspace, locations: &Locations, asked: &Hosts) -> Result<Audited<HostCollisions>> {
+/// With a `name`, it answers for that one.
+pub fn audit(
+    workspace: &Workspace,
+    locations: &Locations,
+    asked: &Hosts,
+    name: Option<&str>,
+) -> Result<Audited<HostCollisions>> {
     let disk = Disk::default();
     let machines =
         Hosts::all().iter().map(|host| machine::load(others::table(host), &disk, locations)).collect();
-    workspace.audit((machines, asked), Target::Installed(locations.clone()).store_kind(&workspace.settings))
+    let store_kind = Target::Installed(locations.clone()).store_kind(&workspace.settings);
+    let mut audited: Audited<HostCollisions> = workspace.audit((machines, asked), store_kind)?;
+    if let Some(name) = name {
+        audited.audit.narrow(name, |machine| machine.passed_over(&disk), &mut audited.findings);
+    }
+    Ok(audited)
 }

@@ -55,3 +55,8 @@ pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
 pub fn one_or_many(value: &Value) -> &[Value] {
     value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
+
+/// A string, or the items of a list of nothing but strings. Any other value has none.
+pub fn only_strings(value: &Value) -> Vec<&str> {
+    one_or_many(value).iter().map(Value::as_str).collect::<Option<_>>().unwrap_or_default()
+}

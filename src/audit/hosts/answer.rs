@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::remedy;
 use crate::audit::collision::Holder;
-use crate::host::others::machine::OnMachine;
+use crate::host::others::machine::PassedOver;
 use crate::host::others::{self, HostLoadout, HostSkill, Namesakes, Rivalry, Visibility};
 use crate::model::{Doc, Kind, Tone};
 use crate::sys::text;
@@ -22,7 +22,7 @@ pub struct HostAnswer {
 }
 
 impl HostAnswer {
-    pub fn of(typed: &str, OnMachine { loadout, passed_over, .. }: &OnMachine) -> HostAnswer {
+    pub fn of(typed: &str, loadout: &HostLoadout, passed_over: &[PassedOver]) -> HostAnswer {
         let (table, title) = (others::table(loadout.host), loadout.host.title());
         let name = typed.trim().trim_start_matches(['/', '$']);
         let is_meant = |skill: &&HostSkill| {
@@ -58,8 +58,8 @@ impl HostAnswer {
         let runs = is_certain.then(|| others.remove(0));
         others.extend(bystanders.iter().map(|skill| bystander(skill, loadout)));
         let unreached =
-            passed_over.iter().filter(|(file, _)| file.parent().is_some_and(|it| it.ends_with(name)));
-        others.extend(unreached.map(|(file, folder)| Holder {
+            passed_over.iter().filter(|skill| skill.file.parent().is_some_and(|it| it.ends_with(name)));
+        others.extend(unreached.map(|PassedOver { file, folder }| Holder {
             what: format!("the skill `{name}`"),
             path: Some(text::slashed(file)),
             fate: format!("lies where {title} does not look"),

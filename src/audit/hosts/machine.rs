@@ -9,10 +9,11 @@ use super::answer::HostAnswer;
 use super::json::LoadoutJson;
 use super::trouble::{Occurrence, Way};
 use crate::audit::{Audit, SCHEMA, Settled, SettledJson};
-use crate::host::others::{self, machine::OnMachine};
+use crate::host::others;
+use crate::host::others::machine::{OnMachine, PassedOver};
 use crate::model::{Doc, Finding, Host, Hosts, Severity};
 use crate::rank::RankError;
-use crate::repo::rules::UNREADABLE_FILE;
+use crate::repo::rules::{UNREADABLE_FILE, unreadable};
 use crate::sys::text;
 
 pub struct HostCollisions {
@@ -43,8 +44,14 @@ struct HostOnMachineJson<'a> {
 
 impl HostCollisions {
     /// Answers for one name, and keeps only the findings about the files that have it.
-    pub fn narrow(&mut self, name: &str, findings: &mut Settled) {
-        self.answers = self.machines.iter().map(|machine| HostAnswer::of(name, machine)).collect();
+    pub fn narrow(
+        &mut self,
+        name: &str,
+        passed_over: impl Fn(&OnMachine) -> Vec<PassedOver>,
+        findings: &mut Settled,
+    ) {
+        let answer = |machine: &OnMachine| HostAnswer::of(name, &machine.loadout, &passed_over(machine));
+        self.answers = self.machines.iter().map(answer).collect();
         let files =
             self.answers.iter().flat_map(HostAnswer::holders).filter_map(|holder| holder.path.as_ref());
         let files: Vec<&String> = files.collect();
@@ -65,12 +72,8 @@ impl Audit for HostCollisions {
         let mut findings = Vec::new();
         super::findings::report(&Vec::from_iter(occurrences), asked, |_| None, &mut findings);
         machines.retain(|machine| asked.contains(machine.loadout.host));
-        for error in machines.iter().flat_map(|machine| &machine.unreadable) {
-            let detail = format!("{}. Whatever it holds is missing from this answer.", error.cause);
-            let finding =
-                Finding::new(&UNREADABLE_FILE, text::slashed(&error.path), error.cause.facts(), detail);
-            findings.push(finding.at(&error.path, error.line()));
-        }
+        let errors = machines.iter().flat_map(|machine| &machine.unreadable);
+        findings.extend(errors.map(|error| unreadable(&error.path, error)));
         Finding::sort(&mut findings);
         findings.dedup();
         Ok((HostCollisions { machines, answers: Vec::new() }, findings))

@@ -63,33 +63,6 @@ pub fn of_gap(gap: &PluginGap) -> String {
     advice.to_owned()
 }
 
-fn advice(one: &Occurrence) -> String {
-    let advice = match (one.trouble, one.skill) {
-        (Trouble::Refused(refusal), Some(skill)) => return of_refusal(one.host, skill, refusal),
-        (Trouble::Gap(gap), _) => return of_gap(gap),
-        (Trouble::RunsUserOnly, _) if is_mechanical_for_codex(one) => {
-            return format!(
-                "For Codex, set `policy.allow_implicit_invocation` to false in {POLICY_FILE}, in the skill's folder."
-            );
-        }
-        (Trouble::RunsUserOnly, _) => {
-            "Where the skill cannot be kept from the model, have it ask before it acts, and accept this finding."
-        }
-        (Trouble::Renamed(listed), _) if listed.stray_namespace.is_some() => {
-            "Keep the skill in skills/NAME/ of its plugin, so that no plugin.json is installed with it; or tell people the longer name."
-        }
-        (Trouble::Unseen(Unseen::NamesOnly), _) => "Give each skill a `name` that says what it is for.",
-        (Trouble::Unseen(Unseen::OverBudget), _) => {
-            "Shorten the descriptions, or install only the skills that are needed. SKILL_CHAR_BUDGET raises the limit."
-        }
-        (Trouble::Unseen(Unseen::NoDescription), _) => "Add a `description` to the frontmatter.",
-        (Trouble::Unseen(Unseen::WhenToUse), _) => "Move what `when_to_use` says into `description`.",
-        (Trouble::Unseen(Unseen::CutAtComment), _) => "Put the value of `description` in quotes.",
-        _ => one.rule().fix,
-    };
-    advice.to_owned()
-}
-
 fn is_mechanical_for_codex(one: &Occurrence) -> bool {
     one.host == Host::Codex && one.skill.is_some_and(|skill| skill.kind == Kind::Skill)
 }
@@ -107,6 +80,29 @@ impl Occurrence<'_> {
 
     /// What a person does about it.
     pub fn remedy(&self) -> String {
-        advice(self)
+        let advice = match (self.trouble, self.skill) {
+            (Trouble::Refused(refusal), Some(skill)) => return of_refusal(self.host, skill, refusal),
+            (Trouble::Gap(gap), _) => return of_gap(gap),
+            (Trouble::RunsUserOnly, _) if is_mechanical_for_codex(self) => {
+                return format!(
+                    "For Codex, set `policy.allow_implicit_invocation` to false in {POLICY_FILE}, in the skill's folder."
+                );
+            }
+            (Trouble::RunsUserOnly, _) => {
+                "Where the skill cannot be kept from the model, have it ask before it acts, and accept this finding."
+            }
+            (Trouble::Renamed(listed), _) if listed.stray_namespace.is_some() => {
+                "Keep the skill in skills/NAME/ of its plugin, so that no plugin.json is installed with it; or tell people the longer name."
+            }
+            (Trouble::Unseen(Unseen::NamesOnly), _) => "Give each skill a `name` that says what it is for.",
+            (Trouble::Unseen(Unseen::OverBudget), _) => {
+                "Shorten the descriptions, or install only the skills that are needed. SKILL_CHAR_BUDGET raises the limit."
+            }
+            (Trouble::Unseen(Unseen::NoDescription), _) => "Add a `description` to the frontmatter.",
+            (Trouble::Unseen(Unseen::WhenToUse), _) => "Move what `when_to_use` says into `description`.",
+            (Trouble::Unseen(Unseen::CutAtComment), _) => "Put the value of `description` in quotes.",
+            _ => self.rule().fix,
+        };
+        advice.to_owned()
     }
 }

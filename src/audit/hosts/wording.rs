@@ -1,13 +1,11 @@
 //! One sentence for each trouble, in a finding and in the story of one skill.
 
-use std::collections::BTreeMap;
-
 use super::trouble::{Occurrence, Trouble, Unseen, Way};
-use crate::audit::grouping::group;
+use crate::audit::grouping::{group, group_pairs};
 use crate::host::others::{
     self, GapCause, HostLoadout, HostSkill, Namesakes, PluginGap, RefusalCause, Rivalry,
 };
-use crate::model::{Flaw, Host, Hosts, Kind};
+use crate::model::{Flaw, Hosts, Kind};
 use crate::sys::text;
 
 /// Stands in a sentence for the skills or plugins that it is about.
@@ -20,13 +18,11 @@ pub fn sentences(occurrences: &[&Occurrence]) -> String {
     let by_outcome = group(occurrences, |one| Some(frame(one, &any_host, is_alone)));
     let mut sentences = Vec::new();
     for alike in by_outcome.values() {
-        let mut mentions: BTreeMap<Vec<Host>, Vec<String>> = BTreeMap::new();
-        for (mention, on_hosts) in group(alike, |one| Some(mention(one))) {
-            let hosts: Hosts = on_hosts.iter().map(|one| one.host).collect();
-            mentions.entry(hosts.iter().collect()).or_default().push(mention);
-        }
-        for (hosts, mentions) in mentions {
-            let sentence = frame(alike[0], &hosts.into_iter().collect(), is_alone);
+        let by_mention = group(alike, |one| Some(mention(one))).into_iter();
+        let on_hosts =
+            by_mention.map(|(mention, all)| (all.iter().map(|one| one.host).collect::<Hosts>(), mention));
+        for (hosts, mentions) in group_pairs(on_hosts) {
+            let sentence = frame(alike[0], &hosts, is_alone);
             sentences.push(sentence.replacen(THEM, &text::list_first(5, mentions), 1));
         }
     }

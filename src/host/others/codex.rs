@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::dialects;
 use super::table::*;
 use super::walk::Walk;
-use crate::host::shape::{ANY, Shape, TEXT, TEXTS};
+use crate::host::shape::{ANY, Shape, TEXT, TEXTS, is_made_of};
 use crate::model::{Document, Flaw, Host, Kind, Version};
 use crate::repo::frontmatter::{Fences, libyaml};
 use crate::repo::{manifest, specification};
@@ -85,11 +85,6 @@ const MANIFEST: Shape = Shape::Object(
     &[("name", PLUGIN_NAME), ("version", VERSION), ("description", TEXT_OR_NULL), ("keywords", TEXTS)],
 );
 
-fn is_made_of(value: &Value, signs: &str) -> bool {
-    let fits = |c: char| c.is_ascii_alphanumeric() || signs.contains(c);
-    value.as_str().is_some_and(|text| !text.is_empty() && text.chars().all(fits))
-}
-
 /// Only these keys are parsed, so another may repeat. Any scalar counts as the text that it was typed as.
 #[derive(Deserialize)]
 struct Wanted {
@@ -141,7 +136,10 @@ fn requoted(block: &str) -> String {
         let comment = [" #", "\t#"].iter().filter_map(|sign| rest.find(sign)).min();
         let value = rest[..comment.unwrap_or(rest.len())].trim();
         let needs_quotes = match value.chars().next() {
-            Some('|' | '>') => scalar_margin.replace(indent).is_some(),
+            Some('|' | '>') => {
+                scalar_margin = Some(indent);
+                false
+            }
             None | Some('"' | '\'') => false,
             _ if value.contains(": ") || value.contains(":\t") => true,
             Some('[' | '{' | '@' | '`') => dialects::by_libyaml(value).is_err(),
@@ -191,11 +189,7 @@ fn contents(plugin: &PluginFiles) -> Result<PluginContents, PluginRefusal> {
     if manifest.get("name").is_some_and(|name| *name != entry["name"]) {
         return Err(PluginRefusal::OtherName);
     }
-    let paths = |key: &str| {
-        let written: Option<Vec<&str>> =
-            json::one_or_many(&manifest[key]).iter().map(Value::as_str).collect();
-        Vec::from_iter(written.into_iter().flatten().filter_map(below))
-    };
+    let paths = |key: &str| Vec::from_iter(json::only_strings(&manifest[key]).into_iter().filter_map(below));
     // A manifest without a name is called after the folder of its copy, which is its version.
     let name =
         [&manifest["name"], &manifest["version"]].into_iter().find_map(Value::as_str).unwrap_or("local");

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::dialects;
 use super::table::*;
 use super::walk::Walk;
-use crate::host::shape::{FLAG, OBJECT, Shape, TEXT, TEXTS};
+use crate::host::shape::{FLAG, OBJECT, Shape, TEXT, TEXTS, is_made_of};
 use crate::model::{Document, Flaw, Host, Kind, SKILL_FILE};
 use crate::repo::{manifest, specification};
 use crate::sys::{Encoding, ReadError, json, path};
@@ -82,10 +82,7 @@ const PLAIN_NAME: Shape = Shape::Value(
     },
 );
 const KEBAB_NAME: Shape = Shape::All(&[
-    Shape::Value("only ASCII letters, digits, `-` and `.`", |name| {
-        let fits = |c: char| c.is_ascii_alphanumeric() || "-.".contains(c);
-        name.as_str().is_some_and(|name| !name.is_empty() && name.chars().all(fits))
-    }),
+    Shape::Value("only ASCII letters, digits, `-` and `.`", |name| is_made_of(name, "-.")),
     SHORT_NAME,
 ]);
 const SOURCE: Shape = Shape::TextOr(
@@ -130,10 +127,8 @@ fn source(marketplace: &Value, entry: &Value) -> EntrySource {
 fn contents(plugin: &PluginFiles) -> Result<PluginContents, PluginRefusal> {
     let manifest = if let PluginManifest::Read(manifest) = plugin.manifest { manifest } else { &Value::Null };
     let paths = |key: &str, usual: &str| {
-        let listed = |value| {
-            let written: Option<Vec<&str>> = json::one_or_many(value).iter().map(Value::as_str).collect();
-            written.into_iter().flatten().filter_map(|path| path::within(Path::new(""), path))
-        };
+        let listed =
+            |value| json::only_strings(value).into_iter().filter_map(|it| path::within(Path::new(""), it));
         match &manifest[key] {
             unset if unset.is_null() || unset == "" => vec![PathBuf::from(usual)],
             more if more["paths"].is_array() => {

@@ -18,8 +18,6 @@ pub struct OnMachine {
     pub loadout: HostLoadout,
     /// Those of the host's folders that exist.
     pub folders: Vec<PathBuf>,
-    /// The skills in them that it does not reach, each with the folder.
-    pub passed_over: Vec<(PathBuf, PathBuf)>,
     pub plugins: usize,
     /// What they hold is missing from the answer.
     pub unreadable: Vec<ReadError>,
@@ -40,7 +38,7 @@ pub fn load(table: &'static HostTable, disk: &Disk, locations: &Locations) -> On
     let in_homes = table.folders.iter().filter(|folder| folder.level == Level::Personal);
     let personal: Vec<PathBuf> =
         in_homes.filter_map(|folder| Some(disk.real(&in_home(folder.path)?))).collect();
-    let mut loader = Loader::new(table, Ground { disk, links: Links::Kept, has_folder: &|_| true });
+    let mut loader = Loader::new(table, as_it_is(disk));
     let (mut folders, mut unreadable) = (Vec::new(), Vec::new());
     for folder in table.folders {
         let in_projects = projects.iter().map(|project| project.join(folder.path));
@@ -71,16 +69,34 @@ pub fn load(table: &'static HostTable, disk: &Disk, locations: &Locations) -> On
         }
     }
     switch_off(&mut loader.loadout.skills, &settings.switches);
-    let reached: FxHashSet<&PathBuf> = loader.loadout.skills.iter().map(|skill| &skill.real).collect();
-    // A dot-folder is where a host keeps its own skills.
-    let everywhere = Walk { enters_dot_folders: false, ..Walk::EVERYWHERE };
-    let in_folder = |folder: &PathBuf| {
-        let found = walk::walk(&everywhere, loader.ground, vec![Spot::top(folder.clone())]).skills;
-        Vec::from_iter(found.into_iter().map(|spot| (spot.on_disk.join(SKILL_FILE), folder.clone())))
-    };
-    let passed_over =
-        folders.iter().flat_map(in_folder).filter(|(file, _)| !reached.contains(&disk.real(file))).collect();
-    OnMachine { loadout: loader.finish(), folders, passed_over, plugins: settings.plugins.len(), unreadable }
+    OnMachine { loadout: loader.finish(), folders, plugins: settings.plugins.len(), unreadable }
+}
+
+/// A skill that lies in one of a host's folders, out of the reach of its search.
+pub struct PassedOver {
+    pub file: PathBuf,
+    pub folder: PathBuf,
+}
+
+impl OnMachine {
+    /// It searches each folder to its full depth, so only the question about one name asks for it.
+    pub fn passed_over(&self, disk: &Disk) -> Vec<PassedOver> {
+        let reached: FxHashSet<&PathBuf> = self.loadout.skills.iter().map(|skill| &skill.real).collect();
+        // A dot-folder is where a host keeps its own skills.
+        let everywhere = Walk { enters_dot_folders: false, ..Walk::EVERYWHERE };
+        let mut found = Vec::new();
+        for folder in &self.folders {
+            let skills = walk::walk(&everywhere, as_it_is(disk), vec![Spot::top(folder.clone())]).skills;
+            let files = skills.into_iter().map(|spot| spot.on_disk.join(SKILL_FILE));
+            let missed = files.filter(|file| !reached.contains(&disk.real(file)));
+            found.extend(missed.map(|file| PassedOver { file, folder: folder.clone() }));
+        }
+        found
+    }
+}
+
+fn as_it_is(disk: &Disk) -> Ground<'_> {
+    Ground { disk, links: Links::Kept, has_folder: &|_| true }
 }
 
 /// The working folder and those above it that count, nearest first.

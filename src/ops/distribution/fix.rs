@@ -1,14 +1,14 @@
 //! Plans the edits of `distribution --fix`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::audit::distribution::{Cure, Distribution};
 use crate::audit::grouping::group_pairs;
 use crate::bake::{self, GeneratedSign, portable};
 use crate::host::others::{POLICY, POLICY_FILE};
-use crate::model::{Kind, SKILL_FILE};
-use crate::ops::{Prepared, Workspace};
+use crate::model::{Hosts, Kind, SKILL_FILE};
+use crate::ops::{Audited, Prepared, Workspace, distribution};
 use crate::repo::frontmatter::{self, libyaml};
 use crate::store::{Change, Plan};
 use crate::sys::{Disk, Encoding, ReadError, limits, text, text_file};
@@ -19,8 +19,18 @@ pub struct Fixing {
     pub remarks: Vec<String>,
 }
 
+/// For the whole repository. What has been accepted or turned off is left as it is.
+pub fn prepare_all(workspace: &Workspace, hosts: &Hosts) -> color_eyre::Result<Fixing> {
+    let Audited { audit, mut findings, .. } = distribution::audit(workspace, hosts, None)?;
+    findings.reopen_backlog();
+    // A user-only skill is accepted for the hosts that have no switch, and Codex can still be given its own.
+    let accepted = findings.accepted.iter().map(|(finding, _)| finding);
+    let wanted = findings.open.iter().chain(accepted.filter(|it| Cure::of(it) == Some(Cure::Policy)));
+    Ok(prepare(workspace, &audit, &audit.cures(hosts).for_findings(wanted)))
+}
+
 /// Each file is read afresh, so that the diff is of what is on disk.
-pub fn prepare(workspace: &Workspace, found: &Distribution, cures: &[(PathBuf, Cure)]) -> Fixing {
+pub fn prepare(workspace: &Workspace, found: &Distribution, cures: &BTreeSet<(PathBuf, Cure)>) -> Fixing {
     let (root, disk) = (&workspace.fleet.root, Disk::default());
     let own = found.skills.iter().filter(|skill| skill.real.is_relative());
     let copies = group_pairs(own.filter_map(|skill| {

@@ -5,7 +5,6 @@ use std::{fs, io};
 
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
-use walkdir::WalkDir;
 
 use super::stage;
 use crate::host::Channels;
@@ -72,11 +71,10 @@ impl StagedMarketplace {
             path.ends_with(SKILL_FILE) || is_command(path) || found.contains(path)
         })?;
 
-        let walk = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
         let is_manifest = |path: &&Path| {
             table.manifests().iter().chain(table.marketplaces()).any(|name| path.ends_with(name))
         };
-        for entry in walk.flatten().take(limits::ENTRIES) {
+        for entry in stage::entries(root).take(limits::ENTRIES) {
             if let Some(path) = entry.path().strip_prefix(root).ok().filter(is_manifest) {
                 copy_manifest(entry.path(), &copy.join(path))?;
             }

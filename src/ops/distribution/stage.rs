@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::defused;
 use crate::host::claude::Marketplace;
@@ -90,10 +90,13 @@ fn copy_components(root: &Path, copy: &Path, marketplace: &Marketplace) -> io::R
     copy_files(root, copy, is_component)
 }
 
+pub fn entries(root: &Path) -> impl Iterator<Item = DirEntry> {
+    WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten()
+}
+
 /// Copies every folder, the files that pass `is_component`, and the links to either.
 pub fn copy_files(root: &Path, copy: &Path, is_component: impl Fn(&Path) -> bool) -> io::Result<()> {
-    let walk = WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git");
-    let wanted = walk.flatten().filter(|entry| !entry.file_type().is_file() || is_component(entry.path()));
+    let wanted = entries(root).filter(|entry| !entry.file_type().is_file() || is_component(entry.path()));
     for entry in wanted.take(limits::ENTRIES) {
         let Ok(relative) = entry.path().strip_prefix(root) else { continue };
         let (kind, to) = (entry.file_type(), copy.join(relative));

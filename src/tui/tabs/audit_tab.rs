@@ -30,7 +30,7 @@ pub struct AuditLine {
     pub place: Option<Place>,
     /// For a row of a grid, the titles of its cells.
     pub columns: &'static str,
-    /// What `act` takes on this line alone.
+    /// What `act` takes on this line, beside the view's `ACTIONS`.
     pub action: Option<Action>,
 }
 
@@ -105,11 +105,6 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
 
     fn lines(run: &AuditRun<Self::Audit>) -> Vec<AuditLine> {
         run.entries.iter().enumerate().map(AuditLine::of_finding).collect()
-    }
-
-    /// What `act` takes on this line, beside `ACTIONS`.
-    fn action_on(_run: &AuditRun<Self::Audit>, line: &AuditLine) -> Option<Action> {
-        line.action
     }
 
     /// With no line, why the list is empty.
@@ -257,8 +252,7 @@ impl<V: AuditView> Tab for AuditTab<V> {
     fn actions(&self) -> Vec<Action> {
         let decisions = self.decisions().iter().map(|&decision| offer(decision).action);
         let reopen = self.selected().any(FindingEntry::is_ruled).then_some(Action::Reopen);
-        let on_line =
-            self.run.as_ref().zip(self.list.selected()).and_then(|(run, line)| V::action_on(run, line));
+        let on_line = self.list.selected().and_then(|line| line.action);
         let own = on_line.into_iter().chain(V::ACTIONS.iter().copied());
         let mut entries = self.run.iter().flat_map(|run| &run.entries);
         let can_rule = entries.any(|entry| !entry.finding.rule.decisions.is_empty());

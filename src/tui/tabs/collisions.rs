@@ -41,6 +41,7 @@ impl AuditView for CollisionsView {
             if let Some(start) = line.row.left.as_str().strip_suffix(name.as_str()).map(str::len) {
                 line.row.left = line.row.left.slice(0..start) + rivals(name);
             }
+            line.action = run.audited.audit.cluster_of(&entry.finding).map(|_| Action::AddSentence);
             if is_likely(entry) {
                 line.group = "May compete";
                 line.row.right = Tone::Dim.of(format_args!("{:.2}", score(entry)));
@@ -54,12 +55,6 @@ impl AuditView for CollisionsView {
             a.is_ruled().cmp(&b.is_ruled()).then(closeness(b).total_cmp(&closeness(a)))
         });
         entries.into_iter().map(line).collect()
-    }
-
-    fn action_on(run: &AuditRun<Collisions>, line: &AuditLine) -> Option<Action> {
-        run.entries_of(line)
-            .find_map(|entry| run.audited.audit.cluster_of(&entry.finding))
-            .map(|_| Action::AddSentence)
     }
 
     fn caption(&self, run: &AuditRun<Collisions>) -> Phrase {

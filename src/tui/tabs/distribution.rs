@@ -4,10 +4,9 @@ use std::path::Path;
 
 use color_eyre::Result;
 use rustc_hash::FxHashMap;
-use strum::VariantArray;
 
 use super::audit_tab::{AuditLine, AuditRun, AuditView, Shown};
-use crate::audit::distribution::{Arrival, Cure, Distribution, ReportPart};
+use crate::audit::distribution::{Arrival, Distribution, ReportPart};
 use crate::model::{Doc, Hosts, Phrase, Place, Tone};
 use crate::ops::check::Gate;
 use crate::ops::distribution::{self, Programs};
@@ -65,19 +64,13 @@ impl AuditView for DistributionView {
             } else {
                 GROUPS[ReportPart::of(&entry.finding) as usize]
             };
-            let is_cured = |place: &Place| {
-                Cure::VARIANTS
-                    .iter()
-                    .any(|&cure| cure.answers(&entry.finding) && cures.contains(&(place.path.clone(), cure)))
-            };
-            let action = entry.finding.places.iter().any(is_cured).then_some(Action::Fix);
+            let action = (!cures.for_findings([&entry.finding]).is_empty()).then_some(Action::Fix);
             lines.push(AuditLine { group, action, ..AuditLine::of_finding((index, entry)) });
         }
         for (index, skill) in found.skills.iter().enumerate() {
             let mut entries = by_file.remove(skill.path.as_path()).unwrap_or_default();
             entries.dedup();
             let cells = found.cells(index);
-            let is_cured = Cure::VARIANTS.iter().any(|&cure| cures.contains(&(skill.path.clone(), cure)));
             let [.., with_gap, everywhere, excluded, _] = GROUPS;
             let group = match skill.exclusion {
                 Some(_) => excluded,
@@ -98,7 +91,7 @@ impl AuditView for DistributionView {
                 place: Some(Place { path: skill.path.clone(), line: None }),
                 entries,
                 columns: COLUMNS,
-                action: is_cured.then_some(Action::Fix),
+                action: (!cures.for_file(&skill.path).is_empty()).then_some(Action::Fix),
             });
         }
         lines.sort_by_key(|line| GROUPS.iter().position(|group| *group == line.group));
@@ -130,14 +123,10 @@ impl AuditView for DistributionView {
         self.verifying |= action == Action::Verify;
         if let (Action::Fix, Some(Shown { run, line: Some(line) })) = (action, shown) {
             let found = &run.audited.audit;
+            let all = found.cures(&Hosts::all());
             let cures = match line.subject {
-                Some(row) => found
-                    .cures(&Hosts::all())
-                    .into_iter()
-                    .filter(|(path, _)| *path == found.skills[row].path)
-                    .collect(),
-                None => found
-                    .cures_for(&Hosts::all(), &Vec::from_iter(run.entries_of(line).map(|it| &it.finding))),
+                Some(row) => all.for_file(&found.skills[row].path),
+                None => all.for_findings(run.entries_of(line).map(|entry| &entry.finding)),
             };
             let fixing = distribution::fix::prepare(&cx.workspace, found, &cures);
             match &fixing.remarks[..] {

@@ -1,18 +1,19 @@
 //! What `--fix` can mend.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use strum::VariantArray;
 
 use crate::audit::distribution::delivery::InstallerFate;
 use crate::audit::distribution::{Delivery, Distribution, rules};
-use crate::audit::grouping::group_pairs;
 use crate::audit::hosts::{self, Trouble};
 use crate::bake::portable;
 use crate::host::installer::{Outcome, Rejection};
-use crate::model::{Finding, Hosts, Kind, Rule};
+use crate::model::{Finding, Hosts, Kind};
 
 /// An edit that `--fix` can make for a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
 pub enum Cure {
     Frontmatter,
     /// Codex's own switch for a skill that only people may run.
@@ -20,19 +21,41 @@ pub enum Cure {
 }
 
 impl Cure {
-    /// Whether `finding` is one that it is for.
-    pub fn answers(self, finding: &Finding) -> bool {
-        let answered: &[Rule] = match self {
-            Cure::Frontmatter => &[hosts::rules::REFUSED, rules::REJECTED_FRONTMATTER, rules::LOST_FIELDS],
-            Cure::Policy => &[hosts::rules::RUNS_USER_ONLY],
-        };
-        answered.contains(finding.rule)
+    /// The one that is for such a finding, if any is.
+    pub fn of(finding: &Finding) -> Option<Cure> {
+        let of_frontmatter = [hosts::rules::REFUSED, rules::REJECTED_FRONTMATTER, rules::LOST_FIELDS];
+        match finding.rule {
+            rule if of_frontmatter.contains(rule) => Some(Cure::Frontmatter),
+            rule => (*rule == hosts::rules::RUNS_USER_ONLY).then_some(Cure::Policy),
+        }
+    }
+}
+
+/// The files that the installer or a host objects to, each with an edit that is safe for it.
+pub struct Cures(BTreeSet<(PathBuf, Cure)>);
+
+impl Cures {
+    pub fn for_file(&self, path: &Path) -> BTreeSet<(PathBuf, Cure)> {
+        self.among(Cure::VARIANTS.iter().map(|&cure| (path.to_owned(), cure)))
+    }
+
+    pub fn for_findings<'a>(
+        &self,
+        findings: impl IntoIterator<Item = &'a Finding>,
+    ) -> BTreeSet<(PathBuf, Cure)> {
+        let curable = findings.into_iter().filter_map(|finding| Some((finding, Cure::of(finding)?)));
+        self.among(
+            curable.flat_map(|(finding, cure)| finding.places.iter().map(move |it| (it.path.clone(), cure))),
+        )
+    }
+
+    fn among(&self, wanted: impl Iterator<Item = (PathBuf, Cure)>) -> BTreeSet<(PathBuf, Cure)> {
+        wanted.filter(|cure| self.0.contains(cure)).collect()
     }
 }
 
 impl Distribution {
-    /// The files that the installer or one of `hosts` objects to, and for which an edit is safe.
-    pub fn cures(&self, hosts: &Hosts) -> BTreeSet<(PathBuf, Cure)> {
+    pub fn cures(&self, hosts: &Hosts) -> Cures {
         let occurrences =
             self.occurrences().into_iter().filter(|one| hosts.contains(one.host) && one.is_mechanical());
         let of_hosts = occurrences.filter_map(|one| {
@@ -47,18 +70,8 @@ impl Distribution {
             ) && skill.exclusion.is_none()
                 && skill.document.as_ref().is_some_and(|it| portable::mended(it, Kind::Skill).is_some())
         };
-        of_hosts
-            .chain(self.skills.iter().filter(is_mended).map(|it| (it.path.clone(), Cure::Frontmatter)))
-            .collect()
-    }
-
-    /// Those of the `cures` that answer one of `findings`.
-    pub fn cures_for(&self, hosts: &Hosts, findings: &[&Finding]) -> Vec<(PathBuf, Cure)> {
-        let by_file =
-            group_pairs(findings.iter().flat_map(|it| it.places.iter().map(move |place| (&place.path, it))));
-        let is_asked = |(path, cure): &(PathBuf, Cure)| {
-            by_file.get(path).is_some_and(|all| all.iter().any(|it| cure.answers(it)))
-        };
-        self.cures(hosts).into_iter().filter(is_asked).collect()
+        let of_installer =
+            self.skills.iter().filter(is_mended).map(|it| (it.path.clone(), Cure::Frontmatter));
+        Cures(of_hosts.chain(of_installer).collect())
     }
 }
