@@ -138,7 +138,7 @@ impl HostSettings {
     }
 
     /// Each plugin in any `enabledPlugins`, in the order that Claude Code loads them.
-    pub(super) fn switches(&self) -> impl Iterator<Item = (&str, Switch)> {
+    pub fn switches(&self) -> impl Iterator<Item = (&str, Switch)> {
         let lists = self.files.iter().filter_map(|file| file.values.get("enabledPlugins")?.as_object());
         let mut seen = FxHashSet::default();
         let ids = lists.flat_map(Map::keys).filter(move |&id| seen.insert(id));

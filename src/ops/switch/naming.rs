@@ -69,10 +69,8 @@ impl Switchable {
 
 /// Those that are installed, and those that only a settings file still names.
 fn plugin_ids(loadout: &Loadout) -> BTreeSet<&str> {
-    let lists =
-        loadout.settings.files.iter().filter_map(|file| file.values.get("enabledPlugins")?.as_object());
-    let installed = loadout.plugins.iter().map(|plugin| &plugin.id);
-    lists.flat_map(|list| list.keys()).chain(installed).map(String::as_str).collect()
+    let installed = loadout.plugins.iter().map(|plugin| plugin.id.as_str());
+    loadout.settings.switches().map(|(id, _)| id).chain(installed).collect()
 }
 
 fn is_called(id: &str, name: &str, loadout: &Loadout) -> bool {
