@@ -40,10 +40,10 @@ pub struct Args {
     /// Tell one skill's fate in each channel, step by step; takes a name, PLUGIN:NAME or a path
     #[arg(long, value_name = "NAME", conflicts_with = "verify")]
     explain: Option<String>,
-    /// Also run the real `skills`, `claude` and hosts, in a scratch home, and report where they differ
+    /// Also run the real `skills`, `claude` and each --host, in a scratch home, and report where they differ
     #[arg(long)]
     verify: bool,
-    /// Quote loose values and make the other edits that are safe for every host; shows them and asks first
+    /// Add missing quotes and make the other edits that are safe for every host; shows them and asks first
     #[arg(long, conflicts_with_all = ["explain", "verify", "format", "json", "out"])]
     fix: bool,
     #[command(flatten)]
@@ -100,7 +100,7 @@ fn fix(workspace: &mut Workspace, hosts: &Hosts, consent: ConsentFlags) -> Resul
     fixing.remarks.iter().try_for_each(output::line)?;
     let files = text::count(fixing.prepared.plan.changes.len(), "file");
     if fixing.prepared.plan.is_empty() {
-        output::line("nothing to change: no open finding has a mechanical cure")?;
+        output::line("nothing to change: no finding has an edit that is safe to make for you")?;
     } else if consent.is_given(&files)? {
         let before = Arc::clone(&workspace.fleet);
         let done = workspace.commit(fixing.prepared)?;

@@ -160,7 +160,7 @@ impl DegradedFlag {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Other hosts")]
 pub struct HostFlag {
-    /// Answer for this host; may be repeated, or a list with commas
+    /// A program besides Claude Code that loads skills; may be repeated, or a list with commas
     #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = host_words())]
     host: Vec<Hosts>,
 }

@@ -152,7 +152,7 @@ pub enum Action {
     AddSentence,
     /// Run the real installers and compare
     Verify,
-    /// Quote loose values, or make another edit that is safe for every host
+    /// Add missing quotes, or make another edit that is safe for every host
     Fix,
     /// Accept the suggested pair
     Keep,

@@ -91,7 +91,7 @@ fn offer(occurrences: &[&Occurrence], held: &Hosts) -> String {
     match occurrences.iter().filter(|one| one.is_mechanical()).count() {
         0 => String::new(),
         n if n == occurrences.len() => format!(" `{}` does this for you.", fix_command(held)),
-        _ => format!(" `{}` does the part that is mechanical.", fix_command(held)),
+        _ => format!(" `{}` does the part that is safe to do for you.", fix_command(held)),
     }
 }
 

@@ -122,7 +122,7 @@ fn frame(one: &Occurrence, hosts: &Hosts, is_alone: bool) -> String {
             they("run")
         ),
         Trouble::Unseen(Unseen::NoDescription) => {
-            format!("{} {THEM} from the model, for want of a description.", they("hide"))
+            format!("{} {THEM} from the model, as there is no description.", they("hide"))
         }
         Trouble::Unseen(Unseen::WhenToUse) => {
             format!("{} `when_to_use` out of what the model is told about {THEM}.", they("leave"))
