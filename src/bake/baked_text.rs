@@ -80,8 +80,12 @@ pub(super) fn may_be_in(document: &Document) -> bool {
 }
 
 fn may_have_sections(document: &Document) -> bool {
-    let openings = ["## Boundary", "## Native step", "If /", "`/", "If\n", "If\r"];
-    openings.iter().any(|opening| document.body().contains(opening))
+    let body = document.body();
+    let words_at = |at: usize| body[at..].split([' ', '\t', '\r', '\n', '>']).filter(|word| !word.is_empty());
+    let suggests = |at| words_at(at).take(4).eq(["available", "in", "your", "session"]);
+    text::holds(body, "## Boundary")
+        || text::holds(body, "## Native step")
+        || memchr::memmem::find_iter(body.as_bytes(), "available").any(suggests)
 }
 
 fn parse_with(

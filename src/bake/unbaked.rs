@@ -8,6 +8,7 @@ use super::draft::{self, DESCRIPTION, HINT, UNATTENDED};
 use super::scalar::Scalar;
 use super::{body, frontmatter, phrase};
 use crate::model::Document;
+use crate::sys::text;
 
 /// The document with line feeds for line ends, less the text that a row can bake into it.
 pub fn unbaked(document: &Document) -> Cow<'_, Document> {
@@ -40,7 +41,7 @@ fn without_text(document: &Document, gaps: Gaps) -> Cow<'_, Document> {
         true => Cow::Owned(frontmatter::reread(document, document.text.replace("\r\n", "\n"))),
         false => Cow::Borrowed(document),
     };
-    if ["\n## Boundary", "\n## Native "].iter().any(|heading| document.text.contains(heading)) {
+    if ["\n## Boundary", "\n## Native "].iter().any(|heading| text::holds(&document.text, heading)) {
         document = Cow::Owned(frontmatter::reread(&document, without_sections(&document, gaps)));
     }
     if !phrase::find(&document.description()).is_empty() {

@@ -11,11 +11,18 @@ use crate::sys::text_file::Cause;
 /// Their fingerprint is stored, so changing a code or the order reopens users' rulings.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Facts {
-    pub(super) stated: Vec<String>,
+    stated: Vec<String>,
     /// No facts, but 0.1.0 hashed them, as it did a parser's message. Only `released` reads them.
     incidental: Vec<String>,
     /// Where the facts are texts.
-    texts: Option<Deferred>,
+    texts: Option<Texts>,
+}
+
+/// Both go through whole files, and only a finding with a ruling needs them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Texts {
+    digests: Deferred<Vec<String>>,
+    prints: Deferred<TextPrints>,
 }
 
 /// The other ways in which a ruling may know the texts that it was made on.
@@ -41,17 +48,29 @@ impl TextPrints {
     }
 }
 
-/// `TextPrints` go through whole files several times, and only a finding with a ruling needs them.
-#[derive(Clone, Debug)]
-struct Deferred(Arc<LazyLock<TextPrints, Box<dyn FnOnce() -> TextPrints + Send>>>);
+/// A value that is worked out when it is first read.
+#[derive(Debug)]
+struct Deferred<T>(Arc<LazyLock<T, Box<dyn FnOnce() -> T + Send>>>);
 
-impl PartialEq for Deferred {
-    fn eq(&self, other: &Deferred) -> bool {
+impl<T> Deferred<T> {
+    fn new(work: impl FnOnce() -> T + Send + 'static) -> Deferred<T> {
+        Deferred(Arc::new(LazyLock::new(Box::new(work))))
+    }
+}
+
+impl<T> Clone for Deferred<T> {
+    fn clone(&self) -> Deferred<T> {
+        Deferred(Arc::clone(&self.0))
+    }
+}
+
+impl<T: PartialEq> PartialEq for Deferred<T> {
+    fn eq(&self, other: &Deferred<T>) -> bool {
         Arc::ptr_eq(&self.0, &other.0) || **self.0 == **other.0
     }
 }
 
-impl Eq for Deferred {}
+impl<T: Eq> Eq for Deferred<T> {}
 
 impl Facts {
     /// For a finding whose rule and name say all that there is to it.
@@ -64,7 +83,7 @@ impl Facts {
     }
 
     pub fn and(mut self, more: Facts) -> Facts {
-        self.stated.extend(more.stated);
+        self.stated.extend(more.stated().map(str::to_owned));
         self.incidental.extend(more.incidental);
         self
     }
@@ -75,25 +94,35 @@ impl Facts {
         self
     }
 
-    /// For facts that are digests of texts. `prints` runs at most once, and only for the sake of a ruling.
-    pub fn with_text_prints(self, prints: impl FnOnce() -> TextPrints + Send + 'static) -> Facts {
-        Facts { texts: Some(Deferred(Arc::new(LazyLock::new(Box::new(prints))))), ..self }
+    /// Facts that are the `digests` of texts. Each closure runs at most once, and only for the sake of a ruling.
+    pub fn of_texts(
+        digests: impl FnOnce() -> Vec<String> + Send + 'static,
+        prints: impl FnOnce() -> TextPrints + Send + 'static,
+    ) -> Facts {
+        Facts {
+            texts: Some(Texts { digests: Deferred::new(digests), prints: Deferred::new(prints) }),
+            ..Facts::none()
+        }
+    }
+
+    pub(super) fn stated(&self) -> impl Iterator<Item = &str> {
+        self.texts.iter().flat_map(|texts| texts.digests.0.iter()).chain(&self.stated).map(String::as_str)
     }
 
     pub(super) fn gist(&self) -> Option<&str> {
-        self.texts.as_ref().map(|texts| texts.0.gist.as_str())
+        self.texts.as_ref().map(|texts| texts.prints.0.gist.as_str())
     }
 
     pub(super) fn incidental(&self) -> &[String] {
-        self.texts.as_ref().map_or(&self.incidental, |texts| &texts.0.released)
+        self.texts.as_ref().map_or(&self.incidental, |texts| &texts.prints.0.released)
     }
 
     pub fn members(&self) -> &[String] {
-        self.texts.as_ref().map_or(&[], |texts| &texts.0.members)
+        self.texts.as_ref().map_or(&[], |texts| &texts.prints.0.members)
     }
 
     pub fn fingerprint(&self) -> String {
-        text::fingerprint(&self.stated.join("\n"))
+        text::fingerprint(&Vec::from_iter(self.stated()).join("\n"))
     }
 }
 

@@ -198,7 +198,15 @@ impl Finding {
     /// Each rule and name that a ruling on it may be filed under: its own, each that it would have among
     /// fewer or more namesakes or fellows, so that one which comes or goes reopens nothing, and its former one.
     pub fn keys(&self) -> impl Iterator<Item = (&'static str, Cow<'_, str>)> {
-        let others = Naming::VARIANTS.iter().map(|&naming| self.named(naming));
+        self.keys_up_to(Naming::Fingerprint)
+    }
+
+    /// Its `keys` that are no longer than `longest`. A fingerprint can take reading whole files.
+    pub fn keys_up_to(&self, longest: Naming) -> impl Iterator<Item = (&'static str, Cow<'_, str>)> {
+        let others = Naming::VARIANTS
+            .iter()
+            .filter(move |&&naming| naming <= longest)
+            .map(|&naming| self.named(naming));
         let names =
             std::iter::once(self.name.as_str().into()).chain(others.filter(|name| *name != self.name));
         let former = self.formerly.iter().map(|(rule, name)| (rule.id, name.into()));
@@ -251,11 +259,23 @@ pub fn qualified(subject: &str, distinction: &str) -> String {
 const SHORT_FINGERPRINT: usize = 8;
 
 /// The last thing that a name holds.
-#[derive(Clone, Copy, VariantArray)]
-enum Naming {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, VariantArray)]
+pub enum Naming {
     Subject,
     Distinction,
     Fingerprint,
+}
+
+impl Naming {
+    /// The longest that can have given `name`.
+    pub fn of(name: &str) -> Naming {
+        match name.strip_suffix(')').map(|name| name.bytes().rev().take_while(u8::is_ascii_hexdigit).count())
+        {
+            None => Naming::Subject,
+            Some(SHORT_FINGERPRINT) => Naming::Fingerprint,
+            Some(_) => Naming::Distinction,
+        }
+    }
 }
 
 /// The indices of each group of findings with one rule and one name.

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::audit::Settled;
-use crate::model::{Acceptance, Finding, Project};
+use crate::model::{Acceptance, Finding, Naming, Project};
 use crate::store::Store;
 
 /// The acceptances and the backlog that bear on one audit.
@@ -15,21 +15,29 @@ pub struct Rulings<'a> {
     accepted: FxHashMap<(&'a str, Cow<'a, str>), Vec<&'a Acceptance>>,
     backlog: FxHashSet<(&'a str, Cow<'a, str>)>,
     project: Option<&'a Project>,
+    /// Of all their names.
+    longest: Naming,
 }
 
 impl<'a> Rulings<'a> {
     /// Those of a repository's store.
     pub fn of(store: Option<&'a Store>) -> Rulings<'a> {
         let waiting = store.into_iter().flat_map(Store::backlog);
-        let backlog = waiting.map(|entry| (entry.rule.as_str(), Cow::from(&entry.name))).collect();
-        Rulings { backlog, ..Rulings::new(store.into_iter().flat_map(Store::accepted), None) }
+        let mut rulings = Rulings::new(store.into_iter().flat_map(Store::accepted), None);
+        for entry in waiting {
+            rulings.longest = rulings.longest.max(Naming::of(&entry.name));
+            rulings.backlog.insert((&entry.rule, Cow::from(&entry.name)));
+        }
+        rulings
     }
 
     /// With a `project`, they are private ones: another project's hold only for the very same facts.
     pub fn new(accepted: impl Iterator<Item = &'a Acceptance>, project: Option<&'a Project>) -> Rulings<'a> {
         let mut sorted: Vec<&Acceptance> = accepted.collect();
         sorted.sort_by_key(|ruling| (ruling.project.as_ref() != project, Reverse(ruling.date)));
-        let mut rulings = Rulings { accepted: FxHashMap::default(), backlog: FxHashSet::default(), project };
+        let longest = sorted.iter().map(|ruling| Naming::of(&ruling.name)).max().unwrap_or(Naming::Subject);
+        let mut rulings =
+            Rulings { accepted: FxHashMap::default(), backlog: FxHashSet::default(), project, longest };
         for ruling in sorted {
             rulings.accepted.entry((&ruling.rule, Cow::from(&ruling.name))).or_default().push(ruling);
         }
@@ -63,8 +71,8 @@ impl<'a> Rulings<'a> {
             if let Some(Acceptance { decision, date, .. }) = self.on(&finding).into_iter().find(is_outdated) {
                 finding.detail += &format!(" This was ruled `{decision}` on {date}, and has changed since.");
             }
-            let is_waiting =
-                !self.backlog.is_empty() && finding.keys().any(|key| self.backlog.contains(&key));
+            let is_waiting = !self.backlog.is_empty()
+                && finding.keys_up_to(self.longest).any(|key| self.backlog.contains(&key));
             if is_waiting { settled.backlog.push(finding) } else { settled.open.push(finding) }
         }
         settled
@@ -83,6 +91,11 @@ impl<'a> Rulings<'a> {
         if self.accepted.is_empty() {
             return Vec::new();
         }
-        finding.keys().filter_map(|key| self.accepted.get(&key)).flatten().copied().collect()
+        finding
+            .keys_up_to(self.longest)
+            .filter_map(|key| self.accepted.get(&key))
+            .flatten()
+            .copied()
+            .collect()
     }
 }

@@ -50,6 +50,8 @@ const LATER_REFUSALS: &[&str] = &[
 ];
 /// One of these ends the claim within a sentence.
 const ASIDES: &[&str] = &["not for", "but not", "rather than", "instead of", "except for", "as opposed to"];
+/// So does one of these, after a comma, a dash or a bracket.
+const DENIALS: &[&str] = &["not", "never", "do not"];
 /// A description that opens with one of these alone, or before one of `SUCCESSORS`, is a signpost.
 const RETIRED: &[&str] = &["deprecated", "obsolete", "retired", "superseded", "sunset", "legacy", "alias"];
 const SUCCESSORS: &[&str] = &["alias", "stub", "shim", "use", "by", "for", "of", "in favor", "in favour"];
@@ -90,9 +92,11 @@ pub fn is_retired(description: &str) -> bool {
 }
 
 /// Whether `text` opens with the whole words of one of the lower-case `phrases`, in any case.
+#[inline]
 fn opens_with(text: &str, phrases: &[&str]) -> bool {
-    let initial = text.bytes().next().map(|byte| byte.to_ascii_lowercase());
-    phrases.iter().filter(|phrase| phrase.bytes().next() == initial).any(|phrase| {
+    let initials =
+        text.as_bytes().first_chunk::<2>().map(|bytes| bytes.map(|byte| byte.to_ascii_lowercase()));
+    phrases.iter().filter(|phrase| phrase.as_bytes().first_chunk() == initials.as_ref()).any(|phrase| {
         text.split_at_checked(phrase.len()).is_some_and(|(opening, rest)| {
             opening.eq_ignore_ascii_case(phrase)
                 && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-')
@@ -126,8 +130,16 @@ fn points_elsewhere(sentence: &str) -> bool {
 
 /// Quoted text is what a user might say, so a "not" there excludes nothing.
 fn before_aside(sentence: &str) -> &str {
+    let spaces = || sentence.bytes().enumerate().filter(|&(_, byte)| byte == b' ').map(|(at, _)| at);
+    let may_open_aside = |space: usize| {
+        let after = sentence[space + 1..].trim_start_matches('(');
+        opens_with(after, ASIDES) || opens_with(after, DENIALS)
+    };
+    if !spaces().any(may_open_aside) {
+        return sentence;
+    }
     let mut quoted = false;
-    for (space, _) in sentence.match_indices(' ') {
+    for space in spaces() {
         let (before, after) = (&sentence[..space], &sentence[space + 1..]);
         if before.trim_end_matches([',', ')']).ends_with(['"', '\'', '”', '’']) {
             quoted = false;
@@ -135,8 +147,7 @@ fn before_aside(sentence: &str) -> &str {
         quoted |= after.trim_start_matches('(').starts_with(['"', '\'', '“', '‘']);
         let set_off = before.ends_with([',', '—', '–', '-']) || after.starts_with('(');
         let after = after.trim_start_matches('(');
-        if !quoted && (opens_with(after, ASIDES) || set_off && opens_with(after, &["not", "never", "do not"]))
-        {
+        if !quoted && (opens_with(after, ASIDES) || set_off && opens_with(after, DENIALS)) {
             return before.trim_end_matches([',', '—', '–', '-', ' ']);
         }
     }

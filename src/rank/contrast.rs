@@ -135,9 +135,13 @@ fn split(statement: &str) -> impl Iterator<Item = &str> {
     let mut rest = Some(statement);
     std::iter::from_fn(move || {
         let text = rest?;
-        let mark_at =
-            |(at, _)| marks.iter().find(|mark| text[at..].starts_with(**mark)).map(|mark| (at, mark.len()));
-        let cut = text.char_indices().find_map(mark_at);
+        let is_plain = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let may_be_mark = |&at: &usize| !is_plain(at) && !(text.as_bytes()[at] == b' ' && is_plain(at + 1));
+        let mark_at = |at| {
+            let here = text.get(at..)?;
+            marks.iter().find(|mark| here.starts_with(**mark)).map(|mark| (at, mark.len()))
+        };
+        let cut = (0..text.len()).filter(may_be_mark).find_map(mark_at);
         rest = cut.map(|(at, length)| &text[at + length..]);
         Some(cut.map_or(text, |(at, _)| &text[..at]))
     })

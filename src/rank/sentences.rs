@@ -24,7 +24,13 @@ pub fn statements(text: &str) -> impl Iterator<Item = &str> {
         "\n" => !text[at + 1..].trim_start_matches(' ').starts_with(char::is_lowercase),
         _ => ends_sentence(text, at),
     };
-    let marks = text.match_indices(['.', '!', '?', ';', '\n', '。']).filter(ends);
+    // By bytes, as decoding each character would take most of the time that ranking takes.
+    let mark = |(at, byte): (usize, u8)| match byte {
+        b'.' | b'!' | b'?' | b';' | b'\n' => Some((at, &text[at..=at])),
+        0xe3 if text[at..].starts_with('。') => Some((at, "。")),
+        _ => None,
+    };
+    let marks = text.bytes().enumerate().filter_map(mark).filter(ends);
     split_at(text, marks).map(str::trim).filter(|statement| !statement.is_empty())
 }
 

@@ -38,6 +38,8 @@ struct Lexicon {
     stop_words: FxHashSet<&'static str>,
     /// From a word, or two in a row, to the head of its set of synonyms.
     heads: FxHashMap<Term, Term>,
+    /// The first words of the synonyms that have two.
+    openers: FxHashSet<Term>,
 }
 
 static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
@@ -47,7 +49,8 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         let terms: Vec<Term> = set.into_iter().filter_map(term).collect();
         heads.extend(terms.iter().map(|&synonym| (synonym, terms[0])));
     }
-    Lexicon { stop_words: tables::stop_words().collect(), heads }
+    let openers = tables::synonyms().flatten().filter_map(|entry| term(entry.split_once('-')?.0)).collect();
+    Lexicon { stop_words: tables::stop_words().collect(), heads, openers }
 });
 
 fn stem(lowercase: &str) -> String {
@@ -70,21 +73,37 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     found.map(move |word| (place(word), word))
 }
 
+/// The same as `words` for ASCII, in a fraction of the time.
+fn ascii_words(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let (bytes, mut end) = (text.as_bytes(), 0);
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    // `1,000` is one word.
+    let goes_on = move |at: usize| {
+        bytes[at].is_ascii_alphanumeric()
+            || matches!(bytes[at], b',' | b';') && is_digit(at - 1) && is_digit(at + 1)
+    };
+    std::iter::from_fn(move || {
+        let start = (end..bytes.len()).find(|&at| bytes[at].is_ascii_alphanumeric())?;
+        end = (start..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len());
+        Some((start, &text[start..end]))
+    })
+}
+
 /// A name as words: `HTTPFetchAll` and `http-fetch_all` both give `http fetch all`.
 pub fn spaced(name: &str) -> String {
-    let letters: Vec<char> = name.chars().collect();
-    let mut spaced = String::with_capacity(name.len() + 4);
-    for (at, &letter) in letters.iter().enumerate() {
-        let before = at.checked_sub(1).map_or(' ', |before| letters[before]);
-        let ends_initials =
-            before.is_uppercase() && letters.get(at + 1).is_some_and(|next| next.is_lowercase());
+    let (mut spaced, mut before, mut letters) =
+        (String::with_capacity(name.len() + 4), ' ', name.chars().peekable());
+    while let Some(letter) = letters.next() {
+        let ends_initials = before.is_uppercase() && letters.peek().is_some_and(|next| next.is_lowercase());
         if letter.is_uppercase() && (before.is_lowercase() || ends_initials) {
             spaced.push(' ');
         }
         match letter {
             '-' | '_' | ':' | '/' => spaced.push(' '),
+            _ if letter.is_ascii() => spaced.push(letter.to_ascii_lowercase()),
             _ => spaced.extend(letter.to_lowercase()),
         }
+        before = letter;
     }
     spaced
 }
@@ -100,41 +119,55 @@ struct StemmedWord {
     stem: Term,
     /// The stem with synonyms folded; `None` for a stop word.
     term: Option<Term>,
+    may_open_phrase: bool,
 }
+
+/// By the hash of a spelling.
+type Stemmed = FxHashMap<Term, StemmedWord>;
 
 thread_local! {
     /// Stemming is most of the cost of reading a text, so each spelling is stemmed once.
-    static SEEN: RefCell<FxHashMap<Box<str>, StemmedWord>> = RefCell::default();
+    static STEMMED: RefCell<Stemmed> = RefCell::default();
 }
 
 impl StemmedWord {
-    fn of(spelling: &str) -> StemmedWord {
-        SEEN.with_borrow_mut(|seen| {
-            if let Some(&word) = seen.get(spelling) {
-                return word;
-            }
-            let lowercase = spelling.to_lowercase();
+    fn of(spelling: &str, known: &mut Stemmed) -> StemmedWord {
+        let key = Term::of(spelling);
+        if let Some(&word) = known.get(&key) {
+            return word;
+        }
+        let lowercase = spelling.to_lowercase();
+        let word = *known.entry(Term::of(&lowercase)).or_insert_with(|| {
             let stem = Term::of(&stem(&lowercase));
             let term = is_telling(&lowercase).then(|| *LEXICON.heads.get(&stem).unwrap_or(&stem));
-            seen.insert(spelling.into(), StemmedWord { stem, term });
-            StemmedWord { stem, term }
-        })
+            StemmedWord { stem, term, may_open_phrase: LEXICON.openers.contains(&stem) }
+        });
+        known.insert(key, word);
+        word
     }
 }
 
 pub fn tokens(text: &str) -> Vec<TermSpan> {
-    let mut tokens = Vec::with_capacity(text.len() / 8);
-    let mut words = words(text).map(|(at, word)| (at..at + word.len(), StemmedWord::of(word))).peekable();
-    while let Some((bytes, word)) = words.next() {
-        let phrase = words.peek().and_then(|(next_bytes, next)| {
-            let term = *LEXICON.heads.get(&word.stem.then(next.stem))?;
-            Some(TermSpan { term, bytes: bytes.start..next_bytes.end })
-        });
-        if phrase.is_some() {
-            words.next();
+    let room = Vec::with_capacity(text.len() / 6 + 1);
+    if text.is_ascii() { terms_of(ascii_words(text), room) } else { terms_of(words(text), room) }
+}
+
+fn terms_of<'a>(words: impl Iterator<Item = (usize, &'a str)>, mut tokens: Vec<TermSpan>) -> Vec<TermSpan> {
+    STEMMED.with_borrow_mut(|known| {
+        let mut words =
+            words.map(|(at, word)| (at..at + word.len(), StemmedWord::of(word, known))).peekable();
+        while let Some((bytes, word)) = words.next() {
+            let phrase =
+                word.may_open_phrase.then(|| words.peek()).flatten().and_then(|(next_bytes, next)| {
+                    let term = *LEXICON.heads.get(&word.stem.then(next.stem))?;
+                    Some(TermSpan { term, bytes: bytes.start..next_bytes.end })
+                });
+            if phrase.is_some() {
+                words.next();
+            }
+            tokens.extend(phrase.or(word.term.map(|term| TermSpan { term, bytes })));
         }
-        tokens.extend(phrase.or(word.term.map(|term| TermSpan { term, bytes })));
-    }
+    });
     tokens
 }
 
@@ -191,6 +224,16 @@ mod tests {
     #[test]
     fn words_of_the_trade_are_not_stop_words() {
         assert_eq!(terms("the code of a skill, plugin, command, model or setup").len(), 6);
+    }
+
+    #[test]
+    fn ascii_is_cut_as_unicode_cuts_it() {
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..20_000 {
+            let byte = |_| if random.bool() { b"aZ19,;.:_' "[random.usize(..11)] } else { random.u8(..128) };
+            let text = String::from_utf8((0..8).map(byte).collect()).unwrap();
+            assert!(ascii_words(&text).eq(words(&text)), "{text:?}");
+        }
     }
 
     #[test]

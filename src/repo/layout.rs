@@ -17,6 +17,8 @@ use crate::sys::{path, text};
 
 /// How far below `plugins/` a plugin may sit in category folders.
 const CATEGORY_DEPTH: usize = 2;
+/// How far below `plugins/` a skill's folder usually is.
+const SKILL_DEPTH: usize = 3;
 
 /// A folder whose components the store files under one name.
 #[derive(Clone, Debug)]
@@ -44,6 +46,7 @@ impl Layout {
         let root = Node { is_folder: true, ..Node::default() };
 
         if let Some(plugins) = walk.folder(Path::new("plugins")) {
+            walk.list_ahead(&plugins.path, SKILL_DEPTH);
             layout.add_plugins_below(walk, &plugins, 0)?;
         }
         for entry in marketplace.iter().flat_map(|marketplace| marketplace.entries()) {
@@ -88,7 +91,8 @@ impl Layout {
                 continue;
             }
             let marks = [manifest::PLUGIN, "skills", "agents", "commands", "SKILL.md"];
-            if marks.iter().any(|mark| walk.root.join(&folder.path).join(mark).symlink_metadata().is_ok()) {
+            let mut marks = marks.iter().map(|mark| walk.root.join(&folder.path).join(mark));
+            if marks.any(|mark| walk.disk.exists(&mark) || mark.is_symlink()) {
                 self.add(walk, folder, None, None)?;
             } else if depth < CATEGORY_DEPTH {
                 self.add_plugins_below(walk, folder, depth + 1)?;

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Ignore;
@@ -82,7 +83,7 @@ impl Fleet {
         findings.extend(rules::links_as_text(&from_the_root(links, root)));
         let components = merge(root, readable);
         findings.extend(components.iter().filter_map(reading_finding));
-        findings.extend(components.iter().filter_map(|Component { id, file, .. }| {
+        findings.par_extend(components.par_iter().filter_map(|Component { id, file, .. }| {
             rules::conflict_markers(|| id.label(), &file.path, &file.document.text)
         }));
         if components.is_empty() {

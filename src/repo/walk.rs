@@ -11,7 +11,7 @@ use super::{Ignore, rules};
 use crate::model::{Document, Facts, Finding, Kind, SKILL_FILE};
 use crate::sys::link::TextLink;
 use crate::sys::text_file::{self, Cause};
-use crate::sys::{Disk, FileKind, ReadError, limits, text};
+use crate::sys::{DirEntry, Disk, FileKind, ReadError, limits, text};
 
 pub const NEVER_ENTERED: [&str; 3] = [".git", "node_modules", "__pycache__"];
 const NOT_COMPONENTS: [&str; 4] = ["README.md", "CLAUDE.md", "AGENTS.md", ".md"];
@@ -144,6 +144,20 @@ impl<'a> Walk<'a> {
         }
 
         Ok(children)
+    }
+
+    /// Lists `folder` and those down to `depth` below it on every core, for a walk that would list them on one.
+    pub fn list_ahead(&self, folder: &Path, depth: usize) {
+        let Some(below) = depth.checked_sub(1) else { return drop(self.disk.list(&self.root.join(folder))) };
+        let entries = self.disk.list(&self.root.join(folder)).unwrap_or_default();
+        let is_skill = entries.iter().any(|entry| entry.name == SKILL_FILE);
+        let is_entered = |entry: &&DirEntry| {
+            entry.kind == FileKind::Folder
+                && !is_skill
+                && NEVER_ENTERED.iter().all(|never| entry.name != *never)
+        };
+        let folders = entries.par_iter().filter(is_entered).map(|entry| folder.join(&entry.name));
+        folders.filter(|path| !self.ignore.covers(path)).for_each(|path| self.list_ahead(&path, below));
     }
 
     pub fn subfolders(&mut self, folder: &Node) -> Result<Vec<Node>, ScanError> {

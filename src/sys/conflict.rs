@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
+use super::text::holds;
+
 const OPENING: &str = "<<<<<<<";
 const CLOSING: &str = ">>>>>>>";
 
@@ -16,7 +18,7 @@ pub struct Conflict<'a> {
 
 /// Markers in a code block are an example, and do not count, where the text speaks of conflicts.
 pub fn find(text: &str) -> Option<Conflict<'_>> {
-    if !text.contains(OPENING) && !text.contains(CLOSING) {
+    if !holds(text, OPENING) && !holds(text, CLOSING) {
         return None;
     }
     let examples = if text.to_lowercase().contains("conflict") { code_blocks(text) } else { Vec::new() };

@@ -2,9 +2,9 @@
 //! however many paths and walkers it is reached.
 
 use std::any::Any;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 use std::{fmt, fs};
 
 use rustc_hash::FxHashMap;
@@ -14,6 +14,8 @@ use super::{limits, text};
 
 /// A longer path is resolved in one step, so that its depth cannot overflow the stack.
 const LONGEST_MEMOISED_PATH: usize = 512;
+/// In a longer listing, asking the file system for a name is quicker than looking for it in any letter case.
+const SHORT_LISTING: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
@@ -80,41 +82,53 @@ impl Parsed for TextFile {
     }
 }
 
-type MemoCell<T> = Arc<OnceLock<Result<T, Cause>>>;
-
-/// Answers by path. Threads that ask at once wait for the first.
-struct Memo<T>(Mutex<FxHashMap<OsString, MemoCell<T>>>);
-
-impl<T> Default for Memo<T> {
-    fn default() -> Memo<T> {
-        Memo(Mutex::default())
-    }
+/// A file or folder, and what has been read of it. Threads that ask at once wait for the first.
+struct Inode {
+    /// Absolute, with no links in it.
+    real: PathBuf,
+    kind: FileKind,
+    entries: OnceLock<Result<Arc<[DirEntry]>, Cause>>,
+    content: OnceLock<Result<Arc<dyn Parsed>, Cause>>,
+    digests: OnceLock<Option<Box<Digests>>>,
 }
 
-impl<T: Clone> Memo<T> {
-    fn get(&self, path: &Path, find: impl FnOnce() -> Result<T, Cause>) -> Result<T, Cause> {
-        let cell =
-            Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(path.into()).or_default());
-        cell.get_or_init(find).clone()
+impl Inode {
+    fn new(real: PathBuf, kind: FileKind) -> Arc<Inode> {
+        Arc::new(Inode {
+            real,
+            kind,
+            entries: OnceLock::new(),
+            content: OnceLock::new(),
+            digests: OnceLock::new(),
+        })
     }
 
-    fn known(&self, path: &Path) -> Option<T> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).get(path.as_os_str())?.get()?.clone().ok()
+    /// What the folder has under `name`, links not followed. Most names that a loader asks for are not there,
+    /// and a listing that has been read says so without a system call.
+    fn kind_of(&self, name: &OsStr) -> Result<FileKind, Cause> {
+        if let Some(Ok(entries)) = self.entries.get() {
+            if let Ok(at) = entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name)) {
+                return Ok(entries[at].kind);
+            }
+            // Only the file system knows whether it ignores letter case, or the form of an accent.
+            let may_be_it = |entry: &DirEntry| entry.name.eq_ignore_ascii_case(name);
+            if entries.len() <= SHORT_LISTING && name.is_ascii() && !entries.iter().any(may_be_it) {
+                return Err(Cause::Missing);
+            }
+        }
+        Ok(fs::symlink_metadata(self.real.join(name))?.file_type().into())
     }
-}
 
-#[derive(Default)]
-struct Memos {
-    paths: Memo<Resolved>,
-    folders: Memo<Arc<[DirEntry]>>,
-    files: Memo<Arc<dyn Parsed>>,
-    digests: Memo<Digests>,
+    fn content(&self) -> Option<&Arc<dyn Parsed>> {
+        self.content.get()?.as_ref().ok()
+    }
 }
 
 /// Clones share what has been read.
 #[derive(Clone, Default)]
 pub struct Disk {
-    memos: Arc<Memos>,
+    /// By each path that has led to it, and by its real one.
+    inodes: Arc<RwLock<FxHashMap<Box<OsStr>, Arc<Inode>>>>,
     /// By real path: files that this clone takes to have another content.
     replaced: FxHashMap<PathBuf, Arc<dyn Parsed>>,
 }
@@ -126,60 +140,73 @@ impl fmt::Debug for Disk {
 }
 
 impl Disk {
-    pub fn resolve(&self, path: &Path) -> Result<Resolved, ReadError> {
-        self.memos.paths.get(path, || self.follow(path)).map_err(|cause| ReadError::new(path, cause))
+    fn inode(&self, path: &Path) -> Result<Arc<Inode>, Cause> {
+        if let Some(known) = self.inodes.read().unwrap_or_else(PoisonError::into_inner).get(path.as_os_str())
+        {
+            return Ok(Arc::clone(known));
+        }
+        let (real, kind) = self.follow(path)?;
+        let mut inodes = self.inodes.write().unwrap_or_else(PoisonError::into_inner);
+        let found =
+            Arc::clone(inodes.entry(real.as_os_str().into()).or_insert_with(|| Inode::new(real, kind)));
+        if found.real.as_os_str() != path.as_os_str() {
+            inodes.insert(path.as_os_str().into(), Arc::clone(&found));
+        }
+        Ok(found)
     }
 
-    fn follow(&self, path: &Path) -> Result<Resolved, Cause> {
+    fn follow(&self, path: &Path) -> Result<(PathBuf, FileKind), Cause> {
         let at_once = |path: &Path| {
             let real = dunce::canonicalize(Path::new(".").join(path))?;
-            Ok(Resolved { kind: fs::metadata(&real)?.file_type().into(), real })
+            let kind = fs::metadata(&real)?.file_type().into();
+            Ok((real, kind))
         };
         let parts =
             path.parent().zip(path.file_name()).filter(|_| path.as_os_str().len() <= LONGEST_MEMOISED_PATH);
         let Some((parent, name)) = parts else { return at_once(path) };
-        let folder = self.resolve(parent).map_err(|error| error.cause)?.real;
-        let listed = self.memos.folders.known(&folder).and_then(|entries| {
-            Some(entries[entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name)).ok()?].kind)
-        });
-        let real = folder.join(name);
-        // A name that is not listed may still open: only the file system knows whether it ignores case.
-        match listed.map_or_else(|| fs::symlink_metadata(&real).map(|file| file.file_type().into()), Ok)? {
-            FileKind::Link => at_once(&real),
-            kind => Ok(Resolved { real, kind }),
+        let folder = self.inode(parent)?;
+        match folder.kind_of(name)? {
+            FileKind::Link => at_once(&folder.real.join(name)),
+            kind => Ok((folder.real.join(name), kind)),
         }
+    }
+
+    pub fn resolve(&self, path: &Path) -> Result<Resolved, ReadError> {
+        let found = self.inode(path).map_err(|cause| ReadError::new(path, cause))?;
+        Ok(Resolved { real: found.real.clone(), kind: found.kind })
     }
 
     /// `path` with its links resolved, or as it is where it leads nowhere.
     pub fn real(&self, path: &Path) -> PathBuf {
-        self.resolve(path).map_or_else(|_| path.to_owned(), |found| found.real)
+        self.inode(path).map_or_else(|_| path.to_owned(), |found| found.real.clone())
     }
 
     pub fn exists(&self, path: &Path) -> bool {
-        self.resolve(path).is_ok()
+        self.inode(path).is_ok()
     }
 
     pub fn is_folder(&self, path: &Path) -> bool {
-        self.resolve(path).is_ok_and(|found| found.kind == FileKind::Folder)
+        self.inode(path).is_ok_and(|found| found.kind == FileKind::Folder)
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
-        self.resolve(path).is_ok_and(|found| found.kind == FileKind::File)
+        self.inode(path).is_ok_and(|found| found.kind == FileKind::File)
     }
 
     /// The entries of a folder in byte order, up to one past `limits::ENTRIES`.
     pub fn list(&self, folder: &Path) -> Result<Arc<[DirEntry]>, ReadError> {
-        let real = self.resolve(folder)?.real;
-        let read = || {
+        let read = |real: &Path| {
             let entry = |entry: fs::DirEntry| {
                 Some(DirEntry { kind: entry.file_type().ok()?.into(), name: entry.file_name() })
             };
             let mut entries: Vec<DirEntry> =
-                fs::read_dir(&real)?.flatten().take(limits::ENTRIES + 1).filter_map(entry).collect();
+                fs::read_dir(real)?.flatten().take(limits::ENTRIES + 1).filter_map(entry).collect();
             entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
             Ok(entries.into())
         };
-        self.memos.folders.get(&real, read).map_err(|cause| ReadError::new(folder, cause))
+        let listed =
+            self.inode(folder).and_then(|found| found.entries.get_or_init(|| read(&found.real)).clone());
+        listed.map_err(|cause| ReadError::new(folder, cause))
     }
 
     /// The names and paths in a folder. One that is not there has none.
@@ -191,40 +218,41 @@ impl Disk {
     }
 
     pub fn read<T: Parsed>(&self, path: &Path) -> Result<Arc<T>, ReadError> {
-        let real = self.resolve(path)?.real;
+        let failed = |cause| ReadError::new(path, cause);
+        let found = self.inode(path).map_err(failed)?;
         let read = || {
-            let file = text_file::read(&real, T::limit()).map_err(|error| error.cause)?;
-            Ok(Arc::new(T::parse(file)?) as Arc<dyn Parsed>)
+            if found.kind != FileKind::File {
+                return Err(Cause::NotAFile);
+            }
+            let bytes = text_file::read_regular(&found.real, T::limit())?;
+            Ok(Arc::new(T::parse(text_file::decode(&bytes))?) as Arc<dyn Parsed>)
         };
-        let known = self.replaced.get(&real).cloned().map_or_else(|| self.memos.files.get(&real, read), Ok);
-        let typed = known.and_then(|known| {
-            (Arc::clone(&known) as Arc<dyn Any + Send + Sync>).downcast().or_else(|_| {
-                let (text, encoding) = known.saved();
-                T::parse(TextFile { text: text.to_owned(), encoding }).map(Arc::new)
-            })
-        });
-        typed.map_err(|cause| ReadError::new(path, cause))
+        let known = match self.replaced.get(&found.real) {
+            Some(replaced) => Arc::clone(replaced),
+            None => found.content.get_or_init(read).clone().map_err(failed)?,
+        };
+        (Arc::clone(&known) as Arc<dyn Any + Send + Sync>).downcast().or_else(|_| {
+            let (text, encoding) = known.saved();
+            T::parse(TextFile { text: text.to_owned(), encoding }).map(Arc::new).map_err(failed)
+        })
     }
 
     pub fn digests(&self, path: &Path) -> Option<Digests> {
-        let real = self.resolve(path).ok()?.real;
+        let found = self.inode(path).ok()?;
         let digest = || {
-            let parsed = self.memos.files.known(&real);
-            let known = parsed.and_then(|file| text_file::encode(file.saved().0, file.saved().1));
-            let read = || text_file::read_bytes(&real, limits::JSON_BYTES).map_err(|error| error.cause);
-            let mut bytes = known.map_or_else(read, Ok)?;
+            let known = found.content().and_then(|file| text_file::encode(file.saved().0, file.saved().1));
+            let mut bytes = known.or_else(|| text_file::read_bytes(&found.real, limits::JSON_BYTES).ok())?;
             let as_saved = text::digest(&bytes);
             bytes.retain(|&byte| byte != b'\r');
-            Ok(Digests { as_saved, without_cr: text::digest(&bytes) })
+            Some(Box::new(Digests { as_saved, without_cr: text::digest(&bytes) }))
         };
-        self.memos.digests.get(&real, digest).ok()
+        found.digests.get_or_init(digest).as_deref().cloned()
     }
 
     /// Takes `bytes` for the content of a file that has been read, and returns its real path.
     pub fn replace(&mut self, path: &Path, bytes: &[u8]) -> Option<PathBuf> {
-        let real = self.real(path);
-        self.memos.files.known(&real)?;
-        self.replaced.insert(real.clone(), Arc::new(text_file::decode(bytes)));
-        Some(real)
+        let found = self.inode(path).ok().filter(|found| found.content().is_some())?;
+        self.replaced.insert(found.real.clone(), Arc::new(text_file::decode(bytes)));
+        Some(found.real.clone())
     }
 }

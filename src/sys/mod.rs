@@ -16,5 +16,5 @@ pub mod text_file;
 pub mod timed;
 pub mod toml;
 
-pub use disk::{Disk, FileKind, Parsed};
+pub use disk::{DirEntry, Disk, FileKind, Parsed};
 pub use text_file::{Encoding, ReadError};

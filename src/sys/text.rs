@@ -11,7 +11,25 @@ use sha2::{Digest, Sha256};
 pub fn collapse(text: &str) -> String {
     // Python also splits on U+001C to U+001F, and stored fingerprints depend on it.
     let is_space = |c: char| c.is_whitespace() || ('\u{1c}'..='\u{1f}').contains(&c);
+    if is_collapsed(text) {
+        return text.to_owned();
+    }
     text.split(is_space).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// True for most text, and much quicker to tell than its words are to join.
+fn is_collapsed(text: &str) -> bool {
+    is_printable_ascii(text) && !text.starts_with(' ') && !text.ends_with(' ') && !text.contains("  ")
+}
+
+fn is_printable_ascii(text: &str) -> bool {
+    // Without an early exit the loop is vectorised.
+    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
+}
+
+/// `str::contains`, several times as fast on the text of a whole file.
+pub fn holds(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
 }
 
 /// The SHA-256 of `bytes` in lowercase hex.
@@ -34,7 +52,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let steers = |c: char| {
         (c.is_control() && c != '\n') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    if !text.contains(steers) {
+    if is_printable_ascii(text) || !text.contains(steers) {
         return Cow::Borrowed(text);
     }
     text.chars()
@@ -49,7 +67,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// `text` as one printable line.
 pub fn one_line(text: &str) -> String {
-    printable(&collapse(text)).into_owned()
+    if is_collapsed(text) { text.to_owned() } else { printable(&collapse(text)).into_owned() }
 }
 
 /// Whether `name` can stand as a plugin or skill name in the Python tool's store.

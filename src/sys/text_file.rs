@@ -92,21 +92,20 @@ pub struct TextFile {
 }
 
 pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
-    let failed = |error| ReadError::io(path, error);
-    // Opening a FIFO blocks, so look first.
-    let metadata = fs::metadata(path).map_err(failed)?;
-    if !metadata.is_file() {
-        return Err(ReadError::new(path, Cause::NotAFile));
+    let read =
+        || if fs::metadata(path)?.is_file() { read_regular(path, limit) } else { Err(Cause::NotAFile) };
+    read().map_err(|cause| ReadError::new(path, cause))
+}
+
+/// Only for what is known to be a regular file, as opening a FIFO blocks.
+pub(super) fn read_regular(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
+    let file = File::open(path)?;
+    let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+    if size <= limit {
+        bytes.reserve_exact(size as usize);
+        file.take(limit + 1).read_to_end(&mut bytes)?;
     }
-    let mut bytes = Vec::new();
-    if metadata.len() <= limit {
-        bytes.reserve_exact(metadata.len() as usize);
-        File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes)).map_err(failed)?;
-    }
-    if metadata.len().max(bytes.len() as u64) > limit {
-        return Err(ReadError::new(path, Cause::TooLarge(limit)));
-    }
-    Ok(bytes)
+    if size.max(bytes.len() as u64) > limit { Err(Cause::TooLarge(limit)) } else { Ok(bytes) }
 }
 
 pub fn read(path: &Path, limit: u64) -> Result<TextFile, ReadError> {

@@ -72,11 +72,13 @@ pub fn facts(rule: &Rule, sides: &[&Loaded]) -> Facts {
     // Only rivals make a group, on any part of which a ruling holds.
     let members = sides.iter().filter(|_| *rule == DESCRIPTION_OVERLAP);
     let names: Vec<String> = members.map(|side| side.short_name().to_owned()).collect();
-    Facts::of(digests(&documents, comparable)).with_text_prints(move || {
+    let compared = documents.clone();
+    let prints = move || {
         let gists: Vec<String> = documents.iter().map(|document| gist(document)).collect();
         let released = RELEASED_FORMS.map(|form| digests(&documents, form).join(" "));
         TextPrints::new(&gists, released.into(), &names)
-    })
+    };
+    Facts::of_texts(move || digests(&compared, comparable), prints)
 }
 
 type TextForm = fn(&Document) -> String;

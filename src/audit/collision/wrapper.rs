@@ -3,6 +3,7 @@
 use crate::bake;
 use crate::host::Loaded;
 use crate::model::Kind;
+use crate::sys::text;
 
 /// A skill whose body has at most this many bytes can do little but hand over.
 const THIN: usize = 600;
@@ -16,7 +17,7 @@ pub fn wraps(outer: &Loaded, inner: &Loaded) -> bool {
     if is_command_for_skill && outer.shares_home_with(inner) && is_named_for() {
         return true;
     }
-    if !document.body().contains(name) {
+    if !text::holds(document.body(), name) {
         return false;
     }
     let unbaked = bake::unbaked(document);

@@ -14,11 +14,7 @@ use crate::repo::frontmatter::{Fences, libyaml};
 pub fn undisputed(document: &Document) -> Option<Frontmatter> {
     let fields = document.strict.as_ref().ok()?;
     let (text, block) = (&document.text, Fences::strict(&document.text).ok()?.yaml);
-    let is_plain_character = |c: char| c == '\n' || !(c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'));
-    let source = text[block.clone()].replace("\r\n", "\n");
-    let is_plain = source.chars().all(is_plain_character)
-        && !["---", "\\u", "<<", "? ", " !", "[!", "[:"].iter().any(|sign| source.contains(sign))
-        && text[block.end..].lines().next() == Some("---");
+    let is_plain = is_plain(&text[block.clone()]) && text[block.end..].lines().next() == Some("---");
     let is_typed_alike = |field: &FrontmatterField| match (field.key.as_str(), &field.value) {
         ("name" | "description", Value::String(text)) => !text.starts_with(|c: char| c.is_ascii_digit()),
         ("name" | "description", _) | (_, Value::Null) => false,
@@ -28,6 +24,19 @@ pub fn undisputed(document: &Document) -> Option<Frontmatter> {
     let ends_open = fields.0.last()?.value.as_str().is_some_and(|last| last.ends_with('\n'));
     let entries = fields.0.iter().map(|field| (field.key.clone(), field.value.clone()));
     (is_plain && !ends_open && fields.0.iter().all(is_typed_alike)).then(|| entries.collect())
+}
+
+/// Whether YAML has none of the characters and signs on which parsers differ.
+fn is_plain(source: &str) -> bool {
+    const SIGNS: [&str; 6] = ["---", "\\u", "<<", "? ", "[!", "[:"];
+    let is_disputed = |(at, character): (usize, char)| match character {
+        '\n' => false,
+        '\r' => !source[at..].starts_with("\r\n"),
+        '-' | '\\' | '<' | '?' | '[' => SIGNS.iter().any(|sign| source[at..].starts_with(sign)),
+        '!' => source[..at].ends_with(' '),
+        _ => character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'),
+    };
+    !source.char_indices().any(is_disputed)
 }
 
 /// The block between two lines that pass `is_fence`, without its last line end.

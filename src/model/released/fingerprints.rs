@@ -24,7 +24,7 @@ const FIELD_SHAPES: [&str; 12] = [
 
 /// Every text that 0.1.0 may have hashed for this finding. None where it hashed the facts themselves.
 pub fn hashed_texts(finding: &Finding) -> Vec<String> {
-    let facts: Vec<&str> = finding.facts.stated.iter().map(String::as_str).collect();
+    let facts: Vec<&str> = finding.facts.stated().collect();
     let (name, incidental) = (finding.subject.as_str(), finding.facts.incidental());
     let one = |text: &str| vec![text.to_owned()];
     match (finding.rule.id, &facts[..]) {
