@@ -92,7 +92,7 @@ fn parse_with(
     document: &Document,
     description: &str,
     body: fn(&Document) -> Body,
-    suggestion: &Regex,
+    suggestion: &LazyLock<Regex>,
 ) -> BakedContent {
     let mut content = BakedContent { phrases: phrase::find(description), ..BakedContent::default() };
     if !may_have_sections(document) {

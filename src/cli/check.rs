@@ -54,7 +54,8 @@ pub fn check(args: CheckArgs) -> Result<Exit> {
     let sound = output::advise(&workspace.inventory.integrity);
     let exit = Exit::failing_if(!sound || check.failures() > 0);
     // The process is about to end, which frees a whole fleet sooner than dropping it does.
-    std::mem::forget(workspace);
+    drop(report);
+    std::mem::forget((workspace, check));
     Ok(exit)
 }
 

@@ -1,7 +1,6 @@
 //! What a finding rests on. A ruling on it holds for as long as these stay the same.
 
-use std::sync::{Arc, LazyLock};
-
+use super::Deferred;
 use crate::sys::text;
 use crate::sys::text_file::Cause;
 
@@ -48,30 +47,6 @@ impl TextPrints {
     }
 }
 
-/// A value that is worked out when it is first read.
-#[derive(Debug)]
-struct Deferred<T>(Arc<LazyLock<T, Box<dyn FnOnce() -> T + Send>>>);
-
-impl<T> Deferred<T> {
-    fn new(work: impl FnOnce() -> T + Send + 'static) -> Deferred<T> {
-        Deferred(Arc::new(LazyLock::new(Box::new(work))))
-    }
-}
-
-impl<T> Clone for Deferred<T> {
-    fn clone(&self) -> Deferred<T> {
-        Deferred(Arc::clone(&self.0))
-    }
-}
-
-impl<T: PartialEq> PartialEq for Deferred<T> {
-    fn eq(&self, other: &Deferred<T>) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || **self.0 == **other.0
-    }
-}
-
-impl<T: Eq> Eq for Deferred<T> {}
-
 impl Facts {
     /// For a finding whose rule and name say all that there is to it.
     pub fn none() -> Facts {
@@ -106,19 +81,19 @@ impl Facts {
     }
 
     pub(super) fn stated(&self) -> impl Iterator<Item = &str> {
-        self.texts.iter().flat_map(|texts| texts.digests.0.iter()).chain(&self.stated).map(String::as_str)
+        self.texts.iter().flat_map(|texts| texts.digests.iter()).chain(&self.stated).map(String::as_str)
     }
 
     pub(super) fn gist(&self) -> Option<&str> {
-        self.texts.as_ref().map(|texts| texts.prints.0.gist.as_str())
+        self.texts.as_ref().map(|texts| texts.prints.gist.as_str())
     }
 
     pub(super) fn incidental(&self) -> &[String] {
-        self.texts.as_ref().map_or(&self.incidental, |texts| &texts.prints.0.released)
+        self.texts.as_ref().map_or(&self.incidental, |texts| &texts.prints.released)
     }
 
     pub fn members(&self) -> &[String] {
-        self.texts.as_ref().map_or(&[], |texts| &texts.prints.0.members)
+        self.texts.as_ref().map_or(&[], |texts| &texts.prints.members)
     }
 
     pub fn fingerprint(&self) -> String {

@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use super::channel::{Channel, Concern, OPT_OUT, Stake};
 use super::rule::{Rule, Severity};
-use super::{Facts, shell};
+use super::{Deferred, Facts, shell};
 use crate::sys::text;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
@@ -54,7 +54,7 @@ pub struct Finding {
     /// What is wrong, and its consequence in the user's terms.
     pub detail: String,
     /// Lines that quote the files, shown beneath the detail.
-    pub quotes: Vec<String>,
+    pub quotes: Option<Deferred<Vec<String>>>,
     pub fix: String,
     /// For a collision, which side runs.
     pub winner: Option<String>,
@@ -102,7 +102,7 @@ impl Finding {
             fix: rule.fix.to_owned(),
             winner: None,
             to_rename: None,
-            quotes: Vec::new(),
+            quotes: None,
             within: None,
             concern: None,
         }
@@ -127,7 +127,16 @@ impl Finding {
     }
 
     pub fn quoting(self, quotes: Vec<String>) -> Finding {
-        Finding { quotes, ..self }
+        self.quoting_later(|| quotes)
+    }
+
+    /// For quotes that take work, on findings that a report may only count.
+    pub fn quoting_later(self, quotes: impl FnOnce() -> Vec<String> + Send + 'static) -> Finding {
+        Finding { quotes: Some(Deferred::new(quotes)), ..self }
+    }
+
+    pub fn quotes(&self) -> &[String] {
+        self.quotes.as_ref().map_or(&[], |quotes| quotes)
     }
 
     pub fn fix(mut self, fix: impl Into<String>) -> Finding {

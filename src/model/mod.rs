@@ -3,6 +3,7 @@
 mod acceptance;
 mod channel;
 mod component;
+mod deferred;
 mod doc;
 mod document;
 mod evidence;
@@ -18,7 +19,6 @@ mod rule;
 mod scorer;
 pub mod shell;
 mod surface;
-
 mod threshold;
 mod verdict;
 mod version;
@@ -26,6 +26,7 @@ mod version;
 pub use acceptance::*;
 pub use channel::*;
 pub use component::*;
+pub use deferred::Deferred;
 pub use doc::*;
 pub use document::*;
 pub use facts::*;

@@ -97,34 +97,42 @@ impl Check {
             return Check::of_installed(workspace);
         }
         let Workspace { settings, fleet, .. } = workspace;
-        let (ranker, marketplace) = (workspace.gate_ranker()?, Arc::new(Marketplace::load(fleet)));
-        let overlap = || workspace.overlap(&ranker, settings.gate);
-        let contested = || {
-            let loadout = repository::load(fleet, &marketplace, &[]);
-            let calls = super::synergy::gate_findings(workspace, &loadout);
-            (calls, collisions::gate_findings(workspace, loadout, &ranker))
+        let ranker = workspace.gate_ranker()?;
+        let overlap = || -> Result<_> {
+            let (overlap, pairs) = workspace.overlap(&ranker, settings.gate)?;
+            Ok((overlap, settled_pairs(workspace, pairs)))
         };
-        let delivery = || -> Result<_> {
-            let channels = Channels::read(fleet, Arc::clone(&marketplace), Mode::Default)?;
+        let contested = |marketplace: &Marketplace| -> Result<_> {
+            let loadout = repository::load(fleet, marketplace, &[]);
+            let calls = super::synergy::gate_findings(workspace, &loadout);
+            let contested = collisions::gate_findings(workspace, loadout, &ranker)?;
+            Ok((workspace.settle(calls), workspace.settle(contested)))
+        };
+        let delivery = |marketplace: &Arc<Marketplace>| -> Result<_> {
+            let channels = Channels::read(fleet, Arc::clone(marketplace), Mode::Default)?;
             let on_hosts = others::predict(fleet, &channels);
             let (found, findings) = super::distribution::run(workspace, channels, on_hosts, &settings.hosts)?;
             Ok((findings, found.refusals_elsewhere()))
         };
+        let as_shipped = || {
+            let marketplace = Arc::new(Marketplace::load(fleet));
+            rayon::join(|| delivery(&marketplace), || contested(&marketplace))
+        };
         let own = || super::self_check::against_the_pin(workspace);
-        let ((overlap, own), (delivery, (calls, contested))) =
-            rayon::join(|| rayon::join(overlap, own), || rayon::join(delivery, contested));
+        let ((delivery, contested), (overlap, own)) = rayon::join(as_shipped, || rayon::join(overlap, own));
 
         let ((overlap, pairs), (delivery, refusals_elsewhere), own) = (overlap?, delivery?, own?);
+        let (calls, contested) = contested?;
         let mut audits = vec![
             (Gate::Reading, workspace.settle(reading_findings(fleet, &delivery))),
             (
                 Gate::SelfCheck,
                 Settled { open: own.findings(), turned_off: own.turned_off.clone(), ..Settled::default() },
             ),
-            (Gate::Overlap, settled_pairs(workspace, pairs)),
-            (Gate::Collisions, workspace.settle(contested?)),
+            (Gate::Overlap, pairs),
+            (Gate::Collisions, contested),
             (Gate::Distribution, workspace.settle(delivery)),
-            (Gate::Calls, workspace.settle(calls)),
+            (Gate::Calls, calls),
         ];
         audits.extend(Check::opted_in(workspace, &ranker)?);
         Ok(Check {

@@ -1,10 +1,10 @@
 //! `plugin.json` and `marketplace.json`. Both are kept as written: each reader trips on other things.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use regex::Regex;
 use rustc_hash::FxHashMap;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::model::Kind;
@@ -59,19 +59,29 @@ impl Manifest {
 
     /// The first line, from 1, on which this key or string value is written.
     pub fn line_of(&self, text: &str) -> Option<usize> {
-        static STRING: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*""#).expect("the pattern is fixed"));
         let index = || {
             let mut lines = FxHashMap::default();
             for (number, line) in (1..).zip(self.file.text.lines()) {
-                for string in STRING.find_iter(line) {
-                    lines.entry(string.as_str().to_owned()).or_insert(number);
+                for string in strings(line) {
+                    lines.entry(string.to_owned()).or_insert(number);
                 }
             }
             lines
         };
         self.lines.get_or_init(index).get(&Value::from(text).to_string()).copied()
     }
+}
+
+/// The strings on a line of JSON, as they are written.
+fn strings(mut line: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let rest = &line[line.find('"')?..];
+        let mut parser = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        parser.next()?.ok()?;
+        let string;
+        (string, line) = rest.split_at(parser.byte_offset());
+        Some(string)
+    })
 }
 
 /// The fields that a `plugin.json` and a marketplace entry have in common.

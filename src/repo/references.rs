@@ -88,7 +88,8 @@ fn written_paths(body: &str) -> Vec<(String, PathForm, usize)> {
             Event::Code(code) if range.start >= link_end => (code, PathForm::Bare),
             _ => continue,
         };
-        let anchored = ANCHORED.captures(&written).map(|found| {
+        let may_be_anchored = written.contains("CLAUDE_") || written.contains("{baseDir}");
+        let anchored = may_be_anchored.then(|| ANCHORED.captures(&written)).flatten().map(|found| {
             let is_from_plugin = found.get(1).is_some_and(|variable| variable.as_str() == "PLUGIN_ROOT");
             (found[2].to_owned(), if is_from_plugin { PathForm::FromPlugin } else { PathForm::FromSkill })
         });

@@ -1,12 +1,14 @@
 //! The result of `check`.
 
+use std::cell::OnceCell;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::format::Report;
 use super::inventory;
 use crate::audit::overlap::Ranking;
-use crate::audit::{SCHEMA, Settled, SettledJson, collision, overlap};
+use crate::audit::{SCHEMA, Settled, SettledJson, TurnedOff, collision, overlap};
 use crate::model::{Counts, Doc, Finding, Phrase, Scorer, Tone, Version};
 use crate::ops::Workspace;
 use crate::ops::check::{Check, Gate, Upgrade};
@@ -16,7 +18,8 @@ use crate::sys::text;
 pub struct CheckReport<'a> {
     workspace: &'a Workspace,
     check: &'a Check,
-    all: Settled,
+    /// Only the formats for programs need every finding in one list.
+    all: OnceCell<Settled>,
     /// The command that moves this run's findings to the backlog.
     to_backlog: String,
 }
@@ -75,7 +78,11 @@ struct GateJson {
 
 impl<'a> CheckReport<'a> {
     pub fn new(workspace: &'a Workspace, check: &'a Check, to_backlog: String) -> CheckReport<'a> {
-        CheckReport { workspace, check, all: check.all(), to_backlog }
+        CheckReport { workspace, check, all: OnceCell::new(), to_backlog }
+    }
+
+    fn all(&self) -> &Settled {
+        self.all.get_or_init(|| self.check.all())
     }
 
     /// What to do about failures that an upgrade may have brought. The command has a line to itself, for pasting.
@@ -120,7 +127,9 @@ impl<'a> CheckReport<'a> {
         doc.paragraphs(limit.map(|limit| {
             format!("A pair that scores under {limit} is a note, unless it shares a name or is seeded.")
         }));
-        doc.paragraphs(self.check.overlap.ignored_notice()).paragraphs(self.all.turned_off.notice());
+        let mut turned_off = TurnedOff::default();
+        self.check.audits.iter().for_each(|(_, settled)| turned_off.extend(&settled.turned_off));
+        doc.paragraphs(self.check.overlap.ignored_notice()).paragraphs(turned_off.notice());
         doc.paragraphs(self.check.refusals_elsewhere.as_ref().map(|refusals| format!("{refusals}.")));
         doc.append(tallies).append(self.upgrade_advice()).line(match self.check.failures() {
             0 => Tone::Good.of("CHECK ok"),
@@ -143,7 +152,7 @@ impl Report for CheckReport<'_> {
                 }
             });
         }
-        doc.opt_out(&self.all.open);
+        doc.opt_out(self.check.audits.iter().flat_map(|(_, settled)| &settled.open));
         for (gate, settled) in &self.check.audits {
             tallies.field(&gate.to_string(), Tone::Dim.of(self.tally(*gate, settled)));
         }
@@ -179,12 +188,12 @@ impl Report for CheckReport<'_> {
             read: FleetJson::of(&workspace.fleet),
             upgrade: check.upgrade(workspace).map(upgrade),
             audits: check.audits.iter().map(gate).collect(),
-            settled: self.all.json(),
+            settled: self.all().json(),
         }
     }
 
     fn findings(&self) -> Vec<Finding> {
-        self.all.open.clone()
+        self.all().open.clone()
     }
 
     fn annotations(&self) -> Vec<Finding> {

@@ -42,7 +42,7 @@ fn item(finding: &Finding) -> String {
     let places =
         if places.is_empty() { String::new() } else { format!("\n  - Where: {}", places.join(", ")) };
     let (name, detail, fix) = (code(&finding.name), prose(&finding.detail), prose(&finding.fix));
-    let quotes: String = finding.quotes.iter().map(|quote| format!("\n  - {}", prose(quote))).collect();
+    let quotes: String = finding.quotes().iter().map(|quote| format!("\n  - {}", prose(quote))).collect();
     format!(
         "- **{}** `{}` {name}: {detail}{quotes}{places}\n  - Fix: {fix}",
         finding.severity, finding.rule.id

@@ -74,7 +74,7 @@ impl Sheet {
         self.line("", &(label + ": " + Tone::Strong.of(&finding.name)));
         finding.first_places().for_each(|place| self.line("  ", &Tone::Dim.of(format_args!("--> {place}"))));
         self.wrap("  ", &Phrase::from(&finding.detail));
-        finding.quotes.iter().for_each(|quote| self.wrap("  - ", &Phrase::from(quote)));
+        finding.quotes().iter().for_each(|quote| self.wrap("  - ", &Phrase::from(quote)));
         self.wrap("  ", &Phrase::from(format!("fix: {}", finding.fix)));
         self.gap();
     }

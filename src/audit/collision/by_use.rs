@@ -3,6 +3,7 @@
 use super::outcome::Collisions;
 use crate::audit::Settled;
 use crate::audit::usage::{self, FailedCall, Tally, Usage, rules};
+use crate::model::Deferred;
 use crate::model::{Acceptance, Decision, Facts, Finding, shell};
 
 /// The most rivals whose use one line gives.
@@ -22,7 +23,12 @@ impl Collisions {
             let mut sides = self.uses(finding, usage);
             sides.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.runs()));
             sides.truncate(COMPARED);
-            finding.quotes.extend((!sides.is_empty()).then(|| format!("Use: {}.", usage::compared(&sides))));
+            if !sides.is_empty() {
+                let (earlier, usage) = (finding.quotes.take(), format!("Use: {}.", usage::compared(&sides)));
+                let quotes =
+                    move || earlier.iter().flat_map(|quotes| quotes.iter().cloned()).chain([usage]).collect();
+                finding.quotes = Some(Deferred::new(quotes));
+            }
         }
         findings.extend(Settled { open: notes, ..Settled::default() });
     }

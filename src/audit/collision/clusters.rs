@@ -1,5 +1,7 @@
 //! Describes a group of competing descriptions as one finding.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -9,7 +11,7 @@ use super::{rules, wording};
 use crate::audit::grouping::group_pairs;
 use crate::audit::texts;
 use crate::host::{Level, Loaded};
-use crate::model::{Finding, Kind, Severity};
+use crate::model::{Deferred, Finding, Kind, Severity};
 use crate::rank;
 use crate::sys::text;
 
@@ -32,7 +34,8 @@ pub struct Cluster {
 pub struct Rival {
     pub name: String,
     /// Up to three phrases, quoted from its description, that say what no other member does.
-    pub own_phrases: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    own_phrases: Deferred<Vec<String>>,
     /// Always empty: only its author can word a boundary.
     boundary: &'static str,
     #[serde(skip)]
@@ -49,19 +52,25 @@ impl Cluster {
     fn of(Group { members, pairs, words, .. }: &Group) -> Cluster {
         let said = |side: &&Loaded| texts::of_document("", "", &side.file.document).description;
         let descriptions: Vec<String> = members.iter().map(said).collect();
-        let phrases = rank::own_phrases(&Vec::from_iter(descriptions.iter().map(String::as_str)));
+        let compared = descriptions.clone();
+        let phrases =
+            Deferred::new(move || rank::own_phrases(&Vec::from_iter(compared.iter().map(String::as_str))));
+        let own_phrases = |index: usize| {
+            let phrases = phrases.clone();
+            Deferred::new(move || phrases[index].clone())
+        };
         let identical =
             descriptions.windows(2).all(|two| two[0].split_whitespace().eq(two[1].split_whitespace()));
         let mut rivals = group_pairs(pairs.iter().flat_map(|pair| [(pair.a, pair.b), (pair.b, pair.a)]));
-        let member = |(index, (description, own_phrases)): (usize, _)| Rival {
+        let member = |(index, description): (usize, _)| Rival {
             name: members[index].name.clone(),
             loaded: members[index].clone(),
             rivals: rivals.remove(&index).unwrap_or_default(),
             boundary: "",
             description,
-            own_phrases,
+            own_phrases: own_phrases(index),
         };
-        let members = descriptions.into_iter().zip(phrases).enumerate().map(member).collect();
+        let members = descriptions.into_iter().enumerate().map(member).collect();
         Cluster { score: pairs[0].score, words: words.clone(), identical, members }
     }
 
@@ -94,8 +103,8 @@ impl Rival {
     }
 }
 
-pub fn describe(group: &Group) -> (Cluster, Finding) {
-    let (cluster, sides) = (Cluster::of(group), &group.members[..]);
+pub fn describe(group: &Group) -> (Arc<Cluster>, Finding) {
+    let (cluster, sides) = (Arc::new(Cluster::of(group)), &group.members[..]);
     let (severity, compete) = match group.certainty {
         Certainty::Clear => (Severity::Warning, "compete"),
         Certainty::Repeated => (Severity::Note, "compete"),
@@ -125,9 +134,10 @@ pub fn describe(group: &Group) -> (Cluster, Finding) {
         (side.origin.level == Level::Repository).then(|| (side.file.kind != Kind::Command, &side.component))
     });
     let name = cluster_name(sides, |side| side.name.clone());
+    let quoted = Arc::clone(&cluster);
     let finding = wording::finding(&rules::DESCRIPTION_OVERLAP, name, detail, sides)
         .severity(severity)
-        .quoting(cluster.contrast())
+        .quoting_later(move || quoted.contrast())
         .fix(fix(&cluster))
         .formerly(&rules::DESCRIPTION_OVERLAP, cluster_name(&formerly, wording::former_name));
     (cluster, finding.winner(Finding::NO_WINNER))

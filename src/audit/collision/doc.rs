@@ -159,7 +159,7 @@ impl Collisions {
             let paths = finding.places.iter().map(|place| code(&text::slashed(&place.path)));
             let (name, paths) = (code(&finding.name), Vec::from_iter(paths).join(", "));
             let quotes: String =
-                finding.quotes.iter().map(|quote| format!("  - {}\n", prose(quote))).collect();
+                finding.quotes().iter().map(|quote| format!("  - {}\n", prose(quote))).collect();
             format!("- {} {name}: {paths}\n{quotes}  - Fix: {}\n", finding.rule.id, prose(&finding.fix))
         };
         let (rows, paths): (String, String) = match &open[..] {

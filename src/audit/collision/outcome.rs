@@ -20,7 +20,7 @@ pub struct Collisions {
     /// For each of the loadout's plugins.
     pub drift: Vec<Option<Drift>>,
     /// By the places of the `description-overlap` finding on each.
-    pub clusters: BTreeMap<Vec<Place>, Cluster>,
+    pub clusters: BTreeMap<Vec<Place>, Arc<Cluster>>,
     /// The findings that a `stale-backup` stands in for.
     pub(super) explained: Vec<Finding>,
     pub scorer: Scorer,
@@ -52,7 +52,10 @@ impl Collisions {
     }
 
     pub fn cluster_of(&self, finding: &Finding) -> Option<&Cluster> {
-        self.clusters.get(&finding.places).filter(|_| *finding.rule == rules::DESCRIPTION_OVERLAP)
+        self.clusters
+            .get(&finding.places)
+            .map(Arc::as_ref)
+            .filter(|_| *finding.rule == rules::DESCRIPTION_OVERLAP)
     }
 
     /// An audit of nothing passes, so it has to say so.

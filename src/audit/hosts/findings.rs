@@ -74,11 +74,9 @@ fn finding(name: String, code: &str, all: &[&Occurrence], held: &Hosts) -> Optio
     if finding.places.len() > 1 && remedies.len() > 1 && matches!(shown[0].trouble, Trouble::Refused(_)) {
         let placed =
             edits.iter().filter_map(|(place, remedy)| Some(format!("{}: {remedy}", place.as_ref()?)));
-        finding.quotes = placed.take(EDITS_SHOWN).collect();
         let more = edits.len().saturating_sub(EDITS_SHOWN);
-        finding
-            .quotes
-            .extend((more > 0).then(|| format!("and {more} more, which `--json` has under `hosts`")));
+        let more = (more > 0).then(|| format!("and {more} more, which `--json` has under `hosts`"));
+        finding = finding.quoting(placed.take(EDITS_SHOWN).chain(more).collect());
     } else {
         finding.fix = remedies.join(" ");
     }

@@ -61,6 +61,9 @@ pub fn candidates(overlap: &Overlap) -> Doc {
 
 /// The gate's `open` findings, with one entry and one command for each component. Those that fail come first.
 pub fn by_component(overlap: &Overlap, open: &[Finding]) -> Doc {
+    if open.is_empty() {
+        return Doc::new();
+    }
     let key = |finding: &Finding| (finding.rule.id, finding.subject.clone(), finding.facts.fingerprint());
     let waiting = gate::waiting(overlap);
     let waiting: FxHashMap<_, &Waiting> = waiting.iter().map(|one| (key(&one.finding), one)).collect();

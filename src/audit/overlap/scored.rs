@@ -1,5 +1,6 @@
 //! The scores of one fleet against one inventory.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::audit::texts;
@@ -22,7 +23,7 @@ impl Scored {
     pub fn new(fleet: &Fleet, inventory: &Inventory, ranker: &Ranker) -> Result<Scored, RankError> {
         let public = || inventory.surfaces.iter().enumerate().filter(|(_, surface)| !surface.internal);
         let surfaces: Vec<_> = public().map(|(_, surface)| texts::of_surface(surface)).collect();
-        let components: Vec<_> = fleet.components.iter().map(texts::of_component).collect();
+        let components: Vec<_> = fleet.components.par_iter().map(texts::of_component).collect();
         Ok(Scored {
             scorer: ranker.scorer(),
             scores: ranker.cross(&surfaces, &components)?,

@@ -1,6 +1,5 @@
 //! Descriptions that lean on a native surface in words that no row can be matched to.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,7 +7,7 @@ use regex::Regex;
 use super::SelfCheck;
 use crate::audit::self_check::rules;
 use crate::bake::baked_text::PhraseGate;
-use crate::model::{Facts, Finding, Kind};
+use crate::model::{Facts, Finding, Kind, Place};
 use crate::repo::{Fleet, manifest};
 use crate::sys::text;
 
@@ -26,23 +25,27 @@ static CLAUSE: LazyLock<Regex> = LazyLock::new(|| {
 
 pub fn check(fleet: &Fleet, check: &mut SelfCheck) {
     for skill in fleet.components.iter().filter(|component| component.id.kind == Kind::Skill) {
-        let line = skill.file.document.line_of("description");
-        read(&skill.description, || skill.id.label(), (&skill.file.path, Some(line)), check);
+        let place = || Place {
+            path: skill.file.path.clone(),
+            line: Some(skill.file.document.line_of("description")),
+        };
+        read(&skill.description, || skill.id.label(), place, check);
     }
     for plugin in &fleet.plugins {
         let Some(file) = &plugin.manifest else { continue };
-        let place = (&*plugin.folder.join(manifest::PLUGIN), file.line_of("description"));
+        let place =
+            || Place { path: plugin.folder.join(manifest::PLUGIN), line: file.line_of("description") };
         read(file.declared().text("description").unwrap_or_default(), || plugin.name.clone(), place, check);
     }
 }
 
-fn read(description: &str, name: impl Fn() -> String, place: (&Path, Option<usize>), check: &mut SelfCheck) {
+fn read(description: &str, name: impl Fn() -> String, place: impl Fn() -> Place, check: &mut SelfCheck) {
     let lower = description.to_ascii_lowercase();
     if !PROVENANCE.iter().chain(&["resolves"]).any(|word| lower.contains(word)) {
         return;
     }
     let finding = |rule, words: &str, detail: String| {
-        Finding::new(rule, name(), Facts::of([words]), detail).at(place.0, place.1).into()
+        Finding { places: vec![place()], ..Finding::new(rule, name(), Facts::of([words]), detail) }.into()
     };
     let ungated = |clause: &str| {
         let detail = format!("\"{clause}\" is a presence clause with no gate token, so no ruling tracks it.");

@@ -199,7 +199,7 @@ impl<'a> Resolver<'a> {
     /// Where `caller` calls `own`, a component of its plugin, by the name that a built-in has.
     fn bare_calls(&self, caller: &Loaded, own: &'a Loaded) -> Vec<Finding> {
         let name = own.short_name();
-        let is_worth_reading = caller.name != own.name && caller.file.document.text.contains(name);
+        let is_worth_reading = caller.name != own.name && text::holds(&caller.file.document.text, name);
         let Some(builtin) = self.builtin_over(own).filter(|_| is_worth_reading) else { return Vec::new() };
         let is_call = |token: &Token| {
             // The model is never offered a built-in that only a person can start, so it takes the plugin's.
@@ -229,7 +229,7 @@ impl<'a> Resolver<'a> {
         };
         let document = bake::blanked(&caller.file.document);
         let excerpts = prose::instructions(&document);
-        let tokens = excerpts.iter().flat_map(Excerpt::tokens);
+        let tokens = excerpts.iter().filter(|excerpt| excerpt.text.contains(name)).flat_map(Excerpt::tokens);
         tokens.filter(|token| token.name() == name && is_call(token)).map(finding).collect()
     }
 }

@@ -29,14 +29,16 @@ pub fn undisputed(document: &Document) -> Option<Frontmatter> {
 /// Whether YAML has none of the characters and signs on which parsers differ.
 fn is_plain(source: &str) -> bool {
     const SIGNS: [&str; 6] = ["---", "\\u", "<<", "? ", "[!", "[:"];
-    let is_disputed = |(at, character): (usize, char)| match character {
-        '\n' => false,
-        '\r' => !source[at..].starts_with("\r\n"),
-        '-' | '\\' | '<' | '?' | '[' => SIGNS.iter().any(|sign| source[at..].starts_with(sign)),
-        '!' => source[..at].ends_with(' '),
-        _ => character.is_control() || matches!(character, '\u{2028}' | '\u{2029}'),
+    let is_disputed = |(at, byte): (usize, u8)| match byte {
+        b'-' | b'\\' | b'<' | b'?' | b'[' => SIGNS.iter().any(|sign| source[at..].starts_with(sign)),
+        b'!' => source[..at].ends_with(' '),
+        b' '..=b'~' | b'\n' => false,
+        b'\r' => !source[at..].starts_with("\r\n"),
+        _ => source.get(at..).is_some_and(|rest| {
+            rest.starts_with(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'))
+        }),
     };
-    !source.char_indices().any(is_disputed)
+    !source.bytes().enumerate().any(is_disputed)
 }
 
 /// The block between two lines that pass `is_fence`, without its last line end.
@@ -51,15 +53,22 @@ pub fn by_libyaml(source: &str) -> Result<Frontmatter, Flaw> {
 
 /// js-yaml is replayed by libyaml, to which it is nearer than to YAML 1.2, and the differences are made up here.
 pub fn by_js_yaml(source: &str) -> Result<Frontmatter, Flaw> {
-    static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
-        // What YAML 1.1 takes for a number or a date.
-        let typed = r"(?x) ^[-+]? ( 0 | 0[0-7_]+ | 0b[01_]+ | 0x[[:xdigit:]_]+ | (0|[1-9][0-9_]*) (\.[0-9_]*)? ([eE][-+]?\d+)?
-            | [1-9][0-9_]* (:[0-5]?[0-9])+ | \d{4}-\d\d-\d\d ) $";
-        [r"\\u[dD][89a-fA-F]..|[\u{85}\u{2028}\u{2029}]", typed]
-            .map(|pattern| Regex::new(pattern).expect("the pattern is fixed"))
+    static ONLY_TEXT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"\\u[dD][89a-fA-F]..|[\u{85}\u{2028}\u{2029}]"));
+    /// What YAML 1.1 takes for a number or a date.
+    static TYPED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?x-u) ^[-+]? ( 0 | 0[0-7_]+ | 0b[01_]+ | 0x[[:xdigit:]_]+ | (0|[1-9][0-9_]*) (\.[0-9_]*)? ([eE][-+]?\d+)?
+            | [1-9][0-9_]* (:[0-5]?[0-9])+ | \d{4}-\d\d-\d\d ) $",
+        )
     });
-    let [only_text, typed] = &*PATTERNS;
-    let mut parsed: Yaml = libyaml::parse(&format!("{}\n", only_text.replace_all(source, "\u{fffd}")))?;
+    let is_typed = |written: &str| {
+        !written.starts_with(char::is_alphabetic)
+            && written.contains(|c: char| c.is_ascii_digit())
+            && TYPED.is_match(written)
+    };
+    let readable = if is_plain(source) { source.into() } else { ONLY_TEXT.replace_all(source, "\u{fffd}") };
+    let mut parsed: Yaml = libyaml::parse(&format!("{readable}\n"))?;
     let objection = |cause: String| Flaw::Yaml { line: 2, column: 1, cause };
     if has_tag(&parsed) {
         return Err(objection("a value that starts with `!` is taken for a tag".to_owned()));
@@ -72,9 +81,9 @@ pub fn by_js_yaml(source: &str) -> Result<Frontmatter, Flaw> {
     for key in ["name", "description"] {
         let written = source.lines().find_map(|line| Some(line.strip_prefix(key)?.strip_prefix(':')?.trim()));
         match (fields.get_mut(key), written) {
-            (Some(value), Some(written)) if typed.is_match(written) && *value == written => *value = 0.into(),
+            (Some(value), Some(written)) if is_typed(written) && *value == written => *value = 0.into(),
             (Some(value), Some(written))
-                if value.is_number() && written.starts_with('0') && !typed.is_match(written) =>
+                if value.is_number() && written.starts_with('0') && !is_typed(written) =>
             {
                 *value = written.into();
             }
@@ -82,6 +91,10 @@ pub fn by_js_yaml(source: &str) -> Result<Frontmatter, Flaw> {
         }
     }
     Ok(fields)
+}
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is fixed")
 }
 
 fn has_tag(value: &Yaml) -> bool {

@@ -124,15 +124,13 @@ fn through_plugins(mut loader: Loader, fleet: &Fleet, channels: &Channels) -> Op
         let files = in_claude.get(name.as_str())?.contents.components.iter().map(|one| &one.file);
         let missed = files.filter(|file| file.kind == Kind::Skill && !reached.contains(file.real.as_path()));
         let missed: Vec<PathBuf> = missed.map(|file| file.path.clone()).collect();
+        if missed.is_empty() {
+            return None;
+        }
         let manifest = fleet.disk.read::<Manifest>(&file).ok();
         let line =
             manifest.and_then(|it| it.line_of(if it.value["plugins"].is_array() { &name } else { "skills" }));
-        (!missed.is_empty()).then_some(PluginGap {
-            plugin: Some(name),
-            file,
-            line,
-            cause: GapCause::Unreached(missed),
-        })
+        Some(PluginGap { plugin: Some(name), file, line, cause: GapCause::Unreached(missed) })
     };
     let gaps: Vec<PluginGap> = delivered.into_iter().filter_map(gap).collect();
     loader.loadout.plugin_gaps.extend(gaps);

@@ -78,8 +78,8 @@ fn component(text: &Text) -> Vector {
     bag.add_phrases(&tokens(&spaced(&text.group)), GROUP);
     let mut read = 0.0;
     for claim in text.claims() {
-        let is_english = |token: &TermSpan| claim[token.bytes.clone()].is_ascii();
-        let (english, other): (Vec<_>, Vec<_>) = tokens(claim).into_iter().partition(is_english);
+        let mut english = tokens(claim);
+        let other = Vec::from_iter(english.extract_if(.., |token| !claim[token.bytes.clone()].is_ascii()));
         let count = HALF_WAY / (HALF_WAY + read);
         bag.add_phrases(&english, count);
         bag.add_phrases(&other, OTHER_SCRIPT * count);

@@ -49,7 +49,7 @@ impl Requests {
             each[request].covered += share;
         }
         let mut best = vec![Fit::default(); owners];
-        for (&owner, fit) in iter::zip(&self.owners, each) {
+        for (&owner, fit) in iter::zip(&self.owners, each).filter(|(_, fit)| fit.cosine > 0.0) {
             let best = &mut best[owner];
             *best = Fit { cosine: best.cosine.max(fit.cosine), covered: best.covered.max(fit.covered) };
         }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use crate::model::Flaw;
 
 /// Byte positions in a document's text.
@@ -17,7 +19,7 @@ impl Fences {
     pub fn strict(text: &str) -> Result<Fences, Flaw> {
         let opening = ["---\n", "---\r\n"].into_iter().find(|fence| text.starts_with(fence));
         let start = opening.ok_or(Flaw::NoOpeningFence)?.len();
-        let end = start + text[start..].find("\n---").ok_or(Flaw::NoClosingFence)? + 1;
+        let end = start + memmem::find(&text.as_bytes()[start..], b"\n---").ok_or(Flaw::NoClosingFence)? + 1;
         Ok(Fences::closed_at(text, start..end))
     }
 
@@ -25,7 +27,7 @@ impl Fences {
     pub fn lenient(text: &str) -> Option<Fences> {
         let (rest_of_line, _) = text.strip_prefix("---")?.split_once('\n')?;
         let start = "---\n".len() + rest_of_line.len();
-        let end = start + text[start..].find("---")?;
+        let end = start + memmem::find(&text.as_bytes()[start..], b"---")?;
         rest_of_line.trim().is_empty().then(|| Fences::closed_at(text, start..end))
     }
 

@@ -77,7 +77,7 @@ pub fn in_full(finding: &Finding) -> Doc {
     let kind = Tone::from(finding.severity).of(finding.label());
     let mut doc = Doc::from(kind + " " + Tone::Strong.of(&finding.name));
     doc.text(Tone::Dim.of(finding.rule.summary)).gap().text(&finding.detail);
-    finding.quotes.iter().fold(&mut doc, Doc::bullet).gap();
+    finding.quotes().iter().fold(&mut doc, Doc::bullet).gap();
     doc.field("Fix", &finding.fix)
         .field("Winner", finding.winner.clone().filter(|it| it != Finding::NO_WINNER).unwrap_or_default());
     doc.fields("Where", finding.places.iter().map(ToString::to_string));

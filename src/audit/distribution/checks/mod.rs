@@ -16,11 +16,14 @@ mod unlisted;
 mod versions;
 mod wording;
 
+use std::cell::LazyCell;
 use std::path::Path;
+
+use rustc_hash::FxHashMap;
 
 use super::{Delivery, Distribution, rules};
 use crate::audit::hosts;
-use crate::model::{Finding, Rule};
+use crate::model::{Component, Finding, Rule};
 use crate::repo::Fleet;
 use crate::repo::manifest::MARKETPLACE;
 
@@ -46,13 +49,19 @@ pub fn run(fleet: &Fleet, found: &Distribution, is_tuned: &dyn Fn(&Rule) -> bool
     .flatten()
     .collect::<Vec<_>>();
     found.report_hosts(is_tuned, &mut findings);
-    findings = findings.into_iter().map(|finding| offering_rename(fleet, finding)).collect();
+    let components = LazyCell::new(|| {
+        fleet.components.iter().rev().map(|one| (one.file.path.as_path(), one)).collect::<FxHashMap<_, _>>()
+    });
+    findings = findings
+        .into_iter()
+        .map(|finding| offering_rename(finding, |path| components.get(path).copied()))
+        .collect();
     Finding::sort(&mut findings);
     findings
 }
 
 /// Of several files with one name, the last is the one that loses it. `rename` knows only the fleet's.
-fn offering_rename(fleet: &Fleet, finding: Finding) -> Finding {
+fn offering_rename<'a>(finding: Finding, component_at: impl Fn(&Path) -> Option<&'a Component>) -> Finding {
     let on_names = [
         &rules::DUPLICATE_NAME,
         &rules::SAME_INSTALL_FOLDER,
@@ -64,7 +73,7 @@ fn offering_rename(fleet: &Fleet, finding: Finding) -> Finding {
     let is_on_entries = finding.places.first().is_some_and(|place| place.path == Path::new(MARKETPLACE));
     let mut files =
         finding.places.iter().rev().filter(|_| on_names.contains(&finding.rule) && !is_on_entries);
-    match files.find_map(|place| fleet.components.iter().find(|one| one.file.path == place.path)) {
+    match files.find_map(|place| component_at(&place.path)) {
         Some(component) if component.copies.is_empty() => finding.offering_rename(&component.file.path),
         _ => finding,
     }

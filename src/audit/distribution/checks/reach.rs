@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use super::wording::{at_field, count_of, files_of, names_of};
 use super::{intent, unlisted};
 use crate::audit::distribution::delivery::InstallerFate;
@@ -72,12 +74,13 @@ pub fn check(channels: &Channels, skills: &[&Delivery], strays: &[&Delivery]) ->
         };
         losses.entry(cause).or_default().plugins.push(skill);
     }
+    let by_path: FxHashMap<&Path, &Delivery> =
+        skills.iter().map(|&skill| (skill.path.as_path(), skill)).collect();
     let weighed = |(cause, loss): (&Obstacle, &Lost)| {
         let lost = loss.skills();
         let finding =
             at_field(finding(cause, loss, strays), &lost, "name").concerning(loss.channels(), Stake::Layout);
-        let routes =
-            |file: &Path| skills.iter().any(|skill| skill.path == file && intent::routes_to(skill, &lost));
+        let routes = |file: &Path| by_path.get(file).is_some_and(|skill| intent::routes_to(skill, &lost));
         let released: Vec<&Delivery> =
             lost.iter().copied().filter(|skill| !intent::is_unreleased(skill)).collect();
         match cause {

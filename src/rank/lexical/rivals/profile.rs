@@ -52,10 +52,11 @@ impl<'a> Claim<'a> {
                 let word = hyphenated_word(claim, token);
                 word.contains('-') && word != text.name && names.contains(word)
             };
-            Claim {
-                text: claim,
-                tokens: telling(claim).into_iter().filter(|token| !is_anothers(token)).collect(),
+            let mut tokens = telling(claim);
+            if claim.contains('-') {
+                tokens.retain(|token| !is_anothers(token));
             }
+            Claim { text: claim, tokens }
         };
         let kept = if takes_requests(&text.description) { claims(&text.description) } else { Vec::new() };
         kept.into_iter().map(read).collect()
