@@ -1,12 +1,23 @@
 //! Keeps the README and `reference/` true. `SKILLVET_UPDATE=1` rewrites the generated pages.
 
+#[path = "../support/pty.rs"]
+mod pty;
 #[path = "../support/mod.rs"]
 mod support;
+#[path = "../support/transcript.rs"]
+mod transcript;
 
+#[cfg(unix)]
+#[path = "../native/build.rs"]
+#[allow(dead_code, reason = "the walk-through needs only part of the stand-in for Claude Code")]
+mod build;
+
+mod glossary;
 mod help;
 mod pages;
-mod readme;
 mod structure;
+#[cfg(unix)]
+mod walkthroughs;
 
 use std::path::{Path, PathBuf};
 
