@@ -78,7 +78,7 @@ pub fn claims(description: &str) -> Vec<&str> {
 
 /// False where `description` says that the component has a successor, or is only for another to call.
 pub fn takes_requests(description: &str) -> bool {
-    let lowercase = description.to_lowercase();
+    let lowercase = description.to_ascii_lowercase();
     !is_retired(description) && !INTERNAL.iter().any(|phrase| lowercase.contains(phrase))
 }
 

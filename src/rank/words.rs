@@ -1,11 +1,12 @@
 //! Text as terms: words less the stop words, stemmed, with synonyms folded together.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{tables, unspaced};
@@ -53,8 +54,8 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     Lexicon { stop_words: tables::stop_words().collect(), heads, openers }
 });
 
-fn stem(lowercase: &str) -> String {
-    Stemmer::create(Algorithm::English).stem(lowercase).into_owned()
+fn stem(lowercase: &str) -> Cow<'_, str> {
+    Stemmer::create(Algorithm::English).stem(lowercase)
 }
 
 /// One letter is a word only outside ASCII, where it may be a whole syllable.
@@ -124,10 +125,11 @@ struct StemmedWord {
 
 /// By the hash of a spelling.
 type Stemmed = FxHashMap<Term, StemmedWord>;
+const USUAL_SPELLINGS: usize = 7000;
 
 thread_local! {
     /// Stemming is most of the cost of reading a text, so each spelling is stemmed once.
-    static STEMMED: RefCell<Stemmed> = RefCell::default();
+    static STEMMED: RefCell<Stemmed> = RefCell::new(Stemmed::with_capacity_and_hasher(USUAL_SPELLINGS, FxBuildHasher));
 }
 
 impl StemmedWord {
@@ -174,7 +176,7 @@ fn terms_of<'a>(words: impl Iterator<Item = (usize, &'a str)>, mut tokens: Vec<T
 /// The stems of the words of `text` that carry meaning, in order. Synonyms stay apart.
 pub fn stems(text: &str) -> Vec<String> {
     let lowercase = words(text).map(|(_, word)| word.to_lowercase());
-    lowercase.filter(|word| is_telling(word)).map(|word| stem(&word)).collect()
+    lowercase.filter(|word| is_telling(word)).map(|word| stem(&word).into_owned()).collect()
 }
 
 /// The stems that both texts have, of `words` and their synonyms.
@@ -191,7 +193,7 @@ pub fn in_both(words: &[String], a: &str, b: &str) -> Vec<String> {
 
 /// The bytes of `text` that hold a word with one of these stems. In order, never overlapping.
 pub fn highlight(text: &str, stems: &[String]) -> Vec<Range<usize>> {
-    let found = words(text).filter(|(_, word)| stems.contains(&stem(&word.to_lowercase())));
+    let found = words(text).filter(|(_, word)| stems.contains(&stem(&word.to_lowercase()).into_owned()));
     let mut spans = Vec::from_iter(found.map(|(at, word)| at..at + word.len()));
     spans.dedup_by(|next, kept| {
         let overlaps = next.start < kept.end;

@@ -56,6 +56,9 @@ pub struct Reference {
 pub fn astray(fleet: &Fleet, document: &Document, folder: &Path, plugin: Option<&Path>) -> Vec<Reference> {
     let (search, body, mut seen) =
         (FileSearch { fleet, folder, plugin }, document.body(), FxHashSet::default());
+    if !search.may_find_astray(body) {
+        return Vec::new();
+    }
     let distinct = written_paths(body).into_iter().filter(|(written, ..)| seen.insert(written.clone()));
     let located = |(written, form, offset): (String, PathForm, usize)| {
         let whereabouts = search.whereabouts(&written, form)?;
@@ -108,7 +111,11 @@ fn is_literal_file(written: &str) -> bool {
         && !written.starts_with(['/', '-'])
         && !written.starts_with("www.")
         && !written.contains("...")
-        && written.chars().all(|c| c.is_alphanumeric() || "._-/%".contains(c))
+        && written.chars().all(is_in_path)
+}
+
+fn is_in_path(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '.' | '_' | '-' | '/' | '%')
 }
 
 struct FileSearch<'a> {
@@ -118,6 +125,26 @@ struct FileSearch<'a> {
 }
 
 impl FileSearch<'_> {
+    /// False for most skills, which spares parsing them: whatever could be a link or a code span is in place.
+    fn may_find_astray(&self, body: &str) -> bool {
+        let is_astray = |start: usize, form| {
+            let rest = body[start..].trim_start_matches([' ', '\t', '\r', '\n', '>', '<']);
+            let written =
+                rest.split(|c| !is_in_path(c) && !matches!(c, '\\' | '&')).next().unwrap_or_default();
+            // Only the parser knows what an escape or an entity in a link stands for.
+            let is_spelt_out = form == PathForm::Bare || !written.contains(['\\', '&']);
+            !is_spelt_out || is_literal_file(written) && self.whereabouts(written, form).is_some()
+        };
+        let mut marks = memchr::memchr2_iter(b']', b'`', body.as_bytes()).enumerate();
+        ["CLAUDE_", "{baseDir}"].iter().any(|variable| text::holds(body, variable))
+            || marks.any(|(count, at)| match body.as_bytes()[at..] {
+                _ if count > MOST_PATHS => true,
+                [b']', b'(' | b':', ..] => is_astray(at + 2, PathForm::Link),
+                [b'`', ..] => is_astray(at + 1, PathForm::Bare),
+                _ => false,
+            })
+    }
+
     /// `None` for a file that is in the skill's folder, or is not the skill's to bring.
     fn whereabouts(&self, written: &str, form: PathForm) -> Option<Whereabouts> {
         let written = percent_decode_str(written).decode_utf8_lossy();
@@ -162,5 +189,59 @@ impl FileSearch<'_> {
             let entries = disk.list(&own.join(&folder)).ok()?;
             Some(folder.join(&entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(&name))?.name))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_skill_with_a_path_astray_goes_unparsed() {
+        let pieces = [
+            "[a](",
+            "![a](<",
+            "[a]: ",
+            "[a]",
+            ")",
+            ">",
+            "`",
+            "``",
+            "```\n",
+            " ",
+            "\n",
+            "\n\n",
+            "> ",
+            "- ",
+            "\\",
+            "&amp;",
+            "&#46;",
+            "#b",
+            "references/",
+            "../",
+            "x.md",
+            "x",
+            ".md",
+            "${CLAUDE_SKILL_DIR}/",
+            "| ",
+            "\"t\"",
+        ];
+        let fleet = Fleet { root: "/no such folder".into(), ..Fleet::default() };
+        let search = FileSearch { fleet: &fleet, folder: Path::new("skills/a"), plugin: None };
+        let (mut random, mut astray) = (fastrand::Rng::with_seed(3), 0);
+        for _ in 0..50_000 {
+            let body: String = (0..7).filter_map(|_| random.choice(pieces)).collect();
+            if written_paths(&body)
+                .iter()
+                .any(|(written, form, _)| search.whereabouts(written, *form).is_some())
+            {
+                astray += 1;
+                assert!(search.may_find_astray(&body), "{body:?}");
+            }
+        }
+        assert!(astray > 50, "{astray}");
+        assert!(
+            !search.may_find_astray("Run `cargo test`, and read [the book](https://example.com/a.html).")
+        );
     }
 }

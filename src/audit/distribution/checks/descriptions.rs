@@ -92,6 +92,7 @@ fn cluster<'a>(wordings: &'a [Wording<'a>]) -> Vec<Vec<&'a Wording<'a>>> {
     let mut groups: Vec<Vec<&Wording>> = Vec::new();
     let mut by_words: FxHashMap<&[u64], usize> = FxHashMap::default();
     let mut by_pair: FxHashMap<(u64, u64), Vec<u32>> = FxHashMap::default();
+    by_pair.reserve(wordings.iter().map(|wording| wording.words.len()).sum());
     for wording in wordings {
         let near = || {
             let mut sharing: Vec<u32> =
