@@ -81,7 +81,7 @@ pub fn run(args: Args) -> Result<Exit> {
     if args.all || args.output.format == Some(Format::Markdown) {
         audited.audit.rows_shown = usize::MAX;
     }
-    args.output.emit(&audited, Format::Text, target.audience())?;
+    args.output.emit(&audited, Format::Text, &workspace.settings.repo, target.audience())?;
     Ok(Exit::failing_if(audited.failures() > 0))
 }
 

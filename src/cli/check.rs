@@ -49,7 +49,7 @@ pub fn check(args: CheckArgs) -> Result<Exit> {
     if args.output.format == Some(Format::Sarif) || args.output.out.is_some() {
         output::say_styled(&output::drawn(&report.upgrade_advice()));
     }
-    args.output.emit(&report, Format::Text, workspace.target().audience())?;
+    args.output.emit(&report, Format::Text, &workspace.settings.repo, workspace.target().audience())?;
     cautions::of(&workspace).iter().for_each(output::say);
     let sound = output::advise(&workspace.inventory.integrity);
     let exit = Exit::failing_if(!sound || check.failures() > 0);
@@ -112,6 +112,7 @@ pub fn self_check(args: SelfCheckArgs) -> Result<Exit> {
     let request = SelfCheckRequest { cli_version, upstream, deny_new };
     let settings = Settings::resolve(args.gate.flags())?;
     let target = args.machine.target(&settings)?;
+    let repo = settings.repo.clone();
     let audited = self_check::command(settings, &target, request)?;
     let (check, out) = (&audited.audit, args.output.out.as_deref());
     if args.output.format_or(Format::Text) == Format::Text {
@@ -120,7 +121,7 @@ pub fn self_check(args: SelfCheckArgs) -> Result<Exit> {
         let kept = if out.is_some() { diagnostics } else { String::new() };
         output::emit(out, target.audience(), &(kept + &output::drawn(&check.results())))?;
     } else {
-        args.output.emit(&audited, Format::Text, target.audience())?;
+        args.output.emit(&audited, Format::Text, &repo, target.audience())?;
     }
     Ok(match check.status() {
         SelfCheckStatus::Ok => Exit::Ok,

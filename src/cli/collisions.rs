@@ -88,8 +88,9 @@ fn audit(args: &Args) -> Result<Exit> {
     let on_terminal = out.is_none() && stdout().is_terminal();
     let format = args.output.format_or(if on_terminal { Format::Text } else { Format::Markdown });
     if !args.host.hosts().is_empty() {
+        let repo = settings.repo.clone();
         let audited = on_hosts(settings, &args.locations, &args.host, args.name.as_deref())?;
-        args.output.emit(&audited, format, Audience::Owner)?;
+        args.output.emit(&audited, format, &repo, Audience::Owner)?;
         return Ok(Exit::failing_if(audited.failures() > 0));
     }
     let listed = args.comparison.apply(&mut settings)?;
@@ -114,7 +115,7 @@ fn audit(args: &Args) -> Result<Exit> {
         let report = markdown::draw(&audited.audit.script_markdown(&audited.findings));
         output::emit(out, target.audience(), &report)?;
     } else {
-        args.output.emit(&audited, format, target.audience())?;
+        args.output.emit(&audited, format, &workspace.settings.repo, target.audience())?;
     }
     Ok(Exit::failing_if(audited.failures() > 0))
 }

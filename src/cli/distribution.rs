@@ -79,12 +79,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut audited = distribution::audit(&workspace, &held, args.verify.then_some(&programs))?;
     audited.findings.reopen_backlog();
 
+    let repo = &workspace.settings.repo;
     if let Some(name) = &args.explain {
         let explanation =
             SkillExplanation::of(&audited, name).ok_or_else(|| unknown(name, &audited.audit))?;
-        return args.output.emit(&explanation, Format::Text, Audience::Anyone).map(|()| Exit::Ok);
+        return args.output.emit(&explanation, Format::Text, repo, Audience::Anyone).map(|()| Exit::Ok);
     }
-    args.output.emit(&audited, Format::Text, Audience::Anyone)?;
+    args.output.emit(&audited, Format::Text, repo, Audience::Anyone)?;
     for problem in audited.audit.trials.iter().flatten().filter_map(Trial::problem) {
         output::say(format_args!("degraded: {problem}"));
     }

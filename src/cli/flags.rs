@@ -1,6 +1,6 @@
 //! Groups of flags that several commands take.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
@@ -134,8 +134,15 @@ pub struct OutputFlags {
 
 impl OutputFlags {
     /// Prints `report`, or writes it to `--out`, in the format asked for or else the `usual` one.
-    pub fn emit(&self, report: &impl Report, usual: Format, audience: Audience) -> color_eyre::Result<()> {
-        output::emit(self.out.as_deref(), audience, &render(report, self.format_or(usual), output::width()))
+    pub fn emit(
+        &self,
+        report: &impl Report,
+        usual: Format,
+        repo: &Path,
+        audience: Audience,
+    ) -> color_eyre::Result<()> {
+        let rendered = render(report, self.format_or(usual), &output::destination(repo, audience));
+        output::emit(self.out.as_deref(), audience, &rendered)
     }
 
     pub fn format_or(&self, default: Format) -> Format {

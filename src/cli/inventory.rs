@@ -69,12 +69,12 @@ pub fn run(args: Args) -> Result<Exit> {
     if let Some(old) = old {
         let target = MachineFlags::installed_if(args.installed).target(&settings)?;
         let impact = ReleaseImpact::since(&settings, &target, old, found, args.pin)?;
-        args.output.emit(&impact, format, target.audience())?;
+        args.output.emit(&impact, format, &settings.repo, target.audience())?;
     } else if args.as_catalogue {
         let catalogue = report::json::pretty(found.to_catalogue());
         output::emit(args.output.out.as_deref(), Audience::Anyone, &catalogue)?;
     } else if !args.pin || args.output.out.is_some() {
-        args.output.emit(&survey, format, Audience::Anyone)?;
+        args.output.emit(&survey, format, &settings.repo, Audience::Anyone)?;
     }
     if args.pin {
         match inventory::write_pin(&settings, found)? {

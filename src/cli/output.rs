@@ -10,7 +10,7 @@ use color_eyre::eyre::{WrapErr, bail};
 use crate::model::{Doc, Finding};
 use crate::native::{Integrity, ReadStatus};
 use crate::ops::{Audience, WrongCall};
-use crate::report::terminal;
+use crate::report::{Destination, terminal};
 use crate::sys::text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,6 +33,11 @@ impl Exit {
 pub fn width() -> usize {
     let size = io::stdout().is_terminal().then(crossterm::terminal::size).and_then(Result::ok);
     size.map_or(usize::MAX, |(columns, _)| usize::from(columns).clamp(40, 110))
+}
+
+/// This terminal, for a report on the repository at `repo`.
+pub fn destination(repo: &Path, audience: Audience) -> Destination<'_> {
+    Destination { width: width(), repo, audience, warn: |notice| say(format_args!("warning: {notice}")) }
 }
 
 /// `doc` as text for this terminal.

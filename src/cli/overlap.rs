@@ -52,7 +52,10 @@ pub fn detect(args: DetectArgs) -> Result<Exit> {
             detected.findings.turned_off.notice().into_iter().for_each(output::say);
             output::emit(args.output.out.as_deref(), audience, &json::pretty(detect_json(&detected)))?
         }
-        format => args.output.emit(&detected.overview()?, format, audience)?,
+        format => {
+            let overview = detected.overview()?;
+            args.output.emit(&overview, format, &overview.detected.workspace.settings.repo, audience)?
+        }
     }
 
     let integrity = &inventory.integrity;
@@ -86,6 +89,7 @@ impl ReportArgs {
 
 pub fn report(args: ReportArgs) -> Result<Exit> {
     let overview = search(&args.search, &args.machine)?.overview()?;
-    args.output.emit(&overview, Format::Text, overview.detected.workspace.target().audience())?;
-    Ok(Exit::failing_if(!output::advise(&overview.detected.workspace.inventory.integrity)))
+    let workspace = &overview.detected.workspace;
+    args.output.emit(&overview, Format::Text, &workspace.settings.repo, workspace.target().audience())?;
+    Ok(Exit::failing_if(!output::advise(&workspace.inventory.integrity)))
 }

@@ -126,5 +126,6 @@ fn next(workspace: Workspace, plugin: Option<&str>, consent: ConsentFlags, overw
 }
 
 fn status(workspace: &Workspace, format: Format) -> Result<String> {
-    Ok(render(&SweepStatus { workspace, sweep: sweep::current(workspace)? }, format, output::width()))
+    let to = output::destination(&workspace.settings.repo, workspace.target().audience());
+    Ok(render(&SweepStatus { workspace, sweep: sweep::current(workspace)? }, format, &to))
 }

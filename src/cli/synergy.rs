@@ -12,7 +12,7 @@ use crate::audit::synergy::{Propose, Synergy};
 use crate::ops::inventory::Capture;
 use crate::ops::synergy::{self, ScanHistory, SynergyRequest};
 use crate::ops::{Audience, Audited, Flags, Part, Settings, Target, Workspace, WrongCall};
-use crate::report::{github, json, markdown, sarif};
+use crate::report::{Destination, json, markdown};
 
 /// How many pairs a report for people shows unless told otherwise.
 const TOP: usize = 20;
@@ -94,7 +94,8 @@ pub fn run(args: Args) -> Result<Exit> {
         false => open(&[])?,
     };
     if args.tracks_only {
-        return args.print(synergy::tracks_only(&workspace, &request)?, Audience::Anyone).map(|()| Exit::Ok);
+        let to = output::destination(&settings.repo, Audience::Anyone);
+        return args.print(synergy::tracks_only(&workspace, &request)?, &to).map(|()| Exit::Ok);
     }
     let (ranker, hint) = workspace.ranker()?;
     hint.into_iter().for_each(output::say);
@@ -109,7 +110,7 @@ pub fn run(args: Args) -> Result<Exit> {
     }
     let exit = Exit::failing_if(audited.failures() > 0);
     audited.findings.turned_off.notice().into_iter().for_each(output::say);
-    args.print(audited, request.target.audience())?;
+    args.print(audited, &output::destination(&settings.repo, request.target.audience()))?;
     failure.map_or(Ok(exit), |failure| bail!(failure))
 }
 
@@ -140,7 +141,7 @@ impl Args {
         })
     }
 
-    fn print(&self, audited: Audited<Synergy>, audience: Audience) -> Result<()> {
+    fn print(&self, audited: Audited<Synergy>, to: &Destination) -> Result<()> {
         let Audited { audit: mut synergy, findings, .. } = audited;
         let format = match (self.json, self.mermaid) {
             (true, _) => SynergyFormat::Json,
@@ -156,9 +157,9 @@ impl Args {
             SynergyFormat::Markdown => markdown::draw(&Synergy { arrow: "↔", ..synergy }.doc(&findings)),
             SynergyFormat::Json => json::pretty(synergy.json(&findings)),
             SynergyFormat::Mermaid => synergy.mermaid(&findings),
-            SynergyFormat::Sarif => sarif::render(&synergy.open_findings(&findings), synergy.scorer()),
-            SynergyFormat::Github => github::render(&synergy.open_findings(&findings)),
+            SynergyFormat::Sarif => to.sarif(&synergy.open_findings(&findings), synergy.scorer()),
+            SynergyFormat::Github => to.annotations(&synergy.open_findings(&findings)),
         };
-        output::emit(self.out.as_deref(), audience, &rendered)
+        output::emit(self.out.as_deref(), to.audience, &rendered)
     }
 }

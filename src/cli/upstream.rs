@@ -59,7 +59,8 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         Err(error) => return Err(error.into()),
     };
-    output::print(&render(&citation, if args.json { Format::Json } else { Format::Text }, output::width()))?;
+    let format = if args.json { Format::Json } else { Format::Text };
+    output::print(&render(&citation, format, &output::destination(&settings.repo, ops::Audience::Anyone)))?;
     let DocsPage { slug, title, address, markdown } = &citation.page;
     output::say(format_args!(
         "confirmed: the index lists `{slug}` as \"{title}\", and so does its first heading"

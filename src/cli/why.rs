@@ -54,8 +54,9 @@ pub fn run(args: Args) -> Result<Exit> {
     if !args.host.hosts().is_empty() {
         let only_names = "with --host, `why` answers for a name and not for a request; write it as /NAME";
         ensure!(request.trim().starts_with(['/', '$']), WrongCall(only_names.into()));
+        let repo = settings.repo.clone();
         let audited = collisions::on_hosts(settings, &args.machine, &args.host, Some(&request))?;
-        return args.output.emit(&audited, Format::Text, Audience::Owner).map(|()| Exit::Ok);
+        return args.output.emit(&audited, Format::Text, &repo, Audience::Owner).map(|()| Exit::Ok);
     }
     let target = match args.repo {
         Some(_) => args.machine.target(&settings)?,
@@ -68,6 +69,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let (ranker, hint) = workspace.ranker()?;
     hint.into_iter().chain(workspace.inventory.integrity.explanation()).for_each(output::say);
     workspace.reading_findings().iter().for_each(output::warn);
-    args.output.emit(&contest::of(&request, &workspace, &ranker)?, Format::Text, target.audience())?;
+    let contest = contest::of(&request, &workspace, &ranker)?;
+    args.output.emit(&contest, Format::Text, &workspace.settings.repo, target.audience())?;
     Ok(Exit::Ok)
 }

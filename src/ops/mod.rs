@@ -6,6 +6,7 @@ mod audited;
 pub mod budget;
 pub mod cautions;
 pub mod check;
+mod checkout;
 pub mod collisions;
 mod config;
 pub mod contest;
@@ -43,6 +44,7 @@ mod workspace;
 mod wrong_call;
 
 pub use audited::Audited;
+pub use checkout::Checkout;
 pub use folders::Folders;
 pub use installed::Installed;
 pub use overview::{Detected, Overview};

@@ -184,14 +184,14 @@ impl Report for CheckReport<'_> {
     }
 
     fn findings(&self) -> Vec<Finding> {
-        self.all.open.clone()
+        failing_first(self.check.audits.iter().map(|(gate, settled)| (*gate, settled.open.iter().collect())))
     }
 
     fn annotations(&self) -> Vec<Finding> {
-        self.listed()
-            .flat_map(|(_, settled)| collision::for_check(&settled.open, self.workspace.fleet.origin).0)
-            .cloned()
-            .collect()
+        let origin = self.workspace.fleet.origin;
+        failing_first(
+            self.listed().map(|(gate, settled)| (*gate, collision::for_check(&settled.open, origin).0)),
+        )
     }
 
     fn scorer(&self) -> Option<Scorer> {
@@ -201,4 +201,10 @@ impl Report for CheckReport<'_> {
     fn closing(&self) -> Doc {
         self.ending(Doc::new())
     }
+}
+
+fn failing_first<'a>(audits: impl Iterator<Item = (Gate, Vec<&'a Finding>)>) -> Vec<Finding> {
+    let judged = audits.flat_map(|(gate, open)| open.into_iter().map(move |one| (gate.fails_on(one), one)));
+    let (failing, others): (Vec<_>, Vec<_>) = judged.partition(|(fails, _)| *fails);
+    failing.into_iter().chain(others).map(|(_, finding)| finding.clone()).collect()
 }

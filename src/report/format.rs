@@ -1,12 +1,14 @@
 //! One result in any format.
 
+use std::path::Path;
+
 use serde::Serialize;
 
 use super::{github, json, markdown, sarif, terminal};
 use crate::audit::Audit;
 use crate::audit::contest::Contest;
 use crate::model::{Doc, Finding, Scorer};
-use crate::ops::Audited;
+use crate::ops::{Audience, Audited, Checkout};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -29,7 +31,7 @@ pub trait Report {
 
     fn json(&self) -> impl Serialize;
 
-    /// For SARIF and annotations, which hold nothing else.
+    /// For SARIF and annotations, which hold nothing else. Those that fail come first, so that no limit hides them.
     fn findings(&self) -> Vec<Finding> {
         Vec::new()
     }
@@ -50,15 +52,37 @@ pub trait Report {
     }
 }
 
-/// Text wraps at `width`.
-pub fn render(report: &impl Report, format: Format, width: usize) -> String {
+/// Where a report is going.
+pub struct Destination<'a> {
+    /// Where text wraps.
+    pub width: usize,
+    /// The repository's root, which the paths of findings start from.
+    pub repo: &'a Path,
+    pub audience: Audience,
+    /// Told what a format had to leave out.
+    pub warn: fn(String),
+}
+
+impl Destination<'_> {
+    pub fn sarif(&self, findings: &[Finding], scorer: Option<Scorer>) -> String {
+        let sarif = sarif::render(findings, scorer, &Checkout::around(self.repo, self.audience));
+        sarif.notices.into_iter().for_each(self.warn);
+        sarif.text
+    }
+
+    pub fn annotations(&self, findings: &[Finding]) -> String {
+        github::render(findings, &Checkout::around(self.repo, self.audience))
+    }
+}
+
+pub fn render(report: &impl Report, format: Format, to: &Destination) -> String {
     match format {
-        Format::Text => terminal::draw(&report.doc(), width),
+        Format::Text => terminal::draw(&report.doc(), to.width),
         Format::Markdown => markdown::draw(&report.doc()),
         Format::Json => json::pretty(report.json()),
-        Format::Sarif => sarif::render(&report.findings(), report.scorer()),
+        Format::Sarif => to.sarif(&report.findings(), report.scorer()),
         Format::Github => {
-            github::render(&report.annotations()) + &terminal::draw(&report.closing(), usize::MAX)
+            to.annotations(&report.annotations()) + &terminal::draw(&report.closing(), usize::MAX)
         }
     }
 }
@@ -75,7 +99,9 @@ impl<A: Audit> Report for Audited<A> {
     }
 
     fn findings(&self) -> Vec<Finding> {
-        self.findings.open.clone()
+        let mut findings = self.findings.open.clone();
+        findings.sort_by_key(|finding| !A::fails_on(finding));
+        findings
     }
 
     fn scorer(&self) -> Option<Scorer> {

@@ -3,16 +3,16 @@
 pub mod check;
 pub mod explain;
 mod format;
-pub mod github;
+mod github;
 pub mod inventory;
 pub mod json;
 pub mod markdown;
 pub mod overview;
 pub mod rules;
-pub mod sarif;
+mod sarif;
 #[cfg(test)]
 mod schemas;
 pub mod sweep;
 pub mod terminal;
 
-pub use format::{Format, Report, render};
+pub use format::{Destination, Format, Report, render};

@@ -8,6 +8,7 @@ mod pty;
 mod support;
 
 mod clones;
+mod github;
 mod hooks;
 mod pasting;
 mod refusals;
