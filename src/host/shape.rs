@@ -143,7 +143,7 @@ impl Shape {
                 let missing = Vec::from_iter(required.iter().filter(|(key, _)| !object.contains_key(*key)));
                 lack(&missing).map_or(Ok(()), Err)?;
                 let is_stray = |key: &&String| known.clone().all(|(known, _)| known != key);
-                let stray = object.keys().find(is_stray).filter(|_| matches!(self, Shape::Closed(..)));
+                let stray = matches!(self, Shape::Closed(..)).then(|| object.keys().find(is_stray)).flatten();
                 stray.map_or(Ok(()), |key| Err(Mismatch::of(key, Problem::Unknown)))?;
                 known.try_for_each(|(key, shape)| shape.check_key(value, key))
             }
@@ -163,7 +163,9 @@ impl Shape {
 
     /// Checks this key of an `object`, if it has it.
     pub fn check_key(&self, object: &Value, key: &str) -> Result<(), Mismatch> {
-        object.get(key).map_or(Ok(()), |value| self.check(value).map_err(|it| it.under(key)))
+        // A schema asks for many more keys than an object has, and comparing those is quicker than hashing these.
+        let value = object.as_object().and_then(|object| object.iter().find(|(own, _)| *own == key));
+        value.map_or(Ok(()), |(_, value)| self.check(value).map_err(|it| it.under(key)))
     }
 }
 

@@ -92,11 +92,11 @@ pub fn is_retired(description: &str) -> bool {
 }
 
 /// Whether `text` opens with the whole words of one of the lower-case `phrases`, in any case.
-#[inline]
+#[inline(always)]
 fn opens_with(text: &str, phrases: &[&str]) -> bool {
-    let initials =
-        text.as_bytes().first_chunk::<2>().map(|bytes| bytes.map(|byte| byte.to_ascii_lowercase()));
-    phrases.iter().filter(|phrase| phrase.as_bytes().first_chunk() == initials.as_ref()).any(|phrase| {
+    let &[first, second, ..] = text.as_bytes() else { return false };
+    let initials = [first.to_ascii_lowercase(), second.to_ascii_lowercase()];
+    phrases.iter().filter(|phrase| phrase.as_bytes().first_chunk() == Some(&initials)).any(|phrase| {
         text.split_at_checked(phrase.len()).is_some_and(|(opening, rest)| {
             opening.eq_ignore_ascii_case(phrase)
                 && !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-')

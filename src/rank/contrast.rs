@@ -136,12 +136,12 @@ fn split(statement: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let text = rest?;
         let is_plain = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
-        let may_be_mark = |&at: &usize| !is_plain(at) && !(text.as_bytes()[at] == b' ' && is_plain(at + 1));
+        let is_in_words = |at: usize| is_plain(at) || text.as_bytes()[at] == b' ' && is_plain(at + 1);
         let mark_at = |at| {
             let here = text.get(at..)?;
             marks.iter().find(|mark| here.starts_with(**mark)).map(|mark| (at, mark.len()))
         };
-        let cut = (0..text.len()).filter(may_be_mark).find_map(mark_at);
+        let cut = (0..text.len()).filter(|&at| !is_in_words(at)).find_map(mark_at);
         rest = cut.map(|(at, length)| &text[at + length..]);
         Some(cut.map_or(text, |(at, _)| &text[..at]))
     })

@@ -77,16 +77,17 @@ fn words(text: &str) -> impl Iterator<Item = (usize, &str)> {
 /// The same as `words` for ASCII, in a fraction of the time.
 fn ascii_words(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let (bytes, mut end) = (text.as_bytes(), 0);
-    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
-    // `1,000` is one word.
-    let goes_on = move |at: usize| {
-        bytes[at].is_ascii_alphanumeric()
-            || matches!(bytes[at], b',' | b';') && is_digit(at - 1) && is_digit(at + 1)
-    };
     std::iter::from_fn(move || {
-        let start = (end..bytes.len()).find(|&at| bytes[at].is_ascii_alphanumeric())?;
-        end = (start..bytes.len()).find(|&at| !goes_on(at)).unwrap_or(bytes.len());
-        Some((start, &text[start..end]))
+        let start = end + bytes[end..].iter().position(u8::is_ascii_alphanumeric)?;
+        end = start;
+        loop {
+            end += bytes[end..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+            match bytes[end - 1..] {
+                // `1,000` is one word.
+                [b'0'..=b'9', b',' | b';', b'0'..=b'9', ..] => end += 1,
+                _ => return Some((start, &text[start..end])),
+            }
+        }
     })
 }
 

@@ -114,6 +114,12 @@ fn is_literal_file(written: &str) -> bool {
         && written.chars().all(is_in_path)
 }
 
+/// For the `text` before a `]:`. `[label]: path` defines a link, and `list[str]:` is code.
+fn may_define_link(text: &str) -> bool {
+    let before = text.rfind('[').and_then(|at| text[..at].chars().next_back());
+    !before.is_some_and(char::is_alphanumeric)
+}
+
 fn is_in_path(c: char) -> bool {
     c.is_alphanumeric() || matches!(c, '.' | '_' | '-' | '/' | '%')
 }
@@ -139,7 +145,8 @@ impl FileSearch<'_> {
         ["CLAUDE_", "{baseDir}"].iter().any(|variable| text::holds(body, variable))
             || marks.any(|(count, at)| match body.as_bytes()[at..] {
                 _ if count > MOST_PATHS => true,
-                [b']', b'(' | b':', ..] => is_astray(at + 2, PathForm::Link),
+                [b']', b'(', ..] => is_astray(at + 2, PathForm::Link),
+                [b']', b':', ..] => may_define_link(&body[..at]) && is_astray(at + 2, PathForm::Link),
                 [b'`', ..] => is_astray(at + 1, PathForm::Bare),
                 _ => false,
             })
@@ -220,6 +227,10 @@ mod tests {
             "references/",
             "../",
             "x.md",
+            "references/x.md",
+            "[a](x.md)",
+            "`references/x",
+            ".md`",
             "x",
             ".md",
             "${CLAUDE_SKILL_DIR}/",
@@ -239,7 +250,7 @@ mod tests {
                 assert!(search.may_find_astray(&body), "{body:?}");
             }
         }
-        assert!(astray > 50, "{astray}");
+        assert!(astray > 500, "{astray}");
         assert!(
             !search.may_find_astray("Run `cargo test`, and read [the book](https://example.com/a.html).")
         );

@@ -38,7 +38,8 @@ fn is_plain(source: &str) -> bool {
             rest.starts_with(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'))
         }),
     };
-    !source.bytes().enumerate().any(is_disputed)
+    let is_ordinary = |byte: u8| byte.is_ascii_lowercase() || byte == b' ';
+    !source.bytes().enumerate().filter(|&(_, byte)| !is_ordinary(byte)).any(is_disputed)
 }
 
 /// The block between two lines that pass `is_fence`, without its last line end.

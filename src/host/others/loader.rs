@@ -1,5 +1,6 @@
 //! Gathers the files that a host finds into a `HostLoadout`.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -21,7 +22,7 @@ pub struct Loader<'a> {
     pub walk: Walk,
     pub loadout: HostLoadout,
     /// The real files that it has, where reaching one twice loads it once.
-    seen: FxHashSet<PathBuf>,
+    seen: FxHashSet<OsString>,
 }
 
 impl<'a> Loader<'a> {
@@ -80,8 +81,8 @@ impl<'a> Loader<'a> {
         let real = self.ground.disk.real(file);
         match self.ground.links {
             Links::Resolved => true,
-            Links::Dropped => self.seen.insert(real.join(plugin.unwrap_or_default())),
-            Links::Kept => self.seen.insert(real),
+            Links::Dropped => self.seen.insert(real.join(plugin.unwrap_or_default()).into()),
+            Links::Kept => self.seen.insert(real.into()),
         }
     }
 
@@ -113,7 +114,8 @@ impl<'a> Loader<'a> {
                 (Listing::Descriptions, None) => Visibility::Undescribed,
                 _ => Visibility::Described,
             };
-            let description_length = description.as_deref().map_or(0, listing::length_in_markup);
+            let counted = description.as_deref().filter(|_| matches!(table.listing, Listing::Budget(_)));
+            let description_length = counted.map_or(0, listing::length_in_markup);
             let rivalry = Rivalry::Alone;
             Listed {
                 contested_name: name.clone(),

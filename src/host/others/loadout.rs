@@ -49,6 +49,7 @@ pub struct Listed {
     pub stray_namespace: Option<String>,
     pub rivalry: Rivalry,
     pub visibility: Visibility,
+    /// As a host with a budget counts it; 0 on the others.
     pub(super) description_length: usize,
 }
 

@@ -5,6 +5,7 @@ mod fence;
 pub mod libyaml;
 mod recover;
 mod scalar;
+mod simple;
 mod yaml;
 
 pub use fence::Fences;

@@ -5,7 +5,7 @@ use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span};
 use serde_json::{Map, Value};
 
 use super::dialect::{self, Dialect};
-use super::scalar;
+use super::{scalar, simple};
 use crate::model::{Fields, Flaw, FrontmatterField};
 use crate::sys::limits;
 
@@ -26,6 +26,13 @@ pub fn parse(source: &str, reader: Dialect) -> Result<Mapping, Flaw> {
     if source.len() > limits::FRONTMATTER_BYTES {
         return Err(Flaw::PastLimit(format!("it is over {} KiB", limits::FRONTMATTER_BYTES / 1024)));
     }
+    match simple::fields(source) {
+        Some(fields) => Ok(Mapping { fields, objection: None }),
+        None => by_parser(source, reader),
+    }
+}
+
+pub(super) fn by_parser(source: &str, reader: Dialect) -> Result<Mapping, Flaw> {
     let source = dialect::respell(source, reader);
     if let Some(line) = source.contains("...").then(|| dialect::after_document_end(&source)).flatten() {
         return Err(flaw(Marker::new(0, line, 0), "a second document starts here"));
