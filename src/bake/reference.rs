@@ -23,7 +23,7 @@ pub struct References {
 }
 
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
-    text_file::optional(text_file::read_bytes(path, limits::TEXT_BYTES))
+    text_file::read_optional(path, limits::TEXT_BYTES)
 }
 
 /// Whether `References::path` may have chosen this path.

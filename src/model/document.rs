@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Facts;
-use crate::sys::Encoding;
+use crate::sys::{Encoding, text};
 
 /// One top-level frontmatter key.
 #[derive(Clone, Debug, PartialEq)]
@@ -144,7 +144,7 @@ impl Document {
 
     /// The line, from 1, that holds this byte of `text`.
     pub fn line_at(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+        text::line_at(&self.text, offset)
     }
 
     /// The line of a frontmatter key, or 1 without it.

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::model::{Source, Version};
+use crate::sys::json;
 
 /// One registration of a name. Every field is optional and other tools add their own, so it stays
 /// JSON: a value of the wrong type reads as absent, and unknown keys are written back.
@@ -20,8 +21,12 @@ impl Registration {
         self.0.get(key)?.as_bool()
     }
 
+    pub fn list(&self, key: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.0.get(key).into_iter().flat_map(json::strings)
+    }
+
     pub fn aliases(&self) -> impl Iterator<Item = &str> {
-        strings(self.0.get("aliases"))
+        self.list("aliases")
     }
 
     /// An explicit null means "decided at run time", which the older key must not settle.
@@ -116,9 +121,4 @@ impl LaneEntry {
 
 pub fn object(value: Value) -> Option<Map<String, Value>> {
     if let Value::Object(fields) = value { Some(fields) } else { None }
-}
-
-/// The strings of an array, and nothing for any other value.
-pub fn strings(value: Option<&Value>) -> impl Iterator<Item = &str> {
-    value.and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
 }

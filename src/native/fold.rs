@@ -118,7 +118,7 @@ fn facts(registration: &Registration, source: Source) -> impl Iterator<Item = Ev
         ("agent roster", registration.text("roster").map(str::to_owned)),
         ("tool loading", either(registration.flag("deferred"), "deferred", "up front")),
         ("model invocation", either(registration.model_invocable(), "enabled", "disabled")),
-        ("set by a feature flag", list(super::entry::strings(registration.0.get("flag_driven")).collect())),
+        ("set by a feature flag", list(registration.list("flag_driven").collect())),
     ];
     facts.into_iter().filter_map(move |(label, fact)| {
         let line = EvidenceLine::generated(format!("{label}: {}", text::one_line(&fact?)));

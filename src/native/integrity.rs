@@ -8,8 +8,8 @@ use serde_json::Value;
 use strum::{Display, EnumString};
 
 use super::Lane;
-use super::entry::strings;
 use crate::model::Version;
+use crate::sys::json;
 
 /// Whether reading went as it was asked to. It says nothing of age or of completeness.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema, Display, EnumString)]
@@ -163,7 +163,7 @@ impl Integrity {
 
 impl LaneIntegrity {
     fn read(block: &Value) -> LaneIntegrity {
-        let list = |key: &str| strings(block.get(key)).map(str::to_owned).collect();
+        let list = |key: &str| json::strings(&block[key]).map(str::to_owned).collect();
         let status =
             block["status"].as_str().and_then(|status| status.parse().ok()).unwrap_or(ReadStatus::Unknown);
         LaneIntegrity { status, problems: list("problems"), advisories: list("advisories") }

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::data::InventoryData;
-use super::entry::{LaneEntry, Registration, strings};
+use super::entry::{LaneEntry, Registration};
 use super::{Lane, LaneIntegrity, catalogue};
 use crate::host::claude::listing::BuildListing;
 use crate::host::claude::session::Answers;
 use crate::model::{Source, Version};
+use crate::sys::json;
 
 const WORKFLOW_ENDING: &str = " (dynamic workflow)";
 
@@ -68,7 +69,7 @@ impl Roster {
             return Err(NoRoster::Commands);
         }
         listed.extend(shipped(agents).filter_map(|agent| Listed::described(Lane::BuiltinAgents, agent)));
-        for tool in strings(init.get("tools")).filter(|tool| !tool.starts_with("mcp__")) {
+        for tool in json::strings(&init["tools"]).filter(|tool| !tool.starts_with("mcp__")) {
             let tool = Listed::named(Lane::BuiltinTools, tool);
             listed.push(tool.with("user_invocable", false).with("model_invocable", true));
         }
@@ -128,7 +129,7 @@ fn slash_names(Answers { commands, skills, init, .. }: &Answers) -> Vec<Listed> 
             || item["description"].as_str().is_some_and(|text| text.ends_with(WORKFLOW_ENDING));
         let lane = if is_workflow {
             Lane::BundledWorkflows
-        } else if !typed || strings(init.get("skills")).any(|skill| item["name"] == skill) {
+        } else if !typed || json::strings(&init["skills"]).any(|skill| item["name"] == skill) {
             Lane::BundledSkills
         } else {
             Lane::BuiltinCommands
@@ -136,7 +137,7 @@ fn slash_names(Answers { commands, skills, init, .. }: &Answers) -> Vec<Listed> 
         let Some(found) = Listed::described(lane, item) else { continue };
         if listed.iter().all(|earlier| earlier.name != found.name) {
             let is_skill = skills.as_array().map(|all| all.iter().any(|skill| skill["name"] == item["name"]));
-            let found = found.with("aliases", Vec::from_iter(strings(item.get("aliases"))));
+            let found = found.with("aliases", Vec::from_iter(json::strings(&item["aliases"])));
             listed.push(found.with("user_invocable", typed).with("model_invocable", is_skill));
         }
     }
@@ -145,7 +146,6 @@ fn slash_names(Answers { commands, skills, init, .. }: &Answers) -> Vec<Listed> 
 
 /// The items of a list, less those that a managed folder added. Only newer builds mark their own.
 fn shipped(list: &Value) -> impl Iterator<Item = &Value> {
-    let items = list.as_array().map_or(&[][..], Vec::as_slice);
-    let marks_its_own = items.iter().any(|item| item["builtin"] == true);
-    items.iter().filter(move |item| !marks_its_own || item["builtin"] == true)
+    let marks_its_own = json::items(list).any(|item| item["builtin"] == true);
+    json::items(list).filter(move |item| !marks_its_own || item["builtin"] == true)
 }

@@ -75,7 +75,7 @@ impl Settings {
         let keys: Vec<_> = keys.into_iter().filter_map(|(key, value)| Some((key, value?))).collect();
         if !keys.is_empty() {
             let path = self.config_file();
-            let before = text_file::optional(text_file::read_bytes(&path, limits::TEXT_BYTES))?;
+            let before = text_file::read_optional(&path, limits::TEXT_BYTES)?;
             let after = Some(text_file::edited(&path, before.as_deref(), |old| with_keys(old, &keys))?);
             settings.unsaved = Some(Change { path, before, after });
         }

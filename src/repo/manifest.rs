@@ -50,7 +50,7 @@ impl Manifest {
 
     /// What a marketplace says of each of its plugins.
     pub fn entries(&self) -> impl Iterator<Item = Declared<'_>> {
-        self.value["plugins"].as_array().into_iter().flatten().map(Declared)
+        json::items(&self.value["plugins"]).map(Declared)
     }
 
     pub fn plugin_root(&self) -> Option<&str> {

@@ -51,7 +51,7 @@ impl Change {
 
 /// The bytes at `path`; `None` when there is no such file.
 pub(super) fn current(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
-    text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))
+    text_file::read_optional(path, limits::JSON_BYTES)
 }
 
 /// Changes that land together or not at all.

@@ -97,6 +97,11 @@ pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, ReadError> {
     read().map_err(|cause| ReadError::new(path, cause))
 }
 
+/// The bytes at `path`; `None` when there is no such file.
+pub fn read_optional(path: &Path, limit: u64) -> Result<Option<Vec<u8>>, ReadError> {
+    optional(read_bytes(path, limit))
+}
+
 /// Only for what is known to be a regular file, as opening a FIFO blocks.
 pub(super) fn read_regular(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
     let file = File::open(path)?;

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use super::limits;
+use super::text::line_at;
 use super::text_file::{self, ReadError};
 
 /// The defaults where there is no such file.
@@ -14,8 +15,7 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T, ReadError> 
     };
     let text = file.exact(path)?;
     toml::from_str(text).map_err(|error| {
-        let before = error.span().map_or(0, |span| span.start);
-        let line = 1 + text.bytes().take(before).filter(|&byte| byte == b'\n').count();
+        let line = line_at(text, error.span().map_or(0, |span| span.start));
         let written = text.lines().nth(line - 1).unwrap_or_default().trim();
         let cause = format!("{} at line {line} (`{written:.80}`)", error.message().trim_end());
         ReadError::new(path, text_file::syntax_cause(text, "TOML settings", line, cause))

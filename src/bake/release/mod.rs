@@ -98,7 +98,7 @@ pub fn plan(
 fn edit(plan: &mut Plan, path: &Path, change: impl FnOnce(&str) -> String) -> Result<(), ReadError> {
     let before = match plan.changes.iter().find(|planned| planned.path == path) {
         Some(planned) => planned.after.clone(),
-        None => text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?,
+        None => text_file::read_optional(path, limits::JSON_BYTES)?,
     };
     let after = text_file::edited(path, before.as_deref(), change)?;
     plan.push(Change { path: path.to_owned(), before, after: Some(after) });

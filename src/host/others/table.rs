@@ -222,7 +222,7 @@ pub struct HostSwitch {
 
 impl HostSwitch {
     pub fn off(names: &Value) -> Vec<HostSwitch> {
-        let names = json::items(names).filter_map(Value::as_str);
+        let names = json::strings(names);
         names.map(|name| HostSwitch { subject: SwitchSubject::Name(name.to_owned()), is_on: false }).collect()
     }
 }

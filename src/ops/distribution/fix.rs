@@ -111,7 +111,7 @@ fn policy_change(disk: &Disk, root: &Path, skill: &Path) -> Result<Change, Obsta
     if !file.starts_with(root) {
         return Err(Obstacle::Outside);
     }
-    let before = text_file::optional(text_file::read_bytes(&file, limits::TEXT_BYTES))?;
+    let before = text_file::read_optional(&file, limits::TEXT_BYTES)?;
     let after = text_file::edited(&file, before.as_deref(), |text| {
         let (end, is_open) = (text_file::line_end(text), !text.is_empty() && !text.ends_with('\n'));
         [text, if is_open { end } else { "" }, &POLICY.replace('\n', end)].concat()

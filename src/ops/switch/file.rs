@@ -46,7 +46,7 @@ impl LevelFile {
 
     /// Its bytes, unless Claude Code would ignore them. `None` where there is no such file.
     pub fn read(&self) -> Result<Option<Vec<u8>>, SwitchError> {
-        let bytes = text_file::optional(text_file::read_bytes(&self.path, limits::JSON_BYTES))?;
+        let bytes = text_file::read_optional(&self.path, limits::JSON_BYTES)?;
         bytes.as_deref().map(|bytes| self.values(bytes)).transpose()?;
         Ok(bytes)
     }

@@ -75,7 +75,7 @@ impl ScanHistory {
 
 /// People add notes to a scan, so a second one on the same day goes below the first.
 fn append(path: &Path, report: &str) -> Result<()> {
-    let before = text_file::optional(text_file::read_bytes(path, limits::JSON_BYTES))?;
+    let before = text_file::read_optional(path, limits::JSON_BYTES)?;
     let after = match before.as_deref().map(text_file::decode) {
         Some(file) => text_file::encode(&format!("{}\n{report}", file.exact(path)?), file.encoding),
         None => Some(report.as_bytes().to_vec()),

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use crate::store::layout::{line_breaks, newline_of};
+use crate::store::layout::newline_of;
 use crate::sys::ReadError;
+use crate::sys::text::line_at;
 
 pub const START: &str = "<!-- native-surfaces:start -->";
 pub const END: &str = "<!-- native-surfaces:end -->";
@@ -63,7 +64,7 @@ impl<'a> Region<'a> {
             ([], [at], [], []) | ([], [], [], [at]) => ("the start marker is missing", *at),
             (.., [at], _) | (.., [at]) => ("short and long markers are mixed", *at),
         };
-        Err(ViewError::Markers { path: path.to_owned(), line: 1 + line_breaks(&text[..at]), fault })
+        Err(ViewError::Markers { path: path.to_owned(), line: line_at(text, at), fault })
     }
 
     /// What is between the markers, with line feeds for line ends.

@@ -75,6 +75,6 @@ pub fn servers<'a>(BeforeAndAfter { before, after, addition }: BeforeAndAfter<'a
 }
 
 fn with_arguments(program: &str, config: &Value) -> String {
-    let arguments = json::items(&config["args"]).filter_map(Value::as_str);
+    let arguments = json::strings(&config["args"]);
     Vec::from_iter([program].into_iter().chain(arguments)).join(" ")
 }
