@@ -26,6 +26,12 @@ pub struct CurrentText<'a> {
     pub phrase: Option<&'a GatePhrase>,
 }
 
+impl CurrentText<'_> {
+    fn is_clear_of(&self, offset: usize) -> bool {
+        self.section.as_ref().is_none_or(|section| !section.contains(&offset))
+    }
+}
+
 /// Keeps one part and claims it for the row, or takes it out.
 pub fn follow(
     draft: &mut SkillDraft,
@@ -77,7 +83,6 @@ fn find(draft: &SkillDraft, task: &RowTask, part: BakedPart, current: &CurrentTe
     let (row, document) = (&task.old, &draft.document);
     let (name, recorded) = (&row.native.name, row.baked_text.get(part.key()));
     let is_intact = |words: &str| recorded == Some(&text::fingerprint(words));
-    let is_apart = |at: usize| current.section.as_ref().is_none_or(|section| !section.contains(&at));
     let content = || baked_text::parse(document);
     match part {
         BakedPart::Phrase => {
@@ -91,7 +96,7 @@ fn find(draft: &SkillDraft, task: &RowTask, part: BakedPart, current: &CurrentTe
         }
         BakedPart::Boundary => {
             let mut sections = content().boundaries;
-            sections.retain(|one| is_apart(one.span.start) && one.names(name));
+            sections.retain(|one| current.is_clear_of(one.span.start) && one.names(name));
             sections.retain(|one| !wording::is_of_another_class(one.heading(), row));
             // A passing mention does not carry the split that the person has just given.
             let mention_will_do = task.new.routing.is_empty() || row.baked.boundary_section;
@@ -111,8 +116,10 @@ fn find(draft: &SkillDraft, task: &RowTask, part: BakedPart, current: &CurrentTe
             Some(content().step(name)?.span.clone()).filter(|span| !of_a_namesake(span)).map(Found::Span)
         }
         BakedPart::Suggestion => {
-            let found =
-                content().suggestions.into_iter().find(|one| one.name == *name && is_apart(one.start));
+            let found = content()
+                .suggestions
+                .into_iter()
+                .find(|one| one.name == *name && current.is_clear_of(one.start));
             found.map(|one| Found::Span(one.span(&document.text)))
         }
     }
@@ -122,12 +129,11 @@ fn find(draft: &SkillDraft, task: &RowTask, part: BakedPart, current: &CurrentTe
 /// not name its built-in and a code block counts. Its flag has to stay, or the self-check would fail.
 fn is_loosely_there(draft: &SkillDraft, task: &RowTask, part: BakedPart, current: &CurrentText) -> bool {
     let (content, name) = (baked_text::parse_literal(&draft.document), &task.old.native.name);
-    let is_apart = |at: usize| current.section.as_ref().is_none_or(|section| !section.contains(&at));
     match part {
         BakedPart::Phrase => content.phrases.len() > usize::from(current.phrase.is_some()),
         BakedPart::Boundary => !task.wants(part) && content.boundary(name).is_some(),
         BakedPart::Step => content.step(name).is_some(),
-        BakedPart::Suggestion => content.suggestion(name).is_some_and(|one| is_apart(one.start)),
+        BakedPart::Suggestion => content.suggestion(name).is_some_and(|one| current.is_clear_of(one.start)),
     }
 }
 

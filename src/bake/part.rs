@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::record;
-use crate::model::{Baked, Class, Integration, Kind, Marker, ObservationClass, Place, Row, Verdict};
+use crate::model::{Baked, Class, Integration, Kind, ObservationClass, Place, Row, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum BakedPart {
@@ -71,7 +71,7 @@ impl BakedPart {
         let in_force =
             row.component.kind == Kind::Skill && row.verdict != Verdict::Defer && row.retired.is_none();
         let seen_live = row.observation.class == ObservationClass::LiveRoster;
-        let user_only = row.native.markers.contains(&Marker::ModelInvocationDisabled);
+        let user_only = row.native.is_user_only();
         in_force
             && match self {
                 BakedPart::Phrase if user_only && row.native.class == Class::BundledSkill => false,

@@ -1,7 +1,6 @@
 //! What one sync has to do about one row.
 
 use super::part::BakedPart;
-use super::wording::is_typed;
 use crate::model::Row;
 
 /// How much text a row is to have.
@@ -68,6 +67,6 @@ impl RowTask {
 
 /// Whether two rows put the same into a skill. A re-verification changes none of this.
 pub fn say_the_same(a: &Row, b: &Row) -> bool {
-    (a.verdict, &a.reason, &a.recheck.trigger, &a.routing, a.integration, is_typed(a))
-        == (b.verdict, &b.reason, &b.recheck.trigger, &b.routing, b.integration, is_typed(b))
+    (a.verdict, &a.reason, &a.recheck.trigger, &a.routing, a.integration, a.native.is_user_only())
+        == (b.verdict, &b.reason, &b.recheck.trigger, &b.routing, b.integration, b.native.is_user_only())
 }

@@ -63,6 +63,13 @@ pub struct RowSurface {
     pub docs_markers: Vec<Marker>,
 }
 
+impl RowSurface {
+    /// Whether the model cannot invoke it, so that a person has to.
+    pub fn is_user_only(&self) -> bool {
+        self.markers.contains(&Marker::ModelInvocationDisabled)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]

@@ -2,7 +2,7 @@
 
 use super::problem::EntryFlaw;
 use super::{shape, trigger};
-use crate::model::{Class, Integration, Marker, ObservationClass, Row, Verdict};
+use crate::model::{Class, Integration, ObservationClass, Row, Verdict};
 use crate::store::rules;
 
 const INVOCATION_WORDS: &[&str] = &[
@@ -119,8 +119,7 @@ fn integration_flaws(row: &Row) -> Vec<EntryFlaw> {
             flaws.push(EntryFlaw::new(&rules::BAKED_AGAINST_INTEGRATION, field, detail));
         }
     }
-    let user_only = row.native.class == Class::BundledSkill
-        && row.native.markers.contains(&Marker::ModelInvocationDisabled);
+    let user_only = row.native.class == Class::BundledSkill && row.native.is_user_only();
     if user_only && row.baked.description_phrase {
         let detail = "The description sends the model to a skill that the model cannot invoke.";
         flaws.push(EntryFlaw::new(&rules::PHRASE_FOR_USER_ONLY, "baked.description_phrase", detail));

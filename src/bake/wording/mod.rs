@@ -6,5 +6,5 @@ mod of_row;
 mod templates;
 
 pub use description::{can_phrase, phrases};
-pub use of_row::{Frame, can_suggest, entry, is_of_another_class, is_typed, line, provenance, step, title};
+pub use of_row::{Frame, can_suggest, entry, is_of_another_class, line, provenance, step, title};
 pub use templates::{Template, Templates};

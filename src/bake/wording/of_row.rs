@@ -7,7 +7,7 @@ use crate::bake::clause;
 use crate::bake::part::BakedPart;
 use crate::bake::phrase::PhraseGate;
 use crate::model::markdown::{code, prose};
-use crate::model::{Class, Marker, Row, Verdict};
+use crate::model::{Class, Row, Verdict};
 use crate::sys::text;
 
 /// What stands around the lines of the Boundary section.
@@ -78,10 +78,6 @@ pub(super) fn shares_its_name(row: &Row) -> bool {
     row.native.name.eq_ignore_ascii_case(&row.component.name)
 }
 
-pub fn is_typed(row: &Row) -> bool {
-    row.native.markers.contains(&Marker::ModelInvocationDisabled)
-}
-
 fn name(row: &Row) -> String {
     let owner = if shares_its_name(row) { "Claude Code's own " } else { "" };
     format!("{owner}{}", code(&row.native.name))
@@ -143,7 +139,8 @@ fn filled(template: &Option<Template>, row: &Row, suggests: bool) -> Option<Stri
         "name" => Some(name(row)),
         "class" => Some(row.native.class.noun().to_owned()),
         "advice" => {
-            Some(advice(row, suggests, if is_typed(row) { "point the user to it" } else { "prefer it" }))
+            let take = if row.native.is_user_only() { "point the user to it" } else { "prefer it" };
+            Some(advice(row, suggests, take))
         }
         "verdict" => Some(verdict(row).to_owned()),
         "reason" => Some(reason(row)),
@@ -169,9 +166,9 @@ pub fn can_suggest(row: &Row) -> bool {
 pub fn line(templates: &Templates, row: &Row, suggests: bool) -> String {
     let line = filled(&templates.line, row, suggests).unwrap_or_else(|| {
         let writes = writes(row).map(|what| format!(", {what}")).unwrap_or_default();
-        let typed = if is_typed(row) { "; you can only suggest it to the user" } else { "" };
+        let user_only = if row.native.is_user_only() { "; you can only suggest it to the user" } else { "" };
         format!(
-            "{} ({}{writes}{typed}): {}",
+            "{} ({}{writes}{user_only}): {}",
             name(row),
             row.native.class.noun(),
             advice(row, suggests, "prefer it")
