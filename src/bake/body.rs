@@ -82,7 +82,7 @@ impl<'a> Body<'a> {
     }
 
     /// The offset after the introduction, where the model reads it before it starts on the work.
-    pub fn opening(&self) -> usize {
+    fn opening(&self) -> usize {
         let text = &self.document.text;
         let first = self.sections().into_iter().find(|section| section.heading.starts_with("## "));
         let at = first.map(|section| end_of_text_before(text, section.span.start));

@@ -62,7 +62,7 @@ impl SkillDraft {
         let own = |document: &Document| phrase::strip(&document.description()).into_owned();
         let edited = frontmatter::append(&self.document, DESCRIPTION, words)
             .filter(|edited| legible(edited) > legible(&self.document) && own(edited) == own(&self.document))
-            .ok_or(Skip::Uneditable(DESCRIPTION))?;
+            .ok_or(Skip::Uneditable)?;
         if frontmatter::style(&edited, DESCRIPTION) != frontmatter::style(&self.document, DESCRIPTION) {
             let original =
                 text::fingerprint(frontmatter::entry(&without_phrases(&self.document), DESCRIPTION));
@@ -75,7 +75,7 @@ impl SkillDraft {
     pub fn remove_phrase(&mut self, phrase: &GatePhrase) -> Result<(), Skip> {
         let words = phrase.as_added(&self.document.description());
         let edited = frontmatter::remove(&self.document, DESCRIPTION, &words);
-        self.document = edited.ok_or(Skip::Uneditable(DESCRIPTION))?;
+        self.document = edited.ok_or(Skip::Uneditable)?;
         if phrase::find(&self.document.description()).is_empty() {
             self.restore(DESCRIPTION, ORIGINAL_DESCRIPTION);
         }

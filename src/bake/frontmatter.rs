@@ -12,7 +12,7 @@ use super::body::{splice, start_of_line};
 use super::clause;
 use super::scalar::{Scalar, ScalarStyle, trimmed};
 use crate::model::{Document, Reading};
-use crate::repo::frontmatter::{self};
+use crate::repo::frontmatter;
 use crate::sys::text;
 use crate::sys::text_file::{TextFile, line_end};
 

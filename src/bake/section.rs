@@ -35,7 +35,7 @@ fn fingerprint_of(frame: &Frame) -> String {
 }
 
 /// The row's item, by its fingerprint or else by the built-in that it opens with.
-pub fn item_of(list: &BuiltinList, task: &RowTask, key: &str) -> Option<usize> {
+fn item_of(list: &BuiltinList, task: &RowTask, key: &str) -> Option<usize> {
     let recorded = task.old.baked_text.get(key);
     let intact = list.items.iter().position(|item| recorded == Some(&text::fingerprint(item)));
     let is_about = |item: &String| {

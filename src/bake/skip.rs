@@ -46,8 +46,10 @@ pub enum Skip {
     OverCap { length: usize, cap: usize },
     #[error("the skill has no `description` that Claude Code can read; add or repair it")]
     NoDescription,
-    #[error("`{0}` is written in a way that cannot be edited safely; make it one plain or quoted string")]
-    Uneditable(&'static str),
+    #[error(
+        "`description` is written in a way that cannot be edited safely; make it one plain or quoted string"
+    )]
+    Uneditable,
     #[error("a suggest sentence needs a name of letters, digits and hyphens; use `route` instead")]
     UnsuggestableName,
     #[error("its {0} is someone else's and was kept; check that it agrees with the ruling")]

@@ -33,7 +33,7 @@ pub struct Table {
     pub columns: Vec<&'static str>,
     pub rows: Vec<Vec<Phrase>>,
     /// How many of the last columns hold prose. In a terminal those stand beneath the rest of their row.
-    pub prose_columns: usize,
+    prose_columns: usize,
 }
 
 impl Table {

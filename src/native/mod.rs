@@ -19,7 +19,7 @@ mod read;
 mod roster;
 
 pub use diff::{Aspect, Changed, Diff, diff};
-pub use integrity::{CountsAre, Integrity, LaneIntegrity, ReadStatus};
+pub use integrity::{CountsAre, Integrity, ReadStatus};
 pub use inventory::{Inventory, InventoryOrigin};
 pub use lane::Lane;
 pub use roster::Roster;

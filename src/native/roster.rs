@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use super::data::InventoryData;
 use super::entry::{LaneEntry, Registration};
-use super::{Lane, LaneIntegrity, catalogue};
+use super::integrity::LaneIntegrity;
+use super::{Lane, catalogue};
 use crate::host::claude::listing::BuildListing;
 use crate::host::claude::session::Answers;
 use crate::model::{Source, Version};

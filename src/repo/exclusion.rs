@@ -18,6 +18,9 @@ pub enum Exclusion {
     Untracked,
 }
 
+/// Build tools and Python put these at the top of folders that are large and nobody's source.
+pub const CACHE_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
+
 #[rustfmt::skip]
 const FIXTURES: [&str; 19] = [
     "test", "tests", "testdata", "test-data", "fixture", "fixtures", "mocks", "snapshots", "e2e", "eval", "evals",
@@ -25,8 +28,7 @@ const FIXTURES: [&str; 19] = [
 ];
 const BACKUPS: [&str; 8] = ["backup", "backups", "bak", "old", "orig", "archive", "archived", "archives"];
 const TRANSLATIONS: [&str; 5] = ["i18n", "l10n", "locale", "locales", "translations"];
-const VENDORED: [&str; 7] =
-    ["node_modules", "vendor", "third-party", "site-packages", "dist", "build", "target"];
+const VENDORED: [&str; 6] = ["vendor", "third-party", "site-packages", "dist", "build", "target"];
 #[rustfmt::skip]
 const LANGUAGES: [&str; 20] = [
     "ar", "de", "en", "es", "fr", "hi", "id", "it", "ja", "ko", "nl", "pl", "pt", "ru", "sv", "th", "tr", "uk", "vi", "zh",

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::exclusion::Exclusion;
+use super::exclusion::{CACHE_MARKS, Exclusion};
 use super::ignore::Ignore;
 use crate::model::SKILL_FILE;
 use crate::sys::{Disk, FileKind};
@@ -13,8 +13,8 @@ const DEPTH: usize = 4;
 const MOST_FOLDERS: usize = 20_000;
 /// These hold components, and no packages.
 const NOT_ENTERED: [&str; 4] = ["skills", "agents", "commands", "__pycache__"];
-/// Another repository, a build's output, Python's packages and a skill.
-const END_MARKS: [&str; 4] = [".git", "CACHEDIR.TAG", "pyvenv.cfg", SKILL_FILE];
+/// A folder with one of these is another repository or a skill, and the search ends there.
+const END_MARKS: [&str; 2] = [".git", SKILL_FILE];
 
 /// From `root`, which is a real path and is not among them. A home is no monorepo.
 pub fn packages(disk: &Disk, root: &Path, ignore: &Ignore, host_folder: &str) -> Vec<PathBuf> {
@@ -26,7 +26,7 @@ pub fn packages(disk: &Disk, root: &Path, ignore: &Ignore, host_folder: &str) ->
         next += 1;
         let (entries, depth) = (disk.list(&root.join(&folder)).unwrap_or_default(), folder.iter().count());
         let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-        if depth > 0 && END_MARKS.into_iter().any(has) {
+        if depth > 0 && END_MARKS.into_iter().chain(CACHE_MARKS).any(has) {
             continue;
         }
         let children = entries.iter().filter(|entry| depth < DEPTH && entry.kind == FileKind::Folder);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::exclusion::CACHE_MARKS;
 use super::scan::Fleet;
 use super::walk::{self, NEVER_ENTERED, ScanError};
 use crate::model::SKILL_FILE;
@@ -12,8 +13,6 @@ use crate::sys::{Disk, FileKind, limits};
 
 /// A plugin in category folders, and a skill in category folders of its own.
 const DEPTH: usize = 2 * limits::FOLDER_DEPTH;
-/// Build tools and Python put these at the top of folders that are large and nobody's source.
-const CACHE_MARKS: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
 #[derive(Clone, Debug)]
 pub struct Symlink {

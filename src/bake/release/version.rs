@@ -38,7 +38,7 @@ pub fn manifests(plugin: &PluginFolder) -> [PathBuf; 2] {
 }
 
 fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Option<T> {
-    json::parse(Path::new(""), text.trim_start_matches('\u{feff}')).ok()
+    json::parse(Path::new(""), text).ok()
 }
 
 /// Where the plugin's version is written in the text of its `plugin.json` or of a marketplace.

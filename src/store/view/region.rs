@@ -7,8 +7,8 @@ use crate::store::layout::newline_of;
 use crate::sys::ReadError;
 use crate::sys::text::line_at;
 
-pub const START: &str = "<!-- native-surfaces:start -->";
-pub const END: &str = "<!-- native-surfaces:end -->";
+const START: &str = "<!-- native-surfaces:start -->";
+const END: &str = "<!-- native-surfaces:end -->";
 /// The long start marker goes on to name a script, whose path has changed over time.
 const LONG_START: &str = "<!-- BEGIN GENERATED: native-surfaces.";
 const LONG_END: &str = "<!-- END GENERATED: native-surfaces -->";

@@ -68,7 +68,11 @@ impl Git {
 
     /// Returns what git printed.
     pub fn run(&self, args: &[&str]) -> Result<String, GitError> {
-        self.bytes(args).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        let output = self.output(args)?;
+        if !output.status.success() {
+            return Err(self.failure(args, &output.stderr));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     /// For a command that exits 1 to say no, which gives `None`.
@@ -132,11 +136,6 @@ impl Git {
         let path = path.to_string_lossy();
         let is_tracked = !self.run(&["--literal-pathspecs", "ls-files", "--", &path])?.is_empty();
         Ok(is_tracked && self.ask(&["--literal-pathspecs", "diff", "--quiet", "--", &path])?.is_some())
-    }
-
-    fn bytes(&self, args: &[&str]) -> Result<Vec<u8>, GitError> {
-        let output = self.output(args)?;
-        if output.status.success() { Ok(output.stdout) } else { Err(self.failure(args, &output.stderr)) }
     }
 
     fn output(&self, args: &[&str]) -> Result<Output, GitError> {
