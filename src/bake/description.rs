@@ -36,6 +36,7 @@ pub fn follow(
     let (found, mut skipped) = (find(draft, tasks), Vec::new());
     let was_named = |task: &RowTask| task.old.baked_text.contains_key(PHRASE);
     let mut skip = |task: &RowTask, why| skipped.push(Skipped { pair: task.new.pair(), why });
+    // The indices of the tasks whose built-ins the phrase is to name.
     let mut named = Vec::new();
     for (index, task) in tasks.iter().enumerate() {
         let lacks = task.wants(BakedPart::Phrase) && !task.has(BakedPart::Phrase);
@@ -45,6 +46,7 @@ pub fn follow(
             named.push(index);
         }
     }
+    // Whether the task is a reason to word the phrase again.
     let concerns = |(index, task): (usize, &RowTask)| match named.contains(&index) {
         true if task.extent == Extent::AsItIs => false,
         true => !was_named(task) || task.renewal > Renewal::Missing || found.is_none(),

@@ -4,6 +4,12 @@
 //! description phrase; a `wrap` row adds a Native step. `wording` has the words, `baked_text` finds
 //! them again, and `sync` makes a skill follow its rows. A row keeps a fingerprint of each piece
 //! (`record`), which tells our text from text that a person wrote.
+//!
+//! `sync` makes a `RowTask` of each row, and `skill` takes the tasks through `inherited`, `section`,
+//! `reference` and `description`, which edit one `SkillDraft`. `unbaked` is the skill without any of it.
+//!
+//! Three other edits are planned here too: a person's own `sentence`, `portable` frontmatter, and the
+//! version and changelog of a `release`.
 
 pub mod baked_text;
 mod body;

@@ -104,6 +104,7 @@ pub fn follow_lines(draft: &mut SkillDraft, tasks: &mut [RowTask], templates: &T
         }
     }
 
+    // The words around the lines are renewed only while they are as we wrote them.
     let (present, wanted) = (text::fingerprint(&before.frame()), fingerprint_of(frame));
     let recorded = tasks.iter().find_map(|task| task.old.baked_text.get(FRAME)).cloned();
     let is_intact =
@@ -117,6 +118,7 @@ pub fn follow_lines(draft: &mut SkillDraft, tasks: &mut [RowTask], templates: &T
         task.record(FRAME, kept.clone().or(Some(wanted.clone())));
     }
 
+    // The section goes with its last line, unless a person has edited the words around it.
     let left = tasks.iter().find(|it| it.old.baked_text.contains_key(LINE) && it.extent != Extent::AsItIs);
     let goes = |draft: &mut SkillDraft| {
         left.is_some_and(|task| is_intact || draft.may_replace(first_line, BakedPart::Boundary, &task.old))

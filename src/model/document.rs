@@ -116,7 +116,7 @@ impl Flaw {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
     Parsed,
-    /// Not valid YAML, but its second try gets the fields.
+    /// Not valid YAML, but Claude Code gets the fields once it has quoted the loose values.
     Recovered,
     /// There is a block, and every field in it is dropped.
     FieldsLost,

@@ -1,8 +1,10 @@
+//! The key of a ruling on an overlap with a built-in.
+
 use std::fmt;
 
 use super::{Class, ComponentId, Verdict, qualified};
 
-/// A native surface and one of our components: what a ruling is about. Sorts as the store does.
+/// A native surface and one of our components: what a ruling is about.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Pair {
     pub native: String,

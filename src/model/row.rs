@@ -175,7 +175,7 @@ pub struct Dismissal {
     pub reason: String,
     pub as_of: Version,
     pub date: String,
-    /// As the Python tool takes them.
+    /// Of both descriptions, as the Python tool reads them.
     pub fingerprint: Fingerprints,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ruled_on: Option<RuledOn>,

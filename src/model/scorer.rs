@@ -1,3 +1,5 @@
+//! The two ways of ranking, and the choice between them. `rank` has the ranking itself.
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};

@@ -125,7 +125,7 @@ pub struct Surface {
     /// Whose words `description` and `text` are.
     pub source: Source,
     pub last_seen: Option<Version>,
-    /// `last_seen`, unless that is later than the inventory's own build. A person would ask which they have.
+    /// `last_seen` for a report. `None` where it is later than the inventory's own build, which would confuse.
     pub shown_version: Option<Version>,
     /// The catalogue's summary, kept beside another source's text.
     pub summary: Option<String>,

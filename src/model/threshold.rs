@@ -1,3 +1,5 @@
+//! A cut-off for scores, and how a score is shown beside one.
+
 use std::str::FromStr;
 
 use serde::Deserialize;

@@ -1,3 +1,5 @@
+//! A version of three numbers, which is all that Claude Code and skillvet use.
+
 use std::fmt;
 use std::str::FromStr;
 

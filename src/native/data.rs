@@ -32,7 +32,7 @@ pub struct InventoryData {
     /// Each source that went into it, with the Claude Code version that it looked at.
     pub seen_by: BTreeMap<Source, Option<Version>>,
     pub integrity: Integrity,
-    /// Where a capture went into it.
+    /// The build's own skill listing. Only a document that a capture went into has one.
     pub listing: Option<BuildListing>,
     /// Top-level keys that mean nothing to us.
     pub rest: Map<String, Value>,

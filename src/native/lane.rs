@@ -1,3 +1,5 @@
+//! The lists into which an inventory file is divided. Each holds surfaces of one `Class`.
+
 use serde::{Deserialize, Serialize};
 use strum::{Display, EnumString, VariantArray};
 

@@ -3,6 +3,7 @@
 //! `InventoryData` is the schema 1 document. It starts as the shipped `catalogue` or as a file, and a
 //! captured `Roster` or the `docs` page may be laid over it. `pin` joins two such documents without loss.
 //! An `Inventory` is that data folded into surfaces, which is all that the rest of skillvet reads.
+//! `diff` compares two of them.
 
 pub mod capture;
 mod catalogue;

@@ -1,3 +1,5 @@
+//! The `ignore` patterns of .skillvet.toml.
+
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};

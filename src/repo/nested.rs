@@ -16,7 +16,8 @@ const NOT_ENTERED: [&str; 4] = ["skills", "agents", "commands", "__pycache__"];
 /// A folder with one of these is another repository or a skill, and the search ends there.
 const END_MARKS: [&str; 2] = [".git", SKILL_FILE];
 
-/// From `root`, which is a real path and is not among them. A home is no monorepo.
+/// The folders below `root` that hold a `host_folder`, by their paths from it. `root` is a real path.
+/// The user's home, or a folder above it, is no monorepo and has none.
 pub fn packages(disk: &Disk, root: &Path, ignore: &Ignore, host_folder: &str) -> Vec<PathBuf> {
     if env::home_dir().is_some_and(|home| disk.real(&home).starts_with(root)) {
         return Vec::new();

@@ -43,9 +43,9 @@ enum Use {
 
 #[derive(Clone, Debug, Default)]
 pub struct Shipping {
-    /// By the config.
+    /// The channels that the config names, if it names any.
     pub named: Option<Vec<Channel>>,
-    /// By the README and the pages on installing.
+    /// The channels that the README and the pages on installing offer.
     offered: Vec<Channel>,
     has_manifest: bool,
     /// Those pages speak of other agents and never of Claude, so a copy does not land in Claude Code.
@@ -56,12 +56,11 @@ impl Shipping {
     pub fn read(fleet: &Fleet, named: Option<&[Channel]>) -> Shipping {
         let guides = guides(fleet);
         let says = |signs: &[&str]| signs.iter().any(|sign| guides.contains(sign));
-        let besides_installer =
-            INSTALLER_SIGNS.iter().fold(guides.clone(), |rest, sign| rest.replace(sign, ""));
+        let other_words = INSTALLER_SIGNS.iter().fold(guides.clone(), |rest, sign| rest.replace(sign, ""));
         let is_offered = |channel: &Channel| match channel {
             Channel::Plugins => says(&PLUGIN_SIGNS),
             Channel::Installer => says(&INSTALLER_SIGNS),
-            Channel::Copy => COPY_SIGNS.iter().any(|sign| besides_installer.contains(sign)),
+            Channel::Copy => COPY_SIGNS.iter().any(|sign| other_words.contains(sign)),
         };
         let has = |file| fleet.disk.exists(&fleet.root.join(file));
         Shipping {

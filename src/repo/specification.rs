@@ -1,4 +1,4 @@
-//! The limits of the Agent Skills specification, in characters.
+//! What the Agent Skills specification demands of a skill: the form of its name, and lengths in characters.
 
 pub const NAME: usize = 64;
 pub const DESCRIPTION: usize = 1024;

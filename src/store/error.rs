@@ -1,3 +1,5 @@
+//! Why a store or a pairs file cannot be read or saved.
+
 use std::fmt::Write;
 use std::path::PathBuf;
 

@@ -1,5 +1,7 @@
 //! What the store does for the Python tool's sake: the shapes that it wrote in older releases, and the
 //! limits on what it can read. A record past those limits goes in an `extended_` list.
+//!
+//! "The Python tool" is the one whose store format skillvet shares: see reference/migrating.md.
 
 use serde::Deserialize;
 use serde_json::{Value, json};

@@ -15,8 +15,8 @@ use super::record::StoreList;
 use crate::model::{Acceptance, BacklogEntry, Dismissal, Row, Version};
 use crate::sys::Encoding;
 
-/// Each list is started in a gap of its own, as git takes edits to neighbouring lines for a conflict.
-/// Any other key goes last.
+/// Where a new top-level key goes. Two branches that each add one should not touch neighbouring lines,
+/// which git takes for a conflict. Any other key goes last.
 const KEY_ORDER: [&str; 7] = [
     "accepted",
     "extended_accepted",

@@ -17,6 +17,7 @@ const HOME_VARIABLES: [&str; 8] =
     ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP", "XDG_RUNTIME_DIR"];
 /// Nothing starts on Windows without these.
 const INHERITED: [&str; 3] = ["SYSTEMROOT", "COMSPEC", "PATHEXT"];
+/// Each is set to 1: no telemetry, updates or colour.
 const QUIET: [&str; 5] = [
     "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
     "DISABLE_AUTOUPDATER",
@@ -24,7 +25,7 @@ const QUIET: [&str; 5] = [
     "DO_NOT_TRACK",
     "NO_COLOR",
 ];
-
+/// What keeps the hosts besides Claude Code from updating, going online or asking.
 const OTHER_HOSTS: [(&str, &str); 5] = [
     ("COPILOT_AUTO_UPDATE", "false"),
     ("COPILOT_OFFLINE", "true"),

@@ -1,4 +1,4 @@
-//! The text operations that stored formats and safe display depend on.
+//! Text: the fingerprints that stored formats depend on, safe display, and counts and lists for sentences.
 
 use std::borrow::Cow;
 use std::fmt::Write;

@@ -15,7 +15,7 @@ const OUTPUT_BYTES: u64 = 32 << 20;
 /// How often the size of the output is looked at.
 const WATCH: Duration = Duration::from_millis(100);
 
-/// Each reads on from the program's name.
+/// Each message is worded to follow the program's name.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
     #[error("could not be given a scratch folder ({0})")]

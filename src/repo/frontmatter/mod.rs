@@ -1,4 +1,7 @@
 //! Frontmatter, read twice: strictly as the `skills` installer does, then as Claude Code does.
+//!
+//! `fence` finds the block and `yaml` parses it, in either `dialect`. `recover` is Claude Code's second try.
+//! `libyaml` is a third reader, for the hosts that use that library, and runs only on request.
 
 mod dialect;
 mod fence;

@@ -90,7 +90,7 @@ struct Anchored {
 
 #[derive(Default)]
 struct Builder<'a> {
-    /// Our parser lets some indentation pass that the others do not.
+    /// The source, to check indentation that our parser lets pass and the replayed ones do not.
     lines: Vec<&'a str>,
     open: Vec<Open>,
     anchors: FxHashMap<usize, Anchored>,
@@ -116,7 +116,9 @@ impl Builder<'_> {
         if matches!(style, ScalarStyle::Literal | ScalarStyle::Folded) {
             let tabbed =
                 (span.start.line()..=span.end.line()).find(|&number| self.line(number).starts_with('\t'));
-            self.object(tabbed.map(|number| flaw(Marker::new(0, number, 0), "a tab indents this line")));
+            self.note_objection(
+                tabbed.map(|number| flaw(Marker::new(0, number, 0), "a tab indents this line")),
+            );
         }
         let is_block_key = matches!(
             self.open.last(),
@@ -129,7 +131,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn object(&mut self, objection: Option<Flaw>) {
+    fn note_objection(&mut self, objection: Option<Flaw>) {
         self.mapping.objection = self.mapping.objection.take().or(objection);
     }
 
@@ -160,7 +162,7 @@ impl Builder<'_> {
 
     fn close(&mut self, at: Marker) -> Result<(), Flaw> {
         let Some(open) = self.open.pop() else { return Ok(()) };
-        self.object(open.in_brackets.then(|| self.outdented(open.at, at)).flatten());
+        self.note_objection(open.in_brackets.then(|| self.outdented(open.at, at)).flatten());
         let value = match open.collection {
             Collection::List(items) => Value::Array(items),
             Collection::Map(members) => Value::Object(members.values),
@@ -172,7 +174,7 @@ impl Builder<'_> {
         let anchored = self.anchors.entry(anchor).or_default();
         anchored.uses += 1;
         let Anchored { value, size, uses } = anchored.clone();
-        self.object((uses == MOST_ALIASES).then(|| flaw(at, "one anchor is used too often")));
+        self.note_objection((uses == MOST_ALIASES).then(|| flaw(at, "one anchor is used too often")));
         self.spend(size)?;
         self.finish(value, 0, size, at)
     }
@@ -204,7 +206,7 @@ impl Builder<'_> {
         } else {
             members.values.insert(key, value);
         }
-        self.object(objection);
+        self.note_objection(objection);
         Ok(())
     }
 }

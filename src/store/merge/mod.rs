@@ -22,6 +22,7 @@ use crate::sys::text_file::{self, Cause};
 use crate::sys::{ReadError, limits};
 
 pub use self::versions::Versions;
+
 /// Whatever the outcome, the bytes hold both sides' changes: git shows them to a person as the result.
 pub struct Merged {
     /// With git's markers around each conflict.

@@ -16,6 +16,7 @@ use super::rulings::Store;
 use crate::sys::text_file;
 
 pub use self::region::ViewError;
+
 /// The change that brings the view at `path` in line with `store`. In sync, its two sides are equal.
 pub fn refresh(store: &Store, path: &Path) -> Result<Change, ViewError> {
     let before = current(path)?;

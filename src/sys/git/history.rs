@@ -32,7 +32,7 @@ pub struct CommittedFiles {
 }
 
 impl Git {
-    /// Of the files that fit `glob`, which is from this folder. There has to be a commit.
+    /// The history of the files that fit `glob`, which is from this folder. Fails before the first commit.
     pub fn ancestry(&self, glob: &str) -> Result<Ancestry, GitError> {
         let pathspec = format!(":(glob){glob}");
         let listed = self.run(&["rev-list", "--parents", "--topo-order", "HEAD", "--", &pathspec])?;

@@ -164,7 +164,8 @@ impl Git {
     }
 }
 
-/// The top of the work tree that holds `folder`, found without starting git.
+/// The top of the work tree that holds `folder`, found without starting git. Any `.git` counts here, even an
+/// empty folder, which `Git::of_work_tree` passes over.
 pub fn work_tree(folder: &Path) -> Option<PathBuf> {
     folder.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned)
 }
