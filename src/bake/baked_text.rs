@@ -189,7 +189,7 @@ impl Boundary {
     /// The reference file that it links, from the skill's folder.
     pub(super) fn reference(&self) -> Option<&str> {
         let words = self.text.rsplit(|c: char| !c.is_ascii_alphanumeric() && !"/.-".contains(c));
-        words.map(|word| word.trim_matches(['.', '/'])).find(|word| record::is_reference(word, "boundary"))
+        words.map(|word| word.trim_matches(['.', '/'])).find(|word| record::is_named_as_a_reference(word))
     }
 
     /// Through its link, or else its list. What follows those at the end of a file was put there by someone else.

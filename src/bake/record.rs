@@ -14,7 +14,7 @@ pub const STEP: &str = "step";
 pub const REFERENCE_FOLDERS: [&str; 2] = ["references", "reference"];
 
 /// Whether this is a name that we could have given a reference file. The store is hand-editable, so no other counts.
-pub fn is_reference(path: &str, stem: &str) -> bool {
+fn is_reference(path: &str, stem: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
     path.split_once('/').is_some_and(|(folder, name)| {
         let rest = name.strip_prefix(stem).and_then(|rest| rest.strip_suffix(".md"));
@@ -22,9 +22,14 @@ pub fn is_reference(path: &str, stem: &str) -> bool {
     })
 }
 
+/// Whether this path from a skill's folder could be that of the reference file which its rows share.
+pub fn is_named_as_a_reference(path: &str) -> bool {
+    is_reference(path, "boundary")
+}
+
 /// The skill's reference file, where the row has an entry in it.
 pub fn shared_reference(row: &Row) -> Option<&str> {
-    row.baked_text.keys().map(String::as_str).find(|path| is_reference(path, "boundary"))
+    row.baked_text.keys().map(String::as_str).find(|path| is_named_as_a_reference(path))
 }
 
 /// The file that 0.1.0 wrote for this row alone.

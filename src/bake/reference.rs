@@ -26,12 +26,6 @@ pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
     text_file::read_optional(path, limits::TEXT_BYTES)
 }
 
-/// Whether `References::path` may have chosen this path.
-pub fn is_named_as_a_reference(path: &str) -> bool {
-    path.split_once('/')
-        .is_some_and(|(folder, file)| REFERENCE_FOLDERS.contains(&folder) && file.starts_with("boundary"))
-}
-
 impl References {
     pub fn new(folder: &Path, skill: &Path) -> References {
         References { folder: folder.to_owned(), skill: skill.to_owned(), planned: BTreeMap::new() }

@@ -68,6 +68,17 @@ fn examples_addresses_and_the_users_own_files_are_no_dead_links() {
 }
 
 #[test]
+fn only_a_name_that_baking_gives_makes_a_dead_link_a_note() {
+    let tree = Tree::new();
+    for file in ["references/boundary_data.md", "references/boundary.csv"] {
+        saying(&tree, "skills/brew", &format!("Read `{file}`."));
+        only_defect(&tree, "dead-link", &[file]);
+    }
+    saying(&tree, "skills/brew", "Read `references/boundary-2.md`.");
+    assert_eq!(audit(&tree).exits(0).findings("dead-link")[0]["severity"], "note");
+}
+
+#[test]
 fn dead_links_in_many_skills_are_one_finding() {
     let tree = Tree::new();
     (0..9).for_each(|n| saying(&tree, &format!("skills/s{n}"), "Read `references/gone.md`."));
