@@ -23,13 +23,7 @@ pub struct References {
 }
 
 pub fn read(path: &Path) -> Result<Option<Vec<u8>>, ReadError> {
-    text_file::optional(text_file::read_bytes(path, limits::TEXT_BYTES))
-}
-
-/// Whether `References::path` may have chosen this path.
-pub fn is_named_as_a_reference(path: &str) -> bool {
-    path.split_once('/')
-        .is_some_and(|(folder, file)| REFERENCE_FOLDERS.contains(&folder) && file.starts_with("boundary"))
+    text_file::read_optional(path, limits::TEXT_BYTES)
 }
 
 impl References {

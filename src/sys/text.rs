@@ -1,4 +1,4 @@
-//! The text operations that stored formats and safe display depend on.
+//! Text: the fingerprints that stored formats depend on, safe display, and counts and lists for sentences.
 
 use std::borrow::Cow;
 use std::fmt::Write;
@@ -30,6 +30,11 @@ fn is_printable_ascii(text: &str) -> bool {
 /// `str::contains`, several times as fast on the text of a whole file.
 pub fn holds(text: &str, part: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
+}
+
+/// The line, from 1, that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 /// The SHA-256 of `bytes` in lowercase hex.

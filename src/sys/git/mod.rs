@@ -68,7 +68,11 @@ impl Git {
 
     /// Returns what git printed.
     pub fn run(&self, args: &[&str]) -> Result<String, GitError> {
-        self.bytes(args).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+        let output = self.output(args)?;
+        if !output.status.success() {
+            return Err(self.failure(args, &output.stderr));
+        }
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
     }
 
     /// For a command that exits 1 to say no, which gives `None`.
@@ -134,11 +138,6 @@ impl Git {
         Ok(is_tracked && self.ask(&["--literal-pathspecs", "diff", "--quiet", "--", &path])?.is_some())
     }
 
-    fn bytes(&self, args: &[&str]) -> Result<Vec<u8>, GitError> {
-        let output = self.output(args)?;
-        if output.status.success() { Ok(output.stdout) } else { Err(self.failure(args, &output.stderr)) }
-    }
-
     fn output(&self, args: &[&str]) -> Result<Output, GitError> {
         let mut command = self.command(args);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -165,7 +164,8 @@ impl Git {
     }
 }
 
-/// The top of the work tree that holds `folder`, found without starting git.
+/// The top of the work tree that holds `folder`, found without starting git. Any `.git` counts here, even an
+/// empty folder, which `Git::of_work_tree` passes over.
 pub fn work_tree(folder: &Path) -> Option<PathBuf> {
     folder.ancestors().find(|above| above.join(".git").exists()).map(Path::to_owned)
 }
