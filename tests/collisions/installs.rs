@@ -74,6 +74,14 @@ fn an_unreadable_index_is_an_error_and_never_an_empty_result() {
 }
 
 #[test]
+fn the_answer_for_one_name_still_tells_of_what_could_not_be_read() {
+    let (tree, _) = with_plugin();
+    let run = tree.write(SETTINGS, "{ nope").collisions(&["--json", "--name", "soup"]).exits(1);
+    run.only("unreadable-file");
+    assert_eq!(run.json()["counts_are"], "floors");
+}
+
+#[test]
 fn an_unreadable_settings_file_is_a_finding_and_the_counts_become_floors() {
     let (tree, _) = with_plugin();
     let run = tree.write(SETTINGS, "{ nope").audit().exits(1);

@@ -4,10 +4,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{health, misplaced, wording};
+use crate::audit::Settled;
 use crate::host::claude::{self, Claim, Claims, Plugin, Stray};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::{Doc, Kind, Phrase, Tone, shell};
 use crate::native::Inventory;
+use crate::repo::rules::UNREADABLE_FILE;
 use crate::sys::text;
 
 /// Something that has a name, and what becomes of it.
@@ -26,6 +28,15 @@ impl Holder {
         doc.bullet(Phrase::from(format!("{} {}", self.what, self.fate)) + path.unwrap_or_default());
         self.fix.iter().for_each(|fix| _ = doc.hanging(Tone::Dim.of("  fix: "), fix.clone()));
     }
+}
+
+/// Keeps the findings on the files of `holders`, and on unreadable files, as any of those may hold the name.
+pub fn keep_findings_on<'a>(holders: impl Iterator<Item = &'a Holder>, findings: &mut Settled) {
+    let files: Vec<&String> = holders.filter_map(|holder| holder.path.as_ref()).collect();
+    findings.retain(|finding| {
+        *finding.rule == UNREADABLE_FILE
+            || finding.places.iter().any(|place| files.contains(&&text::slashed(&place.path)))
+    });
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]

@@ -44,7 +44,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use answer::{Answer, Holder};
+pub use answer::{Answer, Holder, keep_findings_on};
 pub use boundary::would_settle;
 pub use clusters::{Cluster, Rival};
 pub use doc::{for_check, is_likely_overlap};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::answer::Answer;
+use super::answer::{Answer, keep_findings_on};
 use super::clusters::Cluster;
 use super::forecast::PackForecast;
 use super::rules;
@@ -38,11 +38,9 @@ pub struct Collisions {
 }
 
 impl Collisions {
-    /// Answers for one name, and keeps only the findings on the files that have it.
+    /// Answers for one name, and keeps only the findings that bear on it.
     pub fn narrow(&mut self, answer: Answer, findings: &mut Settled) {
-        let files: Vec<&String> = answer.holders().filter_map(|holder| holder.path.as_ref()).collect();
-        let has_the_name = |place: &Place| files.contains(&&text::slashed(&place.path));
-        findings.retain(|finding| finding.places.iter().any(has_the_name));
+        keep_findings_on(answer.holders(), findings);
         self.answer = Some(answer);
     }
 

@@ -8,12 +8,13 @@ use serde::Serialize;
 use super::answer::HostAnswer;
 use super::json::LoadoutJson;
 use super::trouble::{Occurrence, Way};
+use crate::audit::collision::keep_findings_on;
 use crate::audit::{Audit, SCHEMA, Settled, SettledJson};
 use crate::host::others;
 use crate::host::others::machine::{OnMachine, PassedOver};
 use crate::model::{Doc, Finding, Host, Hosts, Severity};
 use crate::rank::RankError;
-use crate::repo::rules::{UNREADABLE_FILE, unreadable};
+use crate::repo::rules::unreadable;
 use crate::sys::text;
 
 pub struct HostCollisions {
@@ -43,7 +44,7 @@ struct HostOnMachineJson<'a> {
 }
 
 impl HostCollisions {
-    /// Answers for one name, and keeps only the findings about the files that have it.
+    /// Answers for one name, and keeps only the findings that bear on it.
     pub fn narrow(
         &mut self,
         name: &str,
@@ -52,13 +53,7 @@ impl HostCollisions {
     ) {
         let answer = |machine: &OnMachine| HostAnswer::of(name, &machine.loadout, &passed_over(machine));
         self.answers = self.machines.iter().map(answer).collect();
-        let files =
-            self.answers.iter().flat_map(HostAnswer::holders).filter_map(|holder| holder.path.as_ref());
-        let files: Vec<&String> = files.collect();
-        findings.retain(|finding| {
-            *finding.rule == UNREADABLE_FILE
-                || finding.places.iter().any(|it| files.contains(&&text::slashed(&it.path)))
-        });
+        keep_findings_on(self.answers.iter().flat_map(HostAnswer::holders), findings);
     }
 }
 
