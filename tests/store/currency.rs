@@ -53,12 +53,13 @@ fn a_release_leaves_a_row_current_while_the_pin_shows_its_surface_unchanged() {
     tree.write_json(PIN, &inventory("9.4.1", "Tidy one change"));
     tree.run(&rule("garden:shears", "Ours sweeps a remote.")).exits(0);
     check_at(&tree, "9.4.1").exits(0);
-    check_at(&tree, "9.5.0").exits(3).prints("the inventory is of 9.4.1");
+    check_at(&tree, "9.5.0").exits(3).prints("the inventory is of 9.4.1").prints("inventory --pin");
 
     tree.write_json(PIN, &inventory("9.5.0", "Tidy one change"));
     check_at(&tree, "9.5.0").exits(0);
     tree.write_json(PIN, &inventory("9.5.0", "Tidy a whole remote"));
-    check_at(&tree, "9.5.0").exits(3).prints("[version-drift]");
+    let run = check_at(&tree, "9.5.0").exits(3).prints("[version-drift]").prints("fix: Re-verify");
+    assert!(!run.stdout.contains("--pin"), "{run}");
 }
 
 #[test]

@@ -67,7 +67,12 @@ fn version_advisory(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Option<Pro
     };
     let count = text::count(stale.len(), "ruling");
     let detail = format!("Claude Code is at {current}, with {count} observed in {versions}, and {because}.");
-    advise(&rules::VERSION_DRIFT, detail, &stale)
+    let mut drift = advisory(subject, &rules::VERSION_DRIFT, "version", detail, &stale);
+    if pin.is_some() {
+        // A ruling whose built-in could not be compared is not listed for recheck, so it has to be named.
+        drift.finding.fix = "Re-verify what `skillvet review` lists for recheck, and any ruling that is left with `skillvet reverify --native NAME --component PLUGIN:NAME`.".to_owned();
+    }
+    Some(drift)
 }
 
 fn upstream_advisories(subject: &SelfCheckInput, rows: &[&PlacedRow]) -> Vec<Problem> {
