@@ -30,7 +30,10 @@ fn one_plugin_or_none_leaves_nothing_to_pair() {
     tree.put("tea:brew", "Steep.", "Invoke `tea:sip`.")
         .put("tea:sip", "Drink.", "")
         .install(&[("tea", true)]);
-    tree.run(&["synergy"]).exits(0).prints("nothing to pair").prints("not-configured").prints("skipped (");
+    let run = tree.run(&["synergy"]).exits(0).prints("nothing to pair");
+    let run = run.prints("Optional, and not set up").prints("--track").prints("--registry");
+    assert!(!run.stdout.contains("Transplants") && !run.stdout.contains("Registry:"), "{run}");
+    tree.run(&["synergy", "--mermaid"]).exits(0).prints("not-configured").prints("skipped (");
     assert_eq!(tree.scan(&[])["status"], "nothing-to-pair");
 }
 
@@ -40,7 +43,7 @@ fn an_unreadable_index_is_a_harness_error_and_never_an_empty_result() {
     tree.write(tree.home.join(".claude/plugins/installed_plugins.json"), "{ not json");
     let run =
         tree.run(&["synergy"]).exits(1).prints("Registry: harness-error").says("installed_plugins.json");
-    assert!(!run.stdout.contains("nothing to pair") && !run.stdout.contains("not-configured"), "{run}");
+    assert!(!run.stdout.contains("nothing to pair") && !run.stdout.contains("--registry"), "{run}");
     let report = tree.run(&["synergy", "--json"]).exits(1).json();
     assert_fits_schema("synergy", &report);
     assert_eq!((report["status"].as_str(), report.get("pairs")), (Some("harness-error"), None));

@@ -64,7 +64,9 @@ fn silence_a_rule_or_a_mechanism_of_its_own_is_no_want() {
 fn folders_with_an_underscore_are_not_tracks() {
     let tree = Tree::new();
     tree.write("tracks/mill/CLAUDE.md", GATE).write("tracks/_meta/README.md", NO_GATE);
-    tree.run(&["synergy"]).exits(0).prints("skipped (fewer than 2 tracks)");
+    tree.run(&["synergy"]).exits(0).prints("not set up: comparing two or more projects");
+    let report = tree.run(&["synergy", "--json"]).json();
+    assert_eq!(report["transplants"]["status"], "skipped (fewer than 2 tracks)");
 }
 
 #[test]
@@ -75,7 +77,7 @@ fn named_tracks_say_what_was_read_and_what_was_not() {
         .exits(0)
         .prints("run (1 pairs)")
         .prints("a: read a/CLAUDE.md whole (3 lines). Not opened, so unverified: docs/.");
-    tree.run(&["synergy", "--track", "a", "--track", "./a"]).exits(0).prints("skipped (");
+    tree.run(&["synergy", "--track", "a", "--track", "./a"]).exits(0).prints("not set up: comparing");
 }
 
 #[test]

@@ -43,13 +43,32 @@ impl Synergy {
         if self.scan().is_some() {
             doc.heading("Findings").findings(&risks.open).text(risks.tally());
         }
-        doc.heading("Across projects").text(format!("Transplants: {}", self.transplant_status()));
+        if !self.tracks.is_empty() {
+            doc.heading("Across projects").text(self.transplant_state());
+        }
         doc.paragraphs(self.tracks.iter().map(Track::depth));
         for one in &self.transplants {
             doc.gap().append(one.doc());
         }
         doc.section("What is new", |doc| doc.paragraphs(self.news()));
+        if let Some(unused) = self.unused_parts() {
+            doc.gap().text(Tone::Dim.of(unused));
+        }
         doc
+    }
+
+    /// One line on the parts that nobody has set up, so that their silence is not read as an empty result.
+    fn unused_parts(&self) -> Option<String> {
+        let parts = [
+            (self.tracks.is_empty(), "comparing two or more projects (`--track`)"),
+            (self.has_no_registry(), "a registry of your skills (`--registry`)"),
+        ];
+        let unused = Vec::from_iter(parts.into_iter().filter_map(|(applies, part)| applies.then_some(part)));
+        (!unused.is_empty()).then(|| format!("Optional, and not set up: {}.", text::list(unused)))
+    }
+
+    fn has_no_registry(&self) -> bool {
+        self.scan().is_some_and(|scan| matches!(scan.registry, RegistryState::NotConfigured))
     }
 
     fn table<'a, 'd>(&self, doc: &'d mut Doc, pairs: impl Iterator<Item = &'a Chain>) -> &'d mut Doc {
@@ -78,8 +97,9 @@ impl Synergy {
 
     /// What every run has to say, for formats with no section for it.
     pub fn states(&self, findings: &Settled) -> Vec<String> {
-        let transplants = vec![format!("Transplants: {}", self.transplant_status())];
-        [self.preamble(), self.remarks(&self.sorted(findings)), transplants, self.news()].concat()
+        let parts = [Some(self.transplant_state()), self.registry_state(), self.new_plugins()];
+        let parts = parts.into_iter().flatten().collect();
+        [self.preamble(), self.remarks(&self.sorted(findings)), parts].concat()
     }
 
     /// For the screen: what was read and found, less the parts that nobody has set up.
@@ -87,9 +107,7 @@ impl Synergy {
         let Some(scan) = self.scan() else { return self.preamble() };
         let source = if scan.scope == ScanScope::Installed { "installed here" } else { "in this repository" };
         let read = vec![format!("Read {}, {source}.", scan.read)];
-        let has_no_registry = matches!(scan.registry, RegistryState::NotConfigured);
-        let news = self.news().split_off(usize::from(has_no_registry));
-        [read, self.remarks(&self.sorted(findings)), news].concat()
+        [read, self.remarks(&self.sorted(findings)), self.news()].concat()
     }
 
     /// The lines that say what was read, or why nothing was.
@@ -126,14 +144,23 @@ impl Synergy {
         remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect()
     }
 
-    /// The state of the registry, and of `--new`.
+    /// The state of the registry, unless there is none, and what `--new` found.
     fn news(&self) -> Vec<String> {
+        let registry = self.registry_state().filter(|_| !self.has_no_registry());
+        registry.into_iter().chain(self.new_plugins()).collect()
+    }
+
+    fn transplant_state(&self) -> String {
+        format!("Transplants: {}", self.transplant_status())
+    }
+
+    fn registry_state(&self) -> Option<String> {
         let scan = match &self.pairing {
             Pairing::Run(scan) => scan,
             Pairing::HarnessError(_) => {
-                return vec!["Registry: harness-error (what is installed could not be read)".into()];
+                return Some("Registry: harness-error (what is installed could not be read)".into());
             }
-            Pairing::NotAsked => return Vec::new(),
+            Pairing::NotAsked => return None,
         };
         let why = match &scan.registry {
             RegistryState::Run { path, entries, new } => {
@@ -142,14 +169,18 @@ impl Synergy {
             RegistryState::NotConfigured => format!("no {}/registry/LOCAL_SKILL_REGISTRY.md", claude::FOLDER),
             RegistryState::HarnessError { error } => error.clone(),
         };
-        let plugins = scan.new.as_ref().map(|new| match &new.plugins[..] {
+        Some(format!("Registry: {} ({why})", scan.registry))
+    }
+
+    fn new_plugins(&self) -> Option<String> {
+        let new = self.scan()?.new.as_ref()?;
+        Some(match &new.plugins[..] {
             _ if !new.has_baseline => {
                 "New plugins: all, as no scan has been saved; --save keeps this one".to_owned()
             }
             [] => "New plugins: none since the last saved scan".to_owned(),
             names => format!("New plugins: {}", names.join(", ")),
-        });
-        [format!("Registry: {} ({why})", scan.registry)].into_iter().chain(plugins).collect()
+        })
     }
 }
 
