@@ -38,11 +38,16 @@ impl Origin {
     pub fn is_loose(&self) -> bool {
         self.level < Level::Plugin
     }
+
+    /// Whether it is an extra folder that was given no label, and so goes by its level's name.
+    pub fn is_unlabelled(&self) -> bool {
+        *self == Origin::of(Level::Extra)
+    }
 }
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let has_no_name = self.is_loose() || *self == Origin::of(Level::Extra);
+        let has_no_name = self.is_loose() || self.is_unlabelled();
         if has_no_name { self.level.fmt(f) } else { write!(f, "{} {}", self.level, self.source) }
     }
 }

@@ -27,14 +27,19 @@ fn a_copy_that_is_already_installed_breaks_nothing() {
 }
 
 #[test]
-fn a_folder_without_a_label_is_called_extra_once() {
+fn a_folder_without_a_label_is_called_by_its_flag() {
     let tree = Tree::new();
     let plugin = tree.install("pack@shop");
     for name in ["menu", "wine", "tea", "oven"] {
         tree.skill_at(plugin.join("skills").join(name), name).skill_at(format!("pack/{name}"), name);
     }
     let finding = tree.collisions(&["--json", "--extra", "pack"]).only("plugin-duplicate");
-    holds(&finding["detail"], "come from each of plugin pack and extra: ");
+    holds(&finding["detail"], "come from each of plugin pack and the `--extra` folder: ");
+
+    let tree = Tree::new();
+    tree.write(".claude/commands/menu.md", "Steep tea.").skill_at("pack/menu", "Plan dinners.");
+    let finding = tree.collisions(&["--json", "--extra", "pack"]).only("install-clash");
+    holds(&finding["detail"], "the skill `menu` in the `--extra` folder would hide");
 }
 
 #[test]

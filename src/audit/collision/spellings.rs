@@ -115,10 +115,14 @@ fn installed_twice(origins: &[&Origin], shared: &[(&str, Vec<&Loaded>)]) -> Find
         0 => "The copies are identical".to_owned(),
         diverged => format!("{diverged} of them have diverged"),
     };
+    let called = |origin: &&Origin| match origin.is_unlabelled() {
+        true => wording::UNLABELLED.to_owned(),
+        false => origin.to_string(),
+    };
     let detail = format!(
         "{} come from each of {}: {}. {copies}, and the model is offered every copy.",
         text::count(shared.len(), "skill"),
-        wording::listed(origins),
+        wording::listed(origins.iter().map(called)),
         wording::quoted(shared.iter().map(|(name, _)| *name)),
     );
     let name = origins.iter().map(|origin| origin.source.as_str()).collect::<Vec<_>>().join(" / ");

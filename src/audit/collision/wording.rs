@@ -14,6 +14,8 @@ use crate::sys::text;
 
 /// How many sources tell a finding from its namesakes.
 const LISTED: usize = 8;
+/// What a sentence calls an extra folder that has no label.
+pub const UNLABELLED: &str = "the `--extra` folder";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likeness {
@@ -125,6 +127,7 @@ fn placed(side: &Loaded) -> String {
 pub fn named(side: &Loaded) -> String {
     let (kind, name, origin) = (side.file.noun(), &side.name, &side.origin);
     match side.plugin {
+        None if origin.is_unlabelled() => format!("the {kind} `{name}` in {UNLABELLED}"),
         None if !origin.is_loose() => format!("the {kind} `{name}` in `{}`", origin.source),
         _ => format!("the {} {kind} `{name}`", origin.level),
     }
