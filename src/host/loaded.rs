@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{ComponentId, Kind, SkillFile};
+use crate::model::{ComponentId, Counts, Kind, SkillFile};
 
 /// In the order in which skills of one name win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema, strum::Display)]
@@ -110,9 +110,19 @@ impl Loaded {
         Loaded { file, origin, name, spellings, plugin: None, component: None, status, variant: 0 }
     }
 
+    /// How many of each kind there are. A workflow counts as none.
+    pub fn counts<'a>(all: impl Iterator<Item = &'a Loaded>) -> Counts {
+        all.filter(|one| !one.file.is_workflow()).map(|one| one.file.kind).collect()
+    }
+
     /// Its name, then its other spellings.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.spellings).map(String::as_str)
+    }
+
+    /// All that a person or a text may call it: its `names`, then its `short_name`, which may be one of them.
+    pub fn known_as(&self) -> impl Iterator<Item = &str> {
+        self.names().chain([self.short_name()])
     }
 
     /// Its name without its plugin's.

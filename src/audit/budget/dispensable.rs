@@ -10,7 +10,7 @@ use crate::audit::grouping::group;
 use crate::audit::texts;
 use crate::audit::usage::{Tally, Usage};
 use crate::host::claude::Plugin;
-use crate::host::claude::listing::{self, Fate, ListingEntry, Standing};
+use crate::host::claude::listing::{self, Fate, ListingEntry};
 use crate::host::{Level, Loaded, Loadout};
 use crate::rank::{Jobs, RankError, Ranker};
 use crate::sys::text::{self, count};
@@ -173,10 +173,6 @@ fn restored(budget: &Budget, gone: &[Loaded]) -> Vec<String> {
         .map(|(entry, fate)| (entry.clone(), fate))
         .unzip();
     let after = listing::fit(&rest, &budget.limits, |entry| entry.length);
-    let is_back = |at: &usize| {
-        rest[*at].standing == Standing::Competes
-            && before[*at] == Fate::NameOnly
-            && after[*at] != Fate::NameOnly
-    };
+    let is_back = |&at: &usize| rest[at].is_dropped(before[at]) && !rest[at].is_dropped(after[at]);
     (0..rest.len()).filter(is_back).map(|at| rest[at].name.clone()).collect()
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::saving::Saving;
 use crate::audit::grouping::group;
 use crate::bake;
-use crate::host::claude::listing::{self, AgentEntry, Fate, Limits, ListingEntry, Standing, joined};
+use crate::host::claude::listing::{self, AgentEntry, Fate, Limits, ListingEntry, joined};
 use crate::model::Version;
 
 #[derive(Clone, Debug)]
@@ -174,7 +174,7 @@ impl Budget {
 
     /// Ours that wanted their description listed and did not get it.
     pub fn dropped(&self) -> Vec<&str> {
-        self.names_where(|entry, fate| fate == Fate::NameOnly && entry.standing == Standing::Competes)
+        self.names_where(ListingEntry::is_dropped)
     }
 
     /// Those that have their description now, and would lose it to the pending phrases.

@@ -122,7 +122,7 @@ impl Answer {
 /// A component that has the name in some way, and no claim on it.
 fn bystander(loadout: &Loadout, one: &Loaded, name: &str) -> Option<Holder> {
     let is_exact = one.names().any(|spelling| spelling == name);
-    if !one.names().chain([one.short_name()]).any(|spelling| spelling.eq_ignore_ascii_case(name)) {
+    if !one.known_as().any(|spelling| spelling.eq_ignore_ascii_case(name)) {
         return None;
     }
     let path_of = |index: usize| text::slashed(&loadout.components[index].file.path);

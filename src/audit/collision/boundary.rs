@@ -45,7 +45,7 @@ pub fn are_acquainted(one: &Loaded, other: &Loaded) -> bool {
 fn mention(document: &Document, of: &Loaded, other: &Loaded) -> Mention {
     let texts = [Some(document.description()), document.when_to_use()];
     // A name that both answer to points at neither.
-    let names = other.names().chain([other.short_name()]).filter(|&name| name != of.short_name());
+    let names = other.known_as().filter(|&name| name != of.short_name());
     let in_texts = |name| {
         let holding = texts.iter().flatten().filter(move |text| text.contains(name));
         holding.map(move |text| mention_in(&bake::strip(text), name))

@@ -94,7 +94,7 @@ impl Entrant {
 
     pub(super) fn is_called(&self, name: &str) -> bool {
         match self {
-            Entrant::Component(one) => one.names().chain([one.short_name()]).any(|own| own == name),
+            Entrant::Component(one) => one.known_as().any(|own| own == name),
             Entrant::BuiltIn(surface) => surface.spellings().any(|own| own == name),
         }
     }

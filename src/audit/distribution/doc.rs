@@ -4,7 +4,7 @@ use super::outcome::{self, Distribution};
 use super::rules;
 use crate::audit::Settled;
 use crate::host::claude::{self, Marketplace};
-use crate::host::{Channels, installer, others};
+use crate::host::{Channels, Loaded, installer, others};
 use crate::model::{Acceptance, Counts, Doc, Finding, Hosts, Phrase};
 use crate::sys::text;
 
@@ -74,8 +74,7 @@ pub fn last_line(found: &Distribution, findings: &Settled) -> Phrase {
 
 fn plugins(marketplace: &Marketplace) -> String {
     let loaded = marketplace.local().flat_map(|plugin| &plugin.contents.components);
-    let Counts { skills, agents, commands } =
-        loaded.filter(|one| !one.file.is_workflow()).map(|one| one.file.kind).collect();
+    let Counts { skills, agents, commands } = Loaded::counts(loaded);
     let own = match marketplace.local().count() {
         0 if marketplace.refusal.is_some() => "unknown, as the marketplace is unusable".to_owned(),
         0 => "none in this repository".to_owned(),

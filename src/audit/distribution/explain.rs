@@ -13,7 +13,7 @@ impl Distribution {
     /// The fate of one file in both channels, and on the hosts that are held.
     pub fn explain(&self, skill: &Delivery) -> Doc {
         let mut doc = Doc::titled(format!("{} ({})", skill.name, text::slashed(&skill.path)));
-        doc.paragraphs(skill.exclusion.map(|why| format!("Counted as not meant to ship: {}.", why.noun())));
+        doc.paragraphs(set_aside(skill));
         let channels = [
             ("npx skills add", skill.offered(), self.installer_steps(skill)),
             ("Claude Code plugins", !skill.loads.is_empty(), self.plugin_steps(skill)),
@@ -32,7 +32,7 @@ impl Distribution {
     pub fn cell_stories(&self, row: usize) -> Doc {
         let skill = &self.skills[row];
         let mut doc = Doc::new();
-        doc.paragraphs(skill.exclusion.map(|why| format!("Counted as not meant to ship: {}.", why.noun())));
+        doc.paragraphs(set_aside(skill));
         let (installer, plugins) = (self.installer_steps(skill), self.plugin_steps(skill));
         let results = [("npx", &installer), ("plugin", &plugins)]
             .map(|(title, steps)| (title, Vec::from_iter(steps.last().cloned())));
@@ -119,6 +119,10 @@ impl Distribution {
         }
         steps
     }
+}
+
+fn set_aside(skill: &Delivery) -> Option<String> {
+    skill.exclusion.map(|why| format!("Counted as not meant to ship: {}.", why.noun()))
 }
 
 fn numbered(doc: &mut Doc, steps: Vec<String>) {

@@ -75,7 +75,7 @@ impl<'a> Resolver<'a> {
     fn new(loadout: &'a Loadout, natives: &[&'a Surface]) -> Resolver<'a> {
         let (mut components, mut builtins) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for one in &loadout.components {
-            for spelling in one.names().chain([one.short_name()]) {
+            for spelling in one.known_as() {
                 components.entry((one.is_agent(), spelling)).or_default().push(one);
             }
         }

@@ -63,7 +63,7 @@ impl<'a> Identities<'a> {
         installed.sort_by_key(|(_, one)| one.status != LoadStatus::Loaded);
         for (index, one) in installed {
             let kind = if one.is_agent() { Kind::Agent } else { Kind::Skill };
-            for spelling in one.names().chain([one.short_name()]) {
+            for spelling in one.known_as() {
                 by_spelling.entry((kind, spelling)).or_default().components.push(index);
             }
         }

@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::schema;
 use super::settings::Scope;
 use crate::model::Facts;
-use crate::sys::Disk;
 use crate::sys::text_file::TextFile;
+use crate::sys::{Disk, json};
 
 /// The events whose matcher is tried against a tool's name.
 const TOOL_EVENTS: [&str; 5] =
@@ -83,9 +83,9 @@ impl Hook {
     pub(super) fn all_in(map: &Value, source: &HookSource, file: &Path, folders: &[Variable]) -> Vec<Hook> {
         let mut hooks = Vec::new();
         for (event, groups) in map.get("hooks").unwrap_or(map).as_object().into_iter().flatten() {
-            for group in groups.as_array().into_iter().flatten() {
+            for group in json::items(groups) {
                 let written = group["matcher"].as_str().unwrap_or_default();
-                let handlers = group["hooks"].as_array().into_iter().flatten();
+                let handlers = json::items(&group["hooks"]);
                 hooks.extend(handlers.filter(|handler| schema::hooks::is_sound(event, handler)).map(
                     |handler| Hook {
                         source: source.clone(),
@@ -139,7 +139,7 @@ impl Hook {
     fn named_files(&self) -> Vec<PathBuf> {
         let command = self.handler["command"].as_str().unwrap_or_default();
         let mut words = shlex::split(command).unwrap_or_default();
-        let arguments = self.handler["args"].as_array().into_iter().flatten();
+        let arguments = json::items(&self.handler["args"]);
         words.extend(arguments.filter_map(Value::as_str).map(str::to_owned));
         let mut paths = Vec::new();
         for word in words {

@@ -79,8 +79,7 @@ pub fn load_after(
         findings,
         ..Loadout::default()
     };
-    loadout.counts =
-        loadout.in_use().filter(|one| !one.file.is_workflow()).map(|one| one.file.kind).collect();
+    loadout.counts = Loaded::counts(loadout.in_use());
     loadout.sources =
         loadout.in_use().map(|one| format!("{}:{}", one.origin.level, one.origin.source)).collect();
     let floor = if unreadable.is_empty() { "" } else { "at least " };

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::repo::Fleet;
 use crate::repo::manifest::{self, Manifest};
-use crate::sys::{Encoding, path};
+use crate::sys::{Encoding, json, path};
 
 /// How far the search goes into `skills/` and the agent folders.
 pub const CONTAINER_DEPTH: usize = 3;
@@ -97,7 +97,7 @@ impl Places {
     }
 
     fn add_plugin(&mut self, base: &Path, skills: &Value) -> Result<(), Miss> {
-        for item in skills.as_array().into_iter().flatten() {
+        for item in json::items(skills) {
             let written = item.as_str().ok_or(Miss::CutShort)?;
             // The parent is searched, so a listed skill brings its siblings with it.
             let listed = path::within(base, written).filter(|_| written.starts_with("./"));

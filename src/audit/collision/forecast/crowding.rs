@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::installs::BeforeAndAfter;
 use crate::audit::budget::Budget;
 use crate::host::Loadout;
-use crate::host::claude::listing::{self, BuildListing, Fate, Limits, ListingEntry, Standing};
+use crate::host::claude::listing::{self, BuildListing, Fate, Limits, ListingEntry};
 
 /// What decides who keeps a description on this machine.
 pub struct ListingRoom<'a> {
@@ -56,9 +56,7 @@ impl ListingRoom<'_> {
         let (own, others): (Vec<_>, Vec<_>) = listed(&after).partition(|(entry, _)| {
             entry.file.as_ref().is_some_and(|file| newcomers.contains(&(&entry.name, &file.path)))
         });
-        let is_dropped = |(entry, fate): &(&ListingEntry, Fate)| {
-            *fate == Fate::NameOnly && entry.standing == Standing::Competes
-        };
+        let is_dropped = |(entry, fate): &(&ListingEntry, Fate)| entry.is_dropped(*fate);
         let pushed_out = others.into_iter().filter(is_dropped).map(|(entry, _)| entry);
         let pushed_out = pushed_out.filter(|entry| described.contains(entry.name.as_str()));
         Crowding {

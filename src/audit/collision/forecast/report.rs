@@ -9,6 +9,7 @@ use super::names::{self, TakenName};
 use super::pairs::{self, NewRival};
 use super::programs::{self, PackHook, PackServer};
 use crate::audit::collision::options::CollisionOptions;
+use crate::host::Loaded;
 use crate::model::Counts;
 use crate::rank::RankError;
 
@@ -51,11 +52,7 @@ impl Forecast {
     ) -> Result<Forecast, RankError> {
         let (new_rivals, rivals_within) = pairs::new_rivals(install, options)?;
         Ok(Forecast {
-            counts: install
-                .newcomers()
-                .filter(|one| !one.file.is_workflow())
-                .map(|one| one.file.kind)
-                .collect(),
+            counts: Loaded::counts(install.newcomers()),
             plugins: install.plugins(),
             unchanged: install.addition.unchanged.iter().cloned().collect(),
             names_taken: names::taken(install, options),

@@ -86,6 +86,11 @@ impl ListingEntry {
         }
     }
 
+    /// Whether `fate` means that the budget cost it its description, and no setting did.
+    pub fn is_dropped(&self, fate: Fate) -> bool {
+        fate == Fate::NameOnly && self.standing == Standing::Competes
+    }
+
     /// Where its description is written.
     pub fn place(&self) -> Option<Place> {
         let file = self.file.as_ref()?;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::host::shape::{ANY, COUNT, FILLED, FLAG, NUMBER, OBJECT, Shape, TEXT, TEXTS};
+use crate::sys::json;
 
 const VARIABLES: Shape = Shape::Map(&TEXT);
 const LOCAL: Shape =
@@ -71,6 +72,6 @@ pub const MONITORS: Shape = Shape::All(&[
     )),
     Shape::Value("a list in which no `name` comes twice", |value| {
         let mut names = FxHashSet::default();
-        value.as_array().into_iter().flatten().all(|monitor| names.insert(monitor["name"].as_str()))
+        json::items(value).all(|monitor| names.insert(monitor["name"].as_str()))
     }),
 ]);
