@@ -37,8 +37,8 @@ pub fn working_folder(document: &Document) -> Option<WorkingFolder> {
             let is_example = NOT_A_PROJECT.iter().any(|mark| {
                 if mark.starts_with(['/', '~']) { folder.starts_with(mark) } else { folder.contains(mark) }
             });
-            let line = document.line_at(document.body_start + written.start());
-            (!is_example).then_some(WorkingFolder { folder, line })
+            let line = || document.line_at(document.body_start + written.start());
+            (!is_example).then(|| WorkingFolder { folder, line: line() })
         })
     })
 }

@@ -1,6 +1,6 @@
 //! Where one component's text names another: the link, or the call that cannot work.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,8 +44,9 @@ impl<'a> Names<'a> {
         let caller = &self.pool.members[from];
         let (mut links, mut broken, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
         let has_foreign_commands = LazyCell::new(|| intent::starts_another_assistant(caller.document.body()));
+        let headings = OwnHeadings { caller, lowered: OnceCell::new() };
         for token in excerpts.iter().flat_map(Excerpt::tokens) {
-            let Some(target) = self.resolve(caller, &token) else { continue };
+            let Some(target) = self.resolve(caller, &token, &headings) else { continue };
             let Some(intent) = intent::of(&token) else { continue };
             match target {
                 Target::Member(to) if self.can_follow(caller, to, intent) => {
@@ -71,13 +72,13 @@ impl<'a> Names<'a> {
         named.availability != Availability::Disabled && second.model_invocable
     }
 
-    fn resolve(&self, caller: &Member, token: &Token) -> Option<Target> {
+    fn resolve(&self, caller: &Member, token: &Token, headings: &OwnHeadings) -> Option<Target> {
         if let Some(tool) = token.text.strip_prefix("mcp__") {
             return self.resolve_tool(caller, tool);
         }
         match token.name().split_once(':') {
             Some((plugin, name)) => self.resolve_qualified(caller, plugin, name, token),
-            None => self.resolve_bare(caller, token),
+            None => self.resolve_bare(caller, token, headings),
         }
     }
 
@@ -137,7 +138,7 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn resolve_bare(&self, caller: &Member, token: &Token) -> Option<Target> {
+    fn resolve_bare(&self, caller: &Member, token: &Token, headings: &OwnHeadings) -> Option<Target> {
         let components = self.named(token.name()).filter(|(_, one)| one.callee != Callee::McpServer);
         let own = components.clone().find(|(_, one)| one.plugin == caller.plugin);
         // Of several with the name, the one that most plugins ship is the likeliest to be meant.
@@ -154,7 +155,7 @@ impl<'a> Names<'a> {
         }
         // A plugin's component never takes a bare name from Claude Code's own.
         let is_builtin = self.pool.native_names.contains(token.name());
-        let is_its_own = || own.is_none() && is_own_section(caller, token);
+        let is_its_own = || own.is_none() && headings.have(token);
         (!is_builtin && is_used_as_name(token) && !is_its_own()).then_some(Target::Member(index))
     }
 
@@ -187,12 +188,23 @@ fn is_placeholder(part: &str) -> bool {
     words::split(part).all(|word| STAND_IN.has(word))
 }
 
-/// Whether a plain word is one of the caller's own modes, each of which has its heading.
-fn is_own_section(caller: &Member, token: &Token) -> bool {
-    let mut headings = caller.document.body().lines().filter_map(|line| line.strip_prefix('#'));
-    token.text.chars().all(char::is_alphabetic)
-        && !intent::is_tool_argument(token)
-        && headings.any(|heading| heading.trim_matches(['#', ' ', '`']).eq_ignore_ascii_case(token.text))
+/// The headings of a caller's text, read once however many names it has.
+struct OwnHeadings<'a> {
+    caller: &'a Member,
+    lowered: OnceCell<FxHashSet<String>>,
+}
+
+impl OwnHeadings<'_> {
+    /// Whether a plain word is one of the caller's own modes, each of which has its heading.
+    fn have(&self, token: &Token) -> bool {
+        let read = || {
+            let headings = self.caller.document.body().lines().filter_map(|line| line.strip_prefix('#'));
+            headings.map(|heading| heading.trim_matches(['#', ' ', '`']).to_ascii_lowercase()).collect()
+        };
+        token.text.chars().all(char::is_alphabetic)
+            && !intent::is_tool_argument(token)
+            && self.lowered.get_or_init(read).contains(&token.text.to_ascii_lowercase())
+    }
 }
 
 /// Many names are also plain English: `review`, `multi-platform`, `error-handling`.

@@ -1,6 +1,8 @@
 //! `LOCAL_SKILL_REGISTRY.md`. It has no fixed layout, so an entry may be a heading, a list item, a
 //! table row or a `name:` field, and whatever is none of these is passed over.
 
+use rustc_hash::FxHashSet;
+
 use super::prose::{self, Zone};
 use super::words::{self, Words};
 use crate::model::Document;
@@ -45,7 +47,7 @@ struct RegistryReader<'a> {
     /// The headings that are open, each with its depth and its place in `entries`.
     headings: Vec<(usize, usize)>,
     /// Headings that turned out to group other entries.
-    groups: Vec<usize>,
+    groups: FxHashSet<usize>,
     columns: Vec<&'a str>,
 }
 
@@ -126,7 +128,7 @@ impl<'a> RegistryReader<'a> {
             return false;
         }
         let group = self.headings.last().map(|&(_, index)| index);
-        self.groups.extend(group.filter(|index| self.groups.last() != Some(index)));
+        self.groups.extend(group);
         let (project, name) = match written.split_once(':') {
             Some((project, name)) => (Some(project.to_owned()), name),
             None => (group.map(|index| self.entries[index].name.clone()), written),
