@@ -19,7 +19,7 @@ pub fn findings(loadout: &Loadout, inspection: &Inspection) -> Vec<Finding> {
         let unlike = |other: &Loaded| candidates.iter().find(|one| !Likeness::of(one, other).is_same());
         Some(match present.get(key) {
             Some(there) => clash(name, unlike(there[0])?, there[0], inspection),
-            None => rivals(name, candidates[0], unlike(candidates[0])?),
+            None => between_candidates(name, candidates[0], unlike(candidates[0])?),
         })
     });
     findings.collect()
@@ -43,7 +43,7 @@ fn clash(name: &str, candidate: &Loaded, there: &Loaded, inspection: &Inspection
 }
 
 /// Two that are both yet to be installed.
-fn rivals(name: &str, first: &Loaded, second: &Loaded) -> Finding {
+fn between_candidates(name: &str, first: &Loaded, second: &Loaded) -> Finding {
     let rule =
         if first.origin == second.origin { &rules::DUPLICATE_IN_FOLDER } else { &rules::INSTALL_CLASH };
     let both = text::capitalised(&wording::listed([first, second].map(wording::named)));

@@ -24,10 +24,11 @@ pub struct Recommender<'a> {
     resolver: PairResolver<'a>,
     /// By surface name and component text, the first rulings on two different components. One of
     /// the two may be the candidate's own.
-    precedents: FxHashMap<(&'a str, String), Vec<Precedent<'a>>>,
+    twins: FxHashMap<(&'a str, String), Vec<TwinRuling<'a>>>,
 }
 
-struct Precedent<'a> {
+/// A ruling that another component with the same description can follow.
+struct TwinRuling<'a> {
     component: &'a Component,
     stored_as: &'a ComponentId,
     /// `None` for a dismissal.
@@ -41,15 +42,15 @@ impl<'a> Recommender<'a> {
         let dismissals = store.into_iter().flat_map(Store::dismissals);
         let rulings = (rows.map(|row| (row.native.name.as_str(), &row.component, Some(row.verdict))))
             .chain(dismissals.map(|one| (one.native.name.as_str(), &one.component, None)));
-        let mut precedents: FxHashMap<_, Vec<Precedent>> = FxHashMap::default();
+        let mut twins: FxHashMap<_, Vec<TwinRuling>> = FxHashMap::default();
         for (surface, stored_as, verdict) in rulings.filter(|(surface, ..)| surfaces.contains(surface)) {
             let Some(component) = resolver.fleet.component(stored_as) else { continue };
-            let alike = precedents.entry((surface, own_text(component))).or_default();
+            let alike = twins.entry((surface, own_text(component))).or_default();
             if alike.len() < 2 && alike.iter().all(|other| other.component.id != component.id) {
-                alike.push(Precedent { component, stored_as, verdict });
+                alike.push(TwinRuling { component, stored_as, verdict });
             }
         }
-        Recommender { resolver, precedents }
+        Recommender { resolver, twins }
     }
 
     pub fn recommend(&self, Candidate { pair, score, .. }: &Candidate) -> Option<Recommendation> {
@@ -57,14 +58,13 @@ impl<'a> Recommender<'a> {
         let Some(surface) = self.resolver.surface(pair) else {
             return Some(Recommendation::to(Verdict::Defer, "the list of built-ins does not have it"));
         };
-        self.by_precedent(&pair.native, component)
-            .or_else(|| Recommendation::of_sides(surface, component, *score))
+        self.by_twin(&pair.native, component).or_else(|| Recommendation::of_sides(surface, component, *score))
     }
 
     /// The ruling on this surface and another component with the very same description.
-    fn by_precedent(&self, surface: &str, component: &Component) -> Option<Recommendation> {
+    fn by_twin(&self, surface: &str, component: &Component) -> Option<Recommendation> {
         let text = Some(own_text(component)).filter(|text| !text.is_empty())?;
-        let alike = self.precedents.get(&(surface, text))?;
+        let alike = self.twins.get(&(surface, text))?;
         let twin = alike.iter().find(|other| other.component.id != component.id)?;
         let grounds = format!("`{}` has the same description and that ruling", twin.stored_as.label());
         Some(match twin.verdict {

@@ -66,8 +66,8 @@ impl Audit for SelfCheck {
     }
 }
 
-pub fn inspect(subject: &SelfCheckInput) -> SelfCheck {
-    let SelfCheckInput { store, fleet, current, .. } = *subject;
+pub fn inspect(input: &SelfCheckInput) -> SelfCheck {
+    let SelfCheckInput { store, fleet, current, .. } = *input;
     let version = current.version.as_ref().ok().copied();
     let (path, problems, rows) = (store.path(), store.problems(), store.placed_rows());
     let mut check = SelfCheck { store: path.to_owned(), version, problems, ..SelfCheck::default() };
@@ -76,16 +76,16 @@ pub fn inspect(subject: &SelfCheckInput) -> SelfCheck {
         check.reached = Reached::Invalid(check.errors());
     } else {
         check.reached = Reached::Rows(rows.len());
-        check.problems.extend(view_finding(subject.view).map(Problem::from));
+        check.problems.extend(view_finding(input.view).map(Problem::from));
     }
-    check.problems.extend(view_conflict(subject.view).map(Problem::from));
-    check.problems.extend(baked_flags::problems(path, &rows, fleet, subject.baking));
-    check.problems.extend(subject.baking.conflicts.iter().cloned().map(Problem::from));
-    if let Some(inventory) = subject.inventory {
+    check.problems.extend(view_conflict(input.view).map(Problem::from));
+    check.problems.extend(baked_flags::problems(path, &rows, fleet, input.baking));
+    check.problems.extend(input.baking.conflicts.iter().cloned().map(Problem::from));
+    if let Some(inventory) = input.inventory {
         check.problems.extend(rows.iter().filter_map(|placed| alias_problem(placed, path, inventory)));
     }
     presence::check(fleet, &mut check);
-    check.advisories.extend(version_drift::advisories(subject, &rows));
+    check.advisories.extend(version_drift::advisories(input, &rows));
     check.arranged(&fleet.root)
 }
 

@@ -79,10 +79,10 @@ impl<'a> Resolver<'a> {
                 components.entry((one.is_agent(), spelling)).or_default().push(one);
             }
         }
-        let is_tool = |surface: &&Surface| {
+        let takes_no_name = |surface: &&Surface| {
             matches!(surface.class, Class::BuiltinTool | Class::SessionSkill | Class::MarketplacePlugin)
         };
-        for surface in natives.iter().copied().filter(|surface| !is_tool(surface)) {
+        for surface in natives.iter().copied().filter(|surface| !takes_no_name(surface)) {
             let is_agent = surface.class == Class::BuiltinAgent;
             builtins.extend(surface.spellings().map(|spelling| ((is_agent, spelling), surface)));
         }

@@ -1,6 +1,6 @@
 //! What to do about a call to something that is switched off.
 
-use crate::host::claude::{Plugin, PluginState};
+use crate::host::claude::{Plugin, PluginState, Scope};
 use crate::host::{LoadStatus, Loaded, Loadout};
 use crate::model::shell;
 
@@ -21,15 +21,15 @@ pub fn is_kept_for_user(one: &Loaded, loadout: &Loadout) -> bool {
 
 /// The fix for a call into `plugin`, if it does not load.
 pub fn for_plugin(plugin: &Plugin) -> Option<String> {
-    let enable = |scope: String| {
-        let command = shell::command("claude plugin enable", &plugin.id, &["--scope", &scope]);
+    let enable = |scope: Scope| {
+        let command = shell::command("claude plugin enable", &plugin.id, &["--scope", &scope.to_string()]);
         // Only an administrator can change managed settings.
-        (scope != "managed").then(|| format!("Run `{command}`, {OTHERWISE}"))
+        (scope != Scope::Managed).then(|| format!("Run `{command}`, {OTHERWISE}"))
     };
     match plugin.state {
         PluginState::Enabled => None,
-        PluginState::Disabled => enable(plugin.switch.as_ref()?.scope.to_string()),
-        PluginState::Unlisted => enable(plugin.install.as_ref()?.scope().to_string()),
+        PluginState::Disabled => enable(plugin.switch.as_ref()?.scope),
+        PluginState::Unlisted => enable(plugin.install.as_ref()?.scope()),
         _ => Some(format!(
             "Run `skillvet collisions` to see why `{}` does not load here, {OTHERWISE}",
             plugin.id

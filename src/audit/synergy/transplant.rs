@@ -221,8 +221,8 @@ pub fn find(tracks: &[Track]) -> Vec<Transplant> {
 
 fn sentences(track: &Track) -> Vec<Quotation> {
     let mut sentences = Vec::new();
-    for canon in &track.read {
-        let excerpts = prose::excerpts(&canon.document);
+    for file in &track.read {
+        let excerpts = prose::excerpts(&file.document);
         for (index, excerpt) in excerpts.iter().enumerate().filter(|(_, one)| one.zone == Zone::Prose) {
             for (line, sentence) in excerpt.sentences() {
                 // A sentence that ends in a colon goes on in the list below it.
@@ -231,7 +231,7 @@ fn sentences(track: &Track) -> Vec<Quotation> {
                 let items: Vec<String> = items.map(|item| prose::quote(item.text)).collect();
                 sentences.push(Quotation {
                     track: track.name.clone(),
-                    place: Place { path: canon.path.clone(), line: Some(line) },
+                    place: Place { path: file.path.clone(), line: Some(line) },
                     quote: prose::quote(&format!("{sentence} {}", items.join(" / "))),
                 });
             }

@@ -12,7 +12,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use evidence::{PairUse, compared, contradiction};
-pub use record::{FailedCall, PastRequest, Tally, UseRecord};
+use record::UseRecord;
+pub use record::{FailedCall, PastRequest, Tally};
 
 use crate::host::claude::transcripts::{TranscriptCounts, Transcripts};
 use crate::host::{Loaded, Loadout};

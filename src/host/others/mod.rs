@@ -27,7 +27,8 @@ pub use codex::{POLICY, POLICY_FILE};
 pub use loadout::{GapCause, HostLoadout, HostSkill, Listed, PluginGap, Rivalry, Visibility};
 pub use reading::{HostRefusal, RefusalCause, judge};
 pub use repository::{OnHost, installed_folders};
-pub use table::{HostTable, Namesakes, PluginRefusal};
+use table::HostTable;
+pub use table::{Namesakes, PluginRefusal};
 
 use crate::host::Channels;
 use crate::model::{Host, Hosts};

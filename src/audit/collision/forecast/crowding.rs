@@ -41,7 +41,7 @@ pub struct ListingSizes {
     pub before: usize,
     pub after: usize,
     /// What it would get if no description were dropped.
-    pub demand_before: usize,
+    demand_before: usize,
     pub demand_after: usize,
     /// How many entries are the pack's.
     pub pack_entries: usize,

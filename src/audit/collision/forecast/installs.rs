@@ -39,7 +39,7 @@ impl<'a> BeforeAndAfter<'a> {
         self.addition.covers(self.before, one)
     }
 
-    pub(super) fn new_plugins(self) -> impl Iterator<Item = &'a Plugin> {
+    fn new_plugins(self) -> impl Iterator<Item = &'a Plugin> {
         self.after.plugins.iter().filter(move |plugin| self.addition.covers_plugin(plugin))
     }
 

@@ -132,11 +132,7 @@ impl ListingEntry {
             file: Some(one.file.clone()),
             component: one.component.clone(),
             standing: exemption.map_or(Standing::Competes, Standing::Unlisted),
-            length: entry_length(document).saturating_sub(if one.file.is_workflow() {
-                escapes(document)
-            } else {
-                0
-            }),
+            length: if one.file.is_workflow() { written_length(document) } else { entry_length(document) },
             ..ListingEntry::default()
         })
     }
@@ -144,9 +140,11 @@ impl ListingEntry {
 
 /// The length of what follows the name, before the cap.
 pub fn entry_length(document: &Document) -> usize {
-    let written = length(&document.description())
-        + document.when_to_use().map_or(0, |when| " - ".len() + length(&when));
-    written + escapes(document)
+    written_length(document) + escapes(document)
+}
+
+fn written_length(document: &Document) -> usize {
+    length(&document.description()) + document.when_to_use().map_or(0, |when| " - ".len() + length(&when))
 }
 
 /// What it adds that `<` and `>` are listed as `&lt;` and `&gt;`, as they are in all but a workflow.

@@ -26,6 +26,30 @@ const COMPETING: [&str; 2] = ["init", "security-review"];
 /// It comes from a built-in plugin, so `disableBundledSkills` leaves it.
 const ALWAYS_LISTED: &str = "plugin-authoring";
 
+/// The parts of the listing, in its order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    LooseSkills,
+    LooseCommands,
+    PluginWorkflows,
+    LooseWorkflows,
+    PluginCommands,
+    PluginSkills,
+}
+
+impl Section {
+    fn of(one: &Loaded) -> Section {
+        match (one.origin.is_loose(), one.file.kind) {
+            (true, _) if one.file.is_workflow() => Section::LooseWorkflows,
+            (false, _) if one.file.is_workflow() => Section::PluginWorkflows,
+            (true, Kind::Skill) => Section::LooseSkills,
+            (true, _) => Section::LooseCommands,
+            (false, Kind::Skill) => Section::PluginSkills,
+            (false, _) => Section::PluginCommands,
+        }
+    }
+}
+
 /// The entries of a loadout's listing and Claude Code's own, in its order. `priorities` are by name.
 pub fn entries(
     loadout: &Loadout,
@@ -34,15 +58,8 @@ pub fn entries(
     priorities: &FxHashMap<String, f64>,
 ) -> Vec<ListingEntry> {
     let mut components: Vec<&Loaded> = loadout.components.iter().filter(|one| !one.is_agent()).collect();
-    // Claude Code lists loose skills, loose commands, workflows, every plugin's commands, then every plugin's skills.
     components.sort_by_key(|&one| {
-        let (in_plugin, is_workflow) = (!one.origin.is_loose(), one.file.is_workflow());
-        let place = if is_workflow {
-            (1, !in_plugin)
-        } else {
-            (2 * u8::from(in_plugin), in_plugin == (one.file.kind == Kind::Skill))
-        };
-        (place, is_workflow.then(|| one.name.to_lowercase()), &one.component)
+        (Section::of(one), one.file.is_workflow().then(|| one.name.to_lowercase()), &one.component)
     });
     let mut entries: Vec<ListingEntry> =
         components.into_iter().filter_map(|one| ListingEntry::of(one, loadout)).collect();

@@ -62,7 +62,7 @@ pub struct TranscriptRow<'a> {
     pub attachment: Attachment,
     /// An object whose shape depends on the tool, or a string after a failure.
     #[serde(borrow)]
-    pub tool_use_result: Option<&'a RawValue>,
+    tool_use_result: Option<&'a RawValue>,
 }
 
 impl TranscriptRow<'_> {
