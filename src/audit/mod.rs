@@ -1,6 +1,10 @@
 //! Models in, findings out. Each audit is one folder with its rules, its detection, its `Doc` and its JSON.
 //!
 //! No audit reads, writes or prints: `ops` gathers its input, and applies the rulings to its findings.
+//! `contest` and `usage` are evidence with no gate, and `hosts` serves both distribution and collisions.
+//!
+//! They share the `Audit` trait in `contract`, `settled` findings and their `findings_json`, the `grouping` of what has
+//! one cause, and the `texts` that are ranked. `rules` lists the rules of all.
 
 pub mod budget;
 pub mod collision;

@@ -2,6 +2,7 @@
 //!
 //! `host::claude::listing` gives the entries and fits them as Claude Code does. This audit adds what
 //! baking would cost, and says what a maintainer should do. A marketplace is judged plugin by plugin.
+//! `measure` has the sizes, and `dispensable` finds each `saving` that the owner of a machine could make.
 
 mod dispensable;
 mod doc;

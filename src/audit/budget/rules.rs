@@ -1,3 +1,5 @@
+//! The rules of the listing budget.
+
 use crate::model::{Rule, Severity};
 
 pub const ALL: &[&Rule] = &[&LISTING_OVER_BUDGET, &SMALL_WINDOW, &ENTRY_OVER_CAP, &STALE_BUDGET_CAVEAT];

@@ -9,6 +9,9 @@
 //! 3. `health` and `hooks` check the plugins' installs and what fires beside what.
 //! 4. `answer` says what one name runs.
 //! 5. `packs` tells the findings that an extra folder causes from the rest, and `forecast` says what installing it changes.
+//! 6. `by_use` adds what a machine's transcripts say, once the rulings have been applied.
+//!
+//! `wording` makes a finding of the components on each side, with the facts that a ruling on it rests on.
 
 mod answer;
 mod backups;

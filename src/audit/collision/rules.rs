@@ -1,3 +1,5 @@
+//! The rules of the collision audit.
+
 use crate::model::Decision::{
     Complementary, Defer, Dismissed, Intended, PreferOther, PreferThis, Superseded,
 };

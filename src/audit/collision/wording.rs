@@ -162,7 +162,7 @@ pub fn former_name(side: &Loaded) -> String {
     format!("{}:{}", id.plugin, written.as_ref().unwrap_or(&id.name))
 }
 
-/// `a, b and c`, in at most `MOST_LISTED` parts, of which the last may be `12 more`.
+/// As `text::list`, except that `12 more` counts as one of the eight parts.
 pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     const MOST_LISTED: usize = 8;
     let items = Vec::from_iter(items);

@@ -6,6 +6,7 @@
 //! 3. `checks` groups the records by cause into findings, each with the channels that it concerns.
 //!    `explain` tells one of them step by step.
 //! 4. `on_hosts` adds what Codex, Copilot, Gemini and OpenCode make of the same files.
+//! 5. A `trial` is what a real program said under `--verify`. `ops` asks it, and adds its findings.
 
 mod arrival;
 mod checks;

@@ -1,3 +1,5 @@
+//! The rules of the distribution audit. Those about other hosts are in `audit::hosts`.
+
 use crate::model::{Rule, Severity};
 
 const INSTALLER: Rule = Rule { confirmed_on: Some("skills 1.7.4"), ..Rule::ACCEPTABLE };

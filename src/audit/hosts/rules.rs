@@ -1,3 +1,5 @@
+//! The rules about other hosts, for a repository and for a machine alike.
+
 use crate::model::{Rule, Severity};
 
 const HOSTS: Rule = Rule {

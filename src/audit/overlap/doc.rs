@@ -42,7 +42,7 @@ pub fn candidates(overlap: &Overlap) -> Doc {
     let mut ruled = group(&detection.existing, |ruled| Some(&ruled.pair.component));
     let precedents =
         Precedents::find(&overlap.resolver(), &overlap.scored, overlap.store.as_ref(), &detection.candidates);
-    // Rulings take less than 1 off a score.
+    // Dismissals take less than 1 off a score, so adding 1 keeps it positive, as `strength` needs.
     let lift = |one: &Candidate| overlap.uses.get(&one.pair).map_or(0.0, |used| used.lift(one.score));
     let priority = |one: &Candidate| strength(Some(1.0 + precedents.priority(one) + lift(one)));
     let mut cases = strongest_first(&detection.candidates, |one| (&one.pair, Reverse(priority(one))));

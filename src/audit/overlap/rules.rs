@@ -1,3 +1,5 @@
+//! The rules of the overlap gate.
+
 use crate::model::{Rule, Severity};
 
 pub const ALL: &[&Rule] =

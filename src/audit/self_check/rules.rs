@@ -1,3 +1,5 @@
+//! The rules of the self-check. It also reports those in `store::rules`.
+
 use crate::model::{Rule, Severity};
 
 pub const ALL: &[&Rule] = &[

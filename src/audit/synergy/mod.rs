@@ -10,6 +10,9 @@
 //!
 //! Calls that cannot work come from `declared`, which `check` runs too, and from `broken`.
 //! Apart from these, `transplant` compares how projects govern their work.
+//!
+//! The readers share `prose`, which cuts Markdown into excerpts and tokens, the vocabularies of `words`, and
+//! `intent`, which says what a sentence means by a name.
 
 mod artefacts;
 mod asides;

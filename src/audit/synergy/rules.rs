@@ -1,3 +1,5 @@
+//! The rules of the synergy audit. `check` reports those on calls too, where `declared` finds them.
+
 use crate::model::{Decision, Rule, Severity};
 
 pub const ALL: &[&Rule] = &[

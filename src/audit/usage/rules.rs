@@ -1,3 +1,5 @@
+//! The notes that rest on transcripts. The collision and overlap audits raise them.
+
 use crate::model::{Rule, Severity};
 
 pub const ALL: &[&Rule] = &[&CONTRADICTED_BY_USE, &FAILED_CALL];

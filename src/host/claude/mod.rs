@@ -2,11 +2,14 @@
 //!
 //! - `schema` has the shapes that it demands of its files.
 //! - `plugin` loads one plugin's folder, and `folders` what lies loose in a `.claude` folder.
+//! - `marketplace` loads each plugin that a repository lists; `index` and `installs` say which a machine has.
+//! - `strays` are the files that were meant to load and do not, and `assets` a plugin's hooks and servers.
 //! - `machine` and `repository` each gather those into a `Loadout`; `precedence` marks the losers.
 //! - `pack` says what installing an extra folder would add to a machine.
 //! - `names` says what a spelling runs, and `listing` what the model is told.
 //! - `inspection` adds what takes more reading: drift, hook scripts and the installer's locks.
 //! - `transcripts` reads what ran in past conversations.
+//! - `session` asks a running Claude Code, and `unreleased` asks git which plugins changed under one version.
 
 mod assets;
 mod dependencies;

@@ -9,7 +9,10 @@ use crate::model::Kind;
 /// The one native skill that a project's skill or command does not replace (2.1.358; earlier builds let it).
 const KEPT_NATIVE: &str = "claude-api";
 
-/// Lower loads first. Stable sorting keeps nearer folders and earlier plugins ahead.
+/// Lower loads first: loose skills and agents, loose commands, loose workflows, plugins, then extra folders.
+///
+/// Loose files go by level, except that a project's agents and workflows come before personal ones. In a plugin
+/// the commands come first. Stable sorting keeps nearer folders and earlier plugins ahead.
 fn rank(one: &Loaded) -> (u8, usize, u8) {
     match (one.origin.level, one.file.kind) {
         (Level::Extra, _) => (4, 0, 0),

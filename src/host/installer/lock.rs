@@ -43,6 +43,7 @@ impl LockedSkills {
     pub fn read(fleet: &Fleet) -> LockedSkills {
         let lock = read_as_node(fleet, LOCK_FILE);
         let current = lock.as_ref().filter(|lock| lock.value["version"].as_f64().is_some_and(|n| n >= 1.0));
+        // One entry that the installer trips over makes it take the whole lock for empty.
         let trips = |entry: &Value| {
             entry.is_null() || (entry["sourceType"] == "local" && !entry["source"].is_string())
         };

@@ -17,6 +17,7 @@ const LONGEST_SENTENCE: usize = 200;
 impl PackForecast {
     pub fn doc(&self) -> Doc {
         let mut doc = Doc::new();
+        // A folder that was given no label has its level's name for one.
         let pack = if self.label == "extra" { &self.path } else { &self.label };
         if let Some(forecast) = &self.as_plugin {
             let plugins = match forecast.plugins.len() {

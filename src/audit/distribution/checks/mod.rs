@@ -1,4 +1,7 @@
 //! Findings from the records. Files that share a cause share a finding.
+//!
+//! `run` calls one file for each kind of defect; `manifests` calls `plugins` and `versions`, and `reach` calls
+//! `unlisted`. `intent` has the signs that a loss was meant, which make a finding a note.
 
 mod curation;
 mod descriptions;

@@ -1,4 +1,7 @@
 //! The other hosts' part of the distribution audit.
+//!
+//! `audit::hosts` says what is amiss on each host. This keeps what concerns the skills that are meant to ship:
+//! as `findings`, as the screen's `grid`, and as the `cures` of `--fix`.
 
 mod cures;
 mod findings;

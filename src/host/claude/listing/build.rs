@@ -59,7 +59,7 @@ impl BuildListing {
             .iter()
             .filter_map(|(name, length, tokens)| rounded(name.len() + MARKS + length, *tokens));
         let bytes_per_token = ratios.max().filter(|&bytes| bytes > 0)?;
-        // The roster leaves out `when_to_use`. Then only the tokens tell the length, to within one of them.
+        // `skills` leaves out `when_to_use`. For an entry that has one, only its tokens tell the length.
         let own = |(name, described, tokens): (String, usize, usize)| {
             let is_whole = rounded(name.len() + MARKS + described, bytes_per_token) == Some(tokens);
             let by_tokens = tokens.saturating_mul(bytes_per_token).saturating_sub(name.len() + MARKS);

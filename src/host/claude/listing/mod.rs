@@ -1,4 +1,7 @@
 //! The skill listing: what Claude Code tells the model about each skill, and what it drops to fit.
+//!
+//! `entries` lists a loadout's skills with those of the `build`. `fit` then gives each `entry` its fate, within the
+//! `limits` that the settings and the `model` set, the most used by `usage` first.
 
 mod agents;
 mod build;
