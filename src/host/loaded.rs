@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{ComponentId, Kind, SkillFile};
+use crate::model::{ComponentId, Counts, Kind, SkillFile};
 
 /// In the order in which skills of one name win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema, strum::Display)]
@@ -38,11 +38,16 @@ impl Origin {
     pub fn is_loose(&self) -> bool {
         self.level < Level::Plugin
     }
+
+    /// Whether it is an extra folder that was given no label, and so goes by its level's name.
+    pub fn is_unlabelled(&self) -> bool {
+        *self == Origin::of(Level::Extra)
+    }
 }
 
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let has_no_name = self.is_loose() || *self == Origin::of(Level::Extra);
+        let has_no_name = self.is_loose() || self.is_unlabelled();
         if has_no_name { self.level.fmt(f) } else { write!(f, "{} {}", self.level, self.source) }
     }
 }
@@ -105,9 +110,19 @@ impl Loaded {
         Loaded { file, origin, name, spellings, plugin: None, component: None, status, variant: 0 }
     }
 
+    /// How many of each kind there are. A workflow counts as none.
+    pub fn counts<'a>(all: impl Iterator<Item = &'a Loaded>) -> Counts {
+        all.filter(|one| !one.file.is_workflow()).map(|one| one.file.kind).collect()
+    }
+
     /// Its name, then its other spellings.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.spellings).map(String::as_str)
+    }
+
+    /// All that a person or a text may call it: its `names`, then its `short_name`, which may be one of them.
+    pub fn known_as(&self) -> impl Iterator<Item = &str> {
+        self.names().chain([self.short_name()])
     }
 
     /// Its name without its plugin's.

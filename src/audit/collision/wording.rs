@@ -14,6 +14,8 @@ use crate::sys::text;
 
 /// How many sources tell a finding from its namesakes.
 const LISTED: usize = 8;
+/// What a sentence calls an extra folder that has no label.
+pub const UNLABELLED: &str = "the `--extra` folder";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likeness {
@@ -125,6 +127,7 @@ fn placed(side: &Loaded) -> String {
 pub fn named(side: &Loaded) -> String {
     let (kind, name, origin) = (side.file.noun(), &side.name, &side.origin);
     match side.plugin {
+        None if origin.is_unlabelled() => format!("the {kind} `{name}` in {UNLABELLED}"),
         None if !origin.is_loose() => format!("the {kind} `{name}` in `{}`", origin.source),
         _ => format!("the {} {kind} `{name}`", origin.level),
     }
@@ -159,7 +162,7 @@ pub fn former_name(side: &Loaded) -> String {
     format!("{}:{}", id.plugin, written.as_ref().unwrap_or(&id.name))
 }
 
-/// `a, b and c`, in at most `MOST_LISTED` parts, of which the last may be `12 more`.
+/// As `text::list`, except that `12 more` counts as one of the eight parts.
 pub fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     const MOST_LISTED: usize = 8;
     let items = Vec::from_iter(items);

@@ -75,14 +75,14 @@ impl<'a> Resolver<'a> {
     fn new(loadout: &'a Loadout, natives: &[&'a Surface]) -> Resolver<'a> {
         let (mut components, mut builtins) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::default());
         for one in &loadout.components {
-            for spelling in one.names().chain([one.short_name()]) {
+            for spelling in one.known_as() {
                 components.entry((one.is_agent(), spelling)).or_default().push(one);
             }
         }
-        let is_tool = |surface: &&Surface| {
+        let takes_no_name = |surface: &&Surface| {
             matches!(surface.class, Class::BuiltinTool | Class::SessionSkill | Class::MarketplacePlugin)
         };
-        for surface in natives.iter().copied().filter(|surface| !is_tool(surface)) {
+        for surface in natives.iter().copied().filter(|surface| !takes_no_name(surface)) {
             let is_agent = surface.class == Class::BuiltinAgent;
             builtins.extend(surface.spellings().map(|spelling| ((is_agent, spelling), surface)));
         }

@@ -86,6 +86,11 @@ impl ListingEntry {
         }
     }
 
+    /// Whether `fate` means that the budget cost it its description, and no setting did.
+    pub fn is_dropped(&self, fate: Fate) -> bool {
+        fate == Fate::NameOnly && self.standing == Standing::Competes
+    }
+
     /// Where its description is written.
     pub fn place(&self) -> Option<Place> {
         let file = self.file.as_ref()?;
@@ -127,11 +132,7 @@ impl ListingEntry {
             file: Some(one.file.clone()),
             component: one.component.clone(),
             standing: exemption.map_or(Standing::Competes, Standing::Unlisted),
-            length: entry_length(document).saturating_sub(if one.file.is_workflow() {
-                escapes(document)
-            } else {
-                0
-            }),
+            length: if one.file.is_workflow() { written_length(document) } else { entry_length(document) },
             ..ListingEntry::default()
         })
     }
@@ -139,9 +140,11 @@ impl ListingEntry {
 
 /// The length of what follows the name, before the cap.
 pub fn entry_length(document: &Document) -> usize {
-    let written = length(&document.description())
-        + document.when_to_use().map_or(0, |when| " - ".len() + length(&when));
-    written + escapes(document)
+    written_length(document) + escapes(document)
+}
+
+fn written_length(document: &Document) -> usize {
+    length(&document.description()) + document.when_to_use().map_or(0, |when| " - ".len() + length(&when))
 }
 
 /// What it adds that `<` and `>` are listed as `&lt;` and `&gt;`, as they are in all but a workflow.
