@@ -14,9 +14,9 @@ use crate::sys::text;
 
 /// Write one plugin's verdicts into its skills
 ///
-/// Gives each ruled skill its Boundary section, ends its description with one routing phrase, and
-/// for `wrap` adds the Native step. The store and its page follow in the same transaction. Shows
-/// the diff and asks first; a second run changes nothing.
+/// Gives each ruled skill its Boundary section, ends its description with a sentence on what each side
+/// is for, and for `wrap` adds a step that runs the built-in. The store and its page change with the
+/// skills, or nothing does. Shows the diff and asks first; a second run changes nothing.
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   skillvet apply garden --dry-run
@@ -38,7 +38,7 @@ pub struct Args {
     bump: bool,
     #[command(flatten)]
     consent: ConsentFlags,
-    /// Replace baked text even where a person has edited it
+    /// Replace skillvet's text in the skill even where a person has edited it
     #[arg(long)]
     overwrite: bool,
     /// Put text that skillvet 0.1.0 wrote into today's wording; under `bake = "never"`, remove all text

@@ -10,7 +10,7 @@ use crate::report::Format;
 /// Work out which descriptions fit Claude Code's skill listing
 ///
 /// Reads this repository, or with --installed or a location what is installed, with its settings
-/// and recorded use. Says which skills are cut or listed by name only, what baking would add,
+/// and recorded use. Says which skills are cut or listed by name only, what `apply` would add,
 /// and for an install what is worth turning off.
 /// A repository of several plugins is judged plugin by plugin, since nobody installs them all.
 #[derive(Debug, Default, clap::Args)]

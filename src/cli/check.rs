@@ -16,7 +16,7 @@ use crate::ops::{Settings, cautions};
 use crate::report::Format;
 use crate::report::check::CheckReport;
 
-/// Run the self-check, the overlap gate, collisions and distribution, for CI
+/// Fail on unruled overlaps, stale rulings, collisions and skills that do not arrive, for CI
 ///
 /// Exits 1 on any finding that fails its audit, and on a call that surely goes wrong, such as an
 /// unknown name in an agent's `skills:`, unless it is accepted or in the backlog. It never
@@ -80,7 +80,7 @@ fn backlog_command(
     ["skillvet init --backlog".to_owned()].into_iter().chain(given).collect::<Vec<_>>().join(" ")
 }
 
-/// Check that the store, its view and the baked text agree, and that the rulings are current
+/// Check that the rulings are current, and agree with their page and the text in your skills
 ///
 /// Exits 0 if they do, 1 on any error, and 3 on a pass with advisories or with no store. Warnings
 /// change no exit code. Nothing is written.
@@ -92,10 +92,10 @@ pub struct SelfCheckArgs {
     /// The current Claude Code version [default: ask `claude --version`; with --deny-new, the pin's]
     #[arg(long, value_name = "VERSION")]
     cli_version: Option<String>,
-    /// The head commit of a repository that `upstream-source` rows were read from; may be repeated
+    /// The head commit of a repository from which a ruling read a marketplace plugin; may be repeated
     #[arg(long, value_name = "SHA")]
     upstream_sha: Vec<String>,
-    /// Also fail on an unruled candidate, a resurfaced dismissal or a row due for recheck
+    /// Also fail on an unruled candidate, or a ruling of which either side has changed
     #[arg(long)]
     deny_new: bool,
     #[command(flatten)]

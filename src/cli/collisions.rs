@@ -38,7 +38,7 @@ pub struct Args {
     /// List every plugin's components, servers and hooks
     #[arg(long)]
     assets: bool,
-    /// An older inventory, to say which built-in names are new since
+    /// An older list of built-ins, to say which of their names are new since
     #[arg(long, value_name = "FILE")]
     since: Option<PathBuf>,
     #[command(flatten)]

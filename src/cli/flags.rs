@@ -16,10 +16,10 @@ pub struct RepoFlags {
     /// The repository to read [default: the working folder]
     #[arg(long, value_name = "DIR")]
     pub repo: Option<PathBuf>,
-    /// The store [default: docs/native-surfaces/records.json]
+    /// The file of rulings [default: docs/native-surfaces/records.json]
     #[arg(long, value_name = "FILE")]
     pub store: Option<PathBuf>,
-    /// The generated view [default: docs/native-surfaces.md]
+    /// The Markdown page made from it [default: docs/native-surfaces.md]
     #[arg(long, value_name = "FILE")]
     pub view: Option<PathBuf>,
 }
@@ -34,13 +34,13 @@ impl RepoFlags {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Built-ins")]
 pub struct NativeFlags {
-    /// An inventory to use in place of the pinned or a fresh one
+    /// A list of built-ins to use in place of the pinned or a fresh one
     #[arg(long, value_name = "FILE")]
     pub inventory: Option<PathBuf>,
     /// The Claude Code to ask for its built-ins [default: claude on PATH]
     #[arg(long, value_name = "PATH")]
     pub claude: Option<PathBuf>,
-    /// Never start Claude Code; use the shipped catalogue
+    /// Never start Claude Code; use the list that comes with skillvet
     #[arg(long)]
     pub no_capture: bool,
 }
@@ -55,7 +55,7 @@ impl NativeFlags {
 #[derive(Clone, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Ranking")]
 pub struct ScorerFlags {
-    /// How to compare texts [default: auto; a gate takes the repository's, else lexical]
+    /// How to compare texts [default: auto; `check` takes the repository's, else lexical]
     #[arg(long, value_parser = explained(ScorerChoice::meaning))]
     pub scorer: Option<ScorerChoice>,
     /// A folder that holds the sentence model, for a machine that cannot fetch it
@@ -81,10 +81,10 @@ pub struct GateFlags {
     /// The lowest score kept; 0.25 puts recall first [default: 0.30]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true, help_heading = "Ranking")]
     pub threshold: Option<Threshold>,
-    /// The lowest score that fails a gate; a pair under it is a note [default: the threshold]
+    /// The lowest score that fails `check`; a pair under it is a note [default: the threshold]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true, help_heading = "Ranking")]
     pub fail_threshold: Option<Threshold>,
-    /// Seeded pairs [default: pairs.json beside the store]
+    /// Pairs to list whatever their score [default: pairs.json beside the store]
     #[arg(long, value_name = "FILE", help_heading = "Ranking")]
     pub pairs: Option<PathBuf>,
 }
@@ -146,7 +146,7 @@ impl OutputFlags {
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct DegradedFlag {
-    /// Exit 0 in place of 3 on a degraded pass
+    /// Exit 0 in place of 3 on a pass with old or partial knowledge
     #[arg(long)]
     degraded_ok: bool,
 }

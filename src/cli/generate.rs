@@ -6,14 +6,14 @@ use crate::ops::Settings;
 use crate::ops::view::{self, Generated};
 use crate::store::{self, Transaction};
 
-/// Write the store's Markdown view
+/// Write the Markdown page that lists the rulings
 ///
-/// Only the text between the view's two markers changes. A change that was interrupted is rolled
+/// Only the text between the page's two markers changes. A change that was interrupted is rolled
 /// back first, or finished if git already has part of it.
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:\n  skillvet generate\n  skillvet generate --check")]
 pub struct Args {
-    /// Write nothing; show the diff and exit 1 if the view is missing or out of sync
+    /// Write nothing; show the diff and exit 1 if the page is missing or out of sync
     #[arg(long)]
     check: bool,
     #[command(flatten)]

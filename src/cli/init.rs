@@ -28,7 +28,7 @@ use crate::sys::text;
 // That was an abbreviation of it before there was a --channels.
 #[command(mut_arg("claude", |flag| flag.alias("c")))]
 pub struct Args {
-    /// List today's candidates and findings as a backlog, which fails no gate and is no verdict
+    /// List today's candidates and findings as a backlog, which does not fail `check` and is no verdict
     // The aliases were abbreviations of it before there was a --bake.
     #[arg(long, aliases = ["b", "ba"])]
     backlog: bool,

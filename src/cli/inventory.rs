@@ -14,8 +14,8 @@ use crate::report::{self, Format};
 
 /// List what Claude Code ships, pin that list, or compare it with an older one
 ///
-/// Lays the roster of the installed Claude Code over the shipped catalogue, and prints the result as
-/// schema 1 JSON. It looks afresh even where there is a pin. Exits 3 if the capture or the docs failed.
+/// Asks the installed Claude Code for its built-ins, adds those that skillvet knows of, and prints the list as
+/// JSON. It asks even where a list is pinned. Exits 3 if Claude Code or the docs could not be asked.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet inventory --format text
@@ -25,7 +25,7 @@ pub struct Args {
     /// Keep it beside the store, for every machine to use; nothing that the pin had is lost
     #[arg(long)]
     pin: bool,
-    /// Say what was added, removed and changed since this inventory, and which components that touches
+    /// Say what was added, removed and changed since this older list, and which components that touches
     #[arg(long, value_name = "OLD.json")]
     diff: Option<PathBuf>,
     /// Add the names that only the docs' commands page has; it is fetched unless a file is given

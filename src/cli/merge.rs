@@ -8,7 +8,7 @@ use crate::ops::cautions::Caution;
 use crate::ops::{Settings, merge};
 use crate::store::merge::{MergeOutcome, Versions};
 
-/// Merge two branches' stores or views, as a git merge driver
+/// Merge two branches' rulings, or the pages that list them, as a git merge driver
 ///
 /// Rulings are joined by pair, so they conflict only where both branches changed the same one.
 /// Run it with --install once in each clone; from then on git calls it.

@@ -43,7 +43,7 @@ use output::Exit;
 installed. With no terminal it prints the repository's report.
 
 Examples:
-  skillvet review --demo      Try the screen on an invented fleet
+  skillvet review --demo      Try the screen on invented skills
   skillvet                    Rule on this repository's overlaps
   skillvet check              Run every repository audit, for CI
   skillvet why 'tidy this up' Why did that skill run?"

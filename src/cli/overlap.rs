@@ -16,7 +16,7 @@ use crate::store;
 
 /// List the pairs that may overlap, as JSON
 ///
-/// Exits 0 whatever it finds; 3 if the inventory is degraded, and 1 if it is broken.
+/// Exits 0 whatever it finds; 3 if the list of built-ins is old or partial, and 1 if it is broken.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet detect --out candidates.json
@@ -63,7 +63,10 @@ pub fn detect(args: DetectArgs) -> Result<Exit> {
     })
 }
 
-/// Print the overlap report: integrity, candidates, registry, budget, provenance
+/// Print which of your skills may do a built-in's job, and how your rulings stand
+///
+/// Also says how far the list of built-ins can be trusted, whether the descriptions fit their budget,
+/// and where each fact came from.
 #[derive(Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   skillvet report

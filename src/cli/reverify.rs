@@ -36,7 +36,7 @@ pub struct Args {
     /// Which built-in, where one name fits several
     #[arg(long, value_parser = flags::one_of::<Class>(), requires = "native")]
     class: Option<Class>,
-    /// Rewrite baked text even where a person has edited it
+    /// Replace skillvet's text in the skill even where a person has edited it
     #[arg(long)]
     overwrite: bool,
     /// Print what has changed and the diff, and write nothing

@@ -32,7 +32,7 @@ pub struct Args {
     /// Try it on an invented repository and home, in a temporary folder
     #[arg(long, conflicts_with_all = ["repo", "store", "view", "pairs", "inventory", "claude", "LocationFlags"])]
     demo: bool,
-    /// Open on the pairs of this native surface
+    /// Open on the pairs of this built-in
     #[arg(long, value_name = "NAME")]
     native: Option<String>,
     /// Which built-in, where one name fits several

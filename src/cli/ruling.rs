@@ -19,7 +19,7 @@ use crate::sys::text;
 /// Record a verdict on one of your components and the built-ins that it overlaps
 ///
 /// Each pair gets its own entry in the store, in place of any earlier ruling on it. The store, its
-/// view and whatever the repository's `bake` setting adds to the skill land together or not at all.
+/// page and whatever the repository's `bake` setting adds to the skill land together or not at all.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet rule --native simplify --component workbench:tidy --verdict complementary \\
@@ -51,16 +51,16 @@ pub struct RuleArgs {
     /// Whether the built-in writes files
     #[arg(long, value_name = "yes|no", num_args = 0..=1, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     writes: Option<bool>,
-    /// How your skill acts on the verdict [default: the first that the row may take]
+    /// How your skill acts on the verdict [default: the first that fits the verdict and the built-in]
     #[arg(long, value_parser = flags::one_of::<Integration>())]
     integration: Option<Integration>,
-    /// A line of evidence to add to the inventory's; may be repeated
+    /// A line of evidence to add to what skillvet knows of the built-in; may be repeated
     #[arg(long, value_name = "TEXT")]
     evidence: Vec<String>,
     /// With --class marketplace-plugin: the commit at which you read that plugin
     #[arg(long, value_name = "SHA")]
     upstream_sha: Option<String>,
-    /// Also add the pair to the repository's seeded pairs
+    /// Also add the pair to pairs.json, so that it is listed whatever its score
     #[arg(long)]
     seed: bool,
     /// Record the verdict, and keep it out of the skill
@@ -69,7 +69,7 @@ pub struct RuleArgs {
     /// Take back an earlier --no-bake
     #[arg(long, conflicts_with = "no_bake")]
     bake: bool,
-    /// Rewrite baked text even where a person has edited it
+    /// Replace skillvet's text in the skill even where a person has edited it
     #[arg(long)]
     overwrite: bool,
     /// Print the diff and write nothing
@@ -138,7 +138,7 @@ pub struct DismissArgs {
     /// Why the two do not overlap, in at most 300 characters
     #[arg(long, value_name = "TEXT")]
     reason: String,
-    /// The Claude Code version that this holds for [default: the inventory's]
+    /// The Claude Code version that this holds for [default: that of the list of built-ins]
     #[arg(long, value_name = "VERSION")]
     as_of: Option<String>,
     /// The day of the ruling [default: today]
@@ -191,7 +191,7 @@ struct PairFlags {
     /// Which component, where one name fits several [default: the skill]
     #[arg(long, value_parser = flags::one_of::<Kind>())]
     kind: Option<Kind>,
-    /// Which built-in, where one name fits several or no inventory lists it
+    /// Which built-in, where one name fits several or the list of built-ins lacks it
     #[arg(long, value_parser = flags::one_of::<Class>())]
     class: Option<Class>,
 }

@@ -37,7 +37,7 @@ pub struct Args {
     /// Only compare the tracks
     #[arg(long, conflicts_with_all = ["new", "save", "registry"])]
     tracks_only: bool,
-    /// The registry [default: .claude/registry/LOCAL_SKILL_REGISTRY.md]
+    /// The file that lists your skills, to tell which are new [default: .claude/registry/LOCAL_SKILL_REGISTRY.md]
     #[arg(long, value_name = "FILE")]
     registry: Option<PathBuf>,
     /// Propose only pairs of plugins installed since the last saved scan
