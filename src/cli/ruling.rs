@@ -9,7 +9,7 @@ use color_eyre::eyre::{bail, ensure, eyre};
 use super::flags::{self, NativeFlags, RepoFlags};
 use super::locations::MachineFlags;
 use super::output::{self, Exit};
-use crate::model::{Class, Dismissal, Integration, Kind, Pair, Routing, Verdict, shell};
+use crate::model::{Class, Dismissal, Integration, Kind, Pair, Routing, Row, Verdict, shell};
 use crate::ops::apply::release::{self, Released};
 use crate::ops::inventory::Capture;
 use crate::ops::{Dismissing, Done, Edit, EditError, RulingDraft, Workspace};
@@ -42,10 +42,10 @@ pub struct RuleArgs {
     /// The observable event that calls for another look; a date alone is refused
     #[arg(long, value_name = "TEXT")]
     trigger: String,
-    /// What the built-in is for
+    /// What the built-in is for; '' drops it [default: as the earlier ruling has it]
     #[arg(long, value_name = "TEXT")]
     theirs: Option<String>,
-    /// What your component is for
+    /// What your component is for; '' drops it [default: as the earlier ruling has it]
     #[arg(long, value_name = "TEXT")]
     ours: Option<String>,
     /// Whether the built-in writes files
@@ -85,7 +85,7 @@ pub struct RuleArgs {
 
 pub fn rule(args: RuleArgs) -> Result<Exit> {
     let mut workspace = open(&args.repo, &args.native, &args.machine)?;
-    let (mut drafts, mut said) = (Vec::new(), Vec::new());
+    let (mut drafts, mut said, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for pair in args.pair.resolve(&workspace)? {
         let earlier = workspace
             .store
@@ -93,6 +93,7 @@ pub fn rule(args: RuleArgs) -> Result<Exit> {
             .and_then(|store| store.row(&workspace.resolver().stored_as(store, &pair)));
         let verb = if earlier.is_some() { "updated" } else { "recorded" };
         said.push(format!("{verb} ruling {pair}: {}", args.verdict));
+        notes.extend(earlier.and_then(|row| kept_split(row, &args)));
         drafts.push(RulingDraft {
             pair,
             verdict: args.verdict,
@@ -111,9 +112,24 @@ pub fn rule(args: RuleArgs) -> Result<Exit> {
     if args.dry_run {
         let prepared = workspace.prepare(&edit, args.overwrite)?;
         output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
-        return Ok(Exit::Ok);
+    } else {
+        record(&mut workspace, edit, args.overwrite, &said)?;
     }
-    record(&mut workspace, edit, args.overwrite, &said)
+    notes.iter().for_each(output::say);
+    Ok(Exit::Ok)
+}
+
+/// A note on the words that a new verdict takes over from the `earlier` one, as they may now say the opposite.
+fn kept_split(earlier: &Row, args: &RuleArgs) -> Option<String> {
+    let Routing { theirs, ours, .. } = &earlier.routing;
+    let sides = [("--theirs", &args.theirs, theirs), ("--ours", &args.ours, ours)];
+    let untyped = sides.into_iter().filter(|(_, typed, _)| typed.is_none());
+    let kept = untyped.filter_map(|(flag, _, words)| Some(shell::option(flag, words.as_ref()?)));
+    let kept = kept.collect::<Vec<_>>().join(" ");
+    (earlier.verdict != args.verdict && !kept.is_empty()).then(|| {
+        let (pair, verdict) = (earlier.pair(), earlier.verdict);
+        format!("note: {pair} keeps {kept} from its verdict `{verdict}`; if that no longer holds, rule again with other words, or with '' for none")
+    })
 }
 
 fn record(workspace: &mut Workspace, edit: Edit, overwrite: bool, said: &[String]) -> Result<Exit> {

@@ -25,6 +25,27 @@ fn an_alias_and_its_surface_share_one_row() {
 }
 
 #[test]
+fn another_verdict_says_which_words_it_keeps_and_empty_ones_drop_them() {
+    let tree = with_store();
+    let again =
+        |verdict, more: &[&str]| rule(&tree, "prune", "garden:prune-branches", verdict, more).exits(0);
+    again("complementary", &["--theirs", "one branch", "--ours", "a whole remote"]);
+    assert!(!again("complementary", &[]).stderr.contains(" keeps "));
+
+    let both = "keeps --theirs 'one branch' --ours 'a whole remote' from its verdict `complementary`";
+    again("prefer-native", &["--dry-run"]).says(both);
+    again("prefer-native", &[]).says(both).says("or with '' for none");
+    assert!(tree.read(PRUNER).contains("use this skill for a whole remote"));
+
+    again("complementary", &["--ours", ""])
+        .says("keeps --theirs 'one branch' from its verdict `prefer-native`");
+    assert_eq!(rows(&tree)[0]["routing"], json!({ "theirs": "one branch" }));
+    assert!(!tree.read(PRUNER).contains("a whole remote"));
+    assert!(!again("prefer-ours", &["--theirs", ""]).stderr.contains(" keeps "));
+    assert!(!tree.read(PRUNER).contains("for one branch"));
+}
+
+#[test]
 fn deferring_takes_the_baked_text_out_again() {
     let tree = with_store();
     let before = tree.read(PRUNER);
