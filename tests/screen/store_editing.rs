@@ -95,6 +95,20 @@ fn a_retired_skill_can_be_deleted_and_its_ruling_stays() {
 }
 
 #[test]
+fn superseding_a_skill_offers_to_drop_the_job_that_it_claimed() {
+    let tree = fixture::initialised();
+    let pair = ["rule", "--native", "code-review", "--component", "tools:code-review"];
+    let verdict = ["--verdict", "complementary", "--reason", "They differ.", "--trigger", "it learns more"];
+    tree.run(&[&pair[..], &verdict, &["--theirs", "a quick look", "--ours", "a full audit"]].concat())
+        .exits(0);
+    assert!(tree.read(REVIEW).contains("a full audit"));
+
+    open_review(&tree).press("4").press(TAB).press(TAB).press(CTRL_U).submit();
+    assert_eq!(list(&tree, "rows")[0]["routing"], serde_json::json!({ "theirs": "a quick look" }));
+    assert!(!tree.read(REVIEW).contains("a full audit"));
+}
+
+#[test]
 fn every_unchanged_row_is_reverified_at_once_and_a_changed_one_is_left() {
     let tree = fixture::ruled();
     fixture::rule(&tree, "simplify", "tools:simplify", "defer");

@@ -143,7 +143,9 @@ fn word_fields(start: &RulingDraft, targets: &Rc<[Target]>, cx: &Context) -> Vec
         .into_iter()
         .filter(is_offered)
         .collect();
-    let reach = Reach { ships, stays: start.verdict != Verdict::Superseded };
+    // A hidden field keeps its words, so those of an earlier verdict are shown until a person empties them.
+    let claims_a_job = targets.iter().any(|one| one.start.routing.ours.is_some());
+    let reach = Reach { ships, stays: start.verdict != Verdict::Superseded || claims_a_job };
     let (ruled, dismissed) = (Rc::clone(targets), Rc::clone(targets));
     let mut fields = verdict_fields::all(start, &legal, reach, cx);
     fields.extend([
