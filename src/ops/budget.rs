@@ -8,6 +8,7 @@ use super::target::{Part, Target};
 use super::workspace::Workspace;
 use super::{Settings, apply};
 use crate::audit::budget::{Budget, BudgetInput, SavingsInput};
+use crate::host::Loadout;
 use crate::host::claude::listing::{self, Limits, Stated};
 use crate::host::claude::{Marketplace, machine, repository};
 use crate::model::Verdict;
@@ -52,6 +53,17 @@ pub fn audit(
         Target::Repository => repository::load(fleet, &Marketplace::load(fleet), plugins),
         Target::Installed(_) => workspace.loadout(target, &Disk::default())?,
     };
+    audit_loadout(workspace, target, &mut loadout, plugins, stated)
+}
+
+/// The same for the `loadout` of `target`. That gains a finding if the record of use cannot be read.
+pub(super) fn audit_loadout(
+    workspace: &Workspace,
+    target: &Target,
+    loadout: &mut Loadout,
+    plugins: &[String],
+    stated: Stated,
+) -> Result<Audited<Budget>> {
     let subject = match (target, plugins) {
         (Target::Installed(_), _) => format!("what is installed: {}", loadout.summary),
         (_, []) => loadout.summary.clone(),
@@ -63,7 +75,7 @@ pub fn audit(
     let priorities = priorities.map_err(|error| loadout.findings.push(machine::unreadable_finding(&error)));
 
     let input = BudgetInput {
-        loadout: &loadout,
+        loadout,
         build,
         caveats: if loadout.is_repository() && plugins.is_empty() {
             workspace.stale_caveats()

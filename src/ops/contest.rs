@@ -12,7 +12,7 @@ use crate::sys::Disk;
 pub fn of(request: &str, workspace: &Workspace, ranker: &Ranker) -> Result<Contest> {
     let (inventory, target) = (&*workspace.inventory, workspace.target());
     let mut loadout = workspace.loadout(&target, &Disk::default())?;
-    let listing = &budget::audit(workspace, &target, &[], Stated::default())?.audit;
+    let listing = &budget::audit_loadout(workspace, &target, &mut loadout, &[], Stated::default())?.audit;
     loadout.yield_to_commands(&inventory.surfaces);
     let usage = workspace.usage.as_deref();
     Ok(Contest::of(ContestInput { request, loadout: &loadout, listing, inventory, usage, ranker })?)
