@@ -67,18 +67,18 @@ impl StagedMarketplace {
             path.extension().is_some_and(|it| it == "md")
                 && path.strip_prefix(root).is_ok_and(|it| it.iter().any(|it| it == "commands"))
         };
-        stage::copy_files(root, copy, |path| {
-            path.ends_with(SKILL_FILE) || is_command(path) || found.contains(path)
-        })?;
-
         let is_manifest = |path: &&Path| {
             table.manifests().iter().chain(table.marketplaces()).any(|name| path.ends_with(name))
         };
-        for entry in stage::entries(root).take(limits::ENTRIES) {
-            if let Some(path) = entry.path().strip_prefix(root).ok().filter(is_manifest) {
-                copy_manifest(entry.path(), &copy.join(path))?;
-            }
-        }
+        let mut manifests = Vec::new();
+        let entries = stage::entries(root).inspect(|entry| {
+            manifests.extend(entry.path().strip_prefix(root).ok().filter(is_manifest).map(Path::to_owned));
+        });
+        stage::copy_files(entries, root, copy, |path| {
+            path.ends_with(SKILL_FILE) || is_command(path) || found.contains(path)
+        })?;
+        manifests.iter().try_for_each(|path| copy_manifest(&root.join(path), &copy.join(path)))?;
+
         let listing = table.marketplaces().iter().map(|name| copy.join(name)).find(|file| file.is_file());
         let listing: Value = listing.and_then(|file| json::read(&file).ok()).unwrap_or_default();
         let id = |entry: &Value| Some(format!("{}@{}", entry["name"].as_str()?, listing["name"].as_str()?));

@@ -87,16 +87,22 @@ fn copy_components(root: &Path, copy: &Path, marketplace: &Marketplace) -> io::R
     let is_component = |path: &Path| {
         path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("md")) || workflows.contains(path)
     };
-    copy_files(root, copy, is_component)
+    copy_files(entries(root), root, copy, is_component)
 }
 
+/// Unlike the audit's `Tree`, this heeds no `ignore` and enters every folder but `.git`, as the real programs do.
 pub fn entries(root: &Path) -> impl Iterator<Item = DirEntry> {
     WalkDir::new(root).into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten()
 }
 
-/// Copies every folder, the files that pass `is_component`, and the links to either.
-pub fn copy_files(root: &Path, copy: &Path, is_component: impl Fn(&Path) -> bool) -> io::Result<()> {
-    let wanted = entries(root).filter(|entry| !entry.file_type().is_file() || is_component(entry.path()));
+/// Of the `entries` of `root`, copies every folder, the files that pass `is_component`, and the links to either.
+pub fn copy_files(
+    entries: impl Iterator<Item = DirEntry>,
+    root: &Path,
+    copy: &Path,
+    is_component: impl Fn(&Path) -> bool,
+) -> io::Result<()> {
+    let wanted = entries.filter(|entry| !entry.file_type().is_file() || is_component(entry.path()));
     for entry in wanted.take(limits::ENTRIES) {
         let Ok(relative) = entry.path().strip_prefix(root) else { continue };
         let (kind, to) = (entry.file_type(), copy.join(relative));
