@@ -7,7 +7,7 @@ use super::Settings;
 use crate::host::claude::Locations;
 use crate::model::Project;
 use crate::sys::git::{self, Git, GitError};
-use crate::sys::text;
+use crate::sys::{path, text};
 
 /// As many links as Linux follows.
 const LINKS: usize = 40;
@@ -59,9 +59,5 @@ fn destination(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
     let last = std::iter::successors(Some(whole.clone()), follow).take(LINKS).last().unwrap_or(whole);
-    let resolved = |above: &Path| {
-        let rest = last.strip_prefix(above).ok()?;
-        Some(dunce::canonicalize(above).ok()?.iter().chain(rest).collect())
-    };
-    last.ancestors().find_map(resolved).unwrap_or_else(|| last.clone())
+    path::resolved(&last, 0)
 }

@@ -215,8 +215,5 @@ fn repository(named: Option<&Path>) -> Result<PathBuf, SettingsError> {
 
 /// With the folders that exist resolved, so that a path into the repository starts with its root.
 fn absolute(path: &Path) -> PathBuf {
-    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let resolved =
-        |above: &Path| Some(dunce::canonicalize(above).ok()?.join(whole.strip_prefix(above).ok()?));
-    whole.ancestors().skip(1).find_map(resolved).unwrap_or_else(|| whole.clone())
+    path::resolved(path, 1)
 }

@@ -1,4 +1,4 @@
-//! Paths, before anything is opened.
+//! Paths, before any file is opened.
 
 use std::env;
 use std::path::{Component, Path, PathBuf};
@@ -20,6 +20,16 @@ pub fn within(base: &Path, path: &str) -> Option<PathBuf> {
 /// `path` without the `./` that a flag's value of `.` would put before it.
 pub fn plain(path: &Path) -> PathBuf {
     path.strip_prefix(".").unwrap_or(path).to_owned()
+}
+
+/// `path` made absolute, with the links followed in as much of it as exists. Its last `kept` parts stay as written.
+pub fn resolved(path: &Path, kept: usize) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let through = |above: &Path| {
+        let rest = whole.strip_prefix(above).ok()?;
+        Some(dunce::canonicalize(above).ok()?.iter().chain(rest).collect())
+    };
+    whole.ancestors().skip(kept).find_map(through).unwrap_or_else(|| whole.clone())
 }
 
 /// The path that a variable of the environment holds, unless it is unset or empty.

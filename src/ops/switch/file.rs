@@ -11,7 +11,7 @@ use crate::host::claude::{Locations, Scope, Setting, project_of, schema};
 use crate::ops::Settings;
 use crate::store::{Change, Transaction};
 use crate::sys::text_file::{self, Encoding};
-use crate::sys::{git, json, limits};
+use crate::sys::{git, json, limits, path};
 
 /// What a file that does not exist yet is made from.
 const BLANK: &str = "{\n}\n";
@@ -28,11 +28,7 @@ pub struct LevelFile {
 
 impl LevelFile {
     pub fn new(scope: Scope, path: &Path, written: Option<Value>) -> LevelFile {
-        let whole = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        let resolved =
-            |above: &Path| Some(dunce::canonicalize(above).ok()?.join(whole.strip_prefix(above).ok()?));
-        let path = whole.ancestors().skip(2).find_map(resolved).unwrap_or_else(|| whole.clone());
-        LevelFile { scope, path, written }
+        LevelFile { scope, path: path::resolved(path, 2), written }
     }
 
     pub fn says(&self) -> Option<Setting> {
