@@ -52,11 +52,7 @@ pub fn of_ignored_builtins(workspace: &Workspace) -> impl Iterator<Item = Cautio
     };
     let names = settings.ignored_builtins.iter().map(|name| name.trim_start_matches('/'));
     names.filter(move |name| !is_known(name)).map(|name| {
-        let names: Vec<&str> = inventory.surfaces.iter().map(|surface| surface.name.as_str()).collect();
-        let hint = match similar::get_close_matches(name, &names, 1, 0.7).first() {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "`skillvet inventory` lists them".to_owned(),
-        };
+        let hint = workspace.hint_at_a_built_in(name);
         Caution::UnknownBuiltin { name: text::one_line(name), hint: text::one_line(&hint) }
     })
 }

@@ -1,10 +1,9 @@
 //! What `apply` did, in the words of a commit's subject.
 
 use crate::model::Row;
+use crate::sys::git::commit::SUBJECT_LENGTH;
 use crate::sys::text;
 
-/// Git's tools cut a longer subject.
-const SUBJECT_LENGTH: usize = 72;
 const NAMED: usize = 3;
 
 /// As in "Write the rulings on prune into garden:hedge; bump to 1.2.10". It names as much as fits.

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use crate::model::{ComponentId, Pair, Verdict};
+use crate::sys::git::commit::SUBJECT_LENGTH;
 use crate::sys::text;
 
-/// Git's tools cut a longer subject.
-const SUBJECT_LENGTH: usize = 72;
 /// The most names in one list of a summary.
 const NAMED: usize = 3;
 

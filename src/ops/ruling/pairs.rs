@@ -24,16 +24,21 @@ impl Workspace {
         if let Some(class) = unlisted.or(known.map(|pair| pair.class)).filter(|_| !name.is_empty()) {
             return Ok(Pair { native: name.to_owned(), component, class });
         }
-        let names: Vec<&str> = self.inventory.surfaces.iter().map(|surface| surface.name.as_str()).collect();
-        let hint = match similar::get_close_matches(name, &names, 1, 0.75).first() {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "`skillvet inventory` lists them".to_owned(),
-        };
+        let hint = self.hint_at_a_built_in(name);
         refuse(format!(
             "{} has no {} `{name}`; {hint} (for a name seen only in a hosted session, add --class session-skill)",
             self.inventory.origin,
-            class.map_or("native surface", Class::noun),
+            class.map_or("built-in", Class::noun),
         ))
+    }
+
+    /// What to tell someone who typed a `name` that no built-in has.
+    pub(in crate::ops) fn hint_at_a_built_in(&self, name: &str) -> String {
+        let names: Vec<&str> = self.inventory.surfaces.iter().map(|surface| surface.name.as_str()).collect();
+        match similar::get_close_matches(name, &names, 1, 0.7).first() {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => "`skillvet inventory` lists them".to_owned(),
+        }
     }
 
     /// The pair that a report lists under these names: as it is stored, even if a side has gone, or else as typed.

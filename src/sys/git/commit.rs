@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 use super::{Git, GitError, work_tree};
 use crate::sys::{conflict, limits, text, text_file};
 
+/// Git's tools cut a longer subject.
+pub const SUBJECT_LENGTH: usize = 72;
+
 /// Files that differ from the last commit, by their paths from git's folder.
 #[derive(Clone, Debug, Default)]
 pub struct Uncommitted {

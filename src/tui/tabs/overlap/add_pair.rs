@@ -71,13 +71,11 @@ fn ask_ours(native: String, class: Class, cx: &mut Context) {
 }
 
 fn ask_whether_to_seed(pair: Pair, cx: &mut Context) {
-    let options = [
-        ('1', "Put it in the queue until you quit", false),
-        ('2', "Save it with your rulings, so that it is always listed", true),
-    ];
-    let options =
-        options.map(|(key, label, value)| Shortcut { key, label: label.to_owned(), note: "", value });
-    let menu = Menu::new(compare::title(&pair), compare::of(&pair, cx), options.into(), move |&seed, cx| {
+    let options = Shortcut::numbered([
+        ("Put it in the queue until you quit", false),
+        ("Save it with your rulings, so that it is always listed", true),
+    ]);
+    let menu = Menu::new(compare::title(&pair), compare::of(&pair, cx), options, move |&seed, cx| {
         let (edit, pair) = (Edit::Seed { pair: pair.clone(), why: None }, pair.clone());
         let show = move |cx: &mut Context| {
             cx.add_to_queue(pair.clone());

@@ -78,7 +78,6 @@ pub struct RulingsTab {
 impl RulingsTab {
     fn entries(&self, cx: &Context) -> Vec<RulingItem> {
         let Some(store) = &cx.workspace.store else { return Vec::new() };
-        let resolver = cx.workspace.resolver();
         let entry = |standing: RulingStatus, row: Option<&Row>| RulingItem {
             outcome: row.map_or_else(|| "dismissed".to_owned(), |row| row.verdict.to_string()),
             verdict: row.map(|row| row.verdict),
@@ -86,9 +85,9 @@ impl RulingsTab {
             order: Rc::clone(&self.order),
             standing,
         };
-        let rows = std::iter::zip(store.rows(), recheck::of_rows(&resolver, store.rows()))
-            .map(|(row, standing)| entry(standing, Some(row)));
-        let dismissals = store.dismissals().map(|dismissal| recheck::dismissal_status(&resolver, dismissal));
+        let rows =
+            store.rows().zip(cx.workspace.standings()).map(|(row, standing)| entry(standing, Some(row)));
+        let dismissals = recheck::of_dismissals(&cx.workspace.resolver(), store.dismissals()).into_iter();
         rows.chain(dismissals.map(|standing| entry(standing, None))).collect()
     }
 
