@@ -46,7 +46,7 @@ pub fn has_first_driver(folder: &Path) -> bool {
 
 /// The change that gives the store and the view to the driver in `.gitattributes`. In a clone that
 /// has not run `install`, git ignores those lines and merges as usual.
-pub fn attributes(settings: &Settings) -> Result<Change, ReadError> {
+fn attributes(settings: &Settings) -> Result<Change, ReadError> {
     let mut change = Change::to(&settings.repo.join(".gitattributes"), None)?;
     let mut bytes = change.before.clone().unwrap_or_default();
     let had = String::from_utf8_lossy(&bytes).into_owned();

@@ -63,10 +63,9 @@ fn install_plugins(host: Host, tool: &Tool, staged: &StagedMarketplace) -> Resul
         let mut settings =
             json::read_with_comments(&file).map_err(|error| NoAnswer::Unreadable(error.to_string()))?;
         let enabled: Value = staged.plugins.iter().map(|id| (id.clone(), true)).collect();
-        settings
-            .as_object_mut()
-            .into_iter()
-            .for_each(|settings| _ = settings.insert("enabledPlugins".into(), enabled.clone()));
+        if let Some(settings) = settings.as_object_mut() {
+            settings.insert("enabledPlugins".into(), enabled);
+        }
         return Ok(fs::write(file, settings.to_string()).map(|()| Vec::new())?);
     }
     let added = staged
@@ -76,7 +75,6 @@ fn install_plugins(host: Host, tool: &Tool, staged: &StagedMarketplace) -> Resul
     added.filter_map(Result::transpose).collect()
 }
 
-#[derive(Default)]
 struct Listing {
     /// Without the host's own skills.
     names: Vec<String>,

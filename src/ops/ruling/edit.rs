@@ -30,10 +30,8 @@ pub enum Edit {
     },
     /// Gives up a superseded component: the ruling stays, and the skill may be deleted.
     Retire(Pair),
-    Seed {
-        pair: Pair,
-        why: Option<String>,
-    },
+    /// Adds the pair to those that are listed whatever their score.
+    Seed(Pair),
     Accept(StoreKind, Vec<Acceptance>),
     /// Removes this acceptance, as the store has it.
     Unaccept(StoreKind, Box<Acceptance>),

@@ -126,8 +126,8 @@ impl StoreEditor<'_> {
                 self.retire(pair)?;
                 format!("Retire {}", pair.component.label())
             }
-            Edit::Seed { pair, why } => {
-                self.seeds.push((pair.clone(), why.clone()));
+            Edit::Seed(pair) => {
+                self.seeds.push((pair.clone(), None));
                 format!("Seed {pair}")
             }
             Edit::Accept(store_kind, acceptances) => self.accept(store_kind, acceptances)?,

@@ -1,8 +1,6 @@
 use std::path::PathBuf;
 
 use crate::bake::{BakeError, Edited};
-use crate::ops::SettingsError;
-use crate::repo::ScanError;
 use crate::store::{Recovered, StoreError, TransactionError};
 use crate::sys::ReadError;
 use crate::sys::git::GitError;
@@ -32,10 +30,6 @@ pub enum EditError {
     Bake(#[from] BakeError),
     #[error(transparent)]
     Read(#[from] ReadError),
-    #[error(transparent)]
-    Scan(#[from] ScanError),
-    #[error(transparent)]
-    Settings(#[from] SettingsError),
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]

@@ -12,7 +12,7 @@ use crate::tui::dialogs::{Field, FieldId, Form, recent};
 use crate::tui::switching;
 use crate::tui::widgets::{ListRow, in_full};
 
-pub enum EntryState {
+enum EntryState {
     Open,
     Backlog,
     Ruled(Acceptance),
@@ -20,7 +20,7 @@ pub enum EntryState {
 
 pub struct FindingEntry {
     pub finding: Finding,
-    pub state: EntryState,
+    state: EntryState,
 }
 
 impl FindingEntry {

@@ -76,7 +76,7 @@ fn ask_whether_to_seed(pair: Pair, cx: &mut Context) {
         ("Save it with your rulings, so that it is always listed", true),
     ]);
     let menu = Menu::new(compare::title(&pair), compare::of(&pair, cx), options, move |&seed, cx| {
-        let (edit, pair) = (Edit::Seed { pair: pair.clone(), why: None }, pair.clone());
+        let (edit, pair) = (Edit::Seed(pair.clone()), pair.clone());
         let show = move |cx: &mut Context| {
             cx.add_to_queue(pair.clone());
             Ok(())
