@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<Exit> {
             .find(&workspace)?;
     let date = workspace.settings.today;
     let accept = |finding| Acceptance::of(finding, decision, &args.reason, args.trigger.clone(), date);
-    let done = workspace.apply(Edit::Accept(store_kind, chosen.iter().map(accept).collect()), false)?;
+    let done = workspace.commit_edit(Edit::Accept(store_kind, chosen.iter().map(accept).collect()), false)?;
     ruling::account_for(&workspace, &done);
     for finding in chosen {
         output::acknowledge(format_args!("recorded {} {}: {decision}", rule.id, finding.name));

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let waiting = waiting.map(|findings| format!(", with {findings} in the backlog")).unwrap_or_default();
     let verb = if workspace.store.is_some() { "kept" } else { "created" };
 
-    let done = workspace.apply(Edit::Init { backlog }, false)?;
+    let done = workspace.commit_edit(Edit::Init { backlog }, false)?;
     ruling::account_for(&workspace, &done);
     let store = text::slashed(workspace.settings.shown(&workspace.settings.store));
     let read = workspace.fleet.summary();

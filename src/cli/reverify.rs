@@ -76,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit> {
         lines.into_iter().try_for_each(|line| output::line(format_args!("would re-verify {line}")))?;
         return Ok(Exit::Ok);
     }
-    let done = workspace.apply(edit, args.overwrite)?;
+    let done = workspace.commit_edit(edit, args.overwrite)?;
     ruling::account_for(&workspace, &done);
     lines.for_each(|line| output::acknowledge(format_args!("re-verified {line}")));
     Ok(Exit::Ok)

@@ -134,7 +134,7 @@ fn kept_split(earlier: &Row, args: &RuleArgs) -> Option<String> {
 
 fn record(workspace: &mut Workspace, edit: Edit, overwrite: bool, said: &[String]) -> Result<Exit> {
     let before = Arc::clone(&workspace.fleet);
-    let done = workspace.apply(edit, overwrite)?;
+    let done = workspace.commit_edit(edit, overwrite)?;
     account_for(workspace, &done);
     said.iter().for_each(output::acknowledge);
     remind_of_bumps(&before, workspace, &done);

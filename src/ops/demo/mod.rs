@@ -36,7 +36,8 @@ impl Demo {
         let mut settings = Settings::resolve(Flags { repo: Some(repo), no_capture: true, ..ranking })?;
         settings.folders.home = folder.path().join("home");
         settings.folders.data = folder.path().join("data");
-        Workspace::open(settings.clone(), Capture::Never)?.apply(Edit::Init { backlog: None }, false)?;
+        Workspace::open(settings.clone(), Capture::Never)?
+            .commit_edit(Edit::Init { backlog: None }, false)?;
 
         // Without git, only the key that commits has nothing to do.
         let steps: [&[&str]; 6] = [

@@ -49,7 +49,7 @@ impl Workspace {
     }
 
     /// Reads, plans and commits with no other writer in between. Only `Edit::Init` makes a store.
-    pub fn apply(&mut self, edit: Edit, overwrite: bool) -> Result<Done, EditError> {
+    pub fn commit_edit(&mut self, edit: Edit, overwrite: bool) -> Result<Done, EditError> {
         let store_kind = self.store_kind_for(&edit);
         self.under_lock(&store_kind, |workspace| {
             workspace.refresh(&store_kind)?;

@@ -1,7 +1,10 @@
 //! Every change that a person makes to the rulings.
 //!
 //! `Workspace::prepare` turns an `Edit` into a plan and writes nothing; `Workspace::commit` lands it
-//! whole; `History` takes it back.
+//! whole; `History` takes it back. A command that shows no diff first does both by `Workspace::commit_edit`.
+//!
+//! On the way, `draft` makes a row of what was typed, `editor` changes a copy of the store, `prepare` adds
+//! the baked text and the view, and `decided` words the step for a commit message.
 
 mod commit;
 mod decided;
