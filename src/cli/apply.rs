@@ -1,3 +1,5 @@
+//! `apply`, and the `--dry-run` and `--yes` of every command that shows a diff before it writes.
+
 use color_eyre::Result;
 
 use super::flags::RepoFlags;

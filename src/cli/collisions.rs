@@ -1,3 +1,5 @@
+//! `collisions`, with the flags that `accept` shares and the answer for other hosts that `why` shares.
+
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 

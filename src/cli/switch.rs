@@ -1,3 +1,5 @@
+//! `disable` and `enable`.
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use color_eyre::{Report, Result};
 

@@ -25,7 +25,7 @@ pub struct Selection<'a> {
     pub machine: Target,
     /// More built-in names, for a machine.
     pub listed: &'a [String],
-    /// Those that were typed.
+    /// The other hosts that `--host` named.
     pub hosts: Hosts,
 }
 
@@ -70,11 +70,12 @@ impl Selection<'_> {
         Ok(Chosen { store_kind, findings, misses_the_gate: in_check && workspace.store.is_none() })
     }
 
+    /// The findings of this rule, ruled on or not.
     fn own(&self, findings: Settled) -> Vec<Finding> {
         Vec::from_iter(findings.into_findings().into_iter().filter(|finding| finding.rule == self.rule))
     }
 
-    /// With whether `check` reports any that is meant.
+    /// As `of_rule`, for the synergy audit. The flag says whether `check` reports a finding that is meant.
     fn of_synergy_rule(&self, workspace: &Workspace) -> Result<(bool, (StoreKind, Vec<Finding>))> {
         let scan = |target: &Target| {
             let request = SynergyRequest::of(target.clone());
@@ -97,7 +98,8 @@ impl Selection<'_> {
         scan(self.target.as_ref().unwrap_or(&self.machine))
     }
 
-    /// Runs the collision or distribution audit, whichever has the rule.
+    /// Runs the collision, distribution or hosts audit, whichever has the rule. Returns the store for rulings
+    /// on its findings, and all that are of the rule.
     fn of_rule(&self, workspace: &Workspace) -> Result<(StoreKind, Vec<Finding>)> {
         let target = self.target.as_ref().unwrap_or(&self.machine);
         let is_of_hosts = hosts::rules::ALL.contains(&self.rule);

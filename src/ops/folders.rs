@@ -1,3 +1,5 @@
+//! Where skillvet keeps what belongs to the user and to no repository.
+
 use std::path::PathBuf;
 
 use directories::{BaseDirs, ProjectDirs};

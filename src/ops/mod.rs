@@ -1,4 +1,8 @@
 //! What a user does, shared by the screen and the commands. Nothing here prints.
+//!
+//! Start at `settings`, and then `workspace`, to which many files here add methods. `audited` runs any audit on
+//! a `Target`, and the files named after an audit gather its input. A change is planned as a `Prepared`, and
+//! `Workspace::commit` lands it. `ruling/` makes rulings, while `rulings` sorts findings by those that exist.
 
 pub mod accept;
 pub mod apply;

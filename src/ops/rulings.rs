@@ -15,7 +15,7 @@ pub struct Rulings<'a> {
     accepted: FxHashMap<(&'a str, Cow<'a, str>), Vec<&'a Acceptance>>,
     backlog: FxHashSet<(&'a str, Cow<'a, str>)>,
     project: Option<&'a Project>,
-    /// Of all their names.
+    /// The fullest way in which any of them names its finding, so that no fuller name is looked up.
     longest: Naming,
 }
 

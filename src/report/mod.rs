@@ -1,4 +1,6 @@
 //! Draws results: a `Doc` as text or Markdown, and findings as SARIF or annotations. Nothing here runs an audit.
+//!
+//! An audit words its own result. Those of the other commands, such as `check`, `report` and `inventory`, are worded here.
 
 pub mod check;
 pub mod explain;

@@ -1,4 +1,4 @@
-//! The manual's pages on rules.
+//! What `skillvet explain` prints: one rule, the list of all, or the manual's page on them.
 
 use crate::audit::rules;
 use crate::model::{Doc, Phrase, Rule, Tone};

@@ -1,3 +1,5 @@
+//! A repository of one skill, and what `distribution --host` finds in it.
+
 use serde_json::{Value, json};
 
 use crate::support::{Run, Tree, assert_fits_schema};

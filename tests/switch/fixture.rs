@@ -1,3 +1,5 @@
+//! A machine to turn skills and plugins off on, and the check that each switch can be undone.
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;

@@ -13,7 +13,7 @@ use crate::repo::Fleet;
 use crate::sys::text;
 
 impl Workspace {
-    /// The listing that the flag goes by. It is stored, so a capture on one machine has no say in it.
+    /// The listing that the flag goes by. The flag is committed, so one machine's capture must not sway it.
     pub(super) fn recorded_budget(&self, fleet: &Fleet) -> Budget {
         let is_captured = self.inventory.origin == InventoryOrigin::Capture;
         let build: &BuildListing =

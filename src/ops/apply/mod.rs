@@ -1,4 +1,7 @@
 //! Bakes one plugin's rulings into its skills: the text, the flags, the view and the self-check as one plan.
+//!
+//! `selection` reads which rows are meant, and `waiting` says what is left to write. `released` reads from git
+//! what a plugin's users have, and `release` plans the version bump that brings them the rest.
 
 mod caveats;
 pub mod release;
@@ -105,7 +108,8 @@ pub fn prepare(workspace: &Workspace, request: &Request) -> Result<Application, 
 
     let mut prepared = Prepared::of_plan("", Plan::default());
     let rows = bake_rows(workspace, request, &mut prepared)?;
-    // This reads the sources of generated skills, which the fleet must know to take in their edits.
+    // This has to come first: it reads the sources of generated skills, and `fleet_after` takes in edits only to
+    // files that have been read.
     let known = errors(workspace);
     let fleet = workspace.fleet_after(&prepared.plan);
     let exposed = workspace.recorded_budget(&fleet).exposes(&request.plugin);

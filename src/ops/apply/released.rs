@@ -32,7 +32,7 @@ impl Released {
         Released { plugin: plugin.clone(), rows, version: release::version_as_read(&workspace.fleet, plugin) }
     }
 
-    /// For a bump that was asked for. With no history, a ruling that the changelog does not name is new.
+    /// As `of`, but with no history in git, a ruling that the changelog does not name is new.
     pub fn before_bump(workspace: &Workspace, plugin: &PluginFolder) -> Result<Released, GitError> {
         if let Some(mut history) = ReleaseHistory::open(workspace)? {
             return history.released(plugin);

@@ -1,4 +1,8 @@
 //! The distribution audit of one repository and, if asked, the real programs' answers.
+//!
+//! For `--verify`, `tool` runs a program in a scratch home, and `installer`, `loader` (Claude Code) and `hosts`
+//! each compare its answer with the prediction. The repository is untrusted, so whatever loads skills gets a
+//! copy that can start nothing: `stage` and `defused` make Claude Code's, and `host_stage` the other hosts'.
 
 mod defused;
 pub mod fix;

@@ -31,6 +31,7 @@ pub fn current(settings: &Settings) -> Result<Inventory, ReadError> {
     unpinned(settings, Capture::Run)
 }
 
+/// As `current`, for a caller that may not wait for Claude Code.
 pub fn unpinned(settings: &Settings, capture: Capture) -> Result<Inventory, ReadError> {
     match &settings.inventory {
         Some(path) => Inventory::read(path, InventoryOrigin::Named(settings.shown(path).to_owned())),

@@ -18,7 +18,7 @@ use crate::repo::tree::{Symlink, Tree};
 use crate::store::{Plan, Relink};
 use crate::sys::{limits, link};
 
-/// No audit reads a file of another kind, so an empty one of its size stands in.
+/// The endings of the files that audits read. For any other, a blank file of the same size stands in.
 const READ: [&str; 4] = ["md", "json", "yaml", "yml"];
 
 pub struct Rehearsal {

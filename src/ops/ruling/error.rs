@@ -1,3 +1,5 @@
+//! Why a change was not planned, or did not land.
+
 use std::path::PathBuf;
 
 use crate::bake::{BakeError, Edited};

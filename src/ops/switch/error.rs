@@ -1,3 +1,5 @@
+//! Why a skill or plugin was not switched.
+
 use std::path::PathBuf;
 
 use crate::host::claude::{Scope, Setting};

@@ -96,7 +96,7 @@ impl Switchable {
         Err(SwitchError::NoSwitch(format!("the {} `{name}` {why}", surface.class.noun())))
     }
 
-    /// Today's.
+    /// How it is set in `loadout`.
     pub fn setting(&self, loadout: &Loadout) -> Setting {
         let is_on = |plugin: &Plugin| {
             let by_state = !matches!(
@@ -112,7 +112,7 @@ impl Switchable {
         }
     }
 
-    /// Those that it can take.
+    /// The settings that it can take.
     pub fn settings(&self) -> &'static [Setting] {
         match self {
             Switchable::Skill { .. } => Setting::VARIANTS,

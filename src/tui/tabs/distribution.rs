@@ -16,7 +16,7 @@ use crate::tui::action::Action;
 use crate::tui::context::Context;
 use crate::tui::widgets::ListRow;
 
-/// In the order of the list.
+/// In the order of the list. The first three are indexed by `ReportPart`.
 const GROUPS: [&str; 7] = [
     "Defects",
     "Left out: is that meant?",
@@ -27,7 +27,7 @@ const GROUPS: [&str; 7] = [
     "Ruled on",
 ];
 
-/// Each cell is as wide as its title.
+/// The two channels, then the hosts. Each cell is as wide as its title.
 const COLUMNS: &str = "npx plugin Codex Copilot Gemini OpenCode";
 
 #[derive(Clone, Default, PartialEq)]

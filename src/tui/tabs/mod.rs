@@ -1,4 +1,7 @@
-//! One file a tab. A tab fills a list and describes the selected item; the screen does the rest.
+//! The tabs. Each fills a list and describes the selected item; the screen does the rest.
+//!
+//! `all` lists those in the bar. `check` and `why` are pages, which are drawn the same way and opened by a key.
+//! `tab` is the trait, `live` keeps a slow result current, and `audit_tab` with `finding_entry` is the tab of any audit.
 
 mod audit_tab;
 mod budget;

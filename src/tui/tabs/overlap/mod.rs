@@ -1,4 +1,7 @@
 //! The tabs about overlap with built-ins: the queue of cases, and all rulings.
+//!
+//! `queue` lists each `case`, and `case_detail` describes it; `rulings` and `detail` do the same for what is decided.
+//! `ruled` has the keys that both share. `ruling_form`, `amending`, `dismissing`, `citing` and `add_pair` are dialogs.
 
 mod add_pair;
 mod amending;
