@@ -1,3 +1,5 @@
+//! `collisions`, with the flags that `accept` shares and the answer for other hosts that `why` shares.
+
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
@@ -38,7 +40,7 @@ pub struct Args {
     /// List every plugin's components, servers and hooks
     #[arg(long)]
     assets: bool,
-    /// An older inventory, to say which built-in names are new since
+    /// An older list of built-ins, to say which of their names are new since
     #[arg(long, value_name = "FILE")]
     since: Option<PathBuf>,
     #[command(flatten)]

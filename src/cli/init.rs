@@ -28,7 +28,7 @@ use crate::sys::text;
 // That was an abbreviation of it before there was a --channels.
 #[command(mut_arg("claude", |flag| flag.alias("c")))]
 pub struct Args {
-    /// List today's candidates and findings as a backlog, which fails no gate and is no verdict
+    /// List today's candidates and findings as a backlog, which does not fail `check` and is no verdict
     // The aliases were abbreviations of it before there was a --bake.
     #[arg(long, aliases = ["b", "ba"])]
     backlog: bool,
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let waiting = waiting.map(|findings| format!(", with {findings} in the backlog")).unwrap_or_default();
     let verb = if workspace.store.is_some() { "kept" } else { "created" };
 
-    let done = workspace.apply(Edit::Init { backlog }, false)?;
+    let done = workspace.commit_edit(Edit::Init { backlog }, false)?;
     ruling::account_for(&workspace, &done);
     let store = text::slashed(workspace.settings.shown(&workspace.settings.store));
     let read = workspace.fleet.summary();

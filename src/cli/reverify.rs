@@ -36,7 +36,7 @@ pub struct Args {
     /// Which built-in, where one name fits several
     #[arg(long, value_parser = flags::one_of::<Class>(), requires = "native")]
     class: Option<Class>,
-    /// Rewrite baked text even where a person has edited it
+    /// Replace skillvet's text in the skill even where a person has edited it
     #[arg(long)]
     overwrite: bool,
     /// Print what has changed and the diff, and write nothing
@@ -76,7 +76,7 @@ pub fn run(args: Args) -> Result<Exit> {
         lines.into_iter().try_for_each(|line| output::line(format_args!("would re-verify {line}")))?;
         return Ok(Exit::Ok);
     }
-    let done = workspace.apply(edit, args.overwrite)?;
+    let done = workspace.commit_edit(edit, args.overwrite)?;
     ruling::account_for(&workspace, &done);
     lines.for_each(|line| output::acknowledge(format_args!("re-verified {line}")));
     Ok(Exit::Ok)

@@ -9,7 +9,7 @@ use color_eyre::eyre::{bail, ensure, eyre};
 use super::flags::{self, NativeFlags, RepoFlags};
 use super::locations::MachineFlags;
 use super::output::{self, Exit};
-use crate::model::{Class, Dismissal, Integration, Kind, Pair, Routing, Verdict, shell};
+use crate::model::{Class, Dismissal, Integration, Kind, Pair, Routing, Row, Verdict, shell};
 use crate::ops::apply::release::{self, Released};
 use crate::ops::inventory::Capture;
 use crate::ops::{Dismissing, Done, Edit, EditError, RulingDraft, Workspace};
@@ -19,7 +19,7 @@ use crate::sys::text;
 /// Record a verdict on one of your components and the built-ins that it overlaps
 ///
 /// Each pair gets its own entry in the store, in place of any earlier ruling on it. The store, its
-/// view and whatever the repository's `bake` setting adds to the skill land together or not at all.
+/// page and whatever the repository's `bake` setting adds to the skill land together or not at all.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   skillvet rule --native simplify --component workbench:tidy --verdict complementary \\
@@ -42,25 +42,25 @@ pub struct RuleArgs {
     /// The observable event that calls for another look; a date alone is refused
     #[arg(long, value_name = "TEXT")]
     trigger: String,
-    /// What the built-in is for
+    /// What the built-in is for; '' drops it [default: as the earlier ruling has it]
     #[arg(long, value_name = "TEXT")]
     theirs: Option<String>,
-    /// What your component is for
+    /// What your component is for; '' drops it [default: as the earlier ruling has it]
     #[arg(long, value_name = "TEXT")]
     ours: Option<String>,
     /// Whether the built-in writes files
     #[arg(long, value_name = "yes|no", num_args = 0..=1, default_missing_value = "yes", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
     writes: Option<bool>,
-    /// How your skill acts on the verdict [default: the first that the row may take]
+    /// How your skill acts on the verdict [default: the first that fits the verdict and the built-in]
     #[arg(long, value_parser = flags::one_of::<Integration>())]
     integration: Option<Integration>,
-    /// A line of evidence to add to the inventory's; may be repeated
+    /// A line of evidence to add to what skillvet knows of the built-in; may be repeated
     #[arg(long, value_name = "TEXT")]
     evidence: Vec<String>,
     /// With --class marketplace-plugin: the commit at which you read that plugin
     #[arg(long, value_name = "SHA")]
     upstream_sha: Option<String>,
-    /// Also add the pair to the repository's seeded pairs
+    /// Also add the pair to pairs.json, so that it is listed whatever its score
     #[arg(long)]
     seed: bool,
     /// Record the verdict, and keep it out of the skill
@@ -69,7 +69,7 @@ pub struct RuleArgs {
     /// Take back an earlier --no-bake
     #[arg(long, conflicts_with = "no_bake")]
     bake: bool,
-    /// Rewrite baked text even where a person has edited it
+    /// Replace skillvet's text in the skill even where a person has edited it
     #[arg(long)]
     overwrite: bool,
     /// Print the diff and write nothing
@@ -85,7 +85,7 @@ pub struct RuleArgs {
 
 pub fn rule(args: RuleArgs) -> Result<Exit> {
     let mut workspace = open(&args.repo, &args.native, &args.machine)?;
-    let (mut drafts, mut said) = (Vec::new(), Vec::new());
+    let (mut drafts, mut said, mut notes) = (Vec::new(), Vec::new(), Vec::new());
     for pair in args.pair.resolve(&workspace)? {
         let earlier = workspace
             .store
@@ -93,6 +93,7 @@ pub fn rule(args: RuleArgs) -> Result<Exit> {
             .and_then(|store| store.row(&workspace.resolver().stored_as(store, &pair)));
         let verb = if earlier.is_some() { "updated" } else { "recorded" };
         said.push(format!("{verb} ruling {pair}: {}", args.verdict));
+        notes.extend(earlier.and_then(|row| kept_split(row, &args)));
         drafts.push(RulingDraft {
             pair,
             verdict: args.verdict,
@@ -111,14 +112,29 @@ pub fn rule(args: RuleArgs) -> Result<Exit> {
     if args.dry_run {
         let prepared = workspace.prepare(&edit, args.overwrite)?;
         output::print_diff(&prepared.plan.diff(&workspace.settings.repo))?;
-        return Ok(Exit::Ok);
+    } else {
+        record(&mut workspace, edit, args.overwrite, &said)?;
     }
-    record(&mut workspace, edit, args.overwrite, &said)
+    notes.iter().for_each(output::say);
+    Ok(Exit::Ok)
+}
+
+/// A note on the words that a new verdict takes over from the `earlier` one, as they may now say the opposite.
+fn kept_split(earlier: &Row, args: &RuleArgs) -> Option<String> {
+    let Routing { theirs, ours, .. } = &earlier.routing;
+    let sides = [("--theirs", &args.theirs, theirs), ("--ours", &args.ours, ours)];
+    let untyped = sides.into_iter().filter(|(_, typed, _)| typed.is_none());
+    let kept = untyped.filter_map(|(flag, _, words)| Some(shell::option(flag, words.as_ref()?)));
+    let kept = kept.collect::<Vec<_>>().join(" ");
+    (earlier.verdict != args.verdict && !kept.is_empty()).then(|| {
+        let (pair, verdict) = (earlier.pair(), earlier.verdict);
+        format!("note: {pair} keeps {kept} from its verdict `{verdict}`; if that no longer holds, rule again with other words, or with '' for none")
+    })
 }
 
 fn record(workspace: &mut Workspace, edit: Edit, overwrite: bool, said: &[String]) -> Result<Exit> {
     let before = Arc::clone(&workspace.fleet);
-    let done = workspace.apply(edit, overwrite)?;
+    let done = workspace.commit_edit(edit, overwrite)?;
     account_for(workspace, &done);
     said.iter().for_each(output::acknowledge);
     remind_of_bumps(&before, workspace, &done);
@@ -138,7 +154,7 @@ pub struct DismissArgs {
     /// Why the two do not overlap, in at most 300 characters
     #[arg(long, value_name = "TEXT")]
     reason: String,
-    /// The Claude Code version that this holds for [default: the inventory's]
+    /// The Claude Code version that this holds for [default: that of the list of built-ins]
     #[arg(long, value_name = "VERSION")]
     as_of: Option<String>,
     /// The day of the ruling [default: today]
@@ -191,7 +207,7 @@ struct PairFlags {
     /// Which component, where one name fits several [default: the skill]
     #[arg(long, value_parser = flags::one_of::<Kind>())]
     kind: Option<Kind>,
-    /// Which built-in, where one name fits several or no inventory lists it
+    /// Which built-in, where one name fits several or the list of built-ins lacks it
     #[arg(long, value_parser = flags::one_of::<Class>())]
     class: Option<Class>,
 }
