@@ -6,7 +6,7 @@ use super::output::{self, Exit};
 use super::ruling;
 use crate::ops::apply::Request;
 use crate::ops::inventory::Capture;
-use crate::ops::sweep::{self, Proof};
+use crate::ops::sweep::{self, Proof, Publication};
 use crate::ops::{Prepared, Settings, Workspace};
 use crate::report::sweep::SweepStatus;
 use crate::report::{Format, render};
@@ -52,7 +52,16 @@ enum SweepCommand {
         repo: RepoFlags,
     },
     /// Commit the open plugin on its own branch, push it and open its pull request with gh
-    Pr(RepoFlags),
+    ///
+    /// The branch goes to git's push remote, else to origin, which may be a fork. Run again, it
+    /// pushes what is new and finds the pull request that is open.
+    Pr {
+        /// The branch that the pull request is for [default: the one that the sweep was started from]
+        #[arg(long, value_name = "BRANCH")]
+        base: Option<String>,
+        #[command(flatten)]
+        repo: RepoFlags,
+    },
     /// Close the open plugin, once gh says that its pull request is merged and green
     Close {
         /// The pull request, if `sweep pr` did not open it
@@ -77,7 +86,7 @@ pub fn run(Args { command }: Args) -> Result<Exit> {
     let (SweepCommand::Start(repo)
     | SweepCommand::Status { repo, .. }
     | SweepCommand::Next { repo, .. }
-    | SweepCommand::Pr(repo)
+    | SweepCommand::Pr { repo, .. }
     | SweepCommand::Close { repo, .. }
     | SweepCommand::Abort { repo, .. }) = &command;
     let workspace = Workspace::open(Settings::resolve(repo.flags())?, Capture::Never)?;
@@ -88,8 +97,11 @@ pub fn run(Args { command }: Args) -> Result<Exit> {
         SweepCommand::Next { plugin, consent, overwrite, .. } => {
             next(workspace, plugin.as_deref(), consent, overwrite)
         }
-        SweepCommand::Pr(_) => {
-            sweep::open_pull_request(&workspace).map(|url| output::acknowledge(format!("opened {url}")))
+        SweepCommand::Pr { base, .. } => {
+            let Publication { outcome, warnings } = sweep::open_pull_request(&workspace, base.as_deref())?;
+            output::acknowledge(outcome);
+            warnings.iter().for_each(|warning| output::say(format_args!("warning: {warning}")));
+            Ok(())
         }
         SweepCommand::Close { pr, merged_green, .. } => {
             let proof = if merged_green { Proof::Word } else { Proof::Gh(pr) };

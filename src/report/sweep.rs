@@ -65,7 +65,10 @@ impl Report for SweepStatus<'_> {
                 sweep::body_path(&self.workspace.settings, unit).display()
             ),
             None if sweep.is_finished() => "The sweep is finished.".to_owned(),
-            None => "Next: `skillvet sweep next`, from an up-to-date main branch.".to_owned(),
+            None => {
+                let base = sweep.base.as_deref().unwrap_or("main");
+                format!("Next: `skillvet sweep next`, from an up-to-date {base} branch.")
+            }
         });
         doc
     }

@@ -89,23 +89,184 @@ mod with_gh {
     use serde_json::json;
 
     use super::*;
+    use crate::support::STORE;
 
-    /// `pr create` prints an address and `pr view` the file `view.json`. Calls are logged.
-    fn opened() -> Tree {
-        let tree = started();
-        let script = r#"echo "$@" >> "$HOME/gh.log"
-case "$1 $2" in
-  "pr create") echo https://example.com/garden/pull/7 ;;
-  "pr view") cat "$HOME/view.json" ;;
+    const URL: &str = "https://example.com/garden/pull/7";
+
+    /// `pr create` prints an address, and any other `pr VERB` the file `VERB.json`. Pull requests go to
+    /// `org/garden`, which was once `former/garden`. Calls are logged.
+    const GH: &str = r#"echo "$@" >> "$HOME/gh.log"
+case "$1 $2 $3" in
+  "pr create"*) echo https://example.com/garden/pull/7 ;;
+  "pr edit"*) ;;
+  "pr "*) cat "$HOME/$2.json" ;;
+  "repo view --json" | */former/garden) echo '{"url":"https://example.com/org/garden","owner":{"login":"org"}}' ;;
+  */me/garden) echo '{"url":"https://example.com/me/garden","owner":{"login":"me"}}' ;;
 esac"#;
-        tree.program("gh", script);
+
+    fn open(tree: Tree) -> Tree {
+        tree.program("gh", GH);
         sweep(&tree, &["next", "--yes"]).exits(0);
+        lists(&tree, &[]);
         tree
     }
 
+    fn opened() -> Tree {
+        open(started())
+    }
+
+    /// Each pull request is a state and the owner of its branch.
+    fn lists(tree: &Tree, requests: &[(&str, &str)]) {
+        let listed = requests.iter().map(|&(state, owner)| {
+            json!({
+                "url": URL, "state": state, "baseRefName": "main",
+                "isCrossRepository": owner != "org", "headRepositoryOwner": { "login": owner },
+            })
+        });
+        tree.write_json(tree.home.join("list.json"), &listed.collect());
+    }
+
+    /// The calls since the last look.
+    fn calls(tree: &Tree) -> String {
+        let log = tree.home.join("gh.log");
+        let calls = tree.read(&log);
+        tree.write(log, "");
+        calls
+    }
+
+    /// What is pushed to the remote goes to a folder.
+    fn add_remote(tree: &Tree, name: &str, owner: &str) {
+        let folder = format!("../{owner}.git");
+        tree.git(&["init", "--quiet", "--bare", &folder]);
+        tree.git(&["remote", "add", name, &format!("git@example.com:{owner}/garden.git")]);
+        tree.git(&["remote", "set-url", "--push", name, &folder]);
+    }
+
     fn close_on(tree: &Tree, state: &str, checks: Value) -> Run {
-        let view = json!({ "state": state, "url": "https://example.com/garden/pull/7", "statusCheckRollup": checks });
+        let view = json!({ "state": state, "url": URL, "statusCheckRollup": checks });
+        lists(tree, &[(state, "me")]);
         sweep(tree.write_json(tree.home.join("view.json"), &view), &["close"])
+    }
+
+    #[test]
+    fn pr_pushes_to_ones_own_remote_and_names_a_fork_by_its_owner() {
+        let cases = [
+            ("origin=me upstream=org", "", "origin", "me:"),
+            ("upstream=org work=me", "", "work", "me:"),
+            ("origin=org fork=me", "remote.pushDefault", "fork", "me:"),
+            ("origin=org fork=me", "branch.main.pushRemote", "fork", "me:"),
+            ("origin=org fork=me", "", "origin", ""),
+            ("origin=former", "", "origin", ""),
+        ];
+        for (remotes, setting, pushed_to, owner) in cases {
+            let tree = opened();
+            for (name, owner) in remotes.split(' ').filter_map(|remote| remote.split_once('=')) {
+                add_remote(&tree, name, owner);
+            }
+            if !setting.is_empty() {
+                tree.git(&["config", setting, "fork"]);
+            }
+            sweep(&tree, &["pr"]).exits(0);
+            assert!(tree.git(&["branch", "--remotes"]).trim().starts_with(pushed_to), "{remotes}");
+            assert!(calls(&tree).contains(&format!("create --head {owner}skillvet/garden-")), "{remotes}");
+        }
+    }
+
+    #[test]
+    fn a_repeated_pr_finds_its_own_request_and_no_other() {
+        let tree = opened();
+        add_remote(&tree, "origin", "me");
+        sweep(&tree, &["pr"]).exits(0);
+        lists(&tree, &[("OPEN", "stranger"), ("OPEN", "org"), ("CLOSED", "me")]);
+        sweep(&tree, &["pr"]).exits(0).prints(&format!("opened {URL}"));
+        calls(&tree);
+
+        lists(&tree, &[("CLOSED", "me"), ("OPEN", "me")]);
+        sweep(tree.write(CHANGELOG, "Reworded.\n"), &["pr"]).exits(0).prints(&format!("{URL} already open"));
+        assert_eq!(tree.git(&["show", &format!("@{{upstream}}:{CHANGELOG}")]), "Reworded.\n");
+        sweep(&tree, &["pr", "--base", "next"]).exits(0).prints("changed the base");
+        let calls = calls(&tree);
+        assert!(
+            !calls.contains("create") && calls.ends_with(&format!("pr edit {URL} --base next\n")),
+            "{calls}"
+        );
+
+        lists(&tree, &[("MERGED", "me")]);
+        tree.git(&["push", "--quiet", "--delete", "origin", units(&tree)[0]["branch"].as_str().unwrap()]);
+        sweep(&tree, &["pr"]).exits(0).prints("already merged");
+        assert_eq!(tree.git(&["branch", "--remotes"]), "");
+    }
+
+    /// Started on `topic`, which is not pushed. The remote has `main` and `develop`.
+    fn started_on_a_branch(follows: &[&str]) -> Tree {
+        let tree = garden();
+        rule(&tree, "prune", "complementary", SPLIT);
+        add_remote(tree.commit(), "origin", "org");
+        tree.git(&["push", "--quiet", "origin", "main", "main:develop"]);
+        tree.git(&[&["switch", "--quiet", "--create", "topic"], follows].concat());
+        sweep(&tree, &["start"]).exits(0);
+        open(tree)
+    }
+
+    #[test]
+    fn the_request_is_for_the_branch_that_the_sweep_was_started_from() {
+        let tree = started_on_a_branch(&["origin/develop"]);
+        tree.git(&["switch", "--quiet", "main"]);
+        tree.git(&["commit", "--quiet", "--allow-empty", "--message=Unrelated"]);
+        sweep(&tree, &["pr"]).exits(0).says("carries 1 other commit that develop lacks");
+        assert!(calls(&tree).contains(" --base develop "));
+
+        sweep(&tree, &["pr", "--base", "a..b"]).exits(2).says("not a branch's name");
+        sweep(&tree, &["pr", "--base", "main"]).exits(0);
+        calls(&tree);
+        sweep(&tree, &["pr"]).exits(0);
+        assert!(calls(&tree).contains(" --base main "));
+    }
+
+    #[test]
+    fn a_branch_that_no_remote_has_is_not_the_base() {
+        let tree = started_on_a_branch(&[]);
+        sweep(&tree, &["pr"]).exits(0).says("no remote has topic");
+        assert!(!calls(&tree).contains("--base"));
+    }
+
+    #[test]
+    fn a_sweep_that_recorded_no_branch_takes_the_one_checked_out_and_keeps_it_after_a_failure() {
+        let tree = started_on_a_branch(&["origin/develop"]);
+        let mut store = tree.json(STORE);
+        store["sweep"].as_object_mut().unwrap().shift_remove("base").unwrap();
+        tree.write_json(STORE, &store);
+        tree.program(
+            "gh",
+            &format!("[ $2 = create ] && echo 'Base ref must be a branch' >&2 && exit 1\n{GH}"),
+        );
+        sweep(&tree, &["pr"]).exits(1).says("must be a branch").says("--base BRANCH");
+        tree.program("gh", GH);
+        sweep(&tree, &["pr"]).exits(0);
+        assert!(calls(&tree).contains(" --base develop "));
+    }
+
+    #[test]
+    fn close_goes_by_the_newest_run_of_a_check() {
+        let tree = opened();
+        sweep(&tree, &["close"]).exits(1).says("no pull request from the branch skillvet/garden-");
+        let runs =
+            json!([{ "name": "ci", "conclusion": "CANCELLED" }, { "name": "ci", "conclusion": "SUCCESS" }]);
+        let newest = |state| {
+            tree.write_json(tree.home.join("checks.json"), &json!([{ "name": "ci", "state": state }]));
+            close_on(&tree, "MERGED", runs.clone())
+        };
+        newest("CANCELLED").exits(1).says("ci (cancelled)");
+        newest("SUCCESS").exits(0).prints("1 check green");
+    }
+
+    #[test]
+    fn the_screen_opens_the_request_and_shows_a_warning_about_its_base() {
+        let tree = started_on_a_branch(&[]);
+        let mut screen = Screen::open(&tree, &["review"]);
+        screen.tab("Budget").sees("garden").press("w").sees("Open its pull request").press(ENTER);
+        screen.sees("Open the pull request?").press("y").reads("No remote has topic");
+        assert!(calls(&tree).contains("pr create"));
     }
 
     #[test]
@@ -120,7 +281,7 @@ esac"#;
         let unit = units(&tree)[0].clone();
         let (branch, body) = (unit["branch"].as_str().unwrap(), unit["body"].as_str().unwrap());
         let call = format!(
-            "pr create --head {branch} --title Write the rulings on prune into garden:hedge; bump to 1.2.10 --body-file {body}\n"
+            "pr create --head {branch} --base main --title Write the rulings on prune into garden:hedge; bump to 1.2.10 --body-file {body}\n"
         );
         assert_eq!(tree.read(tree.home.join("gh.log")), call);
         assert!(tree.git(&["show", &format!("origin/{branch}:{SKILL}")]).contains(PHRASE));
@@ -164,7 +325,7 @@ esac"#;
     fn a_gh_that_fails_hangs_or_babbles_leaves_the_unit_open() {
         let tree = opened();
         for (script, said) in [
-            ("echo 'not logged in' >&2; exit 4", "not logged in"),
+            ("printf 'Run gh auth login\\nOr set a token\\n' >&2; exit 4", "gh auth login\nOr set a token"),
             ("echo '{\"state\":\"MERGED\"}'", "did not print the JSON"),
         ] {
             tree.program("gh", script);

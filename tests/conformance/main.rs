@@ -13,6 +13,10 @@ mod fixes;
 mod fleets;
 mod forecast;
 #[cfg(target_os = "linux")]
+#[path = "../bake/garden.rs"]
+#[allow(dead_code)]
+mod garden;
+#[cfg(target_os = "linux")]
 mod hosts;
 mod marks;
 #[cfg(target_os = "linux")]
@@ -24,6 +28,8 @@ mod rivals;
 mod sarif;
 mod severity;
 mod store;
+#[cfg(target_os = "linux")]
+mod sweep;
 mod switches;
 mod synergy;
 #[cfg(target_os = "linux")]

@@ -52,7 +52,7 @@ fn bring_loopback_up() {
     rustix::net::send(socket, &[header, link].concat(), SendFlags::empty()).unwrap();
 }
 
-pub fn request(stream: &TcpStream) -> Value {
+pub fn request(stream: impl Read) -> Value {
     let mut reader = BufReader::new(stream);
     let head: Vec<String> =
         reader.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();

@@ -9,8 +9,9 @@ mod local;
 mod publish;
 mod state;
 mod steps;
+mod target;
 
 pub use local::body_path;
-pub use publish::open_pull_request;
+pub use publish::{Publication, open_pull_request};
 pub use state::{Sweep, Unit, UnitState, current};
 pub use steps::{NothingToWrite, Proof, abort, close, is_waiting, next, next_request, start};

@@ -15,6 +15,9 @@ const SECTION: &str = "sweep";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
     pub started: Date,
+    /// The branch that it was started from, which its pull requests are for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
     pub units: Vec<Unit>,
     #[serde(flatten)]
     pub(super) unknown: Map<String, Value>,

@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use color_eyre::Result;
 use color_eyre::eyre::{bail, ensure};
 
-use super::gh::Gh;
+use super::gh::{Gh, GhError};
 use super::local::{self, Undo};
-use super::publish;
 use super::state::{Sweep, Unit, UnitState, current, started};
+use super::{publish, target};
 use crate::bake::Skipped;
 use crate::host::claude::listing;
 use crate::model::{Row, shell};
@@ -16,6 +16,7 @@ use crate::ops::apply::release::Released;
 use crate::ops::apply::{self, Application, ApplyError, Request};
 use crate::ops::{Prepared, Workspace};
 use crate::store::Plan;
+use crate::sys::git::Git;
 use crate::sys::text;
 
 /// Whether `apply` has text left to write for this row.
@@ -37,7 +38,9 @@ pub fn start(workspace: &Workspace) -> Result<Prepared> {
         "no ruling is waiting to be written into a skill, so there is nothing to sweep"
     );
     let summary = format!("Start a sweep of {}", text::list_first(3, units.iter().map(|unit| &unit.plugin)));
-    let sweep = Sweep { started: workspace.settings.today, units, unknown: Default::default() };
+    let git = Git::of_work_tree(&workspace.settings.repo);
+    let base = git.as_ref().map(target::base_here).transpose()?.flatten();
+    let sweep = Sweep { started: workspace.settings.today, base, units, unknown: Default::default() };
     Ok(Prepared::of_plan(summary, sweep.save(workspace)?))
 }
 
@@ -135,8 +138,13 @@ pub fn close(workspace: &Workspace, proof: &Proof) -> Result<Prepared> {
     let how = match proof {
         Proof::Word => "merged and green, on the word of the person who closed it".to_owned(),
         Proof::Gh(number) => {
-            let which = number.map_or_else(|| unit.branch(&sweep), |number| number.to_string());
-            Gh::find(&workspace.settings.repo)?.view(&which)?.merged_and_green()?
+            let (gh, branch) = (Gh::find(&workspace.settings.repo)?, unit.branch(&sweep));
+            let which = match number {
+                Some(number) => number.to_string(),
+                // Whoever closes a unit need not know whose fork it came from.
+                None => gh.requests_from(&branch)?.into_iter().next().ok_or(GhError::NoRequest(branch))?.url,
+            };
+            gh.merged_and_green(&which)?
         }
     };
     sweep.put(unit.ended(UnitState::Closed, format!("{}: {how}", workspace.settings.today)));

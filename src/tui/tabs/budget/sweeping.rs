@@ -8,12 +8,13 @@ use super::{applying, detail};
 use crate::bake::BakePolicy;
 use crate::model::{Doc, Tone};
 use crate::ops::apply::Request;
-use crate::ops::sweep::{self, NothingToWrite, Proof, Sweep, Unit, UnitState};
+use crate::ops::sweep::{self, NothingToWrite, Proof, Publication, Sweep, Unit, UnitState};
 use crate::ops::{Prepared, Workspace};
 use crate::store::Store;
+use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::{Context, LoopRequest};
-use crate::tui::dialogs::{Confirm, Menu, Shortcut};
+use crate::tui::dialogs::{Confirm, Menu, Pager, Shortcut};
 
 const WHAT_IT_IS: &str = "A sweep writes the rulings into the skills one plugin at a time, each in a pull request \
     of its own. A plugin is open until that is merged.";
@@ -122,8 +123,14 @@ fn next(unit: &Unit, cx: &mut Context) -> Result<()> {
 }
 
 fn open_pull_request(cx: &mut Context) -> Result<()> {
-    let address = sweep::open_pull_request(&cx.workspace)?;
-    cx.say(Tone::Good.of("✓ ") + format!("Opened {address}"));
+    let Publication { outcome, warnings } = sweep::open_pull_request(&cx.workspace, None)?;
+    cx.say(Tone::Good.of("✓ ") + text::capitalised(&outcome));
+    if !warnings.is_empty() {
+        cx.open(Pager::notice(
+            Tone::Caution.of("Check its base"),
+            Doc::from(text::capitalised(&warnings.join("\n"))),
+        ));
+    }
     Ok(())
 }
 
