@@ -7,10 +7,12 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 use std::{io, thread};
 
-use crossterm::event::{self, Event as TerminalEvent, KeyEventKind, MouseButton, MouseEventKind};
+use crossterm::event::{Event as TerminalEvent, KeyEventKind, MouseButton, MouseEventKind};
 use ratatui::layout::Position;
 
 use super::keymap::Key;
+use super::paste::{self, PasteJoiner};
+use super::platform::Platform;
 use crate::sys::process;
 
 /// How long one look at the keyboard lasts during a wait.
@@ -72,8 +74,9 @@ impl Events {
         let inputs = sender.clone();
         // It reads one input at a time and only when told to, so it never takes a key meant for $EDITOR.
         thread::Builder::new().name("input".into()).spawn(move || {
+            let mut terminal = PasteJoiner::new(paste::from_terminal, Platform::HERE);
             for patience in asked {
-                let _ = inputs.send(Message::Read(read(patience)));
+                let _ = inputs.send(Message::Read(read(|| terminal.next(patience))));
             }
         })?;
         let interrupted = Arc::default();
@@ -145,9 +148,9 @@ impl Events {
 }
 
 /// Never call this on the drawing thread: once the terminal is closed, crossterm does not return.
-fn read(patience: Option<Duration>) -> io::Result<Option<Input>> {
-    while patience.map_or(Ok(true), event::poll)? {
-        if let Some(input) = meaning(event::read()?) {
+fn read(mut next: impl FnMut() -> io::Result<Option<TerminalEvent>>) -> io::Result<Option<Input>> {
+    while let Some(event) = next()? {
+        if let Some(input) = meaning(event) {
             return Ok(Some(input));
         }
     }
@@ -156,7 +159,9 @@ fn read(patience: Option<Duration>) -> io::Result<Option<Input>> {
 
 fn meaning(event: TerminalEvent) -> Option<Input> {
     match event {
-        TerminalEvent::Key(key) if key.kind != KeyEventKind::Release => Some(Input::Key(key.into())),
+        TerminalEvent::Key(key) if key.kind != KeyEventKind::Release => {
+            Some(Input::Key(Key::pressed(key, Platform::HERE)))
+        }
         TerminalEvent::Paste(text) => Some(Input::Paste(text)),
         TerminalEvent::Resize(..) => Some(Input::Resize),
         TerminalEvent::Mouse(mouse) => {

@@ -7,6 +7,7 @@ use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use strum::VariantArray;
 
 use super::action::Action;
+use super::platform::Platform;
 
 const DEFAULTS: &str = include_str!("../../assets/keymap.toml");
 
@@ -67,6 +68,18 @@ impl Key {
         }
     }
 
+    /// On Windows a character typed with AltGr comes with Ctrl and Alt. With a plain letter or digit,
+    /// those two may be what was pressed, so they stay.
+    pub fn pressed(event: KeyEvent, platform: Platform) -> Key {
+        let key = Key::new(event.code, event.modifiers);
+        match key.character() {
+            Some(c) if platform == Platform::Windows && !c.is_ascii_alphanumeric() => {
+                Key { modifiers: KeyModifiers::NONE, ..key }
+            }
+            _ => key,
+        }
+    }
+
     /// The character that this key types, if it types one.
     pub fn character(self) -> Option<char> {
         // AltGr arrives as Ctrl and Alt together on Windows.
@@ -75,12 +88,6 @@ impl Key {
             KeyCode::Char(c) if plain => Some(c),
             _ => None,
         }
-    }
-}
-
-impl From<KeyEvent> for Key {
-    fn from(event: KeyEvent) -> Key {
-        Key::new(event.code, event.modifiers)
     }
 }
 
@@ -195,6 +202,26 @@ mod tests {
                 .clone()
                 .find(|&&(same, other)| same == key && meaning(other) != meaning(action));
             assert_eq!(rival, None, "{key} is also {action}");
+        }
+    }
+
+    #[test]
+    fn a_character_typed_with_altgr_has_its_binding_and_types_itself() {
+        let keymap = Keymap::new(&toml::Table::new()).unwrap();
+        let altgr = KeyModifiers::CONTROL | KeyModifiers::ALT;
+        let pressed =
+            |c, modifiers, platform| Key::pressed(KeyEvent::new(KeyCode::Char(c), modifiers), platform);
+        let meant = |key| keymap.action(key, Action::VARIANTS);
+        for bracket in ['[', ']'] {
+            let plain = meant(pressed(bracket, KeyModifiers::NONE, Platform::Windows)).unwrap();
+            assert_eq!(meant(pressed(bracket, altgr, Platform::Windows)), Some(plain));
+            assert_eq!(meant(pressed(bracket, altgr, Platform::Unix)), None);
+        }
+        assert_eq!(meant(pressed('d', altgr, Platform::Windows)), None);
+        for (c, modifiers) in [('@', altgr), ('[', altgr), ('1', altgr), ('Ł', altgr | KeyModifiers::SHIFT)]
+        {
+            let key = pressed(c, modifiers, Platform::Windows);
+            assert_eq!((key.character(), keymap.action_while_typing(key, Action::VARIANTS)), (Some(c), None));
         }
     }
 

@@ -55,7 +55,7 @@ impl Terminal {
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
-        // The legacy Windows console has no bracketed paste; text then arrives as keys.
+        // On Windows this may fail, and a paste comes as keys either way; `PasteJoiner` joins them.
         let _ = execute!(io::stdout(), EnableBracketedPaste);
         self.frames.clear().map(|()| self.watchdog.start())
     }
