@@ -12,7 +12,7 @@ use crate::audit::Audit;
 use crate::audit::overlap::{Detection, Overlap, OverlapInput, PairResolver, Ranking, Scored, gate, recheck};
 use crate::audit::usage::{PairUse, Usage};
 use crate::host::claude;
-use crate::model::{Finding, Pair, ScorerChoice};
+use crate::model::{Finding, Pair, SKILL_FILE, ScorerChoice};
 use crate::native::{Inventory, InventoryOrigin};
 use crate::rank::{self, RankError, Ranker};
 use crate::repo::{Fleet, ScanError};
@@ -45,7 +45,8 @@ pub struct Workspace {
 impl Settings {
     /// The repository's components as they are on disk now.
     pub(super) fn scan(&self) -> Result<Fleet, ScanError> {
-        Fleet::scan(&Disk::default(), &self.repo, &self.ignore, claude::FOLDER)
+        // A repository is judged as it would be on Linux, where `skill.md` is no skill.
+        Fleet::scan(&Disk::exact_about(SKILL_FILE), &self.repo, &self.ignore, claude::FOLDER)
     }
 }
 

@@ -5,7 +5,7 @@ use std::any::Any;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::{fmt, fs};
+use std::{fmt, fs, io};
 
 use rustc_hash::FxHashMap;
 
@@ -117,6 +117,7 @@ pub struct Disk {
     memos: Arc<Memos>,
     /// By real path: files that this clone takes to have another content.
     replaced: FxHashMap<PathBuf, Arc<dyn Parsed>>,
+    exact_name: Option<&'static str>,
 }
 
 impl fmt::Debug for Disk {
@@ -126,6 +127,18 @@ impl fmt::Debug for Disk {
 }
 
 impl Disk {
+    /// A disk that has a file called `name` only in that letter case, even where the file system ignores case.
+    pub fn exact_about(name: &'static str) -> Disk {
+        Disk { exact_name: Some(name), ..Disk::default() }
+    }
+
+    /// Where case counts, the first look settles it, and no folder is listed.
+    fn is_in_other_case(&self, folder: &Path, name: &str) -> bool {
+        let is_absent = |entries: Arc<[DirEntry]>| entries.iter().all(|entry| entry.name != name);
+        fs::symlink_metadata(folder.join(name.to_ascii_lowercase())).is_ok()
+            && self.list(folder).is_ok_and(is_absent)
+    }
+
     pub fn resolve(&self, path: &Path) -> Result<Resolved, ReadError> {
         self.memos.paths.get(path, || self.follow(path)).map_err(|cause| ReadError::new(path, cause))
     }
@@ -142,6 +155,11 @@ impl Disk {
         let listed = self.memos.folders.known(&folder).and_then(|entries| {
             Some(entries[entries.binary_search_by(|entry| entry.name.as_os_str().cmp(name)).ok()?].kind)
         });
+        if listed.is_none()
+            && self.exact_name.is_some_and(|exact| name == exact && self.is_in_other_case(&folder, exact))
+        {
+            return Err(io::Error::from(io::ErrorKind::NotFound).into());
+        }
         let real = folder.join(name);
         // A name that is not listed may still open: only the file system knows whether it ignores case.
         match listed.map_or_else(|| fs::symlink_metadata(&real).map(|file| file.file_type().into()), Ok)? {
@@ -226,5 +244,25 @@ impl Disk {
         self.memos.files.known(&real)?;
         self.replaced.insert(real.clone(), Arc::new(text_file::decode(bytes)));
         Some(real)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Both spellings open and one is listed, as on a file system that ignores case.
+    #[test]
+    fn an_exact_name_is_not_found_in_another_case() {
+        let scratch = tempfile::tempdir().unwrap();
+        let folder = dunce::canonicalize(scratch.path()).unwrap();
+        ["NOTE.md", "note.md"].iter().for_each(|name| fs::write(folder.join(name), "").unwrap());
+        let finds = |disk: Disk, listed: &str| {
+            let listing = [DirEntry { name: listed.into(), kind: FileKind::File }];
+            disk.memos.folders.get(&folder, || Ok(listing.into())).unwrap();
+            disk.is_file(&folder.join("NOTE.md"))
+        };
+        assert!(finds(Disk::default(), "note.md") && finds(Disk::exact_about("NOTE.md"), "NOTE.md"));
+        assert!(!finds(Disk::exact_about("NOTE.md"), "Note.md"));
     }
 }

@@ -144,4 +144,6 @@ fn a_skill_file_in_the_wrong_case_is_flagged() {
     tree.write("skills/brew/reference/skill.md", "A page.");
     let found = audit(&tree).exits(1).findings("misnamed-file");
     assert_eq!(found[0]["paths"], json!(["skills/steep/skill.md"]));
+    // Also where the file system ignores case.
+    assert!(!audit(&tree).stdout.contains("steep/SKILL.md"));
 }
