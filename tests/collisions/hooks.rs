@@ -78,6 +78,18 @@ fn hooks_that_are_off_meet_nobody() {
 }
 
 #[test]
+fn only_the_policy_can_allow_managed_hooks_alone() {
+    let (tree, only) =
+        (two_hooks("PreToolUse", ["Bash"; 2], [REWRITE; 2]), json!({ "allowManagedHooksOnly": true }));
+    let audit = || tree.collisions(&["--json", "--managed", "policy"]);
+    tree.write_json("policy/managed-settings.json", &json!({}))
+        .write_json(".claude/settings.local.json", &only);
+    audit().only("hook-rewrite");
+    tree.write_json("policy/managed-settings.json", &only);
+    audit().is_clean();
+}
+
+#[test]
 fn hooks_in_a_manifest_and_in_frontmatter_count_and_a_file_named_twice_counts_once() {
     let tree = Tree::new();
     let (plugin, rewriting) = (tree.install("p@shop"), hooks("PreToolUse", "Bash", REWRITE));
