@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use strum::VariantArray;
 
+use super::meter;
 use super::output::{self, Exit};
 use crate::model::{Host, Hosts, ScorerChoice, Threshold};
 use crate::ops::{Audience, Flags};
@@ -27,7 +28,7 @@ pub struct RepoFlags {
 impl RepoFlags {
     pub fn flags(&self) -> Flags {
         let RepoFlags { repo, store, view } = self.clone();
-        Flags { repo, store, view, ..Flags::default() }
+        Flags { repo, store, view, meter: Some(meter::start), ..Flags::default() }
     }
 }
 
@@ -65,7 +66,7 @@ pub struct ScorerFlags {
 
 impl ScorerFlags {
     pub fn over(&self, others: Flags) -> Flags {
-        Flags { scorer: self.scorer, model: self.model.clone(), ..others }
+        Flags { scorer: self.scorer, model: self.model.clone(), meter: Some(meter::start), ..others }
     }
 }
 

@@ -15,6 +15,7 @@ mod inventory;
 mod locations;
 mod manual;
 mod merge;
+mod meter;
 mod model;
 mod output;
 mod overlap;

@@ -1,10 +1,10 @@
-use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use color_eyre::Result;
 
+use super::meter;
 use super::output::{self, Exit};
-use crate::ops::ranking::{self, Edition, Progress, megabytes};
+use crate::ops::ranking::{self, Edition};
 use crate::ops::{Flags, Settings};
 use crate::rank::Published;
 
@@ -25,6 +25,9 @@ pub struct Args {
 #[derive(Debug, clap::Subcommand)]
 enum ModelCommand {
     /// Download it from Hugging Face, or from HF_ENDPOINT; resumes, and mends a damaged copy
+    ///
+    /// Files that Hugging Face's own cache already has are copied from there. HF_TOKEN, if set, is
+    /// sent to the hub and to no other host.
     Fetch,
     /// Say where it is and check it; exits 1 if it cannot be used [default]
     Status,
@@ -33,8 +36,7 @@ enum ModelCommand {
 pub fn run(args: Args) -> Result<Exit> {
     let settings = Settings::resolve(Flags { model: args.model, ..Flags::default() })?;
     if let Some(ModelCommand::Fetch) = args.command {
-        let mut meter = Meter { in_place: io::stderr().is_terminal(), shown: None };
-        ranking::fetch(&settings, |progress| meter.show(progress))?;
+        ranking::fetch(&settings, meter::start())?;
     }
     let (model, edition) = ranking::checked_model(&settings)?;
     let (folder, name) = (model.folder.display(), Published::NAME);
@@ -45,31 +47,4 @@ pub fn run(args: Args) -> Result<Exit> {
         }
     })?;
     Ok(Exit::Ok)
-}
-
-/// Progress on stderr: one line redrawn on a terminal, and a line for each quarter in a log.
-struct Meter {
-    in_place: bool,
-    shown: Option<u64>,
-}
-
-impl Meter {
-    fn show(&mut self, Progress { done, total }: Progress) {
-        let percent = 100 * done / total;
-        let step = if self.in_place { percent } else { percent / 25 };
-        if self.shown.replace(step) == Some(step) {
-            return;
-        }
-        let line = format!("fetching {}: {percent}% of {} MB", Published::NAME, megabytes(total));
-        let _ =
-            if self.in_place { write!(io::stderr(), "\r{line}  ") } else { writeln!(io::stderr(), "{line}") };
-    }
-}
-
-impl Drop for Meter {
-    fn drop(&mut self) {
-        if self.in_place && self.shown.is_some() {
-            output::say("");
-        }
-    }
 }

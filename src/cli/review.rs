@@ -10,7 +10,7 @@ use super::overlap;
 use crate::model::Class;
 use crate::ops::demo::Demo;
 use crate::ops::inventory::Capture;
-use crate::ops::{Settings, Target, Workspace, WrongCall, opening, ranking};
+use crate::ops::{Flags, Settings, Target, Workspace, WrongCall, opening, ranking};
 use crate::tui::{self, Wanted};
 
 const NO_TERMINAL: &str = "`review` is a screen, and needs a terminal. From a script, `skillvet report` lists \
@@ -59,10 +59,12 @@ pub fn bare(installed: bool) -> Result<Exit> {
 
 pub fn run(args: Args) -> Result<Exit> {
     ensure!(has_terminal(), WrongCall(NO_TERMINAL.to_owned()));
-    let demo = args.demo.then(|| Demo::start(args.search.flags())).transpose()?;
+    // A meter would write over the screen.
+    let flags = Flags { meter: None, ..args.search.flags() };
+    let demo = args.demo.then(|| Demo::start(flags.clone())).transpose()?;
     let settings = match &demo {
         Some(demo) => demo.settings.clone(),
-        None => Settings::resolve(args.search.flags())?,
+        None => Settings::resolve(flags)?,
     };
 
     // `--scorer semantic` without the model is an error, and better told before the screen opens.

@@ -2,6 +2,7 @@ use color_eyre::Result;
 use color_eyre::eyre::{bail, ensure};
 
 use super::flags::DegradedFlag;
+use super::meter;
 use super::output::{self, Exit};
 use crate::native::docs::{DocsError, DocsPage};
 use crate::ops::{self, Flags, Settings, WrongCall};
@@ -47,7 +48,8 @@ impl DocsFlag {
 pub fn run(args: Args) -> Result<Exit> {
     let is_blank = args.find.as_ref().is_some_and(|find| find.trim().is_empty());
     ensure!(!is_blank, WrongCall("--find is blank; give the words to look for, or leave it out".into()));
-    let settings = args.site.over(Settings::resolve(Flags::default())?);
+    let settings =
+        args.site.over(Settings::resolve(Flags { meter: Some(meter::start), ..Flags::default() })?);
     let citation = match ops::inventory::upstream(&settings, &args.slug, args.find.as_deref()) {
         Ok(citation) => citation,
         Err(error) if error.is_outage() => {

@@ -3,9 +3,7 @@
 use super::Settings;
 use crate::model::{Scorer, ScorerChoice};
 pub use crate::rank::Progress;
-use crate::rank::{Model, Published, RankError, Ranker};
-
-const HUB: &str = "https://huggingface.co";
+use crate::rank::{Hub, Model, Published, RankError, Ranker};
 
 /// The ranker for `choice`, and a line for stderr where `auto` found a model that it cannot use.
 /// Quick: the model is not loaded until a text needs it.
@@ -14,7 +12,9 @@ pub fn ranker(settings: &Settings, choice: ScorerChoice) -> Result<(Ranker, Opti
         return Ok((Ranker::lexical(), None));
     }
     let hint = match model(settings) {
-        Ok(model) => return Ok((Ranker::semantic(model, &settings.folders.cache), None)),
+        Ok(model) => {
+            return Ok((Ranker::semantic(model, &settings.folders.cache, settings.flags.meter), None));
+        }
         // A folder that was named is meant to be used, whatever the choice.
         Err(error) if choice == ScorerChoice::Semantic || settings.model.is_some() => return Err(error),
         Err(RankError::NotBuilt | RankError::NoModel) => None,
@@ -64,11 +64,10 @@ pub fn model_present(settings: &Settings) -> bool {
 
 /// Downloads the model to where `model` looks for it. Blocks, so the screen calls it on a thread.
 pub fn fetch(settings: &Settings, progress: impl FnMut(Progress)) -> Result<(), RankError> {
-    let mirror = std::env::var("HF_ENDPOINT").ok().filter(|endpoint| !endpoint.is_empty());
-    let endpoint = mirror.as_deref().unwrap_or(HUB);
+    let hub = &Hub::from_environment();
     match &settings.model {
-        Some(folder) => Published::fetch_into(folder, endpoint, progress),
-        None => Published::under(&settings.folders.cache).fetch(endpoint, progress),
+        Some(folder) => Published::fetch_into(folder, hub, progress),
+        None => Published::under(&settings.folders.cache).fetch(hub, progress),
     }
 }
 

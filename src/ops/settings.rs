@@ -11,6 +11,7 @@ use super::severities::Severities;
 use crate::audit::overlap::Ranking;
 use crate::bake::{BakePolicy, BakeSettings};
 use crate::model::{Channel, Hosts, ScorerChoice, Threshold};
+use crate::rank::StartMeter;
 use crate::repo::Ignore;
 use crate::store::Change;
 use crate::sys::{ReadError, git, path};
@@ -47,6 +48,8 @@ pub struct Flags {
     pub threshold: Option<Threshold>,
     pub fail_threshold: Option<Threshold>,
     pub top_k: Option<usize>,
+    /// Shows the progress of slow work. A command hands it in, and the screen has none.
+    pub meter: Option<StartMeter>,
 }
 
 impl Flags {

@@ -26,6 +26,11 @@ pub enum RankError {
     Occupied { path: PathBuf },
     #[error("could not download {url}: {cause}; run `skillvet model fetch` again to carry on")]
     Download { url: String, cause: String },
+    #[error(
+        "could not download {url}: the hub has had too many requests (status 429); run `skillvet model fetch` \
+         again later, or with HF_TOKEN set, for a higher limit"
+    )]
+    RateLimited { url: String },
     #[error("{url} does not match its checksum and was discarded; check HF_ENDPOINT and any proxy")]
     Checksum { url: String },
     #[error("could not write {}: {cause}; check the folder's permissions and free space", path.display())]

@@ -30,7 +30,7 @@ pub use error::RankError;
 pub use gist::gist;
 pub use lexical::{like_requests, warm_up};
 pub use scores::{Scores, Why};
-pub use semantic::{Model, Progress, Published};
+pub use semantic::{Hub, Model, Progress, Published, StartMeter};
 pub use sentences::{ends_sentence, sentences};
 pub use similar::{Jobs, Similar};
 pub use tables::{job, requests};
@@ -52,8 +52,9 @@ impl Ranker {
     }
 
     /// Keeps its vectors under `cache`, and loads `model` only for a text that has none there.
-    pub fn semantic(model: Model, cache: &Path) -> Ranker {
-        Ranker { semantic: Some(Arc::new(Semantic::new(model, cache))) }
+    /// `meter` shows how far it is with many such texts.
+    pub fn semantic(model: Model, cache: &Path, meter: Option<StartMeter>) -> Ranker {
+        Ranker { semantic: Some(Arc::new(Semantic::new(model, cache, meter))) }
     }
 
     pub fn scorer(&self) -> Scorer {

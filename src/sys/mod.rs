@@ -9,6 +9,7 @@ pub mod limits;
 pub mod link;
 pub mod path;
 pub mod process;
+mod proxy;
 pub mod sandbox;
 pub mod shim;
 pub mod text;

@@ -202,6 +202,25 @@ mod model {
     }
 
     #[test]
+    fn the_files_in_hugging_faces_cache_are_taken_if_their_checksums_are_right() {
+        let hub = Hub::serve(|request| Answer::Whole(published(&request.file)));
+        for (variable, cache) in
+            [("HOME", ".cache/huggingface/hub"), ("HF_HOME", "hub"), ("HF_HUB_CACHE", "")]
+        {
+            let tree = Tree::new();
+            let model = tree.home.join(cache).join("models--sentence-transformers--all-MiniLM-L6-v2");
+            for file in ["tokenizer.json", "model.safetensors"] {
+                tree.write(model.join("snapshots/newer").join(file), published(file));
+            }
+            tree.write(model.join("snapshots/newer/config.json"), [b'x'; 612]);
+            crate::support::Run::of(hub.command(&tree).env(variable, &tree.home))
+                .exits(0)
+                .prints("checksums are right");
+            assert_eq!(hub.requests(), ["config.json@0"], "{variable}");
+        }
+    }
+
+    #[test]
     fn a_hub_that_ignores_ranges_fills_a_named_folder() {
         let tree = Tree::new();
         tree.write("carry/config.json.part", &published("config.json")[..100]);

@@ -12,6 +12,7 @@ mod docs;
 mod imported;
 #[cfg(unix)]
 mod pin;
+mod proxies;
 mod release;
 mod server;
 #[cfg(unix)]

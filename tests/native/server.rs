@@ -26,6 +26,10 @@ pub enum Answer {
     Page(String),
     Status(u16),
     Moved(&'static str),
+    /// Redirects to this address.
+    Elsewhere(String),
+    /// Asks to be asked again at once.
+    Busy,
     /// Starts a page and never finishes it.
     Stall,
     /// Closes the connection without a word.
@@ -57,6 +61,8 @@ pub fn serve(answers: Vec<(&'static str, Answer)>) -> String {
                 Answer::Page(text) => (200, format!("Content-Length: {}", text.len()), text.as_str()),
                 Answer::Status(status) => (*status, "Content-Length: 0".into(), ""),
                 Answer::Moved(to) => (307, format!("Content-Length: 0\r\nLocation: /docs/{to}"), ""),
+                Answer::Elsewhere(to) => (302, format!("Content-Length: 0\r\nLocation: {to}"), ""),
+                Answer::Busy => (503, "Content-Length: 0\r\nRetry-After: 0".into(), ""),
                 Answer::Stall => (200, "Content-Length: 100".into(), "# Do"),
                 Answer::Drop => continue,
             };

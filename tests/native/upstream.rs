@@ -95,3 +95,11 @@ fn the_address_can_come_from_the_environment() {
     Run::of(Tree::new().command(&["upstream", "kitchen/teapots"]).env("SKILLVET_DOCS_URL", site() + "/"))
         .exits(0);
 }
+
+#[test]
+fn a_busy_site_is_asked_again_and_a_circle_of_redirects_ends() {
+    let run =
+        |answer| crate::server::run(&serve(vec![("llms.txt", answer)]), &["upstream", "samovars"]).exits(3);
+    run(Answer::Busy).says("busy (status 503); asking again").says("answered with status 503");
+    run(Answer::Moved("llms.txt")).says("too many redirects");
+}

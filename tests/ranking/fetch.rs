@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::hub::{Answer, Hub, cached};
 use crate::queue::detect;
-use crate::support::Tree;
+use crate::support::{Run, Tree};
 
 const CONFIG_BYTES: usize = 612;
 
@@ -58,4 +58,45 @@ fn a_file_of_the_users_is_never_replaced() {
     tree.write("mine/config.json", "{}");
     hub.fetch(&tree, &["--model", "mine"]).exits(1).says("left alone");
     assert_eq!((tree.read("mine/config.json").as_str(), hub.requests().len()), ("{}", 0));
+}
+
+#[test]
+fn the_token_goes_to_the_hub_and_not_to_the_host_that_it_redirects_to() {
+    let tree = Tree::new();
+    let store =
+        Hub::serve(|it| Answer::File { bytes: vec![b'x'; CONFIG_BYTES], cut: Some(100.max(it.from)) });
+    let elsewhere = format!("Location: {}blob", store.endpoint);
+    let hub = Hub::serve(move |request| match request.file.as_str() {
+        "config.json" => Answer::Header(307, "Location: /cache/moved".to_owned()),
+        _ => Answer::Header(302, elsewhere.clone()),
+    });
+    let run = Run::of(hub.command(&tree).env("HF_TOKEN", "secret\n")).exits(1);
+    assert_eq!(hub.requests()[..2], ["config.json@0 as secret", "moved@0 as secret"]);
+    assert_eq!(store.requests(), ["blob@0", "blob@100"]);
+    assert!(!run.stderr.contains("secret"), "{run}");
+}
+
+#[test]
+fn a_token_that_the_hub_refuses_is_left_out() {
+    let hub = Hub::serve(|request| Answer::Status(if request.token.is_some() { 401 } else { 404 }));
+    Run::of(hub.command(&Tree::new()).env("HF_TOKEN", "old")).exits(1).says("404");
+    assert_eq!(hub.requests(), ["config.json@0 as old", "config.json@0"]);
+}
+
+#[test]
+fn a_busy_hub_is_asked_again_as_it_says_within_a_bound() {
+    let mut answers =
+        [(429, "Retry-After: 1"), (503, "Retry-After: Thu, 01 Jan 2026 00:00:00 GMT")].into_iter();
+    let hub = Hub::serve(move |_| match answers.next() {
+        Some((status, line)) => Answer::Header(status, line.to_owned()),
+        None => Answer::Whole(vec![b'x'; CONFIG_BYTES]),
+    });
+    let run = hub.fetch(&Tree::new(), &[]).exits(1).says("checksum");
+    run.says("(status 429); asking again in 1 s").says("(status 503); asking again in 0 s");
+
+    for (line, requests) in [("Retry-After: 0", 4), ("Retry-After: 301", 1), ("Retry-After: soon", 1)] {
+        let hub = Hub::serve(|_| Answer::Header(429, line.to_owned()));
+        hub.fetch(&Tree::new(), &[]).exits(1).says("too many requests").says("HF_TOKEN");
+        assert_eq!(hub.requests().len(), requests, "{line}");
+    }
 }

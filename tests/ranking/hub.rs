@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
@@ -13,6 +14,7 @@ pub struct Request {
     pub file: String,
     /// The first byte asked for.
     pub from: usize,
+    pub token: Option<String>,
 }
 
 pub enum Answer {
@@ -24,10 +26,12 @@ pub enum Answer {
     /// The whole file, whatever was asked for.
     Whole(Vec<u8>),
     Status(u16),
+    /// A status, and one line of the head.
+    Header(u16, String),
 }
 
 pub struct Hub {
-    endpoint: String,
+    pub endpoint: String,
     requests: Receiver<Request>,
 }
 
@@ -48,12 +52,21 @@ impl Hub {
     }
 
     pub fn fetch(&self, tree: &Tree, extra: &[&str]) -> Run {
-        Run::of(tree.command(&["model", "fetch"]).args(extra).env("HF_ENDPOINT", &self.endpoint))
+        Run::of(self.command(tree).args(extra))
     }
 
-    /// The requests since the last call, each as `file@from`.
+    pub fn command(&self, tree: &Tree) -> Command {
+        let mut command = tree.command(&["model", "fetch"]);
+        command.env("HF_ENDPOINT", &self.endpoint);
+        command
+    }
+
+    /// The requests since the last call, each as `file@from`, and ` as TOKEN` if it had one.
     pub fn requests(&self) -> Vec<String> {
-        self.requests.try_iter().map(|request| format!("{}@{}", request.file, request.from)).collect()
+        let shown = |Request { file, from, token }| {
+            format!("{file}@{from}{}", token.map_or(String::new(), |token| format!(" as {token}")))
+        };
+        self.requests.try_iter().map(shown).collect()
     }
 }
 
@@ -61,7 +74,8 @@ fn parse(head: &[String]) -> Request {
     let file = head[0].split(' ').nth(1).unwrap().rsplit('/').next().unwrap().to_owned();
     let range =
         |line: &String| line.to_lowercase().strip_prefix("range: bytes=")?.trim_end_matches('-').parse().ok();
-    Request { file, from: head.iter().find_map(range).unwrap_or(0) }
+    let token = |line: &String| Some(line.to_lowercase().strip_prefix("authorization: bearer ")?.to_owned());
+    Request { file, from: head.iter().find_map(range).unwrap_or(0), token: head.iter().find_map(token) }
 }
 
 fn response(answer: Answer, from: usize) -> Vec<u8> {
@@ -70,10 +84,15 @@ fn response(answer: Answer, from: usize) -> Vec<u8> {
             (if from > 0 { 206 } else { 200 }, bytes.len() - from, &bytes[from..cut.unwrap_or(bytes.len())])
         }
         Answer::Whole(bytes) => (200, bytes.len(), &bytes[..]),
-        Answer::Status(status) => (*status, 0, &[][..]),
+        Answer::Status(status) | Answer::Header(status, _) => (*status, 0, &[][..]),
     };
-    [format!("HTTP/1.1 {status} -\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n").as_bytes(), body]
-        .concat()
+    let line = if let Answer::Header(_, line) = &answer { format!("{line}\r\n") } else { String::new() };
+    [
+        format!("HTTP/1.1 {status} -\r\n{line}Connection: close\r\nContent-Length: {length}\r\n\r\n")
+            .as_bytes(),
+        body,
+    ]
+    .concat()
 }
 
 /// The file of this name anywhere in the tree's home.

@@ -1,5 +1,8 @@
 //! Ranking: both scorers, the choice between them, and fetching the model.
 
+#[cfg(all(unix, feature = "semantic"))]
+#[path = "../support/pty.rs"]
+mod pty;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use serde_json::{Map, Value, json};
 
+#[cfg(unix)]
+use crate::pty::Screen;
 use crate::queue::{NORMAL, Queue, detect};
 use crate::requests::contenders;
 use crate::rivals::competing;
@@ -269,4 +271,57 @@ fn a_request_is_answered_by_meaning_and_leaves_nothing_in_the_cache() {
     let found = contenders(&tree, "presentation deck", &MODEL);
     assert!(found.iter().any(|(name, words)| name == "kit:alien" && words.is_empty()), "{found:?}");
     assert!(!before.is_empty() && vectors() == before);
+}
+
+const METER: &str = "ranking by meaning: ";
+
+/// Enough skills that reading them takes a real model a while.
+fn crowded() -> Tree {
+    let tree = tree();
+    for number in 0..120 {
+        tree.skill("kit", &format!("hum{number}"), &format!("Hums tune number {number} softly at dawn."));
+    }
+    tree
+}
+
+#[test]
+fn every_command_that_ranks_counts_many_new_texts_on_stderr_and_is_quiet_when_warm() {
+    let commands: [&[&str]; 5] =
+        [&["detect"], &["report"], &["collisions"], &["why", "hum a tune"], &["check"]];
+    for command in commands {
+        let tree = crowded();
+        tree.run(&["init", "--no-capture"]).exits(0);
+        let run = || tree.run(&[command, &MODEL, &["--scorer", "semantic"]].concat());
+        let cold = run().says(&format!("{METER}0 of "));
+        let lines = Vec::from_iter(cold.stderr.lines().filter_map(|line| line.strip_prefix(METER)));
+        let last = Vec::from_iter(lines[lines.len() - 1].split(' '));
+        assert!(last[0] == last[2] && lines.len() <= 10 && !cold.stderr.contains('\r'), "{cold}");
+        let warm = run();
+        assert!(!warm.stderr.contains(METER) && !cold.stdout.contains(METER), "{warm}");
+        tree.skill("kit", "alien", "Says something new about every single thing.");
+        assert!(!run().stderr.contains(METER));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn on_a_terminal_the_count_is_one_line() {
+    let tree = crowded();
+    let command = Screen::command(&tree, &["detect", "--model", "model", "--out", "found.json"]);
+    let mut screen = Screen::start(command, 120, 40);
+    screen.sees("wrote found.json");
+    let shown = screen.text();
+    assert!(shown.matches(METER).count() == 1 && !shown.contains(": 0 of"), "{shown}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_count_is_not_written_while_the_screen_is_open() {
+    let tree = crowded();
+    let wrapper = tree.program("logged", &format!("exec '{}' \"$@\" 2>stderr", crate::support::BINARY));
+    let mut command = portable_pty::CommandBuilder::new(wrapper);
+    command.args(["review", "--model", "model"]);
+    let mut screen = Screen::start(Screen::within(&tree, command), 120, 40);
+    screen.sees("alien").quit();
+    assert_eq!((tree.read("stderr").as_str(), vector_files(&tree).len()), ("", 1));
 }

@@ -5,12 +5,14 @@ use std::time::Duration;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use schemars::JsonSchema;
 use serde::Serialize;
-use ureq::Agent;
 
-use crate::sys::{http, limits, process, text, text_file};
+use crate::sys::http::{Client, HttpError, Pause};
+use crate::sys::{limits, text, text_file};
 
 const BASE: &str = "https://code.claude.com/docs";
 const BODY_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long a busy site is waited for.
+const PATIENCE: Duration = Duration::from_secs(30);
 const SUGGESTIONS: usize = 3;
 
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +22,7 @@ pub enum DocsError {
     #[error("`{0}` is not an http or https address; correct --docs-url or `docs_url`")]
     NotAnAddress(String),
     #[error("could not reach {address} ({cause}); try again when online, or set --docs-url")]
-    Unreachable { address: String, cause: ureq::Error },
+    Unreachable { address: String, cause: HttpError },
     #[error("{address} answered with status {status}; check --docs-url, or try again later")]
     Refused { address: String, status: u16 },
     #[error("{address} is larger than the limit of {} MiB; check --docs-url", limits::TEXT_BYTES >> 20)]
@@ -68,7 +70,7 @@ pub struct DocsPage {
 
 pub struct DocsSite {
     base: String,
-    agent: Agent,
+    client: Client,
 }
 
 impl DocsSite {
@@ -80,15 +82,15 @@ impl DocsSite {
         {
             return Err(DocsError::NotAnAddress(base.to_owned()));
         }
-        Ok(DocsSite { base: base.to_owned(), agent: http::agent(process::timeout(BODY_TIMEOUT)) })
+        Ok(DocsSite { base: base.to_owned(), client: Client::new(BODY_TIMEOUT, PATIENCE) })
     }
 
     /// `typed` is a slug, or a page's address. Either way only `base` is asked.
-    pub fn page(&self, typed: &str) -> Result<DocsPage, DocsError> {
+    pub fn page(&self, typed: &str, mut on_pause: impl FnMut(Pause)) -> Result<DocsPage, DocsError> {
         let slug = slug(typed).ok_or_else(|| DocsError::NotASlug(typed.to_owned()))?;
-        let listed = self.title_in_index(slug)?;
+        let listed = self.title_in_index(slug, &mut on_pause)?;
         let address = format!("{}/en/{slug}.md", self.base);
-        let markdown = self.get(&address)?;
+        let markdown = self.get(&address, on_pause)?;
         match first_heading(&markdown) {
             Some(title) if letters(&title) == letters(&listed) => {
                 Ok(DocsPage { slug: slug.to_owned(), address, title, markdown })
@@ -100,9 +102,9 @@ impl DocsSite {
         }
     }
 
-    fn title_in_index(&self, wanted: &str) -> Result<String, DocsError> {
+    fn title_in_index(&self, wanted: &str, on_pause: impl FnMut(Pause)) -> Result<String, DocsError> {
         let index = format!("{}/llms.txt", self.base);
-        let pages = pages(&self.get(&index)?);
+        let pages = pages(&self.get(&index, on_pause)?);
         if pages.is_empty() {
             return Err(DocsError::NoIndex { address: index });
         }
@@ -115,16 +117,18 @@ impl DocsSite {
         Err(DocsError::Unlisted { slug: wanted.to_owned(), index, near })
     }
 
-    fn get(&self, address: &str) -> Result<String, DocsError> {
-        let response = self.agent.get(address).header("Accept", "text/markdown, text/plain").call();
+    fn get(&self, address: &str, on_pause: impl FnMut(Pause)) -> Result<String, DocsError> {
+        let response = self.client.get(address, &[("Accept", "text/markdown, text/plain")], None, on_pause);
         let body = response.and_then(|mut response| {
-            response.body_mut().with_config().limit(limits::TEXT_BYTES).read_to_vec()
+            Ok(response.body_mut().with_config().limit(limits::TEXT_BYTES).read_to_vec()?)
         });
         let address = address.to_owned();
         match body {
             Ok(bytes) => Ok(text_file::decode(&bytes).text),
-            Err(ureq::Error::StatusCode(status)) => Err(DocsError::Refused { address, status }),
-            Err(ureq::Error::BodyExceedsLimit(_)) => Err(DocsError::TooLarge { address }),
+            Err(HttpError::Status(status)) => Err(DocsError::Refused { address, status }),
+            Err(HttpError::Transfer(ureq::Error::BodyExceedsLimit(_))) => {
+                Err(DocsError::TooLarge { address })
+            }
             Err(cause) => Err(DocsError::Unreachable { address, cause }),
         }
     }

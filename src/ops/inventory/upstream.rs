@@ -13,6 +13,7 @@ use crate::native::Inventory;
 use crate::native::docs::table::{self, NoTable};
 use crate::native::docs::{self, Crosscheck, DocsError, DocsPage, DocsSite};
 use crate::ops::Settings;
+use crate::rank::Progress;
 use crate::sys::{limits, text, text_file};
 
 /// A confirmed page, and the lines of it that bear on a claim.
@@ -34,7 +35,7 @@ pub struct Quote {
 
 /// Fetches a page and quotes each line that holds `find`, whatever its case and spacing.
 pub fn upstream(settings: &Settings, slug: &str, find: Option<&str>) -> Result<Citation, DocsError> {
-    let page = DocsSite::new(settings.docs_url.as_deref())?.page(slug)?;
+    let page = fetch(settings, slug)?;
     let wanted = find.map(comparable);
     let holds = |words| wanted.as_ref().is_some_and(|wanted| comparable(words).contains(wanted));
     let quote = |(words, line)| {
@@ -73,7 +74,7 @@ pub fn survey(settings: &Settings, page: Option<CommandsPage>) -> Result<Survey>
             let file = text_file::read(&path, limits::TEXT_BYTES)?;
             Ok(table::rows(&file.text).wrap_err_with(|| path.display().to_string())?)
         }
-        Some(CommandsPage::Fetched) => match DocsSite::new(settings.docs_url.as_deref())?.page("commands") {
+        Some(CommandsPage::Fetched) => match fetch(settings, "commands") {
             Ok(page) => table::rows(&page.markdown).map_err(|NoTable| {
                 format!("{} has no table of commands that this skillvet can read", page.address)
             }),
@@ -85,4 +86,10 @@ pub fn survey(settings: &Settings, page: Option<CommandsPage>) -> Result<Survey>
         Err(cause) => (found.degraded(format!("the docs were not checked: {cause}")), None),
     };
     Ok(Survey { inventory, crosscheck })
+}
+
+fn fetch(settings: &Settings, slug: &str) -> Result<DocsPage, DocsError> {
+    let mut meter = settings.flags.meter.map(|start| start());
+    let on_pause = |pause| meter.iter_mut().for_each(|show| show(Progress::Paused(pause)));
+    DocsSite::new(settings.docs_url.as_deref())?.page(slug, on_pause)
 }

@@ -6,13 +6,14 @@
 use std::hash::Hasher;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::{io, iter};
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
 use super::encoder::Encoder;
 use super::passage::{Embedding, ModelPassage, PassageKey};
+use super::progress::{Progress, StartMeter};
 use crate::rank::RankError;
 use crate::sys::text_file;
 
@@ -22,6 +23,8 @@ const FORMAT: &[u8] = b"skillvet vectors 1\n";
 const SPARE: usize = 5000;
 /// The file is saved after this many passages, so that an interrupted run keeps its work.
 const SAVE_EVERY: usize = 1000;
+/// Fewer passages than this are encoded before anyone wonders why nothing happens.
+const WORTH_A_METER: usize = 100;
 const MOST_BYTES: u64 = 1 << 30;
 
 pub struct Cache {
@@ -46,6 +49,7 @@ impl Cache {
         &mut self,
         passages: &[ModelPassage],
         folder: &Path,
+        meter: Option<StartMeter>,
     ) -> Result<Vec<Arc<Embedding>>, RankError> {
         let entries = self.entries.get_or_insert_with(|| read(&self.path));
         let keys: Vec<PassageKey> = passages.iter().map(ModelPassage::key).collect();
@@ -58,8 +62,9 @@ impl Cache {
         }
         if !missing.is_empty() {
             let encoder = Encoder::load(folder)?;
+            let on_batch = counter(meter.filter(|_| missing.len() >= WORTH_A_METER), missing.len() as u64);
             for passages in missing.chunks(SAVE_EVERY) {
-                for (passage, encoding) in iter::zip(passages, encoder.encode(passages)?) {
+                for (passage, encoding) in iter::zip(passages, encoder.encode(passages, &on_batch)?) {
                     entries.insert(passage.key(), Entry { encoding: Arc::new(encoding), age: 0 });
                 }
                 let _ = write(&self.path, entries);
@@ -67,6 +72,19 @@ impl Cache {
         }
         Ok(keys.iter().map(|key| Arc::clone(&entries[key].encoding)).collect())
     }
+}
+
+/// Shows 0 of `total`, and then the sum of the counts that it is given.
+fn counter(meter: Option<StartMeter>, total: u64) -> impl Fn(usize) + Sync {
+    let state = meter.map(|start| Mutex::new((start(), 0)));
+    let count = move |more: usize| {
+        let Some(state) = &state else { return };
+        let (show, done) = &mut *state.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += more as u64;
+        show(Progress::Embedded { done: *done, total });
+    };
+    count(0);
+    count
 }
 
 fn read(path: &Path) -> FxHashMap<PassageKey, Entry> {

@@ -59,8 +59,12 @@ impl Encoder {
         Ok(Encoder { folder: folder.to_owned(), tokenizer, start, end, bert })
     }
 
-    /// An encoding for each passage, in the order given.
-    pub fn encode(&self, passages: &[&ModelPassage]) -> Result<Vec<Embedding>, RankError> {
+    /// An encoding for each passage, in the order given. `on_batch` hears how many more are done.
+    pub fn encode(
+        &self,
+        passages: &[&ModelPassage],
+        on_batch: &(dyn Fn(usize) + Sync),
+    ) -> Result<Vec<Embedding>, RankError> {
         let sequences: Vec<_> = passages.iter().map(|passage| self.sequence(passage)).collect();
         let batches = batches(&sequences);
         let mut results: Vec<Vec<Embedding>> = batches.iter().map(|_| Vec::new()).collect();
@@ -69,7 +73,12 @@ impl Encoder {
         // The caller holds the cache's lock. Waiting on rayon, it could pick up a job that needs that lock.
         thread::scope(|scope| {
             for _ in 0..rayon::current_num_threads().min(MOST_THREADS) {
-                scope.spawn(|| iter::from_fn(next).for_each(|(batch, result)| *result = self.run(batch)));
+                scope.spawn(|| {
+                    iter::from_fn(next).for_each(|(batch, result)| {
+                        *result = self.run(batch);
+                        on_batch(batch.len());
+                    })
+                });
             }
         });
         let encodings: Vec<_> = results.into_iter().flatten().collect();

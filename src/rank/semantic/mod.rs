@@ -10,8 +10,10 @@ mod cache;
 #[cfg_attr(not(feature = "semantic"), path = "no_encoder.rs")]
 mod encoder;
 mod files;
+mod hub;
 mod model;
 mod passage;
+mod progress;
 #[cfg(all(test, feature = "semantic"))]
 mod relate;
 #[cfg(feature = "semantic")]
@@ -25,9 +27,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-pub use files::Progress;
+pub use hub::Hub;
 pub use model::{Model, Published};
 pub use passage::{Embedding, closest_sentences};
+pub use progress::{Progress, StartMeter};
 
 use super::lexical::Rivals;
 use super::request::clauses;
@@ -49,6 +52,7 @@ const PEER_MEANING: f32 = 0.3;
 pub struct Semantic {
     model: Model,
     cache: Mutex<Cache>,
+    meter: Option<StartMeter>,
 }
 
 /// For each text, the direction of its meaning and the encoding of its description.
@@ -58,9 +62,9 @@ struct Embedded {
 }
 
 impl Semantic {
-    pub fn new(model: Model, cache: &Path) -> Semantic {
+    pub fn new(model: Model, cache: &Path, meter: Option<StartMeter>) -> Semantic {
         let cache = Cache::new(cache.join("vectors").join(&model.identity));
-        Semantic { model, cache: Mutex::new(cache) }
+        Semantic { model, cache: Mutex::new(cache), meter }
     }
 
     /// Blends the cosines into a table of lexical evidence, a row for each component. Returns the encoding of
@@ -104,7 +108,7 @@ impl Semantic {
         let (keywords, mut rest) = encodings.split_at(texts.len());
 
         let asked = Vec::from_iter(iter::once(request).chain(clauses(request)).map(ModelPassage::verbatim));
-        let asked = Encoder::load(&self.model.folder)?.encode(&Vec::from_iter(&asked))?;
+        let asked = Encoder::load(&self.model.folder)?.encode(&Vec::from_iter(&asked), &|_| {})?;
         let nearness = |(text, keywords): (&Text, &Arc<Embedding>)| {
             let own;
             (own, rest) = rest.split_at(1 + text.wordings.len());
@@ -145,7 +149,7 @@ impl Semantic {
 
     fn encodings(&self, passages: &[ModelPassage]) -> Result<Vec<Arc<Embedding>>, RankError> {
         let mut cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        cache.get_or_encode(passages, &self.model.folder)
+        cache.get_or_encode(passages, &self.model.folder, self.meter)
     }
 }
 

@@ -5,7 +5,9 @@ use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
 use super::encoder::Encoder;
-use super::files::{self, FILES, Progress};
+use super::files::{self, FILES, Sources};
+use super::hub::Hub;
+use super::progress::Progress;
 use crate::rank::RankError;
 use crate::sys::text;
 
@@ -64,7 +66,7 @@ pub struct Published {
 impl Published {
     pub const NAME: &str = "sentence-transformers/all-MiniLM-L6-v2";
     const REVISION: &str = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41";
-    pub const BYTES: u64 = FILES[0].bytes + FILES[1].bytes + FILES[2].bytes;
+    pub const BYTES: u64 = files::BYTES;
 
     pub fn under(cache: &Path) -> Published {
         Published { folder: cache.join("models").join("all-MiniLM-L6-v2") }
@@ -87,30 +89,26 @@ impl Published {
         damaged.map_or(Ok(()), |file| Err(RankError::Damaged { path: self.folder.join(file.name) }))
     }
 
-    /// Downloads from the hub at `endpoint` whichever files are missing or damaged.
-    pub fn fetch(&self, endpoint: &str, progress: impl FnMut(Progress)) -> Result<(), RankError> {
-        Published::download(endpoint, &self.folder, progress)?;
+    /// Gets from `hub`, or from its cache, whichever files are missing or damaged.
+    pub fn fetch(&self, hub: &Hub, progress: impl FnMut(Progress)) -> Result<(), RankError> {
+        Published::download(hub, &self.folder, progress)?;
         let _ = fs::write(self.folder.join(VERIFIED), stamp(&self.folder)?);
         Ok(())
     }
 
     /// Downloads into a folder of the user's, where no file is ever replaced.
-    pub fn fetch_into(
-        folder: &Path,
-        endpoint: &str,
-        progress: impl FnMut(Progress),
-    ) -> Result<(), RankError> {
+    pub fn fetch_into(folder: &Path, hub: &Hub, progress: impl FnMut(Progress)) -> Result<(), RankError> {
         let mut places = FILES.iter().map(|file| (file, folder.join(file.name)));
         match places.find(|(file, path)| path.exists() && !file.is_at(path)) {
             Some((_, path)) => Err(RankError::Occupied { path }),
-            None => Published::download(endpoint, folder, progress),
+            None => Published::download(hub, folder, progress),
         }
     }
 
-    fn download(endpoint: &str, folder: &Path, progress: impl FnMut(Progress)) -> Result<(), RankError> {
+    fn download(hub: &Hub, folder: &Path, progress: impl FnMut(Progress)) -> Result<(), RankError> {
         supported()?;
-        let base =
-            format!("{}/{}/resolve/{}", endpoint.trim_end_matches('/'), Published::NAME, Published::REVISION);
-        files::download(&base, folder, progress)
+        let base = format!("{}/{}/resolve/{}", hub.endpoint, Published::NAME, Published::REVISION);
+        let sources = Sources { copies: hub.snapshots(Published::NAME), base, token: hub.token.as_deref() };
+        files::download(&sources, folder, progress)
     }
 }

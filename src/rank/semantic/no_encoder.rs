@@ -12,7 +12,11 @@ impl Encoder {
         Err(RankError::NotBuilt)
     }
 
-    pub fn encode(&self, _passages: &[&ModelPassage]) -> Result<Vec<Embedding>, RankError> {
+    pub fn encode(
+        &self,
+        _passages: &[&ModelPassage],
+        _on_batch: &(dyn Fn(usize) + Sync),
+    ) -> Result<Vec<Embedding>, RankError> {
         match *self {}
     }
 }

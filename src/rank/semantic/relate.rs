@@ -86,7 +86,7 @@ fn related_words() {
     let (words, components) = read(&folder("SKILLVET_PACKS"));
     let passages = Vec::from_iter(words.iter().map(|word| ModelPassage::verbatim(word.word())));
     let encoder = Encoder::load(&folder("SKILLVET_TEST_MODEL")).unwrap();
-    let encodings = encoder.encode(&Vec::from_iter(&passages)).unwrap();
+    let encodings = encoder.encode(&Vec::from_iter(&passages), &|_| {}).unwrap();
     let describing = Vec::from_iter((0..words.len()).filter(|&at| words[at].descriptions.len() > 1));
     let centre = mean(describing.iter().map(|&at| &encodings[at].whole));
     let centred = |whole| unit(iter::zip(whole, &centre).map(|(x, centre)| x - centre).collect());

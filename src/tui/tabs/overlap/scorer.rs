@@ -5,7 +5,7 @@ use std::sync::Arc;
 use color_eyre::Result;
 
 use crate::model::{Doc, Scorer, Tone};
-use crate::ops::ranking::{fetch, megabytes, model_present};
+use crate::ops::ranking::{Progress, fetch, megabytes, model_present};
 use crate::rank::{Model, Published};
 use crate::tui::context::Context;
 use crate::tui::dialogs::Confirm;
@@ -36,8 +36,12 @@ fn download(cx: &mut Context) -> Result<()> {
     cx.spawn_then(
         "Fetching the model",
         move |job| {
-            Ok(fetch(&settings, |at| {
-                job.say(format!("Fetching the model: {} of {} MB", megabytes(at.done), megabytes(at.total)))
+            Ok(fetch(&settings, |progress| match progress {
+                Progress::Fetched { done, total } => {
+                    job.say(format!("Fetching the model: {} of {} MB", megabytes(done), megabytes(total)))
+                }
+                Progress::Paused(pause) => job.say(format!("Fetching the model: {pause}")),
+                Progress::Embedded { .. } => {}
             })?)
         },
         |(), cx| {
