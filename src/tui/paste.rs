@@ -12,6 +12,8 @@ use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
 use super::keymap::Key;
 use super::platform::Platform;
 
+/// With no time at all, crossterm stops at the first record that is no event, such as a press of Shift.
+const AT_ONCE: Duration = Duration::from_millis(1);
 /// Two keys closer than this were not typed.
 const KEY_GAP: Duration = Duration::from_millis(10);
 /// A long paste comes in pieces, with up to this between them.
@@ -44,7 +46,7 @@ impl<S: FnMut(Option<Duration>) -> io::Result<Option<Event>>> PasteJoiner<S> {
         if let Some(event) = self.held.pop_front() {
             return Ok(Some(event));
         }
-        let waiting = self.read(Some(Duration::ZERO))?;
+        let waiting = self.read(Some(AT_ONCE))?;
         let most_typed = if waiting.is_some() { MOST_TYPED_AHEAD } else { 1 };
         let mut next = if waiting.is_some() { waiting } else { self.read(patience)? };
         let (mut text, mut is_paste) = (String::new(), false);

@@ -221,6 +221,18 @@ mod model {
     }
 
     #[test]
+    fn a_fetch_that_is_rate_limited_and_redirected_ends_with_the_whole_model() {
+        let store = Hub::serve(|request| Answer::Whole(published(&request.file)));
+        let mut is_busy = false;
+        let hub = Hub::serve(move |request| {
+            is_busy = !is_busy;
+            let location = format!("Location: {}{}", store.endpoint, request.file);
+            if is_busy { Answer::Header(429, "Retry-After: 0".into()) } else { Answer::Header(302, location) }
+        });
+        hub.fetch(&Tree::new(), &[]).exits(0).says("asking again").prints("checksums are right");
+    }
+
+    #[test]
     fn a_hub_that_ignores_ranges_fills_a_named_folder() {
         let tree = Tree::new();
         tree.write("carry/config.json.part", &published("config.json")[..100]);

@@ -23,7 +23,11 @@ fn answer(asked: &Value, request: &mut Value) -> Value {
     let (input, owner) = (&variables["input"], variables["owner"].as_str().unwrap_or_default());
     let branch = [&variables["headBranch"], &variables["headRefName"]];
     let is_found = owner == "org" && !request.is_null() && branch.contains(&&request["headRefName"]);
-    let data = match query.trim().split([' ', '(', '{']).nth(1).unwrap_or_default() {
+    let name = query
+        .split([' ', '\t', '\n', '(', '{'])
+        .skip_while(|word| !matches!(*word, "query" | "mutation"))
+        .nth(1);
+    let data = match name.unwrap_or_default() {
         "RepositoryInfo" => json!({ "repository": {
             "id": owner, "name": "garden", "owner": { "login": owner }, "defaultBranchRef": { "name": "main" },
             "url": format!("https://github.com/{owner}/garden"), "viewerPermission": "READ",
@@ -43,6 +47,7 @@ fn answer(asked: &Value, request: &mut Value) -> Value {
             });
             json!({ "createPullRequest": { "pullRequest": request } })
         }
+        "PullRequestProjectItems" => json!({}),
         "PullRequestUpdate" => {
             request["baseRefName"] = input["baseRefName"].clone();
             json!({})

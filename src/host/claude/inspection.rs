@@ -125,3 +125,34 @@ fn installed_from(disk: &Disk, locations: &Locations) -> FxHashMap<(Level, Strin
     }
     sources
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::host::claude::machine;
+
+    /// Hooks of one source meet nobody, so no finding shows this.
+    #[test]
+    fn only_the_policy_switches_managed_hooks_off() {
+        let folder = tempfile::tempdir().unwrap();
+        let here = Some(folder.path().to_owned());
+        let locations = Locations { config: here.clone(), managed: here, ..Locations::default() };
+        let firing = |off_in: &str| {
+            for file in ["settings.json", "managed-settings.json"] {
+                let hooks = json!({ "Stop": [{ "hooks": [{ "type": "command", "command": file }] }] });
+                let mut settings = json!({ "hooks": hooks });
+                if file == off_in {
+                    settings["disableAllHooks"] = json!(true);
+                }
+                std::fs::write(folder.path().join(file), settings.to_string()).unwrap();
+            }
+            let found = hooks(&machine::load(&Disk::default(), &locations).unwrap(), &locations);
+            Vec::from_iter(found.iter().map(|hook| hook.action().to_owned()))
+        };
+        assert_eq!(firing("neither").len(), 2);
+        assert_eq!(firing("settings.json"), ["managed-settings.json"]);
+        assert!(firing("managed-settings.json").is_empty());
+    }
+}
