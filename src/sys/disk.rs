@@ -10,7 +10,7 @@ use std::{fmt, fs};
 use rustc_hash::FxHashMap;
 
 use super::text_file::{self, Cause, Encoding, ReadError, TextFile};
-use super::{limits, text};
+use super::{limits, path, text};
 
 /// A longer path is resolved in one step, so that its depth cannot overflow the stack.
 const LONGEST_MEMOISED_PATH: usize = 512;
@@ -131,6 +131,7 @@ pub struct Disk {
     inodes: Arc<RwLock<FxHashMap<Box<OsStr>, Arc<Inode>>>>,
     /// By real path: files that this clone takes to have another content.
     replaced: FxHashMap<PathBuf, Arc<dyn Parsed>>,
+    exact_name: Option<&'static str>,
 }
 
 impl fmt::Debug for Disk {
@@ -140,6 +141,11 @@ impl fmt::Debug for Disk {
 }
 
 impl Disk {
+    /// A disk that has a file called `name` only in that letter case, even where the file system ignores case.
+    pub fn exact_about(name: &'static str) -> Disk {
+        Disk { exact_name: Some(name), ..Disk::default() }
+    }
+
     fn inode(&self, path: &Path) -> Result<Arc<Inode>, Cause> {
         if let Some(known) = self.inodes.read().unwrap_or_else(PoisonError::into_inner).get(path.as_os_str())
         {
@@ -165,7 +171,12 @@ impl Disk {
             path.parent().zip(path.file_name()).filter(|_| path.as_os_str().len() <= LONGEST_MEMOISED_PATH);
         let Some((parent, name)) = parts else { return at_once(path) };
         let folder = self.inode(parent)?;
+        let is_in_other_case = || {
+            self.exact_name.is_some_and(|exact| name == exact)
+                && self.list(&folder.real).is_ok_and(|entries| entries.iter().all(|entry| entry.name != name))
+        };
         match folder.kind_of(name)? {
+            _ if is_in_other_case() => Err(Cause::Missing),
             FileKind::Link => at_once(&folder.real.join(name)),
             kind => Ok((folder.real.join(name), kind)),
         }
@@ -212,7 +223,7 @@ impl Disk {
     /// The names and paths in a folder. One that is not there has none.
     pub fn children(&self, folder: &Path) -> Result<Vec<(String, PathBuf)>, ReadError> {
         let entries = text_file::optional(self.list(folder))?.unwrap_or_default();
-        let folder = folder.strip_prefix(".").unwrap_or(folder);
+        let folder = path::plain(folder);
         let child = |entry: &DirEntry| (entry.name.to_string_lossy().into_owned(), folder.join(&entry.name));
         Ok(entries.iter().map(child).collect())
     }
@@ -254,5 +265,27 @@ impl Disk {
         let found = self.inode(path).ok().filter(|found| found.content().is_some())?;
         self.replaced.insert(found.real.clone(), Arc::new(text_file::decode(bytes)));
         Some(found.real.clone())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether `NOTE.md` is found where it opens, and its folder lists only `listed`.
+    fn finds_note(disk: Disk, listed: &str) -> bool {
+        let scratch = tempfile::tempdir().unwrap();
+        fs::write(scratch.path().join("NOTE.md"), "").unwrap();
+        let listing = [DirEntry { name: listed.into(), kind: FileKind::File }];
+        disk.inode(scratch.path()).unwrap().entries.set(Ok(listing.into())).unwrap();
+        disk.is_file(&scratch.path().join("NOTE.md"))
+    }
+
+    #[test]
+    fn a_name_listed_in_another_case_is_left_to_the_file_system_unless_it_is_exact() {
+        assert!(finds_note(Disk::default(), "note.md"));
+        assert!(!finds_note(Disk::default(), "other.md"));
+        assert!(finds_note(Disk::exact_about("NOTE.md"), "NOTE.md"));
+        assert!(!finds_note(Disk::exact_about("NOTE.md"), "note.md"));
     }
 }

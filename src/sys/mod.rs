@@ -1,4 +1,4 @@
-//! Plumbing that any program needs: text, files, processes, git and HTTP. Nothing here knows of skills.
+//! Plumbing that any program needs: text, files, processes, git and HTTP.
 
 pub mod conflict;
 mod disk;
@@ -9,6 +9,7 @@ pub mod limits;
 pub mod link;
 pub mod path;
 pub mod process;
+mod proxy;
 pub mod sandbox;
 pub mod shim;
 pub mod text;

@@ -15,6 +15,10 @@ mod fixes;
 mod fleets;
 mod forecast;
 #[cfg(target_os = "linux")]
+#[path = "../bake/garden.rs"]
+#[allow(dead_code)]
+mod garden;
+#[cfg(target_os = "linux")]
 mod hosts;
 mod marks;
 #[cfg(target_os = "linux")]
@@ -26,6 +30,8 @@ mod rivals;
 mod sarif;
 mod severity;
 mod store;
+#[cfg(target_os = "linux")]
+mod sweep;
 mod switches;
 mod synergy;
 #[cfg(target_os = "linux")]
