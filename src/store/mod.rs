@@ -37,6 +37,6 @@ pub use problem::Problem;
 pub use relocation::{Move, Relink, Relocation};
 pub use row_rules::{commit_in, shows_invocation_mode};
 pub use rulings::Store;
-pub use transaction::{FolderLock, Recovered, Transaction, TransactionError, interrupted};
+pub use transaction::{FolderLock, LockWatch, Recovered, Transaction, TransactionError, interrupted};
 pub use trigger::check_trigger;
 pub use validation::PlacedRow;

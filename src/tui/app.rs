@@ -168,17 +168,6 @@ impl App {
         self.dialogs.last().is_some_and(|dialog| dialog.takes_text())
     }
 
-    /// Whether `input` would wait for the repository's lock, if another skillvet has it.
-    pub fn needs_lock(&self, input: &Input) -> bool {
-        let Input::Key(key) = *input else { return false };
-        let locking: &[Action] = match self.dialogs.last() {
-            Some(dialog) if dialog.hints().iter().any(|&(action, _)| action == Action::Yes) => &[Action::Yes],
-            None if self.filter.is_none() => &[Action::Undo, Action::Redo, Action::Reload],
-            _ => &[],
-        };
-        self.cx.keymap.action(key, locking).is_some()
-    }
-
     pub fn handle(&mut self, input: Input) {
         if let Input::Key(key) = input {
             self.cx.message = None;

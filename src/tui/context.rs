@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::Sender;
 
 use color_eyre::Result;
-use ratatui::Frame;
 use ratatui::layout::Rect;
 use rustc_hash::FxHashSet;
 
 use super::action::Action;
 use super::drafts::Drafts;
 use super::events::{Input, Message};
+use super::frame::Frame;
 use super::jobs::{JobStatus, Jobs};
 use super::keymap::Keymap;
 use super::ranking::Scorers;
@@ -25,7 +25,7 @@ pub type Callback = Box<dyn FnOnce(&mut Context) -> Result<()>>;
 /// What a dialog does with its answer.
 pub type Handler<T> = Box<dyn FnMut(&T, &mut Context) -> Result<()>>;
 
-/// What only the loop, which owns the terminal, can do.
+/// What takes the help of the loop, which owns the terminal.
 pub enum LoopRequest {
     Quit,
     Suspend,

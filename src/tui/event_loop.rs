@@ -1,33 +1,28 @@
-//! The loop: wait for an event, handle it, draw.
+//! The drawing thread: it gives the worker one input at a time, and shows the frames that come back.
 
-use std::io::{self, Write};
+use std::collections::VecDeque;
+use std::io;
 use std::time::{Duration, Instant};
 
 use color_eyre::Result;
 use color_eyre::eyre::{WrapErr, eyre};
 
 use super::app::{App, Wanted};
-use super::context::{Context, LoopRequest};
-use super::events::{Event, Events, Waited};
-use super::keymap::Keymap;
+use super::context::Context;
+use super::events::{Event, Events, Input};
+use super::frame::Frame;
+use super::keymap::{Key, Keymap};
+use super::progress::{Progress, TICK};
 use super::terminal::Terminal;
 use super::theme::Theme;
-use super::watchdog::TICK;
-use super::{external, screen};
+use super::turn::{Outcome, Reply};
+use super::worker::Worker;
 use crate::host::claude::Locations;
-use crate::model::{Pair, Tone, shell};
 use crate::ops::Workspace;
-use crate::store::FolderLock;
-use crate::sys::{process, text};
+use crate::sys::process;
 
-/// Text that arrives faster than this shares a frame, so that a Ctrl-C behind a burst of it is soon heard.
-const TYPING_FRAME: Duration = Duration::from_millis(16);
-/// Keys typed before the queue is there are meant for it, so they wait for it this long.
-const FIRST_RANKING: Duration = Duration::from_secs(1);
-/// Another skillvet usually has the lock for less than this, which is not worth a message.
-const BRIEF_LOCK: Duration = Duration::from_millis(300);
-/// Changes past this many are counted, not listed.
-const STEPS_LISTED: usize = 20;
+/// A turn that takes longer shows its progress. This leaves time to draw that within a sixtieth of a second.
+const QUICK: Duration = Duration::from_millis(10);
 
 /// Runs the screen until the person leaves it, and returns the summary of their session.
 /// `machine` is what one key switches to from a repository.
@@ -38,122 +33,130 @@ pub fn run(workspace: Workspace, machine: Locations, wanted: &Wanted) -> Result<
     let keymap = Keymap::new(&settings.keys).map_err(|cause| in_config(&cause))?;
     let theme = Theme::new(&settings.theme).map_err(|cause| in_config(&cause))?;
 
-    let mut events = Events::start().wrap_err("could not listen to the terminal")?;
-    let mut app = App::new(Context::new(workspace, machine, keymap, theme, events.sender()), wanted);
-    let ended = Terminal::take().wrap_err("could not set the terminal up").and_then(|mut terminal| {
-        serve(&mut app, &mut terminal, &mut events)
-            .wrap_err("lost the terminal; every ruling made so far is saved")
+    let events = Events::start().wrap_err("could not listen to the terminal")?;
+    let (wake, own_theme, wanted) = (events.sender(), theme.clone(), wanted.clone());
+    let app = move || App::new(Context::new(workspace, machine, keymap, own_theme, wake), &wanted);
+    let worker = Worker::spawn(app, events.sender()).wrap_err("could not start the screen")?;
+    let ended = Terminal::take(worker.id()).wrap_err("could not set the terminal up").and_then(|terminal| {
+        let (frame, inputs, is_stale) = Default::default();
+        let served = EventLoop { terminal, events, worker: &worker, theme, frame, inputs, is_stale }.serve();
+        served.wrap_err("lost the terminal; every ruling made so far is saved")
     });
-    let lines = ended.map(|()| summary(&app.cx));
+    let summary = worker.finish();
     process::stop_all();
-    lines
+    ended.map(|()| summary)
 }
 
-fn serve(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<()> {
-    let (started, mut listening) = (Instant::now(), false);
-    // When the last frame was drawn, if it showed a text field that had the keys.
-    let mut typing_drawn: Option<Instant> = None;
-    loop {
-        app.refresh();
-        let typing = typing_drawn.filter(|_| app.takes_text());
-        let frame_due_in = typing.and_then(|drawn| TYPING_FRAME.checked_sub(drawn.elapsed()));
-        if frame_due_in.is_none() {
-            terminal.draw(|frame| screen::draw(frame, app))?;
-            typing_drawn = app.takes_text().then(Instant::now);
+struct EventLoop<'a> {
+    terminal: Terminal,
+    events: Events,
+    worker: &'a Worker,
+    theme: Theme,
+    /// The last that the worker made.
+    frame: Frame,
+    /// What waits for its turn, in the order in which it was typed.
+    inputs: VecDeque<Input>,
+    /// Whether a turn is due even with no input.
+    is_stale: bool,
+}
+
+/// Why the loop stops.
+enum Stop {
+    Ended,
+    Lost(io::Error),
+}
+
+impl From<io::Error> for Stop {
+    fn from(error: io::Error) -> Stop {
+        Stop::Lost(error)
+    }
+}
+
+impl EventLoop<'_> {
+    fn serve(mut self) -> io::Result<()> {
+        let mut takes_keys = false;
+        loop {
+            let input = self.inputs.pop_front_if(|_| takes_keys);
+            match self.turn(input).and_then(|outcome| self.rest(outcome)) {
+                Ok(listens) => takes_keys = listens,
+                Err(Stop::Ended) => return Ok(()),
+                Err(Stop::Lost(error)) => return Err(error),
+            }
         }
-        let busy = app.cx.jobs.doing().is_some();
-        listening |= app.cx.is_ranked() || started.elapsed() > FIRST_RANKING;
-        if listening {
-            events.listen();
-        }
-        // With no job running, nothing but an event wakes the loop.
-        let event = events.next(frame_due_in.or((busy || !listening).then_some(TICK)));
-        terminal.expect_frame();
-        match event {
-            Event::Input(input) => {
-                if app.needs_lock(&input) && wait_for_lock(app, terminal, events)? == Waited::Quit {
-                    return Ok(());
+    }
+
+    /// Keeps the screen alive until the worker has dealt with `input`.
+    fn turn(&mut self, input: Option<Input>) -> Result<Outcome, Stop> {
+        self.is_stale = false;
+        self.worker.begin(input, self.terminal.area()?);
+        let mut started = Instant::now();
+        let mut draw_at = started + QUICK;
+        loop {
+            if Instant::now() >= draw_at {
+                self.show_progress(started.elapsed())?;
+                draw_at = Instant::now() + TICK;
+            }
+            if started.elapsed() >= QUICK {
+                self.events.glance();
+            }
+            match self.events.next(Some(draw_at.saturating_duration_since(Instant::now()))) {
+                Some(Event::Reply(Reply::Done(outcome))) => return Ok(outcome),
+                Some(Event::Reply(Reply::Redraw)) => self.terminal.enter()?,
+                Some(Event::Reply(Reply::Borrow(loan))) => {
+                    self.terminal.lend(|| self.events.lend(|| loan.grant()))?;
+                    started = Instant::now();
                 }
-                app.handle(input);
+                Some(event) => self.take_in(event)?,
+                None => continue,
             }
-            Event::Wake => {}
-            Event::Resumed => terminal.enter()?,
-            Event::Ended => return Ok(()),
-        }
-        match app.cx.request.take() {
-            Some(LoopRequest::Quit) => return Ok(()),
-            Some(LoopRequest::Suspend) => terminal.suspend()?,
-            Some(LoopRequest::Redraw) => terminal.enter()?,
-            Some(LoopRequest::Outside(doing, work)) => {
-                let done = terminal.lend(|| {
-                    let _ = writeln!(io::stdout(), "{doing}…");
-                    events.lend(|| work(&mut app.cx))
-                })?;
-                app.report(done);
-            }
-            Some(LoopRequest::EditFile(path, line)) => {
-                let edited = terminal.lend(|| events.lend(|| external::edit_file(&path, line)))?;
-                let reloaded = app.cx.reload();
-                app.report(edited.and(reloaded));
-            }
-            Some(LoopRequest::EditText(text)) => {
-                app.edited_text(terminal.lend(|| events.lend(|| external::edit_text(&text)))?);
-            }
-            None => {}
+            draw_at = started + QUICK;
         }
     }
-}
 
-fn wait_for_lock(app: &mut App, terminal: &mut Terminal, events: &mut Events) -> io::Result<Waited> {
-    let (repo, started) = (app.cx.workspace.settings.repo.clone(), Instant::now());
-    while FolderLock::is_taken(&repo) {
-        if started.elapsed() > BRIEF_LOCK {
-            let message = "Waiting for another skillvet to finish here. Ctrl-C quits without writing.";
-            app.cx.say(Tone::Caution.of(message));
-            terminal.draw(|frame| screen::draw(frame, app))?;
-            let waited = events.wait_while(|| FolderLock::is_taken(&repo));
-            terminal.expect_frame();
-            return Ok(waited);
+    fn show_progress(&mut self, elapsed: Duration) -> Result<(), Stop> {
+        let progress = Progress {
+            elapsed,
+            waits_for_lock: self.worker.waits_for_lock(),
+            keys: self.inputs.iter().filter(|input| matches!(input, Input::Key(_))).count(),
+            is_quitting: self.inputs.iter().any(|input| matches!(input, Input::Key(Key::INTERRUPT))),
+        };
+        // Any other work ends by itself, so Ctrl-C keeps its place behind the keys before it.
+        if progress.is_quitting && progress.waits_for_lock {
+            return Err(Stop::Ended);
         }
-        std::thread::sleep(Duration::from_millis(2));
+        Ok(self.terminal.draw(|area| {
+            let mut frame = self.frame.fitted(area);
+            progress.draw(&mut frame, &self.theme);
+            frame
+        })?)
     }
-    Ok(Waited::Over)
-}
 
-/// What is printed when the screen closes.
-fn summary(cx: &Context) -> Vec<String> {
-    let steps: Vec<&str> = cx.history.summaries().collect();
-    let mut lines = vec![match steps.len() {
-        0 => "Nothing was changed.".to_owned(),
-        count => format!("{}:", text::count(count, "change")),
-    }];
-    lines.extend(steps.iter().take(STEPS_LISTED).map(|step| format!("  {step}")));
-    lines.extend((steps.len() > STEPS_LISTED).then(|| format!("  and {} more", steps.len() - STEPS_LISTED)));
-
-    let store = cx.workspace.store.as_ref();
-    let unruled = |pair: &&Pair| store.is_none_or(|store| !store.is_ruled(pair));
-    let uncommitted = cx.history.uncommitted(&cx.workspace);
-    let files = uncommitted.as_ref().map_or(0, |left| left.files.len() + left.in_submodules.len());
-    let left = [
-        (cx.session.skipped.iter().filter(unruled).count(), "pair", "skipped, with nothing recorded"),
-        (cx.drafts.count(), "draft", "kept for next time"),
-        (files, "file", "left to commit"),
-    ];
-    let left = left.into_iter().filter(|&(count, ..)| count > 0);
-    lines.extend(left.map(|(count, noun, state)| format!("{} {state}.", text::count(count, noun))));
-    lines.extend(uncommitted.err().map(|error| format!("What is left to commit is not known: {error}")));
-    for plugin in cx.session.unreleased.iter().filter(|_| cx.has_changes()) {
-        lines.push(format!("Users of {plugin} get this once its version is bumped."));
-        lines.push(match cx.workspace.skills_awaiting_a_phrase(plugin) {
-            0 => "This does that, and adds no description phrase:".to_owned(),
-            skills => {
-                format!(
-                    "This does that, and also adds the description phrase to {}:",
-                    text::count(skills, "skill")
-                )
+    /// Shows what a turn led to, and sleeps until another is due. Says whether that may take an input.
+    fn rest(&mut self, Outcome { frame, again_in, takes_keys }: Outcome) -> Result<bool, Stop> {
+        if let Some(frame) = frame {
+            self.frame = frame;
+            self.terminal.draw(|area| self.frame.fitted(area))?;
+        }
+        let due = again_in.map(|wait| Instant::now() + wait);
+        while !self.is_stale && (self.inputs.is_empty() || !takes_keys) {
+            if takes_keys {
+                self.events.listen();
             }
-        });
-        lines.push(format!("  {}", shell::command("skillvet apply", plugin, &["--bump"])));
+            match self.events.next(due.map(|due| due.saturating_duration_since(Instant::now()))) {
+                Some(event) => self.take_in(event)?,
+                None => self.is_stale = due.is_some_and(|due| Instant::now() >= due),
+            }
+        }
+        Ok(takes_keys)
     }
-    lines
+
+    fn take_in(&mut self, event: Event) -> Result<(), Stop> {
+        match event {
+            Event::Input(input) => self.inputs.push_back(input),
+            Event::Wake | Event::Reply(_) => self.is_stale = true,
+            Event::Resumed => self.terminal.enter().map(|()| self.is_stale = true)?,
+            Event::Ended => return Err(Stop::Ended),
+        }
+        Ok(())
+    }
 }

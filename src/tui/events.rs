@@ -1,4 +1,4 @@
-//! One queue for keys, signals and finished jobs, so that the loop sleeps until there is work.
+//! One queue for keys, signals, finished jobs and the worker's replies, so that the loop sleeps until there is work.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -11,9 +11,10 @@ use crossterm::event::{self, Event as TerminalEvent, KeyEventKind, MouseButton, 
 use ratatui::layout::Position;
 
 use super::keymap::Key;
+use super::turn::Reply;
 use crate::sys::process;
 
-/// How long one look at the keyboard lasts during a wait.
+/// How long one look at the keyboard lasts during a slow turn.
 const GLANCE: Duration = Duration::from_millis(10);
 
 /// What a person did.
@@ -31,16 +32,19 @@ pub enum Event {
     Input(Input),
     /// A job has finished, or has progress to show.
     Wake,
+    Reply(Reply),
     /// Back from being stopped by another process.
     Resumed,
-    /// A signal to end, or a terminal that has gone.
+    /// A signal to end, a terminal that has gone, or a worker that has quit.
     Ended,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Waited {
-    Over,
-    Quit,
+/// What the input thread is doing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reader {
+    Rests,
+    Glances,
+    Listens,
 }
 
 /// What the other threads send.
@@ -58,8 +62,8 @@ pub struct Events {
     queue: Receiver<Message>,
     /// Asks the input thread for one input, with a limit on how long it waits.
     read_on: Sender<Option<Duration>>,
-    reader_waits: bool,
-    /// What arrived during `wait_while`.
+    reader: Reader,
+    /// What arrived while `lend` waited for the reader.
     held: VecDeque<Event>,
     /// Set in the signal handler itself, so that `lend` can clear it before any thread has acted.
     interrupted: Arc<AtomicBool>,
@@ -80,66 +84,64 @@ impl Events {
         process::leave_signals_to_caller();
         #[cfg(unix)]
         forward_signals(sender.clone(), &interrupted)?;
-        Ok(Events { sender, queue, read_on, reader_waits: true, held: VecDeque::new(), interrupted })
+        Ok(Events { sender, queue, read_on, reader: Reader::Rests, held: VecDeque::new(), interrupted })
     }
 
     pub fn sender(&self) -> Sender<Message> {
         self.sender.clone()
     }
 
-    /// Lets one more input be read.
+    /// Lets one more input be read, however long it is in coming.
     pub fn listen(&mut self) {
-        if self.held.is_empty() {
-            self.ask_reader(None);
-        }
+        self.ask_reader(Reader::Listens);
     }
 
-    /// Sleeps until something happens, or until `patience` is over.
-    pub fn next(&mut self, patience: Option<Duration>) -> Event {
-        self.held.pop_front().unwrap_or_else(|| self.receive(patience))
+    /// Lets one more input be read if it comes at once, which leaves the terminal free to be lent.
+    pub fn glance(&mut self) {
+        self.ask_reader(Reader::Glances);
     }
 
-    /// Waits, and still hears Ctrl-C. Whatever else is typed comes afterwards, in its order.
-    pub fn wait_while(&mut self, must_wait: impl Fn() -> bool) -> Waited {
-        while must_wait() {
-            self.ask_reader(Some(GLANCE));
-            match self.receive(Some(GLANCE)) {
-                Event::Input(Input::Key(Key::INTERRUPT)) | Event::Ended => return Waited::Quit,
-                Event::Wake => {}
-                event => self.held.push_back(event),
-            }
-        }
-        Waited::Over
+    /// Sleeps until something happens. `None` once `patience` is over, or after a glance that saw nothing.
+    pub fn next(&mut self, patience: Option<Duration>) -> Option<Event> {
+        self.held.pop_front().or_else(|| self.receive(patience))
     }
 
     /// Runs `work`, which puts another program on the terminal. A Ctrl-C meanwhile is that program's.
-    pub fn lend<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        while self.reader == Reader::Glances {
+            let Some(event) = self.receive(None) else { continue };
+            // On a closed terminal the reader never answers.
+            let has_ended = matches!(event, Event::Ended);
+            self.held.push_back(event);
+            if has_ended {
+                break;
+            }
+        }
         let result = work();
         self.interrupted.store(false, Ordering::SeqCst);
         result
     }
 
-    fn ask_reader(&mut self, patience: Option<Duration>) {
-        if std::mem::take(&mut self.reader_waits) {
-            let _ = self.read_on.send(patience);
+    fn ask_reader(&mut self, task: Reader) {
+        if self.reader == Reader::Rests && self.held.is_empty() {
+            self.reader = task;
+            let _ = self.read_on.send((task == Reader::Glances).then_some(GLANCE));
         }
     }
 
-    fn receive(&mut self, patience: Option<Duration>) -> Event {
+    fn receive(&mut self, patience: Option<Duration>) -> Option<Event> {
         let message = match patience {
-            Some(patience) => self.queue.recv_timeout(patience).unwrap_or(Message::Event(Event::Wake)),
+            Some(patience) => self.queue.recv_timeout(patience).ok()?,
             None => self.queue.recv().unwrap_or(Message::Event(Event::Ended)),
         };
         match message {
-            Message::Event(event) => event,
+            Message::Event(event) => Some(event),
             Message::Read(read) => {
-                self.reader_waits = true;
-                read.map_or(Event::Ended, |input| input.map_or(Event::Wake, Event::Input))
+                self.reader = Reader::Rests;
+                read.map_or(Some(Event::Ended), |input| input.map(Event::Input))
             }
             #[cfg(unix)]
-            Message::Interrupt if self.interrupted.load(Ordering::SeqCst) => Event::Ended,
-            #[cfg(unix)]
-            Message::Interrupt => Event::Wake,
+            Message::Interrupt => self.interrupted.load(Ordering::SeqCst).then_some(Event::Ended),
         }
     }
 }

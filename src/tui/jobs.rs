@@ -1,4 +1,4 @@
-//! Slow work, off the drawing thread.
+//! Work that goes on in the background, while keys are answered.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver, Sender};

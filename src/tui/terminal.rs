@@ -2,22 +2,18 @@
 
 use std::io::{self, BufWriter, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::ThreadId;
 use std::{panic, thread};
 
 use crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
 };
-use crossterm::style::Print;
-use crossterm::terminal::{self, Clear, ClearType, EnterAlternateScreen, LeaveAlternateScreen};
-use crossterm::{cursor, execute, queue};
-use ratatui::Frame;
-use ratatui::backend::{Backend, CrosstermBackend};
-use ratatui::buffer::Buffer;
+use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use crossterm::{cursor, execute};
+use ratatui::backend::CrosstermBackend;
+use ratatui::layout::Rect;
 
-use super::watchdog::Watchdog;
-
-/// The status line, which the watchdog borrows.
-const STATUS_ROW: u16 = 1;
+use super::frame::Frame;
 
 /// Large enough that a frame is one write, which a terminal shows without tearing.
 const FRAME_BYTES: usize = 1 << 16;
@@ -27,93 +23,59 @@ static TAKEN: AtomicBool = AtomicBool::new(false);
 
 pub struct Terminal {
     frames: ratatui::Terminal<CrosstermBackend<BufWriter<GuardedStdout>>>,
-    watchdog: Watchdog,
 }
 
 impl Terminal {
-    pub fn take() -> io::Result<Terminal> {
+    /// A panic on this thread or on `worker` ends the screen.
+    pub fn take(worker: ThreadId) -> io::Result<Terminal> {
         let report = panic::take_hook();
         let drawing = thread::current().id();
         panic::set_hook(Box::new(move |panic| {
-            // A job's panic reaches the drawing thread as an error, and the screen goes on.
-            if thread::current().id() == drawing {
+            // A job's panic reaches the worker as an error, and the screen goes on.
+            if [drawing, worker].contains(&thread::current().id()) {
                 leave();
                 report(panic);
             }
         }));
         let output = BufWriter::with_capacity(FRAME_BYTES, GuardedStdout(io::stdout()));
         let frames = ratatui::Terminal::new(CrosstermBackend::new(output))?;
-        let mut terminal = Terminal { frames, watchdog: Watchdog::spawn(show_status)? };
+        let mut terminal = Terminal { frames };
         terminal.enter()?;
         Ok(terminal)
     }
 
     /// Sets the terminal up afresh, whatever another program left it as.
     pub fn enter(&mut self) -> io::Result<()> {
-        self.watchdog.stop();
         TAKEN.store(true, Ordering::SeqCst);
         terminal::disable_raw_mode()?;
         terminal::enable_raw_mode()?;
         execute!(io::stdout(), EnterAlternateScreen, EnableMouseCapture)?;
         // The legacy Windows console has no bracketed paste; text then arrives as keys.
         let _ = execute!(io::stdout(), EnableBracketedPaste);
-        self.frames.clear().map(|()| self.watchdog.start())
+        self.frames.clear()
     }
 
-    /// From now until the next frame, a delay shows as progress.
-    pub fn expect_frame(&self) {
-        self.watchdog.start();
+    pub fn area(&self) -> io::Result<Rect> {
+        self.frames.size().map(|size| Rect::new(0, 0, size.width, size.height))
     }
 
-    pub fn draw(&mut self, render: impl FnOnce(&mut Frame)) -> io::Result<()> {
-        let drawn = self.frames.try_draw(|frame| {
-            render(frame);
-            if self.watchdog.stop() { restore_status(frame.buffer_mut()) } else { Ok(()) }
-        });
-        drawn.map(drop)
+    /// `render` is told the terminal's area as it is now, and returns a frame of that size.
+    pub fn draw(&mut self, render: impl FnOnce(Rect) -> Frame) -> io::Result<()> {
+        self.frames.draw(|target| render(target.area()).copy_to(target)).map(drop)
     }
 
     /// Hands the terminal to `work`, which runs another program on it.
     pub fn lend<T>(&mut self, work: impl FnOnce() -> T) -> io::Result<T> {
-        self.watchdog.stop();
         leave();
         let result = work();
         self.enter().map(|()| result)
-    }
-
-    /// Returns when the shell brings the program back.
-    pub fn suspend(&mut self) -> io::Result<()> {
-        #[cfg(unix)]
-        self.lend(|| signal_hook::low_level::raise(signal_hook::consts::SIGTSTP))??;
-        Ok(())
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        self.watchdog.stop();
         leave();
     }
-}
-
-/// Runs on the watchdog's thread. A terminal that is lost is reported by the next frame.
-fn show_status(line: &str) {
-    let fits = terminal::size()
-        .is_ok_and(|(width, height)| height > STATUS_ROW && line.chars().count() < width.into());
-    // Locked before the look at `TAKEN`, so that nothing follows what a panic's `leave` writes.
-    let mut out = io::stdout().lock();
-    if fits && TAKEN.load(Ordering::SeqCst) {
-        let to_row = cursor::MoveTo(0, STATUS_ROW);
-        let _ = execute!(out, cursor::Hide, to_row, Clear(ClearType::CurrentLine), Print(line));
-    }
-}
-
-/// Ratatui writes only the cells that differ from its last frame, and knows nothing of the watchdog's line.
-fn restore_status(frame: &Buffer) -> io::Result<()> {
-    let mut backend = CrosstermBackend::new(io::stdout());
-    queue!(backend, cursor::MoveTo(0, STATUS_ROW), Clear(ClearType::CurrentLine))?;
-    let row = STATUS_ROW.min(frame.area.height.saturating_sub(1));
-    backend.draw(Buffer::empty(frame.area).diff(frame).into_iter().filter(|&(_, y, _)| y == row))
 }
 
 /// Each step is tried whatever became of the last: the terminal may be gone.
@@ -153,7 +115,7 @@ mod tests {
     #[test]
     fn the_terminal_is_given_back_before_a_panic_is_reported() {
         if std::env::var_os(IN_TERMINAL).is_some() {
-            let mut terminal = Terminal::take().unwrap();
+            let mut terminal = Terminal::take(thread::current().id()).unwrap();
             terminal.draw(|_| panic!("a bug in drawing")).unwrap();
         }
         let mut again = CommandBuilder::new(std::env::current_exe().unwrap());

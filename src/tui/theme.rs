@@ -24,7 +24,7 @@ pub enum ThemeError {
     Defaults(#[from] toml::de::Error),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Theme {
     styles: [Style; Tone::VARIANTS.len()],
     /// The other colours are chosen to show on the default `selected`, and may not show on a user's.

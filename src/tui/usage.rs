@@ -1,4 +1,4 @@
-//! Keeps the counts of use up to date, off the drawing thread.
+//! Keeps the counts of use up to date, in the background.
 
 use std::sync::{Arc, Weak};
 

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::pty::{CTRL_R, ESC, Screen, TAB};
+use crate::pty::Screen;
+use crate::row;
+use crate::stopwatch::{DIFF, Stopwatch};
 use crate::support::{PAIRS, STORE, Tree};
-use crate::{milliseconds, row};
 
 /// 50,000 rows are past the size limit of a store.
 const SIZES: [usize; 3] = [200, 2_000, 20_000];
@@ -12,27 +13,9 @@ const SKILLS: usize = 5_000;
 const PER_PLUGIN: usize = 20;
 const NATIVES: [&str; 10] =
     ["batch", "claude-api", "code-review", "dataviz", "debug", "doctor", "loop", "run", "simplify", "verify"];
-const DIFF: &str = "nothing is done yet";
-
-/// Times in milliseconds.
-#[derive(Default)]
-struct Stopwatch {
-    longest_silence: f64,
-}
-
-impl Stopwatch {
-    /// Presses `key`, and returns the time until `outcome` shows.
-    fn press(&mut self, screen: &mut Screen, key: &str, outcome: &str) -> f64 {
-        let before = screen.is_idle().text();
-        let silence =
-            milliseconds(|| screen.press(key).until("any change", |screen| screen.text() != before));
-        self.longest_silence = self.longest_silence.max(silence);
-        silence + milliseconds(|| screen.sees(outcome))
-    }
-}
 
 pub fn keys() {
-    let (tree, mut stopwatch) = (Tree::new(), Stopwatch::default());
+    let (tree, mut presses) = (Tree::new(), Vec::new());
     for index in 0..SKILLS {
         tree.skill(
             &format!("pack{}", index / PER_PLUGIN),
@@ -46,39 +29,31 @@ pub fn keys() {
     let model = tree.json(STORE)["rows"][0].take();
 
     let reverify = SIZES.map(|size| {
-        let mut screen = open(&tree, copies(&model, size), Vec::new());
-        for (key, outcome) in [
-            (TAB, "by name"),
-            ("S", "by verdict"),
-            ("/", "keep"),
-            ("7", "hidden"),
-            (ESC, "quit"),
-            ("*", "marked"),
-        ] {
-            stopwatch.press(&mut screen, key, outcome);
-        }
-        let time = stopwatch.press(&mut screen, "v", DIFF);
+        let mut watch = open(&tree, copies(&model, size), Vec::new());
+        watch.until("next-tab", "by name").until("sort", "by verdict").until("filter", "keep").types("7");
+        let time =
+            watch.until("back", "quit").until("mark-all", "marked").until("reverify", DIFF).last_result();
         // The commit, undo and redo are of one row in a large store.
-        screen.press(ESC).sees("marked").press(ESC).lacks("marked");
-        let keys =
-            [("v", DIFF), ("y", "undoes it"), ("u", "Undone"), (CTRL_R, "Redone"), ("R", "Read again")];
-        for (key, outcome) in keys {
-            stopwatch.press(&mut screen, key, outcome);
-        }
+        watch.press("back").press("back").until("reverify", DIFF).until("yes", "undoes it");
+        watch.until("undo", "Undone").until("redo", "Redone").until("reload", "Read again");
+        presses.extend(watch.presses);
         time
     });
     growth("Re-verifying", reverify);
 
     let seed = json!({ "native": { "class": "bundled-skill" } });
     let dismiss = SIZES.map(|size| {
-        let mut screen = open(&tree, Vec::new(), copies(&seed, size));
-        let keys = [("*", "marked"), ("d", "why is it no overlap"), ("1", DIFF)];
-        keys.into_iter().map(|(key, outcome)| stopwatch.press(&mut screen, key, outcome)).sum()
+        let mut watch = open(&tree, Vec::new(), copies(&seed, size));
+        watch.until("mark-all", "marked").until("dismiss", "why is it no overlap").picks('1', DIFF);
+        let time = watch.presses.iter().map(|press| press.result).sum();
+        presses.extend(watch.presses);
+        time
     });
     growth("Dismissing", dismiss);
 
-    let time = stopwatch.longest_silence;
-    let work = "Longest time from a key to its frame or to progress, over those keys, tabs, sort, filter, undo and reload";
+    let time = presses.iter().map(|press| press.frame).fold(0.0, f64::max);
+    let work =
+        "Longest time from a key to the next frame, over those keys, tabs, sort, filter, undo and reload";
     row(work, &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
 }
 
@@ -104,12 +79,12 @@ fn copies(model: &Value, count: usize) -> Vec<Value> {
     (0..count).map(copy).collect()
 }
 
-fn open(tree: &Tree, rows: Vec<Value>, seeds: Vec<Value>) -> Screen {
+fn open(tree: &Tree, rows: Vec<Value>, seeds: Vec<Value>) -> Stopwatch {
     tree.write_json(PAIRS, &json!({ "schema": 1, "pairs": seeds }));
     tree.write_json(STORE, &json!({ "schema": 1, "rows": rows, "dismissals": [] }))
         .run(&["generate"])
         .exits(0);
     let mut screen = Screen::open(tree, &["review", "--scorer", "lexical"]);
-    screen.sees(" to go");
-    screen
+    screen.sees(" to go").is_idle();
+    Stopwatch::on(screen, "a large store")
 }

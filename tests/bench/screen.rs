@@ -1,70 +1,176 @@
-//! The screen in a real pseudo-terminal. Each time includes reading the frame back.
+//! The screen in a real pseudo-terminal: its first frame, and every key with 5,000 rulings.
 
-use std::time::Duration;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
-use crate::pty::{CTRL_S, Screen};
-use crate::support::{STORE, Tree};
-use crate::{milliseconds, percentile, row};
+use crate::machine::Machine;
+use crate::pty::Screen;
+use crate::stopwatch::{self, DIFF, Press, Stopwatch};
+use crate::support::{Run, STORE, Tree};
+use crate::transcript::Transcript;
+use crate::{bulk, outside, percentile, row, tour};
 
 const RULINGS: usize = 5_000;
 const CANDIDATES: usize = 10_000;
-const KEYS: usize = 1_000;
+const CONVERSATIONS: usize = 200;
+const REQUESTS: usize = 10;
+/// A sixtieth of a second, in milliseconds.
+const FRAME: f64 = 16.0;
+const REVIEW: &[&str] = &["review", "--scorer", "lexical"];
+const INSTALLED: &[&str] = &["--installed"];
 
-pub fn first_frame(tree: &Tree) {
-    let open = |_| {
-        let mut screen = None;
-        milliseconds(|| {
-            screen.insert(Screen::open(tree, &["review", "--scorer", "lexical"])).sees(" 1/").process_id()
-        })
-    };
-    let time = percentile((0..11).map(open).collect(), 0.5);
-    row(
-        "First frame with the queue in it, on `wshobson-agents`",
-        &format!("{time:.0} ms"),
-        "under 100 ms",
-        time < 100.0,
-    );
+/// `large` is a generated fleet, which this fills with rulings.
+pub fn rows(large: &Tree) {
+    let real = outside::fleet("wshobson-agents");
+    real.run(&["init", "--backlog"]).exits(0);
+    first_frame(real.commit(), &[], "on `wshobson-agents`");
+    install(&real);
+    first_frame(&real, INSTALLED, &format!("with that installed, and {CONVERSATIONS} transcripts"));
+
+    tour::add_findings(large);
+    fill_store(large, &[], Path::new(STORE));
+    large.run(&["generate"]).exits(0);
+    let mut watch = open(large, &[], "a repository");
+    let waiting = queue_length(watch.screen.press("m").sees("by kind"));
+    assert!(waiting >= CANDIDATES, "{waiting} candidates");
+    watch.screen.press("m").lacks("by kind").press("g").sees(" 1/").is_idle();
+    idle_cpu(&watch.screen);
+    tour::of_a_repository(&mut watch);
+    let presses = std::mem::take(&mut watch.presses);
+    commit(watch);
+
+    fill_store(&real, INSTALLED, &real.home.join(".local/share/skillvet/rulings.json"));
+    let mut watch = open(&real, INSTALLED, "what is installed");
+    tour::of_what_is_installed(&mut watch);
+    every_key(&[presses, watch.presses].concat());
+    bulk::keys();
 }
 
-pub fn under_load(tree: &Tree) {
-    fill_store(tree);
+fn first_frame(tree: &Tree, mode: &[&str], on: &str) {
+    let open = |_| {
+        let (command, started) = (Screen::command(tree, &[REVIEW, mode].concat()), Instant::now());
+        let mut screen = Screen::start(command, 140, 40);
+        loop {
+            let arrived = screen.next_frame("the queue");
+            if screen.head().contains(" 1/") {
+                screen.is_idle();
+                return stopwatch::between(started, arrived);
+            }
+        }
+    };
+    let time = percentile((0..11).map(open).collect(), 0.5);
+    let work = format!("First frame with the queue in it, {on}");
+    row(&work, &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
+}
+
+/// Installs each plugin of the tree's repository in its home, and writes a history of their use.
+fn install(tree: &Tree) {
+    let folders = |path: &Path| {
+        let entries = std::fs::read_dir(path).into_iter().flatten();
+        let mut names =
+            Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
+        names.sort();
+        names
+    };
+    let mut skills = Vec::new();
+    for plugin in folders(&tree.path("plugins")) {
+        let (source, copy) = (tree.path("plugins").join(&plugin), tree.install(&format!("{plugin}@agents")));
+        Run::of(Command::new("cp").arg("-R").arg(source.join(".")).arg(&copy)).exits(0);
+        let named = |skill| (format!("{plugin}:{skill}"), copy.join("skills").join(skill));
+        skills.extend(folders(&copy.join("skills")).into_iter().map(named));
+    }
+    let (mut random, code) = (fastrand::Rng::with_seed(3), json!({ "content": include_str!("screen.rs") }));
+    for _ in 0..CONVERSATIONS {
+        let (described, name_only): (Vec<&str>, _) =
+            skills.iter().map(|(name, _)| name.as_str()).partition(|_| random.bool());
+        let mut transcript = Transcript::new(&tree.repo).listing(&described, &name_only);
+        for _ in 0..REQUESTS {
+            let (name, folder) = &skills[random.usize(..skills.len())];
+            transcript =
+                transcript.request(&format!("Please review this as {name} would")).call(name, Some(folder));
+            transcript = transcript.tool("Read", json!({ "file_path": "main.rs" }), code.clone(), json!({}));
+        }
+        transcript.save(tree);
+    }
+}
+
+fn open(tree: &Tree, mode: &[&str], name: &'static str) -> Stopwatch {
     // As a flag, the threshold would also be the gate's, whose every pair joins the queue.
     tree.write(tree.home.join(".config/skillvet/config.toml"), "threshold = 0.1\ntop_k = 55\n");
-    let mut screen = Screen::open(tree, &["review", "--scorer", "lexical"]);
-    let waiting = queue_length(screen.sees(" 1/").press("m").sees("by kind").is_idle());
-    assert!(waiting >= CANDIDATES, "{waiting} candidates");
-    screen.press("m").lacks("by kind").press("g").sees(" 1/").is_idle();
+    let mut screen = Screen::open(tree, &[REVIEW, mode].concat());
+    screen.sees(" 1/").is_idle();
+    Stopwatch::on(screen, name)
+}
 
-    let move_to = |at| {
-        milliseconds(|| {
-            screen.press("j").until("the cursor", |screen| screen.head().contains(&format!(" {at}/")))
-        })
-    };
-    let time = percentile((2..2 + KEYS).map(move_to).collect(), 0.99);
-    let work = "Key to frame, 99th percentile, with over 10,000 candidates and 5,000 rulings";
-    row(work, &format!("{time:.1} ms"), "under 5 ms", time < 5.0);
-
-    let before = cpu_ticks(&screen);
+fn idle_cpu(screen: &Screen) {
+    let before = cpu_ticks(screen);
     std::thread::sleep(Duration::from_secs(2));
-    let ticks = cpu_ticks(&screen) - before;
+    let ticks = cpu_ticks(screen) - before;
     row("CPU in two idle seconds", &format!("{} ms", ticks * 10), "none", ticks == 0);
+}
 
+/// One ruling after another, so the audits that the last one started are still running.
+fn commit(mut watch: Stopwatch) {
     let rule = |_| {
-        screen.is_idle().press("3A reason.").press(CTRL_S).sees("nothing is done yet");
-        // The queue shows behind the preview, so only the preview's going says that the ruling is written.
-        milliseconds(|| {
-            screen.press("y").lacks("nothing is done yet").sees("undoes it");
-        })
+        watch.until("complementary", "› Reason").types("Why").until("submit", DIFF);
+        watch.until("yes", "undoes it").last_result()
     };
-    let time = percentile((0..11).map(rule).collect(), 0.5);
-    screen.is_idle().sees("undoes it");
+    let time = percentile((0..7).map(rule).collect(), 0.5);
+    let work = "Committing one ruling to a store of 5,000, from `y` to the next case";
+    row(work, &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
+}
+
+fn every_key(presses: &[Press]) {
+    stopwatch::assert_every_action_is_among(presses);
+    let mut keys: BTreeMap<(&str, &str), Vec<&Press>> = BTreeMap::new();
+    presses.iter().for_each(|press| keys.entry((&press.place, press.action)).or_default().push(press));
+
+    let time = percentile(presses.iter().map(|press| press.frame).collect(), 0.99);
+    let slowest = presses.iter().max_by(|a, b| a.frame.total_cmp(&b.frame)).unwrap();
+    let (count, places) = (presses.len(), keys.len());
     row(
-        "Committing one ruling to that store, from `y` to the next frame",
-        &format!("{time:.0} ms"),
-        "under 100 ms",
-        time < 100.0,
+        &format!("Key to next frame with 5,000 rulings, 99th percentile of {count} presses of {places} keys"),
+        &format!("{time:.1} ms; slowest {:.1} ms, `{}` in {}", slowest.frame, slowest.action, slowest.place),
+        "under 16 ms",
+        time < FRAME,
+    );
+
+    // By action, the place where its result takes longest.
+    let mut waits: BTreeMap<&str, f64> = BTreeMap::new();
+    let (mut quick, mut slow) = (Vec::new(), Vec::new());
+    for ((place, action), own) in keys {
+        let [frame, result] = [|it: &&Press| it.frame, |it: &&Press| it.result]
+            .map(|time: fn(&&Press) -> f64| percentile(own.iter().map(time).collect(), 0.5));
+        eprintln!("{frame:7.1} ms to a frame, {result:7.1} ms to its result: {action} in {place}");
+        if result < FRAME {
+            quick.extend(own.iter().map(|press| press.result));
+        } else {
+            slow.push(frame);
+            waits.entry(action).and_modify(|longest| *longest = longest.max(result)).or_insert(result);
+        }
+    }
+    let [usual, time] = [0.5, 0.99].map(|share| percentile(quick.clone(), share));
+    row(
+        &format!(
+            "The {} of them whose result usually comes within 16 ms, to that result",
+            places - slow.len()
+        ),
+        &format!("median {usual:.1} ms, 99th percentile {time:.1} ms"),
+        "under 16 ms",
+        time < FRAME,
+    );
+    let mut waits = Vec::from_iter(waits);
+    waits.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let waits = Vec::from_iter(waits.iter().map(|(action, time)| format!("`{action}` {time:.0}")));
+    row(
+        &format!("The other {}, to their result, where each takes longest", slow.len()),
+        &format!("{} ms", waits.join(", ")),
+        "a frame within 16 ms meanwhile",
+        slow.iter().all(|&frame| frame < FRAME),
     );
 }
 
@@ -80,23 +186,25 @@ fn cpu_ticks(screen: &Screen) -> u64 {
 }
 
 /// One real row and one real dismissal, then copies of them for other components.
-fn fill_store(tree: &Tree) {
-    let found =
-        tree.run(&["detect", "--scorer", "lexical", "--threshold", "0", "--top-k", "25"]).exits(0).json();
-    let candidates = &found["candidates"].as_array().unwrap()[..RULINGS];
+fn fill_store(tree: &Tree, mode: &[&str], path: &Path) {
+    let run = |args: &[&str]| tree.run(&[args, mode].concat()).exits(0);
+    let found = run(&["detect", "--scorer", "lexical", "--threshold", "0", "--top-k", "60"]).json();
+    // The Python tool's lists cannot hold a name that two classes share.
+    let mut seen = std::collections::HashSet::new();
+    let fits = |one: &&Value| seen.insert((one["native"]["name"].to_string(), one["component"].to_string()));
+    let candidates =
+        Vec::from_iter(found["candidates"].as_array().unwrap().iter().filter(fits).take(RULINGS));
+    assert_eq!(candidates.len(), RULINGS);
     let reason = "The two look alike, and each has a job that the other does not do. ".repeat(4);
     let [first, second] = [0, 1].map(|index| candidates[index]["path"].as_str().unwrap());
     let pair = |path| ["--native", "simplify", "--component", path, "--reason", reason.trim()];
-    tree.run(
-        &[&["rule", "--verdict", "defer", "--trigger", "a release changes it"], &pair(first)[..]].concat(),
-    )
-    .exits(0);
-    tree.run(&[&["dismiss"], &pair(second)[..]].concat()).exits(0);
+    run(&[&["rule", "--verdict", "defer", "--trigger", "a release changes it"], &pair(first)[..]].concat());
+    run(&[&["dismiss"], &pair(second)[..]].concat());
 
-    let mut store = tree.json(STORE);
+    let mut store = tree.json(path);
     for (list, candidates) in ["rows", "dismissals"].into_iter().zip(candidates.chunks(RULINGS / 2)) {
         let model = store[list][0].clone();
-        let copy = |candidate: &Value| {
+        let copy = |candidate: &&Value| {
             let mut ruling = model.clone();
             ruling["component"] = candidate["component"].clone();
             for key in ["name", "class"] {
@@ -104,11 +212,7 @@ fn fill_store(tree: &Tree) {
             }
             ruling
         };
-        // The Python tool's lists cannot hold a name that two classes share.
-        let mut seen = std::collections::HashSet::new();
-        let fits =
-            |one: &&Value| seen.insert((one["native"]["name"].to_string(), one["component"].to_string()));
-        store[list] = json!(candidates.iter().filter(fits).map(copy).collect::<Vec<_>>());
+        store[list] = candidates.iter().map(copy).collect();
     }
-    tree.write_json(STORE, &store).run(&["generate"]).exits(0);
+    tree.write_json(path, &store);
 }

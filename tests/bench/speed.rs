@@ -1,13 +1,16 @@
 //! Measures skillvet beside its peers in one run, and prints the table of `reference/performance.md`.
 //!
 //! `.ci/run install bench` sets up the peers and runs this. It needs Linux and GNU time.
-//! `cargo bench --bench speed -- growth` runs only the rows on growth, and `-- transcripts` those on
-//! transcripts. Neither needs a peer.
+//! `cargo bench --bench speed -- growth` runs only the rows on growth, `-- transcripts` those on
+//! transcripts, and `-- screen` those on the screen. None of them needs a peer.
 
 #[path = "../support/mod.rs"]
 mod support;
 
 // The benchmarks use the conformance suite's programs and data, and only some of its helpers.
+#[allow(dead_code)]
+#[path = "../collisions/machine.rs"]
+mod machine;
 #[allow(dead_code)]
 #[path = "../conformance/outside.rs"]
 mod outside;
@@ -21,6 +24,8 @@ mod commands;
 mod generated;
 mod growth;
 mod screen;
+mod stopwatch;
+mod tour;
 mod transcripts;
 
 /// One line of the table.
@@ -44,14 +49,15 @@ fn main() {
     // Cargo adds `--bench`.
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     assert!(
-        matches!(filter.as_deref(), None | Some("growth" | "hosts" | "transcripts")),
-        "the filters are `growth`, `hosts` and `transcripts`"
+        matches!(filter.as_deref(), None | Some("growth" | "hosts" | "screen" | "transcripts")),
+        "the filters are `growth`, `hosts`, `screen` and `transcripts`"
     );
 
     println!("| Work | Measured | Target | |\n|---|---|---|---|");
     match filter.as_deref() {
         Some("transcripts") => return transcripts::rows(),
         Some("hosts") => return commands::other_hosts(),
+        Some("screen") => return screen::rows(&generated::Writer::from_fleets().fleet(10_000)),
         _ => {}
     }
     let writer = generated::Writer::from_fleets();
@@ -61,13 +67,11 @@ fn main() {
         real.commit();
         commands::against_peers(&real);
         commands::other_hosts();
-        screen::first_frame(&real);
 
         let [small, large] = [1_000, 10_000].map(|components| writer.fleet(components));
         commands::at_scale(&small, &large);
         commands::installed(&writer.home(5_000));
-        screen::under_load(&large);
-        bulk::keys();
+        screen::rows(&large);
         transcripts::rows();
     }
     growth::rows(&writer);

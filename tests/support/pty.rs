@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::io::{Read, Write};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
@@ -33,11 +33,18 @@ pub const CTRL_R: &str = "\x12";
 pub const CTRL_S: &str = "\x13";
 pub const CTRL_U: &str = "\x15";
 
+/// Some of what the program wrote.
+struct Output {
+    bytes: Vec<u8>,
+    /// When it was read, if it ends a frame.
+    frame_ended: Option<Instant>,
+}
+
 pub struct Screen {
     child: Box<dyn Child + Send + Sync>,
     master: Box<dyn MasterPty + Send>,
     keyboard: Box<dyn Write + Send>,
-    output: Receiver<Vec<u8>>,
+    output: Receiver<Output>,
     parser: vt100::Parser,
 }
 
@@ -69,14 +76,9 @@ impl Screen {
     pub fn start(command: CommandBuilder, cols: u16, rows: u16) -> Screen {
         let pair = native_pty_system().openpty(PtySize { rows, cols, ..PtySize::default() }).unwrap();
         let child = pair.slave.spawn_command(command).unwrap();
-        let mut reader = pair.master.try_clone_reader().unwrap();
+        let reader = pair.master.try_clone_reader().unwrap();
         let (sender, output) = mpsc::channel();
-        std::thread::spawn(move || {
-            let mut buffer = vec![0; 1 << 16];
-            while let Ok(length @ 1..) = reader.read(&mut buffer) {
-                let _ = sender.send(buffer[..length].to_vec());
-            }
-        });
+        std::thread::spawn(move || read_frames(reader, &sender));
         let keyboard = pair.master.take_writer().unwrap();
         Screen { child, master: pair.master, keyboard, output, parser: vt100::Parser::new(rows, cols, 0) }
     }
@@ -139,10 +141,29 @@ impl Screen {
         let deadline = Instant::now() + PATIENCE;
         while !holds(self) {
             match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(bytes) => self.parser.process(&bytes),
+                Ok(output) => self.parser.process(&output.bytes),
                 Err(cause) => panic!("waited for {what} ({cause}); the screen:\n{}", self.text()),
             }
         }
+        self
+    }
+
+    /// Takes in the next frame and no more. Returns when it arrived, so that reading it is in no measurement.
+    #[track_caller]
+    pub fn next_frame(&mut self, what: &str) -> Instant {
+        loop {
+            let output = self.output.recv_timeout(PATIENCE);
+            let Ok(output) = output else { panic!("waited for {what}; the screen:\n{}", self.text()) };
+            self.parser.process(&output.bytes);
+            if let Some(arrived) = output.frame_ended {
+                return arrived;
+            }
+        }
+    }
+
+    /// Takes in all that has been written so far.
+    pub fn catch_up(&mut self) -> &mut Screen {
+        self.output.try_iter().for_each(|output| self.parser.process(&output.bytes));
         self
     }
 
@@ -194,11 +215,10 @@ impl Screen {
     /// Waits until no job is running.
     #[track_caller]
     pub fn is_idle(&mut self) -> &mut Screen {
-        let spinner = |c: char| ('\u{2800}'..='\u{28ff}').contains(&c);
         let is_counting =
             |text: &str| text.contains("checking…") || text.lines().take(1).any(|bar| bar.contains(" …"));
         self.until("the jobs to end", |screen| {
-            !screen.text().contains(spinner) && !is_counting(&screen.text())
+            !screen.text().contains(is_spinner) && !is_counting(&screen.text())
         })
     }
 
@@ -218,7 +238,7 @@ impl Screen {
     pub fn ends(&mut self) -> ExitStatus {
         loop {
             match self.output.recv_timeout(PATIENCE) {
-                Ok(bytes) => self.parser.process(&bytes),
+                Ok(output) => self.parser.process(&output.bytes),
                 Err(mpsc::RecvTimeoutError::Disconnected) => return self.child.wait().unwrap(),
                 Err(cause) => panic!("waited for the end ({cause}); the screen:\n{}", self.text()),
             }
@@ -231,6 +251,27 @@ impl Screen {
         let status = self.press("q").ends();
         assert!(status.success() && self.is_restored(), "{status}\n{}", self.text());
         self.text()
+    }
+}
+
+pub fn is_spinner(c: char) -> bool {
+    ('\u{2800}'..='\u{28ff}').contains(&c)
+}
+
+/// Every frame ends by showing or hiding the cursor.
+fn read_frames(mut reader: impl Read, sender: &Sender<Output>) {
+    let (mut buffer, mut last) = (vec![0; 1 << 16], [0; 6]);
+    while let Ok(length @ 1..) = reader.read(&mut buffer) {
+        let (arrived, mut start) = (Instant::now(), 0);
+        for end in 1..=length {
+            last.rotate_left(1);
+            last[5] = buffer[end - 1];
+            let frame_ended = last.starts_with(b"\x1b[?25").then_some(arrived);
+            if frame_ended.is_some() || end == length {
+                let _ = sender.send(Output { bytes: buffer[start..end].to_vec(), frame_ended });
+                start = end;
+            }
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Lets the tests stop a commit between any two of its steps. A release build has none of this.
 //!
 //! `SKILLVET_FAULT=kill:N` ends the process before step N, and `full:N` fails that step as a full
-//! disk would.
+//! disk would. `wait:N` holds that step up for as long as the file `wait` in the working folder is locked.
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -18,6 +18,7 @@ pub fn step() -> io::Result<()> {
         // No destructor runs, as after SIGKILL, whose exit code this is.
         Some(("kill", at)) if at == step => std::process::exit(137),
         Some(("full", at)) if at == step => Err(io::ErrorKind::StorageFull.into()),
+        Some(("wait", at)) if at == step => std::fs::File::open("wait")?.lock(),
         _ => Ok(()),
     }
 }

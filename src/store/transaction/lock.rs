@@ -1,7 +1,10 @@
 //! One writer at a time, or any number of readers. The system lets go of a lock when its holder dies.
 
+use std::cell::OnceCell;
 use std::fs::{File, TryLockError};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -9,6 +12,36 @@ use super::error::TransactionError;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 const RETRY: Duration = Duration::from_millis(5);
+/// Another skillvet usually has the lock for less than this, which is not worth a message.
+const BRIEF: Duration = Duration::from_millis(300);
+
+thread_local! {
+    static WATCH: OnceCell<Arc<LockWatch>> = const { OnceCell::new() };
+}
+
+/// Lets one thread see that another waits for a lock, and end that wait. Nothing is written before a lock is had.
+#[derive(Debug, Default)]
+pub struct LockWatch {
+    is_waiting: AtomicBool,
+    is_called_off: AtomicBool,
+}
+
+impl LockWatch {
+    /// Watches the calling thread from now on.
+    pub fn attach(self: Arc<Self>) {
+        WATCH.with(|watch| _ = watch.set(self));
+    }
+
+    /// Whether the thread is in a wait that is more than brief.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting.load(Ordering::Relaxed)
+    }
+
+    /// From now on, every such wait fails.
+    pub fn call_off(&self) {
+        self.is_called_off.store(true, Ordering::Relaxed);
+    }
+}
 
 #[derive(Debug)]
 pub struct FolderLock(File);
@@ -37,21 +70,21 @@ impl FolderLock {
         let file = open(root).ok()?;
         file.try_lock_shared().ok().map(|()| FolderLock(file))
     }
-
-    /// Whether a writer would have to wait.
-    pub fn is_taken(root: &Path) -> bool {
-        open(root).is_ok_and(|file| {
-            matches!(file.try_lock().map(|()| FolderLock(file)), Err(TryLockError::WouldBlock))
-        })
-    }
 }
 
 fn wait(file: File, attempt: fn(&File) -> Result<(), TryLockError>) -> Result<FolderLock, TryLockError> {
-    let start = Instant::now();
+    let (start, watch) = (Instant::now(), WATCH.with(|watch| watch.get().cloned()).unwrap_or_default());
     loop {
+        let patience = if watch.is_called_off.load(Ordering::Relaxed) { BRIEF } else { PATIENCE };
         match attempt(&file) {
-            Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE => thread::sleep(RETRY),
-            ended => return ended.map(|()| FolderLock(file)),
+            Err(TryLockError::WouldBlock) if start.elapsed() < patience => {
+                watch.is_waiting.store(start.elapsed() > BRIEF, Ordering::Relaxed);
+                thread::sleep(RETRY);
+            }
+            ended => {
+                watch.is_waiting.store(false, Ordering::Relaxed);
+                return ended.map(|()| FolderLock(file));
+            }
         }
     }
 }

@@ -21,7 +21,7 @@ use crate::store::rules::INTERRUPTED_CHANGE;
 use crate::sys::{limits, text};
 
 pub use self::error::TransactionError;
-pub use self::lock::FolderLock;
+pub use self::lock::{FolderLock, LockWatch};
 
 /// Keeps every other skillvet from writing under one root, until dropped.
 #[derive(Debug)]

@@ -1,12 +1,12 @@
 //! One field of a form.
 
 use crossterm::event::KeyCode;
-use ratatui::Frame;
 use ratatui::layout::Rect;
 use rustc_hash::FxHashSet;
 use strum::Display;
 
 use crate::model::{Phrase, Tone};
+use crate::tui::frame::Frame;
 use crate::tui::keymap::Key;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::Editor;

@@ -1,11 +1,11 @@
 //! The fields of one form: which of them apply, which has the keys, and where each stands.
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Position, Rect};
 
 use super::field::{Control, Field, Values};
 use crate::model::Tone;
 use crate::tui::drafts::FormDraft;
+use crate::tui::frame::Frame;
 use crate::tui::theme::Theme;
 
 const TALL_LINES: usize = 2;

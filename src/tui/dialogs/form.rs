@@ -2,7 +2,6 @@
 
 use color_eyre::Result;
 use crossterm::event::KeyCode;
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::field::Control;
@@ -14,6 +13,7 @@ use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::{Context, Dialog, Flow, Handler, LoopRequest};
 use crate::tui::events::Input;
+use crate::tui::frame::Frame;
 use crate::tui::keymap::Key;
 use crate::tui::widgets::{Panel, Scroller, centred};
 

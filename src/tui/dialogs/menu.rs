@@ -1,7 +1,6 @@
 //! A few options, each on one key.
 
 use color_eyre::Result;
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::picker::ACTIONS;
@@ -10,6 +9,7 @@ use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::{Context, Dialog, Flow, Handler};
 use crate::tui::events::Input;
+use crate::tui::frame::Frame;
 use crate::tui::widgets::{Browse, Item, List, ListRow, Panel, Scroller};
 
 pub struct Shortcut<T> {

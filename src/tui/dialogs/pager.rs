@@ -1,7 +1,6 @@
 //! A text to read, and one to agree to.
 
 use color_eyre::Result;
-use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use crate::model::{Doc, Phrase, Place, Tone};
@@ -9,6 +8,7 @@ use crate::sys::{limits, text_file};
 use crate::tui::action::Action;
 use crate::tui::context::{Callback, Context, Dialog, Flow};
 use crate::tui::events::Input;
+use crate::tui::frame::Frame;
 use crate::tui::widgets::{LEAD_IN, Panel, Scroller, WHEEL_LINES, centred};
 
 const NOTICE_WIDTH: u16 = 88;

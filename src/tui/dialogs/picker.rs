@@ -2,7 +2,6 @@
 
 use color_eyre::Result;
 use crossterm::event::KeyCode;
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use crate::model::{Phrase, Tone};
@@ -10,6 +9,7 @@ use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::{Context, Dialog, Flow, Handler};
 use crate::tui::events::Input;
+use crate::tui::frame::Frame;
 use crate::tui::keymap::Keymap;
 use crate::tui::theme::Theme;
 use crate::tui::widgets::{Browse, Editor, Item, List, ListRow, Panel, centred};

@@ -1,11 +1,11 @@
 //! The bottom of the screen: the decisions on offer, the keys, and whether `skillvet check` would pass.
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use crate::model::{Phrase, Tone};
 use crate::tui::action::Action;
 use crate::tui::app::{App, Page};
+use crate::tui::frame::Frame;
 use crate::tui::tabs::Offer;
 
 const GAP: &str = "  ";

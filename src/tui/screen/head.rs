@@ -2,13 +2,13 @@
 
 use std::time::UNIX_EPOCH;
 
-use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use crate::model::{Phrase, Tone};
 use crate::tui::action::Action;
 use crate::tui::app::App;
-use crate::tui::watchdog::spinner;
+use crate::tui::frame::Frame;
+use crate::tui::progress::spinner;
 
 /// How the bar saves room, in the order in which it tries. Six whole titles fit 80 columns by `ShortCounts`.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

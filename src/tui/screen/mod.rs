@@ -4,7 +4,6 @@ mod foot;
 mod head;
 mod panes;
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin};
 
 use super::app::App;
@@ -12,6 +11,7 @@ use super::context::Context;
 use super::pinning;
 use crate::model::{Phrase, Place, Tone};
 use crate::repo::rules::UNREADABLE_FILE;
+use crate::tui::frame::Frame;
 
 const SMALLEST: (u16, u16) = (40, 12);
 

@@ -1,10 +1,10 @@
 //! A tab's list and its detail, side by side or one above the other.
 
-use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use crate::model::{Doc, Phrase, Tone};
 use crate::tui::app::App;
+use crate::tui::frame::Frame;
 use crate::tui::widgets::{LEAD_IN, Panel};
 
 /// From this width the list and the detail stand side by side.

@@ -97,7 +97,7 @@ pub trait AuditView: Clone + Default + PartialEq + Send + 'static {
     const GATES: &[Gate] = &[];
     type Audit: Audit + Send + 'static;
 
-    /// Runs off the drawing thread, as `lines` does, at the start and after each change.
+    /// Runs in the background, as `lines` does, at the start and after each change.
     fn run(&self, workspace: &Workspace) -> Result<Audited<Self::Audit>>;
 
     /// Called when a run's result has come in.

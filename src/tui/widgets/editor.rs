@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use ratatui::Frame;
 use ratatui::layout::{Position, Rect};
 use tui_textarea::{CursorMove, TextArea};
 use unicode_segmentation::UnicodeSegmentation;
@@ -11,6 +10,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::wrap;
 use crate::model::Phrase;
 use crate::sys::text;
+use crate::tui::frame::Frame;
 use crate::tui::keymap::Key;
 use crate::tui::theme::Theme;
 

@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use ratatui::Frame;
 use ratatui::layout::{Margin, Position, Rect};
 use rustc_hash::FxHashSet;
 
@@ -10,6 +9,7 @@ use super::Panel;
 use super::filter;
 use crate::model::{Phrase, Tone};
 use crate::tui::action::Action;
+use crate::tui::frame::Frame;
 use crate::tui::theme::Theme;
 
 /// Rows kept in view past the cursor.

@@ -1,6 +1,5 @@
 //! A pane: its border, and the text that scrolls in it.
 
-use ratatui::Frame;
 use ratatui::layout::{Margin, Rect};
 use ratatui::style::Style;
 use ratatui::symbols::border;
@@ -8,6 +7,7 @@ use ratatui::widgets::{Block, Clear, Scrollbar, ScrollbarState};
 
 use crate::model::{Phrase, Tone};
 use crate::tui::action::Action;
+use crate::tui::frame::Frame;
 use crate::tui::theme::Theme;
 
 pub const WHEEL_LINES: isize = 3;

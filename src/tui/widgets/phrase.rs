@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use super::wrap;
 use crate::model::{Phrase, Tone};
+use crate::tui::frame::Frame;
 use crate::tui::theme::Theme;
 
 impl Phrase {
