@@ -16,7 +16,7 @@ use super::progress::{Progress, TICK};
 use super::terminal::Terminal;
 use super::theme::Theme;
 use super::turn::{Outcome, Reply};
-use super::worker::Worker;
+use super::worker::{TYPING_FRAME, Turn, Worker};
 use crate::host::claude::Locations;
 use crate::ops::Workspace;
 use crate::sys::process;
@@ -38,8 +38,9 @@ pub fn run(workspace: Workspace, machine: Locations, wanted: &Wanted) -> Result<
     let app = move || App::new(Context::new(workspace, machine, keymap, own_theme, wake), &wanted);
     let worker = Worker::spawn(app, events.sender()).wrap_err("could not start the screen")?;
     let ended = Terminal::take(worker.id()).wrap_err("could not set the terminal up").and_then(|terminal| {
-        let (frame, inputs, is_stale) = Default::default();
-        let served = EventLoop { terminal, events, worker: &worker, theme, frame, inputs, is_stale }.serve();
+        let ((frame, inputs, is_stale), drawn) = (Default::default(), Instant::now());
+        let served =
+            EventLoop { terminal, events, worker: &worker, theme, frame, drawn, inputs, is_stale }.serve();
         served.wrap_err("lost the terminal; every ruling made so far is saved")
     });
     let summary = worker.finish();
@@ -52,8 +53,9 @@ struct EventLoop<'a> {
     events: Events,
     worker: &'a Worker,
     theme: Theme,
-    /// The last that the worker made.
+    /// The last that the worker made, and when it was shown.
     frame: Frame,
+    drawn: Instant,
     /// What waits for its turn, in the order in which it was typed.
     inputs: VecDeque<Input>,
     /// Whether a turn is due even with no input.
@@ -88,28 +90,30 @@ impl EventLoop<'_> {
     /// Keeps the screen alive until the worker has dealt with `input`.
     fn turn(&mut self, input: Option<Input>) -> Result<Outcome, Stop> {
         self.is_stale = false;
-        self.worker.begin(input, self.terminal.area()?);
+        let is_in_burst = self.drawn.elapsed() < if self.inputs.is_empty() { TYPING_FRAME } else { TICK };
+        self.worker.begin(Turn { input, area: self.terminal.area()?, is_in_burst });
         let mut started = Instant::now();
-        let mut draw_at = started + QUICK;
+        // Progress is drawn soon after the start or an event, and otherwise as the spinner turns.
+        let (mut shown, mut pause) = (started, QUICK);
         loop {
-            if Instant::now() >= draw_at {
+            if shown.elapsed() >= pause {
                 self.show_progress(started.elapsed())?;
-                draw_at = Instant::now() + TICK;
+                (shown, pause) = (Instant::now(), TICK);
             }
             if started.elapsed() >= QUICK {
                 self.events.glance();
             }
-            match self.events.next(Some(draw_at.saturating_duration_since(Instant::now()))) {
+            match self.events.next(Some(pause.saturating_sub(shown.elapsed()))) {
                 Some(Event::Reply(Reply::Done(outcome))) => return Ok(outcome),
                 Some(Event::Reply(Reply::Redraw)) => self.terminal.enter()?,
                 Some(Event::Reply(Reply::Borrow(loan))) => {
                     self.terminal.lend(|| self.events.lend(|| loan.grant()))?;
-                    started = Instant::now();
+                    (started, shown) = (Instant::now(), Instant::now());
                 }
                 Some(event) => self.take_in(event)?,
                 None => continue,
             }
-            draw_at = started + QUICK;
+            pause = QUICK;
         }
     }
 
@@ -136,6 +140,7 @@ impl EventLoop<'_> {
         if let Some(frame) = frame {
             self.frame = frame;
             self.terminal.draw(|area| self.frame.fitted(area))?;
+            self.drawn = Instant::now();
         }
         let due = again_in.map(|wait| Instant::now() + wait);
         while !self.is_stale && (self.inputs.is_empty() || !takes_keys) {

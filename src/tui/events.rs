@@ -15,7 +15,7 @@ use super::turn::Reply;
 use crate::sys::process;
 
 /// How long one look at the keyboard lasts during a slow turn.
-const GLANCE: Duration = Duration::from_millis(10);
+const GLANCE: Duration = Duration::from_millis(50);
 
 /// What a person did.
 #[derive(Clone, Debug)]

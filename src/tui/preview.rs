@@ -68,8 +68,9 @@ impl Preview {
 /// The lines that a file gains and loses, whatever their order, as a diff of a large one would take too long.
 fn counts(change: &Change) -> Phrase {
     let mut gained: FxHashMap<&[u8], isize> = FxHashMap::default();
-    for (bytes, step) in [(&change.before, -1), (&change.after, 1)] {
-        let lines = bytes.iter().flat_map(|bytes| bytes.split_inclusive(|&byte| byte == b'\n'));
+    let [before, after] = [&change.before, &change.after].map(|bytes| bytes.as_deref().unwrap_or_default());
+    for (bytes, step) in differing_lines(before, after).into_iter().zip([-1, 1]) {
+        let lines = bytes.split_inclusive(|&byte| byte == b'\n');
         lines.for_each(|line| *gained.entry(line).or_default() += step);
     }
     let [added, removed] =
@@ -78,4 +79,37 @@ fn counts(change: &Change) -> Phrase {
         Tone::Added.of(format_args!("+{added}")) + " " + Tone::Removed.of(format_args!("-{removed} "));
     let cells = counts.width().max(COUNT_CELLS);
     counts.padded(cells)
+}
+
+/// Both texts, less most of the whole lines that they start and end with alike. One ruling in a large store leaves little.
+fn differing_lines<'a>(old: &'a [u8], new: &'a [u8]) -> [&'a [u8]; 2] {
+    const BLOCK: usize = 1024;
+    let is_break = |&byte: &u8| byte == b'\n';
+    let is_alike = |(a, b): &(&[u8], &[u8])| a == b;
+    let alike = old.chunks_exact(BLOCK).zip(new.chunks_exact(BLOCK)).take_while(is_alike).count() * BLOCK;
+    let start = old[..alike].iter().rposition(is_break).map_or(0, |at| at + 1);
+    let (old, new) = (&old[start..], &new[start..]);
+    let alike = old.rchunks_exact(BLOCK).zip(new.rchunks_exact(BLOCK)).take_while(is_alike).count() * BLOCK;
+    let end = old[old.len() - alike..].iter().position(is_break).map_or(0, |at| alike - at - 1);
+    [old, new].map(|text| &text[..text.len() - end])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_counted_wherever_they_change_in_a_long_file() {
+        let lines = Vec::from_iter((0..700).map(|number| format!("line {number}\n")));
+        for at in 0..lines.len() {
+            let (head, tail) = (lines[..at].concat(), lines[at + 1..].concat());
+            let after = format!("{head}new\nand {}{tail}", lines[at]);
+            let change = Change {
+                path: "file".into(),
+                before: Some(lines.concat().into()),
+                after: Some(after.into()),
+            };
+            assert_eq!(counts(&change).as_str().trim(), "+2 -1", "at {at}");
+        }
+    }
 }

@@ -23,14 +23,18 @@ use super::{external, screen, summary};
 use crate::store::LockWatch;
 
 /// Text that arrives faster than this shares a frame, so that a Ctrl-C behind a burst of it is soon heard.
-const TYPING_FRAME: Duration = Duration::from_millis(8);
+pub const TYPING_FRAME: Duration = Duration::from_millis(6);
 /// Keys typed before the queue is there are meant for it, so they wait for it this long.
 const FIRST_RANKING: Duration = Duration::from_secs(1);
 /// As much as the main thread has, on which the commands do the same work.
 const STACK_BYTES: usize = 8 << 20;
 
-/// An input if there is one, and the area to draw.
-type Turn = (Option<Input>, Rect);
+pub struct Turn {
+    pub input: Option<Input>,
+    pub area: Rect,
+    /// Whether a frame was drawn a moment ago, so that typed text can do without its own.
+    pub is_in_burst: bool,
+}
 
 pub struct Worker {
     turns: Sender<Turn>,
@@ -56,8 +60,8 @@ impl Worker {
         self.thread.thread().id()
     }
 
-    pub fn begin(&self, input: Option<Input>, area: Rect) {
-        let _ = self.turns.send((input, area));
+    pub fn begin(&self, turn: Turn) {
+        let _ = self.turns.send(turn);
     }
 
     pub fn waits_for_lock(&self) -> bool {
@@ -97,25 +101,23 @@ impl Drop for Link {
 
 fn serve(app: &mut App, turns: &Receiver<Turn>, link: Link) {
     let (started, mut takes_keys) = (Instant::now(), false);
-    // When the last frame was drawn, if it showed a text field that had the keys.
-    let mut typing_drawn: Option<Instant> = None;
-    for (input, area) in turns {
+    for Turn { input, area, is_in_burst } in turns {
+        let was_typing = input.is_some() && app.takes_text();
         input.into_iter().for_each(|input| app.handle(input));
         if app.cx.request.take().is_some_and(|request| carry_out(request, app, &link).is_break()) {
             return;
         }
         app.refresh();
-        let typing = typing_drawn.filter(|_| app.takes_text());
-        let frame_due_in = typing.and_then(|drawn| TYPING_FRAME.checked_sub(drawn.elapsed()));
-        let frame = frame_due_in.is_none().then(|| {
+        let shares_a_frame = is_in_burst && was_typing && app.takes_text();
+        let frame = (!shares_a_frame).then(|| {
             let mut frame = Frame::blank(area);
             screen::draw(&mut frame, app);
-            typing_drawn = app.takes_text().then(Instant::now);
             frame
         });
         takes_keys |= app.cx.is_ranked() || started.elapsed() > FIRST_RANKING;
         // With no job running, nothing but an event starts a turn.
-        let again_in = frame_due_in.or((app.cx.jobs.doing().is_some() || !takes_keys).then_some(TICK));
+        let is_changing = app.cx.jobs.doing().is_some() || !takes_keys;
+        let again_in = shares_a_frame.then_some(TYPING_FRAME).or(is_changing.then_some(TICK));
         link.reply(Reply::Done(Outcome { frame, again_in, takes_keys }));
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::machine::Machine;
-use crate::pty::Screen;
+use crate::pty::{PATIENCE, Screen};
 use crate::stopwatch::{self, DIFF, Press, Stopwatch};
 use crate::support::{Run, STORE, Tree};
 use crate::transcript::Transcript;
@@ -23,31 +23,54 @@ const FRAME: f64 = 16.0;
 const REVIEW: &[&str] = &["review", "--scorer", "lexical"];
 const INSTALLED: &[&str] = &["--installed"];
 
-/// `large` is a generated fleet, which this fills with rulings.
-pub fn rows(large: &Tree) {
+/// Each fleet is a generated one, which these fill with rulings.
+pub fn rows(fleet: &Tree) {
     let real = outside::fleet("wshobson-agents");
     real.run(&["init", "--backlog"]).exits(0);
     first_frame(real.commit(), &[], "on `wshobson-agents`");
     install(&real);
     first_frame(&real, INSTALLED, &format!("with that installed, and {CONVERSATIONS} transcripts"));
 
-    tour::add_findings(large);
-    fill_store(large, &[], Path::new(STORE));
-    large.run(&["generate"]).exits(0);
-    let mut watch = open(large, &[], "a repository");
-    let waiting = queue_length(watch.screen.press("m").sees("by kind"));
-    assert!(waiting >= CANDIDATES, "{waiting} candidates");
-    watch.screen.press("m").lacks("by kind").press("g").sees(" 1/").is_idle();
-    idle_cpu(&watch.screen);
-    tour::of_a_repository(&mut watch);
-    let presses = std::mem::take(&mut watch.presses);
-    commit(watch);
+    tour::add_findings(fleet);
+    let mut repository = open_ruled(fleet, 0.03);
+    idle_cpu(repository.screen.is_idle());
+    tour::of_a_repository(&mut repository);
+    drop(repository.screen);
 
     fill_store(&real, INSTALLED, &real.home.join(".local/share/skillvet/rulings.json"));
-    let mut watch = open(&real, INSTALLED, "what is installed");
-    tour::of_what_is_installed(&mut watch);
-    every_key(&[presses, watch.presses].concat());
+    let mut installed = open(&real, INSTALLED, "installed", 0.03);
+    tour::of_what_is_installed(&mut installed);
+    drop(installed.screen);
+    every_key(&[repository.presses, installed.presses].concat());
     bulk::keys();
+}
+
+/// The audits of so large a fleet are still running, unseen, while these keys are pressed.
+pub fn at_scale(large: &Tree) {
+    let mut watch = open_ruled(large, 0.1);
+    let time = percentile((0..300).map(|_| watch.press("down").last_result()).collect(), 0.99);
+    let work = "`j` to its result, 99th percentile, with 10,000 components and 5,000 rulings";
+    row(work, &format!("{time:.1} ms"), "under 16 ms", time < FRAME);
+
+    watch.press("bottom");
+    let rule = |_| {
+        watch.until("dismiss", "why is it no overlap").picks('1', DIFF);
+        watch.until("yes", "undoes it").last_result()
+    };
+    let time = percentile((0..7).map(rule).collect(), 0.5);
+    let work = "Committing one ruling there, from `y` to the next case";
+    row(work, &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
+}
+
+/// `threshold` is low enough to fill the queue of this fleet.
+fn open_ruled(tree: &Tree, threshold: f64) -> Stopwatch {
+    fill_store(tree, &[], Path::new(STORE));
+    tree.run(&["generate"]).exits(0);
+    let mut watch = open(tree, &[], "repository", threshold);
+    let waiting = queue_length(watch.screen.press("m").sees("by kind"));
+    assert!(waiting >= CANDIDATES, "{waiting} candidates");
+    watch.screen.press("m").lacks("by kind").press("g").sees(" 1/");
+    watch
 }
 
 fn first_frame(tree: &Tree, mode: &[&str], on: &str) {
@@ -55,7 +78,7 @@ fn first_frame(tree: &Tree, mode: &[&str], on: &str) {
         let (command, started) = (Screen::command(tree, &[REVIEW, mode].concat()), Instant::now());
         let mut screen = Screen::start(command, 140, 40);
         loop {
-            let arrived = screen.next_frame("the queue");
+            let arrived = screen.next_frame(PATIENCE).expect("the queue did not show");
             if screen.head().contains(" 1/") {
                 screen.is_idle();
                 return stopwatch::between(started, arrived);
@@ -76,6 +99,7 @@ fn install(tree: &Tree) {
         names.sort();
         names
     };
+    tree.personal("debug", "Plan dinners.");
     let mut skills = Vec::new();
     for plugin in folders(&tree.path("plugins")) {
         let (source, copy) = (tree.path("plugins").join(&plugin), tree.install(&format!("{plugin}@agents")));
@@ -98,11 +122,14 @@ fn install(tree: &Tree) {
     }
 }
 
-fn open(tree: &Tree, mode: &[&str], name: &'static str) -> Stopwatch {
+fn open(tree: &Tree, mode: &[&str], name: &'static str, threshold: f64) -> Stopwatch {
     // As a flag, the threshold would also be the gate's, whose every pair joins the queue.
-    tree.write(tree.home.join(".config/skillvet/config.toml"), "threshold = 0.1\ntop_k = 55\n");
+    tree.write(
+        tree.home.join(".config/skillvet/config.toml"),
+        format!("threshold = {threshold}\ntop_k = 55\n"),
+    );
     let mut screen = Screen::open(tree, &[REVIEW, mode].concat());
-    screen.sees(" 1/").is_idle();
+    screen.sees(" 1/");
     Stopwatch::on(screen, name)
 }
 
@@ -111,17 +138,6 @@ fn idle_cpu(screen: &Screen) {
     std::thread::sleep(Duration::from_secs(2));
     let ticks = cpu_ticks(screen) - before;
     row("CPU in two idle seconds", &format!("{} ms", ticks * 10), "none", ticks == 0);
-}
-
-/// One ruling after another, so the audits that the last one started are still running.
-fn commit(mut watch: Stopwatch) {
-    let rule = |_| {
-        watch.until("complementary", "› Reason").types("Why").until("submit", DIFF);
-        watch.until("yes", "undoes it").last_result()
-    };
-    let time = percentile((0..7).map(rule).collect(), 0.5);
-    let work = "Committing one ruling to a store of 5,000, from `y` to the next case";
-    row(work, &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
 }
 
 fn every_key(presses: &[Press]) {

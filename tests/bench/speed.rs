@@ -57,10 +57,13 @@ fn main() {
     match filter.as_deref() {
         Some("transcripts") => return transcripts::rows(),
         Some("hosts") => return commands::other_hosts(),
-        Some("screen") => return screen::rows(&generated::Writer::from_fleets().fleet(10_000)),
         _ => {}
     }
     let writer = generated::Writer::from_fleets();
+    if filter.as_deref() == Some("screen") {
+        screen::rows(&writer.fleet(1_000));
+        return screen::at_scale(&writer.fleet(10_000));
+    }
     if filter.is_none() {
         let real = outside::fleet("wshobson-agents");
         real.run(&["init", "--backlog"]).exits(0);
@@ -71,7 +74,8 @@ fn main() {
         let [small, large] = [1_000, 10_000].map(|components| writer.fleet(components));
         commands::at_scale(&small, &large);
         commands::installed(&writer.home(5_000));
-        screen::rows(&large);
+        screen::rows(&small);
+        screen::at_scale(&large);
         transcripts::rows();
     }
     growth::rows(&writer);

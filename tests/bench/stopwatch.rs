@@ -17,6 +17,8 @@ const EXCUSED: [(&str, &str); 4] = [
 ];
 /// Faster than a key repeats when it is held down. Text that comes faster still shares frames.
 const BETWEEN_KEYS: Duration = Duration::from_millis(10);
+/// After a frame that changes nothing, this long a silence shows that it was the key's own.
+const SILENCE: Duration = Duration::from_millis(300);
 
 static KEYMAP: LazyLock<toml::Table> =
     LazyLock::new(|| include_str!("../../assets/keymap.toml").parse().unwrap());
@@ -49,7 +51,7 @@ impl Stopwatch {
         self
     }
 
-    /// The key has to change what is shown.
+    /// A key that changes nothing, as a page down at the end, is not counted.
     #[track_caller]
     pub fn press(&mut self, action: &'static str) -> &mut Stopwatch {
         self.until(action, "")
@@ -92,13 +94,22 @@ impl Stopwatch {
         std::thread::sleep(BETWEEN_KEYS);
         // A spinner's next turn would pass for the key's frame. Audits that run unseen are not waited for.
         self.screen.catch_up().until("the spinner to stop", |screen| !screen.head().contains(is_spinner));
-        let what = format!("`{action}` in {} to show {outcome:?}", self.place);
-        let (before, pressed, mut first) = (shown(&self.screen), Instant::now(), None);
+        let (before, pressed) = (shown(&self.screen), Instant::now());
+        let (mut first, mut patience) = (None, PATIENCE);
         self.screen.press(key);
         loop {
-            let arrived = self.screen.next_frame(&what);
-            assert!(pressed.elapsed() < PATIENCE, "waited for {what}; the screen:\n{}", self.screen.text());
-            if arrived < pressed || (shown(&self.screen) == before && action != "redraw") {
+            let Some(arrived) = self.screen.next_frame(patience).filter(|_| pressed.elapsed() < PATIENCE)
+            else {
+                let (place, text) = (&self.place, self.screen.text());
+                assert!(patience == SILENCE, "`{action}` in {place} did not show {outcome:?}:\n{text}");
+                return self;
+            };
+            if arrived < pressed {
+                continue;
+            }
+            let is_unchanged = first.is_none() && action != "redraw" && shown(&self.screen) == before;
+            patience = if is_unchanged && outcome.is_empty() { SILENCE } else { PATIENCE };
+            if is_unchanged {
                 continue;
             }
             let result = between(pressed, arrived);

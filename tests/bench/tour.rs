@@ -12,70 +12,76 @@ const ROUNDS: usize = 3;
 pub fn add_findings(tree: &Tree) {
     let skill = |name: &str, text: String| tree.write(format!("plugins/pack0/skills/{name}/SKILL.md"), text);
     skill("unquoted", "---\nname: unquoted\ndescription: Zither care: tune a zither\n---\nTune it.\n".into());
+    skill("debug", skill_text("debug", "Plan dinners."));
     for name in ["quokka-one", "quokka-two"] {
         skill(name, skill_text(name, "Groom a quokka, and trim its whiskers for the quokka parade."));
     }
 }
 
-/// Starts and ends at the top of the queue.
 pub fn of_a_repository(watch: &mut Stopwatch) {
     queue(watch);
     watch.at("the Queue").until("rename", "Rename ").at("a new name").types("-x").until("open", DIFF);
-    watch.at("a rename's diff").each(&["page-down", "back", "back"]);
-    watch.at("the Queue").until("git-commit", "Git commit").at("a commit message").types("Why").press("back");
-    watch.at("the Queue").until("pin", "esc").press("back").press("next-tab");
+    leave(watch.at("a rename's diff"));
+    leave(watch.at("the Queue").until("git-commit", "Git commit").at("a commit message").types("Why"));
+    watch.at("the Queue").until("pin", "changes nothing").press("next-tab");
 
     rulings(watch);
-    only(watch.at("Rulings"), "superseded").until("retire", DIFF).each(&["no", "back", "next-tab"]);
+    leave(only(watch, "superseded").until("retire", DIFF)).press("next-tab");
 
     budget(watch);
-    only(watch, "pack1$").each(&["apply", "rewrite"]).press("back");
-    watch.until("bump", "").until("sweep", "").press("next-tab");
+    for action in ["apply", "rewrite", "bump", "sweep"] {
+        leave(watch.press(action));
+    }
+    watch.press("next-tab");
 
-    collisions(watch);
+    collisions(watch, "short-name");
     only(watch, "quokka").until("edit", "Whose description").picks('1', "Add to the description");
-    watch.at("a sentence").types("Not for two.").until("submit", DIFF).each(&["no", "back", "back"]);
-    watch.at("Collisions").each(&["back", "next-tab"]);
+    leave(watch.at("a sentence").types("Not for two.").until("submit", DIFF));
+    watch.at("Collisions").press("next-tab");
 
-    browse(watch.at("Distribution"), "pack");
-    only(watch, "unquoted").until("regenerate", DIFF).until("yes", WRITTEN).press("back");
-    watch.until("verify", " 1/").press("next-tab");
+    browse(watch.at("Distribution"), "review");
+    leave(only(watch, "unquoted").until("regenerate", DIFF).until("yes", WRITTEN));
+    watch.each(&["verify", "next-tab"]);
 
     synergy(watch);
-    watch.at("the Queue").until("check", "what it fails on").screen.is_idle();
-    browse(watch.at("the check page"), "over");
-    watch.press("regenerate").press("back");
+    browse(watch.at("the Queue").until("check", "what it fails on").at("the check page"), "review");
+    leave(watch.press("regenerate")).press("back");
     everywhere(watch);
 }
 
 pub fn of_what_is_installed(watch: &mut Stopwatch) {
     queue(watch);
-    watch.at("the Queue").until("switch", "What should change").picks('1', DIFF);
-    watch.at("a switch's diff").until("yes", WRITTEN).at("after a switch").until("undo", "Undone");
-    watch.at("the Queue").press("next-tab");
-    rulings(watch);
-    watch.press("next-tab");
-    budget(watch);
-    watch.press("next-tab");
-    collisions(watch);
-    watch.until("view", "Installed plugins").each(&["back", "next-tab"]);
-    synergy(watch);
+    // Where there is only one switch, no menu comes before its diff.
+    if !watch.press("switch").screen.text().contains(DIFF) {
+        watch.picks('1', DIFF);
+    }
+    watch.at("a switch's diff").until("yes", WRITTEN).at("a switch's result").until("undo", "Undone");
+    rulings(watch.at("the Queue").press("next-tab"));
+    budget(watch.press("next-tab"));
+    collisions(watch.press("next-tab"), "builtin-name");
+    synergy(leave(watch.until("view", "Installed plugins")).press("next-tab"));
     everywhere(watch);
 }
 
 /// What every list takes. `word` is in some of its lines and not in all.
 fn browse(watch: &mut Stopwatch, word: &str) {
-    watch.screen.sees("/").is_idle();
     for _ in 0..ROUNDS {
         watch.each(&["down", "down", "up", "bottom", "page-up", "top", "page-down", "top"]);
         watch.each(&["help", "help", "back", "redraw"]);
-        only(watch, word).press("back");
-        watch.screen.press("jg").sees(" 1/");
+        only(watch, word).each(&["back", "top"]);
     }
 }
 
 fn only<'a>(watch: &'a mut Stopwatch, word: &str) -> &'a mut Stopwatch {
     watch.until("filter", "keep").types(word).press("open")
+}
+
+/// Closes every dialog, and clears the filter.
+fn leave(watch: &mut Stopwatch) -> &mut Stopwatch {
+    while !watch.screen.text().contains("q quit") || watch.screen.head().contains(" · /") {
+        watch.press("back");
+    }
+    watch
 }
 
 fn queue(watch: &mut Stopwatch) {
@@ -95,13 +101,9 @@ fn queue(watch: &mut Stopwatch) {
     watch.press("down").until("superseded", FORM).at("a verdict's form");
     watch.each(&["recall", "back", "next-field", "previous-field"]).types("Theirs does all of it.");
     watch.until("submit", DIFF).at("a ruling's diff").each(&["evidence", "evidence"]).until("yes", WRITTEN);
-    // For what is installed, the offer to turn the skill off.
-    if watch.screen.text().contains("Turn off the side") {
-        watch.press("back");
-    }
-    watch.at("the Queue").press("view").until("dismiss", "why is it no overlap").picks('1', DIFF);
-    watch.at("a dismissal's diff").until("yes", WRITTEN).at("the Queue");
-    watch.until("undo", "Undone").until("redo", "Redone").screen.press("jg").sees(" 1/");
+    leave(watch.at("the Queue")).each(&["view", "bottom"]).until("dismiss", "why is it no overlap");
+    watch.picks('1', DIFF).at("a dismissal's diff").until("yes", WRITTEN);
+    watch.at("the Queue").until("undo", "Undone").until("redo", "Redone").press("top");
 }
 
 fn rulings(watch: &mut Stopwatch) {
@@ -110,52 +112,41 @@ fn rulings(watch: &mut Stopwatch) {
     only(watch, "defer").until("edit", FORM).at("an amendment").types(" More.").until("submit", DIFF);
     watch.each(&["no", "back"]).at("Rulings").until("prefer-ours", FORM).press("back");
     watch.until("cite", "Cite the docs").press("back").until("repoint", "Move the ruling").press("back");
-    watch
-        .until("reopen", DIFF)
-        .press("no")
-        .until("delete", DIFF)
-        .press("no")
-        .until("reverify", DIFF)
-        .press("no");
-    watch.press("back").press("reverify-unchanged");
-    leave_any_diff(watch);
+    for action in ["reopen", "delete", "reverify"] {
+        watch.until(action, DIFF).press("no");
+    }
+    leave(watch.press("reverify-unchanged"));
 }
 
 fn budget(watch: &mut Stopwatch) {
-    browse(watch.at("Budget"), "1");
-    watch.each(&["open", "back", "view"]);
-    browse(watch.at("Budget by skill"), "review");
+    browse(watch.at("Budget"), "a");
+    browse(watch.each(&["open", "back", "view"]).at("Budget by skill"), "review");
     watch.at("Budget").press("view").until("window", "The context window").picks('3', " 1/");
 }
 
-fn collisions(watch: &mut Stopwatch) {
+/// A finding of `rule` can be accepted.
+fn collisions(watch: &mut Stopwatch, rule: &str) {
     browse(watch.at("Collisions"), "review");
     watch.each(&["open", "back", "read-file", "back", "mark", "back", "mark-all", "back"]);
-    watch.until("ask-name", "Is this name free?").types("review").each(&["open", "back", "back"]);
-    only(watch, "short-name")
-        .until("accept", FORM)
-        .at("a finding's form")
-        .types("Meant.")
-        .until("submit", DIFF);
-    watch.until("yes", WRITTEN).at("Collisions").press("back");
+    leave(watch.until("ask-name", "Is this name free?").types("review").press("open"));
+    only(watch, rule).until("accept", FORM).at("a finding's form").types("Meant.").until("submit", DIFF);
+    leave(watch.until("yes", WRITTEN).at("Collisions"));
 }
 
 /// Ends on the queue, which follows it.
 fn synergy(watch: &mut Stopwatch) {
     browse(watch.at("Synergy"), "review");
-    watch.until("save", "Save this scan?").press("no").until("view", "new only").press("next-tab");
+    watch.until("save", "Save this scan?").press("no");
+    // Without the findings on pairs, a pair comes first. These keys keep it and reject it.
+    for action in ["accept", "dismiss"] {
+        leave(only(watch, "!pair-").each(&["top", action]));
+    }
+    watch.until("view", "new only").press("next-tab");
 }
 
 fn everywhere(watch: &mut Stopwatch) {
     watch.at("the Queue").until("why", "Why did that run?").types("review this").until("open", "Contenders");
     browse(watch.at("the contenders"), "review");
-    watch.press("back").at("the tab bar");
-    watch.each(&["previous-tab"; 12]).each(&["next-tab"; 12]);
+    watch.press("back").at("the tab bar").each(&["previous-tab"; 12]).each(&["next-tab"; 12]);
     watch.at("the Queue").until("reload", "Read again").press("source").until("source", " 1/");
-}
-
-fn leave_any_diff(watch: &mut Stopwatch) {
-    if watch.screen.text().contains(DIFF) {
-        watch.press("no");
-    }
 }

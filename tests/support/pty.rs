@@ -149,14 +149,12 @@ impl Screen {
     }
 
     /// Takes in the next frame and no more. Returns when it arrived, so that reading it is in no measurement.
-    #[track_caller]
-    pub fn next_frame(&mut self, what: &str) -> Instant {
+    pub fn next_frame(&mut self, patience: Duration) -> Option<Instant> {
         loop {
-            let output = self.output.recv_timeout(PATIENCE);
-            let Ok(output) = output else { panic!("waited for {what}; the screen:\n{}", self.text()) };
+            let output = self.output.recv_timeout(patience).ok()?;
             self.parser.process(&output.bytes);
-            if let Some(arrived) = output.frame_ended {
-                return arrived;
+            if output.frame_ended.is_some() {
+                return output.frame_ended;
             }
         }
     }

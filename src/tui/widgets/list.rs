@@ -121,14 +121,24 @@ impl<T: Item> List<T> {
             target.and_then(|target| self.stop_where(|index| self.keys[index] == target)).unwrap_or(0);
     }
 
-    /// Drops the other items, and says whether there were any. Arrange the list again afterwards.
+    /// Drops the other items, and says whether there were any. The cursor moves as after `fill`.
     pub fn retain(&mut self, keep: impl Fn(&T) -> bool) -> bool {
-        let any_goes = !self.items.iter().all(&keep);
-        if any_goes {
-            let kept = std::mem::take(&mut self.items).into_iter().filter(keep).collect();
-            self.fill(kept);
+        // For each item, its index from now on.
+        let mut indices = 0..;
+        let moved =
+            Vec::from_iter(self.items.iter().map(|item| keep(item).then(|| indices.next()).flatten()));
+        if moved.iter().all(Option::is_some) {
+            return false;
         }
-        any_goes
+        let mut nearest = (self.cursor..self.stops.len()).chain((0..self.cursor).rev());
+        let target = nearest.find_map(|stop| moved[self.index_at(stop)?]);
+        let all = std::iter::zip(std::mem::take(&mut self.items), std::mem::take(&mut self.keys));
+        (self.items, self.keys) = all.zip(&moved).filter_map(|(both, index)| index.map(|_| both)).unzip();
+        self.order = self.order.iter().filter_map(|&index| moved[index]).collect();
+        self.marks = self.marks.iter().filter_map(|&index| moved[index]).collect();
+        self.lay_out();
+        self.cursor = self.stop_where(|index| Some(index) == target).unwrap_or(0);
+        true
     }
 
     /// Sorts and groups the items, keeping the cursor on its own.

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::order::{Order, Paired, SharedOrder};
 use super::{compare, drafting};
 use crate::audit::overlap::recheck::RulingStatus;
-use crate::audit::overlap::{Candidate, Precedent};
-use crate::model::{ComponentId, Kind, Pair, Phrase, Tone};
+use crate::audit::overlap::{Candidate, PairResolver, Precedent};
+use crate::model::{Kind, Pair, Phrase, Tone};
 use crate::ops::Queue;
 use crate::tui::context::Context;
 use crate::tui::widgets::{Item, ListRow};
@@ -101,21 +101,12 @@ impl Case {
             let precedent = queue.precedents.of(&candidate.pair).cloned();
             Question::Unruled(candidate.into(), precedent)
         });
-        let mut questions: Vec<Question> =
-            queue.due.into_iter().map(Question::Recheck).chain(unruled).collect();
-        questions.sort_by(Question::strongest_first);
-
-        let (mut groups, mut places) = (Vec::<Vec<Question>>::new(), FxHashMap::default());
-        for question in questions {
-            let stored = &question.pair().component;
-            let id: &ComponentId = resolver.component(question.pair()).map_or(stored, |now| &now.id);
-            let place = match order.get().is_by_pair() {
-                true => groups.len(),
-                false => *places.entry(id.clone()).or_insert(groups.len()),
-            };
-            groups.resize_with(groups.len().max(place + 1), Vec::new);
-            groups[place].push(question);
-        }
+        let questions: Vec<Question> = queue.due.into_iter().map(Question::Recheck).chain(unruled).collect();
+        let mut groups = match order.get().is_by_pair() {
+            true => questions.into_iter().map(|question| vec![question]).collect(),
+            false => by_component(questions, resolver),
+        };
+        groups.sort_by(|a, b| a[0].strongest_first(&b[0]));
 
         let mut namesakes: FxHashMap<(&str, Kind), usize> = FxHashMap::default();
         for component in &resolver.fleet.components {
@@ -173,12 +164,27 @@ impl Case {
     }
 }
 
+/// Each component's questions, the strongest first. Rulings may name one component in several ways.
+fn by_component(questions: Vec<Question>, resolver: PairResolver) -> Vec<Vec<Question>> {
+    let (mut as_stored, mut as_now) = (FxHashMap::default(), FxHashMap::default());
+    let places = questions.iter().map(Question::pair).map(|pair| {
+        *as_stored.entry(&pair.component).or_insert_with(|| {
+            let (id, next) = (resolver.component(pair).map_or(&pair.component, |now| &now.id), as_now.len());
+            *as_now.entry(id).or_insert(next)
+        })
+    });
+    let places: Vec<usize> = places.collect();
+    let mut groups = vec![Vec::new(); as_now.len()];
+    std::iter::zip(places, questions).for_each(|(place, question)| groups[place].push(question));
+    groups.iter_mut().for_each(|group| group.sort_by(Question::strongest_first));
+    groups
+}
+
 impl Item for Case {
     /// The built-ins come with a slash and the component last, so that a filter can ask for either side.
     fn key(&self) -> String {
-        let theirs = |pair: &Pair| format!("/{} {} ", pair.native, compare::kind(pair.class));
-        let theirs: String = self.pairs().map(theirs).collect();
-        format!("{theirs}{} {}", self.tag().unwrap_or_default(), self.pair().component.label())
+        let theirs = self.pairs().flat_map(|pair| ["/", &pair.native, " ", compare::kind(pair.class), " "]);
+        theirs.chain([self.tag().unwrap_or_default(), " ", &self.pair().component.label()]).collect()
     }
 
     fn row(&self) -> ListRow {

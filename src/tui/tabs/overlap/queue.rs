@@ -52,12 +52,10 @@ impl QueueTab {
         let waits = |question: &Question| {
             question.candidate().is_none_or(|Candidate { pair, resurfaced, .. }| {
                 let earlier = resurfaced.as_ref().map(|resurfaced| &resurfaced.dismissal);
-                store.row(pair).is_none() && store.dismissal(pair).is_none_or(|now| Some(now) == earlier)
+                !store.is_ruled(pair) || store.dismissal(pair).is_some_and(|now| Some(now) == earlier)
             })
         };
-        let dropped = self.list.retain(|case| case.questions.iter().all(waits));
-        self.order.get().apply(&mut self.list);
-        dropped
+        self.list.retain(|case| case.questions.iter().all(waits))
     }
 
     fn fill(&mut self, mut queue: Queue, scored: &Scored, cx: &Context) {
