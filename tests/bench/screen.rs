@@ -31,16 +31,17 @@ pub fn rows(fleet: &Tree) {
     install(&real);
     first_frame(&real, INSTALLED, &format!("with that installed, and {CONVERSATIONS} transcripts"));
 
+    fill_store(&real, INSTALLED, &real.home.join(".local/share/skillvet/rulings.json"));
+    let mut installed = open(&real, INSTALLED, "installed", 0.03);
+    tour::of_what_is_installed(&mut installed);
+    drop(installed.screen);
+
     tour::add_findings(fleet);
     let mut repository = open_ruled(fleet, 0.03);
     idle_cpu(repository.screen.is_idle());
     tour::of_a_repository(&mut repository);
     drop(repository.screen);
 
-    fill_store(&real, INSTALLED, &real.home.join(".local/share/skillvet/rulings.json"));
-    let mut installed = open(&real, INSTALLED, "installed", 0.03);
-    tour::of_what_is_installed(&mut installed);
-    drop(installed.screen);
     every_key(&[repository.presses, installed.presses].concat());
     bulk::keys();
 }
@@ -204,10 +205,13 @@ fn cpu_ticks(screen: &Screen) -> u64 {
 /// One real row and one real dismissal, then copies of them for other components.
 fn fill_store(tree: &Tree, mode: &[&str], path: &Path) {
     let run = |args: &[&str]| tree.run(&[args, mode].concat()).exits(0);
-    let found = run(&["detect", "--scorer", "lexical", "--threshold", "0", "--top-k", "60"]).json();
-    // The Python tool's lists cannot hold a name that two classes share.
+    let found = run(&["detect", "--scorer", "lexical", "--threshold", "0", "--top-k", "90"]).json();
+    // The Python tool's lists cannot hold a command, nor a name that two classes share.
     let mut seen = std::collections::HashSet::new();
-    let fits = |one: &&Value| seen.insert((one["native"]["name"].to_string(), one["component"].to_string()));
+    let fits = |one: &&Value| {
+        one["component"]["kind"] != "command"
+            && seen.insert((one["native"]["name"].to_string(), one["component"].to_string()))
+    };
     let candidates =
         Vec::from_iter(found["candidates"].as_array().unwrap().iter().filter(fits).take(RULINGS));
     assert_eq!(candidates.len(), RULINGS);

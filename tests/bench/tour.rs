@@ -78,10 +78,16 @@ fn only<'a>(watch: &'a mut Stopwatch, word: &str) -> &'a mut Stopwatch {
 
 /// Closes every dialog, and clears the filter.
 fn leave(watch: &mut Stopwatch) -> &mut Stopwatch {
-    while !watch.screen.text().contains("q quit") || watch.screen.head().contains(" · /") {
+    const DEEPEST: usize = 8;
+    for _ in 0..DEEPEST {
+        let text = watch.screen.text();
+        let is_filtered = text.lines().nth(2).is_some_and(|title| title.contains(" · /"));
+        if text.contains("q quit") && !is_filtered {
+            return watch;
+        }
         watch.press("back");
     }
-    watch
+    panic!("`back` leads nowhere from here:\n{}", watch.screen.text())
 }
 
 fn queue(watch: &mut Stopwatch) {
