@@ -17,7 +17,7 @@ const EXCUSED: [(&str, &str); 4] = [
 ];
 /// Faster than a key repeats when it is held down. Text that comes faster still shares frames.
 const BETWEEN_KEYS: Duration = Duration::from_millis(10);
-/// After a frame that changes nothing, this long a silence shows that it was the key's own.
+/// After a frame that changes nothing, this long a silence shows that the key has been dealt with.
 const SILENCE: Duration = Duration::from_millis(300);
 
 static KEYMAP: LazyLock<toml::Table> =
@@ -95,21 +95,22 @@ impl Stopwatch {
         // A spinner's next turn would pass for the key's frame. Audits that run unseen are not waited for.
         self.screen.catch_up().until("the spinner to stop", |screen| !screen.head().contains(is_spinner));
         let (before, pressed) = (shown(&self.screen), Instant::now());
-        let (mut first, mut patience) = (None, PATIENCE);
+        let mut first = None;
         self.screen.press(key);
         loop {
-            let Some(arrived) = self.screen.next_frame(patience).filter(|_| pressed.elapsed() < PATIENCE)
+            let Some(arrived) = self.screen.next_frame(PATIENCE).filter(|_| pressed.elapsed() < PATIENCE)
             else {
-                let (place, text) = (&self.place, self.screen.text());
-                assert!(patience == SILENCE, "`{action}` in {place} did not show {outcome:?}:\n{text}");
-                return self;
+                panic!("`{action}` in {} did not show {outcome:?}:\n{}", self.place, self.screen.text())
             };
             if arrived < pressed {
                 continue;
             }
             let is_unchanged = first.is_none() && action != "redraw" && shown(&self.screen) == before;
-            patience = if is_unchanged && outcome.is_empty() { SILENCE } else { PATIENCE };
-            if is_unchanged {
+            if is_unchanged && outcome.is_empty() {
+                // A later change may be an audit's, so none is timed.
+                while self.screen.next_frame(SILENCE).is_some() {}
+                return self;
+            } else if is_unchanged {
                 continue;
             }
             let result = between(pressed, arrived);

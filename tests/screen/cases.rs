@@ -148,3 +148,11 @@ fn underlined(screen: &Screen, columns: std::ops::Range<u16>) -> Vec<String> {
     words.dedup();
     words
 }
+
+#[test]
+fn the_ruling_on_a_twin_is_recommended() {
+    let tree = fixture::ruled();
+    tree.skill("yard", "compact", "Tamp loose soil round seedlings.");
+    let mut screen = fixture::open(&tree);
+    screen.filter("yard").reads("Recommendation: dismiss, `garden:compact` has the same description");
+}

@@ -7,10 +7,10 @@ use crate::audit::overlap::recheck::SideChange;
 use crate::audit::overlap::{Candidate, Recommender};
 use crate::model::{Doc, Pair, Phrase, Tone};
 use crate::native::{CountsAre, InventoryOrigin, ReadStatus};
-use crate::rank;
 use crate::sys::text;
 use crate::tui::action::Action;
 use crate::tui::context::Context;
+use crate::{bake, rank};
 
 /// The scores from which a match is called strong, and fair.
 const STRONG: f64 = 0.5;
@@ -26,7 +26,9 @@ pub enum Provenance {
 pub fn of(case: &Case, provenance: Provenance, cx: &Context) -> Doc {
     let resolver = cx.workspace.resolver();
     let candidates: Vec<Candidate> = case.questions.iter().filter_map(Question::candidate).cloned().collect();
-    let recommender = Recommender::new(resolver, cx.workspace.store.as_ref(), &candidates);
+    // Reading every ruling takes longer than the rest of a frame, and only a twin's can be recommended.
+    let store = cx.workspace.store.as_ref().filter(|_| has_twin(case, cx));
+    let recommender = Recommender::new(resolver, store, &candidates);
     let (mut theirs, mut all_shared) = (Doc::from(Tone::Heading.of("Built into Claude Code")), Vec::new());
     for (job, questions) in by_job(case) {
         if case.questions.len() > 1 {
@@ -60,6 +62,15 @@ pub fn of(case: &Case, provenance: Provenance, cx: &Context) -> Doc {
     ours.gap().append(resolver.component(case.pair()).map(compare::opening).unwrap_or_default());
     doc.columns(ours, theirs).gap().text(source_line(cx));
     doc
+}
+
+/// Whether another component has the same description as the case's, baked text aside.
+fn has_twin(case: &Case, cx: &Context) -> bool {
+    let Some(own) = cx.workspace.resolver().component(case.pair()) else { return false };
+    let said = bake::strip(&own.description);
+    cx.workspace.fleet.components.iter().any(|other| {
+        bake::strip(&other.description).split_whitespace().eq(said.split_whitespace()) && other.id != own.id
+    })
 }
 
 /// In the order of each job's strongest built-in.
