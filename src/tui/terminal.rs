@@ -84,7 +84,16 @@ impl Terminal {
     /// Returns when the shell brings the program back.
     pub fn suspend(&mut self) -> io::Result<()> {
         #[cfg(unix)]
-        self.lend(|| signal_hook::low_level::raise(signal_hook::consts::SIGTSTP))??;
+        self.lend(|| {
+            use rustix::process::{Signal, getpgrp, getpid, kill_process};
+
+            // Under npx or uvx the shell waits on the job's leader, so that stops too. The whole group must not:
+            // a child that stops before its exec blocks the thread that starts it, and the shell never hears.
+            if getpgrp() != getpid() {
+                let _ = kill_process(getpgrp(), Signal::TSTP);
+            }
+            signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)
+        })??;
         Ok(())
     }
 }
