@@ -19,6 +19,8 @@ mod marks;
 mod mock_api;
 mod native;
 mod outside;
+#[cfg(target_os = "linux")]
+mod packages;
 mod ranking;
 mod rivals;
 mod sarif;
@@ -28,3 +30,4 @@ mod switches;
 mod synergy;
 #[cfg(target_os = "linux")]
 mod transcripts;
+mod workflows;
