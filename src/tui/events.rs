@@ -36,6 +36,7 @@ pub enum Event {
     Wake,
     Reply(Reply),
     /// Back from being stopped by another process.
+    #[cfg_attr(not(unix), expect(dead_code))]
     Resumed,
     /// A signal to end, a terminal that has gone, or a worker that has quit.
     Ended,

@@ -78,6 +78,19 @@ impl Drop for Terminal {
     }
 }
 
+/// Returns when the shell brings the program back.
+#[cfg(unix)]
+pub fn suspend() -> io::Result<()> {
+    use rustix::process::{Signal, getpgrp, getpid, kill_process};
+
+    // Under npx or uvx the shell waits on the job's leader, so that stops too. The whole group must not:
+    // a child that stops before its exec blocks the thread that starts it, and the shell never hears.
+    if getpgrp() != getpid() {
+        let _ = kill_process(getpgrp(), Signal::TSTP);
+    }
+    signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)
+}
+
 /// Each step is tried whatever became of the last: the terminal may be gone.
 fn leave() {
     if TAKEN.swap(false, Ordering::SeqCst) {

@@ -126,11 +126,7 @@ fn carry_out(request: LoopRequest, app: &mut App, link: &Link) -> ControlFlow<()
     match request {
         LoopRequest::Quit => return ControlFlow::Break(()),
         #[cfg(unix)]
-        LoopRequest::Suspend => {
-            // This returns when the shell brings the program back.
-            let suspend = || Ok(signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?);
-            app.report(link.with_terminal(suspend));
-        }
+        LoopRequest::Suspend => app.report(link.with_terminal(|| Ok(super::terminal::suspend()?))),
         #[cfg(not(unix))]
         LoopRequest::Suspend => {}
         LoopRequest::Redraw => link.reply(Reply::Redraw),

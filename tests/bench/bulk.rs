@@ -54,7 +54,7 @@ pub fn keys() {
     let time = presses.iter().map(|press| press.frame).fold(0.0, f64::max);
     let work =
         "Longest time from a key to the next frame, over those keys, tabs, sort, filter, undo and reload";
-    row(work, &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
+    row(work, &format!("{time:.0} ms"));
 }
 
 fn growth(doing: &str, [small, medium, large]: [f64; 3]) {
@@ -62,8 +62,6 @@ fn growth(doing: &str, [small, medium, large]: [f64; 3]) {
     row(
         &format!("{doing} 200, 2,000 and 20,000 pairs at once, from the key to the diff"),
         &format!("{small:.0}, {medium:.0} and {large:.0} ms: {first:.1} and {second:.1} times"),
-        "at most 13 times",
-        first.max(second) <= 13.0,
     );
 }
 

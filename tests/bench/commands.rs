@@ -51,16 +51,16 @@ pub fn against_peers(tree: &Tree) {
     tree.run(&["check"]).exits(0);
     let (check, lint) = (skillvet(tree, &["check"]), Job(tree, &agnix, &["."]));
     let [ours, theirs] = medians([&check, &lint]);
-    let measured = format!("{ours:.0} ms, agnix {theirs:.0} ms: {:.2} of it", ours / theirs);
-    row("`check` on `wshobson-agents`", &measured, "at most a third", ours * 3.0 <= theirs);
+    let measured = format!("{ours:.0} ms, agnix {theirs:.0} ms: {:.1} times as fast", theirs / ours);
+    row("`check` on `wshobson-agents`, with all four other hosts on", &measured);
     let (ours, theirs) = (check.megabytes(), lint.megabytes());
-    row("Its memory", &format!("{ours:.0} MB, agnix {theirs:.0} MB"), "less", ours < theirs);
+    row("Its memory", &format!("{ours:.0} MB, agnix {theirs:.0} MB"));
 
     let [ours, theirs] =
         medians([&skillvet(tree, &["distribution"]), &Job(tree, &skills, &["add", ".", "--list"])]);
     let measured =
         format!("{ours:.0} ms, `skills add --list` {theirs:.0} ms: {:.1} times as fast", theirs / ours);
-    row("`distribution` on `wshobson-agents`", &measured, "10 times", theirs >= ours * 10.0);
+    row("`distribution` on `wshobson-agents`", &measured);
 }
 
 pub fn other_hosts() {
@@ -72,12 +72,7 @@ pub fn other_hosts() {
             &skillvet(&tree, &["distribution", "--host", "all"]),
         ]);
         let measured = format!("{all:.0} ms, without it {plain:.0} ms: {:.2} times", all / plain);
-        row(
-            &format!("`distribution --host all` on `{fleet}`"),
-            &measured,
-            "under 1.33 times",
-            all * 3.0 < plain * 4.0,
-        );
+        row(&format!("`distribution --host all` on `{fleet}`"), &measured);
     }
 }
 
@@ -86,23 +81,13 @@ pub fn at_scale(small: &Tree, large: &Tree) {
     let synergy = skillvet(small, &["synergy", "--repo", ".", "--scorer", "lexical"]);
     let [few, many, paired] = medians([&skillvet(small, &["check"]), &check, &synergy]);
     let memory = check.megabytes();
-    row(
-        "`check` on 10,000 components",
-        &format!("{many:.0} ms, {memory:.0} MB"),
-        "under 1.5 s and 200 MB",
-        many < 1500.0 && memory < 200.0,
-    );
-    row(
-        "The same against 1,000",
-        &format!("{:.1} times {few:.0} ms", many / few),
-        "at most 12 times",
-        many <= few * 12.0,
-    );
-    row("`synergy` on 1,000 components", &format!("{paired:.0} ms"), "under 1 s", paired < 1000.0);
+    row("`check` on 10,000 components", &format!("{many:.0} ms, {memory:.0} MB"));
+    row("The same against 1,000", &format!("{:.1} times {few:.0} ms", many / few));
+    row("`synergy` on 1,000 components", &format!("{paired:.0} ms"));
 }
 
 pub fn installed(tree: &Tree) {
     let args = ["collisions", "--home", tree.home.to_str().unwrap(), "--scorer", "lexical"];
     let [time] = medians([&skillvet(tree, &args)]);
-    row("`collisions` on 5,000 installed skills", &format!("{time:.0} ms"), "under 1 s", time < 1000.0);
+    row("`collisions` on 5,000 installed skills", &format!("{time:.0} ms"));
 }

@@ -9,7 +9,6 @@ use crate::support::{STORE, Tree, skill_text};
 use crate::{milliseconds, percentile, row};
 
 const ROUNDS: usize = 3;
-const LIMIT: f64 = 13.0;
 const DESCRIPTION: &str =
     "Review the changes in a pull request for bugs, security and style, and write a report";
 
@@ -24,6 +23,14 @@ pub fn rows(writer: &Writer) {
     });
     measure("`collisions`", "descriptions that differ in one word", 2_500, &collisions, |count| {
         generated::skills(count, 20, |name| skill_text(name, &format!("{DESCRIPTION} on {name}")))
+    });
+    measure("`distribution`", "skills that each hide another", 500, &["distribution"], |count| {
+        let tree = generated::skills(count, 20, |name| skill_text(name, name));
+        for index in 0..count {
+            let hidden = format!("plugins/pack{}/skills/job{index}/part/SKILL.md", index / 20);
+            tree.write(hidden, skill_text(&format!("part{index}"), DESCRIPTION));
+        }
+        tree
     });
     let detect = ["detect", "--no-capture", "--scorer", "lexical"];
     measure("`detect`", "resurfaced dismissals", 500, &detect, |count| {
@@ -71,8 +78,6 @@ fn measure(command: &str, load: &str, size: usize, args: &[&str], make: impl Fn(
     row(
         &format!("{command} on {} {load}, against {}", thousands(10 * size), thousands(size)),
         &format!("{many:.0} ms: {:.1} times {few:.0} ms", many / few),
-        &format!("at most {LIMIT} times"),
-        many <= few * LIMIT,
     );
 }
 

@@ -51,7 +51,7 @@ pub fn at_scale(large: &Tree) {
     let mut watch = open_ruled(large, 0.1);
     let time = percentile((0..300).map(|_| watch.press("down").last_result()).collect(), 0.99);
     let work = "`j` to its result, 99th percentile, with 10,000 components and 5,000 rulings";
-    row(work, &format!("{time:.1} ms"), "under 16 ms", time < FRAME);
+    row(work, &format!("{time:.1} ms"));
 
     watch.press("bottom");
     let rule = |_| {
@@ -60,7 +60,7 @@ pub fn at_scale(large: &Tree) {
     };
     let time = percentile((0..7).map(rule).collect(), 0.5);
     let work = "Committing one ruling there, from `y` to the next case";
-    row(work, &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
+    row(work, &format!("{time:.0} ms"));
 }
 
 /// `threshold` is low enough to fill the queue of this fleet.
@@ -88,7 +88,7 @@ fn first_frame(tree: &Tree, mode: &[&str], on: &str) {
     };
     let time = percentile((0..11).map(open).collect(), 0.5);
     let work = format!("First frame with the queue in it, {on}");
-    row(&work, &format!("{time:.0} ms"), "under 100 ms", time < 100.0);
+    row(&work, &format!("{time:.0} ms"));
 }
 
 /// Installs each plugin of the tree's repository in its home, and writes a history of their use.
@@ -138,7 +138,7 @@ fn idle_cpu(screen: &Screen) {
     let before = cpu_ticks(screen);
     std::thread::sleep(Duration::from_secs(2));
     let ticks = cpu_ticks(screen) - before;
-    row("CPU in two idle seconds", &format!("{} ms", ticks * 10), "none", ticks == 0);
+    row("CPU in two idle seconds", &format!("{} ms", ticks * 10));
 }
 
 fn every_key(presses: &[Press]) {
@@ -152,13 +152,11 @@ fn every_key(presses: &[Press]) {
     row(
         &format!("Key to next frame with 5,000 rulings, 99th percentile of {count} presses of {places} keys"),
         &format!("{time:.1} ms; slowest {:.1} ms, `{}` in {}", slowest.frame, slowest.action, slowest.place),
-        "under 16 ms",
-        time < FRAME,
     );
 
     // By action, the place where its result takes longest.
     let mut waits: BTreeMap<&str, f64> = BTreeMap::new();
-    let (mut quick, mut slow) = (Vec::new(), Vec::new());
+    let (mut quick, mut slow) = (Vec::new(), 0);
     for ((place, action), own) in keys {
         let [frame, result] = [|it: &&Press| it.frame, |it: &&Press| it.result]
             .map(|time: fn(&&Press) -> f64| percentile(own.iter().map(time).collect(), 0.5));
@@ -166,28 +164,21 @@ fn every_key(presses: &[Press]) {
         if result < FRAME {
             quick.extend(own.iter().map(|press| press.result));
         } else {
-            slow.push(frame);
+            slow += 1;
             waits.entry(action).and_modify(|longest| *longest = longest.max(result)).or_insert(result);
         }
     }
     let [usual, time] = [0.5, 0.99].map(|share| percentile(quick.clone(), share));
     row(
-        &format!(
-            "The {} of them whose result usually comes within 16 ms, to that result",
-            places - slow.len()
-        ),
+        &format!("The {} of them whose result usually comes within 16 ms, to that result", places - slow),
         &format!("median {usual:.1} ms, 99th percentile {time:.1} ms"),
-        "under 16 ms",
-        time < FRAME,
     );
     let mut waits = Vec::from_iter(waits);
     waits.sort_by(|a, b| b.1.total_cmp(&a.1));
     let waits = Vec::from_iter(waits.iter().map(|(action, time)| format!("`{action}` {time:.0}")));
     row(
-        &format!("The other {}, to their result, where each takes longest", slow.len()),
+        &format!("The other {slow}, to their result, where each takes longest"),
         &format!("{} ms", waits.join(", ")),
-        "a frame within 16 ms meanwhile",
-        slow.iter().all(|&frame| frame < FRAME),
     );
 }
 

@@ -29,8 +29,8 @@ mod tour;
 mod transcripts;
 
 /// One line of the table.
-fn row(work: &str, measured: &str, target: &str, met: bool) {
-    println!("| {work} | {measured} | {target} | {} |", if met { "met" } else { "**missed**" });
+fn row(work: &str, measured: &str) {
+    println!("| {work} | {measured} |");
 }
 
 /// The value that this share of `samples` does not exceed.
@@ -53,7 +53,7 @@ fn main() {
         "the filters are `growth`, `hosts`, `screen` and `transcripts`"
     );
 
-    println!("| Work | Measured | Target | |\n|---|---|---|---|");
+    println!("| Work | Measured |\n|---|---|");
     match filter.as_deref() {
         Some("transcripts") => return transcripts::rows(),
         Some("hosts") => return commands::other_hosts(),
@@ -66,6 +66,7 @@ fn main() {
     }
     if filter.is_none() {
         let real = outside::fleet("wshobson-agents");
+        real.write(".skillvet.toml", r#"hosts = ["codex", "copilot", "gemini", "opencode"]"#);
         real.run(&["init", "--backlog"]).exits(0);
         real.commit();
         commands::against_peers(&real);

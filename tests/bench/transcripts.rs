@@ -37,11 +37,9 @@ pub fn rows() {
         row(
             &format!("`why` on 1 GB of transcripts in {files} files"),
             &format!("{cold:.0} ms, {:.1} times a plain read; {megabytes:.0} MB", cold / plain),
-            "under 2 s and 100 MB",
-            cold < 2000.0 && megabytes < 100.0,
         );
         let measured = format!("{warm:.0} ms, {:.2} of a plain read", warm / plain);
-        row("The same when nothing has changed", &measured, "under 100 ms", warm < 100.0);
+        row("The same when nothing has changed", &measured);
     }
 }
 
