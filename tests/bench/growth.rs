@@ -39,7 +39,7 @@ pub fn rows(writer: &Writer) {
         tree
     });
     let synergy = ["synergy", "--repo", ".", "--scorer", "lexical"];
-    measure("`synergy`", "lines of paths in one skill", 3_000, &synergy, |count| {
+    measure("`synergy`", "lines of paths in one skill", 2_000, &synergy, |count| {
         one_skill(count, |index| format!("Write `made/a{index}.md`. Read `given/b{index}.md`.\n"))
     });
     measure("`check`", "Boundary headings in one skill", 2_000, &["check"], |count| {
@@ -86,7 +86,9 @@ fn thousands(count: usize) -> String {
 }
 
 fn one_skill(count: usize, line: impl Fn(usize) -> String) -> Tree {
-    generated::skills(1, 1, |name| skill_text(name, DESCRIPTION) + &(0..count).map(&line).collect::<String>())
+    let body: String = (0..count).map(line).collect();
+    assert!(body.len() < 1_000_000, "Claude Code leaves out a skill over 1 MiB, and so do the audits");
+    generated::skills(1, 1, |name| skill_text(name, DESCRIPTION) + &body)
 }
 
 fn with_store(tree: Tree) -> Tree {

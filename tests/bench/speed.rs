@@ -1,4 +1,4 @@
-//! Measures skillvet beside its peers in one run, and prints the table of `reference/performance.md`.
+//! Measures skillvet beside its peers in one run, for `reference/performance.md`.
 //!
 //! `.ci/run install bench` sets up the peers and runs this. It needs Linux and GNU time.
 //! `cargo bench --bench speed -- growth` runs only the rows on growth, `-- transcripts` those on
