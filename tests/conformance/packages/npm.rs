@@ -91,6 +91,15 @@ fn npm_installs_by_name_and_the_demo_takes_a_ruling() {
 }
 
 #[test]
+fn npm_installs_the_files_as_the_readme_says() {
+    with_registry(|tree| {
+        let mut npm = tree.start(outside::path("NODE").join("npm"), &["install", "--global", "--offline"]);
+        Run::of(npm.args(packages(".tgz"))).exits(0);
+        rule_in_the_demo(tree, &tree.bin.join("skillvet"), &[]);
+    });
+}
+
+#[test]
 fn npx_finds_it_by_name_and_the_demo_takes_a_ruling() {
     with_registry(|tree| rule_in_the_demo(tree, &outside::path("NODE").join("npx"), &["--yes", "skillvet"]));
 }
