@@ -6,17 +6,14 @@ use walkdir::WalkDir;
 
 use super::Audience;
 use super::config::REPOSITORY_FILE;
+use crate::model::SKILL_FILE;
+use crate::repo::manifest;
 use crate::sys::git::{self, Git};
 use crate::sys::{limits, path, text_file};
 
 /// The files that can stand for the folder that holds them, most telling first.
-const LANDMARKS: [&str; 5] = [
-    "SKILL.md",
-    ".claude-plugin/plugin.json",
-    ".claude-plugin/marketplace.json",
-    REPOSITORY_FILE,
-    "README.md",
-];
+const LANDMARKS: [&str; 5] =
+    [SKILL_FILE, manifest::PLUGIN, manifest::MARKETPLACE, REPOSITORY_FILE, "README.md"];
 
 pub struct Checkout {
     /// The top of the work tree, or the repository's root where there is none.

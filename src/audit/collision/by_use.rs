@@ -3,8 +3,7 @@
 use super::outcome::Collisions;
 use crate::audit::Settled;
 use crate::audit::usage::{self, FailedCall, Tally, Usage, rules};
-use crate::model::Deferred;
-use crate::model::{Acceptance, Decision, Facts, Finding, shell};
+use crate::model::{Acceptance, Decision, Deferred, Facts, Finding, shell};
 
 /// The most rivals whose use one line gives.
 const COMPARED: usize = 6;

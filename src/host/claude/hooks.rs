@@ -139,8 +139,7 @@ impl Hook {
     fn named_files(&self) -> Vec<PathBuf> {
         let command = self.handler["command"].as_str().unwrap_or_default();
         let mut words = shlex::split(command).unwrap_or_default();
-        let arguments = json::items(&self.handler["args"]);
-        words.extend(arguments.filter_map(Value::as_str).map(str::to_owned));
+        words.extend(json::strings(&self.handler["args"]).map(str::to_owned));
         let mut paths = Vec::new();
         for word in words {
             let word = word.replacen("~/", "$HOME/", 1).replace(['{', '}'], "");

@@ -12,7 +12,7 @@ use crate::audit::distribution::{Remark, Testimony, rules};
 use crate::host::claude::session::{self, Answers, Inquiry};
 use crate::host::claude::{self, ListedPlugin, Marketplace};
 use crate::model::{Explained, Facts, Finding, Kind, SkillFile};
-use crate::sys::json::items;
+use crate::sys::json::{items, strings};
 use crate::sys::text;
 use crate::sys::timed::Finished;
 
@@ -204,7 +204,7 @@ impl LoaderTrial<'_> {
         {
             let name = &plugin.name;
             for (key, is_error) in [("errors", true), ("notes", false)] {
-                for words in items(&record[key]).filter_map(Value::as_str) {
+                for words in strings(&record[key]) {
                     self.remark(
                         "claude plugin list",
                         is_error,

@@ -7,7 +7,7 @@ use color_eyre::Result;
 use color_eyre::eyre::{WrapErr, ensure, eyre};
 
 use super::gh::{Gh, GhError, RequestState};
-use super::state::{Sweep, Unit, started};
+use super::state::{BRANCH_PREFIX, Sweep, Unit, started};
 use super::{local, target};
 use crate::bake::{self, Destination, release};
 use crate::ops::{Workspace, WrongCall, apply};
@@ -19,7 +19,8 @@ const CHANGE_BASE: &str = "`skillvet sweep pr --base BRANCH` chooses the branch 
 /// The local branches of sweeps; none outside git.
 pub fn branches(repo: &Path) -> Result<Vec<String>, GitError> {
     let Some(git) = Git::of_work_tree(repo) else { return Ok(Vec::new()) };
-    let listed = git.run(&["for-each-ref", "--format=%(refname:short)", "refs/heads/skillvet/"])?;
+    let listed =
+        git.run(&["for-each-ref", "--format=%(refname:short)", &format!("refs/heads/{BRANCH_PREFIX}")])?;
     Ok(listed.lines().map(str::to_owned).collect())
 }
 

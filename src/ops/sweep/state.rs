@@ -11,6 +11,8 @@ use crate::ops::{Workspace, apply};
 use crate::store::Plan;
 
 const SECTION: &str = "sweep";
+/// What the name of every unit's branch starts with.
+pub const BRANCH_PREFIX: &str = "skillvet/";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Sweep {
@@ -111,7 +113,7 @@ impl Sweep {
 impl Unit {
     /// The branch of its pull request. The date keeps an earlier sweep's merged one from closing it.
     pub fn branch(&self, sweep: &Sweep) -> String {
-        format!("skillvet/{}-{}", self.slug(), sweep.started)
+        format!("{BRANCH_PREFIX}{}-{}", self.slug(), sweep.started)
     }
 
     /// The plugin's name as part of a file's or a branch's.

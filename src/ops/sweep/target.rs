@@ -3,6 +3,7 @@
 use color_eyre::Result;
 
 use super::gh::{Gh, Head};
+use super::state::BRANCH_PREFIX;
 use crate::sys::git::{Git, GitError};
 
 /// `None` on a detached head.
@@ -12,7 +13,7 @@ pub fn current_branch(git: &Git) -> Result<Option<String>, GitError> {
 
 /// The branch that is checked out, by its name on the remote that it follows. A sweep's own is no base.
 pub fn base_here(git: &Git) -> Result<Option<String>, GitError> {
-    let Some(local) = current_branch(git)?.filter(|name| !name.starts_with("skillvet/")) else {
+    let Some(local) = current_branch(git)?.filter(|name| !name.starts_with(BRANCH_PREFIX)) else {
         return Ok(None);
     };
     let followed = setting(git, &format!("branch.{local}.merge"))?;
@@ -22,7 +23,7 @@ pub fn base_here(git: &Git) -> Result<Option<String>, GitError> {
 /// Whether a remote may have this branch. Where nothing was ever fetched, any may be there.
 pub fn may_be_shared(git: &Git, branch: &str) -> Result<bool, GitError> {
     let fetched = git.run(&["for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes/"])?;
-    let mut others = fetched.lines().filter(|name| !name.starts_with("skillvet/")).peekable();
+    let mut others = fetched.lines().filter(|name| !name.starts_with(BRANCH_PREFIX)).peekable();
     Ok(others.peek().is_none() || others.any(|name| name == branch))
 }
 
